@@ -1,0 +1,96 @@
+"""Messages to bytes and back: msgpack on the wire, msgspec to check their shape."""
+
+from contextlib import suppress
+from typing import Any, NoReturn, TypeVar
+
+import msgpack
+import msgspec
+
+from fowlplay_protocol.errors import Code, Refusal
+from fowlplay_protocol.events import Event
+from fowlplay_protocol.replies import State, Update
+from fowlplay_protocol.requests import AnyRequest, Request
+from fowlplay_protocol.text import printable
+
+T = TypeVar("T")
+
+MAX_SERVER_MESSAGE = 256 * 1024
+
+_EVENTS = {kind.__struct_config__.tag: kind for kind in Event.__subclasses__()}
+
+
+def encode(message: object) -> bytes:
+    data: bytes = msgpack.packb(msgspec.to_builtins(message))
+    return data
+
+
+def decode(data: bytes | str) -> dict[str, Any]:
+    """One message as a map. Anything else is refused as a `bad_message`."""
+    if isinstance(data, str):
+        raise Refusal(Code.BAD_MESSAGE, "Send msgpack in a binary message, not text.")
+    try:
+        message = msgpack.unpackb(data, ext_hook=_no_extensions)
+    except (ValueError, TypeError, OverflowError, msgpack.UnpackException):
+        raise Refusal(Code.BAD_MESSAGE, "That message is not valid msgpack.") from None
+    if not isinstance(message, dict):
+        raise Refusal(Code.BAD_MESSAGE, "A message has to be a map.")
+    return message
+
+
+def read(value: object, shape: type[T], code: Code = Code.BAD_MESSAGE) -> T:
+    """`value` as a `shape`, or a refusal with `code` that says which field is wrong."""
+    try:
+        return msgspec.convert(value, shape)
+    except msgspec.ValidationError as error:
+        reason = printable(str(error).replace("`$.", "`"))
+        # The reason can quote the sender at any length, and ends with the field's name.
+        if len(reason) > 200:
+            reason = f"{reason[:130]}...{reason[-60:]}"
+        raise Refusal(code, f"{reason}.") from None
+
+
+def request_id(message: dict[str, Any]) -> int | None:
+    found = message.get("id")
+    return found if type(found) is int else None  # `true` is an int to isinstance
+
+
+def read_request(message: dict[str, Any]) -> Request:
+    if request_id(message) is None:
+        raise Refusal(Code.BAD_MESSAGE, "A request needs an integer `id`.")
+    return read(message, AnyRequest)  # type: ignore[arg-type]
+
+
+def read_update(room: str, message: dict[str, Any]) -> Update[State]:
+    """An update, pushed or from history, less any events that this release does not know."""
+    events: list[Event] = []
+    for event in read(message.get("events"), list[dict[str, Any]]):
+        with suppress(KeyError, TypeError, Refusal):
+            events.append(read(event, _EVENTS[event["kind"]]))
+    state: State = read(message.get("state"), State)  # type: ignore[arg-type]
+    return Update(room, read(message.get("seq"), int), events, state)
+
+
+def encode_request(id: int, request: Request) -> bytes:
+    return _with_fields({"id": id}, request)
+
+
+def encode_ok(id: int | None, reply: msgspec.Struct | None) -> bytes:
+    return _with_fields({"type": "ok", "id": id}, reply)
+
+
+def encode_error(id: int | None, refusal: Refusal) -> bytes:
+    error = {"type": "error", "id": id, "code": refusal.code, "message": refusal.message}
+    return encode({**error, "limit": refusal.limit} if refusal.limit else error)
+
+
+def encode_notice(kind: str, details: msgspec.Struct | None = None, **fields: object) -> bytes:
+    return _with_fields({"type": "notice", "kind": kind, **fields}, details)
+
+
+def _with_fields(head: dict[str, Any], body: msgspec.Struct | None) -> bytes:
+    data: bytes = msgpack.packb(head if body is None else head | msgspec.to_builtins(body))
+    return data
+
+
+def _no_extensions(code: int, data: bytes) -> NoReturn:
+    raise ValueError("extension types are not part of the protocol")

@@ -1,0 +1,24 @@
+"""The shapes that both games are made of."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+Square = tuple[int, int]
+"""(row, column), counted from 0 at the top left."""
+
+Phase = Literal["waiting", "playing", "over"]
+
+
+class Action(Struct, frozen=True, tag_field="kind"):
+    """Something that a player does in a room."""
+
+
+class Abort(Action, frozen=True, tag="abort"):
+    """Calls off a game that has not really begun."""
+
+
+class Options(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """A room's settings. A misspelt one is an error: ignoring it would start the wrong game."""
+
+    public: bool = False

@@ -1,0 +1,91 @@
+"""A duel on the wire: its options, actions and state."""
+
+from typing import Annotated, Literal
+
+from msgspec import UNSET, Meta, Struct, UnsetType
+
+from fowlplay_protocol.common import Action, Options, Phase, Square
+
+Facing = Literal["up", "right", "down", "left"]
+Level = Literal["easy", "normal", "hard"]
+Shot = Literal["exact", "lane"]
+
+
+class TimeControl(Struct, frozen=True, forbid_unknown_fields=True):
+    """Seconds on each clock at the start, and seconds added after each turn."""
+
+    initial: Annotated[float, Meta(gt=0, le=86_400)]
+    increment: Annotated[float, Meta(ge=0, le=3_600)] = 0
+
+
+class DuelOptions(Options, frozen=True, kw_only=True):
+    rules: str = "classic"
+    shot: Shot | None = None
+    opponent: Literal["human", "computer"] = "human"
+    level: Level = "normal"
+    computer_breed: str | None = None
+    seat: Annotated[int, Meta(ge=0, le=1)] = 0
+    clock: TimeControl | UnsetType | None = UNSET  # left out is the default, nil is no clock
+
+
+class Move(Action, frozen=True, tag="move"):
+    pass
+
+
+class Fire(Action, frozen=True, tag="fire"):
+    pass
+
+
+class Turn(Action, frozen=True, tag="turn"):
+    direction: Facing
+
+
+class Special(Action, frozen=True, tag="special"):
+    pass
+
+
+class Resign(Action, frozen=True, tag="resign"):
+    pass
+
+
+class Draw(Action, frozen=True, tag="draw"):
+    """Offers a draw, or accepts the one on offer."""
+
+
+TurnAction = Move | Fire | Turn | Special
+"""The actions that use up a turn."""
+
+
+class Result(Struct, frozen=True):
+    winner: int | None
+    reason: str
+
+
+class ChickenState(Struct, frozen=True, kw_only=True):
+    name: str
+    breed: str
+    row: int
+    col: int
+    facing: Facing
+    hp: int
+    max_hp: int
+    aim: list[Square]
+    specials_left: int
+    special: str | None = None  # what its special is called
+    status: tuple[str, ...] = ()  # passing conditions, as words to show: "reloading"
+
+
+class DuelState(Struct, frozen=True, kw_only=True, tag_field="game", tag="duel"):
+    phase: Phase
+    ply: int
+    turn: int
+    chickens: list[ChickenState | None]
+    legal: list[TurnAction]
+    clocks: list[int] | None
+    result: Result | None
+    size: int = 10
+    rules: str = "classic"
+    shot: str = "exact"
+    computer: int | None = None  # the computer's seat
+    quiet_turns_left: int | None = None  # turns without a hit until hit points decide
+    draw_offer: int | None = None  # the seat whose offer stands

@@ -1,0 +1,37 @@
+"""Refusals: how a request fails."""
+
+from enum import StrEnum
+
+
+class Code(StrEnum):
+    """Where several apply, the server gives the first."""
+
+    BAD_MESSAGE = "bad_message"
+    UNSUPPORTED_PROTOCOL = "unsupported_protocol"
+    HELLO_FIRST = "hello_first"
+    BAD_TOKEN = "bad_token"
+    NO_SUCH_ROOM = "no_such_room"
+    ROOM_FULL = "room_full"
+    NOT_SEATED = "not_seated"
+    STALE = "stale"
+    NOT_YOUR_TURN = "not_your_turn"
+    ILLEGAL_ACTION = "illegal_action"
+    INVALID_OPTIONS = "invalid_options"
+    RATE_LIMITED = "rate_limited"
+    LIMIT_REACHED = "limit_reached"
+    NOT_ALLOWED = "not_allowed"
+    UNAVAILABLE = "unavailable"
+    INTERNAL = "internal"
+
+
+class Refusal(Exception):
+    """A request was turned down and changed nothing. `message` is fit to show a person."""
+
+    def __init__(self, code: str, message: str, limit: str | None = None) -> None:
+        super().__init__(code, message, limit)
+        self.code = code  # a plain string, because a newer server may know more codes
+        self.message = message
+        self.limit = limit  # the name of the limit that was passed, if that is the cause
+
+    def __str__(self) -> str:
+        return self.message

@@ -1,0 +1,99 @@
+"""What just happened, for a client's log and animations. The state says where things stand."""
+
+from msgspec import Struct
+
+from fowlplay_protocol.common import Square
+from fowlplay_protocol.duel import Facing
+from fowlplay_protocol.island import Fate
+
+
+class Event(Struct, frozen=True, tag_field="kind"):
+    pass
+
+
+# In any room
+
+
+class Joined(Event, frozen=True, tag="joined"):
+    seat: int
+    name: str
+
+
+class Left(Event, frozen=True, tag="left"):
+    seat: int
+    name: str
+
+
+class Started(Event, frozen=True, tag="started"):
+    countdown_ms: int = 0
+
+
+class Ended(Event, frozen=True, tag="ended"):
+    winner: int | None
+    reason: str
+
+
+# In a duel. `seat` is the chicken that acted or, for Hit and Pushed, that it happened to.
+
+
+class Moved(Event, frozen=True, tag="moved"):
+    seat: int
+    start: Square
+    end: Square
+
+
+class Turned(Event, frozen=True, tag="turned"):
+    seat: int
+    direction: Facing
+
+
+class Fired(Event, frozen=True, tag="fired"):
+    seat: int
+    squares: list[Square]
+    hit: bool
+
+
+class Hit(Event, frozen=True, tag="hit"):
+    seat: int
+    damage: int
+    absorbed: int
+    hp: int
+
+
+class Pushed(Event, frozen=True, tag="pushed"):
+    seat: int
+    start: Square
+    end: Square
+
+
+class UsedSpecial(Event, frozen=True, tag="special"):
+    seat: int
+    name: str
+
+
+class Healed(Event, frozen=True, tag="healed"):
+    seat: int
+    amount: int
+    hp: int
+
+
+class OfferedDraw(Event, frozen=True, tag="draw_offered"):
+    seat: int
+
+
+# On an island
+
+
+class AnimalAdded(Event, frozen=True, tag="animal_added"):
+    name: str
+    seat: int
+
+
+class Stepped(Event, frozen=True, tag="stepped"):
+    name: str
+    move: str
+
+
+class MetFate(Event, frozen=True, tag="fate"):
+    name: str
+    fate: Fate

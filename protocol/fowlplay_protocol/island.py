@@ -1,0 +1,59 @@
+"""An island on the wire: its options, actions and state."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from fowlplay_protocol.common import Action, Options, Phase, Square
+
+Fate = Literal["eaten", "escaped", "drowned", "starved"]
+
+FATE_MESSAGES: dict[Fate, str] = {
+    "eaten": "Eaten by the cat.",
+    "escaped": "Escaped through the bridge.",
+    "drowned": "Drowned outside the island.",
+    "starved": "Starved Stuck inside the board.",
+}
+
+MOVE_LETTERS = "UDLR"
+
+
+class IslandOptions(Options, frozen=True, kw_only=True):
+    size: int = 9
+    cats: tuple[Square, Square] | None = None
+    steps: int = 4
+    tick_ms: Annotated[int, Meta(ge=0, le=10_000)] = 500
+    hidden_cats: bool = False
+
+
+class AddAnimal(Action, frozen=True, tag="add_animal"):
+    name: str
+    row: int
+    col: int
+    moves: str
+
+
+class Start(Action, frozen=True, tag="start"):
+    pass
+
+
+class AnimalState(Struct, frozen=True, kw_only=True):
+    name: str
+    row: int
+    col: int
+    fate: Fate | None
+    seat: int | None = None  # the member who brought it
+    walked: str = ""  # the moves made so far; the rest are secret
+
+
+class IslandState(Struct, frozen=True, kw_only=True, tag_field="game", tag="island"):
+    phase: Phase
+    size: int
+    cats: list[Square]
+    bridge: Square
+    step: int
+    animals: list[AnimalState]
+    steps: int = 4
+    members: tuple[str | None, ...] = ()  # names by seat; seat 0 is the host's
+    round: int | None = None
+    called_off: str | None = None  # why it ended without a walk

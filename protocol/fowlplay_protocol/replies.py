@@ -1,0 +1,103 @@
+"""What the server says: the fields of each `ok`, and the updates and notices that it pushes."""
+
+from typing import Any, Generic, TypeVar
+
+from msgspec import Struct
+
+from fowlplay_protocol.common import Phase
+from fowlplay_protocol.duel import DuelState
+from fowlplay_protocol.events import Event
+from fowlplay_protocol.island import IslandState
+
+State = DuelState | IslandState
+S = TypeVar("S", bound=State, covariant=True)
+
+
+class Welcome(Struct, frozen=True):
+    player: str
+    name: str
+    token: str
+
+
+class BreedInfo(Struct, frozen=True, kw_only=True):
+    name: str
+    family: str
+    description: str
+    hp: int
+    damage: int
+    range: int
+    stride: int
+    special: str | None
+    specials: int
+
+
+class RuleSetInfo(Struct, frozen=True):
+    name: str
+    description: str
+
+
+class ServerInfo(Struct, frozen=True):
+    breeds: list[BreedInfo]
+    rules: list[RuleSetInfo]
+    limits: dict[str, int | float]
+
+
+class Away(Struct, frozen=True):
+    seat: int
+    ms_left: int | None = None  # until they lose by abandonment; nil if they will not
+    clock_held: bool = False  # an outage took them away, so their clock waits for them
+
+
+class Presence(Struct, frozen=True):
+    away: tuple[Away, ...] = ()
+    watchers: int = 0
+
+
+class Snapshot(Struct, frozen=True):
+    room: str
+    seat: int | None
+    seq: int
+    state: State
+    presence: Presence = Presence()
+
+
+class Standing(Struct, frozen=True):
+    room: str
+    game: str
+    phase: Phase
+    seat: int | None
+    present: bool  # the asker is in the room now, on some connection
+    free_seat: bool
+
+
+class Accepted(Struct, frozen=True):
+    seq: int
+
+
+class RoomSummary(Struct, frozen=True):
+    room: str
+    game: str
+    phase: Phase
+    players: list[str]
+    watchers: int
+
+
+class RoomPage(Struct, frozen=True):
+    rooms: list[RoomSummary]
+    next: str | None
+
+
+class HistoryPage(Struct, frozen=True):
+    updates: list[dict[str, Any]]  # as they were stored, so an old game is never reinterpreted
+    more: bool
+
+
+class Shared(Struct, frozen=True):
+    port: int
+
+
+class Update(Struct, Generic[S], frozen=True, tag_field="type", tag="update"):
+    room: str
+    seq: int
+    events: list[Event]
+    state: S

@@ -1,0 +1,89 @@
+"""What a client may ask. On the wire each also has an `id`, which its reply repeats."""
+
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta, Struct
+
+from fowlplay_protocol.common import Abort
+from fowlplay_protocol.duel import Draw, Resign, TurnAction
+from fowlplay_protocol.island import AddAnimal, Start
+
+AnyAction = TurnAction | Resign | Draw | Abort | AddAnimal | Start
+
+_Short = Annotated[str, Meta(max_length=256)]
+
+
+class Request(Struct, frozen=True, tag_field="type", omit_defaults=True):
+    pass
+
+
+class Hello(Request, frozen=True, tag="hello"):
+    protocol: int
+    name: str
+    token: str | None = None
+
+
+class Info(Request, frozen=True, tag="info"):
+    pass
+
+
+class Create(Request, frozen=True, tag="create"):
+    game: Literal["duel", "island"]
+    options: dict[str, Any] | None = None
+    breed: str | None = None
+    key: _Short | None = None
+
+
+class Join(Request, frozen=True, tag="join"):
+    room: str
+    breed: str | None = None
+
+
+class Watch(Request, frozen=True, tag="watch"):
+    room: str
+
+
+class Peek(Request, frozen=True, tag="peek"):
+    """Where the asker stands in a room, without entering it."""
+
+    room: str
+
+
+class Act(Request, frozen=True, tag="act"):
+    room: str
+    action: AnyAction
+    ply: int | None = None
+
+    def __post_init__(self) -> None:
+        if self.ply is None and isinstance(self.action, TurnAction):
+            raise ValueError("A turn needs the `ply` that it answers")
+
+
+class Check(Act, frozen=True, tag="check"):
+    """Gets the refusal that the same `act` would get, and changes nothing either way."""
+
+
+class Leave(Request, frozen=True, tag="leave"):
+    room: str
+
+
+class ListRooms(Request, frozen=True, tag="list"):
+    after: _Short | None = None
+
+
+class History(Request, frozen=True, tag="history"):
+    room: str
+    after: Annotated[int, Meta(ge=0, lt=2**62)] = 0
+
+
+class Share(Request, frozen=True, tag="share"):
+    """Asks this machine's own server to listen on the network while `room` lasts."""
+
+    room: str
+    secret: str
+    port: Annotated[int, Meta(ge=0, le=65_535)] | None = None
+
+
+AnyRequest = (
+    Hello | Info | Create | Join | Watch | Peek | Act | Check | Leave | ListRooms | History | Share
+)

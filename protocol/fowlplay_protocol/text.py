@@ -1,0 +1,48 @@
+"""Keeps people's text from acting on a terminal or a log."""
+
+import unicodedata
+
+_NON_JOINER = "\u200c"  # invisible, but Persian and Indic names cannot be spelt without it
+_MAX_STACKED_MARKS = 4
+
+
+def printable(text: str) -> str:
+    """`text` with controls, escapes and direction overrides replaced by a visible mark."""
+    if text.isprintable():
+        return text
+    return "".join(c if _is_harmless(c) else "\ufffd" for c in text)
+
+
+def quoted(text: str, most: int = 40) -> str:
+    """Somebody's text, made safe and short enough to quote in a message."""
+    return f"'{printable(text[:most])}{'...' if len(text) > most else ''}'"
+
+
+def clean_name(name: str, max_length: int) -> str:
+    """The name as it will be shown. Raises ValueError, with the reason, if it cannot be one."""
+    if not all(map(_is_harmless, name)):
+        raise ValueError("A name cannot contain control or invisible characters.")
+    name = " ".join(unicodedata.normalize("NFC", name).split())
+    if not name.strip(_NON_JOINER + " "):
+        raise ValueError("A name cannot be empty.")
+    if len(name) > max_length:
+        raise ValueError(f"A name can have at most {max_length} characters.")
+    stacked = _MAX_STACKED_MARKS  # so that a leading mark, which has no letter, is refused
+    for character in name:
+        stacked = stacked + 1 if unicodedata.category(character).startswith("M") else 0
+        if stacked > _MAX_STACKED_MARKS:
+            raise ValueError("A name cannot have stray or piled-up accents.")
+    return name
+
+
+def name_key(name: str) -> str:
+    """Names with the same key look alike, and count as the same name."""
+    return " ".join(unicodedata.normalize("NFKC", name).replace(_NON_JOINER, "").casefold().split())
+
+
+def _is_harmless(character: str) -> bool:
+    return (
+        character.isprintable()
+        or character == _NON_JOINER
+        or unicodedata.category(character) == "Zs"
+    )

@@ -1,0 +1,1 @@
+"""The Fowlplay server: the only authority on both games."""
