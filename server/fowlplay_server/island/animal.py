@@ -1,0 +1,42 @@
+"""A farm animal, which knows where it is and where the shore is, but nothing of cats."""
+
+from fowlplay_protocol.text import quoted
+from fowlplay_server.island.squares import (
+    check_on_board,
+    check_size,
+    move_letter,
+    neighbour,
+    on_board,
+)
+
+
+class Animal:
+    """Always on the board: a step into the water is reported, not taken."""
+
+    def __init__(self, name: str, row: int = 0, column: int = 0, *, size: int = 9) -> None:
+        check_size(size)
+        check_on_board((row, column), size, f"{quoted(name)} cannot start")
+        self.__name = name
+        self.__row = row
+        self.__column = column
+        self.__size = size
+
+    def move(self, c: str) -> bool:
+        """Steps U, D, L or R. Returns False, and stays put, if that would leave the board."""
+        square = neighbour((self.__row, self.__column), move_letter(c))
+        if not on_board(square, self.__size):
+            return False
+        self.__row, self.__column = square
+        return True
+
+    def get_name(self) -> str:
+        return self.__name
+
+    def get_row(self) -> int:
+        return self.__row
+
+    def get_column(self) -> int:
+        return self.__column
+
+    def __repr__(self) -> str:
+        return f"Animal({self.__name!r}, {self.__row}, {self.__column}, size={self.__size})"

@@ -1,0 +1,58 @@
+"""The island's ground: two cats and a bridge, none of which ever moves."""
+
+import random
+from itertools import product
+
+from fowlplay_protocol.common import Square
+from fowlplay_server.island.squares import bridge_of, check_on_board, check_size, on_board
+
+EMPTY = "-"
+CAT = "C"
+BRIDGE = "B"
+
+
+class Board:
+    def __init__(
+        self, cat1_row: int, cat1_column: int, cat2_row: int, cat2_column: int, size: int = 9
+    ) -> None:
+        check_size(size)
+        cats = (cat1_row, cat1_column), (cat2_row, cat2_column)
+        for cat in cats:
+            check_on_board(cat, size, "A cat cannot be")
+            if cat == bridge_of(size):
+                raise ValueError(f"A cat cannot be at {cat}: that is the bridge.")
+        if cats[0] == cats[1]:
+            raise ValueError(f"The two cats cannot both be at {cats[0]}.")
+        self.__size = size
+        self.__cats = cats
+        self.__cells = {cats[0]: CAT, cats[1]: CAT, bridge_of(size): BRIDGE}
+
+    @property
+    def size(self) -> int:
+        return self.__size
+
+    @property
+    def cats(self) -> tuple[Square, Square]:
+        return self.__cats
+
+    @property
+    def bridge(self) -> Square:
+        return bridge_of(self.__size)
+
+    def get_board_cell(self, r: int, c: int) -> str:
+        """`C` for a cat, `B` for the bridge, otherwise `-`. Raises IndexError off the board."""
+        if not on_board((r, c), self.__size):
+            raise IndexError(f"({r}, {c}) is off a board of size {self.__size}.")
+        return self.__cells.get((r, c), EMPTY)
+
+    def __str__(self) -> str:
+        lines = range(self.__size)
+        return "\n".join(" ".join(self.get_board_cell(r, c) for c in lines) for r in lines)
+
+
+def random_cats(size: int, rng: random.Random) -> tuple[Square, Square]:
+    """Any two squares that cats may have."""
+    check_size(size)
+    free = [(r, c) for r, c in product(range(size), repeat=2) if (r, c) != bridge_of(size)]
+    first, second = rng.sample(free, 2)
+    return first, second

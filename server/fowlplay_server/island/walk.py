@@ -1,0 +1,103 @@
+"""One game on the island: animals are added, then walk together until each has met its fate."""
+
+from fowlplay_protocol.common import Square
+from fowlplay_protocol.events import Event, MetFate, Stepped
+from fowlplay_protocol.island import Fate
+from fowlplay_protocol.text import name_key, quoted
+from fowlplay_server.island.animal import Animal
+from fowlplay_server.island.board import BRIDGE, CAT, Board
+from fowlplay_server.island.squares import move_letter
+
+MAX_STEPS = 64
+SAMPLE_CATS = ((3, 5), (4, 1))  # legal on every size
+
+
+class Walker:
+    """An animal with its moves and how far it has got. Only its island moves it."""
+
+    def __init__(self, animal: Animal, moves: str) -> None:
+        self._animal = animal
+        self.name = animal.get_name()
+        self.start: Square = (animal.get_row(), animal.get_column())
+        self.moves = moves
+        self.walked = ""  # includes the step into the water, though that changed no square
+        self.fate: Fate | None = None
+
+    @property
+    def row(self) -> int:
+        return self._animal.get_row()
+
+    @property
+    def col(self) -> int:
+        return self._animal.get_column()
+
+    def _take_step(self, board: Board) -> list[Event]:
+        move = self.moves[len(self.walked)]
+        self.walked += move
+        if not self._animal.move(move):
+            self.fate = "drowned"
+        elif (cell := board.get_board_cell(self.row, self.col)) == CAT:
+            self.fate = "eaten"
+        elif cell == BRIDGE:
+            self.fate = "escaped"
+        elif self.walked == self.moves:
+            self.fate = "starved"
+        stepped = Stepped(self.name, move)
+        return [stepped] if self.fate is None else [stepped, MetFate(self.name, self.fate)]
+
+
+class Island:
+    """Deterministic: the same animals and as many ticks always give the same island again.
+
+    Whatever breaks a rule raises ValueError with a sentence for a player, and changes nothing.
+    """
+
+    def __init__(
+        self, size: int = 9, cats: tuple[Square, Square] = SAMPLE_CATS, steps: int = 4
+    ) -> None:
+        if len(cats) != 2 or any(len(cat) != 2 for cat in cats):
+            raise ValueError("An island needs exactly two cats, each with a row and a column.")
+        if not 1 <= steps <= MAX_STEPS:
+            raise ValueError(f"The number of moves must be from 1 to {MAX_STEPS}, not {steps}.")
+        self.board = Board(*cats[0], *cats[1], size=size)
+        self.steps = steps
+        self.step = 0  # ticks so far
+        self._walkers: dict[str, Walker] = {}  # by name_key
+
+    @property
+    def walkers(self) -> tuple[Walker, ...]:
+        """In the order added."""
+        return tuple(self._walkers.values())
+
+    @property
+    def finished(self) -> bool:
+        """Whether there are animals and all have met their fates."""
+        return bool(self._walkers) and all(walker.fate for walker in self._walkers.values())
+
+    def add(self, name: str, row: int, col: int, moves: str) -> Walker:
+        if self.step:
+            raise ValueError("The walk has begun: no more animals can be added.")
+        key = name_key(name)
+        if not key:
+            raise ValueError("An animal needs a name.")
+        if twin := self._walkers.get(key):
+            raise ValueError(f"There is already an animal called {quoted(twin.name)}.")
+        animal = Animal(name, row, col, size=self.board.size)
+        if taken := {CAT: "a cat", BRIDGE: "the bridge"}.get(self.board.get_board_cell(row, col)):
+            raise ValueError(f"{quoted(name)} cannot start at ({row}, {col}): {taken} is there.")
+        walker = self._walkers[key] = Walker(animal, self._checked_moves(name, moves))
+        return walker
+
+    def tick(self) -> list[Event]:
+        """Every animal without a fate takes one step. With none left, nothing happens."""
+        walking = [walker for walker in self._walkers.values() if walker.fate is None]
+        if walking:
+            self.step += 1
+        return [event for walker in walking for event in walker._take_step(self.board)]
+
+    def _checked_moves(self, name: str, moves: str) -> str:
+        moves = "".join(map(move_letter, moves))
+        if len(moves) != self.steps:
+            wanted = "1 move" if self.steps == 1 else f"{self.steps} moves"
+            raise ValueError(f"{quoted(name)} needs {wanted}, not {len(moves)}.")
+        return moves
