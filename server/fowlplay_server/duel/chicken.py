@@ -1,0 +1,180 @@
+"""The plain chicken, which every breed starts from."""
+
+from typing import ClassVar, Self
+
+from fowlplay_protocol.common import Square
+from fowlplay_protocol.duel import Shot
+from fowlplay_protocol.events import Event, Fired, Hit, Moved
+from fowlplay_protocol.replies import BreedInfo
+from fowlplay_server.duel.board import Board
+from fowlplay_server.duel.direction import Direction
+from fowlplay_server.duel.interface import IChicken
+
+# Conditions. These words are shown to players and stored in saved games.
+CHILLED = "chilled"  # its stride is one square
+RELOADING = "reloading"  # it cannot fire
+
+
+class Chicken(IChicken):
+    """A breed sets the numbers below and overrides the hooks further down.
+
+    All that changes during a duel is set in `__init__`. A breed adds no attributes to that, so
+    saving, copying and the computer's search work for it unchanged.
+    """
+
+    breed: ClassVar[str] = "plain"
+    family: ClassVar[str] = "plain"
+    description: ClassVar[str] = "No tricks: strides two squares, and shoots two squares ahead."
+    max_hp: ClassVar[int] = 10
+    damage: ClassVar[int] = 1
+    range: ClassVar[int] = 2
+    stride: ClassVar[int] = 2
+    special: ClassVar[str | None] = None
+    specials: ClassVar[int] = 0
+
+    def __init__(self, row: int = 0, column: int = 0, facing: int = Direction.RIGHT) -> None:
+        self.board = Board()  # an empty one of its own, until a game takes it in
+        if not self.board.contains((row, column)):
+            raise ValueError(f"({row}, {column}) is off the board.")
+        self.seat = 0
+        self.square: Square = (row, column)
+        self.facing = Direction(facing)
+        self.hp = self.max_hp
+        self.specials_left = self.specials
+        self.hits_taken = 0
+        self.conditions: dict[str, int] = {}  # how many more of its own turns each one lasts
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} at {self.square} facing {self.facing.word}, {self.hp} hp>"
+
+    @classmethod
+    def info(cls) -> BreedInfo:
+        return BreedInfo(
+            name=cls.breed,
+            family=cls.family,
+            description=cls.description,
+            hp=cls.max_hp,
+            damage=cls.damage,
+            range=cls.range,
+            stride=cls.stride,
+            special=cls.special,
+            specials=cls.specials,
+        )
+
+    def copy(self) -> Self:
+        """A twin that still refers to the same board."""
+        twin = object.__new__(type(self))
+        twin.__dict__ = self.__dict__.copy()
+        twin.conditions = self.conditions.copy()
+        return twin
+
+    # IChicken
+
+    def move_left(self) -> None:
+        self._take_stride(Direction.LEFT)
+
+    def move_right(self) -> None:
+        self._take_stride(Direction.RIGHT)
+
+    def move_up(self) -> None:
+        self._take_stride(Direction.UP)
+
+    def move_down(self) -> None:
+        self._take_stride(Direction.DOWN)
+
+    def fire(self) -> list[int]:
+        return list(self.facing.step(self.square, self.range))
+
+    def change_direction(self, direction: int) -> None:
+        self.facing = Direction(direction)
+
+    def get_location(self) -> list[int]:
+        return list(self.square)
+
+    def hit(self, damage: int) -> None:
+        if damage < 0:
+            raise ValueError(f"Damage cannot be negative, and {damage} is.")
+        self.hp = self.set_vars(0, self.max_hp, self.hp - damage + self.absorbs(damage))
+        self.hits_taken += 1
+
+    def is_alive(self) -> bool:
+        return self.hp > 0
+
+    def set_vars(self, min: int, max: int, var: int) -> int:
+        return min if var < min else max if var > max else var
+
+    # Its turn in a duel
+
+    def advance(self) -> list[Event]:
+        """Strides the way it faces."""
+        start = self.square
+        moves = (self.move_up, self.move_right, self.move_down, self.move_left)
+        moves[self.facing - 1]()
+        return [Moved(self.seat, start, self.square)]
+
+    def aim(self, shot: Shot = "exact") -> list[Square]:
+        """The squares of the board that a shot would hit now."""
+        if RELOADING in self.conditions:
+            return []
+        return [square for square in self.pattern(shot) if self.board.contains(square)]
+
+    def shoot(self, enemy: "Chicken", shot: Shot) -> list[Event]:
+        squares = self.aim(shot)
+        if enemy.square not in squares:
+            return [Fired(self.seat, squares, hit=False)]
+        damage = self.damage_to(enemy)
+        absorbed = enemy.absorbs(damage)
+        enemy.hit(damage)
+        events = [
+            Fired(self.seat, squares, hit=True),
+            Hit(enemy.seat, damage - absorbed, absorbed, enemy.hp),
+        ]
+        if enemy.is_alive():
+            events += self.after_hitting(enemy) + enemy.after_being_hit(self)
+        return events
+
+    def end_turn(self) -> None:
+        if self.conditions:
+            self.conditions = {name: n - 1 for name, n in self.conditions.items() if n > 1}
+
+    def _take_stride(self, direction: Direction) -> None:
+        distance = 1 if CHILLED in self.conditions else self.stride
+        self.square = self.board.slide(self.square, direction, distance)
+
+    # Hooks for breeds
+
+    def pattern(self, shot: Shot) -> list[Square]:
+        """The squares that its shot covers, nearest first, on the board or off it."""
+        row, column = self.fire()
+        nearest = 1 if shot == "lane" else 2
+        nearer = [self.facing.step(self.square, n) for n in range(nearest, self.range)]
+        return [*nearer, (row, column)]
+
+    def damage_to(self, enemy: "Chicken") -> int:
+        return self.damage
+
+    def absorbs(self, damage: int) -> int:
+        """How much of that damage it would shrug off now."""
+        return 0
+
+    def after_hitting(self, enemy: "Chicken") -> list[Event]:
+        return []
+
+    def after_being_hit(self, enemy: "Chicken") -> list[Event]:
+        return []
+
+    def why_no_special(self) -> str | None:
+        """A sentence for the player, if the special cannot be used now."""
+        if self.special is None:
+            return f"A {self.breed} chicken has no special."
+        if not self.specials_left:
+            return f"You have no {self.special} left."
+        return None
+
+    def use_special(self, enemy: "Chicken", shot: Shot) -> list[Event]:
+        """The special's effect. The game counts the uses."""
+        return []
+
+    def status(self) -> tuple[str, ...]:
+        """Its passing conditions, as words to show."""
+        return tuple(self.conditions)

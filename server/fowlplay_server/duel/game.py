@@ -1,0 +1,155 @@
+"""One duel: whose turn it is, what they may do, and when it is over."""
+
+from typing import Self, get_args
+
+from fowlplay_protocol.duel import ChickenState, Fire, Move, Result, Shot, Special, Turn, TurnAction
+from fowlplay_protocol.errors import Code, Refusal
+from fowlplay_protocol.events import Ended, Event, Turned, UsedSpecial
+from fowlplay_server.duel.board import Board
+from fowlplay_server.duel.chicken import RELOADING, Chicken
+from fowlplay_server.duel.direction import Direction
+from fowlplay_server.duel.rule_sets import RULE_SETS
+from fowlplay_server.duel.saved import SavedGame, restore_chicken, save_chicken
+
+_ACTIONS: tuple[TurnAction, ...] = (Move(), Fire(), *(Turn(d.word) for d in Direction), Special())
+_SHOTS = get_args(Shot)
+
+
+class Game:
+    def __init__(
+        self,
+        first: Chicken | None = None,
+        second: Chicken | None = None,
+        *,
+        rules: str = "classic",
+        shot: Shot | None = None,
+    ) -> None:
+        """Puts the chickens, plain ones if none are given, on their start squares."""
+        if rules not in RULE_SETS:
+            raise ValueError(f"There are no rules called {rules!r}.")
+        if shot is not None and shot not in _SHOTS:
+            raise ValueError(f"A shot is 'exact' or 'lane', not {shot!r}.")
+        if first is not None and first is second:
+            raise ValueError("A chicken cannot duel itself.")
+        self.rules = rules
+        self.shot = shot or RULE_SETS[rules].shot
+        self.ply = 0
+        self.quiet_turns = 0
+        self.result: Result | None = None
+        first, second = first or Chicken(), second or Chicken()
+        first.square, first.facing = (0, 0), Direction.RIGHT
+        second.square, second.facing = (Board.size - 1, Board.size - 1), Direction.LEFT
+        self._seat(first, second)
+
+    def _seat(self, first: Chicken, second: Chicken) -> None:
+        self.chickens = (first, second)
+        self.board = first.board = second.board = Board()
+        self.board.occupants += self.chickens
+        first.seat, second.seat = 0, 1
+
+    @property
+    def turn(self) -> int:
+        """The seat that acts next."""
+        return self.ply % 2
+
+    @property
+    def quiet_turns_left(self) -> int | None:
+        """Turns without a hit until hit points decide, if the rules have such a limit."""
+        limit = RULE_SETS[self.rules].quiet_turns
+        return None if limit is None else limit - self.quiet_turns
+
+    def legal_actions(self) -> list[TurnAction]:
+        return [action for action in _ACTIONS if self._why_not(action) is None]
+
+    def play(self, action: TurnAction) -> list[Event]:
+        """Takes the turn and says what happened, or raises `Refusal` and changes nothing."""
+        if reason := self._why_not(action):
+            raise Refusal(Code.ILLEGAL_ACTION, reason)
+        chicken, enemy = self.chickens[self.turn], self.chickens[1 - self.turn]
+        hits_before = enemy.hits_taken
+        events = self._act(action, chicken, enemy)
+        chicken.end_turn()
+        self.ply += 1
+        self.quiet_turns = 0 if enemy.hits_taken > hits_before else self.quiet_turns + 1
+        self.result = self._judge()
+        if self.result:
+            events.append(Ended(self.result.winner, self.result.reason))
+        return events
+
+    def _why_not(self, action: TurnAction) -> str | None:
+        if self.result:
+            return "The duel is over."
+        chicken = self.chickens[self.turn]
+        if isinstance(action, Turn):
+            same = action.direction == chicken.facing.word
+            return f"You already face {action.direction}." if same else None
+        if isinstance(action, Fire):
+            return "You are reloading this turn." if RELOADING in chicken.conditions else None
+        if isinstance(action, Special):
+            return chicken.why_no_special()
+        return (
+            None if isinstance(action, Move) else "A turn is a move, a shot, a turn or a special."
+        )
+
+    def _act(self, action: TurnAction, chicken: Chicken, enemy: Chicken) -> list[Event]:
+        if isinstance(action, Turn):
+            chicken.change_direction(Direction.from_word(action.direction))
+            return [Turned(chicken.seat, action.direction)]
+        if isinstance(action, Move):
+            return chicken.advance()
+        if isinstance(action, Fire):
+            return chicken.shoot(enemy, self.shot)
+        assert chicken.special is not None
+        chicken.specials_left -= 1
+        return [UsedSpecial(chicken.seat, chicken.special), *chicken.use_special(enemy, self.shot)]
+
+    def _judge(self) -> Result | None:
+        first, second = self.chickens
+        if not (first.is_alive() and second.is_alive()):
+            reason = "knockout"
+        elif self.quiet_turns_left == 0:
+            reason = "round_limit"
+        else:
+            return None
+        lead = first.hp * second.max_hp - second.hp * first.max_hp  # shares, without rounding
+        return Result(None if lead == 0 else 0 if lead > 0 else 1, reason)
+
+    def chicken_state(self, seat: int, name: str) -> ChickenState:
+        chicken = self.chickens[seat]
+        return ChickenState(
+            name=name,
+            breed=chicken.breed,
+            row=chicken.square[0],
+            col=chicken.square[1],
+            facing=chicken.facing.word,
+            hp=chicken.hp,
+            max_hp=chicken.max_hp,
+            aim=chicken.aim(self.shot),
+            specials_left=chicken.specials_left,
+            special=chicken.special,
+            status=chicken.status(),
+        )
+
+    def copy(self) -> Self:
+        """An independent game in the same position, for trying actions out."""
+        twin = object.__new__(type(self))
+        twin.__dict__ = self.__dict__.copy()
+        twin._seat(self.chickens[0].copy(), self.chickens[1].copy())
+        return twin
+
+    def save(self) -> SavedGame:
+        return SavedGame(
+            chickens=(save_chicken(self.chickens[0]), save_chicken(self.chickens[1])),
+            rules=self.rules,
+            shot=self.shot,
+            ply=self.ply,
+            quiet_turns=self.quiet_turns,
+            result=self.result,
+        )
+
+    @classmethod
+    def restore(cls, saved: SavedGame) -> Self:
+        game = cls(rules=saved.rules, shot=saved.shot)
+        game._seat(*map(restore_chicken, saved.chickens))
+        game.ply, game.quiet_turns, game.result = saved.ply, saved.quiet_turns, saved.result
+        return game
