@@ -19,7 +19,7 @@ class SavedChicken(Struct, frozen=True, kw_only=True):
     hp: int
     specials_left: int = 0
     hits_taken: int = 0
-    conditions: dict[str, int] = {}  # noqa: RUF012 (msgspec makes a new one each time)
+    conditions: dict[str, int] = {}
 
 
 class SavedGame(Struct, frozen=True, kw_only=True):
