@@ -7,6 +7,7 @@ from pathlib import Path
 from fowlplay_client.moves_file.entries import Entry, Line, read_columns, read_entries
 from fowlplay_client.moves_file.errors import MovesFileError, counted, refusal
 from fowlplay_client.moves_file.labels import Label, Names
+from fowlplay_client.moves_file.sheets import without_other_columns
 from fowlplay_client.moves_file.source import MAX_BYTES, decode_lines, read_bytes
 from fowlplay_client.moves_file.titles import is_heading, is_title, names_across
 from fowlplay_client.moves_file.words import split_words, without_comment
@@ -22,14 +23,11 @@ def read_moves(
 
 def parse_moves(data: bytes, names: Sequence[str], steps: int) -> list[str]:
     """As `read_moves`, for a file's contents."""
-    lines = [
-        words
-        for number, text in enumerate(decode_lines(data), 1)
-        if (words := split_words(without_comment(text), number))
-    ]
+    animals = Names(names)
+    texts = without_other_columns(list(map(without_comment, decode_lines(data))), animals, steps)
+    lines = [words for number, text in enumerate(texts, 1) if (words := split_words(text, number))]
     if not lines:
         raise MovesFileError("The moves file has no moves, only comments or separators.")
-    animals = Names(names)
     # LULU may be moves or an animal. Labels come on top of the strings, so the count can be
     # right in only one of the two readings.
     try:
