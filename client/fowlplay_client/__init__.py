@@ -1,1 +1,34 @@
-"""The Fowlplay client."""
+"""The Fowlplay client. The names below are its public library, described in docs/library.md."""
+
+from fowlplay_client.library.client import Client, connect
+from fowlplay_client.library.dial import Unreachable
+from fowlplay_client.library.invite import Invite
+from fowlplay_client.library.room import LinkChange, Room
+from fowlplay_protocol.common import Abort
+from fowlplay_protocol.duel import Draw, DuelState, Fire, Move, Resign, Special, Turn
+from fowlplay_protocol.errors import Refusal
+from fowlplay_protocol.island import AddAnimal, IslandState, Start
+from fowlplay_protocol.replies import Presence, Update
+
+__all__ = [
+    "Abort",
+    "AddAnimal",
+    "Client",
+    "Draw",
+    "DuelState",
+    "Fire",
+    "Invite",
+    "IslandState",
+    "LinkChange",
+    "Move",
+    "Presence",
+    "Refusal",
+    "Resign",
+    "Room",
+    "Special",
+    "Start",
+    "Turn",
+    "Unreachable",
+    "Update",
+    "connect",
+]

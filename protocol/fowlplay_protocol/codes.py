@@ -14,8 +14,3 @@ def read_code(text: str) -> str | None:
         return code
     code = code.translate(_LOOK_ALIKES)
     return code if len(code) == CODE_LENGTH and all(c in ALPHABET for c in code) else None
-
-
-def show_code(code: str) -> str:
-    """The code with a hyphen in the middle, which is easier on the eye."""
-    return f"{code[:4]}-{code[4:]}" if len(code) == CODE_LENGTH else code

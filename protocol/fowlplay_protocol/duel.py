@@ -87,5 +87,6 @@ class DuelState(Struct, frozen=True, kw_only=True, tag_field="game", tag="duel")
     rules: str = "classic"
     shot: str = "exact"
     computer: int | None = None  # the computer's seat
+    level: str | None = None  # how well the computer plays
     quiet_turns_left: int | None = None  # turns without a hit until hit points decide
     draw_offer: int | None = None  # the seat whose offer stands

@@ -1,0 +1,3 @@
+from fowlplay_client.cli import main
+
+main()

@@ -1,0 +1,38 @@
+"""The addresses at which a friend might reach this machine."""
+
+import socket
+from contextlib import suppress
+from ipaddress import IPv4Address, IPv6Address, ip_address
+
+import ifaddr
+
+_VIRTUAL = ("docker", "br-", "veth", "virbr", "vmnet", "vboxnet", "lxc", "cni", "podman")
+
+
+def network_addresses() -> list[str]:
+    """The likeliest first, written as in a URL. Empty if this machine is on no network."""
+    routed = _routed_address()
+    ranks: dict[IPv4Address | IPv6Address, tuple[bool, ...]] = {}
+    for adapter in ifaddr.get_adapters():
+        is_virtual = adapter.nice_name.lower().startswith(_VIRTUAL)
+        for entry in adapter.ips:
+            address = ip_address(entry.ip if isinstance(entry.ip, str) else entry.ip[0])
+            # An IPv6 link-local address means nothing without the friend's own interface name.
+            if not address.is_loopback and not (address.version == 6 and address.is_link_local):
+                is_other = str(address) != routed
+                ranks[address] = (is_other, address.version == 6, is_virtual, address.is_link_local)
+    return [f"[{a}]" if a.version == 6 else str(a) for a in sorted(ranks, key=ranks.__getitem__)]
+
+
+def is_loopback(host: str) -> bool:
+    with suppress(ValueError):
+        return ip_address(host.strip("[]")).is_loopback
+    return host == "localhost"
+
+
+def _routed_address() -> str | None:
+    """The address on the default route. Connecting a UDP socket looks it up and sends nothing."""
+    with suppress(OSError), socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as probe:
+        probe.connect(("203.0.113.1", 9))  # reserved for documentation
+        return str(probe.getsockname()[0])
+    return None

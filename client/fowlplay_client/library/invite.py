@@ -1,0 +1,52 @@
+"""Server addresses and invites, as people type and paste them."""
+
+import re
+from typing import NamedTuple, Self
+from urllib.parse import urlsplit
+
+from fowlplay_protocol import DEFAULT_PORT
+from fowlplay_protocol.codes import CODE_LENGTH, read_code
+from fowlplay_protocol.text import quoted
+
+_SCHEMES = {"ws": "ws", "wss": "wss", "http": "ws", "https": "wss"}
+_PASTED_COMMAND = re.compile(r".*\bfowlplay\s+(join|watch)\s+")
+
+
+class Invite(NamedTuple):
+    server: str | None  # None: whichever server the player is using
+    code: str
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        """Reads `CODE`, `HOST:PORT/CODE` or `ws[s]://HOST[:PORT]/CODE`, or raises ValueError."""
+        text = _PASTED_COMMAND.sub("", text).strip().strip("\"'").rstrip("/.")
+        server, _, typed = text.rpartition("/")
+        code = read_code(typed)
+        if code is None:
+            raise ValueError(
+                f"{quoted(typed)} is not a room code: an invite ends in {CODE_LENGTH} letters"
+                " and digits."
+            )
+        return cls(server_url(server) if server else None, code)
+
+    def __str__(self) -> str:
+        if self.server is None:
+            return self.code
+        short = self.server.removeprefix("ws://") if urlsplit(self.server).port else self.server
+        return f"{short}/{self.code}"
+
+
+def server_url(text: str) -> str:
+    """One spelling for each server, since tokens are kept by it. Raises ValueError."""
+    text = text.strip()
+    try:
+        parts = urlsplit(text if "://" in text else f"ws://{text}")
+        scheme, host = _SCHEMES[parts.scheme], parts.hostname or ""
+        port = parts.port if "://" in text else parts.port or DEFAULT_PORT
+        well_formed = re.fullmatch(r"[\w.:%-]+", host) and host.encode("idna")
+    except (KeyError, ValueError):
+        well_formed = None
+    if not well_formed or not text.isprintable() or parts.username or parts.query:
+        raise ValueError(f"{quoted(text)} is not a server's address, such as ws://HOST:PORT.")
+    host = f"[{host}]" if ":" in host else host
+    return f"{scheme}://{host}{f':{port}' if port else ''}{parts.path.rstrip('/')}"

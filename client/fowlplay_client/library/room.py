@@ -1,0 +1,165 @@
+"""A room as one client follows it."""
+
+import asyncio
+import time
+from collections.abc import AsyncIterator, Callable
+from functools import partial
+from typing import Generic, NamedTuple, TypeVar, cast
+
+from fowlplay_client.library.link import Link
+from fowlplay_protocol import codec
+from fowlplay_protocol.codes import PUBLIC_ISLAND
+from fowlplay_protocol.duel import DuelState, TurnAction
+from fowlplay_protocol.errors import Code, Refusal
+from fowlplay_protocol.replies import Accepted, Presence, Snapshot, State, Update
+from fowlplay_protocol.requests import Act, AnyAction, Check, Leave
+
+S = TypeVar("S", bound=State)
+
+
+class LinkChange(NamedTuple):
+    """The link to the server has broken or is back. The library reconnects by itself."""
+
+    connected: bool
+
+
+class Room(Generic[S]):
+    """`seq`, `state` and `presence` are always the newest known. `seat` is None for a watcher."""
+
+    def __init__(
+        self, link: Link, snapshot: Snapshot, seat: int | None, forget: Callable[[], object]
+    ) -> None:
+        self.code = snapshot.room
+        self.seat = seat
+        self.seq = snapshot.seq
+        self.state = cast(S, snapshot.state)
+        self.presence = snapshot.presence
+        self.connected = True
+        self._link = link
+        self._forget = forget
+        self._marked_at = self._presence_at = time.monotonic()
+        self._spent_ms = 0.0  # by the side to move, between `state` and `_marked_at`
+        self._turn_in_flight = False
+        self._news: asyncio.Queue[Update[S] | Presence | LinkChange | None] = asyncio.Queue()
+        self._news.put_nowait(Update(self.code, self.seq, [], self.state))
+        self._moved_on = asyncio.Event()
+        self._closed = False
+        self._failure: Exception | None = None
+
+    @property
+    def my_turn(self) -> bool:
+        state = self.state
+        return isinstance(state, DuelState) and state.phase == "playing" and state.turn == self.seat
+
+    async def act(self, action: AnyAction) -> int:
+        """Acts on `state`, and returns the action's seq once `state` shows it. Raises `Refusal`.
+
+        It waits out a broken link, and the action then happens exactly once.
+        """
+        is_turn = isinstance(action, TurnAction)
+        if is_turn and self._turn_in_flight:
+            raise Refusal(Code.STALE, "Your last action is still on its way.")
+        self._turn_in_flight |= is_turn
+        try:
+            request = Act(self.code, action, self._ply())
+            accepted = await self._link.ask(request, partial(codec.read, shape=Accepted))
+            while self.seq < accepted.seq and not self._closed:
+                self._moved_on.clear()
+                await self._moved_on.wait()
+            return accepted.seq
+        finally:
+            self._turn_in_flight &= not is_turn
+
+    async def check(self, action: AnyAction) -> None:
+        """Raises the `Refusal` that `act` would, and changes nothing."""
+        await self._link.ask(Check(self.code, action, self._ply()), dict)
+
+    async def leave(self) -> None:
+        """Stops following the room. This frees the seat if the game has not started."""
+        await self._link.ask(Leave(self.code), dict)
+        self._close(None)
+
+    async def updates(self) -> AsyncIterator[Update[S]]:
+        """The state on arrival, then each update, up to the one that ends the game."""
+        async for news in self.news():
+            if isinstance(news, Update):
+                yield news
+                if news.state.phase == "over" and self.code != PUBLIC_ISLAND:
+                    return
+
+    async def news(self) -> AsyncIterator[Update[S] | Presence | LinkChange]:
+        """Updates and all else that a screen shows, until the room is left. Each comes once."""
+        while (news := await self._news.get()) is not None:
+            yield news
+        self._news.put_nowait(None)
+        if self._failure:
+            raise self._failure
+
+    def clock_ms(self, seat: int) -> int | None:
+        """What a seat's clock reads now, counting on from the last word from the server."""
+        state = self.state
+        if not isinstance(state, DuelState) or state.clocks is None:
+            return None
+        self._mark_clocks()
+        return max(0, round(state.clocks[seat] - (self._spent_ms if seat == state.turn else 0)))
+
+    def away_ms(self, seat: int) -> int | None:
+        """How long an absent player has left to come back, if that is being counted."""
+        for away in self.presence.away:
+            if away.seat == seat and away.ms_left is not None and self.state.phase == "playing":
+                return max(0, round(away.ms_left - (time.monotonic() - self._presence_at) * 1000))
+        return None
+
+    def _clock_runs(self) -> bool:
+        state = self.state
+        if not (isinstance(state, DuelState) and state.phase == "playing" and self.connected):
+            return False
+        return not any(away.clock_held and away.seat == state.turn for away in self.presence.away)
+
+    def _ply(self) -> int | None:
+        return self.state.ply if isinstance(self.state, DuelState) else None
+
+    # The rest is called by the client as messages come in.
+
+    def _take_update(self, update: Update[State]) -> None:
+        if update.seq > self.seq:
+            self._show(update)
+
+    def _take_snapshot(self, snapshot: Snapshot) -> None:
+        """Also at the same seq, because the clocks may have been put back."""
+        self._show(Update(self.code, snapshot.seq, [], snapshot.state))
+        self._take_presence(snapshot.presence)
+        self._take_link(True)
+
+    def _show(self, update: Update[State]) -> None:
+        is_news = update.seq != self.seq
+        self.seq, self.state = update.seq, cast(S, update.state)
+        self._spent_ms, self._marked_at = 0, time.monotonic()
+        if is_news:
+            self._news.put_nowait(cast(Update[S], update))
+            self._moved_on.set()
+
+    def _take_presence(self, presence: Presence) -> None:
+        self._mark_clocks()
+        self.presence, self._presence_at = presence, time.monotonic()
+        self._news.put_nowait(presence)
+
+    def _take_link(self, connected: bool) -> None:
+        if connected != self.connected:
+            self._mark_clocks()
+            self.connected = connected
+            self._news.put_nowait(LinkChange(connected))
+
+    def _mark_clocks(self) -> None:
+        """Banks the time run so far, ahead of a change that may stop or start a clock."""
+        now = time.monotonic()
+        if self._clock_runs():
+            self._spent_ms += (now - self._marked_at) * 1000
+        self._marked_at = now
+
+    def _close(self, failure: Exception | None) -> None:
+        if not self._closed:
+            self._closed, self._failure, self.connected = True, failure, False
+            self._forget()
+            self._news.put_nowait(None)
+            self._moved_on.set()

@@ -1,0 +1,116 @@
+"""Events and results as sentences, for the screens' log and for plain mode."""
+
+from fowlplay_protocol import events
+from fowlplay_protocol.common import Square
+from fowlplay_protocol.duel import DuelState
+from fowlplay_protocol.island import FATE_MESSAGES, AnimalState, IslandState
+from fowlplay_protocol.replies import State
+
+_CALLED_OFF = {
+    "aborted": "It was called off.",
+    "expired": "It was called off after a long wait.",
+    "deserted": "It was called off because nobody came back.",
+    "server_error": "It was called off because of a fault in the server.",
+}
+_WINS = {
+    "knockout": "{winner} wins by a knock-out.",
+    "round_limit": "{winner} wins on hit points, after too long without a hit.",
+    "resigned": "{winner} wins: {loser} resigned.",
+    "timeout": "{winner} wins: {loser} ran out of time.",
+    "abandoned": "{winner} wins: {loser} did not come back.",
+    "idle": "{winner} wins: {loser} stopped playing.",
+}
+_DRAWS = {
+    "round_limit": "A draw: too long without a hit, and level on hit points.",
+    "agreed": "A draw, by agreement.",
+    **_CALLED_OFF,
+}
+
+
+def narrate(event: events.Event, state: State) -> str | None:
+    """A sentence for `event`, which came with `state`, or None if it is not worth one."""
+    match event:
+        case events.Joined(name=name):
+            return f"{name} joins."
+        case events.Left(name=name):
+            return f"{name} leaves."
+    if isinstance(state, DuelState):
+        return _narrate_duel(event, state)
+    return _narrate_island(event, state)
+
+
+def _narrate_duel(event: events.Event, state: DuelState) -> str | None:
+    who = seat_name(state, getattr(event, "seat", 0))
+    match event:
+        case events.Started():
+            return "The duel begins."
+        case events.Moved(start=start, end=end):
+            return f"{who} is blocked." if start == end else f"{who} moves to {square(end)}."
+        case events.Turned(direction=direction):
+            return f"{who} turns {direction}."
+        case events.Fired(hit=hit):
+            return f"{who} fires and {'hits!' if hit else 'misses.'}"
+        case events.Hit(damage=damage, absorbed=absorbed, hp=hp):
+            soaked = f" ({absorbed} absorbed)" if absorbed else ""
+            return f"{who} loses {damage} HP{soaked}, {hp} left."
+        case events.Pushed(end=end):
+            return f"{who} is knocked to {square(end)}."
+        case events.UsedSpecial(name=name):
+            return f"{who} uses {name}."
+        case events.Healed(amount=amount, hp=hp):
+            return f"{who} heals {amount} HP, to {hp}."
+        case events.OfferedDraw():
+            return f"{who} offers a draw."
+        case events.Ended():
+            return duel_result(state)
+    return None
+
+
+def _narrate_island(event: events.Event, state: IslandState) -> str | None:
+    match event:
+        case events.AnimalAdded(name=name, seat=seat):
+            return f"{seat_name(state, seat)} brings {name}."
+        case events.Started():
+            return f"Round {state.round} begins." if state.round else "The walk begins."
+        case events.MetFate(name=name, fate=fate):
+            return f"{name}: {FATE_MESSAGES[fate]}"
+        case events.Ended() if state.called_off:
+            return called_off(state.called_off)
+    return None
+
+
+def duel_result(state: DuelState) -> str:
+    """How a finished duel ended. A reason that this release does not know is shown as it is."""
+    assert state.result
+    winner, reason = state.result.winner, state.result.reason
+    if winner is None:
+        return _DRAWS.get(reason, f"Nobody wins ({reason}).")
+    names = {"winner": seat_name(state, winner), "loser": seat_name(state, 1 - winner)}
+    return _WINS.get(reason, "{winner} wins ({reason}).").format(reason=reason, **names)
+
+
+def called_off(reason: str) -> str:
+    return _CALLED_OFF.get(reason, f"It was called off ({reason}).")
+
+
+def animal_result(animal: AnimalState) -> str:
+    assert animal.fate
+    return f"{animal.name}: {FATE_MESSAGES[animal.fate]}"
+
+
+def seat_name(state: State, seat: int) -> str:
+    if isinstance(state, DuelState):
+        names = [chicken.name if chicken else None for chicken in state.chickens]
+    else:
+        names = list(state.members)
+    return (names[seat] if 0 <= seat < len(names) else None) or "Somebody"
+
+
+def square(at: Square) -> str:
+    return f"{at[0]},{at[1]}"
+
+
+def minutes(ms: int) -> str:
+    """As a clock shows it. It rounds up, so 0:00 means that the time really has run out."""
+    whole, seconds = divmod(-(-ms // 1000), 60)
+    return f"{whole}:{seconds:02}"

@@ -1,0 +1,52 @@
+"""Squares and animals as people type them, in a flag, at a prompt or in a form."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from fowlplay_client import AddAnimal, IslandState, Room
+from fowlplay_protocol.common import Square
+from fowlplay_protocol.island import MOVE_LETTERS
+from fowlplay_protocol.text import name_key, quoted
+
+_SQUARE = r"[(\[]?\s*(-?\d{1,6})\s*[,;\s]\s*(-?\d{1,6})\s*[)\]]?"
+
+
+class Starter(NamedTuple):
+    """An animal that has no moves yet."""
+
+    name: str
+    row: int = 0
+    col: int = 0
+
+    def with_moves(self, moves: str) -> AddAnimal:
+        return AddAnimal(self.name, self.row, self.col, moves)
+
+
+def read_square(text: str) -> Square:
+    """`3,5`, `3 5` or `(3, 5)`. Raises ValueError."""
+    if found := re.fullmatch(_SQUARE, text.strip()):
+        return int(found[1]), int(found[2])
+    raise ValueError(f"{quoted(text)} is not a square: give its row and column, such as 3,5.")
+
+
+def read_starter(text: str) -> Starter:
+    """`Duck:1,1`, `Duck 1,1`, or `Duck` alone for 0,0. Raises ValueError."""
+    text = text.strip()
+    if found := re.fullmatch(rf"(.+?)\s*[:\s]\s*{_SQUARE}", text):
+        return Starter(found[1], int(found[2]), int(found[3]))
+    if not text or ":" in text or re.search(r"\d\s*,|,\s*\d", text):
+        raise ValueError(f"{quoted(text)} is not an animal: write it like Duck:1,1.")
+    return Starter(text)
+
+
+async def check_starter(
+    island: Room[IslandState], starter: Starter, others: Sequence[Starter] = ()
+) -> None:
+    """Asks the server about a name and a start before the moves are known.
+
+    Raises `Refusal`, or ValueError for the name of one of `others`, who are not there yet.
+    """
+    if name_key(starter.name) in {name_key(other.name) for other in others}:
+        raise ValueError(f"There is already an animal called {quoted(starter.name)}.")
+    await island.check(starter.with_moves(MOVE_LETTERS[0] * island.state.steps))

@@ -1,0 +1,56 @@
+"""The connections that follow a room."""
+
+from collections import Counter
+from collections.abc import Set
+from typing import Protocol
+
+from fowlplay_server.rooms.room import Player
+
+
+class Viewer(Protocol):
+    @property
+    def player(self) -> Player: ...
+
+    @property
+    def rooms(self) -> set[str]:
+        """The codes that it follows. Audiences keep this up to date."""
+
+    def send(self, message: bytes) -> None:
+        """Never waits and never raises: a room does not care about one bad socket."""
+
+
+class Audience:
+    def __init__(self, code: str) -> None:
+        self._code = code
+        self._viewers: set[Viewer] = set()
+        self._connections: Counter[str] = Counter()
+
+    def __bool__(self) -> bool:
+        return bool(self._viewers)
+
+    @property
+    def present(self) -> Set[str]:
+        """The ids of the players with at least one connection here."""
+        return self._connections.keys()
+
+    def add(self, viewer: Viewer) -> None:
+        if viewer not in self._viewers:
+            self._viewers.add(viewer)
+            viewer.rooms.add(self._code)
+            self._connections[viewer.player.id] += 1
+
+    def remove(self, viewer: Viewer) -> None:
+        if viewer in self._viewers:
+            self._viewers.remove(viewer)
+            viewer.rooms.discard(self._code)
+            self._connections[viewer.player.id] -= 1
+            if not self._connections[viewer.player.id]:
+                del self._connections[viewer.player.id]
+
+    def dismiss(self) -> None:
+        for viewer in list(self._viewers):
+            self.remove(viewer)
+
+    def tell(self, message: bytes) -> None:
+        for viewer in self._viewers:
+            viewer.send(message)

@@ -1,0 +1,184 @@
+"""All the rooms of a server: which are in memory, and the one door to each."""
+
+import heapq
+import logging
+from collections import Counter
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from random import Random
+
+from fowlplay_protocol import codec
+from fowlplay_protocol.codes import ALPHABET, CODE_LENGTH, PUBLIC_ISLAND
+from fowlplay_protocol.errors import Code, Refusal
+from fowlplay_protocol.replies import RoomPage, RoomSummary
+from fowlplay_protocol.requests import Create
+from fowlplay_server.clock import Clock
+from fowlplay_server.hall.audience import Viewer
+from fowlplay_server.hall.live_room import LiveRoom
+from fowlplay_server.hall.steward import Steward, Thinker
+from fowlplay_server.hall.turnstiles import Turnstiles
+from fowlplay_server.limits import Limits
+from fowlplay_server.rooms import GAMES
+from fowlplay_server.rooms.public_island import PublicIsland
+from fowlplay_server.rooms.room import Player, Room
+from fowlplay_server.storage.scratch import ScratchLog
+from fowlplay_server.storage.store import Store, StoredRoom
+
+log = logging.getLogger(__name__)
+
+_PAGE_ROOMS = 100
+
+
+class Hall:
+    def __init__(
+        self, store: Store, thinker: Thinker, limits: Limits, clock: Clock, rng: Random
+    ) -> None:
+        """`rng` makes the room codes, so outside tests it has to be a `SystemRandom`."""
+        self.store = store
+        self.limits = limits
+        self.clock = clock
+        self.rooms: dict[str, LiveRoom] = {}
+        self.opened_from: Counter[str] = Counter()
+        self.steward = Steward(self.enter, thinker, limits, clock)
+        self._rng = rng
+        self._turnstiles = Turnstiles()
+        self._public_island_seq = 0
+
+    async def recover(self) -> None:
+        """Brings back the rooms that were running when the server last stopped."""
+        for stored in await self.store.running_rooms():
+            try:
+                live = self._restore(stored)
+            except Exception:
+                log.exception("room %s cannot be restored, and is left as it is", stored.code)
+            else:
+                self.rooms[live.code] = live
+                self._settle(live)
+
+    @asynccontextmanager
+    async def enter(self, code: str) -> AsyncIterator[LiveRoom]:
+        """The room, to the caller alone. If the caller fails, the room is as the log has it."""
+        async with self._turnstiles.hold(code):
+            live = self.rooms.get(code)
+            if live is None:
+                live = self.rooms[code] = await self._load(code)
+            try:
+                await self.steward.catch_up(live)
+                yield live
+            except Refusal:
+                raise
+            except Exception:
+                live.roll_back()
+                raise
+            finally:
+                self._settle(live)
+
+    def prepare(self, request: Create, creator: Player) -> Room:
+        """The room that `request` asks for, still empty and unstored."""
+        game = GAMES[request.game]
+        return game(game.prepare(request, creator, self._rng), 0, self.limits, self.clock.now())
+
+    @asynccontextmanager
+    async def keyed(self, creator: Player, key: str | None) -> AsyncIterator[str | None]:
+        """The room already made with this key, if any. A twin request waits until this one ends."""
+        if key is None:
+            yield None
+        else:
+            async with self._turnstiles.hold((creator.id, key)):
+                yield await self.store.room_by_key(creator.id, key)
+
+    @asynccontextmanager
+    async def create(
+        self, request: Create, creator: Player, address: str
+    ) -> AsyncIterator[LiveRoom]:
+        """Like `enter`, for a new room with its creator seated."""
+        room = self.prepare(request, creator)
+        code = await self._unused_code()
+        async with self._turnstiles.hold(code):
+            self._require_space(address)
+            live = self.rooms[code] = LiveRoom(code, room, self.store, self.clock)
+            live.opened_from = address
+            self.opened_from[address] += 1
+            try:
+                await live.join(creator, request.breed, request.key)
+            except Exception:
+                self._evict(live)
+                raise
+            log.info("room %s opened: %s by player %s", code, room.game, creator.id)
+            try:
+                yield live
+            finally:
+                self._settle(live)
+
+    async def walk_out(self, viewer: Viewer) -> None:
+        """The viewer's connection has ended. Unlike `leave`, this frees no seat."""
+        for code in list(viewer.rooms):
+            with suppress(Refusal):
+                async with self.enter(code) as live:
+                    live.unsubscribe(viewer)
+
+    def public_rooms(self, after: str) -> RoomPage:
+        summaries = {
+            code: live.summary()
+            for code, live in self.rooms.items()
+            if live.room.public and code > after
+        }
+        # A room whose first update is not stored yet has no players.
+        listed = {c: s for c, s in summaries.items() if s.phase != "over" and s.players}
+        if after < PUBLIC_ISLAND:
+            unwatched = RoomSummary(PUBLIC_ISLAND, PublicIsland.game, "playing", [], 0)
+            listed[PUBLIC_ISLAND] = summaries.get(PUBLIC_ISLAND, unwatched)
+        page = heapq.nsmallest(_PAGE_ROOMS, listed)
+        return RoomPage([listed[c] for c in page], page[-1] if len(listed) > len(page) else None)
+
+    async def _load(self, code: str) -> LiveRoom:
+        if code == PUBLIC_ISLAND:
+            island = PublicIsland(self._rng, self.limits, self.clock.now())
+            island.seq = self._public_island_seq
+            return LiveRoom(code, island, ScratchLog(), self.clock)
+        stored = await self.store.room(code)
+        if stored is None:
+            raise Refusal(Code.NO_SUCH_ROOM, f"There is no room {code} on this server.")
+        live = self._restore(stored)
+        if stored.status == "over":
+            (last,) = await self.store.updates(code, stored.seq - 1, 1)
+            live.final_state = codec.read_update(code, codec.decode(last)).state
+        return live
+
+    def _restore(self, stored: StoredRoom) -> LiveRoom:
+        now = self.clock.now()
+        room = GAMES[stored.game](stored.saved, stored.seq, self.limits, now)
+        room.attend(frozenset(), now)
+        return LiveRoom(stored.code, room, self.store, self.clock)
+
+    def _settle(self, live: LiveRoom) -> None:
+        """After every visit: lets the room go if nothing needs it, or plans what it does next."""
+        if live.audience or (live.status == "running" and live.code != PUBLIC_ISLAND):
+            self.steward.plan(live)
+        else:
+            self._evict(live)
+
+    def _evict(self, live: LiveRoom) -> None:
+        del self.rooms[live.code]
+        self.steward.release(live)
+        if live.code == PUBLIC_ISLAND:
+            self._public_island_seq = live.room.seq
+        if live.opened_from is not None:
+            self.opened_from[live.opened_from] -= 1
+            if not self.opened_from[live.opened_from]:
+                del self.opened_from[live.opened_from]
+
+    def _require_space(self, address: str) -> None:
+        limits = self.limits
+        if self.opened_from[address] >= limits.rooms_per_address:
+            reason = f"At most {limits.rooms_per_address} rooms can be open from one address."
+            raise Refusal(Code.LIMIT_REACHED, reason, "rooms_per_address")
+        if len(self.rooms) >= limits.rooms:
+            reason = f"The server is at its limit of {limits.rooms} rooms."
+            raise Refusal(Code.LIMIT_REACHED, reason, "rooms")
+
+    async def _unused_code(self) -> str:
+        while True:
+            code = "".join(self._rng.choice(ALPHABET) for _ in range(CODE_LENGTH))
+            if code not in self.rooms and not await self.store.was_used(code):
+                return code

@@ -1,0 +1,152 @@
+"""A room in memory, with its log and its audience: decide, then commit, then send."""
+
+import asyncio
+from collections.abc import Callable
+
+from fowlplay_protocol import codec
+from fowlplay_protocol.events import Event
+from fowlplay_protocol.replies import HistoryPage, Presence, RoomSummary, Snapshot, State, Update
+from fowlplay_protocol.requests import Act
+from fowlplay_server.clock import Clock, Timer
+from fowlplay_server.hall.audience import Audience, Viewer
+from fowlplay_server.rooms import GAMES
+from fowlplay_server.rooms.room import Player, Repeat, Room
+from fowlplay_server.storage.store import Entry, Log, Status, StoredRoom
+
+_PAGE_UPDATES = 100
+_PAGE_BYTES = codec.MAX_SERVER_MESSAGE - 1024  # less the reply's own fields
+_LISTED_PLAYERS = 4
+
+
+class LiveRoom:
+    """Used only inside `Hall.enter`, so nobody can look between a change and its commit."""
+
+    def __init__(self, code: str, room: Room, log: Log, clock: Clock) -> None:
+        self.code = code
+        self.room = room
+        self.audience = Audience(code)
+        self._log = log
+        self._clock = clock
+        self._mark_committed(room.save())
+
+        self.final_state: State | None = None
+        """For a game that ended before it was loaded: its last state as it was stored."""
+
+        # The hall's own notes on this room.
+        self.opened_from: str | None = None
+        self.alarm: tuple[float, Timer] | None = None
+        self.thinking: asyncio.Task[None] | None = None
+        self.announce_at: float | None = None
+        self.dismiss_at: float | None = None
+        self.retry_at = 0.0
+        self.failures = 0
+
+    # Commands
+
+    async def join(self, player: Player, breed: str | None, key: str | None = None) -> None:
+        now = self._clock.now()
+        if events := self.room.join(player, breed, now):
+            self.audience.tell(await self._commit(events, now, player.id, key))
+
+    async def leave(self, viewer: Viewer) -> None:
+        now = self._clock.now()
+        events = self.room.leave(viewer.player, now)
+        update = await self._commit(events, now) if events else None
+        self.unsubscribe(viewer)
+        if update:
+            self.audience.tell(update)
+
+    async def act(self, player: Player, request: Act, accept: Callable[[int], None]) -> None:
+        """Calls `accept` with the action's seq, ahead of its update."""
+        now = self._clock.now()
+        outcome = self.room.act(player, request.action, request.ply, now)
+        if isinstance(outcome, Repeat):
+            accept(outcome.seq)
+        else:
+            update = await self._commit(outcome, now)
+            accept(self.room.seq)
+            self.audience.tell(update)
+
+    async def change(self, command: Callable[[float], list[Event]]) -> None:
+        """A command that no player gave, such as a deadline."""
+        now = self._clock.now()
+        self.audience.tell(await self._commit(command(now), now))
+
+    async def _commit(
+        self, events: list[Event], now: float, joined: str | None = None, key: str | None = None
+    ) -> bytes:
+        room = self.room
+        room.seq += 1
+        update = codec.encode(Update(self.code, room.seq, events, room.view(now)))
+        stored = StoredRoom(self.code, room.game, self.status, room.seq, room.save())
+        await self._log.append(Entry(stored, update, self._clock.date(), joined, key))
+        self._mark_committed(stored.saved)
+        return update
+
+    def _mark_committed(self, saved: bytes) -> None:
+        room = self.room
+        self._saved, self._seq, self._phase = saved, room.seq, room.phase
+        self._names = [who.name for who in room.seats if who][:_LISTED_PLAYERS]
+
+    def roll_back(self) -> None:
+        """Forgets whatever is not in the log, so that memory never runs ahead of disk."""
+        self.room.seq = self._seq
+        self.room.load(self._saved, self._clock.now())
+        self._attend()
+
+    def rehearsal(self) -> Room:
+        """A copy on which to find out whether a command would be refused."""
+        room = self.room
+        return GAMES[room.game](self._saved, self._seq, room.limits, self._clock.now())
+
+    @property
+    def status(self) -> Status:
+        return (
+            "over" if self.room.phase == "over" else "resting" if self.room.resting else "running"
+        )
+
+    # Looking
+
+    def subscribe(self, viewer: Viewer) -> Snapshot:
+        """The caller sends the snapshot before it awaits anything, so no update can overtake it."""
+        self.audience.add(viewer)
+        self._attend()
+        room = self.room
+        state = self.final_state or room.view(self._clock.now())
+        return Snapshot(self.code, room.seat_of(viewer.player), room.seq, state, self._presence())
+
+    def unsubscribe(self, viewer: Viewer) -> None:
+        self.audience.remove(viewer)
+        self._attend()
+
+    def _attend(self) -> None:
+        now = self._clock.now()
+        self.room.attend(self.audience.present, now)
+        if self.announce_at is None:
+            # A crowd arriving gets a few notices between them, not one each for each.
+            self.announce_at = now + 0.2
+
+    def announce_presence(self) -> None:
+        self.announce_at = None
+        self.audience.tell(codec.encode_notice("presence", self._presence(), room=self.code))
+
+    def _presence(self) -> Presence:
+        return Presence(self.room.away(self.audience.present, self._clock.now()), self._watchers())
+
+    def _watchers(self) -> int:
+        present = self.audience.present
+        return len(present) - sum(1 for who in self.room.seats if who and who.id in present)
+
+    def summary(self) -> RoomSummary:
+        """Safe to call from outside `Hall.enter`: it shows the game as last committed."""
+        return RoomSummary(self.code, self.room.game, self._phase, self._names, self._watchers())
+
+    async def history(self, after: int) -> HistoryPage:
+        updates, size = [], 0
+        for message in await self._log.updates(self.code, after, _PAGE_UPDATES):
+            size += len(message)
+            if size > _PAGE_BYTES:
+                break
+            update = codec.decode(message)
+            updates.append({field: update[field] for field in ("seq", "events", "state")})
+        return HistoryPage(updates, more=bool(updates) and updates[-1]["seq"] < self.room.seq)

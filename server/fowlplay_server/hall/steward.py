@@ -1,0 +1,138 @@
+"""Does what a room needs when no player asks: deadlines, ticks, the computer's turns, notices."""
+
+import asyncio
+import logging
+from collections.abc import Callable, Coroutine
+from contextlib import AbstractAsyncContextManager, suppress
+from typing import Protocol
+
+from fowlplay_protocol.codes import PUBLIC_ISLAND
+from fowlplay_protocol.duel import Level, TurnAction
+from fowlplay_protocol.errors import Refusal
+from fowlplay_protocol.requests import Act
+from fowlplay_server.clock import Clock
+from fowlplay_server.duel import SavedGame
+from fowlplay_server.hall.live_room import LiveRoom
+from fowlplay_server.limits import Limits
+from fowlplay_server.rooms.room import COMPUTER, Question
+from fowlplay_server.storage.store import StorageError
+
+log = logging.getLogger(__name__)
+
+_RETRY_SECONDS = 1
+_MOST_FAILURES = 3
+
+
+class Thinker(Protocol):
+    async def choose(self, saved: SavedGame, level: Level, seed: int) -> TurnAction: ...
+
+
+class Steward:
+    """It goes in by the same door as the players, so what it does is stored and sent alike."""
+
+    def __init__(
+        self,
+        enter: Callable[[str], AbstractAsyncContextManager[LiveRoom]],
+        thinker: Thinker,
+        limits: Limits,
+        clock: Clock,
+    ) -> None:
+        self._enter = enter
+        self._thinker = thinker
+        self._limits = limits
+        self._clock = clock
+        self._tasks: set[asyncio.Task[None]] = set()
+        self._stopped = False
+
+    def plan(self, live: LiveRoom) -> None:
+        """Sets the room's alarm, and sets the computer thinking if it is its turn."""
+        if self._stopped:
+            return
+        now = self._clock.now()
+        if _has_ended(live) and live.dismiss_at is None:
+            live.dismiss_at = now + self._limits.finished_seconds
+        times = [live.announce_at, live.dismiss_at]
+        if live.retry_at > now:
+            times.append(live.retry_at)
+        elif not _has_ended(live):
+            times.append(live.room.deadline())
+            if not live.thinking and (question := live.room.question()):
+                live.thinking = self._start(self._play_computer(live, question))
+        when = min(time for time in times if time is not None)
+        # An early alarm only plans again, which is cheaper than a new timer for every turn.
+        if live.alarm is None or when < live.alarm[0]:
+            if live.alarm:
+                live.alarm[1].cancel()
+            live.alarm = when, self._clock.call_at(when, lambda: self._ring(live))
+
+    def release(self, live: LiveRoom) -> None:
+        if live.alarm:
+            live.alarm[1].cancel()
+
+    async def catch_up(self, live: LiveRoom) -> None:
+        """Does what is due. It runs before every command, so none gets in after its deadline."""
+        if self._stopped:
+            return
+        now, room = self._clock.now(), live.room
+        if not _has_ended(live) and live.retry_at <= now:
+            try:
+                if live.failures >= _MOST_FAILURES:
+                    await live.change(lambda now: room.call_off("server_error", now))
+                    live.failures = 0
+                elif room.deadline() <= now:
+                    await live.change(room.expire)
+            except Exception as error:
+                live.roll_back()
+                self._note_failure(live, error)
+        if live.announce_at is not None and live.announce_at <= now:
+            live.announce_presence()
+        if live.dismiss_at is not None and live.dismiss_at <= now:
+            live.dismiss_at = None
+            live.audience.dismiss()
+
+    async def stop(self) -> None:
+        """From now on no deadline falls, so a shutdown cannot cost anybody a game."""
+        self._stopped = True
+        await asyncio.gather(*self._tasks, return_exceptions=True)
+
+    def _ring(self, live: LiveRoom) -> None:
+        live.alarm = None
+        if not self._stopped:
+            self._start(self._visit(live.code))
+
+    async def _visit(self, code: str) -> None:
+        with suppress(Refusal):  # it has been forgotten since
+            async with self._enter(code):
+                pass
+
+    async def _play_computer(self, live: LiveRoom, question: Question) -> None:
+        try:
+            action = await self._thinker.choose(*question)
+            async with self._enter(live.code) as current:
+                if current.room.question() == question:  # its rival may have resigned meanwhile
+                    turn = Act(live.code, action, question.game.ply)
+                    await current.act(COMPUTER, turn, lambda seq: None)
+                live.thinking, live.failures = None, 0
+        except Exception as error:
+            self._note_failure(live, error)
+            live.thinking = None
+            await self._visit(live.code)
+
+    def _note_failure(self, live: LiveRoom, error: Exception) -> None:
+        """A disk can recover, so it is tried for ever. A fault in the game is given up on."""
+        live.retry_at = self._clock.now() + _RETRY_SECONDS
+        if isinstance(error, StorageError):
+            log.error("room %s waits for the database: %s", live.code, error)
+        else:
+            live.failures += 1
+            log.error("room %s failed", live.code, exc_info=error)
+
+    def _start(self, work: Coroutine[None, None, None]) -> asyncio.Task[None]:
+        task = asyncio.create_task(work)
+        self._tasks.add(task)
+        task.add_done_callback(self._tasks.discard)
+        return task
+
+
+def _has_ended(live: LiveRoom) -> bool:
+    return live.room.phase == "over" and live.code != PUBLIC_ISLAND

@@ -1,0 +1,42 @@
+"""Every limit and deadline of a server. Each field is also a flag of `fowlplay serve`."""
+
+from dataclasses import dataclass, field, fields, replace
+from typing import Any, Self
+
+_UNLIMITED = 10**9
+
+
+def _limit(default: int, about: str, *, most: int = _UNLIMITED, lifted: bool = False) -> Any:
+    """`most` keeps every message under 256 KiB. `lifted` marks what --no-limits removes."""
+    return field(default=default, metadata={"about": about, "most": most, "lifted": lifted})
+
+
+@dataclass(frozen=True)
+class Limits:
+    message_bytes: int = _limit(16_384, "Size of a message from a client.")
+    messages_per_second: int = _limit(100, "Steady message rate of a connection.", lifted=True)
+    message_burst: int = _limit(400, "Messages that a connection may send at once.", lifted=True)
+    connections: int = _limit(20_000, "Connections in all.")
+    connections_per_address: int = _limit(300, "Connections from one address.", lifted=True)
+    rooms: int = _limit(20_000, "Rooms in memory, past which no new one opens.")
+    rooms_per_address: int = _limit(200, "Running rooms opened from one address.", lifted=True)
+    rooms_per_connection: int = _limit(100, "Rooms that one connection follows.", lifted=True)
+    wrong_codes_per_minute: int = _limit(120, "Wrong room codes from one address.", lifted=True)
+    new_players_per_minute: int = _limit(600, "New players from one address.", lifted=True)
+    hello_seconds: int = _limit(10, "Time to say hello after connecting.")
+    name_length: int = _limit(24, "Characters in a player's or an animal's name.", most=40)
+    animals_per_island: int = _limit(200, "Animals on one island.", most=250)
+    members_per_island: int = _limit(100, "Players on one island.", most=200)
+    buffered_bytes: int = _limit(1_048_576, "Unsent bytes held for a reader before it is dropped.")
+
+    waiting_seconds: int = _limit(3_600, "Time that a room waits, unchanged, for its start.")
+    away_seconds: int = _limit(60, "Time away from a duel that loses it.")
+    deserted_seconds: int = _limit(900, "Time that a duel is kept with nobody there.")
+    idle_seconds: int = _limit(3_600, "Time for one turn of an untimed duel between people.")
+    put_down_days: int = _limit(90, "Time that an untimed duel against the computer waits.")
+    finished_seconds: int = _limit(300, "Time that a finished room stays in memory if watched.")
+    unplayed_days: int = _limit(30, "Time unseen after which a player who never played expires.")
+
+    def lifted(self) -> Self:
+        """Without the rate and per-address limits, for load tests."""
+        return replace(self, **{f.name: _UNLIMITED for f in fields(self) if f.metadata["lifted"]})

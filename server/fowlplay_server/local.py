@@ -1,0 +1,128 @@
+"""This machine's own server: started by a client that needs it, and gone when none does."""
+
+import asyncio
+import os
+import secrets
+import time
+from contextlib import suppress
+from pathlib import Path
+
+import msgspec
+from websockets.asyncio.server import Server
+
+from fowlplay_protocol import DEFAULT_PORT
+from fowlplay_protocol.errors import Code, Refusal
+from fowlplay_protocol.folders import ADDRESS_FILE, PORT_FILE, LocalAddress
+from fowlplay_protocol.replies import Shared
+from fowlplay_protocol.requests import Share
+from fowlplay_server.limits import Limits
+from fowlplay_server.net.listener import CannotListen, listen, port_of
+from fowlplay_server.net.service import Service
+from fowlplay_server.running import open_service, own_folder, shut_down, stop_signal
+
+_IDLE_SECONDS = 4
+_FIRST_PORT = DEFAULT_PORT + 1  # the default one stays free for `fowlplay serve`
+
+
+class Hosting:
+    """Listens on the network for as long as a hosted room is in memory.
+
+    That outlasts the game until its last viewer has left, so a friend whose link dropped on the
+    final turn can still come back for the result.
+    """
+
+    def __init__(self, service: Service, folder: Path, secret: str) -> None:
+        self._service = service
+        self._port_file = folder / PORT_FILE
+        self._secret = secret
+        self._rooms: set[str] = set()
+        self._opening = asyncio.Lock()
+        self._listening: Server | None = None
+        self.servers: list[Server] = []  # also those that no longer listen but have connections
+
+    async def share(self, request: Share) -> Shared:
+        if not secrets.compare_digest(request.secret.encode(), self._secret.encode()):
+            raise Refusal(Code.NOT_ALLOWED, "Only this machine's own player can do that.")
+        async with self._opening:
+            self._rooms.add(request.room)
+            if self._listening is None:
+                try:
+                    self._listening = await self._listen(request.port)
+                except CannotListen as error:
+                    raise Refusal(Code.NOT_ALLOWED, str(error)) from None
+                self.servers.append(self._listening)
+            port = port_of(self._listening)
+        if request.port and request.port != port:
+            reason = f"This machine is already hosting on port {port}: leave out --port."
+            raise Refusal(Code.NOT_ALLOWED, reason)
+        return Shared(port)
+
+    def review(self) -> None:
+        self._rooms &= self._service.hall.rooms.keys()
+        if self._listening and not self._rooms:
+            self._listening.close(close_connections=False)
+            self._listening = None
+
+    @property
+    def game_in_play(self) -> bool:
+        rooms = self._service.hall.rooms
+        return any(code in rooms and rooms[code].room.phase == "playing" for code in self._rooms)
+
+    async def _listen(self, asked: int | None) -> Server:
+        """The port is remembered, so that invites and firewall rules outlive a restart."""
+        usual = _FIRST_PORT
+        with suppress(OSError, ValueError):
+            usual = int(self._port_file.read_text())
+        try:
+            server = await listen(self._service, None, usual if asked is None else asked)
+        except CannotListen:
+            if asked is not None:
+                raise
+            server = await listen(self._service, None, 0)
+        with suppress(OSError):
+            self._port_file.write_text(str(port_of(server)))
+        return server
+
+
+async def serve_locally(folder: Path) -> None:
+    address_file, limits = folder / ADDRESS_FILE, Limits()
+    with own_folder(folder):
+        secret = _secret(folder / "secret")
+        address_file.unlink(missing_ok=True)  # left by a server that was killed
+        async with open_service(folder, limits) as service:
+            hosting = Hosting(service, folder, secret)
+            service.share = hosting.share
+            stop = stop_signal()
+            server = await listen(service, "127.0.0.1", 0)
+            url = f"ws://127.0.0.1:{port_of(server)}"
+            _write_private(
+                address_file, msgspec.json.encode(LocalAddress(url, secret, os.getpid()))
+            )
+
+            needed_at = time.monotonic()
+            while not stop.is_set():
+                await asyncio.sleep(0.2)
+                hosting.review()
+                if service.sessions:
+                    needed_at = time.monotonic()
+                # A friend across the network cannot start it again, so it waits for them.
+                patience = limits.away_seconds if hosting.game_in_play else _IDLE_SECONDS
+                if time.monotonic() - needed_at > patience:
+                    break
+
+            address_file.unlink(missing_ok=True)
+            await shut_down(service, server, *hosting.servers)
+
+
+def _secret(path: Path) -> str:
+    """Kept across restarts, so that a host's client can repeat its request after one."""
+    if not (path.exists() and path.read_text()):
+        _write_private(path, secrets.token_urlsafe(32).encode())
+    return path.read_text()
+
+
+def _write_private(path: Path, data: bytes) -> None:
+    draft = path.with_suffix(".new")
+    draft.touch(mode=0o600)
+    draft.write_bytes(data)
+    draft.replace(path)

@@ -1,0 +1,1 @@
+"""Connections: WebSockets in, requests answered, limits kept."""

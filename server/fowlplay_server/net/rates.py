@@ -1,0 +1,44 @@
+"""Token buckets."""
+
+
+class Allowance:
+    """Holds up to `burst`, and refills at `per_second`."""
+
+    __slots__ = ("_at", "_burst", "_left", "_per_second")
+
+    def __init__(self, burst: float, per_second: float, now: float) -> None:
+        self._burst, self._per_second = burst, per_second
+        self._left, self._at = burst, now
+
+    def left(self, now: float) -> float:
+        return min(self._burst, self._left + (now - self._at) * self._per_second)
+
+    def spend(self, now: float) -> bool:
+        left = self.left(now)
+        if left < 1:
+            return False
+        self._left, self._at = left - 1, now
+        return True
+
+
+class PerAddress:
+    """An allowance a minute for each address."""
+
+    def __init__(self, per_minute: int) -> None:
+        self._per_minute = per_minute
+        self._allowances: dict[str, Allowance] = {}
+        self._tidied_at = 0.0
+
+    def is_spent(self, address: str, now: float) -> bool:
+        allowance = self._allowances.get(address)
+        return allowance is not None and allowance.left(now) < 1
+
+    def spend(self, address: str, now: float) -> bool:
+        if now - self._tidied_at > 60:  # a full allowance is the same as none
+            self._tidied_at = now
+            self._allowances = {
+                a: kept for a, kept in self._allowances.items() if kept.left(now) < self._per_minute
+            }
+        if address not in self._allowances:
+            self._allowances[address] = Allowance(self._per_minute, self._per_minute / 60, now)
+        return self._allowances[address].spend(now)

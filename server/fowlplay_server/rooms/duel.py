@@ -1,0 +1,278 @@
+"""A duel between two seats: whose turn it is, the clocks, and the ways to end it off the board."""
+
+from collections.abc import Set
+from random import Random
+
+import msgspec
+
+from fowlplay_protocol.common import Abort, Action, Phase
+from fowlplay_protocol.duel import Draw, DuelState, Resign, Result, Turn, TurnAction
+from fowlplay_protocol.errors import Code, Refusal
+from fowlplay_protocol.events import Ended, Event, Joined, Left, OfferedDraw, Started
+from fowlplay_protocol.replies import Away
+from fowlplay_protocol.requests import Create
+from fowlplay_server.duel import BREEDS, Game
+from fowlplay_server.limits import Limits
+from fowlplay_server.rooms.attendance import Attendance
+from fowlplay_server.rooms.duel_clock import DuelClock
+from fowlplay_server.rooms.duel_setup import SavedDuel, check_breed, set_up
+from fowlplay_server.rooms.room import COMPUTER, Player, Question, Repeat, Room, illegal
+
+_DAY = 86_400
+
+
+class DuelRoom(Room):
+    game = "duel"
+
+    def __init__(self, saved: bytes, seq: int, limits: Limits, now: float) -> None:
+        self._attendance = Attendance(now)
+        super().__init__(saved, seq, limits, now)
+
+    @classmethod
+    def prepare(cls, request: Create, creator: Player, rng: Random) -> bytes:
+        return msgspec.msgpack.encode(set_up(request, rng))
+
+    def save(self) -> bytes:
+        duel = self._duel
+        duel.game = self._game.save() if self._started else None
+        duel.seconds_left = self._clock.stored() if self._clock else None
+        return msgspec.msgpack.encode(duel)
+
+    def load(self, saved: bytes, now: float) -> None:
+        self._duel = duel = msgspec.msgpack.decode(saved, type=SavedDuel)
+        self._game = Game.restore(duel.game) if duel.game else self._new_game()
+        self._clock = DuelClock(duel.seconds_left, duel.increment) if duel.seconds_left else None
+        self._changed_at = now
+
+    def view(self, now: float) -> DuelState:
+        duel, game, phase = self._duel, self._game, self.phase
+        return DuelState(
+            phase=phase,
+            ply=game.ply,
+            turn=game.turn,
+            chickens=[
+                game.chicken_state(seat, who.name) if who else None
+                for seat, who in enumerate(duel.seats)
+            ],
+            legal=game.legal_actions() if phase == "playing" else [],
+            clocks=[round(s * 1000) for s in self._clock.seconds_left(now)]
+            if self._clock
+            else None,
+            result=self._result,
+            size=game.board.size,
+            rules=game.rules,
+            shot=game.shot,
+            computer=self.seat_of(COMPUTER) if duel.level else None,
+            level=duel.level,
+            quiet_turns_left=game.quiet_turns_left,
+            draw_offer=duel.draw_offer,
+        )
+
+    @property
+    def phase(self) -> Phase:
+        return "over" if self._result else "playing" if self._started else "waiting"
+
+    @property
+    def public(self) -> bool:
+        return self._duel.public
+
+    @property
+    def seats(self) -> list[Player | None]:
+        return self._duel.seats
+
+    @property
+    def resting(self) -> bool:
+        return self._can_be_put_down and self.seats[self._game.turn] != COMPUTER
+
+    def question(self) -> Question | None:
+        duel, game = self._duel, self._game
+        if duel.level and self.phase == "playing" and duel.seats[game.turn] == COMPUTER:
+            return Question(game.save(), duel.level, duel.seed + game.ply)
+        return None
+
+    # Coming and going
+
+    def free_seat(self, player: Player) -> int | None:
+        if self.phase != "waiting":
+            return None
+        first = self._duel.first_seat
+        return 1 - first if self.seats[first] else first
+
+    def join(self, player: Player, breed: str | None, now: float) -> list[Event]:
+        if self.seat_of(player) is not None:
+            return []
+        seat = self.free_seat(player)
+        if seat is None:
+            why = "is over" if self.phase == "over" else "already has two players"
+            raise Refusal(Code.ROOM_FULL, f"That duel {why}.")
+        self._duel.breeds[seat] = check_breed(breed)
+        self.seats[seat] = player
+        self._game = self._new_game()
+        self._changed_at = now
+        return [Joined(seat, player.name), *([Started()] if self._started else [])]
+
+    def leave(self, player: Player, now: float) -> list[Event]:
+        seat = self.seat_of(player)
+        if seat is None or self.phase != "waiting":
+            return []
+        self.seats[seat] = None
+        return [Left(seat, player.name)]
+
+    def attend(self, present: Set[str], now: float) -> None:
+        people = {seat: who.id for seat, who in enumerate(self.seats) if who and who != COMPUTER}
+        here = {seat for seat, id in people.items() if id in present}
+        self._attendance.update(people.keys(), here, now)
+        self._run_clock(now)
+
+    def away(self, present: Set[str], now: float) -> tuple[Away, ...]:
+        def ms_left(seat: int) -> int | None:
+            since = self._attendance.away_since.get(seat)
+            if since is None or self.phase != "playing":
+                return None
+            return max(0, round((since + self.limits.away_seconds - now) * 1000))
+
+        return tuple(
+            Away(away.seat, ms_left(away.seat), away.seat in self._attendance.excused)
+            for away in super().away(present, now)
+            if self.seats[away.seat] != COMPUTER
+        )
+
+    # Acting
+
+    def act(
+        self, player: Player, action: Action, ply: int | None, now: float
+    ) -> list[Event] | Repeat:
+        seat = self._require_seat(player)
+        if isinstance(action, TurnAction):
+            return self._take_turn(seat, action, ply, now)
+        if self._is_repeat(seat, action):
+            return Repeat(self.seq)
+        if isinstance(action, Draw) and ply is not None:
+            self._require_current(ply)  # a late offer must not accept a newer one
+        if self.phase == "over":
+            raise illegal("The duel is over.")
+        match action:
+            case Abort() if self._game.ply >= 2:
+                raise illegal(
+                    "Both players have acted, so it is too late to abort. You can resign."
+                )
+            case Abort():
+                return self.call_off("aborted", now)
+            case Resign() | Draw() if self.phase == "waiting":
+                raise illegal("The duel has not started yet.")
+            case Resign():
+                return self._end(Result(1 - seat, "resigned"), now)
+            case Draw():
+                return self._offer_draw(seat, now)
+        raise illegal("That cannot be done in a duel.")
+
+    def _take_turn(
+        self, seat: int, action: TurnAction, ply: int | None, now: float
+    ) -> list[Event] | Repeat:
+        duel, game, letter = self._duel, self._game, _letter(action)
+        was_theirs = ply is not None and 0 <= ply < game.ply and ply % 2 == seat
+        if ply is not None and was_theirs and duel.turns[ply] == letter:
+            return Repeat(duel.turn_seqs[ply])
+        self._require_current(ply)
+        if self.phase == "over":
+            raise illegal("The duel is over.")
+        if self.phase == "waiting":
+            raise illegal("The duel has not started: it needs a second player.")
+        if seat != game.turn:
+            raise Refusal(Code.NOT_YOUR_TURN, "It is not your turn.")
+        events = game.play(action)
+        duel.turns += letter
+        duel.turn_seqs.append(self.seq + 1)
+        if duel.draw_offer != seat or game.result:  # playing on declines an offer
+            duel.draw_offer = None
+        self._changed_at = now
+        self._run_clock(now)
+        if self._clock:
+            self._clock.add_increment(seat)
+        return events
+
+    def _require_current(self, ply: int | None) -> None:
+        if ply != self._game.ply:
+            raise Refusal(Code.STALE, "That action was meant for another turn.")
+
+    def _is_repeat(self, seat: int, action: Action) -> bool:
+        ending = self._duel.ending
+        match action:
+            case Resign():
+                return ending == Result(1 - seat, "resigned")
+            case Abort():
+                return ending == Result(None, "aborted")
+            case Draw():
+                return ending == Result(None, "agreed") or self._duel.draw_offer == seat
+        return False
+
+    def _offer_draw(self, seat: int, now: float) -> list[Event]:
+        duel = self._duel
+        if duel.level:
+            raise illegal("The computer plays on: it takes no draws.")
+        if duel.draw_offer == 1 - seat:
+            return self.call_off("agreed", now)
+        duel.draw_offer = seat
+        return [OfferedDraw(seat)]
+
+    # Ending
+
+    def deadline(self) -> float:
+        return self._next_ending()[0]
+
+    def expire(self, now: float) -> list[Event]:
+        return self._end(self._next_ending()[1], now)
+
+    def call_off(self, reason: str, now: float) -> list[Event]:
+        return self._end(Result(None, reason), now)
+
+    def _next_ending(self) -> tuple[float, Result]:
+        """When and how the duel ends if nobody does anything."""
+        limits, attendance, waiting_seat = self.limits, self._attendance, 1 - self._game.turn
+        if self.phase == "waiting":
+            return self._changed_at + limits.waiting_seconds, Result(None, "expired")
+        if self._can_be_put_down:
+            return self._changed_at + limits.put_down_days * _DAY, Result(None, "expired")
+        if attendance.deserted_since is not None:
+            return attendance.deserted_since + limits.deserted_seconds, Result(None, "deserted")
+        endings = [
+            (since + limits.away_seconds, Result(1 - seat, "abandoned"))
+            for seat, since in attendance.away_since.items()
+        ]
+        if not self._clock:
+            endings.append((self._changed_at + limits.idle_seconds, Result(waiting_seat, "idle")))
+        elif (runs_out := self._clock.runs_out()) is not None:
+            endings.append((runs_out, Result(waiting_seat, "timeout")))
+        return min(endings, key=lambda ending: ending[0])
+
+    def _end(self, result: Result, now: float) -> list[Event]:
+        self._duel.ending, self._duel.draw_offer = result, None
+        self._run_clock(now)
+        return [Ended(result.winner, result.reason)]
+
+    def _run_clock(self, now: float) -> None:
+        if self._clock:
+            turn = self._game.turn
+            runs = self.phase == "playing" and turn not in self._attendance.excused
+            self._clock.run(turn if runs else None, now)
+
+    def _new_game(self) -> Game:
+        first, second = (BREEDS[breed]() for breed in self._duel.breeds)
+        return Game(first, second, rules=self._duel.rules, shot=self._duel.shot)
+
+    @property
+    def _started(self) -> bool:
+        return None not in self._duel.seats
+
+    @property
+    def _result(self) -> Result | None:
+        return self._duel.ending or self._game.result
+
+    @property
+    def _can_be_put_down(self) -> bool:
+        return self._duel.level is not None and not self._clock
+
+
+def _letter(action: TurnAction) -> str:
+    """u, r, d or l for a change of direction; M, F or S for the rest."""
+    return action.direction[0] if isinstance(action, Turn) else type(action).__name__[0]

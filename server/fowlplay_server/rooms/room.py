@@ -1,0 +1,141 @@
+"""What the server needs from a game. Rooms are synchronous, and are handed time and randomness."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Set
+from random import Random
+from typing import ClassVar, NamedTuple
+
+from msgspec import Struct
+
+from fowlplay_protocol.common import Action, Phase
+from fowlplay_protocol.duel import Level
+from fowlplay_protocol.errors import Code, Refusal
+from fowlplay_protocol.events import Event
+from fowlplay_protocol.replies import Away, State
+from fowlplay_protocol.requests import Create
+from fowlplay_server.duel import SavedGame
+from fowlplay_server.limits import Limits
+
+
+class Player(Struct, frozen=True):
+    id: str
+    name: str
+
+
+class Repeat(NamedTuple):
+    """The action was accepted before, as update `seq`, and is not done again."""
+
+    seq: int
+
+
+class Question(NamedTuple):
+    """A position in which the computer has to choose."""
+
+    game: SavedGame
+    level: Level
+    seed: int
+
+
+COMPUTER = Player("computer", "Computer")
+
+
+class Room(ABC):
+    """A command that returns events has changed the room, and becomes update `seq + 1`.
+
+    A command that raises `Refusal`, or returns no events, has changed nothing.
+    """
+
+    game: ClassVar[str]
+
+    def __init__(self, saved: bytes, seq: int, limits: Limits, now: float) -> None:
+        self.limits = limits
+        self.seq = seq
+        self.load(saved, now)
+
+    @classmethod
+    @abstractmethod
+    def prepare(cls, request: Create, creator: Player, rng: Random) -> bytes:
+        """A new and empty room, saved. Its creator joins next."""
+
+    @abstractmethod
+    def save(self) -> bytes:
+        """All that has to outlive the process, secrets included."""
+
+    @abstractmethod
+    def load(self, saved: bytes, now: float) -> None:
+        """Goes back to `saved`. Deadlines start afresh, so that no downtime is charged."""
+
+    @abstractmethod
+    def view(self, now: float) -> State:
+        """All that anybody may see. Nothing else about a room's game reaches the wire."""
+
+    @property
+    @abstractmethod
+    def phase(self) -> Phase: ...
+
+    @property
+    @abstractmethod
+    def public(self) -> bool: ...
+
+    @property
+    @abstractmethod
+    def seats(self) -> list[Player | None]: ...
+
+    @abstractmethod
+    def free_seat(self, player: Player) -> int | None:
+        """The seat that `player`, who has none, would get."""
+
+    @abstractmethod
+    def join(self, player: Player, breed: str | None, now: float) -> list[Event]: ...
+
+    @abstractmethod
+    def leave(self, player: Player, now: float) -> list[Event]: ...
+
+    @abstractmethod
+    def act(
+        self, player: Player, action: Action, ply: int | None, now: float
+    ) -> list[Event] | Repeat: ...
+
+    @abstractmethod
+    def deadline(self) -> float:
+        """When `expire` is due. Every room that is not over has a deadline."""
+
+    @abstractmethod
+    def expire(self, now: float) -> list[Event]: ...
+
+    @abstractmethod
+    def call_off(self, reason: str, now: float) -> list[Event]:
+        """Ends the game with no winner."""
+
+    @property
+    def resting(self) -> bool:
+        """Whether it can wait for its players on disk, because nothing happens without them."""
+        return False
+
+    def attend(self, present: Set[str], now: float) -> None:  # noqa: B027
+        """Tells the room which players are connected to it."""
+
+    def away(self, present: Set[str], now: float) -> tuple[Away, ...]:
+        return tuple(
+            Away(seat) for seat, who in enumerate(self.seats) if who and who.id not in present
+        )
+
+    def question(self) -> Question | None:
+        """What the computer has to answer, if it is the computer's turn."""
+        return None
+
+    def seat_of(self, player: Player) -> int | None:
+        for seat, who in enumerate(self.seats):
+            if who and who.id == player.id:
+                return seat
+        return None
+
+    def _require_seat(self, player: Player) -> int:
+        seat = self.seat_of(player)
+        if seat is None:
+            raise Refusal(Code.NOT_SEATED, "You are not playing in this room.")
+        return seat
+
+
+def illegal(reason: str) -> Refusal:
+    return Refusal(Code.ILLEGAL_ACTION, reason)

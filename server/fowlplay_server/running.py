@@ -1,0 +1,87 @@
+"""Puts a server together on a data folder, and takes it apart in the right order."""
+
+import asyncio
+import signal
+import sys
+from collections.abc import AsyncIterator, Coroutine, Iterator
+from contextlib import asynccontextmanager, closing, contextmanager
+from pathlib import Path
+from random import SystemRandom
+
+from filelock import FileLock, Timeout
+from websockets.asyncio.server import Server
+
+from fowlplay_protocol import codec
+from fowlplay_protocol.folders import LOCK_FILE
+from fowlplay_server.clock import Clock
+from fowlplay_server.computer.pool import ThinkingPool
+from fowlplay_server.hall.hall import Hall
+from fowlplay_server.limits import Limits
+from fowlplay_server.net.service import Service
+from fowlplay_server.storage.schema import open_database
+from fowlplay_server.storage.sqlite import SqliteStore
+from fowlplay_server.storage.store import StorageError
+
+DATABASE_FILE = "fowlplay.db"
+
+
+class FolderInUse(StorageError):
+    pass
+
+
+@contextmanager
+def own_folder(folder: Path) -> Iterator[None]:
+    """One server to a data folder. The system frees the lock however the process ends."""
+    lock = FileLock(folder / LOCK_FILE)
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        lock.acquire(timeout=1)  # its last owner may be on the way out
+    except Timeout:
+        raise FolderInUse(f"Another server is already using {folder}.") from None
+    except OSError as error:
+        raise StorageError(f"Cannot keep data in {folder}: {error.strerror}.") from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+@asynccontextmanager
+async def open_service(folder: Path, limits: Limits) -> AsyncIterator[Service]:
+    with closing(open_database(folder / DATABASE_FILE)) as db, closing(ThinkingPool()) as pool:
+        hall = Hall(SqliteStore(db), pool, limits, Clock(), SystemRandom())
+        await hall.recover()
+        try:
+            yield Service(hall)
+        finally:
+            await hall.steward.stop()
+
+
+async def shut_down(service: Service, *servers: Server) -> None:
+    await service.hall.steward.stop()
+    for session in service.sessions:
+        session.send(codec.encode_notice("shutdown", message="The server is stopping."))
+    for server in servers:
+        server.close()
+    for server in servers:
+        await server.wait_closed()
+
+
+def stop_signal() -> asyncio.Event:
+    """Set by SIGTERM or Ctrl-C."""
+    stop, loop = asyncio.Event(), asyncio.get_running_loop()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        if sys.platform == "win32":
+            signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
+        else:
+            loop.add_signal_handler(number, stop.set)
+    return stop
+
+
+def run(main: Coroutine[None, None, None]) -> None:
+    try:
+        import uvloop
+    except ImportError:
+        asyncio.run(main)
+    else:
+        uvloop.run(main)

@@ -1,0 +1,1 @@
+"""The log of every room, and the players."""

@@ -1,0 +1,45 @@
+"""Who is who: a name, and a token of which the server keeps only a hash."""
+
+import hashlib
+import secrets
+from collections.abc import Iterator
+from contextlib import suppress
+
+from fowlplay_protocol.errors import Code, Refusal
+from fowlplay_protocol.text import name_key
+from fowlplay_server.rooms.room import COMPUTER, Player
+from fowlplay_server.storage.store import StorageError, Store
+
+
+async def register(store: Store, name: str, max_length: int, date: float) -> tuple[Player, str]:
+    """A new player, under `name` or a free variant of it, and their token."""
+    id, token = secrets.token_hex(8), secrets.token_urlsafe(32)
+    for variant in _variants(name, max_length):
+        player = Player(id, variant)
+        if await store.add_player(player, _hash(token), date):
+            return player, token
+    raise Refusal(Code.LIMIT_REACHED, "That name and its variants are taken.", "name_length")
+
+
+async def recognise(store: Store, token: str, date: float) -> Player:
+    player = await store.player(_hash(token))
+    if player is None:
+        raise Refusal(Code.BAD_TOKEN, "This server does not know that token.")
+    with suppress(StorageError):  # a full disk must not keep players from their seats
+        await store.mark_seen([player.id], date)
+    return player
+
+
+def _hash(token: str) -> bytes:
+    # 256 random bits cannot be guessed, so a slow or salted hash would add nothing.
+    return hashlib.sha256(token.encode()).digest()
+
+
+def _variants(name: str, max_length: int) -> Iterator[str]:
+    if name_key(name) != name_key(COMPUTER.name):
+        yield name
+    # Counting on for ever would make the thousandth "bot" cost a thousand tries.
+    numbers = [2, 3, 4, 5, *(secrets.randbelow(10**digits) for digits in range(2, 10))]
+    for suffix in (f" {number}" for number in numbers):
+        if len(suffix) < max_length:
+            yield name[: max_length - len(suffix)].rstrip() + suffix

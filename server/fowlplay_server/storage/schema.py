@@ -1,0 +1,75 @@
+"""The SQLite file's layout, and how a file is opened."""
+
+import sqlite3
+from pathlib import Path
+
+from fowlplay_server.storage.store import StorageError
+
+APPLICATION_ID = 0x466F776C  # "Fowl"
+
+# Step n takes a file from version n to n + 1. A released step is never edited: add the next one.
+MIGRATIONS = [
+    """
+    CREATE TABLE players (
+        id TEXT PRIMARY KEY,
+        name TEXT NOT NULL,
+        name_key TEXT NOT NULL UNIQUE,
+        token_hash BLOB NOT NULL UNIQUE,
+        created_at REAL NOT NULL,
+        unplayed_seen_at REAL  -- NULL once they have had a seat
+    );
+    CREATE INDEX unplayed_players ON players (unplayed_seen_at) WHERE unplayed_seen_at IS NOT NULL;
+
+    CREATE TABLE rooms (
+        id INTEGER PRIMARY KEY,
+        code TEXT NOT NULL UNIQUE,
+        game TEXT NOT NULL,
+        creator TEXT,
+        key TEXT,
+        status TEXT NOT NULL,  -- running, resting, over, or forgotten: kept for its code alone
+        status_at REAL NOT NULL,
+        seq INTEGER NOT NULL,
+        saved BLOB
+    );
+    CREATE UNIQUE INDEX rooms_by_key ON rooms (creator, key) WHERE key IS NOT NULL;
+    CREATE INDEX rooms_by_status ON rooms (status, status_at);
+
+    CREATE TABLE seats (
+        room INTEGER NOT NULL,
+        player TEXT NOT NULL,
+        PRIMARY KEY (room, player)
+    ) WITHOUT ROWID;
+
+    CREATE TABLE updates (
+        room INTEGER NOT NULL,
+        seq INTEGER NOT NULL,
+        at REAL NOT NULL,
+        message BLOB NOT NULL
+    );
+    CREATE UNIQUE INDEX updates_by_room ON updates (room, seq);
+    """,
+]
+
+
+def open_database(path: Path) -> sqlite3.Connection:
+    """The database at `path`, created or migrated as needed."""
+    try:
+        db = sqlite3.connect(path, isolation_level=None, timeout=0.1)
+        db.execute("PRAGMA journal_mode = WAL")
+        db.execute("PRAGMA synchronous = NORMAL")
+        _migrate(db)
+    except sqlite3.Error as error:
+        raise StorageError(f"Cannot open {path}: {error}.") from error
+    return db
+
+
+def _migrate(db: sqlite3.Connection) -> None:
+    (version,) = db.execute("PRAGMA user_version").fetchone()
+    if steps := MIGRATIONS[version:]:
+        db.executescript(
+            f"""BEGIN IMMEDIATE;
+            {";".join(steps)};
+            PRAGMA application_id = {APPLICATION_ID};
+            PRAGMA user_version = {len(MIGRATIONS)};
+            COMMIT;"""
+        )

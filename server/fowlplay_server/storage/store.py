@@ -1,0 +1,63 @@
+"""What the server needs from a database. A write returns only once it is committed."""
+
+from collections.abc import Collection
+from typing import Literal, NamedTuple, Protocol
+
+from fowlplay_server.rooms.room import Player
+
+Status = Literal["running", "resting", "over"]
+"""Only running rooms are loaded at start-up. The others are read when somebody asks."""
+
+
+class StorageError(Exception):
+    """The database could not do it, and has changed nothing."""
+
+
+class StoredRoom(NamedTuple):
+    code: str
+    game: str
+    status: Status
+    seq: int
+    saved: bytes
+
+
+class Entry(NamedTuple):
+    """One update and the room as it leaves it. They are stored together or not at all."""
+
+    room: StoredRoom
+    message: bytes  # the update, exactly as it is sent
+    date: float
+    joined: str | None = None  # a player who takes a seat in this update; the creator in the first
+    key: str | None = None  # the creator's key, in the first
+
+
+class Log(Protocol):
+    async def append(self, entry: Entry) -> None: ...
+
+    async def updates(self, code: str, after: int, most: int) -> list[bytes]: ...
+
+
+class Store(Log, Protocol):
+    async def room(self, code: str) -> StoredRoom | None: ...
+
+    async def was_used(self, code: str) -> bool:
+        """Also true once the room itself has been forgotten."""
+
+    async def has_sat(self, player: str, code: str) -> bool: ...
+
+    async def room_by_key(self, creator: str, key: str) -> str | None: ...
+
+    async def running_rooms(self) -> list[StoredRoom]: ...
+
+    async def resting_since(self, before: float, most: int) -> list[str]: ...
+
+    async def forget_games(self, finished_before: float, most: int) -> int: ...
+
+    async def add_player(self, player: Player, token_hash: bytes, date: float) -> bool:
+        """False if the name is taken."""
+
+    async def player(self, token_hash: bytes) -> Player | None: ...
+
+    async def mark_seen(self, players: Collection[str], date: float) -> None: ...
+
+    async def forget_unplayed(self, seen_before: float, most: int) -> int: ...
