@@ -7,15 +7,18 @@ from contextlib import suppress
 from dataclasses import dataclass
 from itertools import count
 
+from fowlplay_protocol.common import Square
 from fowlplay_protocol.duel import Fire, Level, Move, Turn, TurnAction
 from fowlplay_protocol.errors import Code, Refusal
-from fowlplay_server.computer.routes import turns_to_line_up
+from fowlplay_server.computer.ambush import dead_ends, plan_ambush
+from fowlplay_server.computer.habits import Chaser, guess_chasers
+from fowlplay_server.computer.routes import NO_ROUTE, turns_to_line_up
 from fowlplay_server.computer.tactics import OutOfTime, Tactics
 from fowlplay_server.duel import Game, SavedGame
 
 THINKING_TIME = 0.45  # seconds, which leaves room to answer within half of one
 ROUTE_STEP = 0.1  # the score of being one turn nearer to a shot
-SPARE_ROUNDS = 6  # it stops dawdling and dodging when the round limit leaves it no more than these
+SPARE_ROUNDS = 6  # when the round limit leaves it no more than these, it goes straight in
 
 
 @dataclass(frozen=True)
@@ -28,8 +31,8 @@ class Style:
 
 
 STYLES: dict[Level, Style] = {
-    "easy": Style(depth=1, positions=0, caution=0.5, patience=12, slips=0.45),
-    "normal": Style(depth=4, positions=0, caution=0.7, patience=12, slips=0),
+    "easy": Style(depth=1, positions=0, caution=0.5, patience=6, slips=0.35),
+    "normal": Style(depth=4, positions=0, caution=0.7, patience=10, slips=0),
     "hard": Style(depth=4, positions=20_000, caution=1, patience=30, slips=0),
 }
 
@@ -45,7 +48,8 @@ def choose(
     """A legal action for the side to move.
 
     The same game and seed give the same action, unless `seconds` cut hard's search short. One seed
-    may serve a whole duel.
+    may serve a whole duel. With no `seconds` at all, any level answers at a glance: it lays no
+    ambush and looks no further than normal does.
     """
     deadline = clock() + seconds
     if level not in STYLES:
@@ -54,22 +58,32 @@ def choose(
     if game.result:
         raise Refusal(Code.ILLEGAL_ACTION, "The duel is over.")
     dice = random.Random(f"{seed}/{game.ply}")
-    hurried = _spare_rounds(game) <= SPARE_ROUNDS
-
-    if not hurried and dice.random() < style.slips:
-        return dice.choice(_slips(game))
-
+    restless = game.quiet_turns >= 2 * style.patience or _spare_rounds(game) <= SPARE_ROUNDS
     # Only hard is content to hold a lead; it still takes every safe step towards the enemy.
-    reckless = game.quiet_turns >= 2 * style.patience or hurried
-    if reckless and not (level == "hard" and _is_ahead(game)):
-        scores = Tactics(game.turn, caution=0).scores(game, min(style.depth, 3))
+    if restless and not (level == "hard" and _is_ahead(game)):
+        scores = Tactics(game.turn, caution=0).scores(game, 1)
     else:
         scores = _look_ahead(game, style, lambda: clock() >= deadline)
-    # The dice settle ties, so that two chasers do not circle each other for ever.
-    return max(
-        scores,
-        key=lambda action: scores[action] - ROUTE_STEP * (_route(game, action) + dice.random()),
-    )
+
+    chasers = guess_chasers(game) if seconds > 0 else []
+    ambush = plan_ambush(game, chasers[0], wary=style.depth > 1) if chasers else None
+    steps = {action: 2 * (action != ambush) for action in scores} if ambush else _routes(game)
+    for action in scores:
+        scores[action] -= ROUTE_STEP * (steps[action] + dice.random())  # the dice only settle ties
+
+    wishes = sorted(scores, key=scores.__getitem__, reverse=True)
+    if not restless and dice.random() < style.slips:
+        wishes.insert(0, dice.choice(_slips(game)))
+    return _first_with_a_future(game, wishes, chasers) if ambush else wishes[0]
+
+
+def _first_with_a_future(game: Game, wishes: list[TurnAction], chasers: list[Chaser]) -> TurnAction:
+    risks = {}
+    for action in wishes:
+        risks[action] = dead_ends(game, action, chasers)
+        if not risks[action]:
+            break
+    return min(risks, key=risks.__getitem__)
 
 
 def _look_ahead(game: Game, style: Style, late: Callable[[], bool]) -> dict[TurnAction, float]:
@@ -85,20 +99,32 @@ def _look_ahead(game: Game, style: Style, late: Callable[[], bool]) -> dict[Turn
     return scores
 
 
-def _route(game: Game, action: TurnAction) -> int:
-    """The turns still needed to line up, after that action."""
-    after = game.copy()
-    after.play(action)
-    return turns_to_line_up(
-        after.chickens[game.turn], game.chickens[1 - game.turn].square, game.shot
-    )
-
-
-def _spare_rounds(game: Game) -> float:
-    if game.quiet_turns_left is None:
-        return float("inf")
+def _routes(game: Game) -> dict[TurnAction, int]:
+    """For each action, the turns that it would still take to line up."""
     chicken, enemy = game.chickens[game.turn], game.chickens[1 - game.turn]
-    return game.quiet_turns_left // 2 - turns_to_line_up(chicken, enemy.square, game.shot)
+    avoid: tuple[Square, ...] = ()
+    lies_in_wait = len(set(game.trail[-1:-6:-2])) == 1
+    if lies_in_wait and enemy.square not in chicken.aim(game.shot):
+        line_of_fire = tuple(enemy.aim(game.shot))
+        if _spare_rounds(game, line_of_fire) > 0:
+            avoid = line_of_fire
+
+    routes = {}
+    for action in game.legal_actions():
+        after = game.copy()
+        after.play(action)
+        moved = after.chickens[game.turn]
+        routes[action] = turns_to_line_up(moved, enemy.square, game.shot, avoid)
+        if moved.square in avoid and moved.square != chicken.square:
+            routes[action] = NO_ROUTE
+    return routes
+
+
+def _spare_rounds(game: Game, avoid: tuple[Square, ...] = ()) -> int:
+    """How many rounds it can waste and still line up before the round limit."""
+    chicken, enemy = game.chickens[game.turn], game.chickens[1 - game.turn]
+    rounds = NO_ROUTE if game.quiet_turns_left is None else game.quiet_turns_left // 2
+    return rounds - turns_to_line_up(chicken, enemy.square, game.shot, avoid)
 
 
 def _is_ahead(game: Game) -> bool:

@@ -5,64 +5,43 @@ column until an edge cuts one short, so the way to a target often leads away fro
 """
 
 from collections import defaultdict, deque
-from functools import cache
-from itertools import product
+from functools import lru_cache
 
 from fowlplay_protocol.common import Square
 from fowlplay_protocol.duel import Shot
-from fowlplay_server.duel import Board, Chicken, Direction
+from fowlplay_server.computer.poses import POSES, SQUARE, Reach, pose_of, reach, turned
+from fowlplay_server.duel import Chicken, Direction
 
-Pose = tuple[Square, Direction]
-
-_SQUARES = [(row, column) for row in range(Board.size) for column in range(Board.size)]
-_POSES: list[Pose] = list(product(_SQUARES, Direction))
-_NUMBER = {pose: number for number, pose in enumerate(_POSES)}
 NO_ROUTE = 255
 
 
-def turns_to_line_up(chicken: Chicken, target: Square, shot: Shot) -> int:
-    """The fewest moves and turns until its shot covers `target`, if the target stays put."""
-    return _distances(type(chicken), target, shot)[_NUMBER[chicken.square, chicken.facing]]
+def turns_to_line_up(
+    chicken: Chicken, target: Square, shot: Shot, avoid: tuple[Square, ...] = ()
+) -> int:
+    """The fewest moves and turns until its shot covers `target`, if the target stays put.
+
+    It does not stop on a square in `avoid`. `NO_ROUTE` means never.
+    """
+    return _distances(reach(type(chicken), shot), target, avoid)[pose_of(chicken)]
 
 
-@cache  # 400 bytes for each breed, square and kind of shot
-def _distances(breed: type[Chicken], target: Square, shot: Shot) -> bytes:
+@lru_cache(maxsize=4_000)  # of 400 bytes each
+def _distances(hunter: Reach, target: Square, avoid: tuple[Square, ...]) -> bytes:
     """Searches breadth first, backwards from every pose that can hit the target."""
     arrivals = defaultdict(list)
-    for number, path in enumerate(_strides(breed)):
-        if target in path:
-            path = path[: path.index(target)]
-        if path:
-            arrivals[_NUMBER[path[-1], _POSES[number][1]]].append(number)
+    for pose in range(len(POSES)):
+        arrivals[hunter.move(pose, target)].append(pose)
 
-    distances = bytearray([NO_ROUTE]) * len(_POSES)
-    queue = deque(number for number, aim in enumerate(_aims(breed, shot)) if target in aim)
-    for number in queue:
-        distances[number] = 0
+    distances = bytearray([NO_ROUTE]) * len(POSES)
+    queue = deque(pose for pose, aim in enumerate(hunter.aim) if target in aim)
+    for pose in queue:
+        distances[pose] = 0
     while queue:
-        number = queue.popleft()
-        facing_up = number - number % 4  # the four poses of a square are numbered in a row
-        for earlier in (*arrivals[number], *range(facing_up, facing_up + 4)):
+        pose = queue.popleft()
+        if SQUARE[pose] in avoid:
+            continue
+        for earlier in arrivals[pose] + [turned(pose, facing) for facing in Direction]:
             if distances[earlier] == NO_ROUTE:
-                distances[earlier] = distances[number] + 1
+                distances[earlier] = distances[pose] + 1
                 queue.append(earlier)
     return bytes(distances)
-
-
-@cache
-def _strides(breed: type[Chicken]) -> list[list[Square]]:
-    """For each pose, the squares of one move on an empty board, from its start to its end."""
-    paths = []
-    for square, facing in _POSES:
-        chicken = breed(*square, facing)
-        chicken.advance()
-        path = [square]
-        while path[-1] != chicken.square:
-            path.append(facing.step(path[-1]))
-        paths.append(path)
-    return paths
-
-
-@cache
-def _aims(breed: type[Chicken], shot: Shot) -> list[list[Square]]:
-    return [breed(*square, facing).aim(shot) for square, facing in _POSES]

@@ -9,10 +9,11 @@ from fowlplay_server.duel.board import Board
 from fowlplay_server.duel.chicken import RELOADING, Chicken
 from fowlplay_server.duel.direction import Direction
 from fowlplay_server.duel.rule_sets import RULE_SETS
-from fowlplay_server.duel.saved import SavedGame, restore_chicken, save_chicken
+from fowlplay_server.duel.saved import SavedGame, Trail, restore_chicken, save_chicken
 
 _ACTIONS: tuple[TurnAction, ...] = (Move(), Fire(), *(Turn(d.word) for d in Direction), Special())
 _SHOTS = get_args(Shot)
+TRAIL_TURNS = 24
 
 
 class Game:
@@ -36,6 +37,7 @@ class Game:
         self.ply = 0
         self.quiet_turns = 0
         self.result: Result | None = None
+        self.trail: Trail = ()
         first, second = first or Chicken(), second or Chicken()
         first.square, first.facing = (0, 0), Direction.RIGHT
         second.square, second.facing = (Board.size - 1, Board.size - 1), Direction.LEFT
@@ -69,6 +71,7 @@ class Game:
         hits_before = enemy.hits_taken
         events = self._act(action, chicken, enemy)
         chicken.end_turn()
+        self.trail = (*self.trail[1 - TRAIL_TURNS :], (*chicken.square, chicken.facing.value))
         self.ply += 1
         self.quiet_turns = 0 if enemy.hits_taken > hits_before else self.quiet_turns + 1
         self.result = self._judge()
@@ -145,6 +148,7 @@ class Game:
             ply=self.ply,
             quiet_turns=self.quiet_turns,
             result=self.result,
+            trail=self.trail,
         )
 
     @classmethod
@@ -152,4 +156,5 @@ class Game:
         game = cls(rules=saved.rules, shot=saved.shot)
         game._seat(*map(restore_chicken, saved.chickens))
         game.ply, game.quiet_turns, game.result = saved.ply, saved.quiet_turns, saved.result
+        game.trail = saved.trail
         return game

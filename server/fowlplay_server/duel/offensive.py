@@ -56,13 +56,9 @@ class KungPaoChicken(OffensiveChicken):
 
 class RocketChicken(OffensiveChicken):
     breed = "rocket"
-    description = (
-        "Strides three squares; a charge moves and fires in one turn. "
-        "+1 damage from the side or behind."
-    )
-    stride = 3
+    description = "Can charge: a move and a shot in one turn. +1 damage from the side or behind."
     special = "charge"
-    specials = 3
+    specials = 4
 
     def use_special(self, enemy: Chicken, shot: Shot) -> list[Event]:
         return self.advance() + self.shoot(enemy, shot)

@@ -10,6 +10,12 @@ from fowlplay_server.duel.breeds import BREEDS
 from fowlplay_server.duel.chicken import Chicken
 from fowlplay_server.duel.direction import Direction
 
+Trail = tuple[tuple[int, int, int], ...]
+"""The mover's row, column and facing after each of the latest turns, oldest first.
+
+No rule reads it. It is the computer's memory of how its enemy plays.
+"""
+
 
 class SavedChicken(Struct, frozen=True, kw_only=True):
     breed: str = "plain"
@@ -29,6 +35,7 @@ class SavedGame(Struct, frozen=True, kw_only=True):
     ply: int = 0
     quiet_turns: int = 0
     result: Result | None = None
+    trail: Trail = ()
 
 
 def save_chicken(chicken: Chicken) -> SavedChicken:

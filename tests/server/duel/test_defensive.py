@@ -1,0 +1,62 @@
+import pytest
+
+from fowlplay_protocol.errors import Refusal
+from fowlplay_protocol.events import Healed, Turned, UsedSpecial
+from fowlplay_server.duel import (
+    Chicken,
+    DefensiveChicken,
+    RubberChicken,
+)
+from tests.server.duel.drawing import assert_board, duel, play
+
+
+def test_a_guard_absorbs_the_first_hit_and_every_fourth_after_it():
+    game = duel("A> . B^", b="spring")
+    guards, absorbed = [], []
+    for _ in range(6):
+        guards.append("guarded" in game.chicken_state(1, "B").status)
+        absorbed.append(play(game, "fire")[1].absorbed)
+        play(game, "fire")
+    assert absorbed == guards == [1, 0, 0, 0, 1, 0]
+
+
+def test_rubber_absorbs_more_than_its_family():
+    lost = []
+    for chicken in Chicken(), DefensiveChicken(), RubberChicken():
+        chicken.hit(3)
+        lost.append(chicken.max_hp - chicken.hp)
+    assert lost == [3, 2, 1]
+
+
+@pytest.mark.parametrize(("hp", "amount"), [(3, 2), (8, 1)])
+def test_rubber_heals_but_not_past_full_health(hp, amount):
+    game = duel("A>", "rubber")
+    game.chickens[0].hp = hp
+    assert play(game, "special") == [UsedSpecial(0, "heal"), Healed(0, amount, hp + amount)]
+
+
+def test_a_heal_cannot_be_wasted():
+    with pytest.raises(Refusal, match="full health"):
+        play(duel("A>", "rubber"), "special")
+
+
+def test_frozen_steps_one_square_and_slows_its_target_for_three_turns():
+    game = duel("A> . B>", "frozen")
+    play(game, "fire move move move move move")
+    assert_board(game, ". . A> . . B>")
+    play(game, "move move")
+    assert_board(game, ". . . A> . . . B>")
+
+
+def test_spring_hops_backwards_without_turning():
+    game = duel(". . A> . B<", "spring")
+    play(game, "special fire")
+    assert_board(game, "A> . . . B<")
+    with pytest.raises(Refusal, match="no room"):
+        play(game, "special")
+
+
+def test_weathercock_spins_to_face_whoever_hits_it():
+    game = duel("A> . B^", b="weathercock")
+    assert play(game, "fire")[-1] == Turned(1, "left")
+    assert_board(game, "A> . B<")
