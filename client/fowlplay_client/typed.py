@@ -1,10 +1,13 @@
 """Squares and animals as people type them, in a flag, at a prompt or in a form."""
 
+import asyncio
 import re
 from collections.abc import Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 from fowlplay_client import AddAnimal, IslandState, Room
+from fowlplay_client.moves_file import read_moves
 from fowlplay_protocol.common import Square
 from fowlplay_protocol.island import MOVE_LETTERS
 from fowlplay_protocol.text import name_key, quoted
@@ -21,6 +24,12 @@ class Starter(NamedTuple):
 
     def with_moves(self, moves: str) -> AddAnimal:
         return AddAnimal(self.name, self.row, self.col, moves)
+
+
+def read_number(text: str) -> int:
+    if re.fullmatch(r"[-+]?\d{1,9}", text.strip()):
+        return int(text)
+    raise ValueError(f"{quoted(text)} is not a whole number.")
 
 
 def read_square(text: str) -> Square:
@@ -40,6 +49,13 @@ def read_starter(text: str) -> Starter:
     return Starter(text)
 
 
+def split_moves(text: str) -> tuple[Starter, str]:
+    """`Duck 1,1 DDDD` as an animal and whatever follows its start. Raises ValueError."""
+    if found := re.fullmatch(rf"(.+?[:\s]\s*{_SQUARE})[\s,:;]*(\D*)", text.strip()):
+        return read_starter(found[1]), found[4]
+    raise ValueError("Give a name, a start and the moves, such as: Duck 1,1 DDDD")
+
+
 async def check_starter(
     island: Room[IslandState], starter: Starter, others: Sequence[Starter] = ()
 ) -> None:
@@ -50,3 +66,19 @@ async def check_starter(
     if name_key(starter.name) in {name_key(other.name) for other in others}:
         raise ValueError(f"There is already an animal called {quoted(starter.name)}.")
     await island.check(starter.with_moves(MOVE_LETTERS[0] * island.state.steps))
+
+
+async def check_starters(island: Room[IslandState], starters: Sequence[Starter]) -> None:
+    for index, starter in enumerate(starters):
+        await check_starter(island, starter, starters[:index])
+
+
+async def add_from_file(
+    island: Room[IslandState], starters: Sequence[Starter], path: Path | str
+) -> None:
+    """Adds the animals with their moves from a file: all of them, or none if any is wrong."""
+    await check_starters(island, starters)
+    names = [starter.name for starter in starters]
+    strings = await asyncio.to_thread(read_moves, path, names, island.state.steps)
+    for starter, moves in zip(starters, strings, strict=True):
+        await island.act(starter.with_moves(moves))

@@ -20,7 +20,7 @@ from fowlplay_protocol.replies import RoomSummary, ServerInfo
 from fowlplay_protocol.text import clean_name
 
 TROUBLE = (Refusal, Unreachable, ProfileError)
-"""What an usher's methods and a visit's room raise. Each one's text is a sentence for the player."""
+"""What an usher and a visit raise. The text of each is a sentence for the player."""
 
 _MOST_BOOKMARKS = 20
 
@@ -64,6 +64,10 @@ class Usher:
         return await self._visit(
             self.server, lambda client: client.create_island(**options), host=True, port=port
         )
+
+    async def run_island(self, **options: Any) -> Visit:
+        """An island for this player alone."""
+        return await self._visit(self.server, lambda client: client.create_island(**options))
 
     async def watch(self, invite: Invite | None = None) -> Visit:
         invite = invite or Invite(None, PUBLIC_ISLAND)
@@ -240,7 +244,7 @@ def _remember(visit: Visit, server: str | None) -> None:
     if isinstance(state, DuelState):
         rivals = [c.name for seat, c in enumerate(state.chickens) if c and seat != visit.room.seat]
         title = f"Duel against {rivals[0]}" if rivals else "Duel that you host"
-    visit.bookmark = Bookmark(server, code, player, title, visit.is_host)
+    visit.bookmark = Bookmark(server, code, player, title, hosted=bool(visit.invites))
     with edit_profile() as profile:
         others = [b for b in profile.bookmarks if (b.code, b.player) != (code, player)]
         profile.bookmarks = [*others, visit.bookmark][-_MOST_BOOKMARKS:]

@@ -5,7 +5,7 @@ from contextlib import AsyncExitStack, suppress
 from dataclasses import dataclass, field
 from typing import Any
 
-from fowlplay_client import Abort, Client, Invite, Refusal, Room, Unreachable
+from fowlplay_client import Abort, Client, Invite, IslandState, Refusal, Room, Unreachable
 from fowlplay_client.profile import Bookmark, edit_profile
 
 
@@ -22,7 +22,10 @@ class Visit:
 
     @property
     def is_host(self) -> bool:
-        return bool(self.invites)
+        """Whether this player opened the room, so that it ends if they leave before the start."""
+        return bool(self.invites) or (
+            self.room.seat == 0 and isinstance(self.room.state, IslandState)
+        )
 
     @property
     def join_lines(self) -> list[str]:

@@ -1,0 +1,163 @@
+"""Every command, and how each kind of failure reaches the player."""
+
+import asyncio
+import io
+import json
+import os
+import subprocess
+import sys
+from typing import Any, NoReturn, get_args
+
+import click
+import msgspec
+
+from fowlplay_client import Invite, Refusal
+from fowlplay_client.cli import options
+from fowlplay_client.cli.island_run import run_island
+from fowlplay_client.cli.options import Setting, client_command, given
+from fowlplay_client.cli.rooms import Bringing, enter, open_menu
+from fowlplay_client.own_server import SERVER_COMMAND
+from fowlplay_client.plain.menu import breeds_list, rooms_table
+from fowlplay_client.plain.terminal import blames_input, remark, say
+from fowlplay_client.typed import Starter
+from fowlplay_client.usher import TROUBLE
+from fowlplay_protocol.common import Square
+from fowlplay_protocol.duel import Level
+from fowlplay_protocol.text import printable
+
+
+@click.group(invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="fowlplay")
+@client_command
+def fowlplay(setting: Setting) -> None:
+    """Chicken duels and shared islands. With no command, the menu opens."""
+    if click.get_current_context().invoked_subcommand is None:
+        open_menu(setting)
+
+
+@fowlplay.command()
+@click.option("--level", type=click.Choice(get_args(Level), False), help="Default: normal.")
+@options.duel_flags
+@click.option("--computer-breed", metavar="BREED", type=str.lower, help="Default: a random one.")
+@client_command
+def play(setting: Setting, breed: str | None, clock: dict[str, Any] | None, **flags: Any) -> None:
+    """Duel the computer."""
+    enter(setting, setting.usher.play(breed, **given(**flags), **clock or {}))
+
+
+@fowlplay.command()
+@options.duel_flags
+@options.hosting_flags
+@client_command
+def host(setting: Setting, breed: str | None, clock: dict[str, Any] | None, **flags: Any) -> None:
+    """Open a duel for a friend, and show the line that they need."""
+    enter(setting, setting.usher.host_duel(breed, **given(**flags), **clock or {}))
+
+
+@fowlplay.command()
+@options.invite_argument(required=True)
+@options.breed_flag
+@options.animal_flags
+@client_command
+def join(
+    setting: Setting, invite: Invite, breed: str | None, animals: list[Starter], moves: str | None
+) -> None:
+    """Take a seat, or return to one.
+
+    INVITE is CODE, HOST:PORT/CODE or ws[s]://HOST[:PORT]/CODE.
+    """
+    bringing = Bringing.from_flags(animals, moves)
+    enter(setting, setting.usher.join(invite, breed), bringing)
+
+
+@fowlplay.command()
+@options.invite_argument(required=False)
+@client_command
+def watch(setting: Setting, invite: Invite | None) -> None:
+    """Watch a game: with no INVITE, the public island."""
+    enter(setting, setting.usher.watch(invite))
+
+
+@fowlplay.group()
+def island() -> None:
+    """Walk farm animals past two cats to a bridge."""
+
+
+@island.command("host")
+@options.island_flags
+@click.option("--tick-ms", type=int, help="Time for a step. Default: 500.")
+@options.animal_flags
+@options.hosting_flags
+@client_command
+def host_island(
+    setting: Setting, cats: list[Square], animals: list[Starter], moves: str | None, **flags: Any
+) -> None:
+    """Open an island for friends, and show the line that they need.
+
+    Unless you give them, the size is 9 and the cats are placed at random.
+    """
+    if len(cats) not in (0, 2):
+        raise ValueError("An island has two cats: give --cat twice, or not at all.")
+    bringing = Bringing.from_flags(animals, moves)
+    enter(setting, setting.usher.host_island(**given(cats=cats or None, **flags)), bringing)
+
+
+@island.command("run")
+@options.island_flags
+@options.animal_flags
+@click.option("--watch", is_flag=True, help="Show the walk, step by step.")
+@client_command
+def run(setting: Setting, **flags: Any) -> None:
+    """Print each animal's result. Asks for whatever is left out."""
+    asyncio.run(run_island(setting, **flags))
+
+
+@fowlplay.command()
+@click.option("--json", "as_json", is_flag=True, help="As a JSON array.")
+@client_command
+def rooms(setting: Setting, as_json: bool) -> None:
+    """List the public rooms."""
+    found = asyncio.run(setting.usher.rooms())
+    say(json.dumps(msgspec.to_builtins(found)) if as_json else rooms_table(found))
+
+
+@fowlplay.command()
+@client_command
+def breeds(setting: Setting) -> None:
+    """Say what each breed does."""
+    say(breeds_list(asyncio.run(setting.usher.info()).breeds))
+
+
+def _add_server_command(name: str, about: str) -> None:
+    @fowlplay.command(
+        name, help=about, add_help_option=False, context_settings={"ignore_unknown_options": True}
+    )
+    @click.argument("arguments", nargs=-1, type=click.UNPROCESSED)
+    def hand_over(arguments: tuple[str, ...]) -> None:
+        command = [*SERVER_COMMAND, name, *arguments]
+        if sys.platform == "win32":
+            sys.exit(subprocess.call(command))
+        os.execv(command[0], command)  # the same process, so that signals reach the server
+
+
+_add_server_command("serve", "Run a server.")
+
+
+def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a name that the terminal cannot spell
+    try:
+        fowlplay(prog_name="fowlplay")
+    except TROUBLE as trouble:
+        _fail(trouble, 2 if isinstance(trouble, Refusal) and blames_input(trouble) else 1)
+    except ValueError as bad_input:
+        _fail(bad_input, 2)
+    except Exception as fault:
+        if os.environ.get("FOWLPLAY_DEBUG"):
+            raise
+        _fail(f"Fowlplay failed: {fault!r}. FOWLPLAY_DEBUG=1 shows where.", 1)
+
+
+def _fail(reason: object, status: int) -> NoReturn:
+    remark(printable(str(reason)))
+    sys.exit(status)

@@ -1,0 +1,79 @@
+"""From a command into a room or the menu, on the screens or in plain mode."""
+
+import asyncio
+import os
+import sys
+from collections.abc import Awaitable
+from contextlib import suppress
+from typing import NamedTuple, Self
+
+from fowlplay_client import IslandState
+from fowlplay_client.cli.options import Setting
+from fowlplay_client.plain.menu import menu, stay
+from fowlplay_client.plain.terminal import is_typed, say
+from fowlplay_client.typed import Starter, add_from_file
+from fowlplay_client.visit import Visit
+
+
+class Bringing(NamedTuple):
+    """Animals named on the command line, to be added on arrival."""
+
+    animals: list[Starter]
+    moves: str
+
+    @classmethod
+    def from_flags(cls, animals: list[Starter], moves: str | None) -> Self | None:
+        if bool(animals) != bool(moves):
+            raise ValueError("--animal and --moves go together.")
+        return cls(animals, moves) if moves else None
+
+
+def can_draw(setting: Setting) -> bool:
+    """The screens read stdin and draw on stderr."""
+    is_terminal = is_typed() and sys.stderr.isatty() and os.environ.get("TERM") != "dumb"
+    return is_terminal and not setting.plain
+
+
+def open_menu(setting: Setting) -> None:
+    with suppress(KeyboardInterrupt):
+        asyncio.run(_show(setting, None) if _wants_screens(setting) else menu(setting.usher))
+
+
+def enter(setting: Setting, opening: Awaitable[Visit], bringing: Bringing | None = None) -> None:
+    """Gets in before anything is drawn, so that a failure is one line on a clean terminal."""
+
+    async def visit_room() -> None:
+        visit = await opening
+        try:
+            if bringing:
+                if not isinstance(visit.room.state, IslandState):
+                    raise ValueError("That is a duel: --animal and --moves are for an island.")
+                await add_from_file(visit.room, *bringing)
+            if _wants_screens(setting):
+                await _show(setting, visit)
+            else:
+                try:
+                    await stay(visit)
+                finally:
+                    _say_how_to_resume(visit)
+        finally:
+            await visit.close()
+
+    with suppress(KeyboardInterrupt):  # the usual way to stop watching, so no failure
+        asyncio.run(visit_room())
+
+
+def _wants_screens(setting: Setting) -> bool:
+    return can_draw(setting) and sys.stdout.isatty()
+
+
+async def _show(setting: Setting, visit: Visit | None) -> None:
+    from fowlplay_client.screens import show  # Textual takes longer to import than all the rest
+
+    if last := await show(setting.usher, visit):
+        _say_how_to_resume(last)
+
+
+def _say_how_to_resume(visit: Visit) -> None:
+    if visit.resume_line:
+        say(f"The game is not over. To go back to it: {visit.resume_line}")

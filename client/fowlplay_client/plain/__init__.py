@@ -1,0 +1,1 @@
+"""Both games line by line, with no cursor movement: for pipes and screen readers."""

@@ -1,0 +1,135 @@
+"""What a duel and an island share in plain mode: print the news, and obey typed words."""
+
+import asyncio
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from typing import ClassVar, Generic, TypeVar
+
+from fowlplay_client import LinkChange, Presence, Refusal, Room, Update
+from fowlplay_client.narration import narrate, seat_name
+from fowlplay_client.plain.terminal import is_typed, read_line, say
+from fowlplay_client.visit import Visit
+from fowlplay_protocol.codes import PUBLIC_ISLAND
+from fowlplay_protocol.replies import State
+from fowlplay_protocol.text import quoted
+
+S = TypeVar("S", bound=State)
+
+
+class Stay(ABC, Generic[S]):
+    words: ClassVar[str]
+    rules: ClassVar[tuple[str, ...]]
+
+    def __init__(self, visit: Visit) -> None:
+        self.visit = visit
+        self.room: Room[S] = visit.room
+        self._shown_seq = -1
+        self._shown = asyncio.Event()
+        self._away: set[int] = set()
+
+    @abstractmethod
+    def show(self, state: S) -> None:
+        """All that there is to see."""
+
+    @abstractmethod
+    def show_update(self, update: Update[S]) -> None:
+        """What is worth showing after the update's events have been told."""
+
+    @abstractmethod
+    async def obey(self, word: str, rest: str) -> bool:
+        """Carries out a player's line. False if the word is not known."""
+
+    @abstractmethod
+    async def after_script(self) -> None:
+        """Waits, once a pipe has run dry, for whatever needs no more input."""
+
+    async def run(self) -> None:
+        """Until the game is over or the player quits."""
+        self._welcome()
+        tasks = [asyncio.create_task(self._tell_news()), asyncio.create_task(self._take_words())]
+        try:
+            done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+        finally:
+            for task in tasks:
+                task.cancel()
+        for task in done:
+            task.result()
+
+    async def until(self, ready: Callable[[], bool]) -> None:
+        """Waits until all news has been printed and `ready()`. The game's end cuts it short."""
+        while not (self._shown_seq == self.room.seq and ready()):
+            self._shown.clear()
+            await self._shown.wait()
+
+    def _welcome(self) -> None:
+        visit = self.visit
+        for remark in visit.remarks:
+            say(remark)
+        if visit.join_lines and self.room.state.phase == "waiting":
+            first, *others = visit.join_lines
+            say(
+                f"To join, run this in a clone (if Fowlplay is installed, leave out the ./):\n  {first}"
+            )
+            if others:
+                say("If that address cannot be reached, try:\n  " + "\n  ".join(others))
+        if self.room.seat is None:
+            say(f"Watching {self.room.code}. Type quit, or press Ctrl-C, to stop.")
+        elif self.room.state.phase != "over":
+            say(f"You are {visit.client.name}, in room {self.room.code}.\n{self.words}")
+
+    async def _tell_news(self) -> None:
+        async for news in self.room.news():
+            match news:
+                case LinkChange(connected):
+                    say("Connected again." if connected else "Link lost. Reconnecting...")
+                case Presence():
+                    self._tell_presence(news)
+                case Update(events=events, state=state):
+                    for sentence in filter(None, (narrate(event, state) for event in events)):
+                        say(sentence)
+                    if events:
+                        self.show_update(news)
+                    else:
+                        self.show(state)
+                    if state.phase == "over" and self.room.code != PUBLIC_ISLAND:
+                        return
+                    self._shown_seq = news.seq
+                    self._shown.set()
+
+    def _tell_presence(self, presence: Presence) -> None:
+        state, away = self.room.state, {away.seat for away in presence.away}
+        for seat in sorted(away - self._away):
+            ms = self.room.away_ms(seat)
+            countdown = "" if ms is None else f", with {round(ms / 1000)} s to come back"
+            say(f"{seat_name(state, seat)} is away{countdown}.")
+        for seat in sorted(self._away - away):
+            say(f"{seat_name(state, seat)} is back.")
+        self._away = away
+
+    async def _take_words(self) -> None:
+        while (line := await read_line()) is not None:
+            word, _, rest = " ".join(line.split()).partition(" ")
+            if word.lower() in ("quit", "q", "exit"):
+                break
+            try:
+                await self._take(word.lower(), rest)
+            except (Refusal, ValueError) as error:
+                say(str(error))
+            await self.until(lambda: True)
+        if line is None and not is_typed():
+            await (self.until(lambda: False) if self.room.seat is None else self.after_script())
+        await self.until(lambda: True)
+
+    async def _take(self, word: str, rest: str) -> None:
+        if not word or word.startswith("#"):
+            return
+        if word in ("help", "?"):
+            say(self.words)
+        elif word == "rules":
+            say("\n".join(self.rules))
+        elif word in ("board", "look"):
+            self.show(self.room.state)
+        elif self.room.seat is None:
+            say("You are watching. Words: board, rules, quit.")
+        elif not await self.obey(word, rest):
+            say(f"{quoted(word)} is not a word here. Type help to see them.")

@@ -1,0 +1,103 @@
+"""Lines in and lines out, without ever blocking the event loop that keeps the link alive."""
+
+import asyncio
+import sys
+import threading
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from functools import cache
+from typing import TextIO, TypeVar
+
+from fowlplay_client import Refusal
+from fowlplay_protocol.errors import Code
+
+T = TypeVar("T")
+
+_LONGEST_LINE = 4096
+
+
+class InputEnded(ValueError):
+    pass
+
+
+def say(text: str = "") -> None:
+    print(text, flush=True)
+
+
+def remark(text: str, end: str = "\n") -> None:
+    """For what is not the command's result, so that stdout can be piped on."""
+    print(text, end=end, file=sys.stderr, flush=True)
+
+
+def is_typed() -> bool:
+    """Whether a person is at the keyboard, as opposed to a script in a pipe."""
+    return sys.stdin is not None and sys.stdin.isatty()
+
+
+def blames_input(refusal: Refusal) -> bool:
+    """Whether another answer would do better."""
+    codes = (Code.BAD_MESSAGE, Code.NO_SUCH_ROOM, Code.ILLEGAL_ACTION, Code.INVALID_OPTIONS)
+    return refusal.code in codes or refusal.limit == "animals_per_island"
+
+
+class _Keyboard:
+    """Reads a line only when one is wanted, and keeps it if its reader has given up waiting."""
+
+    def __init__(self) -> None:
+        self._line: asyncio.Future[str | None] | None = None
+        self._input: TextIO | None = None
+
+    async def read_line(self) -> str | None:
+        if self._line is None:
+            loop = asyncio.get_running_loop()
+            self._line = line = loop.create_future()
+
+            def read() -> None:
+                text = self._read()
+                with suppress(RuntimeError):  # the program has ended meanwhile
+                    loop.call_soon_threadsafe(line.set_result, text)
+
+            threading.Thread(target=read, daemon=True).start()
+        text = await asyncio.shield(self._line)
+        self._line = None
+        return text
+
+    def _read(self) -> str | None:
+        try:
+            # Not sys.stdin: Python aborts at exit if a thread is still blocked inside that.
+            self._input = self._input or open(  # noqa: SIM115
+                0, encoding="utf-8-sig", errors="replace", closefd=False
+            )
+            line = rest = self._input.readline(_LONGEST_LINE)
+            while len(rest) == _LONGEST_LINE and not rest.endswith("\n"):
+                rest = self._input.readline(_LONGEST_LINE)
+        except OSError:
+            return None
+        return line.strip() if line else None
+
+
+@cache
+def _keyboard() -> _Keyboard:
+    return _Keyboard()
+
+
+async def read_line() -> str | None:
+    """The next line, or None at the end of the input."""
+    return await _keyboard().read_line()
+
+
+async def ask(question: str, read: Callable[[str], Awaitable[T]], default: str = "") -> T:
+    """Asks until `read` accepts the answer. It refuses one with a ValueError or a `Refusal`."""
+    while True:
+        remark(f"{question} [{default}]: " if default else f"{question}: ", end="")
+        answer = await read_line()
+        if answer is None or not is_typed():
+            remark("")
+        if answer is None:
+            raise InputEnded(f"The input ended with no answer to: {question}")
+        try:
+            return await read(answer or default)
+        except (ValueError, Refusal) as error:
+            if isinstance(error, Refusal) and not blames_input(error):
+                raise
+            remark(str(error))

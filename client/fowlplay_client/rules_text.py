@@ -1,0 +1,20 @@
+"""The rules in a few words, for the help in the screens and in plain mode."""
+
+DUEL_RULES = (
+    "Two chickens take turns on a 10 x 10 yard. A turn is one of: move the way you face, turn to"
+    " face another way, fire, or use your breed's special.",
+    "A plain chicken moves two squares and stops at the edge or before its rival. Its shot is"
+    " lobbed over the next square and lands two ahead. Bring your rival to 0 hit points to win.",
+    "Strides of two from opposite corners never meet. Run into an edge to shorten a move, and you"
+    " change lanes.",
+    "After 30 rounds without a hit, the larger share of hit points wins. If there is a clock,"
+    " running out of time loses.",
+)
+
+ISLAND_RULES = (
+    "Farm animals walk across an island with two cats, towards the bridge on its right. Each has"
+    " a start and a string of moves, one square a letter: U, D, L or R.",
+    "All step together. An animal that steps on a cat is eaten, one that steps off the island"
+    " drowns, and one that reaches the bridge escapes. One whose moves run out starves.",
+    "Squares are row,column, counted from 0 at the top left.",
+)
