@@ -1,6 +1,6 @@
 """Measures the computer's play and thinking time, in one process.
 
-python -m tests.benchmarks.computer [--duels N] [--hard-duels N]
+python -m tests.benchmarks.computer [--duels N] [--hard-duels N] [--seconds S]
 """
 
 import argparse
@@ -9,6 +9,7 @@ from itertools import product
 
 from fowlplay_protocol.duel import Result
 from fowlplay_server.computer import choose
+from fowlplay_server.computer.levels import THINKING_TIME
 from fowlplay_server.duel import BREEDS
 from tests.server.computer.sparring import CAMPERS, CHASERS, Match, duel, first_timer
 
@@ -16,13 +17,14 @@ SEED = 1_000  # the tests use lower ones
 
 
 class Timed:
-    def __init__(self, level):
+    def __init__(self, level, seconds):
+        self.seconds = seconds
         self.__name__ = level
         self.times = []
 
     def __call__(self, game, dice):
         start = time.process_time()
-        action = choose(game.save(), self.__name__, dice.getrandbits(32))
+        action = choose(game.save(), self.__name__, dice.getrandbits(32), seconds=self.seconds)
         self.times.append(1000 * (time.process_time() - start))
         return action
 
@@ -42,8 +44,11 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--duels", type=int, default=90)
     parser.add_argument("--hard-duels", type=int, default=18)
+    parser.add_argument("--seconds", type=float, default=THINKING_TIME, help="for a turn of hard")
     args = parser.parse_args()
-    easy, normal, hard = levels = [Timed(level) for level in ("easy", "normal", "hard")]
+    easy, normal, hard = levels = [
+        Timed(level, args.seconds) for level in ("easy", "normal", "hard")
+    ]
 
     cases = list(product(BREEDS, CAMPERS, (0, 1), ("exact", "lane")))
     killed = sum(

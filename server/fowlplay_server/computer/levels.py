@@ -5,13 +5,14 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import count
+from functools import cache
+from itertools import count, filterfalse
 
 from fowlplay_protocol.common import Square
 from fowlplay_protocol.duel import Fire, Level, Move, Turn, TurnAction
 from fowlplay_protocol.errors import Code, Refusal
 from fowlplay_server.computer.ambush import dead_ends, plan_ambush
-from fowlplay_server.computer.habits import Chaser, guess_chasers
+from fowlplay_server.computer.habits import guess_chasers
 from fowlplay_server.computer.routes import NO_ROUTE, turns_to_line_up
 from fowlplay_server.computer.tactics import OutOfTime, Tactics
 from fowlplay_server.duel import Game, SavedGame
@@ -58,32 +59,29 @@ def choose(
     if game.result:
         raise Refusal(Code.ILLEGAL_ACTION, "The duel is over.")
     dice = random.Random(f"{seed}/{game.ply}")
+    # Plans come first, so that the search gets whatever time they leave.
+    chasers = guess_chasers(game) if seconds > 0 else []
+    ambush = plan_ambush(game, chasers[0], wary=style.depth > 1) if chasers else None
+    actions = game.legal_actions()
+    steps = {action: 2 * (action != ambush) for action in actions} if ambush else _routes(game)
+    risk = cache(lambda action: dead_ends(game, action, chasers) if ambush else 0)
+    if style.positions:
+        for action in actions:
+            risk(action)
+
     restless = game.quiet_turns >= 2 * style.patience or _spare_rounds(game) <= SPARE_ROUNDS
     # Only hard is content to hold a lead; it still takes every safe step towards the enemy.
     if restless and not (level == "hard" and _is_ahead(game)):
         scores = Tactics(game.turn, caution=0).scores(game, 1)
     else:
         scores = _look_ahead(game, style, lambda: clock() >= deadline)
-
-    chasers = guess_chasers(game) if seconds > 0 else []
-    ambush = plan_ambush(game, chasers[0], wary=style.depth > 1) if chasers else None
-    steps = {action: 2 * (action != ambush) for action in scores} if ambush else _routes(game)
-    for action in scores:
+    for action in actions:
         scores[action] -= ROUTE_STEP * (steps[action] + dice.random())  # the dice only settle ties
 
-    wishes = sorted(scores, key=scores.__getitem__, reverse=True)
+    wishes = sorted(actions, key=scores.__getitem__, reverse=True)
     if not restless and dice.random() < style.slips:
         wishes.insert(0, dice.choice(_slips(game)))
-    return _first_with_a_future(game, wishes, chasers) if ambush else wishes[0]
-
-
-def _first_with_a_future(game: Game, wishes: list[TurnAction], chasers: list[Chaser]) -> TurnAction:
-    risks = {}
-    for action in wishes:
-        risks[action] = dead_ends(game, action, chasers)
-        if not risks[action]:
-            break
-    return min(risks, key=risks.__getitem__)
+    return next(filterfalse(risk, wishes), None) or min(wishes, key=risk)
 
 
 def _look_ahead(game: Game, style: Style, late: Callable[[], bool]) -> dict[TurnAction, float]:

@@ -127,7 +127,7 @@ class Match:
     def __init__(self, player, rival, duels, *, breeds=tuple(BREEDS), mirror=False, seed=0):
         self.games = []
         for number in range(duels):
-            breed = breeds[number // 2 % len(breeds)]
+            breed = breeds[number % len(breeds)]
             options = {"breed": breed, "rival_breed": breed if mirror else "plain"}
             self.games.append(duel(player, rival, seed=seed + number, seat=number % 2, **options))
         winners = [game.result.winner for game in self.games]

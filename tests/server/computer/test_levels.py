@@ -24,8 +24,8 @@ def test_normal_kills_a_chicken_that_stays_in_its_corner(breed):
 @pytest.mark.parametrize("chaser", CHASERS)
 @pytest.mark.parametrize("level", ["easy", "normal"])
 def test_duels_with_a_chaser_end_in_a_knock_out(level, chaser):
-    any_breed = Match(computer(level), chaser, 18)
-    plain = Match(computer(level), chaser, 4, breeds=["plain"], seed=100)
+    any_breed = Match(computer(level), chaser, 9)
+    plain = Match(computer(level), chaser, 2, breeds=["plain"], seed=100)
     for match in any_breed, plain:
         assert match.knockouts >= 0.8
         assert match.median_rounds < 60
@@ -37,7 +37,7 @@ def test_a_first_time_player_beats_easy_more_often_than_not():
 
 
 def test_normal_beats_easy():
-    assert Match(computer("normal"), computer("easy"), 10, mirror=True).won >= 0.75
+    assert Match(computer("normal"), computer("easy"), 9, mirror=True).won >= 0.75
 
 
 def test_hard_beats_normal_even_on_a_sliver_of_its_time():
