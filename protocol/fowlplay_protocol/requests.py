@@ -82,6 +82,7 @@ class Share(Request, frozen=True, tag="share"):
     room: str
     secret: str
     port: Annotated[int, Meta(ge=0, le=65_535)] | None = None
+    host: _Short | None = None  # one address to listen on; nil for all
 
 
 AnyRequest = (

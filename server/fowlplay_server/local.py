@@ -47,7 +47,7 @@ class Hosting:
             self._rooms.add(request.room)
             if self._listening is None:
                 try:
-                    self._listening = await self._listen(request.port)
+                    self._listening = await self._listen(request.host, request.port)
                 except CannotListen as error:
                     raise Refusal(Code.NOT_ALLOWED, str(error)) from None
                 self.servers.append(self._listening)
@@ -68,17 +68,17 @@ class Hosting:
         rooms = self._service.hall.rooms
         return any(code in rooms and rooms[code].room.phase == "playing" for code in self._rooms)
 
-    async def _listen(self, asked: int | None) -> Server:
+    async def _listen(self, host: str | None, asked: int | None) -> Server:
         """The port is remembered, so that invites and firewall rules outlive a restart."""
         usual = _FIRST_PORT
         with suppress(OSError, ValueError):
             usual = int(self._port_file.read_text())
         try:
-            server = await listen(self._service, None, usual if asked is None else asked)
+            server = await listen(self._service, host, usual if asked is None else asked)
         except CannotListen:
             if asked is not None:
                 raise
-            server = await listen(self._service, None, 0)
+            server = await listen(self._service, host, 0)
         with suppress(OSError):
             self._port_file.write_text(str(port_of(server)))
         return server
