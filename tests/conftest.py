@@ -20,6 +20,7 @@ def home(tmp_path, monkeypatch):
         monkeypatch.delenv(variable)
     folder = tmp_path / "home"
     monkeypatch.setenv("FOWLPLAY_HOME", str(folder))
+    monkeypatch.setenv("FOWLPLAY_LISTEN", "127.0.0.1")
     yield folder
     with suppress(OSError):
         os.kill(json.loads((folder / "local/address.json").read_text())["pid"], signal.SIGTERM)

@@ -2,6 +2,7 @@
 
 import asyncio
 import getpass
+import os
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass, field
@@ -13,7 +14,7 @@ from fowlplay_client import Client, DuelState, Invite, Refusal, Room, Unreachabl
 from fowlplay_client.addresses import is_loopback, network_addresses
 from fowlplay_client.own_server import hosting_port, own_server
 from fowlplay_client.profile import Bookmark, Identity, ProfileError, edit_profile, read_profile
-from fowlplay_client.visit import Visit
+from fowlplay_client.visit import Visit, command_line
 from fowlplay_protocol.codes import PUBLIC_ISLAND
 from fowlplay_protocol.errors import Code
 from fowlplay_protocol.replies import RoomSummary, ServerInfo
@@ -86,7 +87,8 @@ class Usher:
                 _forget(marked)
                 raise Refusal(refusal.code, "The server no longer has that game.") from None
             if refusal.code == Code.ROOM_FULL:
-                hint = f"{refusal.message.rstrip('.')}, but you can watch: fowlplay watch {invite}"
+                watch = command_line("watch", Invite(server, code))
+                hint = f"{refusal.message.rstrip('.')}, but you can watch: {watch}"
                 raise Refusal(refusal.code, hint) from None
             raise
 
@@ -207,7 +209,8 @@ class Usher:
             return self.server
         parts = urlsplit(invite.server)
         host = parts.netloc.rpartition(":")[0]
-        if parts.port and parts.port == hosting_port() and host in network_addresses():
+        is_here = is_loopback(host) or host in network_addresses()
+        if is_here and parts.port and parts.port == hosting_port():
             return None  # our own join line, pasted here
         return invite.server
 
@@ -224,15 +227,16 @@ async def _invite(visit: Visit, server: str | None, port: int | None) -> None:
             visit.remarks.append("That server's address works on this machine only.")
         return
     visit.invites = [Invite(None, code)]
+    only = os.environ.get("FOWLPLAY_LISTEN") or None
     try:
-        port = await visit.client.share(code, (await own_server()).secret, port)
+        port = await visit.client.share(code, (await own_server()).secret, port, only)
     except Refusal:
         await visit.close()
         raise
-    hosts = network_addresses()
+    hosts = [f"[{only}]" if ":" in only else only] if only else network_addresses()
     visit.invites = [Invite(f"ws://{host}:{port}", code) for host in hosts or ["127.0.0.1"]]
     visit.remarks.append(
-        f"Listening on the network, on port {port}, until this game is over."
+        f"Listening on {only or 'the network'}, port {port}, until this game is over."
         if hosts
         else f"Listening on port {port}, but this machine is on no network."
     )

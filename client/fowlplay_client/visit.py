@@ -1,6 +1,7 @@
 """A stay in one room, from arriving to leaving. The screens and plain mode both work on this."""
 
 import asyncio
+import os
 from contextlib import AsyncExitStack, suppress
 from dataclasses import dataclass, field
 from typing import Any
@@ -37,7 +38,7 @@ class Visit:
         """How to come back, while there is a game to come back to."""
         if self.bookmark is None or self.room.state.phase != "playing":
             return None
-        return f"fowlplay join {_for_a_shell(Invite(self.bookmark.server, self.bookmark.code))}"
+        return command_line("join", Invite(self.bookmark.server, self.bookmark.code))
 
     async def close(self) -> None:
         """Gives up a seat in a game that has not started, and keeps one in a game that has."""
@@ -54,6 +55,11 @@ class Visit:
                     profile.bookmarks = [b for b in profile.bookmarks if b != self.bookmark]
         finally:
             await self.connection.aclose()
+
+
+def command_line(command: str, invite: Invite) -> str:
+    """For this player, who may have started us from a clone."""
+    return f"{os.environ.get('FOWLPLAY_COMMAND', 'fowlplay')} {command} {_for_a_shell(invite)}"
 
 
 def _for_a_shell(invite: Invite) -> str:

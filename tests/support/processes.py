@@ -14,9 +14,9 @@ PATIENCE = 40  # only a failing test ever waits this long
 class Process:
     """A `fowlplay` command on pipes, whose output can be waited for line by line."""
 
-    def __init__(self, *arguments, env=None, **popen):
+    def __init__(self, *arguments, env=None, under=(), **popen):
         self.popen = subprocess.Popen(
-            [*FOWLPLAY, *map(str, arguments)],
+            [*under, *FOWLPLAY, *map(str, arguments)],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,

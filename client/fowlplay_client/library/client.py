@@ -104,9 +104,11 @@ class Client:
                 return updates
             after = updates[-1].seq
 
-    async def share(self, code: str, secret: str, port: int | None = None) -> int:
+    async def share(
+        self, code: str, secret: str, port: int | None = None, host: str | None = None
+    ) -> int:
         """Has this machine's own server listen on the network for a room. Returns the port."""
-        request = requests.Share(code, secret, port)
+        request = requests.Share(code, secret, port, host)
         shared = await self._ask(request, replies.Shared)
         self._shares.append(request)
         return shared.port

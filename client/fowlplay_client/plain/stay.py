@@ -67,9 +67,8 @@ class Stay(ABC, Generic[S]):
             say(remark)
         if visit.join_lines and self.room.state.phase == "waiting":
             first, *others = visit.join_lines
-            say(
-                f"To join, run this in a clone (if Fowlplay is installed, leave out the ./):\n  {first}"
-            )
+            say("To join, run this in a clone (with Fowlplay installed, leave out the ./):")
+            say(f"  {first}")
             if others:
                 say("If that address cannot be reached, try:\n  " + "\n  ".join(others))
         if self.room.seat is None:

@@ -1,0 +1,91 @@
+"""Duels through real client processes and a real server process."""
+
+import json
+import signal
+import sys
+
+import pytest
+
+from tests.support.processes import run
+from tests.support.scripts import HUNTER, SITTER
+
+JOIN_LINE = r"\./fowlplay join (\S+)"
+
+
+def test_two_people_duel_to_a_knock_out_with_a_late_spectator(server, start, tmp_path):
+    ann = start("host", "--server", server.url, "--name", "Ann")
+    invite = ann.expect(JOIN_LINE)[1]
+    bob = start("join", invite, "--name", "Bob", env={"FOWLPLAY_HOME": str(tmp_path / "bob")})
+    bob.type(*SITTER)
+    ann.type(*HUNTER[:3])
+    bob.expect("Ann moves to 0,6")
+
+    spectator = start("watch", invite, "--name", "Cy")
+    spectator.expect(r"A: Ann.* \(plain\): 10/10 HP, at 0,6")
+    ann.type(*HUNTER[3:])
+
+    for process in (ann, bob, spectator):
+        assert process.wait() == 0
+        assert process.stdout.endswith("wins by a knock-out.\nGame over.\n")
+        assert process.stdout.count("Ann fires and hits!") == 10
+        assert "\x1b" not in process.stdout
+        assert process.stderr == ""
+
+
+def test_the_computer_hunts_down_a_player_who_stays_put_with_no_server_started_first():
+    done = run("play", "--name", "Ann", input="fire\n" * 400)
+
+    assert done.returncode == 0
+    assert "Computer wins by a knock-out." in done.stdout
+
+
+def test_a_refused_word_gets_its_reason_and_the_game_goes_on(server):
+    done = run("play", "--server", server.url, input="turn right\ncluck\nspecial\nMOVE\nresign\n")
+
+    assert "You already face right.\n'cluck' is not a word here." in done.stdout
+    assert "A plain chicken has no special." in done.stdout
+    assert "moves to 0,2." in done.stdout
+    assert "resigned" in done.stdout
+
+
+def test_the_end_of_input_puts_a_duel_down_and_says_how_to_pick_it_up(server):
+    first = run("play", "--server", server.url, "--breed", "Rubber", input="move\n")
+    command = first.stdout.splitlines()[-1].partition(": fowlplay ")[2]
+
+    second = run(*command.split())
+
+    assert (first.returncode, second.returncode) == (0, 0)
+    assert "(rubber, you)" in second.stdout
+    assert "at 0,2 facing right" in second.stdout
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Ctrl-C is no signal there")
+def test_ctrl_c_while_waiting_calls_the_duel_off_quietly(server, start):
+    host = start("host", "--server", server.url)
+    invite = host.expect(JOIN_LINE)[1]
+    host.expect("Waiting for a second player")
+
+    host.popen.send_signal(signal.SIGINT)
+
+    assert (host.wait(), host.stderr) == (0, "")
+    assert "That duel is over" in run("join", invite, "--name", "Late").stderr
+
+
+def test_a_public_duel_is_listed_and_a_private_one_is_not(server, start):
+    hosts = [start("host", "--server", server.url, *flag) for flag in (["--public"], [])]
+    public, private = (host.expect(r"in room (\w+)")[1] for host in hosts)
+
+    listed = {
+        r["room"]: r for r in json.loads(run("rooms", "--json", "--server", server.url).stdout)
+    }
+
+    assert listed[public]["phase"] == "waiting"
+    assert private not in listed
+
+
+def test_the_plain_menu_reaches_a_duel(server):
+    done = run("--server", server.url, input="nonsense\nplay\neasy\nfried\nresign\nquit\n")
+
+    assert done.returncode == 0
+    assert "(fried, you)" in done.stdout
+    assert "'nonsense' is not one of" in done.stderr
