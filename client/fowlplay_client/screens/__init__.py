@@ -1,0 +1,24 @@
+"""The full-screen client. It sends commands and draws states, and holds no rules."""
+
+from fowlplay_client.screens.app import FowlplayApp
+from fowlplay_client.usher import Usher
+from fowlplay_client.visit import Visit
+
+__all__ = ["show", "show_walk"]
+
+
+async def show(usher: Usher, visit: Visit | None = None) -> Visit | None:
+    """Opens on `visit`, or else on the menu. Closes every visit, and returns the last one."""
+    app = FowlplayApp(usher, visit)
+    by_choice = False
+    try:
+        await app.play()
+        by_choice = not app.return_code
+    finally:
+        await app.close_visits(by_choice)
+    return app.last_visit
+
+
+async def show_walk(visit: Visit) -> None:
+    """Shows an island that has started until shortly after its end. The visit stays open."""
+    await FowlplayApp(Usher(), visit, walk_only=True).play()

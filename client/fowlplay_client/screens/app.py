@@ -1,0 +1,114 @@
+"""The application: which screen is up, and which visit is open."""
+
+import asyncio
+from contextlib import suppress
+from typing import ClassVar
+
+from textual.app import App
+from textual.binding import Binding, BindingType
+from textual.filter import LineFilter, NoColor
+from textual.worker import WorkerFailed
+
+from fowlplay_client import DuelState
+from fowlplay_client.screens.duel import DuelScreen
+from fowlplay_client.screens.help import Help
+from fowlplay_client.screens.island import IslandScreen
+from fowlplay_client.screens.menu import Menu
+from fowlplay_client.screens.page import Page
+from fowlplay_client.screens.palette import THEME
+from fowlplay_client.usher import TROUBLE, Usher
+from fowlplay_client.visit import Visit
+from fowlplay_protocol.replies import ServerInfo
+
+
+class FowlplayApp(App[None]):
+    TITLE = "Fowlplay"
+    CSS_PATH = "fowlplay.tcss"
+    ENABLE_COMMAND_PALETTE = False
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c", "quit", priority=True)]
+
+    def __init__(self, usher: Usher, visit: Visit | None = None, walk_only: bool = False) -> None:
+        super().__init__()
+        self.usher = usher
+        self.visit = self.last_visit = visit
+        self.walk_only = walk_only
+        self.breed: str | None = None  # the last one picked
+        self._departures: list[asyncio.Task[None]] = []
+        self.register_theme(THEME)
+        self.theme = THEME.name
+
+    async def play(self) -> None:
+        """Runs until the player quits. A crash is raised once the terminal is itself again."""
+        await self.run_async()
+        if crash := self._exception:
+            raise crash.error if isinstance(crash, WorkerFailed) else crash
+
+    def _print_error_renderables(self) -> None:
+        """Textual's own report prints every frame's locals, and tokens are among them."""
+
+    def get_line_filters(self) -> list[LineFilter]:
+        """Under NO_COLOR Textual would still paint, in greys."""
+        return [NoColor()] if self.no_color else list(super().get_line_filters())
+
+    def on_mount(self) -> None:
+        self.push_screen(self._page())
+
+    def on_text_selected(self) -> None:
+        """Ctrl-C quits, so selecting is all that it takes to copy."""
+        if text := self.screen.get_selected_text():
+            self.copy_to_clipboard(text)
+
+    async def info(self) -> ServerInfo:
+        return await (self.visit.client if self.visit else self.usher).info()
+
+    def enter(self, visit: Visit) -> None:
+        self._depart()
+        self.visit = self.last_visit = visit
+        self.call_later(self._turn_page)
+
+    def leave(self) -> None:
+        if self.walk_only:
+            self.exit()
+        elif self.visit:
+            self._depart()
+            self.call_later(self._turn_page)
+
+    async def departures(self) -> None:
+        """Returns once every room that was left knows it."""
+        if self._departures:
+            await asyncio.wait(self._departures)
+
+    async def close_visits(self, by_choice: bool) -> None:
+        """A crash or a lost terminal only hangs up, which keeps the seat and the room."""
+        if self.visit and not by_choice:
+            await self.visit.connection.aclose()
+        else:
+            self._depart()
+        await self.departures()
+
+    def action_help(self) -> None:
+        if not isinstance(self.screen, Help):
+            on_island = any(isinstance(screen, IslandScreen) for screen in self.screen_stack)
+            self.push_screen(Help(on_island))
+
+    def _depart(self) -> None:
+        if self.visit:
+            self._departures.append(asyncio.create_task(_close(self.visit)))
+            self.visit = None
+
+    def _page(self) -> Page:
+        if self.visit is None:
+            return Menu()
+        is_duel = isinstance(self.visit.room.state, DuelState)
+        return DuelScreen(self.visit) if is_duel else IslandScreen(self.visit)
+
+    async def _turn_page(self) -> None:
+        with self.batch_update():
+            while len(self.screen_stack) > 1:
+                await self.pop_screen()
+            await self.push_screen(self._page())
+
+
+async def _close(visit: Visit) -> None:
+    with suppress(*TROUBLE):  # at worst a bookmark stays, and the menu drops it later
+        await visit.close()

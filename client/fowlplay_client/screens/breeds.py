@@ -1,0 +1,97 @@
+"""The breeds as the server describes them, and the form that picks one."""
+
+from collections.abc import Awaitable, Callable, Mapping
+from typing import ClassVar
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.widget import Widget
+from textual.widgets import OptionList
+
+from fowlplay_client.screens.dialog import Form, labelled
+from fowlplay_client.screens.palette import MUTED, YOLK
+from fowlplay_client.screens.widgets import Choice, Key, Rows, Words, complaint
+from fowlplay_client.usher import TROUBLE
+from fowlplay_client.visit import Visit
+from fowlplay_protocol.replies import BreedInfo
+from fowlplay_protocol.text import printable
+
+_ROW = " {:<13}{:<11}{:>3}{:>8}{:>7}{:>8}   {}"
+HEADINGS = _ROW.format("Breed", "Family", "HP", "Damage", "Range", "Stride", "Special")
+
+
+def breed_row(breed: BreedInfo) -> str:
+    special = f"{breed.special} x{breed.specials}" if breed.special else "-"
+    numbers = breed.hp, breed.damage, breed.range, breed.stride
+    return printable(_ROW.format(breed.name, breed.family, *numbers, special))
+
+
+def breed_story(breed: BreedInfo) -> Text:
+    name = printable(breed.name).capitalize()
+    return Text.assemble((f"{name}: ", f"bold {YOLK}"), printable(breed.description))
+
+
+class BreedForm(Form):
+    """Picks a breed, below any other `fields`, and goes to the room that `enter` finds."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("up", "browse(-1)"),
+        Binding("down", "browse(1)"),
+        Binding("left", "choose(-1)"),
+        Binding("right", "choose(1)"),
+    ]
+
+    def __init__(
+        self,
+        heading: str,
+        verb: str,
+        fields: Mapping[str, Widget],
+        enter: Callable[[str | None], Awaitable[Visit]],
+    ) -> None:
+        choices = [label.lower() for label, field in fields.items() if isinstance(field, Choice)]
+        keys = [Key("↑↓", "breed", "browse(1)")]
+        keys += [Key("←→", label, "choose(1)") for label in choices[:1]]
+        keys += [Key("tab", "next field", "app.focus_next") for _ in choices[1:2]]
+        super().__init__(heading, verb, *keys)
+        self._fields, self._enter = fields, enter
+        self._breeds: list[BreedInfo] = []
+        self._list = Rows()
+        self._story = Words("Asking the server for its breeds…", id="story")
+
+    def contents(self) -> ComposeResult:
+        for label, field in self._fields.items():
+            yield labelled(label, field)
+        yield Words(Text(HEADINGS, MUTED), id="headings")
+        yield self._list
+        yield self._story
+
+    def on_mount(self) -> None:
+        self._loading = self.run_worker(self._load())
+
+    async def _load(self) -> None:
+        try:
+            self._breeds = (await self.fowlplay.info()).breeds
+        except TROUBLE as trouble:
+            self._story.show(complaint(trouble))
+            return
+        names = [breed.name for breed in self._breeds]
+        self._list.add_options(Text(breed_row(breed)) for breed in self._breeds)
+        self._list.highlighted = names.index(b) if (b := self.fowlplay.breed) in names else 0
+
+    def on_option_list_option_highlighted(self, event: OptionList.OptionHighlighted) -> None:
+        self._story.show(breed_story(self._breeds[event.option_index]))
+
+    def action_browse(self, by: int) -> None:
+        if self._breeds:
+            self._list.highlighted = ((self._list.highlighted or 0) + by) % len(self._breeds)
+
+    def action_choose(self, by: int) -> None:
+        for choice in self.query(Choice)[:1]:
+            choice.action_step(by)
+
+    async def submit(self) -> None:
+        await self._loading.wait()
+        if self._list.highlighted is not None:
+            self.fowlplay.breed = self._breeds[self._list.highlighted].name
+        self.fowlplay.enter(await self._enter(self.fowlplay.breed))

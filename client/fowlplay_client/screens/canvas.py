@@ -1,0 +1,129 @@
+"""A grid of characters to draw boards on, with sprites at two pixels a character."""
+
+from collections.abc import Mapping, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from rich.cells import cell_len, set_cell_size
+from rich.style import Style
+from rich.text import Text
+
+from fowlplay_client.screens.palette import CHALK, NIGHT
+from fowlplay_protocol.common import Square
+
+Sprite = Sequence[str]
+"""Rows of pixels. Each letter names an ink, and a dot lets the ground show."""
+
+
+class Box(NamedTuple):
+    x: int
+    y: int
+    width: int
+    height: int
+
+    def centred(self, width: int, height: int) -> "Box":
+        x, y = self.x + (self.width - width) // 2, self.y + (self.height - height) // 2
+        return Box(x, y, width, height)
+
+    def row(self, index: int) -> "Box":
+        """One of its lines, counted as in a list."""
+        return Box(self.x, self.y + index % self.height, self.width, 1)
+
+
+class Grid(NamedTuple):
+    """Where a board's squares are. `first` is square 0,0."""
+
+    size: int
+    first: Box
+
+    def box(self, square: Square) -> Box:
+        x, y, width, height = self.first
+        return Box(x + square[1] * width, y + square[0] * height, width, height)
+
+    def squares(self) -> list[Square]:
+        return [(row, col) for row in range(self.size) for col in range(self.size)]
+
+
+class _Look(NamedTuple):
+    ink: str
+    ground: str
+    bold: bool = False
+    reverse: bool = False
+
+
+class Canvas:
+    """Whatever falls outside it is dropped. With `mono`, sprites are silhouettes."""
+
+    def __init__(self, width: int, height: int, mono: bool = False, ground: str = NIGHT) -> None:
+        self.width, self.height, self.mono = width, height, mono
+        blank = (" ", _Look(CHALK, ground))
+        self._cells = {(x, y): blank for y in range(height) for x in range(width)}
+
+    def fill(self, box: Box, ground: str) -> None:
+        for y in range(box.y, box.y + box.height):
+            for x in range(box.x, box.x + box.width):
+                self._put(x, y, " ", _Look(CHALK, ground))
+
+    def write(
+        self, x: int, y: int, text: str, ink: str, *, bold: bool = False, solid: bool = False
+    ) -> None:
+        """For our own signs, which are one column each. `solid` makes `ink` the ground."""
+        for at, character in enumerate(text, x):
+            self._put(at, y, character, _Look(ink, self._ground(at, y), bold, solid))
+
+    def centre(
+        self, box: Box, text: str, ink: str, *, bold: bool = False, solid: bool = False
+    ) -> None:
+        x, y, _, _ = box.centred(len(text), 1)
+        self.write(x, y, text, ink, bold=bold, solid=solid)
+
+    def name(self, box: Box, text: str, ink: str) -> None:
+        """Somebody's text, cut to fit. It is kept in one piece, so draw nothing over it."""
+        text = set_cell_size(text, min(cell_len(text), box.width))
+        x, y, width, _ = box.centred(cell_len(text), 1)
+        for at in range(x, x + width):
+            self._put(at, y, text if at == x else "", _Look(ink, self._ground(x, y)))
+
+    def paint(self, box: Box, sprite: Sprite, inks: Mapping[str, str]) -> Box:
+        """Draws `sprite` in the middle of `box`, and says where that was."""
+        place = box.centred(len(sprite[0]), len(sprite) // 2)
+        shown = {key: ink for key, ink in inks.items() if not (self.mono and ink == NIGHT)}
+        for y, rows in enumerate(zip(sprite[::2], sprite[1::2], strict=True), place.y):
+            for x, (top, bottom) in enumerate(zip(*rows, strict=True), place.x):
+                self._pixels(x, y, shown.get(top), shown.get(bottom))
+        return place
+
+    def number(self, grid: Grid, ink: str) -> None:
+        """Row and column numbers, left of the board and above it."""
+        for index in range(grid.size):
+            top, left = grid.box((0, index)), grid.box((index, 0)).centred(grid.first.width, 1)
+            self.centre(Box(top.x, top.y - 1, top.width, 1), str(index), ink)
+            self.write(left.x - 1 - len(str(index)), left.y, str(index), ink)
+
+    def text(self) -> Text:
+        text = Text(no_wrap=True, overflow="crop")
+        for y in range(self.height):
+            cells = (self._cells[x, y] for x in range(self.width))
+            text.append("\n" if y else "")
+            for look, run in groupby(cells, key=lambda cell: cell[1]):
+                style = Style(
+                    color=look.ink, bgcolor=look.ground, bold=look.bold, reverse=look.reverse
+                )
+                text.append("".join(character for character, _ in run), style)
+        return text
+
+    def _pixels(self, x: int, y: int, top: str | None, bottom: str | None) -> None:
+        ground = self._ground(x, y)
+        if top and bottom and (self.mono or top == bottom):
+            self._put(x, y, " ", _Look(top, NIGHT, reverse=True))  # some fonts' █ leaves seams
+        elif bottom:
+            self._put(x, y, "▄", _Look(bottom, top or ground))
+        elif top:
+            self._put(x, y, "▀", _Look(top, ground))
+
+    def _ground(self, x: int, y: int) -> str:
+        return self._cells[x, y][1].ground if (x, y) in self._cells else NIGHT
+
+    def _put(self, x: int, y: int, character: str, look: _Look) -> None:
+        if (x, y) in self._cells:
+            self._cells[x, y] = (character, look)

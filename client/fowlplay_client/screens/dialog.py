@@ -1,0 +1,117 @@
+"""Boxes that open over a screen: a question, and the base of every form."""
+
+from collections.abc import Callable
+from typing import ClassVar
+
+from rich.text import Text
+from textual.actions import SkipAction
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal, Vertical, VerticalScroll
+from textual.screen import ModalScreen
+from textual.widget import Widget
+from textual.widgets import Input, TextArea
+
+from fowlplay_client.screens.page import Page
+from fowlplay_client.screens.palette import MUTED
+from fowlplay_client.screens.widgets import Key, KeyBar, Words, complaint
+from fowlplay_client.usher import TROUBLE
+
+BACK = Key("esc", "back", "back")
+
+
+class Dialog(Page, ModalScreen[None]):
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "back")]
+
+    def __init__(self, heading: str, *keys: Key) -> None:
+        super().__init__()
+        self._heading, self._keys = heading, keys
+        self.outcome = Words(id="outcome")
+
+    def contents(self) -> ComposeResult:
+        raise NotImplementedError
+
+    def lay_out(self) -> ComposeResult:
+        with Vertical(id="box") as box:
+            box.border_title = Text(self._heading)
+            with VerticalScroll(id="contents", can_focus=False):
+                yield from self.contents()
+            with Vertical(id="foot"):
+                yield self.outcome
+                yield KeyBar().offer(*self._keys)
+
+    def action_back(self) -> None:
+        if self.is_active:
+            self.dismiss()
+
+
+class Confirm(Dialog):
+    """Only `y` agrees, so that a key meant for the game cannot."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("y", "agree"), Binding("n", "back")]
+
+    def __init__(self, verb: str, question: str, then: Callable[[], object]) -> None:
+        super().__init__(verb.capitalize(), Key("y", verb, "agree"), Key("n", "stay", "back"))
+        self._question, self._then = question, then
+
+    def contents(self) -> ComposeResult:
+        yield Words(self._question)
+
+    def action_agree(self) -> None:
+        if self.is_active:
+            self.dismiss()
+            self._then()
+
+
+class Form(Dialog):
+    """Enter runs `submit` in the background. If that fails, the form stays as it was typed."""
+
+    AUTO_FOCUS = "Input, TextArea, OptionList"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("enter", "enter", priority=True),
+        Binding("down", "app.focus_next"),
+        Binding("up", "app.focus_previous"),
+    ]
+
+    def __init__(self, heading: str, verb: str, *keys: Key) -> None:
+        super().__init__(heading, Key("enter", verb, "submit"), *keys, BACK)
+        self._busy = False
+
+    async def submit(self) -> None:
+        """Raises ValueError or one of `TROUBLE`, with a sentence for the player."""
+        raise NotImplementedError
+
+    def action_enter(self) -> None:
+        """Goes on to a field that still has to be filled in, or else submits."""
+        if isinstance(self.focused, TextArea):
+            raise SkipAction
+        fields = self.focus_chain
+        later = fields[fields.index(self.focused) + 1 :] if self.focused in fields else []
+        for field in later:
+            if isinstance(field, Input) and field.has_class("needed") and not field.value:
+                field.focus()
+                return
+        self.action_submit()
+
+    def action_submit(self) -> None:
+        if not self._busy:
+            self._busy = True
+            self.outcome.show(Text("One moment…", MUTED))
+            self.run_worker(self._submit())
+
+    async def _submit(self) -> None:
+        try:
+            await self.submit()
+            self.outcome.show("")
+        except (ValueError, *TROUBLE) as trouble:
+            self.outcome.show(complaint(trouble))
+        finally:
+            self._busy = False
+
+
+def entry(hint: str, value: str = "", *, needed: bool = True) -> Input:
+    return Input(value, hint, compact=True, classes="needed" if needed else "")
+
+
+def labelled(label: str, field: Widget) -> Widget:
+    return Horizontal(Words(label, classes="label"), field, classes="field")

@@ -1,0 +1,77 @@
+"""The words beside a duel's board: each chicken's card, and the result."""
+
+import math
+
+from rich.text import Text
+
+from fowlplay_client import DuelState, Room
+from fowlplay_client.narration import duel_result, minutes
+from fowlplay_client.screens.duel_picture import ARROWS, side_of
+from fowlplay_client.screens.palette import ALARM, CHALK, MUTED, RULE, YOLK, chip
+from fowlplay_protocol.duel import ChickenState
+from fowlplay_protocol.text import printable
+
+_SHORT_OF_TIME_MS = 20_000
+
+
+def card(room: Room[DuelState], seat: int, width: int) -> Text:
+    """Always four lines, so that nothing below it jumps."""
+    state, side = room.state, side_of(seat, room.seat)
+    chicken = state.chickens[seat]
+    if chicken is None:
+        return Text("An empty seat\n\n\n", MUTED)
+    badge = chip(f"{seat + 1}{ARROWS[chicken.facing]}", side.colour)
+    name = Text.assemble(badge, " ", (printable(chicken.name), f"bold {side.colour}"))
+    who = "your" if seat == room.seat else "its"
+    aim = Text.assemble((side.mark, f"bold {side.colour}"), (f" {who} aim", MUTED))
+    special = f"{chicken.special} x{chicken.specials_left}" if chicken.special else ""
+    lines = [
+        _spread(name, _clock(room, seat), width),
+        hit_points(chicken, side.colour, width),
+        _spread(Text(printable(chicken.breed)), aim, width),
+        _spread(_condition(room, seat, chicken), Text(printable(special)), width),
+    ]
+    return Text("\n").join(lines)
+
+
+def hit_points(chicken: ChickenState, colour: str, width: int) -> Text:
+    """It rounds up, so a living chicken always has some bar."""
+    figure = f"{chicken.hp}/{chicken.max_hp}".rjust(6)
+    length = max(1, width - len(figure))
+    full = math.ceil(length * chicken.hp / chicken.max_hp)
+    return Text.assemble(("▆" * full, colour), ("▁" * (length - full), RULE), (figure, "bold"))
+
+
+def verdict(state: DuelState, viewer: int | None) -> str:
+    assert state.result
+    if state.result.winner is None:
+        return "NO WINNER"
+    if viewer is None:
+        return "GAME OVER"
+    return "YOU WIN" if state.result.winner == viewer else "YOU LOSE"
+
+
+def ending(state: DuelState, viewer: int | None) -> Text:
+    headline = " ".join(verdict(state, viewer))
+    return Text.assemble((headline, f"bold {YOLK}"), "\n", printable(duel_result(state)))
+
+
+def _clock(room: Room[DuelState], seat: int) -> Text:
+    if (ms := room.clock_ms(seat)) is None:
+        return Text()
+    colour = ALARM if ms < _SHORT_OF_TIME_MS else CHALK
+    running = room.state.phase == "playing" and room.state.turn == seat
+    return chip(minutes(ms), colour) if running else Text(f" {minutes(ms)} ", colour)
+
+
+def _condition(room: Room[DuelState], seat: int, chicken: ChickenState) -> Text:
+    if room.state.phase != "over" and any(away.seat == seat for away in room.presence.away):
+        ms = room.away_ms(seat)
+        return chip("away" if ms is None else f"away {minutes(ms)}", ALARM)
+    return Text(printable(", ".join(chicken.status)), YOLK)
+
+
+def _spread(left: Text, right: Text, width: int) -> Text:
+    """`left` gives way, so a long name never pushes a clock out of sight."""
+    left.truncate(max(1, width - right.cell_len - bool(right)), overflow="ellipsis")
+    return Text.assemble(left, " " * (width - left.cell_len - right.cell_len), right)

@@ -1,0 +1,127 @@
+"""A duel's board, drawn from a state and the events that led to it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from fowlplay_client import DuelState
+from fowlplay_client.screens import palette
+from fowlplay_client.screens.canvas import Box, Canvas, Grid
+from fowlplay_client.screens.sprites import CHICKENS, INKS
+from fowlplay_protocol.common import Square
+from fowlplay_protocol.duel import ChickenState, Facing
+from fowlplay_protocol.events import Event, Fired, Healed, Hit, Moved, Pushed
+
+ARROWS: dict[Facing, str] = {"left": "◄", "up": "▲", "down": "▼", "right": "►"}
+_GUTTER = 3
+_TALLEST = 6
+_CROSSFIRE = "#5b5566"
+_STRUCK = "#8c2a30"
+
+
+class Side(NamedTuple):
+    colour: str
+    tint: str  # of the squares that it aims at
+    mark: str  # on those squares
+
+
+NEAR = Side(palette.BLUE, "#27587a", "+")
+FAR = Side(palette.ORANGE, "#74501c", "!")
+
+
+def side_of(seat: int, viewer: int | None) -> Side:
+    """You are always the near side. For a watcher, the first seat is."""
+    return NEAR if seat == (viewer or 0) else FAR
+
+
+@dataclass(frozen=True)
+class DuelPicture:
+    state: DuelState
+    viewer: int | None = None
+    events: Sequence[Event] = ()
+
+    def draw(self, width: int, height: int, mono: bool = False) -> Canvas | None:
+        size = self.state.size
+        for lines in range(_TALLEST, 0, -1):
+            columns = 2 * lines + 1
+            if _GUTTER + size * columns <= width and 1 + size * lines <= height:
+                canvas = Canvas(_GUTTER + size * columns, 1 + size * lines, mono)
+                self._draw(canvas, Grid(size, Box(_GUTTER, 1, columns, lines)))
+                return canvas
+        return None
+
+    def _draw(self, canvas: Canvas, grid: Grid) -> None:
+        chickens = [(seat, c) for seat, c in enumerate(self.state.chickens) if c]
+        standing = {(c.row, c.col): seat for seat, c in chickens}
+        struck = {event.seat for event in self.events if isinstance(event, Hit)}
+        aiming = chickens if self.state.phase != "over" else []
+        traces = self._traces()
+        canvas.number(grid, palette.MUTED)
+        for square in grid.squares():
+            box, seat = grid.box(square), standing.get(square)
+            sides = [side_of(s, self.viewer) for s, chicken in aiming if square in chicken.aim]
+            canvas.fill(box, _STRUCK if seat in struck else _ground(square, sides))
+            if seat is None:
+                _draw_empty(canvas, box, sides, traces.get(square))
+            else:
+                self._draw_chicken(canvas, box, seat, dict(chickens)[seat], sides)
+
+    def _traces(self) -> dict[Square, tuple[str, str]]:
+        """Footprints and where shots fell, so that an instant answer can still be seen."""
+        traces: dict[Square, tuple[str, str]] = {}
+        for event in self.events:
+            if isinstance(event, Moved | Pushed):
+                colour = side_of(event.seat, self.viewer).colour
+                traces |= dict.fromkeys(_between(event.start, event.end), ("∙∙∙", colour))
+            elif isinstance(event, Fired):
+                traces |= dict.fromkeys(event.squares, ("*", palette.YOLK))
+        return traces
+
+    def _draw_chicken(
+        self, canvas: Canvas, box: Box, seat: int, chicken: ChickenState, aimed_by: list[Side]
+    ) -> None:
+        colour = side_of(seat, self.viewer).colour if chicken.hp else palette.MUTED
+        breast = box
+        if box.height > 1:
+            pose = CHICKENS[min(box.height, max(CHICKENS))][chicken.facing]
+            breast = canvas.paint(box, pose.sprite, {**INKS, "B": colour}).row(pose.breast)
+        badge = f"{seat + 1}{ARROWS[chicken.facing] if chicken.hp else 'x'}"
+        mark = aimed_by[0].mark if aimed_by else " "
+        canvas.centre(breast, badge + mark, colour, bold=True, solid=True)
+        if box.height > 1 and (change := self._change_in_hp(seat)):
+            x = box.x + (box.width - len(change) if chicken.facing == "left" else 0)
+            canvas.fill(Box(x, box.y, len(change), 1), palette.NIGHT)
+            canvas.write(x, box.y, change, palette.CHALK, bold=True)
+
+    def _change_in_hp(self, seat: int) -> str | None:
+        for event in reversed(self.events):
+            if isinstance(event, Hit | Healed) and event.seat == seat:
+                return f"-{event.damage}" if isinstance(event, Hit) else f"+{event.amount}"
+        return None
+
+
+def _ground(square: Square, aimed_by: list[Side]) -> str:
+    if not aimed_by:
+        return palette.GRASS[sum(square) % 2]
+    return aimed_by[0].tint if len(aimed_by) == 1 else _CROSSFIRE
+
+
+def _draw_empty(
+    canvas: Canvas, box: Box, aimed_by: list[Side], trace: tuple[str, str] | None
+) -> None:
+    if aimed_by:
+        colour = aimed_by[0].colour if len(aimed_by) == 1 else palette.CHALK
+        if box.height > 1:
+            gap = " " * (box.width - 2)
+            canvas.centre(box.row(0), f"┌{gap}┐", colour)
+            canvas.centre(box.row(-1), f"└{gap}┘", colour)
+        canvas.centre(box, "".join(side.mark for side in aimed_by), colour, bold=True)
+    if trace and (box.height > 1 or not aimed_by):
+        canvas.centre(box.row(-1) if aimed_by else box, *trace, bold=True)
+    elif canvas.mono and not aimed_by:
+        canvas.centre(box, "·", palette.MUTED)
+
+
+def _between(start: Square, end: Square) -> list[Square]:
+    (top, bottom), (left, right) = sorted((start[0], end[0])), sorted((start[1], end[1]))
+    return [(row, col) for row in range(top, bottom + 1) for col in range(left, right + 1)]

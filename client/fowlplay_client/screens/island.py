@@ -1,0 +1,161 @@
+"""An island, for its host, its members and its watchers."""
+
+import math
+import time
+from collections import Counter
+from collections.abc import Iterator
+from typing import ClassVar
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import VerticalScroll
+
+from fowlplay_client import IslandState, Start, Update
+from fowlplay_client.narration import called_off, narrate, square
+from fowlplay_client.screens.animal_forms import AnimalForm, HerdForm
+from fowlplay_client.screens.island_picture import FATE_MARKS, IslandPicture, coat
+from fowlplay_client.screens.palette import BLUE, CHALK, MUTED, YOLK, chip
+from fowlplay_client.screens.room import RoomScreen
+from fowlplay_client.screens.widgets import Key, Words
+from fowlplay_client.visit import Visit
+from fowlplay_protocol.events import Started
+from fowlplay_protocol.island import FATE_MESSAGES, AnimalState
+from fowlplay_protocol.text import printable
+
+_HOST_SEAT = 0
+_LAST_LOOK_SECONDS = 2
+_STEP_ARROWS = str.maketrans("UDLR", "↑↓←→")
+_STEPS_SHOWN = 16
+
+
+class IslandScreen(RoomScreen[IslandState]):
+    AUTO_FOCUS = "#animals"
+    SIDE_WIDTH = 35
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("a", "add"),
+        Binding("f", "add_from_file"),
+        Binding("s", "start"),
+    ]
+
+    def __init__(self, visit: Visit) -> None:
+        super().__init__(visit)
+        self._members, self._animals = Words(id="members"), Words()
+        self._listed: IslandState | None = None
+        self._latest = ""
+        self._first_step_at = 0.0
+
+    def side_panel(self) -> ComposeResult:
+        yield self._members
+        yield VerticalScroll(self._animals, id="animals")
+
+    def take(self, update: Update[IslandState]) -> None:
+        for event in update.events:
+            self._latest = narrate(event, update.state) or self._latest
+            if isinstance(event, Started):
+                self._first_step_at = time.monotonic() + event.countdown_ms / 1000
+        if update.state.phase == "over" and self.fowlplay.walk_only:
+            self.set_timer(_LAST_LOOK_SECONDS, self.app.exit)
+
+    def draw(self) -> None:
+        state = self.room.state
+        self.board.show(IslandPicture(state))
+        self._members.show(self._members_text())
+        self._members.display = bool(self._members.text) and not self.fowlplay.walk_only
+        if state is not self._listed:
+            self._listed = state
+            self._animals.show(roll_call(state))
+
+    def _members_text(self) -> Text:
+        away = {each.seat for each in self.room.presence.away}
+        names = []
+        for seat, name in enumerate(self.room.state.members):
+            notes = {
+                "host": seat == _HOST_SEAT,
+                "you": seat == self.room.seat,
+                "away": seat in away,
+            }
+            note = ", ".join(word for word, true in notes.items() if true)
+            if name:
+                names.append(Text.assemble(printable(name), (note and f" ({note})", MUTED)))
+        count = f"{len(names)} players: " if len(names) > 1 else ""
+        return Text.assemble((count, MUTED), Text(", ").join(names))
+
+    def heading(self) -> str:
+        state = self.room.state
+        title = f"The public island, round {state.round}" if state.round else "Island"
+        return f"{title}, {state.steps} move{'s' * (state.steps != 1)} each"
+
+    def status(self) -> tuple[Text, str]:
+        state = self.room.state
+        if state.phase == "waiting":
+            then = "press s to start" if self._is_host else "the host starts the walk"
+            first = "Animals are being added" if self.room.seat is None else "Add animals"
+            return chip("GATHERING", MUTED), f"{self._latest} {first}, then {then}.".lstrip()
+        if state.called_off:
+            return chip("CALLED OFF", MUTED), called_off(state.called_off)
+        if state.phase == "over":
+            fates = Counter(animal.fate for animal in state.animals)
+            tally = ", ".join(f"{fates[fate]} {fate}" for fate in FATE_MARKS if fates[fate])
+            return chip("RESULTS", YOLK), f"{tally}.{' Next round soon.' * bool(state.round)}"
+        if state.step:
+            return chip(f"STEP {state.step} OF {state.steps}", BLUE), self._latest
+        seconds = math.ceil(self._first_step_at - time.monotonic())
+        return chip(f"STARTING IN {seconds}" if seconds > 0 else "GET READY", YOLK), self._latest
+
+    def keys(self) -> Iterator[Key]:
+        if self._can_add:
+            yield Key("a", "add animal", "add")
+            yield Key("f", "from file", "add_from_file")
+            if self._is_host:
+                yield Key("s", "start", "start")
+
+    def cost_of_leaving(self) -> str | None:
+        if self.room.state.phase == "waiting" and self._is_host:
+            return "This gives up the island, with all its animals."
+        return None
+
+    def action_add(self) -> None:
+        if self._can_add:
+            self.app.push_screen(AnimalForm(self.room))
+
+    def action_add_from_file(self) -> None:
+        if self._can_add:
+            self.app.push_screen(HerdForm(self.visit))
+
+    def action_start(self) -> None:
+        if self._can_add:
+            self.send(Start())
+
+    @property
+    def _can_add(self) -> bool:
+        return self.room.seat is not None and self.room.state.phase == "waiting"
+
+    @property
+    def _is_host(self) -> bool:
+        return self.room.seat == _HOST_SEAT
+
+
+def roll_call(state: IslandState) -> Text:
+    """Two lines an animal: who it is and how it has walked, then where it is or how it ended."""
+    if not state.animals:
+        return Text("No animals yet.", MUTED)
+    digits = len(str(len(state.animals)))
+    lines = []
+    for number, animal in enumerate(state.animals, 1):
+        name = (printable(animal.name), f"bold {coat(number)}")
+        steps = (animal.walked[-_STEPS_SHOWN:].translate(_STEP_ARROWS), MUTED)
+        lines.append(
+            Text.assemble(chip(f"{number:>{digits}}", coat(number)), " ", name, " ", steps)
+        )
+        lines.append(_standing(animal, state))
+    return Text("\n").join(lines)
+
+
+def _standing(animal: AnimalState, state: IslandState) -> Text:
+    if animal.fate:
+        style = f"bold {YOLK}" if animal.fate == "escaped" else CHALK
+        return Text(f"{FATE_MARKS[animal.fate]} {FATE_MESSAGES[animal.fate]}", style)
+    owner = dict(enumerate(state.members)).get(-1 if animal.seat is None else animal.seat)
+    brought = f", with {printable(owner)}" if owner and len(state.members) > 1 else ""
+    return Text(f"  at {square((animal.row, animal.col))}{brought}", MUTED)

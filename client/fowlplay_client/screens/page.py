@@ -1,0 +1,46 @@
+"""What every screen has in common."""
+
+from typing import TYPE_CHECKING, ClassVar, cast
+
+from textual import events
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.screen import Screen
+
+from fowlplay_client.screens.widgets import Key, Words
+
+if TYPE_CHECKING:
+    from fowlplay_client.screens.app import FowlplayApp
+
+HELP = Key("?", "help", "app.help")
+QUIT = Key("q", "quit", "app.quit")
+_NARROWEST, _LOWEST = 76, 20
+
+
+class Page(Screen[None]):
+    """Subclasses fill it in `lay_out`. In too small a window, a notice covers it."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("question_mark,f1", "app.help"),
+        Binding("q", "app.quit"),
+    ]
+
+    @property
+    def fowlplay(self) -> "FowlplayApp":
+        return cast("FowlplayApp", self.app)
+
+    def lay_out(self) -> ComposeResult:
+        raise NotImplementedError
+
+    def compose(self) -> ComposeResult:
+        yield from self.lay_out()
+        yield Words(id="too-small")
+
+    def on_resize(self, event: events.Resize) -> None:
+        width, height = event.size
+        notice = self.query_one("#too-small", Words)
+        notice.display = width < _NARROWEST or height < _LOWEST
+        notice.show(
+            f"This window is too small: {width}x{height}.\n"
+            f"Make it {_NARROWEST}x{_LOWEST} or more, or quit (q) and use --plain."
+        )

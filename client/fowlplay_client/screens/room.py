@@ -1,0 +1,158 @@
+"""What the screens of both games share: following a room, acting in it, and leaving it."""
+
+from collections.abc import Iterator
+from typing import ClassVar, Generic, TypeVar
+
+from rich.text import Text
+from textual import events
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal, Vertical
+
+from fowlplay_client import Room, Update
+from fowlplay_client.screens.board import BoardView
+from fowlplay_client.screens.dialog import Confirm
+from fowlplay_client.screens.invitation import invitation
+from fowlplay_client.screens.page import HELP, QUIT, Page
+from fowlplay_client.screens.palette import ALARM, MUTED, YOLK, chip
+from fowlplay_client.screens.widgets import Key, KeyBar, Words, complaint
+from fowlplay_client.usher import TROUBLE
+from fowlplay_client.visit import Visit
+from fowlplay_protocol.replies import State
+from fowlplay_protocol.requests import AnyAction
+from fowlplay_protocol.text import printable
+
+S = TypeVar("S", bound=State)
+
+_TICK_SECONDS = 0.2
+
+
+class _Table(Horizontal):
+    """The board, and the side panel at the same height."""
+
+    def on_resize(self, event: events.Resize) -> None:
+        self.query_one(BoardView).fit(event.size)
+
+
+class RoomScreen(Page, Generic[S]):
+    """A game's screen fills in the methods that raise NotImplementedError."""
+
+    AUTO_FOCUS = ""
+    SIDE_WIDTH: ClassVar[int]
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,m", "leave"), Binding("c", "copy")]
+
+    def __init__(self, visit: Visit) -> None:
+        super().__init__()
+        self.visit = visit
+        self.room: Room[S] = visit.room
+        self.board = BoardView(self.SIDE_WIDTH)
+        self._remark = None if self._inviting else Text(" ".join(visit.remarks))
+        self._failure: Exception | None = None
+        self._heading, self._watchers = Words(id="heading"), Words(id="watchers")
+        self._invitation, self._status = Words(id="invitation"), Words(id="status")
+        self._keys = KeyBar()
+
+    def side_panel(self) -> ComposeResult:
+        raise NotImplementedError
+
+    def take(self, update: Update[S]) -> None:
+        """Notes what happened. It gets every update, while `draw` may skip to the newest."""
+        raise NotImplementedError
+
+    def draw(self) -> None:
+        """Shows the room as it is now. Called often, for the clocks."""
+        raise NotImplementedError
+
+    def heading(self) -> str:
+        raise NotImplementedError
+
+    def status(self) -> tuple[Text, str]:
+        """A chip for where things stand, and a sentence that a refusal may replace."""
+        raise NotImplementedError
+
+    def keys(self) -> Iterator[Key]:
+        raise NotImplementedError
+
+    def cost_of_leaving(self) -> str | None:
+        raise NotImplementedError
+
+    def lay_out(self) -> ComposeResult:
+        yield Horizontal(self._heading, self._watchers, id="top")
+        yield self._invitation
+        with _Table():
+            yield self.board
+            with Vertical(id="side"):
+                yield from self.side_panel()
+        yield self._status
+        yield self._keys
+
+    def on_mount(self) -> None:
+        self.redraw()
+        self.run_worker(self._follow())
+        self.set_interval(_TICK_SECONDS, self.redraw)
+
+    async def _follow(self) -> None:
+        try:
+            async for news in self.room.news():
+                if isinstance(news, Update):
+                    self._remark = None if news.events else self._remark
+                    self.take(news)
+                    if news.seq < self.room.seq:
+                        continue
+                self.redraw()
+        except TROUBLE as trouble:
+            self._failure = trouble
+            self.redraw()
+
+    def redraw(self) -> None:
+        room, watchers = self.room, self.room.presence.watchers
+        code = (f"  room {room.code}", MUTED)
+        self._heading.show(Text.assemble(chip("FOWLPLAY", YOLK), " ", self.heading(), code))
+        self._watchers.show(f"{watchers} watching" if watchers else "")
+        self._invitation.display = self._inviting
+        if self._inviting:
+            self._invitation.show(invitation(self.visit))
+        self._status.show(self._status_line())
+        copy = [Key("c", "copy line", "copy")] if self._inviting else []
+        menu = [] if self.fowlplay.walk_only else [Key("esc", "menu", "leave"), HELP]
+        self._keys.offer(*self.keys(), *copy, *menu, QUIT)
+        self.draw()
+
+    def _status_line(self) -> Text:
+        label, sentence = self.status()
+        if self._failure:
+            return Text.assemble(chip("DISCONNECTED", ALARM), " ", complaint(self._failure))
+        if not self.room.connected and self.room.state.phase != "over":
+            label, sentence = chip("RECONNECTING", ALARM), "The link is down. Trying again…"
+        return Text.assemble(label, " ", self._remark or printable(sentence))
+
+    def say(self, remark: Text | None) -> None:
+        """It stays until the next thing happens."""
+        self._remark = remark
+        self.redraw()
+
+    def send(self, action: AnyAction) -> None:
+        """Acts in the background, so that keys work whatever the link does."""
+        if self.room.connected:
+            self.run_worker(self.act(action))
+
+    async def act(self, action: AnyAction) -> None:
+        try:
+            await self.room.act(action)
+        except TROUBLE as trouble:
+            self.say(complaint(trouble))
+
+    def action_copy(self) -> None:
+        if self._inviting:
+            self.app.copy_to_clipboard(self.visit.join_lines[0])
+            self.say(Text("Copied, if your terminal allows it. If not, shift-drag over it."))
+
+    def action_leave(self) -> None:
+        if self.room.seat is not None and (cost := self.cost_of_leaving()):
+            self.app.push_screen(Confirm("leave", f"{cost} Leave?", self.fowlplay.leave))
+        else:
+            self.fowlplay.leave()
+
+    @property
+    def _inviting(self) -> bool:
+        return self.visit.is_host and self.room.state.phase == "waiting"

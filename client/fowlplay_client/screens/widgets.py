@@ -1,0 +1,106 @@
+"""Small parts that many screens use. People's text reaches them as `Text`, never as markup."""
+
+from collections.abc import Mapping
+from typing import ClassVar, Generic, NamedTuple, TypeVar
+
+from rich.style import Style
+from rich.text import Text
+from textual import events
+from textual.binding import Binding, BindingType
+from textual.strip import Strip
+from textual.widget import Widget
+from textual.widgets import OptionList, Static
+
+from fowlplay_client.screens.palette import ALARM, MUTED, YOLK, chip
+from fowlplay_protocol.text import printable
+
+T = TypeVar("T")
+
+
+class Words(Static):
+    """Text that is cheap to set again and again, as a ticking screen does."""
+
+    def __init__(self, text: Text | str = "", *, id: str | None = None, classes: str = "") -> None:
+        self.text = Text(text) if isinstance(text, str) else text
+        super().__init__(self.text, id=id, classes=classes, markup=False)
+
+    def show(self, text: Text | str) -> None:
+        text = Text(text) if isinstance(text, str) else text
+        if (text, text.style) != (self.text, self.text.style):
+            self.text = text
+            self.update(text)
+
+
+def complaint(cause: object) -> Text:
+    return Text.assemble((f"! {printable(str(cause))}", f"bold {ALARM}"))
+
+
+class Key(NamedTuple):
+    key: str
+    does: str  # empty for a key that shares the next one's words
+    action: str
+
+
+class KeyBar(Words):
+    """The keys that work now. Clicking one does the same as pressing it."""
+
+    ALLOW_SELECT = False
+
+    def offer(self, *keys: Key) -> "KeyBar":
+        text = Text()
+        for key, does, action in keys:
+            click = Style(meta={"action": action})
+            text.append(key, click + Style(color=YOLK, bold=True))
+            text.append(f" {does}  " if does else "", click + Style(color=MUTED))
+        self.show(text)
+        return self
+
+    async def on_click(self, event: events.Click) -> None:
+        if action := event.style.meta.get("action"):
+            self.screen.call_later(self.screen.run_action, action)
+
+
+class Rows(OptionList):
+    """A list to pick from, one line an entry."""
+
+    def __init__(self) -> None:
+        super().__init__(compact=True, markup=False)
+
+    def render_line(self, y: int) -> Strip:
+        """A stylesheet cannot reverse an option, and without colour nothing else would show."""
+        line = super().render_line(y)
+        picked = y + self.scroll_offset.y == self.highlighted
+        return line.apply_style(Style(reverse=True)) if picked else line
+
+
+class Choice(Widget, Generic[T], can_focus=True):
+    """One of a few values, all in sight on one line."""
+
+    ALLOW_SELECT = False
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("left", "step(-1)"),
+        Binding("right,space", "step(1)"),
+    ]
+
+    def __init__(self, values: Mapping[str, T], first: int = 0) -> None:
+        super().__init__()
+        self._values, self._index = values, first
+
+    @property
+    def value(self) -> T:
+        return list(self._values.values())[self._index]
+
+    def render(self) -> Text:
+        text = Text()
+        for index, label in enumerate(self._values):
+            word = chip(label, YOLK) if index == self._index else Text(f" {label} ")
+            word.apply_meta({"index": index})
+            text.append_text(word).append(" ")
+        return text
+
+    def action_step(self, by: int) -> None:
+        self._index = (self._index + by) % len(self._values)
+        self.refresh()
+
+    def on_click(self, event: events.Click) -> None:
+        self.action_step(event.style.meta.get("index", self._index) - self._index)
