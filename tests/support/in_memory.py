@@ -1,0 +1,377 @@
+"""The real hall, sessions, codec and database, with no sockets and a clock that tests turn.
+
+    ann, bob = server.player("Ann"), server.player("Bob")
+    room = ann.ok("create", game="duel")["room"]
+    bob.ok("join", room=room)
+    bob.drop()
+    server.clock.advance(60)
+    assert ann.state(room)["result"] == {"winner": 0, "reason": "abandoned"}
+
+It is synchronous: the server has a loop of its own, which each call runs until nothing is left to
+do. Every message is also held to the promises that always apply (see `Connection._check`).
+"""
+
+import asyncio
+import itertools
+import sqlite3
+from collections import defaultdict, deque
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import dataclass, replace
+from random import Random
+
+import msgpack
+import pytest
+
+from fowlplay_protocol.duel import Move
+from fowlplay_server.clock import Clock
+from fowlplay_server.hall.hall import Hall
+from fowlplay_server.limits import Limits
+from fowlplay_server.net.service import Service
+from fowlplay_server.net.session import Session
+from fowlplay_server.storage.schema import open_database
+from fowlplay_server.storage.sqlite import SqliteStore
+
+ADDRESS = "192.0.2.1"  # only ever a label
+
+
+class SteppedLoop(asyncio.SelectorEventLoop):
+    """An event loop that knows when it has run out of work."""
+
+    def __init__(self):
+        self.faults = []
+        self._busy = False
+        super().__init__()
+        self.set_exception_handler(lambda _, context: self.faults.append(context))
+
+    def call_soon(self, *args, **kwargs):
+        self._busy = True
+        return super().call_soon(*args, **kwargs)
+
+    def step(self):
+        """One pass: only the callbacks that are ready now."""
+        self._busy = False
+        self.stop()
+        self.run_forever()
+
+    def settle(self):
+        while self._busy:
+            self.step()
+        faults, self.faults = self.faults, []
+        assert not faults
+
+    def finish(self, coroutine):
+        task = self.create_task(coroutine)
+        self.settle()
+        return task.result()
+
+
+@dataclass
+class _Timer:
+    clock: "FakeClock"
+    key: tuple[float, int]
+
+    def cancel(self):
+        self.clock.timers.pop(self.key, None)
+
+
+class FakeClock(Clock):
+    def __init__(self, loop):
+        self.timers = {}
+        self._loop = loop
+        self._order = itertools.count()
+        self._now, self._booted = 1000.0, 1_800_000_000.0
+
+    def now(self):
+        return self._now
+
+    def date(self):
+        return self._booted + self._now
+
+    def call_at(self, when, callback):
+        key = when, next(self._order)
+        self.timers[key] = callback
+        return _Timer(self, key)
+
+    def advance(self, seconds):
+        """Fires what falls due, each at its own time, and lets the server finish in between."""
+        end = self._now + seconds
+        self._loop.settle()
+        for _ in range(100_000):
+            if not self.timers or (key := min(self.timers))[0] > end:
+                self._now = end
+                return
+            self._now = max(self._now, key[0])
+            self._loop.call_soon(self.timers.pop(key))
+            self._loop.settle()
+        raise AssertionError("the timers never stop")
+
+    def jump(self, seconds):
+        """Time passes and no timer fires yet, as on a loop that is running late."""
+        self._now += seconds
+
+    def reboot(self, downtime):
+        """The date goes on, while `now` starts again and means nothing."""
+        self.timers.clear()
+        self._booted, self._now = self.date() + downtime - 50, 50.0
+
+
+class ScriptedThinker:
+    """Plays `script` (an exception in it is raised), then moves. `pause` makes it slow."""
+
+    def __init__(self):
+        self.script = deque()
+        self.asked = []
+        self._paused = None
+
+    def pause(self):
+        self._paused = asyncio.Event()
+
+    def resume(self):
+        self._paused.set()
+        self._paused = None
+
+    async def choose(self, saved, level, seed):
+        self.asked.append((saved, level, seed))
+        if self._paused:
+            await self._paused.wait()
+        answer = self.script.popleft() if self.script else Move()
+        if isinstance(answer, Exception):
+            raise answer
+        return answer
+
+
+class Server:
+    """A server on the file at `path`. Keywords are fields of `Limits`."""
+
+    def __init__(self, path, seed=0, **limits):
+        self.path = path
+        self.limits = Limits(**limits)
+        self.loop = SteppedLoop()
+        self.clock = FakeClock(self.loop)
+        self.thinker = ScriptedThinker()
+        self.rng = Random(seed)
+        self.connections = []
+        self._start()
+        self._reader = sqlite3.connect(path)
+
+    def connect(self, address=ADDRESS):
+        """A connection that has not said hello."""
+        return Connection(self, address)
+
+    def player(self, name="Ann", token=None, address=ADDRESS):
+        connection = self.connect(address)
+        connection.welcome = connection.ok("hello", protocol=1, name=name, token=token)
+        return connection
+
+    def settle(self):
+        self.clock.advance(0)
+
+    def restart(self, downtime=0, **limits):
+        """As after SIGKILL: work in flight is lost, and nobody is told or tidied up after."""
+        self._kill()
+        self.clock.reboot(downtime)
+        self.limits = replace(self.limits, **limits)
+        self._start()
+
+    @contextmanager
+    def failing_disk(self):
+        """Inside, SQLite refuses every write."""
+        self._db.execute("PRAGMA query_only = ON")
+        yield
+        self._db.execute("PRAGMA query_only = OFF")
+
+    def stored(self, query, *values):
+        """Rows as another process would read them, so only what is committed."""
+        return self._reader.execute(query, values).fetchall()
+
+    def close(self):
+        self._reader.close()
+        self._kill()
+        self.loop.close()
+
+    def _start(self):
+        async def start():
+            await self.hall.recover()
+            return Service(self.hall)
+
+        self._db = open_database(self.path)
+        self._db.execute("PRAGMA synchronous = OFF")  # no test here cuts the power
+        self.hall = Hall(SqliteStore(self._db), self.thinker, self.limits, self.clock, self.rng)
+        self.service = self.loop.finish(start())
+        self.settle()
+
+    def _kill(self):
+        for connection in self.connections:
+            connection.open = False
+        self.connections = []
+        self._db.close()
+        while tasks := asyncio.all_tasks(self.loop):
+            for task in tasks:
+                task.cancel()
+            self.loop.settle()
+
+
+class Connection:
+    """One client's end. It speaks in plain maps, as a client in another language would."""
+
+    def __init__(self, server, address):
+        self.open = True
+        self.welcome = None
+        self.received = []
+        self._server, self._address = server, address
+        self._ids = itertools.count(1)
+        self._unanswered = 0
+        self._latest = {}  # by room, the last snapshot or update
+        self._unread = defaultdict(list)
+        self._outbox = asyncio.Queue()
+        self._session = Session(server.service, address, self._receive)
+        self._task = server.loop.create_task(self._converse())
+        server.connections.append(self)
+
+    # Asking
+
+    def send(self, type, /, **fields):
+        """Queues a request and returns its id. Nothing runs yet, so that requests can race."""
+        id = next(self._ids)
+        self._queue(msgpack.packb({"type": type, "id": id, **fields}))
+        return id
+
+    def reply(self, id):
+        self._server.settle()
+        return next(m for m in reversed(self.received) if m.get("id") == id)
+
+    def ask(self, type, /, **fields):
+        return self.reply(self.send(type, **fields))
+
+    def ok(self, type, /, **fields):
+        reply = self.ask(type, **fields)
+        assert reply["type"] == "ok", reply
+        return reply
+
+    def refused(self, type, /, **fields):
+        """The code of the refusal."""
+        reply = self.ask(type, **fields)
+        assert reply["type"] == "error", reply
+        return reply["code"]
+
+    def raw(self, data):
+        """The reply to any frame at all: bytes and text go as they are, the rest as msgpack."""
+        self._queue(data if isinstance(data, bytes | str) else msgpack.packb(data))
+        self._server.settle()
+        return next(m for m in reversed(self.received) if m["type"] in ("ok", "error"))
+
+    def act(self, room, kind, ply=None, **details):
+        """The reply to an action. A turn answers the last state seen, unless `ply` is given."""
+        if ply is None and kind in ("move", "fire", "turn", "special"):
+            ply = self.state(room).get("ply", 0)
+        return self.ask("act", room=room, action={"kind": kind, **details}, ply=ply)
+
+    # Reading
+
+    def state(self, room):
+        return self._latest[room]["state"]
+
+    def seq(self, room):
+        return self._latest[room]["seq"]
+
+    def updates(self):
+        """Those that have come since the last call."""
+        return self._unread.pop("update", [])
+
+    def notices(self):
+        """Those that have come since the last call."""
+        return self._unread.pop("notice", [])
+
+    def history(self, room):
+        """Every page."""
+        updates, more = [], True
+        while more:
+            page = self.ok("history", room=room, after=updates[-1]["seq"] if updates else 0)
+            updates, more = updates + page["updates"], page["more"]
+        return updates
+
+    # Coming and going
+
+    def drop(self):
+        """Cuts the link. What was sent before still arrives, and its replies are lost."""
+        self.open = False
+        self._outbox.put_nowait(None)
+        self._server.settle()
+
+    def again(self, *rooms):
+        """Another connection of the same player, which has joined `rooms`."""
+        twin = self._server.player(self.welcome["name"], self.welcome["token"], self._address)
+        for room in rooms:
+            twin.ok("join", room=room)
+        return twin
+
+    def _queue(self, data):
+        assert self.open, "this connection has ended"
+        self._unanswered += 1
+        self._outbox.put_nowait(data)
+
+    async def _converse(self):
+        try:
+            while (data := await self._outbox.get()) is not None:
+                await self._session.receive(data)
+            await self._session.close()
+        except Exception as error:
+            self._server.loop.faults.append(error)
+
+    def _receive(self, data):
+        if not self.open:
+            return
+        message = msgpack.unpackb(data)
+        try:
+            self._check(message, len(data))
+        except AssertionError as error:  # raised here, the server would catch it
+            self._server.loop.faults.append(error)
+        self.received.append(message)
+        self._unread[message["type"]].append(message)
+        if "state" in message:
+            self._latest[message["room"]] = message
+
+    def _check(self, message, size):
+        assert size <= 256 * 1024, f"a message of {size} bytes"
+        if message["type"] in ("ok", "error"):
+            self._unanswered -= 1
+            assert self._unanswered >= 0, f"a reply too many: {message}"
+        if message["type"] == "update":
+            assert message["room"] in self._latest, "an update before its snapshot"
+            assert message["seq"] == self.seq(message["room"]) + 1, "seq did not rise by one"
+        if "state" in message and message["room"] != "ISLAND":
+            rows = self._server.stored("SELECT seq FROM rooms WHERE code = ?", message["room"])
+            assert rows and rows[0][0] >= message["seq"], "sent before its commit"
+
+
+def start_duel(server, **options):
+    """Ann in seat 0, Bob in seat 1, and their room, with no updates unread."""
+    ann, bob = server.player("Ann"), server.player("Bob")
+    room = ann.ok("create", game="duel", options=options)["room"]
+    bob.ok("join", room=room)
+    ann.updates()
+    return ann, bob, room
+
+
+def open_island(host, animals=(("Duck", 0, 0, "RRRR"),), **options):
+    """A waiting island with the sample's cats and the host's `animals`, with no updates unread."""
+    options = {"cats": [[3, 5], [4, 1]], **options}
+    room = host.ok("create", game="island", options=options)["room"]
+    for name, row, col, moves in animals:
+        added = host.act(room, "add_animal", name=name, row=row, col=col, moves=moves)
+        assert added["type"] == "ok", added
+    host.updates()
+    return room
+
+
+@pytest.fixture
+def start_server(tmp_path):
+    """Starts a server with the given limits."""
+    with ExitStack() as stack:
+        paths = (tmp_path / f"{number}.db" for number in itertools.count())
+        yield lambda **limits: stack.enter_context(closing(Server(next(paths), **limits)))
+
+
+@pytest.fixture
+def server(start_server):
+    return start_server()
