@@ -20,7 +20,6 @@ from fowlplay_server.duel import Game, SavedGame
 THINKING_TIME = 0.45  # seconds, which leaves room to answer within half of one
 ROUTE_STEP = 0.1  # the score of being one turn nearer to a shot
 DEAD_END_STEPS = 4
-AMBUSH_PATIENCE = 10  # rounds without a hit, after which even hard trusts its guess of the enemy
 SPARE_ROUNDS = 6  # when the round limit leaves it no more than these, it goes straight in
 
 
@@ -70,8 +69,7 @@ def choose(
     if level == "hard":  # it dislikes a dead end, but will not take a hit to stay out of one
         steps = {action: steps[action] + DEAD_END_STEPS * bool(risk(action)) for action in actions}
 
-    patience = min(style.patience, AMBUSH_PATIENCE) if ambush else style.patience
-    restless = game.quiet_turns >= 2 * patience or _spare_rounds(game) <= SPARE_ROUNDS
+    restless = game.quiet_turns >= 2 * style.patience or _spare_rounds(game) <= SPARE_ROUNDS
     # Only hard is content to hold a lead; it still takes every safe step towards the enemy.
     if restless and not (level == "hard" and _is_ahead(game)):
         scores = Tactics(game.turn, caution=0).scores(game, 1)
