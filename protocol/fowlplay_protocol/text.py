@@ -6,6 +6,10 @@ _NON_JOINER = "\u200c"  # invisible, but Persian and Indic names cannot be spelt
 _MAX_STACKED_MARKS = 4
 
 
+class NameTooLong(ValueError):
+    pass
+
+
 def printable(text: str) -> str:
     """`text` with controls, escapes and direction overrides replaced by a visible mark."""
     if text.isprintable():
@@ -26,7 +30,7 @@ def clean_name(name: str, max_length: int) -> str:
     if not name.strip(_NON_JOINER + " "):
         raise ValueError("A name cannot be empty.")
     if len(name) > max_length:
-        raise ValueError(f"A name can have at most {max_length} characters.")
+        raise NameTooLong(f"A name can have at most {max_length} characters.")
     stacked = _MAX_STACKED_MARKS  # so that a leading mark, which has no letter, is refused
     for character in name:
         stacked = stacked + 1 if unicodedata.category(character).startswith("M") else 0

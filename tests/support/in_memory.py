@@ -180,6 +180,10 @@ class Server:
         yield
         self._db.execute("PRAGMA query_only = OFF")
 
+    def damage(self, statement, *values):
+        """Changes the file behind the server's back."""
+        self._db.execute(statement, values)
+
     def stored(self, query, *values):
         """Rows as another process would read them, so only what is committed."""
         return self._reader.execute(query, values).fetchall()

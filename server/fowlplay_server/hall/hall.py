@@ -3,8 +3,8 @@
 import heapq
 import logging
 from collections import Counter
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from collections.abc import AsyncIterator, Iterable
+from contextlib import asynccontextmanager
 from random import Random
 
 from fowlplay_protocol import codec
@@ -68,10 +68,11 @@ class Hall:
             except Refusal:
                 raise
             except Exception:
-                live.roll_back()
+                self._roll_back(live)
                 raise
             finally:
-                self._settle(live)
+                if code in self.rooms:
+                    self._settle(live)
 
     def prepare(self, request: Create, creator: Player) -> Room:
         """The room that `request` asks for, still empty and unstored."""
@@ -110,12 +111,15 @@ class Hall:
             finally:
                 self._settle(live)
 
-    async def walk_out(self, viewer: Viewer) -> None:
-        """The viewer's connection has ended. Unlike `leave`, this frees no seat."""
-        for code in list(viewer.rooms):
-            with suppress(Refusal):
-                async with self.enter(code) as live:
-                    live.unsubscribe(viewer)
+    async def walk_out(self, viewer: Viewer, codes: Iterable[str]) -> None:
+        """The viewer stops following these rooms. Unlike `leave`, this frees no seat."""
+        for code in list(codes):
+            try:
+                if code in viewer.rooms:  # it may have been sent home meanwhile
+                    async with self.enter(code) as live:
+                        live.unsubscribe(viewer)
+            except Exception:
+                log.exception("room %s failed as a viewer went", code)
 
     def public_rooms(self, after: str) -> RoomPage:
         summaries = {
@@ -134,7 +138,7 @@ class Hall:
     async def _load(self, code: str) -> LiveRoom:
         if code == PUBLIC_ISLAND:
             island = PublicIsland(self._rng, self.limits, self.clock.now())
-            island.seq = self._public_island_seq
+            island.seq = self._public_island_seq + 1  # one seq never stands for two states
             return LiveRoom(code, island, ScratchLog(), self.clock)
         stored = await self.store.room(code)
         if stored is None:
@@ -151,8 +155,18 @@ class Hall:
         room.attend(frozenset(), now)
         return LiveRoom(stored.code, room, self.store, self.clock)
 
+    def _roll_back(self, live: LiveRoom) -> None:
+        try:
+            live.roll_back()
+        except Exception:  # a room that is half loaded must be neither shown nor stored
+            log.exception("room %s cannot be rolled back, and is left as the log has it", live.code)
+            live.audience.dismiss()
+            self._evict(live)
+
     def _settle(self, live: LiveRoom) -> None:
         """After every visit: lets the room go if nothing needs it, or plans what it does next."""
+        if live.has_ended:
+            self._stop_counting(live)
         if live.audience or (live.status == "running" and live.code != PUBLIC_ISLAND):
             self.steward.plan(live)
         else:
@@ -163,10 +177,14 @@ class Hall:
         self.steward.release(live)
         if live.code == PUBLIC_ISLAND:
             self._public_island_seq = live.room.seq
+        self._stop_counting(live)
+
+    def _stop_counting(self, live: LiveRoom) -> None:
         if live.opened_from is not None:
             self.opened_from[live.opened_from] -= 1
             if not self.opened_from[live.opened_from]:
                 del self.opened_from[live.opened_from]
+            live.opened_from = None
 
     def _require_space(self, address: str) -> None:
         limits = self.limits

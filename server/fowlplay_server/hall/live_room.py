@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Callable
 
 from fowlplay_protocol import codec
+from fowlplay_protocol.codes import PUBLIC_ISLAND
 from fowlplay_protocol.events import Event
 from fowlplay_protocol.replies import HistoryPage, Presence, RoomSummary, Snapshot, State, Update
 from fowlplay_protocol.requests import Act
@@ -86,7 +87,8 @@ class LiveRoom:
     def _mark_committed(self, saved: bytes) -> None:
         room = self.room
         self._saved, self._seq, self._phase = saved, room.seq, room.phase
-        self._names = [who.name for who in room.seats if who][:_LISTED_PLAYERS]
+        # The computer is seated before the first commit, when there is nothing to show yet.
+        self._names = [who.name for who in room.seats if who and room.seq][:_LISTED_PLAYERS]
 
     def roll_back(self) -> None:
         """Forgets whatever is not in the log, so that memory never runs ahead of disk."""
@@ -104,6 +106,11 @@ class LiveRoom:
         return (
             "over" if self.room.phase == "over" else "resting" if self.room.resting else "running"
         )
+
+    @property
+    def has_ended(self) -> bool:
+        """For good, and in the log. Safe to ask from outside `Hall.enter`."""
+        return self._phase == "over" and self.code != PUBLIC_ISLAND
 
     # Looking
 
@@ -142,11 +149,9 @@ class LiveRoom:
         return RoomSummary(self.code, self.room.game, self._phase, self._names, self._watchers())
 
     async def history(self, after: int) -> HistoryPage:
-        updates, size = [], 0
-        for message in await self._log.updates(self.code, after, _PAGE_UPDATES):
-            size += len(message)
-            if size > _PAGE_BYTES:
-                break
-            update = codec.decode(message)
-            updates.append({field: update[field] for field in ("seq", "events", "state")})
+        messages = await self._log.updates(self.code, after, _PAGE_UPDATES, _PAGE_BYTES)
+        updates = [
+            {field: update[field] for field in ("seq", "events", "state")}
+            for update in map(codec.decode, messages)
+        ]
         return HistoryPage(updates, more=bool(updates) and updates[-1]["seq"] < self.room.seq)

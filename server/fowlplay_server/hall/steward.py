@@ -2,11 +2,10 @@
 
 import asyncio
 import logging
-from collections.abc import Callable, Coroutine
-from contextlib import AbstractAsyncContextManager, suppress
+from collections.abc import Awaitable, Callable, Coroutine
+from contextlib import AbstractAsyncContextManager
 from typing import Protocol
 
-from fowlplay_protocol.codes import PUBLIC_ISLAND
 from fowlplay_protocol.duel import Level, TurnAction
 from fowlplay_protocol.errors import Refusal
 from fowlplay_protocol.requests import Act
@@ -49,12 +48,12 @@ class Steward:
         if self._stopped:
             return
         now = self._clock.now()
-        if _has_ended(live) and live.dismiss_at is None:
+        if live.has_ended and live.dismiss_at is None:
             live.dismiss_at = now + self._limits.finished_seconds
         times = [live.announce_at, live.dismiss_at]
         if live.retry_at > now:
             times.append(live.retry_at)
-        elif not _has_ended(live):
+        elif not live.has_ended:
             times.append(live.room.deadline())
             if not live.thinking and (question := live.room.question()):
                 live.thinking = self._start(self._play_computer(live, question))
@@ -74,13 +73,14 @@ class Steward:
         if self._stopped:
             return
         now, room = self._clock.now(), live.room
-        if not _has_ended(live) and live.retry_at <= now:
+        if not live.has_ended and live.retry_at <= now:
             try:
                 if live.failures >= _MOST_FAILURES:
                     await live.change(lambda now: room.call_off("server_error", now))
                     live.failures = 0
                 elif room.deadline() <= now:
                     await live.change(room.expire)
+                    live.failures = 0
             except Exception as error:
                 live.roll_back()
                 self._note_failure(live, error)
@@ -89,6 +89,22 @@ class Steward:
         if live.dismiss_at is not None and live.dismiss_at <= now:
             live.dismiss_at = None
             live.audience.dismiss()
+
+    def every(self, seconds: float, chore: Callable[[], Awaitable[None]]) -> None:
+        """Does `chore` at once, since a server may not live long, and then again and again."""
+
+        def ring() -> None:
+            if not self._stopped:
+                self._start(work())
+
+        async def work() -> None:
+            try:
+                await chore()
+            except Exception:
+                log.exception("a chore failed, and is left until next time")
+            self._clock.call_at(self._clock.now() + seconds, ring)
+
+        self._clock.call_at(self._clock.now(), ring)
 
     async def stop(self) -> None:
         """From now on no deadline falls, so a shutdown cannot cost anybody a game."""
@@ -101,9 +117,13 @@ class Steward:
             self._start(self._visit(live.code))
 
     async def _visit(self, code: str) -> None:
-        with suppress(Refusal):  # it has been forgotten since
+        try:
             async with self._enter(code):
                 pass
+        except Refusal:  # it has been forgotten since
+            pass
+        except Exception:
+            log.exception("room %s failed", code)
 
     async def _play_computer(self, live: LiveRoom, question: Question) -> None:
         try:
@@ -132,7 +152,3 @@ class Steward:
         self._tasks.add(task)
         task.add_done_callback(self._tasks.discard)
         return task
-
-
-def _has_ended(live: LiveRoom) -> bool:
-    return live.room.phase == "over" and live.code != PUBLIC_ISLAND

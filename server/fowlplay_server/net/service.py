@@ -9,10 +9,13 @@ from fowlplay_protocol.replies import RuleSetInfo, ServerInfo, Shared
 from fowlplay_protocol.requests import Share
 from fowlplay_server.duel import BREEDS, RULE_SETS
 from fowlplay_server.hall.hall import Hall
+from fowlplay_server.hall.tidying import expire_put_down, expire_unplayed
 from fowlplay_server.net.rates import PerAddress
 
 if TYPE_CHECKING:
     from fowlplay_server.net.session import Session
+
+_TIDY_SECONDS = 3600
 
 
 class Service:
@@ -27,6 +30,11 @@ class Service:
             rules=[RuleSetInfo(name, rules.description) for name, rules in RULE_SETS.items()],
             limits=asdict(hall.limits),
         )
+        hall.steward.every(_TIDY_SECONDS, self._tidy)
+
+    async def _tidy(self) -> None:
+        await expire_unplayed(self.hall, {s.player.id for s in self.sessions if s.greeted})
+        await expire_put_down(self.hall)
 
 
 async def _cannot_share(request: Share) -> Shared:

@@ -7,10 +7,10 @@ from contextlib import asynccontextmanager
 from msgspec import Struct
 
 from fowlplay_protocol import PROTOCOL_VERSION, codec, requests
-from fowlplay_protocol.codes import read_code
+from fowlplay_protocol.codes import PUBLIC_ISLAND, read_code
 from fowlplay_protocol.errors import Code, Refusal
 from fowlplay_protocol.replies import Accepted, Standing, Welcome
-from fowlplay_protocol.text import clean_name, quoted
+from fowlplay_protocol.text import NameTooLong, clean_name, quoted
 from fowlplay_server.hall.live_room import LiveRoom
 from fowlplay_server.net.rates import Allowance
 from fowlplay_server.net.service import Service
@@ -39,6 +39,7 @@ class Session:
         # About the request in hand:
         self._id: int | None = None
         self._too_fast = False
+        self._answered = False
         service.sessions.add(self)
 
     @property
@@ -50,10 +51,11 @@ class Session:
 
     async def close(self) -> None:
         self._service.sessions.discard(self)
-        await self._hall.walk_out(self)
+        await self._hall.walk_out(self, self.rooms)
 
     async def receive(self, data: bytes | str) -> None:
         self._id, self._too_fast = None, not self._rate.spend(self._hall.clock.now())
+        self._answered = False
         try:
             message = codec.decode(data)
             self._id = codec.request_id(message)
@@ -73,6 +75,8 @@ class Session:
             return
         if not self.greeted:
             raise Refusal(Code.HELLO_FIRST, "Say hello first.")
+        if isinstance(request, requests.Create | requests.Join | requests.Watch):
+            await self._make_space()
         match request:
             case requests.Check():
                 async with self._enter(request.room) as live:
@@ -87,12 +91,13 @@ class Session:
                 await self._create(request)
             case requests.Join():
                 async with self._enter(request.room) as live:
-                    self._require_pace(lambda: self._try_join(live.rehearsal(), request.breed))
-                    self._require_attention(live.code)
+                    self._admit(live.code, lambda: self._try_join(live.rehearsal(), request.breed))
                     await live.join(self.player, request.breed)
                     self._ok(live.subscribe(self))
             case requests.Watch():
-                await self._watch(request.room)
+                async with self._enter(request.room) as live:
+                    self._admit(live.code)
+                    self._ok(live.subscribe(self))
             case requests.Leave():
                 async with self._enter(request.room) as live:
                     self._require_pace()
@@ -123,7 +128,8 @@ class Session:
         try:  # a returning player keeps their name, so theirs is not looked at
             name = "" if hello.token else clean_name(hello.name, limits.name_length)
         except ValueError as error:
-            raise Refusal(Code.BAD_MESSAGE, str(error)) from None
+            limit = "name_length" if isinstance(error, NameTooLong) else None
+            raise Refusal(Code.BAD_MESSAGE, str(error), limit) from None
         if hello.protocol != PROTOCOL_VERSION:
             reason = f"This server speaks protocol {PROTOCOL_VERSION}, not {hello.protocol}."
             raise Refusal(Code.UNSUPPORTED_PROTOCOL, reason)
@@ -143,20 +149,15 @@ class Session:
         hall = self._hall
         async with hall.keyed(self.player, request.key) as made_before:
             if made_before:
-                await self._watch(made_before)
+                async with self._enter(made_before) as live:
+                    self._admit(live.code)
+                    if live.room.free_seat(self.player) is not None:  # they may have left it
+                        await live.join(self.player, request.breed)
+                    self._ok(live.subscribe(self))
                 return
-            self._require_pace(
-                lambda: self._try_join(hall.prepare(request, self.player), request.breed)
-            )
-            self._require_attention(None)
+            self._admit(None, lambda: hall.prepare(request, self.player))
             async with hall.create(request, self.player, self._address) as live:
                 self._ok(live.subscribe(self))
-
-    async def _watch(self, room: str) -> None:
-        async with self._enter(room) as live:
-            self._require_pace()
-            self._require_attention(live.code)
-            self._ok(live.subscribe(self))
 
     def _standing(self, live: LiveRoom) -> Standing:
         room = live.room
@@ -193,7 +194,7 @@ class Session:
         if code is None:
             return False
         live = self._hall.rooms.get(code)
-        if code in self.rooms or (live and live.room.public):
+        if code == PUBLIC_ISLAND or code in self.rooms or (live and live.room.public):
             return True
         return await self._hall.store.has_sat(self.player.id, code)
 
@@ -206,9 +207,18 @@ class Session:
             )
             raise Refusal(Code.RATE_LIMITED, reason, "messages_per_second")
 
-    def _require_attention(self, code: str | None) -> None:
+    async def _make_space(self) -> None:
+        """Finished rooms have no more to say, so they give way: no client has to leave them."""
+        hall = self._hall
+        if len(self.rooms) >= hall.limits.rooms_per_connection:
+            await hall.walk_out(self, (code for code in self.rooms if hall.rooms[code].has_ended))
+
+    def _admit(self, code: str | None, rehearse: Callable[[], object] = lambda: None) -> None:
+        """Like `_require_pace`, for a request that subscribes."""
+        self._require_pace(rehearse)
         most = self._hall.limits.rooms_per_connection
         if code not in self.rooms and len(self.rooms) >= most:
+            rehearse()
             reason = f"A connection can follow at most {most} rooms. Leave one first."
             raise Refusal(Code.LIMIT_REACHED, reason, "rooms_per_connection")
 
@@ -220,6 +230,8 @@ class Session:
 
     def _ok(self, reply: Struct | None = None) -> None:
         self._send(codec.encode_ok(self._id, reply))
+        self._answered = True
 
     def _refuse(self, refusal: Refusal) -> None:
-        self._send(codec.encode_error(self._id, refusal))
+        if not self._answered:  # a room can still fail after the commit, when the `ok` stands
+            self._send(codec.encode_error(self._id, refusal))

@@ -121,6 +121,8 @@ class DuelRoom(Room):
     def attend(self, present: Set[str], now: float) -> None:
         people = {seat: who.id for seat, who in enumerate(self.seats) if who and who != COMPUTER}
         here = {seat for seat, id in people.items() if id in present}
+        if here and self._attendance.deserted_since is not None and self.phase == "playing":
+            self._changed_at = now  # an outage does not use up an untimed turn
         self._attendance.update(people.keys(), here, now)
         self._run_clock(now)
 
@@ -145,6 +147,8 @@ class DuelRoom(Room):
         seat = self._require_seat(player)
         if isinstance(action, TurnAction):
             return self._take_turn(seat, action, ply, now)
+        if isinstance(action, Resign) and not self._started:
+            action = Abort()  # there is nobody to lose to
         if self._is_repeat(seat, action):
             return Repeat(self.seq)
         if isinstance(action, Draw) and ply is not None:
@@ -158,7 +162,7 @@ class DuelRoom(Room):
                 )
             case Abort():
                 return self.call_off("aborted", now)
-            case Resign() | Draw() if self.phase == "waiting":
+            case Draw() if self.phase == "waiting":
                 raise illegal("The duel has not started yet.")
             case Resign():
                 return self._end(Result(1 - seat, "resigned"), now)

@@ -40,6 +40,7 @@ def set_up(request: Create, rng: Random) -> SavedDuel:
     options = read(request.options or {}, DuelOptions, Code.INVALID_OPTIONS)
     if options.rules not in RULE_SETS:
         raise _unknown("rule set", options.rules, list(RULE_SETS))
+    check_breed(request.breed)  # now, so that it is refused ahead of any limit
     duel = SavedDuel(
         rules=options.rules,
         shot=options.shot,

@@ -11,7 +11,7 @@ from fowlplay_protocol.errors import Code, Refusal
 from fowlplay_protocol.events import AnimalAdded, Ended, Event, Joined, Left, Started
 from fowlplay_protocol.island import AddAnimal, AnimalState, IslandOptions, IslandState, Start
 from fowlplay_protocol.requests import Create
-from fowlplay_protocol.text import clean_name
+from fowlplay_protocol.text import NameTooLong, clean_name
 from fowlplay_server.island import Island, random_cats
 from fowlplay_server.rooms.room import Player, Repeat, Room, illegal
 
@@ -184,6 +184,8 @@ class IslandRoom(Room):
                 reason = f"An island holds at most {self.limits.animals_per_island} animals."
                 raise Refusal(Code.ROOM_FULL, reason, "animals_per_island")
             self._island.add(name, animal.row, animal.col, animal.moves)
+        except NameTooLong as error:
+            raise Refusal(Code.ILLEGAL_ACTION, str(error), "name_length") from None
         except ValueError as error:
             raise illegal(str(error)) from None
         room.entrants.append(Entrant(animal, player.id, self.seq + 1))

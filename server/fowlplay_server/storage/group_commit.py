@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 from fowlplay_server.storage.store import StorageError
 
 T = TypeVar("T")
+_Write = tuple[Callable[[], Any], asyncio.Future[Any]]
 
 
 class GroupCommit:
@@ -16,18 +17,21 @@ class GroupCommit:
 
     def __init__(self, db: sqlite3.Connection) -> None:
         self._db = db
-        self._waiting: list[tuple[Callable[[], Any], asyncio.Future[Any]]] = []
+        self._waiting: list[_Write] = []
 
     def write(self, job: Callable[[], T]) -> asyncio.Future[T]:
         """Runs `job` in the next transaction. The future is done once that has committed."""
         loop = asyncio.get_running_loop()
         if not self._waiting:
-            loop.call_soon(self._commit)
+            loop.call_soon(self._flush)
         self._waiting.append((job, future := loop.create_future()))
         return future
 
-    def _commit(self) -> None:
+    def _flush(self) -> None:
         batch, self._waiting = self._waiting, []
+        self._commit(batch)
+
+    def _commit(self, batch: list[_Write]) -> None:
         try:
             self._db.execute("BEGIN IMMEDIATE")
             results = [job() for job, _ in batch]
@@ -35,6 +39,11 @@ class GroupCommit:
         except Exception as error:  # whatever it was, nobody may be left waiting
             with suppress(sqlite3.Error):  # after a full disk SQLite has already rolled back
                 self._db.execute("ROLLBACK")
+            if len(batch) > 1 and not isinstance(error, sqlite3.OperationalError):
+                # The fault is one job's and not the disk's, so the others need not fail with it.
+                for write in batch:
+                    self._commit([write])
+                return
             for _, future in batch:
                 if not future.done():
                     future.set_exception(StorageError(str(error)))

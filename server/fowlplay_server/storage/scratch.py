@@ -1,8 +1,9 @@
 """A log that keeps a little in memory and nothing on disk, for the public island."""
 
 from collections import deque
+from math import inf
 
-from fowlplay_server.storage.store import Entry
+from fowlplay_server.storage.store import Entry, fitting
 
 
 class ScratchLog:
@@ -12,5 +13,8 @@ class ScratchLog:
     async def append(self, entry: Entry) -> None:
         self._entries.append(entry)
 
-    async def updates(self, code: str, after: int, most: int) -> list[bytes]:
-        return [entry.message for entry in self._entries if entry.room.seq > after][:most]
+    async def updates(
+        self, code: str, after: int, most: int, most_bytes: float = inf
+    ) -> list[bytes]:
+        messages = [entry.message for entry in self._entries if entry.room.seq > after]
+        return fitting(messages[:most], most_bytes)

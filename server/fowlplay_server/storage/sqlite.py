@@ -4,13 +4,15 @@ Queries run on the event loop: each one is a short walk of an index, cheaper tha
 """
 
 import sqlite3
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from contextlib import closing, contextmanager
+from math import inf
 from typing import Any
 
 from fowlplay_protocol.text import name_key
 from fowlplay_server.rooms.room import Player
 from fowlplay_server.storage.group_commit import GroupCommit
-from fowlplay_server.storage.store import Entry, StorageError, StoredRoom
+from fowlplay_server.storage.store import Entry, StorageError, StoredRoom, fitting
 
 _ROOM = "SELECT code, game, status, seq, saved FROM rooms"
 
@@ -47,14 +49,15 @@ class SqliteStore:
             db.execute("INSERT OR IGNORE INTO seats VALUES (?, ?)", (id, entry.joined))
             db.execute("UPDATE players SET unplayed_seen_at = NULL WHERE id = ?", (entry.joined,))
 
-    async def updates(self, code: str, after: int, most: int) -> list[bytes]:
-        return self._column(
+    async def updates(
+        self, code: str, after: int, most: int, most_bytes: float = inf
+    ) -> list[bytes]:
+        query = (
             "SELECT message FROM updates WHERE room = (SELECT id FROM rooms WHERE code = ?)"
-            " AND seq > ? ORDER BY seq LIMIT ?",
-            code,
-            after,
-            most,
+            " AND seq > ? ORDER BY seq LIMIT ?"
         )
+        with self._reading(query, code, after, most) as rows:
+            return fitting((message for (message,) in rows), most_bytes)
 
     async def room(self, code: str) -> StoredRoom | None:
         rows = self._rows(f"{_ROOM} WHERE code = ? AND status != 'forgotten'", code)
@@ -127,11 +130,17 @@ class SqliteStore:
     async def _change(self, statement: str, *rows: tuple[object, ...]) -> int:
         return await self._write(lambda: self._db.executemany(statement, rows).rowcount)
 
-    def _rows(self, query: str, *values: object) -> list[Any]:
+    @contextmanager
+    def _reading(self, query: str, *values: object) -> Iterator[sqlite3.Cursor]:
         try:
-            return self._db.execute(query, values).fetchall()
+            with closing(self._db.execute(query, values)) as rows:
+                yield rows
         except sqlite3.Error as error:
             raise StorageError(str(error)) from error
+
+    def _rows(self, query: str, *values: object) -> list[Any]:
+        with self._reading(query, *values) as rows:
+            return rows.fetchall()
 
     def _column(self, query: str, *values: object) -> list[Any]:
         return [value for (value,) in self._rows(query, *values)]

@@ -1,6 +1,7 @@
 """What the server needs from a database. A write returns only once it is committed."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
+from math import inf
 from typing import Literal, NamedTuple, Protocol
 
 from fowlplay_server.rooms.room import Player
@@ -34,7 +35,21 @@ class Entry(NamedTuple):
 class Log(Protocol):
     async def append(self, entry: Entry) -> None: ...
 
-    async def updates(self, code: str, after: int, most: int) -> list[bytes]: ...
+    async def updates(
+        self, code: str, after: int, most: int, most_bytes: float = inf
+    ) -> list[bytes]:
+        """The first is given whatever its size."""
+
+
+def fitting(messages: Iterable[bytes], most_bytes: float) -> list[bytes]:
+    """The first message and those that fit after it. The rest are not even read."""
+    taken: list[bytes] = []
+    for message in messages:
+        most_bytes -= len(message)
+        if taken and most_bytes < 0:
+            break
+        taken.append(message)
+    return taken
 
 
 class Store(Log, Protocol):

@@ -1,0 +1,132 @@
+"""Past a limit, the answer names it."""
+
+from fowlplay_server.net.rates import PerAddress
+from tests.support.in_memory import open_island, start_duel
+
+ELSEWHERE = "192.0.2.2"
+
+
+def passed(reply):
+    return reply.get("code"), reply.get("limit")
+
+
+def test_a_connection_that_talks_too_fast_is_slowed_and_others_are_not(start_server):
+    server = start_server(message_burst=5, messages_per_second=2)
+    ann = server.player()
+    assert [ann.ask("list")["type"] for _ in range(5)] == ["ok"] * 4 + ["error"]
+    assert passed(ann.ask("create", game="duel")) == ("rate_limited", "messages_per_second")
+    assert server.hall.rooms == {}
+    server.player("Bob").ok("list")
+    server.clock.advance(1)
+    assert [ann.ask("list")["type"] for _ in range(3)] == ["ok", "ok", "error"]
+
+
+def test_rate_limited_is_given_only_when_no_other_code_applies(start_server):
+    server = start_server(message_burst=2)
+    ann, bob, room = start_duel(server)
+    eve = server.player("Eve")
+    eve.ok("list")
+    assert eve.refused("dance") == "bad_message"
+    assert eve.refused("watch", room="00000000") == "no_such_room"
+    assert eve.refused("join", room=room) == "room_full"
+    assert eve.refused("create", game="duel", breed="dodo") == "invalid_options"
+    assert bob.act(room, "move")["code"] == "not_your_turn"
+    assert ann.act(room, "move")["code"] == "rate_limited"
+    assert bob.updates() == []
+
+
+def test_a_name_that_is_too_long_names_the_limit(server):
+    hello = server.connect().ask("hello", protocol=1, name="x" * 25)
+    assert passed(hello) == ("bad_message", "name_length")
+    ann = server.player()
+    added = ann.act(open_island(ann), "add_animal", name="x" * 25, row=0, col=0, moves="RRRR")
+    assert passed(added) == ("illegal_action", "name_length")
+
+
+def test_new_players_are_limited_by_address_and_returning_ones_are_not(start_server):
+    server = start_server(new_players_per_minute=1)
+    ann = server.player()
+    hello = server.connect().ask("hello", protocol=1, name="Bob")
+    assert passed(hello) == ("rate_limited", "new_players_per_minute")
+    assert ann.again().welcome == ann.welcome
+    server.player("Cy", address=ELSEWHERE)
+    server.clock.advance(60)
+    assert server.player("Bob").welcome["name"] == "Bob"
+
+
+def test_past_the_wrong_code_limit_a_right_guess_looks_like_a_wrong_one(start_server):
+    server = start_server(wrong_codes_per_minute=2)
+    room = server.player("Ann").ok("create", game="duel")["room"]
+    eve = server.player("Eve")
+    assert [eve.refused("peek", room=code) for code in ("?", "00000000")] == ["no_such_room"] * 2
+    for request in ("peek", "watch", "join", "history", "leave"):
+        for code in ("00000001", room):
+            assert passed(eve.ask(request, room=code)) == ("rate_limited", "wrong_codes_per_minute")
+    server.player("Cy", address=ELSEWHERE).ok("watch", room=room)
+    server.clock.advance(30)
+    eve.ok("watch", room=room)
+
+
+def test_a_guessing_classmate_locks_nobody_out_of_their_own_or_a_public_room(start_server):
+    server = start_server(wrong_codes_per_minute=1)
+    ann, bob, room = start_duel(server)
+    public = bob.ok("create", game="duel", options={"public": True})["room"]
+    server.player("Eve").refused("watch", room="00000000")
+    back = ann.again(room, public)
+    assert back.act(room, "move")["type"] == "ok"
+    assert back.ok("watch", room="ISLAND")["room"] == "ISLAND"
+
+
+def test_rooms_are_limited_by_address_and_in_all(start_server):
+    server = start_server(rooms_per_address=1, rooms=2)
+    ann, bob = server.player("Ann"), server.player("Bob", address=ELSEWHERE)
+    room = ann.ok("create", game="duel", key="k")["room"]
+    assert passed(ann.ask("create", game="island")) == ("limit_reached", "rooms_per_address")
+    assert ann.refused("create", game="duel", breed="dodo") == "invalid_options"
+    assert ann.ok("create", game="duel", key="k")["room"] == room
+    bob.ok("create", game="duel")
+    cy = server.player("Cy", address="192.0.2.3")
+    assert passed(cy.ask("create", game="duel")) == ("limit_reached", "rooms")
+    cy.ok("join", room=room)
+
+
+def test_a_connection_follows_only_so_many_rooms(start_server):
+    server = start_server(rooms_per_connection=1)
+    _, _, full = start_duel(server)
+    cy = server.player("Cy")
+    own = cy.ok("create", game="duel")["room"]
+    assert passed(cy.ask("watch", room=full)) == ("limit_reached", "rooms_per_connection")
+    assert cy.refused("create", game="duel") == "limit_reached"
+    assert cy.refused("create", game="duel", options={"seat": 2}) == "invalid_options"
+    assert cy.refused("join", room=full) == "room_full"
+    cy.ok("join", room=own)
+    cy.ok("leave", room=own)
+    cy.ok("watch", room=full)
+
+
+def test_a_bot_can_play_game_after_game_without_ever_leaving(start_server):
+    server = start_server(rooms_per_connection=3, rooms_per_address=1)
+    bot = server.player()
+    for _ in range(10):
+        room = bot.ok("create", game="duel", options={"opponent": "computer"})["room"]
+        bot.act(room, "resign")
+    assert len(server.hall.rooms) <= 3
+    assert not server.hall.opened_from
+
+
+def test_an_island_holds_only_so_many_members_and_animals(start_server):
+    server = start_server(members_per_island=2, animals_per_island=1)
+    ann, bob, cy = map(server.player, ("Ann", "Bob", "Cy"))
+    room = open_island(ann)
+    bob.ok("join", room=room)
+    assert passed(cy.ask("join", room=room)) == ("room_full", "members_per_island")
+    added = bob.act(room, "add_animal", name="Hen", row=0, col=0, moves="RRRR")
+    assert passed(added) == ("room_full", "animals_per_island")
+
+
+def test_addresses_that_have_gone_quiet_are_forgotten():
+    guesses = PerAddress(10)
+    for number in range(50):
+        guesses.spend(f"192.0.2.{number}", now=100)
+    guesses.spend("192.0.2.200", now=161)
+    assert list(guesses._allowances) == ["192.0.2.200"]
