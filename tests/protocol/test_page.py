@@ -1,0 +1,89 @@
+"""docs/protocol.md keeps up with the protocol."""
+
+import json
+import re
+from contextlib import closing
+from pathlib import Path
+from typing import get_args
+
+import pytest
+
+from fowlplay_protocol import duel, island, replies
+from fowlplay_protocol.errors import Code
+from fowlplay_protocol.events import Event
+from fowlplay_protocol.requests import AnyAction, AnyRequest
+from tests.support.in_memory import Server
+
+PAGE = (Path(__file__).parents[2] / "docs" / "protocol.md").read_text(encoding="utf-8")
+SECTIONS = dict(section.split("\n", 1) for section in PAGE.split("\n## ")[1:])
+
+FIELDS = {
+    "Requests": [
+        *(replies.Welcome, replies.ServerInfo, replies.BreedInfo, replies.RuleSetInfo),
+        *(replies.Snapshot, replies.Standing, replies.Accepted, replies.Shared),
+        *(replies.RoomPage, replies.RoomSummary, replies.HistoryPage),
+    ],
+    "Notices": [replies.Presence, replies.Away],
+    "Duel options": [duel.DuelOptions, duel.TimeControl],
+    "Island options": [island.IslandOptions],
+    "Duel state": [duel.DuelState, duel.ChickenState, duel.Result],
+    "Island state": [island.IslandState, island.AnimalState],
+}
+
+
+def rows(heading):
+    """A section's table rows, by the name that each begins with."""
+    return dict(re.findall(r"^\| `(\w+)` \|(.*)$", SECTIONS[heading], re.MULTILINE))
+
+
+def missing_fields(shape, text):
+    return [field for field in shape.__struct_fields__ if f"`{field}`" not in text]
+
+
+def test_every_code_is_listed_in_its_order():
+    assert list(rows("Errors")) == list(Code)
+
+
+@pytest.mark.parametrize(
+    ("heading", "shapes"),
+    [
+        ("Requests", get_args(AnyRequest)),
+        ("Actions", get_args(AnyAction)),
+        ("Events", Event.__subclasses__()),
+    ],
+)
+def test_every_request_action_and_event_has_a_row_with_its_fields(heading, shapes):
+    table, by_name = rows(heading), {shape.__struct_config__.tag: shape for shape in shapes}
+    assert table.keys() == by_name.keys()
+    for name, shape in by_name.items():
+        assert missing_fields(shape, table[name]) == [], name
+
+
+@pytest.mark.parametrize("heading", FIELDS)
+def test_every_field_of_a_reply_an_option_or_a_state_is_in_its_section(heading):
+    for shape in FIELDS[heading]:
+        assert missing_fields(shape, SECTIONS[heading]) == [], shape.__name__
+
+
+def abridged(real, shown):
+    """`real` with only the fields that `shown` has."""
+    if isinstance(shown, dict):
+        return {key: abridged(real[key], value) for key, value in shown.items()}
+    if isinstance(shown, list):
+        return [abridged(*pair) for pair in zip(real, shown, strict=True)]
+    return shown if shown == "..." else real
+
+
+def test_the_example_is_a_real_conversation(tmp_path):
+    lines = re.findall(r"^([<>]) (.*)$", SECTIONS["An example"], re.MULTILINE)
+    room, shown = "7K3M9XQ2", []
+    with closing(Server(tmp_path / "example.db")) as server:
+        client = server.connect()
+        for direction, line in lines:
+            message = json.loads(line.replace("7K3M9XQ2", room))
+            if direction == ">":
+                room = client.raw(message).get("room", room)
+            else:
+                shown.append(message)
+    assert len(shown) == 6
+    assert abridged(client.received, shown) == shown
