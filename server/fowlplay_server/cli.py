@@ -3,53 +3,131 @@
 import logging
 import sys
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
+from typing import get_args
 
 import click
 
 from fowlplay_protocol import DEFAULT_PORT
 from fowlplay_protocol.folders import home
+from fowlplay_server import flags
 from fowlplay_server.limits import Limits
 from fowlplay_server.local import serve_locally
-from fowlplay_server.net.listener import CannotListen, listen, port_of
+from fowlplay_server.net.callers import Network, Trust
+from fowlplay_server.net.listener import CannotListen, Listener
 from fowlplay_server.running import (
+    DATABASE_FILE,
     FolderInUse,
     open_service,
     own_folder,
     run,
-    shut_down,
     stop_signal,
 )
+from fowlplay_server.storage.database_file import Sync, back_up
 from fowlplay_server.storage.store import StorageError
 
+log = logging.getLogger(__name__)
+
 _FOLDER = click.Path(file_okay=False, path_type=Path)
+_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+_FROM_THE_ENVIRONMENT = {"auto_envvar_prefix": "FOWLPLAY"}
+
+_data_flag = click.option(
+    "--data",
+    type=_FOLDER,
+    default=lambda: home() / "server",
+    help="The database's folder. Default: `server` in FOWLPLAY_HOME.",
+)
 
 
-@click.group(context_settings={"help_option_names": ["-h", "--help"], "show_default": True})
+@click.group(context_settings={"help_option_names": ["-h", "--help"]})
 def commands() -> None:
     """Fowlplay's server."""
 
 
-@commands.command()
-@click.option("--host", default="127.0.0.1", help="Address to listen on; 0.0.0.0 for all.")
-@click.option("--port", default=DEFAULT_PORT, type=click.IntRange(0, 65535), help="0 picks one.")
-@click.option("--data", type=_FOLDER, help="Folder for the database.  [default: HOME/server]")
+@commands.command(context_settings=_FROM_THE_ENVIRONMENT)
+@click.option("--host", default="127.0.0.1", help="Default: 127.0.0.1. For all: 0.0.0.0 or ::")
+@click.option(
+    "--port",
+    default=DEFAULT_PORT,
+    type=click.IntRange(0, 65535),
+    metavar="PORT",
+    help=f"Default: {DEFAULT_PORT}. 0 picks a free one.",
+)
+@_data_flag
+@click.option(
+    "--sync",
+    type=click.Choice(get_args(Sync), case_sensitive=False),
+    default="normal",
+    help="With full, not even a power cut loses a turn.",
+)
+@click.option("--tls-cert", type=_FILE, help="Serve wss:// with this PEM certificate chain.")
+@click.option("--tls-key", type=_FILE, help="The certificate's key.")
+@click.option(
+    "--trusted-proxy",
+    metavar="NETWORK",
+    multiple=True,
+    callback=flags.read_networks,
+    help="Believe X-Forwarded-For from this address or network.",
+)
+@click.option(
+    "--allow-origin",
+    metavar="ORIGIN",
+    multiple=True,
+    callback=flags.read_list,
+    help="Let web pages from here connect, or * for all.",
+)
+@click.option(
+    "--log-level",
+    type=click.Choice(["info", "warning", "error"], case_sensitive=False),
+    default="info",
+)
 @click.option("--no-limits", is_flag=True, help="Lift the rate and per-address limits.")
-def serve(host: str, port: int, data: Path | None, no_limits: bool) -> None:
-    """Run a server."""
-    folder, limits = data or home() / "server", Limits().lifted() if no_limits else Limits()
+@flags.limit_flags
+def serve(
+    host: str,
+    port: int,
+    data: Path,
+    sync: Sync,
+    tls_cert: Path | None,
+    tls_key: Path | None,
+    trusted_proxy: list[Network],
+    allow_origin: list[str],
+    log_level: str,
+    no_limits: bool,
+    **chosen: int | None,
+) -> None:
+    """Run a server. Each flag is also a variable: --tls-key is FOWLPLAY_TLS_KEY."""
+    logging.getLogger().setLevel(log_level.upper())
+    tls = flags.read_tls(tls_cert, tls_key)
+    limits = replace(
+        Limits().lifted() if no_limits else Limits(),
+        **{name: value for name, value in chosen.items() if value is not None},
+    )
 
     async def serve_until_stopped() -> None:
-        async with open_service(folder, limits) as service:
-            stop = stop_signal()
-            server = await listen(service, host, port)
-            shown = f"[{host}]" if ":" in host else host
-            print(f"listening on ws://{shown}:{port_of(server)}", flush=True)
+        stop = stop_signal()
+        async with open_service(data, limits, sync) as service:
+            listener = Listener(service, Trust(trusted_proxy, allow_origin), tls)
+            where = f"{f'[{host}]' if ':' in host else host}:{await listener.open(host, port)}"
+            print(f"listening on {'wss' if tls else 'ws'}://{where}", flush=True)
+            log.info("serving %s, with %d rooms running", data, len(service.hall.rooms))
             await stop.wait()
-            await shut_down(service, server)
+            await listener.shut_down()
+        log.info("stopped")
 
-    with own_folder(folder):
+    with own_folder(data):
         run(serve_until_stopped())
+
+
+@commands.command(context_settings=_FROM_THE_ENVIRONMENT)
+@click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
+@_data_flag
+def backup(file: Path, data: Path) -> None:
+    """Copy a server's database to FILE and check the copy. The server can keep running."""
+    back_up(data / DATABASE_FILE, file)
+    print(f"Backed up to {file}.")
 
 
 @commands.command(hidden=True)
@@ -62,6 +140,7 @@ def local(folder: Path) -> None:
 
 def main() -> None:
     logging.basicConfig(level=logging.INFO, format="%(asctime)s %(levelname)s %(message)s")
+    # It logs a traceback for every port scan and, when asked for more, whole messages with tokens.
     logging.getLogger("websockets").setLevel(logging.CRITICAL)
     try:
         commands(prog_name="fowlplay")

@@ -6,14 +6,18 @@ from typing import Any, Self
 _UNLIMITED = 10**9
 
 
-def _limit(default: int, about: str, *, most: int = _UNLIMITED, lifted: bool = False) -> Any:
+def _limit(
+    default: int, about: str, *, least: int = 1, most: int = _UNLIMITED, lifted: bool = False
+) -> Any:
     """`most` keeps every message under 256 KiB. `lifted` marks what --no-limits removes."""
-    return field(default=default, metadata={"about": about, "most": most, "lifted": lifted})
+    return field(
+        default=default, metadata={"about": about, "least": least, "most": most, "lifted": lifted}
+    )
 
 
 @dataclass(frozen=True)
 class Limits:
-    message_bytes: int = _limit(16_384, "Size of a message from a client.")
+    message_bytes: int = _limit(16_384, "Size of a message from a client.", least=512)
     messages_per_second: int = _limit(100, "Steady message rate of a connection.", lifted=True)
     message_burst: int = _limit(400, "Messages that a connection may send at once.", lifted=True)
     connections: int = _limit(20_000, "Connections in all.")
@@ -24,7 +28,7 @@ class Limits:
     wrong_codes_per_minute: int = _limit(120, "Wrong room codes from one address.", lifted=True)
     new_players_per_minute: int = _limit(600, "New players from one address.", lifted=True)
     hello_seconds: int = _limit(10, "Time to say hello after connecting.")
-    name_length: int = _limit(24, "Characters in a player's or an animal's name.", most=40)
+    name_length: int = _limit(24, "Characters in a player's or an animal's name.", least=8, most=40)
     animals_per_island: int = _limit(200, "Animals on one island.", most=250)
     members_per_island: int = _limit(100, "Players on one island.", most=200)
     buffered_bytes: int = _limit(1_048_576, "Unsent bytes held for a reader before it is dropped.")
@@ -36,6 +40,7 @@ class Limits:
     put_down_days: int = _limit(90, "Time that an untimed duel against the computer waits.")
     finished_seconds: int = _limit(300, "Time that a finished room stays in memory if watched.")
     unplayed_days: int = _limit(30, "Time unseen after which a player who never played expires.")
+    keep_games_days: int = _limit(0, "Time that a finished game is kept; 0 is for ever.", least=0)
 
     def lifted(self) -> Self:
         """Without the rate and per-address limits, for load tests."""

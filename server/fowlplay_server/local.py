@@ -8,7 +8,6 @@ from contextlib import suppress
 from pathlib import Path
 
 import msgspec
-from websockets.asyncio.server import Server
 
 from fowlplay_protocol import DEFAULT_PORT
 from fowlplay_protocol.errors import Code, Refusal
@@ -16,9 +15,10 @@ from fowlplay_protocol.folders import ADDRESS_FILE, PORT_FILE, LocalAddress
 from fowlplay_protocol.replies import Shared
 from fowlplay_protocol.requests import Share
 from fowlplay_server.limits import Limits
-from fowlplay_server.net.listener import CannotListen, listen, port_of
+from fowlplay_server.net.callers import Trust
+from fowlplay_server.net.listener import CannotListen, Listener
 from fowlplay_server.net.service import Service
-from fowlplay_server.running import open_service, own_folder, shut_down, stop_signal
+from fowlplay_server.running import open_service, own_folder, stop_signal
 
 _IDLE_SECONDS = 4
 _FIRST_PORT = DEFAULT_PORT + 1  # the default one stays free for `fowlplay serve`
@@ -31,57 +31,55 @@ class Hosting:
     final turn can still come back for the result.
     """
 
-    def __init__(self, service: Service, folder: Path, secret: str) -> None:
+    def __init__(self, service: Service, listener: Listener, folder: Path, secret: str) -> None:
+        self._listener = listener
         self._service = service
         self._port_file = folder / PORT_FILE
         self._secret = secret
         self._rooms: set[str] = set()
         self._opening = asyncio.Lock()
-        self._listening: Server | None = None
-        self.servers: list[Server] = []  # also those that no longer listen but have connections
+        self._port: int | None = None
 
     async def share(self, request: Share) -> Shared:
         if not secrets.compare_digest(request.secret.encode(), self._secret.encode()):
             raise Refusal(Code.NOT_ALLOWED, "Only this machine's own player can do that.")
         async with self._opening:
-            self._rooms.add(request.room)
-            if self._listening is None:
-                try:
-                    self._listening = await self._listen(request.host, request.port)
-                except CannotListen as error:
-                    raise Refusal(Code.NOT_ALLOWED, str(error)) from None
-                self.servers.append(self._listening)
-            port = port_of(self._listening)
-        if request.port and request.port != port:
-            reason = f"This machine is already hosting on port {port}: leave out --port."
+            try:
+                if self._port is None:
+                    self._port = await self._listen(request.host, request.port)
+            except CannotListen as error:
+                raise Refusal(Code.NOT_ALLOWED, str(error)) from None
+        if request.port and request.port != self._port:
+            reason = f"This machine is already hosting on port {self._port}: leave out --port."
             raise Refusal(Code.NOT_ALLOWED, reason)
-        return Shared(port)
+        self._rooms.add(request.room)
+        return Shared(self._port)
 
     def review(self) -> None:
         self._rooms &= self._service.hall.rooms.keys()
-        if self._listening and not self._rooms:
-            self._listening.close(close_connections=False)
-            self._listening = None
+        if self._port and not self._rooms:
+            self._listener.close_port(self._port)
+            self._port = None
 
     @property
     def game_in_play(self) -> bool:
         rooms = self._service.hall.rooms
         return any(code in rooms and rooms[code].room.phase == "playing" for code in self._rooms)
 
-    async def _listen(self, host: str | None, asked: int | None) -> Server:
+    async def _listen(self, host: str | None, asked: int | None) -> int:
         """The port is remembered, so that invites and firewall rules outlive a restart."""
         usual = _FIRST_PORT
         with suppress(OSError, ValueError):
             usual = int(self._port_file.read_text())
         try:
-            server = await listen(self._service, host, usual if asked is None else asked)
+            port = await self._listener.open(host, usual if asked is None else asked)
         except CannotListen:
             if asked is not None:
                 raise
-            server = await listen(self._service, host, 0)
+            port = await self._listener.open(host, 0)
         with suppress(OSError):
-            self._port_file.write_text(str(port_of(server)))
-        return server
+            self._port_file.write_text(str(port))
+        return port
 
 
 async def serve_locally(folder: Path) -> None:
@@ -89,12 +87,13 @@ async def serve_locally(folder: Path) -> None:
     with own_folder(folder):
         secret = _secret(folder / "secret")
         address_file.unlink(missing_ok=True)  # left by a server that was killed
-        async with open_service(folder, limits) as service:
-            hosting = Hosting(service, folder, secret)
+        # A laptop loses power more often than a server, and has few commits to pay for.
+        async with open_service(folder, limits, "full") as service:
+            listener = Listener(service, Trust())
+            hosting = Hosting(service, listener, folder, secret)
             service.share = hosting.share
             stop = stop_signal()
-            server = await listen(service, "127.0.0.1", 0)
-            url = f"ws://127.0.0.1:{port_of(server)}"
+            url = f"ws://127.0.0.1:{await listener.open('127.0.0.1', 0)}"
             _write_private(
                 address_file, msgspec.json.encode(LocalAddress(url, secret, os.getpid()))
             )
@@ -111,7 +110,7 @@ async def serve_locally(folder: Path) -> None:
                     break
 
             address_file.unlink(missing_ok=True)
-            await shut_down(service, server, *hosting.servers)
+            await listener.shut_down()
 
 
 def _secret(path: Path) -> str:

@@ -4,21 +4,19 @@ import asyncio
 import signal
 import sys
 from collections.abc import AsyncIterator, Coroutine, Iterator
-from contextlib import asynccontextmanager, closing, contextmanager
+from contextlib import asynccontextmanager, closing, contextmanager, suppress
 from pathlib import Path
 from random import SystemRandom
 
 from filelock import FileLock, Timeout
-from websockets.asyncio.server import Server
 
-from fowlplay_protocol import codec
 from fowlplay_protocol.folders import LOCK_FILE
 from fowlplay_server.clock import Clock
 from fowlplay_server.computer.pool import ThinkingPool
 from fowlplay_server.hall.hall import Hall
 from fowlplay_server.limits import Limits
 from fowlplay_server.net.service import Service
-from fowlplay_server.storage.schema import open_database
+from fowlplay_server.storage.database_file import Sync, open_database
 from fowlplay_server.storage.sqlite import SqliteStore
 from fowlplay_server.storage.store import StorageError
 
@@ -47,24 +45,19 @@ def own_folder(folder: Path) -> Iterator[None]:
 
 
 @asynccontextmanager
-async def open_service(folder: Path, limits: Limits) -> AsyncIterator[Service]:
-    with closing(open_database(folder / DATABASE_FILE)) as db, closing(ThinkingPool()) as pool:
-        hall = Hall(SqliteStore(db), pool, limits, Clock(), SystemRandom())
+async def open_service(folder: Path, limits: Limits, sync: Sync) -> AsyncIterator[Service]:
+    clock = Clock()
+    clock.beat()
+    with (
+        closing(open_database(folder / DATABASE_FILE, sync)) as db,
+        closing(ThinkingPool()) as pool,
+    ):
+        hall = Hall(SqliteStore(db), pool, limits, clock, SystemRandom())
         await hall.recover()
         try:
             yield Service(hall)
         finally:
             await hall.steward.stop()
-
-
-async def shut_down(service: Service, *servers: Server) -> None:
-    await service.hall.steward.stop()
-    for session in service.sessions:
-        session.send(codec.encode_notice("shutdown", message="The server is stopping."))
-    for server in servers:
-        server.close()
-    for server in servers:
-        await server.wait_closed()
 
 
 def stop_signal() -> asyncio.Event:
@@ -79,9 +72,22 @@ def stop_signal() -> asyncio.Event:
 
 
 def run(main: Coroutine[None, None, None]) -> None:
+    _allow_many_sockets()
     try:
         import uvloop
     except ImportError:
         asyncio.run(main)
     else:
         uvloop.run(main)
+
+
+def _allow_many_sockets() -> None:
+    """The usual soft limit on open files is 256 or 1,024, far below the one on connections."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        for wanted in (hard, 10_240):  # macOS refuses its own hard limit
+            with suppress(ValueError, OSError):
+                resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))
+                return

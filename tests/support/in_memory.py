@@ -28,7 +28,7 @@ from fowlplay_server.hall.hall import Hall
 from fowlplay_server.limits import Limits
 from fowlplay_server.net.service import Service
 from fowlplay_server.net.session import Session
-from fowlplay_server.storage.schema import open_database
+from fowlplay_server.storage.database_file import open_database
 from fowlplay_server.storage.sqlite import SqliteStore
 
 ADDRESS = "192.0.2.1"  # only ever a label

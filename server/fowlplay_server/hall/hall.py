@@ -105,7 +105,7 @@ class Hall:
             except Exception:
                 self._evict(live)
                 raise
-            log.info("room %s opened: %s by player %s", code, room.game, creator.id)
+            log.info("room %s opened: %s by player %s at %s", code, room.game, creator.id, address)
             try:
                 yield live
             finally:

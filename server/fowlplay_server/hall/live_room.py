@@ -1,11 +1,12 @@
 """A room in memory, with its log and its audience: decide, then commit, then send."""
 
 import asyncio
+import logging
 from collections.abc import Callable
 
 from fowlplay_protocol import codec
 from fowlplay_protocol.codes import PUBLIC_ISLAND
-from fowlplay_protocol.events import Event
+from fowlplay_protocol.events import Ended, Event
 from fowlplay_protocol.replies import HistoryPage, Presence, RoomSummary, Snapshot, State, Update
 from fowlplay_protocol.requests import Act
 from fowlplay_server.clock import Clock, Timer
@@ -13,6 +14,8 @@ from fowlplay_server.hall.audience import Audience, Viewer
 from fowlplay_server.rooms import GAMES
 from fowlplay_server.rooms.room import Player, Repeat, Room
 from fowlplay_server.storage.store import Entry, Log, Status, StoredRoom
+
+log = logging.getLogger(__name__)
 
 _PAGE_UPDATES = 100
 _PAGE_BYTES = codec.MAX_SERVER_MESSAGE - 1024  # less the reply's own fields
@@ -82,6 +85,8 @@ class LiveRoom:
         stored = StoredRoom(self.code, room.game, self.status, room.seq, room.save())
         await self._log.append(Entry(stored, update, self._clock.date(), joined, key))
         self._mark_committed(stored.saved)
+        if self.has_ended and isinstance(last := events[-1], Ended):
+            log.info("room %s ended: %s, winner %s", self.code, last.reason, last.winner)
         return update
 
     def _mark_committed(self, saved: bytes) -> None:

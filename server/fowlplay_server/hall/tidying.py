@@ -38,3 +38,9 @@ async def expire_put_down(hall: Hall) -> None:
 
     while sum([await expire(code) for code in await due()]):
         pass
+
+
+async def forget_old_games(hall: Hall) -> None:
+    if days := hall.limits.keep_games_days:
+        while await hall.store.forget_games(hall.clock.date() - days * _DAY, _BATCH):
+            pass

@@ -1,7 +1,9 @@
 """What all the connections of a server have in common."""
 
+from collections import Counter
 from collections.abc import Awaitable, Callable
 from dataclasses import asdict
+from math import inf
 from typing import TYPE_CHECKING
 
 from fowlplay_protocol.errors import Code, Refusal
@@ -9,19 +11,22 @@ from fowlplay_protocol.replies import RuleSetInfo, ServerInfo, Shared
 from fowlplay_protocol.requests import Share
 from fowlplay_server.duel import BREEDS, RULE_SETS
 from fowlplay_server.hall.hall import Hall
-from fowlplay_server.hall.tidying import expire_put_down, expire_unplayed
+from fowlplay_server.hall.tidying import expire_put_down, expire_unplayed, forget_old_games
 from fowlplay_server.net.rates import PerAddress
+from fowlplay_server.storage.store import StorageError
 
 if TYPE_CHECKING:
     from fowlplay_server.net.session import Session
 
 _TIDY_SECONDS = 3600
+_PROBE_SECONDS = 1
 
 
 class Service:
     def __init__(self, hall: Hall) -> None:
         self.hall = hall
         self.sessions: set[Session] = set()
+        self.replies: Counter[str] = Counter()  # by error code, or "ok"
         self.wrong_codes = PerAddress(hall.limits.wrong_codes_per_minute)
         self.new_players = PerAddress(hall.limits.new_players_per_minute)
         self.share: Callable[[Share], Awaitable[Shared]] = _cannot_share
@@ -30,11 +35,26 @@ class Service:
             rules=[RuleSetInfo(name, rules.description) for name, rules in RULE_SETS.items()],
             limits=asdict(hall.limits),
         )
+        self._probed_at = -inf
+        self._trouble: str | None = None
         hall.steward.every(_TIDY_SECONDS, self._tidy)
 
     async def _tidy(self) -> None:
         await expire_unplayed(self.hall, {s.player.id for s in self.sessions if s.greeted})
         await expire_put_down(self.hall)
+        await forget_old_games(self.hall)
+
+    async def trouble(self) -> str | None:
+        """Why the server could not take a turn now, if it could not."""
+        now = self.hall.clock.now()
+        if now - self._probed_at >= _PROBE_SECONDS:  # anybody may ask, and a probe is a commit
+            self._probed_at = now
+            try:
+                await self.hall.store.probe()
+                self._trouble = None
+            except StorageError as error:
+                self._trouble = f"The database cannot be written: {error}."
+        return self._trouble
 
 
 async def _cannot_share(request: Share) -> Shared:

@@ -231,7 +231,9 @@ class Session:
     def _ok(self, reply: Struct | None = None) -> None:
         self._send(codec.encode_ok(self._id, reply))
         self._answered = True
+        self._service.replies["ok"] += 1
 
     def _refuse(self, refusal: Refusal) -> None:
         if not self._answered:  # a room can still fail after the commit, when the `ok` stands
+            self._service.replies[refusal.code] += 1
             self._send(codec.encode_error(self._id, refusal))

@@ -1,9 +1,6 @@
-"""The SQLite file's layout, and how a file is opened."""
+"""The SQLite file's layout, version by version."""
 
 import sqlite3
-from pathlib import Path
-
-from fowlplay_server.storage.store import StorageError
 
 APPLICATION_ID = 0x466F776C  # "Fowl"
 
@@ -51,19 +48,8 @@ MIGRATIONS = [
 ]
 
 
-def open_database(path: Path) -> sqlite3.Connection:
-    """The database at `path`, created or migrated as needed."""
-    try:
-        db = sqlite3.connect(path, isolation_level=None, timeout=0.1)
-        db.execute("PRAGMA journal_mode = WAL")
-        db.execute("PRAGMA synchronous = NORMAL")
-        _migrate(db)
-    except sqlite3.Error as error:
-        raise StorageError(f"Cannot open {path}: {error}.") from error
-    return db
-
-
-def _migrate(db: sqlite3.Connection) -> None:
+def migrate(db: sqlite3.Connection) -> None:
+    """All the missing steps in one transaction, so a crash leaves the old version whole."""
     (version,) = db.execute("PRAGMA user_version").fetchone()
     if steps := MIGRATIONS[version:]:
         db.executescript(

@@ -12,7 +12,8 @@ from typing import Any
 from fowlplay_protocol.text import name_key
 from fowlplay_server.rooms.room import Player
 from fowlplay_server.storage.group_commit import GroupCommit
-from fowlplay_server.storage.store import Entry, StorageError, StoredRoom, fitting
+from fowlplay_server.storage.schema import APPLICATION_ID
+from fowlplay_server.storage.store import Entry, StorageError, StoredRoom, Tally, fitting
 
 _ROOM = "SELECT code, game, status, seq, saved FROM rooms"
 
@@ -20,10 +21,15 @@ _ROOM = "SELECT code, game, status, seq, saved FROM rooms"
 class SqliteStore:
     def __init__(self, db: sqlite3.Connection) -> None:
         self._db = db
-        self._write = GroupCommit(db).write
+        self.tally = Tally()
+        self._write = GroupCommit(db, self.tally).write
+
+    async def probe(self) -> None:
+        await self._write(lambda: self._db.execute(f"PRAGMA application_id = {APPLICATION_ID}"))
 
     async def append(self, entry: Entry) -> None:
         await self._write(lambda: self._append(entry))
+        self.tally.updates += 1
 
     def _append(self, entry: Entry) -> None:
         db, room = self._db, entry.room

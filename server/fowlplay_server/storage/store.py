@@ -1,6 +1,7 @@
 """What the server needs from a database. A write returns only once it is committed."""
 
 from collections.abc import Collection, Iterable
+from dataclasses import dataclass
 from math import inf
 from typing import Literal, NamedTuple, Protocol
 
@@ -52,7 +53,22 @@ def fitting(messages: Iterable[bytes], most_bytes: float) -> list[bytes]:
     return taken
 
 
+@dataclass
+class Tally:
+    """The work done since start-up, for the metrics."""
+
+    updates: int = 0
+    commits: int = 0
+    failed_commits: int = 0
+    commit_seconds: float = 0
+
+
 class Store(Log, Protocol):
+    tally: Tally
+
+    async def probe(self) -> None:
+        """Commits a write that changes nothing, to find out whether one can be."""
+
     async def room(self, code: str) -> StoredRoom | None: ...
 
     async def was_used(self, code: str) -> bool:

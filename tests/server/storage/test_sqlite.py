@@ -3,7 +3,7 @@ from contextlib import closing
 
 import pytest
 
-from fowlplay_server.storage.schema import open_database
+from fowlplay_server.storage.database_file import open_database
 from fowlplay_server.storage.sqlite import SqliteStore
 from fowlplay_server.storage.store import Entry, StorageError, StoredRoom
 from tests.support.in_memory import start_duel

@@ -1,0 +1,67 @@
+"""What `/metrics` shows. Nothing in it names a player or a room."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from prometheus_client import (
+    CONTENT_TYPE_PLAIN_0_0_4,
+    CollectorRegistry,
+    ProcessCollector,
+    generate_latest,
+)
+from prometheus_client.core import (
+    CounterMetricFamily,
+    GaugeMetricFamily,
+    Metric,
+    SummaryMetricFamily,
+)
+from prometheus_client.registry import Collector
+
+from fowlplay_server.net.service import Service
+
+
+class Metrics(Collector):
+    """Reads plain counters when asked, so that a turn pays for no locks or labels."""
+
+    content_type = CONTENT_TYPE_PLAIN_0_0_4
+
+    def __init__(self, service: Service) -> None:
+        self.dropped: Counter[str] = Counter()
+        self._service = service
+        self._registry = CollectorRegistry()
+        self._registry.register(self)
+        ProcessCollector(registry=self._registry)
+
+    def render(self) -> str:
+        return generate_latest(self._registry).decode()
+
+    def collect(self) -> Iterator[Metric]:
+        service = self._service
+        yield GaugeMetricFamily("fowlplay_connections", "Open connections.", len(service.sessions))
+
+        rooms = GaugeMetricFamily("fowlplay_rooms", "Rooms in memory.", labels=["game", "phase"])
+        in_memory = Counter(
+            (live.room.game, live.room.phase) for live in service.hall.rooms.values()
+        )
+        for labels, count in in_memory.items():
+            rooms.add_metric(labels, count)
+        yield rooms
+
+        yield _by("limit", self.dropped, "fowlplay_dropped", "Connections refused or ended.")
+        yield _by("code", service.replies, "fowlplay_replies", "Requests answered.")
+
+        tally = service.hall.store.tally
+        yield CounterMetricFamily("fowlplay_updates", "Updates stored.", tally.updates)
+        yield CounterMetricFamily(
+            "fowlplay_failed_commits", "Writes refused.", tally.failed_commits
+        )
+        yield SummaryMetricFamily(
+            "fowlplay_commit_seconds", "Time in commits.", tally.commits, tally.commit_seconds
+        )
+
+
+def _by(label: str, counts: Counter[str], name: str, about: str) -> Metric:
+    family = CounterMetricFamily(name, about, labels=[label])
+    for value, count in counts.items():
+        family.add_metric([value], count)
+    return family

@@ -1,0 +1,95 @@
+"""Opens, checks and copies the SQLite file. One that is not fit to use is never written to."""
+
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+from typing import Literal
+
+from fowlplay_server.storage.schema import APPLICATION_ID, MIGRATIONS, migrate
+from fowlplay_server.storage.store import StorageError
+
+Sync = Literal["normal", "full"]
+"""Either survives a crash of the process. Only `full` loses nothing in a power cut."""
+
+# Reading every page of a larger file would make start-up depend on history.
+_CHECK_WHOLE_BYTES = 64 * 1024 * 1024
+
+
+def open_database(path: Path, sync: Sync = "normal") -> sqlite3.Connection:
+    """The database at `path`, created or migrated as needed."""
+    try:
+        if path.exists():
+            with closing(_read_only(path)) as db:
+                _inspect(db, path, whole=path.stat().st_size <= _CHECK_WHOLE_BYTES)
+        db = sqlite3.connect(path, isolation_level=None, timeout=0.1)
+        db.execute("PRAGMA journal_mode = WAL")
+        db.execute(f"PRAGMA synchronous = {sync}")
+        # On macOS a plain fsync stops at the drive's cache.
+        db.execute(f"PRAGMA fullfsync = {sync == 'full'}")
+        db.execute("PRAGMA checkpoint_fullfsync = ON")
+        migrate(db)
+    except (sqlite3.Error, OSError) as error:
+        raise _explain(path, error) from error
+    return db
+
+
+def back_up(path: Path, copy: Path) -> None:
+    """Writes the database as it is at one instant to a new file, while a server goes on with it."""
+    if not path.exists():
+        raise StorageError(f"There is no database at {path}.")
+    if copy.exists():
+        raise StorageError(f"{copy} is already there, and a backup replaces nothing.")
+    draft = copy.with_name(f"{copy.name}.partial")
+    try:
+        draft.unlink(missing_ok=True)
+        draft.touch(mode=0o600)
+        with (
+            closing(sqlite3.connect(_uri(path, "mode=ro"), uri=True)) as db,
+            closing(sqlite3.connect(draft)) as out,
+        ):
+            db.backup(out)  # in one step, so the server's writes cannot make it start over
+            _inspect(out, path, whole=True)
+        draft.replace(copy)
+    except (OSError, sqlite3.OperationalError) as error:
+        cause = getattr(error, "strerror", error)
+        raise StorageError(f"Cannot copy {path} to {copy}: {cause}.") from error
+    except sqlite3.Error as error:
+        raise _explain(path, error) from error
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _read_only(path: Path) -> sqlite3.Connection:
+    """With no log or journal to take into account, `immutable` leaves no side files either."""
+    sides = [path.with_name(f"{path.name}-{side}") for side in ("wal", "journal")]
+    if sides[1].exists():  # killed while first creating the file: only a writer can undo that
+        return sqlite3.connect(path)
+    return sqlite3.connect(_uri(path, "mode=ro" if sides[0].exists() else "immutable=1"), uri=True)
+
+
+def _uri(path: Path, option: str) -> str:
+    return f"{path.absolute().as_uri()}?{option}"
+
+
+def _inspect(db: sqlite3.Connection, path: Path, whole: bool) -> None:
+    (application,) = db.execute("PRAGMA application_id").fetchone()
+    (version,) = db.execute("PRAGMA user_version").fetchone()
+    (tables,) = db.execute("SELECT count(*) FROM sqlite_master").fetchone()
+    if not (application or version or tables):
+        return
+    if application != APPLICATION_ID:
+        raise StorageError(f"{path} is not a Fowlplay database. It has not been changed.")
+    if version > len(MIGRATIONS):
+        raise StorageError(
+            f"{path} is from a newer Fowlplay (version {version}, and this one reads up to"
+            f" {len(MIGRATIONS)}): please upgrade. It has not been changed."
+        )
+    if whole and db.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
+        raise sqlite3.DatabaseError("it fails SQLite's own check")
+    db.execute("SELECT saved FROM rooms WHERE status = 'running'").fetchall()
+
+
+def _explain(path: Path, error: Exception) -> StorageError:
+    if isinstance(error, OSError | sqlite3.OperationalError):
+        return StorageError(f"Cannot open {path}: {getattr(error, 'strerror', error)}.")
+    return StorageError(f"{path} is damaged ({error}). It has not been changed: restore a backup.")
