@@ -8,7 +8,7 @@ from textual.widgets import TextArea
 
 from fowlplay_client import AddAnimal, IslandState, Refusal, Room
 from fowlplay_client.moves_file import clean_moves, read_moves
-from fowlplay_client.screens.dialog import Form, entry, labelled
+from fowlplay_client.screens.dialog import Form, Labelled, entry
 from fowlplay_client.screens.widgets import Key, Words
 from fowlplay_client.typed import Starter, check_starter, read_square, read_starter
 from fowlplay_client.visit import Visit
@@ -27,9 +27,9 @@ class AnimalForm(Form):
         self._moves = entry(f"{island.state.steps} of U, D, L, R")
 
     def contents(self) -> ComposeResult:
-        yield labelled("Name", self._animal)
-        yield labelled("Start", self._start)
-        yield labelled("Moves", self._moves)
+        yield Labelled("Name", self._animal)
+        yield Labelled("Start", self._start)
+        yield Labelled("Moves", self._moves)
 
     async def submit(self) -> None:
         starter = Starter(self._animal.value, *read_square(self._start.value.strip() or "0,0"))
@@ -48,12 +48,12 @@ class HerdForm(Form):
         self._client = visit.client
         self._island: Room[IslandState] = visit.room
         self._animals = TextArea(compact=True, highlight_cursor_line=False)
-        self._file = entry("the moves file's path")
+        self._file = entry("path of the moves file")
 
     def contents(self) -> ComposeResult:
         yield Words("One animal a line: Duck 1,1", classes="hint")
         yield self._animals
-        yield labelled("File", self._file)
+        yield Labelled("File", self._file)
 
     async def submit(self) -> None:
         starters = await self._starters()

@@ -41,7 +41,9 @@ class FowlplayApp(App[None]):
         """Runs until the player quits. A crash is raised once the terminal is itself again."""
         await self.run_async()
         if crash := self._exception:
-            raise crash.error if isinstance(crash, WorkerFailed) else crash
+            cause = crash.error if isinstance(crash, WorkerFailed) else crash
+            # Wrapped, or a ValueError of ours would pass for a mistake of the player's.
+            raise RuntimeError(f"the screen failed: {type(cause).__name__}: {cause}") from cause
 
     def _print_error_renderables(self) -> None:
         """Textual's own report prints every frame's locals, and tokens are among them."""

@@ -1,9 +1,11 @@
 """The widget that shows either game's board, as large as there is room for."""
 
+from dataclasses import dataclass
 from typing import Protocol
 
 from rich.text import Text
 from textual.geometry import Size
+from textual.message import Message
 from textual.widget import Widget
 
 from fowlplay_client.screens.canvas import Canvas
@@ -22,6 +24,10 @@ class BoardView(Widget):
     """Takes the size of its drawing, and leaves at least `beside` columns of its parent free."""
 
     ALLOW_SELECT = False
+
+    @dataclass
+    class Drawn(Message):
+        height: int
 
     def __init__(self, beside: int) -> None:
         super().__init__()
@@ -48,5 +54,6 @@ class BoardView(Widget):
             canvas = self._picture.draw(width - self._beside, height, self.app.no_color)
             self._drawing = canvas.text() if canvas else Text(_NO_ROOM)
             self.styles.width = canvas.width if canvas else len(_NO_ROOM)
-            self.styles.height = canvas.height if canvas else 1
+            self.styles.height = lines = canvas.height if canvas else 1
+            self.post_message(self.Drawn(lines))
             self.refresh()

@@ -9,7 +9,7 @@ from textual.binding import Binding, BindingType
 from textual.widget import Widget
 from textual.widgets import OptionList
 
-from fowlplay_client.screens.dialog import Form, labelled
+from fowlplay_client.screens.dialog import Form, Labelled
 from fowlplay_client.screens.palette import MUTED, YOLK
 from fowlplay_client.screens.widgets import Choice, Key, Rows, Words, complaint
 from fowlplay_client.usher import TROUBLE
@@ -61,7 +61,7 @@ class BreedForm(Form):
 
     def contents(self) -> ComposeResult:
         for label, field in self._fields.items():
-            yield labelled(label, field)
+            yield Labelled(label, field)
         yield Words(Text(HEADINGS, MUTED), id="headings")
         yield self._list
         yield self._story

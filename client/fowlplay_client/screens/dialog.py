@@ -89,9 +89,9 @@ class Form(Dialog):
         later = fields[fields.index(self.focused) + 1 :] if self.focused in fields else []
         for field in later:
             if isinstance(field, Input) and field.has_class("needed") and not field.value:
-                field.focus()
+                self.set_focus(field)
                 return
-        self.action_submit()
+        (self.focused or self).call_later(self.action_submit)  # after the letters on their way
 
     def action_submit(self) -> None:
         if not self._busy:
@@ -113,5 +113,14 @@ def entry(hint: str, value: str = "", *, needed: bool = True) -> Input:
     return Input(value, hint, compact=True, classes="needed" if needed else "")
 
 
-def labelled(label: str, field: Widget) -> Widget:
-    return Horizontal(Words(label, classes="label"), field, classes="field")
+class Labelled(Horizontal):
+    """A field of a form. Its label is marked while it has the focus."""
+
+    def __init__(self, label: str, field: Widget) -> None:
+        super().__init__(Words(label, classes="label"), field)
+
+    def on_descendant_focus(self) -> None:
+        self.add_class("current")
+
+    def on_descendant_blur(self) -> None:
+        self.remove_class("current")

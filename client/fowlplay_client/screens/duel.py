@@ -115,7 +115,8 @@ class DuelScreen(RoomScreen[DuelState]):
     def heading(self) -> str:
         state = self.room.state
         against = f" against the computer ({printable(state.level)})" if state.level else ""
-        return f"Duel{against}, turn {state.ply + (state.phase != 'over')}"
+        turn = state.ply + (state.phase == "playing")
+        return f"Duel{against}, turn {turn}" if turn else f"Duel{against}"
 
     def status(self) -> tuple[Text, str]:
         state, seat = self.room.state, self.room.seat
@@ -193,8 +194,9 @@ class DuelScreen(RoomScreen[DuelState]):
             self.send(Draw())
 
     def action_abort(self) -> None:
-        if self._mine:
-            self.send(Abort())
+        if self._mine and self.room.state.phase != "over":
+            question = "Call this duel off, with no winner?"
+            self.app.push_screen(Confirm("abort", question, lambda: self.send(Abort())))
 
     def action_again(self) -> None:
         if self._can_play_again and self._mine and not self._starting_again:

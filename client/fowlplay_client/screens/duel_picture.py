@@ -16,7 +16,7 @@ ARROWS: dict[Facing, str] = {"left": "◄", "up": "▲", "down": "▼", "right":
 _GUTTER = 3
 _TALLEST = 6
 _CROSSFIRE = "#5b5566"
-_STRUCK = "#8c2a30"
+_STRUCK = "#5e2028"
 
 
 class Side(NamedTuple):
@@ -74,7 +74,7 @@ class DuelPicture:
                 colour = side_of(event.seat, self.viewer).colour
                 traces |= dict.fromkeys(_between(event.start, event.end), ("∙∙∙", colour))
             elif isinstance(event, Fired):
-                traces |= dict.fromkeys(event.squares, ("*", palette.YOLK))
+                traces |= dict.fromkeys(event.squares, (">*<", palette.YOLK))
         return traces
 
     def _draw_chicken(

@@ -8,7 +8,7 @@ from textual.app import ComposeResult
 
 from fowlplay_client import Invite
 from fowlplay_client.screens.breeds import BreedForm
-from fowlplay_client.screens.dialog import Form, entry, labelled
+from fowlplay_client.screens.dialog import Form, Labelled, entry
 from fowlplay_client.screens.widgets import Choice, Key, Words
 from fowlplay_client.typed import read_square
 from fowlplay_client.usher import Usher
@@ -65,7 +65,7 @@ class WatchForm(Form):
         self._invite = entry(_INVITE_HINT)
 
     def contents(self) -> ComposeResult:
-        yield labelled("Invite", self._invite)
+        yield Labelled("Invite", self._invite)
 
     async def submit(self) -> None:
         self.fowlplay.enter(await self.fowlplay.usher.watch(Invite.parse(self._invite.value)))
@@ -84,12 +84,12 @@ class IslandForm(Form):
         self._public = Choice(_LISTING)
 
     def contents(self) -> ComposeResult:
-        yield labelled("Size", self._side)
-        yield labelled("Cat 1", self._cats[0])
-        yield labelled("Cat 2", self._cats[1])
-        yield labelled("Moves", self._steps)
+        yield Labelled("Size", self._side)
+        yield Labelled("Cat 1", self._cats[0])
+        yield Labelled("Cat 2", self._cats[1])
+        yield Labelled("Moves", self._steps)
         if self._shared:
-            yield labelled("Open", self._public)
+            yield Labelled("Open", self._public)
         yield Words("The animals come next, once you can see the island.", classes="note")
 
     async def submit(self) -> None:
@@ -111,7 +111,7 @@ class NameForm(Form):
         self._typed = entry("what others see", name)
 
     def contents(self) -> ComposeResult:
-        yield labelled("Name", self._typed)
+        yield Labelled("Name", self._typed)
 
     async def submit(self) -> None:
         usher, name = self.fowlplay.usher, " ".join(self._typed.value.split())

@@ -17,7 +17,7 @@ _DUEL_KEYS = {
     "r, o, x": "resign; offer or accept a draw; abort at the start",
     "1► 2◄": "a chicken: its number, and the way it faces",
     "+ and !": "where your shot would land, and your rival's",
-    "∙∙∙ and *": "the last move's footprints; where the last shot fell",
+    "∙∙∙ and >*<": "the last move's footprints; where the last shot fell",
 }
 _ISLAND_KEYS = {
     "a, f": "add an animal; add several, with moves from a file",

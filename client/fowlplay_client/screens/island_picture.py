@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from fowlplay_client import IslandState
 from fowlplay_client.screens import palette
 from fowlplay_client.screens.canvas import Box, Canvas, Grid
-from fowlplay_client.screens.sprites import CATS, INKS
+from fowlplay_client.screens.sprites import BEASTS, CATS, INKS
 from fowlplay_protocol.common import Square
 from fowlplay_protocol.island import AnimalState, Fate
 
@@ -33,9 +33,9 @@ class IslandPicture:
             columns = max(3, 2 * lines)
             across, down = _LEFT + size * columns + _RIGHT, 1 + size * lines
             if across <= width and down <= height:
-                spare = min(height - down, 2 * lines - 1), min(width - across, 2 * (lines - 1))
-                canvas = Canvas(across + spare[1], down + spare[0], mono, palette.SEA)
-                first = Box(_LEFT + spare[1] // 2, 1 + spare[0] // 2, columns, lines)
+                more_sea = min(width - across, 4 * lines)
+                canvas = Canvas(across + more_sea, height, mono, palette.SEA)
+                first = Box(_LEFT + more_sea // 2, 1 + (height - down) // 2, columns, lines)
                 self._draw(canvas, Grid(size, first))
                 return canvas
         return None
@@ -63,11 +63,13 @@ class IslandPicture:
 
 
 def _draw_waves(canvas: Canvas, grid: Grid) -> None:
-    for y in range(canvas.height):
-        for x in range(y * 3 % 7, canvas.width, 7):
-            by_the_numbers = y == grid.first.y - 1 or grid.first.x - _LEFT <= x < grid.first.x
-            if not by_the_numbers:
-                canvas.write(x, y, "~", palette.WAVE)
+    """They keep clear of the numbers."""
+    x, y, width, height = grid.first
+    across, down = range(x - _LEFT, x + grid.size * width), range(y - 1, y + grid.size * height)
+    for line in range(canvas.height):
+        for column in range(line * 4 % 11, canvas.width, 11):
+            if column not in across or line not in down:
+                canvas.write(column, line, "~", palette.WAVE)
 
 
 def _draw_cat(canvas: Canvas, box: Box) -> None:
@@ -112,10 +114,15 @@ def _draw_animals(canvas: Canvas, box: Box, crowd: list[Numbered]) -> None:
     token = box.centred(box.width, min(box.height, 2)).row(0)
     if animal.fate:
         canvas.centre(token, label, colour)
+    elif box.height > min(BEASTS):
+        beast = BEASTS[min(box.height - 1, max(BEASTS))]
+        body = canvas.paint(box._replace(height=box.height - 1), beast, {**INKS, "B": colour})
+        canvas.centre(body.row(1)._replace(width=body.width - 1), label, colour, solid=True)
+        token = body.row(-1)._replace(x=box.x, width=box.width)
     else:
         canvas.centre(token, label.center(min(box.width, 4)), colour, bold=True, solid=True)
     if box.height > 1:
-        names = animal.name if alone else ",".join(str(number) for number, _ in crowd)
+        names = animal.name if alone else "+".join(str(number) for number, _ in crowd)
         if alone or len(names) <= box.width:
             ink = palette.MUTED if animal.fate else colour
             canvas.name(token._replace(y=token.y + 1), names, ink)

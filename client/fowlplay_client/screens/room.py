@@ -25,13 +25,17 @@ from fowlplay_protocol.text import printable
 S = TypeVar("S", bound=State)
 
 _TICK_SECONDS = 0.2
+_SHORTEST_SIDE = 21
 
 
 class _Table(Horizontal):
-    """The board, and the side panel at the same height."""
+    """The board, and the side panel, which ends level with a board that is tall enough."""
 
     def on_resize(self, event: events.Resize) -> None:
         self.query_one(BoardView).fit(event.size)
+
+    def on_board_view_drawn(self, drawn: BoardView.Drawn) -> None:
+        self.query_one("#side").styles.max_height = max(drawn.height, _SHORTEST_SIDE)
 
 
 class RoomScreen(Page, Generic[S]):
@@ -155,4 +159,4 @@ class RoomScreen(Page, Generic[S]):
 
     @property
     def _inviting(self) -> bool:
-        return self.visit.is_host and self.room.state.phase == "waiting"
+        return bool(self.visit.invites) and self.room.state.phase == "waiting"

@@ -87,6 +87,28 @@ CATS: dict[int, Sprite] = {
     )[0],
 }
 
+BEASTS: dict[int, Sprite] = {
+    2: _sheet(
+        """
+        ...BBB
+        B..BKB
+        BBBBB.
+        BBBBB.
+        """
+    )[0],
+    3: _sheet(
+        """
+        ....BBB.
+        B...BKBN
+        .BBBBBB.
+        .BBBBB..
+        .BBBBB..
+        .B...B..
+        """
+    )[0],
+}
+"""Any farm animal. Its number goes on its second line."""
+
 TITLE = _sheet(
     """
     YYYYY..YYYY..YY...YY.YY....WWWWW..WW.....WWWW..WW..WW

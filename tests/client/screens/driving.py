@@ -1,0 +1,56 @@
+"""Drives the screens as a player does: by keys and clicks, reading only what is shown."""
+
+import asyncio
+import time
+from contextlib import asynccontextmanager
+
+from textual.events import Paste
+
+from fowlplay_client.screens.app import FowlplayApp
+from tests.support.processes import PATIENCE
+
+HOSTILE_NAMES = ["[/", "[@click=app.quit]x", "鶏" * 24]
+
+
+class Player:
+    def __init__(self, pilot):
+        self.pilot, self.app = pilot, pilot.app
+
+    @property
+    def lines(self):
+        return [strip.text for strip in self.app.screen._compositor.render_strips()]
+
+    @property
+    def screen(self):
+        return "\n".join(self.lines)
+
+    async def until(self, holds):
+        deadline = time.monotonic() + PATIENCE
+        while not holds():
+            assert time.monotonic() < deadline and not self.app._exception, self.screen
+            await asyncio.sleep(0.01)
+
+    async def sees(self, *texts):
+        await self.until(lambda: all(text in self.screen for text in texts))
+
+    async def press(self, *keys):
+        await self.pilot.press(*keys)
+
+    async def paste(self, text):
+        self.app.post_message(Paste(text))
+        await self.pilot.pause()
+
+    async def click(self, text):
+        await self.sees(text)
+        y, line = [(y, line) for y, line in enumerate(self.lines) if text in line][-1]
+        await self.pilot.click(offset=(line.index(text), y))
+
+
+@asynccontextmanager
+async def playing(usher, visit=None, size=(80, 24), **options):
+    app = FowlplayApp(usher, visit, **options)
+    try:
+        async with app.run_test(size=size) as pilot:
+            yield Player(pilot)
+    finally:
+        await app.close_visits(by_choice=True)

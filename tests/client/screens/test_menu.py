@@ -1,0 +1,100 @@
+from functools import partialmethod
+
+import pytest
+
+from fowlplay_client import connect
+from fowlplay_client.screens import show
+from fowlplay_client.screens.app import FowlplayApp
+from fowlplay_client.screens.duel import DuelScreen
+from fowlplay_client.usher import Usher
+from tests.client.screens.driving import playing
+
+
+async def test_a_duel_is_set_up_from_the_menu_put_down_and_resumed(server):
+    usher = Usher(server.url, "Robin")
+    fried = next(breed for breed in (await usher.info()).breeds if breed.name == "fried")
+    async with playing(usher) as player:
+        await player.press("enter")
+        await player.click("fried")
+        await player.sees(fried.description[:40])
+        await player.press("left", "enter")
+        await player.sees("YOUR TURN", "(easy)", "fried")
+        code = player.app.visit.room.code
+        await player.press("escape")
+        await player.click(f"Resume {code}")
+        await player.sees("YOUR TURN", code)
+
+
+async def test_a_bad_invite_gets_a_sentence_and_stays_typed(server):
+    async with playing(Usher(server.url, "Robin")) as player:
+        await player.click("Join by invite")
+        await player.paste("[/oops")
+        await player.press("enter")
+        await player.sees("'oops' is not a room code", "[/oops")
+
+
+async def test_a_public_room_is_joined_from_the_list(server):
+    async with connect(server.url, "[/i]") as host, playing(Usher(server.url, "Robin")) as player:
+        room = await host.create_duel(public=True)
+        await player.click("Public rooms")
+        await player.click(room.code)
+        await player.sees("[/i]")
+        await player.press("enter")
+        await player.sees("Join the duel", "No tricks")
+        await player.press("enter")
+        await player.sees("[/i] to move")
+
+
+async def test_the_server_judges_an_islands_size(server):
+    async with playing(Usher(server.url, "Robin")) as player:
+        await player.click("Run an island alone")
+        await player.press("8", "enter")
+        await player.sees("! ", "12")
+        await player.press("backspace", "1", "2", "enter")
+        await player.sees("GATHERING", "10 11", "CAT")
+
+
+async def test_a_new_name_is_kept_and_the_public_island_is_one_click_away(server):
+    async with playing(Usher(server.url, "Robin")) as player:
+        await player.click("Change your name")
+        await player.paste("[b]Wren")
+        await player.press("enter")
+        await player.until(lambda: Usher().player_name == "[b]Wren")
+        await player.until(lambda: "save" not in player.screen and "[b]Wren" in player.screen)
+        await player.click("Watch the public island")
+        await player.sees("The public island, round")
+        await player.press("question_mark")
+        await player.sees("How to play", "Farm animals walk")
+
+
+async def test_no_color_means_none_and_the_cursor_still_shows(server, monkeypatch):
+    monkeypatch.setenv("NO_COLOR", "1")
+    async with playing(Usher(server.url, "Robin")) as player:
+        await player.sees("Play the computer")
+        segments = [s for strip in player.app.screen._compositor.render_strips() for s in strip]
+        colours = {c for s in segments if s.style for c in (s.style.color, s.style.bgcolor) if c}
+        assert all(colour.is_default for colour in colours)
+        reversed_text = "".join(s.text for s in segments if s.style and s.style.reverse)
+        assert "Play the computer" in reversed_text and "Host a duel" not in reversed_text
+
+
+async def test_a_small_window_says_so_until_it_is_larger(server):
+    async with playing(Usher(server.url, "Robin"), size=(40, 10)) as player:
+        await player.sees("too small")
+        await player.pilot.resize_terminal(80, 24)
+        await player.sees("Play the computer")
+        assert "too small" not in player.screen
+
+
+async def test_a_crash_prints_nothing_and_does_not_call_off_the_room(server, monkeypatch, capfd):
+    monkeypatch.setattr(
+        FowlplayApp, "run_async", partialmethod(FowlplayApp.run_async, headless=True)
+    )
+    monkeypatch.setattr(DuelScreen, "take", lambda *_: 1 / 0)
+    usher = Usher(server.url, "Robin")
+    visit = await usher.host_duel(None)
+    with pytest.raises(RuntimeError, match="ZeroDivisionError"):
+        await show(usher, visit)
+    assert capfd.readouterr() == ("", "")
+    async with usher.connect() as client:
+        assert (await client.peek(visit.room.code)).phase == "waiting"
