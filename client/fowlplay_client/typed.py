@@ -1,13 +1,14 @@
 """Squares and animals as people type them, in a flag, at a prompt or in a form."""
 
 import asyncio
+import os
 import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from fowlplay_client import AddAnimal, IslandState, Room
-from fowlplay_client.moves_file import read_moves
+from fowlplay_client.moves_file import MAX_BYTES, read_moves
 from fowlplay_protocol.common import Square
 from fowlplay_protocol.island import MOVE_LETTERS
 from fowlplay_protocol.text import name_key, quoted
@@ -79,6 +80,7 @@ async def add_from_file(
     """Adds the animals with their moves from a file: all of them, or none if any is wrong."""
     await check_starters(island, starters)
     names = [starter.name for starter in starters]
-    strings = await asyncio.to_thread(read_moves, path, names, island.state.steps)
+    most = read_number(os.environ.get("FOWLPLAY_MOVES_BYTES") or str(MAX_BYTES))
+    strings = await asyncio.to_thread(read_moves, path, names, island.state.steps, max_bytes=most)
     for starter, moves in zip(starters, strings, strict=True):
         await island.act(starter.with_moves(moves))

@@ -67,6 +67,13 @@ def test_bad_input_gets_its_cause_and_status_2(shared, flags, cause):
     assert cause in done.stderr.splitlines()[-1]
 
 
+def test_the_size_of_a_moves_file_is_limited_and_the_limit_can_be_set(shared):
+    done = run(*SAMPLE, "--moves", MOVES / "ok-clean.txt", env={"FOWLPLAY_MOVES_BYTES": "10"})
+
+    assert (done.returncode, done.stdout) == (2, "")
+    assert "10 bytes" in done.stderr
+
+
 def test_watching_a_run_shows_each_step_and_keeps_stdout_for_the_results(shared):
     done = run(*SAMPLE, "--moves", MOVES / "ok-clean.txt", "--watch")
 

@@ -1,11 +1,11 @@
 """Opens, checks and copies the SQLite file. One that is not fit to use is never written to."""
 
 import sqlite3
-from contextlib import closing
+from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import Literal
 
-from fowlplay_server.storage.schema import APPLICATION_ID, MIGRATIONS, migrate
+from fowlplay_server.storage import schema
 from fowlplay_server.storage.store import StorageError
 
 Sync = Literal["normal", "full"]
@@ -21,13 +21,16 @@ def open_database(path: Path, sync: Sync = "normal") -> sqlite3.Connection:
         if path.exists():
             with closing(_read_only(path)) as db:
                 _inspect(db, path, whole=path.stat().st_size <= _CHECK_WHOLE_BYTES)
-        db = sqlite3.connect(path, isolation_level=None, timeout=0.1)
-        db.execute("PRAGMA journal_mode = WAL")
-        db.execute(f"PRAGMA synchronous = {sync}")
-        # On macOS a plain fsync stops at the drive's cache.
-        db.execute(f"PRAGMA fullfsync = {sync == 'full'}")
-        db.execute("PRAGMA checkpoint_fullfsync = ON")
-        migrate(db)
+        with ExitStack() as unless_it_opens:
+            db = sqlite3.connect(path, isolation_level=None, timeout=0.1)
+            unless_it_opens.callback(db.close)
+            db.execute("PRAGMA journal_mode = WAL")
+            db.execute(f"PRAGMA synchronous = {sync}")
+            # On macOS a plain fsync stops at the drive's cache.
+            db.execute(f"PRAGMA fullfsync = {sync == 'full'}")
+            db.execute("PRAGMA checkpoint_fullfsync = ON")
+            schema.migrate(db)
+            unless_it_opens.pop_all()
     except (sqlite3.Error, OSError) as error:
         raise _explain(path, error) from error
     return db
@@ -77,12 +80,12 @@ def _inspect(db: sqlite3.Connection, path: Path, whole: bool) -> None:
     (tables,) = db.execute("SELECT count(*) FROM sqlite_master").fetchone()
     if not (application or version or tables):
         return
-    if application != APPLICATION_ID:
+    if application != schema.APPLICATION_ID:
         raise StorageError(f"{path} is not a Fowlplay database. It has not been changed.")
-    if version > len(MIGRATIONS):
+    if version > len(schema.MIGRATIONS):
         raise StorageError(
             f"{path} is from a newer Fowlplay (version {version}, and this one reads up to"
-            f" {len(MIGRATIONS)}): please upgrade. It has not been changed."
+            f" {len(schema.MIGRATIONS)}): please upgrade. It has not been changed."
         )
     if whole and db.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
         raise sqlite3.DatabaseError("it fails SQLite's own check")

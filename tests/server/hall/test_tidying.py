@@ -117,3 +117,17 @@ def test_tidying_goes_on_after_a_full_disk(start_server):
     assert server.stored("SELECT name FROM players") == [("Ann",)]
     server.clock.advance(3600)
     assert server.stored("SELECT name FROM players") == []
+
+
+def test_finished_games_are_kept_for_ever_unless_the_operator_bounds_it(server):
+    ann, _, finished = start_duel(server)
+    ann.act(finished, "resign")
+    put_down = ann.ok("create", game="duel", options={"opponent": "computer"})["room"]
+
+    server.restart(downtime=40 * 86_400)
+    assert ann.again().ok("watch", room=finished)["state"]["phase"] == "over"
+
+    server.restart(keep_games_days=30)
+    assert ann.again().refused("watch", room=finished) == "no_such_room"
+    assert ann.again().ok("join", room=put_down)["state"]["phase"] == "playing"
+    assert server.stored("SELECT count(DISTINCT room) FROM updates") == [(1,)]

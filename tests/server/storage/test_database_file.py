@@ -1,0 +1,96 @@
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from fowlplay_server.storage import schema
+from fowlplay_server.storage.database_file import back_up, open_database
+from fowlplay_server.storage.store import StorageError
+from tests.support.in_memory import Server, start_duel
+
+
+@pytest.fixture
+def path(tmp_path):
+    """A database with a duel in it, and no server."""
+    (tmp_path / "data").mkdir()
+    with closing(Server(tmp_path / "data/fowlplay.db")) as server:
+        start_duel(server)
+    return server.path
+
+
+def execute(path, statement):
+    with closing(sqlite3.connect(path, isolation_level=None)) as db:
+        return db.execute(statement).fetchall()
+
+
+def overwrite(path, at, data):
+    with path.open("r+b") as file:
+        file.seek(at)
+        file.write(data)
+
+
+@pytest.mark.parametrize(
+    ("spoil", "cause"),
+    [
+        (lambda path: execute(path, "PRAGMA user_version = 99"), "newer Fowlplay"),
+        (lambda path: execute(path, "PRAGMA application_id = 0"), "not a Fowlplay database"),
+        (lambda path: path.write_text("my shopping list\n" * 99), "damaged"),
+        (lambda path: path.write_bytes(path.read_bytes()[:9000]), "damaged"),
+        (lambda path: overwrite(path, path.stat().st_size - 4096, b"\xff" * 4096), "damaged"),
+    ],
+)
+def test_a_newer_or_damaged_file_is_refused_and_left_untouched(path, spoil, cause):
+    spoil(path)
+    before = {file: file.read_bytes() for file in path.parent.iterdir()}
+
+    with pytest.raises(StorageError, match=cause):
+        open_database(path)
+
+    assert {file: file.read_bytes() for file in path.parent.iterdir()} == before
+
+
+def test_an_older_file_is_migrated_with_its_data(path, monkeypatch):
+    steps = [*schema.MIGRATIONS, "ALTER TABLE players ADD COLUMN hat TEXT DEFAULT 'straw'"]
+    monkeypatch.setattr(schema, "MIGRATIONS", steps)
+
+    open_database(path).close()
+
+    assert execute(path, "SELECT name, hat FROM players") == [("Ann", "straw"), ("Bob", "straw")]
+    assert execute(path, "PRAGMA user_version") == [(len(steps),)]
+
+
+def test_a_migration_that_fails_leaves_the_old_version_whole(path, monkeypatch):
+    version = len(schema.MIGRATIONS)
+    monkeypatch.setattr(schema, "MIGRATIONS", [*schema.MIGRATIONS, "DROP TABLE rooms", "oops"])
+
+    with pytest.raises(StorageError):
+        open_database(path)
+
+    assert execute(path, "SELECT count(*) FROM rooms") == [(1,)]
+    assert execute(path, "PRAGMA user_version") == [(version,)]
+
+
+@pytest.mark.parametrize(("sync", "level"), [("normal", 1), ("full", 2)])
+def test_the_sync_setting_reaches_sqlite(path, sync, level):
+    with closing(open_database(path, sync)) as db:
+        assert db.execute("PRAGMA synchronous").fetchone() == (level,)
+
+
+def test_a_backup_of_a_running_server_holds_its_latest_turn(server, tmp_path):
+    ann, _, room = start_duel(server)
+    ann.act(room, "move")
+
+    back_up(server.path, tmp_path / "copy.db")
+
+    with closing(Server(tmp_path / "copy.db")) as restored:
+        again = restored.player(token=ann.welcome["token"])
+        assert again.ok("join", room=room)["state"] == ann.state(room)
+
+
+def test_a_backup_replaces_nothing(path, tmp_path):
+    (copy := tmp_path / "copy.db").write_text("precious")
+
+    with pytest.raises(StorageError, match="already there"):
+        back_up(path, copy)
+
+    assert copy.read_text() == "precious"
