@@ -1,0 +1,86 @@
+"""What a release stored opens whole in every later one.
+
+Each folder of `fixtures/released` was written by the release with that schema version, and is never
+written again. `contents.json` is what that release said was in its database.
+"""
+
+import json
+import shutil
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from fowlplay_client.profile import read_profile
+from fowlplay_server.storage.schema import MIGRATIONS
+from tests.support.in_memory import Server
+
+RELEASED = Path(__file__).parent / "fixtures/released"
+
+
+@pytest.fixture(params=range(1, len(MIGRATIONS) + 1))
+def folder(request):
+    return RELEASED / str(request.param)
+
+
+@pytest.fixture
+def contents(folder):
+    return json.loads((folder / "contents.json").read_text(encoding="utf-8"))
+
+
+@pytest.fixture
+def server(folder, tmp_path):
+    with closing(Server(Path(shutil.copy(folder / "fowlplay.db", tmp_path)))) as server:
+        yield server
+
+
+@pytest.fixture
+def players(server, contents):
+    return [server.player(token=player["token"]) for player in contents["players"]]
+
+
+def test_every_player_and_every_update_is_there(contents, players):
+    for player, stored in zip(players, contents["players"], strict=True):
+        assert stored.items() <= player.welcome.items()
+    for code, history in contents["histories"].items():
+        assert players[0].history(code) == history
+
+
+def test_every_room_stands_as_it_did(contents, players):
+    def essentials(state):
+        """A breed's numbers may have been tuned since."""
+        pieces = state.get("animals") or state["chickens"]
+        kept = ("name", "row", "col", "breed", "facing", "fate", "walked")
+        placed = [piece and [piece.get(field) for field in kept] for piece in pieces]
+        return placed, [state.get(field) for field in ("phase", "ply", "clocks", "result", "cats")]
+
+    for code, history in contents["histories"].items():
+        snapshot = players[0].ok("join", room=code)
+        assert snapshot["seq"] == history[-1]["seq"]
+        assert essentials(snapshot["state"]) == essentials(history[-1]["state"])
+
+
+def test_unfinished_games_play_on(server, contents, players):
+    (ann, bob), rooms = players, contents["rooms"]
+    duel, put_down, island = rooms["running duel"], rooms["put-down duel"], rooms["running island"]
+    for room in (duel, put_down, island):
+        ann.ok("join", room=room)
+    bob.ok("join", room=duel)
+
+    assert ann.act(duel, "special", ply=0)["seq"] == 3  # a repeat from before
+    assert bob.act(duel, "move")["type"] == "ok"
+    assert ann.act(put_down, "move")["type"] == "ok"
+    server.clock.advance(5)
+
+    assert ann.state(put_down)["ply"] == 4
+    assert [a["fate"] for a in ann.state(island)["animals"]] == ["eaten", "starved", "escaped"]
+
+
+def test_the_profile_keeps_its_tokens_and_seats(folder, contents, home):
+    home.mkdir()
+    shutil.copy(folder / "profile.json", home)
+
+    profile = read_profile()
+
+    assert profile.identities[0].token == contents["players"][0]["token"]
+    assert profile.bookmarks[0].code == contents["rooms"]["running duel"]
