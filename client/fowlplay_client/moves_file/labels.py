@@ -33,12 +33,15 @@ class Names:
         keys = [_key(split_words(name)) for name in names]
         self._animals = {key: animal for animal, key in enumerate(keys) if key}
         self._lengths = sorted({len(key) for key in self._animals}, reverse=True)
+        self._first_words = {key[0] for key in self._animals}
 
     def __len__(self) -> int:
         return len(self._names)
 
     def label_at(self, words: Sequence[Word], start: int) -> Label | None:
         """The longest name that begins at `words[start]`."""
+        if name_key(words[start].text) not in self._first_words:
+            return None
         for length in self._lengths:
             found = words[start : start + length]
             if (animal := self._animals.get(_key(found))) is not None:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 from pathlib import Path
 
+from fowlplay_client.moves_file.bulk import refuse_bulk
 from fowlplay_client.moves_file.entries import Entry, Line, read_columns, read_entries
 from fowlplay_client.moves_file.errors import MovesFileError, counted, refusal
 from fowlplay_client.moves_file.labels import Label, Names
@@ -24,7 +25,9 @@ def read_moves(
 def parse_moves(data: bytes, names: Sequence[str], steps: int) -> list[str]:
     """As `read_moves`, for a file's contents."""
     animals = Names(names)
-    texts = without_other_columns(list(map(without_comment, decode_lines(data))), animals, steps)
+    texts: Sequence[str] = list(map(without_comment, decode_lines(data)))
+    refuse_bulk(texts, len(names), steps)
+    texts = without_other_columns(texts, animals, steps)
     lines = [words for number, text in enumerate(texts, 1) if (words := split_words(text, number))]
     if not lines:
         raise MovesFileError("The moves file has no moves, only comments or separators.")

@@ -2,11 +2,12 @@
 
 import re
 import unicodedata
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from fowlplay_protocol.island import MOVE_LETTERS
 
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200c\u200e\u200f\u2060\u00ad"))
+_WITHOUT_MOVES = dict.fromkeys(map(ord, MOVE_LETTERS + MOVE_LETTERS.lower()))
 _COMMENT = re.compile(r"""(?:^|(?<=[\s,;"]))(?:#(?!\d)|//)""")  # but "#1" is a number
 _SEPARATORS = r"""\s,;|:=./\\"\u201c-\u201e\u00ab\u00bb()\[\]{}>\-\u2010-\u2015\u2192"""
 _WORD = re.compile(f"[^{_SEPARATORS}]+")
@@ -14,8 +15,7 @@ _WORD = re.compile(f"[^{_SEPARATORS}]+")
 _TRIMMINGS = "'`*+_#\u2018\u2019\u00b7\u2022\u2023\u25aa\u25cb\u25cf\u25e6\uf0b7"
 
 
-@dataclass(frozen=True)
-class Word:
+class Word(NamedTuple):
     text: str
     line: int | None  # None for text that was typed
     gap: str  # what stands between it and the next word, or the end of the line
@@ -57,4 +57,4 @@ def without_comment(line: str) -> str:
 
 
 def move_letters_in(text: str) -> int:
-    return sum(character.upper() in set(MOVE_LETTERS) for character in text)
+    return len(text) - len(text.translate(_WITHOUT_MOVES))

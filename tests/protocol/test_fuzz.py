@@ -1,0 +1,81 @@
+"""Whatever a client sends gets exactly one reply, and never the code `internal`."""
+
+import copy
+from contextlib import closing
+
+import msgpack
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tests.fuzz.targets import DUEL, GOOD_REQUESTS, ISLAND, check_decoder, check_frame
+from tests.support.in_memory import Server
+
+AWKWARD = [
+    *(None, True, -1, 0, 2**63 - 1, 2**64 - 1, -(2**63), 5e-324, 1e308, float("nan")),
+    *("", "\0", "\x1b[2J", "x" * 5000, DUEL, ISLAND, b"\xff", msgpack.Timestamp(2**62)),
+    *([], [[], []], {}, {b"kind": 1}, {"kind": []}, {1: 2}),
+]
+VALUES = st.recursive(
+    st.sampled_from(AWKWARD) | st.integers(-(2**63), 2**64 - 1) | st.floats() | st.text(),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.text(), inner, max_size=3),
+    max_leaves=4,
+)
+
+
+def places(value, path=()):
+    """The path to every field and item, however deep."""
+    if isinstance(value, dict | list):
+        for key in value if isinstance(value, dict) else range(len(value)):
+            yield (*path, key)
+            yield from places(value[key], (*path, key))
+
+
+def with_value(request, path, value):
+    changed = holder = copy.deepcopy(request)
+    for key in path[:-1]:
+        holder = holder[key]
+    holder[path[-1]] = value
+    return msgpack.packb(changed)
+
+
+PLACES = [(request, path) for request in GOOD_REQUESTS for path in places(request)]
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    path = tmp_path_factory.mktemp("fuzz") / "server.db"
+    with closing(Server(path, new_players_per_minute=10**6, rooms_per_address=10**6)) as server:
+        yield server
+
+
+@settings(max_examples=50)
+@given(st.binary() | st.text() | VALUES.map(msgpack.packb))
+def test_any_frame_gets_one_reply(server, data):
+    check_frame(server, data)
+
+
+@settings(max_examples=200)
+@given(st.sampled_from(PLACES), VALUES)
+def test_any_value_in_any_field_gets_one_reply(server, place, value):
+    check_frame(server, with_value(*place, value))
+
+
+@settings(max_examples=50)
+@given(st.sampled_from(GOOD_REQUESTS), st.integers(0, 150), st.binary(min_size=1, max_size=2))
+def test_a_damaged_request_gets_one_reply(server, request, at, junk):
+    data = msgpack.packb(request)
+    at %= len(data)
+    check_frame(server, data[:at] + junk + data[at + len(junk) :])
+
+
+def test_the_decoder_reads_or_refuses_every_awkward_value_in_every_field():
+    for place in PLACES:
+        for value in AWKWARD:
+            check_decoder(with_value(*place, value))
+
+
+@pytest.mark.parametrize("depth", [500, 1020, 5000])
+def test_deep_nesting_gets_one_reply(server, depth):
+    request = msgpack.packb({"type": "create", "id": 1, "game": "duel", "options": {"clock": 0}})
+    check_frame(server, request[:-1] + b"\x91" * depth + b"\0")
