@@ -1,0 +1,55 @@
+"""A tiny chaos run, so that the full one cannot rot, and proof that each of its counts can rise."""
+
+import asyncio
+import copy
+
+import pytest
+from msgspec.structs import replace
+
+from fowlplay_protocol.events import Ended
+from tests.chaos.storm import Plan, run
+from tests.chaos.victim import OneServer
+
+
+@pytest.fixture(scope="module")
+def tiny_run(tmp_path_factory):
+    plan = Plan(duels=3, islands=1, kills=2, tick_ms=0, least_uptime=0, seconds_to_finish=40)
+    return asyncio.run(run(plan, OneServer(tmp_path_factory.mktemp("chaos"))))
+
+
+def faults_if(tiny_run, tamper):
+    """The counts that rise once `tamper` has had the first duel's updates."""
+    outcome = copy.copy(tiny_run)
+    outcome.log = copy.deepcopy(outcome.log)
+    tamper(next(iter(outcome.log.rooms.values())))
+    return [name for name, count in outcome.faults().items() if count]
+
+
+def test_no_game_suffers_from_a_few_kills_and_cuts(tiny_run):
+    assert not tiny_run.errors
+    assert not any(tiny_run.faults().values()), tiny_run.faults()
+    figures = tiny_run.figures()
+    assert (figures["kills"], figures["games"]) == (2, 4)
+    assert figures["fewest unfinished games at a kill"] > 0
+
+
+def test_the_audit_notices_an_update_that_was_changed(tiny_run):
+    def change(updates):
+        updates[9] = replace(updates[9], events=updates[10].events)
+
+    assert "acknowledged actions lost" in faults_if(tiny_run, change)
+
+
+def test_the_audit_notices_a_turn_too_many_that_no_client_saw(tiny_run):
+    def repeat(updates):
+        updates[len(updates) + 1] = replace(updates[len(updates)], seq=len(updates) + 1)
+
+    expected = ["actions applied twice", "clients that end on another state"]
+    assert faults_if(tiny_run, repeat) == expected
+
+
+def test_the_audit_notices_a_game_that_was_abandoned(tiny_run):
+    def abandon(updates):
+        updates[len(updates)] = replace(updates[len(updates)], events=[Ended(0, "abandoned")])
+
+    assert "games lost to an outage, or stuck" in faults_if(tiny_run, abandon)
