@@ -73,6 +73,7 @@ class ChickenState(Struct, frozen=True, kw_only=True):
     specials_left: int
     special: str | None = None  # what its special is called
     status: tuple[str, ...] = ()  # passing conditions, as words to show: "reloading"
+    idle_warning: bool = False  # its free idle turn is used: the next one costs a hit point
 
 
 class DuelState(Struct, frozen=True, kw_only=True, tag_field="game", tag="duel"):
@@ -84,6 +85,7 @@ class DuelState(Struct, frozen=True, kw_only=True, tag_field="game", tag="duel")
     clocks: list[int] | None
     result: Result | None
     size: int = 10
+    eggs: tuple[Square, ...] = ()
     rules: str = "classic"
     shot: str = "exact"
     computer: int | None = None  # the computer's seat

@@ -77,6 +77,12 @@ class Healed(Event, frozen=True, tag="healed"):
     hp: int
 
 
+class Idled(Event, frozen=True, tag="idled"):
+    seat: int
+    damage: int  # 0 for the free idle turn
+    hp: int
+
+
 class OfferedDraw(Event, frozen=True, tag="draw_offered"):
     seat: int
 

@@ -76,6 +76,15 @@ class History(Request, frozen=True, tag="history"):
     after: Annotated[int, Meta(ge=0, lt=2**62)] = 0
 
 
+class Hint(Request, frozen=True, tag="hint"):
+    room: str
+
+
+class Review(Request, frozen=True, tag="review"):
+    room: str
+    ply: Annotated[int, Meta(ge=0, lt=2**31)] = 0
+
+
 class Share(Request, frozen=True, tag="share"):
     """Asks this machine's own server to listen on the network while `room` lasts."""
 
@@ -86,5 +95,18 @@ class Share(Request, frozen=True, tag="share"):
 
 
 AnyRequest = (
-    Hello | Info | Create | Join | Watch | Peek | Act | Check | Leave | ListRooms | History | Share
+    Hello
+    | Info
+    | Create
+    | Join
+    | Watch
+    | Peek
+    | Act
+    | Check
+    | Leave
+    | ListRooms
+    | History
+    | Hint
+    | Review
+    | Share
 )

@@ -142,6 +142,7 @@ def _add_server_command(name: str, about: str) -> None:
 
 _add_server_command("serve", "Run a server.")
 _add_server_command("backup", "Copy a server's database, also while it runs.")
+_add_server_command("arena", "Play seeded matches between levels, breeds or bots.")
 
 
 def main() -> None:

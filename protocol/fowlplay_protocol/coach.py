@@ -1,0 +1,32 @@
+"""The coach's advice on the wire."""
+
+from msgspec import Struct
+
+from fowlplay_protocol.duel import TurnAction
+
+
+class Advice(Struct, frozen=True):
+    """A hint for the turn `ply`."""
+
+    ply: int
+    action: TurnAction
+    why: str
+
+
+class Mark(Struct, frozen=True, kw_only=True):
+    """A turn that lost hit points or the duel, and that could have been played better."""
+
+    seq: int  # the update that the turn made, so the choice was made in the state before it
+    ply: int
+    seat: int
+    played: TurnAction
+    better: TurnAction
+    why: str
+    hp_lost: int
+    lost_game: bool
+
+
+class ReviewPage(Struct, frozen=True):
+    marks: list[Mark]
+    next: int | None  # the ply from which to ask for the rest
+    turns: int  # in the whole duel, to show progress
