@@ -13,8 +13,10 @@ class Occupant(Protocol):
 class Board:
     size = 10
 
-    def __init__(self) -> None:
+    def __init__(self, *, takes_eggs: bool = False) -> None:
         self.occupants: list[Occupant] = []
+        self.takes_eggs = takes_eggs
+        self.eggs: frozenset[Square] = frozenset()
 
     def contains(self, square: Square) -> bool:
         return 0 <= square[0] < self.size and 0 <= square[1] < self.size
@@ -23,14 +25,19 @@ class Board:
         for occupant in self.occupants:
             if occupant.square == square:
                 return False
-        return self.contains(square)
+        return self.contains(square) and square not in self.eggs
 
-    def slide(self, start: Square, direction: Direction, distance: int) -> Square:
-        """Where something that travels from `start` comes to rest. Strides, hops and pushes all
-        come through here, so nothing ever enters or crosses a square that is not free."""
+    def slide(self, occupant: Occupant, direction: Direction, distance: int) -> None:
+        """Moves it as far as it can go. Strides and pushes come through here, so they never enter
+        or cross a square that is not free."""
         for _ in range(distance):
-            ahead = direction.step(start)
+            ahead = direction.step(occupant.square)
             if not self.is_free(ahead):
                 break
-            start = ahead
-        return start
+            self.lay(occupant.square)
+            occupant.square = ahead
+
+    def lay(self, square: Square) -> None:
+        """Puts an egg there, if the rules have eggs."""
+        if self.takes_eggs:
+            self.eggs |= {square}

@@ -4,7 +4,7 @@ from typing import ClassVar, Self
 
 from fowlplay_protocol.common import Square
 from fowlplay_protocol.duel import Shot
-from fowlplay_protocol.events import Event, Fired, Hit, Moved
+from fowlplay_protocol.events import Event, Fired, Hit, Idled, Moved
 from fowlplay_protocol.replies import BreedInfo
 from fowlplay_server.duel.board import Board
 from fowlplay_server.duel.direction import Direction
@@ -42,6 +42,7 @@ class Chicken(IChicken):
         self.hp = self.max_hp
         self.specials_left = self.specials
         self.hits_taken = 0
+        self.idle_warning = False  # its last turn was idle, so another will cost a hit point
         self.conditions: dict[str, int] = {}  # how many more of its own turns each one lasts
 
     def __repr__(self) -> str:
@@ -133,13 +134,20 @@ class Chicken(IChicken):
             events += self.after_hitting(enemy) + enemy.after_being_hit(self)
         return events
 
+    def idle(self) -> Idled:
+        """Pays for an idle turn. That is no hit, so nothing absorbs it."""
+        damage = 1 if self.idle_warning else 0
+        self.hp -= damage
+        self.idle_warning = True
+        return Idled(self.seat, damage, self.hp)
+
     def end_turn(self) -> None:
         if self.conditions:
             self.conditions = {name: n - 1 for name, n in self.conditions.items() if n > 1}
 
     def _take_stride(self, direction: Direction) -> None:
         distance = 1 if CHILLED in self.conditions else self.stride
-        self.square = self.board.slide(self.square, direction, distance)
+        self.board.slide(self, direction, distance)
 
     # Hooks for breeds
 

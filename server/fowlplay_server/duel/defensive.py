@@ -78,7 +78,7 @@ class SpringChicken(DefensiveChicken):
 
     def use_special(self, enemy: Chicken, shot: Shot) -> list[Event]:
         start = self.square
-        self.square = self.board.slide(start, self.facing.opposite, self.stride)
+        self.board.slide(self, self.facing.opposite, self.stride)
         return [Moved(self.seat, start, self.square)]
 
 

@@ -2,6 +2,7 @@
 
 from typing import Self, get_args
 
+from fowlplay_protocol.common import Square
 from fowlplay_protocol.duel import ChickenState, Fire, Move, Result, Shot, Special, Turn, TurnAction
 from fowlplay_protocol.errors import Code, Refusal
 from fowlplay_protocol.events import Ended, Event, Turned, UsedSpecial
@@ -45,7 +46,7 @@ class Game:
 
     def _seat(self, first: Chicken, second: Chicken) -> None:
         self.chickens = (first, second)
-        self.board = first.board = second.board = Board()
+        self.board = first.board = second.board = Board(takes_eggs=RULE_SETS[self.rules].eggs)
         self.board.occupants += self.chickens
         first.seat, second.seat = 0, 1
 
@@ -53,6 +54,10 @@ class Game:
     def turn(self) -> int:
         """The seat that acts next."""
         return self.ply % 2
+
+    @property
+    def eggs(self) -> tuple[Square, ...]:
+        return tuple(sorted(self.board.eggs))
 
     @property
     def quiet_turns_left(self) -> int | None:
@@ -68,12 +73,17 @@ class Game:
         if reason := self._why_not(action):
             raise Refusal(Code.ILLEGAL_ACTION, reason)
         chicken, enemy = self.chickens[self.turn], self.chickens[1 - self.turn]
-        hits_before = enemy.hits_taken
+        start, hits_before = chicken.square, enemy.hits_taken
         events = self._act(action, chicken, enemy)
+        hit = enemy.hits_taken > hits_before
+        if hit or chicken.square != start:
+            chicken.idle_warning = False
+        elif RULE_SETS[self.rules].idling:
+            events.append(chicken.idle())
         chicken.end_turn()
         self.trail = (*self.trail[1 - TRAIL_TURNS :], (*chicken.square, chicken.facing.value))
         self.ply += 1
-        self.quiet_turns = 0 if enemy.hits_taken > hits_before else self.quiet_turns + 1
+        self.quiet_turns = 0 if hit else self.quiet_turns + 1
         self.result = self._judge()
         if self.result:
             events.append(Ended(self.result.winner, self.result.reason))
@@ -109,7 +119,7 @@ class Game:
     def _judge(self) -> Result | None:
         first, second = self.chickens
         if not (first.is_alive() and second.is_alive()):
-            reason = "knockout"
+            reason = "knockout" if self.quiet_turns == 0 else "exhausted"
         elif self.quiet_turns_left == 0:
             reason = "round_limit"
         else:
@@ -131,6 +141,7 @@ class Game:
             specials_left=chicken.specials_left,
             special=chicken.special,
             status=chicken.status(),
+            idle_warning=chicken.idle_warning,
         )
 
     def copy(self) -> Self:
@@ -138,6 +149,7 @@ class Game:
         twin = object.__new__(type(self))
         twin.__dict__ = self.__dict__.copy()
         twin._seat(self.chickens[0].copy(), self.chickens[1].copy())
+        twin.board.eggs = self.board.eggs
         return twin
 
     def save(self) -> SavedGame:
@@ -149,6 +161,7 @@ class Game:
             quiet_turns=self.quiet_turns,
             result=self.result,
             trail=self.trail,
+            eggs=self.eggs,
         )
 
     @classmethod
@@ -157,4 +170,5 @@ class Game:
         game._seat(*map(restore_chicken, saved.chickens))
         game.ply, game.quiet_turns, game.result = saved.ply, saved.quiet_turns, saved.result
         game.trail = saved.trail
+        game.board.eggs = frozenset(saved.eggs)
         return game

@@ -50,7 +50,7 @@ class KungPaoChicken(OffensiveChicken):
 
     def after_hitting(self, enemy: Chicken) -> list[Event]:
         start = enemy.square
-        enemy.square = self.board.slide(start, self.facing, self.knock_back)
+        self.board.slide(enemy, self.facing, self.knock_back)
         return [Pushed(enemy.seat, start, enemy.square)] if enemy.square != start else []
 
 

@@ -10,6 +10,8 @@ class RuleSet:
     description: str
     shot: Shot  # unless the room asks for the other
     quiet_turns: int | None  # turns in a row without a hit, after which hit points decide
+    eggs: bool = False  # every square that a chicken leaves or crosses is blocked from then on
+    idling: bool = False  # idle turns in a row cost a hit point each, after the first
 
 
 RULE_SETS = {
@@ -17,5 +19,12 @@ RULE_SETS = {
         "Move, turn or fire. After 30 rounds without a hit, the healthier chicken wins.",
         shot="exact",
         quiet_turns=60,
+    ),
+    "eggs": RuleSet(
+        "You leave a trail of eggs that nobody can cross. Keep moving or hitting, or lose health.",
+        shot="lane",
+        quiet_turns=None,
+        eggs=True,
+        idling=True,
     ),
 }

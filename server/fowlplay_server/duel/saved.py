@@ -5,6 +5,7 @@ Stored games outlive releases: never rename or remove a field, and give each new
 
 from msgspec import Struct
 
+from fowlplay_protocol.common import Square
 from fowlplay_protocol.duel import Facing, Result, Shot
 from fowlplay_server.duel.breeds import BREEDS
 from fowlplay_server.duel.chicken import Chicken
@@ -26,6 +27,7 @@ class SavedChicken(Struct, frozen=True, kw_only=True):
     specials_left: int = 0
     hits_taken: int = 0
     conditions: dict[str, int] = {}
+    idle_warning: bool = False
 
 
 class SavedGame(Struct, frozen=True, kw_only=True):
@@ -36,6 +38,7 @@ class SavedGame(Struct, frozen=True, kw_only=True):
     quiet_turns: int = 0
     result: Result | None = None
     trail: Trail = ()
+    eggs: tuple[Square, ...] = ()
 
 
 def save_chicken(chicken: Chicken) -> SavedChicken:
@@ -48,6 +51,7 @@ def save_chicken(chicken: Chicken) -> SavedChicken:
         specials_left=chicken.specials_left,
         hits_taken=chicken.hits_taken,
         conditions=dict(chicken.conditions),
+        idle_warning=chicken.idle_warning,
     )
 
 
@@ -60,4 +64,5 @@ def restore_chicken(saved: SavedChicken) -> Chicken:
     chicken.specials_left = chicken.set_vars(0, chicken.specials, saved.specials_left)
     chicken.hits_taken = saved.hits_taken
     chicken.conditions = dict(saved.conditions)
+    chicken.idle_warning = saved.idle_warning
     return chicken

@@ -60,6 +60,7 @@ class DuelRoom(Room):
             else None,
             result=self._result,
             size=game.board.size,
+            eggs=game.eggs,
             rules=game.rules,
             shot=game.shot,
             computer=self.seat_of(COMPUTER) if duel.level else None,

@@ -1,6 +1,7 @@
 """Boards as text. A drawing is the top left of the board.
 
-`A>` is seat 0 facing right, `B^` seat 1 facing up, `*` a square that A aims at, `.` an empty one.
+`A>` is seat 0 facing right, `B^` seat 1 facing up, `*` a square that A aims at, `o` an egg and `.`
+an empty square.
 """
 
 from fowlplay_protocol.duel import Fire, Move, Special, Turn
@@ -23,6 +24,9 @@ def duel(drawing, a="plain", b="plain", **options):
     """A is to move. A chicken that is not drawn stays on its start square."""
     game = Game(BREEDS[a](), BREEDS[b](), **options)
     for square, cell in cells(drawing).items():
+        if cell == "o":
+            game.board.lay(square)
+            continue
         chicken = game.chickens["AB".index(cell[0])]
         chicken.square, chicken.facing = square, ARROWS[cell[1]]
     return game
@@ -35,9 +39,9 @@ def play(game, turns):
 
 def assert_board(game, drawing):
     expected = cells(drawing)
-    seen = {}
+    seen = dict.fromkeys(game.eggs, "o")
     if "*" in expected.values():
-        seen = dict.fromkeys(game.chicken_state(0, "A").aim, "*")
+        seen |= dict.fromkeys(game.chicken_state(0, "A").aim, "*")
     for letter, chicken in zip("AB", game.chickens, strict=True):
         if letter in drawing:
             seen[chicken.square] = letter + "^>v<"[chicken.facing - 1]

@@ -9,14 +9,14 @@ from hypothesis import strategies as st
 from fowlplay_protocol.duel import Fire, Move, Special, Turn
 from fowlplay_protocol.errors import Refusal
 from fowlplay_protocol.events import Ended
-from fowlplay_server.duel import BREEDS, Direction, Game, SavedGame
+from fowlplay_server.duel import BREEDS, RULE_SETS, Direction, Game, SavedGame
 
 ACTIONS = [Move(), Fire(), Special(), *(Turn(direction.word) for direction in Direction)]
 
 
 def everything(game):
     """All the attributes, so that one which saving forgets is noticed."""
-    return [
+    return [game.eggs] + [
         {name: value for name, value in vars(part).items() if name not in ("board", "chickens")}
         for part in (game, *game.chickens)
     ]
@@ -39,6 +39,7 @@ def play_checked(game, action):
     assert game.chickens[0].square != game.chickens[1].square
     for chicken in game.chickens:
         assert all(0 <= n <= 9 for n in chicken.get_location())
+        assert chicken.square not in game.eggs
         assert 0 <= chicken.hp <= chicken.max_hp
         assert 0 <= chicken.specials_left <= chicken.specials
 
@@ -50,14 +51,17 @@ def fuel(game):
         sum(chicken.hp for chicken in game.chickens),
         sum(chicken.absorbs(1) for chicken in game.chickens),
         game.quiet_turns_left,
+        game.board.size**2 - len(game.eggs),
+        sum(not chicken.idle_warning for chicken in game.chickens),
     )
 
 
-@pytest.mark.parametrize("shot", ["exact", "lane"])
-def test_every_pair_of_breeds_keeps_the_invariants_to_the_end(shot):
+@pytest.mark.parametrize("rules", RULE_SETS)
+def test_every_pair_of_breeds_keeps_the_invariants_to_the_end(rules):
     dice = random.Random(0)
     for first, second in product(BREEDS.values(), repeat=2):
-        game = Game(first(), second(), shot=shot)
+        shot = dice.choice(["exact", "lane"])
+        game = Game(first(), second(), rules=rules, shot=shot)
         game.chickens[1].square = (0, 2)  # random chickens would seldom meet
         while not game.result:
             aimed = game.chickens[1 - game.turn].square in game.chickens[game.turn].aim(shot)
@@ -74,12 +78,15 @@ breeds = st.sampled_from(list(BREEDS.values()))
 @given(
     breeds,
     breeds,
+    st.sampled_from(list(RULE_SETS)),
     st.sampled_from(["exact", "lane"]),
     st.lists(squares, min_size=2, max_size=2, unique=True),
     st.lists(st.sampled_from(ACTIONS), min_size=10, max_size=40),
 )
-def test_any_actions_at_close_quarters_keep_the_invariants(first, second, shot, starts, actions):
-    game = Game(first(), second(), shot=shot)
+def test_any_actions_at_close_quarters_keep_the_invariants(
+    first, second, rules, shot, starts, actions
+):
+    game = Game(first(), second(), rules=rules, shot=shot)
     game.chickens[0].square, game.chickens[1].square = starts
     for action in actions:
         play_checked(game, action)
