@@ -108,9 +108,8 @@ class Client:
         self, code: str, secret: str, port: int | None = None, host: str | None = None
     ) -> int:
         """Has this machine's own server listen on the network for a room. Returns the port."""
-        request = requests.Share(code, secret, port, host)
-        shared = await self._ask(request, replies.Shared)
-        self._shares.append(request)
+        shared = await self._ask(requests.Share(code, secret, port, host), replies.Shared)
+        self._shares.append(requests.Share(code, secret, shared.port, host))
         return shared.port
 
     async def _ask(self, request: requests.Request, shape: type[T]) -> T:
@@ -157,13 +156,9 @@ class Client:
             self._returns.append(asyncio.create_task(self._share_again()))
 
     async def _return_to(self, room: Room[Any]) -> None:
-        """Catches up from the history first, so that no update's events are missed."""
         while True:
             try:
-                if room.code != PUBLIC_ISLAND:
-                    for update in await self.history(room.code, room.seq):
-                        room._take_update(update)
-                await self.watch(room.code)
+                await self._catch_up(room)
                 return
             except Refusal as refusal:
                 if refusal.code != Code.UNAVAILABLE:
@@ -171,8 +166,33 @@ class Client:
                     return
             await asyncio.sleep(1)
 
+    async def _catch_up(self, room: Room[Any]) -> None:
+        """Subscribes first, so that no update can fall between the history and the snapshot.
+
+        Replies are taken as they are read, and so in order with the updates that follow them.
+        """
+        has_history = room.code != PUBLIC_ISLAND
+
+        def arrive(reply: Message) -> bool:
+            snapshot = codec.read(reply, Snapshot)
+            if has_history and snapshot.seq > room.seq:
+                return False
+            room._take_snapshot(snapshot)
+            return True
+
+        def fill_in(reply: Message) -> bool:
+            before = room.seq
+            for update in codec.read(reply, replies.HistoryPage).updates:
+                room._take_update(codec.read_update(room.code, update))
+            return room.seq > before
+
+        while not await self._link.ask(requests.Watch(room.code), arrive):
+            has_history = await self._link.ask(requests.History(room.code, room.seq), fill_in)
+        if room.code not in self._rooms:  # a `leave` was on its way, and we have just undone it
+            await self._link.ask(requests.Leave(room.code), dict)
+
     async def _share_again(self) -> None:
-        """A server that has restarted listens on loopback only."""
+        """A server that has restarted listens on loopback only, and friends know just one port."""
         for request in self._shares:
             with suppress(Refusal):
                 await self._ask(request, replies.Shared)

@@ -122,7 +122,7 @@ class Room(Generic[S]):
     # The rest is called by the client as messages come in.
 
     def _take_update(self, update: Update[State]) -> None:
-        if update.seq > self.seq:
+        if update.seq == self.seq + 1:  # one that comes after a gap is fetched again, in order
             self._show(update)
 
     def _take_snapshot(self, snapshot: Snapshot) -> None:
@@ -145,7 +145,7 @@ class Room(Generic[S]):
         self._news.put_nowait(presence)
 
     def _take_link(self, connected: bool) -> None:
-        if connected != self.connected:
+        if connected != self.connected and not self._closed:
             self._mark_clocks()
             self.connected = connected
             self._news.put_nowait(LinkChange(connected))
