@@ -1,5 +1,7 @@
 """An island in plain mode."""
 
+import asyncio
+
 from fowlplay_client import IslandState, Start, Update
 from fowlplay_client.moves_file import clean_moves
 from fowlplay_client.narration import animal_result, called_off, square
@@ -21,6 +23,7 @@ class IslandStay(Stay[IslandState]):
     def __init__(self, visit: Visit) -> None:
         super().__init__(visit)
         self._without_moves: list[Starter] = []
+        self._in_order = asyncio.Lock()  # pasted lines come at once, and build on each other
 
     def show(self, state: IslandState) -> None:
         if state.called_off:
@@ -35,6 +38,10 @@ class IslandStay(Stay[IslandState]):
             self.show(update.state)
 
     async def obey(self, word: str, rest: str) -> bool:
+        async with self._in_order:
+            return await self._obey(word, rest)
+
+    async def _obey(self, word: str, rest: str) -> bool:
         if word == "add":
             await self._add(rest)
         elif word == "file":

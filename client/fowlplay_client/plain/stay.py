@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from typing import ClassVar, Generic, TypeVar
 
-from fowlplay_client import LinkChange, Presence, Refusal, Room, Update
+from fowlplay_client import LinkChange, Presence, Refusal, Room, Unreachable, Update
 from fowlplay_client.narration import narrate, seat_name
 from fowlplay_client.plain.terminal import is_typed, read_line, say
 from fowlplay_client.visit import Visit
@@ -14,6 +14,8 @@ from fowlplay_protocol.replies import State
 from fowlplay_protocol.text import quoted
 
 S = TypeVar("S", bound=State)
+
+_LAST_WORDS_SECONDS = 1  # for a line typed just before `quit`
 
 
 class Stay(ABC, Generic[S]):
@@ -46,7 +48,8 @@ class Stay(ABC, Generic[S]):
     async def run(self) -> None:
         """Until the game is over or the player quits."""
         self._welcome()
-        tasks = [asyncio.create_task(self._tell_news()), asyncio.create_task(self._take_words())]
+        words = self._follow_typing() if is_typed() else self._follow_script()
+        tasks = [asyncio.create_task(self._tell_news()), asyncio.create_task(words)]
         try:
             done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
         finally:
@@ -105,19 +108,39 @@ class Stay(ABC, Generic[S]):
             say(f"{seat_name(state, seat)} is back.")
         self._away = away
 
-    async def _take_words(self) -> None:
-        while (line := await read_line()) is not None:
-            word, _, rest = " ".join(line.split()).partition(" ")
-            if word.lower() in ("quit", "q", "exit"):
-                break
-            try:
-                await self._take(word.lower(), rest)
-            except (Refusal, ValueError) as error:
-                say(str(error))
+    async def _follow_script(self) -> None:
+        """A script is written ahead, so each line waits for the one before."""
+        while (line := await read_line()) is not None and not _is_quit(line):
+            await self._take_line(line)
             await self.until(lambda: True)
-        if line is None and not is_typed():
+        if line is None:
             await (self.until(lambda: False) if self.room.seat is None else self.after_script())
         await self.until(lambda: True)
+
+    async def _follow_typing(self) -> None:
+        """A line is taken when it is typed, even if the last is stuck on a bad link.
+
+        Left waiting, `quit` would not work, and a turn would be played on a board not yet seen.
+        """
+        in_hand: set[asyncio.Task[None]] = set()
+        async with asyncio.TaskGroup() as lines:
+            while (line := await read_line()) is not None and not _is_quit(line):
+                in_hand.add(task := lines.create_task(self._take_line(line)))
+                task.add_done_callback(in_hand.discard)
+            if in_hand:
+                await asyncio.wait(in_hand, timeout=_LAST_WORDS_SECONDS)
+            for task in in_hand:
+                task.cancel()
+        await self.until(lambda: True)
+
+    async def _take_line(self, line: str) -> None:
+        word, _, rest = " ".join(line.split()).partition(" ")
+        try:
+            await self._take(word.lower(), rest)
+        except (Refusal, ValueError) as error:
+            say(str(error))
+        except Unreachable:
+            pass  # the news ends with it too, and that ends the stay
 
     async def _take(self, word: str, rest: str) -> None:
         if not word or word.startswith("#"):
@@ -132,3 +155,7 @@ class Stay(ABC, Generic[S]):
             say("You are watching. Words: board, rules, quit.")
         elif not await self.obey(word, rest):
             say(f"{quoted(word)} is not a word here. Type help to see them.")
+
+
+def _is_quit(line: str) -> bool:
+    return line.lower().split()[:1] in (["quit"], ["q"], ["exit"])
