@@ -22,6 +22,7 @@ class Link:
 
     def __init__(self, client, server):
         self.client, self.server = client, server
+        self.request = None  # the first bytes from the client, which hold the URL and the headers
         self.orphaned = False  # the client is gone, and the server must not hear of it
 
     def cut(self):
@@ -139,6 +140,7 @@ class Relay:
     async def _pump(self, link, direction, source, sink):
         with suppress(OSError):
             while data := await source.read(2**16):
+                link.request = link.request or data
                 await self._flowing[direction].wait()
                 if direction in self._dropping or link.orphaned:
                     self.dropped[direction] += len(data)

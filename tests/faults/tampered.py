@@ -1,0 +1,74 @@
+"""Runs `fowlplay serve` with the parts named in TAMPER changed: the product has no test hooks."""
+
+import multiprocessing
+import os
+import socket
+import sys
+import time
+from pathlib import Path
+
+from fowlplay_protocol.duel import Turn
+from fowlplay_server.cli import main
+from fowlplay_server.computer import pool
+from fowlplay_server.duel import Game
+from fowlplay_server.island import Island
+from fowlplay_server.net import listener
+
+
+def raising_rules():
+    """A duel raises after it has played a turn to the left, and an island of 10 on any tick."""
+    play, tick = Game.play, Island.tick
+
+    def play_and_raise(game, action):
+        events = play(game, action)
+        if action == Turn("left"):
+            raise RuntimeError("a planted fault")
+        return events
+
+    def tick_or_raise(island):
+        if island.board.size == 10:
+            raise RuntimeError("a planted fault")
+        return tick(island)
+
+    Game.play, Island.tick = play_and_raise, tick_or_raise
+
+
+def endless_thinking():
+    """The computer blocks whatever it thinks in, until there is a file `answer` in the data."""
+    choose, answer = pool.choose, Path(sys.argv[sys.argv.index("--data") + 1], "answer")
+
+    def wait_and_choose(*arguments, **options):
+        answer.with_name("thinking").touch()
+        while not answer.exists():
+            if (server := multiprocessing.parent_process()) and not server.is_alive():
+                sys.exit()
+            time.sleep(0.01)
+        return choose(*arguments, **options)
+
+    pool.choose = wait_and_choose
+
+
+def quick_pings():
+    """The server gives a silent connection up within 4 s."""
+    serve = listener.serve
+    quick = {"ping_interval": 0.5, "ping_timeout": 2.5}
+    listener.serve = lambda *arguments, **options: serve(*arguments, **options | quick)
+
+
+def small_buffers():
+    """On loopback the kernel would otherwise hold megabytes for a reader who has stopped."""
+    serve = listener.serve
+
+    def serve_with_small_buffers(*arguments, sock, **options):
+        sock.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 4096)
+        return serve(*arguments, sock=sock, **options)
+
+    listener.serve = serve_with_small_buffers
+
+
+# The computer's worker processes import this file too, and so get the same changes.
+globals()[os.environ["TAMPER"]]()
+
+if __name__ == "__main__":
+    del sys.argv[1 : sys.argv.index("serve")]
+    main()
