@@ -12,6 +12,7 @@ import click
 from fowlplay_protocol import DEFAULT_PORT
 from fowlplay_protocol.folders import home
 from fowlplay_server import flags
+from fowlplay_server.arena.command import arena
 from fowlplay_server.limits import Limits
 from fowlplay_server.local import serve_locally
 from fowlplay_server.net.callers import Network, Trust
@@ -136,6 +137,9 @@ def local(folder: Path) -> None:
     """Run this machine's own server. Clients do this when they need it."""
     with suppress(FolderInUse):  # another client was quicker, and its server will do
         run(serve_locally(folder))
+
+
+commands.add_command(arena)
 
 
 def main() -> None:
