@@ -8,7 +8,7 @@ from typing import get_args
 
 import pytest
 
-from fowlplay_protocol import duel, island, replies
+from fowlplay_protocol import coach, duel, island, replies
 from fowlplay_protocol.errors import Code
 from fowlplay_protocol.events import Event
 from fowlplay_protocol.requests import AnyAction, AnyRequest
@@ -23,6 +23,7 @@ FIELDS = {
         *(replies.Snapshot, replies.Standing, replies.Accepted, replies.Shared),
         *(replies.RoomPage, replies.RoomSummary, replies.HistoryPage),
     ],
+    "The coach": [coach.Advice, coach.Mark, coach.ReviewPage],
     "Notices": [replies.Presence, replies.Away],
     "Duel options": [duel.DuelOptions, duel.TimeControl],
     "Island options": [island.IslandOptions],
