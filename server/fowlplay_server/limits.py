@@ -27,6 +27,8 @@ class Limits:
     rooms_per_connection: int = _limit(100, "Rooms that one connection follows.", lifted=True)
     wrong_codes_per_minute: int = _limit(120, "Wrong room codes from one address.", lifted=True)
     new_players_per_minute: int = _limit(600, "New players from one address.", lifted=True)
+    hints_per_minute: int = _limit(120, "Hints for one address.", lifted=True)
+    review_pages_per_minute: int = _limit(120, "Pages of reviews for one address.", lifted=True)
     hello_seconds: int = _limit(10, "Time to say hello after connecting.")
     name_length: int = _limit(24, "Characters in a player's or an animal's name.", least=8, most=40)
     animals_per_island: int = _limit(200, "Animals on one island.", most=250)

@@ -1,4 +1,4 @@
-"""A process that runs functions for this one.
+"""Processes that run functions for this one.
 
 `ProcessPoolExecutor` will not do: its workers outlive a killed parent, its semaphores are then
 reported as leaked on stderr, and one dead worker fails every waiting job.
@@ -10,6 +10,7 @@ import signal
 import sys
 import traceback
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import TYPE_CHECKING, TypeVar, cast
 
@@ -27,16 +28,41 @@ class JobFailed(Exception):
     """The job raised an exception. The text is its traceback."""
 
 
-class Worker:
-    """It starts with its first job, runs at low priority, and leaves Ctrl-C to its parent."""
+class Crew:
+    """At most `size` processes. Each starts when it is first needed, runs at low priority, and
+    leaves Ctrl-C to its parent."""
 
+    def __init__(self, name: str, size: int) -> None:
+        self.size = size
+        # Pipes cannot be awaited on every platform, so a thread waits on each busy worker.
+        self.threads = ThreadPoolExecutor(size, thread_name_prefix=name)
+        self._workers = [_Worker(name) for _ in range(size)]
+        self._idle = self._workers.copy()  # a stack, so that light work keeps to one process
+
+    def run(self, job: Callable[[], T], patience: float | None = None) -> T:
+        """Only for `threads`, so that a worker is always idle. Job and answer are pickled."""
+        worker = self._idle.pop()
+        try:
+            return worker.run(job, patience)
+        finally:
+            self._idle.append(worker)
+
+    def close(self) -> None:
+        """Ends the workers. Jobs in hand or waiting get `WorkerLost`."""
+        for worker in self._workers:
+            worker.retire()
+        self.threads.shutdown()
+        for worker in self._workers:
+            worker.discard()
+
+
+class _Worker:
     def __init__(self, name: str) -> None:
         self._name = name
         self._running: tuple[multiprocessing.process.BaseProcess, Connection] | None = None
         self._retired = False
 
-    def run(self, job: Callable[[], T], patience: float | None = None) -> T:
-        """Blocks, so it is for a thread, one at a time. The job and its answer are pickled."""
+    def run(self, job: Callable[[], T], patience: float | None) -> T:
         try:
             if not self._retired:
                 self._running = self._running or _start(self._name)

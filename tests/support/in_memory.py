@@ -139,6 +139,11 @@ class ScriptedThinker:
             raise answer
         return answer
 
+    async def analyse(self, job):
+        if self._paused:
+            await self._paused.wait()
+        return job()
+
 
 class Server:
     """A server on the file at `path`. Keywords are fields of `Limits`."""

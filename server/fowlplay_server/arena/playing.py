@@ -2,13 +2,12 @@
 
 import sys
 from collections.abc import Generator, Iterable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from functools import partial
 
 from fowlplay_protocol.bots import BotError
 from fowlplay_server.arena.bout import Bout, Record, play
-from fowlplay_server.worker import Worker, WorkerLost
+from fowlplay_server.worker import Crew, WorkerLost
 
 
 def play_all(bouts: Sequence[Bout], jobs: int) -> list[Record]:
@@ -25,27 +24,14 @@ def play_all(bouts: Sequence[Bout], jobs: int) -> list[Record]:
 
 
 def _in_workers(bouts: Iterable[Bout], jobs: int) -> Generator[Record | BotError, None, None]:
-    workers = [Worker("arena") for _ in range(jobs)]
-    idle = workers.copy()
-
     def play_in_a_worker(bout: Bout) -> Record | BotError:
-        worker = idle.pop()  # there are as many as threads
         try:
-            return worker.run(partial(play, bout))
+            return crew.run(partial(play, bout))
         except WorkerLost:
             return BotError("The process that was playing it has died.")
-        finally:
-            idle.append(worker)
 
-    threads = ThreadPoolExecutor(jobs)
-    try:
-        yield from threads.map(play_in_a_worker, bouts)
-    finally:
-        for worker in workers:
-            worker.retire()
-        threads.shutdown(cancel_futures=True)
-        for worker in workers:
-            worker.discard()
+    with closing(Crew("arena", jobs)) as crew:
+        yield from crew.threads.map(play_in_a_worker, bouts)
 
 
 def _with_a_progress_bar(bouts: Sequence[Bout]) -> Generator[Bout, None, None]:

@@ -4,7 +4,7 @@ import asyncio
 import logging
 from collections.abc import Awaitable, Callable, Coroutine
 from contextlib import AbstractAsyncContextManager
-from typing import Protocol
+from typing import Protocol, TypeVar
 
 from fowlplay_protocol.duel import Level, TurnAction
 from fowlplay_protocol.errors import Refusal
@@ -18,12 +18,16 @@ from fowlplay_server.storage.store import StorageError
 
 log = logging.getLogger(__name__)
 
+T = TypeVar("T")
+
 _RETRY_SECONDS = 1
 _MOST_FAILURES = 3
 
 
 class Thinker(Protocol):
     async def choose(self, saved: SavedGame, level: Level, seed: int) -> TurnAction: ...
+
+    async def analyse(self, job: Callable[[], T]) -> T: ...
 
 
 class Steward:
@@ -37,7 +41,7 @@ class Steward:
         clock: Clock,
     ) -> None:
         self._enter = enter
-        self._thinker = thinker
+        self.thinker = thinker
         self._limits = limits
         self._clock = clock
         self._tasks: set[asyncio.Task[None]] = set()
@@ -127,7 +131,7 @@ class Steward:
 
     async def _play_computer(self, live: LiveRoom, question: Question) -> None:
         try:
-            action = await self._thinker.choose(*question)
+            action = await self.thinker.choose(*question)
             async with self._enter(live.code) as current:
                 if current.room.question() == question:  # its rival may have resigned meanwhile
                     turn = Act(live.code, action, question.game.ply)

@@ -5,13 +5,16 @@ import signal
 import subprocess
 import sys
 import threading
+from functools import partial
 
 import pytest
 
+from fowlplay_protocol.errors import Refusal
 from fowlplay_server.computer import choose
 from fowlplay_server.computer import pool as pool_module
 from fowlplay_server.computer.pool import ThinkingPool
 from fowlplay_server.duel import Game
+from fowlplay_server.worker import Crew, JobFailed
 
 START = Game().save()
 unix_only = pytest.mark.skipif(sys.platform == "win32", reason="uses Unix signals and priorities")
@@ -50,12 +53,12 @@ async def test_a_busy_pool_thinks_less_and_its_queue_is_bounded(pool, monkeypatc
     given = []
     gate = threading.Event()
 
-    def ask(worker, question):
+    def run(crew, job, patience):
         gate.wait()
-        given.append(question[-1])
+        given.append(job.keywords["seconds"])
         return "from a worker"
 
-    monkeypatch.setattr(pool_module._Worker, "ask", ask)
+    monkeypatch.setattr(Crew, "run", run)
     turns = [asyncio.create_task(pool.choose(START, "hard", seed)) for seed in range(40)]
     await asyncio.sleep(0)
     gate.set()
@@ -75,6 +78,54 @@ async def test_closing_answers_the_turns_that_wait(pool):
 async def test_an_error_in_thinking_reaches_the_caller(pool):
     with pytest.raises(ValueError, match="grandmaster"):
         await pool.choose(START, "grandmaster", 0)
+
+
+async def test_the_coach_works_in_a_process_that_is_replaced_if_it_dies(pool):
+    first = await pool.analyse(os.getpid)
+    assert first != os.getpid() and workers() == []
+    with pytest.raises(JobFailed, match="ValueError"):
+        await pool.analyse(partial(int, "egg"))
+    with pytest.raises(Refusal) as lost:
+        await pool.analyse(partial(os._exit, 1))
+    assert lost.value.code == "unavailable"
+    assert await pool.analyse(os.getpid) != first
+
+
+@pytest.fixture
+def gate(monkeypatch, pool):
+    """Holds back the coach's jobs and hard's turns until it is set."""
+    gate = threading.Event()
+
+    def run(crew, job, patience):
+        if job is int or "hard" in job.args:
+            gate.wait()
+        return "from a worker"
+
+    monkeypatch.setattr(Crew, "run", run)
+    yield gate
+    gate.set()
+
+
+async def test_a_busy_coach_refuses_more_and_holds_up_no_turn(pool, gate):
+    most = pool_module.ANALYSES_PER_WORKER
+    taken = [asyncio.create_task(pool.analyse(int)) for _ in range(most)]
+    await asyncio.sleep(0)
+    with pytest.raises(Refusal, match="busy"):
+        await pool.analyse(int)
+    assert await pool.choose(START, "easy", 0) == "from a worker"
+    gate.set()
+    assert await asyncio.gather(*taken) == ["from a worker"] * most
+    assert await pool.analyse(int) == "from a worker"
+
+
+async def test_the_coach_gives_way_while_many_turns_wait(pool, gate):
+    half = pool_module.TURNS_PER_WORKER // 2
+    turns = [asyncio.create_task(pool.choose(START, "hard", seed)) for seed in range(half)]
+    await asyncio.sleep(0)
+    with pytest.raises(Refusal, match="busy"):
+        await pool.analyse(int)
+    gate.set()
+    await asyncio.gather(*turns)
 
 
 @unix_only
