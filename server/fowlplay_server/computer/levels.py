@@ -1,42 +1,45 @@
-"""The computer's choice of action: chase along the shortest route, unless tactics say otherwise."""
+"""The three levels: how far each looks, what it wants, and how it goes wrong."""
 
 import random
 import time
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
-from itertools import count, filterfalse
+from itertools import filterfalse
+from math import inf
 
-from fowlplay_protocol.common import Square
-from fowlplay_protocol.duel import Fire, Level, Move, Turn, TurnAction
+from fowlplay_protocol.duel import Level, TurnAction
 from fowlplay_protocol.errors import Code, Refusal
 from fowlplay_server.computer.ambush import dead_ends, plan_ambush
+from fowlplay_server.computer.forced import forced_hits
 from fowlplay_server.computer.habits import guess_chasers
-from fowlplay_server.computer.routes import NO_ROUTE, turns_to_line_up
-from fowlplay_server.computer.tactics import OutOfTime, Tactics
+from fowlplay_server.computer.hunting import routes, spare_rounds
+from fowlplay_server.computer.outwitting import prospects
+from fowlplay_server.computer.packed import ACTIONS, FIRE, MOVE, TURNS, PackedGame, Position
+from fowlplay_server.computer.search import Search, outcome
 from fowlplay_server.duel import Game, SavedGame
 
 THINKING_TIME = 0.45  # seconds, which leaves room to answer within half of one
 ROUTE_STEP = 0.1  # the score of being one turn nearer to a shot
-DEAD_END_STEPS = 4
 SPARE_ROUNDS = 6  # when the round limit leaves it no more than these, it goes straight in
+TRAP_MARGIN = 0.25  # the most that hard gives up for a trap
+TRUST = 0.7  # how far hard believes a habit, against the chance of a perfect reply
 
 
 @dataclass(frozen=True)
 class Style:
-    depth: int  # turns that it always looks ahead
-    positions: int  # it looks further until it has searched this many, or time is up
-    caution: float  # what its own health is worth beside the enemy's
+    depth: int  # turns that it looks ahead
+    depth_among_eggs: int
+    zeal: float  # what landing a hit is worth to it, beyond the damage
+    blur: float  # among eggs, by how many hit points it may misjudge an action
     patience: int  # rounds without a hit, after which it attacks whatever that costs
     slips: float  # the share of turns that it wastes
+    slips_among_eggs: float  # fewer, for there each can cost a hit point
 
 
-STYLES: dict[Level, Style] = {
-    "easy": Style(depth=1, positions=0, caution=0.5, patience=6, slips=0.35),
-    "normal": Style(depth=4, positions=0, caution=0.7, patience=10, slips=0),
-    "hard": Style(depth=4, positions=20_000, caution=1, patience=30, slips=0),
-}
+EASY = Style(1, 2, zeal=1, blur=4, patience=6, slips=0.35, slips_among_eggs=0.1)
+NORMAL = Style(4, 4, zeal=0.45, blur=0.5, patience=10, slips=0, slips_among_eggs=0)
+STYLES: dict[Level, Style] = {"easy": EASY, "normal": NORMAL}
 
 
 def choose(
@@ -45,97 +48,101 @@ def choose(
     seed: int,
     *,
     seconds: float = THINKING_TIME,
+    positions: int | None = None,
     clock: Callable[[], float] = time.monotonic,
 ) -> TurnAction:
     """A legal action for the side to move.
 
-    The same game and seed give the same action, unless `seconds` cut hard's search short. One seed
-    may serve a whole duel. With no `seconds` at all, any level answers at a glance: it lays no
-    ambush and looks no further than normal does.
+    Hard searches for `seconds` or, if they are given, through that many `positions` however long
+    it takes. Unless it is timed, the same game and seed give the same action; one seed may serve
+    a whole duel. With no time at all, any level answers at a glance: it reads no habits and looks
+    no further than normal does.
     """
-    deadline = clock() + seconds
-    if level not in STYLES:
+    deadline = clock() + seconds if positions is None else inf
+    if level != "hard" and level not in STYLES:
         raise ValueError(f"There is no level called {level!r}.")
-    game, style = Game.restore(saved), STYLES[level]
+    game = Game.restore(saved)
     if game.result:
         raise Refusal(Code.ILLEGAL_ACTION, "The duel is over.")
     dice = random.Random(f"{seed}/{game.ply}")
-    # Plans come first, so that the search gets whatever time they leave.
-    chasers = guess_chasers(game) if seconds > 0 else []
-    ambush = plan_ambush(game, chasers[0], wary=style.depth > 1) if chasers else None
-    actions = game.legal_actions()
-    steps = {action: 2 * (action != ambush) for action in actions} if ambush else _routes(game)
-    risk = cache(lambda action: dead_ends(game, action, chasers) if ambush else 0)
-    if level == "hard":  # it dislikes a dead end, but will not take a hit to stay out of one
-        steps = {action: steps[action] + DEAD_END_STEPS * bool(risk(action)) for action in actions}
-
-    restless = game.quiet_turns >= 2 * style.patience or _spare_rounds(game) <= SPARE_ROUNDS
-    # Only hard is content to hold a lead; it still takes every safe step towards the enemy.
-    if restless and not (level == "hard" and _is_ahead(game)):
-        scores = Tactics(game.turn, caution=0).scores(game, 1)
-    else:
-        scores = _look_ahead(game, style, lambda: clock() >= deadline)
-    for action in actions:
-        scores[action] -= ROUTE_STEP * (steps[action] + dice.random())  # the dice only settle ties
-
-    wishes = sorted(actions, key=scores.__getitem__, reverse=True)
-    if not restless and dice.random() < style.slips:
-        wishes.insert(0, dice.choice(_slips(game)))
+    glance = (seconds if positions is None else positions) <= 0
     if level == "hard":
-        return wishes[0]
-    return next(filterfalse(risk, wishes), None) or min(wishes, key=risk)
+        budget = 0 if glance else positions or inf
+        return ACTIONS[_play_hard(game, dice, budget, lambda: clock() >= deadline)]
+    if game.board.takes_eggs:
+        return ACTIONS[_roam(game, STYLES[level], dice)]
+    return ACTIONS[_hunt(game, STYLES[level], dice, glance)]
 
 
-def _look_ahead(game: Game, style: Style, late: Callable[[], bool]) -> dict[TurnAction, float]:
-    tactics = Tactics(game.turn, style.caution)
-    scores = tactics.scores(game, style.depth)
-    searched = count()
-    with suppress(OutOfTime):
-        # A round at a time, so that the enemy always has the last word.
-        for depth in range(style.depth + 2, 20, 2):
-            scores = tactics.scores(
-                game, depth, lambda: next(searched) >= style.positions or late()
-            )
-    return scores
+def _roam(game: Game, style: Style, dice: random.Random) -> int:
+    """Easy and normal among eggs: room to move, and any shot that comes their way."""
+    search = Search(PackedGame(game), zeal=style.zeal)
+    options = search.options(search.game.start)
+    if dice.random() < style.slips_among_eggs:
+        return MOVE if game.chickens[game.turn].idle_warning else _slip(search, options, dice)
+    scores = search.scores(options, style.depth_among_eggs, margin=style.blur)
+    return max(scores, key=lambda action: scores[action] + style.blur * dice.random())
 
 
-def _routes(game: Game) -> dict[TurnAction, int]:
-    """For each action, the turns that it would still take to line up."""
-    chicken, enemy = game.chickens[game.turn], game.chickens[1 - game.turn]
-    avoid: tuple[Square, ...] = ()
-    lies_in_wait = len(set(game.trail[-1:-6:-2])) == 1
-    if lies_in_wait and enemy.square not in chicken.aim(game.shot):
-        line_of_fire = tuple(enemy.aim(game.shot))
-        if _spare_rounds(game, line_of_fire) > 0:
-            avoid = line_of_fire
+def _hunt(game: Game, style: Style, dice: random.Random, glance: bool) -> int:
+    """Easy and normal on an open board: the way to a shot, unless hit points say otherwise."""
+    search = Search(PackedGame(game), zeal=style.zeal, mindful=False)
+    options = search.options(search.game.start)
+    chasers = [] if glance else guess_chasers(game)
+    ambush = plan_ambush(game, chasers[0], wary=style.depth > 1) if chasers else None
+    steps = {action: 2 * (action != ambush) for action in ACTIONS} if ambush else routes(game)
+    restless = game.quiet_turns >= 2 * style.patience or spare_rounds(game) <= SPARE_ROUNDS
+    scores = search.scores(options, 1 if restless else style.depth)
+    for action in options:
+        scores[action] -= ROUTE_STEP * (steps[ACTIONS[action]] + dice.random())  # dice settle ties
 
-    routes = {}
-    for action in game.legal_actions():
-        after = game.copy()
-        after.play(action)
-        moved = after.chickens[game.turn]
-        routes[action] = turns_to_line_up(moved, enemy.square, game.shot, avoid)
-        if moved.square in avoid and moved.square != chicken.square:
-            routes[action] = NO_ROUTE
-    return routes
-
-
-def _spare_rounds(game: Game, avoid: tuple[Square, ...] = ()) -> int:
-    """How many rounds it can waste and still line up before the round limit."""
-    chicken, enemy = game.chickens[game.turn], game.chickens[1 - game.turn]
-    rounds = NO_ROUTE if game.quiet_turns_left is None else game.quiet_turns_left // 2
-    return rounds - turns_to_line_up(chicken, enemy.square, game.shot, avoid)
+    wishes = sorted(options, key=scores.__getitem__, reverse=True)
+    if not restless and dice.random() < style.slips:
+        wishes.insert(0, _slip(search, options, dice))
+    risk = cache(lambda action: dead_ends(game, ACTIONS[action], chasers) if ambush else 0)
+    safe = next(filterfalse(risk, wishes), None)
+    return min(wishes, key=risk) if safe is None else safe
 
 
-def _is_ahead(game: Game) -> bool:
-    chicken, enemy = game.chickens[game.turn], game.chickens[1 - game.turn]
-    return chicken.hp * enemy.max_hp > enemy.hp * chicken.max_hp
-
-
-def _slips(game: Game) -> list[TurnAction]:
+def _slip(search: Search, options: dict[int, Position], dice: random.Random) -> int:
     """A beginner's mistakes: firing too soon, or else running on or turning the wrong way."""
-    chicken, enemy = game.chickens[game.turn], game.chickens[1 - game.turn]
-    legal = game.legal_actions()
-    if Fire() in legal and enemy.square not in chicken.aim(game.shot):
-        return [Fire()]
-    return [action for action in legal if isinstance(action, Move | Turn)]
+    if FIRE in options and options[FIRE][1].hits == search.game.start[3].hits:
+        return FIRE
+    return dice.choice([action for action in (MOVE, *TURNS) if action in options])
+
+
+def _play_hard(game: Game, dice: random.Random, positions: float, late: Callable[[], bool]) -> int:
+    search, forced = Search(PackedGame(game)), forced_hits(game)
+    options = search.options(search.game.start)
+    sound = forced.sound(search.game.start, options) if forced else options
+    wishes = {action: ROUTE_STEP * dice.random() / 2 for action in options}
+    doubt, margin = 1.0, TRAP_MARGIN + ROUTE_STEP
+    if not game.board.takes_eggs:
+        margin = inf
+        # Plans come first, so that the search gets whatever time they leave.
+        chasers = guess_chasers(game) if positions else []
+        gains = prospects(search, sound, chasers[0], forced, late) if chasers else {}
+        if gains and max(gains.values()) > 0:
+            doubt = 1 - TRUST
+            wishes = {a: wishes[a] / 100 + TRUST * gains.get(a, 0) for a in options}
+        else:
+            steps = routes(game)
+            wishes = {
+                a: wishes[a] - ROUTE_STEP * min(steps[ACTIONS[a]], min(steps.values()) + 4)
+                for a in options
+            }
+    if positions and doubt == 1:
+        for action, after in options.items():
+            wishes[action] += TRAP_MARGIN * _pitfalls(search, after)
+    *_, (_, scores) = search.deepen(options, NORMAL.depth, positions, late, margin)
+    if all(outcome(scores[action]) < 0 for action in sound) and outcome(max(scores.values())) >= 0:
+        sound = options  # no hit is worth the duel
+    return max(sound, key=lambda action: doubt * scores[action] + wishes[action])
+
+
+def _pitfalls(search: Search, position: Position) -> float:
+    """The share of the enemy's replies that would cost it a hit point or so."""
+    if search.is_over(position):
+        return 0
+    scores = search.scores(search.options(position), 4).values()
+    return sum(score < max(scores) - 0.7 for score in scores) / len(scores)

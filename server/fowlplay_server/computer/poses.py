@@ -33,7 +33,7 @@ def turned(pose: int, facing: int) -> int:
 class Reach:
     def __init__(self, breed: type[Chicken], shot: Shot) -> None:
         self.aim: list[list[Square]] = []
-        self._paths: list[list[int]] = []  # the poses that a move passes through, if not blocked
+        self.paths: list[list[int]] = []  # the poses that a move passes through, if not blocked
         for square, facing in POSES:
             chicken = breed(*square, facing)
             self.aim.append(chicken.aim(shot))
@@ -42,14 +42,14 @@ class Reach:
             while square != chicken.square:
                 square = facing.step(square)
                 path.append(pose_at(*square, facing))
-            self._paths.append(path)
+            self.paths.append(path)
 
         chicken = breed()
         chicken.shoot(Chicken(*SQUARE[-1]), shot)
         self.misses_are_free = bool(chicken.aim(shot))  # not if it then has to reload
 
     def move(self, pose: int, enemy: Square) -> int:
-        for ahead in self._paths[pose]:
+        for ahead in self.paths[pose]:
             if SQUARE[ahead] == enemy:
                 break
             pose = ahead

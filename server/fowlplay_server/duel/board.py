@@ -25,7 +25,7 @@ class Board:
         for occupant in self.occupants:
             if occupant.square == square:
                 return False
-        return self.contains(square) and square not in self.eggs
+        return self.contains(square) and not self.has_egg(square)
 
     def slide(self, occupant: Occupant, direction: Direction, distance: int) -> None:
         """Moves it as far as it can go. Strides and pushes come through here, so they never enter
@@ -36,6 +36,13 @@ class Board:
                 break
             self.lay(occupant.square)
             occupant.square = ahead
+
+    def has_egg(self, square: Square) -> bool:
+        return square in self.eggs
+
+    def crack(self, square: Square) -> None:
+        """Clears the square of its egg. Only hits and specials may, or duels need not end."""
+        self.eggs -= {square}
 
     def lay(self, square: Square) -> None:
         """Puts an egg there, if the rules have eggs."""

@@ -3,7 +3,6 @@
 import random
 from collections import deque
 from functools import cache
-from itertools import count
 from statistics import median
 
 from fowlplay_protocol.duel import Fire, Move, Turn
@@ -19,13 +18,9 @@ def towards(chicken, direction):
     return Move() if chicken.facing == direction else Turn(direction.word)
 
 
-def computer(level, looks=None):
-    """`looks` stands in for time: the clock runs out after it has been looked at that often."""
-
+def computer(level, positions=1_000):
     def play(game, dice):
-        seconds = float("inf") if looks is None else looks
-        seed = dice.getrandbits(32)
-        return choose(game.save(), level, seed, seconds=seconds, clock=count().__next__)
+        return choose(game.save(), level, dice.getrandbits(32), positions=positions)
 
     return play
 
@@ -111,10 +106,10 @@ def first_timer(game, dice):
 CHASERS = [greedy, shadow, straight_on, shortest_path]
 
 
-def duel(player, rival, *, seed=0, seat=0, breed="plain", rival_breed="plain", shot="exact"):
+def duel(player, rival, *, seed=0, seat=0, breed="plain", rival_breed="plain", **options):
     """Plays to the end, with `player` and `breed` in `seat`."""
     order = -1 if seat else 1
-    game = Game(*[BREEDS[breed](), BREEDS[rival_breed]()][::order], shot=shot)
+    game = Game(*[BREEDS[breed](), BREEDS[rival_breed]()][::order], **options)
     players, dice = [player, rival][::order], random.Random(seed)
     while not game.result:
         game.play(players[game.turn](game, dice))
@@ -124,11 +119,13 @@ def duel(player, rival, *, seed=0, seat=0, breed="plain", rival_breed="plain", s
 class Match:
     """Duels in which `player` takes each of `breeds` in turn, and the seats alternate."""
 
-    def __init__(self, player, rival, duels, *, breeds=tuple(BREEDS), mirror=False, seed=0):
+    def __init__(
+        self, player, rival, duels, *, breeds=tuple(BREEDS), mirror=False, seed=0, rules="classic"
+    ):
         self.games = []
         for number in range(duels):
             breed = breeds[number % len(breeds)]
-            options = {"breed": breed, "rival_breed": breed if mirror else "plain"}
+            options = {"breed": breed, "rival_breed": breed if mirror else "plain", "rules": rules}
             self.games.append(duel(player, rival, seed=seed + number, seat=number % 2, **options))
         winners = [game.result.winner for game in self.games]
         self.won = sum(seat == n % 2 for n, seat in enumerate(winners)) / duels

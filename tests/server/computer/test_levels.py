@@ -41,7 +41,7 @@ def test_normal_beats_easy():
 
 
 def test_hard_beats_normal_even_on_a_sliver_of_its_time():
-    match = Match(computer("hard", looks=100), computer("normal"), 6, mirror=True)
+    match = Match(computer("hard", positions=300), computer("normal"), 6, mirror=True)
     assert match.won > match.lost
 
 
@@ -54,7 +54,7 @@ def test_it_takes_a_shot_that_wins(level):
 
 def test_hard_does_not_walk_into_the_line_of_fire():
     game = duel("A> . . . B<")
-    game.play(computer("hard", looks=200)(game, Random(0)))
+    game.play(computer("hard")(game, Random(0)))
     play(game, "fire")
     assert hit_points(game) == [10, 10]
 
@@ -62,9 +62,9 @@ def test_hard_does_not_walk_into_the_line_of_fire():
 def test_hard_stops_thinking_when_its_time_is_up():
     clock = count()
     assert (
-        choose(Game().save(), "hard", 0, seconds=50, clock=clock.__next__) in Game().legal_actions()
+        choose(Game().save(), "hard", 0, seconds=5, clock=clock.__next__) in Game().legal_actions()
     )
-    assert next(clock) == 51
+    assert next(clock) == 6
 
 
 def test_the_seed_decides_and_nothing_else():

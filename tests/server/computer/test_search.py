@@ -1,53 +1,37 @@
-"""The computer's short cuts agree with the real rules."""
+from math import inf
 
 import pytest
 
-from fowlplay_server.computer.poses import POSES, SQUARE, pose_of, reach
-from fowlplay_server.computer.routes import turns_to_line_up
-from fowlplay_server.computer.tactics import LATER, Tactics
-from fowlplay_server.duel import BREEDS, Chicken, Game
+from fowlplay_server.computer.bits import bits_of
+from fowlplay_server.computer.packed import PackedGame
+from fowlplay_server.computer.search import LATER, Search
+from fowlplay_server.computer.territory import territories
+from fowlplay_server.duel import RULE_SETS
 from tests.server.duel.drawing import duel
 
 
-@pytest.mark.parametrize("breed", BREEDS.values())
-def test_the_tables_move_and_aim_as_the_classes_do(breed):
-    game, table = Game(breed()), reach(breed, "exact")
-    chicken, enemy = game.chickens
-    enemy.square = (4, 5)
-    for pose, (chicken.square, chicken.facing) in enumerate(POSES):
-        assert (pose_of(chicken), chicken.aim()) == (pose, table.aim[pose])
-        chicken.advance()
-        assert pose_of(chicken) == table.move(pose, enemy.square)
-
-
-@pytest.mark.parametrize("breed", BREEDS.values())
-def test_no_square_is_safe_from_any_breed(breed):
-    # A stride of three fails this: the edges are three strides apart, so they never shorten one.
-    for square in set(SQUARE) - {(0, 0)}:
-        assert turns_to_line_up(breed(), square, "exact") < 30
-
-
-def test_the_route_to_the_far_corner_goes_by_the_edges():
-    # Five moves right, a turn, five moves down would end on the target: it stops one square short,
-    # too close to shoot. So one square has to be lost against another edge or against the target.
-    assert turns_to_line_up(Chicken(), (0, 8), "exact") == 3
-    assert turns_to_line_up(Chicken(), (9, 9), "lane") == 10
-    assert turns_to_line_up(Chicken(), (9, 9), "exact") > 10
-
-
+@pytest.mark.parametrize("rules", RULE_SETS)
 @pytest.mark.parametrize(("a", "b"), [("plain", "kungpao"), ("rocket", "weathercock")])
-def test_pruning_does_not_change_a_score(a, b):
-    tactics = Tactics(seat=0, caution=0.7)
+def test_pruning_does_not_change_a_score(a, b, rules):
+    game = PackedGame(duel("A> . B^", a, b, rules=rules))
+    search = Search(game)
 
-    def unpruned(game, action, depth):
-        after = game.copy()
-        after.play(action)
-        gain = tactics._standing(after) - tactics._standing(game)
-        if depth == 1 or after.result:
-            return gain
-        best = max if after.turn == 0 else min
-        return gain + LATER * best(unpruned(after, x, depth - 1) for x in after.legal_actions())
+    def unpruned(position, depth):
+        if not depth or search.is_over(position):
+            return -search.scores({0: position}, 1)[0]
+        best = max(-unpruned(after, depth - 1) for after in search.options(position).values())
+        return (1 - LATER) * (position[1].worth - position[3].worth) + LATER * best
 
-    game = duel("A> . B^", a, b)
-    expected = {action: unpruned(game, action, 5) for action in game.legal_actions()}
-    assert tactics.scores(game, 5) == pytest.approx(expected)
+    options = search.options(game.start)
+    expected = {action: -unpruned(after, 4) for action, after in options.items()}
+    deepening = Search(game).deepen(options, 1, inf)
+    assert next(scores for depth, scores in deepening if depth == 5) == pytest.approx(expected)
+
+
+def test_a_wall_of_eggs_divides_the_room():
+    left, right = bits_of([(0, 0)]), bits_of([(9, 9)])
+    mine, theirs = territories(left, right, 0)
+    assert mine == theirs > 0
+    mine, theirs = territories(left, right, bits_of((row, 1) for row in range(10)))
+    assert 0 < 10 * mine < theirs
+    assert territories(left, right, bits_of([(0, 1), (1, 0)]))[0] == 0
