@@ -1,8 +1,9 @@
 """Events and results as sentences, for the screens' log and for plain mode."""
 
 from fowlplay_protocol import events
+from fowlplay_protocol.coach import Advice, Mark
 from fowlplay_protocol.common import Square
-from fowlplay_protocol.duel import DuelState
+from fowlplay_protocol.duel import DuelState, Turn, TurnAction
 from fowlplay_protocol.island import FATE_MESSAGES, AnimalState, IslandState
 from fowlplay_protocol.replies import State
 
@@ -15,6 +16,7 @@ _CALLED_OFF = {
 _WINS = {
     "knockout": "{winner} wins by a knock-out.",
     "round_limit": "{winner} wins on hit points, after too long without a hit.",
+    "exhausted": "{winner} wins: {loser} idled its last hit point away.",
     "resigned": "{winner} wins: {loser} resigned.",
     "timeout": "{winner} wins: {loser} ran out of time.",
     "abandoned": "{winner} wins: {loser} did not come back.",
@@ -25,6 +27,8 @@ _DRAWS = {
     "agreed": "A draw, by agreement.",
     **_CALLED_OFF,
 }
+
+IDLE_WARNING = "Move or land a hit, or lose 1 HP."
 
 
 def narrate(event: events.Event, state: State) -> str | None:
@@ -59,6 +63,8 @@ def _narrate_duel(event: events.Event, state: DuelState) -> str | None:
             return f"{who} uses {name}."
         case events.Healed(amount=amount, hp=hp):
             return f"{who} heals {amount} HP, to {hp}."
+        case events.Idled(damage=damage, hp=hp) if damage:
+            return f"{who} idles and loses {damage} HP, {hp} left."
         case events.OfferedDraw():
             return f"{who} offers a draw."
         case events.Ended():
@@ -87,6 +93,22 @@ def duel_result(state: DuelState) -> str:
         return _DRAWS.get(reason, f"Nobody wins ({reason}).")
     names = {"winner": seat_name(state, winner), "loser": seat_name(state, 1 - winner)}
     return _WINS.get(reason, "{winner} wins ({reason}).").format(reason=reason, **names)
+
+
+def action_words(action: TurnAction) -> str:
+    """As plain mode takes it: `turn up`."""
+    return f"turn {action.direction}" if isinstance(action, Turn) else type(action).__name__.lower()
+
+
+def hint(advice: Advice) -> str:
+    return f"Hint: {action_words(advice.action)}."
+
+
+def verdict_on(mark: Mark, state: DuelState) -> tuple[str, str]:
+    """What a marked turn cost, and what would have been better."""
+    cost = "the duel" if mark.lost_game else f"{mark.hp_lost} HP"
+    played = f'{seat_name(state, mark.seat)}\'s "{action_words(mark.played)}"'
+    return f"Turn {mark.ply + 1}: {played} cost {cost}.", f"Better: {action_words(mark.better)}."
 
 
 def called_off(reason: str) -> str:

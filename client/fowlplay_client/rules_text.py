@@ -9,6 +9,9 @@ DUEL_RULES = (
     " change lanes.",
     "After 30 rounds without a hit, the larger share of hit points wins. If there is a clock,"
     " running out of time loses.",
+    "Under egg rules, every square that a chicken leaves or crosses gets an egg. Eggs stop moves,"
+    " shots fly over them, and a shot also hits the next square. A turn with no step and no hit is"
+    " idle: one is free, and each further one in a row costs 1 hit point. There is no round limit.",
 )
 
 ISLAND_RULES = (

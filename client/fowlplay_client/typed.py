@@ -4,11 +4,12 @@ import asyncio
 import os
 import re
 from collections.abc import Sequence
-from pathlib import Path
 from typing import NamedTuple
 
-from fowlplay_client import AddAnimal, IslandState, Room
+from fowlplay_client import AddAnimal, IslandState, Refusal, Room
+from fowlplay_client.background import in_background
 from fowlplay_client.moves_file import MAX_BYTES, read_moves
+from fowlplay_client.visit import Visit
 from fowlplay_protocol.common import Square
 from fowlplay_protocol.island import MOVE_LETTERS
 from fowlplay_protocol.text import name_key, quoted
@@ -71,16 +72,26 @@ async def check_starter(
 
 async def check_starters(island: Room[IslandState], starters: Sequence[Starter]) -> None:
     for index, starter in enumerate(starters):
-        await check_starter(island, starter, starters[:index])
+        try:
+            await check_starter(island, starter, starters[:index])
+        except Refusal as refusal:
+            raise Refusal(refusal.code, f"Animal {index + 1}: {refusal}", refusal.limit) from None
 
 
-async def add_from_file(
-    island: Room[IslandState], starters: Sequence[Starter], path: Path | str
-) -> None:
-    """Adds the animals with their moves from a file: all of them, or none if any is wrong."""
+async def add_from_file(visit: Visit, starters: Sequence[Starter], path: str) -> None:
+    """Adds the animals with their moves from a file, once all of them have checked out."""
+    island: Room[IslandState] = visit.room
+    room_for = (await visit.client.info()).limits["animals_per_island"]
+    if len(island.state.animals) + len(starters) > room_for:
+        raise ValueError(f"An island holds at most {room_for} animals.")
     await check_starters(island, starters)
-    names = [starter.name for starter in starters]
+    names, steps = [starter.name for starter in starters], island.state.steps
     most = read_number(os.environ.get("FOWLPLAY_MOVES_BYTES") or str(MAX_BYTES))
-    strings = await asyncio.to_thread(read_moves, path, names, island.state.steps, max_bytes=most)
-    for starter, moves in zip(starters, strings, strict=True):
-        await island.act(starter.with_moves(moves))
+    path = path.strip("\"'")  # as a file that is dragged onto a terminal is quoted
+    strings = await in_background(lambda: read_moves(path, names, steps, max_bytes=most))
+
+    async def add_all() -> None:
+        for starter, moves in zip(starters, strings, strict=True):
+            await island.act(starter.with_moves(moves))
+
+    await asyncio.shield(add_all())  # closing a form must not leave half a herd

@@ -14,7 +14,9 @@ from fowlplay_client import Client, DuelState, Invite, Refusal, Room, Unreachabl
 from fowlplay_client.addresses import is_loopback, network_addresses
 from fowlplay_client.own_server import hosting_port, own_server
 from fowlplay_client.profile import Bookmark, Identity, ProfileError, edit_profile, read_profile
+from fowlplay_client.recording import Recording
 from fowlplay_client.visit import Visit, command_line
+from fowlplay_protocol.coach import ReviewPage
 from fowlplay_protocol.codes import PUBLIC_ISLAND
 from fowlplay_protocol.errors import Code
 from fowlplay_protocol.replies import RoomSummary, ServerInfo
@@ -31,6 +33,7 @@ class Usher:
     server: str | None = None  # None is this machine's own
     name: str | None = None
     ca_file: Path | None = None
+    bot: bool = False  # a bot leaves the person's own name and unfinished games alone
     _remarks: list[str] = field(default_factory=list)
 
     @property
@@ -38,9 +41,11 @@ class Usher:
         return self.name or read_profile().name or _login_name()
 
     @asynccontextmanager
-    async def connect(self) -> AsyncIterator[Client]:
+    async def connect(self, invite: Invite | None = None) -> AsyncIterator[Client]:
+        """To the invite's server, or else to the player's."""
+        server = self._server_of(invite) if invite else self.server
         async with AsyncExitStack() as stack:
-            yield await self._greet(stack, self.server, self._identities(self.server))
+            yield await self._greet(stack, server, self._identities(server))
 
     async def info(self) -> ServerInfo:
         async with self.connect() as client:
@@ -50,11 +55,28 @@ class Usher:
         async with self.connect() as client:
             return await client.rooms()
 
+    async def recording(self, invite: Invite) -> Recording:
+        async with self.connect(invite) as client:
+            standing = await client.peek(invite.code)
+            if standing.phase != "over" or invite.code == PUBLIC_ISLAND:
+                watch = command_line("watch", invite)
+                raise Refusal(Code.NOT_ALLOWED, f"That game is not over. To watch it: {watch}")
+            return Recording(invite.code, await client.history(invite.code), standing.seat)
+
+    async def review(self, invite: Invite) -> AsyncIterator[ReviewPage]:
+        async with self.connect(invite) as client:
+            async for page in client.review(invite.code):
+                yield page
+
     async def play(self, breed: str | None, **options: Any) -> Visit:
         """A duel against the computer."""
         return await self._visit(
             self.server, lambda client: client.create_duel(breed, opponent="computer", **options)
         )
+
+    async def open_duel(self, breed: str | None, **options: Any) -> Visit:
+        """A duel that waits for somebody on the same server."""
+        return await self._visit(self.server, lambda client: client.create_duel(breed, **options))
 
     async def host_duel(self, breed: str | None, port: int | None = None, **options: Any) -> Visit:
         return await self._visit(
@@ -132,11 +154,11 @@ class Usher:
         try:
             known = self._identities(server) if identities is None else identities
             client = await self._greet(stack, server, known)
-            visit = Visit(client, await enter(client), stack, remarks=self._remarks)
+            visit = Visit(server, client, await enter(client), stack, remarks=self._remarks)
             self._remarks = []
             if host and visit.room.state.phase != "over":
                 await _invite(visit, server, port)
-            if visit.room.seat is not None:
+            if visit.room.seat is not None and not self.bot:
                 _remember(visit, server)
         except BaseException:
             await stack.aclose()
@@ -187,7 +209,8 @@ class Usher:
             )
             new = Identity(server, name, client.player, client.token)
         with edit_profile() as profile:
-            profile.name = self.name or profile.name
+            if self.name and not self.bot:
+                profile.name = self.name
             profile.identities += [new] if new else []
         return client
 

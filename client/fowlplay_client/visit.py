@@ -12,6 +12,7 @@ from fowlplay_client.profile import Bookmark, edit_profile
 
 @dataclass
 class Visit:
+    server: str | None  # None is this machine's own
     client: Client
     room: Room[Any]
     connection: AsyncExitStack

@@ -1,6 +1,7 @@
 """Duels through real client processes and a real server process."""
 
 import json
+import re
 import signal
 import sys
 
@@ -15,10 +16,11 @@ JOIN_LINE = r"\./fowlplay join (\S+)"
 def test_two_people_duel_to_a_knock_out_with_a_late_spectator(server, start, tmp_path):
     ann = start("host", "--server", server.url, "--name", "Ann")
     invite = ann.expect(JOIN_LINE)[1]
+    name = ann.expect("You are (.+), in room")[1]  # the server is shared, so it may be a variant
     bob = start("join", invite, "--name", "Bob", env={"FOWLPLAY_HOME": str(tmp_path / "bob")})
     bob.type(*SITTER)
     ann.type(*HUNTER[:3])
-    bob.expect("Ann moves to 0,6")
+    bob.expect(f"{name} moves to 0,6")
 
     spectator = start("watch", invite, "--name", "Cy")
     spectator.expect(r"A: Ann.* \(plain\): 10/10 HP, at 0,6")
@@ -27,7 +29,7 @@ def test_two_people_duel_to_a_knock_out_with_a_late_spectator(server, start, tmp
     for process in (ann, bob, spectator):
         assert process.wait() == 0
         assert process.stdout.endswith("wins by a knock-out.\nGame over.\n")
-        assert process.stdout.count("Ann fires and hits!") == 10
+        assert process.stdout.count(f"{name} fires and hits!") == 10
         assert "\x1b" not in process.stdout
         assert process.stderr == ""
 
@@ -84,8 +86,30 @@ def test_a_public_duel_is_listed_and_a_private_one_is_not(server, start):
 
 
 def test_the_plain_menu_reaches_a_duel(server):
-    done = run("--server", server.url, input="nonsense\nplay\neasy\nfried\nresign\nquit\n")
+    done = run("--server", server.url, input="nonsense\nplay\neasy\nfried\neggs\nresign\nquit\n")
 
     assert done.returncode == 0
     assert "(fried, you)" in done.stdout
     assert "'nonsense' is not one of" in done.stderr
+
+
+def test_an_egg_duel_shows_eggs_the_idle_warning_and_a_hint(server):
+    script = "move\nfire\nhint\nfire\nresign\n"
+
+    said = run("play", "--server", server.url, "--rules", "eggs", input=script).stdout
+
+    assert " 0  o  o  A> *  *  ." in said
+    assert said.index("Move or land a hit, or lose 1 HP.") < said.index("idles and loses 1 HP")
+    assert re.search(r"^Hint: (move|turn \w+)\. \w", said, re.MULTILINE)
+
+
+def test_a_review_from_a_pipe_marks_where_a_duel_was_lost(server, monkeypatch):
+    monkeypatch.setenv("FOWLPLAY_SERVER", server.url)
+    played = run("play", "--rules", "eggs", "--level", "easy", input="fire\n" * 11).stdout
+    code = re.search(r"in room (\w+)", played)[1]
+
+    done = run("review", code)
+
+    assert done.returncode == 0
+    assert re.search(r'Turn \d+: .*"fire" cost .*\. Better: move\. \w', done.stdout)
+    assert " wins" in done.stdout

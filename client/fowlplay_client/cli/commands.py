@@ -6,23 +6,25 @@ import json
 import os
 import subprocess
 import sys
-from typing import Any, NoReturn, get_args
+from pathlib import Path
+from typing import Any, NoReturn
 
 import click
 import msgspec
 
 from fowlplay_client import Invite, Refusal
 from fowlplay_client.cli import options
+from fowlplay_client.cli.bots import run_bot
 from fowlplay_client.cli.island_run import run_island
 from fowlplay_client.cli.options import Setting, client_command, given
-from fowlplay_client.cli.rooms import Bringing, enter, open_menu
+from fowlplay_client.cli.rooms import Bringing, enter, look_back, open_menu
 from fowlplay_client.own_server import SERVER_COMMAND
 from fowlplay_client.plain.menu import breeds_list, rooms_table
 from fowlplay_client.plain.terminal import blames_input, remark, say
 from fowlplay_client.typed import Starter
 from fowlplay_client.usher import TROUBLE
+from fowlplay_protocol.bots import BotError
 from fowlplay_protocol.common import Square
-from fowlplay_protocol.duel import Level
 from fowlplay_protocol.text import printable
 
 
@@ -36,9 +38,8 @@ def fowlplay(setting: Setting) -> None:
 
 
 @fowlplay.command()
-@click.option("--level", type=click.Choice(get_args(Level), False), help="Default: normal.")
+@options.computer_flags
 @options.duel_flags
-@click.option("--computer-breed", metavar="BREED", type=str.lower, help="Default: a random one.")
 @client_command
 def play(setting: Setting, breed: str | None, clock: dict[str, Any] | None, **flags: Any) -> None:
     """Duel the computer."""
@@ -76,6 +77,29 @@ def join(
 def watch(setting: Setting, invite: Invite | None) -> None:
     """Watch a game: with no INVITE, the public island."""
     enter(setting, setting.usher.watch(invite))
+
+
+@fowlplay.command()
+@options.invite_argument(required=True)
+@client_command
+def review(setting: Setting, invite: Invite) -> None:
+    """Go through a finished duel with the coach."""
+    look_back(setting, setting.usher.recording(invite), setting.usher.review(invite))
+
+
+@fowlplay.command()
+@click.argument("file", type=click.Path(path_type=Path))
+@click.argument("rival", required=False)
+@options.computer_flags
+@options.duel_flags
+@click.option("--games", type=click.IntRange(1, 10_000), default=1, metavar="N", help="Default: 1.")
+@client_command
+def bot(setting: Setting, clock: dict[str, Any] | None, **flags: Any) -> None:
+    """Play a bot: a Python FILE with a function choose(state).
+
+    RIVAL is an invite or another bot's file. Without one, it plays the computer.
+    """
+    asyncio.run(run_bot(setting.usher, **given(**flags), **clock or {}))
 
 
 @fowlplay.group()
@@ -152,6 +176,8 @@ def main() -> None:
         fowlplay(prog_name="fowlplay")
     except TROUBLE as trouble:
         _fail(trouble, 2 if isinstance(trouble, Refusal) and blames_input(trouble) else 1)
+    except BotError as fault:
+        sys.exit(str(fault))
     except ValueError as bad_input:
         _fail(bad_input, 2)
     except Exception as fault:

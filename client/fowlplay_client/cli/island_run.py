@@ -36,9 +36,9 @@ async def run_island(
         animals = animals or await ask_animals(visit.client, island)
         if moves is None:
             await check_starters(island, animals)  # before a question that could not mend them
-            await ask("File of moves", partial(_add_from_answer, island, animals))
+            await ask("File of moves", partial(add_from_file, visit, animals))
         else:
-            await add_from_file(island, animals, moves)
+            await add_from_file(visit, animals, moves)
         await island.act(Start())
 
         drawn = watch and can_draw(setting)
@@ -55,7 +55,3 @@ async def run_island(
         say("\n".join(map(animal_result, island.state.animals)))
     finally:
         await visit.close()
-
-
-async def _add_from_answer(island: Room[IslandState], animals: list[Starter], path: str) -> None:
-    await add_from_file(island, animals, path.strip("\"'"))  # as a dragged-in file is quoted

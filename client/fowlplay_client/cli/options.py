@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from functools import wraps
 from pathlib import Path
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar, get_args
 
 import click
 
@@ -12,6 +12,7 @@ from fowlplay_client import Invite
 from fowlplay_client.library.invite import server_url
 from fowlplay_client.typed import read_square, read_starter
 from fowlplay_client.usher import Usher
+from fowlplay_protocol.duel import Level
 from fowlplay_protocol.text import quoted
 
 T = TypeVar("T")
@@ -109,9 +110,16 @@ breed_flag = click.option(
     help="Your chicken: plain unless given. `fowlplay breeds` lists them.",
 )
 
+computer_flags = _all(
+    click.option("--level", type=click.Choice(get_args(Level), False), help="Default: normal."),
+    click.option("--computer-breed", metavar="BREED", type=str.lower, help="Default: any one."),
+)
+
 duel_flags = _all(
     breed_flag,
-    click.option("--rules", metavar="RULES", callback=_Read(str.lower), help="Default: classic."),
+    click.option(
+        "--rules", metavar="RULES", callback=_Read(str.lower), help="classic, the default, or eggs."
+    ),
     click.option(
         "--shot",
         type=click.Choice(["exact", "lane"], case_sensitive=False),

@@ -3,16 +3,19 @@
 import asyncio
 import os
 import sys
-from collections.abc import Awaitable
+from collections.abc import AsyncIterator, Awaitable
 from contextlib import suppress
 from typing import NamedTuple, Self
 
 from fowlplay_client import IslandState
 from fowlplay_client.cli.options import Setting
 from fowlplay_client.plain.menu import menu, stay
+from fowlplay_client.plain.replay import print_replay, print_review, step_through
 from fowlplay_client.plain.terminal import is_typed, say
+from fowlplay_client.recording import Recording
 from fowlplay_client.typed import Starter, add_from_file
 from fowlplay_client.visit import Visit
+from fowlplay_protocol.coach import ReviewPage
 
 
 class Bringing(NamedTuple):
@@ -48,7 +51,7 @@ def enter(setting: Setting, opening: Awaitable[Visit], bringing: Bringing | None
             if bringing:
                 if not isinstance(visit.room.state, IslandState):
                     raise ValueError("That is a duel: --animal and --moves are for an island.")
-                await add_from_file(visit.room, *bringing)
+                await add_from_file(visit, *bringing)
             if _wants_screens(setting):
                 await _show(setting, visit)
             else:
@@ -61,6 +64,26 @@ def enter(setting: Setting, opening: Awaitable[Visit], bringing: Bringing | None
 
     with suppress(KeyboardInterrupt):  # the usual way to stop watching, so no failure
         asyncio.run(visit_room())
+
+
+def look_back(
+    setting: Setting, opening: Awaitable[Recording], review: AsyncIterator[ReviewPage] | None = None
+) -> None:
+    async def show() -> None:
+        recording = await opening
+        if _wants_screens(setting):
+            from fowlplay_client.screens import show_replay
+
+            await show_replay(recording, review)
+            return
+        marks = await print_review(recording, review) if review else []
+        if is_typed() and sys.stdout.isatty():
+            await step_through(recording, marks)
+        elif not review:
+            print_replay(recording)
+
+    with suppress(KeyboardInterrupt):
+        asyncio.run(show())
 
 
 def _wants_screens(setting: Setting) -> bool:

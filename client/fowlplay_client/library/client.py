@@ -12,6 +12,7 @@ from fowlplay_client.library.invite import server_url
 from fowlplay_client.library.link import Link, Message
 from fowlplay_client.library.room import Room
 from fowlplay_protocol import codec, replies, requests
+from fowlplay_protocol.coach import ReviewPage
 from fowlplay_protocol.codes import PUBLIC_ISLAND
 from fowlplay_protocol.duel import DuelState
 from fowlplay_protocol.errors import Code, Refusal
@@ -103,6 +104,22 @@ class Client:
             if not (page.more and page.updates):
                 return updates
             after = updates[-1].seq
+
+    async def review(self, code: str) -> AsyncIterator[ReviewPage]:
+        """The coach's marks on a finished duel, a page at a time. It waits for a busy coach."""
+        ply: int | None = 0
+        refusals = 0
+        while ply is not None:
+            try:
+                page = await self._ask(requests.Review(code, ply), ReviewPage)
+            except Refusal as refusal:
+                refusals += 1
+                if refusal.code not in (Code.UNAVAILABLE, Code.RATE_LIMITED) or refusals > 30:
+                    raise
+                await asyncio.sleep(1)
+            else:
+                ply, refusals = page.next, 0
+                yield page
 
     async def share(
         self, code: str, secret: str, port: int | None = None, host: str | None = None

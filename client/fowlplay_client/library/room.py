@@ -8,11 +8,12 @@ from typing import Generic, NamedTuple, TypeVar, cast
 
 from fowlplay_client.library.link import Link
 from fowlplay_protocol import codec
+from fowlplay_protocol.coach import Advice
 from fowlplay_protocol.codes import PUBLIC_ISLAND
 from fowlplay_protocol.duel import DuelState, TurnAction
 from fowlplay_protocol.errors import Code, Refusal
 from fowlplay_protocol.replies import Accepted, Presence, Snapshot, State, Update
-from fowlplay_protocol.requests import Act, AnyAction, Check, Leave
+from fowlplay_protocol.requests import Act, AnyAction, Check, Hint, Leave
 
 S = TypeVar("S", bound=State)
 
@@ -73,6 +74,10 @@ class Room(Generic[S]):
     async def check(self, action: AnyAction) -> None:
         """Raises the `Refusal` that `act` would, and changes nothing."""
         await self._link.ask(Check(self.code, action, self._ply()), dict)
+
+    async def hint(self) -> Advice:
+        """The coach's advice for this turn, in a duel against the computer."""
+        return await self._link.ask(Hint(self.code), partial(codec.read, shape=Advice))
 
     async def leave(self) -> None:
         """Stops following the room. This frees the seat if the game has not started."""

@@ -10,8 +10,8 @@ _BEAKS = {"up": "^", "right": ">", "down": "v", "left": "<"}
 
 
 def duel_board(state: DuelState, seat: int | None) -> str:
-    """`A>` is seat 0 facing right, and `*` is where the shot of `seat` would land."""
-    marks: dict[Square, str] = {}
+    """`A>` is seat 0 facing right, `o` an egg, and `*` is where the shot of `seat` would land."""
+    marks = dict.fromkeys(state.eggs, "o")
     for letter, chicken in zip(SEAT_LETTERS, state.chickens, strict=True):
         if chicken:
             marks[chicken.row, chicken.col] = letter + _BEAKS[chicken.facing]

@@ -1,9 +1,10 @@
 """A duel in plain mode."""
 
+from collections.abc import Callable
 from typing import cast, get_args
 
 from fowlplay_client import Abort, Draw, DuelState, Fire, Move, Resign, Special, Turn, Update
-from fowlplay_client.narration import duel_result, minutes, seat_name, square
+from fowlplay_client.narration import IDLE_WARNING, duel_result, hint, minutes, seat_name, square
 from fowlplay_client.plain.boards import SEAT_LETTERS, duel_board
 from fowlplay_client.plain.stay import Stay
 from fowlplay_client.plain.terminal import is_typed, say
@@ -24,7 +25,7 @@ _WARN_AT_QUIET_TURNS = 20
 class DuelStay(Stay[DuelState]):
     words = (
         "A turn: move, fire, special, or up, down, left, right (the way you face moves, another"
-        " turns).\nAlso: turn DIRECTION, resign, draw, abort, board, rules, help, quit."
+        " turns).\nAlso: turn DIRECTION, hint, resign, draw, abort, board, rules, help, quit."
     )
     rules = DUEL_RULES
 
@@ -32,16 +33,15 @@ class DuelStay(Stay[DuelState]):
         if state.phase == "waiting":
             say("Waiting for a second player.")
             return
-        say(duel_board(state, self.room.seat))
-        for seat, chicken in enumerate(state.chickens):
-            if chicken:
-                say(self._describe(seat, chicken))
+        say(describe_duel(state, self.room.seat, self.room.clock_ms))
         if state.result:
             say(f"Game over. {duel_result(state)}")
             return
         if (state.quiet_turns_left or _WARN_AT_QUIET_TURNS) < _WARN_AT_QUIET_TURNS:
             say(f"Without a hit, hit points decide in {state.quiet_turns_left} turns.")
         mine = state.turn == self.room.seat
+        if mine and self._mine().idle_warning:
+            say(IDLE_WARNING)
         say("Your turn." if mine else f"{seat_name(state, state.turn)}'s turn.")
 
     def show_update(self, update: Update[DuelState]) -> None:
@@ -56,20 +56,6 @@ class DuelStay(Stay[DuelState]):
         elif state.computer is None:
             say(f"{seat_name(state, state.turn)}'s turn.")
 
-    def _describe(self, seat: int, chicken: ChickenState) -> str:
-        facts = [
-            f"{chicken.hp}/{chicken.max_hp} HP",
-            f"at {square((chicken.row, chicken.col))} facing {chicken.facing}",
-            f"aims at {' '.join(map(square, chicken.aim)) or 'nothing'}",
-            *chicken.status,
-        ]
-        if chicken.special:
-            facts.append(f"{chicken.special} x{chicken.specials_left}")
-        if (ms := self.room.clock_ms(seat)) is not None:
-            facts.append(minutes(ms))
-        you = ", you" if seat == self.room.seat else ""
-        return f"{SEAT_LETTERS[seat]}: {chicken.name} ({chicken.breed}{you}): {', '.join(facts)}"
-
     async def obey(self, word: str, rest: str) -> bool:
         room = self.room
         if word in _ASIDES:
@@ -77,14 +63,23 @@ class DuelStay(Stay[DuelState]):
                 await self.until(lambda: room.state.phase == "playing")
             await room.act(_ASIDES[word])
             return True
+        if word == "hint":
+            await self._wait_if_scripted()
+            advice = await room.hint()
+            say(f"{hint(advice)} {advice.why}")
+            return True
         if self._mine().special == word:
             word = "special"
         if word not in (*_TURNS, *_DIRECTIONS, "turn"):
             return False
-        if not is_typed():  # a script is written ahead, and a person is told to wait
-            await self.until(lambda: room.my_turn)
+        await self._wait_if_scripted()
         await room.act(self._turn(word, rest.lower()))
         return True
+
+    async def _wait_if_scripted(self) -> None:
+        """A script is written ahead, and a person is told to wait."""
+        if not is_typed():
+            await self.until(lambda: self.room.my_turn)
 
     def _turn(self, word: str, rest: str) -> TurnAction:
         facing = self._mine().facing
@@ -106,3 +101,34 @@ class DuelStay(Stay[DuelState]):
 
     async def after_script(self) -> None:
         await self.until(lambda: self.room.my_turn or self.room.state.phase == "waiting")
+
+
+def describe_duel(
+    state: DuelState, viewer: int | None, clock_ms: Callable[[int], int | None] = lambda seat: None
+) -> str:
+    """The board, and all that is on it in words too, for those who listen to it."""
+    lines = [duel_board(state, viewer)]
+    for seat, chicken in enumerate(state.chickens):
+        if chicken:
+            you = ", you" if seat == viewer else ""
+            facts = ", ".join(_facts(chicken, clock_ms(seat)))
+            lines.append(f"{SEAT_LETTERS[seat]}: {chicken.name} ({chicken.breed}{you}): {facts}")
+    if state.eggs:
+        lines.append(f"Eggs (o): {' '.join(map(square, state.eggs))}")
+    return "\n".join(lines)
+
+
+def _facts(chicken: ChickenState, clock_ms: int | None) -> list[str]:
+    facts = [
+        f"{chicken.hp}/{chicken.max_hp} HP",
+        f"at {square((chicken.row, chicken.col))} facing {chicken.facing}",
+        f"aims at {' '.join(map(square, chicken.aim)) or 'nothing'}",
+        *chicken.status,
+    ]
+    if chicken.idle_warning:
+        facts.append("idle")
+    if chicken.special:
+        facts.append(f"{chicken.special} x{chicken.specials_left}")
+    if clock_ms is not None:
+        facts.append(minutes(clock_ms))
+    return facts

@@ -47,7 +47,7 @@ class IslandStay(Stay[IslandState]):
         elif word == "file":
             if not self._without_moves:
                 raise ValueError("First say whose moves the file holds, such as: add Duck 1,1")
-            await add_from_file(self.room, self._without_moves, rest.strip("\"'"))
+            await add_from_file(self.visit, self._without_moves, rest)
             self._without_moves = []
         elif word == "start":
             if self._without_moves:

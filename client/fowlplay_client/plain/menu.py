@@ -8,6 +8,7 @@ from fowlplay_client import DuelState, Invite
 from fowlplay_client.plain.duel import DuelStay
 from fowlplay_client.plain.island import IslandStay
 from fowlplay_client.plain.questions import ask_cats, ask_size
+from fowlplay_client.plain.replay import print_review
 from fowlplay_client.plain.terminal import InputEnded, ask, say
 from fowlplay_client.rules_text import DUEL_RULES, ISLAND_RULES
 from fowlplay_client.usher import TROUBLE, Usher
@@ -51,12 +52,16 @@ async def _enter(opening: Callable[[], Awaitable[Visit | None]]) -> None:
 
 
 async def _entries(usher: Usher) -> dict[str, Entry]:
+    async def rule_set() -> str:
+        names = [rules.name for rules in (await usher.info()).rules]
+        return await _choose(f"Rules: {' or '.join(names)}", names, names[0])
+
     async def play() -> Visit:
         level = await _choose("Level: easy, normal or hard", get_args(Level), "normal")
-        return await usher.play(await _choose_breed(usher), level=level)
+        return await usher.play(await _choose_breed(usher), level=level, rules=await rule_set())
 
     async def host() -> Visit:
-        return await usher.host_duel(await _choose_breed(usher))
+        return await usher.host_duel(await _choose_breed(usher), rules=await rule_set())
 
     async def join() -> Visit:
         invite = await ask("Invite", _read_invite)
@@ -70,6 +75,10 @@ async def _entries(usher: Usher) -> dict[str, Entry]:
             size = await ask_size(client)
             cats = await ask_cats(client, size, [])
         return await open_it(size=size, cats=cats)
+
+    async def review() -> None:
+        invite = await ask("Invite", _read_invite)
+        await print_review(await usher.recording(invite), usher.review(invite))
 
     async def rooms() -> None:
         say(rooms_table(await usher.rooms()))
@@ -88,6 +97,7 @@ async def _entries(usher: Usher) -> dict[str, Entry]:
         "watch": ("Watch the public island, or any game", watch),
         "island": ("Host an island for friends", partial(island, usher.host_island)),
         "run": ("Run an island by yourself", partial(island, usher.run_island)),
+        "review": ("Have the coach review a finished duel", review),
         "rooms": ("List the public rooms", rooms),
         "rules": ("Read the rules", rules),
     }

@@ -2,13 +2,12 @@
 
 import asyncio
 import sys
-import threading
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
 from functools import cache
 from typing import TextIO, TypeVar
 
 from fowlplay_client import Refusal
+from fowlplay_client.background import in_background
 from fowlplay_protocol.errors import Code
 
 T = TypeVar("T")
@@ -49,15 +48,7 @@ class _Keyboard:
 
     async def read_line(self) -> str | None:
         if self._line is None:
-            loop = asyncio.get_running_loop()
-            self._line = line = loop.create_future()
-
-            def read() -> None:
-                text = self._read()
-                with suppress(RuntimeError):  # the program has ended meanwhile
-                    loop.call_soon_threadsafe(line.set_result, text)
-
-            threading.Thread(target=read, daemon=True).start()
+            self._line = in_background(self._read)
         text = await asyncio.shield(self._line)
         self._line = None
         return text

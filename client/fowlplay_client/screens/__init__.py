@@ -1,10 +1,15 @@
 """The full-screen client. It sends commands and draws states, and holds no rules."""
 
+from collections.abc import AsyncIterator
+
+from fowlplay_client.recording import Recording
 from fowlplay_client.screens.app import FowlplayApp
+from fowlplay_client.screens.replay import ReplayScreen
 from fowlplay_client.usher import Usher
 from fowlplay_client.visit import Visit
+from fowlplay_protocol.coach import ReviewPage
 
-__all__ = ["show", "show_walk"]
+__all__ = ["show", "show_replay", "show_walk"]
 
 
 async def show(usher: Usher, visit: Visit | None = None) -> Visit | None:
@@ -22,3 +27,7 @@ async def show(usher: Usher, visit: Visit | None = None) -> Visit | None:
 async def show_walk(visit: Visit) -> None:
     """Shows an island that has started until shortly after its end. The visit stays open."""
     await FowlplayApp(Usher(), visit, walk_only=True).play()
+
+
+async def show_replay(recording: Recording, review: AsyncIterator[ReviewPage] | None) -> None:
+    await FowlplayApp(Usher(), only=ReplayScreen(recording, review)).play()

@@ -27,8 +27,16 @@ class FowlplayApp(App[None]):
     ENABLE_COMMAND_PALETTE = False
     BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c", "quit", priority=True)]
 
-    def __init__(self, usher: Usher, visit: Visit | None = None, walk_only: bool = False) -> None:
+    def __init__(
+        self,
+        usher: Usher,
+        visit: Visit | None = None,
+        walk_only: bool = False,
+        only: Page | None = None,
+    ) -> None:
+        """It opens on `visit` or the menu. With `only`, it shows that page and then exits."""
         super().__init__()
+        self._only = only
         self.usher = usher
         self.visit = self.last_visit = visit
         self.walk_only = walk_only
@@ -53,7 +61,10 @@ class FowlplayApp(App[None]):
         return [NoColor()] if self.no_color else list(super().get_line_filters())
 
     def on_mount(self) -> None:
-        self.push_screen(self._page())
+        if self._only:
+            self.push_screen(self._only, lambda _: self.exit())
+        else:
+            self.push_screen(self._page())
 
     def on_text_selected(self) -> None:
         """Ctrl-C quits, so selecting is all that it takes to copy."""

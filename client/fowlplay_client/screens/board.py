@@ -1,16 +1,23 @@
-"""The widget that shows either game's board, as large as there is room for."""
+"""The widget that shows either game's board, as large as there is room for, and its frame."""
 
 from dataclasses import dataclass
 from typing import Protocol
 
 from rich.text import Text
+from textual import events
+from textual.app import ComposeResult
+from textual.containers import Horizontal, Vertical
 from textual.geometry import Size
 from textual.message import Message
 from textual.widget import Widget
 
 from fowlplay_client.screens.canvas import Canvas
+from fowlplay_client.screens.page import Page
+from fowlplay_client.screens.palette import MUTED, YOLK, chip
+from fowlplay_client.screens.widgets import KeyBar, Words
 
 _NO_ROOM = "The board needs a larger window."
+_SHORTEST_SIDE = 21
 
 
 class Picture(Protocol):
@@ -57,3 +64,43 @@ class BoardView(Widget):
             self.styles.height = lines = canvas.height if canvas else 1
             self.post_message(self.Drawn(lines))
             self.refresh()
+
+
+class _Table(Horizontal):
+    """The board, and the side panel, which ends level with a board that is tall enough."""
+
+    def on_resize(self, event: events.Resize) -> None:
+        self.query_one(BoardView).fit(event.size)
+
+    def on_board_view_drawn(self, drawn: BoardView.Drawn) -> None:
+        self.query_one("#side").styles.max_height = max(drawn.height, _SHORTEST_SIDE)
+
+
+class BoardPage(Page):
+    """A heading, a banner if there is one, the board with a side panel, a status and the keys."""
+
+    def __init__(self, side_width: int) -> None:
+        super().__init__()
+        self.board = BoardView(side_width)
+        self.banner, self.status_line = Words(id="invitation"), Words(id="status")
+        self.banner.display = False
+        self.key_bar = KeyBar()
+        self._heading, self._corner = Words(id="heading"), Words(id="watchers")
+
+    def side_panel(self) -> ComposeResult:
+        raise NotImplementedError
+
+    def lay_out(self) -> ComposeResult:
+        yield Horizontal(self._heading, self._corner, id="top")
+        yield self.banner
+        with _Table():
+            yield self.board
+            with Vertical(id="side"):
+                yield from self.side_panel()
+        yield self.status_line
+        yield self.key_bar
+
+    def show_heading(self, title: str, code: str, corner: str = "") -> None:
+        room = (f"  room {code}", MUTED)
+        self._heading.show(Text.assemble(chip("FOWLPLAY", YOLK), " ", title, room))
+        self._corner.show(corner)

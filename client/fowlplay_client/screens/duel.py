@@ -13,11 +13,13 @@ from textual.containers import VerticalScroll
 from textual.message import Message
 
 from fowlplay_client import Abort, Draw, DuelState, Fire, Move, Resign, Special, Turn, Update
-from fowlplay_client.narration import duel_result, narrate, seat_name
+from fowlplay_client.narration import IDLE_WARNING, duel_result, hint, narrate, seat_name
+from fowlplay_client.recording import Recording
 from fowlplay_client.screens.dialog import Confirm
 from fowlplay_client.screens.duel_panel import card, ending, verdict
 from fowlplay_client.screens.duel_picture import DuelPicture, side_of
 from fowlplay_client.screens.palette import CHALK, MUTED, YOLK, chip
+from fowlplay_client.screens.replay import ReplayScreen
 from fowlplay_client.screens.room import RoomScreen
 from fowlplay_client.screens.widgets import Key, Words, complaint
 from fowlplay_client.usher import TROUBLE
@@ -44,6 +46,8 @@ class DuelScreen(RoomScreen[DuelState]):
         Binding("o", "draw"),
         Binding("x", "abort"),
         Binding("enter", "again"),
+        Binding("i", "hint"),
+        Binding("v", "review"),
     ]
 
     def __init__(self, visit: Visit) -> None:
@@ -92,7 +96,7 @@ class DuelScreen(RoomScreen[DuelState]):
         recent = [event for turn in self._last_turns for event in turn]
         self.board.show(DuelPicture(state, room.seat, recent))
         for seat, words in enumerate(self._cards):
-            words.show(card(room, seat, words.size.width or self.SIDE_WIDTH - 4))
+            words.show(card(state, seat, room.seat, words.size.width or self.SIDE_WIDTH - 4, room))
             words.set_class(state.phase == "playing" and state.turn == seat, "to-move")
         self._notice.show(self._notice_text())
         self._notice.display = bool(self._notice.text)
@@ -116,7 +120,8 @@ class DuelScreen(RoomScreen[DuelState]):
         state = self.room.state
         against = f" against the computer ({printable(state.level)})" if state.level else ""
         turn = state.ply + (state.phase == "playing")
-        return f"Duel{against}, turn {turn}" if turn else f"Duel{against}"
+        title = f"{'Egg duel' if state.rules == 'eggs' else 'Duel'}{against}"
+        return f"{title}, turn {turn}" if turn else title
 
     def status(self) -> tuple[Text, str]:
         state, seat = self.room.state, self.room.seat
@@ -128,12 +133,16 @@ class DuelScreen(RoomScreen[DuelState]):
         latest = " ".join(line.plain for line in self._story[-1]) if self._story else ""
         if self.room.my_turn and state.ply < len(state.chickens):
             latest = "Press the way you face to move, or another way to turn."
+        elif self.room.my_turn and self._mine and self._mine.idle_warning:
+            latest = f"{IDLE_WARNING} {latest}"
         return chip(printable(label), side_of(state.turn, seat).colour), latest
 
     def keys(self) -> Iterator[Key]:
         state, mine = self.room.state, self._mine
         if self._can_play_again:
             yield Key("enter", "play again", "again")
+        if state.phase == "over" and state.ply:
+            yield Key("v", "review", "review")
         if mine is None or state.phase != "playing":
             return
         for way, (arrow, *_) in _WAYS.items():
@@ -148,6 +157,8 @@ class DuelScreen(RoomScreen[DuelState]):
         if state.computer is None:
             offered = state.draw_offer not in (None, self.room.seat)
             yield Key("o", "accept" if offered else "draw", "draw")
+        else:
+            yield Key("i", "hint", "hint")
 
     def cost_of_leaving(self) -> str | None:
         state = self.room.state
@@ -198,15 +209,41 @@ class DuelScreen(RoomScreen[DuelState]):
             question = "Call this duel off, with no winner?"
             self.app.push_screen(Confirm("abort", question, lambda: self.send(Abort())))
 
+    def action_hint(self) -> None:
+        if self._mine and self.room.connected:
+            self.say(Text("The coach is thinking…", MUTED))
+            self.run_worker(self._hint(), group="hint", exclusive=True)
+
+    async def _hint(self) -> None:
+        try:
+            advice = await self.room.hint()
+        except TROUBLE as trouble:
+            self.say(complaint(trouble))
+        else:
+            if advice.ply == self.room.state.ply:
+                self.say(Text.assemble((hint(advice), f"bold {YOLK}"), " ", advice.why))
+
+    def action_review(self) -> None:
+        if self.room.state.phase == "over" and self.room.connected:
+            self.run_worker(self._review(), group="review", exclusive=True)
+
+    async def _review(self) -> None:
+        client, code = self.visit.client, self.room.code
+        try:
+            recording = Recording(code, await client.history(code), self.room.seat)
+        except TROUBLE as trouble:
+            self.say(complaint(trouble))
+        else:
+            self.app.push_screen(ReplayScreen(recording, client.review(code)))
+
     def action_again(self) -> None:
         if self._can_play_again and self._mine and not self._starting_again:
             self._starting_again = True
             self.run_worker(self._play_again(self._mine.breed))
 
     async def _play_again(self, breed: str) -> None:
-        state, usher = self.room.state, self.fowlplay.usher
-        if self.visit.bookmark:  # a resumed duel may be on another server than the usher's
-            usher = replace(usher, server=self.visit.bookmark.server)
+        # A resumed duel may be on another server than the usher's.
+        state, usher = self.room.state, replace(self.fowlplay.usher, server=self.visit.server)
         options = {"level": state.level, "rules": state.rules, "shot": state.shot}
         try:
             self.fowlplay.enter(await usher.play(breed, seat=self.room.seat, **options))

@@ -14,22 +14,23 @@ from fowlplay_protocol.text import printable
 _SHORT_OF_TIME_MS = 20_000
 
 
-def card(room: Room[DuelState], seat: int, width: int) -> Text:
-    """Always four lines, so that nothing below it jumps."""
-    state, side = room.state, side_of(seat, room.seat)
-    chicken = state.chickens[seat]
+def card(
+    state: DuelState, seat: int, viewer: int | None, width: int, live: Room[DuelState] | None = None
+) -> Text:
+    """Always four lines, so that nothing below it jumps. With `live`, its clock ticks."""
+    side, chicken = side_of(seat, viewer), state.chickens[seat]
     if chicken is None:
         return Text("An empty seat\n\n\n", MUTED)
     badge = chip(f"{seat + 1}{ARROWS[chicken.facing]}", side.colour)
     name = Text.assemble(badge, " ", (printable(chicken.name), f"bold {side.colour}"))
-    who = "your" if seat == room.seat else "its"
+    who = "your" if seat == viewer else "its"
     aim = Text.assemble((side.mark, f"bold {side.colour}"), (f" {who} aim", MUTED))
     special = f"{chicken.special} x{chicken.specials_left}" if chicken.special else ""
     lines = [
-        _spread(name, _clock(room, seat), width),
+        _spread(name, _clock(state, seat, live), width),
         hit_points(chicken, side.colour, width),
         _spread(Text(printable(chicken.breed)), aim, width),
-        _spread(_condition(room, seat, chicken), Text(printable(special)), width),
+        _spread(_away(live, seat) or _condition(chicken), Text(printable(special)), width),
     ]
     return Text("\n").join(lines)
 
@@ -56,19 +57,27 @@ def ending(state: DuelState, viewer: int | None) -> Text:
     return Text.assemble((headline, f"bold {YOLK}"), "\n", printable(duel_result(state)))
 
 
-def _clock(room: Room[DuelState], seat: int) -> Text:
-    if (ms := room.clock_ms(seat)) is None:
+def _clock(state: DuelState, seat: int, live: Room[DuelState] | None) -> Text:
+    ms = live.clock_ms(seat) if live else state.clocks[seat] if state.clocks else None
+    if ms is None:
         return Text()
     colour = ALARM if ms < _SHORT_OF_TIME_MS else CHALK
-    running = room.state.phase == "playing" and room.state.turn == seat
+    running = state.phase == "playing" and state.turn == seat
     return chip(minutes(ms), colour) if running else Text(f" {minutes(ms)} ", colour)
 
 
-def _condition(room: Room[DuelState], seat: int, chicken: ChickenState) -> Text:
-    if room.state.phase != "over" and any(away.seat == seat for away in room.presence.away):
-        ms = room.away_ms(seat)
+def _away(live: Room[DuelState] | None, seat: int) -> Text | None:
+    if live and live.state.phase != "over" and any(a.seat == seat for a in live.presence.away):
+        ms = live.away_ms(seat)
         return chip("away" if ms is None else f"away {minutes(ms)}", ALARM)
-    return Text(printable(", ".join(chicken.status)), YOLK)
+    return None
+
+
+def _condition(chicken: ChickenState) -> Text:
+    status = Text(printable(", ".join(chicken.status)), YOLK)
+    if chicken.idle_warning and chicken.hp:
+        return Text.assemble(chip("idle!", ALARM), " ", status)
+    return status
 
 
 def _spread(left: Text, right: Text, width: int) -> Text:

@@ -7,10 +7,10 @@ from typing import NamedTuple
 from fowlplay_client import DuelState
 from fowlplay_client.screens import palette
 from fowlplay_client.screens.canvas import Box, Canvas, Grid
-from fowlplay_client.screens.sprites import CHICKENS, INKS
+from fowlplay_client.screens.sprites import CHICKENS, EGGS, INKS
 from fowlplay_protocol.common import Square
 from fowlplay_protocol.duel import ChickenState, Facing
-from fowlplay_protocol.events import Event, Fired, Healed, Hit, Moved, Pushed
+from fowlplay_protocol.events import Event, Fired, Healed, Hit, Idled, Moved, Pushed
 
 ARROWS: dict[Facing, str] = {"left": "◄", "up": "▲", "down": "▼", "right": "►"}
 _GUTTER = 3
@@ -61,7 +61,9 @@ class DuelPicture:
             box, seat = grid.box(square), standing.get(square)
             sides = [side_of(s, self.viewer) for s, chicken in aiming if square in chicken.aim]
             canvas.fill(box, _STRUCK if seat in struck else _ground(square, sides))
-            if seat is None:
+            if square in self.state.eggs and seat is None:
+                _draw_egg(canvas, box, sides)
+            elif seat is None:
                 _draw_empty(canvas, box, sides, traces.get(square))
             else:
                 self._draw_chicken(canvas, box, seat, dict(chickens)[seat], sides)
@@ -86,17 +88,21 @@ class DuelPicture:
             pose = CHICKENS[min(box.height, max(CHICKENS))][chicken.facing]
             breast = canvas.paint(box, pose.sprite, {**INKS, "B": colour}).row(pose.breast)
         badge = f"{seat + 1}{ARROWS[chicken.facing] if chicken.hp else 'x'}"
-        mark = aimed_by[0].mark if aimed_by else " "
+        mark = aimed_by[0].mark if aimed_by else "z" if chicken.idle_warning else " "
         canvas.centre(breast, badge + mark, colour, bold=True, solid=True)
-        if box.height > 1 and (change := self._change_in_hp(seat)):
+        change = self._change_in_hp(seat) or ("zz" if chicken.idle_warning else None)
+        if box.height > 1 and change:
             x = box.x + (box.width - len(change) if chicken.facing == "left" else 0)
             canvas.fill(Box(x, box.y, len(change), 1), palette.NIGHT)
             canvas.write(x, box.y, change, palette.CHALK, bold=True)
 
     def _change_in_hp(self, seat: int) -> str | None:
         for event in reversed(self.events):
-            if isinstance(event, Hit | Healed) and event.seat == seat:
-                return f"-{event.damage}" if isinstance(event, Hit) else f"+{event.amount}"
+            match event:
+                case Healed(seat=who, amount=amount) if who == seat:
+                    return f"+{amount}"
+                case Hit(seat=who, damage=damage) | Idled(seat=who, damage=damage) if who == seat:
+                    return "zz" if isinstance(event, Idled) and not damage else f"-{damage}"
         return None
 
 
@@ -120,6 +126,17 @@ def _draw_empty(
         canvas.centre(box.row(-1) if aimed_by else box, *trace, bold=True)
     elif canvas.mono and not aimed_by:
         canvas.centre(box, "·", palette.MUTED)
+
+
+def _draw_egg(canvas: Canvas, box: Box, aimed_by: list[Side]) -> None:
+    """Shots fly over it, so an aim still shows."""
+    marks = "".join(side.mark for side in aimed_by)
+    if box.height == 1:
+        canvas.centre(box, f"o{marks}", palette.SHELL, bold=True)
+        return
+    shell = canvas.paint(box, EGGS[min(box.height, max(EGGS))], {"S": palette.SHELL})
+    if marks:
+        canvas.centre(shell.row(shell.height // 2), marks, palette.SHELL, bold=True, solid=True)
 
 
 def _between(start: Square, end: Square) -> list[Square]:

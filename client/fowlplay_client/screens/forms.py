@@ -9,6 +9,7 @@ from textual.app import ComposeResult
 from fowlplay_client import Invite
 from fowlplay_client.screens.breeds import BreedForm
 from fowlplay_client.screens.dialog import Form, Labelled, entry
+from fowlplay_client.screens.replay import ReplayScreen
 from fowlplay_client.screens.widgets import Choice, Key, Words
 from fowlplay_client.typed import read_square
 from fowlplay_client.usher import Usher
@@ -23,6 +24,7 @@ _CLOCKS = {
     "15 min + 10 s": {"initial": 900, "increment": 10},
     "none": None,
 }
+_RULES = {"classic": "classic", "eggs: your trail becomes a wall": "eggs"}
 _LISTING = {"by invite only": False, "in the public list": True}
 _INVITE_HINT = "paste the join line, or type the room's code"
 NEXT_FIELD = Key("tab", "next field", "app.focus_next")
@@ -31,21 +33,24 @@ NEXT_FIELD = Key("tab", "next field", "app.focus_next")
 def play_form(usher: Usher) -> Form:
     levels = get_args(Level)
     level = Choice({name: name for name in levels}, levels.index(DuelOptions().level))
+    rules = Choice(_RULES)
     return BreedForm(
         "Play the computer",
         "play",
-        {"Level": level},
-        lambda breed: usher.play(breed, level=level.value),
+        {"Level": level, "Rules": rules},
+        lambda breed: usher.play(breed, level=level.value, rules=rules.value),
     )
 
 
 def host_form(usher: Usher) -> Form:
-    clock, public = Choice(_CLOCKS, 1), Choice(_LISTING)
+    rules, clock, public = Choice(_RULES), Choice(_CLOCKS, 1), Choice(_LISTING)
     return BreedForm(
         "Host a duel",
         "host",
-        {"Clock": clock, "Open": public},
-        lambda breed: usher.host_duel(breed, clock=clock.value, public=public.value),
+        {"Clock": clock, "Rules": rules, "Open": public},
+        lambda breed: usher.host_duel(
+            breed, rules=rules.value, clock=clock.value, public=public.value
+        ),
     )
 
 
@@ -69,6 +74,19 @@ class WatchForm(Form):
 
     async def submit(self) -> None:
         self.fowlplay.enter(await self.fowlplay.usher.watch(Invite.parse(self._invite.value)))
+
+
+class ReviewForm(Form):
+    def __init__(self) -> None:
+        super().__init__("Review a finished duel", "review")
+        self._invite = entry(_INVITE_HINT)
+
+    def contents(self) -> ComposeResult:
+        yield Labelled("Invite", self._invite)
+
+    async def submit(self) -> None:
+        usher, invite = self.fowlplay.usher, Invite.parse(self._invite.value)
+        self.app.switch_screen(ReplayScreen(await usher.recording(invite), usher.review(invite)))
 
 
 class IslandForm(Form):

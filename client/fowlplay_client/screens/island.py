@@ -12,21 +12,19 @@ from textual.binding import Binding, BindingType
 from textual.containers import VerticalScroll
 
 from fowlplay_client import IslandState, Start, Update
-from fowlplay_client.narration import called_off, narrate, square
+from fowlplay_client.narration import called_off, narrate
 from fowlplay_client.screens.animal_forms import AnimalForm, HerdForm
-from fowlplay_client.screens.island_picture import FATE_MARKS, IslandPicture, coat
-from fowlplay_client.screens.palette import BLUE, CHALK, MUTED, YOLK, chip
+from fowlplay_client.screens.island_panel import roll_call
+from fowlplay_client.screens.island_picture import FATE_MARKS, IslandPicture
+from fowlplay_client.screens.palette import BLUE, MUTED, YOLK, chip
 from fowlplay_client.screens.room import RoomScreen
 from fowlplay_client.screens.widgets import Key, Words
 from fowlplay_client.visit import Visit
 from fowlplay_protocol.events import Started
-from fowlplay_protocol.island import FATE_MESSAGES, AnimalState
 from fowlplay_protocol.text import printable
 
 _HOST_SEAT = 0
 _LAST_LOOK_SECONDS = 2
-_STEP_ARROWS = str.maketrans("UDLR", "↑↓←→")
-_STEPS_SHOWN = 16
 
 
 class IslandScreen(RoomScreen[IslandState]):
@@ -134,28 +132,3 @@ class IslandScreen(RoomScreen[IslandState]):
     @property
     def _is_host(self) -> bool:
         return self.room.seat == _HOST_SEAT
-
-
-def roll_call(state: IslandState) -> Text:
-    """Two lines an animal: who it is and how it has walked, then where it is or how it ended."""
-    if not state.animals:
-        return Text("No animals yet.", MUTED)
-    digits = len(str(len(state.animals)))
-    lines = []
-    for number, animal in enumerate(state.animals, 1):
-        name = (printable(animal.name), f"bold {coat(number)}")
-        steps = (animal.walked[-_STEPS_SHOWN:].translate(_STEP_ARROWS), MUTED)
-        lines.append(
-            Text.assemble(chip(f"{number:>{digits}}", coat(number)), " ", name, " ", steps)
-        )
-        lines.append(_standing(animal, state))
-    return Text("\n").join(lines)
-
-
-def _standing(animal: AnimalState, state: IslandState) -> Text:
-    if animal.fate:
-        style = f"bold {YOLK}" if animal.fate == "escaped" else CHALK
-        return Text(f"{FATE_MARKS[animal.fate]} {FATE_MESSAGES[animal.fate]}", style)
-    owner = dict(enumerate(state.members)).get(-1 if animal.seat is None else animal.seat)
-    brought = f", with {printable(owner)}" if owner and len(state.members) > 1 else ""
-    return Text(f"  at {square((animal.row, animal.col))}{brought}", MUTED)

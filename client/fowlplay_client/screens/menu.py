@@ -116,6 +116,7 @@ class Menu(Page):
             form("Public rooms", "join or watch", Lobby),
             island("Host an island", "everybody brings animals", shared=True),
             island("Run an island alone", "your animals, your moves", shared=False),
+            form("Review a duel", "the coach marks the mistakes", forms.ReviewForm),
             form("Change your name", name, partial(forms.NameForm, name)),
             _Entry("Help", "rules, breeds and keys", self.fowlplay.action_help),
             _Entry("Quit", "", self.app.exit),

@@ -16,6 +16,7 @@ COMB = "#e5484d"
 ALARM = "#ff8f80"
 BLUE = "#6cc0f5"
 ORANGE = "#f5a63c"
+SHELL = "#cdbf9f"
 
 GRASS = ("#27402f", "#2e4a37")
 SEA = "#143652"

@@ -4,18 +4,15 @@ from collections.abc import Iterator
 from typing import ClassVar, Generic, TypeVar
 
 from rich.text import Text
-from textual import events
-from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import Horizontal, Vertical
 
 from fowlplay_client import Room, Update
-from fowlplay_client.screens.board import BoardView
+from fowlplay_client.screens.board import BoardPage
 from fowlplay_client.screens.dialog import Confirm
 from fowlplay_client.screens.invitation import invitation
-from fowlplay_client.screens.page import HELP, QUIT, Page
-from fowlplay_client.screens.palette import ALARM, MUTED, YOLK, chip
-from fowlplay_client.screens.widgets import Key, KeyBar, Words, complaint
+from fowlplay_client.screens.page import HELP, QUIT
+from fowlplay_client.screens.palette import ALARM, chip
+from fowlplay_client.screens.widgets import Key, complaint
 from fowlplay_client.usher import TROUBLE
 from fowlplay_client.visit import Visit
 from fowlplay_protocol.replies import State
@@ -25,20 +22,9 @@ from fowlplay_protocol.text import printable
 S = TypeVar("S", bound=State)
 
 _TICK_SECONDS = 0.2
-_SHORTEST_SIDE = 21
 
 
-class _Table(Horizontal):
-    """The board, and the side panel, which ends level with a board that is tall enough."""
-
-    def on_resize(self, event: events.Resize) -> None:
-        self.query_one(BoardView).fit(event.size)
-
-    def on_board_view_drawn(self, drawn: BoardView.Drawn) -> None:
-        self.query_one("#side").styles.max_height = max(drawn.height, _SHORTEST_SIDE)
-
-
-class RoomScreen(Page, Generic[S]):
+class RoomScreen(BoardPage, Generic[S]):
     """A game's screen fills in the methods that raise NotImplementedError."""
 
     AUTO_FOCUS = ""
@@ -46,18 +32,11 @@ class RoomScreen(Page, Generic[S]):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,m", "leave"), Binding("c", "copy")]
 
     def __init__(self, visit: Visit) -> None:
-        super().__init__()
+        super().__init__(self.SIDE_WIDTH)
         self.visit = visit
         self.room: Room[S] = visit.room
-        self.board = BoardView(self.SIDE_WIDTH)
         self._remark = None if self._inviting else Text(" ".join(visit.remarks))
         self._failure: Exception | None = None
-        self._heading, self._watchers = Words(id="heading"), Words(id="watchers")
-        self._invitation, self._status = Words(id="invitation"), Words(id="status")
-        self._keys = KeyBar()
-
-    def side_panel(self) -> ComposeResult:
-        raise NotImplementedError
 
     def take(self, update: Update[S]) -> None:
         """Notes what happened. It gets every update, while `draw` may skip to the newest."""
@@ -80,16 +59,6 @@ class RoomScreen(Page, Generic[S]):
     def cost_of_leaving(self) -> str | None:
         raise NotImplementedError
 
-    def lay_out(self) -> ComposeResult:
-        yield Horizontal(self._heading, self._watchers, id="top")
-        yield self._invitation
-        with _Table():
-            yield self.board
-            with Vertical(id="side"):
-                yield from self.side_panel()
-        yield self._status
-        yield self._keys
-
     def on_mount(self) -> None:
         self.redraw()
         self.run_worker(self._follow())
@@ -110,16 +79,14 @@ class RoomScreen(Page, Generic[S]):
 
     def redraw(self) -> None:
         room, watchers = self.room, self.room.presence.watchers
-        code = (f"  room {room.code}", MUTED)
-        self._heading.show(Text.assemble(chip("FOWLPLAY", YOLK), " ", self.heading(), code))
-        self._watchers.show(f"{watchers} watching" if watchers else "")
-        self._invitation.display = self._inviting
+        self.show_heading(self.heading(), room.code, f"{watchers} watching" if watchers else "")
+        self.banner.display = self._inviting
         if self._inviting:
-            self._invitation.show(invitation(self.visit))
-        self._status.show(self._status_line())
+            self.banner.show(invitation(self.visit))
+        self.status_line.show(self._status_line())
         copy = [Key("c", "copy line", "copy")] if self._inviting else []
         menu = [] if self.fowlplay.walk_only else [Key("esc", "menu", "leave"), HELP]
-        self._keys.offer(*self.keys(), *copy, *menu, QUIT)
+        self.key_bar.offer(*self.keys(), *copy, *menu, QUIT)
         self.draw()
 
     def _status_line(self) -> Text:

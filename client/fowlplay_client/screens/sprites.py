@@ -119,3 +119,9 @@ TITLE = _sheet(
     YY.....YYYY..YY...YY.YYYYY.WW.....WWWWW.WW..WW...WW..
     """
 )[0]
+
+EGGS: dict[int, Sprite] = {
+    2: (".....", "..S..", ".SSS.", "..S.."),
+    3: (".....", "..S..", ".SSS.", ".SSS.", ".SSS.", "....."),
+    4: (".....", ".....", ".SSS.", "SSSSS", "SSSSS", "SSSSS", ".SSS.", "....."),
+}

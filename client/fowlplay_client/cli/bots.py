@@ -1,0 +1,94 @@
+"""`fowlplay bot`: plays a bot's duels against the computer, an invite or another bot."""
+
+import asyncio
+from collections import Counter
+from contextlib import AsyncExitStack
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from fowlplay_client import DuelState, Invite, LinkChange, Refusal, Room, Update
+from fowlplay_client.background import in_background
+from fowlplay_client.narration import duel_result
+from fowlplay_client.plain.terminal import remark, say
+from fowlplay_client.usher import Usher
+from fowlplay_client.visit import Visit, command_line
+from fowlplay_protocol.bots import Bot, load_bot
+from fowlplay_protocol.errors import Code
+
+_NAME_LENGTH = 20
+
+
+async def run_bot(
+    usher: Usher,
+    file: Path,
+    games: int,
+    rival: str | None = None,
+    breed: str | None = None,
+    **options: Any,
+) -> None:
+    bot, opponent = load_bot(file), _read_rival(rival)
+    if opponent is not None and {"level", "computer_breed"} & options.keys():
+        raise ValueError("--level and --computer-breed are for a duel against the computer.")
+    if isinstance(opponent, Invite) and (options or games > 1):
+        raise ValueError("An invite is to one duel, and its host has chosen the options.")
+    usher = replace(usher, name=usher.name or bot.name[:_NAME_LENGTH], bot=True)
+    score: Counter[str] = Counter()
+    for game in range(games):
+        async with AsyncExitStack() as leaving:
+            if isinstance(opponent, Invite):
+                visit = await usher.join(opponent, breed)
+            else:  # seats alternate, unless one was asked for
+                start = usher.open_duel if opponent else usher.play
+                visit = await start(breed, **{"seat": game % 2, **options})
+            leaving.push_async_callback(visit.close)
+            players = [(bot, visit)]
+            invite = Invite(visit.server, visit.room.code)
+            if isinstance(opponent, Bot):
+                other = await replace(usher, name=opponent.name[:_NAME_LENGTH]).join(invite)
+                leaving.push_async_callback(other.close)
+                players.append((opponent, other))
+            remark(f"To watch: {command_line('watch', invite)}")
+            await _play(players)
+            state: DuelState = visit.room.state
+            say(duel_result(state))
+            winner = state.result.winner if state.result else None
+            score["drew" if winner is None else "won" if winner == visit.room.seat else "lost"] += 1
+    if games > 1:
+        say(f"{bot.name} won {score['won']}, lost {score['lost']} and drew {score['drew']}.")
+
+
+def _read_rival(text: str | None) -> Bot | Invite | None:
+    if text is None:
+        return None
+    return load_bot(Path(text)) if text.endswith(".py") else Invite.parse(text)
+
+
+async def _play(players: list[tuple[Bot, Visit]]) -> None:
+    """If one bot fails, the other stops too. Both keep their seats."""
+    tasks = [asyncio.create_task(_follow(bot, visit.room)) for bot, visit in players]
+    try:
+        await asyncio.gather(*tasks)
+    finally:
+        for task in tasks:
+            task.cancel()
+
+
+async def _follow(bot: Bot, duel: Room[DuelState]) -> None:
+    if not isinstance(duel.state, DuelState):
+        raise ValueError("That is an island, and bots play duels.")
+    async for news in duel.news():
+        if isinstance(news, LinkChange):
+            remark("Connected again." if news.connected else "Link lost. Reconnecting...")
+        elif isinstance(news, Update) and news.state.phase == "over":
+            return
+        while duel.my_turn:
+            action = await in_background(partial(bot.choose, duel.state))
+            try:
+                await duel.act(action)
+            except Refusal as refusal:
+                if refusal.code == Code.UNAVAILABLE:
+                    await asyncio.sleep(1)
+                elif duel.my_turn:  # and not, say, out of time while it was thinking
+                    raise

@@ -1,0 +1,80 @@
+"""A finished game again in plain mode: all of it into a pipe, or step by step for a person."""
+
+import asyncio
+from collections.abc import AsyncIterator, Sequence
+from contextlib import suppress
+
+from fowlplay_client import DuelState, Update
+from fowlplay_client.narration import narrate, verdict_on
+from fowlplay_client.plain.duel import describe_duel
+from fowlplay_client.plain.island import describe_walk
+from fowlplay_client.plain.terminal import read_line, say
+from fowlplay_client.recording import Recording
+from fowlplay_protocol.coach import Mark, ReviewPage
+from fowlplay_protocol.replies import State
+
+_SECONDS_A_FRAME = 1
+_WORDS = "Enter steps on. Also: back, play (Enter pauses), a number to jump, quit."
+
+
+def print_replay(recording: Recording) -> None:
+    say(recording.title)
+    for frame in recording.frames:
+        say(_describe(frame))
+
+
+async def print_review(recording: Recording, review: AsyncIterator[ReviewPage]) -> list[Mark]:
+    """Each mark under the board as it stood when the choice was made."""
+    say(f"Review: {recording.title}")
+    states = {update.seq: update.state for update in recording.updates}
+    marks: list[Mark] = []
+    async for page in review:
+        marks += page.marks
+        for mark in page.marks:
+            state = states[mark.seq - 1]
+            assert isinstance(state, DuelState)
+            say(f"\n{describe_duel(state, None)}\n{_judge(mark, state)}")
+    if not marks:
+        say("The coach found no turn that lost hit points or the game.")
+    say(f"\n{_describe(recording.updates[-1])}")
+    return marks
+
+
+async def step_through(recording: Recording, marks: Sequence[Mark] = ()) -> None:
+    frames, at, playing = recording.frames, 0, False
+    marked = {mark.seq - 1: mark for mark in marks}
+    say(f"{recording.title}\n{_WORDS}")
+    while True:
+        frame, last = frames[at], len(frames) - 1
+        say(f"{at} of {last}. {_describe(frame)}")
+        if isinstance(frame.state, DuelState) and frame.seq in marked:
+            say(_judge(marked[frame.seq], frame.state))
+        if playing and at < last:
+            with suppress(TimeoutError):
+                await asyncio.wait_for(read_line(), _SECONDS_A_FRAME)
+                playing = False
+            if playing:
+                at += 1
+                continue
+        while (word := await read_line()) is not None and not _is_word(word.lower()):
+            say(_WORDS)
+        if word is None or word.lower() == "quit" or (not word and at == last):
+            return
+        playing = word.lower() == "play"
+        at = int(word) if word.isdecimal() else at + (-1 if word.lower() == "back" else 1)
+        at = max(0, min(last, at))
+
+
+def _is_word(word: str) -> bool:
+    return word in ("", "back", "play", "quit") or word.isdecimal()
+
+
+def _describe(frame: Update[State]) -> str:
+    state = frame.state
+    told = [narrate(event, state) for event in frame.events]
+    board = describe_duel(state, None) if isinstance(state, DuelState) else describe_walk(state)
+    return "\n".join(filter(None, [*told, board]))
+
+
+def _judge(mark: Mark, state: DuelState) -> str:
+    return " ".join([*verdict_on(mark, state), mark.why])
