@@ -7,12 +7,15 @@ from fowlplay_client.library.room import LinkChange, Room
 from fowlplay_protocol.common import Abort
 from fowlplay_protocol.duel import Draw, DuelState, Fire, Move, Resign, Special, Turn
 from fowlplay_protocol.errors import Refusal
-from fowlplay_protocol.island import AddAnimal, IslandState, Start
+from fowlplay_protocol.island import AddAnimal, IslandState, Remove, Start
+from fowlplay_protocol.party import PartyState, PlaceCats, PlanRoute
 from fowlplay_protocol.replies import Presence, Update
+from fowlplay_protocol.social import ChatLine, Rematch
 
 __all__ = [
     "Abort",
     "AddAnimal",
+    "ChatLine",
     "Client",
     "Draw",
     "DuelState",
@@ -21,8 +24,13 @@ __all__ = [
     "IslandState",
     "LinkChange",
     "Move",
+    "PartyState",
+    "PlaceCats",
+    "PlanRoute",
     "Presence",
     "Refusal",
+    "Rematch",
+    "Remove",
     "Resign",
     "Room",
     "Special",

@@ -23,6 +23,7 @@ class Identity(Struct, frozen=True):
     name: str  # as asked for; the server may have given a variant
     player: str
     token: str
+    bot: bool = False
 
     def __repr__(self) -> str:
         return f"Identity({self.server!r}, {self.name!r})"  # no traceback gets to show the token
@@ -43,6 +44,12 @@ class Profile(Struct):
 
     version: int = _VERSION
     name: str | None = None
+    breed: str | None = None
+    look: str = "night"
+    animations: bool = True
+    bell: bool = True
+    guided: bool = False  # has had the guided first duel, or has turned it down
+    servers: list[str] = []  # the latest first
     identities: list[Identity] = []
     bookmarks: list[Bookmark] = []  # the newest last
 

@@ -1,18 +1,24 @@
-"""Takes a player to a room: picks the server and the identity, and remembers the seat."""
+"""Takes a player to a room: gets them in, invites their friends, and remembers the seat."""
 
 import asyncio
-import getpass
 import os
 from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager, suppress
-from dataclasses import dataclass, field
-from pathlib import Path
+from contextlib import AsyncExitStack
 from typing import Any
 from urllib.parse import urlsplit
 
-from fowlplay_client import Client, DuelState, Invite, Refusal, Room, Unreachable, connect
+from fowlplay_client import (
+    Client,
+    DuelState,
+    Invite,
+    PartyState,
+    Refusal,
+    Room,
+    Unreachable,
+)
 from fowlplay_client.addresses import is_loopback, network_addresses
-from fowlplay_client.own_server import hosting_port, own_server
+from fowlplay_client.keyring import Keyring
+from fowlplay_client.own_server import own_server
 from fowlplay_client.profile import Bookmark, Identity, ProfileError, edit_profile, read_profile
 from fowlplay_client.recording import Recording
 from fowlplay_client.visit import Visit, command_line
@@ -20,7 +26,6 @@ from fowlplay_protocol.coach import ReviewPage
 from fowlplay_protocol.codes import PUBLIC_ISLAND
 from fowlplay_protocol.errors import Code
 from fowlplay_protocol.replies import RoomSummary, ServerInfo
-from fowlplay_protocol.text import clean_name
 
 TROUBLE = (Refusal, Unreachable, ProfileError)
 """What an usher and a visit raise. The text of each is a sentence for the player."""
@@ -28,25 +33,7 @@ TROUBLE = (Refusal, Unreachable, ProfileError)
 _MOST_BOOKMARKS = 20
 
 
-@dataclass
-class Usher:
-    server: str | None = None  # None is this machine's own
-    name: str | None = None
-    ca_file: Path | None = None
-    bot: bool = False  # a bot leaves the person's own name and unfinished games alone
-    _remarks: list[str] = field(default_factory=list)
-
-    @property
-    def player_name(self) -> str:
-        return self.name or read_profile().name or _login_name()
-
-    @asynccontextmanager
-    async def connect(self, invite: Invite | None = None) -> AsyncIterator[Client]:
-        """To the invite's server, or else to the player's."""
-        server = self._server_of(invite) if invite else self.server
-        async with AsyncExitStack() as stack:
-            yield await self._greet(stack, server, self._identities(server))
-
+class Usher(Keyring):
     async def info(self) -> ServerInfo:
         async with self.connect() as client:
             return await client.info()
@@ -71,22 +58,53 @@ class Usher:
     async def play(self, breed: str | None, **options: Any) -> Visit:
         """A duel against the computer."""
         return await self._visit(
-            self.server, lambda client: client.create_duel(breed, opponent="computer", **options)
+            self.server,
+            lambda client: client.create_duel(self._breed(breed), opponent="computer", **options),
         )
 
     async def open_duel(self, breed: str | None, **options: Any) -> Visit:
         """A duel that waits for somebody on the same server."""
-        return await self._visit(self.server, lambda client: client.create_duel(breed, **options))
+        return await self._visit(
+            self.server, lambda client: client.create_duel(self._breed(breed), **options)
+        )
+
+    async def quick_match(self, breed: str | None, rules: str = "classic") -> Visit:
+        """Waits for a rival. Cancel it to leave the queue."""
+        return await self._visit(self.server, lambda c: c.quick_match(self._breed(breed), rules))
+
+    async def rematch(self, visit: Visit) -> Visit:
+        """The next duel: a player offers it or takes it, and a spectator follows it."""
+        room, client = visit.room, visit.client
+        same = [Identity(visit.server, client.name, client.player, client.token)]
+        if room.seat is None and (rematch := room.rematch):
+            return await self._visit(visit.server, lambda c: c.watch(rematch.next), same)
+        after = await self._visit(visit.server, lambda c: c.rematch(room.code), same)
+        if visit.server is None and visit.invites:  # the friend's way in has to stay open
+            await _invite(after, None, None)
+            after.remarks.clear()
+        return after
 
     async def host_duel(self, breed: str | None, port: int | None = None, **options: Any) -> Visit:
         return await self._visit(
-            self.server, lambda client: client.create_duel(breed, **options), host=True, port=port
+            self.server,
+            lambda client: client.create_duel(self._breed(breed), **options),
+            host=True,
+            port=port,
         )
 
     async def host_island(self, port: int | None = None, **options: Any) -> Visit:
         return await self._visit(
             self.server, lambda client: client.create_island(**options), host=True, port=port
         )
+
+    async def host_party(self, port: int | None = None, **options: Any) -> Visit:
+        return await self._visit(
+            self.server, lambda client: client.create_party(**options), host=True, port=port
+        )
+
+    async def run_party(self, **options: Any) -> Visit:
+        """A party for this player and the computer."""
+        return await self._visit(self.server, lambda client: client.create_party(**options))
 
     async def run_island(self, **options: Any) -> Visit:
         """An island for this player alone."""
@@ -103,7 +121,9 @@ class Usher:
         try:
             identities = await self._choose_identity(server, code, {b.player for b in marked})
             host = any(b.hosted and b.player == i.player for b in marked for i in identities)
-            return await self._visit(server, lambda c: c.join(code, breed), identities, host=host)
+            return await self._visit(
+                server, lambda c: c.join(code, self._breed(breed)), identities, host=host
+            )
         except Refusal as refusal:
             if refusal.code == Code.NO_SUCH_ROOM and marked:
                 _forget(marked)
@@ -142,6 +162,10 @@ class Usher:
         usher = Usher(bookmark.server, None, self.ca_file)
         return await usher.join(Invite(bookmark.server, bookmark.code))
 
+    def _breed(self, chosen: str | None) -> str | None:
+        """The one picked last time, unless one is picked now."""
+        return chosen or (None if self.bot else read_profile().breed)
+
     async def _visit(
         self,
         server: str | None,
@@ -164,82 +188,6 @@ class Usher:
             await stack.aclose()
             raise
         return visit
-
-    async def _choose_identity(
-        self, server: str | None, code: str, marked: set[str]
-    ) -> list[Identity]:
-        """Who to be in this room, or nobody yet. Two terminals of one person are two players."""
-        named = self._identities(server)
-        others = [i for i in read_profile().identities if i.player in marked and i not in named]
-        outside, inside, free_seat = [], [], False
-        for identity in named if self.name else named + others:
-            try:
-                async with self._as(identity) as client:
-                    standing = await client.peek(code)
-            except Refusal as refusal:
-                if refusal.code != Code.BAD_TOKEN:
-                    raise
-                self._drop(identity)
-                continue
-            if standing.seat is not None and not standing.present:
-                return [identity]
-            free_seat = standing.free_seat
-            if standing.seat is not None:
-                inside.append(identity)
-            elif identity in named:
-                outside.append(identity)
-        return (outside if free_seat else inside + outside)[:1]
-
-    async def _greet(
-        self, stack: AsyncExitStack, server: str | None, identities: list[Identity]
-    ) -> Client:
-        """Connects as the first of `identities` that the server knows, or else as a new one."""
-        name, new = self.player_name, None
-        for identity in identities:
-            try:
-                client = await stack.enter_async_context(self._as(identity))
-                break
-            except Refusal as refusal:
-                if refusal.code != Code.BAD_TOKEN:
-                    raise
-                self._drop(identity)
-        else:
-            client = await stack.enter_async_context(
-                connect(server or _own_url, name, ca_file=self.ca_file)
-            )
-            new = Identity(server, name, client.player, client.token)
-        with edit_profile() as profile:
-            if self.name and not self.bot:
-                profile.name = self.name
-            profile.identities += [new] if new else []
-        return client
-
-    def _as(self, identity: Identity) -> AbstractAsyncContextManager[Client]:
-        server = identity.server or _own_url
-        return connect(server, identity.name, token=identity.token, ca_file=self.ca_file)
-
-    def _identities(self, server: str | None) -> list[Identity]:
-        name = self.player_name
-        return [i for i in read_profile().identities if (i.server, i.name) == (server, name)]
-
-    def _drop(self, identity: Identity) -> None:
-        with edit_profile() as profile:
-            profile.identities = [i for i in profile.identities if i != identity]
-        self._remarks = ["That server no longer knows you, so you start afresh there."]
-
-    def _server_of(self, invite: Invite) -> str | None:
-        if invite.server is None:
-            return self.server
-        parts = urlsplit(invite.server)
-        host = parts.netloc.rpartition(":")[0]
-        is_here = is_loopback(host) or host in network_addresses()
-        if is_here and parts.port and parts.port == hosting_port():
-            return None  # our own join line, pasted here
-        return invite.server
-
-
-async def _own_url() -> str:
-    return (await own_server()).url
 
 
 async def _invite(visit: Visit, server: str | None, port: int | None) -> None:
@@ -267,12 +215,14 @@ async def _invite(visit: Visit, server: str | None, port: int | None) -> None:
 
 def _remember(visit: Visit, server: str | None) -> None:
     state, code, player = visit.room.state, visit.room.code, visit.client.player
-    title = "Island"
+    title = "Island party" if isinstance(state, PartyState) else "Island"
     if isinstance(state, DuelState):
         rivals = [c.name for seat, c in enumerate(state.chickens) if c and seat != visit.room.seat]
         title = f"Duel against {rivals[0]}" if rivals else "Duel that you host"
     visit.bookmark = Bookmark(server, code, player, title, hosted=bool(visit.invites))
     with edit_profile() as profile:
+        if isinstance(state, DuelState) and (mine := state.chickens[visit.room.seat or 0]):
+            profile.breed = mine.breed if state.ply < 2 else profile.breed  # not on resuming
         others = [b for b in profile.bookmarks if (b.code, b.player) != (code, player)]
         profile.bookmarks = [*others, visit.bookmark][-_MOST_BOOKMARKS:]
 
@@ -280,9 +230,3 @@ def _remember(visit: Visit, server: str | None) -> None:
 def _forget(bookmarks: list[Bookmark]) -> None:
     with edit_profile() as profile:
         profile.bookmarks = [b for b in profile.bookmarks if b not in bookmarks]
-
-
-def _login_name() -> str:
-    with suppress(OSError, KeyError, ImportError, ValueError):
-        return clean_name(getpass.getuser()[:20], 20).capitalize()
-    return "Player"

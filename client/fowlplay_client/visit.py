@@ -25,9 +25,9 @@ class Visit:
     @property
     def is_host(self) -> bool:
         """Whether this player opened the room, so that it ends if they leave before the start."""
-        return bool(self.invites) or (
-            self.room.seat == 0 and isinstance(self.room.state, IslandState)
-        )
+        if isinstance(state := self.room.state, IslandState):
+            return self.room.seat == 0
+        return bool(self.invites) and state.score is None  # a rematch is withdrawn, not ended
 
     @property
     def join_lines(self) -> list[str]:

@@ -73,6 +73,7 @@ class ChickenState(Struct, frozen=True, kw_only=True):
     specials_left: int
     special: str | None = None  # what its special is called
     status: tuple[str, ...] = ()  # passing conditions, as words to show: "reloading"
+    bot: bool = False
     idle_warning: bool = False  # its free idle turn is used: the next one costs a hit point
 
 
@@ -91,4 +92,6 @@ class DuelState(Struct, frozen=True, kw_only=True, tag_field="game", tag="duel")
     computer: int | None = None  # the computer's seat
     level: str | None = None  # how well the computer plays
     quiet_turns_left: int | None = None  # turns without a hit until hit points decide
+    rated: bool = False
+    score: tuple[int, int] | None = None  # wins by seat over a run of rematches, this duel included
     draw_offer: int | None = None  # the seat whose offer stands

@@ -19,6 +19,7 @@ class Code(StrEnum):
     INVALID_OPTIONS = "invalid_options"
     RATE_LIMITED = "rate_limited"
     LIMIT_REACHED = "limit_reached"
+    BANNED = "banned"
     NOT_ALLOWED = "not_allowed"
     UNAVAILABLE = "unavailable"
     INTERNAL = "internal"

@@ -37,6 +37,15 @@ class Start(Action, frozen=True, tag="start"):
     pass
 
 
+class Remove(Action, frozen=True, tag="remove"):
+    """The host sends a member away, for good."""
+
+    name: str
+
+
+IslandAction = AddAnimal | Start | Remove
+
+
 class AnimalState(Struct, frozen=True, kw_only=True):
     name: str
     row: int

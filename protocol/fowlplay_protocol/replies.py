@@ -8,8 +8,10 @@ from fowlplay_protocol.common import Phase
 from fowlplay_protocol.duel import DuelState
 from fowlplay_protocol.events import Event
 from fowlplay_protocol.island import IslandState
+from fowlplay_protocol.party import PartyState
+from fowlplay_protocol.social import Rematch
 
-State = DuelState | IslandState
+State = DuelState | IslandState | PartyState
 S = TypeVar("S", bound=State, covariant=True)
 
 
@@ -59,6 +61,8 @@ class Snapshot(Struct, frozen=True):
     seq: int
     state: State
     presence: Presence = Presence()
+    mine: dict[str, Any] | None = None  # the asker's own secrets, such as a route not yet walked
+    rematch: Rematch | None = None
 
 
 class Standing(Struct, frozen=True):

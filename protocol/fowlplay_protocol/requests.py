@@ -6,11 +6,13 @@ from msgspec import Meta, Struct
 
 from fowlplay_protocol.common import Abort
 from fowlplay_protocol.duel import Draw, Resign, TurnAction
-from fowlplay_protocol.island import AddAnimal, Start
+from fowlplay_protocol.island import IslandAction
+from fowlplay_protocol.party import PartyAction
 
-AnyAction = TurnAction | Resign | Draw | Abort | AddAnimal | Start
+AnyAction = TurnAction | Resign | Draw | Abort | IslandAction | PartyAction
 
 _Short = Annotated[str, Meta(max_length=256)]
+_Count = Annotated[int, Meta(ge=0, lt=2**62)]
 
 
 class Request(Struct, frozen=True, tag_field="type", omit_defaults=True):
@@ -21,6 +23,7 @@ class Hello(Request, frozen=True, tag="hello"):
     protocol: int
     name: str
     token: str | None = None
+    bot: bool = False
 
 
 class Info(Request, frozen=True, tag="info"):
@@ -28,7 +31,7 @@ class Info(Request, frozen=True, tag="info"):
 
 
 class Create(Request, frozen=True, tag="create"):
-    game: Literal["duel", "island"]
+    game: Literal["duel", "island", "party"]
     options: dict[str, Any] | None = None
     breed: str | None = None
     key: _Short | None = None
@@ -73,7 +76,7 @@ class ListRooms(Request, frozen=True, tag="list"):
 
 class History(Request, frozen=True, tag="history"):
     room: str
-    after: Annotated[int, Meta(ge=0, lt=2**62)] = 0
+    after: _Count = 0
 
 
 class Hint(Request, frozen=True, tag="hint"):
@@ -94,19 +97,62 @@ class Share(Request, frozen=True, tag="share"):
     host: _Short | None = None  # one address to listen on; nil for all
 
 
-AnyRequest = (
-    Hello
-    | Info
-    | Create
-    | Join
-    | Watch
-    | Peek
-    | Act
-    | Check
-    | Leave
-    | ListRooms
-    | History
-    | Hint
-    | Review
-    | Share
+class FollowLobby(Request, frozen=True, tag="lobby"):
+    """Like `list`, and from then on a notice comes whenever the list changes."""
+
+    on: bool = True
+
+
+class Queue(Request, frozen=True, tag="queue"):
+    rules: str = "classic"
+    breed: str | None = None
+
+
+class Unqueue(Request, frozen=True, tag="unqueue"):
+    pass
+
+
+class AskRematch(Request, frozen=True, tag="rematch"):
+    """Offers a rematch of a finished duel, or takes the one on offer."""
+
+    room: str
+
+
+class Say(Request, frozen=True, tag="say"):
+    room: str
+    text: str
+    key: _Short | None = None
+
+
+class ReadChat(Request, frozen=True, tag="chat"):
+    room: str
+
+
+class Mute(Request, frozen=True, tag="mute"):
+    player: _Short
+    on: bool = True
+
+
+class Leaderboard(Request, frozen=True, tag="leaderboard"):
+    rules: str = "classic"
+    after: _Count = 0
+
+
+class Record(Request, frozen=True, tag="record"):
+    after: _Count | None = None
+
+
+PlayRequest = Create | Join | Watch | Peek | Act | Check | Leave | History | Hint | Review
+SocialRequest = (
+    ListRooms
+    | FollowLobby
+    | Queue
+    | Unqueue
+    | AskRematch
+    | Say
+    | ReadChat
+    | Mute
+    | Leaderboard
+    | Record
 )
+AnyRequest = Hello | Info | Share | PlayRequest | SocialRequest

@@ -1,6 +1,7 @@
 """Keeps people's text from acting on a terminal or a log."""
 
 import unicodedata
+from typing import Any
 
 _NON_JOINER = "\u200c"  # invisible, but Persian and Indic names cannot be spelt without it
 _MAX_STACKED_MARKS = 4
@@ -15,6 +16,17 @@ def printable(text: str) -> str:
     if text.isprintable():
         return text
     return "".join(c if _is_harmless(c) else "\ufffd" for c in text)
+
+
+def harmless(value: Any) -> Any:
+    """A decoded message with all its text made `printable`."""
+    if type(value) is str:
+        return printable(value)
+    if type(value) is list:
+        return [harmless(item) for item in value]
+    if type(value) is dict:
+        return {key: harmless(item) for key, item in value.items()}
+    return value
 
 
 def quoted(text: str, most: int = 40) -> str:

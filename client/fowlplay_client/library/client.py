@@ -3,21 +3,22 @@
 import asyncio
 import secrets
 from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 from functools import partial
 from pathlib import Path
 from typing import Any, Literal, TypeVar
 
+from fowlplay_client.library.following import Following, Wish
 from fowlplay_client.library.invite import server_url
-from fowlplay_client.library.link import Link, Message
 from fowlplay_client.library.room import Room
-from fowlplay_protocol import codec, replies, requests
+from fowlplay_protocol import codec, replies, requests, social
 from fowlplay_protocol.coach import ReviewPage
 from fowlplay_protocol.codes import PUBLIC_ISLAND
 from fowlplay_protocol.duel import DuelState
 from fowlplay_protocol.errors import Code, Refusal
 from fowlplay_protocol.island import IslandState
-from fowlplay_protocol.replies import Snapshot, State, Update
+from fowlplay_protocol.party import PartyState
+from fowlplay_protocol.replies import State, Update
 
 T = TypeVar("T")
 
@@ -27,18 +28,23 @@ Server = str | Callable[[], Awaitable[str]]
 
 @asynccontextmanager
 async def connect(
-    server: Server, name: str, *, token: str | None = None, ca_file: Path | str | None = None
+    server: Server,
+    name: str,
+    *,
+    token: str | None = None,
+    ca_file: Path | str | None = None,
+    bot: bool = False,
 ) -> AsyncIterator["Client"]:
     """Connects as a new player called `name`, or as the one whose `token` is given.
 
     Raises `Unreachable` or `Refusal` if that fails. After that, a broken link is mended quietly.
     """
     client = Client(server, ca_file)
-    await client._link.open(name, token)
+    await client._link.open(name, token, bot)
     try:
         yield client
     finally:
-        await client._close()
+        await client._following.close()
 
 
 class Client:
@@ -48,10 +54,8 @@ class Client:
         async def locate() -> str:
             return server_url(server) if isinstance(server, str) else await server()
 
-        self._link = Link(locate, ca_file, self._on_push, self._on_link_change)
-        self._rooms: dict[str, Room[Any]] = {}
-        self._returns: list[asyncio.Task[None]] = []
-        self._shares: list[requests.Share] = []
+        self._following = Following(locate, ca_file)
+        self._link = self._following.link
 
     @property
     def player(self) -> str:
@@ -75,12 +79,30 @@ class Client:
     async def create_island(self, **options: Any) -> Room[IslandState]:
         return await self._create("island", options, None)
 
+    async def create_party(self, **options: Any) -> Room[PartyState]:
+        return await self._create("party", options, None)
+
+    async def quick_match(
+        self, breed: str | None = None, rules: str = "classic"
+    ) -> Room[DuelState]:
+        """Waits for a rival, for a rated duel. Cancel it to leave the queue."""
+        queue, kinds = requests.Queue(rules, breed), ("matched", "unqueued")
+        with self._following.wishing(queue, kinds, undo=requests.Unqueue()) as wish:
+            while not (answer := await wish.answer()).get("room"):
+                if answer.get("kind") == "unqueued":
+                    raise Refusal(Code.NOT_ALLOWED, str(answer.get("message")))
+        return await self.join(answer["room"])
+
+    async def rematch(self, code: str) -> Room[DuelState]:
+        """Offers a rematch of a finished duel, or takes the one on offer."""
+        return await self._following.enter(requests.AskRematch(code))
+
     async def join(self, code: str, breed: str | None = None) -> Room[Any]:
         """Takes a seat, or returns to one."""
-        return await self._link.ask(requests.Join(code, breed), partial(self._follow, seated=True))
+        return await self._following.enter(requests.Join(code, breed))
 
     async def watch(self, code: str = PUBLIC_ISLAND) -> Room[Any]:
-        return await self._link.ask(requests.Watch(code), partial(self._follow, seated=False))
+        return await self._following.enter(requests.Watch(code), seated=False)
 
     async def peek(self, code: str) -> replies.Standing:
         """Where this player stands in a room, without entering it."""
@@ -88,7 +110,32 @@ class Client:
 
     async def rooms(self) -> list[replies.RoomSummary]:
         """All the public rooms."""
-        page = await self._ask(requests.ListRooms(), replies.RoomPage)
+        return await self._all_rooms(await self._ask(requests.ListRooms(), replies.RoomPage))
+
+    async def lobby(self) -> AsyncIterator[list[replies.RoomSummary]]:
+        """The public rooms now, and again whenever they change."""
+        follow, stop = requests.FollowLobby(), requests.FollowLobby(on=False)
+        with self._following.wishing(follow, ("lobby",), undo=stop) as wish:
+            while True:
+                yield await self._all_rooms(codec.read(await wish.answer(), replies.RoomPage))
+
+    async def leaderboard(self, rules: str = "classic", most: int = 100) -> list[social.Rating]:
+        ratings: list[social.Rating] = []
+        after: int | None = 0
+        while after is not None and len(ratings) < most:
+            page = await self._ask(requests.Leaderboard(rules, after), social.LeaderboardPage)
+            ratings, after = ratings + page.ratings, page.next
+        return ratings[:most]
+
+    async def record(self, after: int | None = None) -> social.RecordPage:
+        """This player's ratings and past games. For older ones, pass the page's `next`."""
+        return await self._ask(requests.Record(after), social.RecordPage)
+
+    async def mute(self, player: str, on: bool = True) -> None:
+        """Stops, or lets through again, all chat from that player to this one."""
+        await self._link.ask(requests.Mute(player, on), dict)
+
+    async def _all_rooms(self, page: replies.RoomPage) -> list[replies.RoomSummary]:
         rooms = list(page.rooms)
         while page.next is not None:
             page = await self._ask(requests.ListRooms(page.next), replies.RoomPage)
@@ -126,95 +173,15 @@ class Client:
     ) -> int:
         """Has this machine's own server listen on the network for a room. Returns the port."""
         shared = await self._ask(requests.Share(code, secret, port, host), replies.Shared)
-        self._shares.append(requests.Share(code, secret, shared.port, host))
+        # A server that has restarted listens on loopback only, and friends know just one port.
+        self._following.wishes.append(Wish(requests.Share(code, secret, shared.port, host), ()))
         return shared.port
 
     async def _ask(self, request: requests.Request, shape: type[T]) -> T:
         return await self._link.ask(request, partial(codec.read, shape=shape))
 
     async def _create(
-        self, game: Literal["duel", "island"], options: dict[str, Any], breed: str | None
+        self, game: Literal["duel", "island", "party"], options: dict[str, Any], breed: str | None
     ) -> Room[Any]:
         request = requests.Create(game, options, breed, key=secrets.token_hex(8))
-        return await self._link.ask(request, partial(self._follow, seated=True))
-
-    def _follow(self, reply: Message, seated: bool) -> Room[Any]:
-        snapshot = codec.read(reply, Snapshot)
-        code = snapshot.room
-        if room := self._rooms.get(code):
-            room._take_snapshot(snapshot)
-        else:
-            room = Room(self._link, snapshot, None, lambda: self._rooms.pop(code, None))
-            self._rooms[code] = room
-        if seated:
-            room.seat = snapshot.seat
-        return room
-
-    def _on_push(self, message: Message) -> None:
-        code = message.get("room")
-        room = self._rooms.get(code) if isinstance(code, str) else None
-        if room and message.get("type") == "update":
-            room._take_update(codec.read_update(room.code, message))
-        elif room and (message.get("type"), message.get("kind")) == ("notice", "presence"):
-            room._take_presence(codec.read(message, replies.Presence))
-
-    def _on_link_change(self) -> None:
-        for task in self._returns:
-            task.cancel()
-        self._returns = []
-        for room in list(self._rooms.values()):
-            if self._link.failure:
-                room._close(self._link.failure)
-            elif self._link.connected:
-                self._returns.append(asyncio.create_task(self._return_to(room)))
-            else:
-                room._take_link(False)
-        if self._link.connected:
-            self._returns.append(asyncio.create_task(self._share_again()))
-
-    async def _return_to(self, room: Room[Any]) -> None:
-        while True:
-            try:
-                await self._catch_up(room)
-                return
-            except Refusal as refusal:
-                if refusal.code != Code.UNAVAILABLE:
-                    room._close(refusal)
-                    return
-            await asyncio.sleep(1)
-
-    async def _catch_up(self, room: Room[Any]) -> None:
-        """Subscribes first, so that no update can fall between the history and the snapshot.
-
-        Replies are taken as they are read, and so in order with the updates that follow them.
-        """
-        has_history = room.code != PUBLIC_ISLAND
-
-        def arrive(reply: Message) -> bool:
-            snapshot = codec.read(reply, Snapshot)
-            if has_history and snapshot.seq > room.seq:
-                return False
-            room._take_snapshot(snapshot)
-            return True
-
-        def fill_in(reply: Message) -> bool:
-            before = room.seq
-            for update in codec.read(reply, replies.HistoryPage).updates:
-                room._take_update(codec.read_update(room.code, update))
-            return room.seq > before
-
-        while not await self._link.ask(requests.Watch(room.code), arrive):
-            has_history = await self._link.ask(requests.History(room.code, room.seq), fill_in)
-        if room.code not in self._rooms:  # a `leave` was on its way, and we have just undone it
-            await self._link.ask(requests.Leave(room.code), dict)
-
-    async def _share_again(self) -> None:
-        """A server that has restarted listens on loopback only, and friends know just one port."""
-        for request in self._shares:
-            with suppress(Refusal):
-                await self._ask(request, replies.Shared)
-
-    async def _close(self) -> None:
-        for room in list(self._rooms.values()):
-            room._close(None)
-        await self._link.close()
+        return await self._following.enter(request)

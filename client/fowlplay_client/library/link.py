@@ -18,7 +18,7 @@ from fowlplay_protocol import PROTOCOL_VERSION, codec
 from fowlplay_protocol.errors import Code, Refusal
 from fowlplay_protocol.replies import Welcome
 from fowlplay_protocol.requests import Hello, Request
-from fowlplay_protocol.text import printable
+from fowlplay_protocol.text import harmless
 
 T = TypeVar("T")
 Message = dict[str, Any]
@@ -59,8 +59,8 @@ class Link:
     def connected(self) -> bool:
         return self._socket is not None
 
-    async def open(self, name: str, token: str | None) -> None:
-        self._socket = await self._greet(name, token)
+    async def open(self, name: str, token: str | None, bot: bool) -> None:
+        self._socket = await self._greet(name, token, bot)
         self._keeper = asyncio.create_task(self._keep_up(self._socket))
 
     async def close(self) -> None:
@@ -94,8 +94,8 @@ class Link:
         finally:
             del self._asked[id]
 
-    async def _greet(self, name: str, token: str | None) -> ClientConnection:
-        hello = _encode(0, Hello(PROTOCOL_VERSION, name, token))
+    async def _greet(self, name: str, token: str | None, bot: bool = False) -> ClientConnection:
+        hello = _encode(0, Hello(PROTOCOL_VERSION, name, token, bot))
         url = await self._locate()
         socket = await dial(url, self._ca_file)
         try:
@@ -196,20 +196,10 @@ def _encode(id: int, request: Request) -> bytes:
 def _decode(data: bytes | str) -> Message:
     """Any server can be named in an invite, so all its text is made harmless here, once."""
     try:
-        message: Message = _harmless(codec.decode(data))
+        message: Message = harmless(codec.decode(data))
     except (Refusal, RecursionError):
         raise Unreachable("What answers at that address is not a Fowlplay server.") from None
     return message
-
-
-def _harmless(value: Any) -> Any:
-    if type(value) is str:
-        return printable(value)
-    if type(value) is list:
-        return [_harmless(item) for item in value]
-    if type(value) is dict:
-        return {key: _harmless(item) for key, item in value.items()}
-    return value
 
 
 def _refusal(error: Message) -> Refusal:

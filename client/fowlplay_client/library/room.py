@@ -1,27 +1,35 @@
 """A room as one client follows it."""
 
 import asyncio
+import secrets
 import time
 from collections.abc import AsyncIterator, Callable
 from functools import partial
 from typing import Generic, NamedTuple, TypeVar, cast
 
-from fowlplay_client.library.link import Link
+from fowlplay_client.library.link import Link, Message
 from fowlplay_protocol import codec
 from fowlplay_protocol.coach import Advice
 from fowlplay_protocol.codes import PUBLIC_ISLAND
 from fowlplay_protocol.duel import DuelState, TurnAction
 from fowlplay_protocol.errors import Code, Refusal
 from fowlplay_protocol.replies import Accepted, Presence, Snapshot, State, Update
-from fowlplay_protocol.requests import Act, AnyAction, Check, Hint, Leave
+from fowlplay_protocol.requests import Act, AnyAction, Check, Hint, Leave, ReadChat, Say
+from fowlplay_protocol.social import Chat, ChatLine, Rematch
 
 S = TypeVar("S", bound=State)
+
+_CHAT_LINES = 500
 
 
 class LinkChange(NamedTuple):
     """The link to the server has broken or is back. The library reconnects by itself."""
 
     connected: bool
+
+
+Aside = Presence | LinkChange | ChatLine | Rematch
+"""News that is no change to the game."""
 
 
 class Room(Generic[S]):
@@ -35,13 +43,17 @@ class Room(Generic[S]):
         self.seq = snapshot.seq
         self.state = cast(S, snapshot.state)
         self.presence = snapshot.presence
+        self.mine = snapshot.mine
+        self.rematch = snapshot.rematch
+        self.chat: list[ChatLine] = []
         self.connected = True
+        self._chatting = False
         self._link = link
         self._forget = forget
         self._marked_at = self._presence_at = time.monotonic()
         self._spent_ms = 0.0  # by the side to move, between `state` and `_marked_at`
         self._turn_in_flight = False
-        self._news: asyncio.Queue[Update[S] | Presence | LinkChange | None] = asyncio.Queue()
+        self._news: asyncio.Queue[Update[S] | Aside | None] = asyncio.Queue()
         self._news.put_nowait(Update(self.code, self.seq, [], self.state))
         self._moved_on = asyncio.Event()
         self._closed = False
@@ -79,6 +91,17 @@ class Room(Generic[S]):
         """The coach's advice for this turn, in a duel against the computer."""
         return await self._link.ask(Hint(self.code), partial(codec.read, shape=Advice))
 
+    async def say(self, text: str) -> None:
+        await self._link.ask(Say(self.code, text, key=secrets.token_hex(8)), dict)
+
+    async def load_chat(self) -> None:
+        """Adds what was said earlier to `chat` and the news. From then on no line is missed."""
+        self._chatting = True
+        for line in (
+            await self._link.ask(ReadChat(self.code), partial(codec.read, shape=Chat))
+        ).lines:
+            self._take_line(line)
+
     async def leave(self) -> None:
         """Stops following the room. This frees the seat if the game has not started."""
         await self._link.ask(Leave(self.code), dict)
@@ -92,7 +115,7 @@ class Room(Generic[S]):
                 if news.state.phase == "over" and self.code != PUBLIC_ISLAND:
                     return
 
-    async def news(self) -> AsyncIterator[Update[S] | Presence | LinkChange]:
+    async def news(self) -> AsyncIterator[Update[S] | Aside]:
         """Updates and all else that a screen shows, until the room is left. Each comes once."""
         while (news := await self._news.get()) is not None:
             yield news
@@ -133,7 +156,9 @@ class Room(Generic[S]):
     def _take_snapshot(self, snapshot: Snapshot) -> None:
         """Also at the same seq, because the clocks may have been put back."""
         self._show(Update(self.code, snapshot.seq, [], snapshot.state))
+        self.mine = snapshot.mine
         self._take_presence(snapshot.presence)
+        self._take_rematch(snapshot.rematch)
         self._take_link(True)
 
     def _show(self, update: Update[State]) -> None:
@@ -143,6 +168,25 @@ class Room(Generic[S]):
         if is_news:
             self._news.put_nowait(cast(Update[S], update))
             self._moved_on.set()
+
+    def _take_notice(self, notice: Message) -> None:
+        match notice.get("kind"):
+            case "presence":
+                self._take_presence(codec.read(notice, Presence))
+            case "chat":
+                self._take_line(codec.read(notice, ChatLine))
+            case "rematch":
+                self._take_rematch(codec.read(notice, Rematch))
+
+    def _take_line(self, line: ChatLine) -> None:
+        if all(line.line != known.line for known in self.chat):
+            self.chat = sorted([*self.chat, line], key=lambda said: said.at)[-_CHAT_LINES:]
+            self._news.put_nowait(line)
+
+    def _take_rematch(self, rematch: Rematch | None) -> None:
+        if rematch and rematch != self.rematch:
+            self.rematch = rematch
+            self._news.put_nowait(rematch)
 
     def _take_presence(self, presence: Presence) -> None:
         self._mark_clocks()

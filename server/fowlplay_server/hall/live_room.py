@@ -125,7 +125,7 @@ class LiveRoom:
         self._attend()
         room = self.room
         state = self.final_state or room.view(self._clock.now())
-        return Snapshot(self.code, room.seat_of(viewer.player), room.seq, state, self._presence())
+        return Snapshot(self.code, room.seat_of(viewer.player), room.seq, state, self._presence(), room.secrets_of(viewer.player))
 
     def unsubscribe(self, viewer: Viewer) -> None:
         self.audience.remove(viewer)

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Set
 from random import Random
-from typing import ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 from msgspec import Struct
 
@@ -13,19 +13,29 @@ from fowlplay_protocol.errors import Code, Refusal
 from fowlplay_protocol.events import Event
 from fowlplay_protocol.replies import Away, State
 from fowlplay_protocol.requests import Create
+from fowlplay_protocol.social import Verdict
 from fowlplay_server.duel import SavedGame
 from fowlplay_server.limits import Limits
 
 
-class Player(Struct, frozen=True):
+class Player(Struct, frozen=True, omit_defaults=True):
     id: str
     name: str
+    bot: bool = False
 
 
 class Repeat(NamedTuple):
     """The action was accepted before, as update `seq`, and is not done again."""
 
     seq: int
+
+
+class Outcome(NamedTuple):
+    """How a finished game went for one player, for their record."""
+
+    player: str
+    verdict: Verdict
+    about: str
 
 
 class Question(NamedTuple):
@@ -119,6 +129,19 @@ class Room(ABC):
         return tuple(
             Away(seat) for seat, who in enumerate(self.seats) if who and who.id not in present
         )
+
+    def secrets_of(self, player: Player) -> dict[str, Any] | None:
+        """What this player has chosen in secret, for their own snapshot alone."""
+        return None
+
+    def outcomes(self) -> list[Outcome]:
+        """Once it is over. Empty for a game that was called off."""
+        return []
+
+    @property
+    def rated_rules(self) -> str | None:
+        """The rule set under which its outcomes are rated, if they are."""
+        return None
 
     def question(self) -> Question | None:
         """What the computer has to answer, if it is the computer's turn."""

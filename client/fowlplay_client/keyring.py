@@ -1,0 +1,161 @@
+"""Who a player is on each server: picks the token to connect with, and keeps new ones."""
+
+import base64
+import getpass
+from collections.abc import AsyncIterator
+from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager, suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import msgspec
+
+from fowlplay_client import Client, Invite, Refusal, connect
+from fowlplay_client.addresses import is_loopback, network_addresses
+from fowlplay_client.library.invite import server_url
+from fowlplay_client.own_server import hosting_port, own_server
+from fowlplay_client.profile import Identity, Profile, edit_profile, read_profile
+from fowlplay_protocol.errors import Code
+from fowlplay_protocol.text import clean_name
+
+_RECENT_SERVERS = 8
+_KEY_PREFIX = "fowlplay-key-1:"
+
+
+@dataclass
+class Keyring:
+    server: str | None = None  # None is this machine's own
+    name: str | None = None
+    ca_file: Path | None = None
+    bot: bool = False  # a bot leaves the person's own name and unfinished games alone
+    _remarks: list[str] = field(default_factory=list)
+
+    @property
+    def player_name(self) -> str:
+        return self.name or read_profile().name or _login_name()
+
+    @asynccontextmanager
+    async def connect(self, invite: Invite | None = None) -> AsyncIterator[Client]:
+        """To the invite's server, or else to the player's."""
+        server = self._server_of(invite) if invite else self.server
+        async with AsyncExitStack() as stack:
+            yield await self._greet(stack, server, self._identities(server))
+
+    async def export_identity(self) -> str:
+        """One line with which to be this player on another machine. It is as good as a password."""
+        if self.server is None:
+            raise ValueError(
+                "Choose a server first: this machine's own cannot be reached from another."
+            )
+        async with self.connect() as client:
+            key = msgspec.json.encode([self.server, client.token])
+        return _KEY_PREFIX + base64.urlsafe_b64encode(key).decode()
+
+    async def import_identity(self, key: str) -> Identity:
+        """Becomes the player that `export_identity` gave, once their server has confirmed it."""
+        try:
+            encoded = "".join(key.split()).strip("\ufeff\"'").partition(_KEY_PREFIX)[2]
+            server, token = msgspec.json.decode(
+                base64.urlsafe_b64decode(encoded), type=tuple[str, str]
+            )
+        except (ValueError, msgspec.DecodeError):
+            raise ValueError(f"That is not a whole key: one starts with {_KEY_PREFIX}") from None
+        async with connect(
+            server := server_url(server), "", token=token, ca_file=self.ca_file
+        ) as client:
+            identity = Identity(server, client.name, client.player, token)
+        with edit_profile() as profile:  # first, so it is preferred; any namesake is kept too
+            profile.identities = [identity, *(i for i in profile.identities if i != identity)]
+            profile.name = identity.name
+            _note_server(profile, server)
+        self.server, self.name = server, identity.name
+        return identity
+
+    async def _choose_identity(
+        self, server: str | None, code: str, marked: set[str]
+    ) -> list[Identity]:
+        """Who to be in this room, or nobody yet. Two terminals of one person are two players."""
+        named = self._identities(server)
+        others = [i for i in read_profile().identities if i.player in marked and i not in named]
+        outside, inside, free_seat = [], [], False
+        for identity in named if self.name else named + others:
+            try:
+                async with self._as(identity) as client:
+                    standing = await client.peek(code)
+            except Refusal as refusal:
+                if refusal.code != Code.BAD_TOKEN:
+                    raise
+                self._drop(identity)
+                continue
+            if standing.seat is not None and not standing.present:
+                return [identity]
+            free_seat = standing.free_seat
+            if standing.seat is not None:
+                inside.append(identity)
+            elif identity in named:
+                outside.append(identity)
+        return (outside if free_seat else inside + outside)[:1]
+
+    async def _greet(
+        self, stack: AsyncExitStack, server: str | None, identities: list[Identity]
+    ) -> Client:
+        """Connects as the first of `identities` that the server knows, or else as a new one."""
+        name, new = self.player_name, None
+        for identity in identities:
+            try:
+                client = await stack.enter_async_context(self._as(identity))
+                break
+            except Refusal as refusal:
+                if refusal.code != Code.BAD_TOKEN:
+                    raise
+                self._drop(identity)
+        else:
+            client = await stack.enter_async_context(
+                connect(server or _own_url, name, ca_file=self.ca_file, bot=self.bot)
+            )
+            new = Identity(server, name, client.player, client.token, self.bot)
+        with edit_profile() as profile:
+            if self.name and not self.bot:
+                profile.name = self.name
+            if server and not self.bot:
+                _note_server(profile, server)
+            profile.identities += [new] if new else []
+        return client
+
+    def _as(self, identity: Identity) -> AbstractAsyncContextManager[Client]:
+        server = identity.server or _own_url
+        return connect(server, identity.name, token=identity.token, ca_file=self.ca_file)
+
+    def _identities(self, server: str | None) -> list[Identity]:
+        name = self.player_name
+        wanted = server, name, self.bot
+        return [i for i in read_profile().identities if (i.server, i.name, i.bot) == wanted]
+
+    def _drop(self, identity: Identity) -> None:
+        with edit_profile() as profile:
+            profile.identities = [i for i in profile.identities if i != identity]
+        self._remarks = ["That server no longer knows you, so you start afresh there."]
+
+    def _server_of(self, invite: Invite) -> str | None:
+        if invite.server is None:
+            return self.server
+        parts = urlsplit(invite.server)
+        host = parts.netloc.rpartition(":")[0]
+        is_here = is_loopback(host) or host in network_addresses()
+        if is_here and parts.port and parts.port == hosting_port():
+            return None  # our own join line, pasted here
+        return invite.server
+
+
+async def _own_url() -> str:
+    return (await own_server()).url
+
+
+def _note_server(profile: Profile, server: str) -> None:
+    profile.servers = [server, *(s for s in profile.servers if s != server)][:_RECENT_SERVERS]
+
+
+def _login_name() -> str:
+    with suppress(OSError, KeyError, ImportError, ValueError):
+        return clean_name(getpass.getuser()[:20], 20).capitalize()
+    return "Player"
