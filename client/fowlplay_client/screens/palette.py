@@ -23,6 +23,41 @@ SEA = "#143652"
 WAVE = "#3f77a3"
 PLANK = "#c99a5b"
 TIMBER = "#7d5730"
+BEAK = "#ffd24a"
+NOSE = "#f29bb0"
+COATS = (CHALK, "#8fd0fa", "#f0e442", "#e3a6cb", "#7fdcc0", "#c3b8ff")
+
+BLUE_TINT = "#27587a"
+ORANGE_TINT = "#74501c"
+CROSSFIRE = "#5b5566"
+STRUCK = "#5e2028"
+
+BY_DAY = {
+    NIGHT: "#fbf8f0",
+    PANEL: "#ebe6d9",
+    RULE: "#aaa798",
+    MUTED: "#525b69",
+    CHALK: "#1d222b",
+    YOLK: "#6d4c00",
+    COMB: "#d92b32",
+    ALARM: "#b0182b",
+    BLUE: "#0b4fa8",
+    ORANGE: "#9c4200",
+    SHELL: "#75674a",
+    GRASS[0]: "#dcebcb",
+    GRASS[1]: "#d0e3bd",
+    SEA: "#bfdff5",
+    WAVE: "#5d9bcb",
+    PLANK: "#8a5f2c",
+    TIMBER: "#e2c08d",
+    BEAK: "#d99a00",
+    BLUE_TINT: "#a5cdf7",
+    ORANGE_TINT: "#f9c57f",
+    CROSSFIRE: "#cdbfdc",
+    STRUCK: "#f5aeb0",
+    **dict(zip(COATS[1:], ("#0b5c94", "#615a00", "#93306c", "#00644c", "#5540b5"), strict=True)),
+}
+"""Each colour's counterpart in the day look."""
 
 THEME = Theme(
     name="fowlplay",
