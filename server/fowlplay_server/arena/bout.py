@@ -111,8 +111,7 @@ def _choice(bout: Bout, game: Game, seed: int) -> TurnAction:
     player = bout.sides[side].player
     if isinstance(player, Path):
         return bot_for(player, side).choose(_as_on_the_wire(bout, game))
-    budget = {} if bout.terms.positions is None else {"positions": bout.terms.positions}
-    return choose(game.save(), player, seed, seconds=inf, **budget)
+    return choose(game.save(), player, seed, seconds=inf, positions=bout.terms.positions)
 
 
 def _as_on_the_wire(bout: Bout, game: Game) -> DuelState:

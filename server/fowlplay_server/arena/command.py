@@ -38,7 +38,8 @@ class _Arena(click.Command):
         try:
             super().invoke(ctx)
         except BotError as error:
-            sys.exit(str(error))
+            click.echo(error, err=True)
+            sys.exit(1)
         except KeyboardInterrupt:
             sys.exit(_INTERRUPTED)
 

@@ -6,7 +6,7 @@ from random import Random
 from fowlplay_protocol.duel import Move, Turn, TurnAction
 from fowlplay_server.duel import Chicken, Direction, Game
 
-ROUNDS = range(3, 8)
+ROUNDS = range(5, 10)
 LEAST_GAP = 6  # squares, in rows plus columns
 
 
@@ -15,22 +15,27 @@ def opening(games: Sequence[Game], dice: Random) -> tuple[TurnAction, ...]:
 
     Nobody has lost a hit point or a special, both have just moved, and both have room.
     """
+    length = 2 * dice.choice(ROUNDS)  # first, or short openings, which fail less, would abound
     while True:
-        rounds = dice.choice(ROUNDS)
-        walks = _walk(rounds, dice), _walk(rounds, dice)
-        turns = tuple(turn for both in zip(*walks, strict=True) for turn in both)
-        if all(_is_harmless(game.copy(), turns) for game in games):
-            return turns
+        turns = _stroll(games[0].copy(), length, dice)
+        if turns and all(_is_harmless(game.copy(), turns) for game in games):
+            return tuple(turns)
 
 
-def _walk(length: int, dice: Random) -> list[TurnAction]:
-    """Each change of direction is followed by a move, so no turn is paid for as idle."""
-    walk: list[TurnAction] = []
-    while len(walk) < length:
-        if length - len(walk) > 1 and dice.random() < 0.5:
-            walk.append(Turn(dice.choice(list(Direction)).word))
-        walk.append(Move())
-    return walk
+def _stroll(game: Game, length: int, dice: Random) -> list[TurnAction] | None:
+    """A move follows each change of direction, so that no turn is paid for as idle."""
+    turns: list[TurnAction] = []
+    for ply in range(length):
+        chicken = game.chickens[game.turn]
+        ways = [way for way in Direction if game.board.is_free(way.step(chicken.square))]
+        if ply >= length - 2 or (ply >= 2 and turns[-2] != Move()):
+            ways = [way for way in ways if way == chicken.facing]
+        if not ways:
+            return None
+        way = dice.choice(ways)
+        turns.append(Move() if way == chicken.facing else Turn(way.word))
+        game.play(turns[-1])
+    return turns
 
 
 def _is_harmless(game: Game, turns: Sequence[TurnAction]) -> bool:
