@@ -12,6 +12,7 @@ from fowlplay_protocol.requests import Share
 from fowlplay_server.duel import BREEDS, RULE_SETS
 from fowlplay_server.hall.hall import Hall
 from fowlplay_server.hall.tidying import expire_put_down, expire_unplayed, forget_old_games
+from fowlplay_server.net.coaching import Coaching
 from fowlplay_server.net.rates import PerAddress
 from fowlplay_server.storage.store import StorageError
 
@@ -29,6 +30,7 @@ class Service:
         self.replies: Counter[str] = Counter()  # by error code, or "ok"
         self.wrong_codes = PerAddress(hall.limits.wrong_codes_per_minute)
         self.new_players = PerAddress(hall.limits.new_players_per_minute)
+        self.coaching = Coaching(hall)
         self.share: Callable[[Share], Awaitable[Shared]] = _cannot_share
         self.info = ServerInfo(
             breeds=[breed.info() for breed in BREEDS.values()],

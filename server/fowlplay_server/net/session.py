@@ -14,6 +14,7 @@ from fowlplay_protocol.text import NameTooLong, clean_name, quoted
 from fowlplay_server.hall.live_room import LiveRoom
 from fowlplay_server.net.rates import Allowance
 from fowlplay_server.net.service import Service
+from fowlplay_server.rooms.duel import DuelRoom
 from fowlplay_server.rooms.room import Player, Room
 from fowlplay_server.storage import players
 from fowlplay_server.storage.store import StorageError
@@ -111,6 +112,17 @@ class Session:
                 async with self._enter(request.room) as live:
                     self._require_pace()
                     self._ok(await live.history(request.after))
+            case requests.Hint():
+                async with self._enter(request.room) as live:
+                    game = _duel(live).game_to_hint_at(self.player)
+                self._require_pace()
+                self._ok(await self._service.coaching.hint(self._address, game))
+            case requests.Review():
+                async with self._enter(request.room) as live:
+                    duel = _duel(live).transcript()
+                self._require_pace()
+                coaching = self._service.coaching
+                self._ok(await coaching.review(self._address, live.code, duel, request.ply))
             case requests.ListRooms():
                 self._require_pace()
                 self._ok(self._hall.public_rooms(request.after or ""))
@@ -237,3 +249,9 @@ class Session:
         if not self._answered:  # a room can still fail after the commit, when the `ok` stands
             self._service.replies[refusal.code] += 1
             self._send(codec.encode_error(self._id, refusal))
+
+
+def _duel(live: LiveRoom) -> DuelRoom:
+    if not isinstance(live.room, DuelRoom):
+        raise Refusal(Code.NOT_ALLOWED, "The coach knows only duels.")
+    return live.room

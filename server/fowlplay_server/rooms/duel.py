@@ -6,16 +6,26 @@ from random import Random
 import msgspec
 
 from fowlplay_protocol.common import Abort, Action, Phase
-from fowlplay_protocol.duel import Draw, DuelState, Resign, Result, Turn, TurnAction
+from fowlplay_protocol.duel import (
+    Draw,
+    DuelState,
+    Fire,
+    Move,
+    Resign,
+    Result,
+    Special,
+    Turn,
+    TurnAction,
+)
 from fowlplay_protocol.errors import Code, Refusal
 from fowlplay_protocol.events import Ended, Event, Joined, Left, OfferedDraw, Started
 from fowlplay_protocol.replies import Away
 from fowlplay_protocol.requests import Create
-from fowlplay_server.duel import BREEDS, Game
+from fowlplay_server.duel import BREEDS, Direction, Game, SavedGame
 from fowlplay_server.limits import Limits
 from fowlplay_server.rooms.attendance import Attendance
 from fowlplay_server.rooms.duel_clock import DuelClock
-from fowlplay_server.rooms.duel_setup import SavedDuel, check_breed, set_up
+from fowlplay_server.rooms.duel_setup import SavedDuel, Transcript, check_breed, set_up
 from fowlplay_server.rooms.room import COMPUTER, Player, Question, Repeat, Room, illegal
 
 _DAY = 86_400
@@ -90,6 +100,30 @@ class DuelRoom(Room):
         if duel.level and self.phase == "playing" and duel.seats[game.turn] == COMPUTER:
             return Question(game.save(), duel.level, duel.seed + game.ply)
         return None
+
+    # For the coach, which must be no help in a duel between people
+
+    def game_to_hint_at(self, player: Player) -> SavedGame:
+        if not self._duel.level or self.phase != "playing":
+            reason = "Hints are only for a running duel against the computer."
+            raise Refusal(Code.NOT_ALLOWED, reason)
+        if self._require_seat(player) != self._game.turn:
+            raise Refusal(Code.NOT_YOUR_TURN, "It is not your turn.")
+        return self._game.save()
+
+    def transcript(self) -> Transcript:
+        duel, result = self._duel, self._result
+        if result is None:
+            raise Refusal(Code.NOT_ALLOWED, "A duel can be reviewed only once it is over.")
+        return Transcript(
+            rules=duel.rules,
+            shot=self._game.shot,
+            names=[who.name if who else "" for who in duel.seats],
+            breeds=duel.breeds,
+            actions=[_BY_LETTER[letter] for letter in duel.turns],
+            seqs=duel.turn_seqs,
+            winner=result.winner,
+        )
 
     # Coming and going
 
@@ -281,3 +315,7 @@ class DuelRoom(Room):
 def _letter(action: TurnAction) -> str:
     """u, r, d or l for a change of direction; M, F or S for the rest."""
     return action.direction[0] if isinstance(action, Turn) else type(action).__name__[0]
+
+
+_ACTIONS: list[TurnAction] = [Move(), Fire(), Special(), *(Turn(way.word) for way in Direction)]
+_BY_LETTER = {_letter(action): action for action in _ACTIONS}

@@ -5,7 +5,7 @@ from random import Random
 from msgspec import UNSET, Struct
 
 from fowlplay_protocol.codec import read
-from fowlplay_protocol.duel import DuelOptions, Level, Result, Shot, TimeControl
+from fowlplay_protocol.duel import DuelOptions, Level, Result, Shot, TimeControl, TurnAction
 from fowlplay_protocol.errors import Code, Refusal
 from fowlplay_protocol.requests import Create
 from fowlplay_protocol.text import quoted
@@ -34,6 +34,18 @@ class SavedDuel(Struct, kw_only=True, omit_defaults=True):
     # A letter and a seq for each turn played, by which a repeated action is known.
     turns: str = ""
     turn_seqs: list[int] = []
+
+
+class Transcript(Struct, frozen=True, kw_only=True):
+    """All that it takes to play a finished duel again."""
+
+    rules: str
+    shot: Shot
+    names: list[str]
+    breeds: list[str]
+    actions: list[TurnAction]
+    seqs: list[int]  # of the update that each action made
+    winner: int | None
 
 
 def set_up(request: Create, rng: Random) -> SavedDuel:
