@@ -52,6 +52,9 @@ def faults(witnesses, log):
         "acknowledged actions lost": len(lost),
         "actions applied twice": twice,
         "clients that end on another state": astray,
+        "gaps in the events that a client was given": sum(
+            not update.events for witness in witnesses for _, update in witness.seen[1:]
+        ),
         "games lost to an outage, or stuck": sum(
             _ending(updates) not in PLAYED_OUT for updates in log.rooms.values()
         ),
@@ -75,9 +78,6 @@ def exposure(witnesses, log):
         "actions resent": len(resent),
         "of those, seen by others before the resend": sum(
             first_seen.get((code, deed.seq), inf) < deed.resent_at for code, deed in resent
-        ),
-        "gaps that a snapshot closed, without their events": sum(
-            not update.events for witness in witnesses for _, update in witness.seen[1:]
         ),
     }
 
