@@ -7,7 +7,7 @@ _NON_JOINER = "\u200c"  # invisible, but Persian and Indic names cannot be spelt
 _MAX_STACKED_MARKS = 4
 
 
-class NameTooLong(ValueError):
+class TooLong(ValueError):
     pass
 
 
@@ -35,20 +35,24 @@ def quoted(text: str, most: int = 40) -> str:
 
 
 def clean_name(name: str, max_length: int) -> str:
-    """The name as it will be shown. Raises ValueError, with the reason, if it cannot be one."""
-    if not all(map(_is_harmless, name)):
-        raise ValueError("A name cannot contain control or invisible characters.")
-    name = " ".join(unicodedata.normalize("NFC", name).split())
-    if not name.strip(_NON_JOINER + " "):
-        raise ValueError("A name cannot be empty.")
-    if len(name) > max_length:
-        raise NameTooLong(f"A name can have at most {max_length} characters.")
+    return clean_line(name, max_length, "A name")
+
+
+def clean_line(text: str, max_length: int, what: str) -> str:
+    """The text as it will be shown. Raises ValueError with the reason, which starts with `what`."""
+    if not all(map(_is_harmless, text)):
+        raise ValueError(f"{what} cannot contain control or invisible characters.")
+    text = " ".join(unicodedata.normalize("NFC", text).split())
+    if not text.strip(_NON_JOINER + " "):
+        raise ValueError(f"{what} cannot be empty.")
+    if len(text) > max_length:
+        raise TooLong(f"{what} can have at most {max_length} characters.")
     stacked = _MAX_STACKED_MARKS  # so that a leading mark, which has no letter, is refused
-    for character in name:
+    for character in text:
         stacked = stacked + 1 if unicodedata.category(character).startswith("M") else 0
         if stacked > _MAX_STACKED_MARKS:
-            raise ValueError("A name cannot have stray or piled-up accents.")
-    return name
+            raise ValueError(f"{what} cannot have stray or piled-up accents.")
+    return text
 
 
 def name_key(name: str) -> str:

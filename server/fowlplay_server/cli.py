@@ -1,5 +1,6 @@
 """The server package's commands. `fowlplay serve` runs this as its own process."""
 
+import asyncio
 import logging
 import sys
 from contextlib import suppress
@@ -11,7 +12,7 @@ import click
 
 from fowlplay_protocol import DEFAULT_PORT
 from fowlplay_protocol.folders import home
-from fowlplay_server import flags
+from fowlplay_server import banning, flags
 from fowlplay_server.arena.command import arena
 from fowlplay_server.limits import Limits
 from fowlplay_server.local import serve_locally
@@ -129,6 +130,19 @@ def backup(file: Path, data: Path) -> None:
     """Copy a server's database to FILE and check the copy. The server can keep running."""
     back_up(data / DATABASE_FILE, file)
     print(f"Backed up to {file}.")
+
+
+@commands.command(context_settings=_FROM_THE_ENVIRONMENT)
+@click.argument("who", required=False)
+@click.option("--lift", is_flag=True, help="Let them in again.")
+@_data_flag
+def ban(who: str | None, lift: bool, data: Path) -> None:
+    """Shut out WHO: a player's name or id, or an address. With no WHO, list the bans."""
+    try:
+        print(asyncio.run(banning.ban(data / DATABASE_FILE, who, lift)))
+    except ValueError as error:
+        print(error, file=sys.stderr)
+        sys.exit(2)
 
 
 @commands.command(hidden=True)

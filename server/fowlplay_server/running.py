@@ -21,6 +21,7 @@ from fowlplay_server.storage.sqlite import SqliteStore
 from fowlplay_server.storage.store import StorageError
 
 DATABASE_FILE = "fowlplay.db"
+_BAN_SECONDS = 2
 
 
 class FolderInUse(StorageError):
@@ -54,8 +55,10 @@ async def open_service(folder: Path, limits: Limits, sync: Sync) -> AsyncIterato
     ):
         hall = Hall(SqliteStore(db), pool, limits, clock, SystemRandom())
         await hall.recover()
+        service = Service(hall)
+        hall.steward.every(_BAN_SECONDS, service.enforce_bans)  # `fowlplay ban` is another process
         try:
-            yield Service(hall)
+            yield service
         finally:
             await hall.steward.stop()
 

@@ -26,8 +26,9 @@ from fowlplay_protocol.duel import Move
 from fowlplay_server.clock import Clock
 from fowlplay_server.hall.hall import Hall
 from fowlplay_server.limits import Limits
+from fowlplay_server.net.answers import answer
 from fowlplay_server.net.service import Service
-from fowlplay_server.net.session import Session
+from fowlplay_server.net.session import Line, Session
 from fowlplay_server.storage.database_file import open_database
 from fowlplay_server.storage.sqlite import SqliteStore
 
@@ -163,9 +164,9 @@ class Server:
         """A connection that has not said hello."""
         return Connection(self, address)
 
-    def player(self, name="Ann", token=None, address=ADDRESS):
+    def player(self, name="Ann", token=None, address=ADDRESS, **fields):
         connection = self.connect(address)
-        connection.welcome = connection.ok("hello", protocol=1, name=name, token=token)
+        connection.welcome = connection.ok("hello", protocol=1, name=name, token=token, **fields)
         return connection
 
     def settle(self):
@@ -225,6 +226,7 @@ class Connection:
 
     def __init__(self, server, address):
         self.open = True
+        self.silent = False  # its link is dead, and nobody has noticed yet
         self.welcome = None
         self.received = []
         self._server, self._address = server, address
@@ -233,7 +235,9 @@ class Connection:
         self._latest = {}  # by room, the last snapshot or update
         self._unread = defaultdict(list)
         self._outbox = asyncio.Queue()
-        self._session = Session(server.service, address, self._receive)
+        self._session = Session(
+            server.service, address, Line(self._receive, self._hang_up, self._answers)
+        )
         self._task = server.loop.create_task(self._converse())
         server.connections.append(self)
 
@@ -303,8 +307,7 @@ class Connection:
 
     def drop(self):
         """Cuts the link. What was sent before still arrives, and its replies are lost."""
-        self.open = False
-        self._outbox.put_nowait(None)
+        self._hang_up()
         self._server.settle()
 
     def again(self, *rooms):
@@ -314,6 +317,13 @@ class Connection:
             twin.ok("join", room=room)
         return twin
 
+    def _hang_up(self):
+        self.open = False
+        self._outbox.put_nowait(None)
+
+    async def _answers(self):
+        return self.open and not self.silent
+
     def _queue(self, data):
         assert self.open, "this connection has ended"
         self._unanswered += 1
@@ -322,7 +332,7 @@ class Connection:
     async def _converse(self):
         try:
             while (data := await self._outbox.get()) is not None:
-                await self._session.receive(data)
+                await answer(self._session, data)
             await self._session.close()
         except Exception as error:
             self._server.loop.faults.append(error)

@@ -1,7 +1,7 @@
 """The connections that follow a room."""
 
 from collections import Counter
-from collections.abc import Set
+from collections.abc import Awaitable, Set
 from typing import Protocol
 
 from fowlplay_server.rooms.room import Player
@@ -17,6 +17,11 @@ class Viewer(Protocol):
 
     def send(self, message: bytes) -> None:
         """Never waits and never raises: a room does not care about one bad socket."""
+
+    def answers(self) -> Awaitable[bool]:
+        """Whether the other end can be heard from right now."""
+
+    def hang_up(self) -> None: ...
 
 
 class Audience:
@@ -51,6 +56,10 @@ class Audience:
         for viewer in list(self._viewers):
             self.remove(viewer)
 
-    def tell(self, message: bytes) -> None:
-        for viewer in self._viewers:
+    def of(self, players: Set[str]) -> list[Viewer]:
+        return [viewer for viewer in self._viewers if viewer.player.id in players]
+
+    def tell(self, message: bytes, unless: Set[str] = frozenset()) -> None:
+        """`unless` are the players who are not to hear it."""
+        for viewer in self.of(self.present - unless) if unless else self._viewers:
             viewer.send(message)

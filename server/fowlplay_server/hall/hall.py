@@ -1,6 +1,5 @@
 """All the rooms of a server: which are in memory, and the one door to each."""
 
-import heapq
 import logging
 from collections import Counter
 from collections.abc import AsyncIterator, Iterable
@@ -10,11 +9,10 @@ from random import Random
 from fowlplay_protocol import codec
 from fowlplay_protocol.codes import ALPHABET, CODE_LENGTH, PUBLIC_ISLAND
 from fowlplay_protocol.errors import Code, Refusal
-from fowlplay_protocol.replies import RoomPage, RoomSummary
-from fowlplay_protocol.requests import Create
+from fowlplay_protocol.events import Event
 from fowlplay_server.clock import Clock
 from fowlplay_server.hall.audience import Viewer
-from fowlplay_server.hall.live_room import LiveRoom
+from fowlplay_server.hall.live_room import LiveRoom, OnCommit
 from fowlplay_server.hall.steward import Steward, Thinker
 from fowlplay_server.hall.turnstiles import Turnstiles
 from fowlplay_server.limits import Limits
@@ -22,11 +20,9 @@ from fowlplay_server.rooms import GAMES
 from fowlplay_server.rooms.public_island import PublicIsland
 from fowlplay_server.rooms.room import Player, Room
 from fowlplay_server.storage.scratch import ScratchLog
-from fowlplay_server.storage.store import Store, StoredRoom
+from fowlplay_server.storage.store import Key, Store, StoredRoom, rematch_key
 
 log = logging.getLogger(__name__)
-
-_PAGE_ROOMS = 100
 
 
 class Hall:
@@ -40,7 +36,8 @@ class Hall:
         self.rooms: dict[str, LiveRoom] = {}
         self.opened_from: Counter[str] = Counter()
         self.steward = Steward(self.enter, thinker, limits, clock)
-        self._rng = rng
+        self.rng = rng
+        self.on_commit: list[OnCommit] = [self._announce_rematch]
         self._turnstiles = Turnstiles()
         self._public_island_seq = 0
 
@@ -74,38 +71,39 @@ class Hall:
                 if code in self.rooms:
                     self._settle(live)
 
-    def prepare(self, request: Create, creator: Player) -> Room:
-        """The room that `request` asks for, still empty and unstored."""
-        game = GAMES[request.game]
-        return game(game.prepare(request, creator, self._rng), 0, self.limits, self.clock.now())
-
     @asynccontextmanager
-    async def keyed(self, creator: Player, key: str | None) -> AsyncIterator[str | None]:
+    async def keyed(self, key: Key | None) -> AsyncIterator[str | None]:
         """The room already made with this key, if any. A twin request waits until this one ends."""
         if key is None:
             yield None
         else:
-            async with self._turnstiles.hold((creator.id, key)):
-                yield await self.store.room_by_key(creator.id, key)
+            async with self._turnstiles.hold(key):
+                yield await self.store.room_by_key(key)
 
     @asynccontextmanager
-    async def create(
-        self, request: Create, creator: Player, address: str
+    async def open(
+        self,
+        room: Room,
+        player: Player,
+        breed: str | None,
+        key: Key | None = None,
+        address: str | None = None,
     ) -> AsyncIterator[LiveRoom]:
-        """Like `enter`, for a new room with its creator seated."""
-        room = self.prepare(request, creator)
+        """Like `enter`, for a new room, whose first update is that `player` joins it."""
         code = await self._unused_code()
         async with self._turnstiles.hold(code):
             self._require_space(address)
-            live = self.rooms[code] = LiveRoom(code, room, self.store, self.clock)
-            live.opened_from = address
-            self.opened_from[address] += 1
+            live = self.rooms[code] = LiveRoom(code, room, self.store, self.clock, self.on_commit)
+            if address:
+                live.opened_from = address
+                self.opened_from[address] += 1
             try:
-                await live.join(creator, request.breed, request.key)
+                await live.join(player, breed, key)
             except Exception:
                 self._evict(live)
                 raise
-            log.info("room %s opened: %s by player %s at %s", code, room.game, creator.id, address)
+            where = address or "the queue"
+            log.info("room %s opened: %s by player %s at %s", code, room.game, player.id, where)
             try:
                 yield live
             finally:
@@ -121,23 +119,16 @@ class Hall:
             except Exception:
                 log.exception("room %s failed as a viewer went", code)
 
-    def public_rooms(self, after: str) -> RoomPage:
-        summaries = {
-            code: live.summary()
-            for code, live in self.rooms.items()
-            if live.room.public and code > after
-        }
-        # A room whose first update is not stored yet has no players.
-        listed = {c: s for c, s in summaries.items() if s.phase != "over" and s.players}
-        if after < PUBLIC_ISLAND:
-            unwatched = RoomSummary(PUBLIC_ISLAND, PublicIsland.game, "playing", [], 0)
-            listed[PUBLIC_ISLAND] = summaries.get(PUBLIC_ISLAND, unwatched)
-        page = heapq.nsmallest(_PAGE_ROOMS, listed)
-        return RoomPage([listed[c] for c in page], page[-1] if len(listed) > len(page) else None)
+    def _announce_rematch(self, live: LiveRoom, events: list[Event]) -> None:
+        if following := live.room.as_rematch(live.code):
+            code, rematch = following
+            if (before := self.rooms.get(code)) and before.rematch != rematch:
+                before.rematch = rematch
+                before.audience.tell(codec.encode_notice("rematch", rematch, room=code))
 
     async def _load(self, code: str) -> LiveRoom:
         if code == PUBLIC_ISLAND:
-            island = PublicIsland(self._rng, self.limits, self.clock.now())
+            island = PublicIsland(self.rng, self.limits, self.clock.now())
             island.seq = self._public_island_seq + 1  # one seq never stands for two states
             return LiveRoom(code, island, ScratchLog(), self.clock)
         stored = await self.store.room(code)
@@ -147,13 +138,16 @@ class Hall:
         if stored.status == "over":
             (last,) = await self.store.updates(code, stored.seq - 1, 1)
             live.final_state = codec.read_update(code, codec.decode(last)).state
+            after = await self.store.room_by_key(rematch_key(code))
+            if after and (sequel := await self.store.room(after)):
+                _, live.rematch = self._restore(sequel).room.as_rematch(after) or (code, None)
         return live
 
     def _restore(self, stored: StoredRoom) -> LiveRoom:
         now = self.clock.now()
         room = GAMES[stored.game](stored.saved, stored.seq, self.limits, now)
         room.attend(frozenset(), now)
-        return LiveRoom(stored.code, room, self.store, self.clock)
+        return LiveRoom(stored.code, room, self.store, self.clock, self.on_commit)
 
     def _roll_back(self, live: LiveRoom) -> None:
         try:
@@ -186,9 +180,9 @@ class Hall:
                 del self.opened_from[live.opened_from]
             live.opened_from = None
 
-    def _require_space(self, address: str) -> None:
+    def _require_space(self, address: str | None) -> None:
         limits = self.limits
-        if self.opened_from[address] >= limits.rooms_per_address:
+        if address and self.opened_from[address] >= limits.rooms_per_address:
             reason = f"At most {limits.rooms_per_address} rooms can be open from one address."
             raise Refusal(Code.LIMIT_REACHED, reason, "rooms_per_address")
         if len(self.rooms) >= limits.rooms:
@@ -197,6 +191,6 @@ class Hall:
 
     async def _unused_code(self) -> str:
         while True:
-            code = "".join(self._rng.choice(ALPHABET) for _ in range(CODE_LENGTH))
+            code = "".join(self.rng.choice(ALPHABET) for _ in range(CODE_LENGTH))
             if code not in self.rooms and not await self.store.was_used(code):
                 return code

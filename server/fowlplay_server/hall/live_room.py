@@ -2,18 +2,19 @@
 
 import asyncio
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from fowlplay_protocol import codec
 from fowlplay_protocol.codes import PUBLIC_ISLAND
 from fowlplay_protocol.events import Ended, Event
 from fowlplay_protocol.replies import HistoryPage, Presence, RoomSummary, Snapshot, State, Update
 from fowlplay_protocol.requests import Act
+from fowlplay_protocol.social import Rematch
 from fowlplay_server.clock import Clock, Timer
 from fowlplay_server.hall.audience import Audience, Viewer
 from fowlplay_server.rooms import GAMES
-from fowlplay_server.rooms.room import Player, Repeat, Room
-from fowlplay_server.storage.store import Entry, Log, Status, StoredRoom
+from fowlplay_server.rooms.room import COMPUTER, Player, Repeat, Room
+from fowlplay_server.storage.store import Entry, Key, Log, Status, StoredRoom
 
 log = logging.getLogger(__name__)
 
@@ -21,20 +22,27 @@ _PAGE_UPDATES = 100
 _PAGE_BYTES = codec.MAX_SERVER_MESSAGE - 1024  # less the reply's own fields
 _LISTED_PLAYERS = 4
 
+OnCommit = Callable[["LiveRoom", list[Event]], None]
+
 
 class LiveRoom:
     """Used only inside `Hall.enter`, so nobody can look between a change and its commit."""
 
-    def __init__(self, code: str, room: Room, log: Log, clock: Clock) -> None:
+    def __init__(
+        self, code: str, room: Room, log: Log, clock: Clock, on_commit: Sequence[OnCommit] = ()
+    ) -> None:
         self.code = code
         self.room = room
         self.audience = Audience(code)
         self._log = log
         self._clock = clock
+        self._on_commit = on_commit
         self._mark_committed(room.save())
 
         self.final_state: State | None = None
         """For a game that ended before it was loaded: its last state as it was stored."""
+
+        self.rematch: Rematch | None = None
 
         # The hall's own notes on this room.
         self.opened_from: str | None = None
@@ -47,10 +55,13 @@ class LiveRoom:
 
     # Commands
 
-    async def join(self, player: Player, breed: str | None, key: str | None = None) -> None:
+    async def join(self, player: Player, breed: str | None, key: Key | None = None) -> None:
         now = self._clock.now()
         if events := self.room.join(player, breed, now):
-            self.audience.tell(await self._commit(events, now, player.id, key))
+            # A room can come with somebody already in it, such as the first of a quick match.
+            seated = [player] if self.room.seq else [who for who in self.room.seats if who]
+            ids = [who.id for who in seated if who != COMPUTER]
+            self.audience.tell(await self._commit(events, now, key, ids))
 
     async def leave(self, viewer: Viewer) -> None:
         now = self._clock.now()
@@ -77,16 +88,21 @@ class LiveRoom:
         self.audience.tell(await self._commit(command(now), now))
 
     async def _commit(
-        self, events: list[Event], now: float, joined: str | None = None, key: str | None = None
+        self, events: list[Event], now: float, key: Key | None = None, seated: Sequence[str] = ()
     ) -> bytes:
         room = self.room
         room.seq += 1
         update = codec.encode(Update(self.code, room.seq, events, room.view(now)))
         stored = StoredRoom(self.code, room.game, self.status, room.seq, room.save())
-        await self._log.append(Entry(stored, update, self._clock.date(), joined, key))
+        entry = Entry(stored, update, self._clock.date(), key, seated)
+        if stored.status == "over":
+            entry = entry._replace(outcomes=room.outcomes(), rated_rules=room.rated_rules)
+        await self._log.append(entry)
         self._mark_committed(stored.saved)
         if self.has_ended and isinstance(last := events[-1], Ended):
             log.info("room %s ended: %s, winner %s", self.code, last.reason, last.winner)
+        for listener in self._on_commit:
+            listener(self, events)
         return update
 
     def _mark_committed(self, saved: bytes) -> None:
@@ -125,11 +141,38 @@ class LiveRoom:
         self._attend()
         room = self.room
         state = self.final_state or room.view(self._clock.now())
-        return Snapshot(self.code, room.seat_of(viewer.player), room.seq, state, self._presence(), room.secrets_of(viewer.player))
+        return Snapshot(
+            self.code,
+            room.seat_of(viewer.player),
+            room.seq,
+            state,
+            self._presence(),
+            room.secrets_of(viewer.player),
+            self.rematch,
+        )
 
     def unsubscribe(self, viewer: Viewer) -> None:
         self.audience.remove(viewer)
         self._attend()
+
+    async def notice_outage(self) -> bool:
+        """If no player can be heard from, the fault is likelier the server's network than theirs.
+
+        They are then all let go, which holds their clocks, before their sockets' own time-outs.
+        """
+        players = self.audience.of({who.id for who in self.room.seats if who})
+        pings = [asyncio.ensure_future(viewer.answers()) for viewer in players]
+        try:
+            for answer in asyncio.as_completed(pings):
+                if await answer:
+                    return False
+        finally:
+            for ping in pings:
+                ping.cancel()
+        for viewer in players:
+            self.unsubscribe(viewer)
+            viewer.hang_up()
+        return bool(players)
 
     def _attend(self) -> None:
         now = self._clock.now()

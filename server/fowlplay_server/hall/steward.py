@@ -83,7 +83,8 @@ class Steward:
                     await live.change(lambda now: room.call_off("server_error", now))
                     live.failures = 0
                 elif room.deadline() <= now:
-                    await live.change(room.expire)
+                    if not (room.forfeits and await live.notice_outage()):
+                        await live.change(room.expire)
                     live.failures = 0
             except Exception as error:
                 live.roll_back()
@@ -94,9 +95,7 @@ class Steward:
             live.dismiss_at = None
             live.audience.dismiss()
 
-    def every(self, seconds: float, chore: Callable[[], Awaitable[None]]) -> None:
-        """Does `chore` at once, since a server may not live long, and then again and again."""
-
+    def later(self, seconds: float, chore: Callable[[], Awaitable[None]]) -> None:
         def ring() -> None:
             if not self._stopped:
                 self._start(work())
@@ -105,10 +104,20 @@ class Steward:
             try:
                 await chore()
             except Exception:
-                log.exception("a chore failed, and is left until next time")
-            self._clock.call_at(self._clock.now() + seconds, ring)
+                log.exception("a chore failed")
 
-        self._clock.call_at(self._clock.now(), ring)
+        self._clock.call_at(self._clock.now() + seconds, ring)
+
+    def every(self, seconds: float, chore: Callable[[], Awaitable[None]]) -> None:
+        """Does `chore` at once, since a server may not live long, and then again and again."""
+
+        async def again() -> None:
+            try:
+                await chore()
+            finally:
+                self.later(seconds, again)
+
+        self.later(0, again)
 
     async def stop(self) -> None:
         """From now on no deadline falls, so a shutdown cannot cost anybody a game."""

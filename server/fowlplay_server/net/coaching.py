@@ -7,7 +7,7 @@ from fowlplay_protocol.errors import Code, Refusal
 from fowlplay_server.coach import analysis
 from fowlplay_server.duel import SavedGame
 from fowlplay_server.hall.hall import Hall
-from fowlplay_server.net.rates import PerAddress
+from fowlplay_server.net.rates import PerMinute
 from fowlplay_server.rooms.duel_setup import Transcript
 
 
@@ -16,8 +16,8 @@ class Coaching:
 
     def __init__(self, hall: Hall) -> None:
         self._hall = hall
-        self._hints = PerAddress(hall.limits.hints_per_minute)
-        self._pages = PerAddress(hall.limits.review_pages_per_minute)
+        self._hints = PerMinute(hall.limits.hints_per_minute)
+        self._pages = PerMinute(hall.limits.review_pages_per_minute)
 
     async def hint(self, address: str, game: SavedGame) -> Advice:
         if not self._hints.spend(address, self._hall.clock.now()):

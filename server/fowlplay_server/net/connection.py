@@ -8,14 +8,16 @@ from websockets.asyncio.server import ServerConnection, broadcast
 from websockets.exceptions import ConnectionClosed
 from websockets.frames import CloseCode
 
+from fowlplay_server.net.answers import answer
 from fowlplay_server.net.metrics import Metrics
 from fowlplay_server.net.rates import Allowance
 from fowlplay_server.net.service import Service
-from fowlplay_server.net.session import Session
+from fowlplay_server.net.session import Line, Session
 
 log = logging.getLogger(__name__)
 
 _FLOOD = 10  # times the message rate and burst, past which even refusals cost too much
+_PING_SECONDS = 2
 _FAIR_SHARE = 8  # messages, after which other connections get their turn
 
 
@@ -41,7 +43,14 @@ async def converse(
         note_limit(limit)
         await connection.close(CloseCode.POLICY_VIOLATION, f"{reason} ({limit})")
 
-    session = Session(service, address, send)
+    async def answers() -> bool:
+        try:
+            await asyncio.wait_for(await connection.ping(), _PING_SECONDS)
+        except (ConnectionClosed, TimeoutError):
+            return False
+        return True
+
+    session = Session(service, address, Line(send, transport.abort, answers))
     patience = Allowance(
         _FLOOD * limits.message_burst, _FLOOD * limits.messages_per_second, clock.now()
     )
@@ -56,7 +65,7 @@ async def converse(
             if not patience.spend(clock.now()):
                 await hang_up("messages_per_second", "Far too many messages")
                 break
-            await session.receive(message)
+            await answer(session, message)
             if count % _FAIR_SHARE == 0:
                 await asyncio.sleep(0)  # recv() does not yield while messages are queued
     except TimeoutError:

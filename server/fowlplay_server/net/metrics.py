@@ -39,6 +39,8 @@ class Metrics(Collector):
         service = self._service
         yield GaugeMetricFamily("fowlplay_connections", "Open connections.", len(service.sessions))
 
+        yield GaugeMetricFamily("fowlplay_queued", "Players in the queue.", len(service.matchmaker))
+
         rooms = GaugeMetricFamily("fowlplay_rooms", "Rooms in memory.", labels=["game", "phase"])
         in_memory = Counter(
             (live.room.game, live.room.phase) for live in service.hall.rooms.values()

@@ -21,24 +21,24 @@ class Allowance:
         return True
 
 
-class PerAddress:
-    """An allowance a minute for each address."""
+class PerMinute:
+    """An allowance a minute for each caller: an address, or a player."""
 
     def __init__(self, per_minute: int) -> None:
         self._per_minute = per_minute
         self._allowances: dict[str, Allowance] = {}
         self._tidied_at = 0.0
 
-    def is_spent(self, address: str, now: float) -> bool:
-        allowance = self._allowances.get(address)
+    def is_spent(self, caller: str, now: float) -> bool:
+        allowance = self._allowances.get(caller)
         return allowance is not None and allowance.left(now) < 1
 
-    def spend(self, address: str, now: float) -> bool:
+    def spend(self, caller: str, now: float) -> bool:
         if now - self._tidied_at > 60:  # a full allowance is the same as none
             self._tidied_at = now
             self._allowances = {
                 a: kept for a, kept in self._allowances.items() if kept.left(now) < self._per_minute
             }
-        if address not in self._allowances:
-            self._allowances[address] = Allowance(self._per_minute, self._per_minute / 60, now)
-        return self._allowances[address].spend(now)
+        if caller not in self._allowances:
+            self._allowances[caller] = Allowance(self._per_minute, self._per_minute / 60, now)
+        return self._allowances[caller].spend(now)

@@ -13,7 +13,10 @@ from fowlplay_server.duel import BREEDS, RULE_SETS
 from fowlplay_server.hall.hall import Hall
 from fowlplay_server.hall.tidying import expire_put_down, expire_unplayed, forget_old_games
 from fowlplay_server.net.coaching import Coaching
-from fowlplay_server.net.rates import PerAddress
+from fowlplay_server.net.rates import PerMinute
+from fowlplay_server.social.chat import Chat
+from fowlplay_server.social.lobby import Lobby
+from fowlplay_server.social.matchmaker import Matchmaker
 from fowlplay_server.storage.store import StorageError
 
 if TYPE_CHECKING:
@@ -28,8 +31,10 @@ class Service:
         self.hall = hall
         self.sessions: set[Session] = set()
         self.replies: Counter[str] = Counter()  # by error code, or "ok"
-        self.wrong_codes = PerAddress(hall.limits.wrong_codes_per_minute)
-        self.new_players = PerAddress(hall.limits.new_players_per_minute)
+        self.wrong_codes = PerMinute(hall.limits.wrong_codes_per_minute)
+        self.new_players = PerMinute(hall.limits.new_players_per_minute)
+        self.chat_lines = PerMinute(hall.limits.chat_lines_per_minute)
+        self.lobby, self.matchmaker, self.chat = Lobby(hall), Matchmaker(hall), Chat(hall)
         self.coaching = Coaching(hall)
         self.share: Callable[[Share], Awaitable[Shared]] = _cannot_share
         self.info = ServerInfo(
@@ -45,6 +50,13 @@ class Service:
         await expire_unplayed(self.hall, {s.player.id for s in self.sessions if s.greeted})
         await expire_put_down(self.hall)
         await forget_old_games(self.hall)
+
+    async def enforce_bans(self) -> None:
+        """Those who are hung up on learn why when they say hello again."""
+        if banned := await self.hall.store.bans.all():
+            for session in self.sessions:
+                if session.greeted and (session.player.id in banned or session.address in banned):
+                    session.hang_up()
 
     async def trouble(self) -> str | None:
         """Why the server could not take a turn now, if it could not."""

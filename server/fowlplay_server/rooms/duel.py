@@ -7,28 +7,35 @@ import msgspec
 
 from fowlplay_protocol.common import Abort, Action, Phase
 from fowlplay_protocol.duel import (
+    ChickenState,
     Draw,
     DuelState,
-    Fire,
-    Move,
     Resign,
     Result,
-    Special,
-    Turn,
     TurnAction,
 )
 from fowlplay_protocol.errors import Code, Refusal
 from fowlplay_protocol.events import Ended, Event, Joined, Left, OfferedDraw, Started
 from fowlplay_protocol.replies import Away
 from fowlplay_protocol.requests import Create
-from fowlplay_server.duel import BREEDS, Direction, Game, SavedGame
+from fowlplay_protocol.social import Rematch, Verdict
+from fowlplay_server.duel import BREEDS, Game, SavedGame
 from fowlplay_server.limits import Limits
 from fowlplay_server.rooms.attendance import Attendance
 from fowlplay_server.rooms.duel_clock import DuelClock
-from fowlplay_server.rooms.duel_setup import SavedDuel, Transcript, check_breed, set_up
-from fowlplay_server.rooms.room import COMPUTER, Player, Question, Repeat, Room, illegal
+from fowlplay_server.rooms.duel_setup import (
+    BY_LETTER,
+    SavedDuel,
+    Transcript,
+    check_breed,
+    letter,
+    set_up,
+    set_up_rematch,
+)
+from fowlplay_server.rooms.room import COMPUTER, Outcome, Player, Question, Repeat, Room, illegal
 
 _DAY = 86_400
+_CALLED_OFF = ("aborted", "expired", "deserted", "server_error")
 
 
 class DuelRoom(Room):
@@ -51,8 +58,13 @@ class DuelRoom(Room):
     def load(self, saved: bytes, now: float) -> None:
         self._duel = duel = msgspec.msgpack.decode(saved, type=SavedDuel)
         self._game = Game.restore(duel.game) if duel.game else self._new_game()
-        self._clock = DuelClock(duel.seconds_left, duel.increment) if duel.seconds_left else None
+        self._wind_clock()
         self._changed_at = now
+
+    def _wind_clock(self) -> None:
+        """Back to what it read at the last update."""
+        duel = self._duel
+        self._clock = DuelClock(duel.seconds_left, duel.increment) if duel.seconds_left else None
 
     def view(self, now: float) -> DuelState:
         duel, game, phase = self._duel, self._game, self.phase
@@ -60,10 +72,7 @@ class DuelRoom(Room):
             phase=phase,
             ply=game.ply,
             turn=game.turn,
-            chickens=[
-                game.chicken_state(seat, who.name) if who else None
-                for seat, who in enumerate(duel.seats)
-            ],
+            chickens=[self._chicken(seat) for seat in (0, 1)],
             legal=game.legal_actions() if phase == "playing" else [],
             clocks=[round(s * 1000) for s in self._clock.seconds_left(now)]
             if self._clock
@@ -76,8 +85,16 @@ class DuelRoom(Room):
             computer=self.seat_of(COMPUTER) if duel.level else None,
             level=duel.level,
             quiet_turns_left=game.quiet_turns_left,
+            rated=duel.rated,
+            score=self._wins() if duel.follows else None,
             draw_offer=duel.draw_offer,
         )
+
+    def _chicken(self, seat: int) -> ChickenState | None:
+        if (who := self.seats[seat]) is None:
+            return None
+        chicken = self._game.chicken_state(seat, who.name)
+        return msgspec.structs.replace(chicken, bot=True) if who.bot else chicken
 
     @property
     def phase(self) -> Phase:
@@ -85,7 +102,7 @@ class DuelRoom(Room):
 
     @property
     def public(self) -> bool:
-        return self._duel.public
+        return self._duel.public and (self._started or not self._duel.follows)
 
     @property
     def seats(self) -> list[Player | None]:
@@ -120,16 +137,64 @@ class DuelRoom(Room):
             shot=self._game.shot,
             names=[who.name if who else "" for who in duel.seats],
             breeds=duel.breeds,
-            actions=[_BY_LETTER[letter] for letter in duel.turns],
+            actions=[BY_LETTER[turn] for turn in duel.turns],
             seqs=duel.turn_seqs,
             winner=result.winner,
         )
+
+    # After the end
+
+    def outcomes(self) -> list[Outcome]:
+        result, duel = self._result, self._duel
+        if result is None or (result.winner is None and result.reason in _CALLED_OFF):
+            return []
+        verdicts: dict[int | None, list[Verdict]] = {
+            0: ["won", "lost"],
+            1: ["lost", "won"],
+            None: ["drew", "drew"],
+        }
+        return [
+            Outcome(
+                who.id,
+                verdict,
+                ", ".join(filter(None, [f"v {rival.name}", duel.level, duel.rules])),
+            )
+            for who, rival, verdict in zip(
+                self.seats, self.seats[::-1], verdicts[result.winner], strict=True
+            )
+            if who and rival and who != COMPUTER
+        ]
+
+    @property
+    def rated_rules(self) -> str | None:
+        return self._duel.rules if self._duel.rated else None
+
+    def prepare_rematch(self, code: str, asker: Player, rng: Random) -> bytes:
+        self._require_seat(asker)
+        if self.phase != "over" or not self._started:
+            raise illegal("A rematch is for a duel that has been played to its end.")
+        return set_up_rematch(self._duel, code, self._wins(), rng)
+
+    def as_rematch(self, code: str) -> tuple[str, Rematch] | None:
+        if (series := self._duel.follows) is None:
+            return None
+        waiting = [
+            1 - seat for seat, who in enumerate(self.seats) if who and self.phase == "waiting"
+        ]
+        return series.code, Rematch(code, waiting[0] if waiting else None, self._started)
+
+    def _wins(self) -> tuple[int, int]:
+        first, second = self._duel.follows.wins if self._duel.follows else (0, 0)
+        winner = self._result.winner if self._result else None
+        return first + (winner == 0), second + (winner == 1)
 
     # Coming and going
 
     def free_seat(self, player: Player) -> int | None:
         if self.phase != "waiting":
             return None
+        if series := self._duel.follows:
+            return series.players.index(player.id) if player.id in series.players else None
         first = self._duel.first_seat
         return 1 - first if self.seats[first] else first
 
@@ -140,7 +205,8 @@ class DuelRoom(Room):
         if seat is None:
             why = "is over" if self.phase == "over" else "already has two players"
             raise Refusal(Code.ROOM_FULL, f"That duel {why}.")
-        self._duel.breeds[seat] = check_breed(breed)
+        if not self._duel.follows:
+            self._duel.breeds[seat] = check_breed(breed)
         self.seats[seat] = player
         self._game = self._new_game()
         self._changed_at = now
@@ -158,6 +224,8 @@ class DuelRoom(Room):
         here = {seat for seat, id in people.items() if id in present}
         if here and self._attendance.deserted_since is not None and self.phase == "playing":
             self._changed_at = now  # an outage does not use up an untimed turn
+        if not here and self._attendance.deserted_since is None and self.phase == "playing":
+            self._wind_clock()  # an outage began some time before it was noticed
         self._attendance.update(people.keys(), here, now)
         self._run_clock(now)
 
@@ -208,9 +276,9 @@ class DuelRoom(Room):
     def _take_turn(
         self, seat: int, action: TurnAction, ply: int | None, now: float
     ) -> list[Event] | Repeat:
-        duel, game, letter = self._duel, self._game, _letter(action)
+        duel, game, played = self._duel, self._game, letter(action)
         was_theirs = ply is not None and 0 <= ply < game.ply and ply % 2 == seat
-        if ply is not None and was_theirs and duel.turns[ply] == letter:
+        if ply is not None and was_theirs and duel.turns[ply] == played:
             return Repeat(duel.turn_seqs[ply])
         self._require_current(ply)
         if self.phase == "over":
@@ -220,7 +288,7 @@ class DuelRoom(Room):
         if seat != game.turn:
             raise Refusal(Code.NOT_YOUR_TURN, "It is not your turn.")
         events = game.play(action)
-        duel.turns += letter
+        duel.turns += played
         duel.turn_seqs.append(self.seq + 1)
         if duel.draw_offer != seat or game.result:  # playing on declines an offer
             duel.draw_offer = None
@@ -260,7 +328,14 @@ class DuelRoom(Room):
         return self._next_ending()[0]
 
     def expire(self, now: float) -> list[Event]:
-        return self._end(self._next_ending()[1], now)
+        result = self._next_ending()[1]
+        if self._duel.rated and self._game.ply < 2:  # nobody is rated on a duel that never began
+            result = Result(None, "aborted")
+        return self._end(result, now)
+
+    @property
+    def forfeits(self) -> bool:
+        return self._next_ending()[1].winner is not None
 
     def call_off(self, reason: str, now: float) -> list[Event]:
         return self._end(Result(None, reason), now)
@@ -310,12 +385,3 @@ class DuelRoom(Room):
     @property
     def _can_be_put_down(self) -> bool:
         return self._duel.level is not None and not self._clock
-
-
-def _letter(action: TurnAction) -> str:
-    """u, r, d or l for a change of direction; M, F or S for the rest."""
-    return action.direction[0] if isinstance(action, Turn) else type(action).__name__[0]
-
-
-_ACTIONS: list[TurnAction] = [Move(), Fire(), Special(), *(Turn(way.word) for way in Direction)]
-_BY_LETTER = {_letter(action): action for action in _ACTIONS}

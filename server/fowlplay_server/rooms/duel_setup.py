@@ -2,17 +2,37 @@
 
 from random import Random
 
+import msgspec
 from msgspec import UNSET, Struct
 
 from fowlplay_protocol.codec import read
-from fowlplay_protocol.duel import DuelOptions, Level, Result, Shot, TimeControl, TurnAction
+from fowlplay_protocol.duel import (
+    DuelOptions,
+    Fire,
+    Level,
+    Move,
+    Result,
+    Shot,
+    Special,
+    TimeControl,
+    Turn,
+    TurnAction,
+)
 from fowlplay_protocol.errors import Code, Refusal
 from fowlplay_protocol.requests import Create
 from fowlplay_protocol.text import quoted
-from fowlplay_server.duel import BREEDS, RULE_SETS, SavedGame
+from fowlplay_server.duel import BREEDS, RULE_SETS, Direction, SavedGame
 from fowlplay_server.rooms.room import COMPUTER, Player
 
 _CLOCK_BETWEEN_PEOPLE = TimeControl(initial=300, increment=3)
+
+
+class Series(Struct, frozen=True):
+    """What a rematch takes over from the duel before it. Its lists are by the new seats."""
+
+    code: str
+    players: list[str]  # the seats are kept for them
+    wins: tuple[int, int]
 
 
 class SavedDuel(Struct, kw_only=True, omit_defaults=True):
@@ -27,7 +47,10 @@ class SavedDuel(Struct, kw_only=True, omit_defaults=True):
     level: Level | None = None  # set if the computer plays
     seed: int = 0
     seconds_left: list[float] | None = None
+    initial: float | None = None
     increment: float = 0
+    rated: bool = False
+    follows: Series | None = None  # set in a rematch
     game: SavedGame | None = None  # from the start on
     ending: Result | None = None  # a result that the rules did not give: time, resignation...
     draw_offer: int | None = None
@@ -48,13 +71,20 @@ class Transcript(Struct, frozen=True, kw_only=True):
     winner: int | None
 
 
+def letter(action: TurnAction) -> str:
+    """u, r, d or l for a change of direction; M, F or S for the rest."""
+    return action.direction[0] if isinstance(action, Turn) else type(action).__name__[0]
+
+
+_ACTIONS: list[TurnAction] = [Move(), Fire(), Special(), *(Turn(way.word) for way in Direction)]
+BY_LETTER = {letter(action): action for action in _ACTIONS}
+
+
 def set_up(request: Create, rng: Random) -> SavedDuel:
     options = read(request.options or {}, DuelOptions, Code.INVALID_OPTIONS)
-    if options.rules not in RULE_SETS:
-        raise _unknown("rule set", options.rules, list(RULE_SETS))
     check_breed(request.breed)  # now, so that it is refused ahead of any limit
     duel = SavedDuel(
-        rules=options.rules,
+        rules=check_rules(options.rules),
         shot=options.shot,
         public=options.public,
         seats=[None, None],
@@ -70,8 +100,53 @@ def set_up(request: Create, rng: Random) -> SavedDuel:
     if clock is UNSET:
         clock = _CLOCK_BETWEEN_PEOPLE if options.opponent == "human" else None
     if clock:
-        duel.seconds_left, duel.increment = [clock.initial] * 2, clock.increment
+        _wind(duel, clock)
     return duel
+
+
+def set_up_match(rules: str, first: Player, breed: str) -> bytes:
+    """A rated duel with its first seat taken. Anybody may watch it."""
+    duel = SavedDuel(
+        rules=rules,
+        shot=None,
+        public=True,
+        seats=[first, None],
+        breeds=[breed, "plain"],
+        first_seat=0,
+        rated=True,
+    )
+    _wind(duel, _CLOCK_BETWEEN_PEOPLE)
+    return msgspec.msgpack.encode(duel)
+
+
+def set_up_rematch(before: SavedDuel, code: str, wins: tuple[int, int], rng: Random) -> bytes:
+    """The same duel with the seats swapped, but never rated: its players chose each other."""
+    players = [who for who in reversed(before.seats) if who]
+    duel = SavedDuel(
+        rules=before.rules,
+        shot=before.shot,
+        public=before.public,
+        seats=[who if who == COMPUTER else None for who in players],
+        breeds=before.breeds[::-1],
+        first_seat=0,
+        level=before.level,
+        seed=rng.getrandbits(32) if before.level else 0,
+        follows=Series(code, [who.id for who in players], (wins[1], wins[0])),
+    )
+    if before.initial:
+        _wind(duel, TimeControl(before.initial, before.increment))
+    return msgspec.msgpack.encode(duel)
+
+
+def _wind(duel: SavedDuel, clock: TimeControl) -> None:
+    duel.initial, duel.increment = clock.initial, clock.increment
+    duel.seconds_left = [clock.initial] * 2
+
+
+def check_rules(rules: str) -> str:
+    if rules not in RULE_SETS:
+        raise _unknown("rule set", rules, list(RULE_SETS))
+    return rules
 
 
 def check_breed(breed: str | None, default: str = "plain") -> str:

@@ -1,5 +1,6 @@
 """A shared island: members bring animals, the host starts, and the animals walk a step a tick."""
 
+from collections import defaultdict
 from random import Random
 
 import msgspec
@@ -8,15 +9,28 @@ from msgspec import Struct
 from fowlplay_protocol.codec import read
 from fowlplay_protocol.common import Abort, Action, Phase, Square
 from fowlplay_protocol.errors import Code, Refusal
-from fowlplay_protocol.events import AnimalAdded, Ended, Event, Joined, Left, Started
-from fowlplay_protocol.island import AddAnimal, AnimalState, IslandOptions, IslandState, Start
+from fowlplay_protocol.events import AnimalAdded, Ended, Event, Joined, Left, Removed, Started
+from fowlplay_protocol.island import (
+    AddAnimal,
+    AnimalState,
+    IslandOptions,
+    IslandState,
+    Remove,
+    Start,
+)
 from fowlplay_protocol.requests import Create
-from fowlplay_protocol.text import NameTooLong, clean_name
-from fowlplay_server.island import Island, random_cats
-from fowlplay_server.rooms.room import Player, Repeat, Room, illegal
+from fowlplay_protocol.text import TooLong, clean_name
+from fowlplay_server.island import Island, Walker, random_cats
+from fowlplay_server.rooms.island_host import (
+    HOST_SEAT,
+    Removal,
+    refuse_if_removed,
+    seat_to_remove,
+    was_removed,
+)
+from fowlplay_server.rooms.room import Outcome, Player, Repeat, Room, illegal
 
 _COUNTDOWN_SECONDS = 3
-_HOST_SEAT = 0
 
 
 class Entrant(Struct, frozen=True):
@@ -41,6 +55,8 @@ class SavedIsland(Struct, kw_only=True, omit_defaults=True):
     start_seq: int | None = None
     step: int = 0
     called_off: str | None = None
+    hidden_cats: bool = False
+    removals: list[Removal] = []
 
 
 class IslandRoom(Room):
@@ -49,8 +65,6 @@ class IslandRoom(Room):
     @classmethod
     def prepare(cls, request: Create, creator: Player, rng: Random) -> bytes:
         options = read(request.options or {}, IslandOptions, Code.INVALID_OPTIONS)
-        if options.hidden_cats:
-            raise Refusal(Code.INVALID_OPTIONS, "This server cannot hide the cats.")
         try:
             cats = options.cats or random_cats(options.size, rng)
             Island(options.size, cats, options.steps)
@@ -66,6 +80,7 @@ class IslandRoom(Room):
                 host=creator.id,
                 seats=[None],
                 entrants=[],
+                hidden_cats=options.hidden_cats,
             )
         )
 
@@ -74,13 +89,17 @@ class IslandRoom(Room):
         return msgspec.msgpack.encode(self._saved)
 
     def load(self, saved: bytes, now: float) -> None:
-        self._saved = room = msgspec.msgpack.decode(saved, type=SavedIsland)
-        self._island = Island(room.size, room.cats, room.steps)
+        self._saved = msgspec.msgpack.decode(saved, type=SavedIsland)
+        self._lay_out(self._saved.step)
+        self._wait(now)
+
+    def _lay_out(self, step: int) -> None:
+        room = self._saved
+        self._island = Island(room.size, room.cats, room.steps, hidden_cats=room.hidden_cats)
         for animal in (entrant.animal for entrant in room.entrants):
             self._island.add(animal.name, animal.row, animal.col, animal.moves)
-        for _ in range(room.step):
+        for _ in range(step):
             self._island.tick()
-        self._wait(now)
 
     def view(self, now: float) -> IslandState:
         room, island = self._saved, self._island
@@ -88,18 +107,11 @@ class IslandRoom(Room):
         return IslandState(
             phase=self.phase,
             size=room.size,
-            cats=list(room.cats),
+            cats=list(room.cats) if room.called_off else island.cats_in_sight,
             bridge=island.board.bridge,
             step=island.step,
             animals=[
-                AnimalState(
-                    name=walker.name,
-                    row=walker.row,
-                    col=walker.col,
-                    fate=walker.fate,
-                    seat=seats.get(entrant.player or ""),
-                    walked=walker.walked,
-                )
+                animal_state(walker, seats.get(entrant.player or ""))
                 for walker, entrant in zip(island.walkers, room.entrants, strict=True)
             ],
             steps=room.steps,
@@ -124,16 +136,17 @@ class IslandRoom(Room):
         return self._saved.seats
 
     def free_seat(self, player: Player) -> int | None:
-        if self.phase != "waiting":
+        if self.phase != "waiting" or was_removed(player, self._saved.removals):
             return None
         if player.id == self._saved.host:
-            return _HOST_SEAT
-        seat = [*self.seats, None].index(None, _HOST_SEAT + 1)
+            return HOST_SEAT
+        seat = [*self.seats, None].index(None, HOST_SEAT + 1)
         return seat if seat < self.limits.members_per_island else None
 
     def join(self, player: Player, breed: str | None, now: float) -> list[Event]:
         if self.seat_of(player) is not None:
             return []
+        refuse_if_removed(player, self._saved.removals)
         if self.phase != "waiting":
             why = "is over" if self.phase == "over" else "has already started"
             raise Refusal(Code.ROOM_FULL, f"That island's walk {why}.")
@@ -160,10 +173,12 @@ class IslandRoom(Room):
         match action:
             case AddAnimal():
                 return self._add(player, seat, action, now)
-            case Start() | Abort() if seat != _HOST_SEAT:
+            case Start() | Abort() | Remove() if seat != HOST_SEAT:
                 raise illegal("Only the host can do that.")
             case Start():
                 return self._start(now)
+            case Remove():
+                return self._remove(action.name, now)
             case Abort() if self._saved.called_off == "aborted":
                 return Repeat(self.seq)
             case Abort():
@@ -184,7 +199,7 @@ class IslandRoom(Room):
                 reason = f"An island holds at most {self.limits.animals_per_island} animals."
                 raise Refusal(Code.ROOM_FULL, reason, "animals_per_island")
             self._island.add(name, animal.row, animal.col, animal.moves)
-        except NameTooLong as error:
+        except TooLong as error:
             raise Refusal(Code.ILLEGAL_ACTION, str(error), "name_length") from None
         except ValueError as error:
             raise illegal(str(error)) from None
@@ -201,6 +216,21 @@ class IslandRoom(Room):
         self._saved.start_seq = self.seq + 1
         self._wait(now)
         return [Started(round((self._due - now) * 1000))]
+
+    def _remove(self, name: str, now: float) -> list[Event] | Repeat:
+        """Their animals go too, unless the walk has started."""
+        room = self._saved
+        seat = seat_to_remove(name, self, room.removals)
+        if isinstance(seat, Repeat):
+            return seat
+        member, room.seats[seat] = room.seats[seat], None
+        assert member
+        room.removals.append(Removal(member, self.seq + 1))
+        if self.phase == "waiting":
+            room.entrants = [entrant for entrant in room.entrants if entrant.player != member.id]
+            self._lay_out(0)
+            self._wait(now)
+        return [Removed(member.name)]
 
     def _require_waiting(self) -> None:
         if self.phase != "waiting":
@@ -226,3 +256,26 @@ class IslandRoom(Room):
     def call_off(self, reason: str, now: float) -> list[Event]:
         self._saved.called_off = reason
         return [Ended(None, reason)]
+
+    def outcomes(self) -> list[Outcome]:
+        if self._saved.called_off:
+            return []
+        escapes: dict[str | None, list[bool]] = defaultdict(list)
+        for walker, entrant in zip(self._island.walkers, self._saved.entrants, strict=True):
+            escapes[entrant.player].append(walker.fate == "escaped")
+        return [Outcome(who.id, "played", _tally(escapes[who.id])) for who in self.seats if who]
+
+
+def animal_state(walker: Walker, seat: int | None) -> AnimalState:
+    return AnimalState(
+        name=walker.name,
+        row=walker.row,
+        col=walker.col,
+        fate=walker.fate,
+        seat=seat,
+        walked=walker.walked,
+    )
+
+
+def _tally(escapes: list[bool]) -> str:
+    return f"{sum(escapes)} of {len(escapes)} escaped" if escapes else "brought no animal"

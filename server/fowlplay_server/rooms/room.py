@@ -13,7 +13,7 @@ from fowlplay_protocol.errors import Code, Refusal
 from fowlplay_protocol.events import Event
 from fowlplay_protocol.replies import Away, State
 from fowlplay_protocol.requests import Create
-from fowlplay_protocol.social import Verdict
+from fowlplay_protocol.social import Rematch, Verdict
 from fowlplay_server.duel import SavedGame
 from fowlplay_server.limits import Limits
 
@@ -141,6 +141,15 @@ class Room(ABC):
     @property
     def rated_rules(self) -> str | None:
         """The rule set under which its outcomes are rated, if they are."""
+        return None
+
+    @property
+    def forfeits(self) -> bool:
+        """Whether its deadline would cost a player the game."""
+        return False
+
+    def as_rematch(self, code: str) -> tuple[str, Rematch] | None:
+        """The code of the room that this one follows, and what that room's audience is told."""
         return None
 
     def question(self) -> Question | None:

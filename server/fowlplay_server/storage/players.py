@@ -11,11 +11,13 @@ from fowlplay_server.rooms.room import COMPUTER, Player
 from fowlplay_server.storage.store import StorageError, Store
 
 
-async def register(store: Store, name: str, max_length: int, date: float) -> tuple[Player, str]:
+async def register(
+    store: Store, name: str, bot: bool, max_length: int, date: float
+) -> tuple[Player, str]:
     """A new player, under `name` or a free variant of it, and their token."""
     id, token = secrets.token_hex(8), secrets.token_urlsafe(32)
     for variant in _variants(name, max_length):
-        player = Player(id, variant)
+        player = Player(id, variant, bot)
         if await store.add_player(player, _hash(token), date):
             return player, token
     raise Refusal(Code.LIMIT_REACHED, "That name and its variants are taken.", "name_length")

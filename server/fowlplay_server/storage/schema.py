@@ -12,6 +12,7 @@ MIGRATIONS = [
         name TEXT NOT NULL,
         name_key TEXT NOT NULL UNIQUE,
         token_hash BLOB NOT NULL UNIQUE,
+        bot INTEGER NOT NULL,
         created_at REAL NOT NULL,
         unplayed_seen_at REAL  -- NULL once they have had a seat
     );
@@ -21,14 +22,14 @@ MIGRATIONS = [
         id INTEGER PRIMARY KEY,
         code TEXT NOT NULL UNIQUE,
         game TEXT NOT NULL,
-        creator TEXT,
+        key_owner TEXT,
         key TEXT,
         status TEXT NOT NULL,  -- running, resting, over, or forgotten: kept for its code alone
         status_at REAL NOT NULL,
         seq INTEGER NOT NULL,
         saved BLOB
     );
-    CREATE UNIQUE INDEX rooms_by_key ON rooms (creator, key) WHERE key IS NOT NULL;
+    CREATE UNIQUE INDEX rooms_by_key ON rooms (key_owner, key) WHERE key IS NOT NULL;
     CREATE INDEX rooms_by_status ON rooms (status, status_at);
 
     CREATE TABLE seats (
@@ -36,6 +37,7 @@ MIGRATIONS = [
         player TEXT NOT NULL,
         PRIMARY KEY (room, player)
     ) WITHOUT ROWID;
+    CREATE INDEX seats_by_player ON seats (player, room);
 
     CREATE TABLE updates (
         room INTEGER NOT NULL,
@@ -44,6 +46,53 @@ MIGRATIONS = [
         message BLOB NOT NULL
     );
     CREATE UNIQUE INDEX updates_by_room ON updates (room, seq);
+
+    CREATE TABLE past_games (
+        number INTEGER PRIMARY KEY,  -- in the order they ended
+        room INTEGER NOT NULL,
+        player TEXT NOT NULL,
+        verdict TEXT NOT NULL,
+        about TEXT NOT NULL,
+        rating_change INTEGER,
+        UNIQUE (room, player)  -- so no game can be counted twice
+    );
+    CREATE INDEX past_games_by_player ON past_games (player, number);
+
+    CREATE TABLE ratings (
+        player TEXT NOT NULL,
+        rules TEXT NOT NULL,
+        mu REAL NOT NULL,
+        sigma REAL NOT NULL,
+        wins INTEGER NOT NULL,
+        losses INTEGER NOT NULL,
+        draws INTEGER NOT NULL,
+        PRIMARY KEY (player, rules)
+    ) WITHOUT ROWID;
+    CREATE INDEX leaderboard ON ratings (rules, mu DESC, player);
+
+    CREATE TABLE chat (
+        room INTEGER NOT NULL,
+        line TEXT NOT NULL,
+        at REAL NOT NULL,
+        player TEXT NOT NULL,
+        name TEXT NOT NULL,
+        seat INTEGER,
+        text TEXT NOT NULL,
+        UNIQUE (room, line)
+    );
+    CREATE INDEX chat_in_order ON chat (room);
+
+    CREATE TABLE mutes (
+        player TEXT NOT NULL,
+        muted TEXT NOT NULL,
+        PRIMARY KEY (player, muted)
+    ) WITHOUT ROWID;
+    CREATE INDEX mutes_by_speaker ON mutes (muted);
+
+    CREATE TABLE bans (
+        banned TEXT PRIMARY KEY,  -- a player's id, or an address
+        at REAL NOT NULL
+    ) WITHOUT ROWID;
     """,
 ]
 

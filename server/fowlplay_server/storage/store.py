@@ -1,11 +1,16 @@
 """What the server needs from a database. A write returns only once it is committed."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from math import inf
-from typing import Literal, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol
 
-from fowlplay_server.rooms.room import Player
+from fowlplay_server.rooms.room import Outcome, Player
+
+if TYPE_CHECKING:
+    from fowlplay_server.storage.bans import Bans
+    from fowlplay_server.storage.records import Records
+    from fowlplay_server.storage.talk import Talk
 
 Status = Literal["running", "resting", "over"]
 """Only running rooms are loaded at start-up. The others are read when somebody asks."""
@@ -23,14 +28,27 @@ class StoredRoom(NamedTuple):
     saved: bytes
 
 
+class Key(NamedTuple):
+    """Under one key only one room is ever made."""
+
+    owner: str
+    name: str
+
+
+def rematch_key(code: str) -> Key:
+    return Key("rematch", code)
+
+
 class Entry(NamedTuple):
     """One update and the room as it leaves it. They are stored together or not at all."""
 
     room: StoredRoom
     message: bytes  # the update, exactly as it is sent
     date: float
-    joined: str | None = None  # a player who takes a seat in this update; the creator in the first
-    key: str | None = None  # the creator's key, in the first
+    key: Key | None = None  # in the first update
+    seated: Collection[str] = ()  # the players who take a seat in this update
+    outcomes: Sequence[Outcome] = ()  # in the last update
+    rated_rules: str | None = None
 
 
 class Log(Protocol):
@@ -65,6 +83,9 @@ class Tally:
 
 class Store(Log, Protocol):
     tally: Tally
+    records: "Records"
+    talk: "Talk"
+    bans: "Bans"
 
     async def probe(self) -> None:
         """Commits a write that changes nothing, to find out whether one can be."""
@@ -76,7 +97,9 @@ class Store(Log, Protocol):
 
     async def has_sat(self, player: str, code: str) -> bool: ...
 
-    async def room_by_key(self, creator: str, key: str) -> str | None: ...
+    async def room_by_key(self, key: Key) -> str | None: ...
+
+    async def running_rooms_of(self, player: str) -> list[str]: ...
 
     async def running_rooms(self) -> list[StoredRoom]: ...
 

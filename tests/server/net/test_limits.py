@@ -1,6 +1,6 @@
 """Past a limit, the answer names it."""
 
-from fowlplay_server.net.rates import PerAddress
+from fowlplay_server.net.rates import PerMinute
 from tests.support.in_memory import open_island, start_duel
 
 ELSEWHERE = "192.0.2.2"
@@ -125,7 +125,7 @@ def test_an_island_holds_only_so_many_members_and_animals(start_server):
 
 
 def test_addresses_that_have_gone_quiet_are_forgotten():
-    guesses = PerAddress(10)
+    guesses = PerMinute(10)
     for number in range(50):
         guesses.spend(f"192.0.2.{number}", now=100)
     guesses.spend("192.0.2.200", now=161)

@@ -1,0 +1,1 @@
+"""What goes on around the games: the lobby, quick matches and chat."""

@@ -1,0 +1,30 @@
+"""The players and addresses that the operator has shut out."""
+
+from fowlplay_protocol.text import name_key
+from fowlplay_server.storage.sql import Sql
+
+
+class Bans:
+    """A ban is on a player's id or on an address. The two cannot be mistaken for each other."""
+
+    def __init__(self, sql: Sql) -> None:
+        self._sql = sql
+
+    async def find_player(self, name_or_id: str) -> str | None:
+        query = "SELECT id FROM players WHERE id = ?1 OR name_key = ?2 ORDER BY id != ?1"
+        found = self._sql.column(query, name_or_id, name_key(name_or_id))
+        return found[0] if found else None
+
+    async def add(self, banned: str, date: float) -> None:
+        await self._sql.change("INSERT OR IGNORE INTO bans VALUES (?, ?)", (banned, date))
+
+    async def lift(self, banned: str) -> bool:
+        return bool(await self._sql.change("DELETE FROM bans WHERE banned = ?", (banned,)))
+
+    async def covers(self, player: str, address: str) -> bool:
+        return bool(self._sql.rows("SELECT 1 FROM bans WHERE banned IN (?, ?)", player, address))
+
+    async def all(self) -> dict[str, str | None]:
+        """Each banned id with its player's name, and each address with None."""
+        query = "SELECT banned, name FROM bans LEFT JOIN players ON id = banned ORDER BY at"
+        return dict(self._sql.rows(query))

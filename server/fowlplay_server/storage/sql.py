@@ -1,0 +1,38 @@
+"""Queries and writes on one SQLite connection, with its failures as `StorageError`.
+
+Queries run on the event loop: each one is a short walk of an index, cheaper than a thread hop.
+"""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from typing import Any
+
+from fowlplay_server.storage.group_commit import GroupCommit
+from fowlplay_server.storage.store import StorageError, Tally
+
+
+class Sql:
+    def __init__(self, db: sqlite3.Connection) -> None:
+        self.db = db  # for use inside a job of `write`
+        self.tally = Tally()
+        self.write = GroupCommit(db, self.tally).write
+
+    async def change(self, statement: str, *rows: tuple[object, ...]) -> int:
+        """Commits the statement for each row of values, and says how many rows it changed."""
+        return await self.write(lambda: self.db.executemany(statement, rows).rowcount)
+
+    @contextmanager
+    def reading(self, query: str, *values: object) -> Iterator[sqlite3.Cursor]:
+        try:
+            with closing(self.db.execute(query, values)) as rows:
+                yield rows
+        except sqlite3.Error as error:
+            raise StorageError(str(error)) from error
+
+    def rows(self, query: str, *values: object) -> list[Any]:
+        with self.reading(query, *values) as rows:
+            return rows.fetchall()
+
+    def column(self, query: str, *values: object) -> list[Any]:
+        return [value for (value,) in self.rows(query, *values)]
