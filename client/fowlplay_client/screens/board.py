@@ -1,5 +1,7 @@
 """The widget that shows either game's board, as large as there is room for, and its frame."""
 
+import time
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -7,17 +9,25 @@ from rich.text import Text
 from textual import events
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
-from textual.geometry import Size
+from textual.geometry import Region, Size
 from textual.message import Message
+from textual.strip import Strip
+from textual.timer import Timer
 from textual.widget import Widget
 
 from fowlplay_client.screens.canvas import Canvas
+from fowlplay_client.screens.duel_film import duel_film
+from fowlplay_client.screens.duel_picture import DuelPicture
+from fowlplay_client.screens.film import Film, Projector
+from fowlplay_client.screens.island_film import island_film
+from fowlplay_client.screens.island_picture import IslandPicture
 from fowlplay_client.screens.page import Page
-from fowlplay_client.screens.palette import MUTED, YOLK, chip
+from fowlplay_client.screens.palette import CHALK, MUTED, YOLK, chip
 from fowlplay_client.screens.widgets import KeyBar, Words
 
 _NO_ROOM = "The board needs a larger window."
 _SHORTEST_SIDE = 21
+_SECONDS_A_FRAME = 1 / 30
 
 
 class Picture(Protocol):
@@ -27,8 +37,19 @@ class Picture(Protocol):
         """The largest drawing that fits, if any does."""
 
 
+def film_between(before: Picture, after: Picture) -> Film[Picture] | None:
+    if isinstance(before, DuelPicture) and isinstance(after, DuelPicture):
+        return duel_film(before, after)
+    if isinstance(before, IslandPicture) and isinstance(after, IslandPicture):
+        return island_film(before, after)
+    return None
+
+
 class BoardView(Widget):
-    """Takes the size of its drawing, and leaves at least `beside` columns of its parent free."""
+    """Takes the size of its drawing, and leaves at least `beside` columns of its parent free.
+
+    It animates the way from each picture to the next. While nothing moves, no timer runs.
+    """
 
     ALLOW_SELECT = False
 
@@ -38,32 +59,57 @@ class BoardView(Widget):
 
     def __init__(self, beside: int) -> None:
         super().__init__()
+        self.clock: Callable[[], float] = time.monotonic
         self._beside = beside
         self._picture: Picture | None = None
+        self._projector = Projector[Picture]()
+        self._ticker: Timer | None = None
         self._space = Size(0, 0)
-        self._drawing = Text()
+        self._strips: list[Strip] = []
 
     def show(self, picture: Picture) -> None:
-        if picture != self._picture:
+        if picture != (before := self._picture):
             self._picture = picture
-            self._redraw()
+            if before and self._space:
+                moving = self.app.animation_level != "none"
+                film = film_between(before, picture) if moving else None
+                self._projector.load(film, before, self.clock())
+            self._lay_out()
 
     def fit(self, space: Size) -> None:
         self._space = space
-        self._redraw()
+        self._lay_out()
 
-    def render(self) -> Text:
-        return self._drawing
+    def render_line(self, y: int) -> Strip:
+        return self._strips[y] if y < len(self._strips) else Strip.blank(self.size.width)
 
-    def _redraw(self) -> None:
-        width, height = self._space
+    def _lay_out(self) -> None:
         if self._picture and self._space:
-            canvas = self._picture.draw(width - self._beside, height, self.app.no_color)
-            self._drawing = canvas.text() if canvas else Text(_NO_ROOM)
-            self.styles.width = canvas.width if canvas else len(_NO_ROOM)
-            self.styles.height = lines = canvas.height if canvas else 1
-            self.post_message(self.Drawn(lines))
-            self.refresh()
+            self._draw_frame()
+            self.styles.width = self._strips[0].cell_length
+            self.styles.height = len(self._strips)
+            self.post_message(self.Drawn(len(self._strips)))
+
+    def _draw_frame(self) -> None:
+        assert self._picture
+        frame, (width, height) = self._projector.frame(self.clock()), self._space
+        if frame and not self._ticker:
+            self._ticker = self.set_interval(_SECONDS_A_FRAME, self._draw_frame)
+        elif self._ticker and not frame:
+            self._ticker.stop()
+            self._ticker = None
+        canvas = (frame or self._picture).draw(width - self._beside, height, self.app.no_color)
+        if canvas is None:
+            canvas = Canvas(len(_NO_ROOM), 1)
+            canvas.write(0, 0, _NO_ROOM, CHALK)
+        self._repaint([Strip(canvas.line(y), canvas.width) for y in range(canvas.height)])
+
+    def _repaint(self, strips: list[Strip]) -> None:
+        """Only the lines that differ, which keeps a frame small on a slow link."""
+        old, self._strips = self._strips, strips
+        for y, strip in enumerate(strips):
+            if y >= len(old) or strip != old[y]:
+                self.refresh(Region(0, y, strip.cell_length, 1))
 
 
 class _Table(Horizontal):

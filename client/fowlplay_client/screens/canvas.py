@@ -1,10 +1,12 @@
 """A grid of characters to draw boards on, with sprites at two pixels a character."""
 
 from collections.abc import Mapping, Sequence
+from functools import cache
 from itertools import groupby
 from typing import NamedTuple
 
 from rich.cells import cell_len, set_cell_size
+from rich.segment import Segment
 from rich.style import Style
 from rich.text import Text
 
@@ -13,6 +15,9 @@ from fowlplay_protocol.common import Square
 
 Sprite = Sequence[str]
 """Rows of pixels. Each letter names an ink, and a dot lets the ground show."""
+
+Point = tuple[float, float]
+"""A row and a column, which may lie between squares."""
 
 
 class Box(NamedTuple):
@@ -36,9 +41,10 @@ class Grid(NamedTuple):
     size: int
     first: Box
 
-    def box(self, square: Square) -> Box:
+    def box(self, at: Point, shift: Point = (0, 0)) -> Box:
         x, y, width, height = self.first
-        return Box(x + square[1] * width, y + square[0] * height, width, height)
+        down, across = round((at[0] + shift[0]) * height), round((at[1] + shift[1]) * width)
+        return Box(x + across, y + down, width, height)
 
     def squares(self) -> list[Square]:
         return [(row, col) for row in range(self.size) for col in range(self.size)]
@@ -51,6 +57,11 @@ class _Look(NamedTuple):
     reverse: bool = False
 
 
+@cache
+def _style(look: _Look) -> Style:
+    return Style(color=look.ink, bgcolor=look.ground, bold=look.bold, reverse=look.reverse)
+
+
 class Canvas:
     """Whatever falls outside it is dropped. With `mono`, sprites are silhouettes."""
 
@@ -58,6 +69,7 @@ class Canvas:
         self.width, self.height, self.mono = width, height, mono
         blank = (" ", _Look(CHALK, ground))
         self._cells = {(x, y): blank for y in range(height) for x in range(width)}
+        self._names: dict[tuple[int, int], range] = {}  # the columns of the name that is there
 
     def fill(self, box: Box, ground: str) -> None:
         for y in range(box.y, box.y + box.height):
@@ -78,11 +90,14 @@ class Canvas:
         self.write(x, y, text, ink, bold=bold, solid=solid)
 
     def name(self, box: Box, text: str, ink: str) -> None:
-        """Somebody's text, cut to fit. It is kept in one piece, so draw nothing over it."""
+        """Somebody's text, cut to fit. It is one piece: drawing over any of it wipes it all."""
         text = set_cell_size(text, min(cell_len(text), box.width))
         x, y, width, _ = box.centred(cell_len(text), 1)
-        for at in range(x, x + width):
-            self._put(at, y, text if at == x else "", _Look(ink, self._ground(x, y)))
+        columns = range(x, x + width)
+        if all((at, y) in self._cells for at in columns):
+            for at in columns:
+                self._put(at, y, text if at == x else "", _Look(ink, self._ground(x, y)))
+            self._names |= {(at, y): columns for at in columns}
 
     def paint(self, box: Box, sprite: Sprite, inks: Mapping[str, str]) -> Box:
         """Draws `sprite` in the middle of `box`, and says where that was."""
@@ -103,14 +118,13 @@ class Canvas:
     def text(self) -> Text:
         text = Text(no_wrap=True, overflow="crop")
         for y in range(self.height):
-            cells = (self._cells[x, y] for x in range(self.width))
             text.append("\n" if y else "")
-            for look, run in groupby(cells, key=lambda cell: cell[1]):
-                style = Style(
-                    color=look.ink, bgcolor=look.ground, bold=look.bold, reverse=look.reverse
-                )
-                text.append("".join(character for character, _ in run), style)
+            text.append_tokens((segment.text, segment.style) for segment in self.line(y))
         return text
+
+    def line(self, y: int) -> list[Segment]:
+        runs = groupby((self._cells[x, y] for x in range(self.width)), key=lambda cell: cell[1])
+        return [Segment("".join(sign for sign, _ in run), _style(look)) for look, run in runs]
 
     def _pixels(self, x: int, y: int, top: str | None, bottom: str | None) -> None:
         ground = self._ground(x, y)
@@ -125,5 +139,8 @@ class Canvas:
         return self._cells[x, y][1].ground if (x, y) in self._cells else NIGHT
 
     def _put(self, x: int, y: int, character: str, look: _Look) -> None:
+        for at in self._names.get((x, y), ()):
+            self._cells[at, y] = (" ", self._cells[at, y][1])
+            del self._names[at, y]
         if (x, y) in self._cells:
             self._cells[x, y] = (character, look)

@@ -1,7 +1,7 @@
-"""A duel, for its players and its watchers."""
+"""A duel's screen, for its players and its watchers: its parts, and what the keys do."""
 
-from collections import deque
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from typing import ClassVar
 
@@ -9,23 +9,26 @@ from rich.text import Text
 from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import VerticalScroll
 from textual.message import Message
 
 from fowlplay_client import Abort, Draw, DuelState, Fire, Move, Resign, Special, Turn, Update
-from fowlplay_client.narration import IDLE_WARNING, duel_result, hint, narrate, seat_name
 from fowlplay_client.recording import Recording
+from fowlplay_client.screens import duel_words
+from fowlplay_client.screens.bell import Bell
 from fowlplay_client.screens.dialog import Confirm
-from fowlplay_client.screens.duel_panel import card, ending, verdict
-from fowlplay_client.screens.duel_picture import DuelPicture, side_of
-from fowlplay_client.screens.palette import CHALK, MUTED, YOLK, chip
+from fowlplay_client.screens.duel_coach import CoachBox
+from fowlplay_client.screens.duel_log import DuelLog
+from fowlplay_client.screens.duel_panel import Card
+from fowlplay_client.screens.duel_picture import DuelPicture
+from fowlplay_client.screens.duel_rematch import Rematches, awaits_rematch
+from fowlplay_client.screens.guide import GuidedVisit
+from fowlplay_client.screens.looks import preferences
 from fowlplay_client.screens.replay import ReplayScreen
 from fowlplay_client.screens.room import RoomScreen
 from fowlplay_client.screens.widgets import Key, Words, complaint
 from fowlplay_client.usher import TROUBLE
 from fowlplay_client.visit import Visit
 from fowlplay_protocol.duel import ChickenState, Facing, TurnAction
-from fowlplay_protocol.events import Event
 from fowlplay_protocol.text import printable
 
 _WAYS: dict[Facing, tuple[str, ...]] = {
@@ -35,8 +38,7 @@ _WAYS: dict[Facing, tuple[str, ...]] = {
     "right": ("→", "right", "d", "l"),
 }
 _TURN_KEYS = {key: way for way, keys in _WAYS.items() for key in keys}
-_LOG_LINES = 60
-_WARN_AT_TURNS = 20
+_ROOM_FOR_EVERY_KEY = 90  # columns
 
 
 class DuelScreen(RoomScreen[DuelState]):
@@ -45,102 +47,73 @@ class DuelScreen(RoomScreen[DuelState]):
         Binding("r", "resign"),
         Binding("o", "draw"),
         Binding("x", "abort"),
-        Binding("enter", "again"),
+        Binding("enter", "rematch"),
         Binding("i", "hint"),
+        Binding("g", "skip_guide"),
         Binding("v", "review"),
     ]
 
     def __init__(self, visit: Visit) -> None:
         super().__init__(visit)
-        self._cards = [Words(classes="card"), Words(classes="card")]
-        self._notice, self._lines = Words(id="notice"), Words()
-        self._scroll = VerticalScroll(self._lines, id="log", can_focus=False)
-        self._story: deque[list[Text]] = deque(maxlen=_LOG_LINES)  # the sentences of each update
-        self._last_turns: deque[list[Event]] = deque(maxlen=2)
-        self._taken_ply = self._shown_ply = self.room.state.ply
-        self._shown_at = 0.0
-        self._starting_again = False
+        room = self.room
+        self.bell = Bell(room.seat)
+        self._cards = [Card(room, 0), Card(room, 1)]
+        self._notice, self._story = Words(id="notice"), DuelLog(room.seat)
+        self._coach = CoachBox(room, isinstance(visit, GuidedVisit), self.say)
+        self._rematches = Rematches(visit)
+        self._picture = DuelPicture(room.state, room.seat)
+        self._rating = ""
+        self._shown_ply, self._shown_at = room.state.ply, 0.0
 
     # Drawing
 
     def side_panel(self) -> ComposeResult:
-        yield from self._cards
-        yield self._notice
-        yield self._scroll
-
-    def take(self, update: Update[DuelState]) -> None:
-        state = update.state
-        if state.ply > self._taken_ply:
-            self._taken_ply = state.ply
-            self._last_turns.append(update.events)
-        told = []
-        for event in update.events:
-            if sentence := narrate(event, state):
-                seat = getattr(event, "seat", None)
-                colour = CHALK if seat is None else side_of(seat, self.room.seat).colour
-                told.append(Text(printable(sentence), colour))
-        if told:
-            self._story.append(told)
-            *older, newest = self._story
-            lines = [line for turn in older for line in turn]
-            lines += [Text.assemble("» ", line, style="bold") for line in newest]
-            self._lines.show(Text("\n").join(lines))
+        yield from (*self._cards, self._coach, self._notice, self._story)
 
     def on_mount(self) -> None:
-        self._scroll.anchor()
+        self.run_worker(self._keep_an_eye_on_the_rival())
+
+    def take(self, update: Update[DuelState]) -> None:
+        state, last = update.state, self._picture
+        if state.ply > last.state.ply:
+            self._picture = DuelPicture(state, last.viewer, update.events, last.events)
+        else:
+            self._picture = replace(last, state=state)
+        self.board.show(self._picture)  # every turn, so that each has its own beat
+        self._story.take(update)
+        self._coach.take(update)
+        if self.bell.rings_for(state) and preferences().bell:
+            self.app.bell()
+        if state.phase == "over" and state.rated and self._mine:
+            self.run_worker(self._fetch_rating())
 
     def draw(self) -> None:
-        room, state = self.room, self.room.state
+        state = self.room.state
         if state.ply != self._shown_ply:
             self._shown_ply, self._shown_at = state.ply, Message().time  # the clock of key events
-        recent = [event for turn in self._last_turns for event in turn]
-        self.board.show(DuelPicture(state, room.seat, recent))
-        for seat, words in enumerate(self._cards):
-            words.show(card(state, seat, room.seat, words.size.width or self.SIDE_WIDTH - 4, room))
-            words.set_class(state.phase == "playing" and state.turn == seat, "to-move")
-        self._notice.show(self._notice_text())
-        self._notice.display = bool(self._notice.text)
-
-    def _notice_text(self) -> Text:
-        state, seat = self.room.state, self.room.seat
-        if state.result:
-            return ending(state, seat)
-        notes = []
-        if state.draw_offer is not None:
-            who = printable(seat_name(state, state.draw_offer))
-            notes.append(
-                "You offer a draw." if state.draw_offer == seat else f"{who} offers a draw."
-            )
-        if (left := state.quiet_turns_left) is not None and left <= _WARN_AT_TURNS:
-            turns = "1 more turn" if left == 1 else f"{left} more turns"
-            notes.append(f"{turns} with no hit, and hit points decide.")
-        return Text("\n".join(notes))
+        for card in self._cards:
+            card.draw()
+        self._coach.draw()
+        notice = duel_words.notice(state, self.room.seat, self._rating, self._rematches.news())
+        self._notice.show(notice)
+        self._notice.display = bool(notice)
+        if self._rematches.is_due and self.is_active:
+            self.action_rematch()
 
     def heading(self) -> str:
-        state = self.room.state
-        against = f" against the computer ({printable(state.level)})" if state.level else ""
-        turn = state.ply + (state.phase == "playing")
-        title = f"{'Egg duel' if state.rules == 'eggs' else 'Duel'}{against}"
-        return f"{title}, turn {turn}" if turn else title
+        return duel_words.heading(self.room.state)
 
     def status(self) -> tuple[Text, str]:
-        state, seat = self.room.state, self.room.seat
-        if state.phase == "waiting":
-            return chip("WAITING", MUTED), "The duel starts when a second player joins."
-        if state.phase == "over":
-            return chip(verdict(state, seat), YOLK), duel_result(state)
-        label = "YOUR TURN" if self.room.my_turn else f"{seat_name(state, state.turn)} to move"
-        latest = " ".join(line.plain for line in self._story[-1]) if self._story else ""
-        if self.room.my_turn and state.ply < len(state.chickens):
-            latest = "Press the way you face to move, or another way to turn."
-        elif self.room.my_turn and self._mine and self._mine.idle_warning:
-            latest = f"{IDLE_WARNING} {latest}"
-        return chip(printable(label), side_of(state.turn, seat).colour), latest
+        """On one line, as a second would shrink the board. The log has the whole of it."""
+        label, sentence = duel_words.status(self.room.state, self.room.seat, self._story.latest)
+        line = Text(printable(sentence))
+        if self.room.state.phase == "playing":
+            line.truncate(max(1, self.app.size.width - label.cell_len - 1), overflow="ellipsis")
+        return label, line.plain
 
     def keys(self) -> Iterator[Key]:
         state, mine = self.room.state, self._mine
-        if self._can_play_again:
-            yield Key("enter", "play again", "again")
+        yield from self._rematches.keys()
         if state.phase == "over" and state.ply:
             yield Key("v", "review", "review")
         if mine is None or state.phase != "playing":
@@ -148,12 +121,14 @@ class DuelScreen(RoomScreen[DuelState]):
         for way, (arrow, *_) in _WAYS.items():
             yield Key(arrow, "go" if way == "right" else "", f"press('{way}')")
         yield Key("space", "fire", "press('space')")
+        if self._coach.is_teaching:
+            yield Key("g", "skip the guide", "skip_guide")
+            return
         if mine.special:
             yield Key("e", printable(mine.special), "press('e')")
-        if state.ply < len(state.chickens):
-            yield Key("x", "abort", "abort")
-        else:
-            yield Key("r", "resign", "resign")
+        if not mine.special or self.app.size.width >= _ROOM_FOR_EVERY_KEY:
+            early = state.ply < len(state.chickens)
+            yield Key("x", "abort", "abort") if early else Key("r", "resign", "resign")
         if state.computer is None:
             offered = state.draw_offer not in (None, self.room.seat)
             yield Key("o", "accept" if offered else "draw", "draw")
@@ -162,6 +137,8 @@ class DuelScreen(RoomScreen[DuelState]):
 
     def cost_of_leaving(self) -> str | None:
         state = self.room.state
+        if awaits_rematch(state):
+            return "This withdraws your offer."
         if state.phase == "waiting":
             return "This calls the duel off."
         if state.phase == "playing" and (state.computer is None or state.clocks):
@@ -210,18 +187,13 @@ class DuelScreen(RoomScreen[DuelState]):
             self.app.push_screen(Confirm("abort", question, lambda: self.send(Abort())))
 
     def action_hint(self) -> None:
-        if self._mine and self.room.connected:
-            self.say(Text("The coach is thinking…", MUTED))
-            self.run_worker(self._hint(), group="hint", exclusive=True)
+        if self._mine and self.room.connected and self.room.state.phase == "playing":
+            self._coach.give_hint()
 
-    async def _hint(self) -> None:
-        try:
-            advice = await self.room.hint()
-        except TROUBLE as trouble:
-            self.say(complaint(trouble))
-        else:
-            if advice.ply == self.room.state.ply:
-                self.say(Text.assemble((hint(advice), f"bold {YOLK}"), " ", advice.why))
+    def action_skip_guide(self) -> None:
+        self._coach.skip_lessons()
+
+    # After the end
 
     def action_review(self) -> None:
         if self.room.state.phase == "over" and self.room.connected:
@@ -236,26 +208,30 @@ class DuelScreen(RoomScreen[DuelState]):
         else:
             self.app.push_screen(ReplayScreen(recording, client.review(code)))
 
-    def action_again(self) -> None:
-        if self._can_play_again and self._mine and not self._starting_again:
-            self._starting_again = True
-            self.run_worker(self._play_again(self._mine.breed))
+    def action_rematch(self) -> None:
+        if self._rematches.is_open:
+            self._rematches.go()
+            self.run_worker(self._rematch())
 
-    async def _play_again(self, breed: str) -> None:
-        # A resumed duel may be on another server than the usher's.
-        state, usher = self.room.state, replace(self.fowlplay.usher, server=self.visit.server)
-        options = {"level": state.level, "rules": state.rules, "shot": state.shot}
+    async def _rematch(self) -> None:
         try:
-            self.fowlplay.enter(await usher.play(breed, seat=self.room.seat, **options))
+            self.fowlplay.enter(await self._rematches.next_visit(self.fowlplay.usher))
         except TROUBLE as trouble:
-            self._starting_again = False
             self.say(complaint(trouble))
+
+    async def _keep_an_eye_on_the_rival(self) -> None:
+        await self.fowlplay.departures()
+        await self._rematches.keep_an_eye_on_the_rival()
+
+    async def _fetch_rating(self) -> None:
+        with suppress(*TROUBLE):  # the player's record has it too
+            record = await self.visit.client.record()
+            self._rating = duel_words.new_rating(record, self.room.code, self.room.state.rules)
 
     @property
     def _mine(self) -> ChickenState | None:
         return None if self.room.seat is None else self.room.state.chickens[self.room.seat]
 
     @property
-    def _can_play_again(self) -> bool:
-        state = self.room.state
-        return state.phase == "over" and state.computer is not None and self._mine is not None
+    def _inviting(self) -> bool:
+        return super()._inviting and not awaits_rematch(self.room.state)

@@ -1,17 +1,38 @@
-"""The words beside a duel's board: each chicken's card, and the result."""
+"""The words beside a duel's board: each chicken's card, and the verdict."""
 
 import math
 
 from rich.text import Text
 
 from fowlplay_client import DuelState, Room
-from fowlplay_client.narration import duel_result, minutes
+from fowlplay_client.narration import minutes
 from fowlplay_client.screens.duel_picture import ARROWS, side_of
 from fowlplay_client.screens.palette import ALARM, CHALK, MUTED, RULE, YOLK, chip
+from fowlplay_client.screens.widgets import Words
 from fowlplay_protocol.duel import ChickenState
 from fowlplay_protocol.text import printable
 
 _SHORT_OF_TIME_MS = 20_000
+_NARROWEST = 22
+
+
+class Card(Words):
+    """A live duel's card. Over a run of rematches its frame counts the wins."""
+
+    DEFAULT_CSS = "Card { border-title-color: $primary; border-title-align: right; }"
+
+    def __init__(self, room: Room[DuelState], seat: int) -> None:
+        super().__init__(classes="card")
+        self._room, self._seat = room, seat
+
+    def draw(self) -> None:
+        room, state, seat = self._room, self._room.state, self._seat
+        self.show(card(state, seat, room.seat, self.size.width or _NARROWEST, room))
+        self.set_class(state.phase == "playing" and state.turn == seat, "to-move")
+        wins = state.score[seat] if state.score else None
+        title = None if wins is None else "1 win" if wins == 1 else f"{wins} wins"
+        if title != self.border_title:
+            self.border_title = title
 
 
 def card(
@@ -22,7 +43,8 @@ def card(
     if chicken is None:
         return Text("An empty seat\n\n\n", MUTED)
     badge = chip(f"{seat + 1}{ARROWS[chicken.facing]}", side.colour)
-    name = Text.assemble(badge, " ", (printable(chicken.name), f"bold {side.colour}"))
+    bot = ("[bot] " * (chicken.bot and seat != state.computer), MUTED)  # no name can push it out
+    name = Text.assemble(badge, " ", bot, (printable(chicken.name), f"bold {side.colour}"))
     who = "your" if seat == viewer else "its"
     aim = Text.assemble((side.mark, f"bold {side.colour}"), (f" {who} aim", MUTED))
     special = f"{chicken.special} x{chicken.specials_left}" if chicken.special else ""
@@ -50,11 +72,6 @@ def verdict(state: DuelState, viewer: int | None) -> str:
     if viewer is None:
         return "GAME OVER"
     return "YOU WIN" if state.result.winner == viewer else "YOU LOSE"
-
-
-def ending(state: DuelState, viewer: int | None) -> Text:
-    headline = " ".join(verdict(state, viewer))
-    return Text.assemble((headline, f"bold {YOLK}"), "\n", printable(duel_result(state)))
 
 
 def _clock(state: DuelState, seat: int, live: Room[DuelState] | None) -> Text:

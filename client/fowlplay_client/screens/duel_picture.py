@@ -1,12 +1,13 @@
 """A duel's board, drawn from a state and the events that led to it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from fowlplay_client import DuelState
 from fowlplay_client.screens import palette
 from fowlplay_client.screens.canvas import Box, Canvas, Grid
+from fowlplay_client.screens.film import Motion
 from fowlplay_client.screens.sprites import CHICKENS, EGGS, INKS
 from fowlplay_protocol.common import Square
 from fowlplay_protocol.duel import ChickenState, Facing
@@ -15,8 +16,6 @@ from fowlplay_protocol.events import Event, Fired, Healed, Hit, Idled, Moved, Pu
 ARROWS: dict[Facing, str] = {"left": "◄", "up": "▲", "down": "▼", "right": "►"}
 _GUTTER = 3
 _TALLEST = 6
-_CROSSFIRE = "#5b5566"
-_STRUCK = "#5e2028"
 
 
 class Side(NamedTuple):
@@ -25,8 +24,8 @@ class Side(NamedTuple):
     mark: str  # on those squares
 
 
-NEAR = Side(palette.BLUE, "#27587a", "+")
-FAR = Side(palette.ORANGE, "#74501c", "!")
+NEAR = Side(palette.BLUE, palette.BLUE_TINT, "+")
+FAR = Side(palette.ORANGE, palette.ORANGE_TINT, "!")
 
 
 def side_of(seat: int, viewer: int | None) -> Side:
@@ -39,6 +38,8 @@ class DuelPicture:
     state: DuelState
     viewer: int | None = None
     events: Sequence[Event] = ()
+    earlier: Sequence[Event] = ()  # of the turn before, whose traces stay too
+    motion: Motion = field(default=Motion(), kw_only=True)
 
     def draw(self, width: int, height: int, mono: bool = False) -> Canvas | None:
         size = self.state.size
@@ -52,26 +53,40 @@ class DuelPicture:
 
     def _draw(self, canvas: Canvas, grid: Grid) -> None:
         chickens = [(seat, c) for seat, c in enumerate(self.state.chickens) if c]
-        standing = {(c.row, c.col): seat for seat, c in chickens}
-        struck = {event.seat for event in self.events if isinstance(event, Hit)}
+        shifts = self.motion.shifts
+        standing = {(c.row, c.col) for seat, c in chickens if seat not in shifts}
+        hit = {event.seat for event in self._recent if isinstance(event, Hit)}
+        struck = {(c.row, c.col) for seat, c in chickens if seat in hit}
         aiming = chickens if self.state.phase != "over" else []
         traces = self._traces()
         canvas.number(grid, palette.MUTED)
+
+        def aimed_by(square: Square) -> list[Side]:
+            return [side_of(seat, self.viewer) for seat, c in aiming if square in c.aim]
+
         for square in grid.squares():
-            box, seat = grid.box(square), standing.get(square)
-            sides = [side_of(s, self.viewer) for s, chicken in aiming if square in chicken.aim]
-            canvas.fill(box, _STRUCK if seat in struck else _ground(square, sides))
-            if square in self.state.eggs and seat is None:
+            box, sides = grid.box(square), aimed_by(square)
+            canvas.fill(box, palette.STRUCK if square in struck else _ground(square, sides))
+            if square in standing:
+                continue
+            if square in self.state.eggs:
                 _draw_egg(canvas, box, sides)
-            elif seat is None:
-                _draw_empty(canvas, box, sides, traces.get(square))
             else:
-                self._draw_chicken(canvas, box, seat, dict(chickens)[seat], sides)
+                _draw_empty(canvas, box, sides, traces.get(square))
+        for seat, chicken in chickens:
+            square = chicken.row, chicken.col
+            box = grid.box(square, shifts.get(seat, (0, 0)))
+            self._draw_chicken(canvas, box, seat, chicken, aimed_by(square))
+        self.motion.draw_sparks(canvas, grid)
+
+    @property
+    def _recent(self) -> list[Event]:
+        return [*self.earlier, *self.events]
 
     def _traces(self) -> dict[Square, tuple[str, str]]:
         """Footprints and where shots fell, so that an instant answer can still be seen."""
         traces: dict[Square, tuple[str, str]] = {}
-        for event in self.events:
+        for event in self._recent:
             if isinstance(event, Moved | Pushed):
                 colour = side_of(event.seat, self.viewer).colour
                 traces |= dict.fromkeys(_between(event.start, event.end), ("∙∙∙", colour))
@@ -97,7 +112,7 @@ class DuelPicture:
             canvas.write(x, box.y, change, palette.CHALK, bold=True)
 
     def _change_in_hp(self, seat: int) -> str | None:
-        for event in reversed(self.events):
+        for event in reversed(self._recent):
             match event:
                 case Healed(seat=who, amount=amount) if who == seat:
                     return f"+{amount}"
@@ -109,7 +124,7 @@ class DuelPicture:
 def _ground(square: Square, aimed_by: list[Side]) -> str:
     if not aimed_by:
         return palette.GRASS[sum(square) % 2]
-    return aimed_by[0].tint if len(aimed_by) == 1 else _CROSSFIRE
+    return aimed_by[0].tint if len(aimed_by) == 1 else palette.CROSSFIRE
 
 
 def _draw_empty(

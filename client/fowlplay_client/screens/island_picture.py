@@ -1,18 +1,18 @@
 """An island in its sea, drawn from a state."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from fowlplay_client import IslandState
 from fowlplay_client.screens import palette
-from fowlplay_client.screens.canvas import Box, Canvas, Grid
+from fowlplay_client.screens.canvas import Box, Canvas, Grid, Point
+from fowlplay_client.screens.film import Motion
 from fowlplay_client.screens.sprites import BEASTS, CATS, INKS
 from fowlplay_protocol.common import Square
 from fowlplay_protocol.island import AnimalState, Fate
 
 FATE_MARKS: dict[Fate, str] = {"eaten": "†", "escaped": "✓", "drowned": "≈", "starved": "…"}
 CAT_COLOUR = palette.ORANGE
-_COATS = ("#f2efe6", "#8fd0fa", "#f0e442", "#e3a6cb", "#7fdcc0", "#c3b8ff")
 _LEFT, _RIGHT = 3, 2  # columns of sea
 _TALLEST = 5
 
@@ -20,12 +20,13 @@ Numbered = tuple[int, AnimalState]
 
 
 def coat(number: int) -> str:
-    return _COATS[(number - 1) % len(_COATS)]
+    return palette.COATS[(number - 1) % len(palette.COATS)]
 
 
 @dataclass(frozen=True)
 class IslandPicture:
     state: IslandState
+    motion: Motion = field(default=Motion(), kw_only=True)
 
     def draw(self, width: int, height: int, mono: bool = False) -> Canvas | None:
         size = self.state.size
@@ -45,8 +46,10 @@ class IslandPicture:
         _draw_waves(canvas, grid)
         canvas.number(grid, palette.CHALK)
         crowds: dict[Square, list[Numbered]] = defaultdict(list)
-        for number, animal in enumerate(state.animals, 1):
-            crowds[animal.row, animal.col].append((number, animal))
+        walking: dict[tuple[Square, Point], list[Numbered]] = defaultdict(list)
+        for at, animal in enumerate(state.animals):
+            square, shift = (animal.row, animal.col), self.motion.shifts.get(at)
+            (walking[square, shift] if shift else crowds[square]).append((at + 1, animal))
         for square in grid.squares():
             box, crowd = grid.box(square), crowds[square]
             canvas.fill(box, palette.GRASS[sum(square) % 2])
@@ -60,6 +63,9 @@ class IslandPicture:
                 _draw_animals(canvas, box, crowd)
             elif canvas.mono:
                 canvas.centre(box, "-", palette.MUTED)
+        for (square, shift), crowd in walking.items():
+            _draw_animals(canvas, grid.box(square, shift), crowd)
+        self.motion.draw_sparks(canvas, grid)
 
 
 def _draw_waves(canvas: Canvas, grid: Grid) -> None:

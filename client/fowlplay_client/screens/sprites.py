@@ -3,10 +3,10 @@
 from typing import NamedTuple
 
 from fowlplay_client.screens.canvas import Sprite
-from fowlplay_client.screens.palette import CHALK, COMB, NIGHT, PLANK, TIMBER, YOLK
+from fowlplay_client.screens.palette import BEAK, CHALK, COMB, NIGHT, NOSE, PLANK, TIMBER
 from fowlplay_protocol.duel import Facing
 
-INKS = {"R": COMB, "Y": YOLK, "K": NIGHT, "W": CHALK, "P": PLANK, "T": TIMBER, "N": "#f29bb0"}
+INKS = {"R": COMB, "Y": BEAK, "K": NIGHT, "W": CHALK, "P": PLANK, "T": TIMBER, "N": NOSE}
 """B, the body, is left for the caller to choose."""
 
 
