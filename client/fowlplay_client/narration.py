@@ -5,6 +5,7 @@ from fowlplay_protocol.coach import Advice, Mark
 from fowlplay_protocol.common import Square
 from fowlplay_protocol.duel import DuelState, Turn, TurnAction
 from fowlplay_protocol.island import FATE_MESSAGES, AnimalState, IslandState
+from fowlplay_protocol.party import PartyState
 from fowlplay_protocol.replies import State
 
 _CALLED_OFF = {
@@ -29,6 +30,7 @@ _DRAWS = {
 }
 
 IDLE_WARNING = "Move or land a hit, or lose 1 HP."
+REMOVED = "The host has removed you from this room."
 
 
 def narrate(event: events.Event, state: State) -> str | None:
@@ -38,8 +40,12 @@ def narrate(event: events.Event, state: State) -> str | None:
             return f"{name} joins."
         case events.Left(name=name):
             return f"{name} leaves."
+        case events.Removed(name=name):
+            return f"The host removes {name}."
     if isinstance(state, DuelState):
         return _narrate_duel(event, state)
+    if isinstance(state, PartyState):
+        return _narrate_party(event, state)
     return _narrate_island(event, state)
 
 
@@ -83,6 +89,42 @@ def _narrate_island(event: events.Event, state: IslandState) -> str | None:
         case events.Ended() if state.called_off:
             return called_off(state.called_off)
     return None
+
+
+def _narrate_party(event: events.Event, state: PartyState) -> str | None:
+    match event:
+        case events.Started():
+            return "The party begins."
+        case events.RoundBegan(round=round, keeper=keeper):
+            return f"Round {round} of {state.rounds}: {seat_name(state, keeper)} keeps the cats."
+        case events.GotReady(seat=seat):
+            return f"{seat_name(state, seat)} is ready."
+        case events.WalkBegan(stand_ins=seats):
+            late = ", ".join(seat_name(state, seat) for seat in seats)
+            return f"Off they go!{late and f' A stand-in plays for {late}, for no points.'}"
+        case events.RoundScored():
+            return round_result(state)
+        case events.Ended():
+            return party_result(state)
+    return _narrate_island(event, state)
+
+
+def round_result(state: PartyState) -> str:
+    fates = [animal.fate for animal in state.animals]
+    keeper = next(score for score in state.scores if score.seat == state.keeper)
+    tally = f"{fates.count('escaped')} escaped, {fates.count('eaten')} eaten"
+    return f"{tally}. {seat_name(state, keeper.seat)} gets {keeper.gained} as the keeper."
+
+
+def party_result(state: PartyState) -> str:
+    if state.called_off:
+        return called_off(state.called_off)
+    winners = [seat_name(state, score.seat) for score in state.scores if score.place == 1]
+    first, second, *_ = state.scores
+    if len(winners) > 1:
+        return f"{' and '.join(winners)} share the win, with {first.points} points."
+    tie_break = ", by the shorter escapes" * (first.points == second.points)
+    return f"{winners[0]} wins with {first.points} points{tie_break}."
 
 
 def duel_result(state: DuelState) -> str:

@@ -103,3 +103,27 @@ class Stepped(Event, frozen=True, tag="stepped"):
 class MetFate(Event, frozen=True, tag="fate"):
     name: str
     fate: Fate
+
+
+class Removed(Event, frozen=True, tag="removed"):
+    name: str
+
+
+# At an island party
+
+
+class RoundBegan(Event, frozen=True, tag="round_began"):
+    round: int
+    keeper: int
+
+
+class GotReady(Event, frozen=True, tag="ready"):
+    seat: int
+
+
+class WalkBegan(Event, frozen=True, tag="walk_began"):
+    stand_ins: list[int]  # the seats that chose nothing
+
+
+class RoundScored(Event, frozen=True, tag="round_scored"):
+    round: int

@@ -1,7 +1,22 @@
 """An island party on the wire: its options, actions and state."""
 
-from fowlplay_protocol.common import Action, Square
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from fowlplay_protocol.common import Action, Options, Square
 from fowlplay_protocol.island import IslandState
+
+MOST_PLAYERS = 30
+
+Stage = Literal["planning", "walking", "scores"]
+
+
+class PartyOptions(Options, frozen=True, kw_only=True):
+    rounds: Annotated[int, Meta(ge=1, le=60)] | None = None
+    plan_seconds: Annotated[int, Meta(ge=5, le=600)] = 30
+    fill_to: Annotated[int, Meta(ge=2, le=MOST_PLAYERS)] = 4
+    tick_ms: Annotated[int, Meta(ge=0, le=10_000)] = 500
 
 
 class PlaceCats(Action, frozen=True, tag="place_cats"):
@@ -17,5 +32,26 @@ class PlanRoute(Action, frozen=True, tag="plan_route"):
 PartyAction = PlaceCats | PlanRoute
 
 
+class Score(Struct, frozen=True, kw_only=True):
+    """A line of the scoreboard."""
+
+    seat: int
+    place: int  # from 1; shared only by those whom nothing separates
+    points: int
+    gained: int  # in this round, once it has been walked
+    escape_moves: int  # walked in all escapes: the fewer breaks a tie
+    computer: bool
+    ready: bool
+    idle: bool  # let the last timer run out, so a stand-in played
+
+
 class PartyState(IslandState, frozen=True, kw_only=True, tag="party"):
-    pass
+    """The island is that of the current round. Each animal bears its player's name."""
+
+    stage: Stage | None = None
+    rounds: int | None = None
+    keeper: int | None = None
+    ms_left: int | None = None  # to choose in
+    escape_points: int = 0
+    meal_points: int = 0
+    scores: tuple[Score, ...] = ()  # the leader first

@@ -2,21 +2,22 @@
 
 import asyncio
 
-from fowlplay_client import IslandState, Start, Update
+from fowlplay_client import IslandState, PartyState, Remove, Start, Update
 from fowlplay_client.moves_file import clean_moves
-from fowlplay_client.narration import animal_result, called_off, square
+from fowlplay_client.narration import REMOVED, animal_result, called_off, square
 from fowlplay_client.plain.boards import island_board
 from fowlplay_client.plain.stay import Stay
 from fowlplay_client.plain.terminal import say
 from fowlplay_client.rules_text import ISLAND_RULES
 from fowlplay_client.typed import Starter, add_from_file, check_starter, split_moves
 from fowlplay_client.visit import Visit
+from fowlplay_protocol.events import Removed
 
 
 class IslandStay(Stay[IslandState]):
     words = (
         "Add an animal: add Duck 1,1 DDDD. Or leave out its moves, for any number of animals, and"
-        " then type: file PATH.\nAlso: start (the host), board, rules, help, quit."
+        " then type: file PATH.\nThe host has: start, remove NAME. Also: board, rules, help, quit."
     )
     rules = ISLAND_RULES
 
@@ -34,7 +35,10 @@ class IslandStay(Stay[IslandState]):
             say("\n".join(["Results:", *map(animal_result, state.animals)]))
 
     def show_update(self, update: Update[IslandState]) -> None:
-        if update.state.phase != "waiting" and not update.state.called_off:
+        if Removed(self.visit.client.name) in update.events:
+            self.room.seat = None
+            say(REMOVED)
+        elif update.state.phase != "waiting" and not update.state.called_off:
             self.show(update.state)
 
     async def obey(self, word: str, rest: str) -> bool:
@@ -54,6 +58,8 @@ class IslandStay(Stay[IslandState]):
                 names = ", ".join(starter.name for starter in self._without_moves)
                 raise ValueError(f"No moves yet for {names}: type file PATH, or add them again.")
             await self.room.act(Start())
+        elif word == "remove":
+            await self.room.act(Remove(rest))
         else:
             return False
         return True
@@ -71,15 +77,19 @@ class IslandStay(Stay[IslandState]):
 
     async def after_script(self) -> None:
         """Stays for the results, unless it is this player who would have had to start."""
-        await self.until(lambda: self.visit.is_host and self.room.state.phase == "waiting")
+        room, is_host = self.room, self.visit.is_host
+        await self.until(lambda: room.seat is None or (is_host and room.state.phase == "waiting"))
 
 
 def describe_walk(state: IslandState) -> str:
     if state.phase == "waiting":
         heading = f"Waiting for the start. Each animal needs {state.steps} moves."
+    elif isinstance(state, PartyState) and state.stage == "planning":
+        heading = f"Everybody chooses in secret. A route has up to {state.steps} moves."
     else:
         heading = f"Step {state.step} of {state.steps}."
     places = [f"{a.name} {square((a.row, a.col))}" for a in state.animals if not a.fate]
     if state.step == 0:
+        places += ["the cats are hidden"] * (not state.cats)
         places += [*(f"cat {square(cat)}" for cat in state.cats), f"bridge {square(state.bridge)}"]
     return "\n".join(filter(None, [heading, island_board(state), "; ".join(places)]))

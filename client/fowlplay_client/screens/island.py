@@ -14,6 +14,7 @@ from textual.containers import VerticalScroll
 from fowlplay_client import IslandState, Start, Update
 from fowlplay_client.narration import called_off, narrate
 from fowlplay_client.screens.animal_forms import AnimalForm, HerdForm
+from fowlplay_client.screens.island_host import RemoveForm, notice_removal, removable
 from fowlplay_client.screens.island_panel import roll_call
 from fowlplay_client.screens.island_picture import FATE_MARKS, IslandPicture
 from fowlplay_client.screens.palette import BLUE, MUTED, YOLK, chip
@@ -34,6 +35,7 @@ class IslandScreen(RoomScreen[IslandState]):
         Binding("a", "add"),
         Binding("f", "add_from_file"),
         Binding("s", "start"),
+        Binding("x", "remove_member"),
     ]
 
     def __init__(self, visit: Visit) -> None:
@@ -52,6 +54,7 @@ class IslandScreen(RoomScreen[IslandState]):
             self._latest = narrate(event, update.state) or self._latest
             if isinstance(event, Started):
                 self._first_step_at = time.monotonic() + event.countdown_ms / 1000
+        notice_removal(self, update)
         if update.state.phase == "over" and self.fowlplay.walk_only:
             self.set_timer(_LAST_LOOK_SECONDS, self.app.exit)
 
@@ -82,7 +85,8 @@ class IslandScreen(RoomScreen[IslandState]):
     def heading(self) -> str:
         state = self.room.state
         title = f"The public island, round {state.round}" if state.round else "Island"
-        return f"{title}, {state.steps} move{'s' * (state.steps != 1)} each"
+        hidden = ", cats hidden" * (len(state.cats) < 2)
+        return f"{title}, {state.steps} move{'s' * (state.steps != 1)} each{hidden}"
 
     def status(self) -> tuple[Text, str]:
         state = self.room.state
@@ -107,6 +111,8 @@ class IslandScreen(RoomScreen[IslandState]):
             yield Key("f", "from file", "add_from_file")
             if self._is_host:
                 yield Key("s", "start", "start")
+        if removable(self.room):
+            yield Key("x", "remove", "remove_member")
 
     def cost_of_leaving(self) -> str | None:
         if self.room.state.phase == "waiting" and self._is_host:
@@ -124,6 +130,10 @@ class IslandScreen(RoomScreen[IslandState]):
     def action_start(self) -> None:
         if self._can_add:
             self.send(Start())
+
+    def action_remove_member(self) -> None:
+        if removable(self.room):
+            self.app.push_screen(RemoveForm(self.room))
 
     @property
     def _can_add(self) -> bool:

@@ -34,5 +34,6 @@ def _standing(animal: AnimalState, state: IslandState) -> Text:
         style = f"bold {YOLK}" if animal.fate == "escaped" else CHALK
         return Text(f"{FATE_MARKS[animal.fate]} {FATE_MESSAGES[animal.fate]}", style)
     owner = dict(enumerate(state.members)).get(-1 if animal.seat is None else animal.seat)
-    brought = f", with {printable(owner)}" if owner and len(state.members) > 1 else ""
+    is_news = owner != animal.name and len(state.members) > 1
+    brought = f", with {printable(owner)}" if owner and is_news else ""
     return Text(f"  at {square((animal.row, animal.col))}{brought}", MUTED)

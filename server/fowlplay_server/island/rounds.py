@@ -10,7 +10,7 @@ from typing import get_args
 from fowlplay_protocol.common import Square
 from fowlplay_protocol.island import MOVE_LETTERS, Fate
 from fowlplay_server.island.board import EMPTY, Board, random_cats
-from fowlplay_server.island.squares import SIZES, neighbour, on_board
+from fowlplay_server.island.squares import SIZES, distance, neighbour, on_board
 from fowlplay_server.island.walk import Island
 
 _STEPS = 16
@@ -79,7 +79,7 @@ def _route_to(
             before = neighbour(here, _OPPOSITE[move])
             if before not in visited and _is_safe(before, board):
                 straight = _STRAIGHT_ON if moves.startswith(move) else 1
-                headway = _HEADWAY if _distance(before, end) > _distance(here, end) else 1
+                headway = _HEADWAY if distance(before, end) > distance(here, end) else 1
                 weights[move] = straight * headway
         if not weights:
             return None
@@ -91,7 +91,3 @@ def _route_to(
 
 def _is_safe(square: Square, board: Board) -> bool:
     return on_board(square, board.size) and board.get_board_cell(*square) == EMPTY
-
-
-def _distance(a: Square, b: Square) -> int:
-    return abs(a[0] - b[0]) + abs(a[1] - b[1])

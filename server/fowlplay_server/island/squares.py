@@ -29,6 +29,11 @@ def bridge_of(size: int) -> Square:
     return size // 2, size - 1
 
 
+def distance(a: Square, b: Square) -> int:
+    """In moves."""
+    return abs(a[0] - b[0]) + abs(a[1] - b[1])
+
+
 def move_letter(letter: str) -> str:
     """The move that `letter` stands for, in upper case."""
     if letter.upper() not in _OFFSETS:

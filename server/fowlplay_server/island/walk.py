@@ -32,6 +32,9 @@ class Walker:
         return self._animal.get_column()
 
     def _take_step(self, board: Board) -> list[Event]:
+        if board.get_board_cell(self.row, self.col) == CAT:  # it started on a hidden one
+            self.fate = "eaten"
+            return [MetFate(self.name, self.fate)]
         move = self.moves[len(self.walked)]
         self.walked += move
         if not self._animal.move(move):
@@ -53,7 +56,12 @@ class Island:
     """
 
     def __init__(
-        self, size: int = 9, cats: tuple[Square, Square] = SAMPLE_CATS, steps: int = 4
+        self,
+        size: int = 9,
+        cats: tuple[Square, Square] = SAMPLE_CATS,
+        steps: int = 4,
+        *,
+        hidden_cats: bool = False,
     ) -> None:
         if len(cats) != 2 or any(len(cat) != 2 for cat in cats):
             raise ValueError("An island needs exactly two cats, each with a row and a column.")
@@ -61,6 +69,7 @@ class Island:
             raise ValueError(f"The number of moves must be from 1 to {MAX_STEPS}, not {steps}.")
         self.board = Board(*cats[0], *cats[1], size=size)
         self.steps = steps
+        self.hidden_cats = hidden_cats
         self.step = 0  # ticks so far
         self._walkers: dict[str, Walker] = {}  # by name_key
 
@@ -74,6 +83,13 @@ class Island:
         """Whether there are animals and all have met their fates."""
         return bool(self._walkers) and all(walker.fate for walker in self._walkers.values())
 
+    @property
+    def cats_in_sight(self) -> list[Square]:
+        """A hidden cat shows itself by eating, or when the walk is finished."""
+        if self.finished or not self.hidden_cats:
+            return list(self.board.cats)
+        return sorted({(w.row, w.col) for w in self._walkers.values() if w.fate == "eaten"})
+
     def add(self, name: str, row: int, col: int, moves: str) -> Walker:
         if self.step:
             raise ValueError("The walk has begun: no more animals can be added.")
@@ -83,7 +99,9 @@ class Island:
         if twin := self._walkers.get(key):
             raise ValueError(f"There is already an animal called {quoted(twin.name)}.")
         animal = Animal(name, row, col, size=self.board.size)
-        if taken := {CAT: "a cat", BRIDGE: "the bridge"}.get(self.board.get_board_cell(row, col)):
+        cell = self.board.get_board_cell(row, col)
+        if cell == BRIDGE or (cell == CAT and not self.hidden_cats):
+            taken = "a cat" if cell == CAT else "the bridge"
             raise ValueError(f"{quoted(name)} cannot start at ({row}, {col}): {taken} is there.")
         walker = self._walkers[key] = Walker(animal, self._checked_moves(name, moves))
         return walker

@@ -1,0 +1,151 @@
+"""An island party in plain mode."""
+
+import math
+import re
+from collections.abc import Awaitable, Callable
+from typing import Any
+
+from fowlplay_client import PartyState, PlaceCats, PlanRoute, Remove, Start, Update
+from fowlplay_client.narration import REMOVED, seat_name, square
+from fowlplay_client.plain.island import describe_walk
+from fowlplay_client.plain.stay import Stay
+from fowlplay_client.plain.terminal import ask, is_typed, say
+from fowlplay_client.typed import read_number
+from fowlplay_protocol import codec
+from fowlplay_protocol.errors import Code
+from fowlplay_protocol.events import Removed, RoundBegan, RoundScored
+from fowlplay_protocol.party import PartyOptions
+
+PARTY_RULES = (
+    "Each round one player keeps the cats, and secretly hides both: not on an animal, on the"
+    " bridge or next to it. The others secretly give their animals a route to the bridge.",
+    "Then all walk together. An escape scores for the animal, and each meal for the keeper. The"
+    " most points win; of two with as many, the one whose escapes were shorter.",
+    "If the timer runs out on you, a stand-in plays and you score nothing. Next round, the others"
+    " wait for you for only a third of the timer.",
+)
+
+
+class PartyStay(Stay[PartyState]):
+    words = (
+        "As an animal: route RRUR. As the keeper: cats 3,6 5,7.\n"
+        "The host has: start, remove NAME. Also: board, scores, rules, help, quit."
+    )
+    rules = PARTY_RULES
+
+    def show(self, state: PartyState) -> None:
+        if state.round is None:
+            say(f"Here so far: {', '.join(filter(None, state.members))}.")
+        else:
+            say(describe_walk(state))
+            say(scoreboard(state) if state.ms_left is None else self._task(state))
+
+    def show_update(self, update: Update[PartyState]) -> None:
+        kinds = set(map(type, update.events))
+        if Removed(self.visit.client.name) in update.events:
+            self.room.seat = None
+            say(REMOVED)
+        elif RoundBegan in kinds:
+            self.show(update.state)
+        elif RoundScored in kinds:
+            say(describe_round(update.state))
+
+    def _task(self, state: PartyState) -> str:
+        seat, seconds = self.room.seat, math.ceil((state.ms_left or 0) / 1000)
+        if not self._has_to_choose(state):
+            waited = [seat_name(state, score.seat) for score in state.scores if not score.ready]
+            return f"{self._chosen(state)}Still choosing: {', '.join(waited) or 'nobody'}."
+        for animal in state.animals:
+            if animal.seat == seat:
+                return (
+                    f"You start at {square((animal.row, animal.col))}, and an escape pays"
+                    f" {state.escape_points}. Within {seconds} s, type route and your moves."
+                )
+        return (
+            f"You keep the cats, and a meal pays {state.meal_points}."
+            f" Within {seconds} s, type cats and two squares."
+        )
+
+    def _chosen(self, state: PartyState) -> str:
+        mine = self.room.mine or {}
+        if mine.get("round") != state.round:
+            return ""
+        return f"You chose {mine.get('moves') or ' and '.join(map(square, mine['cats']))}. "
+
+    def _has_to_choose(self, state: PartyState) -> bool:
+        unready = any(score.seat == self.room.seat and not score.ready for score in state.scores)
+        return unready and state.ms_left is not None
+
+    async def obey(self, word: str, rest: str) -> bool:
+        if word == "start":
+            await self.room.act(Start())
+        elif word == "remove":
+            await self.room.act(Remove(rest))
+        elif word == "scores":
+            say(scoreboard(self.room.state))
+        elif word in ("route", "cats"):
+            await self._choose(word, rest)
+        elif re.fullmatch("[udlr ]+", moves := f"{word} {rest}".lower()):
+            await self._choose("route", moves)
+        else:
+            return False
+        return True
+
+    async def _choose(self, word: str, text: str) -> None:
+        room = self.room
+        if not is_typed():  # a script is written ahead, so each choice waits for its round
+            await self.until(lambda: self._has_to_choose(room.state) or self._is_stuck())
+        round = room.state.round or 0
+        if word == "route":
+            moves = re.sub(r"[\s,]", "", text).upper()
+            await room.act(PlanRoute(round, moves))
+            room.mine = {"round": round, "moves": moves}
+            return
+        numbers = [int(number) for number in re.findall(r"-?\d{1,6}", text)]
+        if len(numbers) != 4:
+            raise ValueError("Give two squares, each as row,column: cats 3,6 5,7")
+        cats = (numbers[0], numbers[1]), (numbers[2], numbers[3])
+        await room.act(PlaceCats(round, cats))
+        room.mine = {"round": round, "cats": cats}
+
+    async def after_script(self) -> None:
+        await self.until(self._is_stuck)
+
+    def _is_stuck(self) -> bool:
+        """Whether waiting would bring this player nothing."""
+        return self.room.seat is None or (self.visit.is_host and self.room.state.round is None)
+
+
+def describe_round(state: PartyState) -> str:
+    """A finished round: where the cats were, how each animal went, and the scores."""
+    cats = f"The cats were at {' and '.join(map(square, state.cats))}."
+    routes = "; ".join(f"{animal.name} {animal.walked}" for animal in state.animals)
+    return f"{cats} Walked: {routes}.\n{scoreboard(state)}"
+
+
+def scoreboard(state: PartyState) -> str:
+    lines = ["Scores:"]
+    for score in state.scores:
+        gained = f" (+{score.gained})" * bool(score.gained)
+        lines.append(f"{score.place:>3}. {seat_name(state, score.seat)}: {score.points}{gained}")
+    return "\n".join(lines)
+
+
+async def ask_party() -> dict[str, Any]:
+    """The options for a party."""
+
+    def reader(option: str) -> Callable[[str], Awaitable[int | None]]:
+        async def read(answer: str) -> int | None:
+            number = read_number(answer) if answer else None
+            codec.read({option: number}, PartyOptions, Code.INVALID_OPTIONS)
+            return number
+
+        return read
+
+    usual = PartyOptions()
+    questions = {
+        "fill_to": ("Players, with the computer filling in, 2 to 30", str(usual.fill_to)),
+        "rounds": ("Rounds, 1 to 60, or nothing to suit the players", ""),
+        "plan_seconds": ("Seconds to choose in, 5 to 600", str(usual.plan_seconds)),
+    }
+    return {name: await ask(text, reader(name), usual) for name, (text, usual) in questions.items()}

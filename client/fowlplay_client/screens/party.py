@@ -1,0 +1,212 @@
+"""An island party, for its players and its watchers."""
+
+import time
+from collections.abc import Callable, Iterator
+from typing import ClassVar
+
+from rich.text import Text
+from textual import events
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import VerticalScroll
+
+from fowlplay_client import PartyState, Start, Update
+from fowlplay_client.narration import narrate, party_result, round_result, seat_name
+from fowlplay_client.screens.island_host import HOST_SEAT, RemoveForm, notice_removal, removable
+from fowlplay_client.screens.palette import BLUE, MUTED, ORANGE, YOLK, chip
+from fowlplay_client.screens.party_panel import briefing, scoreboard, timer
+from fowlplay_client.screens.party_picture import PartyPicture
+from fowlplay_client.screens.party_plan import CatsPlan, Plan, plan_for
+from fowlplay_client.screens.room import RoomScreen
+from fowlplay_client.screens.widgets import Key, Words, complaint
+from fowlplay_client.visit import Visit
+
+_LAST_CALL_SECONDS = 1  # a finished plan is sent by itself then, so that it is not lost
+
+
+class PartyScreen(RoomScreen[PartyState]):
+    DEFAULT_CSS = """
+    PartyScreen #briefing { border-bottom: solid $panel; text-wrap: nowrap; }
+    PartyScreen #scores { height: 1fr; }
+    PartyScreen #scores Words { text-wrap: nowrap; text-overflow: clip; }
+    """
+    SIDE_WIDTH = 35
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("up,u,U", "steer('U')"),
+        Binding("down,d,D", "steer('D')"),
+        Binding("left,l,L", "steer('L')"),
+        Binding("right,r,R", "steer('R')"),
+        Binding("space", "pick"),
+        Binding("backspace,delete", "undo"),
+        Binding("enter", "lock_in"),
+        Binding("pageup", "browse(-1)"),
+        Binding("pagedown", "browse(1)"),
+        Binding("s", "start"),
+        Binding("x", "remove_member"),
+    ]
+
+    def __init__(self, visit: Visit) -> None:
+        super().__init__(visit)
+        self._briefing, self._scores = Words(id="briefing"), Words()
+        self._scroller = VerticalScroll(self._scores, id="scores", can_focus=False)
+        self._picture: PartyPicture | None = None
+        self._plan: Plan | None = None
+        self._timed: PartyState | None = None
+        self._due = self._whole_seconds = 0.0
+        self._sending = False
+        self._latest = ""
+
+    def side_panel(self) -> ComposeResult:
+        yield self._briefing
+        yield self._scroller
+
+    def take(self, update: Update[PartyState]) -> None:
+        for event in update.events:
+            self._latest = narrate(event, update.state) or self._latest
+        notice_removal(self, update)
+
+    def redraw(self) -> None:
+        self._catch_up(self.room.state)
+        if self._seconds_left <= _LAST_CALL_SECONDS and self._plan and self._plan.choice:
+            self.action_lock_in()
+        super().redraw()
+
+    def _catch_up(self, state: PartyState) -> None:
+        """By the state and not by updates, because a reconnect can put the timer back."""
+        if state is self._timed:
+            return
+        if not self._timed or self._timed.round != state.round or self.room.seat is None:
+            self._plan = plan_for(state, self.room.seat, self.room.mine)
+        self._timed, seconds = state, (state.ms_left or 0) / 1000
+        self._due, self._whole_seconds = (
+            time.monotonic() + seconds,
+            max(self._whole_seconds, seconds),
+        )
+        idle = any(score.idle and score.seat == self.room.seat for score in state.scores)
+        if idle and state.stage != "planning":
+            self._plan = None  # it is a stand-in's choice that plays out
+
+    def draw(self) -> None:
+        room, state = self.room, self.room.state
+        picture = PartyPicture(state, self._plan, self._choosing)
+        if picture != self._picture:
+            self._picture = picture
+            self.board.show(picture)
+        top = Text(f"Round {state.round} of {state.rounds}" if state.round else "", "bold")
+        if state.ms_left is not None:
+            top = timer(self._seconds_left, self._whole_seconds)
+        elif state.round is None:
+            top = Text(f"{len(state.scores)} here, for {state.rounds} rounds", "bold")
+        self._briefing.show(Text("\n").join([top, briefing(state, self._plan)]))
+        away = {each.seat for each in room.presence.away}
+        self._scores.show(scoreboard(state, room.seat, away, self._scroller.size.width))
+
+    def heading(self) -> str:
+        state = self.room.state
+        return f"Island party{f', round {state.round} of {state.rounds}' * bool(state.round)}"
+
+    def status(self) -> tuple[Text, str]:
+        state, plan = self.room.state, self._plan
+        if state.phase == "waiting":
+            start = "Press s to start" if self.room.seat == HOST_SEAT else "The host starts"
+            return chip(
+                "GATHERING", MUTED
+            ), f"{self._latest} {start}; the computer fills in.".lstrip()
+        if state.phase == "over":
+            return chip("CALLED OFF" if state.called_off else "PARTY OVER", YOLK), party_result(
+                state
+            )
+        if state.stage == "scores":
+            return chip("SCORES", YOLK), round_result(state)
+        if state.stage == "walking":
+            return chip(f"STEP {state.step}" if state.step else "GO", BLUE), self._latest
+        if not (plan and self._choosing):
+            waited = [seat_name(state, s.seat) for s in state.scores if not s.ready]
+            whom = ", ".join(waited) if len(waited) <= 3 else f"{len(waited)} players"
+            return chip("READY" if plan else "PLANNING", MUTED), whom and f"Waiting for {whom}."
+        if isinstance(plan, CatsPlan):
+            label, task = (
+                chip("HIDE THE CATS", ORANGE),
+                "Where will they run? Space or a click hides one.",
+            )
+        else:
+            keeper = seat_name(state, state.keeper or 0)
+            label, task = chip("RUN", YOLK), f"Draw a route to the bridge. {keeper} hides two cats."
+        return label, "Press enter to lock it in." if plan.choice else task
+
+    def keys(self) -> Iterator[Key]:
+        if self.room.state.phase == "waiting" and self.room.seat == HOST_SEAT:
+            yield Key("s", "start", "start")
+        if self._choosing:
+            keeping = isinstance(self._plan, CatsPlan)
+            yield from (Key(arrow, "", f"steer('{move}')") for arrow, move in ("←L", "↑U", "↓D"))
+            yield Key("→", "move", "steer('R')")
+            yield Key("space", "cat", "pick") if keeping else Key("bksp", "undo", "undo")
+            yield Key("enter", "lock in", "lock_in")
+        elif removable(self.room):
+            yield Key("x", "remove", "remove_member")
+
+    def cost_of_leaving(self) -> str | None:
+        phase = self.room.state.phase
+        if phase == "waiting":
+            return "This calls the party off." if self.room.seat == HOST_SEAT else None
+        return "You score nothing until you are back." if phase == "playing" else None
+
+    def on_click(self, event: events.Click) -> None:
+        if event.widget is self.board and self._picture:
+            where = event.screen_offset - self.board.content_region.offset
+            if at := self._picture.square_at(*where):
+                self._change(lambda plan: plan.pick(at))
+
+    def action_steer(self, move: str) -> None:
+        self._change(lambda plan: plan.steer(move))
+
+    def action_pick(self) -> None:
+        self._change(lambda plan: plan.pick())
+
+    def action_undo(self) -> None:
+        self._change(lambda plan: plan.undo())
+
+    def action_lock_in(self) -> None:
+        if not (self._plan and self._choosing and self.room.connected):
+            return
+        if not (choice := self._plan.choice):
+            keeping = isinstance(self._plan, CatsPlan)
+            self.say(complaint("Hide both cats first." if keeping else "Reach the bridge first."))
+            return
+
+        async def send() -> None:
+            await self.act(choice)
+            self._sending = False
+
+        self._sending = True
+        self.run_worker(send())
+
+    def action_browse(self, pages: int) -> None:
+        self._scroller.scroll_relative(y=pages * self._scroller.size.height, animate=False)
+
+    def action_start(self) -> None:
+        if self.room.state.phase == "waiting" and self.room.seat is not None:
+            self.send(Start())
+
+    def action_remove_member(self) -> None:
+        if removable(self.room):
+            self.app.push_screen(RemoveForm(self.room))
+
+    def _change(self, change: Callable[[Plan], Plan]) -> None:
+        if self._plan and self._choosing:
+            try:
+                self._plan = change(self._plan)
+                self.say(None)
+            except ValueError as cause:
+                self.say(complaint(cause))
+
+    @property
+    def _choosing(self) -> bool:
+        state = self.room.state
+        unready = any(score.seat == self.room.seat and not score.ready for score in state.scores)
+        return state.ms_left is not None and unready and not self._sending
+
+    @property
+    def _seconds_left(self) -> float:
+        return max(0, self._due - time.monotonic())

@@ -1,0 +1,84 @@
+"""The words beside a party's island: the timer, what to do, and the scoreboard."""
+
+import math
+from collections.abc import Set
+
+from rich.text import Text
+
+from fowlplay_client import PartyState
+from fowlplay_client.narration import seat_name, square
+from fowlplay_client.screens.island_picture import FATE_MARKS, coat
+from fowlplay_client.screens.palette import ALARM, BLUE, CHALK, MUTED, ORANGE, YOLK, chip
+from fowlplay_client.screens.party_plan import CatsPlan, Plan, RoutePlan
+from fowlplay_client.screens.widgets import column
+from fowlplay_protocol.party import Score
+
+ARROWS = str.maketrans("UDLR", "↑↓←→")
+_HURRY_SECONDS = 5
+_BAR = 24
+_BESIDE_THE_NAME = 22  # columns of a scoreboard's line
+
+
+def timer(left: float, whole: float) -> Text:
+    full = math.ceil(_BAR * left / max(whole, left, 1))
+    colour = ALARM if left <= _HURRY_SECONDS else BLUE
+    seconds = (f"{math.ceil(left):>3} s ", f"bold {colour}")
+    return Text.assemble(seconds, ("━" * full, colour), ("╌" * (_BAR - full), MUTED))
+
+
+def briefing(state: PartyState, plan: Plan | None) -> Text:
+    """Two lines: the player's role and what it pays, and their choice so far."""
+    escape, meal = f"an escape pays {state.escape_points}", f"a meal pays {state.meal_points}"
+    if isinstance(plan, RoutePlan):
+        route = " ".join(plan.moves.translate(ARROWS).ljust(state.steps, "·"))
+        return Text.assemble(chip("ANIMAL", BLUE), f" {escape}\nRoute ", (route, f"bold {YOLK}"))
+    if isinstance(plan, CatsPlan):
+        cats = " and ".join([*map(square, plan.cats), "?", "?"][:2])
+        return Text.assemble(chip("KEEPER", ORANGE), f" {meal}\nCats ", (cats, f"bold {YOLK}"))
+    if state.round is None:
+        return Text("One player hides two cats. The\nothers run for the bridge.", MUTED)
+    return Text(f"{escape.capitalize()},\nand {meal}.", MUTED)
+
+
+def scoreboard(state: PartyState, viewer: int | None, away: Set[int], width: int) -> Text:
+    """Each line begins with the number that its animal has on the board."""
+    numbers = {animal.seat: number for number, animal in enumerate(state.animals, 1)}
+    lines = []
+    for score in state.scores:
+        number, name = numbers.get(score.seat), seat_name(state, score.seat)
+        token = Text("    ")
+        if number:
+            token = chip(f"{number:>2}", coat(number))
+        elif score.seat == state.keeper:
+            token = Text.assemble(("CATS", f"bold reverse {ORANGE}"))
+        mine = score.seat == viewer
+        style = f"bold {YOLK}" if mine else CHALK
+        lines.append(
+            Text.assemble(
+                token,
+                ("▸" if mine else " ", style),
+                (column(name, max(8, min(24, width - _BESIDE_THE_NAME))), style),
+                (f" {score.points:>4} " if state.round else " ", style),
+                _note(score, state, score.seat in away),
+            )
+        )
+    return Text("\n").join(lines)
+
+
+def _note(score: Score, state: PartyState, away: bool) -> Text:
+    if state.phase == "over" and not state.called_off:
+        return (
+            Text("★ winner", f"bold {YOLK}") if score.place == 1 else Text(f"place {score.place}")
+        )
+    fate = next((animal.fate for animal in state.animals if animal.seat == score.seat), None)
+    if score.gained:
+        return Text(f"+{score.gained}", f"bold {YOLK}")
+    if fate:
+        return Text(f"{FATE_MARKS[fate]} {fate}")
+    if state.stage == "planning" and score.ready:
+        return Text("● ready", BLUE)
+    if away or score.idle:
+        return Text("away" if away else "idle", MUTED)
+    if state.stage == "planning":
+        return Text("○ choosing", MUTED)
+    return Text("host" if state.round is None and score.seat == 0 else "", MUTED)

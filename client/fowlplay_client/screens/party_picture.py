@@ -1,0 +1,79 @@
+"""A party's island, with one player's secret plan laid over it."""
+
+from dataclasses import dataclass, field
+
+from msgspec.structs import replace
+
+from fowlplay_client import PartyState
+from fowlplay_client.screens import palette
+from fowlplay_client.screens.canvas import Box, Canvas, Grid
+from fowlplay_client.screens.island_picture import IslandPicture
+from fowlplay_client.screens.party_panel import ARROWS
+from fowlplay_client.screens.party_plan import CatsPlan, Plan, RoutePlan, is_safe, route_of
+from fowlplay_protocol.common import Square
+
+_SAND = "#4d5238"
+
+
+@dataclass(frozen=True)
+class PartyPicture(IslandPicture):
+    state: PartyState
+    plan: Plan | None = None
+    choosing: bool = False
+    _drawn_on: list[Grid] = field(default_factory=list, compare=False)
+
+    def square_at(self, x: int, y: int) -> Square | None:
+        """In the latest drawing."""
+        for size, first in self._drawn_on:
+            row, col = (y - first.y) // first.height, (x - first.x) // first.width
+            if 0 <= row < size and 0 <= col < size:
+                return row, col
+        return None
+
+    def _draw(self, canvas: Canvas, grid: Grid) -> None:
+        self._drawn_on[:] = [grid]
+        state, plan = self.state, self.plan
+        cats = [*state.cats, *(plan.cats if isinstance(plan, CatsPlan) else ())]
+        IslandPicture(replace(state, cats=cats), motion=self.motion)._draw(canvas, grid)
+        if not self.motion.shifts:  # the ground would be painted over those on their way
+            taken = {state.bridge, *cats, *((animal.row, animal.col) for animal in state.animals)}
+            self._draw_ground(canvas, grid, taken)
+        if self.choosing and isinstance(plan, CatsPlan):
+            _draw_cursor(canvas, grid.box(plan.cursor))
+        if state.stage == "planning" and isinstance(plan, RoutePlan):
+            line = grid.box(plan.start).row(-1)
+            canvas.fill(line, palette.NIGHT)
+            canvas.centre(line, "YOU".center(line.width), palette.YOLK, bold=True, solid=True)
+            if self.choosing and plan.moves:
+                _draw_cursor(canvas, grid.box(plan.trail[-1]))
+
+    def _draw_ground(self, canvas: Canvas, grid: Grid, taken: set[Square]) -> None:
+        """The safe squares, the player's route, and after a walk everybody's footprints."""
+        state, plan = self.state, self.plan
+        marks: dict[Square, tuple[str, str]] = {}
+        for at in grid.squares():
+            if is_safe(at, state) and at not in taken:
+                canvas.fill(grid.box(at), _SAND)
+                marks[at] = "safe" if grid.first.width > 3 else "ok", palette.SHELL
+        if state.stage == "scores":
+            for animal in state.animals:
+                marks |= _arrows(route_of(animal, state), palette.MUTED)
+        elif isinstance(plan, RoutePlan):
+            marks |= _arrows(plan, palette.YOLK)
+        for at, (mark, ink) in marks.items():
+            if at not in taken and max(at) < grid.size and min(at) >= 0:
+                mine = ink == palette.YOLK
+                canvas.centre(grid.box(at), mark, ink, bold=mine, solid=mine)
+
+
+def _arrows(route: RoutePlan, ink: str) -> dict[Square, tuple[str, str]]:
+    """Each square shows the way on from it, and the last the way in."""
+    ways = (route.moves + route.moves[-1:]).translate(ARROWS)
+    return {at: (f" {way} ", ink) for at, way in zip(route.trail, ways, strict=False)}
+
+
+def _draw_cursor(canvas: Canvas, box: Box) -> None:
+    sides = ["[]"] if box.height == 1 else ["┏┓", *["┃┃"] * (box.height - 2), "┗┛"]
+    for y, (left, right) in enumerate(sides, box.y):
+        canvas.write(box.x, y, left, palette.CHALK, bold=True)
+        canvas.write(box.x + box.width - 1, y, right, palette.CHALK, bold=True)

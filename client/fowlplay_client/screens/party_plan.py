@@ -1,0 +1,126 @@
+"""A choice in the making: a route, or two cats. The server has the last word on either."""
+
+from dataclasses import dataclass, replace
+from functools import reduce
+from itertools import accumulate
+from typing import Any, Self
+
+from fowlplay_client import PartyState, PlaceCats, PlanRoute
+from fowlplay_protocol.common import Square
+from fowlplay_protocol.island import AnimalState
+
+_OFFSETS = {"U": (-1, 0), "D": (1, 0), "L": (0, -1), "R": (0, 1)}
+
+
+def _after(at: Square, move: str) -> Square:
+    return at[0] + _OFFSETS[move][0], at[1] + _OFFSETS[move][1]
+
+
+def _distance(a: Square, b: Square) -> int:
+    return abs(a[0] - b[0]) + abs(a[1] - b[1])
+
+
+def is_safe(at: Square, state: PartyState) -> bool:
+    """Whether it is by the bridge, where no cat may be."""
+    return _distance(at, state.bridge) <= 1
+
+
+@dataclass(frozen=True)
+class RoutePlan:
+    """It can always still reach the bridge. A change that cannot be made raises ValueError."""
+
+    state: PartyState
+    start: Square
+    moves: str = ""
+
+    @property
+    def trail(self) -> list[Square]:
+        """From the start on."""
+        return list(accumulate(self.moves, _after, initial=self.start))
+
+    @property
+    def choice(self) -> PlanRoute | None:
+        arrives = self.state.bridge in self.trail
+        return PlanRoute(self.state.round or 0, self.moves) if arrives else None
+
+    def steer(self, move: str) -> Self:
+        """A step back onto the trail takes it up to there."""
+        state, trail = self.state, self.trail
+        to = _after(trail[-1], move)
+        if to in trail:
+            return self.pick(to)
+        if self.choice:
+            return self
+        if not all(0 <= line < state.size for line in to):
+            raise ValueError("That way is the sea.")
+        if len(trail) + _distance(to, state.bridge) > state.steps:
+            raise ValueError(f"That way the bridge is too far: you have {state.steps} moves.")
+        return replace(self, moves=self.moves + move)
+
+    def pick(self, at: Square | None = None) -> Self:
+        """Walks on to a square, or back to one on the trail."""
+        if at is None:
+            return self
+        if at in self.trail:
+            return replace(self, moves=self.moves[: self.trail.index(at)])
+        plan = self
+        while (here := plan.trail[-1]) != at and not plan.choice:
+            ways = sorted("RUDL", key=lambda move: _distance(_after(here, move), at))
+            plan = plan.steer(ways[0])
+        return plan
+
+    def undo(self) -> Self:
+        return replace(self, moves=self.moves[:-1])
+
+
+@dataclass(frozen=True)
+class CatsPlan:
+    state: PartyState
+    cursor: Square
+    cats: tuple[Square, ...] = ()
+
+    @property
+    def choice(self) -> PlaceCats | None:
+        if len(self.cats) < 2:
+            return None
+        return PlaceCats(self.state.round or 0, (self.cats[0], self.cats[1]))
+
+    def steer(self, move: str) -> Self:
+        row, col = _after(self.cursor, move)
+        return replace(self, cursor=(row % self.state.size, col % self.state.size))
+
+    def pick(self, at: Square | None = None) -> Self:
+        """Puts a cat down or picks it up. A third moves the first."""
+        at = at or self.cursor
+        if at in self.cats:
+            return replace(self, cursor=at, cats=tuple(cat for cat in self.cats if cat != at))
+        if is_safe(at, self.state):
+            raise ValueError("A cat cannot hide on the bridge or next to it.")
+        if any((animal.row, animal.col) == at for animal in self.state.animals):
+            raise ValueError("A cat cannot hide where an animal starts.")
+        return replace(self, cursor=at, cats=(*self.cats[-1:], at))
+
+    def undo(self) -> Self:
+        return replace(self, cats=self.cats[:-1])
+
+
+Plan = RoutePlan | CatsPlan
+
+
+def plan_for(state: PartyState, seat: int | None, mine: dict[str, Any] | None) -> Plan | None:
+    """For this round: empty, or what `mine` says was chosen before the player came back."""
+    chosen = mine if mine and mine.get("round") == state.round else {}
+    if seat is not None and seat == state.keeper:
+        cats = tuple((row, col) for row, col in chosen.get("cats", ()))
+        return CatsPlan(state, (state.bridge[0], state.bridge[1] - 2), cats)
+    for animal in state.animals:
+        if animal.seat == seat:
+            return replace(route_of(animal, state), moves=chosen.get("moves", "").upper())
+    return None
+
+
+def route_of(animal: AnimalState, state: PartyState) -> RoutePlan:
+    """As far as it has walked on land."""
+    moves = animal.walked[:-1] if animal.fate == "drowned" else animal.walked
+    way_back = moves.translate(str.maketrans("UDLR", "DURL"))
+    return RoutePlan(state, reduce(_after, way_back, (animal.row, animal.col)), moves)

@@ -1,0 +1,1 @@
+"""The island party's rules: rounds on an island with hidden cats, and points. No clock, no I/O."""

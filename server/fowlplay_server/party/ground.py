@@ -1,0 +1,75 @@
+"""Where a party's animals start, which routes they have, and where the cats may hide."""
+
+from collections.abc import Collection, Iterator
+from functools import cache
+from itertools import cycle, islice
+from random import Random
+from typing import NamedTuple
+
+from fowlplay_protocol.common import Square
+from fowlplay_protocol.island import MOVE_LETTERS
+from fowlplay_server.island import Board
+from fowlplay_server.island.squares import bridge_of, distance, neighbour, on_board
+
+SIZE = 9
+STEPS = 8
+BRIDGE = bridge_of(SIZE)
+
+# From each, three routes share no square that a cat may have, so two cats cannot shut it in.
+STARTS: tuple[Square, ...] = (
+    (1, 5), (1, 6), (2, 4), (2, 5), (3, 3), (3, 4), (4, 3),
+    (5, 3), (5, 4), (6, 4), (6, 5), (7, 5), (7, 6),
+)  # fmt: skip
+
+# A cat cannot be on a start, so a start for each of a crowd would pave a safe road.
+_MOST_STARTS = 5
+
+
+class Route(NamedTuple):
+    moves: str
+    squares: tuple[Square, ...]  # those on the way where a cat could be, in order
+
+
+def deal_starts(animals: int, rng: Random) -> list[Square]:
+    starts = list(islice(cycle(rng.sample(STARTS, _MOST_STARTS)), animals))
+    rng.shuffle(starts)
+    return starts
+
+
+@cache
+def routes_from(start: Square) -> tuple[Route, ...]:
+    """Every way to the bridge in time that uses no square twice."""
+
+    def onward(moves: str, trail: tuple[Square, ...]) -> Iterator[Route]:
+        if trail[-1] == BRIDGE:
+            yield Route(moves, tuple(at for at in trail[1:] if distance(at, BRIDGE) > 1))
+            return
+        for move in MOVE_LETTERS:
+            to = neighbour(trail[-1], move)
+            if on_board(to, SIZE) and to not in trail and len(moves) + distance(to, BRIDGE) < STEPS:
+                yield from onward(moves + move, (*trail, to))
+
+    return tuple(onward("", (start,)))
+
+
+def check_cats(cats: tuple[Square, Square], starts: Collection[Square]) -> None:
+    """Raises ValueError. It depends on nothing secret."""
+    Board(*cats[0], *cats[1], size=SIZE)
+    for cat in cats:
+        if distance(cat, BRIDGE) == 1:
+            raise ValueError(f"A cat cannot be at {cat}: that is next to the bridge.")
+        if cat in starts:
+            raise ValueError(f"A cat cannot be at {cat}: an animal starts there.")
+
+
+def whole_route(start: Square, moves: str) -> str:
+    """All `STEPS` moves. Those after the bridge may be left out, as they are never walked."""
+    at, arrives = start, False
+    for move in moves[:STEPS]:
+        at = neighbour(at, move)
+        arrives |= at == BRIDGE
+    if len(moves) > STEPS:
+        raise ValueError(f"A route has at most {STEPS} moves, not {len(moves)}.")
+    if len(moves) < STEPS and not arrives:
+        raise ValueError(f"That route stops short: reach the bridge, or give all {STEPS} moves.")
+    return moves.ljust(STEPS, "R")

@@ -1,0 +1,80 @@
+"""One round: the starts, the secret choices, and the walk that they make."""
+
+from collections.abc import Sequence
+from random import Random
+from typing import Self
+
+from msgspec import Struct
+
+from fowlplay_protocol.common import Square
+from fowlplay_server.island import Island
+from fowlplay_server.island.squares import move_letter
+from fowlplay_server.party import computer
+from fowlplay_server.party.ground import SIZE, STEPS, check_cats, deal_starts, whole_route
+from fowlplay_server.party.scoring import ESCAPE_POINTS, meal_points
+
+
+class Round(Struct, kw_only=True):
+    """A stored format. Whatever breaks a rule raises ValueError, and changes nothing."""
+
+    number: int
+    keeper: int
+    starts: dict[int, Square]  # by seat, as are the routes
+    routes: dict[int, str] = {}
+    cats: tuple[Square, Square] | None = None
+    step: int = 0
+
+    @classmethod
+    def deal(cls, number: int, players: int, rng: Random) -> Self:
+        """The last seat keeps first, so a lone host gets to walk before having to hunt."""
+        keeper = (number - 2) % players
+        animals = [seat for seat in range(players) if seat != keeper]
+        starts = dict(zip(animals, deal_starts(len(animals), rng), strict=True))
+        return cls(number=number, keeper=keeper, starts=starts)
+
+    def has_chosen(self, seat: int) -> bool:
+        return self.cats is not None if seat == self.keeper else seat in self.routes
+
+    def place_cats(self, seat: int, cats: tuple[Square, Square]) -> None:
+        if seat != self.keeper:
+            raise ValueError("You are an animal in this round: enter a route.")
+        check_cats(cats, self.starts.values())
+        self.cats = cats
+
+    def plan_route(self, seat: int, moves: str) -> None:
+        if seat == self.keeper:
+            raise ValueError("You keep the cats in this round: place them.")
+        self.routes[seat] = whole_route(self.starts[seat], "".join(map(move_letter, moves)))
+
+    def forget(self, seat: int) -> None:
+        if seat == self.keeper:
+            self.cats = None
+        self.routes.pop(seat, None)
+
+    def fill_in(self, seed: str) -> None:
+        """The computer chooses for all who have not, each seat with dice of its own."""
+        for seat in (self.keeper, *self.starts):
+            rng = Random(f"{seed}/{self.number}/{seat}")
+            if self.has_chosen(seat):
+                continue
+            if seat == self.keeper:
+                self.place_cats(seat, computer.choose_cats(list(self.starts.values()), rng))
+            else:
+                self.plan_route(seat, computer.choose_route(self.starts[seat], rng).moves)
+
+    def island(self, names: Sequence[str]) -> Island:
+        """As it stands after `step` ticks, once everybody has chosen."""
+        assert self.cats
+        island = Island(SIZE, self.cats, STEPS, hidden_cats=True)
+        for seat, start in self.starts.items():
+            island.add(names[seat], *start, self.routes[seat])
+        for _ in range(self.step):
+            island.tick()
+        return island
+
+    def points(self, island: Island) -> dict[int, int]:
+        """By seat, for the finished walk."""
+        fates = dict(zip(self.starts, (walker.fate for walker in island.walkers), strict=True))
+        meals = list(fates.values()).count("eaten")
+        escapes = {seat: ESCAPE_POINTS * (fate == "escaped") for seat, fate in fates.items()}
+        return {self.keeper: meals * meal_points(len(fates)), **escapes}
