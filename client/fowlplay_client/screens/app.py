@@ -6,13 +6,13 @@ from typing import ClassVar
 
 from textual.app import App
 from textual.binding import Binding, BindingType
-from textual.filter import LineFilter, NoColor
 from textual.worker import WorkerFailed
 
 from fowlplay_client import DuelState
 from fowlplay_client.screens.duel import DuelScreen
 from fowlplay_client.screens.help import Help
 from fowlplay_client.screens.island import IslandScreen
+from fowlplay_client.screens.looks import apply_look
 from fowlplay_client.screens.menu import Menu
 from fowlplay_client.screens.page import Page
 from fowlplay_client.screens.palette import THEME
@@ -40,10 +40,10 @@ class FowlplayApp(App[None]):
         self.usher = usher
         self.visit = self.last_visit = visit
         self.walk_only = walk_only
-        self.breed: str | None = None  # the last one picked
         self._departures: list[asyncio.Task[None]] = []
         self.register_theme(THEME)
         self.theme = THEME.name
+        apply_look(self)
 
     async def play(self) -> None:
         """Runs until the player quits. A crash is raised once the terminal is itself again."""
@@ -55,10 +55,6 @@ class FowlplayApp(App[None]):
 
     def _print_error_renderables(self) -> None:
         """Textual's own report prints every frame's locals, and tokens are among them."""
-
-    def get_line_filters(self) -> list[LineFilter]:
-        """Under NO_COLOR Textual would still paint, in greys."""
-        return [NoColor()] if self.no_color else list(super().get_line_filters())
 
     def on_mount(self) -> None:
         if self._only:

@@ -9,9 +9,11 @@ from textual.binding import Binding, BindingType
 from textual.widget import Widget
 from textual.widgets import OptionList
 
-from fowlplay_client.screens.dialog import Form, Labelled
+from fowlplay_client.profile import read_profile
+from fowlplay_client.screens.dialog import Labelled, ListForm
+from fowlplay_client.screens.page import Page
 from fowlplay_client.screens.palette import MUTED, YOLK
-from fowlplay_client.screens.widgets import Choice, Key, Rows, Words, complaint
+from fowlplay_client.screens.widgets import Choice, Key, Words, complaint
 from fowlplay_client.usher import TROUBLE
 from fowlplay_client.visit import Visit
 from fowlplay_protocol.replies import BreedInfo
@@ -32,12 +34,10 @@ def breed_story(breed: BreedInfo) -> Text:
     return Text.assemble((f"{name}: ", f"bold {YOLK}"), printable(breed.description))
 
 
-class BreedForm(Form):
-    """Picks a breed, below any other `fields`, and goes to the room that `enter` finds."""
+class BreedForm(ListForm):
+    """Picks a breed, below any other `fields`, and goes to the room or page that `enter` finds."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("up", "browse(-1)"),
-        Binding("down", "browse(1)"),
         Binding("left", "choose(-1)"),
         Binding("right", "choose(1)"),
     ]
@@ -47,7 +47,7 @@ class BreedForm(Form):
         heading: str,
         verb: str,
         fields: Mapping[str, Widget],
-        enter: Callable[[str | None], Awaitable[Visit]],
+        enter: Callable[[str | None], Awaitable[Visit | Page]],
     ) -> None:
         choices = [label.lower() for label, field in fields.items() if isinstance(field, Choice)]
         keys = [Key("↑↓", "breed", "browse(1)")]
@@ -56,14 +56,13 @@ class BreedForm(Form):
         super().__init__(heading, verb, *keys)
         self._fields, self._enter = fields, enter
         self._breeds: list[BreedInfo] = []
-        self._list = Rows()
         self._story = Words("Asking the server for its breeds…", id="story")
 
     def contents(self) -> ComposeResult:
         for label, field in self._fields.items():
             yield Labelled(label, field)
         yield Words(Text(HEADINGS, MUTED), id="headings")
-        yield self._list
+        yield self.rows
         yield self._story
 
     def on_mount(self) -> None:
@@ -72,19 +71,16 @@ class BreedForm(Form):
     async def _load(self) -> None:
         try:
             self._breeds = (await self.fowlplay.info()).breeds
+            usual = read_profile().breed
         except TROUBLE as trouble:
             self._story.show(complaint(trouble))
             return
         names = [breed.name for breed in self._breeds]
-        self._list.add_options(Text(breed_row(breed)) for breed in self._breeds)
-        self._list.highlighted = names.index(b) if (b := self.fowlplay.breed) in names else 0
+        self.rows.add_options(Text(breed_row(breed)) for breed in self._breeds)
+        self.rows.highlighted = names.index(usual) if usual in names else 0
 
     def on_option_list_option_highlighted(self, event: OptionList.OptionHighlighted) -> None:
         self._story.show(breed_story(self._breeds[event.option_index]))
-
-    def action_browse(self, by: int) -> None:
-        if self._breeds:
-            self._list.highlighted = ((self._list.highlighted or 0) + by) % len(self._breeds)
 
     def action_choose(self, by: int) -> None:
         for choice in self.query(Choice)[:1]:
@@ -92,6 +88,9 @@ class BreedForm(Form):
 
     async def submit(self) -> None:
         await self._loading.wait()
-        if self._list.highlighted is not None:
-            self.fowlplay.breed = self._breeds[self._list.highlighted].name
-        self.fowlplay.enter(await self._enter(self.fowlplay.breed))
+        at = self.rows.highlighted
+        found = await self._enter(None if at is None else self._breeds[at].name)
+        if isinstance(found, Page):
+            self.app.switch_screen(found)
+        else:
+            self.fowlplay.enter(found)

@@ -1,9 +1,10 @@
 """Boxes that open over a screen: a question, and the base of every form."""
 
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from typing import ClassVar
 
 from rich.text import Text
+from textual import events
 from textual.actions import SkipAction
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
@@ -14,7 +15,7 @@ from textual.widgets import Input, TextArea
 
 from fowlplay_client.screens.page import Page
 from fowlplay_client.screens.palette import MUTED
-from fowlplay_client.screens.widgets import Key, KeyBar, Words, complaint
+from fowlplay_client.screens.widgets import Key, KeyBar, Rows, Words, complaint
 from fowlplay_client.usher import TROUBLE
 
 BACK = Key("esc", "back", "back")
@@ -27,6 +28,7 @@ class Dialog(Page, ModalScreen[None]):
         super().__init__()
         self._heading, self._keys = heading, keys
         self.outcome = Words(id="outcome")
+        self.key_bar = KeyBar()
 
     def contents(self) -> ComposeResult:
         raise NotImplementedError
@@ -38,7 +40,19 @@ class Dialog(Page, ModalScreen[None]):
                 yield from self.contents()
             with Vertical(id="foot"):
                 yield self.outcome
-                yield KeyBar().offer(*self._keys)
+                yield self.key_bar.offer(*self._keys)
+
+    def load(self, fetch: Callable[[], Awaitable[object]]) -> None:
+        """Runs `fetch` for as long as the dialog is up. It has to replace the outcome shown."""
+
+        async def run() -> None:
+            try:
+                await fetch()
+            except (ValueError, *TROUBLE) as trouble:
+                self.outcome.show(complaint(trouble))
+
+        self.outcome.show(Text("Asking the server…", MUTED))
+        self.run_worker(run(), group="load", exclusive=True)
 
     def action_back(self) -> None:
         if self.is_active:
@@ -77,8 +91,8 @@ class Form(Dialog):
         super().__init__(heading, Key("enter", verb, "submit"), *keys, BACK)
         self._busy = False
 
-    async def submit(self) -> None:
-        """Raises ValueError or one of `TROUBLE`, with a sentence for the player."""
+    async def submit(self) -> str | None:
+        """May return a sentence to show. Raises ValueError or one of `TROUBLE`, with one."""
         raise NotImplementedError
 
     def action_enter(self) -> None:
@@ -101,12 +115,31 @@ class Form(Dialog):
 
     async def _submit(self) -> None:
         try:
-            await self.submit()
-            self.outcome.show("")
+            self.outcome.show(await self.submit() or "")
         except (ValueError, *TROUBLE) as trouble:
             self.outcome.show(complaint(trouble))
         finally:
             self._busy = False
+
+
+class ListForm(Form):
+    """A form about the row that is picked. The arrows work wherever the focus is."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("up", "browse(-1)"),
+        Binding("down", "browse(1)"),
+    ]
+
+    def __init__(self, heading: str, verb: str, *keys: Key) -> None:
+        super().__init__(heading, verb, *keys)
+        self.rows = Rows()
+
+    def action_browse(self, by: int) -> None:
+        self.rows.step(by)
+
+    def on_click(self, event: events.Click) -> None:
+        if event.chain == 2 and event.widget is self.rows:
+            self.action_submit()
 
 
 def entry(hint: str, value: str = "", *, needed: bool = True) -> Input:

@@ -1,7 +1,6 @@
 """The forms behind the menu's entries."""
 
 from collections.abc import Awaitable, Callable
-from dataclasses import replace
 from typing import Any, get_args
 
 from textual.app import ComposeResult
@@ -9,7 +8,6 @@ from textual.app import ComposeResult
 from fowlplay_client import Invite
 from fowlplay_client.screens.breeds import BreedForm
 from fowlplay_client.screens.dialog import Form, Labelled, entry
-from fowlplay_client.screens.replay import ReplayScreen
 from fowlplay_client.screens.widgets import Choice, Key, Words
 from fowlplay_client.typed import read_square
 from fowlplay_client.usher import Usher
@@ -24,16 +22,16 @@ _CLOCKS = {
     "15 min + 10 s": {"initial": 900, "increment": 10},
     "none": None,
 }
-_RULES = {"classic": "classic", "eggs: your trail becomes a wall": "eggs"}
-_LISTING = {"by invite only": False, "in the public list": True}
-_INVITE_HINT = "paste the join line, or type the room's code"
+RULES = {"classic": "classic", "eggs: your trail becomes a wall": "eggs"}
+_LISTING = {"by invite only": False, "in the lobby": True}
+INVITE_HINT = "paste the join line, or type the room's code"
 NEXT_FIELD = Key("tab", "next field", "app.focus_next")
 
 
 def play_form(usher: Usher) -> Form:
     levels = get_args(Level)
     level = Choice({name: name for name in levels}, levels.index(DuelOptions().level))
-    rules = Choice(_RULES)
+    rules = Choice(RULES)
     return BreedForm(
         "Play the computer",
         "play",
@@ -43,7 +41,7 @@ def play_form(usher: Usher) -> Form:
 
 
 def host_form(usher: Usher) -> Form:
-    rules, clock, public = Choice(_RULES), Choice(_CLOCKS, 1), Choice(_LISTING)
+    rules, clock, public = Choice(RULES), Choice(_CLOCKS, 1), Choice(_LISTING)
     return BreedForm(
         "Host a duel",
         "host",
@@ -55,7 +53,7 @@ def host_form(usher: Usher) -> Form:
 
 
 def join_form(usher: Usher) -> Form:
-    invite = entry(_INVITE_HINT)
+    invite = entry(INVITE_HINT)
     return BreedForm(
         "Join by invite (the breed is for a duel)",
         "join",
@@ -67,26 +65,13 @@ def join_form(usher: Usher) -> Form:
 class WatchForm(Form):
     def __init__(self) -> None:
         super().__init__("Watch by invite", "watch")
-        self._invite = entry(_INVITE_HINT)
+        self._invite = entry(INVITE_HINT)
 
     def contents(self) -> ComposeResult:
         yield Labelled("Invite", self._invite)
 
     async def submit(self) -> None:
         self.fowlplay.enter(await self.fowlplay.usher.watch(Invite.parse(self._invite.value)))
-
-
-class ReviewForm(Form):
-    def __init__(self) -> None:
-        super().__init__("Review a finished duel", "review")
-        self._invite = entry(_INVITE_HINT)
-
-    def contents(self) -> ComposeResult:
-        yield Labelled("Invite", self._invite)
-
-    async def submit(self) -> None:
-        usher, invite = self.fowlplay.usher, Invite.parse(self._invite.value)
-        self.app.switch_screen(ReplayScreen(await usher.recording(invite), usher.review(invite)))
 
 
 class IslandForm(Form):
@@ -121,25 +106,6 @@ class IslandForm(Form):
                 raise ValueError("Place both cats, or leave both empty for random places.")
             options["cats"] = cats
         self.fowlplay.enter(await self._enter(**options))
-
-
-class NameForm(Form):
-    def __init__(self, name: str) -> None:
-        super().__init__("Change your name", "save")
-        self._typed = entry("what others see", name)
-
-    def contents(self) -> ComposeResult:
-        yield Labelled("Name", self._typed)
-
-    async def submit(self) -> None:
-        usher, name = self.fowlplay.usher, " ".join(self._typed.value.split())
-        if not name:
-            raise ValueError("A name cannot be empty.")
-        async with replace(
-            usher, name=name
-        ).connect():  # the server judges it; the profile keeps it
-            usher.name = name
-        self.action_back()
 
 
 def _whole_number(text: str, what: str) -> int:

@@ -1,4 +1,4 @@
-"""The server's public rooms, to join or to watch."""
+"""The server's public rooms as they come and go, to join or to watch."""
 
 from functools import partial
 from typing import ClassVar
@@ -9,46 +9,54 @@ from textual.binding import Binding, BindingType
 
 from fowlplay_client import Invite
 from fowlplay_client.screens.breeds import BreedForm
-from fowlplay_client.screens.dialog import Form
+from fowlplay_client.screens.dialog import BACK, ListForm
 from fowlplay_client.screens.palette import MUTED
-from fowlplay_client.screens.widgets import Key, Rows, Words, complaint
-from fowlplay_client.usher import TROUBLE
+from fowlplay_client.screens.widgets import Key, Words
+from fowlplay_protocol.codes import PUBLIC_ISLAND
 from fowlplay_protocol.replies import RoomSummary
 from fowlplay_protocol.text import printable
 
 _ROW = " {:<10}{:<8}{:<9}{:>8}  {}"
 
 
-class Lobby(Form):
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("w", "watch"), Binding("r", "reload")]
+class Lobby(ListForm):
+    DEFAULT_CLASSES = "tall"
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("w", "watch")]
 
     def __init__(self) -> None:
-        keys = Key("w", "watch", "watch"), Key("r", "refresh", "reload")
-        super().__init__("Public rooms", "join if waiting, else watch", *keys)
+        super().__init__("Lobby", "join")
         self._rooms: list[RoomSummary] = []
-        self._list = Rows()
         self._only_watch = False
 
     def contents(self) -> ComposeResult:
         yield Words(Text(_ROW.format("Room", "Game", "Phase", "Watching", "Players"), MUTED))
-        yield self._list
+        yield self.rows
 
     def on_mount(self) -> None:
-        self.action_reload()
+        self.load(self._follow)
 
-    def action_reload(self) -> None:
-        self.outcome.show(Text("Asking the server…", MUTED))
-        self.run_worker(self._load(), group="load", exclusive=True)
+    async def _follow(self) -> None:
+        async with self.fowlplay.usher.connect() as client:
+            async for rooms in client.lobby():
+                self._show(rooms)
 
-    async def _load(self) -> None:
-        try:
-            self._rooms = await self.fowlplay.usher.rooms()
-        except TROUBLE as trouble:
-            self.outcome.show(complaint(trouble))
-            return
-        self._list.set_options(map(_row, self._rooms))
-        self._list.highlighted = 0 if self._rooms else None
-        self.outcome.show("" if self._rooms else "There are no public rooms just now.")
+    def _show(self, rooms: list[RoomSummary]) -> None:
+        picked = self._picked
+        same = (at for at, room in enumerate(rooms) if picked and room.room == picked.room)
+        self._rooms = rooms
+        self.rows.refill(map(_row, rooms), next(same, None))
+        if not self.outcome.text.plain.startswith("!"):  # a refusal stays until it has been read
+            nothing = "Nobody is waiting. Host a game in the lobby, and it shows here."
+            self.outcome.show("" if any(map(_can_join, rooms)) else Text(nothing, MUTED))
+
+    def on_option_list_option_highlighted(self) -> None:
+        join = self._picked and _can_join(self._picked)
+        keys = [Key("enter", "join", "submit"), Key("w", "watch", "watch")]
+        self.key_bar.offer(*(keys if join else [Key("enter", "watch", "submit")]), BACK)
+
+    @property
+    def _picked(self) -> RoomSummary | None:
+        return None if self.rows.highlighted is None else self._rooms[self.rows.highlighted]
 
     def action_watch(self) -> None:
         self._only_watch = True
@@ -56,20 +64,24 @@ class Lobby(Form):
 
     async def submit(self) -> None:
         only_watch, self._only_watch = self._only_watch, False
-        if self._list.highlighted is None:
-            raise ValueError("There is no room to pick: press r to look again.")
-        room, usher = self._rooms[self._list.highlighted], self.fowlplay.usher
-        invite = Invite(None, room.room)
-        if only_watch or room.phase != "waiting":
+        if (room := self._picked) is None:
+            raise ValueError("There is no room to pick.")
+        usher, invite = self.fowlplay.usher, Invite(None, room.room)
+        if only_watch or not _can_join(room):
             self.fowlplay.enter(await usher.watch(invite))
         elif room.game == "duel":
-            self.app.push_screen(
-                BreedForm("Join the duel", "join", {}, partial(usher.join, invite))
-            )
+            heading = f"Join the duel against {printable(', '.join(room.players))}"
+            self.app.push_screen(BreedForm(heading, "join", {}, partial(usher.join, invite)))
         else:
             self.fowlplay.enter(await usher.join(invite))
 
 
+def _can_join(room: RoomSummary) -> bool:
+    return room.phase == "waiting" and room.room != PUBLIC_ISLAND
+
+
 def _row(room: RoomSummary) -> Text:
-    players = ", ".join(room.players) or "-"
+    players = (" v " if room.game == "duel" else ", ").join(room.players) or "-"
+    if len(room.players) > 2:
+        players = f"{len(room.players)}: {players}"
     return Text(printable(_ROW.format(room.room, room.game, room.phase, room.watchers, players)))

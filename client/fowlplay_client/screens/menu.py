@@ -2,7 +2,7 @@
 
 from collections.abc import Awaitable, Callable
 from functools import partial
-from typing import ClassVar, NamedTuple
+from typing import ClassVar
 
 from rich.text import Text
 from textual.app import ComposeResult
@@ -10,11 +10,12 @@ from textual.binding import Binding, BindingType
 from textual.containers import Center, Vertical
 from textual.widgets import OptionList
 
-from fowlplay_client.profile import ProfileError
-from fowlplay_client.screens import forms, palette
+from fowlplay_client.profile import Bookmark, ProfileError
+from fowlplay_client.screens import palette
 from fowlplay_client.screens.canvas import Box, Canvas
-from fowlplay_client.screens.dialog import Dialog
-from fowlplay_client.screens.lobby import Lobby
+from fowlplay_client.screens.dialog import BACK
+from fowlplay_client.screens.identity import server_name
+from fowlplay_client.screens.menu_entries import Entry, entries
 from fowlplay_client.screens.page import HELP, QUIT, Page
 from fowlplay_client.screens.sprites import CHICKENS, INKS, TITLE
 from fowlplay_client.screens.widgets import Key, KeyBar, Rows, Words, complaint
@@ -22,105 +23,113 @@ from fowlplay_client.usher import TROUBLE
 from fowlplay_client.visit import Visit
 from fowlplay_protocol.text import printable
 
-
-class _Entry(NamedTuple):
-    title: str
-    about: str
-    choose: Callable[[], object]
+_MOST_RESUMES = 2  # more are grouped, or they would push the rest off a small screen
 
 
 class Menu(Page):
     AUTO_FOCUS = "OptionList"
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("j,s", "step(1)"), Binding("k,w", "step(-1)")]
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("j,s", "step(1)"),
+        Binding("k,w", "step(-1)"),
+        Binding("right,l,d", "open"),
+        Binding("escape,backspace,left,h,a", "back"),
+    ]
 
     def __init__(self) -> None:
         super().__init__()
-        self._resumable: list[_Entry] = []
-        self._entries: list[_Entry] = []
-        self._list = Rows()
-        self._outcome = Words(id="outcome")
+        self._bookmarks: list[Bookmark] = []
+        self._entries: list[Entry] = []
+        self._group: str | None = None  # the title of the one that is open
+        self._list, self._keys = Rows(), KeyBar()
+        self._title, self._who = Words(id="title"), Words(id="who")
+        self._place, self._outcome = Words(id="place"), Words(id="outcome")
 
     def lay_out(self) -> ComposeResult:
         with Vertical(id="front"):
-            yield Center(Words(_title_art(self.app.no_color), id="title"))
-            yield Words("Chicken duels and shared islands", id="motto")
+            yield Center(self._title)
+            yield self._who
+            yield Center(self._place)
             yield Center(self._list)
             yield self._outcome
-        yield KeyBar().offer(Key("↑↓", "choose", "step(1)"), Key("enter", "go", "go"), HELP, QUIT)
+        yield self._keys
 
     def on_mount(self) -> None:
         self._fill()
         self.run_worker(self._find_unfinished())
 
     def on_screen_resume(self) -> None:
-        self._fill()  # the name may have changed
+        self._fill()  # the name, the server or the look may have changed
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
-        if self.is_active:
+        if self.is_active and event.option in self._list.options:  # not from before a refill
             self.workers.cancel_group(self, "enter")
             self._outcome.show("")
-            self._entries[event.option_index].choose()
+            entry = self._entries[event.option_index]
+            if callable(entry.choice):
+                entry.choice()
+            else:
+                self._group = entry.title
+                self._fill()
 
     def action_step(self, by: int) -> None:
-        self._list.highlighted = ((self._list.highlighted or 0) + by) % len(self._entries)
+        self._list.step(by)
 
     def action_go(self) -> None:
         self._list.action_select()
 
+    def action_open(self) -> None:
+        if not callable(self._picked.choice):
+            self.action_go()
+
+    def action_back(self) -> None:
+        if group := self._group:
+            self._group = None
+            self._fill(group)
+
+    @property
+    def _picked(self) -> Entry:
+        return self._entries[self._list.highlighted or 0]
+
     async def _find_unfinished(self) -> None:
-        usher = self.fowlplay.usher
         try:
             await self.fowlplay.departures()
-            bookmarks = await usher.unfinished()
+            self._bookmarks = await self.fowlplay.usher.unfinished()
         except TROUBLE as trouble:
             self._outcome.show(complaint(trouble))
-            return
-        self._resumable = [
-            _Entry(f"Resume {b.code}", b.title, partial(self._go, partial(usher.resume, b)))
-            for b in bookmarks
-        ]
-        # A cursor that has been moved stays on its entry.
-        at = self._list.highlighted
-        self._fill()
-        self._list.highlighted = at + len(bookmarks) if at else 0
+        if self._bookmarks:  # a cursor that has been moved stays on its entry
+            self._fill(None if self._list.highlighted or self._group else "")
 
-    def _fill(self) -> None:
-        at = self._list.highlighted or 0
-        self._entries = self._resumable + self._standing_entries()
-        self._list.set_options(
-            Text.assemble(f" {entry.title:<26}", (printable(entry.about), "italic"))
-            for entry in self._entries
-        )
-        self._list.highlighted = at
-
-    def _standing_entries(self) -> list[_Entry]:
+    def _fill(self, cursor_on: str | None = None) -> None:
+        if cursor_on is None and self._entries:
+            cursor_on = self._picked.title
         usher = self.fowlplay.usher
         try:
-            name = usher.player_name
+            name = printable(usher.player_name)
         except ProfileError:  # the search for unfinished games reports it
-            name = ""
+            name = "nobody"
+        self._entries = self._resumable() + entries(self.fowlplay, name, self._go)
+        for entry in self._entries:
+            if entry.title == self._group and not callable(entry.choice):
+                self._entries = [*entry.choice, Entry("Back", "", self.action_back)]
+        titles = [entry.title for entry in self._entries]
+        cursor = titles.index(cursor_on) if cursor_on in titles else 0
+        self._list.refill(map(_row, self._entries), cursor)
+        self._title.show(_title_art(self.app.no_color))
+        you = name, f"bold {palette.CHALK}"
+        self._who.show(Text.assemble("You are ", you, f", on {server_name(usher.server)}"))
+        self._place.show(self._group or "")
+        keys = Key("↑↓", "choose", "step(1)"), Key("enter", "go", "go")
+        self._keys.offer(*keys, *([BACK] if self._group else []), HELP, QUIT)
 
-        def form(title: str, about: str, make: Callable[[], Dialog]) -> _Entry:
-            return _Entry(title, about, lambda: self.app.push_screen(make()))
-
-        def island(title: str, about: str, shared: bool) -> _Entry:
-            enter = usher.host_island if shared else usher.run_island
-            return form(title, about, partial(forms.IslandForm, title, enter, shared))
-
-        return [
-            form("Play the computer", "a duel, at once", partial(forms.play_form, usher)),
-            form("Host a duel", "get a line to send a friend", partial(forms.host_form, usher)),
-            form("Join by invite", "paste a friend's line", partial(forms.join_form, usher)),
-            _Entry("Watch the public island", "always running", partial(self._go, usher.watch)),
-            form("Watch by invite", "any duel or island", forms.WatchForm),
-            form("Public rooms", "join or watch", Lobby),
-            island("Host an island", "everybody brings animals", shared=True),
-            island("Run an island alone", "your animals, your moves", shared=False),
-            form("Review a duel", "the coach marks the mistakes", forms.ReviewForm),
-            form("Change your name", name, partial(forms.NameForm, name)),
-            _Entry("Help", "rules, breeds and keys", self.fowlplay.action_help),
-            _Entry("Quit", "", self.app.exit),
+    def _resumable(self) -> list[Entry]:
+        resume = self.fowlplay.usher.resume
+        games = [
+            Entry(f"Resume {b.code}", b.title, partial(self._go, partial(resume, b)))
+            for b in self._bookmarks
         ]
+        if len(games) > _MOST_RESUMES:
+            return [games[0], Entry("Resume another", f"{len(games) - 1} unfinished", games[1:])]
+        return games
 
     def _go(self, find: Callable[[], Awaitable[Visit]]) -> None:
         async def go() -> None:
@@ -131,6 +140,11 @@ class Menu(Page):
 
         self._outcome.show(Text("One moment…", palette.MUTED))
         self.run_worker(go(), group="enter")
+
+
+def _row(entry: Entry) -> Text:
+    title = entry.title if callable(entry.choice) else f"{entry.title} ►"
+    return Text.assemble(f" {title:<26}", (printable(entry.about), "italic"))
 
 
 def _title_art(mono: bool) -> Text:

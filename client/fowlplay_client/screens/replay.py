@@ -1,6 +1,7 @@
 """A finished game to step through, with the coach's marks if it is being reviewed."""
 
 from collections.abc import AsyncIterator, Callable, Iterator
+from functools import partial
 from typing import ClassVar
 
 from rich.text import Text
@@ -10,11 +11,12 @@ from textual.containers import VerticalScroll
 
 from fowlplay_client import DuelState
 from fowlplay_client.narration import duel_result, narrate, verdict_on
-from fowlplay_client.recording import Recording
+from fowlplay_client.recording import Recording, save
 from fowlplay_client.screens.board import BoardPage
 from fowlplay_client.screens.dialog import Form, Labelled, entry
 from fowlplay_client.screens.duel_panel import card
 from fowlplay_client.screens.duel_picture import DuelPicture
+from fowlplay_client.screens.files import SaveForm
 from fowlplay_client.screens.island_panel import roll_call
 from fowlplay_client.screens.island_picture import IslandPicture
 from fowlplay_client.screens.page import QUIT
@@ -38,6 +40,7 @@ class ReplayScreen(BoardPage):
         Binding("end", "step(1000000)"),
         Binding("space", "play"),
         Binding("g", "jump"),
+        Binding("e", "export"),
         Binding("n", "mark(1)"),
         Binding("p", "mark(-1)"),
         Binding("escape", "back"),
@@ -48,6 +51,7 @@ class ReplayScreen(BoardPage):
         super().__init__(side_width=27 if self._is_duel else 35)
         self._recording, self._frames, self._review = recording, recording.frames, review
         self._at = 0
+        self._saved = ""
         self._playing = review is None
         self._marks: dict[int, Mark] = {}  # by the frame in which the choice was made
         self._coach = Text("The coach is looking…" if review else "", MUTED)
@@ -104,7 +108,7 @@ class ReplayScreen(BoardPage):
         kind = "Review" if self._review else "Replay"
         self.show_heading(f"{kind}: {self._recording.title}", self._recording.code)
         place = chip(f"{self._at} of {len(self._frames) - 1}", ALARM if mark else BLUE)
-        self.status_line.show(Text.assemble(place, " ", told))
+        self.status_line.show(Text.assemble(place, " ", self._saved or told))
         self.key_bar.offer(*self._keys())
 
     def _keys(self) -> Iterator[Key]:
@@ -115,6 +119,7 @@ class ReplayScreen(BoardPage):
         if self._marks:
             yield Key("p", "/", "mark(-1)")
             yield Key("n", "marks", "mark(1)")
+        yield Key("e", "export", "export")
         yield Key("esc", "back", "back")
         yield QUIT
 
@@ -122,6 +127,7 @@ class ReplayScreen(BoardPage):
         last = len(self._frames) - 1
         self._at = max(0, min(last, frame))
         self._playing = playing and self._at < last
+        self._saved = ""
         self._redraw()
 
     def _play_on(self) -> None:
@@ -136,6 +142,15 @@ class ReplayScreen(BoardPage):
 
     def action_jump(self) -> None:
         self.app.push_screen(_Jump(len(self._frames) - 1, self._go_to))
+
+    def action_export(self) -> None:
+        name, write = f"fowlplay-{self._recording.code}.json", partial(save, self._recording)
+        self._go_to(self._at)
+        self.app.push_screen(SaveForm("Export this replay", name, write, self._say_saved))
+
+    def _say_saved(self, sentence: str) -> None:
+        self._saved = sentence
+        self._redraw()
 
     def action_mark(self, way: int) -> None:
         """Goes round, so that n always leads somewhere."""

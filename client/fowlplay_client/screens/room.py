@@ -1,20 +1,25 @@
-"""What the screens of both games share: following a room, acting in it, and leaving it."""
+"""What every game's screen does: follows a room, acts and talks in it, and leaves it."""
 
 from collections.abc import Iterator
 from typing import ClassVar, Generic, TypeVar
 
 from rich.text import Text
+from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
-from fowlplay_client import Room, Update
+from fowlplay_client import DuelState, Room, Update
+from fowlplay_client.recording import Recording
 from fowlplay_client.screens.board import BoardPage
+from fowlplay_client.screens.chat import ChatBar
 from fowlplay_client.screens.dialog import Confirm
 from fowlplay_client.screens.invitation import invitation
 from fowlplay_client.screens.page import HELP, QUIT
 from fowlplay_client.screens.palette import ALARM, chip
+from fowlplay_client.screens.replay import ReplayScreen
 from fowlplay_client.screens.widgets import Key, complaint
 from fowlplay_client.usher import TROUBLE
 from fowlplay_client.visit import Visit
+from fowlplay_protocol.codes import PUBLIC_ISLAND
 from fowlplay_protocol.replies import State
 from fowlplay_protocol.requests import AnyAction
 from fowlplay_protocol.text import printable
@@ -29,7 +34,12 @@ class RoomScreen(BoardPage, Generic[S]):
 
     AUTO_FOCUS = ""
     SIDE_WIDTH: ClassVar[int]
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,m", "leave"), Binding("c", "copy")]
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("escape,m", "leave"),
+        Binding("c", "copy"),
+        Binding("p", "replay"),
+        Binding("t", "chat", priority=True),  # or letters typed right after it would reach the game
+    ]
 
     def __init__(self, visit: Visit) -> None:
         super().__init__(self.SIDE_WIDTH)
@@ -37,6 +47,7 @@ class RoomScreen(BoardPage, Generic[S]):
         self.room: Room[S] = visit.room
         self._remark = None if self._inviting else Text(" ".join(visit.remarks))
         self._failure: Exception | None = None
+        self._chat = ChatBar(visit, self.say)
 
     def take(self, update: Update[S]) -> None:
         """Notes what happened. It gets every update, while `draw` may skip to the newest."""
@@ -59,7 +70,16 @@ class RoomScreen(BoardPage, Generic[S]):
     def cost_of_leaving(self) -> str | None:
         raise NotImplementedError
 
+    def lay_out(self) -> ComposeResult:
+        yield from super().lay_out()
+        yield self._chat
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        """A game's priority bindings come ahead of the chat line, unless they are off."""
+        return not self._chat.display
+
     def on_mount(self) -> None:
+        self.query_one("#side").mount(self._chat.panel)
         self.redraw()
         self.run_worker(self._follow())
         self.set_interval(_TICK_SECONDS, self.redraw)
@@ -85,9 +105,23 @@ class RoomScreen(BoardPage, Generic[S]):
             self.banner.show(invitation(self.visit))
         self.status_line.show(self._status_line())
         copy = [Key("c", "copy line", "copy")] if self._inviting else []
-        menu = [] if self.fowlplay.walk_only else [Key("esc", "menu", "leave"), HELP]
-        self.key_bar.offer(*self.keys(), *copy, *menu, QUIT)
+        if not self.fowlplay.walk_only:
+            self._chat.draw()
+        self.key_bar.display = not self._chat.display
+        self.key_bar.offer(*self.keys(), *copy, *self._common_keys(), QUIT)
         self.draw()
+
+    def _common_keys(self) -> Iterator[Key]:
+        if self.fowlplay.walk_only:
+            return
+        if self._can_replay:
+            yield Key("p", "replay", "replay")
+        state = self.room.state
+        alone = isinstance(state, DuelState) and state.computer is not None
+        if not alone or self.room.presence.watchers or self.room.chat:
+            yield self._chat.key
+        yield Key("esc", "menu", "leave")
+        yield HELP
 
     def _status_line(self) -> Text:
         label, sentence = self.status()
@@ -95,7 +129,7 @@ class RoomScreen(BoardPage, Generic[S]):
             return Text.assemble(chip("DISCONNECTED", ALARM), " ", complaint(self._failure))
         if not self.room.connected and self.room.state.phase != "over":
             label, sentence = chip("RECONNECTING", ALARM), "The link is down. Trying again…"
-        return Text.assemble(label, " ", self._remark or printable(sentence))
+        return Text.assemble(label, " ", self._remark or self._chat.warning or printable(sentence))
 
     def say(self, remark: Text | None) -> None:
         """It stays until the next thing happens."""
@@ -117,6 +151,27 @@ class RoomScreen(BoardPage, Generic[S]):
         if self._inviting:
             self.app.copy_to_clipboard(self.visit.join_lines[0])
             self.say(Text("Copied, if your terminal allows it. If not, shift-drag over it."))
+
+    def action_chat(self) -> None:
+        if not self.fowlplay.walk_only:
+            self._chat.open()
+
+    def action_replay(self) -> None:
+        if self._can_replay:
+            self.run_worker(self._replay(), group="replay", exclusive=True)
+
+    async def _replay(self) -> None:
+        room = self.room
+        try:
+            recording = Recording(room.code, await self.visit.client.history(room.code), room.seat)
+        except TROUBLE as trouble:
+            self.say(complaint(trouble))
+        else:
+            self.app.push_screen(ReplayScreen(recording, None))
+
+    @property
+    def _can_replay(self) -> bool:
+        return self.room.state.phase == "over" and self.room.code != PUBLIC_ISLAND
 
     def action_leave(self) -> None:
         if self.room.seat is not None and (cost := self.cost_of_leaving()):

@@ -1,12 +1,14 @@
 """Small parts that many screens use. People's text reaches them as `Text`, never as markup."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import ClassVar, Generic, NamedTuple, TypeVar
 
+from rich.cells import cell_len, set_cell_size
 from rich.style import Style
 from rich.text import Text
 from textual import events
 from textual.binding import Binding, BindingType
+from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
 from textual.widgets import OptionList, Static
@@ -35,6 +37,16 @@ def complaint(cause: object) -> Text:
     return Text.assemble((f"! {printable(str(cause))}", f"bold {ALARM}"))
 
 
+def column(text: str, width: int) -> str:
+    """Anybody's text in exactly `width` cells, so that wide letters keep a table straight."""
+    text = printable(text)
+    return (
+        set_cell_size(text, width - 1) + "…"
+        if cell_len(text) > width
+        else set_cell_size(text, width)
+    )
+
+
 class Key(NamedTuple):
     key: str
     does: str  # empty for a key that shares the next one's words
@@ -47,17 +59,23 @@ class KeyBar(Words):
     ALLOW_SELECT = False
 
     def offer(self, *keys: Key) -> "KeyBar":
+        """Those that do not fit are left off, so the least needed go last."""
         text = Text()
         for key, does, action in keys:
+            if self.is_mounted and 0 < self.size.width < cell_len(f"{text.plain}{key} {does}"):
+                break
             click = Style(meta={"action": action})
             text.append(key, click + Style(color=YOLK, bold=True))
             text.append(f" {does}  " if does else "", click + Style(color=MUTED))
         self.show(text)
         return self
 
-    async def on_click(self, event: events.Click) -> None:
+    def performer(self) -> Widget:
+        return self.screen
+
+    def on_click(self, event: events.Click) -> None:
         if action := event.style.meta.get("action"):
-            self.screen.call_later(self.screen.run_action, action)
+            self.screen.call_later(self.performer().run_action, action)
 
 
 class Rows(OptionList):
@@ -65,6 +83,17 @@ class Rows(OptionList):
 
     def __init__(self) -> None:
         super().__init__(compact=True, markup=False)
+
+    def refill(self, rows: Iterable[Text], cursor: int | None = None) -> None:
+        """The view stays where it is, and so does the cursor unless it is given a place."""
+        cursor, top = (self.highlighted or 0) if cursor is None else cursor, self.scroll_y
+        self.set_options(rows)
+        self.scroll_y = top
+        self.highlighted = min(cursor, self.option_count - 1) if self.option_count else None
+
+    def step(self, by: int) -> None:
+        if self.option_count:
+            self.highlighted = ((self.highlighted or 0) + by) % self.option_count
 
     def render_line(self, y: int) -> Strip:
         """A stylesheet cannot reverse an option, and without colour nothing else would show."""
@@ -81,6 +110,9 @@ class Choice(Widget, Generic[T], can_focus=True):
         Binding("left", "step(-1)"),
         Binding("right,space", "step(1)"),
     ]
+
+    class Changed(Message):
+        pass
 
     def __init__(self, values: Mapping[str, T], first: int = 0) -> None:
         super().__init__()
@@ -100,6 +132,7 @@ class Choice(Widget, Generic[T], can_focus=True):
 
     def action_step(self, by: int) -> None:
         self._index = (self._index + by) % len(self._values)
+        self.post_message(self.Changed())
         self.refresh()
 
     def on_click(self, event: events.Click) -> None:

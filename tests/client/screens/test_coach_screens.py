@@ -7,7 +7,7 @@ from tests.client.screens.driving import playing
 
 async def test_egg_rules_are_chosen_from_the_menu_and_idling_is_warned_of(server):
     async with playing(Usher(server.url, "Robin")) as player:
-        await player.press("enter")
+        await player.click("Play the computer")
         await player.sees("Rules", "weathercock")
         await player.click("eggs:")
         await player.press("enter")
@@ -16,8 +16,8 @@ async def test_egg_rules_are_chosen_from_the_menu_and_idling_is_warned_of(server
 
         await player.press("right")
         await player.sees("turn 3")
-        assert player.lines[2][3:8] == player.lines[2][8:13] != corner[0]  # two eggs
-        assert player.lines[2][3:8].strip()
+        await player.until(lambda: player.lines[2][3:8] == player.lines[2][8:13] != corner[0])
+        assert player.lines[2][3:8].strip()  # two eggs
 
         await player.press("space")
         await player.sees("turn 5", "idle!", "Move or land a hit")

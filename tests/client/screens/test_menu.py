@@ -2,7 +2,6 @@ from functools import partialmethod
 
 import pytest
 
-from fowlplay_client import connect
 from fowlplay_client.screens import show
 from fowlplay_client.screens.app import FowlplayApp
 from fowlplay_client.screens.duel import DuelScreen
@@ -14,7 +13,7 @@ async def test_a_duel_is_set_up_from_the_menu_put_down_and_resumed(server):
     usher = Usher(server.url, "Robin")
     fried = next(breed for breed in (await usher.info()).breeds if breed.name == "fried")
     async with playing(usher) as player:
-        await player.press("enter")
+        await player.press("down", "enter")
         await player.click("fried")
         await player.sees(fried.description[:40])
         await player.press("left", "enter")
@@ -33,20 +32,9 @@ async def test_a_bad_invite_gets_a_sentence_and_stays_typed(server):
         await player.sees("'oops' is not a room code", "[/oops")
 
 
-async def test_a_public_room_is_joined_from_the_list(server):
-    async with connect(server.url, "[/i]") as host, playing(Usher(server.url, "Robin")) as player:
-        room = await host.create_duel(public=True)
-        await player.click("Public rooms")
-        await player.click(room.code)
-        await player.sees("[/i]")
-        await player.press("enter")
-        await player.sees("Join the duel", "No tricks")
-        await player.press("enter")
-        await player.sees("[/i] to move")
-
-
 async def test_the_server_judges_an_islands_size(server):
     async with playing(Usher(server.url, "Robin")) as player:
+        await player.click("Host a game")
         await player.click("Run an island alone")
         await player.press("8", "enter")
         await player.sees("! ", "12")
@@ -56,11 +44,14 @@ async def test_the_server_judges_an_islands_size(server):
 
 async def test_a_new_name_is_kept_and_the_public_island_is_one_click_away(server):
     async with playing(Usher(server.url, "Robin")) as player:
+        await player.click("Settings and you")
         await player.click("Change your name")
         await player.paste("[b]Wren")
         await player.press("enter")
         await player.until(lambda: Usher().player_name == "[b]Wren")
-        await player.until(lambda: "save" not in player.screen and "[b]Wren" in player.screen)
+        await player.until(lambda: "save" not in player.screen)
+        await player.sees("You are [b]Wren")
+        await player.press("escape", "up", "up", "right")
         await player.click("Watch the public island")
         await player.sees("The public island, round")
         await player.press("question_mark")
@@ -75,7 +66,7 @@ async def test_no_color_means_none_and_the_cursor_still_shows(server, monkeypatc
         colours = {c for s in segments if s.style for c in (s.style.color, s.style.bgcolor) if c}
         assert all(colour.is_default for colour in colours)
         reversed_text = "".join(s.text for s in segments if s.style and s.style.reverse)
-        assert "Play the computer" in reversed_text and "Host a duel" not in reversed_text
+        assert "Learn to play" in reversed_text and "Play the computer" not in reversed_text
 
 
 async def test_a_small_window_says_so_until_it_is_larger(server):

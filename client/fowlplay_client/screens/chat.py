@@ -1,0 +1,128 @@
+"""The line in which to type to a room. While it is open it stands in for the key bar."""
+
+from collections.abc import Callable
+from contextlib import suppress
+
+from rich.text import Text
+from textual import events
+from textual.binding import Binding
+from textual.containers import Horizontal
+from textual.widget import Widget
+from textual.widgets import Input
+
+from fowlplay_client import Room
+from fowlplay_client.screens.chat_panel import ChatPanel
+from fowlplay_client.screens.mutes import MuteForm
+from fowlplay_client.screens.palette import MUTED
+from fowlplay_client.screens.widgets import Key, KeyBar, Words, complaint
+from fowlplay_client.usher import TROUBLE
+from fowlplay_client.visit import Visit
+from fowlplay_protocol.codes import PUBLIC_ISLAND
+from fowlplay_protocol.replies import State
+from fowlplay_protocol.social import Muted
+
+_EDITING = {binding.key: binding.action for binding in Binding.make_bindings(Input.BINDINGS)}
+_CHATTING = {
+    "enter": "send",
+    "tab": "mute",
+    "escape": "close",
+    "up": "back(1)",
+    "down": "back(-1)",
+    "pageup": "back(5)",
+    "pagedown": "back(-5)",
+}
+_UNHEARD = "The players will not see your lines until the game is over."
+
+
+class _Entry(Input):
+    async def on_key(self, event: events.Key) -> None:
+        """Stops every key short of the game, and so has to do what the bindings would have."""
+        event.stop()
+        if action := _CHATTING.get(event.key):
+            await self.query_ancestor(ChatBar).run_action(action)
+        elif action := _EDITING.get(event.key):
+            await self.run_action(action)
+
+
+class _ChatKeys(KeyBar):
+    def performer(self) -> Widget:
+        return self.query_ancestor(ChatBar)
+
+
+class ChatBar(Horizontal):
+    def __init__(self, visit: Visit, remark: Callable[[Text | None], None]) -> None:
+        """`remark` redraws the room's screen, with a sentence on its status line or none."""
+        self._entry = _Entry(compact=True, select_on_focus=False)
+        keys = Key("enter", "send", "send"), Key("tab", "mute", "mute"), Key("esc", "back", "close")
+        super().__init__(Words("Say:"), self._entry, _ChatKeys().offer(*keys))
+        self.display = self._entry.can_focus = False
+        self.panel = ChatPanel(visit.client.player)
+        self._client, self._remark = visit.client, remark
+        self._room: Room[State] = visit.room
+        self._muted: set[str] = set()  # the server stops their lines; these hide the earlier ones
+        self._focus_before: Widget | None = None
+        self._sending = False
+
+    @property
+    def key(self) -> Key:
+        unread = self.panel.unread
+        return Key("t", f"chat ({unread})" if unread else "chat", "chat")
+
+    @property
+    def warning(self) -> Text | None:
+        room = self._room
+        unheard = room.seat is None and room.state.phase != "over" and room.code != PUBLIC_ISLAND
+        return Text(_UNHEARD, f"bold {MUTED}") if self.display and unheard else None
+
+    def on_mount(self) -> None:
+        self.run_worker(self._load())
+
+    def draw(self) -> None:
+        lines = [line for line in self._room.chat if line.player not in self._muted]
+        self.panel.show(lines, is_open=self.display)
+        if self.display and self.screen.focused is not self._entry:
+            self.screen.set_focus(self._entry)  # a click elsewhere must not hand keys to the game
+
+    def open(self) -> None:
+        if not self.display:
+            self._focus_before = self.screen.focused
+            self.display = self._entry.can_focus = True
+            self._remark(None)
+
+    def action_close(self) -> None:
+        """What was typed stays for next time."""
+        if self.display:
+            self.screen.set_focus(self._focus_before)
+            self.display = self._entry.can_focus = False
+            self._remark(None)
+
+    def action_back(self, rows: int) -> None:
+        self.panel.scroll_back(rows)
+
+    def action_send(self) -> None:
+        if not self._entry.value.strip():
+            self.action_close()
+        elif not self._sending:
+            self._sending = True
+            self.run_worker(self._send(self._entry.value))
+
+    def action_mute(self) -> None:
+        others = (line for line in reversed(self._room.chat) if line.player != self._client.player)
+        speakers = [Muted(line.player, line.name) for line in others]
+        self.app.push_screen(MuteForm(self._client, speakers, self._muted))
+
+    async def _load(self) -> None:
+        with suppress(*TROUBLE):  # the game matters more, and says so itself if the link is down
+            await self._room.load_chat()
+
+    async def _send(self, text: str) -> None:
+        try:
+            await self._room.say(text)
+        except TROUBLE as trouble:
+            self._remark(complaint(trouble))
+        else:
+            self._entry.value = self._entry.value.removeprefix(text)
+            if not self._entry.value:  # or else the next line has been begun
+                self.action_close()
+        finally:
+            self._sending = False

@@ -1,0 +1,81 @@
+"""What the menu offers, and in which groups. The quickest ways to a game come first."""
+
+from collections.abc import Awaitable, Callable
+from functools import partial
+from typing import TYPE_CHECKING, NamedTuple
+
+from fowlplay_client.screens import forms, identity
+from fowlplay_client.screens.dialog import Dialog
+from fowlplay_client.screens.guide import start_guide
+from fowlplay_client.screens.lobby import Lobby
+from fowlplay_client.screens.looks import preferences
+from fowlplay_client.screens.mutes import MuteForm
+from fowlplay_client.screens.quick_match import quick_match_form
+from fowlplay_client.screens.ratings import Leaderboard, Record
+from fowlplay_client.screens.replay_forms import ReplayFileForm, ReplayForm
+from fowlplay_client.screens.settings import SettingsForm
+from fowlplay_client.visit import Visit
+
+if TYPE_CHECKING:
+    from fowlplay_client.screens.app import FowlplayApp
+
+
+class Entry(NamedTuple):
+    title: str
+    about: str
+    choice: "Callable[[], object] | list[Entry]"  # something to do, or a group to open
+
+
+def entries(
+    app: "FowlplayApp", name: str, go: Callable[[Callable[[], Awaitable[Visit]]], None]
+) -> list[Entry]:
+    """`go` is for the rooms that need no form."""
+    usher = app.usher
+
+    def form(title: str, about: str, make: Callable[[], Dialog]) -> Entry:
+        return Entry(title, about, lambda: app.push_screen(make()))
+
+    def island(title: str, about: str, shared: bool) -> Entry:
+        enter = usher.host_island if shared else usher.run_island
+        return form(title, about, partial(forms.IslandForm, title, enter, shared))
+
+    guide = Entry("Learn to play", "a guided duel, in one minute", partial(start_guide, app))
+    is_new = not preferences().guided
+    host = [
+        form("Host a duel", "get a line to send a friend", partial(forms.host_form, usher)),
+        island("Host an island", "everybody brings animals", shared=True),
+        island("Run an island alone", "your animals, your moves", shared=False),
+    ]
+    watch = [
+        Entry("Watch the public island", "always running", partial(go, usher.watch)),
+        form("Watch by invite", "any game under way", forms.WatchForm),
+        form("Replay by invite", "any finished game", partial(ReplayForm, review=False)),
+        form("Replay a file", "one that was exported", ReplayFileForm),
+        form("Review a duel", "the coach marks the mistakes", partial(ReplayForm, review=True)),
+    ]
+    ratings = [
+        form("Your record", "past games, to replay or review", Record),
+        form("Leaderboard", "the best at quick matches", Leaderboard),
+    ]
+    you = [
+        form("Change your name", name, partial(identity.NameForm, name)),
+        form("Change the server", identity.server_name(usher.server), identity.ServerForm),
+        form("Look and feel", "colours, animations, the bell", SettingsForm),
+        form("Muted players", "hear them again", MuteForm),
+        form("Show your key", "to be you on another machine", identity.ShowKey),
+        form("Use a key", "from your other machine", identity.UseKey),
+        *([] if is_new else [guide]),
+    ]
+    return [
+        *([guide] if is_new else []),
+        form("Play the computer", "a duel, at once", partial(forms.play_form, usher)),
+        form("Quick match", "a rated duel with a person", quick_match_form),
+        form("Lobby", "public games, to join or watch", Lobby),
+        form("Join by invite", "paste a friend's line", partial(forms.join_form, usher)),
+        Entry("Host a game", "a duel, a party or an island", host),
+        Entry("Watch and replay", "games under way, or over", watch),
+        Entry("Record and ratings", "your games, the leaderboard", ratings),
+        Entry("Settings and you", "name, server, look, key", you),
+        Entry("Help", "rules, breeds and keys", app.action_help),
+        Entry("Quit", "", app.exit),
+    ]

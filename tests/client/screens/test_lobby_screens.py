@@ -1,0 +1,56 @@
+"""Finding a game with others: the lobby and the quick match."""
+
+import asyncio
+
+from fowlplay_client import Abort, connect
+from fowlplay_client.profile import edit_profile
+from fowlplay_client.usher import Usher
+from tests.client.screens.driving import playing
+
+
+async def test_the_lobby_is_live_and_the_cursor_stays_on_its_room(server):
+    async with (
+        connect(server.url, "[/i]") as one,
+        connect(server.url, "[/s]") as two,
+        playing(Usher(server.url, "Robin")) as player,
+    ):
+        await player.click("Lobby")
+        await player.sees("Watching")
+        hosts = {(room := await c.create_duel(public=True)).code: (c, room) for c in (one, two)}
+        await player.sees(*hosts)
+        upper, lower = sorted(hosts, key=player.screen.index)
+        await player.click(lower)
+        await hosts[upper][1].act(Abort())
+        await player.until(lambda: upper not in player.screen)
+        await player.press("enter")
+        host = hosts[lower][0].name
+        await player.sees(f"Join the duel against {host}", "No tricks")
+        await player.press("enter")
+        await player.sees(f"{host} to move")
+
+
+async def test_a_quick_match_opens_on_the_usual_breed_and_leaving_leaves_the_queue(server):
+    with edit_profile() as profile:
+        profile.breed = "fried"
+    async with connect(server.url, "Seeker") as rival, playing(Usher(server.url, "Wren")) as player:
+
+        async def queue():
+            await player.click("Quick match")
+            await player.click("eggs:")
+            await player.sees("Fried: ")
+            await player.press("enter")
+
+        await queue()
+        await player.sees("Looking for a rival", "eggs rules, fried", " 0:0")
+        await player.click("c play the computer")
+        await player.sees("Egg duel against the computer", "fried")
+        player.app.leave()
+        await player.sees("Resume")
+        await queue()
+        await player.click("esc leave the queue")
+        await player.until(lambda: "Looking" not in player.screen)
+
+        seeking = asyncio.create_task(rival.quick_match("plain", "eggs"))
+        await queue()
+        await player.sees("Egg duel, turn 1", rival.name)
+        assert (await seeking).code == player.app.visit.room.code  # not one with an earlier self
