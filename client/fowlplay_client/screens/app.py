@@ -6,9 +6,10 @@ from typing import ClassVar
 
 from textual.app import App
 from textual.binding import Binding, BindingType
+from textual.filter import LineFilter, NoColor
 from textual.worker import WorkerFailed
 
-from fowlplay_client import DuelState
+from fowlplay_client import DuelState, PartyState
 from fowlplay_client.screens.duel import DuelScreen
 from fowlplay_client.screens.help import Help
 from fowlplay_client.screens.island import IslandScreen
@@ -16,6 +17,7 @@ from fowlplay_client.screens.looks import apply_look
 from fowlplay_client.screens.menu import Menu
 from fowlplay_client.screens.page import Page
 from fowlplay_client.screens.palette import THEME
+from fowlplay_client.screens.party import PartyScreen
 from fowlplay_client.usher import TROUBLE, Usher
 from fowlplay_client.visit import Visit
 from fowlplay_protocol.replies import ServerInfo
@@ -55,6 +57,10 @@ class FowlplayApp(App[None]):
 
     def _print_error_renderables(self) -> None:
         """Textual's own report prints every frame's locals, and tokens are among them."""
+
+    def get_line_filters(self) -> list[LineFilter]:
+        """Under NO_COLOR Textual would still paint, in greys."""
+        return [NoColor()] if self.no_color else list(super().get_line_filters())
 
     def on_mount(self) -> None:
         if self._only:
@@ -97,8 +103,7 @@ class FowlplayApp(App[None]):
 
     def action_help(self) -> None:
         if not isinstance(self.screen, Help):
-            on_island = any(isinstance(screen, IslandScreen) for screen in self.screen_stack)
-            self.push_screen(Help(on_island))
+            self.push_screen(Help(self.visit.room.state if self.visit else None))
 
     def _depart(self) -> None:
         if self.visit:
@@ -108,8 +113,12 @@ class FowlplayApp(App[None]):
     def _page(self) -> Page:
         if self.visit is None:
             return Menu()
-        is_duel = isinstance(self.visit.room.state, DuelState)
-        return DuelScreen(self.visit) if is_duel else IslandScreen(self.visit)
+        match self.visit.room.state:
+            case DuelState():
+                return DuelScreen(self.visit)
+            case PartyState():
+                return PartyScreen(self.visit)
+        return IslandScreen(self.visit)
 
     async def _turn_page(self) -> None:
         with self.batch_update():

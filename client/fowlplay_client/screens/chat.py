@@ -13,7 +13,6 @@ from textual.widgets import Input
 from fowlplay_client import Room
 from fowlplay_client.screens.chat_panel import ChatPanel
 from fowlplay_client.screens.mutes import MuteForm
-from fowlplay_client.screens.palette import MUTED
 from fowlplay_client.screens.widgets import Key, KeyBar, Words, complaint
 from fowlplay_client.usher import TROUBLE
 from fowlplay_client.visit import Visit
@@ -69,10 +68,10 @@ class ChatBar(Horizontal):
         return Key("t", f"chat ({unread})" if unread else "chat", "chat")
 
     @property
-    def warning(self) -> Text | None:
+    def warning(self) -> str | None:
         room = self._room
         unheard = room.seat is None and room.state.phase != "over" and room.code != PUBLIC_ISLAND
-        return Text(_UNHEARD, f"bold {MUTED}") if self.display and unheard else None
+        return _UNHEARD if self.display and unheard else None
 
     def on_mount(self) -> None:
         self.run_worker(self._load())

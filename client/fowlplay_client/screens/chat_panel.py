@@ -18,6 +18,7 @@ class ChatPanel(Widget):
         self._lines: list[ChatLine] = []
         self._rows: list[tuple[ChatLine, Text]] = []  # the lines, wrapped
         self._read: set[str] = set()
+        self._most: int | None = None
         self._back = 0  # how many rows it is scrolled up by
 
     @property
@@ -35,6 +36,8 @@ class ChatPanel(Widget):
             self._wrap()
         self.display = is_open or bool(lines)
         self.set_class(is_open, "open")
+        if (most := None if is_open else max(1, len(self._rows)) + 1) != self._most:
+            self.styles.max_height = self._most = most  # a short chat leaves the game its space
         title = f"Chat: {self.unread} unread" if self.unread else "Chat"
         if is_open and (self._top or self._back):
             title = "Chat: ↑↓ scroll"

@@ -84,12 +84,14 @@ class IslandForm(Form):
         self._side = entry("squares along a side", str(usual.size))
         self._cats = [entry("row,column such as 3,5; empty for random", needed=False) for _ in "12"]
         self._steps = entry("moves for each animal", str(usual.steps))
+        self._hidden = Choice({"in plain sight": False, "hidden until they eat": True})
         self._public = Choice(_LISTING)
 
     def contents(self) -> ComposeResult:
         yield Labelled("Size", self._side)
         yield Labelled("Cat 1", self._cats[0])
         yield Labelled("Cat 2", self._cats[1])
+        yield Labelled("Cats are", self._hidden)
         yield Labelled("Moves", self._steps)
         if self._shared:
             yield Labelled("Open", self._public)
@@ -99,6 +101,7 @@ class IslandForm(Form):
         options: dict[str, Any] = {
             "size": _whole_number(self._side.value, "size"),
             "steps": _whole_number(self._steps.value, "number of moves"),
+            "hidden_cats": self._hidden.value,
             "public": self._public.value,
         }
         if cats := [read_square(cat.value) for cat in self._cats if cat.value.strip()]:

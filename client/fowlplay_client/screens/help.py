@@ -3,12 +3,14 @@
 from rich.text import Text
 from textual.app import ComposeResult
 
+from fowlplay_client import DuelState, IslandState, PartyState
 from fowlplay_client.rules_text import DUEL_RULES, ISLAND_RULES
 from fowlplay_client.screens.breeds import HEADINGS, breed_row, breed_story
 from fowlplay_client.screens.dialog import BACK, Dialog
 from fowlplay_client.screens.palette import MUTED, YOLK
 from fowlplay_client.screens.widgets import Key, Words, complaint
 from fowlplay_client.usher import TROUBLE
+from fowlplay_protocol.replies import State
 
 _DUEL_KEYS = {
     "← ↑ ↓ →": "the way you face moves, another way turns (or wasd, hjkl)",
@@ -16,6 +18,8 @@ _DUEL_KEYS = {
     "e": "use your breed's special",
     "r, o, x": "resign; offer or accept a draw; abort at the start",
     "i, v": "a hint, against the computer; the coach's review, at the end",
+    "enter": "at the end: offer or take a rematch, or follow it if you watch",
+    "g": "skip the guide, in the guided duel",
     "1► 2◄": "a chicken: its number, and the way it faces",
     "+ and !": "where your shot would land, and your rival's",
     "∙∙∙ and >*<": "the last move's footprints; where the last shot fell",
@@ -24,10 +28,43 @@ _DUEL_KEYS = {
 _ISLAND_KEYS = {
     "a, f": "add an animal; add several, with moves from a file",
     "s": "start the walk, if you are the host",
+    "x": "remove a member, if you are the host",
     "↑ ↓": "scroll the list of animals",
     "1, x3": "an animal, by its number; three on one square",
     "† ✓ ≈ …": "eaten, escaped, drowned, starved",
 }
+_PARTY_KEYS = {
+    "s, x": "start the party, and remove a member, if you are the host",
+    "← ↑ ↓ →": "draw your route, or move the keeper's cursor (or udlr)",
+    "space": "as the keeper, hide a cat; a click on a square does either",
+    "backspace": "take back a step or a cat",
+    "enter": "lock your choice in",
+    "pgup, pgdn": "scroll the scoreboard",
+}
+_PARTY_RULES = (
+    "Each round one player is the keeper and secretly hides two cats, not next to the bridge. The"
+    " others secretly draw routes to the bridge, against the same timer. Then all walk by the"
+    " island's rules. An escape scores for the animal, and a meal for the keeper.",
+)
+_CHAT_KEYS = {
+    "t": "open the chat line, in any room; a click on the chat does too",
+    "enter, esc": "send the line; go back to the game and keep it for later",
+    "↑ ↓": "while the line is open, scroll to what was said earlier",
+    "tab": "while the line is open, mute or unmute somebody",
+}
+_CHAT_RULES = ("Players see the lines marked (watching) only once the game is over.",)
+_REPLAY_KEYS = {
+    "p": "replay a game that has just ended",
+    "← →, space": "step; play or pause",
+    "g": "jump to a step; home and end go to the first and the last",
+    "n, p": "in a review, the next and the previous mark",
+    "e": "export it to a file, which needs no server to be shown",
+}
+_RATING_RULES = (
+    "Only quick matches are rated, and each rule set has its own ratings. A duel that is called"
+    " off does not count. Your record is kept by the server: to have it on another machine, take"
+    " your key there.",
+)
 _COMMON_KEYS = {
     "c": "copy the join line, while you wait for others",
     "esc": "go back, or to the menu",
@@ -36,15 +73,22 @@ _COMMON_KEYS = {
 
 
 class Help(Dialog):
-    def __init__(self, island_first: bool) -> None:
+    def __init__(self, playing: State | None) -> None:
+        """The game that is being played comes first."""
         super().__init__("How to play", Key("↑↓", "scroll", "page"), BACK)
-        self._island_first = island_first
+        self._playing = playing
         self._breeds = Words("Asking the server for its breeds…", classes="paragraph")
 
     def contents(self) -> ComposeResult:
         duel = [*_section("The duel", _DUEL_KEYS, DUEL_RULES), _heading("Breeds"), self._breeds]
         island = _section("The island", _ISLAND_KEYS, ISLAND_RULES)
-        yield from (island + duel if self._island_first else duel + island)
+        party = _section("The island party", _PARTY_KEYS, _PARTY_RULES)
+        games = {DuelState: duel, PartyState: party, IslandState: island}
+        for kind in sorted(games, key=lambda kind: kind is not type(self._playing)):
+            yield from games[kind]
+        yield from _section("Chat", _CHAT_KEYS, _CHAT_RULES)
+        yield from _section("Replays", _REPLAY_KEYS, ())
+        yield from _section("Ratings", {}, _RATING_RULES)
         yield from _section("Everywhere", _COMMON_KEYS, ())
 
     def on_mount(self) -> None:
@@ -72,4 +116,5 @@ def _heading(title: str) -> Words:
 
 def _section(title: str, keys: dict[str, str], rules: tuple[str, ...]) -> list[Words]:
     table = Text("\n").join(Text.assemble((f"{k:<12}", YOLK), does) for k, does in keys.items())
-    return [_heading(title), *(Words(t, classes="paragraph") for t in [table, *map(Text, rules)])]
+    paragraphs = [table, *map(Text, rules)]
+    return [_heading(title), *(Words(t, classes="paragraph") for t in paragraphs if t)]

@@ -10,6 +10,7 @@ from fowlplay_client.screens.guide import start_guide
 from fowlplay_client.screens.lobby import Lobby
 from fowlplay_client.screens.looks import preferences
 from fowlplay_client.screens.mutes import MuteForm
+from fowlplay_client.screens.party_forms import PartyForm
 from fowlplay_client.screens.quick_match import quick_match_form
 from fowlplay_client.screens.ratings import Leaderboard, Record
 from fowlplay_client.screens.replay_forms import ReplayFileForm, ReplayForm
@@ -43,6 +44,7 @@ def entries(
     is_new = not preferences().guided
     host = [
         form("Host a duel", "get a line to send a friend", partial(forms.host_form, usher)),
+        form("Host a party", "hide and seek for 2 to 30", partial(PartyForm, shared=True)),
         island("Host an island", "everybody brings animals", shared=True),
         island("Run an island alone", "your animals, your moves", shared=False),
     ]
@@ -69,6 +71,7 @@ def entries(
     return [
         *([guide] if is_new else []),
         form("Play the computer", "a duel, at once", partial(forms.play_form, usher)),
+        form("Island party", "outwit the computer's cats", partial(PartyForm, shared=False)),
         form("Quick match", "a rated duel with a person", quick_match_form),
         form("Lobby", "public games, to join or watch", Lobby),
         form("Join by invite", "paste a friend's line", partial(forms.join_form, usher)),

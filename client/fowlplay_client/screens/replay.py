@@ -9,8 +9,8 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import VerticalScroll
 
-from fowlplay_client import DuelState
-from fowlplay_client.narration import duel_result, narrate, verdict_on
+from fowlplay_client import DuelState, PartyState
+from fowlplay_client.narration import duel_result, narrate, party_result, verdict_on
 from fowlplay_client.recording import Recording, save
 from fowlplay_client.screens.board import BoardPage
 from fowlplay_client.screens.dialog import Form, Labelled, entry
@@ -21,6 +21,8 @@ from fowlplay_client.screens.island_panel import roll_call
 from fowlplay_client.screens.island_picture import IslandPicture
 from fowlplay_client.screens.page import QUIT
 from fowlplay_client.screens.palette import ALARM, BLUE, MUTED, YOLK, chip
+from fowlplay_client.screens.party_panel import scoreboard
+from fowlplay_client.screens.party_picture import PartyPicture
 from fowlplay_client.screens.widgets import Key, Words, complaint
 from fowlplay_client.typed import read_number
 from fowlplay_client.usher import TROUBLE
@@ -102,6 +104,12 @@ class ReplayScreen(BoardPage):
                 words.set_class(state.phase == "playing" and state.turn == seat, "to-move")
             told = duel_result(state) if state.result else told
             self._words.show(_marked(mark, state) if mark else self._coach)
+        elif isinstance(state, PartyState):
+            self.board.show(PartyPicture(state))
+            top = Text(f"Round {state.round} of {state.rounds}" if state.round else "", "bold")
+            scores = scoreboard(state, viewer, set(), self._words.size.width)
+            self._words.show(Text("\n").join([top, scores]))
+            told = party_result(state) if state.phase == "over" else told
         else:
             self.board.show(IslandPicture(state))
             self._words.show(roll_call(state))

@@ -14,7 +14,7 @@ from fowlplay_client.screens.chat import ChatBar
 from fowlplay_client.screens.dialog import Confirm
 from fowlplay_client.screens.invitation import invitation
 from fowlplay_client.screens.page import HELP, QUIT
-from fowlplay_client.screens.palette import ALARM, chip
+from fowlplay_client.screens.palette import ALARM, MUTED, chip
 from fowlplay_client.screens.replay import ReplayScreen
 from fowlplay_client.screens.widgets import Key, complaint
 from fowlplay_client.usher import TROUBLE
@@ -127,9 +127,11 @@ class RoomScreen(BoardPage, Generic[S]):
         label, sentence = self.status()
         if self._failure:
             return Text.assemble(chip("DISCONNECTED", ALARM), " ", complaint(self._failure))
+        if warning := self._chat.warning:
+            label, sentence = chip("WATCHING", MUTED), warning
         if not self.room.connected and self.room.state.phase != "over":
             label, sentence = chip("RECONNECTING", ALARM), "The link is down. Trying again…"
-        return Text.assemble(label, " ", self._remark or self._chat.warning or printable(sentence))
+        return Text.assemble(label, " ", self._remark or printable(sentence))
 
     def say(self, remark: Text | None) -> None:
         """It stays until the next thing happens."""

@@ -52,5 +52,5 @@ async def test_a_quick_match_opens_on_the_usual_breed_and_leaving_leaves_the_que
 
         seeking = asyncio.create_task(rival.quick_match("plain", "eggs"))
         await queue()
-        await player.sees("Egg duel, turn 1", rival.name)
+        await player.sees("Rated egg duel", rival.name)
         assert (await seeking).code == player.app.visit.room.code  # not one with an earlier self

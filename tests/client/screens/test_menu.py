@@ -67,6 +67,8 @@ async def test_no_color_means_none_and_the_cursor_still_shows(server, monkeypatc
         assert all(colour.is_default for colour in colours)
         reversed_text = "".join(s.text for s in segments if s.style and s.style.reverse)
         assert "Learn to play" in reversed_text and "Play the computer" not in reversed_text
+        await player.press("enter")
+        await player.sees("YOUR TURN")
 
 
 async def test_a_small_window_says_so_until_it_is_larger(server):
