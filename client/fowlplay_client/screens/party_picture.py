@@ -74,6 +74,6 @@ def _arrows(route: RoutePlan, ink: str) -> dict[Square, tuple[str, str]]:
 
 def _draw_cursor(canvas: Canvas, box: Box) -> None:
     sides = ["[]"] if box.height == 1 else ["┏┓", *["┃┃"] * (box.height - 2), "┗┛"]
-    for y, (left, right) in enumerate(sides, box.y):
-        canvas.write(box.x, y, left, palette.CHALK, bold=True)
-        canvas.write(box.x + box.width - 1, y, right, palette.CHALK, bold=True)
+    for y, both in enumerate(sides, box.y):
+        canvas.write(box.x, y, both[0], palette.CHALK, bold=True)
+        canvas.write(box.x + box.width - 1, y, both[1], palette.CHALK, bold=True)

@@ -17,8 +17,8 @@ BRIDGE = bridge_of(SIZE)
 
 # From each, three routes share no square that a cat may have, so two cats cannot shut it in.
 STARTS: tuple[Square, ...] = (
-    (1, 5), (1, 6), (2, 4), (2, 5), (3, 3), (3, 4), (4, 3),
-    (5, 3), (5, 4), (6, 4), (6, 5), (7, 5), (7, 6),
+    (1, 5), (1, 6), (1, 7), (2, 4), (2, 5), (2, 6), (3, 3), (3, 4), (3, 5), (4, 4),
+    (7, 5), (7, 6), (7, 7), (6, 4), (6, 5), (6, 6), (5, 3), (5, 4), (5, 5),
 )  # fmt: skip
 
 # A cat cannot be on a start, so a start for each of a crowd would pave a safe road.
@@ -27,7 +27,7 @@ _MOST_STARTS = 5
 
 class Route(NamedTuple):
     moves: str
-    squares: tuple[Square, ...]  # those on the way where a cat could be, in order
+    dangers: frozenset[Square]  # the squares on the way, short of the safe ones by the bridge
 
 
 def deal_starts(animals: int, rng: Random) -> list[Square]:
@@ -42,7 +42,7 @@ def routes_from(start: Square) -> tuple[Route, ...]:
 
     def onward(moves: str, trail: tuple[Square, ...]) -> Iterator[Route]:
         if trail[-1] == BRIDGE:
-            yield Route(moves, tuple(at for at in trail[1:] if distance(at, BRIDGE) > 1))
+            yield Route(moves, frozenset(at for at in trail[1:] if distance(at, BRIDGE) > 1))
             return
         for move in MOVE_LETTERS:
             to = neighbour(trail[-1], move)

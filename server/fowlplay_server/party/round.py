@@ -9,7 +9,7 @@ from msgspec import Struct
 from fowlplay_protocol.common import Square
 from fowlplay_server.island import Island
 from fowlplay_server.island.squares import move_letter
-from fowlplay_server.party import computer
+from fowlplay_server.party.computer import Rehearsal
 from fowlplay_server.party.ground import SIZE, STEPS, check_cats, deal_starts, whole_route
 from fowlplay_server.party.scoring import ESCAPE_POINTS, meal_points
 
@@ -53,14 +53,15 @@ class Round(Struct, kw_only=True):
 
     def fill_in(self, seed: str) -> None:
         """The computer chooses for all who have not, each seat with dice of its own."""
-        for seat in (self.keeper, *self.starts):
+        if not (seats := [s for s in (self.keeper, *self.starts) if not self.has_chosen(s)]):
+            return
+        rehearsal = Rehearsal(list(self.starts.values()), Random(f"{seed}/{self.number}/rehearsal"))
+        for seat in seats:
             rng = Random(f"{seed}/{self.number}/{seat}")
-            if self.has_chosen(seat):
-                continue
             if seat == self.keeper:
-                self.place_cats(seat, computer.choose_cats(list(self.starts.values()), rng))
+                self.place_cats(seat, rehearsal.cats(rng))
             else:
-                self.plan_route(seat, computer.choose_route(self.starts[seat], rng).moves)
+                self.plan_route(seat, rehearsal.route(self.starts[seat], rng).moves)
 
     def island(self, names: Sequence[str]) -> Island:
         """As it stands after `step` ticks, once everybody has chosen."""

@@ -13,7 +13,7 @@ def meal_points(animals: int) -> int:
 
 def _share_eaten(animals: int) -> float:
     """When both sides play their best, as measured by tests/benchmarks/party.py."""
-    return {1: 0.667, 2: 0.58, 3: 0.53, 4: 0.5}.get(animals, 0.48)
+    return {1: 0.6, 2: 0.45}.get(animals, 0.4)
 
 
 def usual_rounds(players: int) -> int:
