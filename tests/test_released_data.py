@@ -12,6 +12,8 @@ from pathlib import Path
 import pytest
 
 from fowlplay_client.profile import read_profile
+from fowlplay_client.recording import load
+from fowlplay_protocol.codec import read_update
 from fowlplay_server.storage.schema import MIGRATIONS
 from tests.support.in_memory import Server
 
@@ -84,3 +86,19 @@ def test_the_profile_keeps_its_tokens_and_seats(folder, contents, home):
 
     assert profile.identities[0].token == contents["players"][0]["token"]
     assert profile.bookmarks[0].code == contents["rooms"]["running duel"]
+
+
+def test_ratings_past_games_mutes_and_chat_are_there(contents, players):
+    for player, record in zip(players, contents["records"], strict=True):
+        assert record.items() <= player.ok("record").items()
+    chat = players[0].ok("chat", room=contents["rooms"]["rated duel"])
+    assert [line["text"] for line in chat["lines"]] == ["Good luck"]
+
+
+@pytest.mark.parametrize("game", ["duel", "island"])
+def test_a_replay_file_holds_its_whole_game(folder, contents, game):
+    code = contents["rooms"][f"finished {game}"]
+
+    recording = load(folder / f"{game}-replay.json")
+
+    assert recording.updates == [read_update(code, u) for u in contents["histories"][code]]

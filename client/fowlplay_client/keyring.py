@@ -4,7 +4,7 @@ import base64
 import getpass
 from collections.abc import AsyncIterator
 from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -40,6 +40,11 @@ class Keyring:
         server = self._server_of(invite) if invite else self.server
         async with AsyncExitStack() as stack:
             yield await self._greet(stack, server, self._identities(server))
+
+    async def become(self, server: str | None, name: str | None) -> None:
+        """Changes server or name, once that server has accepted that name."""
+        async with replace(self, server=server, name=name).connect():
+            self.server, self.name = server, name
 
     async def export_identity(self) -> str:
         """One line with which to be this player on another machine. It is as good as a password."""

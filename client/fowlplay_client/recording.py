@@ -54,6 +54,8 @@ def load(path: Path) -> Recording:
     try:
         with path.expanduser().open("rb") as file:
             data = file.read(_MOST_BYTES + 1)
+    except (FileNotFoundError, RuntimeError):  # the second for a `~somebody` with no home
+        raise ValueError(f"{_shown(path)} is neither a file nor an invite.") from None
     except OSError as error:
         raise ValueError(f"Cannot read {_shown(path)}: {error.strerror}.") from None
     if len(data) > _MOST_BYTES:

@@ -3,7 +3,8 @@
 import asyncio
 import os
 from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, suppress
+from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -17,10 +18,11 @@ from fowlplay_client import (
     Unreachable,
 )
 from fowlplay_client.addresses import is_loopback, network_addresses
+from fowlplay_client.background import in_background
 from fowlplay_client.keyring import Keyring
 from fowlplay_client.own_server import own_server
 from fowlplay_client.profile import Bookmark, Identity, ProfileError, edit_profile, read_profile
-from fowlplay_client.recording import Recording
+from fowlplay_client.recording import Recording, load
 from fowlplay_client.visit import Visit, command_line
 from fowlplay_protocol.coach import ReviewPage
 from fowlplay_protocol.codes import PUBLIC_ISLAND
@@ -49,6 +51,15 @@ class Usher(Keyring):
                 watch = command_line("watch", invite)
                 raise Refusal(Code.NOT_ALLOWED, f"That game is not over. To watch it: {watch}")
             return Recording(invite.code, await client.history(invite.code), standing.seat)
+
+    async def find_recording(self, text: str) -> Recording:
+        """From the file of that name if there is one, and otherwise by invite."""
+        path = Path(text.strip().strip("\"'"))
+        with suppress(ValueError):
+            if not os.path.exists(os.path.expanduser(path)):  # noqa: PTH110, PTH111 - never raises
+                invite = Invite.parse(text)
+                return await self.recording(invite)
+        return await in_background(lambda: load(path))
 
     async def review(self, invite: Invite) -> AsyncIterator[ReviewPage]:
         async with self.connect(invite) as client:

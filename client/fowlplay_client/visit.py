@@ -59,8 +59,12 @@ class Visit:
 
 
 def command_line(command: str, invite: Invite) -> str:
-    """For this player, who may have started us from a clone."""
-    return f"{os.environ.get('FOWLPLAY_COMMAND', 'fowlplay')} {command} {_for_a_shell(invite)}"
+    return f"{program()} {command} {_for_a_shell(invite)}"
+
+
+def program() -> str:
+    """What this player types to start us, which in a clone is not just our name."""
+    return os.environ.get("FOWLPLAY_COMMAND", "fowlplay")
 
 
 def _for_a_shell(invite: Invite) -> str:

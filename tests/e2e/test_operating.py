@@ -192,3 +192,26 @@ def test_a_damaged_database_gets_one_sentence(tmp_path):
 
     assert (done.returncode, done.stdout, done.stderr.count("\n")) == (1, "", 1)
     assert "is damaged" in done.stderr
+
+
+async def test_a_ban_drops_a_player_from_a_running_server_until_it_is_lifted(serve):
+    server = serve()
+
+    async def ban(*arguments):
+        return await asyncio.to_thread(run, "ban", "--data", server.data, *arguments)
+
+    async with connect(server.url, "Mallory") as mallory:
+        island = await mallory.watch()
+        done = await asyncio.gather(ban("mallory"), ban("Nobody"))
+        with pytest.raises(Refusal, match="banned you"):
+            async for _ in island.news():
+                pass
+    assert [each.returncode for each in done] == [0, 2]
+
+    await asyncio.gather(ban("--lift", mallory.player), ban("127.0.0.1"))
+    with pytest.raises(Refusal, match="banned you"):
+        async with connect(server.url, "Innocent"):
+            pass
+    await ban("--lift", "127.0.0.1")
+    async with connect(server.url, "", token=mallory.token) as again:
+        assert again.name == "Mallory"

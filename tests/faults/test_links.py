@@ -1,10 +1,11 @@
 """The link breaks, and the client knows it at once."""
 
 import asyncio
+import signal
 
 import pytest
 
-from fowlplay_client import AddAnimal, Fire, Move, Refusal, Turn
+from fowlplay_client import AddAnimal, Fire, Move, Refusal, Resign, Turn
 from tests.faults.rig import play, start_duel, until
 from tests.support.relay import DOWN, UP
 from tests.support.scripts import SAMPLE_ISLAND
@@ -127,3 +128,34 @@ async def test_a_closed_terminal_is_away_with_a_countdown_and_is_offered_its_gam
     await fan.sees("is back")
     again.type("move")
     await until(lambda: bob.my_turn)
+
+
+async def test_the_queue_gives_no_second_game_and_its_match_is_rated_once_through_crashes(rig):
+    server = await rig.server()
+    ann, bob, cy = [await rig.client(server, name) for name in ("Ann", "Bob", "Cy")]
+    invite = await cy.create_duel()
+    waiting = asyncio.create_task(ann.quick_match())
+    while not await server.metric("fowlplay_queued"):
+        await asyncio.sleep(0.01)
+
+    await ann.join(invite.code)
+
+    with pytest.raises(Refusal, match="another game"):
+        await waiting
+    assert await server.metric("fowlplay_queued") == 0
+
+    # The others still find each other, though one of them waits through a restart.
+    relay = await server.relay()
+    waiting = asyncio.create_task((await rig.client(relay, "Di")).quick_match())
+    await server.stop(signal.SIGKILL)
+    await server.start()
+    duel = await (await rig.client(server, token=bob.token)).quick_match()
+    assert (await waiting).code == duel.code
+
+    # A result that is acknowledged just before a crash is rated, and only once.
+    await (await waiting).act(Resign())
+    await server.stop(signal.SIGKILL)
+    await server.start()
+    await (await waiting).act(Resign())
+    ratings = await (await rig.client(server)).leaderboard()
+    assert [(r.name, r.wins, r.losses) for r in ratings] == [("Bob", 1, 0), ("Di", 0, 1)]

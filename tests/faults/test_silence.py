@@ -19,6 +19,7 @@ async def test_a_silent_link_is_noticed_and_a_silent_player_is_left_in_peace(rig
         the_old_socket_does_not_take_the_new_one_with_it(rig, server, away_seconds=2),
         a_player_left_at_a_prompt_stays_connected(rig, server, seconds=8),
         the_library_notices_and_returns_with_its_action(rig, patient),
+        no_flag_falls_while_the_servers_network_is_silent(rig, patient),
         plain_mode_says_reconnecting_and_quits_with_an_action_on_its_way(rig, patient),
         the_screen_says_reconnecting_and_quits(rig, patient),
         pauses_grow_and_differ_even_if_the_server_accepts_and_then_drops(rig, patient),
@@ -67,6 +68,18 @@ async def the_library_notices_and_returns_with_its_action(rig, server):
 
     await play(bob, Fire())
     assert (bob.state.ply, bob.state.chickens[0].col) == (2, 2)
+
+
+async def no_flag_falls_while_the_servers_network_is_silent(rig, server):
+    relay = await server.relay()
+    ann, bob = await rig.duel(relay, clock={"initial": 3})
+
+    relay.stall()
+    await until(lambda: not (ann.connected or bob.connected))  # long after the three seconds
+    relay.restore()
+
+    await play(ann, Move())
+    assert ann.state.phase == "playing"
 
 
 async def plain_mode_says_reconnecting_and_quits_with_an_action_on_its_way(rig, server):

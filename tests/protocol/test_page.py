@@ -1,4 +1,4 @@
-"""docs/protocol.md keeps up with the protocol."""
+"""docs/protocol.md, with the party's part in docs/party.md, keeps up with the protocol."""
 
 import json
 import re
@@ -8,27 +8,40 @@ from typing import get_args
 
 import pytest
 
-from fowlplay_protocol import coach, duel, island, replies
+from fowlplay_protocol import coach, duel, island, party, replies, social
 from fowlplay_protocol.errors import Code
 from fowlplay_protocol.events import Event
 from fowlplay_protocol.requests import AnyAction, AnyRequest
 from tests.support.in_memory import Server
 
-PAGE = (Path(__file__).parents[2] / "docs" / "protocol.md").read_text(encoding="utf-8")
-SECTIONS = dict(section.split("\n", 1) for section in PAGE.split("\n## ")[1:])
+
+def sections(name):
+    page = (Path(__file__).parents[2] / "docs" / name).read_text(encoding="utf-8")
+    return dict(section.split("\n", 1) for section in page.split("\n## ")[1:])
+
+
+SECTIONS, PARTY = sections("protocol.md"), sections("party.md")
+SECTIONS["Actions"] += PARTY["Actions"]
+SECTIONS["Events"] += PARTY["Events"]
+SECTIONS["Party options"] = PARTY["Options"]
+SECTIONS["Party state"] = SECTIONS["Island state"] + PARTY["State"]
 
 FIELDS = {
     "Requests": [
         *(replies.Welcome, replies.ServerInfo, replies.BreedInfo, replies.RuleSetInfo),
         *(replies.Snapshot, replies.Standing, replies.Accepted, replies.Shared),
         *(replies.RoomPage, replies.RoomSummary, replies.HistoryPage),
+        *(social.Queued, social.Chat, social.LeaderboardPage, social.Rating),
+        *(social.RecordPage, social.PastGame, social.Muted),
     ],
     "The coach": [coach.Advice, coach.Mark, coach.ReviewPage],
-    "Notices": [replies.Presence, replies.Away],
+    "Notices": [replies.Presence, replies.Away, social.ChatLine, social.Rematch],
     "Duel options": [duel.DuelOptions, duel.TimeControl],
     "Island options": [island.IslandOptions],
     "Duel state": [duel.DuelState, duel.ChickenState, duel.Result],
     "Island state": [island.IslandState, island.AnimalState],
+    "Party options": [party.PartyOptions],
+    "Party state": [party.PartyState, party.Score],
 }
 
 

@@ -102,6 +102,7 @@ class DuelModel(Model):
         self.deserted = absent == people
         if self.deserted:  # an outage: nobody is to blame
             self.held, self.left_to_return, self.left_to_idle = absent, {}, IDLE
+            self.refundable = True
         else:
             self.held &= absent
             self.left_to_return = {seat: self.left_to_return.get(seat, AWAY) for seat in absent}

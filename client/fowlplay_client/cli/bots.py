@@ -18,6 +18,7 @@ from fowlplay_protocol.bots import Bot, load_bot
 from fowlplay_protocol.errors import Code
 
 _NAME_LENGTH = 20
+_MATCH = "match"
 
 
 async def run_bot(
@@ -29,6 +30,8 @@ async def run_bot(
     **options: Any,
 ) -> None:
     bot, opponent = load_bot(file), _read_rival(rival)
+    if rival == _MATCH and options.keys() - {"rules"}:
+        raise ValueError("A quick match has only --rules and --breed to choose.")
     if opponent is not None and {"level", "computer_breed"} & options.keys():
         raise ValueError("--level and --computer-breed are for a duel against the computer.")
     if isinstance(opponent, Invite) and (options or games > 1):
@@ -37,7 +40,10 @@ async def run_bot(
     score: Counter[str] = Counter()
     for game in range(games):
         async with AsyncExitStack() as leaving:
-            if isinstance(opponent, Invite):
+            if rival == _MATCH:
+                remark("Looking for a rival.")
+                visit = await usher.quick_match(breed, **options)
+            elif isinstance(opponent, Invite):
                 visit = await usher.join(opponent, breed)
             else:  # seats alternate, unless one was asked for
                 start = usher.open_duel if opponent else usher.play
@@ -60,7 +66,7 @@ async def run_bot(
 
 
 def _read_rival(text: str | None) -> Bot | Invite | None:
-    if text is None:
+    if text is None or text == _MATCH:
         return None
     return load_bot(Path(text)) if text.endswith(".py") else Invite.parse(text)
 

@@ -2,7 +2,6 @@
 
 import asyncio
 import io
-import json
 import os
 import subprocess
 import sys
@@ -10,16 +9,16 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 import click
-import msgspec
+from click.shell_completion import get_completion_class
 
 from fowlplay_client import Invite, Refusal
-from fowlplay_client.cli import options
+from fowlplay_client.cli import options, social
 from fowlplay_client.cli.bots import run_bot
 from fowlplay_client.cli.island_run import run_island
 from fowlplay_client.cli.options import Setting, client_command, given
-from fowlplay_client.cli.rooms import Bringing, enter, look_back, open_menu
+from fowlplay_client.cli.party import party
+from fowlplay_client.cli.rooms import Bringing, enter, open_menu
 from fowlplay_client.own_server import SERVER_COMMAND
-from fowlplay_client.plain.menu import breeds_list, rooms_table
 from fowlplay_client.plain.terminal import blames_input, remark, say
 from fowlplay_client.typed import Starter
 from fowlplay_client.usher import TROUBLE
@@ -80,14 +79,6 @@ def watch(setting: Setting, invite: Invite | None) -> None:
 
 
 @fowlplay.command()
-@options.invite_argument(required=True)
-@client_command
-def review(setting: Setting, invite: Invite) -> None:
-    """Go through a finished duel with the coach."""
-    look_back(setting, setting.usher.recording(invite), setting.usher.review(invite))
-
-
-@fowlplay.command()
 @click.argument("file", type=click.Path(path_type=Path))
 @click.argument("rival", required=False)
 @options.computer_flags
@@ -97,7 +88,8 @@ def review(setting: Setting, invite: Invite) -> None:
 def bot(setting: Setting, clock: dict[str, Any] | None, **flags: Any) -> None:
     """Play a bot: a Python FILE with a function choose(state).
 
-    RIVAL is an invite or another bot's file. Without one, it plays the computer.
+    RIVAL is an invite, another bot's file, or the word match for rated quick matches.
+    Without one, it plays the computer.
     """
     asyncio.run(run_bot(setting.usher, **given(**flags), **clock or {}))
 
@@ -136,20 +128,21 @@ def run(setting: Setting, **flags: Any) -> None:
     asyncio.run(run_island(setting, **flags))
 
 
-@fowlplay.command()
-@click.option("--json", "as_json", is_flag=True, help="As a JSON array.")
-@client_command
-def rooms(setting: Setting, as_json: bool) -> None:
-    """List the public rooms."""
-    found = asyncio.run(setting.usher.rooms())
-    say(json.dumps(msgspec.to_builtins(found)) if as_json else rooms_table(found))
+island.add_command(party)
+for _command in social.COMMANDS:
+    fowlplay.add_command(_command)
 
 
 @fowlplay.command()
-@client_command
-def breeds(setting: Setting) -> None:
-    """Say what each breed does."""
-    say(breeds_list(asyncio.run(setting.usher.info()).breeds))
+@click.argument("shell", type=click.Choice(["bash", "zsh", "fish"]))
+def completion(shell: str) -> None:
+    """Print a shell's completion script.
+
+    In ~/.bashrc: eval "$(fowlplay completion bash)"
+    """
+    completer = get_completion_class(shell)
+    assert completer
+    say(completer(fowlplay, {}, "fowlplay", "_FOWLPLAY_COMPLETE").source())
 
 
 def _add_server_command(name: str, about: str) -> None:
@@ -167,6 +160,7 @@ def _add_server_command(name: str, about: str) -> None:
 _add_server_command("serve", "Run a server.")
 _add_server_command("backup", "Copy a server's database, also while it runs.")
 _add_server_command("arena", "Play seeded matches between levels, breeds or bots.")
+_add_server_command("ban", "Shut a player or an address out of a server.")
 
 
 def main() -> None:

@@ -107,7 +107,11 @@ breed_flag = click.option(
     "--breed",
     metavar="BREED",
     callback=_Read(str.lower),
-    help="Your chicken: plain unless given. `fowlplay breeds` lists them.",
+    help="Your chicken: your last one unless given. `fowlplay breeds` lists them.",
+)
+
+rules_flag = click.option(
+    "--rules", metavar="RULES", callback=_Read(str.lower), help="classic, the default, or eggs."
 )
 
 computer_flags = _all(
@@ -117,9 +121,7 @@ computer_flags = _all(
 
 duel_flags = _all(
     breed_flag,
-    click.option(
-        "--rules", metavar="RULES", callback=_Read(str.lower), help="classic, the default, or eggs."
-    ),
+    rules_flag,
     click.option(
         "--shot",
         type=click.Choice(["exact", "lane"], case_sensitive=False),

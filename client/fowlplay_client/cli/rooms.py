@@ -9,9 +9,11 @@ from typing import NamedTuple, Self
 
 from fowlplay_client import IslandState
 from fowlplay_client.cli.options import Setting
-from fowlplay_client.plain.menu import menu, stay
-from fowlplay_client.plain.replay import print_replay, print_review, step_through
-from fowlplay_client.plain.terminal import is_typed, say
+from fowlplay_client.plain.menu import menu
+from fowlplay_client.plain.replay import go_through
+from fowlplay_client.plain.stays import say_how_to_resume, stay
+from fowlplay_client.plain.terminal import is_typed
+from fowlplay_client.plain.waiting import wait_for_a_match
 from fowlplay_client.recording import Recording
 from fowlplay_client.typed import Starter, add_from_file
 from fowlplay_client.visit import Visit
@@ -52,18 +54,26 @@ def enter(setting: Setting, opening: Awaitable[Visit], bringing: Bringing | None
                 if not isinstance(visit.room.state, IslandState):
                     raise ValueError("That is a duel: --animal and --moves are for an island.")
                 await add_from_file(visit, *bringing)
-            if _wants_screens(setting):
-                await _show(setting, visit)
-            else:
-                try:
-                    await stay(visit)
-                finally:
-                    _say_how_to_resume(visit)
+            await (_show(setting, visit) if _wants_screens(setting) else stay(setting.usher, visit))
         finally:
             await visit.close()
 
     with suppress(KeyboardInterrupt):  # the usual way to stop watching, so no failure
         asyncio.run(visit_room())
+
+
+def find_match(setting: Setting, breed: str | None, rules: str) -> None:
+    async def wait() -> None:
+        if _wants_screens(setting):
+            from fowlplay_client.screens import show_match
+
+            if last := await show_match(setting.usher, breed, rules):
+                say_how_to_resume(last)
+        elif visit := await wait_for_a_match(setting.usher, breed, rules):
+            await stay(setting.usher, visit)
+
+    with suppress(KeyboardInterrupt):
+        asyncio.run(wait())
 
 
 def look_back(
@@ -75,12 +85,8 @@ def look_back(
             from fowlplay_client.screens import show_replay
 
             await show_replay(recording, review)
-            return
-        marks = await print_review(recording, review) if review else []
-        if is_typed() and sys.stdout.isatty():
-            await step_through(recording, marks)
-        elif not review:
-            print_replay(recording)
+        else:
+            await go_through(recording, review)
 
     with suppress(KeyboardInterrupt):
         asyncio.run(show())
@@ -94,9 +100,4 @@ async def _show(setting: Setting, visit: Visit | None) -> None:
     from fowlplay_client.screens import show  # Textual takes longer to import than all the rest
 
     if last := await show(setting.usher, visit):
-        _say_how_to_resume(last)
-
-
-def _say_how_to_resume(visit: Visit) -> None:
-    if visit.resume_line:
-        say(f"The game is not over. To go back to it: {visit.resume_line}")
+        say_how_to_resume(last)

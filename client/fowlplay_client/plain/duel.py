@@ -1,14 +1,31 @@
 """A duel in plain mode."""
 
-from collections.abc import Callable
+import math
+import sys
+import time
 from typing import cast, get_args
 
-from fowlplay_client import Abort, Draw, DuelState, Fire, Move, Resign, Special, Turn, Update
-from fowlplay_client.narration import IDLE_WARNING, duel_result, hint, minutes, seat_name, square
-from fowlplay_client.plain.boards import SEAT_LETTERS, duel_board
+from fowlplay_client import (
+    Abort,
+    Draw,
+    DuelState,
+    Fire,
+    Move,
+    Rematch,
+    Resign,
+    Special,
+    Turn,
+    Update,
+)
+from fowlplay_client.narration import IDLE_WARNING, duel_result, hint, seat_name
+from fowlplay_client.plain.duel_words import describe_duel
+from fowlplay_client.plain.replay import print_review
 from fowlplay_client.plain.stay import Stay
-from fowlplay_client.plain.terminal import is_typed, say
+from fowlplay_client.plain.terminal import is_typed, remark, say
+from fowlplay_client.profile import read_profile
+from fowlplay_client.recording import Recording
 from fowlplay_client.rules_text import DUEL_RULES
+from fowlplay_client.visit import Visit
 from fowlplay_protocol.duel import ChickenState, Facing, TurnAction
 from fowlplay_protocol.events import OfferedDraw
 
@@ -20,6 +37,7 @@ _TURNS: dict[str, TurnAction] = {
 }
 _ASIDES: dict[str, Resign | Draw | Abort] = {"resign": Resign(), "draw": Draw(), "abort": Abort()}
 _WARN_AT_QUIET_TURNS = 20
+_LONG_WAIT_SECONDS = 10
 
 
 class DuelStay(Stay[DuelState]):
@@ -28,12 +46,23 @@ class DuelStay(Stay[DuelState]):
         " turns).\nAlso: turn DIRECTION, hint, resign, draw, abort, board, rules, help, quit."
     )
     rules = DUEL_RULES
+    afterwards = "Type rematch, review or quit."
+
+    def __init__(self, visit: Visit) -> None:
+        super().__init__(visit)
+        self._waiting_since = time.monotonic()
 
     def show(self, state: DuelState) -> None:
         if state.phase == "waiting":
-            say("Waiting for a second player.")
+            say(
+                "Waiting for the rematch to be taken."
+                if state.score
+                else "Waiting for a second player."
+            )
             return
         say(describe_duel(state, self.room.seat, self.room.clock_ms))
+        if state.ply < 2 and (state.rated or state.score):
+            say("This duel is rated." if state.rated else _score(state))
         if state.result:
             say(f"Game over. {duel_result(state)}")
             return
@@ -42,19 +71,47 @@ class DuelStay(Stay[DuelState]):
         mine = state.turn == self.room.seat
         if mine and self._mine().idle_warning:
             say(IDLE_WARNING)
+        if mine and time.monotonic() - self._waiting_since > _LONG_WAIT_SECONDS and _may_ring():
+            remark("\a", end="")
+        self._waiting_since = math.inf if mine else time.monotonic()
         say("Your turn." if mine else f"{seat_name(state, state.turn)}'s turn.")
 
     def show_update(self, update: Update[DuelState]) -> None:
         state = update.state
         if state.phase == "over":
-            say("Game over.")
+            say(f"Game over. {_score(state)}" if state.score else "Game over.")
         elif isinstance(update.events[0], OfferedDraw):
             if self.room.seat not in (None, state.draw_offer):
                 say("Type draw to accept, or play on.")
         elif self.room.seat in (None, state.turn) or state.ply == 0:
             self.show(state)
         elif state.computer is None:
+            self._waiting_since = time.monotonic()
             say(f"{seat_name(state, state.turn)}'s turn.")
+
+    def tell_rematch(self, rematch: Rematch) -> None:
+        if rematch.started and self.room.seat is None:
+            say("On to the rematch.")
+            self.go_on()
+        elif rematch.offered_by not in (None, self.room.seat):
+            say(f"{seat_name(self.room.state, rematch.offered_by or 0)} offers a rematch.")
+        elif rematch.offered_by is None and not rematch.started:
+            say("The offer of a rematch has been withdrawn.")
+
+    async def obey_anybody(self, word: str, rest: str) -> bool:
+        if word not in ("rematch", "review"):
+            return await super().obey_anybody(word, rest)
+        client, room = self.visit.client, self.room
+        if room.state.phase != "over":
+            raise ValueError("That is for when the duel is over.")
+        if word == "review":
+            recording = Recording(room.code, await client.history(room.code))
+            await print_review(recording, client.review(room.code))
+        elif room.seat is None:
+            say("You will follow the rematch, if they play one.")
+        else:
+            self.go_on()
+        return True
 
     async def obey(self, word: str, rest: str) -> bool:
         room = self.room
@@ -103,32 +160,10 @@ class DuelStay(Stay[DuelState]):
         await self.until(lambda: self.room.my_turn or self.room.state.phase == "waiting")
 
 
-def describe_duel(
-    state: DuelState, viewer: int | None, clock_ms: Callable[[int], int | None] = lambda seat: None
-) -> str:
-    """The board, and all that is on it in words too, for those who listen to it."""
-    lines = [duel_board(state, viewer)]
-    for seat, chicken in enumerate(state.chickens):
-        if chicken:
-            you = ", you" if seat == viewer else ""
-            facts = ", ".join(_facts(chicken, clock_ms(seat)))
-            lines.append(f"{SEAT_LETTERS[seat]}: {chicken.name} ({chicken.breed}{you}): {facts}")
-    if state.eggs:
-        lines.append(f"Eggs (o): {' '.join(map(square, state.eggs))}")
-    return "\n".join(lines)
+def _score(state: DuelState) -> str:
+    wins = (f"{seat_name(state, seat)} {n}" for seat, n in enumerate(state.score or ()))
+    return f"Score: {', '.join(wins)}."
 
 
-def _facts(chicken: ChickenState, clock_ms: int | None) -> list[str]:
-    facts = [
-        f"{chicken.hp}/{chicken.max_hp} HP",
-        f"at {square((chicken.row, chicken.col))} facing {chicken.facing}",
-        f"aims at {' '.join(map(square, chicken.aim)) or 'nothing'}",
-        *chicken.status,
-    ]
-    if chicken.idle_warning:
-        facts.append("idle")
-    if chicken.special:
-        facts.append(f"{chicken.special} x{chicken.specials_left}")
-    if clock_ms is not None:
-        facts.append(minutes(clock_ms))
-    return facts
+def _may_ring() -> bool:
+    return sys.stderr.isatty() and read_profile().bell

@@ -1,139 +1,173 @@
-"""The menu in plain mode, and the way into a room."""
+"""The menu in plain mode."""
 
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable
 from functools import partial
+from pathlib import Path
 from typing import get_args
 
-from fowlplay_client import DuelState, Invite
-from fowlplay_client.plain.duel import DuelStay
-from fowlplay_client.plain.island import IslandStay
+from fowlplay_client import Invite
+from fowlplay_client.library.invite import server_url
+from fowlplay_client.plain.party import ask_party
 from fowlplay_client.plain.questions import ask_cats, ask_size
-from fowlplay_client.plain.replay import print_review
-from fowlplay_client.plain.terminal import InputEnded, ask, say
+from fowlplay_client.plain.replay import go_through
+from fowlplay_client.plain.stays import stay
+from fowlplay_client.plain.tables import breeds_list, games_table, ratings_table
+from fowlplay_client.plain.terminal import InputEnded, ask, choose, say
+from fowlplay_client.plain.waiting import pick_from_lobby, wait_for_a_match
+from fowlplay_client.profile import read_profile
+from fowlplay_client.recording import save
 from fowlplay_client.rules_text import DUEL_RULES, ISLAND_RULES
 from fowlplay_client.usher import TROUBLE, Usher
 from fowlplay_client.visit import Visit
 from fowlplay_protocol.duel import Level
-from fowlplay_protocol.replies import BreedInfo, RoomSummary
-from fowlplay_protocol.text import quoted
 
-Entry = tuple[str, Callable[[], Awaitable[Visit | None]]]
-
-
-async def stay(visit: Visit) -> None:
-    await (DuelStay if isinstance(visit.room.state, DuelState) else IslandStay)(visit).run()
+Opening = Callable[[], Awaitable[Visit | None]]
 
 
 async def menu(usher: Usher) -> None:
     while True:
         try:
-            entries = await _entries(usher)
-            say("Fowlplay")
+            entries = await _Menu(usher).entries()
+            say(f"Fowlplay. You are {usher.player_name}, on {usher.server or 'this machine'}.")
             for number, (word, (about, _)) in enumerate(entries.items(), 1):
-                say(f"{number:>2}. {word:<8} {about}")
+                say(f"{number:>2}. {word:<9} {about}")
             say("    quit")
-            word = await _choose("Your choice", [*entries, "quit"])
+            word = await choose("Your choice", [*entries, "quit"])
             if word == "quit":
                 return
-            await _enter(entries[word][1])
+            await _enter(usher, entries[word][1])
         except InputEnded:
             return
 
 
-async def _enter(opening: Callable[[], Awaitable[Visit | None]]) -> None:
+async def _enter(usher: Usher, opening: Opening) -> None:
     try:
         if visit := await opening():
-            try:
-                await stay(visit)
-            finally:
-                await visit.close()
-    except TROUBLE as trouble:
+            await stay(usher, visit)
+    except InputEnded:
+        raise
+    except (*TROUBLE, ValueError) as trouble:
         say(str(trouble))
 
 
-async def _entries(usher: Usher) -> dict[str, Entry]:
-    async def rule_set() -> str:
-        names = [rules.name for rules in (await usher.info()).rules]
-        return await _choose(f"Rules: {' or '.join(names)}", names, names[0])
+class _Menu:
+    def __init__(self, usher: Usher) -> None:
+        self._usher = usher
 
-    async def play() -> Visit:
-        level = await _choose("Level: easy, normal or hard", get_args(Level), "normal")
-        return await usher.play(await _choose_breed(usher), level=level, rules=await rule_set())
+    async def entries(self) -> dict[str, tuple[str, Opening]]:
+        usher = self._usher
+        resumable: dict[str, tuple[str, Opening]] = {
+            f"resume{number or ''}": (bookmark.title, partial(usher.resume, bookmark))
+            for number, bookmark in enumerate(await usher.unfinished())
+        }
+        return resumable | {
+            "play": ("Duel the computer", self._play),
+            "match": ("Find a rival for a rated duel", self._match),
+            "host": ("Duel a friend", self._host),
+            "join": ("Join a friend's game", self._join),
+            "lobby": ("Pick from the public rooms", partial(pick_from_lobby, usher)),
+            "watch": ("Watch the public island, or any game", self._watch),
+            "party": ("Host an island party", partial(self._party, usher.host_party)),
+            "practise": ("Try the party with the computer", partial(self._party, usher.run_party)),
+            "island": ("Host an island for friends", partial(self._island, usher.host_island)),
+            "run": ("Run an island by yourself", partial(self._island, usher.run_island)),
+            "best": ("The leaderboard", self._leaderboard),
+            "record": ("Your ratings and past games", self._record),
+            "replay": ("Go through a finished game", self._replay),
+            "review": ("Have the coach review a finished duel", self._review),
+            "export": ("Save a finished game to a file", self._export),
+            "name": ("Change your name", self._name),
+            "server": ("Change the server", self._server),
+            "key": ("Carry your name to or from another machine", self._key),
+            "rules": ("Read the rules", self._read_rules),
+        }
 
-    async def host() -> Visit:
-        return await usher.host_duel(await _choose_breed(usher), rules=await rule_set())
+    async def _play(self) -> Visit:
+        level = await choose("Level: easy, normal or hard", get_args(Level), "normal")
+        return await self._usher.play(await self._breed(), level=level, rules=await self._rules())
 
-    async def join() -> Visit:
-        invite = await ask("Invite", _read_invite)
-        return await usher.join(invite, await _choose_breed(usher))
+    async def _match(self) -> Visit | None:
+        return await wait_for_a_match(self._usher, await self._breed(), await self._rules())
 
-    async def watch() -> Visit:
-        return await usher.watch(await ask("Invite", _read_invite, "ISLAND"))
+    async def _host(self) -> Visit:
+        return await self._usher.host_duel(await self._breed(), rules=await self._rules())
 
-    async def island(open_it: Callable[..., Awaitable[Visit]]) -> Visit:
-        async with usher.connect() as client:
+    async def _join(self) -> Visit:
+        return await self._usher.join(await ask("Invite", _read_invite), await self._breed())
+
+    async def _watch(self) -> Visit:
+        return await self._usher.watch(await ask("Invite", _read_invite, "ISLAND"))
+
+    async def _party(self, open_it: Callable[..., Awaitable[Visit]]) -> Visit:
+        return await open_it(**await ask_party())
+
+    async def _island(self, open_it: Callable[..., Awaitable[Visit]]) -> Visit:
+        async with self._usher.connect() as client:
             size = await ask_size(client)
             cats = await ask_cats(client, size, [])
         return await open_it(size=size, cats=cats)
 
-    async def review() -> None:
+    async def _leaderboard(self) -> None:
+        rules = await self._rules()
+        async with self._usher.connect() as client:
+            say(ratings_table(await client.leaderboard(rules)))
+
+    async def _record(self) -> None:
+        async with self._usher.connect() as client:
+            record = await client.record()
+        say(f"{ratings_table(record.ratings)}\n{games_table(record.games)}")
+
+    async def _replay(self) -> None:
+        await go_through(await ask("Invite or file", self._usher.find_recording))
+
+    async def _review(self) -> None:
         invite = await ask("Invite", _read_invite)
-        await print_review(await usher.recording(invite), usher.review(invite))
+        await go_through(await self._usher.recording(invite), self._usher.review(invite))
 
-    async def rooms() -> None:
-        say(rooms_table(await usher.rooms()))
+    async def _export(self) -> None:
+        recording = await self._usher.recording(await ask("Invite", _read_invite))
 
-    async def rules() -> None:
+        async def write(answer: str) -> None:
+            save(recording, Path(answer))
+
+        await ask("File", write, f"{recording.code}.json")
+
+    async def _name(self) -> None:
+        async def rename(name: str) -> None:
+            await self._usher.become(self._usher.server, name)
+
+        await ask("Your name", rename, self._usher.player_name)
+
+    async def _server(self) -> None:
+        recent = {str(n): server for n, server in enumerate(read_profile().servers, 1)}
+        say("\n".join([" 0. this machine", *(f"{n:>2}. {url}" for n, url in recent.items())]))
+        answer = await ask("A number, or an address", _as_it_is, "0")
+        server = None if answer == "0" else recent.get(answer) or server_url(answer)
+        await self._usher.become(server, self._usher.name)
+
+    async def _key(self) -> None:
+        if key := await ask("Paste a key, or press Enter to see yours", _as_it_is):
+            await self._usher.import_identity(key)
+        else:
+            say(f"Keep this as you would a password:\n{await self._usher.export_identity()}")
+
+    async def _read_rules(self) -> None:
         say("\n".join(DUEL_RULES + ISLAND_RULES))
 
-    resumable: dict[str, Entry] = {
-        f"resume{number or ''}": (bookmark.title, partial(usher.resume, bookmark))
-        for number, bookmark in enumerate(await usher.unfinished())
-    }
-    return resumable | {
-        "play": ("Duel the computer", play),
-        "host": ("Duel a friend", host),
-        "join": ("Join a friend's game", join),
-        "watch": ("Watch the public island, or any game", watch),
-        "island": ("Host an island for friends", partial(island, usher.host_island)),
-        "run": ("Run an island by yourself", partial(island, usher.run_island)),
-        "review": ("Have the coach review a finished duel", review),
-        "rooms": ("List the public rooms", rooms),
-        "rules": ("Read the rules", rules),
-    }
+    async def _rules(self) -> str:
+        names = [rules.name for rules in (await self._usher.info()).rules]
+        return await choose(f"Rules: {' or '.join(names)}", names, names[0])
 
-
-def rooms_table(rooms: Sequence[RoomSummary]) -> str:
-    rows = [("ROOM", "GAME", "PHASE", "WATCHING", "PLAYERS")]
-    rows += [(r.room, r.game, r.phase, str(r.watchers), ", ".join(r.players)) for r in rooms]
-    return "\n".join("{:<10}{:<8}{:<9}{:<10}{}".format(*row).rstrip() for row in rows)
-
-
-def breeds_list(breeds: Sequence[BreedInfo]) -> str:
-    return "\n".join(
-        f"{number:>2}. {b.name} (HP {b.hp}, damage {b.damage}, range {b.range}, stride {b.stride})"
-        f"\n    {b.description}"
-        for number, b in enumerate(breeds, 1)
-    )
-
-
-async def _choose_breed(usher: Usher) -> str:
-    breeds = (await usher.info()).breeds
-    say(breeds_list(breeds))
-    return await _choose("Breed", [breed.name for breed in breeds], breeds[0].name)
-
-
-async def _choose(question: str, words: Sequence[str], default: str = "") -> str:
-    """One of `words`, picked by itself or by its number."""
-
-    async def read(answer: str) -> str:
-        for number, word in enumerate(words, 1):
-            if answer.lower() in (word, str(number)):
-                return word
-        raise ValueError(f"{quoted(answer)} is not one of: {', '.join(words)}.")
-
-    return await ask(question, read, default)
+    async def _breed(self) -> str:
+        breeds = (await self._usher.info()).breeds
+        say(breeds_list(breeds))
+        names, last = [breed.name for breed in breeds], read_profile().breed
+        return await choose("Breed", names, last if last and last in names else names[0])
 
 
 async def _read_invite(answer: str) -> Invite:
     return Invite.parse(answer)
+
+
+async def _as_it_is(answer: str) -> str:
+    return answer

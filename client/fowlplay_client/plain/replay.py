@@ -1,14 +1,15 @@
 """A finished game again in plain mode: all of it into a pipe, or step by step for a person."""
 
 import asyncio
+import sys
 from collections.abc import AsyncIterator, Sequence
 from contextlib import suppress
 
 from fowlplay_client import DuelState, Update
 from fowlplay_client.narration import narrate, verdict_on
-from fowlplay_client.plain.duel import describe_duel
+from fowlplay_client.plain.duel_words import describe_duel
 from fowlplay_client.plain.island import describe_walk
-from fowlplay_client.plain.terminal import read_line, say
+from fowlplay_client.plain.terminal import is_typed, read_line, say
 from fowlplay_client.recording import Recording
 from fowlplay_protocol.coach import Mark, ReviewPage
 from fowlplay_protocol.replies import State
@@ -17,10 +18,12 @@ _SECONDS_A_FRAME = 1
 _WORDS = "Enter steps on. Also: back, play (Enter pauses), a number to jump, quit."
 
 
-def print_replay(recording: Recording) -> None:
-    say(recording.title)
-    for frame in recording.frames:
-        say(_describe(frame))
+async def go_through(recording: Recording, review: AsyncIterator[ReviewPage] | None = None) -> None:
+    marks = await print_review(recording, review) if review else []
+    if is_typed() and sys.stdout.isatty():
+        await _step_through(recording, marks)
+    elif not review:
+        say("\n".join([recording.title, *map(_describe, recording.frames)]))
 
 
 async def print_review(recording: Recording, review: AsyncIterator[ReviewPage]) -> list[Mark]:
@@ -40,7 +43,7 @@ async def print_review(recording: Recording, review: AsyncIterator[ReviewPage]) 
     return marks
 
 
-async def step_through(recording: Recording, marks: Sequence[Mark] = ()) -> None:
+async def _step_through(recording: Recording, marks: Sequence[Mark]) -> None:
     frames, at, playing = recording.frames, 0, False
     marked = {mark.seq - 1: mark for mark in marks}
     say(f"{recording.title}\n{_WORDS}")

@@ -3,10 +3,22 @@
 import asyncio
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from contextlib import suppress
 from typing import ClassVar, Generic, TypeVar
 
-from fowlplay_client import LinkChange, Presence, Refusal, Room, Unreachable, Update
+from fowlplay_client import (
+    ChatLine,
+    LinkChange,
+    Presence,
+    Refusal,
+    Rematch,
+    Room,
+    Unreachable,
+    Update,
+)
 from fowlplay_client.narration import narrate, seat_name
+from fowlplay_client.plain.talk import WORDS as CHAT_WORDS
+from fowlplay_client.plain.talk import Talk
 from fowlplay_client.plain.terminal import is_typed, read_line, say
 from fowlplay_client.visit import Visit
 from fowlplay_protocol.codes import PUBLIC_ISLAND
@@ -16,11 +28,13 @@ from fowlplay_protocol.text import quoted
 S = TypeVar("S", bound=State)
 
 _LAST_WORDS_SECONDS = 1  # for a line typed just before `quit`
+_CHAT_SECONDS = 3
 
 
 class Stay(ABC, Generic[S]):
     words: ClassVar[str]
     rules: ClassVar[tuple[str, ...]]
+    afterwards: ClassVar[str] = ""  # what a person can still do at the end, if anything
 
     def __init__(self, visit: Visit) -> None:
         self.visit = visit
@@ -28,6 +42,8 @@ class Stay(ABC, Generic[S]):
         self._shown_seq = -1
         self._shown = asyncio.Event()
         self._away: set[int] = set()
+        self._talk = Talk(visit)
+        self._going_on = asyncio.Event()
 
     @abstractmethod
     def show(self, state: S) -> None:
@@ -45,18 +61,36 @@ class Stay(ABC, Generic[S]):
     async def after_script(self) -> None:
         """Waits, once a pipe has run dry, for whatever needs no more input."""
 
-    async def run(self) -> None:
-        """Until the game is over or the player quits."""
+    async def obey_anybody(self, word: str, rest: str) -> bool:
+        """Like `obey`, for the words that a spectator has too."""
+        return await self._talk.obey(word, rest)
+
+    def tell_rematch(self, rematch: Rematch) -> None:
+        """Only a duel has one."""
+
+    def go_on(self) -> None:
+        """Ends the stay, for the rematch."""
+        self._going_on.set()
+
+    async def run(self) -> bool:
+        """Until the game is over or the player quits. True if they go on to a rematch."""
         self._welcome()
         words = self._follow_typing() if is_typed() else self._follow_script()
-        tasks = [asyncio.create_task(self._tell_news()), asyncio.create_task(words)]
+        chat = asyncio.create_task(self._catch_up_on_chat())
+        work = (self._tell_news(), words, self._going_on.wait())
+        tasks: list[asyncio.Task[object]] = list(map(asyncio.create_task, work))
         try:
             done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
         finally:
-            for task in tasks:
+            for task in (chat, *tasks):
                 task.cancel()
         for task in done:
             task.result()
+        return self._going_on.is_set()
+
+    async def _catch_up_on_chat(self) -> None:
+        with suppress(Refusal, Unreachable, TimeoutError):
+            await asyncio.wait_for(self._talk.catch_up(), _CHAT_SECONDS)
 
     async def until(self, ready: Callable[[], bool]) -> None:
         """Waits until all news has been printed and `ready()`. The game's end cuts it short."""
@@ -77,13 +111,19 @@ class Stay(ABC, Generic[S]):
         if self.room.seat is None:
             say(f"Watching {self.room.code}. Type quit, or press Ctrl-C, to stop.")
         elif self.room.state.phase != "over":
-            say(f"You are {visit.client.name}, in room {self.room.code}.\n{self.words}")
+            say(
+                f"You are {visit.client.name}, in room {self.room.code}.\n{self.words}\n{CHAT_WORDS}"
+            )
 
     async def _tell_news(self) -> None:
         async for news in self.room.news():
             match news:
                 case LinkChange(connected):
                     say("Connected again." if connected else "Link lost. Reconnecting...")
+                case ChatLine():
+                    self._talk.tell(news)
+                case Rematch():
+                    self.tell_rematch(news)
                 case Presence():
                     self._tell_presence(news)
                 case Update(events=events, state=state):
@@ -94,7 +134,12 @@ class Stay(ABC, Generic[S]):
                     else:
                         self.show(state)
                     if state.phase == "over" and self.room.code != PUBLIC_ISLAND:
-                        return
+                        if not (self.afterwards and is_typed()):
+                            await self._catch_up_on_chat()  # for what the spectators said
+                            return
+                        say(self.afterwards)
+                        if self.room.rematch:
+                            self.tell_rematch(self.room.rematch)
                     self._shown_seq = news.seq
                     self._shown.set()
 
@@ -146,13 +191,15 @@ class Stay(ABC, Generic[S]):
         if not word or word.startswith("#"):
             return
         if word in ("help", "?"):
-            say(self.words)
+            say(f"{self.words}\n{CHAT_WORDS}")
         elif word == "rules":
             say("\n".join(self.rules))
         elif word in ("board", "look"):
             self.show(self.room.state)
+        elif await self.obey_anybody(word, rest):
+            pass
         elif self.room.seat is None:
-            say("You are watching. Words: board, rules, quit.")
+            say(f"You are watching. Words: board, rules, quit. {CHAT_WORDS}")
         elif not await self.obey(word, rest):
             say(f"{quoted(word)} is not a word here. Type help to see them.")
 

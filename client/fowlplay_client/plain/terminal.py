@@ -2,13 +2,14 @@
 
 import asyncio
 import sys
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from functools import cache
 from typing import TextIO, TypeVar
 
 from fowlplay_client import Refusal
 from fowlplay_client.background import in_background
 from fowlplay_protocol.errors import Code
+from fowlplay_protocol.text import quoted
 
 T = TypeVar("T")
 
@@ -92,3 +93,15 @@ async def ask(question: str, read: Callable[[str], Awaitable[T]], default: str =
             if isinstance(error, Refusal) and not blames_input(error):
                 raise
             remark(str(error))
+
+
+async def choose(question: str, words: Sequence[str], default: str = "") -> str:
+    """One of `words`, picked by itself or by its number."""
+
+    async def read(answer: str) -> str:
+        for number, word in enumerate(words, 1):
+            if answer.lower() in (word, str(number)):
+                return word
+        raise ValueError(f"{quoted(answer)} is not one of: {', '.join(words)}.")
+
+    return await ask(question, read, default)

@@ -38,7 +38,7 @@ class Matchmaker:
         self._hall = hall
         self._seekers: dict[str, Seeker] = {}
         self._pairing = asyncio.Lock()  # so that `ok` to leaving means that no match is coming
-        self._looking = False
+        self._looks_due: set[float] = set()  # at most one at once, and one in a second
         hall.on_commit.append(self._drop_those_who_play)
 
     def __len__(self) -> int:
@@ -78,18 +78,18 @@ class Matchmaker:
         self._seekers.pop(player).viewer.send(codec.encode_notice("unqueued", message=why))
 
     def _look_in(self, seconds: float) -> None:
-        if len(self._seekers) > 1 and not self._looking:
-            self._looking = True
-            self._hall.steward.later(seconds, self._pair_up)
-
-    async def _pair_up(self) -> None:
-        try:
+        async def look() -> None:
             async with self._pairing:
+                self._looks_due.discard(seconds)
                 pairs = list(_pairs(self._seekers.values(), self._hall.clock.now()))
-                await asyncio.gather(*(self._match(*pair) for pair in pairs))
-        finally:
-            self._looking = False
-            self._look_in(_LOOK_SECONDS)
+                try:
+                    await asyncio.gather(*(self._match(*pair) for pair in pairs))
+                finally:
+                    self._look_in(_LOOK_SECONDS)
+
+        if len(self._seekers) > 1 and seconds not in self._looks_due:
+            self._looks_due.add(seconds)
+            self._hall.steward.later(seconds, look)
 
     async def _match(self, *pair: Seeker) -> None:
         hall, ids = self._hall, [seeker.viewer.player.id for seeker in pair]

@@ -83,8 +83,8 @@ class SqliteStore:
 
     async def running_rooms_of(self, player: str) -> list[str]:
         return self._sql.column(
-            "SELECT code FROM seats CROSS JOIN rooms ON id = room"
-            " WHERE player = ? AND status = 'running'",
+            "SELECT code FROM rooms WHERE +status = 'running' AND id IN"  # +: not by that index
+            " (SELECT room FROM seats WHERE player = ? ORDER BY room DESC LIMIT 50)",
             player,
         )
 

@@ -99,7 +99,8 @@ class Store(Log, Protocol):
 
     async def room_by_key(self, key: Key) -> str | None: ...
 
-    async def running_rooms_of(self, player: str) -> list[str]: ...
+    async def running_rooms_of(self, player: str) -> list[str]:
+        """Among their latest, so that a long career costs nothing."""
 
     async def running_rooms(self) -> list[StoredRoom]: ...
 

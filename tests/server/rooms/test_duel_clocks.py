@@ -137,3 +137,23 @@ def test_an_outage_does_not_use_up_an_untimed_turn(start_server):
     bob = bob.again(room)
     ann.again(room)
     assert ends_after(server, 100, bob, room) == (1, "idle")
+
+
+def test_a_flag_does_not_fall_while_no_player_can_be_heard_from(server):
+    ann, bob, room = start_duel(server, clock={"initial": 10})
+    ann.silent = bob.silent = True
+
+    server.clock.advance(30)
+
+    assert not (ann.open or bob.open)
+    state = ann.again(room).state(room)
+    assert (state["phase"], state["clocks"]) == ("playing", [10_000, 10_000])
+
+
+def test_a_flag_falls_on_a_silent_player_whose_rival_is_there(server):
+    ann, bob, room = start_duel(server, clock={"initial": 10})
+    ann.silent = True
+
+    server.clock.advance(10)
+
+    assert bob.state(room)["result"] == {"winner": 1, "reason": "timeout"}

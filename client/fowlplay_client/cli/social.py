@@ -1,0 +1,151 @@
+"""The commands around the games: matches, lists, replays and identity."""
+
+import asyncio
+import json
+from contextlib import suppress
+from pathlib import Path
+
+import click
+import msgspec
+
+from fowlplay_client import Invite
+from fowlplay_client.cli import options
+from fowlplay_client.cli.options import Setting, client_command
+from fowlplay_client.cli.rooms import enter, find_match, look_back
+from fowlplay_client.plain.tables import breeds_list, games_table, ratings_table, rooms_table
+from fowlplay_client.plain.terminal import ask, remark, say
+from fowlplay_client.plain.waiting import follow_lobby
+from fowlplay_client.recording import save
+from fowlplay_client.visit import Visit, program
+
+_json_flag = click.option("--json", "as_json", is_flag=True, help="As JSON.")
+
+
+@click.command()
+@options.breed_flag
+@options.rules_flag
+@client_command
+def match(setting: Setting, breed: str | None, rules: str | None) -> None:
+    """Find a rival for a rated duel."""
+    find_match(setting, breed, rules or "classic")
+
+
+@click.command()
+@options.invite_argument(required=True)
+@client_command
+def rematch(setting: Setting, invite: Invite) -> None:
+    """Offer a rematch of a finished duel, or take the one on offer."""
+
+    async def opening() -> Visit:
+        finished = await setting.usher.join(invite)
+        try:
+            return await setting.usher.rematch(finished)
+        finally:
+            await finished.close()
+
+    enter(setting, opening())
+
+
+@click.command()
+@_json_flag
+@click.option("--follow", is_flag=True, help="Print the list again whenever it changes.")
+@client_command
+def rooms(setting: Setting, as_json: bool, follow: bool) -> None:
+    """List the public rooms."""
+    show = _as_json if as_json else rooms_table
+    if follow:
+        with suppress(KeyboardInterrupt):
+            asyncio.run(follow_lobby(setting.usher, show))
+    else:
+        say(show(asyncio.run(setting.usher.rooms())))
+
+
+@click.command()
+@options.rules_flag
+@_json_flag
+@client_command
+def leaderboard(setting: Setting, rules: str | None, as_json: bool) -> None:
+    """Show the best 100 ratings of each rule set, or of one."""
+
+    async def show() -> None:
+        async with setting.usher.connect() as client:
+            sets = [rules] if rules else [each.name for each in (await client.info()).rules]
+            ratings = [rating for name in sets for rating in await client.leaderboard(name)]
+        say(_as_json(ratings) if as_json else ratings_table(ratings))
+
+    asyncio.run(show())
+
+
+@click.command()
+@click.option("--all", "every", is_flag=True, help="Every game, not just the latest 50.")
+@_json_flag
+@client_command
+def record(setting: Setting, every: bool, as_json: bool) -> None:
+    """Show your ratings and past games."""
+
+    async def show() -> None:
+        async with setting.usher.connect() as client:
+            page = await client.record()
+            ratings, games = page.ratings, page.games
+            while every and page.next is not None:
+                page = await client.record(page.next)
+                games += page.games
+        both = {"ratings": ratings, "games": games}
+        say(_as_json(both) if as_json else f"{ratings_table(ratings)}\n\n{games_table(games)}")
+
+    asyncio.run(show())
+
+
+@click.command()
+@client_command
+def breeds(setting: Setting) -> None:
+    """Say what each breed does."""
+    say(breeds_list(asyncio.run(setting.usher.info()).breeds))
+
+
+@click.command()
+@click.argument("game", type=click.Path(readable=False))
+@click.option("--export", type=click.Path(path_type=Path), help="Save it to this file instead.")
+@client_command
+def replay(setting: Setting, game: str, export: Path | None) -> None:
+    """Go through a finished GAME again: an invite, or a replay file."""
+    if export:
+        save(asyncio.run(setting.usher.find_recording(game)), export)
+        remark(f"Saved. To see it: {program()} replay {export}")
+    else:
+        look_back(setting, setting.usher.find_recording(game))
+
+
+@click.command()
+@options.invite_argument(required=True)
+@client_command
+def review(setting: Setting, invite: Invite) -> None:
+    """Go through a finished duel with the coach."""
+    look_back(setting, setting.usher.recording(invite), setting.usher.review(invite))
+
+
+@click.group()
+def identity() -> None:
+    """Carry your name and ratings to another machine."""
+
+
+@identity.command("export")
+@client_command
+def export_identity(setting: Setting) -> None:
+    """Print your key for a server. Keep it as you would a password."""
+    say(asyncio.run(setting.usher.export_identity()))
+
+
+@identity.command("import")
+@client_command
+def import_identity(setting: Setting) -> None:
+    """Read a key from the input, where no list of processes can show it."""
+    taken = asyncio.run(ask("Key", setting.usher.import_identity))
+    say(f"You are now {taken.name} on {taken.server}.")
+
+
+def _as_json(value: object) -> str:
+    return json.dumps(msgspec.to_builtins(value))
+
+
+COMMANDS = [match, rematch, rooms, leaderboard, record, breeds, replay, review, identity]

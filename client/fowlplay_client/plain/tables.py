@@ -1,0 +1,47 @@
+"""Lists as lines of text. Names come last, where no width of theirs can break a column."""
+
+import time
+from collections.abc import Sequence
+
+from fowlplay_protocol.replies import BreedInfo, RoomSummary
+from fowlplay_protocol.social import PastGame, Rating
+
+
+def rooms_table(rooms: Sequence[RoomSummary]) -> str:
+    rows = [("ROOM", "GAME", "PHASE", "WATCHING", "PLAYERS")]
+    rows += [(r.room, r.game, r.phase, str(r.watchers), ", ".join(r.players)) for r in rooms]
+    return _lines("{:<10}{:<8}{:<9}{:<10}{}", rows)
+
+
+def breeds_list(breeds: Sequence[BreedInfo]) -> str:
+    return "\n".join(
+        f"{number:>2}. {b.name} (HP {b.hp}, damage {b.damage}, range {b.range}, stride {b.stride})"
+        f"\n    {b.description}"
+        for number, b in enumerate(breeds, 1)
+    )
+
+
+def ratings_table(ratings: Sequence[Rating]) -> str:
+    if not ratings:
+        return "No ratings yet: they come from quick matches."
+    rows: list[tuple[object, ...]] = [("RULES", "RANK", "RATING", "WON", "LOST", "DREW", "PLAYER")]
+    for r in ratings:
+        rating, name = f"{r.rating}{'?' * r.provisional}", r.name + " (bot)" * r.bot
+        rows.append((r.rules, r.rank, rating, r.wins, r.losses, r.draws, name))
+    note = "\n? is provisional." * any(rating.provisional for rating in ratings)
+    return _lines("{:<9}{:<6}{:<8}{:<6}{:<6}{:<6}{}", rows) + note
+
+
+def games_table(games: Sequence[PastGame]) -> str:
+    if not games:
+        return "No finished games yet."
+    rows = [("ROOM", "ENDED", "GAME", "RESULT", "")]
+    for game in games:
+        change = "" if game.rating_change is None else f" {game.rating_change:+}"
+        ended = time.strftime("%Y-%m-%d %H:%M", time.localtime(game.at))
+        rows.append((game.room, ended, game.game, game.verdict + change, game.about))
+    return _lines("{:<10}{:<18}{:<8}{:<11}{}", rows)
+
+
+def _lines(layout: str, rows: Sequence[tuple[object, ...]]) -> str:
+    return "\n".join(layout.format(*row).rstrip() for row in rows)
