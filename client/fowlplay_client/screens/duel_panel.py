@@ -52,7 +52,7 @@ def card(
         _spread(name, _clock(state, seat, live), width),
         hit_points(chicken, side.colour, width),
         _spread(Text(printable(chicken.breed)), aim, width),
-        _spread(_away(live, seat) or _condition(chicken), Text(printable(special)), width),
+        _spread(_away(live, seat) or _condition(chicken, state), Text(printable(special)), width),
     ]
     return Text("\n").join(lines)
 
@@ -90,9 +90,9 @@ def _away(live: Room[DuelState] | None, seat: int) -> Text | None:
     return None
 
 
-def _condition(chicken: ChickenState) -> Text:
+def _condition(chicken: ChickenState, state: DuelState) -> Text:
     status = Text(printable(", ".join(chicken.status)), YOLK)
-    if chicken.idle_warning and chicken.hp:
+    if chicken.idle_warning and state.phase != "over":
         return Text.assemble(chip("idle!", ALARM), " ", status)
     return status
 

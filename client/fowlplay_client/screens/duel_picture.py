@@ -103,9 +103,10 @@ class DuelPicture:
             pose = CHICKENS[min(box.height, max(CHICKENS))][chicken.facing]
             breast = canvas.paint(box, pose.sprite, {**INKS, "B": colour}).row(pose.breast)
         badge = f"{seat + 1}{ARROWS[chicken.facing] if chicken.hp else 'x'}"
-        mark = aimed_by[0].mark if aimed_by else "z" if chicken.idle_warning else " "
+        idle = chicken.idle_warning and self.state.phase != "over"
+        mark = aimed_by[0].mark if aimed_by else "z" if idle else " "
         canvas.centre(breast, badge + mark, colour, bold=True, solid=True)
-        change = self._change_in_hp(seat) or ("zz" if chicken.idle_warning else None)
+        change = self._change_in_hp(seat) or ("zz" if idle else None)
         if box.height > 1 and change:
             x = box.x + (box.width - len(change) if chicken.facing == "left" else 0)
             canvas.fill(Box(x, box.y, len(change), 1), palette.NIGHT)
@@ -117,7 +118,7 @@ class DuelPicture:
                 case Healed(seat=who, amount=amount) if who == seat:
                     return f"+{amount}"
                 case Hit(seat=who, damage=damage) | Idled(seat=who, damage=damage) if who == seat:
-                    return "zz" if isinstance(event, Idled) and not damage else f"-{damage}"
+                    return None if isinstance(event, Idled) and not damage else f"-{damage}"
         return None
 
 
@@ -149,9 +150,18 @@ def _draw_egg(canvas: Canvas, box: Box, aimed_by: list[Side]) -> None:
     if box.height == 1:
         canvas.centre(box, f"o{marks}", palette.SHELL, bold=True)
         return
-    shell = canvas.paint(box, EGGS[min(box.height, max(EGGS))], {"S": palette.SHELL})
+    if canvas.mono:  # a silhouette would pass for a chicken
+        middle = box.centred(box.width, 2)
+        canvas.centre(middle.row(0), "_", palette.SHELL, bold=True)
+        canvas.centre(middle.row(1), f"({marks or '_'})", palette.SHELL, bold=True)
+        return
+    lines = EGGS[min(box.height, max(EGGS))]
+    shell = box.centred(len(lines[0]), len(lines))
+    for y, line in enumerate(lines, shell.y):
+        for x, part in enumerate(line, shell.x):
+            canvas.write(x, y, part.replace("█", " "), palette.SHELL, solid=part == "█")
     if marks:
-        canvas.centre(shell.row(shell.height // 2), marks, palette.SHELL, bold=True, solid=True)
+        canvas.centre(shell.row(len(lines) // 2), marks, palette.SHELL, bold=True, solid=True)
 
 
 def _between(start: Square, end: Square) -> list[Square]:

@@ -24,7 +24,10 @@ async def _start(app: "FowlplayApp") -> None:
     try:
         with edit_profile() as profile:
             profile.guided = True
-        visit = await app.usher.play("plain", computer_breed="plain", level="easy", clock=None)
+        # With lobbed shots a first hit can take thirty turns, even on the coach's advice.
+        visit = await app.usher.play(
+            "plain", computer_breed="plain", level="easy", shot="lane", clock=None
+        )
     except TROUBLE as trouble:
         app.notify(printable(str(trouble)), severity="error", markup=False)
     else:

@@ -15,6 +15,7 @@ ARROW_KEYS: dict[Facing, str] = {"left": "←", "up": "↑", "down": "↓", "rig
 _TURNS_FOR_THE_EDGE = 7
 _TURNS_FOR_A_DODGE = 4  # the computer may never oblige
 _TURNS_FOR_GOODBYE = 2
+_GOODBYE = "Now finish it off! In other classic duels, shots fly over the nearer + square."
 
 
 class Lesson(NamedTuple):
@@ -64,16 +65,15 @@ class Lessons:
         if self._state.phase == "over" or self._since("done") >= _TURNS_FOR_GOODBYE:
             return None
         if "done" in learnt:
-            return Lesson("done", "That is all of it. Bring it to 0 HP, and press i for a hint.")
+            return Lesson("done", _GOODBYE)
         in_my_sights = (rival.row, rival.col) in mine.aim
         if in_my_sights and "fire" not in learnt:
             return Lesson("fire", "It stands on your +, where your shot lands. Fire!", "space")
-        if (
-            self._is_aimed_at
-            and not self._faces_the_edge
-            and (not in_my_sights or "fire" in learnt)
-        ):
+        if self._is_aimed_at and not (in_my_sights or self._faces_the_edge):
             return Lesson("dodge", "You are on its !, where its shot lands. Get away!", ahead)
+        if self._is_aimed_at and "fire" in learnt:
+            words = "A hit! But you are on its !. Turn aside, to get away."
+            return Lesson("dodge", words, ARROW_KEYS[self._way_aside])
         if "fire" in learnt:
             return Lesson("dodge", "A hit! Now watch its !, and move if it falls on you.", advice)
         if "move" not in learnt and not self._faces_the_edge:
@@ -121,6 +121,13 @@ class Lessons:
         gains: dict[Facing, int] = {"down": down, "up": -down, "right": across, "left": -across}
         ways = [way for way, room in self._room_to_go().items() if room]
         return max((way for way in ways if way != self._mine.facing), key=gains.__getitem__)
+
+    @property
+    def _way_aside(self) -> Facing:
+        """Across the rival's line of fire, to where there is most room."""
+        level = self._mine.row == self._rival.row
+        ways: tuple[Facing, ...] = ("up", "down") if level else ("left", "right")
+        return max(ways, key=self._room_to_go().__getitem__)
 
     def _room_to_go(self) -> dict[Facing, int]:
         row, col, last = self._mine.row, self._mine.col, self._state.size - 1

@@ -1,5 +1,6 @@
 """The looks. Everything is drawn in the night palette, and a look recolours the finished lines."""
 
+import math
 import os
 from collections.abc import Mapping
 from functools import lru_cache
@@ -32,9 +33,11 @@ class Recolour(LineFilter):
         return [Segment(text, style and self._style(style), c) for text, style, c in segments]
 
     def colour(self, colour: str) -> str:
-        if known := self._table.get(colour):
-            return known
-        lab = rgb_to_lab(Color.parse(colour))
+        given = Color.parse(colour)
+        for known, swapped in self._table.items():
+            if math.dist(given.rgb, Color.parse(known).rgb) < 2:  # a theme's come slightly rounded
+                return swapped
+        lab = rgb_to_lab(given)
         return lab_to_rgb(lab._replace(L=104 - lab.L)).clamped.hex6.lower()
 
     def _restyle(self, style: Style) -> Style:

@@ -19,7 +19,7 @@ ORANGE = "#f5a63c"
 SHELL = "#cdbf9f"
 
 GRASS = ("#27402f", "#2e4a37")
-SEA = "#143652"
+SEA = "#0e2450"
 WAVE = "#3f77a3"
 PLANK = "#c99a5b"
 TIMBER = "#7d5730"
@@ -30,7 +30,7 @@ COATS = (CHALK, "#8fd0fa", "#f0e442", "#e3a6cb", "#7fdcc0", "#c3b8ff")
 BLUE_TINT = "#27587a"
 ORANGE_TINT = "#74501c"
 CROSSFIRE = "#5b5566"
-STRUCK = "#5e2028"
+STRUCK = "#74204a"
 
 BY_DAY = {
     NIGHT: "#fbf8f0",
@@ -54,7 +54,7 @@ BY_DAY = {
     BLUE_TINT: "#a5cdf7",
     ORANGE_TINT: "#f9c57f",
     CROSSFIRE: "#cdbfdc",
-    STRUCK: "#f5aeb0",
+    STRUCK: "#f79fba",
     **dict(zip(COATS[1:], ("#0b5c94", "#615a00", "#93306c", "#00644c", "#5540b5"), strict=True)),
 }
 """Each colour's counterpart in the day look."""

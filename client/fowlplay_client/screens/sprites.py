@@ -120,8 +120,9 @@ TITLE = _sheet(
     """
 )[0]
 
-EGGS: dict[int, Sprite] = {
-    2: (".....", "..S..", ".SSS.", "..S.."),
-    3: (".....", "..S..", ".SSS.", ".SSS.", ".SSS.", "....."),
-    4: (".....", ".....", ".SSS.", "SSSSS", "SSSSS", "SSSSS", ".SSS.", "....."),
+EGGS = {
+    2: ("▃▆▃", "▜█▛"),
+    3: (" ▂▄▂ ", "▗███▖", "▝███▘"),
+    4: ("  ▄▄▄  ", " ▟███▙ ", "▐█████▌", " ▝▀▀▀▘ "),
 }
+"""Lines of characters: half-block pixels are too coarse for a curve this small."""

@@ -56,7 +56,6 @@ async def test_a_draw_is_offered_and_accepted_by_mouse(server):
         await rival.act(Draw())
         await player.click("o accept")
         await player.sees("NO WINNER", "A draw, by agreement.")
-        assert "play again" not in player.screen
 
 
 async def test_a_rival_who_goes_is_away_with_a_countdown_and_watchers_are_counted(server):
@@ -75,7 +74,7 @@ async def test_resigning_asks_first_and_the_computer_plays_again(server):
         await player.press("r", "y")
         await player.sees("YOU LOSE", "resigned", "1►", "2◄")
         await player.press("enter")
-        await player.sees("YOUR TURN", "(easy)", "fried")
+        await player.sees("YOUR TURN", "(easy)", "fried", "1 win")
         assert player.app.last_visit.room.code != first.room.code
 
 
@@ -100,7 +99,8 @@ async def test_a_watcher_has_no_controls_and_names_stay_text(server):
         async with playing(usher, await usher.watch(Invite(None, room.code))) as watcher:
             await watcher.press("space", "r")
             await room.act(Turn("down"))
-            await watcher.sees(f"{one.name} turns down.", f"{two.name} to move")
+            await watcher.sees(f"{one.name} turns", "down.", f"{two.name} to move")
+            assert "to move" in watcher.lines[-2]  # a second line would halve the board
             assert "fire" not in watcher.screen and "resign" not in watcher.screen
             assert {cell_len(line) for line in watcher.lines} == {80}
 

@@ -1,0 +1,126 @@
+"""Motion, the bell, the guided duel and the words around a duel."""
+
+import pytest
+from msgspec.structs import replace
+
+from fowlplay_client import Fire, Move
+from fowlplay_client.profile import edit_profile, read_profile
+from fowlplay_client.screens import duel_words
+from fowlplay_client.screens.bell import Bell
+from fowlplay_client.screens.duel_panel import card
+from fowlplay_client.screens.guide import start_guide
+from fowlplay_client.screens.lessons import Lessons
+from fowlplay_client.usher import Usher
+from fowlplay_protocol.events import Fired, Moved, Turned
+from fowlplay_protocol.social import PastGame, Rating, RecordPage
+from tests.client.screens.driving import playing
+from tests.client.screens.test_duel_screen import duel
+from tests.client.screens.test_pictures import DUEL, HEN, RIVAL
+
+
+def column(player):
+    return next(line.index("1►") for line in player.lines[2:4] if "1►" in line[:54]) // 5
+
+
+async def test_keys_act_while_a_film_stands_still_and_a_long_wait_rings(server):
+    async with duel(server.url) as (player, rival):
+        now, rings, screen = [0.0], [], player.app.screen
+        screen.board.clock = screen.bell.clock = lambda: now[0]
+        player.app.bell = lambda: rings.append(rival.state.ply)
+
+        async def exchange(seconds, ply):
+            await player.press("right")
+            await player.sees(f"turn {ply - 1}")
+            await player.until(lambda: rival.my_turn)
+            was, now[0] = column(player), now[0] + seconds
+            await rival.act(Fire())
+            await player.sees(f"turn {ply}")
+            return was
+
+        assert await exchange(0, 3) == 0  # the move's first frame
+        assert await exchange(60, 5) == 2 and rings == [4]
+        with edit_profile() as profile:
+            profile.bell = False
+        await exchange(60, 7)
+        now[0] += 1
+        await player.until(lambda: screen.board._ticker is None)
+        assert column(player) == 6 and rings == [4]
+
+
+async def test_with_animations_off_the_board_is_there_at_once(server, monkeypatch):
+    monkeypatch.setenv("FOWLPLAY_ANIMATIONS", "0")
+    async with duel(server.url) as (player, _):
+        player.app.screen.board.clock = lambda: 0
+        await player.press("right")
+        await player.until(lambda: column(player) == 2)
+
+
+@pytest.mark.parametrize(
+    ("seat", "seconds", "rings"), [(0, 30, True), (1, 30, True), (0, 2, False), (None, 30, False)]
+)
+def test_the_bell_rings_once_when_a_friend_arrives_late(seat, seconds, rings):
+    bell = Bell(seat, iter([0, seconds, seconds + 1]).__next__)
+    heard = [bell.rings_for(state) for state in (replace(DUEL, phase="waiting"), DUEL, DUEL)]
+    assert heard == [False, rings, False]
+
+
+def test_lessons_follow_what_the_player_did_to_the_end():
+    rival = replace(RIVAL, row=9, col=9, aim=[])
+    state = replace(DUEL, size=10, chickens=[HEN, rival])
+    lessons = Lessons(state, 0)
+
+    def after(event, rivals_aim=(), **mine):
+        nonlocal state
+        chickens = [replace(state.chickens[0], **mine), replace(rival, aim=list(rivals_aim))]
+        state = replace(state, ply=state.ply + 2, chickens=chickens)
+        lessons.take([event], state)
+        lesson = lessons.now(Move())
+        return lesson and (lesson.step, lesson.key)
+
+    assert after(Fired(0, [], hit=False)) == ("move", "→")
+    assert after(Moved(1, (9, 7), (9, 9))) == ("move", "→")
+    assert after(Moved(0, (0, 0), (0, 2)), col=2) == ("turn", "↓")
+    assert after(Turned(0, "down"), facing="down") == ("edge", "↓")
+    assert after(Moved(0, (6, 2), (8, 2)), row=8) == ("edge", "↓")
+    assert after(Moved(0, (8, 2), (9, 2)), row=9) == ("line up", "↓")
+    assert after(Turned(0, "right"), facing="right", aim=[(9, 9)]) == ("fire", "space")
+    assert after(Fired(0, [(9, 9)], hit=True), [(9, 2)]) == ("dodge", "↑")
+    assert after(Turned(0, "up"), [(9, 2)], facing="up", aim=[]) == ("dodge", "↑")
+    assert after(Moved(0, (9, 2), (7, 2)), [(9, 2)], row=7) == ("done", None)
+    after(Turned(0, "left"))
+    assert after(Turned(0, "up")) is None
+
+
+async def test_the_guide_starts_a_real_duel_is_remembered_and_can_be_skipped(server):
+    async with playing(Usher(server.url, "Robin")) as player:
+        start_guide(player.app)
+        await player.sees("(easy)", "1 of 6: move", "Press  →")
+        assert read_profile().guided
+        await player.press("right")
+        await player.sees("2 of 6: turn", "Press  ↓")
+        await player.click("skip the guide")
+        await player.sees("i hint")
+        assert "of 6" not in player.screen
+
+
+def test_a_rated_duel_a_bot_and_a_new_rating_are_said():
+    state = replace(DUEL, rated=True, rules="eggs", chickens=[HEN, replace(RIVAL, bot=True)])
+    assert duel_words.heading(state) == "Rated egg duel, turn 1"
+    assert ["[bot]" in card(state, seat, 0, 22).plain for seat in (0, 1)] == [False, True]
+    tally = {"wins": 1, "losses": 0, "draws": 0, "bot": False, "provisional": False}
+    ratings = [
+        Rating(rules=rules, rank=1, name="Hen", rating=rating, **tally)
+        for rules, rating in [("classic", 900), ("eggs", 1234)]
+    ]
+    games = [
+        PastGame(room=room, game="duel", at=0, verdict="won", about="", rating_change=change)
+        for room, change in [("ABORTED", None), ("WON", 17)]
+    ]
+    record = RecordPage(ratings=ratings, games=games, next=None, muted=[])
+    assert duel_words.new_rating(record, "WON", "eggs") == "Rating 1234 (+17)"
+    assert duel_words.new_rating(record, "ABORTED", "eggs") == ""
+
+
+def test_the_no_hit_warning_comes_only_near_the_limit():
+    said = [duel_words.notice(replace(DUEL, quiet_turns_left=n), 0, "", "").plain for n in (21, 1)]
+    assert said == ["", "1 more turn with no hit, and hit points decide."]
