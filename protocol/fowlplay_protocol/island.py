@@ -16,6 +16,7 @@ FATE_MESSAGES: dict[Fate, str] = {
 }
 
 MOVE_LETTERS = "UDLR"
+HOST_SEAT = 0
 
 
 class IslandOptions(Options, frozen=True, kw_only=True):

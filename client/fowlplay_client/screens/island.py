@@ -22,9 +22,9 @@ from fowlplay_client.screens.room import RoomScreen
 from fowlplay_client.screens.widgets import Key, Words
 from fowlplay_client.visit import Visit
 from fowlplay_protocol.events import Started
+from fowlplay_protocol.island import HOST_SEAT
 from fowlplay_protocol.text import printable
 
-_HOST_SEAT = 0
 _LAST_LOOK_SECONDS = 2
 
 
@@ -72,7 +72,7 @@ class IslandScreen(RoomScreen[IslandState]):
         names = []
         for seat, name in enumerate(self.room.state.members):
             notes = {
-                "host": seat == _HOST_SEAT,
+                "host": seat == HOST_SEAT,
                 "you": seat == self.room.seat,
                 "away": seat in away,
             }
@@ -141,4 +141,4 @@ class IslandScreen(RoomScreen[IslandState]):
 
     @property
     def _is_host(self) -> bool:
-        return self.room.seat == _HOST_SEAT
+        return self.room.seat == HOST_SEAT

@@ -11,9 +11,8 @@ from fowlplay_client.screens.dialog import BACK, Dialog, ListForm
 from fowlplay_client.screens.room import RoomScreen
 from fowlplay_client.screens.widgets import Words
 from fowlplay_protocol.events import Removed
+from fowlplay_protocol.island import HOST_SEAT
 from fowlplay_protocol.text import printable
-
-HOST_SEAT = 0
 
 
 def removable(room: Room[Any]) -> list[str]:

@@ -11,16 +11,25 @@ from textual.binding import Binding, BindingType
 from textual.containers import VerticalScroll
 
 from fowlplay_client import PartyState, Start, Update
-from fowlplay_client.narration import narrate, party_result, round_result, seat_name
-from fowlplay_client.screens.island_host import HOST_SEAT, RemoveForm, notice_removal, removable
-from fowlplay_client.screens.palette import BLUE, MUTED, ORANGE, YOLK, chip
-from fowlplay_client.screens.party_panel import briefing, scoreboard, timer
+from fowlplay_client.narration import narrate
+from fowlplay_client.screens.island_host import RemoveForm, notice_removal, removable
+from fowlplay_client.screens.looks import preferences
+from fowlplay_client.screens.party_panel import (
+    briefing,
+    progress,
+    scoreboard,
+    standing,
+    task,
+    timer,
+)
 from fowlplay_client.screens.party_picture import PartyPicture
 from fowlplay_client.screens.party_plan import CatsPlan, Plan, plan_for
 from fowlplay_client.screens.room import RoomScreen
 from fowlplay_client.screens.widgets import Key, Words, complaint
 from fowlplay_client.visit import Visit
+from fowlplay_protocol.island import HOST_SEAT
 
+_LONG_WAIT_SECONDS = 20  # longer than a walk and its scores
 _LAST_CALL_SECONDS = 1  # a finished plan is sent by itself then, so that it is not lost
 
 
@@ -53,6 +62,7 @@ class PartyScreen(RoomScreen[PartyState]):
         self._plan: Plan | None = None
         self._timed: PartyState | None = None
         self._due = self._whole_seconds = 0.0
+        self._waiting_since = time.monotonic()
         self._sending = False
         self._latest = ""
 
@@ -75,15 +85,19 @@ class PartyScreen(RoomScreen[PartyState]):
         """By the state and not by updates, because a reconnect can put the timer back."""
         if state is self._timed:
             return
+        now = time.monotonic()
         if not self._timed or self._timed.round != state.round or self.room.seat is None:
             self._plan = plan_for(state, self.room.seat, self.room.mine)
-        self._timed, seconds = state, (state.ms_left or 0) / 1000
-        self._due, self._whole_seconds = (
-            time.monotonic() + seconds,
-            max(self._whole_seconds, seconds),
-        )
-        idle = any(score.idle and score.seat == self.room.seat for score in state.scores)
-        if idle and state.stage != "planning":
+            if (
+                self._choosing
+                and now - self._waiting_since > _LONG_WAIT_SECONDS
+                and preferences().bell
+            ):
+                self.app.bell()
+        seconds = (state.ms_left or 0) / 1000
+        self._timed, self._due = state, now + seconds
+        self._whole_seconds = max(self._whole_seconds, seconds)
+        if self._idle and state.stage != "planning":
             self._plan = None  # it is a stand-in's choice that plays out
 
     def draw(self) -> None:
@@ -92,11 +106,10 @@ class PartyScreen(RoomScreen[PartyState]):
         if picture != self._picture:
             self._picture = picture
             self.board.show(picture)
-        top = Text(f"Round {state.round} of {state.rounds}" if state.round else "", "bold")
-        if state.ms_left is not None:
-            top = timer(self._seconds_left, self._whole_seconds)
-        elif state.round is None:
-            top = Text(f"{len(state.scores)} here, for {state.rounds} rounds", "bold")
+        timed = state.ms_left is not None
+        top = (
+            timer(self._seconds_left, self._whole_seconds) if timed else standing(state, room.seat)
+        )
         self._briefing.show(Text("\n").join([top, briefing(state, self._plan)]))
         away = {each.seat for each in room.presence.away}
         self._scores.show(scoreboard(state, room.seat, away, self._scroller.size.width))
@@ -106,33 +119,9 @@ class PartyScreen(RoomScreen[PartyState]):
         return f"Island party{f', round {state.round} of {state.rounds}' * bool(state.round)}"
 
     def status(self) -> tuple[Text, str]:
-        state, plan = self.room.state, self._plan
-        if state.phase == "waiting":
-            start = "Press s to start" if self.room.seat == HOST_SEAT else "The host starts"
-            return chip(
-                "GATHERING", MUTED
-            ), f"{self._latest} {start}; the computer fills in.".lstrip()
-        if state.phase == "over":
-            return chip("CALLED OFF" if state.called_off else "PARTY OVER", YOLK), party_result(
-                state
-            )
-        if state.stage == "scores":
-            return chip("SCORES", YOLK), round_result(state)
-        if state.stage == "walking":
-            return chip(f"STEP {state.step}" if state.step else "GO", BLUE), self._latest
-        if not (plan and self._choosing):
-            waited = [seat_name(state, s.seat) for s in state.scores if not s.ready]
-            whom = ", ".join(waited) if len(waited) <= 3 else f"{len(waited)} players"
-            return chip("READY" if plan else "PLANNING", MUTED), whom and f"Waiting for {whom}."
-        if isinstance(plan, CatsPlan):
-            label, task = (
-                chip("HIDE THE CATS", ORANGE),
-                "Where will they run? Space or a click hides one.",
-            )
-        else:
-            keeper = seat_name(state, state.keeper or 0)
-            label, task = chip("RUN", YOLK), f"Draw a route to the bridge. {keeper} hides two cats."
-        return label, "Press enter to lock it in." if plan.choice else task
+        if self._plan and self._choosing:
+            return task(self.room.state, self._plan, self._idle)
+        return progress(self.room.state, self.room.seat, self._latest)
 
     def keys(self) -> Iterator[Key]:
         if self.room.state.phase == "waiting" and self.room.seat == HOST_SEAT:
@@ -153,10 +142,9 @@ class PartyScreen(RoomScreen[PartyState]):
         return "You score nothing until you are back." if phase == "playing" else None
 
     def on_click(self, event: events.Click) -> None:
-        if event.widget is self.board and self._picture:
-            where = event.screen_offset - self.board.content_region.offset
-            if at := self._picture.square_at(*where):
-                self._change(lambda plan: plan.pick(at))
+        where = event.screen_offset - self.board.content_region.offset
+        if self._picture and (at := self._picture.square_at(*where)):
+            self._change(lambda plan: plan.pick(at))
 
     def action_steer(self, move: str) -> None:
         self._change(lambda plan: plan.steer(move))
@@ -179,7 +167,7 @@ class PartyScreen(RoomScreen[PartyState]):
             await self.act(choice)
             self._sending = False
 
-        self._sending = True
+        self._sending, self._waiting_since = True, time.monotonic()
         self.run_worker(send())
 
     def action_browse(self, pages: int) -> None:
@@ -206,6 +194,10 @@ class PartyScreen(RoomScreen[PartyState]):
         state = self.room.state
         unready = any(score.seat == self.room.seat and not score.ready for score in state.scores)
         return state.ms_left is not None and unready and not self._sending
+
+    @property
+    def _idle(self) -> bool:
+        return any(score.idle and score.seat == self.room.seat for score in self.room.state.scores)
 
     @property
     def _seconds_left(self) -> float:

@@ -6,17 +6,48 @@ from collections.abc import Set
 from rich.text import Text
 
 from fowlplay_client import PartyState
-from fowlplay_client.narration import seat_name, square
+from fowlplay_client.narration import party_result, round_result, seat_name, square
 from fowlplay_client.screens.island_picture import FATE_MARKS, coat
 from fowlplay_client.screens.palette import ALARM, BLUE, CHALK, MUTED, ORANGE, YOLK, chip
 from fowlplay_client.screens.party_plan import CatsPlan, Plan, RoutePlan
 from fowlplay_client.screens.widgets import column
+from fowlplay_protocol.island import HOST_SEAT
 from fowlplay_protocol.party import Score
+from fowlplay_protocol.text import printable
 
 ARROWS = str.maketrans("UDLR", "↑↓←→")
 _HURRY_SECONDS = 5
 _BAR = 24
+_MOST_NAMED = 3
 _BESIDE_THE_NAME = 22  # columns of a scoreboard's line
+
+
+def task(state: PartyState, plan: Plan, idle: bool) -> tuple[Text, str]:
+    """The status line of a player who has yet to choose."""
+    if isinstance(plan, CatsPlan):
+        label, words = chip("HIDE THE CATS", ORANGE), "Where will they run? Press space, or click."
+    else:
+        keeper = seat_name(state, state.keeper or 0)
+        label, words = chip("RUN", YOLK), f"Draw a route to the bridge. {keeper} hides two cats."
+    if idle:
+        words = "Be quick: you missed a round, so the others wait less."
+    return label, "Press enter to lock it in." if plan.choice else words
+
+
+def progress(state: PartyState, viewer: int | None, latest: str) -> tuple[Text, str]:
+    """Everybody else's. `latest` is the last thing that happened."""
+    if state.phase == "waiting":
+        start = "Press s to start" if viewer == HOST_SEAT else "The host starts"
+        return chip("GATHERING", MUTED), f"{latest} {start}; the computer fills in.".lstrip()
+    if state.phase == "over":
+        return chip("CALLED OFF" if state.called_off else "PARTY OVER", YOLK), party_result(state)
+    if state.stage == "scores":
+        return chip("SCORES", YOLK), round_result(state)
+    if state.stage == "walking":
+        return chip(f"STEP {state.step}" if state.step else "GO", BLUE), latest
+    waited = [seat_name(state, score.seat) for score in state.scores if not score.ready]
+    whom = ", ".join(waited) if len(waited) <= _MOST_NAMED else f"{len(waited)} players"
+    return chip("PLANNING" if viewer is None else "READY", MUTED), whom and f"Waiting for {whom}."
 
 
 def timer(left: float, whole: float) -> Text:
@@ -24,6 +55,22 @@ def timer(left: float, whole: float) -> Text:
     colour = ALARM if left <= _HURRY_SECONDS else BLUE
     seconds = (f"{math.ceil(left):>3} s ", f"bold {colour}")
     return Text.assemble(seconds, ("━" * full, colour), ("╌" * (_BAR - full), MUTED))
+
+
+def standing(state: PartyState, viewer: int | None) -> Text:
+    """What takes the timer's line while it is not running."""
+    if state.round is None:
+        return Text(f"{len(state.scores)} here, for {state.rounds} rounds", "bold")
+    leaders = [score.seat for score in state.scores if score.place == 1]
+    if state.phase == "over" and not state.called_off:
+        name = "YOU WIN" if viewer in leaders else f"{seat_name(state, leaders[0])} wins"
+        return chip(f"★ {printable(name) if len(leaders) == 1 else 'A shared win'} ★", YOLK)
+    for score in state.scores:
+        if score.seat == viewer:
+            return Text(
+                f"Place {score.place} of {len(state.scores)}, {score.points} points", "bold"
+            )
+    return Text(f"Round {state.round} of {state.rounds}", "bold")
 
 
 def briefing(state: PartyState, plan: Plan | None) -> Text:
@@ -81,4 +128,4 @@ def _note(score: Score, state: PartyState, away: bool) -> Text:
         return Text("away" if away else "idle", MUTED)
     if state.stage == "planning":
         return Text("○ choosing", MUTED)
-    return Text("host" if state.round is None and score.seat == 0 else "", MUTED)
+    return Text("host" if state.round is None and score.seat == HOST_SEAT else "", MUTED)

@@ -1,5 +1,6 @@
 """A party's island, with one player's secret plan laid over it."""
 
+import math
 from dataclasses import dataclass, field
 
 from msgspec.structs import replace
@@ -35,17 +36,31 @@ class PartyPicture(IslandPicture):
         state, plan = self.state, self.plan
         cats = [*state.cats, *(plan.cats if isinstance(plan, CatsPlan) else ())]
         IslandPicture(replace(state, cats=cats), motion=self.motion)._draw(canvas, grid)
-        if not self.motion.shifts:  # the ground would be painted over those on their way
-            taken = {state.bridge, *cats, *((animal.row, animal.col) for animal in state.animals)}
-            self._draw_ground(canvas, grid, taken)
-        if self.choosing and isinstance(plan, CatsPlan):
-            _draw_cursor(canvas, grid.box(plan.cursor))
+        occupied = self._under_animals()
+        self._draw_ground(canvas, grid, {state.bridge, *cats, *occupied})
+        self.motion.draw_sparks(canvas, grid)
         if state.stage == "planning" and isinstance(plan, RoutePlan):
-            line = grid.box(plan.start).row(-1)
-            canvas.fill(line, palette.NIGHT)
-            canvas.centre(line, "YOU".center(line.width), palette.YOLK, bold=True, solid=True)
-            if self.choosing and plan.moves:
+            arrows = _arrows(plan, palette.YOLK)
+            for at in arrows.keys() & occupied:
+                _draw_tag(canvas, grid.box(at), arrows[at][0])
+            _draw_tag(canvas, grid.box(plan.start), "YOU")
+            if self.choosing and not plan.choice and plan.trail[-1] not in occupied:
                 _draw_cursor(canvas, grid.box(plan.trail[-1]))
+        elif self.choosing and isinstance(plan, CatsPlan):
+            box = grid.box(plan.cursor)
+            if plan.cursor in occupied or is_safe(plan.cursor, state):
+                canvas.fill(box, palette.NIGHT)
+                canvas.centre(box, "no" if box.width > 3 else "x", palette.ALARM, bold=True)
+            _draw_cursor(canvas, box)
+
+    def _under_animals(self) -> set[Square]:
+        """One that is on its way covers two squares."""
+        squares = set()
+        for index, animal in enumerate(self.state.animals):
+            down, right = self.motion.shifts.get(index, (0, 0))
+            for whole in (math.floor, math.ceil):
+                squares.add((animal.row + whole(down), animal.col + whole(right)))
+        return squares
 
     def _draw_ground(self, canvas: Canvas, grid: Grid, taken: set[Square]) -> None:
         """The safe squares, the player's route, and after a walk everybody's footprints."""
@@ -70,6 +85,12 @@ def _arrows(route: RoutePlan, ink: str) -> dict[Square, tuple[str, str]]:
     """Each square shows the way on from it, and the last the way in."""
     ways = (route.moves + route.moves[-1:]).translate(ARROWS)
     return {at: (f" {way} ", ink) for at, way in zip(route.trail, ways, strict=False)}
+
+
+def _draw_tag(canvas: Canvas, box: Box, text: str) -> None:
+    """In place of an animal's name."""
+    canvas.fill(box.row(-1), palette.NIGHT)
+    canvas.centre(box.row(-1), text.center(box.width), palette.YOLK, bold=True, solid=True)
 
 
 def _draw_cursor(canvas: Canvas, box: Box) -> None:

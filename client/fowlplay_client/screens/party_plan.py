@@ -27,7 +27,7 @@ def is_safe(at: Square, state: PartyState) -> bool:
 
 @dataclass(frozen=True)
 class RoutePlan:
-    """It can always still reach the bridge. A change that cannot be made raises ValueError."""
+    """It never strays too far to reach the bridge. A change that would raises ValueError."""
 
     state: PartyState
     start: Square

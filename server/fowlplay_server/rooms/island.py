@@ -11,6 +11,7 @@ from fowlplay_protocol.common import Abort, Action, Phase, Square
 from fowlplay_protocol.errors import Code, Refusal
 from fowlplay_protocol.events import AnimalAdded, Ended, Event, Joined, Left, Removed, Started
 from fowlplay_protocol.island import (
+    HOST_SEAT,
     AddAnimal,
     AnimalState,
     IslandOptions,
@@ -22,7 +23,6 @@ from fowlplay_protocol.requests import Create
 from fowlplay_protocol.text import TooLong, clean_name
 from fowlplay_server.island import Island, Walker, random_cats
 from fowlplay_server.rooms.island_host import (
-    HOST_SEAT,
     Removal,
     refuse_if_removed,
     seat_to_remove,

@@ -3,10 +3,9 @@
 from msgspec import Struct
 
 from fowlplay_protocol.errors import Code, Refusal
+from fowlplay_protocol.island import HOST_SEAT
 from fowlplay_protocol.text import name_key, quoted
 from fowlplay_server.rooms.room import Player, Repeat, Room, illegal
-
-HOST_SEAT = 0
 
 
 class Removal(Struct, frozen=True):

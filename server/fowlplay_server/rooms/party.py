@@ -10,7 +10,7 @@ from fowlplay_protocol.codec import read
 from fowlplay_protocol.common import Abort, Action, Phase
 from fowlplay_protocol.errors import Code, Refusal
 from fowlplay_protocol.events import Ended, Event, GotReady, Joined, Left, Removed, Started
-from fowlplay_protocol.island import Remove, Start
+from fowlplay_protocol.island import HOST_SEAT, Remove, Start
 from fowlplay_protocol.party import (
     MOST_PLAYERS,
     PartyAction,
@@ -25,7 +25,6 @@ from fowlplay_server.party.round import Round
 from fowlplay_server.rooms import party_rounds
 from fowlplay_server.rooms.attendance import Attendance
 from fowlplay_server.rooms.island_host import (
-    HOST_SEAT,
     Removal,
     refuse_if_removed,
     seat_to_remove,

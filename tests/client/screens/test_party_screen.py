@@ -1,0 +1,98 @@
+import pytest
+
+from fowlplay_client import Invite, PartyState, PlaceCats, PlanRoute, Remove
+from fowlplay_client.screens.party_picture import PartyPicture
+from fowlplay_client.screens.party_plan import CatsPlan, RoutePlan, plan_for
+from fowlplay_client.usher import Usher
+from fowlplay_protocol.island import AnimalState
+from tests.client.screens.driving import playing
+
+STATE = PartyState(
+    phase="playing",
+    stage="planning",
+    round=2,
+    keeper=1,
+    size=9,
+    cats=[],
+    bridge=(4, 8),
+    step=0,
+    steps=8,
+    animals=[AnimalState(name="Annabel", row=2, col=4, fate=None, seat=0)],
+)
+
+
+async def click_square(player, row, col):
+    """By the numbers along the board's edges."""
+    y, top = next((y, line) for y, line in enumerate(player.lines) if "0   1   2" in line)
+    await player.pilot.click(offset=(top.index(str(col)), y + 1 + 2 * row))
+
+
+async def test_a_host_plays_both_roles_by_keys_and_clicks_and_removes_a_member(server):
+    usher = Usher(server.url, "Robin")
+    visit = await usher.host_party(fill_to=2, rounds=2, tick_ms=0)
+    invite = Invite(None, visit.room.code)
+    rival = await Usher(server.url, "[/b]party").join(invite)
+    pest = await Usher(server.url, "Party pest").join(invite)
+    async with playing(usher, visit) as player:
+        await player.click("x remove")
+        await player.sees("Remove a member")
+        await player.press("down", "enter")
+        await player.until(lambda: "Party pest " not in player.screen)
+        await player.click("s start")
+        await player.sees("YOU", "[/b]party hides two cats", "choosing")
+        await player.press("enter")
+        await player.sees("Reach the bridge first")
+        await player.press("left", "backspace", "r")
+        await player.sees("Route → · ·")
+        await click_square(player, 4, 8)
+        await player.sees("Press enter")
+        await player.press("enter")
+        await player.sees("Waiting for [/b]party")
+        await rival.room.act(PlaceCats(1, ((0, 0), (8, 0))))
+
+        await player.sees("KEEPER", "round 2 of 2")
+        await click_square(player, 4, 7)
+        await player.sees("cannot hide on the bridge or next to it")
+        await click_square(player, 0, 1)
+        await player.press("down", "space", "enter")
+        await player.sees("Cats 0,1 and 1,1", "Waiting for")
+        await rival.room.act(PlanRoute(2, "UD" * 4))
+        await player.sees("YOU WIN", "wins with 100 points")
+        assert visit.room.state.cats == [(0, 1), (1, 1)]
+    await rival.close()
+    await pest.close()
+
+
+async def test_a_removed_member_is_told_so(server):
+    host = await Usher(server.url, "Ann").host_island()
+    usher = Usher(server.url, "Robin")
+    visit = await usher.join(Invite(None, host.room.code))
+    async with playing(usher, visit) as player:
+        await host.room.act(Remove(visit.client.name))
+        await player.sees("The host has removed you")
+        assert visit.room.seat is None
+    await host.close()
+
+
+def test_a_route_is_taken_back_by_retracing_it_and_never_strays_too_far():
+    plan = RoutePlan(STATE, (2, 4)).steer("U").steer("R")
+    assert plan.steer("L").moves == "U"
+    with pytest.raises(ValueError, match="too far"):
+        plan.steer("U")
+    assert plan.choice is None
+    assert plan.pick(STATE.bridge).choice == PlanRoute(2, "URRRRDDD")
+
+
+def test_a_returning_player_gets_back_only_this_rounds_choice():
+    assert plan_for(STATE, 0, {"round": 2, "moves": "rrrrdd"}).choice == PlanRoute(2, "RRRRDD")
+    assert plan_for(STATE, 1, {"round": 2, "cats": [[0, 0], [1, 1]]}).cats == ((0, 0), (1, 1))
+    assert plan_for(STATE, 0, {"round": 1, "moves": "RRRRDD"}).moves == ""
+    assert plan_for(STATE, None, None) is None
+
+
+@pytest.mark.parametrize("height", [11, 21, 40])
+def test_the_cursor_shows_without_colour_and_keeps_the_board_straight_over_a_name(height):
+    canvas = PartyPicture(STATE, CatsPlan(STATE, (2, 4)), True).draw(120, height, mono=True)
+    lines = ["".join(segment.text for segment in canvas.line(y)) for y in range(height)]
+    assert {len(line) for line in lines} == {canvas.width}
+    assert any("┏" in line or "[x]" in line for line in lines)
