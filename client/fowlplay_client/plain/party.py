@@ -5,14 +5,13 @@ import re
 from collections.abc import Awaitable, Callable
 from typing import Any
 
-from fowlplay_client import PartyState, PlaceCats, PlanRoute, Remove, Start, Update
+from fowlplay_client import PartyState, PlaceCats, PlanRoute, Refusal, Remove, Start, Update
 from fowlplay_client.narration import REMOVED, seat_name, square
 from fowlplay_client.plain.island import describe_walk
 from fowlplay_client.plain.stay import Stay
 from fowlplay_client.plain.terminal import ask, is_typed, say
 from fowlplay_client.typed import read_number
 from fowlplay_protocol import codec
-from fowlplay_protocol.errors import Code
 from fowlplay_protocol.events import Removed, RoundBegan, RoundScored
 from fowlplay_protocol.party import PartyOptions
 
@@ -137,7 +136,10 @@ async def ask_party() -> dict[str, Any]:
     def reader(option: str) -> Callable[[str], Awaitable[int | None]]:
         async def read(answer: str) -> int | None:
             number = read_number(answer) if answer else None
-            codec.read({option: number}, PartyOptions, Code.INVALID_OPTIONS)
+            try:
+                codec.read({option: number}, PartyOptions)
+            except Refusal:
+                raise ValueError(f"{number} is outside that range.") from None
             return number
 
         return read
