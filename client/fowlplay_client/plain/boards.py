@@ -1,8 +1,9 @@
-"""Both boards in ASCII."""
+"""Both boards, and a party's scores, in ASCII."""
 
 from collections import defaultdict
 
-from fowlplay_client import DuelState, IslandState
+from fowlplay_client import DuelState, IslandState, PartyState
+from fowlplay_client.narration import seat_name
 from fowlplay_protocol.common import Square
 
 SEAT_LETTERS = "AB"
@@ -29,6 +30,14 @@ def island_board(state: IslandState) -> str:
             crowds[animal.row, animal.col].append(animal.name)
     marks = {at: _initial(n[0]) if len(n) == 1 else str(len(n)) for at, n in crowds.items()}
     return _grid(state.size, marks | dict.fromkeys(state.cats, "C") | {state.bridge: "B"}, "-")
+
+
+def scoreboard(state: PartyState) -> str:
+    lines = ["Scores:"]
+    for score in state.scores:
+        gained = f" (+{score.gained})" * bool(score.gained)
+        lines.append(f"{score.place:>3}. {seat_name(state, score.seat)}: {score.points}{gained}")
+    return "\n".join(lines)
 
 
 def _initial(name: str) -> str:

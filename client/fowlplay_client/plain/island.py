@@ -5,7 +5,7 @@ import asyncio
 from fowlplay_client import IslandState, PartyState, Remove, Start, Update
 from fowlplay_client.moves_file import clean_moves
 from fowlplay_client.narration import REMOVED, animal_result, called_off, square
-from fowlplay_client.plain.boards import island_board
+from fowlplay_client.plain.boards import island_board, scoreboard
 from fowlplay_client.plain.stay import Stay
 from fowlplay_client.plain.terminal import say
 from fowlplay_client.rules_text import ISLAND_RULES
@@ -92,4 +92,5 @@ def describe_walk(state: IslandState) -> str:
     if state.step == 0:
         places += ["the cats are hidden"] * (not state.cats)
         places += [*(f"cat {square(cat)}" for cat in state.cats), f"bridge {square(state.bridge)}"]
-    return "\n".join(filter(None, [heading, island_board(state), "; ".join(places)]))
+    scores = scoreboard(state) if isinstance(state, PartyState) and state.stage == "scores" else ""
+    return "\n".join(filter(None, [heading, island_board(state), "; ".join(places), scores]))

@@ -7,6 +7,7 @@ from typing import Any
 
 from fowlplay_client import PartyState, PlaceCats, PlanRoute, Refusal, Remove, Start, Update
 from fowlplay_client.narration import REMOVED, seat_name, square
+from fowlplay_client.plain.boards import scoreboard
 from fowlplay_client.plain.island import describe_walk
 from fowlplay_client.plain.stay import Stay
 from fowlplay_client.plain.terminal import ask, is_typed, say
@@ -37,7 +38,8 @@ class PartyStay(Stay[PartyState]):
             say(f"Here so far: {', '.join(filter(None, state.members))}.")
         else:
             say(describe_walk(state))
-            say(scoreboard(state) if state.ms_left is None else self._task(state))
+            if state.ms_left is not None:
+                say(self._task(state))
 
     def show_update(self, update: Update[PartyState]) -> None:
         kinds = set(map(type, update.events))
@@ -120,14 +122,6 @@ def describe_round(state: PartyState) -> str:
     cats = f"The cats were at {' and '.join(map(square, state.cats))}."
     routes = "; ".join(f"{animal.name} {animal.walked}" for animal in state.animals)
     return f"{cats} Walked: {routes}.\n{scoreboard(state)}"
-
-
-def scoreboard(state: PartyState) -> str:
-    lines = ["Scores:"]
-    for score in state.scores:
-        gained = f" (+{score.gained})" * bool(score.gained)
-        lines.append(f"{score.place:>3}. {seat_name(state, score.seat)}: {score.points}{gained}")
-    return "\n".join(lines)
 
 
 async def ask_party() -> dict[str, Any]:
