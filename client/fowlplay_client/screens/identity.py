@@ -1,7 +1,6 @@
 """Who a player is and where: the name, the server, and the key that carries both elsewhere."""
 
 import os
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import ClassVar
@@ -41,8 +40,7 @@ class NameForm(Form):
         usher, name = self.fowlplay.usher, " ".join(self._typed.value.split())
         if not name:
             raise ValueError("A name cannot be empty.")
-        async with replace(usher, name=name).connect():  # the server judges, the profile keeps
-            usher.name = name
+        await usher.become(usher.server, name)
         self.action_back()
 
 
@@ -74,8 +72,7 @@ class ServerForm(ListForm):
     async def submit(self) -> None:
         usher, at = self.fowlplay.usher, self.rows.highlighted
         server = server_url(self._typed.value) if at is None else self._servers[at]
-        async with replace(usher, server=server).connect():
-            usher.server = server
+        await usher.become(server, usher.name)
         self.action_back()
 
 

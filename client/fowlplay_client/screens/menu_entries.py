@@ -13,7 +13,7 @@ from fowlplay_client.screens.mutes import MuteForm
 from fowlplay_client.screens.party_forms import PartyForm
 from fowlplay_client.screens.quick_match import quick_match_form
 from fowlplay_client.screens.ratings import Leaderboard, Record
-from fowlplay_client.screens.replay_forms import ReplayFileForm, ReplayForm
+from fowlplay_client.screens.replay_forms import ReplayForm, ReviewForm
 from fowlplay_client.screens.settings import SettingsForm
 from fowlplay_client.visit import Visit
 
@@ -51,9 +51,8 @@ def entries(
     watch = [
         Entry("Watch the public island", "always running", partial(go, usher.watch)),
         form("Watch by invite", "any game under way", forms.WatchForm),
-        form("Replay by invite", "any finished game", partial(ReplayForm, review=False)),
-        form("Replay a file", "one that was exported", ReplayFileForm),
-        form("Review a duel", "the coach marks the mistakes", partial(ReplayForm, review=True)),
+        form("Replay a game", "by invite, or from a file", ReplayForm),
+        form("Review a duel", "the coach marks the mistakes", ReviewForm),
     ]
     ratings = [
         form("Your record", "past games, to replay or review", Record),

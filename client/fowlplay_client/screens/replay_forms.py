@@ -1,43 +1,41 @@
 """Finding a finished game to go through again."""
 
-import asyncio
-
 from textual.app import ComposeResult
 
 from fowlplay_client import Invite
-from fowlplay_client.recording import load
 from fowlplay_client.screens.dialog import Form, Labelled, entry
-from fowlplay_client.screens.files import read_path
 from fowlplay_client.screens.forms import INVITE_HINT
 from fowlplay_client.screens.replay import ReplayScreen
 from fowlplay_client.screens.widgets import Words
 
+_YOUR_OWN = "Your own games are listed under Record and ratings."
+
 
 class ReplayForm(Form):
-    def __init__(self, review: bool) -> None:
-        heading = "Review a finished duel" if review else "Replay a finished game"
-        super().__init__(heading, "review" if review else "replay")
-        self._invite, self._review = entry(INVITE_HINT), review
+    def __init__(self) -> None:
+        super().__init__("Replay a finished game", "replay")
+        self._typed = entry("its invite, or the path of a file that was exported")
+
+    def contents(self) -> ComposeResult:
+        yield Labelled("Game", self._typed)
+        yield Words(_YOUR_OWN, classes="note")
+
+    async def submit(self) -> None:
+        if not self._typed.value.strip():
+            raise ValueError("Give an invite, or the name of a file.")
+        recording = await self.fowlplay.usher.find_recording(self._typed.value)
+        self.app.switch_screen(ReplayScreen(recording, None))
+
+
+class ReviewForm(Form):
+    def __init__(self) -> None:
+        super().__init__("Review a finished duel", "review")
+        self._invite = entry(INVITE_HINT)
 
     def contents(self) -> ComposeResult:
         yield Labelled("Invite", self._invite)
-        yield Words("Your own games are listed under Your record.", classes="note")
+        yield Words(_YOUR_OWN, classes="note")
 
     async def submit(self) -> None:
         usher, invite = self.fowlplay.usher, Invite.parse(self._invite.value)
-        recording = await usher.recording(invite)
-        review = usher.review(invite) if self._review else None
-        self.app.switch_screen(ReplayScreen(recording, review))
-
-
-class ReplayFileForm(Form):
-    def __init__(self) -> None:
-        super().__init__("Replay a file", "replay")
-        self._file = entry("path of a replay that was exported")
-
-    def contents(self) -> ComposeResult:
-        yield Labelled("File", self._file)
-
-    async def submit(self) -> None:
-        recording = await asyncio.to_thread(load, read_path(self._file.value))
-        self.app.switch_screen(ReplayScreen(recording, None))
+        self.app.switch_screen(ReplayScreen(await usher.recording(invite), usher.review(invite)))

@@ -4,10 +4,14 @@ import asyncio
 import time
 from contextlib import asynccontextmanager
 
+from textual import _wait
 from textual.events import Paste
 
 from fowlplay_client.screens.app import FowlplayApp
 from tests.support.processes import PATIENCE
+
+# The pilot naps at least twice this long after each key. We wait for what is shown instead.
+_wait.SLEEP_GRANULARITY = 0.002
 
 HOSTILE_NAMES = ["[/", "[@click=app.quit]x", "鶏" * 24]
 
@@ -31,7 +35,7 @@ class Player:
             await asyncio.sleep(0.01)
 
     async def sees(self, *texts):
-        await self.until(lambda: all(text in self.screen for text in texts))
+        await self.until(lambda: all(map(self.screen.__contains__, texts)))
 
     async def press(self, *keys):
         await self.pilot.press(*keys)

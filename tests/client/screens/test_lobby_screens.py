@@ -36,8 +36,8 @@ async def test_a_quick_match_opens_on_the_usual_breed_and_leaving_leaves_the_que
 
         async def queue():
             await player.click("Quick match")
-            await player.click("eggs:")
             await player.sees("Fried: ")
+            await player.click("eggs:")
             await player.press("enter")
 
         await queue()

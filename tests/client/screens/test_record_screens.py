@@ -44,10 +44,10 @@ async def test_a_win_is_ranked_replayed_exported_and_opened_again(server, tmp_pa
         await player.sees("Saved as")
 
         await player.press("escape", "escape", "escape", "up", "enter")
-        await player.click("Replay a file")
+        await player.click("Replay a game")
         await player.paste(file + "x")
         await player.press("enter")
-        await player.sees("Cannot read")
+        await player.sees("│ !")
         await player.press("backspace", "enter")
         await player.sees("Replay: ", bot.name)
 
