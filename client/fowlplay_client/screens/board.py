@@ -27,7 +27,7 @@ from fowlplay_client.screens.widgets import KeyBar, Words
 
 _NO_ROOM = "The board needs a larger window."
 _SHORTEST_SIDE = 21
-_SECONDS_A_FRAME = 1 / 30
+_SECONDS_A_FRAME = 1 / 25
 
 
 class Picture(Protocol):
@@ -62,6 +62,7 @@ class BoardView(Widget):
         self.clock: Callable[[], float] = time.monotonic
         self._beside = beside
         self._picture: Picture | None = None
+        self._shown: Picture | None = None  # the picture, or a frame on the way to it
         self._projector = Projector[Picture]()
         self._ticker: Timer | None = None
         self._space = Size(0, 0)
@@ -85,6 +86,7 @@ class BoardView(Widget):
 
     def _lay_out(self) -> None:
         if self._picture and self._space:
+            self._shown = None
             self._draw_frame()
             self.styles.width = self._strips[0].cell_length
             self.styles.height = len(self._strips)
@@ -98,7 +100,10 @@ class BoardView(Widget):
         elif self._ticker and not frame:
             self._ticker.stop()
             self._ticker = None
-        canvas = (frame or self._picture).draw(width - self._beside, height, self.app.no_color)
+        if (frame or self._picture) == self._shown:
+            return
+        self._shown = frame or self._picture
+        canvas = self._shown.draw(width - self._beside, height, self.app.no_color)
         if canvas is None:
             canvas = Canvas(len(_NO_ROOM), 1)
             canvas.write(0, 0, _NO_ROOM, CHALK)

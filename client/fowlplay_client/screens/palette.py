@@ -30,7 +30,7 @@ COATS = (CHALK, "#8fd0fa", "#f0e442", "#e3a6cb", "#7fdcc0", "#c3b8ff")
 BLUE_TINT = "#27587a"
 ORANGE_TINT = "#74501c"
 CROSSFIRE = "#5b5566"
-STRUCK = "#74204a"
+STRUCK = "#7d1f5a"
 
 BY_DAY = {
     NIGHT: "#fbf8f0",

@@ -30,11 +30,11 @@ async def test_keys_act_while_a_film_stands_still_and_a_long_wait_rings(server):
 
         async def exchange(seconds, ply):
             await player.press("right")
-            await player.sees(f"turn {ply - 1}")
+            await player.sees(f"moves to 0,{ply - 1}", "to move")
             await player.until(lambda: rival.my_turn)
             was, now[0] = column(player), now[0] + seconds
             await rival.act(Fire())
-            await player.sees(f"turn {ply}")
+            await player.sees(f"turn {ply}", "YOUR TURN", "» Rival")
             return was
 
         assert await exchange(0, 3) == 0  # the move's first frame
