@@ -19,9 +19,8 @@ MAX_SERVER_MESSAGE = 256 * 1024
 _EVENTS = {kind.__struct_config__.tag: kind for kind in Event.__subclasses__()}
 
 
-def encode(message: object) -> bytes:
-    data: bytes = msgpack.packb(msgspec.to_builtins(message))
-    return data
+encode = msgspec.msgpack.Encoder().encode
+"""The same bytes as `msgpack.packb`, straight from our structs."""
 
 
 def decode(data: bytes | str) -> dict[str, Any]:
@@ -71,7 +70,8 @@ def read_update(room: str, message: dict[str, Any]) -> Update[State]:
 
 
 def encode_request(id: int, request: Request) -> bytes:
-    return _with_fields({"id": id}, request)
+    data: bytes = msgpack.packb({"id": id, **msgspec.to_builtins(request)})
+    return data
 
 
 def encode_ok(id: int | None, reply: msgspec.Struct | None) -> bytes:
@@ -88,8 +88,7 @@ def encode_notice(kind: str, details: msgspec.Struct | None = None, **fields: ob
 
 
 def _with_fields(head: dict[str, Any], body: msgspec.Struct | None) -> bytes:
-    data: bytes = msgpack.packb(head if body is None else head | msgspec.to_builtins(body))
-    return data
+    return encode(head if body is None else head | msgspec.structs.asdict(body))
 
 
 def _no_extensions(code: int, data: bytes) -> NoReturn:

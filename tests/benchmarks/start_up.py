@@ -37,8 +37,8 @@ def fill(path, finished):
             ((f"{number:08}",) for number in range(finished)),
         )
         db.execute(
-            "INSERT INTO updates (room, seq, at, message) SELECT id, u.seq, at, message"
-            " FROM rooms CROSS JOIN updates u WHERE u.room = 1 AND id > ?",
+            "INSERT INTO bundles SELECT id, last_seq, messages"
+            " FROM rooms CROSS JOIN bundles WHERE room = 1 AND id > ?",
             (RUNNING_DUELS + 1,),
         )
 

@@ -5,7 +5,7 @@ python -m tests.chaos.hasty_server MILLISECONDS serve [flags]
 
 import asyncio
 import sys
-from collections import deque
+from collections import defaultdict, deque
 from unittest.mock import patch
 
 from fowlplay_server.cli import main
@@ -14,10 +14,13 @@ from fowlplay_server.storage.sqlite import SqliteStore
 
 def committing_late(seconds):
     append, unwritten, tasks = SqliteStore.append, deque(), set()
+    in_turn = defaultdict(asyncio.Lock)
 
     async def write(store):
         await asyncio.sleep(seconds)
-        await append(store, unwritten.popleft())  # in order, however the sleepers wake
+        entry = unwritten.popleft()  # in order, however the sleepers wake
+        async with in_turn[entry.room.code]:  # the store takes a room's updates one at a time
+            await append(store, entry)
 
     async def promise(store, entry):
         unwritten.append(entry)

@@ -74,6 +74,14 @@ def test_the_size_of_a_moves_file_is_limited_and_the_limit_can_be_set(shared):
     assert "10 bytes" in done.stderr
 
 
+def test_a_start_on_a_hidden_cat_is_taken_and_eaten(shared, tmp_path):
+    (moves := tmp_path / "moves").write_text("UUUU")
+
+    done = run(*SAMPLE[:-6], "--hidden-cats", "--animal", "Duck:3,5", "--moves", moves)
+
+    assert done.stdout == "Duck: Eaten by the cat.\n"
+
+
 def test_watching_a_run_shows_each_step_and_keeps_stdout_for_the_results(shared):
     done = run(*SAMPLE, "--moves", MOVES / "ok-clean.txt", "--watch")
 

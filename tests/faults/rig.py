@@ -16,6 +16,7 @@ from websockets.asyncio.client import connect as open_socket
 from fowlplay_client import Invite, connect
 from fowlplay_client.usher import Usher
 from tests.client.screens.driving import playing
+from tests.support import stored
 from tests.support.processes import FOWLPLAY, PATIENCE, ServerProcess
 from tests.support.relay import Relay
 
@@ -148,9 +149,15 @@ class Server:
         return relay
 
     def stored(self, query, *values):
-        path = (self.data / "fowlplay.db").as_uri()
-        with closing(sqlite3.connect(f"{path}?mode=ro", uri=True)) as db:
-            return db.execute(query, values).fetchall()
+        with self._database() as db:
+            return stored.rows(db, query, *values)
+
+    def logged(self):
+        with self._database() as db:
+            return stored.logged(db)
+
+    def _database(self):
+        return closing(sqlite3.connect(f"{(self.data / 'fowlplay.db').as_uri()}?mode=ro", uri=True))
 
     async def metric(self, name):
         """The sum of the lines of /metrics that start so."""

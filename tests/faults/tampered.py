@@ -9,10 +9,10 @@ from pathlib import Path
 
 from fowlplay_protocol.duel import Turn
 from fowlplay_server.cli import main
-from fowlplay_server.computer import pool
+from fowlplay_server.computer import choose, pool
 from fowlplay_server.duel import Game
 from fowlplay_server.island import Island
-from fowlplay_server.net import listener
+from fowlplay_server.net import listener, websocket
 
 
 def raising_rules():
@@ -33,37 +33,36 @@ def raising_rules():
     Game.play, Island.tick = play_and_raise, tick_or_raise
 
 
+def wait_and_choose(*arguments, **options):
+    answer = Path(sys.argv[sys.argv.index("--data") + 1], "answer")
+    answer.with_name("thinking").touch()
+    while not answer.exists():
+        if (server := multiprocessing.parent_process()) and not server.is_alive():
+            sys.exit()
+        time.sleep(0.01)
+    return choose(*arguments, **options)
+
+
 def endless_thinking():
     """The computer blocks whatever it thinks in, until there is a file `answer` in the data."""
-    choose, answer = pool.choose, Path(sys.argv[sys.argv.index("--data") + 1], "answer")
-
-    def wait_and_choose(*arguments, **options):
-        answer.with_name("thinking").touch()
-        while not answer.exists():
-            if (server := multiprocessing.parent_process()) and not server.is_alive():
-                sys.exit()
-            time.sleep(0.01)
-        return choose(*arguments, **options)
-
     pool.choose = wait_and_choose
 
 
 def quick_pings():
     """The server gives a silent connection up within 4 s."""
-    serve = listener.serve
-    quick = {"ping_interval": 0.5, "ping_timeout": 2.5}
-    listener.serve = lambda *arguments, **options: serve(*arguments, **options | quick)
+    websocket.QUIET_SECONDS = 1.3
 
 
 def small_buffers():
     """On loopback the kernel would otherwise hold megabytes for a reader who has stopped."""
-    serve = listener.serve
+    bind = listener._bind
 
-    def serve_with_small_buffers(*arguments, sock, **options):
+    def bind_with_small_buffers(host, port):
+        sock = bind(host, port)
         sock.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 4096)
-        return serve(*arguments, sock=sock, **options)
+        return sock
 
-    listener.serve = serve_with_small_buffers
+    listener._bind = bind_with_small_buffers
 
 
 # The computer's worker processes import this file too, and so get the same changes.

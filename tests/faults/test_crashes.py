@@ -41,8 +41,7 @@ async def test_sigkill_amid_fast_duels_and_after_a_winning_shot_loses_and_repeat
             await killing_time.wait()
             promised = set(acknowledged)
             await server.stop(SIGKILL)
-            log = "SELECT code, updates.seq FROM updates JOIN rooms ON room = id"
-            assert promised <= set(server.stored(log))
+            assert promised <= {(c, seq) for c, seqs in server.logged().items() for seq in seqs}
             killing_time.clear()
             await server.start()
 
@@ -96,7 +95,7 @@ async def test_a_server_with_a_new_data_folder_gets_one_message_and_a_fresh_star
 
     again = await rig.terminal("--server", relay.url, home=ann.home)
     await again.sees("quit")
-    again.type("play", "easy", "plain")
+    again.type("play", "easy", "plain", "classic")
     await again.sees("no longer knows you, so you start afresh")
     await again.sees("Your turn")
     assert "resume" not in again.text and "Traceback" not in ann.text

@@ -115,10 +115,10 @@ async def test_a_full_disk_refuses_what_it_cannot_store_and_play_goes_on_once_th
     relay.cut()  # players can still get back to their seats
     await until(lambda: not (ann.connected or bob.connected))
     await until(lambda: ann.connected and bob.connected)
-    assert server.stored("SELECT max(seq) FROM updates") == [(ann.seq,)] == [(bob.seq,)]
+    assert server.logged()[ann.code][-1] == ann.seq == bob.seq
 
     resource.prlimit(server.pid, resource.RLIMIT_FSIZE, unlimited)
     seq = await (ann if ann.my_turn else bob).act(Move())
     await server.stop(SIGKILL)
     assert server.stored("PRAGMA integrity_check") == [("ok",)]
-    assert server.stored("SELECT seq FROM updates") == [(n,) for n in range(1, seq + 1)]
+    assert server.logged() == {ann.code: list(range(1, seq + 1))}

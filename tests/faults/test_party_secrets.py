@@ -39,7 +39,7 @@ async def test_a_rival_a_late_spectator_and_the_history_get_no_hidden_cat_route_
     await until(lambda: party.state.stage == "walking")
     await look_everywhere()
 
-    ((saved,),) = server.stored("SELECT saved FROM rooms WHERE code = ?", party.code)
+    ((saved,),) = server.stored("SELECT saved FROM latest WHERE code = ?", party.code)
     seed = msgpack.unpackb(saved, strict_map_key=False)["seed"]
     secrets = [*map(str, CATS), ROUTE[:4], seed, own["moves"]]
     for wire, its_own in (rival, [own["moves"]]), (late, []):

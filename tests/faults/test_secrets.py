@@ -33,7 +33,7 @@ async def test_a_rival_a_late_spectator_and_the_history_get_no_token_route_or_se
                 assert (await wire.ask(request, room=room.code, after=0))["type"] == "ok"
         assert (await wire.ask("list"))["rooms"]
 
-    ((saved,),) = server.stored("SELECT saved FROM rooms WHERE code = ?", alone.code)
+    ((saved,),) = server.stored("SELECT saved FROM latest WHERE code = ?", alone.code)
     secrets = [ann.token, route[1:], str(msgpack.unpackb(saved)["seed"])]
     for wire, other in (rival, late), (late, rival):
         heard = repr([msgpack.unpackb(message) for message in wire.heard])

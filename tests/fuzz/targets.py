@@ -47,13 +47,13 @@ def check_frame(server, data):
     if isinstance(data, bytes):
         data = data.replace(DUEL.encode(), duel.encode()).replace(ISLAND.encode(), island.encode())
     for connection in (stranger, ann):
-        heard, stored = len(connection.received), server.stored("SELECT max(rowid) FROM updates")
+        heard, stored = len(connection.received), server.stored("SELECT total(seq) FROM latest")
         connection.raw(data)
         (reply,) = (m for m in connection.received[heard:] if m["type"] in ("ok", "error"))
         if reply["type"] == "error":
             assert reply["code"] not in ("internal", "unavailable"), reply
             assert reply["message"].isprintable() and len(reply["message"]) < 400, reply
-            assert server.stored("SELECT max(rowid) FROM updates") == stored
+            assert server.stored("SELECT total(seq) FROM latest") == stored
         connection.ask("info")  # it is still usable
     for connection in (stranger, ann, bob):
         connection.drop()

@@ -205,7 +205,7 @@ class Rooms(RuleBasedStateMachine):
     @invariant()
     def the_server_matches_the_model(self):
         # The disk comes first: asking about a room would make up for an alarm that never rang.
-        stored = dict(self.server.stored("SELECT code, seq FROM rooms"))
+        stored = dict(self.server.stored("SELECT code, seq FROM latest"))
         assert stored == {code: len(model.log) for code, model in self.models.items()}
         umpire = self.link("Umpire")
         for code, model in self.models.items():

@@ -18,6 +18,7 @@ from collections import defaultdict, deque
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, replace
 from random import Random
+from types import SimpleNamespace
 
 import msgpack
 import pytest
@@ -28,9 +29,10 @@ from fowlplay_server.hall.hall import Hall
 from fowlplay_server.limits import Limits
 from fowlplay_server.net.answers import answer
 from fowlplay_server.net.service import Service
-from fowlplay_server.net.session import Line, Session
+from fowlplay_server.net.session import Session
 from fowlplay_server.storage.database_file import open_database
 from fowlplay_server.storage.sqlite import SqliteStore
+from tests.support import stored
 
 ADDRESS = "192.0.2.1"  # only ever a label
 
@@ -192,7 +194,10 @@ class Server:
 
     def stored(self, query, *values):
         """Rows as another process would read them, so only what is committed."""
-        return self._reader.execute(query, values).fetchall()
+        return stored.rows(self._reader, query, *values)
+
+    def logged(self):
+        return stored.logged(self._reader)
 
     def close(self):
         self._reader.close()
@@ -235,9 +240,8 @@ class Connection:
         self._latest = {}  # by room, the last snapshot or update
         self._unread = defaultdict(list)
         self._outbox = asyncio.Queue()
-        self._session = Session(
-            server.service, address, Line(self._receive, self._hang_up, self._answers)
-        )
+        line = SimpleNamespace(send=self._receive, hang_up=self._hang_up, is_there=self._is_there)
+        self._session = Session(server.service, address, line)
         self._task = server.loop.create_task(self._converse())
         server.connections.append(self)
 
@@ -321,7 +325,7 @@ class Connection:
         self.open = False
         self._outbox.put_nowait(None)
 
-    async def _answers(self):
+    async def _is_there(self):
         return self.open and not self.silent
 
     def _queue(self, data):
@@ -359,7 +363,7 @@ class Connection:
             assert message["room"] in self._latest, "an update before its snapshot"
             assert message["seq"] == self.seq(message["room"]) + 1, "seq did not rise by one"
         if "state" in message and message["room"] != "ISLAND":
-            rows = self._server.stored("SELECT seq FROM rooms WHERE code = ?", message["room"])
+            rows = self._server.stored("SELECT seq FROM latest WHERE code = ?", message["room"])
             assert rows and rows[0][0] >= message["seq"], "sent before its commit"
 
 

@@ -19,17 +19,25 @@ async def run_island(
     size: int | None,
     cats: list[Square],
     steps: int | None,
+    hidden_cats: bool,
     animals: list[Starter],
     moves: str | None,
     watch: bool,
 ) -> None:
     if len(cats) > 2:
         raise ValueError(f"An island has two cats, not {len(cats)}.")
-    if size is None or len(cats) < 2:
+    needs_cats = len(cats) < 2 and (bool(cats) or not hidden_cats)  # hidden ones can be random
+    if size is None or needs_cats:
         async with setting.usher.connect() as client:
             size = await ask_size(client) if size is None else size
-            cats = await ask_cats(client, size, cats) if len(cats) < 2 else cats
-    options = given(size=size, cats=cats, steps=steps, tick_ms=None if watch else 0)
+            cats = await ask_cats(client, size, cats) if needs_cats else cats
+    options = given(
+        size=size,
+        cats=cats or None,
+        steps=steps,
+        hidden_cats=hidden_cats,
+        tick_ms=None if watch else 0,
+    )
     visit = await setting.usher.run_island(**options)
     try:
         island: Room[IslandState] = visit.room

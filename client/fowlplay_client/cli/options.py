@@ -152,6 +152,7 @@ island_flags = _all(
         help="Give it twice.",
     ),
     click.option("--steps", type=int, help="Moves in a string. Default: 4."),
+    click.option("--hidden-cats", is_flag=True, help="Show a cat only once it has eaten."),
 )
 
 animal_flags = _all(

@@ -111,9 +111,8 @@ class Stay(ABC, Generic[S]):
         if self.room.seat is None:
             say(f"Watching {self.room.code}. Type quit, or press Ctrl-C, to stop.")
         elif self.room.state.phase != "over":
-            say(
-                f"You are {visit.client.name}, in room {self.room.code}.\n{self.words}\n{CHAT_WORDS}"
-            )
+            say(f"You are {visit.client.name}, in room {self.room.code}.")
+            say(f"{self.words}\n{CHAT_WORDS}")
 
     async def _tell_news(self) -> None:
         async for news in self.room.news():

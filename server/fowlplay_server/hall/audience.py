@@ -1,27 +1,34 @@
 """The connections that follow a room."""
 
 from collections import Counter
-from collections.abc import Awaitable, Set
+from collections.abc import Set
 from typing import Protocol
 
 from fowlplay_server.rooms.room import Player
 
 
+class Line(Protocol):
+    """All that the server knows of a client's socket."""
+
+    def send(self, message: bytes) -> None:
+        """Never waits and never raises: a room does not care about one bad socket."""
+
+    async def is_there(self) -> bool:
+        """Whether the other end can be heard from right now."""
+
+    def hang_up(self) -> None: ...
+
+
 class Viewer(Protocol):
+    @property
+    def line(self) -> Line: ...
+
     @property
     def player(self) -> Player: ...
 
     @property
     def rooms(self) -> set[str]:
         """The codes that it follows. Audiences keep this up to date."""
-
-    def send(self, message: bytes) -> None:
-        """Never waits and never raises: a room does not care about one bad socket."""
-
-    def answers(self) -> Awaitable[bool]:
-        """Whether the other end can be heard from right now."""
-
-    def hang_up(self) -> None: ...
 
 
 class Audience:
@@ -62,4 +69,4 @@ class Audience:
     def tell(self, message: bytes, unless: Set[str] = frozenset()) -> None:
         """`unless` are the players who are not to hear it."""
         for viewer in self.of(self.present - unless) if unless else self._viewers:
-            viewer.send(message)
+            viewer.line.send(message)

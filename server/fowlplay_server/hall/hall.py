@@ -2,8 +2,8 @@
 
 import logging
 from collections import Counter
-from collections.abc import AsyncIterator, Iterable
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Hashable, Iterable
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from random import Random
 
 from fowlplay_protocol import codec
@@ -52,24 +52,9 @@ class Hall:
                 self.rooms[live.code] = live
                 self._settle(live)
 
-    @asynccontextmanager
-    async def enter(self, code: str) -> AsyncIterator[LiveRoom]:
+    def enter(self, code: str) -> AbstractAsyncContextManager[LiveRoom]:
         """The room, to the caller alone. If the caller fails, the room is as the log has it."""
-        async with self._turnstiles.hold(code):
-            live = self.rooms.get(code)
-            if live is None:
-                live = self.rooms[code] = await self._load(code)
-            try:
-                await self.steward.catch_up(live)
-                yield live
-            except Refusal:
-                raise
-            except Exception:
-                self._roll_back(live)
-                raise
-            finally:
-                if code in self.rooms:
-                    self._settle(live)
+        return _Visit(self, code)
 
     @asynccontextmanager
     async def keyed(self, key: Key | None) -> AsyncIterator[str | None]:
@@ -77,7 +62,7 @@ class Hall:
         if key is None:
             yield None
         else:
-            async with self._turnstiles.hold(key):
+            async with self._alone(key):
                 yield await self.store.room_by_key(key)
 
     @asynccontextmanager
@@ -91,7 +76,7 @@ class Hall:
     ) -> AsyncIterator[LiveRoom]:
         """Like `enter`, for a new room, whose first update is that `player` joins it."""
         code = await self._unused_code()
-        async with self._turnstiles.hold(code):
+        async with self._alone(code):
             self._require_space(address)
             live = self.rooms[code] = LiveRoom(code, room, self.store, self.clock, self.on_commit)
             if address:
@@ -108,6 +93,14 @@ class Hall:
                 yield live
             finally:
                 self._settle(live)
+
+    @asynccontextmanager
+    async def _alone(self, key: Hashable) -> AsyncIterator[None]:
+        await self._turnstiles.pass_through(key)
+        try:
+            yield
+        finally:
+            self._turnstiles.release(key)
 
     async def walk_out(self, viewer: Viewer, codes: Iterable[str]) -> None:
         """The viewer stops following these rooms. Unlike `leave`, this frees no seat."""
@@ -194,3 +187,39 @@ class Hall:
             code = "".join(self.rng.choice(ALPHABET) for _ in range(CODE_LENGTH))
             if code not in self.rooms and not await self.store.was_used(code):
                 return code
+
+
+class _Visit:
+    """`Hall.enter`. Every turn comes through here, so it does without a generator."""
+
+    __slots__ = ("_code", "_hall", "_live")
+
+    def __init__(self, hall: Hall, code: str) -> None:
+        self._hall, self._code = hall, code
+        self._live: LiveRoom | None = None
+
+    async def __aenter__(self) -> LiveRoom:
+        hall, code = self._hall, self._code
+        if not hall._turnstiles.pass_if_free(code):
+            await hall._turnstiles.pass_through(code)
+        try:
+            live = hall.rooms.get(code)
+            if live is None:
+                live = hall.rooms[code] = await hall._load(code)
+            self._live = live
+            if hall.steward.may_be_due(live):
+                await hall.steward.catch_up(live)
+        except BaseException as error:
+            await self.__aexit__(type(error), error, None)
+            raise
+        return live
+
+    async def __aexit__(self, kind: object, error: BaseException | None, trace: object) -> None:
+        hall, live = self._hall, self._live
+        try:
+            if live and isinstance(error, Exception) and not isinstance(error, Refusal):
+                hall._roll_back(live)
+            if live and self._code in hall.rooms:
+                hall._settle(live)
+        finally:
+            hall._turnstiles.release(self._code)

@@ -161,7 +161,7 @@ class LiveRoom:
         They are then all let go, which holds their clocks, before their sockets' own time-outs.
         """
         players = self.audience.of({who.id for who in self.room.seats if who})
-        pings = [asyncio.ensure_future(viewer.answers()) for viewer in players]
+        pings = [asyncio.ensure_future(viewer.line.is_there()) for viewer in players]
         try:
             for answer in asyncio.as_completed(pings):
                 if await answer:
@@ -171,7 +171,7 @@ class LiveRoom:
                 ping.cancel()
         for viewer in players:
             self.unsubscribe(viewer)
-            viewer.hang_up()
+            viewer.line.hang_up()
         return bool(players)
 
     def _attend(self) -> None:

@@ -72,6 +72,10 @@ class Steward:
         if live.alarm:
             live.alarm[1].cancel()
 
+    def may_be_due(self, live: LiveRoom) -> bool:
+        """The alarm is never later than anything that the room waits for."""
+        return live.alarm is None or live.alarm[0] <= self._clock.now()
+
     async def catch_up(self, live: LiveRoom) -> None:
         """Does what is due. It runs before every command, so none gets in after its deadline."""
         if self._stopped:

@@ -1,26 +1,36 @@
-"""A lock for each key, which exists only while somebody wants it."""
+"""A lock for each key, which exists only while somebody holds it."""
 
 import asyncio
-from collections import Counter
-from collections.abc import AsyncIterator, Hashable
-from contextlib import asynccontextmanager
+from collections.abc import Hashable
 
 
 class Turnstiles:
-    def __init__(self) -> None:
-        self._locks: dict[Hashable, asyncio.Lock] = {}
-        self._wanted: Counter[Hashable] = Counter()
+    """Each lets its callers through one at a time, in the order they came."""
 
-    @asynccontextmanager
-    async def hold(self, key: Hashable) -> AsyncIterator[None]:
-        """Lets its callers through one at a time, in the order they came."""
-        if key not in self._locks:
-            self._locks[key] = asyncio.Lock()
-        self._wanted[key] += 1
+    def __init__(self) -> None:
+        self._queues: dict[Hashable, list[asyncio.Future[None]]] = {}
+
+    def pass_if_free(self, key: Hashable) -> bool:
+        if key in self._queues:
+            return False
+        self._queues[key] = []
+        return True
+
+    async def pass_through(self, key: Hashable) -> None:
+        if self.pass_if_free(key):
+            return
+        self._queues[key].append(turn := asyncio.get_running_loop().create_future())
         try:
-            async with self._locks[key]:
-                yield
-        finally:
-            self._wanted[key] -= 1
-            if not self._wanted[key]:
-                del self._wanted[key], self._locks[key]
+            await turn
+        except asyncio.CancelledError:
+            if not turn.cancelled():  # its turn had just come
+                self.release(key)
+            raise
+
+    def release(self, key: Hashable) -> None:
+        queue = self._queues[key]
+        while queue:
+            if not (turn := queue.pop(0)).cancelled():
+                turn.set_result(None)
+                return
+        del self._queues[key]

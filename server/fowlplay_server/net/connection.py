@@ -1,77 +1,133 @@
-"""One WebSocket: feeds its `Session`, and ends it if the other side is mute, deaf or flooding."""
+"""One client's socket: feeds its `Session`, and ends if the client is mute, deaf or flooding."""
 
 import asyncio
-import itertools
 import logging
 
-from websockets.asyncio.server import ServerConnection, broadcast
-from websockets.exceptions import ConnectionClosed
 from websockets.frames import CloseCode
+from websockets.http11 import Request
 
 from fowlplay_server.net.answers import answer
-from fowlplay_server.net.metrics import Metrics
+from fowlplay_server.net.errands import Errands
+from fowlplay_server.net.gate import Gate, Ticket
 from fowlplay_server.net.rates import Allowance
-from fowlplay_server.net.service import Service
-from fowlplay_server.net.session import Line, Session
+from fowlplay_server.net.session import Session
+from fowlplay_server.net.websocket import WebSocket
 
 log = logging.getLogger(__name__)
 
 _FLOOD = 10  # times the message rate and burst, past which even refusals cost too much
 _PING_SECONDS = 2
-_FAIR_SHARE = 8  # messages, after which other connections get their turn
+_SECONDS_TO_ASK = 2  # for a socket past a limit: time enough to hear why
+_MOST_UNANSWERED = 32  # messages, past which no more are read
 
 
-async def converse(
-    service: Service, metrics: Metrics, connection: ServerConnection, address: str
-) -> None:
-    limits, clock, transport = service.hall.limits, service.hall.clock, connection.transport
+class Connection(WebSocket):
+    __slots__ = (
+        "_deadline",
+        "_errands",
+        "_everybody",
+        "_gate",
+        "_limits",
+        "_patience",
+        "_session",
+        "_ticket",
+        "_turned_out",
+    )
 
-    def note_limit(limit: str) -> None:
-        metrics.dropped[limit] += 1
-        log.warning("dropped a connection from %s: past the limit %s", address, limit)
+    def __init__(self, gate: Gate, everybody: set["Connection"]) -> None:
+        self._gate, self._everybody = gate, everybody
+        self._limits = gate.service.hall.limits
+        self._session: Session | None = None
+        self._errands = Errands()
+        self._turned_out = False
+        super().__init__(self._limits.message_bytes)
 
-    def send(message: bytes) -> None:
-        if transport.is_closing():
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        super().connection_made(transport)
+        self._everybody.add(self)
+        peer = (transport.get_extra_info("peername") or [""])[0]  # None if it has already gone
+        self._ticket: Ticket = self._gate.arrive(peer)
+        seconds = _SECONDS_TO_ASK if self._ticket.refused else self._limits.hello_seconds
+        self._deadline = asyncio.get_running_loop().call_later(seconds, self.transport.abort)
+
+    def on_request(self, request: Request) -> None:
+        self._errands.add(self._greet(request))
+
+    async def _greet(self, request: Request) -> None:
+        gate = self._gate
+        if not self.respond(await gate.answer(self._ticket, request, self.protocol)):
             return
-        if transport.get_write_buffer_size() > limits.buffered_bytes:
-            note_limit("buffered_bytes")
-            transport.abort()  # close() would wait for it to read
-        else:
-            broadcast([connection], message)  # unlike send(), this never waits
+        limits = self._limits
+        self._session = Session(gate.service, self._ticket.address, self)
+        self._patience = Allowance(
+            _FLOOD * limits.message_burst,
+            _FLOOD * limits.messages_per_second,
+            gate.service.hall.clock.now(),
+        )
+        self._deadline.cancel()
+        self._deadline = asyncio.get_running_loop().call_later(limits.hello_seconds, self._no_hello)
 
-    async def hang_up(limit: str, reason: str) -> None:
-        note_limit(limit)
-        await connection.close(CloseCode.POLICY_VIOLATION, f"{reason} ({limit})")
+    def _no_hello(self) -> None:
+        if self._session and not self._session.greeted:
+            self._turn_out("hello_seconds", "No hello in time")
 
-    async def answers() -> bool:
-        try:
-            await asyncio.wait_for(await connection.ping(), _PING_SECONDS)
-        except (ConnectionClosed, TimeoutError):
+    def on_message(self, message: bytes | str) -> None:
+        session = self._session
+        if session is None or self._turned_out:
+            return
+        if not self._patience.spend(session.hall.clock.now()):
+            self._turn_out("messages_per_second", "Far too many messages")
+            return
+        self._errands.add(answer(session, message))
+        if len(self._errands) > _MOST_UNANSWERED and self.transport.is_reading():
+            self.transport.pause_reading()
+            self._errands.add(self._read_on())
+
+    async def _read_on(self) -> None:
+        if not self.transport.is_closing():
+            self.transport.resume_reading()
+
+    def data_received(self, data: bytes) -> None:
+        if not self._drop_if_behind():  # pongs fill a buffer too
+            super().data_received(data)
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        super().connection_lost(exc)
+        self._deadline.cancel()
+        self._everybody.discard(self)
+        self._gate.depart(self._ticket)
+        if (sent := self.protocol.close_sent) and sent.code == CloseCode.MESSAGE_TOO_BIG:
+            self._note_limit("message_bytes")
+        if session := self._session:
+            self._session = None
+            self._errands.add(session.close())  # after the requests that it has already sent
+
+    # A session's `Line`
+
+    def send(self, message: bytes) -> None:
+        if not self._drop_if_behind():
+            super().send(message)
+
+    def hang_up(self) -> None:
+        self.transport.abort()
+
+    async def is_there(self) -> bool:
+        return await self.answers(_PING_SECONDS)
+
+    def _drop_if_behind(self) -> bool:
+        transport = self.transport
+        if transport.get_write_buffer_size() <= self._limits.buffered_bytes:
             return False
+        if not transport.is_closing():
+            self._note_limit("buffered_bytes")
+            transport.abort()  # close() would wait for it to read
         return True
 
-    session = Session(service, address, Line(send, transport.abort, answers))
-    patience = Allowance(
-        _FLOOD * limits.message_burst, _FLOOD * limits.messages_per_second, clock.now()
-    )
-    hello_by = asyncio.get_running_loop().time() + limits.hello_seconds
-    try:
-        for count in itertools.count(1):
-            if session.greeted:
-                message = await connection.recv()
-            else:
-                async with asyncio.timeout_at(hello_by):
-                    message = await connection.recv()
-            if not patience.spend(clock.now()):
-                await hang_up("messages_per_second", "Far too many messages")
-                break
-            await answer(session, message)
-            if count % _FAIR_SHARE == 0:
-                await asyncio.sleep(0)  # recv() does not yield while messages are queued
-    except TimeoutError:
-        await hang_up("hello_seconds", "No hello in time")
-    except ConnectionClosed as closed:
-        if closed.sent and closed.sent.code == CloseCode.MESSAGE_TOO_BIG:
-            note_limit("message_bytes")
-    finally:
-        await session.close()
+    def _turn_out(self, limit: str, reason: str) -> None:
+        self._turned_out = True
+        self._note_limit(limit)
+        self.close(CloseCode.POLICY_VIOLATION, f"{reason} ({limit})")
+
+    def _note_limit(self, limit: str) -> None:
+        self._gate.metrics.dropped[limit] += 1
+        log.warning("dropped a connection from %s: past the limit %s", self._ticket.address, limit)

@@ -56,7 +56,7 @@ class Service:
         if banned := await self.hall.store.bans.all():
             for session in self.sessions:
                 if session.greeted and (session.player.id in banned or session.address in banned):
-                    session.hang_up()
+                    session.line.hang_up()
 
     async def trouble(self) -> str | None:
         """Why the server could not take a turn now, if it could not."""

@@ -1,8 +1,7 @@
 """One client's side of the conversation: who they are, their pace, and the request in hand."""
 
-from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager
-from typing import NamedTuple
+from collections.abc import AsyncIterator, Callable
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
 
 from msgspec import Struct
 
@@ -10,6 +9,7 @@ from fowlplay_protocol import codec
 from fowlplay_protocol.codes import PUBLIC_ISLAND, read_code
 from fowlplay_protocol.errors import Code, Refusal
 from fowlplay_protocol.text import quoted
+from fowlplay_server.hall.audience import Line
 from fowlplay_server.hall.live_room import LiveRoom
 from fowlplay_server.net.rates import Allowance
 from fowlplay_server.net.service import Service
@@ -21,20 +21,12 @@ Rehearsal = Callable[[], object]
 """Tries a request on a copy, to raise whichever refusal comes ahead of a limit's."""
 
 
-class Line(NamedTuple):
-    """All that a session knows of its socket."""
-
-    send: Callable[[bytes], None]
-    hang_up: Callable[[], None]
-    answers: Callable[[], Awaitable[bool]]
-
-
 class Session:
     def __init__(self, service: Service, address: str, line: Line) -> None:
         self.service = service
         self.hall = hall = service.hall
         self.address = address
-        self.send, self.hang_up, self.answers = line
+        self.line = line
         self.player = _NOBODY
         self.rooms: set[str] = set()
         self._rate = Allowance(
@@ -63,14 +55,14 @@ class Session:
         self._too_fast = not self._rate.spend(self.hall.clock.now())
 
     def ok(self, reply: Struct | None = None) -> None:
-        self.send(codec.encode_ok(self.request_id, reply))
+        self.line.send(codec.encode_ok(self.request_id, reply))
         self._answered = True
         self.service.replies["ok"] += 1
 
     def refuse(self, refusal: Refusal) -> None:
         if not self._answered:  # a room can still fail after the commit, when the `ok` stands
             self.service.replies[refusal.code] += 1
-            self.send(codec.encode_error(self.request_id, refusal))
+            self.line.send(codec.encode_error(self.request_id, refusal))
 
     # Limits
 
@@ -96,8 +88,11 @@ class Session:
         if len(self.rooms) >= hall.limits.rooms_per_connection:
             await hall.walk_out(self, (code for code in self.rooms if hall.rooms[code].has_ended))
 
+    def enter(self, text: str) -> AbstractAsyncContextManager[LiveRoom]:
+        return self.hall.enter(text) if text in self.rooms else self._enter_by_code(text)
+
     @asynccontextmanager
-    async def enter(self, text: str) -> AsyncIterator[LiveRoom]:
+    async def _enter_by_code(self, text: str) -> AsyncIterator[LiveRoom]:
         """A private room's code is its only lock, so guessing at codes is limited."""
         guesses, now = self.service.wrong_codes, self.hall.clock.now()
         code = read_code(text)

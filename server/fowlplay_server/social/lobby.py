@@ -46,7 +46,7 @@ class Lobby:
             self._told = listed
             notice = codec.encode_notice("lobby", _page(listed))
             for follower in self._followers:
-                follower.send(notice)
+                follower.line.send(notice)
         self._look_soon()
 
     def _listed(self) -> list[RoomSummary]:

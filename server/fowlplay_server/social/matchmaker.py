@@ -75,7 +75,7 @@ class Matchmaker:
                             self._drop(who.id, "You started another game.")
 
     def _drop(self, player: str, why: str) -> None:
-        self._seekers.pop(player).viewer.send(codec.encode_notice("unqueued", message=why))
+        self._seekers.pop(player).viewer.line.send(codec.encode_notice("unqueued", message=why))
 
     def _look_in(self, seconds: float) -> None:
         async def look() -> None:
@@ -103,7 +103,7 @@ class Matchmaker:
         try:
             async with hall.open(room, second.viewer.player, second.breed) as live:
                 for seeker in pair:
-                    seeker.viewer.send(codec.encode_notice("matched", room=live.code))
+                    seeker.viewer.line.send(codec.encode_notice("matched", room=live.code))
         except (Refusal, StorageError) as error:
             log.warning("a quick match has to wait: %s", error)
             self._seekers |= zip(ids, pair, strict=True)

@@ -39,13 +39,20 @@ MIGRATIONS = [
     ) WITHOUT ROWID;
     CREATE INDEX seats_by_player ON seats (player, room);
 
-    CREATE TABLE updates (
+    -- storage/journal.py says how these two hold the updates between them.
+    CREATE TABLE journal (
+        id INTEGER PRIMARY KEY,
         room INTEGER NOT NULL,
         seq INTEGER NOT NULL,
-        at REAL NOT NULL,
-        message BLOB NOT NULL
+        message BLOB NOT NULL,
+        saved BLOB NOT NULL
     );
-    CREATE UNIQUE INDEX updates_by_room ON updates (room, seq);
+    CREATE TABLE bundles (
+        room INTEGER NOT NULL,
+        last_seq INTEGER NOT NULL,
+        messages BLOB NOT NULL  -- zlib of a msgpack array of the updates as they were sent
+    );
+    CREATE UNIQUE INDEX bundles_by_room ON bundles (room, last_seq);
 
     CREATE TABLE past_games (
         number INTEGER PRIMARY KEY,  -- in the order they ended

@@ -4,8 +4,6 @@ Queries run on the event loop: each one is a short walk of an index, cheaper tha
 """
 
 import sqlite3
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
 from typing import Any
 
 from fowlplay_server.storage.group_commit import GroupCommit
@@ -22,17 +20,11 @@ class Sql:
         """Commits the statement for each row of values, and says how many rows it changed."""
         return await self.write(lambda: self.db.executemany(statement, rows).rowcount)
 
-    @contextmanager
-    def reading(self, query: str, *values: object) -> Iterator[sqlite3.Cursor]:
+    def rows(self, query: str, *values: object) -> list[Any]:
         try:
-            with closing(self.db.execute(query, values)) as rows:
-                yield rows
+            return self.db.execute(query, values).fetchall()
         except sqlite3.Error as error:
             raise StorageError(str(error)) from error
-
-    def rows(self, query: str, *values: object) -> list[Any]:
-        with self.reading(query, *values) as rows:
-            return rows.fetchall()
 
     def column(self, query: str, *values: object) -> list[Any]:
         return [value for (value,) in self.rows(query, *values)]

@@ -2,11 +2,14 @@
 
 import sqlite3
 from collections.abc import Collection
+from functools import partial
+from itertools import islice
 from math import inf
 
 from fowlplay_protocol.text import name_key
 from fowlplay_server.rooms.room import Player
 from fowlplay_server.storage.bans import Bans
+from fowlplay_server.storage.journal import Journal
 from fowlplay_server.storage.records import Records
 from fowlplay_server.storage.schema import APPLICATION_ID
 from fowlplay_server.storage.sql import Sql
@@ -20,6 +23,7 @@ class SqliteStore:
     def __init__(self, db: sqlite3.Connection) -> None:
         self._db = db
         self._sql = sql = Sql(db)
+        self._journal = Journal(sql)
         self.tally = sql.tally
         self.records, self.talk, self.bans = Records(sql), Talk(sql), Bans(sql)
 
@@ -27,10 +31,13 @@ class SqliteStore:
         await self._sql.write(lambda: self._db.execute(f"PRAGMA application_id = {APPLICATION_ID}"))
 
     async def append(self, entry: Entry) -> None:
-        await self._sql.write(lambda: self._append(entry))
+        is_plain = entry.room.seq > 1 and not (entry.seated or entry.outcomes)
+        also = None if is_plain else partial(self._note, entry)
+        await self._journal.append(entry.room, entry.message, entry.date, also)
         self.tally.updates += 1
 
-    def _append(self, entry: Entry) -> None:
+    def _note(self, entry: Entry) -> None:
+        """What an update changes beside the log, in the same transaction."""
         db, room = self._db, entry.room
         if room.seq == 1:
             db.execute(
@@ -38,37 +45,25 @@ class SqliteStore:
                 " VALUES (?, ?, ?, ?, ?, ?, 0)",
                 (room.code, room.game, *(entry.key or (None, None)), room.status, entry.date),
             )
-        id, status = db.execute(
-            "SELECT id, status FROM rooms WHERE code = ?", (room.code,)
-        ).fetchone()
-        db.execute("UPDATE rooms SET seq = ?, saved = ? WHERE id = ?", (room.seq, room.saved, id))
-        db.execute(
-            "INSERT INTO updates VALUES (?, ?, ?, ?)", (id, room.seq, entry.date, entry.message)
-        )
-        if status != room.status:  # apart, so that an ordinary turn leaves that index alone
-            db.execute(
-                "UPDATE rooms SET status = ?, status_at = ? WHERE id = ?",
-                (room.status, entry.date, id),
-            )
+        (id,) = db.execute("SELECT id FROM rooms WHERE code = ?", (room.code,)).fetchone()
         if entry.outcomes:
             self.records.count(id, entry)
         for player in entry.seated:
             db.execute("INSERT OR IGNORE INTO seats VALUES (?, ?)", (id, player))
-            db.execute("UPDATE players SET unplayed_seen_at = NULL WHERE id = ?", (player,))
+            db.execute(
+                "UPDATE players SET unplayed_seen_at = NULL"
+                " WHERE id = ? AND unplayed_seen_at NOT NULL",
+                (player,),
+            )
 
     async def updates(
         self, code: str, after: int, most: int, most_bytes: float = inf
     ) -> list[bytes]:
-        query = (
-            "SELECT message FROM updates WHERE room = (SELECT id FROM rooms WHERE code = ?)"
-            " AND seq > ? ORDER BY seq LIMIT ?"
-        )
-        with self._sql.reading(query, code, after, most) as rows:
-            return fitting((message for (message,) in rows), most_bytes)
+        return fitting(islice(self._journal.read(code, after), most), most_bytes)
 
     async def room(self, code: str) -> StoredRoom | None:
         rows = self._sql.rows(f"{_ROOM} WHERE code = ? AND status != 'forgotten'", code)
-        return StoredRoom(*rows[0]) if rows else None
+        return self._journal.latest(StoredRoom(*rows[0])) if rows else None
 
     async def was_used(self, code: str) -> bool:
         return bool(self._sql.rows("SELECT 1 FROM rooms WHERE code = ?", code))
@@ -89,7 +84,8 @@ class SqliteStore:
         )
 
     async def running_rooms(self) -> list[StoredRoom]:
-        return [StoredRoom(*row) for row in self._sql.rows(f"{_ROOM} WHERE status = 'running'")]
+        rows = self._sql.rows(f"{_ROOM} WHERE status = 'running'")
+        return [self._journal.latest(StoredRoom(*row)) for row in rows]
 
     async def resting_since(self, before: float, most: int) -> list[str]:
         return self._sql.column(
@@ -105,7 +101,7 @@ class SqliteStore:
                 finished_before,
                 most,
             )
-            for table in ("updates", "seats", "past_games", "chat"):
+            for table in ("bundles", "seats", "past_games", "chat"):
                 self._db.executemany(f"DELETE FROM {table} WHERE room = ?", ids)
             self._db.executemany(
                 "UPDATE rooms SET status = 'forgotten', saved = NULL, key_owner = NULL, key = NULL"

@@ -73,7 +73,7 @@ def test_after_a_crash_it_takes_the_turn_that_it_owed(server):
     room = against_computer(ann, seat=1)
     server.thinker.resume()
     server.restart()
-    assert server.stored("SELECT seq FROM rooms") == [(2,)]
+    assert server.stored("SELECT seq FROM latest") == [(2,)]
     assert ann.again(room).state(room)["turn"] == 1
 
 
@@ -90,6 +90,6 @@ def test_its_seed_is_never_on_the_wire(server):
     ann.history(room)
     ann.ok("list")
     [(_, _, seed)] = server.thinker.asked
-    [(saved,)] = server.stored("SELECT saved FROM rooms")
+    [(saved,)] = server.stored("SELECT saved FROM latest")
     assert msgpack.packb(seed) in saved
     assert msgpack.packb(seed) not in msgpack.packb(ann.received)

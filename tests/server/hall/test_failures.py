@@ -175,7 +175,9 @@ def test_a_room_that_raises_does_not_keep_a_dropped_player_in_the_others(server,
 def test_one_unreadable_room_does_not_stop_the_others_coming_back(server):
     ann, _, good = start_duel(server)
     bad = open_island(ann)
-    server.damage("UPDATE rooms SET saved = x'c1' WHERE code = ?", bad)
+    server.damage(
+        "UPDATE journal SET saved = x'c1' WHERE room = (SELECT id FROM rooms WHERE code = ?)", bad
+    )
     server.restart()
     ann = ann.again(good)
     assert ann.refused("join", room=bad) == "internal"

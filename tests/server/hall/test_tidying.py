@@ -45,7 +45,7 @@ def test_every_phase_of_every_room_ends_by_itself_and_leaves_nothing_behind(serv
     assert server.stored("SELECT status FROM rooms") == [("over",)] * 6
     assert len(server.clock.timers) == chores
     hall = server.hall
-    assert not (hall.rooms or hall.opened_from or hall._turnstiles._locks or hall.steward._tasks)
+    assert not (hall.rooms or hall.opened_from or hall._turnstiles._queues or hall.steward._tasks)
     assert not server.service.sessions
 
 
@@ -130,4 +130,4 @@ def test_finished_games_are_kept_for_ever_unless_the_operator_bounds_it(server):
     server.restart(keep_games_days=30)
     assert ann.again().refused("watch", room=finished) == "no_such_room"
     assert ann.again().ok("join", room=put_down)["state"]["phase"] == "playing"
-    assert server.stored("SELECT count(DISTINCT room) FROM updates") == [(1,)]
+    assert list(server.logged()) == [put_down]

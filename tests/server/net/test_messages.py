@@ -111,7 +111,9 @@ def test_a_refusal_changes_nothing_and_hurts_nobody_else(server):
     server.clock.advance(1)
 
     def everything():
-        tables = [server.stored(f"SELECT * FROM {t}") for t in ("rooms", "updates", "seats")]
+        tables = [
+            server.stored(f"SELECT * FROM {t}") for t in ("rooms", "journal", "bundles", "seats")
+        ]
         return tables, {code: live.room.save() for code, live in server.hall.rooms.items()}
 
     before, heard = everything(), len(bob.received)

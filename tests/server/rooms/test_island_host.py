@@ -60,6 +60,6 @@ def test_each_member_has_an_outcome_and_nobody_is_removed_after_the_end(server, 
     ann.act(room, "start")
     server.clock.advance(10)
     assert ann.act(room, "remove", name="Bob")["code"] == "illegal_action"
-    ((saved,),) = server.stored("SELECT saved FROM rooms WHERE code = ?", room)
+    ((saved,),) = server.stored("SELECT saved FROM latest WHERE code = ?", room)
     outcomes = IslandRoom(saved, 0, server.limits, 0).outcomes()
     assert [outcome.about for outcome in outcomes] == ["1 of 2 escaped", "0 of 1 escaped"]

@@ -53,7 +53,7 @@ class Party:
         raise AssertionError(f"no {stage} in {self.state}")
 
     def outcomes(self):
-        ((saved,),) = self.server.stored("SELECT saved FROM rooms WHERE code = ?", self.room)
+        ((saved,),) = self.server.stored("SELECT saved FROM latest WHERE code = ?", self.room)
         return [outcome[1:] for outcome in PartyRoom(saved, 0, self.server.limits, 0).outcomes()]
 
 
@@ -233,7 +233,7 @@ def test_the_others_and_the_computer_get_the_same_whatever_is_chosen(start_serve
         party.act(0, "place_cats", cats=cats)
         party.act(1, "plan_route", moves=moves)
         assert party.state["stage"] == "walking"
-        ((saved,),) = server.stored("SELECT saved FROM rooms WHERE code = ?", party.room)
+        ((saved,),) = server.stored("SELECT saved FROM latest WHERE code = ?", party.room)
         routes = msgpack.unpackb(saved, strict_map_key=False)["round"]["routes"]
         return watcher.received[1:], watcher.history(party.room), routes[2], routes[3]
 

@@ -57,7 +57,7 @@ def test_unwatched_it_has_no_timer_and_it_is_never_stored(server):
     assert server.clock.timers != timers
     eve.drop()
     assert (server.clock.timers, server.hall.rooms) == (timers, {})
-    assert server.stored("SELECT * FROM rooms") == server.stored("SELECT * FROM updates") == []
+    assert server.stored("SELECT * FROM rooms") == server.stored("SELECT * FROM journal") == []
 
 
 def test_a_fresh_round_never_comes_under_a_seq_that_showed_another(server):

@@ -1,0 +1,152 @@
+"""One WebSocket on `websockets`' Sans-I/O layer, which does all the parsing and framing.
+
+Its asyncio layer would keep two tasks a connection, and frame an update anew for each viewer.
+"""
+
+import asyncio
+from functools import lru_cache
+from typing import cast
+
+from websockets.frames import CloseCode, Frame, Opcode
+from websockets.http11 import Request, Response
+from websockets.protocol import State
+from websockets.server import ServerProtocol
+
+QUIET_SECONDS = 7  # after one such stretch of silence it is pinged, and after the next dropped
+_CLOSE_SECONDS = 1
+
+_OPEN, _BINARY = State.OPEN, Opcode.BINARY
+
+
+@lru_cache(maxsize=1)
+def _framed(message: bytes) -> bytes:
+    """A server's frames are not masked, so one will do for a whole audience."""
+    return Frame(_BINARY, message).serialize(mask=False)
+
+
+class WebSocket(asyncio.Protocol):
+    """A subclass says what to do `on_request` and `on_message`."""
+
+    __slots__ = ("_most_bytes", "_parts", "_pong", "_quiet", "_timer", "protocol", "transport")
+
+    def __init__(self, most_bytes: int) -> None:
+        self.protocol = ServerProtocol()
+        self._most_bytes = most_bytes
+        self._parts: list[Frame] | None = None  # of a fragmented message
+        self._quiet = 0
+        self._pong: asyncio.Future[bool] | None = None
+
+    def on_request(self, request: Request) -> None:
+        """Has to `respond`, now or later."""
+        raise NotImplementedError
+
+    def on_message(self, message: bytes | str) -> None:
+        raise NotImplementedError
+
+    def respond(self, response: Response) -> bool:
+        """True if that has opened the WebSocket."""
+        if self.transport.is_closing() or self.protocol.eof_sent:
+            return False
+        self.protocol.send_response(response)
+        self._flush()
+        if self.protocol.state is not _OPEN:
+            return False
+        # A new one, because the old one's parser would keep the request's headers alive.
+        self.protocol = ServerProtocol(state=_OPEN, max_size=self._most_bytes)
+        return True
+
+    def send(self, message: bytes) -> None:
+        """Never waits. The caller keeps an eye on `transport.get_write_buffer_size()`."""
+        if self.protocol.state is _OPEN and not self.transport.is_closing():
+            self.transport.write(_framed(message))
+
+    def close(self, code: CloseCode, reason: str = "") -> None:
+        if self.protocol.state is _OPEN:
+            self.protocol.send_close(code, reason)
+            self._flush()
+        elif self.protocol.state is State.CONNECTING:
+            self.transport.abort()
+
+    async def answers(self, seconds: float) -> bool:
+        """Pings it, and says whether anything at all came back in time."""
+        if self.protocol.state is not _OPEN:
+            return False
+        self._pong = pong = self._pong or asyncio.get_running_loop().create_future()
+        self._ping()
+        await asyncio.wait([pong], timeout=seconds)
+        return pong.done()
+
+    # asyncio.Protocol
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        self.transport = cast(asyncio.Transport, transport)
+        self._timer = asyncio.get_running_loop().call_later(QUIET_SECONDS, self._keep_alive)
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._timer.cancel()
+
+    def eof_received(self) -> None:
+        """Returning None closes the transport."""
+        self.protocol.receive_eof()
+
+    def data_received(self, data: bytes) -> None:
+        self._quiet = 0
+        if self._pong:
+            self._pong.set_result(True)
+            self._pong = None
+        protocol = self.protocol
+        protocol.receive_data(data)
+        for event in protocol.events_received():
+            if isinstance(event, Request):
+                self._flush()
+                self.on_request(event)
+                return  # frames may not come before our response
+            assert isinstance(event, Frame)
+            if event.fin and event.opcode is _BINARY:
+                self.on_message(bytes(event.data))
+            elif event.opcode <= _BINARY and not self._assemble(event):
+                break
+        if protocol.writes:  # pongs, and the closing handshake
+            self._flush()
+
+    def _assemble(self, frame: Frame) -> bool:
+        """Takes text, or a part of a message. False if that ends the connection."""
+        parts = self._parts = self._parts or []
+        if frame.data or not parts:  # empty parts would pile up under the limit on size
+            parts.append(frame)
+        if frame.fin:
+            self._parts, data = None, b"".join(part.data for part in parts)
+            try:
+                message = data if parts[0].opcode is _BINARY else data.decode()
+            except UnicodeDecodeError:
+                self.protocol.fail(CloseCode.INVALID_DATA, "That text is not UTF-8.")
+                return False
+            self.on_message(message)
+        return True
+
+    def _keep_alive(self) -> None:
+        self._quiet += 1
+        self._timer = asyncio.get_running_loop().call_later(QUIET_SECONDS, self._keep_alive)
+        if self.protocol.state is _OPEN and self._quiet == 2:
+            self._ping()
+        elif self.protocol.state is _OPEN and self._quiet > 2:
+            self.transport.abort()
+
+    def _ping(self) -> None:
+        self.protocol.send_ping(b"")
+        self._flush()
+
+    def _flush(self) -> None:
+        transport = self.transport
+        for data in self.protocol.data_to_send():
+            if transport.is_closing():
+                return
+            if data:
+                transport.write(data)
+            elif transport.can_write_eof():  # so that it can still read our last words
+                transport.write_eof()
+            else:
+                transport.close()
+        if self.protocol.close_expected():
+            self._timer.cancel()
+            self._timer = asyncio.get_running_loop().call_later(_CLOSE_SECONDS, transport.abort)

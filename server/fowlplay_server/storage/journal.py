@@ -1,0 +1,164 @@
+"""Where updates are kept: first appended to one journal, and later filed under their rooms.
+
+An ordinary turn is one row at the end of a table with no index, so a commit for many rooms touches
+few pages. Every so often, and whenever a room's status or seats change, its rows are filed: packed
+into one compressed bundle, with the room's own row brought up to date. A journal row counts only
+while its seq is above that of its room's row, so filed rows can be cut off the front in bulk.
+"""
+
+import asyncio
+import zlib
+from array import array
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from itertools import islice
+
+import msgspec
+
+from fowlplay_server.storage.sql import Sql
+from fowlplay_server.storage.store import StorageError, StoredRoom
+
+_BUNDLE_UPDATES = 64
+_BUNDLE_BYTES = 128 * 1024
+_TIDY_EVERY_ROWS = 256
+_MOST_ROWS = 100_000  # start-up reads them all, so slow rooms are filed to keep it short
+_MOST_FILED_AT_ONCE = 32
+_APPEND = "INSERT INTO journal (room, seq, message, saved) VALUES (?, ?, ?, ?)"
+
+
+@dataclass(slots=True)
+class Tail:
+    """A room's updates that are not filed yet."""
+
+    room_id: int
+    status: str
+    seq: int  # of the last
+    rows: "array[int]" = field(default_factory=lambda: array("q"))
+    size: int = 0
+
+    @property
+    def is_full(self) -> bool:
+        return len(self.rows) >= _BUNDLE_UPDATES or self.size >= _BUNDLE_BYTES
+
+
+class Journal:
+    """Its memory changes only after a commit."""
+
+    def __init__(self, sql: Sql) -> None:
+        self._sql = sql
+        self._tails: dict[str, Tail] = {}  # the one with the oldest row first
+        self._writing: set[str] = set()
+        self._newest = self._tidied_at = 0
+        for row, size, code, *room in sql.rows(
+            "SELECT journal.id, length(message), code, rooms.id, status, journal.seq"
+            " FROM journal CROSS JOIN rooms ON rooms.id = room WHERE journal.seq > rooms.seq"
+            " ORDER BY journal.id"
+        ):
+            self._extend(code, Tail(*room), room[-1], row, size)
+
+    async def append(
+        self, room: StoredRoom, message: bytes, date: float, also: Callable[[], None] | None
+    ) -> None:
+        """`also` runs first in the same transaction, and has the update filed at once."""
+        code = room.code
+
+        def job() -> tuple[Tail, int | None]:
+            if also:
+                also()
+            tail = self._tails.get(code) or self._empty_tail(code)
+            if room.seq != tail.seq + 1:
+                raise StorageError(f"room {code} is at seq {tail.seq}, and cannot take {room.seq}")
+            if also or tail.status != room.status or tail.is_full:
+                self._file(tail.room_id, room.seq, [*self._messages(tail), message], room.saved)
+                if tail.status != room.status:
+                    self._sql.db.execute(
+                        "UPDATE rooms SET status = ?, status_at = ? WHERE id = ?",
+                        (room.status, date, tail.room_id),
+                    )
+                return tail, None
+            values = tail.room_id, room.seq, message, room.saved
+            return tail, self._sql.db.execute(_APPEND, values).lastrowid
+
+        self._writing.add(code)
+        try:
+            tail, row = await self._sql.write(job)
+        finally:
+            self._writing.discard(code)
+        if row is None:
+            self._tails.pop(code, None)
+        else:
+            self._extend(code, tail, room.seq, row, len(message))
+            if row - self._tidied_at >= _TIDY_EVERY_ROWS:
+                self._tidied_at = row
+                self._sql.write(self._tidy).add_done_callback(self._forget_filed)
+
+    def latest(self, room: StoredRoom) -> StoredRoom:
+        """The room as its last update left it, given its own row."""
+        if (tail := self._tails.get(room.code)) is None:
+            return room
+        return room._replace(seq=tail.seq, saved=self._saved(tail))
+
+    def read(self, code: str, after: int) -> Iterator[bytes]:
+        """A room's updates above that seq, in order. A bundle is read only when it is reached."""
+        query = (
+            "SELECT last_seq, messages FROM bundles WHERE room ="
+            " (SELECT id FROM rooms WHERE code = ?) AND last_seq > ? ORDER BY last_seq LIMIT 1"
+        )
+        while bundles := self._sql.rows(query, code, after):
+            ((last_seq, packed),) = bundles
+            yield from _unpack(packed)[after - last_seq :]
+            after = last_seq
+        if (tail := self._tails.get(code)) and tail.seq > after:
+            yield from self._messages(tail)[after - tail.seq :]
+
+    def _tidy(self) -> list[str]:
+        """Cuts filed rows off the front, files the rooms that hold it up, and returns those."""
+        oldest = list(islice(self._tails.items(), _MOST_FILED_AT_ONCE))
+        # The newest row always stays, or SQLite would start its numbering again.
+        needed = oldest[0][1].rows[0] if oldest else self._newest
+        self._sql.db.execute("DELETE FROM journal WHERE id < ?", (needed,))
+        slow = {
+            code: tail
+            for code, tail in oldest
+            if self._newest - tail.rows[0] > _MOST_ROWS and code not in self._writing
+        }
+        for tail in slow.values():
+            self._file(tail.room_id, tail.seq, self._messages(tail), self._saved(tail))
+        return list(slow)
+
+    def _forget_filed(self, tidying: asyncio.Future[list[str]]) -> None:
+        if not tidying.exception():  # if it failed, the next one does its work too
+            for code in tidying.result():
+                del self._tails[code]
+
+    def _empty_tail(self, code: str) -> Tail:
+        return Tail(*self._sql.rows("SELECT id, status, seq FROM rooms WHERE code = ?", code)[0])
+
+    def _extend(self, code: str, tail: Tail, seq: int, row: int, size: int) -> None:
+        tail = self._tails.setdefault(code, tail)
+        tail.rows.append(row)
+        tail.seq, tail.size, self._newest = seq, tail.size + size, row
+
+    def _messages(self, tail: Tail) -> list[bytes]:
+        if not tail.rows:
+            return []
+        marks = ",".join("?" * len(tail.rows))
+        return self._sql.column(
+            f"SELECT message FROM journal WHERE id IN ({marks}) ORDER BY id", *tail.rows
+        )
+
+    def _saved(self, tail: Tail) -> bytes:
+        saved: bytes = self._sql.column("SELECT saved FROM journal WHERE id = ?", tail.rows[-1])[0]
+        return saved
+
+    def _file(self, room_id: int, last_seq: int, messages: list[bytes], saved: bytes) -> None:
+        db, packed = self._sql.db, zlib.compress(msgspec.msgpack.encode(messages), level=1)
+        db.execute("INSERT INTO bundles VALUES (?, ?, ?)", (room_id, last_seq, packed))
+        db.execute("UPDATE rooms SET seq = ?, saved = ? WHERE id = ?", (last_seq, saved, room_id))
+
+
+def _unpack(packed: bytes) -> list[bytes]:
+    try:
+        return msgspec.msgpack.decode(zlib.decompress(packed), type=list[bytes])
+    except (zlib.error, msgspec.DecodeError) as error:
+        raise StorageError(f"a room's updates are damaged: {error}") from error
