@@ -1,73 +1,78 @@
-"""Measures the computer's play and thinking time, in one process.
+"""Measures what the arena does not, in one process.
 
-python -m tests.benchmarks.computer [--duels N] [--hard-duels N] [--seconds S]
+python -m tests.benchmarks.computer sparring|oracle|time
 """
 
 import argparse
+import random
 import time
 from itertools import product
 
 from fowlplay_protocol.duel import Result
 from fowlplay_server.computer import choose
 from fowlplay_server.computer.levels import THINKING_TIME
-from fowlplay_server.duel import BREEDS
-from tests.server.computer.sparring import CAMPERS, CHASERS, Match, duel, first_timer
+from fowlplay_server.duel import BREEDS, RULE_SETS, Game
+from tests.server.computer import oracle
+from tests.server.computer.sparring import CAMPERS, CHASERS, Match, computer, duel, first_timer
+from tests.server.computer.test_oracle import SHOTS, faults
 
 SEED = 1_000  # the tests use lower ones
 
 
-class Timed:
-    def __init__(self, level, seconds):
-        self.seconds = seconds
-        self.__name__ = level
-        self.times = []
-
-    def __call__(self, game, dice):
-        start = time.process_time()
-        action = choose(game.save(), self.__name__, dice.getrandbits(32), seconds=self.seconds)
-        self.times.append(1000 * (time.process_time() - start))
-        return action
-
-
-def report(player, rival, duels, note="", **options):
-    match = Match(player, rival, duels, seed=SEED, **options)
-    print(
-        f"{player.__name__} v {rival.__name__}{note}: {duels} duels, won {match.won:.0%}, "
-        f"lost {match.lost:.0%}, knock-outs {match.knockouts:.0%}, "
-        f"median {match.median_rounds:.0f} rounds, "
-        f"{match.stalled_after_one_hit} ran out after one hit",
-        flush=True,
-    )
-
-
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--duels", type=int, default=90)
-    parser.add_argument("--hard-duels", type=int, default=18)
-    parser.add_argument("--seconds", type=float, default=THINKING_TIME, help="for a turn of hard")
-    args = parser.parse_args()
-    easy, normal, hard = levels = [
-        Timed(level, args.seconds) for level in ("easy", "normal", "hard")
-    ]
-
-    cases = list(product(BREEDS, CAMPERS, (0, 1), ("exact", "lane")))
+def sparring():
+    """Classic rules, against scripted plain chickens."""
+    cases = list(product(BREEDS, CAMPERS, (0, 1), SHOTS))
     killed = sum(
-        duel(normal, camper, seed=SEED + n, seat=seat, breed=breed, shot=shot).result
+        duel(computer("normal"), camper, seed=SEED + n, seat=seat, breed=breed, shot=shot).result
         == Result(seat, "knockout")
         for n, (breed, camper, seat, shot) in enumerate(cases)
     )
     print(f"normal v a chicken in its corner: {killed} of {len(cases)} knocked out")
-    for level, chaser in product((easy, normal), (*CHASERS, first_timer)):
-        report(level, chaser, args.duels)
-        report(level, chaser, args.duels // 3, " (plain v plain)", breeds=["plain"])
-    report(normal, easy, args.duels, mirror=True)
-    if args.hard_duels:
-        report(hard, normal, args.hard_duels, mirror=True)
-    for level in levels:
-        if times := sorted(level.times):
-            median, p99 = times[len(times) // 2], times[len(times) * 99 // 100]
-            print(f"{level.__name__}: CPU ms a turn: {median=:.1f} {p99=:.0f} max={times[-1]:.0f}")
+    for level, duels in ("easy", 54), ("normal", 54), ("hard", 18):
+        for chaser in (*CHASERS, first_timer):
+            match = Match(computer(level), chaser, duels, seed=SEED)
+            print(
+                f"{level} v {chaser.__name__}: {duels} duels, won {match.won:.0%}, "
+                f"lost {match.lost:.0%}, knock-outs {match.knockouts:.0%}, "
+                f"median {match.median_rounds:.0f} rounds, "
+                f"{match.stalled_after_one_hit} ran out after one hit",
+                flush=True,
+            )
+
+
+def against_the_oracle():
+    """Every position in which a fault is possible, at a glance, and a sample with some thought."""
+    for shot in SHOTS:
+        every = [position for position in oracle.positions() if oracle.matters(position, shot)]
+        for sample, positions in (every, 0), (random.Random(SEED).sample(every, 500), 2_000):
+            found = faults("hard", shot, sample, positions=positions)
+            print(f"{shot}, --positions {positions}: {len(found)} faults in {len(sample)}")
+
+
+def thinking_time():
+    """On the positions of one duel a breed. Hard takes every 20th, and its time is wall time."""
+    for rules in RULE_SETS:
+        turns = []
+        for breed in BREEDS.values():
+            game = Game(breed(), breed(), rules=rules)
+            while not game.result:
+                turns.append(game.save())
+                game.play(choose(game.save(), "normal", SEED))
+        for level, seconds in *product(("easy", "normal", "hard"), [THINKING_TIME]), ("hard", 0):
+            timed = level == "hard" and seconds
+            clock, times = time.monotonic if timed else time.process_time, []
+            for saved in turns[:: 20 if timed else 1]:
+                start = clock()
+                choose(saved, level, SEED + 1, seconds=seconds)
+                times.append(1000 * (clock() - start))
+            median, slowest = sorted(times)[len(times) // 2], max(times)
+            print(
+                f"{rules}, {level}, {seconds=}: {len(times)} turns, ms {median=:.1f} {slowest=:.0f}"
+            )
 
 
 if __name__ == "__main__":
-    main()
+    measures = {"sparring": sparring, "oracle": against_the_oracle, "time": thinking_time}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("measure", choices=measures)
+    measures[parser.parse_args().measure]()

@@ -31,9 +31,6 @@ class BitBoard(Board):
         if self.takes_eggs:
             self.egg_bits |= self._look_at(square)
 
-    def crack(self, square: Square) -> None:
-        self.egg_bits &= ~self._look_at(square)
-
     def _look_at(self, square: Square) -> int:
         bit = _BITS.get(square, 0)
         self.looked_at |= bit

@@ -44,6 +44,9 @@ class ForcedHits:
             }
             turns += 2
 
+    def can_force(self, mine: int, theirs: int) -> bool:
+        return (mine, theirs) in self._won
+
     def sound(self, position: Position, options: dict[int, Position]) -> dict[int, Position]:
         """The options that force a hit soonest, or else allow none, or else all of them."""
         turns = self._won.get((position[0], position[2]))

@@ -40,8 +40,24 @@ class Chaser:
         return self.reach.move(pose, prey) if heading == facing else turned(pose, heading)
 
 
-def guess_chasers(game: Game) -> list[Chaser]:
-    """The chasers that best explain the enemy's turns. None, if it has not been chasing lately."""
+@dataclass(frozen=True)
+class Sitter:
+    """Stays where it is, but may face any way by the time that its prey has."""
+
+    reach: Reach
+
+    def threatens(self, pose: int, prey: Square) -> bool:
+        return any(prey in self.reach.aim[turned(pose, facing)] for facing in Direction)
+
+    def reply(self, pose: int, prey: Square) -> int:
+        return pose
+
+
+def guess_chasers(game: Game, *, suspicious: bool = False) -> list[Chaser]:
+    """The chasers that best explain the enemy's turns. None, if it has not been chasing lately.
+
+    Until there are three turns to go by, it takes a `suspicious` mind to see a chase.
+    """
     trail = [pose_at(*step) for step in reversed(game.trail)]
     turns = list(zip(trail[2::2], trail[1::2], trail[::2], strict=False))  # the latest first
     enemy = reach(type(game.chickens[1 - game.turn]), game.shot)
@@ -49,9 +65,10 @@ def guess_chasers(game: Game) -> list[Chaser]:
         chaser: [chaser.reply(before, SQUARE[mine]) == after for before, mine, after in turns]
         for chaser in (Chaser(enemy, habit) for habit in HABITS)
     }
+    enough = min(3, len(turns)) if suspicious else 3
     most = max(map(sum, explained.values()))
     return [
         chaser
         for chaser, matches in explained.items()
-        if sum(matches) == most and sum(matches[:4]) >= 3
+        if sum(matches) == most and sum(matches[:4]) >= enough
     ]

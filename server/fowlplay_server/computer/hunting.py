@@ -5,6 +5,8 @@ from fowlplay_protocol.duel import TurnAction
 from fowlplay_server.computer.routes import NO_ROUTE, turns_to_line_up
 from fowlplay_server.duel import Game
 
+ROUTE_STEP = 0.1  # the score of being one turn nearer to a shot
+
 
 def routes(game: Game) -> dict[TurnAction, int]:
     """For each action, the turns that it would still take to line up."""

@@ -11,19 +11,16 @@ from math import inf
 from fowlplay_protocol.duel import Level, TurnAction
 from fowlplay_protocol.errors import Code, Refusal
 from fowlplay_server.computer.ambush import dead_ends, plan_ambush
-from fowlplay_server.computer.forced import forced_hits
 from fowlplay_server.computer.habits import guess_chasers
-from fowlplay_server.computer.hunting import routes, spare_rounds
-from fowlplay_server.computer.outwitting import prospects
+from fowlplay_server.computer.hard import play_hard
+from fowlplay_server.computer.hunting import ROUTE_STEP, routes, spare_rounds
 from fowlplay_server.computer.packed import ACTIONS, FIRE, MOVE, TURNS, PackedGame, Position
-from fowlplay_server.computer.search import Search, outcome
+from fowlplay_server.computer.search import Search
 from fowlplay_server.duel import Game, SavedGame
 
 THINKING_TIME = 0.45  # seconds, which leaves room to answer within half of one
-ROUTE_STEP = 0.1  # the score of being one turn nearer to a shot
+MOST_POSITIONS = 200_000  # however fast the machine, for each one takes memory
 SPARE_ROUNDS = 6  # when the round limit leaves it no more than these, it goes straight in
-TRAP_MARGIN = 0.25  # the most that hard gives up for a trap
-TRUST = 0.7  # how far hard believes a habit, against the chance of a perfect reply
 
 
 @dataclass(frozen=True)
@@ -31,14 +28,15 @@ class Style:
     depth: int  # turns that it looks ahead
     depth_among_eggs: int
     zeal: float  # what landing a hit is worth to it, beyond the damage
+    room: float  # how much it cares for room among the eggs
     blur: float  # among eggs, by how many hit points it may misjudge an action
     patience: int  # rounds without a hit, after which it attacks whatever that costs
     slips: float  # the share of turns that it wastes
     slips_among_eggs: float  # fewer, for there each can cost a hit point
 
 
-EASY = Style(1, 2, zeal=1, blur=4, patience=6, slips=0.35, slips_among_eggs=0.1)
-NORMAL = Style(4, 4, zeal=0.45, blur=0.5, patience=10, slips=0, slips_among_eggs=0)
+EASY = Style(1, 3, zeal=1, room=0.05, blur=2, patience=6, slips=0.35, slips_among_eggs=0.12)
+NORMAL = Style(4, 4, zeal=0.45, room=0.5, blur=0.8, patience=10, slips=0, slips_among_eggs=0)
 STYLES: dict[Level, Style] = {"easy": EASY, "normal": NORMAL}
 
 
@@ -67,8 +65,8 @@ def choose(
     dice = random.Random(f"{seed}/{game.ply}")
     glance = (seconds if positions is None else positions) <= 0
     if level == "hard":
-        budget = 0 if glance else positions or inf
-        return ACTIONS[_play_hard(game, dice, budget, lambda: clock() >= deadline)]
+        budget = 0 if glance else positions or MOST_POSITIONS
+        return ACTIONS[play_hard(game, dice, budget, lambda: clock() >= deadline)]
     if game.board.takes_eggs:
         return ACTIONS[_roam(game, STYLES[level], dice)]
     return ACTIONS[_hunt(game, STYLES[level], dice, glance)]
@@ -76,7 +74,7 @@ def choose(
 
 def _roam(game: Game, style: Style, dice: random.Random) -> int:
     """Easy and normal among eggs: room to move, and any shot that comes their way."""
-    search = Search(PackedGame(game), zeal=style.zeal)
+    search = Search(PackedGame(game), zeal=style.zeal, room=style.room)
     options = search.options(search.game.start)
     if dice.random() < style.slips_among_eggs:
         return MOVE if game.chickens[game.turn].idle_warning else _slip(search, options, dice)
@@ -109,40 +107,3 @@ def _slip(search: Search, options: dict[int, Position], dice: random.Random) -> 
     if FIRE in options and options[FIRE][1].hits == search.game.start[3].hits:
         return FIRE
     return dice.choice([action for action in (MOVE, *TURNS) if action in options])
-
-
-def _play_hard(game: Game, dice: random.Random, positions: float, late: Callable[[], bool]) -> int:
-    search, forced = Search(PackedGame(game)), forced_hits(game)
-    options = search.options(search.game.start)
-    sound = forced.sound(search.game.start, options) if forced else options
-    wishes = {action: ROUTE_STEP * dice.random() / 2 for action in options}
-    doubt, margin = 1.0, TRAP_MARGIN + ROUTE_STEP
-    if not game.board.takes_eggs:
-        margin = inf
-        # Plans come first, so that the search gets whatever time they leave.
-        chasers = guess_chasers(game) if positions else []
-        gains = prospects(search, sound, chasers[0], forced, late) if chasers else {}
-        if gains and max(gains.values()) > 0:
-            doubt = 1 - TRUST
-            wishes = {a: wishes[a] / 100 + TRUST * gains.get(a, 0) for a in options}
-        else:
-            steps = routes(game)
-            wishes = {
-                a: wishes[a] - ROUTE_STEP * min(steps[ACTIONS[a]], min(steps.values()) + 4)
-                for a in options
-            }
-    if positions and doubt == 1:
-        for action, after in options.items():
-            wishes[action] += TRAP_MARGIN * _pitfalls(search, after)
-    *_, (_, scores) = search.deepen(options, NORMAL.depth, positions, late, margin)
-    if all(outcome(scores[action]) < 0 for action in sound) and outcome(max(scores.values())) >= 0:
-        sound = options  # no hit is worth the duel
-    return max(sound, key=lambda action: doubt * scores[action] + wishes[action])
-
-
-def _pitfalls(search: Search, position: Position) -> float:
-    """The share of the enemy's replies that would cost it a hit point or so."""
-    if search.is_over(position):
-        return 0
-    scores = search.scores(search.options(position), 4).values()
-    return sum(score < max(scores) - 0.7 for score in scores) / len(scores)

@@ -24,14 +24,17 @@ class _Spent(Exception):
 class Search:
     """One seat's search for one turn.
 
-    `zeal` is added for each hit that it lands, so with some it seeks even trades. Unless it is
-    `mindful` of the round limit, a win there is worth nothing to it, and it never plays for one.
+    `zeal` is added for each hit that it lands, so with some it seeks even trades. `room` is how
+    much it cares for room among the eggs. Unless it is `mindful` of the round limit, a win there
+    is worth nothing to it, and it never plays for one.
     """
 
-    def __init__(self, game: PackedGame, *, zeal: float = 0, mindful: bool = True) -> None:
+    def __init__(
+        self, game: PackedGame, *, zeal: float = 0, room: float = 1, mindful: bool = True
+    ) -> None:
         self.game = game
         self._zeal = (0, zeal) if game.start[1].seat == 0 else (zeal, 0)  # by the seat that is hit
-        self._mindful = mindful
+        self._room, self._mindful = room, mindful
         self._limit, self._eggs = game.rules.quiet_turns, game.rules.eggs
         # For each position met: how deep it was searched, at least, at most, and the best action.
         self._known: dict[Position, tuple[int, float, float, int]] = {}
@@ -111,7 +114,7 @@ class Search:
             if room is None:
                 room = self._territories[place] = territories(*place)
             # Each stride puts off the end by two turns: itself, and the free idle one.
-            return lead + 2 * (room[0] / body.stride - room[1] / enemy.stride)
+            return lead + self._room * 2 * (room[0] / body.stride - room[1] / enemy.stride)
 
         if self._searched >= self._next_check:
             self._check_budget()

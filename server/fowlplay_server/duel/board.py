@@ -40,10 +40,6 @@ class Board:
     def has_egg(self, square: Square) -> bool:
         return square in self.eggs
 
-    def crack(self, square: Square) -> None:
-        """Clears the square of its egg. Only hits and specials may, or duels need not end."""
-        self.eggs -= {square}
-
     def lay(self, square: Square) -> None:
         """Puts an egg there, if the rules have eggs."""
         if self.takes_eggs:

@@ -19,7 +19,8 @@ class Chicken(IChicken):
     """A breed sets the numbers below and overrides the hooks further down.
 
     All that changes during a duel is set in `__init__`. A breed adds no attributes to that, so
-    saving, copying and the computer's search work for it unchanged.
+    saving, copying and the computer's search work for it unchanged. docs/adding-a-breed.md has
+    an example.
     """
 
     breed: ClassVar[str] = "plain"
@@ -29,6 +30,7 @@ class Chicken(IChicken):
     damage: ClassVar[int] = 1
     range: ClassVar[int] = 2
     stride: ClassVar[int] = 2
+    splashes: ClassVar[bool] = False  # its shot also hits the squares next to any egg in its line
     special: ClassVar[str | None] = None
     specials: ClassVar[int] = 0
 
@@ -113,11 +115,22 @@ class Chicken(IChicken):
         moves[self.facing - 1]()
         return [Moved(self.seat, start, self.square)]
 
+    def line(self, shot: Shot) -> list[Square]:
+        """The squares straight ahead that its shot covers, nearest first."""
+        row, column = self.fire()
+        nearest = 1 if shot == "lane" else 2
+        nearer = [self.facing.step(self.square, n) for n in range(nearest, self.range)]
+        return [*nearer, (row, column)]
+
     def aim(self, shot: Shot = "exact") -> list[Square]:
         """The squares of the board that a shot would hit now."""
         if RELOADING in self.conditions:
             return []
-        return [square for square in self.pattern(shot) if self.board.contains(square)]
+        squares = self.pattern(shot)
+        if self.splashes:
+            eggs = filter(self.board.has_egg, self.line(shot))
+            squares = squares + [way.step(egg) for egg in eggs for way in Direction]
+        return [s for s in dict.fromkeys(squares) if s != self.square and self.board.contains(s)]
 
     def shoot(self, enemy: "Chicken", shot: Shot) -> list[Event]:
         squares = self.aim(shot)
@@ -153,10 +166,7 @@ class Chicken(IChicken):
 
     def pattern(self, shot: Shot) -> list[Square]:
         """The squares that its shot covers, nearest first, on the board or off it."""
-        row, column = self.fire()
-        nearest = 1 if shot == "lane" else 2
-        nearer = [self.facing.step(self.square, n) for n in range(nearest, self.range)]
-        return [*nearer, (row, column)]
+        return self.line(shot)
 
     def damage_to(self, enemy: "Chicken") -> int:
         return self.damage

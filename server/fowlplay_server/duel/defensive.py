@@ -3,6 +3,7 @@
 from fowlplay_protocol.duel import Shot
 from fowlplay_protocol.events import Event, Healed, Moved, Turned
 from fowlplay_server.duel.chicken import CHILLED, Chicken
+from fowlplay_server.duel.direction import Direction
 
 
 class DefensiveChicken(Chicken):
@@ -13,7 +14,7 @@ class DefensiveChicken(Chicken):
 
     breed = family = "defensive"
     description = "Blocks 1 damage every fourth hit."
-    max_hp = 9
+    max_hp = 7
     armour = 1
     guard_every = 4
 
@@ -30,10 +31,15 @@ class DefensiveChicken(Chicken):
 
 class RubberChicken(DefensiveChicken):
     breed = "rubber"
-    description = "Bounces off up to 2 damage every fourth hit, and can heal 2 hit points twice."
+    description = (
+        "Bounces off up to 2 damage every fourth hit. Can heal 2 hit points once. "
+        "Shots splash around eggs."
+    )
+    max_hp = 6
     armour = 2
+    splashes = True
     special = "heal"
-    specials = 2
+    specials = 1
     healing = 2
 
     def heal(self) -> int:
@@ -55,9 +61,11 @@ class FrozenChicken(DefensiveChicken):
     breed = "frozen"
     description = (
         "Steps one square; its hits slow the enemy to that for 3 turns. "
-        "Blocks 1 damage every fourth hit."
+        "Blocks 1 damage every second hit."
     )
+    max_hp = 5
     stride = 1
+    guard_every = 2
     chill_turns = 3
 
     def after_hitting(self, enemy: Chicken) -> list[Event]:
@@ -67,27 +75,45 @@ class FrozenChicken(DefensiveChicken):
 
 class SpringChicken(DefensiveChicken):
     breed = "spring"
-    description = "Can hop two squares backwards without turning. Blocks 1 damage every fourth hit."
+    description = (
+        "Can hop two squares backwards, even over an egg. Blocks 1 damage every fourth hit."
+    )
     special = "hop"
-    specials = 4
+    specials = 2
 
     def why_no_special(self) -> str | None:
-        behind = self.facing.opposite.step(self.square)
-        cornered = None if self.board.is_free(behind) else "There is no room behind you to hop."
+        cornered = None if self._landing() else "There is no room behind you to hop."
         return super().why_no_special() or cornered
 
     def use_special(self, enemy: Chicken, shot: Shot) -> list[Event]:
         start = self.square
-        self.board.slide(self, self.facing.opposite, self.stride)
+        for _ in range(self._landing()):
+            self.board.lay(self.square)
+            self.square = self.facing.opposite.step(self.square)
         return [Moved(self.seat, start, self.square)]
+
+    def _landing(self) -> int:
+        """How far back it would land: it clears an egg, but never the enemy."""
+        near, far = (self.facing.opposite.step(self.square, n) for n in (1, 2))
+        if self.board.is_free(far) and (self.board.is_free(near) or self.board.has_egg(near)):
+            return 2
+        return 1 if self.board.is_free(near) else 0
 
 
 class WeathercockChicken(DefensiveChicken):
     breed = "weathercock"
-    description = "Spins to face whoever hits it, at no cost. Blocks 1 damage every fourth hit."
+    description = (
+        "Spins to face a shooter in its row or column. Shots splash around eggs. "
+        "Blocks 1 damage every fifth hit."
+    )
+    max_hp = 8
+    guard_every = 5
+    splashes = True
 
     def after_being_hit(self, enemy: Chicken) -> list[Event]:
-        if self.facing == enemy.facing.opposite:
-            return []
-        self.change_direction(enemy.facing.opposite)
-        return [Turned(self.seat, self.facing.word)]
+        for way in Direction:
+            in_view = (way.step(self.square, n) for n in range(1, self.board.size))
+            if way != self.facing and enemy.square in in_view:
+                self.change_direction(way)
+                return [Turned(self.seat, way.word)]
+        return []

@@ -5,13 +5,19 @@ from fowlplay_protocol.duel import Shot
 from fowlplay_protocol.events import Event, Pushed
 from fowlplay_server.duel.chicken import RELOADING, Chicken
 
+_FAMILY = "Shots splash around eggs. +1 damage from the side or behind."
+
 
 class OffensiveChicken(Chicken):
-    """Ambushes: a hit from the side or from behind does one more damage."""
+    """Ambushes: a hit from the side or from behind does one more damage.
+
+    Its shots splash, so it can reach an enemy that is only near its line, among the eggs.
+    """
 
     breed = family = "offensive"
-    description = "+1 damage from the side or behind."
+    description = _FAMILY
     max_hp = 8
+    splashes = True
 
     def damage_to(self, enemy: Chicken) -> int:
         head_on = enemy.facing == self.facing.opposite
@@ -20,17 +26,14 @@ class OffensiveChicken(Chicken):
 
 class FriedChicken(OffensiveChicken):
     breed = "fried"
-    description = "Spits hot oil two to four squares ahead. +1 damage from the side or behind."
+    description = f"Spits hot oil up to four squares ahead. {_FAMILY}"
     max_hp = 6
     range = 4
 
 
 class BuffaloChicken(OffensiveChicken):
     breed = "buffalo"
-    description = (
-        "Sprays three squares wide, then needs a turn to reload. +1 damage from the side or behind."
-    )
-    max_hp = 7
+    description = f"Sprays three squares wide, then reloads a turn. {_FAMILY}"
     damage = 2
 
     def pattern(self, shot: Shot) -> list[Square]:
@@ -45,7 +48,7 @@ class BuffaloChicken(OffensiveChicken):
 
 class KungPaoChicken(OffensiveChicken):
     breed = "kungpao"
-    description = "Its hits knock the enemy two squares back. +1 damage from the side or behind."
+    description = f"Its hits knock the enemy two squares back. {_FAMILY}"
     knock_back = 2
 
     def after_hitting(self, enemy: Chicken) -> list[Event]:
@@ -56,7 +59,7 @@ class KungPaoChicken(OffensiveChicken):
 
 class RocketChicken(OffensiveChicken):
     breed = "rocket"
-    description = "Can charge: a move and a shot in one turn. +1 damage from the side or behind."
+    description = f"Can charge: a move and a shot in one turn. {_FAMILY}"
     special = "charge"
     specials = 4
 

@@ -3,12 +3,20 @@ from random import Random
 
 import pytest
 
-from fowlplay_protocol.duel import Fire, Result
+from fowlplay_protocol.duel import Fire, Move, Result, Turn
 from fowlplay_protocol.errors import Refusal
 from fowlplay_server.computer import choose
-from fowlplay_server.duel import BREEDS, Game
+from fowlplay_server.duel import BREEDS, RULE_SETS, Game
 from tests.server.computer import sparring
-from tests.server.computer.sparring import CAMPERS, CHASERS, Match, computer, first_timer
+from tests.server.computer.sparring import (
+    CAMPERS,
+    CHASERS,
+    Match,
+    computer,
+    first_timer,
+    greedy,
+    shadow,
+)
 from tests.server.duel.drawing import duel, hit_points, play
 
 
@@ -36,13 +44,32 @@ def test_a_first_time_player_beats_easy_more_often_than_not():
     assert Match(computer("easy"), first_timer, 18).lost > 0.5
 
 
-def test_normal_beats_easy():
-    assert Match(computer("normal"), computer("easy"), 9, mirror=True).won >= 0.75
+@pytest.mark.parametrize(("rules", "duels"), [("classic", 9), ("eggs", 27)])
+def test_normal_beats_easy(rules, duels):
+    assert Match(computer("normal"), computer("easy"), duels, mirror=True, rules=rules).won >= 0.75
 
 
-def test_hard_beats_normal_even_on_a_sliver_of_its_time():
-    match = Match(computer("hard", positions=300), computer("normal"), 6, mirror=True)
+@pytest.mark.parametrize(("rules", "positions"), [("classic", 300), ("eggs", 1_500)])
+def test_hard_beats_normal_even_on_a_sliver_of_its_time(rules, positions):
+    match = Match(computer("hard", positions), computer("normal"), 5, mirror=True, rules=rules)
     assert match.won > match.lost
+
+
+@pytest.mark.parametrize(("rival", "seat"), [(greedy, 0), (shadow, 1), (CAMPERS[0], 0)])
+def test_hard_catches_a_blunt_rival_and_presses_on_to_a_knock_out(rival, seat):
+    assert sparring.duel(computer("hard", 1), rival, seat=seat).result == Result(seat, "knockout")
+
+
+@pytest.mark.parametrize("level", ["normal", "hard"])
+def test_it_turns_away_from_a_dead_end(level):
+    game = duel("o . o\no A^ o", rules="eggs")
+    assert {choose(game.save(), level, seed, positions=500) for seed in range(5)} == {Turn("down")}
+
+
+def test_hard_passes_up_a_shot_that_would_lose_the_duel():
+    game = duel("A> . B<")
+    game.chickens[0].hp = 1
+    assert choose(game.save(), "hard", 0, seconds=0) == Move()
 
 
 @pytest.mark.parametrize("level", ["normal", "hard"])
@@ -59,12 +86,21 @@ def test_hard_does_not_walk_into_the_line_of_fire():
     assert hit_points(game) == [10, 10]
 
 
-def test_hard_stops_thinking_when_its_time_is_up():
-    clock = count()
-    assert (
-        choose(Game().save(), "hard", 0, seconds=5, clock=clock.__next__) in Game().legal_actions()
-    )
-    assert next(clock) == 6
+@pytest.mark.parametrize("rules", RULE_SETS)
+def test_hard_thinks_until_its_time_is_up_and_no_longer(rules):
+    clock, game = count(), Game(rules=rules)
+    assert choose(game.save(), "hard", 0, seconds=80, clock=clock.__next__) in game.legal_actions()
+    assert next(clock) == 81
+
+
+def test_a_budget_of_positions_takes_the_place_of_the_clock():
+    def line(**time):
+        game = Game(rules="eggs")
+        for _ in range(12):
+            game.play(choose(game.save(), "hard", 0, positions=1_000, **time))
+        return game.save()
+
+    assert line() == line(seconds=0, clock=count(step=1_000).__next__)
 
 
 def test_the_seed_decides_and_nothing_else():

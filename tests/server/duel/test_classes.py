@@ -16,11 +16,11 @@ def test_the_interface_cannot_be_built():
         IChicken()
 
 
-def test_there_are_four_breeds_in_each_family_beside_plain():
+def test_there_are_at_least_four_breeds_in_each_family_beside_plain():
     plain, *others = BREEDS.values()
     assert plain is Chicken and issubclass(Chicken, IChicken)
-    assert [issubclass(breed, OffensiveChicken) for breed in others] == [True] * 4 + [False] * 4
-    assert [issubclass(breed, DefensiveChicken) for breed in others] == [False] * 4 + [True] * 4
+    sizes = [sum(issubclass(b, f) for b in others) for f in (OffensiveChicken, DefensiveChicken)]
+    assert min(sizes) >= 4 and sum(sizes) == len(others)
 
 
 @pytest.mark.parametrize("name", BREEDS)

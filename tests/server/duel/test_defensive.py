@@ -1,8 +1,9 @@
 import pytest
 
 from fowlplay_protocol.errors import Refusal
-from fowlplay_protocol.events import Healed, Turned, UsedSpecial
+from fowlplay_protocol.events import Healed, Hit, Turned, UsedSpecial
 from fowlplay_server.duel import (
+    BREEDS,
     Chicken,
     DefensiveChicken,
     RubberChicken,
@@ -28,7 +29,7 @@ def test_rubber_absorbs_more_than_its_family():
     assert lost == [3, 2, 1]
 
 
-@pytest.mark.parametrize(("hp", "amount"), [(3, 2), (8, 1)])
+@pytest.mark.parametrize(("hp", "amount"), [(3, 2), (RubberChicken.max_hp - 1, 1)])
 def test_rubber_heals_but_not_past_full_health(hp, amount):
     game = duel("A>", "rubber")
     game.chickens[0].hp = hp
@@ -60,3 +61,40 @@ def test_weathercock_spins_to_face_whoever_hits_it():
     game = duel("A> . B^", b="weathercock")
     assert play(game, "fire")[-1] == Turned(1, "left")
     assert_board(game, "A> . B<")
+
+
+def test_weathercock_spins_even_when_it_is_knocked_back():
+    game = duel("A> . B^ . .", "kungpao", "weathercock")
+    play(game, "fire")
+    assert_board(game, "A> . . . B<")
+
+
+def test_weathercock_has_no_way_to_face_a_shooter_that_is_out_of_line():
+    game = duel("A> . .\n. . B^", "buffalo", "weathercock")
+    assert isinstance(play(game, "fire")[-1], Hit)
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [(". o A>", "A> o o"), (". . A>", "A> o o"), ("o . A>", "o A> o"), ("B^ . A>", "B^ A> o")],
+)
+def test_spring_hops_over_an_egg_but_never_onto_one(before, after):
+    game = duel(before, "spring", rules="eggs")
+    play(game, "special")
+    assert_board(game, after)
+
+
+@pytest.mark.parametrize("board", ["o o A>", ". B^ A>", "B^ o A>"])
+def test_spring_cannot_clear_two_eggs_or_the_enemy(board):
+    with pytest.raises(Refusal, match="no room"):
+        play(duel(board, "spring", rules="eggs"), "special")
+
+
+@pytest.mark.parametrize("breed", ["rubber", "frozen", "spring", "weathercock"])
+def test_a_description_says_how_often_the_guard_is_up(breed):
+    chicken, blocked = BREEDS[breed](), []
+    for _ in range(6):
+        blocked.append(chicken.absorbs(1))
+        chicken.hit(0)
+    every = {2: "second", 4: "fourth", 5: "fifth"}[blocked.index(1, 1)]
+    assert f"every {every} hit" in chicken.description
