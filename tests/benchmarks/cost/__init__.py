@@ -1,0 +1,1 @@
+"""What Fowlplay costs to run, beside Colyseus and boardgame.io. The method is in docs/cost.md."""

@@ -1,0 +1,181 @@
+"""The servers on one core, the load on another, and what Linux says that they use."""
+
+import json
+import os
+import re
+import select
+import signal
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+HERE = Path(__file__).parent
+PATIENCE = 180
+_CORES = sorted(os.sched_getaffinity(0))
+SERVER_CORE, LOAD_CORE = _CORES[0], _CORES[-1]
+
+
+class Failed(Exception):
+    """A run went wrong, so none of its figures count."""
+
+
+def install_packages():
+    lock, stamp = HERE / "package-lock.json", HERE / "node_modules" / ".installed-from"
+    if not stamp.exists() or stamp.read_bytes() != lock.read_bytes():
+        flags = ["--prefer-offline", "--no-audit", "--no-fund", "--ignore-scripts"]
+        subprocess.run(["npm", "ci", *flags], cwd=HERE, check=True, stdout=sys.stderr)
+        stamp.write_bytes(lock.read_bytes())
+
+
+def _start(core, *command, env=None, **pipes):
+    env = {**os.environ, "NODE_ENV": "production", **(env or {})}
+    return subprocess.Popen(["taskset", "-c", str(core), *map(str, command)], env=env, **pipes)
+
+
+def _family(pid):
+    yield pid
+    for children in Path(f"/proc/{pid}/task").glob("*/children"):
+        for child in children.read_text().split():
+            yield from _family(int(child))
+
+
+class Running:
+    """A server that somebody else started. Without its pid, it seems to use nothing."""
+
+    name = "fowlplay"
+
+    def __init__(self, url, pid):
+        self.url, self.pid = url, pid
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        pass
+
+    def family(self):
+        return list(_family(self.pid)) if self.pid else []
+
+    def cpu(self):
+        """Seconds, user and system, of all its threads and children."""
+        seconds = 0
+        for pid in self.family():
+            # clock_getcpuclockid(pid): utime + stime of /proc/PID/stat, not rounded to 10 ms.
+            seconds += time.clock_gettime(~pid << 3 | 2)
+            stat = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
+            seconds += (int(stat[13]) + int(stat[14])) / os.sysconf("SC_CLK_TCK")  # the reaped
+        return seconds
+
+    def rss(self):
+        """KiB, with its children's."""
+        statms = (Path(f"/proc/{pid}/statm").read_text() for pid in self.family())
+        return sum(int(statm.split()[1]) for statm in statms) * os.sysconf("SC_PAGESIZE") / 1024
+
+    def audit(self, load, sample):
+        return load.do("audit", sample=sample)["games"]
+
+
+class Server(Running):
+    """A fresh server with a temporary folder."""
+
+    def __init__(self, name):
+        self.name = name
+        with socket.create_server(("127.0.0.1", 0)) as probe:
+            self.port = probe.getsockname()[1]
+        self.url = f"ws://127.0.0.1:{self.port}"
+
+    def __enter__(self):
+        self._folder = tempfile.TemporaryDirectory(prefix="fowlplay-cost-")
+        self.home = Path(self._folder.name)
+        self.start()
+        return self
+
+    def __exit__(self, error, *_):
+        self.kill()
+        if error:
+            print(self._log()[-2000:], file=sys.stderr)
+        self._folder.cleanup()
+
+    def start(self):
+        if self.name == "fowlplay":
+            command = [sys.executable, "-m", "fowlplay_client", "serve", "--no-limits"]
+            command += ["--data", self.home / "data", "--port"]
+        else:
+            peers = HERE / "peers"
+            command = ["node", "--import", peers / "collect.mjs", peers / f"{self.name}.mjs"]
+        with (self.home / "log").open("w") as log:
+            env = {"FOWLPLAY_HOME": str(self.home)}
+            self._popen = _start(SERVER_CORE, *command, self.port, env=env, stdout=log, stderr=log)
+        self.pid = self._popen.pid
+        self._await("listening on")
+
+    def kill(self):
+        if self._popen.poll() is None:
+            for pid in self.family():
+                os.kill(pid, signal.SIGKILL)
+        self._popen.wait()
+
+    def collect_garbage(self):
+        """Node can be told to. Fowlplay is measured as it stands."""
+        if self.name != "fowlplay":
+            times = self._log().count("collected")
+            self._popen.send_signal(signal.SIGUSR2)
+            self._await("collected", times + 1)
+        time.sleep(0.5)
+
+    def audit(self, load, sample):
+        """Kills the server, and counts the games of a sample that come back whole."""
+        if self.name != "fowlplay":
+            return 0
+        load.do("let_go")
+        self.kill()
+        self.start()
+        return super().audit(load, sample)
+
+    def stored_bytes(self):
+        """Stops the server first, so that it folds its write-ahead log in."""
+        self._popen.terminate()
+        self._popen.wait(PATIENCE)
+        return sum(f.stat().st_size for f in (self.home / "data").rglob("*") if f.is_file())
+
+    def _log(self):
+        return (self.home / "log").read_text()
+
+    def _await(self, words, times=1):
+        give_up_at = time.monotonic() + PATIENCE
+        while len(re.findall(f"^{words}", self._log(), re.MULTILINE)) < times:
+            if self._popen.poll() is not None or time.monotonic() > give_up_at:
+                self.kill()
+                raise Failed(f"{self.name} never said {words!r}:\n{self._log()[-2000:]}")
+            time.sleep(0.02)
+
+
+class Load:
+    """load/main.mjs, which does one command at a time."""
+
+    def __init__(self, server):
+        # A young generation this large keeps the load's own collections rare.
+        node = ["node", "--min-semi-space-size=64", "--max-semi-space-size=64"]
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+        self._popen = _start(
+            LOAD_CORE, *node, HERE / "load/main.mjs", server.name, server.url, **pipes
+        )
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self._popen.kill()
+        self._popen.communicate()
+
+    def do(self, command, **fields):
+        if self._popen.poll() is None:
+            print(json.dumps({"command": command, **fields}), file=self._popen.stdin, flush=True)
+        if not select.select([self._popen.stdout], [], [], PATIENCE)[0]:
+            raise Failed(f"the load's {command!r} took more than {PATIENCE} s")
+        if not (reply := self._popen.stdout.readline()):
+            raise Failed(f"the load met an error by the end of {command!r}")
+        return json.loads(reply)
