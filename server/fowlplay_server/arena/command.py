@@ -66,6 +66,7 @@ class _Arena(click.Command):
 @click.option(
     "--positions",
     type=click.IntRange(1),
+    default=10_000,
     metavar="N",
     help="How many positions hard searches a turn. The arena has no time limit.",
 )
@@ -79,7 +80,7 @@ def arena(
     games: int,
     seed: int,
     breeds: str | None,
-    positions: int | None,
+    positions: int,
     jobs: int,
     as_json: bool,
 ) -> None:

@@ -67,12 +67,12 @@ def test_the_seed_decides_the_output_and_the_jobs_do_not(bot):
 
 def test_the_matrix_is_markdown_and_names_a_breed_that_beats_all(bot):
     sitter = bot(SITTER)  # so the one with more hit points lasts longer
-    match = [sitter, "--matrix", "--rules", "eggs", "--breeds", "fried,rubber", "--games", 4]
+    match = [sitter, "--matrix", "--rules", "eggs", "--breeds", "fried,plain", "--games", 4]
 
     text = here(*match).stdout
 
-    assert "| fried            |       |     0% |\n| rubber           |  100% |        |" in text
-    assert "rubber beats all the others." in text
+    assert "| fried            |       |    0% |\n| plain            |  100% |       |" in text
+    assert "plain beats all the others." in text
 
 
 def test_what_a_bot_prints_stays_out_of_the_results(bot):
