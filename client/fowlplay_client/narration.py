@@ -30,6 +30,8 @@ _DRAWS = {
 }
 
 IDLE_WARNING = "Move or land a hit, or lose 1 HP."
+_WARN_AT_QUIET_TURNS = 20
+LINK_LOST = "Link lost. Reconnecting..."
 REMOVED = "The host has removed you from this room."
 
 
@@ -178,3 +180,15 @@ def minutes(ms: int) -> str:
     """As a clock shows it. It rounds up, so 0:00 means that the time really has run out."""
     whole, seconds = divmod(-(-ms // 1000), 60)
     return f"{whole}:{seconds:02}"
+
+
+def link_news(connected: bool) -> str:
+    return "Connected again." if connected else LINK_LOST
+
+
+def quiet_warning(state: DuelState) -> str:
+    """Empty until the round limit is near."""
+    if (left := state.quiet_turns_left) is None or left > _WARN_AT_QUIET_TURNS:
+        return ""
+    turns = "1 more turn" if left == 1 else f"{left} more turns"
+    return f"{turns} with no hit, and hit points decide."

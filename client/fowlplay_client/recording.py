@@ -43,6 +43,8 @@ def save(recording: Recording, path: Path) -> None:
     try:
         with path.expanduser().open("xb") as file:
             file.write(msgspec.json.encode(head)[:-1] + b',"updates":[\n' + lines + b"\n]}\n")
+    except RuntimeError:  # a `~somebody` with no home
+        raise ValueError(f"Cannot write {_shown(path)}: there is no such home folder.") from None
     except FileExistsError:
         raise ValueError(f"{_shown(path)} is already there: pick another name.") from None
     except OSError as error:

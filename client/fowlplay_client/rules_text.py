@@ -21,3 +21,12 @@ ISLAND_RULES = (
     " drowns, and one that reaches the bridge escapes. One whose moves run out starves.",
     "Squares are row,column, counted from 0 at the top left.",
 )
+
+PARTY_RULES = (
+    "Each round one player keeps the cats, and secretly hides both: not on an animal, on the"
+    " bridge or next to it. The others secretly give their animals a route to the bridge.",
+    "Then all walk together. An escape scores for the animal, and each meal for the keeper. The"
+    " most points win; of two with as many, the one whose escapes were shorter.",
+    "If the timer runs out on you, a stand-in plays and you score nothing. Next round, the others"
+    " wait for you for only a third of the timer.",
+)

@@ -20,6 +20,7 @@ from fowlplay_client import (
 from fowlplay_client.addresses import is_loopback, network_addresses
 from fowlplay_client.background import in_background
 from fowlplay_client.keyring import Keyring
+from fowlplay_client.link_watch import watching_link
 from fowlplay_client.own_server import own_server
 from fowlplay_client.profile import Bookmark, Identity, ProfileError, edit_profile, read_profile
 from fowlplay_client.recording import Recording, load
@@ -73,15 +74,36 @@ class Usher(Keyring):
             lambda client: client.create_duel(self._breed(breed), opponent="computer", **options),
         )
 
+    async def learn(self) -> Visit:
+        """The guided first duel, which is a real one against the easy computer."""
+        with edit_profile() as profile:
+            profile.guided = True
+        # With lobbed shots a first hit can take thirty turns, even on the coach's advice.
+        visit = await self.play(
+            "plain", computer_breed="plain", level="easy", shot="lane", clock=None
+        )
+        visit.guided = True
+        return visit
+
     async def open_duel(self, breed: str | None, **options: Any) -> Visit:
         """A duel that waits for somebody on the same server."""
         return await self._visit(
             self.server, lambda client: client.create_duel(self._breed(breed), **options)
         )
 
-    async def quick_match(self, breed: str | None, rules: str = "classic") -> Visit:
+    async def quick_match(
+        self,
+        breed: str | None,
+        rules: str = "classic",
+        on_link: Callable[[bool], object] = lambda connected: None,
+    ) -> Visit:
         """Waits for a rival. Cancel it to leave the queue."""
-        return await self._visit(self.server, lambda c: c.quick_match(self._breed(breed), rules))
+
+        async def wait(client: Client) -> Room[DuelState]:
+            with watching_link(client, on_link):
+                return await client.quick_match(self._breed(breed), rules)
+
+        return await self._visit(self.server, wait)
 
     async def rematch(self, visit: Visit) -> Visit:
         """The next duel: a player offers it or takes it, and a spectator follows it."""

@@ -21,6 +21,8 @@ class Visit:
     """For a host: what to give a friend, the likeliest first."""
     remarks: list[str] = field(default_factory=list)
     """Sentences to show on arrival."""
+    guided: bool = False
+    """Whether this is the first duel, with lessons."""
 
     @property
     def is_host(self) -> bool:

@@ -51,3 +51,8 @@ def test_an_export_replaces_nothing(tmp_path):
         save(load(SAMPLE), file)
 
     assert file.read_text() == "precious"
+
+
+def test_an_export_to_a_home_that_is_not_there_is_refused():
+    with pytest.raises(ValueError, match="Cannot write"):
+        save(load(SAMPLE), Path("~no-such-user/duel.json"))

@@ -113,3 +113,11 @@ def test_a_review_from_a_pipe_marks_where_a_duel_was_lost(server, monkeypatch):
     assert done.returncode == 0
     assert re.search(r'Turn \d+: .*"fire" cost .*\. Better: move\. \w', done.stdout)
     assert " wins" in done.stdout
+
+
+def test_the_plain_menu_has_the_guided_duel(server):
+    done = run("--server", server.url, input="guide\nmove\n")
+
+    first, second = re.findall("Coach: (.*)", done.stdout)
+    assert first == "You are chicken A. The way you face is the way you move. Type move."
+    assert second.endswith("Type down.")

@@ -10,7 +10,7 @@ from typing import Any
 
 from fowlplay_client import DuelState, Invite, LinkChange, Refusal, Room, Update
 from fowlplay_client.background import in_background
-from fowlplay_client.narration import duel_result
+from fowlplay_client.narration import duel_result, link_news
 from fowlplay_client.plain.terminal import remark, say
 from fowlplay_client.usher import Usher
 from fowlplay_client.visit import Visit, command_line
@@ -86,7 +86,7 @@ async def _follow(bot: Bot, duel: Room[DuelState]) -> None:
         raise ValueError("That is an island, and bots play duels.")
     async for news in duel.news():
         if isinstance(news, LinkChange):
-            remark("Connected again." if news.connected else "Link lost. Reconnecting...")
+            remark(link_news(news.connected))
         elif isinstance(news, Update) and news.state.phase == "over":
             return
         while duel.my_turn:

@@ -108,7 +108,7 @@ def breeds(setting: Setting) -> None:
 @click.option("--export", type=click.Path(path_type=Path), help="Save it to this file instead.")
 @client_command
 def replay(setting: Setting, game: str, export: Path | None) -> None:
-    """Go through a finished GAME again: an invite, or a replay file."""
+    """Go through a finished GAME: an invite, or a replay file."""
     if export:
         save(asyncio.run(setting.usher.find_recording(game)), export)
         remark(f"Saved. To see it: {program()} replay {export}")

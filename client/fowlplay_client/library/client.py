@@ -70,6 +70,11 @@ class Client:
         """Whoever has this is the player. Keep it as you would a password."""
         return self._link.welcome.token
 
+    @property
+    def connected(self) -> bool:
+        """False while a broken link is being mended, and once it has ended."""
+        return self._link.connected
+
     async def info(self) -> replies.ServerInfo:
         return await self._ask(requests.Info(), replies.ServerInfo)
 

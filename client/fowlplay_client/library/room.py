@@ -13,6 +13,7 @@ from fowlplay_protocol.coach import Advice
 from fowlplay_protocol.codes import PUBLIC_ISLAND
 from fowlplay_protocol.duel import DuelState, TurnAction
 from fowlplay_protocol.errors import Code, Refusal
+from fowlplay_protocol.events import Removed
 from fowlplay_protocol.replies import Accepted, Presence, Snapshot, State, Update
 from fowlplay_protocol.requests import Act, AnyAction, Check, Hint, Leave, ReadChat, Say
 from fowlplay_protocol.social import Chat, ChatLine, Rematch
@@ -151,6 +152,8 @@ class Room(Generic[S]):
 
     def _take_update(self, update: Update[State]) -> None:
         if update.seq == self.seq + 1:  # one that comes after a gap is fetched again, in order
+            if Removed(self._link.welcome.name) in update.events:
+                self.seat = None
             self._show(update)
 
     def _take_snapshot(self, snapshot: Snapshot) -> None:

@@ -1,8 +1,6 @@
 """A duel in plain mode."""
 
-import math
 import sys
-import time
 from typing import cast, get_args
 
 from fowlplay_client import (
@@ -17,7 +15,14 @@ from fowlplay_client import (
     Turn,
     Update,
 )
-from fowlplay_client.narration import IDLE_WARNING, duel_result, hint, seat_name
+from fowlplay_client.bell import Bell
+from fowlplay_client.narration import (
+    IDLE_WARNING,
+    duel_result,
+    hint,
+    quiet_warning,
+    seat_name,
+)
 from fowlplay_client.plain.duel_words import describe_duel
 from fowlplay_client.plain.replay import print_review
 from fowlplay_client.plain.stay import Stay
@@ -36,8 +41,6 @@ _TURNS: dict[str, TurnAction] = {
     **dict.fromkeys(("special", "s"), Special()),
 }
 _ASIDES: dict[str, Resign | Draw | Abort] = {"resign": Resign(), "draw": Draw(), "abort": Abort()}
-_WARN_AT_QUIET_TURNS = 20
-_LONG_WAIT_SECONDS = 10
 
 
 class DuelStay(Stay[DuelState]):
@@ -50,9 +53,14 @@ class DuelStay(Stay[DuelState]):
 
     def __init__(self, visit: Visit) -> None:
         super().__init__(visit)
-        self._waiting_since = time.monotonic()
+        self._bell = Bell(self.room.seat)
+
+    def _ring_if_due(self, state: DuelState) -> None:
+        if self._bell.rings_for(state) and sys.stderr.isatty() and read_profile().bell:
+            remark("\a", end="")
 
     def show(self, state: DuelState) -> None:
+        self._ring_if_due(state)
         if state.phase == "waiting":
             say(
                 "Waiting for the rematch to be taken."
@@ -66,14 +74,11 @@ class DuelStay(Stay[DuelState]):
         if state.result:
             say(f"Game over. {duel_result(state)}")
             return
-        if (state.quiet_turns_left or _WARN_AT_QUIET_TURNS) < _WARN_AT_QUIET_TURNS:
-            say(f"Without a hit, hit points decide in {state.quiet_turns_left} turns.")
+        if warning := quiet_warning(state):
+            say(warning)
         mine = state.turn == self.room.seat
         if mine and self._mine().idle_warning:
             say(IDLE_WARNING)
-        if mine and time.monotonic() - self._waiting_since > _LONG_WAIT_SECONDS and _may_ring():
-            remark("\a", end="")
-        self._waiting_since = math.inf if mine else time.monotonic()
         say("Your turn." if mine else f"{seat_name(state, state.turn)}'s turn.")
 
     def show_update(self, update: Update[DuelState]) -> None:
@@ -86,7 +91,7 @@ class DuelStay(Stay[DuelState]):
         elif self.room.seat in (None, state.turn) or state.ply == 0:
             self.show(state)
         elif state.computer is None:
-            self._waiting_since = time.monotonic()
+            self._ring_if_due(state)
             say(f"{seat_name(state, state.turn)}'s turn.")
 
     def tell_rematch(self, rematch: Rematch) -> None:
@@ -163,7 +168,3 @@ class DuelStay(Stay[DuelState]):
 def _score(state: DuelState) -> str:
     wins = (f"{seat_name(state, seat)} {n}" for seat, n in enumerate(state.score or ()))
     return f"Score: {', '.join(wins)}."
-
-
-def _may_ring() -> bool:
-    return sys.stderr.isatty() and read_profile().bell

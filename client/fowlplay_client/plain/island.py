@@ -36,7 +36,6 @@ class IslandStay(Stay[IslandState]):
 
     def show_update(self, update: Update[IslandState]) -> None:
         if Removed(self.visit.client.name) in update.events:
-            self.room.seat = None
             say(REMOVED)
         elif update.state.phase != "waiting" and not update.state.called_off:
             self.show(update.state)

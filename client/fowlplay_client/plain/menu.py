@@ -16,7 +16,7 @@ from fowlplay_client.plain.terminal import InputEnded, ask, choose, say
 from fowlplay_client.plain.waiting import pick_from_lobby, wait_for_a_match
 from fowlplay_client.profile import read_profile
 from fowlplay_client.recording import save
-from fowlplay_client.rules_text import DUEL_RULES, ISLAND_RULES
+from fowlplay_client.rules_text import DUEL_RULES, ISLAND_RULES, PARTY_RULES
 from fowlplay_client.usher import TROUBLE, Usher
 from fowlplay_client.visit import Visit
 from fowlplay_protocol.duel import Level
@@ -61,6 +61,7 @@ class _Menu:
             for number, bookmark in enumerate(await usher.unfinished())
         }
         return resumable | {
+            "guide": ("Learn to play, in a guided duel", usher.learn),
             "play": ("Duel the computer", self._play),
             "match": ("Find a rival for a rated duel", self._match),
             "host": ("Duel a friend", self._host),
@@ -152,7 +153,7 @@ class _Menu:
             say(f"Keep this as you would a password:\n{await self._usher.export_identity()}")
 
     async def _read_rules(self) -> None:
-        say("\n".join(DUEL_RULES + ISLAND_RULES))
+        say("\n".join(DUEL_RULES + ISLAND_RULES + PARTY_RULES))
 
     async def _rules(self) -> str:
         names = [rules.name for rules in (await self._usher.info()).rules]

@@ -11,19 +11,11 @@ from fowlplay_client.plain.boards import scoreboard
 from fowlplay_client.plain.island import describe_walk
 from fowlplay_client.plain.stay import Stay
 from fowlplay_client.plain.terminal import ask, is_typed, say
+from fowlplay_client.rules_text import PARTY_RULES
 from fowlplay_client.typed import read_number
 from fowlplay_protocol import codec
 from fowlplay_protocol.events import Removed, RoundBegan, RoundScored
 from fowlplay_protocol.party import PartyOptions
-
-PARTY_RULES = (
-    "Each round one player keeps the cats, and secretly hides both: not on an animal, on the"
-    " bridge or next to it. The others secretly give their animals a route to the bridge.",
-    "Then all walk together. An escape scores for the animal, and each meal for the keeper. The"
-    " most points win; of two with as many, the one whose escapes were shorter.",
-    "If the timer runs out on you, a stand-in plays and you score nothing. Next round, the others"
-    " wait for you for only a third of the timer.",
-)
 
 
 class PartyStay(Stay[PartyState]):
@@ -44,7 +36,6 @@ class PartyStay(Stay[PartyState]):
     def show_update(self, update: Update[PartyState]) -> None:
         kinds = set(map(type, update.events))
         if Removed(self.visit.client.name) in update.events:
-            self.room.seat = None
             say(REMOVED)
         elif RoundBegan in kinds:
             self.show(update.state)

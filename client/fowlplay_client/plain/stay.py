@@ -16,7 +16,7 @@ from fowlplay_client import (
     Unreachable,
     Update,
 )
-from fowlplay_client.narration import narrate, seat_name
+from fowlplay_client.narration import link_news, narrate, seat_name
 from fowlplay_client.plain.talk import WORDS as CHAT_WORDS
 from fowlplay_client.plain.talk import Talk
 from fowlplay_client.plain.terminal import is_typed, read_line, say
@@ -118,7 +118,7 @@ class Stay(ABC, Generic[S]):
         async for news in self.room.news():
             match news:
                 case LinkChange(connected):
-                    say("Connected again." if connected else "Link lost. Reconnecting...")
+                    say(link_news(connected))
                 case ChatLine():
                     self._talk.tell(news)
                 case Rematch():

@@ -4,6 +4,7 @@ from typing import Any
 
 from fowlplay_client import DuelState, PartyState
 from fowlplay_client.plain.duel import DuelStay
+from fowlplay_client.plain.guide import GuidedStay
 from fowlplay_client.plain.island import IslandStay
 from fowlplay_client.plain.party import PartyStay
 from fowlplay_client.plain.stay import Stay
@@ -17,7 +18,7 @@ _STAYS: dict[type, type[Stay[Any]]] = {DuelState: DuelStay, PartyState: PartySta
 async def stay(usher: Usher, visit: Visit) -> None:
     """Closes the visit, however it ends."""
     try:
-        while await _STAYS.get(type(visit.room.state), IslandStay)(visit).run():
+        while await _stay_for(visit).run():
             before, visit = visit, await usher.rematch(visit)
             await before.close()
     finally:
@@ -25,6 +26,11 @@ async def stay(usher: Usher, visit: Visit) -> None:
             say_how_to_resume(visit)
         finally:
             await visit.close()
+
+
+def _stay_for(visit: Visit) -> Stay[Any]:
+    kind = GuidedStay if visit.guided else _STAYS.get(type(visit.room.state), IslandStay)
+    return kind(visit)
 
 
 def say_how_to_resume(visit: Visit) -> None:

@@ -4,8 +4,10 @@ import asyncio
 from collections.abc import Callable
 
 from fowlplay_client import Invite
+from fowlplay_client.link_watch import watching_link
+from fowlplay_client.narration import link_news
 from fowlplay_client.plain.tables import rooms_table
-from fowlplay_client.plain.terminal import is_typed, read_line, say
+from fowlplay_client.plain.terminal import is_typed, read_line, remark, say
 from fowlplay_client.usher import Usher
 from fowlplay_client.visit import Visit
 from fowlplay_protocol.replies import RoomSummary
@@ -15,14 +17,14 @@ async def wait_for_a_match(usher: Usher, breed: str | None, rules: str) -> Visit
     """None if the player gives up. A pipe's lines are left for the duel."""
     say("Looking for a rival." + " Type computer to play that instead, or quit." * is_typed())
     if not is_typed():
-        return await usher.quick_match(breed, rules)
+        return await usher.quick_match(breed, rules, _tell_link)
 
     async def change_of_mind() -> str:
         while (line := await read_line()) is not None and line.lower() not in ("computer", "quit"):
             say("Still looking. Type computer or quit.")
         return (line or "quit").lower()
 
-    matching = asyncio.create_task(usher.quick_match(breed, rules))
+    matching = asyncio.create_task(usher.quick_match(breed, rules, _tell_link))
     typing = asyncio.create_task(change_of_mind())
     try:
         await asyncio.wait([matching, typing], return_when=asyncio.FIRST_COMPLETED)
@@ -39,8 +41,9 @@ async def follow_lobby(
     usher: Usher, show: Callable[[list[RoomSummary]], str] = rooms_table
 ) -> None:
     async with usher.connect() as client:
-        async for rooms in client.lobby():
-            say(show(rooms))
+        with watching_link(client, _tell_link):
+            async for rooms in client.lobby():
+                say(show(rooms))
 
 
 async def pick_from_lobby(usher: Usher) -> Visit | None:
@@ -58,3 +61,7 @@ async def pick_from_lobby(usher: Usher) -> Visit | None:
         return None
     invite = Invite.parse(words[-1])
     return await (usher.watch(invite) if words[0] == "watch" else usher.join(invite))
+
+
+def _tell_link(connected: bool) -> None:
+    remark(link_news(connected))

@@ -4,17 +4,26 @@ from collections.abc import AsyncIterator
 
 from fowlplay_client.recording import Recording
 from fowlplay_client.screens.app import FowlplayApp
+from fowlplay_client.screens.quick_match import Waiting
 from fowlplay_client.screens.replay import ReplayScreen
 from fowlplay_client.usher import Usher
 from fowlplay_client.visit import Visit
 from fowlplay_protocol.coach import ReviewPage
 
-__all__ = ["show", "show_replay", "show_walk"]
+__all__ = ["show", "show_match", "show_replay", "show_walk"]
 
 
 async def show(usher: Usher, visit: Visit | None = None) -> Visit | None:
     """Opens on `visit`, or else on the menu. Closes every visit, and returns the last one."""
-    app = FowlplayApp(usher, visit)
+    return await _play(FowlplayApp(usher, visit))
+
+
+async def show_match(usher: Usher, breed: str | None, rules: str) -> Visit | None:
+    """Like `show`, but opens in the queue for a quick match."""
+    return await _play(FowlplayApp(usher, first=Waiting(breed, rules)))
+
+
+async def _play(app: FowlplayApp) -> Visit | None:
     by_choice = False
     try:
         await app.play()

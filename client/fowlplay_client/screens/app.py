@@ -13,7 +13,7 @@ from fowlplay_client import DuelState, PartyState
 from fowlplay_client.screens.duel import DuelScreen
 from fowlplay_client.screens.help import Help
 from fowlplay_client.screens.island import IslandScreen
-from fowlplay_client.screens.looks import apply_look
+from fowlplay_client.screens.looks import DAYLIGHT, apply_look
 from fowlplay_client.screens.menu import Menu
 from fowlplay_client.screens.page import Page
 from fowlplay_client.screens.palette import THEME
@@ -35,10 +35,12 @@ class FowlplayApp(App[None]):
         visit: Visit | None = None,
         walk_only: bool = False,
         only: Page | None = None,
+        first: Page | None = None,
     ) -> None:
-        """It opens on `visit` or the menu. With `only`, it shows that page and then exits."""
+        """It opens on `visit` or the menu, under `first`. With `only`, it shows that and exits."""
         super().__init__()
-        self._only = only
+        self._only, self._first = only, first
+        self.look = "night"
         self.usher = usher
         self.visit = self.last_visit = visit
         self.walk_only = walk_only
@@ -60,13 +62,17 @@ class FowlplayApp(App[None]):
 
     def get_line_filters(self) -> list[LineFilter]:
         """Under NO_COLOR Textual would still paint, in greys."""
-        return [NoColor()] if self.no_color else list(super().get_line_filters())
+        if self.no_color:
+            return [NoColor()]
+        return [*super().get_line_filters(), *([DAYLIGHT] if self.look == "day" else [])]
 
     def on_mount(self) -> None:
         if self._only:
             self.push_screen(self._only, lambda _: self.exit())
         else:
             self.push_screen(self._page())
+            if self._first:
+                self.push_screen(self._first)
 
     def on_text_selected(self) -> None:
         """Ctrl-C quits, so selecting is all that it takes to copy."""

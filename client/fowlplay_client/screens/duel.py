@@ -12,16 +12,15 @@ from textual.binding import Binding, BindingType
 from textual.message import Message
 
 from fowlplay_client import Abort, Draw, DuelState, Fire, Move, Resign, Special, Turn, Update
+from fowlplay_client.bell import Bell
 from fowlplay_client.recording import Recording
 from fowlplay_client.screens import duel_words
-from fowlplay_client.screens.bell import Bell
 from fowlplay_client.screens.dialog import Confirm
 from fowlplay_client.screens.duel_coach import CoachBox
 from fowlplay_client.screens.duel_log import DuelLog
 from fowlplay_client.screens.duel_panel import Card
 from fowlplay_client.screens.duel_picture import DuelPicture
 from fowlplay_client.screens.duel_rematch import Rematches, awaits_rematch
-from fowlplay_client.screens.guide import GuidedVisit
 from fowlplay_client.screens.looks import preferences
 from fowlplay_client.screens.replay import ReplayScreen
 from fowlplay_client.screens.room import RoomScreen
@@ -59,7 +58,7 @@ class DuelScreen(RoomScreen[DuelState]):
         self.bell = Bell(room.seat)
         self._cards = [Card(room, 0), Card(room, 1)]
         self._notice, self._story = Words(id="notice"), DuelLog(room.seat)
-        self._coach = CoachBox(room, isinstance(visit, GuidedVisit), self.say)
+        self._coach = CoachBox(room, visit.guided, self.say)
         self._rematches = Rematches(visit)
         self._picture = DuelPicture(room.state, room.seat)
         self._rating = ""

@@ -4,14 +4,24 @@ from collections.abc import Callable
 
 from rich.text import Text
 
-from fowlplay_client import DuelState, Room, Update
+from fowlplay_client import DuelState, Fire, Room, Special, Turn, Update
+from fowlplay_client.lessons import STEPS, Lesson, Lessons, Signs
 from fowlplay_client.narration import hint
-from fowlplay_client.screens.lessons import STEPS, Lesson, Lessons, key_for
 from fowlplay_client.screens.palette import MUTED, YOLK, chip
 from fowlplay_client.screens.widgets import Words, complaint
 from fowlplay_client.usher import TROUBLE
 from fowlplay_protocol.coach import Advice
+from fowlplay_protocol.duel import ChickenState, Facing, TurnAction
 from fowlplay_protocol.text import printable
+
+SIGNS = Signs(you="1", your_aim="+", its_aim="!")
+_ARROW_KEYS: dict[Facing, str] = {"left": "←", "up": "↑", "down": "↓", "right": "→"}
+
+
+def key_for(action: TurnAction, chicken: ChickenState) -> str:
+    if isinstance(action, Fire | Special):
+        return "space" if isinstance(action, Fire) else "e"
+    return _ARROW_KEYS[action.direction if isinstance(action, Turn) else chicken.facing]
 
 
 class CoachBox(Words):
@@ -23,7 +33,7 @@ class CoachBox(Words):
         super().__init__()
         self.display = False
         self._room, self._say = room, say
-        self._lessons = Lessons(room.state, room.seat or 0) if guided else None
+        self._lessons = Lessons(room.state, room.seat or 0, SIGNS) if guided else None
         self._advice: Advice | None = None
         self._hint_wanted_at: int | None = None  # the ply
 
@@ -39,7 +49,7 @@ class CoachBox(Words):
             if (
                 lesson
                 and self.is_teaching
-                and not lesson.key
+                and not lesson.action
                 and update.state.turn == self._room.seat
             ):
                 self._ask()
@@ -76,8 +86,10 @@ class CoachBox(Words):
         return Text.assemble((hint(advice), f"bold {YOLK}"), " ", key, "\n", printable(advice.why))
 
     def _lesson_text(self, lesson: Lesson) -> Text:
-        if lesson.key and self._room.my_turn:
-            return Text.assemble(lesson.words, ("\nPress ", f"bold {YOLK}"), chip(lesson.key, YOLK))
+        mine = self._room.state.chickens[self._room.seat or 0]
+        if lesson.action and mine and self._room.my_turn:
+            key = chip(key_for(lesson.action, mine), YOLK)
+            return Text.assemble(lesson.words, ("\nPress ", f"bold {YOLK}"), key)
         return Text(lesson.words + "\n" * (lesson.step != "done"))  # the box keeps its height
 
     def _ask(self) -> None:

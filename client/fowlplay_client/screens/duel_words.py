@@ -3,15 +3,13 @@
 from rich.text import Text
 
 from fowlplay_client import DuelState
-from fowlplay_client.narration import IDLE_WARNING, duel_result, seat_name
+from fowlplay_client.narration import IDLE_WARNING, duel_result, quiet_warning, seat_name
 from fowlplay_client.screens.duel_panel import verdict
 from fowlplay_client.screens.duel_picture import side_of
 from fowlplay_client.screens.duel_rematch import awaits_rematch
 from fowlplay_client.screens.palette import MUTED, YOLK, chip
 from fowlplay_protocol.social import RecordPage
 from fowlplay_protocol.text import printable
-
-_WARN_AT_TURNS = 20
 
 
 def heading(state: DuelState) -> str:
@@ -76,7 +74,6 @@ def _warnings(state: DuelState, seat: int | None) -> list[str]:
     if state.draw_offer is not None:
         who = printable(seat_name(state, state.draw_offer))
         notes.append("You offer a draw." if state.draw_offer == seat else f"{who} offers a draw.")
-    if (left := state.quiet_turns_left) is not None and left <= _WARN_AT_TURNS:
-        turns = "1 more turn" if left == 1 else f"{left} more turns"
-        notes.append(f"{turns} with no hit, and hit points decide.")
+    if warning := quiet_warning(state):
+        notes.append(warning)
     return notes

@@ -4,7 +4,7 @@ from rich.text import Text
 from textual.app import ComposeResult
 
 from fowlplay_client import DuelState, IslandState, PartyState
-from fowlplay_client.rules_text import DUEL_RULES, ISLAND_RULES
+from fowlplay_client.rules_text import DUEL_RULES, ISLAND_RULES, PARTY_RULES
 from fowlplay_client.screens.breeds import HEADINGS, breed_row, breed_story
 from fowlplay_client.screens.dialog import BACK, Dialog
 from fowlplay_client.screens.palette import MUTED, YOLK
@@ -41,11 +41,6 @@ _PARTY_KEYS = {
     "enter": "lock your choice in",
     "pgup, pgdn": "scroll the scoreboard",
 }
-_PARTY_RULES = (
-    "Each round one player is the keeper and secretly hides two cats, not next to the bridge. The"
-    " others secretly draw routes to the bridge, against the same timer. Then all walk by the"
-    " island's rules. An escape scores for the animal, and a meal for the keeper.",
-)
 _CHAT_KEYS = {
     "t": "open the chat line, in any room; a click on the chat does too",
     "enter, esc": "send the line; go back to the game and keep it for later",
@@ -82,7 +77,7 @@ class Help(Dialog):
     def contents(self) -> ComposeResult:
         duel = [*_section("The duel", _DUEL_KEYS, DUEL_RULES), _heading("Breeds"), self._breeds]
         island = _section("The island", _ISLAND_KEYS, ISLAND_RULES)
-        party = _section("The island party", _PARTY_KEYS, _PARTY_RULES)
+        party = _section("The island party", _PARTY_KEYS, PARTY_RULES)
         games = {DuelState: duel, PartyState: party, IslandState: island}
         for kind in sorted(games, key=lambda kind: kind is not type(self._playing)):
             yield from games[kind]

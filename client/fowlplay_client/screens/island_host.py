@@ -28,7 +28,6 @@ def removable(room: Room[Any]) -> list[str]:
 def notice_removal(screen: RoomScreen[Any], update: Update[Any]) -> None:
     """If this update removes the player, tells them. They stay on as a watcher."""
     if Removed(screen.visit.client.name) in update.events:
-        screen.room.seat = None
         screen.app.push_screen(_Removed("Removed", BACK))
 
 

@@ -8,9 +8,11 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
 from fowlplay_client import Invite
+from fowlplay_client.link_watch import watching_link
+from fowlplay_client.narration import LINK_LOST
 from fowlplay_client.screens.breeds import BreedForm
 from fowlplay_client.screens.dialog import BACK, ListForm
-from fowlplay_client.screens.palette import MUTED
+from fowlplay_client.screens.palette import MUTED, YOLK
 from fowlplay_client.screens.widgets import Key, Words
 from fowlplay_protocol.codes import PUBLIC_ISLAND
 from fowlplay_protocol.replies import RoomSummary
@@ -37,8 +39,12 @@ class Lobby(ListForm):
 
     async def _follow(self) -> None:
         async with self.fowlplay.usher.connect() as client:
-            async for rooms in client.lobby():
-                self._show(rooms)
+            with watching_link(client, self._show_link):
+                async for rooms in client.lobby():
+                    self._show(rooms)
+
+    def _show_link(self, connected: bool) -> None:
+        self.outcome.show("" if connected else Text(LINK_LOST, f"bold {YOLK}"))
 
     def _show(self, rooms: list[RoomSummary]) -> None:
         picked = self._picked

@@ -4,17 +4,19 @@ import math
 import os
 from collections.abc import Mapping
 from functools import lru_cache
-from typing import Any
+from typing import TYPE_CHECKING
 
 from rich.color import Color as RichColor
 from rich.segment import Segment
 from rich.style import Style
-from textual.app import App
 from textual.color import Color, lab_to_rgb, rgb_to_lab
-from textual.filter import LineFilter, NoColor
+from textual.filter import LineFilter
 
 from fowlplay_client.profile import Profile, ProfileError, read_profile
 from fowlplay_client.screens.palette import BY_DAY
+
+if TYPE_CHECKING:
+    from fowlplay_client.screens.app import FowlplayApp
 
 LOOKS = {"night": "night", "day": "day", "no colour": "mono"}
 """What the player picks, and what the profile stores. An unknown look is shown as night."""
@@ -59,7 +61,7 @@ def preferences() -> Profile:
         return Profile()
 
 
-def apply_look(app: App[Any]) -> None:
+def apply_look(app: "FowlplayApp") -> None:
     """Puts the remembered settings in force. NO_COLOR and FOWLPLAY_ANIMATIONS overrule them."""
     profile = preferences()
     moving = profile.animations and os.environ.get("FOWLPLAY_ANIMATIONS") != "0"
@@ -67,10 +69,9 @@ def apply_look(app: App[Any]) -> None:
     show_look(app, profile.look)
 
 
-def show_look(app: App[Any], look: str) -> None:
+def show_look(app: "FowlplayApp", look: str) -> None:
+    app.look = look
     app.no_color = look == "mono" or "NO_COLOR" in os.environ
-    ours: list[LineFilter] = [NoColor()] if app.no_color else [DAYLIGHT] if look == "day" else []
-    app._filters[:] = [f for f in app._filters if not isinstance(f, NoColor | Recolour)] + ours
     if app.screen_stack:
         app.refresh_css(animate=False)
         for screen in app.screen_stack:

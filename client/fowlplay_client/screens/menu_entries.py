@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from fowlplay_client.screens import forms, identity
 from fowlplay_client.screens.dialog import Dialog
-from fowlplay_client.screens.guide import start_guide
 from fowlplay_client.screens.lobby import Lobby
 from fowlplay_client.screens.looks import preferences
 from fowlplay_client.screens.mutes import MuteForm
@@ -40,7 +39,7 @@ def entries(
         enter = usher.host_island if shared else usher.run_island
         return form(title, about, partial(forms.IslandForm, title, enter, shared))
 
-    guide = Entry("Learn to play", "a guided duel, in one minute", partial(start_guide, app))
+    guide = Entry("Learn to play", "a guided duel, in one minute", partial(go, usher.learn))
     is_new = not preferences().guided
     host = [
         form("Host a duel", "get a line to send a friend", partial(forms.host_form, usher)),

@@ -21,7 +21,7 @@ class PartyForm(Form):
         self._fill_to = Choice({f"{count}": count for count in (2, 3, 4, 6, 10)}, 2)
         self._rounds = Choice({"to suit": None, "2": 2, "4": 4, "8": 8, "12": 12, "30": 30})
         self._seconds = Choice({f"{seconds} s": seconds for seconds in (15, 30, 60, 120)}, 1)
-        self._public = Choice({"by invite only": False, "in the public list": True})
+        self._public = Choice({"by invite only": False, "in the lobby": True})
 
     def contents(self) -> ComposeResult:
         yield Words(_ABOUT, classes="paragraph")

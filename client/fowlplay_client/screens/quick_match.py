@@ -7,7 +7,8 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
-from fowlplay_client.narration import minutes
+from fowlplay_client.bell import LONG_WAIT_SECONDS
+from fowlplay_client.narration import LINK_LOST, minutes
 from fowlplay_client.profile import read_profile
 from fowlplay_client.screens.breeds import BreedForm
 from fowlplay_client.screens.dialog import Dialog, Form
@@ -16,7 +17,6 @@ from fowlplay_client.screens.palette import MUTED, YOLK, chip
 from fowlplay_client.screens.widgets import Choice, Key, Words
 from fowlplay_protocol.text import printable
 
-_LONG_WAIT_SECONDS = 10
 _ELSEWHERE = "The closest rating is matched first, and the search widens as you wait."
 _AT_HOME = (
     "This is this machine's own server, so only another terminal here can be matched with you."
@@ -61,12 +61,15 @@ class Waiting(Dialog):
         self.outcome.show("")
         try:
             bell = read_profile().bell
-            visit = await self.fowlplay.usher.quick_match(self._breed, self._rules)
+            visit = await self.fowlplay.usher.quick_match(self._breed, self._rules, self._show_link)
         finally:
             self._queued = False
-        if bell and time.monotonic() - self._since > _LONG_WAIT_SECONDS:
+        if bell and time.monotonic() - self._since > LONG_WAIT_SECONDS:
             self.app.bell()
         self.fowlplay.enter(visit)
+
+    def _show_link(self, connected: bool) -> None:
+        self.outcome.show("" if connected else Text(LINK_LOST, f"bold {YOLK}"))
 
     def _draw(self) -> None:
         waited = minutes(int(time.monotonic() - self._since) * 1000)

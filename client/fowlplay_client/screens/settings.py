@@ -17,7 +17,7 @@ class _LookChoice(Choice[str]):
 
     def action_step(self, by: int) -> None:
         super().action_step(by)
-        show_look(self.app, self.value)
+        show_look(self.query_ancestor(SettingsForm).fowlplay, self.value)
 
 
 class SettingsForm(Form):
@@ -51,5 +51,5 @@ class SettingsForm(Form):
         self.action_back()
 
     def action_back(self) -> None:
-        apply_look(self.app)  # which also takes back a look that was only tried
+        apply_look(self.fowlplay)  # which also takes back a look that was only tried
         super().action_back()

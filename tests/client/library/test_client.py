@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from fowlplay_client import Fire, Move, Refusal, Resign, Turn, connect
+from fowlplay_client import Fire, Move, Refusal, Remove, Resign, Turn, connect
 
 
 async def test_an_action_shows_in_the_state_as_soon_as_act_returns(server):
@@ -84,3 +84,16 @@ def test_the_example_in_the_docs_plays_a_duel(server):
     )
 
     assert done.stdout.startswith("Result(")
+
+
+async def test_a_removed_member_has_no_seat(server):
+    async with connect(server.url, "Ann") as ann, connect(server.url, "Bob") as bob:
+        island = await ann.create_island()
+        guest = await bob.join(island.code)
+        seq = await island.act(Remove(bob.name))
+
+        async for update in guest.updates():
+            if update.seq == seq:
+                break
+
+        assert (island.seat, guest.seat) == (0, None)

@@ -4,12 +4,12 @@ import pytest
 from msgspec.structs import replace
 
 from fowlplay_client import Fire, Move
+from fowlplay_client.bell import Bell
+from fowlplay_client.lessons import Lessons
 from fowlplay_client.profile import edit_profile, read_profile
 from fowlplay_client.screens import duel_words
-from fowlplay_client.screens.bell import Bell
+from fowlplay_client.screens.duel_coach import SIGNS, key_for
 from fowlplay_client.screens.duel_panel import card
-from fowlplay_client.screens.guide import start_guide
-from fowlplay_client.screens.lessons import Lessons
 from fowlplay_client.usher import Usher
 from fowlplay_protocol.events import Fired, Moved, Turned
 from fowlplay_protocol.social import PastGame, Rating, RecordPage
@@ -67,7 +67,7 @@ def test_the_bell_rings_once_when_a_friend_arrives_late(seat, seconds, rings):
 def test_lessons_follow_what_the_player_did_to_the_end():
     rival = replace(RIVAL, row=9, col=9, aim=[])
     state = replace(DUEL, size=10, chickens=[HEN, rival])
-    lessons = Lessons(state, 0)
+    lessons = Lessons(state, 0, SIGNS)
 
     def after(event, rivals_aim=(), **mine):
         nonlocal state
@@ -75,7 +75,7 @@ def test_lessons_follow_what_the_player_did_to_the_end():
         state = replace(state, ply=state.ply + 2, chickens=chickens)
         lessons.take([event], state)
         lesson = lessons.now(Move())
-        return lesson and (lesson.step, lesson.key)
+        return lesson and (lesson.step, lesson.action and key_for(lesson.action, chickens[0]))
 
     assert after(Fired(0, [], hit=False)) == ("move", "→")
     assert after(Moved(1, (9, 7), (9, 9))) == ("move", "→")
@@ -93,7 +93,7 @@ def test_lessons_follow_what_the_player_did_to_the_end():
 
 async def test_the_guide_starts_a_real_duel_is_remembered_and_can_be_skipped(server):
     async with playing(Usher(server.url, "Robin")) as player:
-        start_guide(player.app)
+        await player.click("Learn to play")
         await player.sees("(easy)", "1 of 6: move", "Press  →")
         assert read_profile().guided
         await player.press("right")

@@ -3,9 +3,12 @@
 import asyncio
 
 from fowlplay_client import Abort, connect
-from fowlplay_client.profile import edit_profile
+from fowlplay_client.profile import edit_profile, read_profile
+from fowlplay_client.screens.lobby import Lobby
+from fowlplay_client.screens.quick_match import Waiting
 from fowlplay_client.usher import Usher
 from tests.client.screens.driving import playing
+from tests.support.processes import ServerProcess
 
 
 async def test_the_lobby_is_live_and_the_cursor_stays_on_its_room(server):
@@ -54,3 +57,18 @@ async def test_a_quick_match_opens_on_the_usual_breed_and_leaving_leaves_the_que
         await queue()
         await player.sees("Rated egg duel", rival.name)
         assert (await seeking).code == player.app.visit.room.code  # not one with an earlier self
+
+
+async def test_the_queue_and_the_lobby_say_when_the_link_is_down(start, tmp_path):
+    server = start(tmp_path / "data", kind=ServerProcess)
+    usher = Usher(server.url, "Wren")
+    async with playing(usher, first=Waiting("fried", "eggs")) as player:
+        await player.sees("Looking for a rival", "eggs rules, fried")
+        await player.until(lambda: read_profile().identities)
+        async with playing(usher, first=Lobby()) as browser:
+            await browser.sees("ISLAND")
+
+            server.kill()
+
+            await browser.sees("Link lost")
+        await player.sees("Link lost")

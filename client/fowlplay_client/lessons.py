@@ -4,35 +4,36 @@ import math
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
-from fowlplay_client import DuelState, Fire, Special, Turn
+from fowlplay_client import DuelState, Fire, Move, Turn
 from fowlplay_protocol.duel import ChickenState, Facing, TurnAction
 from fowlplay_protocol.events import Event, Fired, Moved, Turned
 
 Step = Literal["move", "turn", "edge", "line up", "fire", "dodge", "done"]
 
 STEPS: tuple[Step, ...] = ("move", "turn", "edge", "line up", "fire", "dodge")
-ARROW_KEYS: dict[Facing, str] = {"left": "←", "up": "↑", "down": "↓", "right": "→"}
 _TURNS_FOR_THE_EDGE = 7
 _TURNS_FOR_A_DODGE = 4  # the computer may never oblige
 _TURNS_FOR_GOODBYE = 2
-_GOODBYE = "Now finish it off! In other classic duels, shots fly over the nearer + square."
+_GOODBYE = "Now finish it off! In other classic duels, shots fly over the nearer {} square."
 
 
 class Lesson(NamedTuple):
     step: Step
     words: str
-    key: str | None = None  # to press now
+    action: TurnAction | None = None  # to take now
 
 
-def key_for(action: TurnAction, chicken: ChickenState) -> str:
-    if isinstance(action, Fire | Special):
-        return "space" if isinstance(action, Fire) else "e"
-    return ARROW_KEYS[action.direction if isinstance(action, Turn) else chicken.facing]
+class Signs(NamedTuple):
+    """What the lessons call things, which depends on how the board is drawn."""
+
+    you: str
+    your_aim: str
+    its_aim: str
 
 
 class Lessons:
-    def __init__(self, state: DuelState, seat: int) -> None:
-        self._state, self._seat = state, seat
+    def __init__(self, state: DuelState, seat: int, signs: Signs) -> None:
+        self._state, self._seat, self._signs = state, seat, signs
         self._learnt: dict[Step, int] = {}  # and in which of the player's turns
 
     @property
@@ -61,31 +62,35 @@ class Lessons:
     def now(self, advised: TurnAction | None = None) -> Lesson | None:
         """None once all is said. `advised` is the coach's choice for this turn, if it has come."""
         mine, rival, learnt = self._mine, self._rival, self._learnt
-        ahead, advice = ARROW_KEYS[mine.facing], key_for(advised, mine) if advised else None
+        you, your_aim, its_aim = self._signs
         if self._state.phase == "over" or self._since("done") >= _TURNS_FOR_GOODBYE:
             return None
         if "done" in learnt:
-            return Lesson("done", _GOODBYE)
+            return Lesson("done", _GOODBYE.format(your_aim))
         in_my_sights = (rival.row, rival.col) in mine.aim
         if in_my_sights and "fire" not in learnt:
-            return Lesson("fire", "It stands on your +, where your shot lands. Fire!", "space")
+            words = f"It stands on your {your_aim}, where your shot lands. Fire!"
+            return Lesson("fire", words, Fire())
         if self._is_aimed_at and not (in_my_sights or self._faces_the_edge):
-            return Lesson("dodge", "You are on its !, where its shot lands. Get away!", ahead)
+            words = f"You are on its {its_aim}, where its shot lands. Get away!"
+            return Lesson("dodge", words, Move())
         if self._is_aimed_at and "fire" in learnt:
-            words = "A hit! But you are on its !. Turn aside, to get away."
-            return Lesson("dodge", words, ARROW_KEYS[self._way_aside])
+            words = f"A hit! But you are on its {its_aim}. Turn aside, to get away."
+            return Lesson("dodge", words, Turn(self._way_aside))
         if "fire" in learnt:
-            return Lesson("dodge", "A hit! Now watch its !, and move if it falls on you.", advice)
+            words = f"A hit! Now watch its {its_aim}, and move if it falls on you."
+            return Lesson("dodge", words, advised)
         if "move" not in learnt and not self._faces_the_edge:
-            return Lesson("move", "You are chicken 1. The way you face is the way you move.", ahead)
+            words = f"You are chicken {you}. The way you face is the way you move."
+            return Lesson("move", words, Move())
         if "turn" not in learnt or (self._faces_the_edge and "edge" not in learnt):
-            words = "Any other arrow turns you, and that takes your turn."
-            return Lesson("turn", words, ARROW_KEYS[self._way_to_rival])
+            words = "Any other way turns you, and that takes your turn."
+            return Lesson("turn", words, Turn(self._way_to_rival))
         if "edge" not in learnt:
-            return Lesson("edge", "You stride by twos. Run into an edge to change lanes.", ahead)
+            return Lesson("edge", "You stride by twos. Run into an edge to change lanes.", Move())
         if isinstance(advised, Fire):
-            return Lesson("line up", "Let it come to you: a shot passes your turn.", advice)
-        return Lesson("line up", "Now line up: get your + onto your rival.", advice)
+            return Lesson("line up", "Let it come to you: a shot passes your turn.", advised)
+        return Lesson("line up", f"Now line up: get your {your_aim} onto your rival.", advised)
 
     def _learn(self, *steps: Step) -> None:
         for step in steps:
