@@ -1,7 +1,7 @@
 """Messages to bytes and back: msgpack on the wire, msgspec to check their shape."""
 
 from contextlib import suppress
-from typing import Any, NoReturn, TypeVar
+from typing import Any, NoReturn, TypeVar, get_args
 
 import msgpack
 import msgspec
@@ -16,6 +16,7 @@ T = TypeVar("T")
 
 MAX_SERVER_MESSAGE = 256 * 1024
 
+_REQUESTS = {kind.__struct_config__.tag: kind for kind in get_args(AnyRequest)}
 _EVENTS = {kind.__struct_config__.tag: kind for kind in Event.__subclasses__()}
 
 
@@ -56,7 +57,16 @@ def request_id(message: dict[str, Any]) -> int | None:
 def read_request(message: dict[str, Any]) -> Request:
     if request_id(message) is None:
         raise Refusal(Code.BAD_MESSAGE, "A request needs an integer `id`.")
-    return read(message, AnyRequest)  # type: ignore[arg-type]
+    kind = message.get("type")
+    # msgspec remembers a struct's shape, but would work the union out again for every message.
+    shape = _REQUESTS.get(kind) if isinstance(kind, str) else None
+    request: Request = read(message, shape or AnyRequest)  # type: ignore[arg-type]
+    return request
+
+
+class _SeqAndState(msgspec.Struct):
+    seq: int
+    state: State
 
 
 def read_update(room: str, message: dict[str, Any]) -> Update[State]:
@@ -65,8 +75,8 @@ def read_update(room: str, message: dict[str, Any]) -> Update[State]:
     for event in read(message.get("events"), list[dict[str, Any]]):
         with suppress(KeyError, TypeError, Refusal):
             events.append(read(event, _EVENTS[event["kind"]]))
-    state: State = read(message.get("state"), State)  # type: ignore[arg-type]
-    return Update(room, read(message.get("seq"), int), events, state)
+    rest = read(message, _SeqAndState)
+    return Update(room, rest.seq, events, rest.state)
 
 
 def encode_request(id: int, request: Request) -> bytes:

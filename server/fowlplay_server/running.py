@@ -1,6 +1,7 @@
 """Puts a server together on a data folder, and takes it apart in the right order."""
 
 import asyncio
+import gc
 import signal
 import sys
 from collections.abc import AsyncIterator, Coroutine, Iterator
@@ -57,6 +58,7 @@ async def open_service(folder: Path, limits: Limits, sync: Sync) -> AsyncIterato
         await hall.recover()
         service = Service(hall)
         hall.steward.every(_BAN_SECONDS, service.enforce_bans)  # `fowlplay ban` is another process
+        _calm_the_collector()
         try:
             yield service
         finally:
@@ -82,6 +84,13 @@ def run(main: Coroutine[None, None, None]) -> None:
         asyncio.run(main)
     else:
         uvloop.run(main)
+
+
+def _calm_the_collector() -> None:
+    """By default it would look at a turn's objects several times before their commit."""
+    gc.collect()
+    gc.freeze()  # modules and tables, which never go
+    gc.set_threshold(10_000, 10, 10)
 
 
 def _allow_many_sockets() -> None:

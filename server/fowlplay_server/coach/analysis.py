@@ -9,7 +9,7 @@ from fowlplay_server.coach.replay import replay
 from fowlplay_server.coach.wording import why_advised, why_marked
 from fowlplay_server.computer import choose
 from fowlplay_server.duel import Game, SavedGame
-from fowlplay_server.rooms.duel_setup import Transcript
+from fowlplay_server.rooms.duel_aftermath import Transcript
 
 # Budgets are in positions rather than seconds, so that a duel always gets the same review.
 HINT_POSITIONS = 20_000

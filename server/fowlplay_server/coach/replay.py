@@ -7,7 +7,7 @@ import msgspec
 
 from fowlplay_protocol import codec
 from fowlplay_server.duel import BREEDS, Game
-from fowlplay_server.rooms.duel_setup import Transcript
+from fowlplay_server.rooms.duel_aftermath import Transcript
 
 
 def replay(transcript: Transcript, log: Sequence[bytes]) -> list[Game] | None:

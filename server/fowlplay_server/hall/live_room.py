@@ -109,7 +109,7 @@ class LiveRoom:
         room = self.room
         self._saved, self._seq, self._phase = saved, room.seq, room.phase
         # The computer is seated before the first commit, when there is nothing to show yet.
-        self._names = [who.name for who in room.seats if who and room.seq][:_LISTED_PLAYERS]
+        self._seats = room.seats.copy() if room.seq else []
 
     def roll_back(self) -> None:
         """Forgets whatever is not in the log, so that memory never runs ahead of disk."""
@@ -194,7 +194,8 @@ class LiveRoom:
 
     def summary(self) -> RoomSummary:
         """Safe to call from outside `Hall.enter`: it shows the game as last committed."""
-        return RoomSummary(self.code, self.room.game, self._phase, self._names, self._watchers())
+        names = [who.name for who in self._seats if who][:_LISTED_PLAYERS]
+        return RoomSummary(self.code, self.room.game, self._phase, names, self._watchers())
 
     async def history(self, after: int) -> HistoryPage:
         messages = await self._log.updates(self.code, after, _PAGE_UPDATES, _PAGE_BYTES)

@@ -52,16 +52,16 @@ class Steward:
         if self._stopped:
             return
         now = self._clock.now()
-        if live.has_ended and live.dismiss_at is None:
-            live.dismiss_at = now + self._limits.finished_seconds
-        times = [live.announce_at, live.dismiss_at]
-        if live.retry_at > now:
-            times.append(live.retry_at)
-        elif not live.has_ended:
-            times.append(live.room.deadline())
+        if live.has_ended:
+            when = live.dismiss_at = live.dismiss_at or now + self._limits.finished_seconds
+        elif live.retry_at > now:
+            when = live.retry_at
+        else:
+            when = live.room.deadline()
             if not live.thinking and (question := live.room.question()):
                 live.thinking = self._start(self._play_computer(live, question))
-        when = min(time for time in times if time is not None)
+        if live.announce_at is not None:
+            when = min(when, live.announce_at)
         # An early alarm only plans again, which is cheaper than a new timer for every turn.
         if live.alarm is None or when < live.alarm[0]:
             if live.alarm:

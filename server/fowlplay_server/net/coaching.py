@@ -8,7 +8,7 @@ from fowlplay_server.coach import analysis
 from fowlplay_server.duel import SavedGame
 from fowlplay_server.hall.hall import Hall
 from fowlplay_server.net.rates import PerMinute
-from fowlplay_server.rooms.duel_setup import Transcript
+from fowlplay_server.rooms.duel_aftermath import Transcript
 
 
 class Coaching:

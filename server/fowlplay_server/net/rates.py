@@ -14,8 +14,7 @@ class Allowance:
         return min(self._burst, self._left + (now - self._at) * self._per_second)
 
     def spend(self, now: float) -> bool:
-        left = self.left(now)
-        if left < 1:
+        if (left := self.left(now)) < 1:
             return False
         self._left, self._at = left - 1, now
         return True

@@ -1,4 +1,4 @@
-"""A duel between two seats: whose turn it is, the clocks, and the ways to end it off the board."""
+"""A duel between two seats: whose turn it is, and the ways to end it off the board."""
 
 from collections.abc import Set
 from random import Random
@@ -6,43 +6,25 @@ from random import Random
 import msgspec
 
 from fowlplay_protocol.common import Abort, Action, Phase
-from fowlplay_protocol.duel import (
-    ChickenState,
-    Draw,
-    DuelState,
-    Resign,
-    Result,
-    TurnAction,
-)
+from fowlplay_protocol.duel import ChickenState, Draw, DuelState, Resign, Result, TurnAction
 from fowlplay_protocol.errors import Code, Refusal
 from fowlplay_protocol.events import Ended, Event, Joined, Left, OfferedDraw, Started
 from fowlplay_protocol.replies import Away
 from fowlplay_protocol.requests import Create
-from fowlplay_protocol.social import Rematch, Verdict
+from fowlplay_protocol.social import Rematch
 from fowlplay_server.duel import BREEDS, Game, SavedGame
 from fowlplay_server.limits import Limits
-from fowlplay_server.rooms.attendance import Attendance
-from fowlplay_server.rooms.duel_clock import DuelClock
-from fowlplay_server.rooms.duel_setup import (
-    BY_LETTER,
-    SavedDuel,
-    Transcript,
-    check_breed,
-    letter,
-    set_up,
-    set_up_rematch,
-)
+from fowlplay_server.rooms import duel_aftermath as aftermath
+from fowlplay_server.rooms.duel_setup import SavedDuel, check_breed, letter, set_up
+from fowlplay_server.rooms.duel_time import Ending, Timekeeper
 from fowlplay_server.rooms.room import COMPUTER, Outcome, Player, Question, Repeat, Room, illegal
-
-_DAY = 86_400
-_CALLED_OFF = ("aborted", "expired", "deserted", "server_error")
 
 
 class DuelRoom(Room):
     game = "duel"
 
     def __init__(self, saved: bytes, seq: int, limits: Limits, now: float) -> None:
-        self._attendance = Attendance(now)
+        self._time = Timekeeper(limits, now)
         super().__init__(saved, seq, limits, now)
 
     @classmethod
@@ -52,31 +34,32 @@ class DuelRoom(Room):
     def save(self) -> bytes:
         duel = self._duel
         duel.game = self._game.save() if self._started else None
-        duel.seconds_left = self._clock.stored() if self._clock else None
+        duel.seconds_left = self._time.stored()
         return msgspec.msgpack.encode(duel)
 
     def load(self, saved: bytes, now: float) -> None:
         self._duel = duel = msgspec.msgpack.decode(saved, type=SavedDuel)
         self._game = Game.restore(duel.game) if duel.game else self._new_game()
-        self._wind_clock()
-        self._changed_at = now
+        self._time.wind(duel.seconds_left, duel.increment, now)
+        self._take_stock()
 
-    def _wind_clock(self) -> None:
-        """Back to what it read at the last update."""
-        duel = self._duel
-        self._clock = DuelClock(duel.seconds_left, duel.increment) if duel.seconds_left else None
+    def _take_stock(self) -> None:
+        """After every change. A turn asks for these a dozen times."""
+        self._result = self._duel.ending or self._game.result
+        self._started = all(self._duel.seats)
+        self._phase: Phase = "over" if self._result else "playing" if self._started else "waiting"
+        self._to_move = self._game.turn if self._phase == "playing" else None
 
     def view(self, now: float) -> DuelState:
-        duel, game, phase = self._duel, self._game, self.phase
+        duel, game, phase = self._duel, self._game, self._phase
+        left = self._time.seconds_left(now)
         return DuelState(
             phase=phase,
             ply=game.ply,
             turn=game.turn,
-            chickens=[self._chicken(seat) for seat in (0, 1)],
+            chickens=[self._chicken(0), self._chicken(1)],
             legal=game.legal_actions() if phase == "playing" else [],
-            clocks=[round(s * 1000) for s in self._clock.seconds_left(now)]
-            if self._clock
-            else None,
+            clocks=[round(left[0] * 1000), round(left[1] * 1000)] if left else None,
             result=self._result,
             size=game.board.size,
             eggs=game.eggs,
@@ -86,19 +69,19 @@ class DuelRoom(Room):
             level=duel.level,
             quiet_turns_left=game.quiet_turns_left,
             rated=duel.rated,
-            score=self._wins() if duel.follows else None,
+            score=aftermath.wins(duel, self._result) if duel.follows else None,
             draw_offer=duel.draw_offer,
         )
 
     def _chicken(self, seat: int) -> ChickenState | None:
-        if (who := self.seats[seat]) is None:
+        if (who := self._duel.seats[seat]) is None:
             return None
         chicken = self._game.chicken_state(seat, who.name)
         return msgspec.structs.replace(chicken, bot=True) if who.bot else chicken
 
     @property
     def phase(self) -> Phase:
-        return "over" if self._result else "playing" if self._started else "waiting"
+        return self._phase
 
     @property
     def public(self) -> bool:
@@ -128,42 +111,15 @@ class DuelRoom(Room):
             raise Refusal(Code.NOT_YOUR_TURN, "It is not your turn.")
         return self._game.save()
 
-    def transcript(self) -> Transcript:
-        duel, result = self._duel, self._result
-        if result is None:
+    def transcript(self) -> aftermath.Transcript:
+        if self._result is None:
             raise Refusal(Code.NOT_ALLOWED, "A duel can be reviewed only once it is over.")
-        return Transcript(
-            rules=duel.rules,
-            shot=self._game.shot,
-            names=[who.name if who else "" for who in duel.seats],
-            breeds=duel.breeds,
-            actions=[BY_LETTER[turn] for turn in duel.turns],
-            seqs=duel.turn_seqs,
-            winner=result.winner,
-        )
+        return aftermath.transcript(self._duel, self._game.shot, self._result)
 
     # After the end
 
     def outcomes(self) -> list[Outcome]:
-        result, duel = self._result, self._duel
-        if result is None or (result.winner is None and result.reason in _CALLED_OFF):
-            return []
-        verdicts: dict[int | None, list[Verdict]] = {
-            0: ["won", "lost"],
-            1: ["lost", "won"],
-            None: ["drew", "drew"],
-        }
-        return [
-            Outcome(
-                who.id,
-                verdict,
-                ", ".join(filter(None, [f"v {rival.name}", duel.level, duel.rules])),
-            )
-            for who, rival, verdict in zip(
-                self.seats, self.seats[::-1], verdicts[result.winner], strict=True
-            )
-            if who and rival and who != COMPUTER
-        ]
+        return aftermath.outcomes(self._duel, self._result) if self._result else []
 
     @property
     def rated_rules(self) -> str | None:
@@ -171,9 +127,9 @@ class DuelRoom(Room):
 
     def prepare_rematch(self, code: str, asker: Player, rng: Random) -> bytes:
         self._require_seat(asker)
-        if self.phase != "over" or not self._started:
+        if self._result is None or not self._started:
             raise illegal("A rematch is for a duel that has been played to its end.")
-        return set_up_rematch(self._duel, code, self._wins(), rng)
+        return aftermath.set_up_rematch(self._duel, code, self._result, rng)
 
     def as_rematch(self, code: str) -> tuple[str, Rematch] | None:
         if (series := self._duel.follows) is None:
@@ -182,11 +138,6 @@ class DuelRoom(Room):
             1 - seat for seat, who in enumerate(self.seats) if who and self.phase == "waiting"
         ]
         return series.code, Rematch(code, waiting[0] if waiting else None, self._started)
-
-    def _wins(self) -> tuple[int, int]:
-        first, second = self._duel.follows.wins if self._duel.follows else (0, 0)
-        winner = self._result.winner if self._result else None
-        return first + (winner == 0), second + (winner == 1)
 
     # Coming and going
 
@@ -209,7 +160,8 @@ class DuelRoom(Room):
             self._duel.breeds[seat] = check_breed(breed)
         self.seats[seat] = player
         self._game = self._new_game()
-        self._changed_at = now
+        self._time.changed_at = now
+        self._take_stock()
         return [Joined(seat, player.name), *([Started()] if self._started else [])]
 
     def leave(self, player: Player, now: float) -> list[Event]:
@@ -222,22 +174,17 @@ class DuelRoom(Room):
     def attend(self, present: Set[str], now: float) -> None:
         people = {seat: who.id for seat, who in enumerate(self.seats) if who and who != COMPUTER}
         here = {seat for seat, id in people.items() if id in present}
-        if here and self._attendance.deserted_since is not None and self.phase == "playing":
-            self._changed_at = now  # an outage does not use up an untimed turn
-        if not here and self._attendance.deserted_since is None and self.phase == "playing":
-            self._wind_clock()  # an outage began some time before it was noticed
-        self._attendance.update(people.keys(), here, now)
-        self._run_clock(now)
+        if not here and self._time.attendance.deserted_since is None and self.phase == "playing":
+            # An outage begins some time before it is noticed, so the turn's time is given back.
+            self._time.wind(self._duel.seconds_left, self._duel.increment, now)
+        self._time.attend(people.keys(), here, self._to_move, now)
 
     def away(self, present: Set[str], now: float) -> tuple[Away, ...]:
         def ms_left(seat: int) -> int | None:
-            since = self._attendance.away_since.get(seat)
-            if since is None or self.phase != "playing":
-                return None
-            return max(0, round((since + self.limits.away_seconds - now) * 1000))
+            return self._time.ms_to_return(seat, now) if self.phase == "playing" else None
 
         return tuple(
-            Away(away.seat, ms_left(away.seat), away.seat in self._attendance.excused)
+            Away(away.seat, ms_left(away.seat), away.seat in self._time.attendance.excused)
             for away in super().away(present, now)
             if self.seats[away.seat] != COMPUTER
         )
@@ -257,7 +204,7 @@ class DuelRoom(Room):
         if isinstance(action, Draw) and ply is not None:
             self._require_current(ply)  # a late offer must not accept a newer one
         if self.phase == "over":
-            raise illegal("The duel is over.")
+            raise self._not_now()
         match action:
             case Abort() if self._game.ply >= 2:
                 raise illegal(
@@ -266,7 +213,7 @@ class DuelRoom(Room):
             case Abort():
                 return self.call_off("aborted", now)
             case Draw() if self.phase == "waiting":
-                raise illegal("The duel has not started yet.")
+                raise self._not_now()
             case Resign():
                 return self._end(Result(1 - seat, "resigned"), now)
             case Draw():
@@ -281,22 +228,23 @@ class DuelRoom(Room):
         if ply is not None and was_theirs and duel.turns[ply] == played:
             return Repeat(duel.turn_seqs[ply])
         self._require_current(ply)
-        if self.phase == "over":
-            raise illegal("The duel is over.")
-        if self.phase == "waiting":
-            raise illegal("The duel has not started: it needs a second player.")
-        if seat != game.turn:
-            raise Refusal(Code.NOT_YOUR_TURN, "It is not your turn.")
+        if seat != self._to_move:
+            raise self._not_now()
         events = game.play(action)
         duel.turns += played
         duel.turn_seqs.append(self.seq + 1)
         if duel.draw_offer != seat or game.result:  # playing on declines an offer
             duel.draw_offer = None
-        self._changed_at = now
-        self._run_clock(now)
-        if self._clock:
-            self._clock.add_increment(seat)
+        self._take_stock()
+        self._time.press(seat, self._to_move, now)
         return events
+
+    def _not_now(self) -> Refusal:
+        if self.phase == "playing":
+            return Refusal(Code.NOT_YOUR_TURN, "It is not your turn.")
+        if self.phase == "over":
+            return illegal("The duel is over.")
+        return illegal("The duel has not started: it needs a second player.")
 
     def _require_current(self, ply: int | None) -> None:
         if ply != self._game.ply:
@@ -325,63 +273,34 @@ class DuelRoom(Room):
     # Ending
 
     def deadline(self) -> float:
-        return self._next_ending()[0]
-
-    def expire(self, now: float) -> list[Event]:
-        result = self._next_ending()[1]
-        if self._duel.rated and self._game.ply < 2:  # nobody is rated on a duel that never began
-            result = Result(None, "aborted")
-        return self._end(result, now)
+        return self._next_ending().at
 
     @property
     def forfeits(self) -> bool:
-        return self._next_ending()[1].winner is not None
+        return self._next_ending().loser is not None
+
+    def expire(self, now: float) -> list[Event]:
+        _, reason, loser = self._next_ending()
+        if self._duel.rated and self._game.ply < 2:  # nobody is rated on a duel that never began
+            return self.call_off("aborted", now)
+        return self._end(Result(None if loser is None else 1 - loser, reason), now)
 
     def call_off(self, reason: str, now: float) -> list[Event]:
         return self._end(Result(None, reason), now)
 
-    def _next_ending(self) -> tuple[float, Result]:
-        """When and how the duel ends if nobody does anything."""
-        limits, attendance, waiting_seat = self.limits, self._attendance, 1 - self._game.turn
-        if self.phase == "waiting":
-            return self._changed_at + limits.waiting_seconds, Result(None, "expired")
-        if self._can_be_put_down:
-            return self._changed_at + limits.put_down_days * _DAY, Result(None, "expired")
-        if attendance.deserted_since is not None:
-            return attendance.deserted_since + limits.deserted_seconds, Result(None, "deserted")
-        endings = [
-            (since + limits.away_seconds, Result(1 - seat, "abandoned"))
-            for seat, since in attendance.away_since.items()
-        ]
-        if not self._clock:
-            endings.append((self._changed_at + limits.idle_seconds, Result(waiting_seat, "idle")))
-        elif (runs_out := self._clock.runs_out()) is not None:
-            endings.append((runs_out, Result(waiting_seat, "timeout")))
-        return min(endings, key=lambda ending: ending[0])
+    def _next_ending(self) -> Ending:
+        return self._time.next_ending(self._to_move, self._can_be_put_down)
 
     def _end(self, result: Result, now: float) -> list[Event]:
         self._duel.ending, self._duel.draw_offer = result, None
-        self._run_clock(now)
+        self._take_stock()
+        self._time.run(None, now)
         return [Ended(result.winner, result.reason)]
-
-    def _run_clock(self, now: float) -> None:
-        if self._clock:
-            turn = self._game.turn
-            runs = self.phase == "playing" and turn not in self._attendance.excused
-            self._clock.run(turn if runs else None, now)
 
     def _new_game(self) -> Game:
         first, second = (BREEDS[breed]() for breed in self._duel.breeds)
         return Game(first, second, rules=self._duel.rules, shot=self._duel.shot)
 
     @property
-    def _started(self) -> bool:
-        return None not in self._duel.seats
-
-    @property
-    def _result(self) -> Result | None:
-        return self._duel.ending or self._game.result
-
-    @property
     def _can_be_put_down(self) -> bool:
-        return self._duel.level is not None and not self._clock
+        return self._duel.level is not None and self._duel.seconds_left is None

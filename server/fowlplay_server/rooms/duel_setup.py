@@ -59,18 +59,6 @@ class SavedDuel(Struct, kw_only=True, omit_defaults=True):
     turn_seqs: list[int] = []
 
 
-class Transcript(Struct, frozen=True, kw_only=True):
-    """All that it takes to play a finished duel again."""
-
-    rules: str
-    shot: Shot
-    names: list[str]
-    breeds: list[str]
-    actions: list[TurnAction]
-    seqs: list[int]  # of the update that each action made
-    winner: int | None
-
-
 def letter(action: TurnAction) -> str:
     """u, r, d or l for a change of direction; M, F or S for the rest."""
     return action.direction[0] if isinstance(action, Turn) else type(action).__name__[0]
@@ -100,7 +88,7 @@ def set_up(request: Create, rng: Random) -> SavedDuel:
     if clock is UNSET:
         clock = _CLOCK_BETWEEN_PEOPLE if options.opponent == "human" else None
     if clock:
-        _wind(duel, clock)
+        wind(duel, clock)
     return duel
 
 
@@ -115,30 +103,11 @@ def set_up_match(rules: str, first: Player, breed: str) -> bytes:
         first_seat=0,
         rated=True,
     )
-    _wind(duel, _CLOCK_BETWEEN_PEOPLE)
+    wind(duel, _CLOCK_BETWEEN_PEOPLE)
     return msgspec.msgpack.encode(duel)
 
 
-def set_up_rematch(before: SavedDuel, code: str, wins: tuple[int, int], rng: Random) -> bytes:
-    """The same duel with the seats swapped, but never rated: its players chose each other."""
-    players = [who for who in reversed(before.seats) if who]
-    duel = SavedDuel(
-        rules=before.rules,
-        shot=before.shot,
-        public=before.public,
-        seats=[who if who == COMPUTER else None for who in players],
-        breeds=before.breeds[::-1],
-        first_seat=0,
-        level=before.level,
-        seed=rng.getrandbits(32) if before.level else 0,
-        follows=Series(code, [who.id for who in players], (wins[1], wins[0])),
-    )
-    if before.initial:
-        _wind(duel, TimeControl(before.initial, before.increment))
-    return msgspec.msgpack.encode(duel)
-
-
-def _wind(duel: SavedDuel, clock: TimeControl) -> None:
+def wind(duel: SavedDuel, clock: TimeControl) -> None:
     duel.initial, duel.increment = clock.initial, clock.increment
     duel.seconds_left = [clock.initial] * 2
 
