@@ -38,10 +38,11 @@ def _waves(server, load, seconds, duels, **how):
         load.do("seat", count=duels)
         played = _play(server, load, **how)
         load.do("clear")
-        total.update({name: played[name] for name in ("turns", "seconds", "cpu")})
+        total.update({name: played[name] for name in ("turns", "seconds", "cpu", "load_cpu")})
     return {
         "us_a_turn": total["cpu"] / total["turns"] * 1e6,
         "us_a_turn_with_seating": (server.cpu() - before) / total["turns"] * 1e6,
+        "load_us_a_turn": total["load_cpu"] / total["turns"] * 1e6,
         "turns_a_second": total["turns"] / total["seconds"],
         "core_used": total["cpu"] / total["seconds"],
     }

@@ -122,7 +122,7 @@ class Server(Running):
         """Node can be told to. Fowlplay is measured as it stands."""
         if self.name != "fowlplay":
             times = self._log().count("collected")
-            self._popen.send_signal(signal.SIGUSR2)
+            self._popen.send_signal(signal.SIGURG)
             self._await("collected", times + 1)
         time.sleep(0.5)
 

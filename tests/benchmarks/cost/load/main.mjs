@@ -31,13 +31,15 @@ const commands = {
   async play({ turns = Infinity, rate }) {
     const [sent, delivered] = [total("sent"), total("delivered")];
     const start = performance.now();
+    const before = process.cpuUsage();
     let timing;
     if (rate) timing = await playPaced(duels, turns, rate);
     else await Promise.all(duels.map((duel) => duel.playAtOnce(turns)));
     const seconds = (performance.now() - start) / 1000;
+    const { user, system } = process.cpuUsage(before);
     for (const duel of duels) duel.check();
     const counts = { turns: total("sent") - sent, messages: total("delivered") - delivered };
-    return { ...counts, seconds, ...timing };
+    return { ...counts, seconds, load_cpu: (user + system) / 1e6, ...timing };
   },
 
   async clear() {
