@@ -3,6 +3,7 @@
 Standard library only, and old syntax only: an old Python has to get as far as the version check.
 """
 
+import compileall
 import hashlib
 import importlib.util
 import os
@@ -75,3 +76,6 @@ def _install(extra: str) -> None:
     )
     if done.returncode:
         sys.exit(f"{done.stdout}{done.stderr}\nCould not install Fowlplay's libraries: see above.")
+    # As pip does for what it copies. Where Python may not write bytecode, this halves each start.
+    for package in ("protocol", "server", "client"):
+        compileall.compile_dir(CLONE / package, quiet=2)
