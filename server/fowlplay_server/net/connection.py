@@ -7,7 +7,7 @@ from websockets.frames import CloseCode
 from websockets.http11 import Request
 
 from fowlplay_server.net.answers import answer
-from fowlplay_server.net.errands import Errands
+from fowlplay_server.net.errands import FAIR_SHARE, Errands
 from fowlplay_server.net.gate import Gate, Ticket
 from fowlplay_server.net.rates import Allowance
 from fowlplay_server.net.session import Session
@@ -27,6 +27,7 @@ class Connection(WebSocket):
         "_errands",
         "_everybody",
         "_gate",
+        "_in_a_row",
         "_limits",
         "_patience",
         "_session",
@@ -39,6 +40,7 @@ class Connection(WebSocket):
         self._limits = gate.service.hall.limits
         self._session: Session | None = None
         self._errands = Errands()
+        self._in_a_row = 0  # messages from one read
         self._turned_out = False
         super().__init__(self._limits.message_bytes)
 
@@ -78,6 +80,9 @@ class Connection(WebSocket):
         if not self._patience.spend(session.hall.clock.now()):
             self._turn_out("messages_per_second", "Far too many messages")
             return
+        self._in_a_row += 1
+        if self._in_a_row == FAIR_SHARE:  # the rest queue up behind this, and so take turns
+            self._errands.add(asyncio.sleep(0))
         self._errands.add(answer(session, message))
         if len(self._errands) > _MOST_UNANSWERED and self.transport.is_reading():
             self.transport.pause_reading()
@@ -88,6 +93,7 @@ class Connection(WebSocket):
             self.transport.resume_reading()
 
     def data_received(self, data: bytes) -> None:
+        self._in_a_row = 0
         if not self._drop_if_behind():  # pongs fill a buffer too
             super().data_received(data)
 

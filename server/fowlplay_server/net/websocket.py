@@ -4,7 +4,9 @@ Its asyncio layer would keep two tasks a connection, and frame an update anew fo
 """
 
 import asyncio
+from contextlib import suppress
 from functools import lru_cache
+from io import BytesIO
 from typing import cast
 
 from websockets.frames import CloseCode, Frame, Opcode
@@ -27,12 +29,24 @@ def _framed(message: bytes) -> bytes:
 class WebSocket(asyncio.Protocol):
     """A subclass says what to do `on_request` and `on_message`."""
 
-    __slots__ = ("_most_bytes", "_parts", "_pong", "_quiet", "_timer", "protocol", "transport")
+    __slots__ = (
+        "_asked",
+        "_ending",
+        "_most_bytes",
+        "_opened",
+        "_parts",
+        "_pong",
+        "_quiet",
+        "_timer",
+        "protocol",
+        "transport",
+    )
 
     def __init__(self, most_bytes: int) -> None:
         self.protocol = ServerProtocol()
         self._most_bytes = most_bytes
-        self._parts: list[Frame] | None = None  # of a fragmented message
+        self._asked = self._opened = self._ending = False
+        self._parts: tuple[Opcode, bytearray] | None = None  # of a fragmented message
         self._quiet = 0
         self._pong: asyncio.Future[bool] | None = None
 
@@ -53,6 +67,7 @@ class WebSocket(asyncio.Protocol):
             return False
         # A new one, because the old one's parser would keep the request's headers alive.
         self.protocol = ServerProtocol(state=_OPEN, max_size=self._most_bytes)
+        self._opened = True
         return True
 
     def send(self, message: bytes) -> None:
@@ -85,22 +100,24 @@ class WebSocket(asyncio.Protocol):
     def connection_lost(self, exc: Exception | None) -> None:
         self._timer.cancel()
 
-    def eof_received(self) -> None:
-        """Returning None closes the transport."""
+    def eof_received(self) -> bool:
+        """Returning False closes the transport, once the peer has read what is left."""
+        self._abort_soon()
+        if self._asked and not self._opened and not self.protocol.eof_sent:
+            return self.transport.can_write_eof()  # it still waits for its page
         self.protocol.receive_eof()
+        return False
 
     def data_received(self, data: bytes) -> None:
         self._quiet = 0
         if self._pong:
             self._pong.set_result(True)
             self._pong = None
+        if not self._opened and not (data := self._read_request(data)):
+            return
         protocol = self.protocol
         protocol.receive_data(data)
         for event in protocol.events_received():
-            if isinstance(event, Request):
-                self._flush()
-                self.on_request(event)
-                return  # frames may not come before our response
             assert isinstance(event, Frame)
             if event.fin and event.opcode is _BINARY:
                 self.on_message(bytes(event.data))
@@ -109,15 +126,25 @@ class WebSocket(asyncio.Protocol):
         if protocol.writes:  # pongs, and the closing handshake
             self._flush()
 
+    def _read_request(self, data: bytes) -> bytes:
+        """A line at a time, so that frames behind it are left for the next parser. Returns them."""
+        protocol, lines = self.protocol, BytesIO(data)
+        while not (self._asked or protocol.eof_sent) and (line := lines.readline()):
+            protocol.receive_data(line)
+            for request in protocol.events_received():
+                self._asked = True
+                self.on_request(cast(Request, request))
+        self._flush()
+        return lines.read() if self._opened else b""
+
     def _assemble(self, frame: Frame) -> bool:
         """Takes text, or a part of a message. False if that ends the connection."""
-        parts = self._parts = self._parts or []
-        if frame.data or not parts:  # empty parts would pile up under the limit on size
-            parts.append(frame)
+        opcode, data = self._parts = self._parts or (frame.opcode, bytearray())
+        data += frame.data
         if frame.fin:
-            self._parts, data = None, b"".join(part.data for part in parts)
+            self._parts = None
             try:
-                message = data if parts[0].opcode is _BINARY else data.decode()
+                message = bytes(data) if opcode is _BINARY else data.decode()
             except UnicodeDecodeError:
                 self.protocol.fail(CloseCode.INVALID_DATA, "That text is not UTF-8.")
                 return False
@@ -140,13 +167,21 @@ class WebSocket(asyncio.Protocol):
         transport = self.transport
         for data in self.protocol.data_to_send():
             if transport.is_closing():
-                return
+                break
             if data:
                 transport.write(data)
             elif transport.can_write_eof():  # so that it can still read our last words
-                transport.write_eof()
+                with suppress(OSError):  # it has already gone
+                    transport.write_eof()
             else:
                 transport.close()
         if self.protocol.close_expected():
+            self._abort_soon()
+
+    def _abort_soon(self) -> None:
+        """Counted from the first call, or a peer could put it off for ever by pinging."""
+        if not self._ending:
+            self._ending = True
             self._timer.cancel()
-            self._timer = asyncio.get_running_loop().call_later(_CLOSE_SECONDS, transport.abort)
+            loop = asyncio.get_running_loop()
+            self._timer = loop.call_later(_CLOSE_SECONDS, self.transport.abort)
