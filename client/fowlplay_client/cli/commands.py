@@ -15,6 +15,7 @@ from fowlplay_client import Invite, Refusal
 from fowlplay_client.cli import options, social
 from fowlplay_client.cli.bots import run_bot
 from fowlplay_client.cli.island_run import run_island
+from fowlplay_client.cli.loadtest import loadtest
 from fowlplay_client.cli.options import Setting, client_command, given
 from fowlplay_client.cli.party import party
 from fowlplay_client.cli.rooms import Bringing, enter, open_menu
@@ -129,6 +130,7 @@ def run(setting: Setting, **flags: Any) -> None:
 
 
 island.add_command(party)
+fowlplay.add_command(loadtest)
 for _command in social.COMMANDS:
     fowlplay.add_command(_command)
 

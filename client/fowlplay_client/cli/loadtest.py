@@ -1,0 +1,91 @@
+"""The operators' load generator."""
+
+import asyncio
+import json
+import math
+import sys
+from contextlib import nullcontext
+from dataclasses import asdict
+from pathlib import Path
+
+import click
+from click.core import ParameterSource
+
+from fowlplay_client.library.invite import server_url
+from fowlplay_client.plain.terminal import say
+
+
+def _a_number(context: click.Context, flag: click.Parameter, value: float) -> float:
+    if math.isnan(value):  # which is inside every range
+        raise click.BadParameter("nan is not a number of seconds.")
+    return value
+
+
+@click.command(context_settings={"show_default": True})
+@click.option("--duels", type=click.IntRange(1, 10_000), default=100, metavar="N", help="At once.")
+@click.option(
+    "--seconds",
+    type=click.FloatRange(0.1, 3600),
+    default=10,
+    callback=_a_number,
+    metavar="SECONDS",
+    help="Of play, once all have connected.",
+)
+@click.option(
+    "--pace",
+    type=click.FloatRange(0, 60),
+    default=1,
+    callback=_a_number,
+    metavar="SECONDS",
+    help="From one turn of a duel to its next. 0 answers at once.",
+)
+@click.option(
+    "--spectators",
+    type=click.IntRange(0, 10_000),
+    default=0,
+    metavar="N",
+    help="In all, shared out among the duels.",
+)
+@click.option("--server", metavar="URL", help="A server of your own. FOWLPLAY_SERVER is ignored.")
+@click.option(
+    "--ca-file",
+    envvar="FOWLPLAY_CA_FILE",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="Trust this certificate authority for wss://. Also FOWLPLAY_CA_FILE.",
+)
+@click.option("--json", "as_json", is_flag=True, help="As JSON.")
+def loadtest(
+    duels: int,
+    seconds: float,
+    pace: float,
+    spectators: int,
+    server: str | None,
+    ca_file: Path | None,
+    as_json: bool,
+) -> None:
+    """Play many duels at once, and report the latency.
+
+    Without --server, it starts a throwaway server on this machine.
+    """
+    from fowlplay_client.loadtest.machine import allow_connections, throwaway_server
+    from fowlplay_client.loadtest.run import LoadTest
+    from fowlplay_client.loadtest.summary import summarise
+    from fowlplay_client.loadtest.tally import Plan
+
+    root = click.get_current_context().find_root()
+    if server is None and root.get_parameter_source("server") is ParameterSource.COMMANDLINE:
+        server = root.params["server"]  # typed before the command's name
+    named = None if server is None else server_url(server)
+
+    plan = Plan(duels, spectators, seconds, pace)
+    allow_connections(plan.connections)
+    test = LoadTest(plan)
+    with nullcontext(named) if named else throwaway_server(plan.connections) as url:
+        try:
+            asyncio.run(test.run(url, ca_file or root.params.get("ca_file")))
+        except KeyboardInterrupt:
+            test.interrupted = True
+        label = named or f"{url} (throwaway)"
+        summary = summarise(label, plan, test.tally, test.interrupted)
+        say(json.dumps(asdict(summary)) if as_json else str(summary))
+    sys.exit(130 if summary.interrupted else 1 if summary.errors else 0)
