@@ -39,7 +39,7 @@ class Visit:
     @property
     def resume_line(self) -> str | None:
         """How to come back, while there is a game to come back to."""
-        if self.bookmark is None or self.room.state.phase != "playing":
+        if self.bookmark is None or self.room.seat is None or self.room.state.phase != "playing":
             return None
         return command_line("join", Invite(self.bookmark.server, self.bookmark.code))
 
@@ -47,7 +47,7 @@ class Visit:
         """Gives up a seat in a game that has not started, and keeps one in a game that has."""
         room = self.room
         try:
-            done = room.state.phase == "over"
+            done = room.state.phase == "over" or room.seat is None
             if room.seat is not None and room.state.phase == "waiting" and room.connected:
                 with suppress(Refusal, Unreachable, TimeoutError):
                     async with asyncio.timeout(1):  # quitting must work on a dead link too

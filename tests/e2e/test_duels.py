@@ -63,7 +63,10 @@ def test_the_end_of_input_puts_a_duel_down_and_says_how_to_pick_it_up(server):
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Ctrl-C is no signal there")
 def test_ctrl_c_while_waiting_calls_the_duel_off_quietly(server, start):
+    # A shell's background jobs ignore Ctrl-C, and pass that on unless it is handled here.
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
     host = start("host", "--server", server.url)
+    signal.signal(signal.SIGINT, before)
     invite = host.expect(JOIN_LINE)[1]
     host.expect("Waiting for a second player")
 

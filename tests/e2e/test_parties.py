@@ -1,5 +1,8 @@
 """Parties in plain mode, through real client processes and a real server process."""
 
+from fowlplay_client import Invite
+from fowlplay_client.profile import read_profile
+from fowlplay_client.usher import Usher
 from fowlplay_server.party.ground import routes_from
 
 
@@ -24,3 +27,23 @@ def test_one_person_plays_both_roles_through_a_pipe(server, start):
         "Scores:\n  1. ",
     ):
         assert told in solo.stdout
+
+
+async def test_a_party_from_the_plain_menu_is_in_the_lobby_and_removal_is_final(server, start):
+    host = start("--server", server.url)
+    host.type("party", "", "", "", "yes")
+    code = host.expect(r"in room (\w+)")[1]
+    usher = Usher(server.url, "Guest")
+    assert code in [room.room for room in await usher.rooms()]
+    visit = await usher.join(Invite(None, code))
+
+    host.type("start", "mute", f"remove {visit.client.name}", "q", "q")
+    async for _ in visit.room.updates():
+        if visit.room.seat is None:
+            break
+    await visit.close()
+
+    assert (visit.room.state.phase, visit.resume_line) == ("playing", None)
+    assert visit.bookmark not in read_profile().bookmarks
+    assert host.wait() == 0
+    assert "Say whom: mute NAME." in host.stdout

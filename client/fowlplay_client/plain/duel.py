@@ -26,7 +26,7 @@ from fowlplay_client.narration import (
 from fowlplay_client.plain.duel_words import describe_duel
 from fowlplay_client.plain.replay import print_review
 from fowlplay_client.plain.stay import Stay
-from fowlplay_client.plain.terminal import is_typed, remark, say
+from fowlplay_client.plain.terminal import explain, is_typed, remark, say
 from fowlplay_client.profile import read_profile
 from fowlplay_client.recording import Recording
 from fowlplay_client.rules_text import DUEL_RULES
@@ -112,6 +112,7 @@ class DuelStay(Stay[DuelState]):
         if word == "review":
             recording = Recording(room.code, await client.history(room.code))
             await print_review(recording, client.review(room.code))
+            say(self.afterwards)
         elif room.seat is None:
             say("You will follow the rematch, if they play one.")
         else:
@@ -128,7 +129,7 @@ class DuelStay(Stay[DuelState]):
         if word == "hint":
             await self._wait_if_scripted()
             advice = await room.hint()
-            say(f"{hint(advice)} {advice.why}")
+            explain(f"{hint(advice)} {advice.why}")
             return True
         if self._mine().special == word:
             word = "special"

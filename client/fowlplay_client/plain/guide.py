@@ -7,7 +7,7 @@ from typing import cast
 from fowlplay_client import DuelState, Fire, Refusal, Turn, Unreachable, Update
 from fowlplay_client.lessons import Lessons, Signs
 from fowlplay_client.plain.duel import DuelStay
-from fowlplay_client.plain.terminal import say
+from fowlplay_client.plain.terminal import explain
 from fowlplay_client.visit import Visit
 from fowlplay_protocol.duel import TurnAction
 
@@ -42,7 +42,7 @@ class GuidedStay(DuelStay):
     def _teach(self, advised: TurnAction | None) -> None:
         if lesson := self._lessons.now(advised):
             next_word = f" Type {_word_for(lesson.action)}." if lesson.action else ""
-            say(f"Coach: {lesson.words}{next_word}")
+            explain(f"Coach: {lesson.words}{next_word}")
 
 
 def _word_for(action: TurnAction) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Awaitable, Callable
 from functools import partial
 from pathlib import Path
-from typing import get_args
+from typing import Any, get_args
 
 from fowlplay_client import Invite
 from fowlplay_client.library.invite import server_url
@@ -12,7 +12,7 @@ from fowlplay_client.plain.questions import ask_cats, ask_size
 from fowlplay_client.plain.replay import go_through
 from fowlplay_client.plain.stays import stay
 from fowlplay_client.plain.tables import breeds_list, games_table, ratings_table
-from fowlplay_client.plain.terminal import InputEnded, ask, choose, say
+from fowlplay_client.plain.terminal import InputEnded, ask, choose, explain, say
 from fowlplay_client.plain.waiting import pick_from_lobby, wait_for_a_match
 from fowlplay_client.profile import read_profile
 from fowlplay_client.recording import save
@@ -68,10 +68,10 @@ class _Menu:
             "join": ("Join a friend's game", self._join),
             "lobby": ("Pick from the public rooms", partial(pick_from_lobby, usher)),
             "watch": ("Watch the public island, or any game", self._watch),
-            "party": ("Host an island party", partial(self._party, usher.host_party)),
-            "practise": ("Try the party with the computer", partial(self._party, usher.run_party)),
-            "island": ("Host an island for friends", partial(self._island, usher.host_island)),
-            "run": ("Run an island by yourself", partial(self._island, usher.run_island)),
+            "party": ("Host an island party", self._host_party),
+            "practise": ("Try the party with the computer", self._practise),
+            "island": ("Host an island for friends", self._host_island),
+            "run": ("Run an island by yourself", self._run_island),
             "best": ("The leaderboard", self._leaderboard),
             "record": ("Your ratings and past games", self._record),
             "replay": ("Go through a finished game", self._replay),
@@ -91,7 +91,9 @@ class _Menu:
         return await wait_for_a_match(self._usher, await self._breed(), await self._rules())
 
     async def _host(self) -> Visit:
-        return await self._usher.host_duel(await self._breed(), rules=await self._rules())
+        return await self._usher.host_duel(
+            await self._breed(), rules=await self._rules(), **await self._listing()
+        )
 
     async def _join(self) -> Visit:
         return await self._usher.join(await ask("Invite", _read_invite), await self._breed())
@@ -99,14 +101,29 @@ class _Menu:
     async def _watch(self) -> Visit:
         return await self._usher.watch(await ask("Invite", _read_invite, "ISLAND"))
 
-    async def _party(self, open_it: Callable[..., Awaitable[Visit]]) -> Visit:
-        return await open_it(**await ask_party())
+    async def _host_party(self) -> Visit:
+        return await self._usher.host_party(**await ask_party(), **await self._listing())
 
-    async def _island(self, open_it: Callable[..., Awaitable[Visit]]) -> Visit:
+    async def _practise(self) -> Visit:
+        return await self._usher.run_party(**await ask_party())
+
+    async def _host_island(self) -> Visit:
+        return await self._usher.host_island(**await self._island(), **await self._listing())
+
+    async def _run_island(self) -> Visit:
+        return await self._usher.run_island(**await self._island())
+
+    async def _listing(self) -> dict[str, Any]:
+        """Only a shared server has anybody to read its lobby."""
+        if self._usher.server is None:
+            return {}
+        return {"public": await choose("In the lobby: yes or no", ("yes", "no"), "no") == "yes"}
+
+    async def _island(self) -> dict[str, Any]:
         async with self._usher.connect() as client:
             size = await ask_size(client)
             cats = await ask_cats(client, size, [])
-        return await open_it(size=size, cats=cats)
+        return {"size": size, "cats": cats}
 
     async def _leaderboard(self) -> None:
         rules = await self._rules()
@@ -153,7 +170,7 @@ class _Menu:
             say(f"Keep this as you would a password:\n{await self._usher.export_identity()}")
 
     async def _read_rules(self) -> None:
-        say("\n".join(DUEL_RULES + ISLAND_RULES + PARTY_RULES))
+        explain("\n".join(DUEL_RULES + ISLAND_RULES + PARTY_RULES))
 
     async def _rules(self) -> str:
         names = [rules.name for rules in (await self._usher.info()).rules]

@@ -10,7 +10,7 @@ from fowlplay_client.narration import REMOVED, seat_name, square
 from fowlplay_client.plain.boards import scoreboard
 from fowlplay_client.plain.island import describe_walk
 from fowlplay_client.plain.stay import Stay
-from fowlplay_client.plain.terminal import ask, is_typed, say
+from fowlplay_client.plain.terminal import ask, explain, is_typed, say
 from fowlplay_client.rules_text import PARTY_RULES
 from fowlplay_client.typed import read_number
 from fowlplay_protocol import codec
@@ -31,7 +31,7 @@ class PartyStay(Stay[PartyState]):
         else:
             say(describe_walk(state))
             if state.ms_left is not None:
-                say(self._task(state))
+                explain(self._task(state))
 
     def show_update(self, update: Update[PartyState]) -> None:
         kinds = set(map(type, update.events))

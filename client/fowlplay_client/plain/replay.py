@@ -9,7 +9,7 @@ from fowlplay_client import DuelState, Update
 from fowlplay_client.narration import narrate, verdict_on
 from fowlplay_client.plain.duel_words import describe_duel
 from fowlplay_client.plain.island import describe_walk
-from fowlplay_client.plain.terminal import is_typed, read_line, say
+from fowlplay_client.plain.terminal import explain, is_quit, is_typed, read_line, say
 from fowlplay_client.recording import Recording
 from fowlplay_protocol.coach import Mark, ReviewPage
 from fowlplay_protocol.replies import State
@@ -36,7 +36,8 @@ async def print_review(recording: Recording, review: AsyncIterator[ReviewPage]) 
         for mark in page.marks:
             state = states[mark.seq - 1]
             assert isinstance(state, DuelState)
-            say(f"\n{describe_duel(state, None)}\n{_judge(mark, state)}")
+            say(f"\n{describe_duel(state, None)}")
+            explain(_judge(mark, state))
     if not marks:
         say("The coach found no turn that lost hit points or the game.")
     say(f"\n{_describe(recording.updates[-1])}")
@@ -51,7 +52,7 @@ async def _step_through(recording: Recording, marks: Sequence[Mark]) -> None:
         frame, last = frames[at], len(frames) - 1
         say(f"{at} of {last}. {_describe(frame)}")
         if isinstance(frame.state, DuelState) and frame.seq in marked:
-            say(_judge(marked[frame.seq], frame.state))
+            explain(_judge(marked[frame.seq], frame.state))
         if playing and at < last:
             with suppress(TimeoutError):
                 await asyncio.wait_for(read_line(), _SECONDS_A_FRAME)
@@ -61,7 +62,7 @@ async def _step_through(recording: Recording, marks: Sequence[Mark]) -> None:
                 continue
         while (word := await read_line()) is not None and not _is_word(word.lower()):
             say(_WORDS)
-        if word is None or word.lower() == "quit" or (not word and at == last):
+        if word is None or is_quit(word) or (not word and at == last):
             return
         playing = word.lower() == "play"
         at = int(word) if word.isdecimal() else at + (-1 if word.lower() == "back" else 1)
@@ -69,7 +70,7 @@ async def _step_through(recording: Recording, marks: Sequence[Mark]) -> None:
 
 
 def _is_word(word: str) -> bool:
-    return word in ("", "back", "play", "quit") or word.isdecimal()
+    return word in ("", "back", "play") or word.isdecimal() or is_quit(word)
 
 
 def _describe(frame: Update[State]) -> str:

@@ -19,7 +19,7 @@ from fowlplay_client import (
 from fowlplay_client.narration import link_news, narrate, seat_name
 from fowlplay_client.plain.talk import WORDS as CHAT_WORDS
 from fowlplay_client.plain.talk import Talk
-from fowlplay_client.plain.terminal import is_typed, read_line, say
+from fowlplay_client.plain.terminal import explain, is_quit, is_typed, read_line, say
 from fowlplay_client.visit import Visit
 from fowlplay_protocol.codes import PUBLIC_ISLAND
 from fowlplay_protocol.replies import State
@@ -112,7 +112,7 @@ class Stay(ABC, Generic[S]):
             say(f"Watching {self.room.code}. Type quit, or press Ctrl-C, to stop.")
         elif self.room.state.phase != "over":
             say(f"You are {visit.client.name}, in room {self.room.code}.")
-            say(f"{self.words}\n{CHAT_WORDS}")
+            explain(f"{self.words}\n{CHAT_WORDS}")
 
     async def _tell_news(self) -> None:
         async for news in self.room.news():
@@ -154,7 +154,7 @@ class Stay(ABC, Generic[S]):
 
     async def _follow_script(self) -> None:
         """A script is written ahead, so each line waits for the one before."""
-        while (line := await read_line()) is not None and not _is_quit(line):
+        while (line := await read_line()) is not None and not is_quit(line):
             await self._take_line(line)
             await self.until(lambda: True)
         if line is None:
@@ -168,7 +168,7 @@ class Stay(ABC, Generic[S]):
         """
         in_hand: set[asyncio.Task[None]] = set()
         async with asyncio.TaskGroup() as lines:
-            while (line := await read_line()) is not None and not _is_quit(line):
+            while (line := await read_line()) is not None and not is_quit(line):
                 in_hand.add(task := lines.create_task(self._take_line(line)))
                 task.add_done_callback(in_hand.discard)
             if in_hand:
@@ -190,18 +190,14 @@ class Stay(ABC, Generic[S]):
         if not word or word.startswith("#"):
             return
         if word in ("help", "?"):
-            say(f"{self.words}\n{CHAT_WORDS}")
+            explain(f"{self.words}\n{CHAT_WORDS}")
         elif word == "rules":
-            say("\n".join(self.rules))
+            explain("\n".join(self.rules))
         elif word in ("board", "look"):
             self.show(self.room.state)
         elif await self.obey_anybody(word, rest):
             pass
         elif self.room.seat is None:
-            say(f"You are watching. Words: board, rules, quit. {CHAT_WORDS}")
+            explain(f"You are watching. Words: board, rules, quit. {CHAT_WORDS}")
         elif not await self.obey(word, rest):
             say(f"{quoted(word)} is not a word here. Type help to see them.")
-
-
-def _is_quit(line: str) -> bool:
-    return line.lower().split()[:1] in (["quit"], ["q"], ["exit"])

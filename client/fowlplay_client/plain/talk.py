@@ -25,6 +25,8 @@ class Talk:
             self.tell(line)
 
     async def obey(self, word: str, rest: str) -> bool:
+        if word in ("mute", "unmute") and not rest:
+            raise ValueError(f"Say whom: {word} NAME.")
         if word == "say":
             await self._room.say(rest)
         elif word == "mute":

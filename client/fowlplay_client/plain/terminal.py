@@ -1,7 +1,9 @@
 """Lines in and lines out, without ever blocking the event loop that keeps the link alive."""
 
 import asyncio
+import shutil
 import sys
+import textwrap
 from collections.abc import Awaitable, Callable, Sequence
 from functools import cache
 from typing import TextIO, TypeVar
@@ -24,6 +26,14 @@ def say(text: str = "") -> None:
     print(text, flush=True)
 
 
+def explain(text: str) -> None:
+    """For prose, which a terminal would break in mid-word. A pipe gets whole lines."""
+    if sys.stdout.isatty():
+        width = shutil.get_terminal_size().columns
+        text = "\n".join(textwrap.fill(line, width) for line in text.split("\n"))
+    say(text)
+
+
 def remark(text: str, end: str = "\n") -> None:
     """For what is not the command's result, so that stdout can be piped on."""
     print(text, end=end, file=sys.stderr, flush=True)
@@ -32,6 +42,10 @@ def remark(text: str, end: str = "\n") -> None:
 def is_typed() -> bool:
     """Whether a person is at the keyboard, as opposed to a script in a pipe."""
     return sys.stdin is not None and sys.stdin.isatty()
+
+
+def is_quit(line: str) -> bool:
+    return line.lower().split()[:1] in (["quit"], ["q"], ["exit"])
 
 
 def blames_input(refusal: Refusal) -> bool:
@@ -100,7 +114,7 @@ async def choose(question: str, words: Sequence[str], default: str = "") -> str:
 
     async def read(answer: str) -> str:
         for number, word in enumerate(words, 1):
-            if answer.lower() in (word, str(number)):
+            if answer.lower() in (word, str(number)) or (word == "quit" and is_quit(answer)):
                 return word
         raise ValueError(f"{quoted(answer)} is not one of: {', '.join(words)}.")
 

@@ -7,7 +7,7 @@ from fowlplay_client import Invite
 from fowlplay_client.link_watch import watching_link
 from fowlplay_client.narration import link_news
 from fowlplay_client.plain.tables import rooms_table
-from fowlplay_client.plain.terminal import is_typed, read_line, remark, say
+from fowlplay_client.plain.terminal import is_quit, is_typed, read_line, remark, say
 from fowlplay_client.usher import Usher
 from fowlplay_client.visit import Visit
 from fowlplay_protocol.replies import RoomSummary
@@ -20,9 +20,11 @@ async def wait_for_a_match(usher: Usher, breed: str | None, rules: str) -> Visit
         return await usher.quick_match(breed, rules, _tell_link)
 
     async def change_of_mind() -> str:
-        while (line := await read_line()) is not None and line.lower() not in ("computer", "quit"):
+        while (line := await read_line()) is not None and not is_quit(line):
+            if line.lower() == "computer":
+                return "computer"
             say("Still looking. Type computer or quit.")
-        return (line or "quit").lower()
+        return "quit"
 
     matching = asyncio.create_task(usher.quick_match(breed, rules, _tell_link))
     typing = asyncio.create_task(change_of_mind())
@@ -57,7 +59,7 @@ async def pick_from_lobby(usher: Usher) -> Visit | None:
     finally:
         following.cancel()
         line.cancel()
-    if not (words := (line.result() or "").lower().split()):
+    if not (words := (line.result() or "").lower().split()) or is_quit(words[0]):
         return None
     invite = Invite.parse(words[-1])
     return await (usher.watch(invite) if words[0] == "watch" else usher.join(invite))

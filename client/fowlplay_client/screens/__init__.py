@@ -19,8 +19,12 @@ async def show(usher: Usher, visit: Visit | None = None) -> Visit | None:
 
 
 async def show_match(usher: Usher, breed: str | None, rules: str) -> Visit | None:
-    """Like `show`, but opens in the queue for a quick match."""
-    return await _play(FowlplayApp(usher, first=Waiting(breed, rules)))
+    """Like `show`, but opens in the queue for a quick match, and raises what ends the wait."""
+    waiting = Waiting(breed, rules, is_command=True)
+    last = await _play(FowlplayApp(usher, first=waiting))
+    if waiting.trouble:
+        raise waiting.trouble
+    return last
 
 
 async def _play(app: FowlplayApp) -> Visit | None:

@@ -18,12 +18,12 @@ _DUEL_KEYS = {
     "e": "use your breed's special",
     "r, o, x": "resign; offer or accept a draw; abort at the start",
     "i, v": "a hint, against the computer; the coach's review, at the end",
-    "enter": "at the end: offer or take a rematch, or follow it if you watch",
+    "enter": "at the end: offer or take a rematch; a watcher follows it",
     "g": "skip the guide, in the guided duel",
     "1► 2◄": "a chicken: its number, and the way it faces",
     "+ and !": "where your shot would land, and your rival's",
     "∙∙∙ and >*<": "the last move's footprints; where the last shot fell",
-    "zz, idle!": "egg rules: the free idle turn is used, and the next costs 1 HP",
+    "zz, idle!": "egg rules: the free idle turn is used; the next costs 1 HP",
 }
 _ISLAND_KEYS = {
     "a, f": "add an animal; add several, with moves from a file",

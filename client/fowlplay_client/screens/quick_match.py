@@ -13,8 +13,10 @@ from fowlplay_client.profile import read_profile
 from fowlplay_client.screens.breeds import BreedForm
 from fowlplay_client.screens.dialog import Dialog, Form
 from fowlplay_client.screens.forms import RULES
+from fowlplay_client.screens.looks import preferences
 from fowlplay_client.screens.palette import MUTED, YOLK, chip
 from fowlplay_client.screens.widgets import Choice, Key, Words
+from fowlplay_client.usher import TROUBLE
 from fowlplay_protocol.text import printable
 
 _ELSEWHERE = "The closest rating is matched first, and the search widens as you wait."
@@ -40,12 +42,15 @@ class Waiting(Dialog):
 
     BINDINGS: ClassVar[list[BindingType]] = [Binding("c", "computer")]
 
-    def __init__(self, breed: str | None, rules: str) -> None:
+    def __init__(self, breed: str | None, rules: str, is_command: bool = False) -> None:
+        """As a command it quits on `trouble`, so that the shell gets a sentence and a status."""
         computer = Key("c", "play the computer instead", "computer")
         super().__init__("Quick match", computer, Key("esc", "leave the queue", "back"))
         self._breed, self._rules = breed, rules
+        self._shown_breed = breed or preferences().breed or "plain"
         self._since = time.monotonic()
-        self._queued = True
+        self._queued, self._is_command = True, is_command
+        self.trouble: Exception | None = None
         self._search = Words()
 
     def contents(self) -> ComposeResult:
@@ -62,6 +67,11 @@ class Waiting(Dialog):
         try:
             bell = read_profile().bell
             visit = await self.fowlplay.usher.quick_match(self._breed, self._rules, self._show_link)
+        except TROUBLE as trouble:
+            if self._is_command:
+                self.trouble = trouble
+                self.app.exit()
+            raise
         finally:
             self._queued = False
         if bell and time.monotonic() - self._since > LONG_WAIT_SECONDS:
@@ -73,7 +83,7 @@ class Waiting(Dialog):
 
     def _draw(self) -> None:
         waited = minutes(int(time.monotonic() - self._since) * 1000)
-        picks = printable(f"{self._rules} rules, {self._breed or 'your usual'} chicken")
+        picks = printable(f"{self._rules} rules, {self._shown_breed} chicken")
         looking = Text.assemble(chip(waited, YOLK), " Looking for a rival… ", (picks, MUTED))
         self._search.show(looking if self._queued else "You are no longer in the queue.")
 

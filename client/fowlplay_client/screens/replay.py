@@ -125,7 +125,7 @@ class ReplayScreen(BoardPage):
         yield Key("space", "pause" if self._playing else "play", "play")
         yield Key("g", "jump", "jump")
         if self._marks:
-            yield Key("p", "/", "mark(-1)")
+            yield Key("p/", "", "mark(-1)")
             yield Key("n", "marks", "mark(1)")
         yield Key("e", "export", "export")
         yield Key("esc", "back", "back")

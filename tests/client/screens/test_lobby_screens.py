@@ -1,14 +1,20 @@
 """Finding a game with others: the lobby and the quick match."""
 
 import asyncio
+from functools import partialmethod
 
-from fowlplay_client import Abort, connect
+import pytest
+from textual.app import App
+
+from fowlplay_client import Abort, Refusal, connect
 from fowlplay_client.profile import edit_profile, read_profile
+from fowlplay_client.screens import show_match
+from fowlplay_client.screens.app import FowlplayApp
 from fowlplay_client.screens.lobby import Lobby
 from fowlplay_client.screens.quick_match import Waiting
 from fowlplay_client.usher import Usher
 from tests.client.screens.driving import playing
-from tests.support.processes import ServerProcess
+from tests.support.processes import PATIENCE, ServerProcess
 
 
 async def test_the_lobby_is_live_and_the_cursor_stays_on_its_room(server):
@@ -72,3 +78,10 @@ async def test_the_queue_and_the_lobby_say_when_the_link_is_down(start, tmp_path
 
             await browser.sees("Link lost")
         await player.sees("Link lost")
+
+
+async def test_the_match_command_ends_with_the_refusal_of_its_flags(server, monkeypatch):
+    monkeypatch.setattr(FowlplayApp, "run_async", partialmethod(App.run_async, headless=True))
+
+    with pytest.raises(Refusal, match="no breed 'duck'"):
+        await asyncio.wait_for(show_match(Usher(server.url, "Wren"), "duck", "eggs"), PATIENCE)
