@@ -60,10 +60,10 @@ def test_it_uses_a_server_of_its_own_whatever_the_environment_says(home, tmp_pat
 
 @on_unix
 def test_ctrl_c_gives_the_summary_so_far_and_its_turns_were_really_stored(serve, start):
-    server = serve("--no-limits")
+    server = serve("--no-limits", "--rooms", 3)  # enough only if finished duels are left
     flags = ["--duels", 1, "--seconds", 60, "--pace", 0, "--json"]
     test = start("--server", server.url, "loadtest", *flags)
-    eventually(lambda: server.stderr.count(" opened") > 1)
+    eventually(lambda: server.stderr.count(" opened") > 4)
 
     test.popen.send_signal(signal.SIGINT)
 

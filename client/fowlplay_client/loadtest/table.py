@@ -59,8 +59,7 @@ class Table:
                             return
                 await self._take_turn()
                 if self._position.phase == "over":
-                    self._key = None
-                    self._tally.finished += 1
+                    await self._leave_duel()
                     await self._begin_duel()
                 due = max(due + pace, loop.time())
         except Trouble as trouble:
@@ -91,17 +90,28 @@ class Table:
             raise
         snapshot = await self._seats[1].ask("join", room=self._room)
         self._seq, self._position = snapshot.seq, snapshot.state
-        await asyncio.gather(*map(self._follow, self._spectators))
+        await self._have_spectators("watch")
+
+    async def _leave_duel(self) -> None:
+        """A finished room that is still followed stays in memory, and counts against `rooms`."""
+        self._key = None
+        self._tally.finished += 1
+        for player in self._seats:
+            await player.ask("leave", room=self._room)
+        await self._have_spectators("leave")
 
     async def _create(self) -> None:
         created = await self._seats[0].ask("create", game="duel", options=_OPTIONS, key=self._key)
         self._room = created.room
 
-    async def _follow(self, spectator: Player) -> None:
-        try:
-            await spectator.ask("watch", room=self._room)
-        except Trouble as trouble:
-            await self._lose([(spectator, trouble)])
+    async def _have_spectators(self, request: str) -> None:
+        async def ask(spectator: Player) -> None:
+            try:
+                await spectator.ask(request, room=self._room)
+            except Trouble as trouble:
+                await self._lose([(spectator, trouble)])
+
+        await asyncio.gather(*map(ask, self._spectators))
 
     async def _take_turn(self) -> None:
         position, room, tally = self._position, self._room, self._tally
