@@ -3,7 +3,7 @@
 import asyncio
 import sqlite3
 import urllib.request
-from contextlib import AsyncExitStack, closing
+from contextlib import AsyncExitStack, closing, suppress
 from urllib.error import HTTPError
 
 import msgpack
@@ -160,13 +160,22 @@ async def test_a_classroom_of_sixty_behind_one_address_meets_no_limit(serve):
 
 async def test_the_mute_the_oversized_and_the_flooding_are_told_which_limit_they_passed(serve):
     server = serve("--hello-seconds", 1, "--message-burst", 2, "--messages-per-second", 1)
-    async with socket(server) as mute, socket(server) as large, socket(server) as flood:
+    async with (
+        socket(server) as mute,
+        socket(server) as large,
+        socket(server) as flood,
+        socket(server) as pinger,
+    ):
+        for _ in range(30):
+            with suppress(ConnectionClosed):
+                await pinger.ping()
         await large.send(bytes(20_000))
         for id in range(30):
             await flood.send(msgpack.packb({"type": "hello", "id": id, "protocol": 1, "name": "F"}))
 
         assert "16384 bytes" in (await closing_of(large)).reason
         assert "messages_per_second" in (await closing_of(flood)).reason
+        assert "messages_per_second" in (await closing_of(pinger)).reason
         assert "hello_seconds" in (await closing_of(mute)).reason
 
 

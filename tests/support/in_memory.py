@@ -240,7 +240,13 @@ class Connection:
         self._latest = {}  # by room, the last snapshot or update
         self._unread = defaultdict(list)
         self._outbox = asyncio.Queue()
-        line = SimpleNamespace(send=self._receive, hang_up=self._hang_up, is_there=self._is_there)
+        line = SimpleNamespace(
+            send=self._receive,
+            hold=self._receive,
+            release=bool,
+            hang_up=self._hang_up,
+            is_there=self._is_there,
+        )
         self._session = Session(server.service, address, line)
         self._task = server.loop.create_task(self._converse())
         server.connections.append(self)

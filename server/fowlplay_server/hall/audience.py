@@ -13,6 +13,11 @@ class Line(Protocol):
     def send(self, message: bytes) -> None:
         """Never waits and never raises: a room does not care about one bad socket."""
 
+    def hold(self, message: bytes) -> None:
+        """Like `send`, but it may wait for the next message, or for `release`."""
+
+    def release(self) -> None: ...
+
     async def is_there(self) -> bool:
         """Whether the other end can be heard from right now."""
 

@@ -75,10 +75,7 @@ class Connection(WebSocket):
 
     def on_message(self, message: bytes | str) -> None:
         session = self._session
-        if session is None or self._turned_out:
-            return
-        if not self._patience.spend(session.hall.clock.now()):
-            self._turn_out("messages_per_second", "Far too many messages")
+        if session is None or not self._is_borne(session):
             return
         self._in_a_row += 1
         if self._in_a_row == FAIR_SHARE:  # the rest queue up behind this, and so take turns
@@ -87,6 +84,15 @@ class Connection(WebSocket):
         if len(self._errands) > _MOST_UNANSWERED and self.transport.is_reading():
             self.transport.pause_reading()
             self._errands.add(self._read_on())
+
+    def on_other_frame(self) -> None:
+        if self._session:
+            self._is_borne(self._session)
+
+    def _is_borne(self, session: Session) -> bool:
+        if not self._turned_out and not self._patience.spend(session.hall.clock.now()):
+            self._turn_out("messages_per_second", "Far too many messages")
+        return not self._turned_out
 
     async def _read_on(self) -> None:
         if not self.transport.is_closing():

@@ -54,8 +54,9 @@ class Session:
         self.request_id, self._answered = None, False
         self._too_fast = not self._rate.spend(self.hall.clock.now())
 
-    def ok(self, reply: Struct | None = None) -> None:
-        self.line.send(codec.encode_ok(self.request_id, reply))
+    def ok(self, reply: Struct | None = None, more_to_come: bool = False) -> None:
+        send = self.line.hold if more_to_come else self.line.send
+        send(codec.encode_ok(self.request_id, reply))
         self._answered = True
         self.service.replies["ok"] += 1
 

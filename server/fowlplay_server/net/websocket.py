@@ -32,6 +32,7 @@ class WebSocket(asyncio.Protocol):
     __slots__ = (
         "_asked",
         "_ending",
+        "_held",
         "_most_bytes",
         "_opened",
         "_parts",
@@ -47,6 +48,7 @@ class WebSocket(asyncio.Protocol):
         self._most_bytes = most_bytes
         self._asked = self._opened = self._ending = False
         self._parts: tuple[Opcode, bytearray] | None = None  # of a fragmented message
+        self._held = b""
         self._quiet = 0
         self._pong: asyncio.Future[bool] | None = None
 
@@ -56,6 +58,9 @@ class WebSocket(asyncio.Protocol):
 
     def on_message(self, message: bytes | str) -> None:
         raise NotImplementedError
+
+    def on_other_frame(self) -> None:
+        """A ping, say, or a part of a message. It needs no answer, but it is not free."""
 
     def respond(self, response: Response) -> bool:
         """True if that has opened the WebSocket."""
@@ -73,7 +78,17 @@ class WebSocket(asyncio.Protocol):
     def send(self, message: bytes) -> None:
         """Never waits. The caller keeps an eye on `transport.get_write_buffer_size()`."""
         if self.protocol.state is _OPEN and not self.transport.is_closing():
-            self.transport.write(_framed(message))
+            self.transport.write(self._held + _framed(message))
+        self._held = b""
+
+    def hold(self, message: bytes) -> None:
+        """Sends it with the next message or at `release`, to save a system call and a packet."""
+        self._held += _framed(message)
+
+    def release(self) -> None:
+        if self._held and self.protocol.state is _OPEN and not self.transport.is_closing():
+            self.transport.write(self._held)
+        self._held = b""
 
     def close(self, code: CloseCode, reason: str = "") -> None:
         if self.protocol.state is _OPEN:
@@ -121,7 +136,9 @@ class WebSocket(asyncio.Protocol):
             assert isinstance(event, Frame)
             if event.fin and event.opcode is _BINARY:
                 self.on_message(bytes(event.data))
-            elif event.opcode <= _BINARY and not self._assemble(event):
+                continue
+            self.on_other_frame()
+            if event.opcode <= _BINARY and not self._assemble(event):
                 break
         if protocol.writes:  # pongs, and the closing handshake
             self._flush()

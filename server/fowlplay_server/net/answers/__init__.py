@@ -57,3 +57,4 @@ async def answer(session: Session, data: bytes | str) -> None:
     except Exception:
         log.exception("a request from player %s failed", session.player.id)
         session.refuse(Refusal(Code.INTERNAL, "The server made a mistake. Nothing has changed."))
+    session.line.release()

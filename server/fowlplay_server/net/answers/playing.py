@@ -86,7 +86,9 @@ async def peek(session: Session, request: requests.Peek) -> None:
 async def act(session: Session, request: requests.Act) -> None:
     async with session.enter(request.room) as live:
         session.require_pace(lambda: _rehearse(session, live, request))
-        await live.act(session.player, request, lambda seq: session.ok(Accepted(seq)))
+        await live.act(
+            session.player, request, lambda seq: session.ok(Accepted(seq), more_to_come=True)
+        )
 
 
 async def check(session: Session, request: requests.Check) -> None:
