@@ -26,7 +26,7 @@ async def test_keys_act_while_a_film_stands_still_and_a_long_wait_rings(server):
     async with duel(server.url) as (player, rival):
         now, rings, screen = [0.0], [], player.app.screen
         screen.board.clock = screen.bell.clock = lambda: now[0]
-        player.app.bell = lambda: rings.append(rival.state.ply)
+        player.app.bell = lambda: rings.append(screen.room.state.ply)
 
         async def exchange(seconds, ply):
             await player.press("right")
