@@ -42,6 +42,13 @@ class Dialog(Page, ModalScreen[None]):
                 yield self.outcome
                 yield self.key_bar.offer(*self._keys)
 
+    def on_screen_suspend(self) -> None:
+        """Showing below a smaller dialog, its keys would pass for that one's."""
+        self.key_bar.visible = False
+
+    def on_screen_resume(self) -> None:
+        self.key_bar.visible = True
+
     def load(self, fetch: Callable[[], Awaitable[object]]) -> None:
         """Runs `fetch` for as long as the dialog is up. It has to replace the outcome shown."""
 

@@ -34,6 +34,7 @@ async def test_the_lobby_is_live_and_the_cursor_stays_on_its_room(server):
         await player.press("enter")
         host = hosts[lower][0].name
         await player.sees(f"Join the duel against {host}", "No tricks")
+        await player.until(lambda: player.screen.count("enter join") == 1)
         await player.press("enter")
         await player.sees(f"{host} to move")
 
