@@ -1,42 +1,14 @@
-"""The Fowlplay client. The names below are its public library, described in docs/library.md."""
+"""The Fowlplay client. Its public library is library/public.py, described in docs/library.md."""
 
-from fowlplay_client.library.client import Client, connect
-from fowlplay_client.library.dial import Unreachable
-from fowlplay_client.library.invite import Invite
-from fowlplay_client.library.room import LinkChange, Room
-from fowlplay_protocol.common import Abort
-from fowlplay_protocol.duel import Draw, DuelState, Fire, Move, Resign, Special, Turn
-from fowlplay_protocol.errors import Refusal
-from fowlplay_protocol.island import AddAnimal, IslandState, Remove, Start
-from fowlplay_protocol.party import PartyState, PlaceCats, PlanRoute
-from fowlplay_protocol.replies import Presence, Update
-from fowlplay_protocol.social import ChatLine, Rematch
+from importlib import import_module
+from typing import TYPE_CHECKING
 
-__all__ = [
-    "Abort",
-    "AddAnimal",
-    "ChatLine",
-    "Client",
-    "Draw",
-    "DuelState",
-    "Fire",
-    "Invite",
-    "IslandState",
-    "LinkChange",
-    "Move",
-    "PartyState",
-    "PlaceCats",
-    "PlanRoute",
-    "Presence",
-    "Refusal",
-    "Rematch",
-    "Remove",
-    "Resign",
-    "Room",
-    "Special",
-    "Start",
-    "Turn",
-    "Unreachable",
-    "Update",
-    "connect",
-]
+if TYPE_CHECKING:
+    from fowlplay_client.library.public import *  # noqa: F403
+else:
+
+    def __getattr__(name):
+        """On first use, because asyncio and websockets would double the time of --help."""
+        if name != "__all__" and not name[:1].isupper() and name != "connect":
+            raise AttributeError(name)  # a submodule, perhaps
+        return getattr(import_module("fowlplay_client.library.public"), name)

@@ -11,10 +11,8 @@ import msgspec
 from filelock import FileLock, Timeout
 
 from fowlplay_client.library.dial import Unreachable
+from fowlplay_client.server_command import SERVER_COMMAND
 from fowlplay_protocol.folders import ADDRESS_FILE, LOCK_FILE, PORT_FILE, LocalAddress, home
-
-# The client never imports the server. -P: a file in the player's folder must not shadow a module.
-SERVER_COMMAND = [sys.executable, "-P", "-m", "fowlplay_server"]
 
 _START_SECONDS = 30
 

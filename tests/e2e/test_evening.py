@@ -2,6 +2,7 @@
 
 import json
 
+from fowlplay_client.cli.root import COMMANDS, fowlplay
 from fowlplay_client.profile import read_profile
 from tests.support.processes import ServerProcess, run
 
@@ -61,3 +62,13 @@ def test_the_shell_completes_commands_and_choices():
     assert offered("fowlplay lea") == ["leaderboard"]
     assert offered("fowlplay play --level h") == ["hard"]
     assert "_FOWLPLAY_COMPLETE" in run("completion", "zsh").stdout
+
+
+def test_help_lists_commands_that_exist_and_loads_no_network_library():
+    done = run("--help", env={"PYTHONPROFILEIMPORTTIME": "1"})
+
+    assert "click" in done.stderr
+    assert not any(slow in done.stderr for slow in ("asyncio", "websockets", "textual"))
+    for name in COMMANDS:
+        assert f"\n  {name} " in done.stdout
+        assert fowlplay.get_command(None, name).name == name

@@ -1,5 +1,5 @@
 """The `fowlplay` command."""
 
-from fowlplay_client.cli.commands import main
+from fowlplay_client.cli.root import main
 
 __all__ = ["main"]

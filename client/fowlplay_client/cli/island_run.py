@@ -3,8 +3,9 @@
 from functools import partial
 
 from fowlplay_client import IslandState, Refusal, Room, Start
-from fowlplay_client.cli.options import Setting, given
+from fowlplay_client.cli.options import given
 from fowlplay_client.cli.rooms import can_draw
+from fowlplay_client.cli.setting import Setting
 from fowlplay_client.narration import animal_result, called_off
 from fowlplay_client.plain.island import describe_walk
 from fowlplay_client.plain.questions import ask_animals, ask_cats, ask_size

@@ -5,8 +5,9 @@ from typing import Any
 import click
 
 from fowlplay_client.cli import options
-from fowlplay_client.cli.options import Setting, client_command, given
+from fowlplay_client.cli.options import given
 from fowlplay_client.cli.rooms import enter
+from fowlplay_client.cli.setting import Setting, client_command
 
 
 @click.command()

@@ -8,7 +8,7 @@ from contextlib import suppress
 from typing import NamedTuple, Self
 
 from fowlplay_client import IslandState
-from fowlplay_client.cli.options import Setting
+from fowlplay_client.cli.setting import Setting
 from fowlplay_client.plain.menu import menu
 from fowlplay_client.plain.replay import go_through
 from fowlplay_client.plain.stays import say_how_to_resume, stay

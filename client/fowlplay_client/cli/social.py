@@ -10,8 +10,8 @@ import msgspec
 
 from fowlplay_client import Invite
 from fowlplay_client.cli import options
-from fowlplay_client.cli.options import Setting, client_command
 from fowlplay_client.cli.rooms import enter, find_match, look_back
+from fowlplay_client.cli.setting import Setting, client_command
 from fowlplay_client.plain.tables import breeds_list, games_table, ratings_table, rooms_table
 from fowlplay_client.plain.terminal import ask, remark, say
 from fowlplay_client.plain.waiting import follow_lobby
@@ -146,6 +146,3 @@ def import_identity(setting: Setting) -> None:
 
 def _as_json(value: object) -> str:
     return json.dumps(msgspec.to_builtins(value))
-
-
-COMMANDS = [match, rematch, rooms, leaderboard, record, breeds, replay, review, identity]

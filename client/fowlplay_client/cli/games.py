@@ -1,43 +1,24 @@
-"""Every command, and how each kind of failure reaches the player."""
+"""The commands that get a player or a bot into a game."""
 
 import asyncio
-import io
-import os
-import subprocess
-import sys
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import Any
 
 import click
-from click.shell_completion import get_completion_class
 
-from fowlplay_client import Invite, Refusal
-from fowlplay_client.cli import options, social
+from fowlplay_client import Invite
+from fowlplay_client.cli import options
 from fowlplay_client.cli.bots import run_bot
 from fowlplay_client.cli.island_run import run_island
-from fowlplay_client.cli.loadtest import loadtest
-from fowlplay_client.cli.options import Setting, client_command, given
+from fowlplay_client.cli.options import given
 from fowlplay_client.cli.party import party
-from fowlplay_client.cli.rooms import Bringing, enter, open_menu
-from fowlplay_client.own_server import SERVER_COMMAND
-from fowlplay_client.plain.terminal import blames_input, remark, say
+from fowlplay_client.cli.rooms import Bringing, enter
+from fowlplay_client.cli.setting import Setting, client_command
 from fowlplay_client.typed import Starter
-from fowlplay_client.usher import TROUBLE
-from fowlplay_protocol.bots import BotError
 from fowlplay_protocol.common import Square
-from fowlplay_protocol.text import printable
 
 
-@click.group(invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
-@click.version_option(package_name="fowlplay")
-@client_command
-def fowlplay(setting: Setting) -> None:
-    """Chicken duels and shared islands. With no command, the menu opens."""
-    if click.get_current_context().invoked_subcommand is None:
-        open_menu(setting)
-
-
-@fowlplay.command()
+@click.command()
 @options.computer_flags
 @options.duel_flags
 @client_command
@@ -46,7 +27,7 @@ def play(setting: Setting, breed: str | None, clock: dict[str, Any] | None, **fl
     enter(setting, setting.usher.play(breed, **given(**flags), **clock or {}))
 
 
-@fowlplay.command()
+@click.command()
 @options.duel_flags
 @options.hosting_flags
 @client_command
@@ -55,7 +36,7 @@ def host(setting: Setting, breed: str | None, clock: dict[str, Any] | None, **fl
     enter(setting, setting.usher.host_duel(breed, **given(**flags), **clock or {}))
 
 
-@fowlplay.command()
+@click.command()
 @options.invite_argument(required=True)
 @options.breed_flag
 @options.animal_flags
@@ -71,7 +52,7 @@ def join(
     enter(setting, setting.usher.join(invite, breed), bringing)
 
 
-@fowlplay.command()
+@click.command()
 @options.invite_argument(required=False)
 @client_command
 def watch(setting: Setting, invite: Invite | None) -> None:
@@ -79,7 +60,7 @@ def watch(setting: Setting, invite: Invite | None) -> None:
     enter(setting, setting.usher.watch(invite))
 
 
-@fowlplay.command()
+@click.command()
 @click.argument("file", type=click.Path(path_type=Path))
 @click.argument("rival", required=False)
 @options.computer_flags
@@ -95,7 +76,7 @@ def bot(setting: Setting, clock: dict[str, Any] | None, **flags: Any) -> None:
     asyncio.run(run_bot(setting.usher, **given(**flags), **clock or {}))
 
 
-@fowlplay.group()
+@click.group()
 def island() -> None:
     """Walk farm animals past two cats to a bridge."""
 
@@ -130,58 +111,3 @@ def run(setting: Setting, **flags: Any) -> None:
 
 
 island.add_command(party)
-fowlplay.add_command(loadtest)
-for _command in social.COMMANDS:
-    fowlplay.add_command(_command)
-
-
-@fowlplay.command()
-@click.argument("shell", type=click.Choice(["bash", "zsh", "fish"]))
-def completion(shell: str) -> None:
-    """Print a shell's completion script.
-
-    In ~/.bashrc: eval "$(fowlplay completion bash)"
-    """
-    completer = get_completion_class(shell)
-    assert completer
-    say(completer(fowlplay, {}, "fowlplay", "_FOWLPLAY_COMPLETE").source())
-
-
-def _add_server_command(name: str, about: str) -> None:
-    @fowlplay.command(
-        name, help=about, add_help_option=False, context_settings={"ignore_unknown_options": True}
-    )
-    @click.argument("arguments", nargs=-1, type=click.UNPROCESSED)
-    def hand_over(arguments: tuple[str, ...]) -> None:
-        command = [*SERVER_COMMAND, name, *arguments]
-        if sys.platform == "win32":
-            sys.exit(subprocess.call(command))
-        os.execv(command[0], command)  # the same process, so that signals reach the server
-
-
-_add_server_command("serve", "Run a server.")
-_add_server_command("backup", "Copy a server's database, also while it runs.")
-_add_server_command("arena", "Play seeded matches between levels, breeds or bots.")
-_add_server_command("ban", "Shut a player or an address out of a server.")
-
-
-def main() -> None:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")  # a name that the terminal cannot spell
-    try:
-        fowlplay(prog_name="fowlplay")
-    except TROUBLE as trouble:
-        _fail(trouble, 2 if isinstance(trouble, Refusal) and blames_input(trouble) else 1)
-    except BotError as fault:
-        sys.exit(str(fault))
-    except ValueError as bad_input:
-        _fail(bad_input, 2)
-    except Exception as fault:
-        if os.environ.get("FOWLPLAY_DEBUG"):
-            raise
-        _fail(f"Fowlplay failed: {fault!r}. FOWLPLAY_DEBUG=1 shows where.", 1)
-
-
-def _fail(reason: object, status: int) -> NoReturn:
-    remark(printable(str(reason)))
-    sys.exit(status)

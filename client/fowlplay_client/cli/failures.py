@@ -1,0 +1,26 @@
+"""How each kind of failure reaches the player."""
+
+import os
+import sys
+from typing import NoReturn
+
+from fowlplay_client import Refusal
+from fowlplay_client.plain.terminal import blames_input, remark
+from fowlplay_client.usher import TROUBLE
+from fowlplay_protocol.bots import BotError
+from fowlplay_protocol.text import printable
+
+
+def exit_for(error: Exception) -> NoReturn:
+    if isinstance(error, BotError):
+        sys.exit(str(error))  # its author's own traceback
+    is_bad_input = isinstance(error, ValueError) or (
+        isinstance(error, Refusal) and blames_input(error)
+    )
+    if is_bad_input or isinstance(error, TROUBLE):
+        remark(printable(str(error)))
+    elif os.environ.get("FOWLPLAY_DEBUG"):
+        raise error
+    else:
+        remark(printable(f"Fowlplay failed: {error!r}. FOWLPLAY_DEBUG=1 shows where."))
+    sys.exit(2 if is_bad_input else 1)

@@ -1,0 +1,89 @@
+"""The flags of every client command. --help needs them, so this imports nothing slow."""
+
+from collections.abc import Callable
+from functools import wraps
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
+
+import click
+
+from fowlplay_client.library.invite import server_url
+
+if TYPE_CHECKING:
+    from fowlplay_client.usher import Usher
+
+T = TypeVar("T")
+Command = Callable[..., Any]
+
+
+class Setting(NamedTuple):
+    """Where and how the player is playing."""
+
+    usher: "Usher"
+    plain: bool
+
+
+class ReadBy(Generic[T]):
+    """A flag's type, from a function that raises ValueError with a sentence."""
+
+    def __init__(self, read: Callable[[str], T]) -> None:
+        self._read = read
+
+    def __call__(self, context: click.Context, flag: click.Parameter, value: Any) -> Any:
+        if isinstance(value, tuple):
+            return [self._read(text) for text in value]
+        return None if value is None else self._read(value)
+
+
+def together(*options: Callable[[Command], Command]) -> Callable[[Command], Command]:
+    def decorate(command: Command) -> Command:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return decorate
+
+
+client_flags = together(
+    click.option(
+        "--server",
+        metavar="URL",
+        envvar="FOWLPLAY_SERVER",
+        callback=ReadBy(server_url),
+        help="Use this server, not this machine's own. Also FOWLPLAY_SERVER.",
+    ),
+    click.option("--name", metavar="NAME", help="Your name. It is remembered."),
+    click.option("--plain", is_flag=True, help="Line by line, for pipes and screen readers."),
+    click.option(
+        "--ca-file",
+        envvar="FOWLPLAY_CA_FILE",
+        type=click.Path(exists=True, dir_okay=False, path_type=Path),
+        help="Trust this certificate authority for wss://. Also FOWLPLAY_CA_FILE.",
+    ),
+)
+
+
+def setting_from(flags: dict[str, Any]) -> Setting:
+    """Takes the `client_flags` out of `flags`. They work before the command's name too."""
+    from fowlplay_client.usher import Usher
+
+    context = click.get_current_context()
+
+    def flag(name: str) -> Any:
+        here, before = flags.pop(name), context.find_root().params.get(name)
+        typed = context.get_parameter_source(name) is click.core.ParameterSource.COMMANDLINE
+        return here if typed else before
+
+    return Setting(Usher(flag("server"), flag("name"), flag("ca_file")), flag("plain"))
+
+
+def client_command(command: Command) -> Command:
+    """Adds the `client_flags`, and passes them on as a `Setting`."""
+
+    @client_flags
+    @wraps(command)
+    def with_setting(**flags: Any) -> Any:
+        setting = setting_from(flags)
+        return command(setting, **flags)
+
+    return with_setting

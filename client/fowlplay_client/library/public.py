@@ -1,0 +1,42 @@
+"""The library's public names, which `fowlplay_client` hands out."""
+
+from fowlplay_client.library.client import Client, connect
+from fowlplay_client.library.dial import Unreachable
+from fowlplay_client.library.invite import Invite
+from fowlplay_client.library.room import LinkChange, Room
+from fowlplay_protocol.common import Abort
+from fowlplay_protocol.duel import Draw, DuelState, Fire, Move, Resign, Special, Turn
+from fowlplay_protocol.errors import Refusal
+from fowlplay_protocol.island import AddAnimal, IslandState, Remove, Start
+from fowlplay_protocol.party import PartyState, PlaceCats, PlanRoute
+from fowlplay_protocol.replies import Presence, Update
+from fowlplay_protocol.social import ChatLine, Rematch
+
+__all__ = [
+    "Abort",
+    "AddAnimal",
+    "ChatLine",
+    "Client",
+    "Draw",
+    "DuelState",
+    "Fire",
+    "Invite",
+    "IslandState",
+    "LinkChange",
+    "Move",
+    "PartyState",
+    "PlaceCats",
+    "PlanRoute",
+    "Presence",
+    "Refusal",
+    "Rematch",
+    "Remove",
+    "Resign",
+    "Room",
+    "Special",
+    "Start",
+    "Turn",
+    "Unreachable",
+    "Update",
+    "connect",
+]
