@@ -14,6 +14,9 @@ from fowlplay_server.duel.interface import IChicken
 CHILLED = "chilled"  # its stride is one square
 RELOADING = "reloading"  # it cannot fire
 
+# Every update shows both chickens' aim, so each pose's pattern is worked out only once.
+_PATTERNS: dict[tuple[type, Square, Direction, Shot], list[Square]] = {}
+
 
 class Chicken(IChicken):
     """A breed sets the numbers below and overrides the hooks further down.
@@ -126,10 +129,16 @@ class Chicken(IChicken):
         """The squares of the board that a shot would hit now."""
         if RELOADING in self.conditions:
             return []
-        squares = self.pattern(shot)
-        if self.splashes:
-            eggs = filter(self.board.has_egg, self.line(shot))
-            squares = squares + [way.step(egg) for egg in eggs for way in Direction]
+        pose = type(self), self.square, self.facing, shot
+        if (squares := _PATTERNS.get(pose)) is None:
+            squares = _PATTERNS[pose] = self._on_the_board(self.pattern(shot))
+        if self.splashes and (eggs := list(filter(self.board.has_egg, self.line(shot)))):
+            return self._on_the_board(
+                squares + [way.step(egg) for egg in eggs for way in Direction]
+            )
+        return squares.copy()
+
+    def _on_the_board(self, squares: list[Square]) -> list[Square]:
         return [s for s in dict.fromkeys(squares) if s != self.square and self.board.contains(s)]
 
     def shoot(self, enemy: "Chicken", shot: Shot) -> list[Event]:
@@ -165,7 +174,10 @@ class Chicken(IChicken):
     # Hooks for breeds
 
     def pattern(self, shot: Shot) -> list[Square]:
-        """The squares that its shot covers, nearest first, on the board or off it."""
+        """The squares that its shot covers, nearest first, on the board or off it.
+
+        They may depend on nothing but its square, its facing and `shot`.
+        """
         return self.line(shot)
 
     def damage_to(self, enemy: "Chicken") -> int:

@@ -16,14 +16,13 @@ class Direction(IntEnum):
     DOWN = 3
     LEFT = 4
 
+    def __init__(self, number: int) -> None:
+        self.word = _WORDS[number - 1]  # its name on the wire
+        self._down, self._right = _STEPS[number - 1]
+
     @classmethod
     def from_word(cls, word: Facing) -> "Direction":
-        return cls[word.upper()]
-
-    @property
-    def word(self) -> Facing:
-        """Its name on the wire."""
-        return _WORDS[self - 1]
+        return _CLOCKWISE[_WORDS.index(word)]
 
     @property
     def opposite(self) -> "Direction":
@@ -35,8 +34,7 @@ class Direction(IntEnum):
 
     def step(self, start: Square, distance: int = 1) -> Square:
         """The square that far from `start` this way, on the board or off it."""
-        down, right = _STEPS[self - 1]
-        return start[0] + down * distance, start[1] + right * distance
+        return start[0] + self._down * distance, start[1] + self._right * distance
 
 
 _CLOCKWISE = tuple(Direction)

@@ -12,7 +12,8 @@ from fowlplay_server.duel.direction import Direction
 from fowlplay_server.duel.rule_sets import RULE_SETS
 from fowlplay_server.duel.saved import SavedGame, Trail, restore_chicken, save_chicken
 
-_ACTIONS: tuple[TurnAction, ...] = (Move(), Fire(), *(Turn(d.word) for d in Direction), Special())
+_MOVE, _FIRE, _SPECIAL = Move(), Fire(), Special()
+_TURNS = {facing: [Turn(way.word) for way in Direction if way != facing] for facing in Direction}
 _SHOTS = get_args(Shot)
 TRAIL_TURNS = 24
 
@@ -57,7 +58,7 @@ class Game:
 
     @property
     def eggs(self) -> tuple[Square, ...]:
-        return tuple(sorted(self.board.eggs))
+        return tuple(sorted(self.board.eggs)) if self.board.eggs else ()
 
     @property
     def quiet_turns_left(self) -> int | None:
@@ -66,13 +67,19 @@ class Game:
         return None if limit is None else limit - self.quiet_turns
 
     def legal_actions(self) -> list[TurnAction]:
-        return [action for action in _ACTIONS if self._why_not(action) is None]
+        """Those that `_why_not` has nothing against."""
+        if self.result:
+            return []
+        chicken = self.chickens[self.turn]
+        fire = [] if RELOADING in chicken.conditions else [_FIRE]
+        special = [_SPECIAL] if chicken.specials_left and not chicken.why_no_special() else []
+        return [_MOVE, *fire, *_TURNS[chicken.facing], *special]
 
     def play(self, action: TurnAction) -> list[Event]:
         """Takes the turn and says what happened, or raises `Refusal` and changes nothing."""
         if reason := self._why_not(action):
             raise Refusal(Code.ILLEGAL_ACTION, reason)
-        chicken, enemy = self.chickens[self.turn], self.chickens[1 - self.turn]
+        chicken, enemy = self.chickens[::-1] if self.turn else self.chickens
         start, hits_before = chicken.square, enemy.hits_taken
         events = self._act(action, chicken, enemy)
         hit = enemy.hits_taken > hits_before
@@ -81,7 +88,7 @@ class Game:
         elif RULE_SETS[self.rules].idling:
             events.append(chicken.idle())
         chicken.end_turn()
-        self.trail = (*self.trail[1 - TRAIL_TURNS :], (*chicken.square, chicken.facing.value))
+        self.trail = (*self.trail[1 - TRAIL_TURNS :], (*chicken.square, int(chicken.facing)))
         self.ply += 1
         self.quiet_turns = 0 if hit else self.quiet_turns + 1
         self.result = self._judge()
