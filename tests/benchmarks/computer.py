@@ -28,7 +28,8 @@ def sparring():
         for n, (breed, camper, seat, shot) in enumerate(cases)
     )
     print(f"normal v a chicken in its corner: {killed} of {len(cases)} knocked out")
-    for level, duels in ("easy", 54), ("normal", 54), ("hard", 18):
+    for level in ("easy", "normal", "hard"):
+        duels = 18 if level == "hard" else 54
         for chaser in (*CHASERS, first_timer):
             match = Match(computer(level), chaser, duels, seed=SEED)
             print(

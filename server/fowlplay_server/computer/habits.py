@@ -53,6 +53,11 @@ class Sitter:
         return pose
 
 
+def enemy_sits(game: Game) -> bool:
+    """Whether it has kept to one square for its latest turns."""
+    return len({step[:2] for step in game.trail[-1:-8:-2]}) == 1
+
+
 def guess_chasers(game: Game, *, suspicious: bool = False) -> list[Chaser]:
     """The chasers that best explain the enemy's turns. None, if it has not been chasing lately.
 

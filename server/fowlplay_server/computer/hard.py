@@ -5,7 +5,7 @@ from math import inf
 from random import Random
 
 from fowlplay_server.computer.forced import forced_hits
-from fowlplay_server.computer.habits import Sitter, guess_chasers
+from fowlplay_server.computer.habits import Sitter, enemy_sits, guess_chasers
 from fowlplay_server.computer.hunting import ROUTE_STEP, routes
 from fowlplay_server.computer.outwitting import rounds_to_ambush
 from fowlplay_server.computer.packed import ACTIONS, PackedGame, Position
@@ -30,7 +30,9 @@ def play_hard(game: Game, dice: Random, positions: int, late: Callable[[], bool]
     # Plans come first, so that the search gets whatever time they leave.
     wishes = {action: WHIM * dice.random() for action in options}
     if not game.board.takes_eggs:
-        ambush = _ambush_detours(game, options, late) if positions else {}
+        # With a shot in hand there is nothing to plan: the search says whether to stand and trade.
+        lined_up = game.chickens[1 - game.turn].square in game.chickens[game.turn].aim(game.shot)
+        ambush = _ambush_detours(game, options, late) if positions and not lined_up else {}
         for action, detour in (ambush or _route_detours(game, options)).items():
             wishes[action] -= ROUTE_STEP * detour
     if positions:
@@ -56,11 +58,11 @@ def _route_detours(game: Game, options: dict[int, Position]) -> dict[int, float]
 def _ambush_detours(
     game: Game, options: dict[int, Position], late: Callable[[], bool]
 ) -> dict[int, float]:
-    """The same for an ambush, of a chaser if the enemy may be one, and else of where it sits."""
+    """The same for an ambush, if the enemy chases or sits, and can be caught."""
     hunter, forced = reach(type(game.chickens[game.turn]), game.shot), forced_hits(game)
     chasers = guess_chasers(game, suspicious=True)[:HABITS_AT_ONCE]
     plans = [rounds_to_ambush(hunter, chaser, options, forced, late) for chaser in chasers]
-    if not any(plans):
+    if not any(plans) and enemy_sits(game):
         sitter = Sitter(reach(type(game.chickens[1 - game.turn]), game.shot))
         plans = [rounds_to_ambush(hunter, sitter, options, forced, late)]
     plans = [plan for plan in plans if plan]

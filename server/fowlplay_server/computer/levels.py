@@ -18,7 +18,7 @@ from fowlplay_server.computer.packed import ACTIONS, FIRE, MOVE, TURNS, PackedGa
 from fowlplay_server.computer.search import Search
 from fowlplay_server.duel import Game, SavedGame
 
-THINKING_TIME = 0.45  # seconds, which leaves room to answer within half of one
+THINKING_TIME = 0.4  # seconds, which leaves room to answer within half of one
 MOST_POSITIONS = 200_000  # however fast the machine, for each one takes memory
 SPARE_ROUNDS = 6  # when the round limit leaves it no more than these, it goes straight in
 
