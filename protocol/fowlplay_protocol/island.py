@@ -65,5 +65,6 @@ class IslandState(Struct, frozen=True, kw_only=True, tag_field="game", tag="isla
     animals: list[AnimalState]
     steps: int = 4
     members: tuple[str | None, ...] = ()  # names by seat; seat 0 is the host's
+    gone: tuple[str, ...] = ()  # members who have left their animals behind
     round: int | None = None
     called_off: str | None = None  # why it ended without a walk

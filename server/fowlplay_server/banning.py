@@ -13,7 +13,7 @@ from fowlplay_server.storage.sql import Sql
 from fowlplay_server.storage.store import StorageError
 
 
-async def ban(database: Path, who: str | None, lift: bool) -> str:
+async def ban(database: Path, who: str | None, lift: bool, exactly: bool) -> str:
     """Says what it did. Raises ValueError if `who` is nobody."""
     if not database.exists():
         raise StorageError(f"There is no database at {database}.")
@@ -24,15 +24,29 @@ async def ban(database: Path, who: str | None, lift: bool) -> str:
             banned = await bans.all()
             listed = [f"{key} {name}" if name else key for key, name in banned.items()]
             return "\n".join(listed) or "Nobody is banned."
-        key = _address(who) or await bans.find_player(who)
-        if key is None:
-            raise ValueError(f"{quoted(who)} is no player's name or id, and not an address.")
+        key, whom = await _find(bans, who, exactly)
         if not lift:
             await bans.add(key, time.time())
-            return f"Banned {quoted(who)}."
+            return f"Banned {whom}."
         if not await bans.lift(key):
-            raise ValueError(f"{quoted(who)} is not banned.")
-        return f"Lifted the ban on {quoted(who)}."
+            raise ValueError(f"There is no ban on {whom}.")
+        return f"Lifted the ban on {whom}."
+
+
+async def _find(bans: Bans, who: str, exactly: bool) -> tuple[str, str]:
+    """A troll can take a victim's id or address as a name, so that is never guessed at."""
+    players = await bans.find_players(who)
+    found = {id: f"the player {quoted(name)}" for id, name in players.items()}
+    if address := _address(who):
+        found[address] = f"the address {address}"
+    if exactly:
+        found = {key: whom for key, whom in found.items() if key in (who, address)}
+    if not found:
+        raise ValueError(f"{quoted(who)} is no player's name or id, and not an address.")
+    if len(found) > 1:
+        choices = " or ".join(f"--id {key} for {whom}" for key, whom in found.items())
+        raise ValueError(f"{quoted(who)} could mean two. Give {choices}.")
+    return found.popitem()
 
 
 def _address(text: str) -> str | None:

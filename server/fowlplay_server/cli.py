@@ -135,11 +135,12 @@ def backup(file: Path, data: Path) -> None:
 @commands.command(context_settings=_FROM_THE_ENVIRONMENT)
 @click.argument("who", required=False)
 @click.option("--lift", is_flag=True, help="Let them in again.")
+@click.option("--id", "exactly", is_flag=True, help="WHO is an id or an address, not a name.")
 @_data_flag
-def ban(who: str | None, lift: bool, data: Path) -> None:
+def ban(who: str | None, lift: bool, exactly: bool, data: Path) -> None:
     """Shut out WHO: a player's name or id, or an address. With no WHO, list the bans."""
     try:
-        print(asyncio.run(banning.ban(data / DATABASE_FILE, who, lift)))
+        print(asyncio.run(banning.ban(data / DATABASE_FILE, who, lift, exactly)))
     except ValueError as error:
         print(error, file=sys.stderr)
         sys.exit(2)

@@ -1,11 +1,10 @@
 """Puts a server together on a data folder, and takes it apart in the right order."""
 
 import asyncio
-import gc
 import signal
 import sys
 from collections.abc import AsyncIterator, Coroutine, Iterator
-from contextlib import asynccontextmanager, closing, contextmanager, suppress
+from contextlib import ExitStack, asynccontextmanager, closing, contextmanager, suppress
 from pathlib import Path
 from random import SystemRandom
 
@@ -14,9 +13,11 @@ from filelock import FileLock, Timeout
 from fowlplay_protocol.folders import LOCK_FILE
 from fowlplay_server.clock import Clock
 from fowlplay_server.computer.pool import ThinkingPool
+from fowlplay_server.garbage import Census, collect_by_the_clock
 from fowlplay_server.hall.hall import Hall
 from fowlplay_server.limits import Limits
 from fowlplay_server.net.service import Service
+from fowlplay_server.storage.checkpoints import checkpointing
 from fowlplay_server.storage.database_file import Sync, open_database
 from fowlplay_server.storage.sqlite import SqliteStore
 from fowlplay_server.storage.store import StorageError
@@ -50,15 +51,19 @@ def own_folder(folder: Path) -> Iterator[None]:
 async def open_service(folder: Path, limits: Limits, sync: Sync) -> AsyncIterator[Service]:
     clock = Clock()
     clock.beat()
-    with (
-        closing(open_database(folder / DATABASE_FILE, sync)) as db,
-        closing(ThinkingPool()) as pool,
-    ):
-        hall = Hall(SqliteStore(db), pool, limits, clock, SystemRandom())
-        await hall.recover()
+    path = folder / DATABASE_FILE
+    with ExitStack() as closers:
+        store = SqliteStore(db := closers.enter_context(closing(open_database(path, sync))))
+        closers.enter_context(checkpointing(db, path, store.tally))
+        pool = closers.enter_context(closing(ThinkingPool()))
+        hall = Hall(store, pool, limits, clock, SystemRandom())
         service = Service(hall)
+        # Before any room is loaded, or it would be frozen with the modules.
+        collect_by_the_clock(
+            lambda: Census(len(hall.rooms) + len(service.sessions), hall.evicted + service.closed)
+        )
+        await hall.recover()
         hall.steward.every(_BAN_SECONDS, service.enforce_bans)  # `fowlplay ban` is another process
-        _calm_the_collector()
         try:
             yield service
         finally:
@@ -84,13 +89,6 @@ def run(main: Coroutine[None, None, None]) -> None:
         asyncio.run(main)
     else:
         uvloop.run(main)
-
-
-def _calm_the_collector() -> None:
-    """By default it would look at a turn's objects several times before their commit."""
-    gc.collect()
-    gc.freeze()  # modules and tables, which never go
-    gc.set_threshold(10_000, 10, 10)
 
 
 def _allow_many_sockets() -> None:

@@ -22,7 +22,8 @@ def removable(room: Room[Any]) -> list[str]:
         return []
     scores = state.scores if isinstance(state, PartyState) else ()
     staying = {HOST_SEAT, *(score.seat for score in scores if score.computer)}
-    return [name for seat, name in enumerate(state.members) if name and seat not in staying]
+    seated = [name for seat, name in enumerate(state.members) if name and seat not in staying]
+    return [*seated, *state.gone] if state.phase == "waiting" else seated
 
 
 def notice_removal(screen: RoomScreen[Any], update: Update[Any]) -> None:

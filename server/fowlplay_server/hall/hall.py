@@ -34,10 +34,12 @@ class Hall:
         self.limits = limits
         self.clock = clock
         self.rooms: dict[str, LiveRoom] = {}
+        self.evicted = 0
         self.opened_from: Counter[str] = Counter()
         self.steward = Steward(self.enter, thinker, limits, clock)
         self.rng = rng
         self.on_commit: list[OnCommit] = [self._announce_rematch]
+        self._finished: set[str] = set()  # in memory, but no reason to refuse anybody a room
         self._turnstiles = Turnstiles()
         self._public_island_seq = 0
 
@@ -77,11 +79,10 @@ class Hall:
         """Like `enter`, for a new room, whose first update is that `player` joins it."""
         code = await self._unused_code()
         async with self._alone(code):
-            self._require_space(address)
+            self.require_space(address)
             live = self.rooms[code] = LiveRoom(code, room, self.store, self.clock, self.on_commit)
             if address:
-                live.opened_from = address
-                self.opened_from[address] += 1
+                self.count_against(address, live)
             try:
                 await live.join(player, breed, key)
             except Exception:
@@ -153,6 +154,7 @@ class Hall:
     def _settle(self, live: LiveRoom) -> None:
         """After every visit: lets the room go if nothing needs it, or plans what it does next."""
         if live.has_ended:
+            self._finished.add(live.code)
             self._stop_counting(live)
         if live.audience or (live.status == "running" and live.code != PUBLIC_ISLAND):
             self.steward.plan(live)
@@ -161,10 +163,16 @@ class Hall:
 
     def _evict(self, live: LiveRoom) -> None:
         del self.rooms[live.code]
+        self.evicted += 1
+        self._finished.discard(live.code)
         self.steward.release(live)
         if live.code == PUBLIC_ISLAND:
             self._public_island_seq = live.room.seq
         self._stop_counting(live)
+
+    def count_against(self, address: str, live: LiveRoom) -> None:
+        live.opened_from = address
+        self.opened_from[address] += 1
 
     def _stop_counting(self, live: LiveRoom) -> None:
         if live.opened_from is not None:
@@ -173,12 +181,12 @@ class Hall:
                 del self.opened_from[live.opened_from]
             live.opened_from = None
 
-    def _require_space(self, address: str | None) -> None:
+    def require_space(self, address: str | None) -> None:
         limits = self.limits
         if address and self.opened_from[address] >= limits.rooms_per_address:
             reason = f"At most {limits.rooms_per_address} rooms can be open from one address."
             raise Refusal(Code.LIMIT_REACHED, reason, "rooms_per_address")
-        if len(self.rooms) >= limits.rooms:
+        if len(self.rooms) - len(self._finished) >= limits.rooms:
             reason = f"The server is at its limit of {limits.rooms} rooms."
             raise Refusal(Code.LIMIT_REACHED, reason, "rooms")
 

@@ -19,6 +19,10 @@ class Allowance:
         self._left, self._at = left - 1, now
         return True
 
+    def charge(self, extra: float) -> None:
+        """For something that turned out dearer than one. It can go into debt."""
+        self._left -= extra
+
 
 class PerMinute:
     """An allowance a minute for each caller: an address, or a player."""

@@ -30,9 +30,11 @@ class Service:
     def __init__(self, hall: Hall) -> None:
         self.hall = hall
         self.sessions: set[Session] = set()
+        self.closed = 0
         self.replies: Counter[str] = Counter()  # by error code, or "ok"
         self.wrong_codes = PerMinute(hall.limits.wrong_codes_per_minute)
         self.new_players = PerMinute(hall.limits.new_players_per_minute)
+        self.seats_taken = PerMinute(hall.limits.seats_per_minute)
         self.chat_lines = PerMinute(hall.limits.chat_lines_per_minute)
         self.lobby, self.matchmaker, self.chat = Lobby(hall), Matchmaker(hall), Chat(hall)
         self.coaching = Coaching(hall)

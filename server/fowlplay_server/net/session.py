@@ -15,6 +15,8 @@ from fowlplay_server.net.rates import Allowance
 from fowlplay_server.net.service import Service
 from fowlplay_server.rooms.room import Player
 
+_BYTES_A_MESSAGE = 4096  # of a large reply, which counts as several against the rate
+_ROOMS_BEFORE_TIDYING = 8
 _NOBODY = Player("", "")
 
 Rehearsal = Callable[[], object]
@@ -47,6 +49,7 @@ class Session:
         await self.service.matchmaker.dequeue(self)
         await self.hall.walk_out(self, self.rooms)
         self.service.sessions.discard(self)
+        self.service.closed += 1
 
     # Exactly one reply a request
 
@@ -55,8 +58,10 @@ class Session:
         self._too_fast = not self._rate.spend(self.hall.clock.now())
 
     def ok(self, reply: Struct | None = None, more_to_come: bool = False) -> None:
-        send = self.line.hold if more_to_come else self.line.send
-        send(codec.encode_ok(self.request_id, reply))
+        message = codec.encode_ok(self.request_id, reply)
+        (self.line.hold if more_to_come else self.line.send)(message)
+        if len(message) > _BYTES_A_MESSAGE:
+            self._rate.charge(len(message) // _BYTES_A_MESSAGE)
         self._answered = True
         self.service.replies["ok"] += 1
 
@@ -83,10 +88,23 @@ class Session:
             reason = f"A connection can follow at most {most} rooms. Leave one first."
             raise Refusal(Code.LIMIT_REACHED, reason, "rooms_per_connection")
 
+    def require_seat_allowance(self) -> None:
+        """Opening a room or taking a seat is stored for good, so its rate is limited apart."""
+        if not self.service.seats_taken.spend(self.address, self.hall.clock.now()):
+            reason = "Too many rooms opened or joined from your address. Wait a moment."
+            raise Refusal(Code.RATE_LIMITED, reason, "seats_per_minute")
+
+    def follow(self, live: LiveRoom) -> None:
+        """Answers with the room's snapshot, and subscribes."""
+        if live.room.resting and live.opened_from is None and not live.has_ended:
+            self.hall.require_space(self.address)  # it is in memory only because of us
+            self.hall.count_against(self.address, live)
+        self.ok(live.subscribe(self))
+
     async def make_space(self) -> None:
         """Finished rooms have no more to say, so they give way: no client has to leave them."""
         hall = self.hall
-        if len(self.rooms) >= hall.limits.rooms_per_connection:
+        if len(self.rooms) >= min(_ROOMS_BEFORE_TIDYING, hall.limits.rooms_per_connection):
             await hall.walk_out(self, (code for code in self.rooms if hall.rooms[code].has_ended))
 
     def enter(self, text: str) -> AbstractAsyncContextManager[LiveRoom]:
@@ -104,12 +122,17 @@ class Session:
         try:
             if code is None:
                 raise Refusal(Code.NO_SUCH_ROOM, f"{quoted(text)} is not a room code.")
+            if self._too_fast and code not in self.hall.rooms and await self._exists(code):
+                self.require_pace()  # sooner than read it in, only to refuse
             async with self.hall.enter(code) as live:
                 yield live
         except Refusal as refusal:
             if refusal.code == Code.NO_SUCH_ROOM:
                 guesses.spend(self.address, now)
             raise
+
+    async def _exists(self, code: str) -> bool:
+        return code == PUBLIC_ISLAND or await self.hall.store.was_used(code)
 
     async def _knows(self, code: str | None) -> bool:
         """Whether the room is no guess: one classmate guessing must not lock out the rest."""

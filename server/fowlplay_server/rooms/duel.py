@@ -33,9 +33,12 @@ class DuelRoom(Room):
 
     def save(self) -> bytes:
         duel = self._duel
-        duel.game = self._game.save() if self._started else None
         duel.seconds_left = self._time.stored()
-        return msgspec.msgpack.encode(duel)
+        duel.game = self._game.save() if self._started else None
+        if duel.game and not duel.level:  # only the computer reads the trail
+            duel.game = msgspec.structs.replace(duel.game, trail=())
+        saved, duel.game = msgspec.msgpack.encode(duel), None  # `_game` is the live one
+        return saved
 
     def load(self, saved: bytes, now: float) -> None:
         self._duel = duel = msgspec.msgpack.decode(saved, type=SavedDuel)

@@ -20,7 +20,7 @@ from fowlplay_protocol.island import (
     Start,
 )
 from fowlplay_protocol.requests import Create
-from fowlplay_protocol.text import TooLong, clean_name
+from fowlplay_protocol.text import TooLong, clean_name, name_key
 from fowlplay_server.island import Island, Walker, random_cats
 from fowlplay_server.rooms.island_host import (
     Removal,
@@ -56,7 +56,9 @@ class SavedIsland(Struct, kw_only=True, omit_defaults=True):
     step: int = 0
     called_off: str | None = None
     hidden_cats: bool = False
+    finished: bool = False
     removals: list[Removal] = []
+    gone: list[Player] = []  # members who have left their animals behind
 
 
 class IslandRoom(Room):
@@ -85,21 +87,25 @@ class IslandRoom(Room):
         )
 
     def save(self) -> bytes:
-        self._saved.step = self._island.step
         return msgspec.msgpack.encode(self._saved)
 
     def load(self, saved: bytes, now: float) -> None:
         self._saved = msgspec.msgpack.decode(saved, type=SavedIsland)
-        self._lay_out(self._saved.step)
+        self._laid_out: Island | None = None
         self._wait(now)
 
-    def _lay_out(self, step: int) -> None:
-        room = self._saved
-        self._island = Island(room.size, room.cats, room.steps, hidden_cats=room.hidden_cats)
-        for animal in (entrant.animal for entrant in room.entrants):
-            self._island.add(animal.name, animal.row, animal.col, animal.moves)
-        for _ in range(step):
-            self._island.tick()
+    @property
+    def _island(self) -> Island:
+        """Only when needed: walking a full island again is too dear for a look or a refusal."""
+        if self._laid_out is None:
+            room = self._saved
+            island = Island(room.size, room.cats, room.steps, hidden_cats=room.hidden_cats)
+            for animal in (entrant.animal for entrant in room.entrants):
+                island.add(animal.name, animal.row, animal.col, animal.moves)
+            for _ in range(room.step):
+                island.tick()
+            self._laid_out = island
+        return self._laid_out
 
     def view(self, now: float) -> IslandState:
         room, island = self._saved, self._island
@@ -116,6 +122,7 @@ class IslandRoom(Room):
             ],
             steps=room.steps,
             members=tuple(who.name if who else None for who in room.seats),
+            gone=tuple(who.name for who in room.gone),
             called_off=room.called_off,
         )
 
@@ -125,7 +132,7 @@ class IslandRoom(Room):
             return "over"
         if self._saved.start_seq is None:
             return "waiting"
-        return "over" if self._island.finished else "playing"
+        return "over" if self._saved.finished else "playing"
 
     @property
     def public(self) -> bool:
@@ -155,6 +162,7 @@ class IslandRoom(Room):
             reason = f"An island holds at most {self.limits.members_per_island} players."
             raise Refusal(Code.ROOM_FULL, reason, "members_per_island")
         self.seats[seat : seat + 1] = [player]
+        self._saved.gone = [who for who in self._saved.gone if who.id != player.id]
         self._wait(now)
         return [Joined(seat, player.name)]
 
@@ -164,6 +172,8 @@ class IslandRoom(Room):
         if seat is None or self.phase != "waiting":
             return []
         self.seats[seat] = None
+        if seat != HOST_SEAT and any(e.player == player.id for e in self._saved.entrants):
+            self._saved.gone.append(player)
         return [Left(seat, player.name)]
 
     def act(
@@ -220,15 +230,19 @@ class IslandRoom(Room):
     def _remove(self, name: str, now: float) -> list[Event] | Repeat:
         """Their animals go too, unless the walk has started."""
         room = self._saved
-        seat = seat_to_remove(name, self, room.removals)
-        if isinstance(seat, Repeat):
-            return seat
-        member, room.seats[seat] = room.seats[seat], None
+        member = next((who for who in room.gone if name_key(who.name) == name_key(name)), None)
+        if member and self.phase == "waiting":
+            room.gone.remove(member)
+        else:
+            seat = seat_to_remove(name, self, room.removals)
+            if isinstance(seat, Repeat):
+                return seat
+            member, room.seats[seat] = room.seats[seat], None
         assert member
         room.removals.append(Removal(member, self.seq + 1))
         if self.phase == "waiting":
             room.entrants = [entrant for entrant in room.entrants if entrant.player != member.id]
-            self._lay_out(0)
+            self._laid_out = None
             self._wait(now)
         return [Removed(member.name)]
 
@@ -251,7 +265,8 @@ class IslandRoom(Room):
             return self.call_off("expired", now)
         self._due = now + self._saved.tick_ms / 1000
         events = self._island.tick()
-        return [*events, Ended(None, "finished")] if self._island.finished else events
+        self._saved.step, self._saved.finished = self._island.step, self._island.finished
+        return [*events, Ended(None, "finished")] if self._saved.finished else events
 
     def call_off(self, reason: str, now: float) -> list[Event]:
         self._saved.called_off = reason

@@ -163,8 +163,7 @@ class Room(ABC):
         return None
 
     def _require_seat(self, player: Player) -> int:
-        seat = self.seat_of(player)
-        if seat is None:
+        if (seat := self.seat_of(player)) is None:
             raise Refusal(Code.NOT_SEATED, "You are not playing in this room.")
         return seat
 

@@ -30,9 +30,7 @@ class Chat:
         """`spend` refuses a speaker who is past their rate. A repeat with its key is free."""
         named = f"{player.id}/{secrets.token_hex() if key is None else key}"
         line = hashlib.sha256(named.encode()).hexdigest()[:16]
-        if any(said.line == line for said in self._on_the_island) or await self._talk.has(
-            live.code, line
-        ):
+        if await self._was_said(live.code, line):
             return
         spend()
         seat, at = live.room.seat_of(player), self._hall.clock.date()
@@ -45,6 +43,11 @@ class Chat:
         else:
             await self._talk.add(live.code, said)
         live.audience.tell(codec.encode_notice("chat", said, room=live.code), unless=deaf)
+
+    async def _was_said(self, code: str, line: str) -> bool:
+        if code == PUBLIC_ISLAND:
+            return any(said.line == line for said in self._on_the_island)
+        return await self._talk.has(code, line)
 
     async def latest(self, live: LiveRoom, reader: Player) -> list[ChatLine]:
         if live.code == PUBLIC_ISLAND:

@@ -25,6 +25,7 @@ _LOOK_SECONDS = 1
 
 class Seeker(NamedTuple):
     viewer: Viewer
+    address: str
     rules: str
     breed: str  # nobody sees it until the duel has begun
     rating: int
@@ -44,19 +45,22 @@ class Matchmaker:
     def __len__(self) -> int:
         return len(self._seekers)
 
-    async def enqueue(self, viewer: Viewer, rules: str, breed: str) -> str | None:
+    async def enqueue(self, viewer: Viewer, address: str, rules: str, breed: str) -> str | None:
         """Returns the player's unfinished match instead, whose notice may have been lost."""
         store, player = self._hall.store, viewer.player.id
         async with self._pairing:
             for code in await store.running_rooms_of(player):
                 if (live := self._hall.rooms.get(code)) and live.room.rated_rules:
                     return code
+            self._hall.require_space(address)
             rating = await store.records.rating(player, rules)
             if (before := self._seekers.get(player)) and before.viewer is not viewer:
                 self._drop(
                     player, "You queued again elsewhere. A second player needs another name."
                 )
-            self._seekers[player] = Seeker(viewer, rules, breed, rating, self._hall.clock.now())
+            self._seekers[player] = Seeker(
+                viewer, address, rules, breed, rating, self._hall.clock.now()
+            )
         self._look_in(0)
         return None
 
@@ -102,6 +106,7 @@ class Matchmaker:
         room = DuelRoom(saved, 0, hall.limits, hall.clock.now())
         try:
             async with hall.open(room, second.viewer.player, second.breed) as live:
+                hall.count_against(second.address, live)
                 for seeker in pair:
                     seeker.viewer.line.send(codec.encode_notice("matched", room=live.code))
         except (Refusal, StorageError) as error:

@@ -10,10 +10,10 @@ class Bans:
     def __init__(self, sql: Sql) -> None:
         self._sql = sql
 
-    async def find_player(self, name_or_id: str) -> str | None:
-        query = "SELECT id FROM players WHERE id = ?1 OR name_key = ?2 ORDER BY id != ?1"
-        found = self._sql.column(query, name_or_id, name_key(name_or_id))
-        return found[0] if found else None
+    async def find_players(self, name_or_id: str) -> dict[str, str]:
+        """Names by id. There are two if somebody has taken another's id as a name."""
+        query = "SELECT id, name FROM players WHERE id = ? OR name_key = ?"
+        return dict(self._sql.rows(query, name_or_id, name_key(name_or_id)))
 
     async def add(self, banned: str, date: float) -> None:
         await self._sql.change("INSERT OR IGNORE INTO bans VALUES (?, ?)", (banned, date))

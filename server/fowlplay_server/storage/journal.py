@@ -20,9 +20,9 @@ from fowlplay_server.storage.store import StorageError, StoredRoom
 
 _BUNDLE_UPDATES = 64
 _BUNDLE_BYTES = 128 * 1024
-_TIDY_EVERY_ROWS = 256
-_MOST_ROWS = 100_000  # start-up reads them all, so slow rooms are filed to keep it short
-_MOST_FILED_AT_ONCE = 32
+_TIDY_EVERY_BYTES = 256 * 1024
+_MOST_BYTES = 100_000_000  # start-up reads the journal, so slow rooms are filed to keep it short
+_MOST_FILED_AT_ONCE = 8
 _APPEND = "INSERT INTO journal (room, seq, message, saved) VALUES (?, ?, ?, ?)"
 
 
@@ -35,6 +35,7 @@ class Tail:
     seq: int  # of the last
     rows: "array[int]" = field(default_factory=lambda: array("q"))
     size: int = 0
+    begins_at: int = 0  # in bytes written to the journal
 
     @property
     def is_full(self) -> bool:
@@ -48,9 +49,11 @@ class Journal:
         self._sql = sql
         self._tails: dict[str, Tail] = {}  # the one with the oldest row first
         self._writing: set[str] = set()
-        self._newest = self._tidied_at = 0
+        self._newest = self._written = self._tidied_at = 0
+        self._tidying = False
         for row, size, code, *room in sql.rows(
-            "SELECT journal.id, length(message), code, rooms.id, status, journal.seq"
+            "SELECT journal.id, length(message) + length(journal.saved),"
+            " code, rooms.id, status, journal.seq"
             " FROM journal CROSS JOIN rooms ON rooms.id = room WHERE journal.seq > rooms.seq"
             " ORDER BY journal.id"
         ):
@@ -87,10 +90,9 @@ class Journal:
         if row is None:
             self._tails.pop(code, None)
         else:
-            self._extend(code, tail, room.seq, row, len(message))
-            if row - self._tidied_at >= _TIDY_EVERY_ROWS:
-                self._tidied_at = row
-                self._sql.write(self._tidy).add_done_callback(self._forget_filed)
+            self._extend(code, tail, room.seq, row, len(message) + len(room.saved))
+            if self._written - self._tidied_at >= _TIDY_EVERY_BYTES:
+                self._tidy_soon()
 
     def latest(self, room: StoredRoom) -> StoredRoom:
         """The room as its last update left it, given its own row."""
@@ -111,6 +113,11 @@ class Journal:
         if (tail := self._tails.get(code)) and tail.seq > after:
             yield from self._messages(tail)[after - tail.seq :]
 
+    def _tidy_soon(self) -> None:
+        if not self._tidying:  # two in one transaction would file the same rooms
+            self._tidying, self._tidied_at = True, self._written
+            self._sql.write(self._tidy).add_done_callback(self._forget_filed)
+
     def _tidy(self) -> list[str]:
         """Cuts filed rows off the front, files the rooms that hold it up, and returns those."""
         oldest = list(islice(self._tails.items(), _MOST_FILED_AT_ONCE))
@@ -120,23 +127,29 @@ class Journal:
         slow = {
             code: tail
             for code, tail in oldest
-            if self._newest - tail.rows[0] > _MOST_ROWS and code not in self._writing
+            if self._written - tail.begins_at > _MOST_BYTES and code not in self._writing
         }
         for tail in slow.values():
             self._file(tail.room_id, tail.seq, self._messages(tail), self._saved(tail))
         return list(slow)
 
     def _forget_filed(self, tidying: asyncio.Future[list[str]]) -> None:
-        if not tidying.exception():  # if it failed, the next one does its work too
-            for code in tidying.result():
+        self._tidying = False
+        # If it failed, the next one does its work too.
+        if not tidying.exception() and (filed := tidying.result()):
+            for code in filed:
                 del self._tails[code]
+            self._tidy_soon()  # there may be more, and games go on in between
 
     def _empty_tail(self, code: str) -> Tail:
         return Tail(*self._sql.rows("SELECT id, status, seq FROM rooms WHERE code = ?", code)[0])
 
     def _extend(self, code: str, tail: Tail, seq: int, row: int, size: int) -> None:
         tail = self._tails.setdefault(code, tail)
+        if not tail.rows:
+            tail.begins_at = self._written
         tail.rows.append(row)
+        self._written += size
         tail.seq, tail.size, self._newest = seq, tail.size + size, row
 
     def _messages(self, tail: Tail) -> list[bytes]:

@@ -95,6 +95,9 @@ MIGRATIONS = [
         PRIMARY KEY (player, muted)
     ) WITHOUT ROWID;
     CREATE INDEX mutes_by_speaker ON mutes (muted);
+    CREATE TRIGGER mutes_go_with_their_players AFTER DELETE ON players BEGIN
+        DELETE FROM mutes WHERE player = old.id OR muted = old.id;
+    END;
 
     CREATE TABLE bans (
         banned TEXT PRIMARY KEY,  -- a player's id, or an address

@@ -6,6 +6,7 @@ from fowlplay_protocol.duel import Turn
 from fowlplay_server.duel import Game
 from fowlplay_server.island import Island
 from fowlplay_server.rooms.duel import DuelRoom
+from fowlplay_server.rooms.island import IslandRoom
 from tests.support.in_memory import open_island, start_duel
 
 MOVE = {"kind": "move"}
@@ -138,7 +139,8 @@ def test_a_room_that_cannot_even_be_rolled_back_leaves_memory_and_comes_back_fro
     ann.act(room, "start")
     server.clock.advance(3.5)
     with monkeypatch.context() as patch:
-        patch.setattr(Island, "tick", broken)  # loading replays the ticks, so that raises too
+        patch.setattr(Island, "tick", broken)
+        patch.setattr(IslandRoom, "load", broken)
         server.clock.advance(30)
         assert server.hall.rooms == {}
         assert ann.refused("watch", room=room) == "internal"

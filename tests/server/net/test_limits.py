@@ -1,5 +1,6 @@
 """Past a limit, the answer names it."""
 
+from fowlplay_server.island import Island
 from fowlplay_server.net.rates import PerMinute
 from tests.support.in_memory import open_island, start_duel
 
@@ -130,3 +131,47 @@ def test_addresses_that_have_gone_quiet_are_forgotten():
         guesses.spend(f"192.0.2.{number}", now=100)
     guesses.spend("192.0.2.200", now=161)
     assert list(guesses._allowances) == ["192.0.2.200"]
+
+
+def test_a_resumed_duel_counts_against_its_address_and_a_finished_one_against_nobody(start_server):
+    server = start_server(rooms_per_address=2, rooms=4)
+    ann, rooms = server.player(), []
+    for ending in ("resign",) * 4 + ("put down",) * 3:
+        room = ann.ok("create", game="duel", options={"opponent": "computer"})["room"]
+        ann.act(room, "resign") if ending == "resign" else ann.ok("leave", room=room)
+        rooms.append(room)
+
+    assert [ann.ask("join", room=room).get("limit") for room in rooms[4:]] == [
+        None,
+        None,
+        "rooms_per_address",
+    ]
+    assert ann.refused("queue") == "limit_reached"
+    server.player("Bob", address="192.0.2.9").ok("create", game="duel")
+
+
+def test_opening_and_joining_rooms_has_a_rate_and_returning_to_a_seat_has_none(start_server):
+    server = start_server(seats_per_minute=3)
+    ann, bob = server.player("Ann"), server.player("Bob")
+    room = ann.ok("create", game="island")["room"]
+    for _ in range(2):
+        bob.ok("join", room=room), bob.ok("leave", room=room)
+
+    assert bob.ask("join", room=room)["limit"] == "seats_per_minute"
+    assert ann.refused("create", game="duel") == "rate_limited"
+    ann.ok("join", room=room)
+
+
+def test_a_large_island_is_not_walked_again_for_a_look_and_its_pages_count_for_more(
+    start_server, monkeypatch
+):
+    server = start_server(message_burst=50)
+    host, herd = server.player(), [(f"Hen {n}", 1, 1, "UD" * 32) for n in range(40)]
+    room = open_island(host, herd, steps=64, tick_ms=0)
+    host.act(room, "start"), host.drop()
+    monkeypatch.setattr(Island, "tick", None)
+    reader = server.player("Bob")
+
+    assert reader.ok("peek", room=room)["phase"] == "over"
+    assert reader.refused("check", room=room, action={"kind": "start"}) == "not_seated"
+    assert [reader.ask("history", room=room).get("code") for _ in "12"] == [None, "rate_limited"]

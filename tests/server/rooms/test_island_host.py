@@ -63,3 +63,20 @@ def test_each_member_has_an_outcome_and_nobody_is_removed_after_the_end(server, 
     ((saved,),) = server.stored("SELECT saved FROM latest WHERE code = ?", room)
     outcomes = IslandRoom(saved, 0, server.limits, 0).outcomes()
     assert [outcome.about for outcome in outcomes] == ["1 of 2 escaped", "0 of 1 escaped"]
+
+
+def test_a_member_who_left_their_animals_behind_can_still_be_removed(server):
+    ann, bob = server.player("Ann"), server.player("Bob")
+    room = open_island(ann)
+    bob.ok("join", room=room)
+    bob.act(room, "add_animal", name="Pest", row=0, col=0, moves="UUUU")
+    bob.ok("leave", room=room)
+    assert ann.state(room)["gone"] == ["Bob"]
+
+    ann.act(room, "remove", name="bob")
+
+    assert ([a["name"] for a in ann.state(room)["animals"]], ann.state(room)["gone"]) == (
+        ["Duck"],
+        [],
+    )
+    assert bob.refused("join", room=room) == "not_allowed"

@@ -49,6 +49,8 @@ def test_a_mute_holds_for_one_listener_until_it_is_lifted(server, where):
 def test_a_line_sent_again_with_its_key_is_said_once(server):
     ann, bob, room = start_duel(server)
 
+    ann.ok("say", room="ISLAND", text="a key is for one room", key="1")
+
     for speaker in (ann, ann, bob):
         speaker.ok("say", room=room, text="hi", key="1")
 
@@ -85,3 +87,13 @@ def test_a_line_that_cannot_be_stored_is_not_heard(server):
         assert ann.refused("say", room=room, text="hello") == "unavailable"
 
     assert heard(bob) == []
+
+
+def test_mutes_go_when_a_player_expires(server):
+    ann, _, _ = start_duel(server)
+    lurker = server.player("Cy")
+    ann.ok("mute", player=lurker.welcome["player"]), lurker.ok("mute", player=ann.welcome["player"])
+
+    server.restart(downtime=31 * 86_400)
+
+    assert server.stored("SELECT * FROM mutes") == []

@@ -18,7 +18,7 @@ PACE = {"FAST": 1, "ALSO": 0.9, "SLOW": 0.15, "RARE": 0.02}
 async def test_every_update_is_read_back_whatever_was_filed_cut_or_lost(
     tmp_path, monkeypatch, seed
 ):
-    for name, size in {"_BUNDLE_UPDATES": 5, "_TIDY_EVERY_ROWS": 3, "_MOST_ROWS": 12}.items():
+    for name, size in {"_BUNDLE_UPDATES": 5, "_TIDY_EVERY_BYTES": 30, "_MOST_BYTES": 150}.items():
         monkeypatch.setattr(journal, name, size)
     rng, logs, rooms = random.Random(seed), {code: [] for code in PACE}, {}
 
@@ -48,7 +48,7 @@ async def test_every_update_is_read_back_whatever_was_filed_cut_or_lost(
             db.execute(f"PRAGMA query_only = {(disk_is_full := rng.random() < 0.1)}")
             await asyncio.gather(*(write(code) for code in PACE if rng.random() < PACE[code]))
             if rng.random() < 0.05:
-                for _ in range(3):  # the old one's tidying ends with its process
+                while store._journal._tidying:  # it would end with its process
                     await asyncio.sleep(0)
                 store = SqliteStore(db)
             for code in rooms:
@@ -57,3 +57,21 @@ async def test_every_update_is_read_back_whatever_was_filed_cut_or_lost(
         running = {room for room in rooms.values() if room.status == "running"}
         assert set(await store.running_rooms()) == running
         assert db.execute("SELECT count(*) FROM journal").fetchone()[0] < 30 < len(logs["FAST"])
+
+
+async def test_a_large_commit_with_slow_rooms_behind_it_fails_nothing(tmp_path, monkeypatch):
+    monkeypatch.setattr(journal, "_TIDY_EVERY_BYTES", 100)
+    monkeypatch.setattr(journal, "_MOST_BYTES", 1000)
+
+    def append(code, seq):
+        return store.append(Entry(StoredRoom(code, "duel", "running", seq, b""), bytes(100), 0))
+
+    with closing(open_database(tmp_path / "test.db")) as db:
+        store = SqliteStore(db)
+        for seq in (1, 2):
+            await asyncio.gather(*(append(f"ROOM{n}", seq) for n in range(100)))
+        for _ in range(50):
+            await asyncio.sleep(0)
+
+        assert store.tally.failed_commits == 0
+        assert db.execute("SELECT count(*) FROM journal").fetchone()[0] <= 11

@@ -42,13 +42,16 @@ async def _open_once(
         if made_before:
             async with hall.enter(made_before) as live:
                 session.admit(live.code)
-                if live.room.free_seat(player) is not None:
+                if _would_sit(session, live):
+                    session.require_seat_allowance()
                     await live.join(player, breed)
-                session.ok(live.subscribe(session))
+                session.follow(live)
         else:
-            session.admit(None, prepare)
-            async with hall.open(prepare(), player, breed, key, session.address) as live:
-                session.ok(live.subscribe(session))
+            room = prepare()
+            session.admit(None)
+            session.require_seat_allowance()
+            async with hall.open(room, player, breed, key, session.address) as live:
+                session.follow(live)
 
 
 async def join(session: Session, request: requests.Join) -> None:
@@ -56,15 +59,22 @@ async def join(session: Session, request: requests.Join) -> None:
     await session.make_space()
     async with session.enter(request.room) as live:
         session.admit(live.code, lambda: live.rehearsal().join(player, request.breed, now()))
+        if _would_sit(session, live):
+            session.require_seat_allowance()
         await live.join(player, request.breed)
-        session.ok(live.subscribe(session))
+        session.follow(live)
+
+
+def _would_sit(session: Session, live: LiveRoom) -> bool:
+    room, player = live.room, session.player
+    return room.seat_of(player) is None and room.free_seat(player) is not None
 
 
 async def watch(session: Session, request: requests.Watch) -> None:
     await session.make_space()
     async with session.enter(request.room) as live:
         session.admit(live.code)
-        session.ok(live.subscribe(session))
+        session.follow(live)
 
 
 async def peek(session: Session, request: requests.Peek) -> None:

@@ -29,7 +29,9 @@ async def follow_lobby(session: Session, request: requests.FollowLobby) -> None:
 async def queue(session: Session, request: requests.Queue) -> None:
     rules, breed = check_rules(request.rules), check_breed(request.breed)
     session.require_pace()
-    session.ok(Queued(await session.service.matchmaker.enqueue(session, rules, breed)))
+    session.ok(
+        Queued(await session.service.matchmaker.enqueue(session, session.address, rules, breed))
+    )
 
 
 async def unqueue(session: Session, request: requests.Unqueue) -> None:
