@@ -1,4 +1,4 @@
-"""Messages to bytes and back: msgpack on the wire, msgspec to check their shape."""
+"""Messages to bytes and back: msgpack on the wire, and msgspec to check and encode structs."""
 
 from contextlib import suppress
 from typing import Any, NoReturn, TypeVar, get_args

@@ -156,6 +156,9 @@ class Chicken(IChicken):
             events += self.after_hitting(enemy) + enemy.after_being_hit(self)
         return events
 
+    def reload(self) -> None:
+        self.conditions[RELOADING] = 2  # this turn and the next
+
     def idle(self) -> Idled:
         """Pays for an idle turn. That is no hit, so nothing absorbs it."""
         damage = 1 if self.idle_warning else 0

@@ -32,15 +32,21 @@ class DefensiveChicken(Chicken):
 class RubberChicken(DefensiveChicken):
     breed = "rubber"
     description = (
-        "Bounces off up to 2 damage every fourth hit. Can heal 2 hit points once. "
-        "Shots splash around eggs."
+        "Bounces off 2 damage every fourth hit; heals 2 once. "
+        "Shots splash around eggs, then it reloads a turn."
     )
-    max_hp = 6
+    max_hp = 8
     armour = 2
     splashes = True
     special = "heal"
     specials = 1
     healing = 2
+
+    def shoot(self, enemy: Chicken, shot: Shot) -> list[Event]:
+        """Slow to fire, or nobody could outlast it face to face."""
+        events = super().shoot(enemy, shot)
+        self.reload()
+        return events
 
     def heal(self) -> int:
         """Wins back hit points, and says how many."""

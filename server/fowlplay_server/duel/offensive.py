@@ -3,7 +3,7 @@
 from fowlplay_protocol.common import Square
 from fowlplay_protocol.duel import Shot
 from fowlplay_protocol.events import Event, Pushed
-from fowlplay_server.duel.chicken import RELOADING, Chicken
+from fowlplay_server.duel.chicken import Chicken
 
 _FAMILY = "Shots splash around eggs. +1 damage from the side or behind."
 
@@ -42,7 +42,7 @@ class BuffaloChicken(OffensiveChicken):
 
     def shoot(self, enemy: Chicken, shot: Shot) -> list[Event]:
         events = super().shoot(enemy, shot)
-        self.conditions[RELOADING] = 2  # this turn and the next
+        self.reload()
         return events
 
 

@@ -29,6 +29,24 @@ def test_rubber_absorbs_more_than_its_family():
     assert lost == [3, 2, 1]
 
 
+@pytest.mark.parametrize("damage", [1, 2, 3])
+def test_rubber_takes_at_least_as_many_hits_as_plain_even_without_healing(damage):
+    def hits_to_fell(chicken):
+        while chicken.is_alive():
+            chicken.hit(damage)
+        return chicken.hits_taken
+
+    rubber, plain = hits_to_fell(RubberChicken()), hits_to_fell(Chicken())
+    assert rubber > plain if damage < 3 else rubber == plain
+
+
+def test_rubber_reloads_after_a_shot():
+    game = duel("A>", "rubber")
+    play(game, "fire move")
+    with pytest.raises(Refusal, match="reloading"):
+        play(game, "fire")
+
+
 @pytest.mark.parametrize(("hp", "amount"), [(3, 2), (RubberChicken.max_hp - 1, 1)])
 def test_rubber_heals_but_not_past_full_health(hp, amount):
     game = duel("A>", "rubber")

@@ -69,7 +69,7 @@ def test_so_does_a_hit_even_if_it_is_absorbed():
 
 
 def test_no_guard_absorbs_idling():
-    game = duel("A>", "rubber", rules="eggs")
+    game = duel("A>", "spring", rules="eggs")
     play(game, "fire move fire")
     assert game.chickens[0].hp == game.chickens[0].max_hp - 1
     assert "guarded" in game.chickens[0].status()

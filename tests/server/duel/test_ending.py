@@ -35,7 +35,7 @@ def test_the_larger_share_wins_even_with_fewer_hit_points():
     assert game.result == Result(1, "round_limit")
 
 
-@pytest.mark.parametrize("target", ["plain", "rubber"])
+@pytest.mark.parametrize("target", ["plain", "spring"])
 def test_any_hit_starts_the_count_again_even_an_absorbed_one(target):
     game = duel("A^ . B^", b=target)
     play(game, "fire " * 56 + "right fire fire")
