@@ -14,7 +14,7 @@ import pytest
 from fowlplay_client.profile import read_profile
 from fowlplay_client.recording import load
 from fowlplay_protocol.codec import read_update
-from fowlplay_server.storage.schema import MIGRATIONS
+from fowlplay_server.storage.sqlite.schema import MIGRATIONS
 from tests.support.in_memory import Server
 
 RELEASED = Path(__file__).parent / "fixtures/released"

@@ -8,8 +8,8 @@ from pathlib import Path
 from fowlplay_protocol.text import quoted
 from fowlplay_server.net.callers import Trust
 from fowlplay_server.storage.bans import Bans
-from fowlplay_server.storage.database_file import open_database
-from fowlplay_server.storage.sql import Sql
+from fowlplay_server.storage.sqlite.database_file import open_database
+from fowlplay_server.storage.sqlite.sql import SqliteSql
 from fowlplay_server.storage.store import StorageError
 
 
@@ -19,7 +19,7 @@ async def ban(database: Path, who: str | None, lift: bool, exactly: bool) -> str
         raise StorageError(f"There is no database at {database}.")
     with closing(open_database(database)) as db:
         db.execute("PRAGMA busy_timeout = 5000")  # the server may be in the middle of a commit
-        bans = Bans(Sql(db))
+        bans = Bans(SqliteSql(db))
         if who is None:
             banned = await bans.all()
             listed = [f"{key} {name}" if name else key for key, name in banned.items()]

@@ -26,7 +26,7 @@ from fowlplay_server.running import (
     run,
     stop_signal,
 )
-from fowlplay_server.storage.database_file import Sync, back_up
+from fowlplay_server.storage.sqlite.database_file import Sync, back_up
 from fowlplay_server.storage.store import StorageError
 
 log = logging.getLogger(__name__)

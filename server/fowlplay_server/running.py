@@ -17,9 +17,9 @@ from fowlplay_server.garbage import Census, collect_by_the_clock
 from fowlplay_server.hall.hall import Hall
 from fowlplay_server.limits import Limits
 from fowlplay_server.net.service import Service
-from fowlplay_server.storage.checkpoints import checkpointing
-from fowlplay_server.storage.database_file import Sync, open_database
-from fowlplay_server.storage.sqlite import SqliteStore
+from fowlplay_server.storage.sqlite.checkpoints import checkpointing
+from fowlplay_server.storage.sqlite.database_file import Sync, open_database
+from fowlplay_server.storage.sqlite.store import SqliteStore
 from fowlplay_server.storage.store import StorageError
 
 DATABASE_FILE = "fowlplay.db"

@@ -9,7 +9,7 @@ from collections import defaultdict, deque
 from unittest.mock import patch
 
 from fowlplay_server.cli import main
-from fowlplay_server.storage.sqlite import SqliteStore
+from fowlplay_server.storage.sqlite.store import SqliteStore
 
 
 def committing_late(seconds):

@@ -30,8 +30,8 @@ from fowlplay_server.limits import Limits
 from fowlplay_server.net.answers import answer
 from fowlplay_server.net.service import Service
 from fowlplay_server.net.session import Session
-from fowlplay_server.storage.database_file import open_database
-from fowlplay_server.storage.sqlite import SqliteStore
+from fowlplay_server.storage.sqlite.database_file import open_database
+from fowlplay_server.storage.sqlite.store import SqliteStore
 from tests.support import stored
 
 ADDRESS = "192.0.2.1"  # only ever a label

@@ -1,30 +1,16 @@
-"""Queries and writes on one SQLite connection, with its failures as `StorageError`.
+"""What the queries that both databases share need from either."""
 
-Queries run on the event loop: each one is a short walk of an index, cheaper than a thread hop.
-"""
-
-import sqlite3
-from typing import Any
-
-from fowlplay_server.storage.group_commit import GroupCommit
-from fowlplay_server.storage.store import StorageError, Tally
+from typing import Any, Protocol
 
 
-class Sql:
-    def __init__(self, db: sqlite3.Connection) -> None:
-        self.db = db  # for use inside a job of `write`
-        self.tally = Tally()
-        self.write = GroupCommit(db, self.tally).write
+class Sql(Protocol):
+    """Each value is a `?`. A failure is a `StorageError`."""
 
-    async def change(self, statement: str, *rows: tuple[object, ...]) -> int:
-        """Commits the statement for each row of values, and says how many rows it changed."""
-        return await self.write(lambda: self.db.executemany(statement, rows).rowcount)
+    async def rows(self, query: str, *values: object) -> list[Any]: ...
 
-    def rows(self, query: str, *values: object) -> list[Any]:
-        try:
-            return self.db.execute(query, values).fetchall()
-        except sqlite3.Error as error:
-            raise StorageError(str(error)) from error
+    async def change(self, statement: str, *values: object) -> int:
+        """Commits the statement, and says how many rows it changed."""
 
-    def column(self, query: str, *values: object) -> list[Any]:
-        return [value for (value,) in self.rows(query, *values)]
+
+async def column(sql: Sql, query: str, *values: object) -> list[Any]:
+    return [value for (value,) in await sql.rows(query, *values)]

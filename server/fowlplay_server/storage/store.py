@@ -1,16 +1,17 @@
 """What the server needs from a database. A write returns only once it is committed."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from math import inf
-from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol
+from typing import Literal, NamedTuple, Protocol
 
+from fowlplay_protocol.text import name_key
 from fowlplay_server.rooms.room import Outcome, Player
-
-if TYPE_CHECKING:
-    from fowlplay_server.storage.bans import Bans
-    from fowlplay_server.storage.records import Records
-    from fowlplay_server.storage.talk import Talk
+from fowlplay_server.storage.bans import Bans
+from fowlplay_server.storage.records import Records
+from fowlplay_server.storage.sql import Sql, column
+from fowlplay_server.storage.talk import Talk
 
 Status = Literal["running", "resting", "over"]
 """Only running rooms are loaded at start-up. The others are read when somebody asks."""
@@ -18,6 +19,14 @@ Status = Literal["running", "resting", "over"]
 
 class StorageError(Exception):
     """The database could not do it, and has changed nothing."""
+
+
+class InDoubt(StorageError):
+    """The one exception: its answer was lost on the network, so it may have been done."""
+
+
+class Overtaken(StorageError):
+    """Another node was quicker to a new room's key, or to one of its players."""
 
 
 class StoredRoom(NamedTuple):
@@ -47,8 +56,9 @@ class Entry(NamedTuple):
     date: float
     key: Key | None = None  # in the first update
     seated: Collection[str] = ()  # the players who take a seat in this update
+    starting: Collection[str] = ()  # those whose game begins with it
     outcomes: Sequence[Outcome] = ()  # in the last update
-    rated_rules: str | None = None
+    rated_rules: str | None = None  # in those that have any of the above
 
 
 class Log(Protocol):
@@ -81,38 +91,91 @@ class Tally:
     commit_seconds: float = 0
 
 
-class Store(Log, Protocol):
-    tally: Tally
-    records: "Records"
-    talk: "Talk"
-    bans: "Bans"
+class Store(ABC):
+    """The queries here are those that both databases take."""
 
+    def __init__(self, sql: Sql, tally: Tally) -> None:
+        self._sql = sql
+        self.tally = tally
+        self.records, self.talk, self.bans = Records(sql), Talk(sql), Bans(sql)
+
+    @abstractmethod
     async def probe(self) -> None:
         """Commits a write that changes nothing, to find out whether one can be."""
 
+    # Rooms
+
+    @abstractmethod
+    async def append(self, entry: Entry) -> None: ...
+
+    @abstractmethod
+    async def updates(
+        self, code: str, after: int, most: int, most_bytes: float = inf
+    ) -> list[bytes]: ...
+
+    @abstractmethod
     async def room(self, code: str) -> StoredRoom | None: ...
+
+    @abstractmethod
+    async def running_rooms(self) -> list[StoredRoom]: ...
+
+    @abstractmethod
+    async def forget_games(self, finished_before: float, most: int) -> int: ...
 
     async def was_used(self, code: str) -> bool:
         """Also true once the room itself has been forgotten."""
+        return bool(await self._sql.rows("SELECT 1 FROM rooms WHERE code = ?", code))
 
-    async def has_sat(self, player: str, code: str) -> bool: ...
+    async def has_sat(self, player: str, code: str) -> bool:
+        query = "SELECT 1 FROM rooms JOIN seats ON room = id WHERE code = ? AND player = ?"
+        return bool(await self._sql.rows(query, code, player))
 
-    async def room_by_key(self, key: Key) -> str | None: ...
+    async def room_by_key(self, key: Key) -> str | None:
+        query = "SELECT code FROM rooms WHERE key_owner = ? AND key = ?"
+        codes = await column(self._sql, query, *self._as_stored(key))
+        return codes[0] if codes else None
+
+    def _as_stored(self, key: Key) -> tuple[object, object]:
+        return key
 
     async def running_rooms_of(self, player: str) -> list[str]:
         """Among their latest, so that a long career costs nothing."""
+        return await column(
+            self._sql,
+            "SELECT code FROM rooms WHERE status || '' = 'running' AND id IN"  # not by that index
+            " (SELECT room FROM seats WHERE player = ? ORDER BY room DESC LIMIT 50)",
+            player,
+        )
 
-    async def running_rooms(self) -> list[StoredRoom]: ...
+    async def resting_since(self, before: float, most: int) -> list[str]:
+        query = "SELECT code FROM rooms WHERE status = 'resting' AND status_at < ? LIMIT ?"
+        return await column(self._sql, query, before, most)
 
-    async def resting_since(self, before: float, most: int) -> list[str]: ...
-
-    async def forget_games(self, finished_before: float, most: int) -> int: ...
+    # Players
 
     async def add_player(self, player: Player, token_hash: bytes, date: float) -> bool:
         """False if the name is taken."""
+        return bool(
+            await self._sql.change(
+                "INSERT INTO players VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
+                *(player.id, player.name, name_key(player.name), token_hash, player.bot),
+                *(date, date),
+            )
+        )
 
-    async def player(self, token_hash: bytes) -> Player | None: ...
+    async def player(self, token_hash: bytes) -> Player | None:
+        query = "SELECT id, name, bot FROM players WHERE token_hash = ?"
+        rows = await self._sql.rows(query, token_hash)
+        return next((Player(id, name, bool(bot)) for id, name, bot in rows), None)
 
+    @abstractmethod
     async def mark_seen(self, players: Collection[str], date: float) -> None: ...
 
-    async def forget_unplayed(self, seen_before: float, most: int) -> int: ...
+    async def forget_unplayed(self, seen_before: float, most: int) -> int:
+        # Asked twice, because one of them may take a seat on another node meanwhile.
+        return await self._sql.change(
+            "DELETE FROM players WHERE unplayed_seen_at < ? AND id IN"
+            " (SELECT id FROM players WHERE unplayed_seen_at < ?"
+            " AND id NOT IN (SELECT banned FROM bans) LIMIT ?)",
+            *(seen_before, seen_before, most),
+        )

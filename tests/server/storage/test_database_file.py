@@ -3,8 +3,8 @@ from contextlib import closing
 
 import pytest
 
-from fowlplay_server.storage import schema
-from fowlplay_server.storage.database_file import back_up, open_database
+from fowlplay_server.storage.sqlite import schema
+from fowlplay_server.storage.sqlite.database_file import back_up, open_database
 from fowlplay_server.storage.store import StorageError
 from tests.support.in_memory import Server, start_duel
 

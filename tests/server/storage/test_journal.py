@@ -6,9 +6,9 @@ from contextlib import closing
 
 import pytest
 
-from fowlplay_server.storage import journal
-from fowlplay_server.storage.database_file import open_database
-from fowlplay_server.storage.sqlite import SqliteStore
+from fowlplay_server.storage.sqlite import journal
+from fowlplay_server.storage.sqlite.database_file import open_database
+from fowlplay_server.storage.sqlite.store import SqliteStore
 from fowlplay_server.storage.store import Entry, StorageError, StoredRoom
 
 PACE = {"FAST": 1, "ALSO": 0.9, "SLOW": 0.15, "RARE": 0.02}

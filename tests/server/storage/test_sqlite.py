@@ -3,8 +3,8 @@ from contextlib import closing
 
 import pytest
 
-from fowlplay_server.storage.database_file import open_database
-from fowlplay_server.storage.sqlite import SqliteStore
+from fowlplay_server.storage.sqlite.database_file import open_database
+from fowlplay_server.storage.sqlite.store import SqliteStore
 from fowlplay_server.storage.store import Entry, StorageError, StoredRoom
 from tests.support.in_memory import start_duel
 

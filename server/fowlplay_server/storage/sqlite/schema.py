@@ -39,7 +39,7 @@ MIGRATIONS = [
     ) WITHOUT ROWID;
     CREATE INDEX seats_by_player ON seats (player, room);
 
-    -- storage/journal.py says how these two hold the updates between them.
+    -- storage/sqlite/journal.py says how these two hold the updates between them.
     CREATE TABLE journal (
         id INTEGER PRIMARY KEY,
         room INTEGER NOT NULL,

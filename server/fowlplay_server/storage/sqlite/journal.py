@@ -15,7 +15,7 @@ from itertools import islice
 
 import msgspec
 
-from fowlplay_server.storage.sql import Sql
+from fowlplay_server.storage.sqlite.sql import SqliteSql
 from fowlplay_server.storage.store import StorageError, StoredRoom
 
 _BUNDLE_UPDATES = 64
@@ -45,13 +45,13 @@ class Tail:
 class Journal:
     """Its memory changes only after a commit."""
 
-    def __init__(self, sql: Sql) -> None:
+    def __init__(self, sql: SqliteSql) -> None:
         self._sql = sql
         self._tails: dict[str, Tail] = {}  # the one with the oldest row first
         self._writing: set[str] = set()
         self._newest = self._written = self._tidied_at = 0
         self._tidying = False
-        for row, size, code, *room in sql.rows(
+        for row, size, code, *room in sql.read(
             "SELECT journal.id, length(message) + length(journal.saved),"
             " code, rooms.id, status, journal.seq"
             " FROM journal CROSS JOIN rooms ON rooms.id = room WHERE journal.seq > rooms.seq"
@@ -106,7 +106,7 @@ class Journal:
             "SELECT last_seq, messages FROM bundles WHERE room ="
             " (SELECT id FROM rooms WHERE code = ?) AND last_seq > ? ORDER BY last_seq LIMIT 1"
         )
-        while bundles := self._sql.rows(query, code, after):
+        while bundles := self._sql.read(query, code, after):
             ((last_seq, packed),) = bundles
             yield from _unpack(packed)[after - last_seq :]
             after = last_seq
@@ -142,7 +142,7 @@ class Journal:
             self._tidy_soon()  # there may be more, and games go on in between
 
     def _empty_tail(self, code: str) -> Tail:
-        return Tail(*self._sql.rows("SELECT id, status, seq FROM rooms WHERE code = ?", code)[0])
+        return Tail(*self._sql.read("SELECT id, status, seq FROM rooms WHERE code = ?", code)[0])
 
     def _extend(self, code: str, tail: Tail, seq: int, row: int, size: int) -> None:
         tail = self._tails.setdefault(code, tail)

@@ -5,7 +5,7 @@ from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import Literal
 
-from fowlplay_server.storage import schema
+from fowlplay_server.storage.sqlite import schema
 from fowlplay_server.storage.store import StorageError
 
 Sync = Literal["normal", "full"]

@@ -1,0 +1,35 @@
+"""What a finished game adds to ratings and records, in the transaction of its last update."""
+
+from collections.abc import Sequence
+
+from fowlplay_server.storage.skill import Skill, rate
+from fowlplay_server.storage.store import Entry
+
+_RATE = (
+    "INSERT INTO ratings VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT (player, rules) DO UPDATE SET"
+    " mu = excluded.mu, sigma = excluded.sigma, wins = ratings.wins + excluded.wins,"
+    " losses = ratings.losses + excluded.losses, draws = ratings.draws + excluded.draws"
+)
+_RECORD = (
+    "INSERT INTO past_games (room, player, verdict, about, rating_change)"
+    " VALUES ((SELECT id FROM rooms WHERE code = ?), ?, ?, ?, ?)"
+)
+
+
+def count(entry: Entry, before: Sequence[Skill]) -> dict[str, list[tuple[object, ...]]]:
+    """Rows by statement. `before` has each outcome's skill, or none if the game is not rated."""
+    outcomes = entry.outcomes
+    writes: dict[str, list[tuple[object, ...]]] = {}
+    changes: Sequence[int | None] = [None] * len(outcomes)
+    if before:
+        after = rate(list(before), [outcome.verdict for outcome in outcomes])
+        changes = [new.rating - old.rating for old, new in zip(before, after, strict=True)]
+        writes[_RATE] = [
+            (who, entry.rated_rules, *skill, *(int(verdict == v) for v in ("won", "lost", "drew")))
+            for (who, verdict, _), skill in zip(outcomes, after, strict=True)
+        ]
+    writes[_RECORD] = [
+        (entry.room.code, *outcome, change)
+        for outcome, change in zip(outcomes, changes, strict=True)
+    ]
+    return writes

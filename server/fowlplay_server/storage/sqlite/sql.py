@@ -1,0 +1,32 @@
+"""Queries and writes on one SQLite connection, with its failures as `StorageError`.
+
+Queries run on the event loop: each one is a short walk of an index, cheaper than a thread hop.
+"""
+
+import sqlite3
+from typing import Any
+
+from fowlplay_server.storage.sqlite.group_commit import GroupCommit
+from fowlplay_server.storage.store import StorageError, Tally
+
+
+class SqliteSql:
+    def __init__(self, db: sqlite3.Connection) -> None:
+        self.db = db  # for use inside a job of `write`
+        self.tally = Tally()
+        self.write = GroupCommit(db, self.tally).write
+
+    async def change(self, statement: str, *values: object) -> int:
+        return await self.write(lambda: self.db.execute(statement, values).rowcount)
+
+    async def rows(self, query: str, *values: object) -> list[Any]:
+        return self.read(query, *values)
+
+    def read(self, query: str, *values: object) -> list[Any]:
+        try:
+            return self.db.execute(query, values).fetchall()
+        except sqlite3.Error as error:
+            raise StorageError(str(error)) from error
+
+    def column(self, query: str, *values: object) -> list[Any]:
+        return [value for (value,) in self.read(query, *values)]
