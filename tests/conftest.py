@@ -1,11 +1,12 @@
 import json
 import os
 import signal
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 
 import pytest
 from hypothesis import settings
 
+from tests.support import engines
 from tests.support.processes import Process, ServerProcess
 
 # Seeded, so that a red run is red for everybody. No deadline: speed is for the benchmarks.
@@ -26,12 +27,56 @@ def home(tmp_path, monkeypatch):
         os.kill(json.loads((folder / "local/address.json").read_text())["pid"], signal.SIGTERM)
 
 
+def pytest_addoption(parser):
+    parser.addoption(
+        "--no-skips", action="store_true", help="Fail a test whose engine is not installed."
+    )
+    parser.addoption(
+        "--cluster", action="store_true", help="Make the shared server two nodes behind HAProxy."
+    )
+
+
 @pytest.fixture(scope="session")
-def server(tmp_path_factory):
-    """One server process for all the tests that do not mind sharing it."""
-    process = ServerProcess(tmp_path_factory.mktemp("server"), "--no-limits")
-    yield process
-    process.kill()
+def start_engine(request):
+    """Makes one of `engines`, to be entered with `with`, or skips the test."""
+
+    def start_engine(kind, *arguments):
+        try:
+            return kind(*arguments)
+        except engines.Missing as why:
+            (pytest.fail if request.config.getoption("no_skips") else pytest.skip)(str(why))
+
+    return start_engine
+
+
+@pytest.fixture(scope="session")
+def postgres(start_engine):
+    with start_engine(engines.Postgres) as engine:
+        yield engine
+
+
+@pytest.fixture(scope="session")
+def redis(start_engine):
+    with start_engine(engines.Redis) as engine:
+        yield engine
+
+
+@pytest.fixture(scope="session")
+def server(request, tmp_path_factory):
+    """One server for all the tests that do not mind sharing it."""
+    with ExitStack() as stack:
+
+        def serve(*flags):
+            process = ServerProcess(tmp_path_factory.mktemp("server"), "--no-limits", *flags)
+            stack.callback(process.kill)
+            return process
+
+        if request.config.getoption("cluster"):
+            postgres, redis = map(request.getfixturevalue, ("postgres", "redis"))
+            flags = "--database", postgres.url(postgres.new_database()), "--redis", redis.url()
+            yield stack.enter_context(engines.HAProxy([serve(*flags).port for _ in range(2)]))
+        else:
+            yield serve()
 
 
 @pytest.fixture

@@ -1,7 +1,8 @@
 """`fowlplay ban`. It writes to the database, where a running server finds it within seconds."""
 
 import time
-from contextlib import closing, suppress
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, closing, suppress
 from ipaddress import ip_address
 from pathlib import Path
 
@@ -13,13 +14,9 @@ from fowlplay_server.storage.sqlite.sql import SqliteSql
 from fowlplay_server.storage.store import StorageError
 
 
-async def ban(database: Path, who: str | None, lift: bool, exactly: bool) -> str:
-    """Says what it did. Raises ValueError if `who` is nobody."""
-    if not database.exists():
-        raise StorageError(f"There is no database at {database}.")
-    with closing(open_database(database)) as db:
-        db.execute("PRAGMA busy_timeout = 5000")  # the server may be in the middle of a commit
-        bans = Bans(SqliteSql(db))
+async def ban(database: Path | str, who: str | None, lift: bool, exactly: bool) -> str:
+    """In a SQLite file, or at a URL. Says what it did. Raises ValueError if `who` is nobody."""
+    async with _bans_in(database) as bans:
         if who is None:
             banned = await bans.all()
             listed = [f"{key} {name}" if name else key for key, name in banned.items()]
@@ -31,6 +28,21 @@ async def ban(database: Path, who: str | None, lift: bool, exactly: bool) -> str
         if not await bans.lift(key):
             raise ValueError(f"There is no ban on {whom}.")
         return f"Lifted the ban on {whom}."
+
+
+@asynccontextmanager
+async def _bans_in(database: Path | str) -> AsyncIterator[Bans]:
+    if isinstance(database, str):
+        from fowlplay_server.storage.postgres.store import open_store
+
+        async with open_store(database) as store:
+            yield store.bans
+    elif database.exists():
+        with closing(open_database(database)) as db:
+            db.execute("PRAGMA busy_timeout = 5000")  # the server may be in the middle of a commit
+            yield Bans(SqliteSql(db))
+    else:
+        raise StorageError(f"There is no database at {database}.")
 
 
 async def _find(bans: Bans, who: str, exactly: bool) -> tuple[str, str]:

@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import sys
-from contextlib import suppress
+from contextlib import AbstractAsyncContextManager, closing, suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import get_args
@@ -18,15 +18,17 @@ from fowlplay_server.limits import Limits
 from fowlplay_server.local import serve_locally
 from fowlplay_server.net.callers import Network, Trust
 from fowlplay_server.net.listener import CannotListen, Listener
+from fowlplay_server.net.service import Service
 from fowlplay_server.running import (
     DATABASE_FILE,
     FolderInUse,
+    join_cluster,
     open_service,
     own_folder,
     run,
     stop_signal,
 )
-from fowlplay_server.storage.sqlite.database_file import Sync, back_up
+from fowlplay_server.storage.sqlite.database_file import Sync, back_up, open_database
 from fowlplay_server.storage.store import StorageError
 
 log = logging.getLogger(__name__)
@@ -40,6 +42,12 @@ _data_flag = click.option(
     type=_FOLDER,
     default=lambda: home() / "server",
     help="The database's folder. Default: `server` in FOWLPLAY_HOME.",
+)
+_database_flag = click.option(
+    "--database",
+    metavar="URL",
+    callback=flags.read_url("postgresql", "postgres"),
+    help="A cluster's PostgreSQL: postgresql://user@host/name",
 )
 
 
@@ -58,6 +66,13 @@ def commands() -> None:
     help=f"Default: {DEFAULT_PORT}. 0 picks a free one.",
 )
 @_data_flag
+@_database_flag
+@click.option(
+    "--redis",
+    metavar="URL",
+    callback=flags.read_url("redis", "rediss", "unix"),
+    help="With --database, makes this one node of a cluster: redis://host",
+)
 @click.option(
     "--sync",
     type=click.Choice(get_args(Sync), case_sensitive=False),
@@ -91,6 +106,8 @@ def serve(
     host: str,
     port: int,
     data: Path,
+    database: str | None,
+    redis: str | None,
     sync: Sync,
     tls_cert: Path | None,
     tls_key: Path | None,
@@ -102,25 +119,30 @@ def serve(
 ) -> None:
     """Run a server. Each flag is also a variable: --tls-key is FOWLPLAY_TLS_KEY."""
     logging.getLogger().setLevel(log_level.upper())
+    if (database is None) != (redis is None):
+        raise click.UsageError("--database and --redis go together.")
     tls = flags.read_tls(tls_cert, tls_key)
     limits = replace(
         Limits().lifted() if no_limits else Limits(),
         **{name: value for name, value in chosen.items() if value is not None},
     )
 
-    async def serve_until_stopped() -> None:
+    async def serve_until_stopped(opening: AbstractAsyncContextManager[Service], what: str) -> None:
         stop = stop_signal()
-        async with open_service(data, limits, sync) as service:
+        async with opening as service:
             listener = Listener(service, Trust(trusted_proxy, allow_origin), tls)
             where = f"{f'[{host}]' if ':' in host else host}:{await listener.open(host, port)}"
             print(f"listening on {'wss' if tls else 'ws'}://{where}", flush=True)
-            log.info("serving %s, with %d rooms running", data, len(service.hall.rooms))
+            log.info("serving %s, with %d rooms running", what, len(service.hall.rooms))
             await stop.wait()
             await listener.shut_down()
         log.info("stopped")
 
-    with own_folder(data):
-        run(serve_until_stopped())
+    if database and redis:
+        run(serve_until_stopped(join_cluster(database, redis, limits), "a cluster"))
+    else:
+        with own_folder(data):
+            run(serve_until_stopped(open_service(data, limits, sync), str(data)))
 
 
 @commands.command(context_settings=_FROM_THE_ENVIRONMENT)
@@ -133,14 +155,40 @@ def backup(file: Path, data: Path) -> None:
 
 
 @commands.command(context_settings=_FROM_THE_ENVIRONMENT)
+@_data_flag
+@_database_flag
+def migrate(data: Path, database: str | None) -> None:
+    """Copy a stopped server's data into an empty PostgreSQL database, and verify the copy."""
+    if database is None:
+        raise click.UsageError("Say where to, with --database.")
+    if not (path := data / DATABASE_FILE).exists():
+        raise StorageError(f"There is no database at {path}.")
+    from fowlplay_server.storage.postgres.moving import move
+
+    def show(doing: str) -> None:
+        if sys.stderr.isatty():
+            print(f"\r\x1b[K{doing}", end="", file=sys.stderr, flush=True)
+
+    with own_folder(data), closing(open_database(path)) as source:
+        try:
+            moved = asyncio.run(move(source, database, show))
+        finally:
+            show("")
+    for table, rows in moved.items():
+        print(f"{rows:>12,}  {table.replace('_', ' ')}")
+    print(f"Copied and verified. {path} is as it was, and is no longer needed.")
+
+
+@commands.command(context_settings=_FROM_THE_ENVIRONMENT)
 @click.argument("who", required=False)
 @click.option("--lift", is_flag=True, help="Let them in again.")
 @click.option("--id", "exactly", is_flag=True, help="WHO is an id or an address, not a name.")
 @_data_flag
-def ban(who: str | None, lift: bool, exactly: bool, data: Path) -> None:
+@_database_flag
+def ban(who: str | None, lift: bool, exactly: bool, data: Path, database: str | None) -> None:
     """Shut out WHO: a player's name or id, or an address. With no WHO, list the bans."""
     try:
-        print(asyncio.run(banning.ban(data / DATABASE_FILE, who, lift, exactly)))
+        print(asyncio.run(banning.ban(database or data / DATABASE_FILE, who, lift, exactly)))
     except ValueError as error:
         print(error, file=sys.stderr)
         sys.exit(2)

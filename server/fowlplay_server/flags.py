@@ -3,6 +3,7 @@
 import ssl
 from collections.abc import Callable
 from dataclasses import fields
+from importlib.util import find_spec
 from ipaddress import ip_network
 from pathlib import Path
 from typing import Any
@@ -34,6 +35,23 @@ def read_networks(context: click.Context, flag: click.Parameter, values: Any) ->
         return [ip_network(item, strict=False) for item in read_list(context, flag, values)]
     except ValueError as error:
         raise click.BadParameter(f"{error}.") from None
+
+
+def read_url(*schemes: str) -> Callable[[click.Context, click.Parameter, str | None], str | None]:
+    """For one of a cluster's engines. The URL is never repeated, since it may hold a password."""
+
+    def read(context: click.Context, flag: click.Parameter, url: str | None) -> str | None:
+        if not url:
+            return None
+        if url.partition("://")[0] not in schemes:
+            raise click.BadParameter(f"It has to be a URL that starts with {schemes[0]}://")
+        if not (find_spec("asyncpg") and find_spec("redis")):
+            raise click.ClickException(
+                "A cluster needs the `cluster` extra. In a clone: pip install '.[cluster]'"
+            )
+        return url
+
+    return read
 
 
 def read_tls(cert: Path | None, key: Path | None) -> ssl.SSLContext | None:

@@ -1,4 +1,4 @@
-"""Puts a server together on a data folder, and takes it apart in the right order."""
+"""Puts a server together, alone or in a cluster, and takes it apart in the right order."""
 
 import asyncio
 import signal
@@ -49,25 +49,43 @@ def own_folder(folder: Path) -> Iterator[None]:
 
 @asynccontextmanager
 async def open_service(folder: Path, limits: Limits, sync: Sync) -> AsyncIterator[Service]:
-    clock = Clock()
-    clock.beat()
     path = folder / DATABASE_FILE
     with ExitStack() as closers:
         store = SqliteStore(db := closers.enter_context(closing(open_database(path, sync))))
         closers.enter_context(checkpointing(db, path, store.tally))
         pool = closers.enter_context(closing(ThinkingPool()))
-        hall = Hall(store, pool, limits, clock, SystemRandom())
-        service = Service(hall)
-        # Before any room is loaded, or it would be frozen with the modules.
-        collect_by_the_clock(
-            lambda: Census(len(hall.rooms) + len(service.sessions), hall.evicted + service.closed)
-        )
+        service = Service(hall := Hall(store, pool, limits, _beating_clock(), SystemRandom()))
+        _look_after(service)
         await hall.recover()
-        hall.steward.every(_BAN_SECONDS, service.enforce_bans)  # `fowlplay ban` is another process
         try:
             yield service
         finally:
-            await hall.steward.stop()
+            await service.stop()
+
+
+@asynccontextmanager
+async def join_cluster(database: str, redis: str, limits: Limits) -> AsyncIterator[Service]:
+    from fowlplay_server.cluster.node import open_node  # which needs the `cluster` extra
+
+    with closing(ThinkingPool()) as pool:
+        async with open_node(database, redis, pool, limits, _beating_clock()) as node:
+            _look_after(node)
+            yield node
+
+
+def _beating_clock() -> Clock:
+    clock = Clock()
+    clock.beat()
+    return clock
+
+
+def _look_after(service: Service) -> None:
+    """Before any room is loaded, or it would be frozen with the modules."""
+    hall = service.hall
+    collect_by_the_clock(
+        lambda: Census(len(hall.rooms) + len(service.sessions), hall.evicted + service.closed)
+    )
+    hall.steward.every(_BAN_SECONDS, service.enforce_bans)  # `fowlplay ban` is another process
 
 
 def stop_signal() -> asyncio.Event:

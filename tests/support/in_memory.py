@@ -248,6 +248,7 @@ class Connection:
             is_there=self._is_there,
         )
         self._session = Session(server.service, address, line)
+        server.service.sessions.add(self._session)
         self._task = server.loop.create_task(self._converse())
         server.connections.append(self)
 

@@ -31,6 +31,7 @@ COMMANDS = {
     "arena": (None, "Play seeded matches between levels, breeds or bots."),
     "serve": (None, "Run a server."),
     "backup": (None, "Copy a server's database, also while it runs."),
+    "migrate": (None, "Copy a server's data into a cluster's PostgreSQL."),
     "ban": (None, "Shut a player or an address out of a server."),
     "loadtest": ("loadtest", "Put a server under load, and time its answers."),
     "completion": ("root", "Print a shell's completion script."),

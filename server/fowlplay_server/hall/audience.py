@@ -1,5 +1,6 @@
 """The connections that follow a room."""
 
+import asyncio
 from collections import Counter
 from collections.abc import Set
 from typing import Protocol
@@ -43,7 +44,7 @@ class Audience:
         self._connections: Counter[str] = Counter()
 
     def __bool__(self) -> bool:
-        return bool(self._viewers)
+        return bool(self._connections)
 
     @property
     def present(self) -> Set[str]:
@@ -60,9 +61,12 @@ class Audience:
         if viewer in self._viewers:
             self._viewers.remove(viewer)
             viewer.rooms.discard(self._code)
-            self._connections[viewer.player.id] -= 1
-            if not self._connections[viewer.player.id]:
-                del self._connections[viewer.player.id]
+            self._count_out(viewer.player.id)
+
+    def _count_out(self, player: str) -> None:
+        self._connections[player] -= 1
+        if not self._connections[player]:
+            del self._connections[player]
 
     def dismiss(self) -> None:
         for viewer in list(self._viewers):
@@ -71,7 +75,38 @@ class Audience:
     def of(self, players: Set[str]) -> list[Viewer]:
         return [viewer for viewer in self._viewers if viewer.player.id in players]
 
+    async def drop_if_cut_off(self, players: Set[str]) -> bool:
+        """If none can be heard from, the fault is likelier the server's network than theirs.
+
+        They are then all let go, before their sockets' own time-outs.
+        """
+        viewers = self.of(players)
+        if not viewers or await self.is_any_there(players):
+            return False
+        self.hang_up_on(viewers)
+        return True
+
+    async def is_any_there(self, players: Set[str]) -> bool:
+        pings = [asyncio.ensure_future(viewer.line.is_there()) for viewer in self.of(players)]
+        try:
+            for answer in asyncio.as_completed(pings):
+                if await answer:
+                    return True
+            return False
+        finally:
+            for ping in pings:
+                ping.cancel()
+
+    def hang_up_on(self, viewers: list[Viewer]) -> None:
+        for viewer in viewers:
+            self.remove(viewer)
+            viewer.line.hang_up()
+
+    def show(self, seq: int, update: bytes) -> None:
+        for viewer in self._viewers:
+            viewer.line.send(update)
+
     def tell(self, message: bytes, unless: Set[str] = frozenset()) -> None:
-        """`unless` are the players who are not to hear it."""
+        """A notice. `unless` are the players who are not to hear it."""
         for viewer in self.of(self.present - unless) if unless else self._viewers:
             viewer.line.send(message)

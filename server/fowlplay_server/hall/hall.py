@@ -10,8 +10,9 @@ from fowlplay_protocol import codec
 from fowlplay_protocol.codes import ALPHABET, CODE_LENGTH, PUBLIC_ISLAND
 from fowlplay_protocol.errors import Code, Refusal
 from fowlplay_protocol.events import Event
+from fowlplay_protocol.social import Rematch
 from fowlplay_server.clock import Clock
-from fowlplay_server.hall.audience import Viewer
+from fowlplay_server.hall.audience import Audience, Viewer
 from fowlplay_server.hall.live_room import LiveRoom, OnCommit
 from fowlplay_server.hall.steward import Steward, Thinker
 from fowlplay_server.hall.turnstiles import Turnstiles
@@ -20,7 +21,7 @@ from fowlplay_server.rooms import GAMES
 from fowlplay_server.rooms.public_island import PublicIsland
 from fowlplay_server.rooms.room import Player, Room
 from fowlplay_server.storage.scratch import ScratchLog
-from fowlplay_server.storage.store import Key, Store, StoredRoom, rematch_key
+from fowlplay_server.storage.store import Key, Log, Store, StoredRoom, rematch_key
 
 log = logging.getLogger(__name__)
 
@@ -47,7 +48,7 @@ class Hall:
         """Brings back the rooms that were running when the server last stopped."""
         for stored in await self.store.running_rooms():
             try:
-                live = self._restore(stored)
+                live = self._stage(stored.code, self._restore(stored), self.store)
             except Exception:
                 log.exception("room %s cannot be restored, and is left as it is", stored.code)
             else:
@@ -80,7 +81,7 @@ class Hall:
         code = await self._unused_code()
         async with self._alone(code):
             self.require_space(address)
-            live = self.rooms[code] = LiveRoom(code, room, self.store, self.clock, self.on_commit)
+            live = self.rooms[code] = self._stage(code, room, self.store)
             if address:
                 self.count_against(address, live)
             try:
@@ -113,35 +114,52 @@ class Hall:
             except Exception:
                 log.exception("room %s failed as a viewer went", code)
 
+    def has_ended(self, code: str) -> bool:
+        """Of a room that somebody here follows."""
+        return self.rooms[code].has_ended
+
+    async def glance_at(self, code: str) -> Room | None:
+        """A room that is in use, for what never changes about it."""
+        return live.room if (live := self.rooms.get(code)) else None
+
     def _announce_rematch(self, live: LiveRoom, events: list[Event]) -> None:
         if following := live.room.as_rematch(live.code):
-            code, rematch = following
-            if (before := self.rooms.get(code)) and before.rematch != rematch:
-                before.rematch = rematch
-                before.audience.tell(codec.encode_notice("rematch", rematch, room=code))
+            self.tell_of_rematch(*following)
+
+    def tell_of_rematch(self, code: str, rematch: Rematch) -> None:
+        if (before := self.rooms.get(code)) and before.rematch != rematch:
+            before.rematch = rematch
+            before.audience.tell(codec.encode_notice("rematch", rematch, room=code))
 
     async def _load(self, code: str) -> LiveRoom:
+        return await self._read_in(code, await self.store.room(code))
+
+    async def _read_in(self, code: str, stored: StoredRoom | None) -> LiveRoom:
         if code == PUBLIC_ISLAND:
             island = PublicIsland(self.rng, self.limits, self.clock.now())
             island.seq = self._public_island_seq + 1  # one seq never stands for two states
-            return LiveRoom(code, island, ScratchLog(), self.clock)
-        stored = await self.store.room(code)
+            return self._stage(code, island, ScratchLog())
         if stored is None:
             raise Refusal(Code.NO_SUCH_ROOM, f"There is no room {code} on this server.")
-        live = self._restore(stored)
+        final_state = rematch = None
         if stored.status == "over":
             (last,) = await self.store.updates(code, stored.seq - 1, 1)
-            live.final_state = codec.read_update(code, codec.decode(last)).state
+            final_state = codec.read_update(code, codec.decode(last)).state
             after = await self.store.room_by_key(rematch_key(code))
             if after and (sequel := await self.store.room(after)):
-                _, live.rematch = self._restore(sequel).room.as_rematch(after) or (code, None)
+                _, rematch = self._restore(sequel).as_rematch(after) or (code, None)
+        live = self._stage(code, self._restore(stored), self.store)
+        live.final_state, live.rematch = final_state, rematch
         return live
 
-    def _restore(self, stored: StoredRoom) -> LiveRoom:
+    def _restore(self, stored: StoredRoom) -> Room:
         now = self.clock.now()
         room = GAMES[stored.game](stored.saved, stored.seq, self.limits, now)
         room.attend(frozenset(), now)
-        return LiveRoom(stored.code, room, self.store, self.clock, self.on_commit)
+        return room
+
+    def _stage(self, code: str, room: Room, log: Log) -> LiveRoom:
+        return LiveRoom(code, room, Audience(code), log, self.clock, self.on_commit)
 
     def _roll_back(self, live: LiveRoom) -> None:
         try:

@@ -29,11 +29,17 @@ class LiveRoom:
     """Used only inside `Hall.enter`, so nobody can look between a change and its commit."""
 
     def __init__(
-        self, code: str, room: Room, log: Log, clock: Clock, on_commit: Sequence[OnCommit] = ()
+        self,
+        code: str,
+        room: Room,
+        audience: Audience,
+        log: Log,
+        clock: Clock,
+        on_commit: Sequence[OnCommit],
     ) -> None:
         self.code = code
         self.room = room
-        self.audience = Audience(code)
+        self.audience = audience
         self._log = log
         self._clock = clock
         self._on_commit = on_commit
@@ -61,7 +67,7 @@ class LiveRoom:
             # A room can come with somebody already in it, such as the first of a quick match.
             seated = [player] if self.room.seq else [who for who in self.room.seats if who]
             ids = [who.id for who in seated if who != COMPUTER]
-            self.audience.tell(await self._commit(events, now, key, ids))
+            self._show(await self._commit(events, now, key, ids))
 
     async def leave(self, viewer: Viewer) -> None:
         now = self._clock.now()
@@ -69,7 +75,7 @@ class LiveRoom:
         update = await self._commit(events, now) if events else None
         self.unsubscribe(viewer)
         if update:
-            self.audience.tell(update)
+            self._show(update)
 
     async def act(self, player: Player, request: Act, accept: Callable[[int], None]) -> None:
         """Calls `accept` with the action's seq, ahead of its update."""
@@ -80,12 +86,15 @@ class LiveRoom:
         else:
             update = await self._commit(outcome, now)
             accept(self.room.seq)
-            self.audience.tell(update)
+            self._show(update)
 
     async def change(self, command: Callable[[float], list[Event]]) -> None:
         """A command that no player gave, such as a deadline."""
         now = self._clock.now()
-        self.audience.tell(await self._commit(command(now), now))
+        self._show(await self._commit(command(now), now))
+
+    def _show(self, update: bytes) -> None:
+        self.audience.show(self.room.seq, update)
 
     async def _commit(
         self, events: list[Event], now: float, key: Key | None = None, seated: Sequence[str] = ()
@@ -97,6 +106,9 @@ class LiveRoom:
         entry = Entry(stored, update, self._clock.date(), key, seated)
         if stored.status == "over":
             entry = entry._replace(outcomes=room.outcomes(), rated_rules=room.rated_rules)
+        elif room.phase == "playing" and (self._phase == "waiting" or room.seq == 1):
+            people = [who.id for who in room.seats if who and who != COMPUTER]
+            entry = entry._replace(starting=people, rated_rules=room.rated_rules)
         await self._log.append(entry)
         self._mark_committed(stored.saved)
         if self.has_ended and isinstance(last := events[-1], Ended):
@@ -115,7 +127,7 @@ class LiveRoom:
         """Forgets whatever is not in the log, so that memory never runs ahead of disk."""
         self.room.seq = self._seq
         self.room.load(self._saved, self._clock.now())
-        self._attend()
+        self.attend()
 
     def rehearsal(self) -> Room:
         """A copy on which to find out whether a command would be refused."""
@@ -138,7 +150,7 @@ class LiveRoom:
     def subscribe(self, viewer: Viewer) -> Snapshot:
         """The caller sends the snapshot before it awaits anything, so no update can overtake it."""
         self.audience.add(viewer)
-        self._attend()
+        self.attend()
         room = self.room
         state = self.final_state or room.view(self._clock.now())
         return Snapshot(
@@ -153,28 +165,22 @@ class LiveRoom:
 
     def unsubscribe(self, viewer: Viewer) -> None:
         self.audience.remove(viewer)
-        self._attend()
+        self.attend()
 
     async def notice_outage(self) -> bool:
-        """If no player can be heard from, the fault is likelier the server's network than theirs.
+        """Asked before a forfeit, which an outage must not cause."""
+        players = {who.id for who in self.room.seats if who}
+        if is_outage := await self.audience.drop_if_cut_off(players):
+            self.excuse_the_absent()
+        return is_outage
 
-        They are then all let go, which holds their clocks, before their sockets' own time-outs.
-        """
-        players = self.audience.of({who.id for who in self.room.seats if who})
-        pings = [asyncio.ensure_future(viewer.line.is_there()) for viewer in players]
-        try:
-            for answer in asyncio.as_completed(pings):
-                if await answer:
-                    return False
-        finally:
-            for ping in pings:
-                ping.cancel()
-        for viewer in players:
-            self.unsubscribe(viewer)
-            viewer.line.hang_up()
-        return bool(players)
+    def excuse_the_absent(self) -> None:
+        """To a room, an outage is everybody going at once. Those who have not are straight back."""
+        self.room.attend(frozenset(), self._clock.now())
+        self.attend()
 
-    def _attend(self) -> None:
+    def attend(self) -> None:
+        """After any change in the audience."""
         now = self._clock.now()
         self.room.attend(self.audience.present, now)
         if self.announce_at is None:

@@ -5,6 +5,7 @@ from collections.abc import Collection
 from functools import partial
 
 from fowlplay_server.hall.hall import Hall
+from fowlplay_server.storage.store import Elsewhere
 
 log = logging.getLogger(__name__)
 
@@ -32,6 +33,8 @@ async def expire_put_down(hall: Hall) -> None:
                 if not live.audience and code in await due():
                     await live.change(partial(live.room.call_off, "expired"))
                     return True
+        except Elsewhere:
+            pass
         except Exception:
             log.exception("room %s cannot be expired, and is left until next time", code)
         return False

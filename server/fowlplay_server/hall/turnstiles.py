@@ -10,6 +10,9 @@ class Turnstiles:
     def __init__(self) -> None:
         self._queues: dict[Hashable, list[asyncio.Future[None]]] = {}
 
+    def held(self) -> list[Hashable]:
+        return list(self._queues)
+
     def pass_if_free(self, key: Hashable) -> bool:
         if key in self._queues:
             return False

@@ -61,6 +61,7 @@ class Connection(WebSocket):
             return
         limits = self._limits
         self._session = Session(gate.service, self._ticket.address, self)
+        gate.service.sessions.add(self._session)
         self._patience = Allowance(
             _FLOOD * limits.message_burst,
             _FLOOD * limits.messages_per_second,

@@ -49,7 +49,7 @@ class Listener:
         """Stops the clocks, tells everybody, and lets requests in hand finish."""
         for port in list(self._ports):
             self.close_port(port)
-        await self._service.hall.steward.stop()
+        await self._service.stop()
         notice = codec.encode_notice("shutdown", message="The server is stopping.")
         while self._connections or self._service.sessions:  # a close takes a second at most
             for connection in list(self._connections):

@@ -52,6 +52,8 @@ class Metrics(Collector):
         yield _by("limit", self.dropped, "fowlplay_dropped", "Connections refused or ended.")
         yield _by("code", service.replies, "fowlplay_replies", "Requests answered.")
 
+        yield from service.figures()
+
         tally = service.hall.store.tally
         yield CounterMetricFamily("fowlplay_updates", "Updates stored.", tally.updates)
         yield CounterMetricFamily(

@@ -1,14 +1,16 @@
 """What all the connections of a server have in common."""
 
 from collections import Counter
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator
 from dataclasses import asdict
 from math import inf
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
+
+from prometheus_client import Metric
 
 from fowlplay_protocol.errors import Code, Refusal
 from fowlplay_protocol.replies import RuleSetInfo, ServerInfo, Shared
-from fowlplay_protocol.requests import Share
+from fowlplay_protocol.requests import Request, Share
 from fowlplay_server.duel import BREEDS, RULE_SETS
 from fowlplay_server.hall.hall import Hall
 from fowlplay_server.hall.tidying import expire_put_down, expire_unplayed, forget_old_games
@@ -17,17 +19,20 @@ from fowlplay_server.net.rates import PerMinute
 from fowlplay_server.social.chat import Chat
 from fowlplay_server.social.lobby import Lobby
 from fowlplay_server.social.matchmaker import Matchmaker
+from fowlplay_server.social.pairing import Queue
 from fowlplay_server.storage.store import StorageError
 
 if TYPE_CHECKING:
     from fowlplay_server.net.session import Session
+
+Answer = Callable[["Session", Any], Awaitable[None]]
 
 _TIDY_SECONDS = 3600
 _PROBE_SECONDS = 1
 
 
 class Service:
-    def __init__(self, hall: Hall) -> None:
+    def __init__(self, hall: Hall, lobby: Lobby | None = None, queue: Queue | None = None) -> None:
         self.hall = hall
         self.sessions: set[Session] = set()
         self.closed = 0
@@ -36,7 +41,9 @@ class Service:
         self.new_players = PerMinute(hall.limits.new_players_per_minute)
         self.seats_taken = PerMinute(hall.limits.seats_per_minute)
         self.chat_lines = PerMinute(hall.limits.chat_lines_per_minute)
-        self.lobby, self.matchmaker, self.chat = Lobby(hall), Matchmaker(hall), Chat(hall)
+        self.lobby = lobby or Lobby(hall)
+        self.matchmaker = Matchmaker(hall) if queue is None else queue
+        self.chat = Chat(hall)
         self.coaching = Coaching(hall)
         self.share: Callable[[Share], Awaitable[Shared]] = _cannot_share
         self.info = ServerInfo(
@@ -47,6 +54,17 @@ class Service:
         self._probed_at = -inf
         self._trouble: str | None = None
         hall.steward.every(_TIDY_SECONDS, self._tidy)
+
+    def carry_out(self, answer: Answer, session: "Session", request: Request) -> Awaitable[None]:
+        return answer(session, request)
+
+    async def stop(self) -> None:
+        """From now on no deadline falls."""
+        await self.hall.steward.stop()
+
+    def figures(self) -> Iterator[Metric]:
+        """Any that it adds to the metrics."""
+        yield from ()
 
     async def _tidy(self) -> None:
         await expire_unplayed(self.hall, {s.player.id for s in self.sessions if s.greeted})

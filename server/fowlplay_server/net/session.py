@@ -1,7 +1,7 @@
 """One client's side of the conversation: who they are, their pace, and the request in hand."""
 
 from collections.abc import AsyncIterator, Callable
-from contextlib import AbstractAsyncContextManager, asynccontextmanager
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, suppress
 
 from msgspec import Struct
 
@@ -14,6 +14,7 @@ from fowlplay_server.hall.live_room import LiveRoom
 from fowlplay_server.net.rates import Allowance
 from fowlplay_server.net.service import Service
 from fowlplay_server.rooms.room import Player
+from fowlplay_server.storage.store import StorageError
 
 _BYTES_A_MESSAGE = 4096  # of a large reply, which counts as several against the rate
 _ROOMS_BEFORE_TIDYING = 8
@@ -36,9 +37,8 @@ class Session:
         )
         # About the request in hand:
         self.request_id: int | None = None
-        self._too_fast = False
+        self.too_fast = False
         self._answered = False
-        service.sessions.add(self)
 
     @property
     def greeted(self) -> bool:
@@ -46,7 +46,8 @@ class Session:
 
     async def close(self) -> None:
         self.service.lobby.unfollow(self)
-        await self.service.matchmaker.dequeue(self)
+        with suppress(StorageError):  # it is out of the queue even if that cannot be stored yet
+            await self.service.matchmaker.dequeue(self)
         await self.hall.walk_out(self, self.rooms)
         self.service.sessions.discard(self)
         self.service.closed += 1
@@ -55,10 +56,12 @@ class Session:
 
     def begin_request(self) -> None:
         self.request_id, self._answered = None, False
-        self._too_fast = not self._rate.spend(self.hall.clock.now())
+        self.too_fast = not self._rate.spend(self.hall.clock.now())
 
     def ok(self, reply: Struct | None = None, more_to_come: bool = False) -> None:
-        message = codec.encode_ok(self.request_id, reply)
+        self.send_ok(codec.encode_ok(self.request_id, reply), more_to_come)
+
+    def send_ok(self, message: bytes, more_to_come: bool) -> None:
         (self.line.hold if more_to_come else self.line.send)(message)
         if len(message) > _BYTES_A_MESSAGE:
             self._rate.charge(len(message) // _BYTES_A_MESSAGE)
@@ -74,7 +77,7 @@ class Session:
 
     def require_pace(self, rehearse: Rehearsal = lambda: None) -> None:
         """`rate_limited` comes last among the codes, so any other is looked for first."""
-        if self._too_fast:
+        if self.too_fast:
             rehearse()
             reason = f"Slow down: at most {self.hall.limits.messages_per_second} messages a second."
             raise Refusal(Code.RATE_LIMITED, reason, "messages_per_second")
@@ -82,11 +85,14 @@ class Session:
     def admit(self, code: str | None, rehearse: Rehearsal = lambda: None) -> None:
         """Like `require_pace`, for a request that subscribes."""
         self.require_pace(rehearse)
-        most = self.hall.limits.rooms_per_connection
-        if code not in self.rooms and len(self.rooms) >= most:
+        if not self.has_space_for(code):
             rehearse()
+            most = self.hall.limits.rooms_per_connection
             reason = f"A connection can follow at most {most} rooms. Leave one first."
             raise Refusal(Code.LIMIT_REACHED, reason, "rooms_per_connection")
+
+    def has_space_for(self, code: str | None) -> bool:
+        return code in self.rooms or len(self.rooms) < self.hall.limits.rooms_per_connection
 
     def require_seat_allowance(self) -> None:
         """Opening a room or taking a seat is stored for good, so its rate is limited apart."""
@@ -105,7 +111,7 @@ class Session:
         """Finished rooms have no more to say, so they give way: no client has to leave them."""
         hall = self.hall
         if len(self.rooms) >= min(_ROOMS_BEFORE_TIDYING, hall.limits.rooms_per_connection):
-            await hall.walk_out(self, (code for code in self.rooms if hall.rooms[code].has_ended))
+            await hall.walk_out(self, (code for code in self.rooms if hall.has_ended(code)))
 
     def enter(self, text: str) -> AbstractAsyncContextManager[LiveRoom]:
         return self.hall.enter(text) if text in self.rooms else self._enter_by_code(text)
@@ -122,7 +128,7 @@ class Session:
         try:
             if code is None:
                 raise Refusal(Code.NO_SUCH_ROOM, f"{quoted(text)} is not a room code.")
-            if self._too_fast and code not in self.hall.rooms and await self._exists(code):
+            if self.too_fast and code not in self.hall.rooms and await self._exists(code):
                 self.require_pace()  # sooner than read it in, only to refuse
             async with self.hall.enter(code) as live:
                 yield live
@@ -138,7 +144,7 @@ class Session:
         """Whether the room is no guess: one classmate guessing must not lock out the rest."""
         if code is None:
             return False
-        live = self.hall.rooms.get(code)
-        if code == PUBLIC_ISLAND or code in self.rooms or (live and live.room.public):
+        if code == PUBLIC_ISLAND or code in self.rooms:
             return True
-        return await self.hall.store.has_sat(self.player.id, code)
+        room = await self.hall.glance_at(code)
+        return bool(room and room.public) or await self.hall.store.has_sat(self.player.id, code)

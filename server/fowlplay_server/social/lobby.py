@@ -21,11 +21,11 @@ class Lobby:
         self._told: list[RoomSummary] | None = None
         self._looking = False
 
-    def page(self, after: str = "") -> RoomPage:
-        return _page(self._listed(), after)
+    async def page(self, after: str = "") -> RoomPage:
+        return _page(await self._listed(), after)
 
-    def follow(self, viewer: Viewer) -> RoomPage:
-        listed = self._listed()
+    async def follow(self, viewer: Viewer) -> RoomPage:
+        listed = await self._listed()
         if listed != self._told:  # whatever the next look finds is news to somebody
             self._told = None if self._followers else listed
         self._followers.add(viewer)
@@ -38,25 +38,34 @@ class Lobby:
     def _look_soon(self) -> None:
         if self._followers and not self._looking:
             self._looking = True
-            self._hall.clock.call_at(self._hall.clock.now() + _LOOK_SECONDS, self._look)
+            self._hall.steward.later(_LOOK_SECONDS, self._look)
 
-    def _look(self) -> None:
-        self._looking = False
-        if (listed := self._listed()) != self._told:
+    async def _look(self) -> None:
+        try:
+            listed = await self._listed()
+        finally:
+            self._looking = False
+            self._look_soon()
+        if listed != self._told:
             self._told = listed
             notice = codec.encode_notice("lobby", _page(listed))
             for follower in self._followers:
                 follower.line.send(notice)
-        self._look_soon()
 
-    def _listed(self) -> list[RoomSummary]:
-        rooms = self._hall.rooms
-        summaries = (live.summary() for live in rooms.values() if live.room.public)
-        # A room whose first update is not stored yet has no players, and nor has the island.
-        listed = [summary for summary in summaries if summary.phase != "over" and summary.players]
-        watchers = rooms[PUBLIC_ISLAND].summary().watchers if PUBLIC_ISLAND in rooms else 0
-        listed.append(RoomSummary(PUBLIC_ISLAND, "island", "playing", [], watchers))
-        return sorted(listed, key=lambda summary: summary.room)
+    async def _listed(self) -> list[RoomSummary]:
+        listed = {summary.room: summary for summary in await self._public_rooms()}
+        watchers = listed[PUBLIC_ISLAND].watchers if PUBLIC_ISLAND in listed else 0
+        listed[PUBLIC_ISLAND] = RoomSummary(PUBLIC_ISLAND, "island", "playing", [], watchers)
+        return [listed[code] for code in sorted(listed)]
+
+    async def _public_rooms(self) -> list[RoomSummary]:
+        return public_rooms(self._hall)
+
+
+def public_rooms(hall: Hall) -> list[RoomSummary]:
+    summaries = (live.summary() for live in hall.rooms.values() if live.room.public)
+    # A room whose first update is not stored yet has no players.
+    return [s for s in summaries if s.room == PUBLIC_ISLAND or (s.phase != "over" and s.players)]
 
 
 def _page(listed: list[RoomSummary], after: str = "") -> RoomPage:

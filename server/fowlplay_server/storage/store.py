@@ -25,6 +25,16 @@ class InDoubt(StorageError):
     """The one exception: its answer was lost on the network, so it may have been done."""
 
 
+class Elsewhere(StorageError):
+    """The room is another node's."""
+
+    def __init__(self, code: str, node: int | None) -> None:
+        self.code, self.node = code, node
+
+    def __str__(self) -> str:
+        return f"room {self.code} is on another node"
+
+
 class Overtaken(StorageError):
     """Another node was quicker to a new room's key, or to one of its players."""
 
@@ -58,7 +68,7 @@ class Entry(NamedTuple):
     seated: Collection[str] = ()  # the players who take a seat in this update
     starting: Collection[str] = ()  # those whose game begins with it
     outcomes: Sequence[Outcome] = ()  # in the last update
-    rated_rules: str | None = None  # in those that have any of the above
+    rated_rules: str | None = None  # in the update that starts a game, and the last
 
 
 class Log(Protocol):

@@ -1,18 +1,17 @@
 """Bytes in, exactly one reply out. Each kind of request has one function that answers it."""
 
 import logging
-from collections.abc import Awaitable, Callable
-from typing import Any
 
 from fowlplay_protocol import codec, requests
 from fowlplay_protocol.errors import Code, Refusal
 from fowlplay_server.net.answers import arriving, playing, social
+from fowlplay_server.net.service import Answer
 from fowlplay_server.net.session import Session
-from fowlplay_server.storage.store import StorageError
+from fowlplay_server.storage.store import InDoubt, StorageError
 
 log = logging.getLogger(__name__)
 
-_ANSWERS: dict[type[requests.Request], Callable[[Session, Any], Awaitable[None]]] = {
+ANSWERS: dict[type[requests.Request], Answer] = {
     requests.Hello: arriving.hello,
     requests.Info: arriving.info,
     requests.Share: arriving.share,
@@ -48,13 +47,20 @@ async def answer(session: Session, data: bytes | str) -> None:
         request = codec.read_request(message)
         if not session.greeted and not isinstance(request, requests.Hello):
             raise Refusal(Code.HELLO_FIRST, "Say hello first.")
-        await _ANSWERS[type(request)](session, request)
-    except Refusal as refusal:
-        session.refuse(refusal)
-    except StorageError as error:
-        log.error("a request was refused because of the database: %s", error)
-        session.refuse(Refusal(Code.UNAVAILABLE, "The server cannot save right now. Try again."))
-    except Exception:
-        log.exception("a request from player %s failed", session.player.id)
-        session.refuse(Refusal(Code.INTERNAL, "The server made a mistake. Nothing has changed."))
+        await session.service.carry_out(ANSWERS[type(request)], session, request)
+    except InDoubt as error:  # neither `ok` nor `error` would be true, so it has to ask again
+        log.error("a connection was ended, with its request in doubt: %s", error)
+        session.line.hang_up()
+    except Exception as error:
+        session.refuse(as_refusal(error, session))
     session.line.release()
+
+
+def as_refusal(error: Exception, session: Session) -> Refusal:
+    if isinstance(error, Refusal):
+        return error
+    if isinstance(error, StorageError):
+        log.error("a request was refused because of the database: %s", error)
+        return Refusal(Code.UNAVAILABLE, "The server cannot save right now. Try again.")
+    log.error("a request from player %s failed", session.player.id, exc_info=error)
+    return Refusal(Code.INTERNAL, "The server made a mistake. Nothing has changed.")

@@ -14,13 +14,13 @@ _PAGE = 50
 
 async def list_rooms(session: Session, request: requests.ListRooms) -> None:
     session.require_pace()
-    session.ok(session.service.lobby.page(request.after or ""))
+    session.ok(await session.service.lobby.page(request.after or ""))
 
 
 async def follow_lobby(session: Session, request: requests.FollowLobby) -> None:
     session.require_pace()
     if request.on:
-        session.ok(session.service.lobby.follow(session))
+        session.ok(await session.service.lobby.follow(session))
     else:
         session.service.lobby.unfollow(session)
         session.ok()

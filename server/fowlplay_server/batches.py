@@ -1,0 +1,43 @@
+"""Work that costs about the same for one caller as for many, such as a round trip."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Sequence
+from typing import Generic, TypeVar
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+
+class Batches(Generic[Item, Result]):
+    """One batch is under way at a time. All that comes meanwhile makes up the next."""
+
+    def __init__(
+        self, work: Callable[[list[Item]], Awaitable[Sequence[Result | Exception]]], most: int = 500
+    ) -> None:
+        """`work` gives each item its result or its failure. If it raises, they all fail."""
+        self._work = work
+        self._most = most
+        self._waiting: list[tuple[Item, asyncio.Future[Result]]] = []
+        self._task: asyncio.Task[None] | None = None
+
+    def add(self, item: Item) -> asyncio.Future[Result]:
+        self._waiting.append((item, future := asyncio.get_running_loop().create_future()))
+        if self._task is None:
+            self._task = asyncio.create_task(self._run())
+        return future
+
+    async def _run(self) -> None:
+        while batch := self._waiting[: self._most]:
+            del self._waiting[: self._most]
+            try:
+                results = await self._work([item for item, _ in batch])
+            except Exception as error:
+                results = [error] * len(batch)
+            for (_, future), result in zip(batch, results, strict=True):
+                if future.cancelled():
+                    pass
+                elif isinstance(result, Exception):
+                    future.set_exception(result)
+                else:
+                    future.set_result(result)
+        self._task = None

@@ -1,0 +1,120 @@
+"""Letters on top of the post: each kind has its handler, and a question is asked until answered."""
+
+import asyncio
+import itertools
+import logging
+import operator
+import time
+from collections.abc import Callable, Set
+from dataclasses import dataclass
+from functools import partial, reduce
+from typing import Any, TypeVar
+
+import msgspec
+
+from fowlplay_server.cluster.letters import Letter
+from fowlplay_server.cluster.post import Post
+from fowlplay_server.storage.store import InDoubt
+
+log = logging.getLogger(__name__)
+
+T = TypeVar("T")
+L = TypeVar("L", bound=Letter)
+Reply = Callable[[Letter], None]
+
+_ASK_AGAIN_SECONDS = 1
+_LOOK_SECONDS = 0.25
+
+# On the wire a letter follows a number: n for question n, -n for its answer, or else 0.
+_ANY_LETTER: Any = reduce(operator.or_, Letter.__subclasses__())
+_encode = msgspec.msgpack.Encoder().encode
+_decode = msgspec.msgpack.Decoder(tuple[int, _ANY_LETTER]).decode
+
+
+@dataclass(slots=True)
+class _Question:
+    node: int
+    packed: bytes
+    read: Callable[[Any], Any]
+    answer: asyncio.Future[Any]
+    asked_at: float
+    give_up_at: float
+
+
+class Exchange:
+    """Handlers run as letters are read, so they see them in the order that they were sent."""
+
+    def __init__(self, post: Post) -> None:
+        self.post = post
+        post.on_letter = self._receive
+        self._handlers: dict[type[Letter], Callable[[int, Any], None]] = {}
+        self._answerers: dict[type[Letter], Callable[[int, Any, Reply], None]] = {}
+        self._numbers = itertools.count(1)
+        self._questions: dict[int, _Question] = {}
+        self._in_hand: set[tuple[int, int]] = set()
+
+    def on(self, kind: type[L], handle: Callable[[int, L], None]) -> None:
+        self._handlers[kind] = handle
+
+    def answer(self, kind: type[L], handle: Callable[[int, L, Reply], None]) -> None:
+        """`handle` has to reply, sooner or later. If that is lost it gets the question again."""
+        self._answerers[kind] = handle
+
+    def send(self, node: int, letter: Letter) -> None:
+        self.post.send(node, _encode((0, letter)))
+
+    def ask(
+        self, node: int, letter: Letter, seconds: float, read: Callable[[Any], T]
+    ) -> asyncio.Future[T]:
+        """`read` gets the answer before any later letter is handled. With none, it is `InDoubt`."""
+        number, now = next(self._numbers), time.monotonic()
+        packed, answer = _encode((number, letter)), asyncio.get_running_loop().create_future()
+        self._questions[number] = _Question(node, packed, read, answer, now, now + seconds)
+        self.post.send(node, packed)
+        return answer
+
+    def give_up(self, except_on: Set[int]) -> None:
+        for number, question in list(self._questions.items()):
+            if question.node not in except_on:
+                self._fail(number)
+
+    async def keep_asking(self) -> None:
+        while True:
+            await asyncio.sleep(_LOOK_SECONDS)
+            now = time.monotonic()
+            for number, question in list(self._questions.items()):
+                if now > question.give_up_at:
+                    self._fail(number)
+                elif now - question.asked_at > _ASK_AGAIN_SECONDS:
+                    question.asked_at = now
+                    self.post.send(question.node, question.packed)
+
+    def _fail(self, number: int) -> None:
+        if not (answer := self._questions.pop(number).answer).cancelled():
+            answer.set_exception(InDoubt("another node has not answered"))
+
+    def _receive(self, sender: int, packed: bytes) -> None:
+        try:
+            number, letter = _decode(packed)
+            if number == 0:
+                self._handlers[type(letter)](sender, letter)
+            elif number < 0:
+                self._take_answer(-number, letter)
+            elif (sender, number) not in self._in_hand:
+                self._in_hand.add((sender, number))
+                self._answerers[type(letter)](sender, letter, partial(self._reply, sender, number))
+        except msgspec.ValidationError as error:
+            log.warning("a letter from node %d is from another release: %s", sender, error)
+        except Exception:
+            log.exception("a letter from node %d failed", sender)
+
+    def _reply(self, sender: int, number: int, letter: Letter) -> None:
+        self._in_hand.discard((sender, number))
+        self.post.send(sender, _encode((-number, letter)))
+
+    def _take_answer(self, number: int, letter: Letter) -> None:
+        if (question := self._questions.pop(number, None)) and not question.answer.cancelled():
+            try:
+                question.answer.set_result(question.read(letter))
+            except Exception as error:
+                question.answer.set_exception(error)

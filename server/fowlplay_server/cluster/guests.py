@@ -1,0 +1,61 @@
+"""The owner's end of a request from another node. It gets the same answer as one of our own."""
+
+from contextlib import AbstractAsyncContextManager
+
+from msgspec import Struct
+
+from fowlplay_protocol import codec
+from fowlplay_protocol.errors import Refusal
+from fowlplay_protocol.replies import Snapshot
+from fowlplay_server.cluster import letters
+from fowlplay_server.cluster.exchange import Reply
+from fowlplay_server.cluster.gallery import FarLine
+from fowlplay_server.hall.live_room import LiveRoom
+from fowlplay_server.net.answers import ANSWERS, as_refusal
+from fowlplay_server.net.errands import Errands
+from fowlplay_server.net.service import Service
+from fowlplay_server.net.session import Session
+from fowlplay_server.storage.postgres.lease import NoLease
+from fowlplay_server.storage.store import Elsewhere, InDoubt, Overtaken
+
+
+class Guest(Session):
+    """Stands in for a session, for one request. Its own node has vetted the room's code."""
+
+    line: FarLine
+
+    def __init__(self, service: Service, line: FarLine, command: letters.Command) -> None:
+        super().__init__(service, command.address, line)
+        self.player, self.too_fast = command.player, command.too_fast
+        self._command = command
+
+    def enter(self, text: str) -> AbstractAsyncContextManager[LiveRoom]:
+        return self.hall.enter(text)
+
+    def has_space_for(self, code: str | None) -> bool:
+        return self._command.has_space
+
+    def ok(self, reply: Struct | None = None, more_to_come: bool = False) -> None:
+        follows = (reply.room, reply.seq) if isinstance(reply, Snapshot) else None
+        self._answer(letters.Done(codec.encode_ok(self._command.id, reply), follows))
+
+    def refuse(self, refusal: Refusal) -> None:
+        self._answer(letters.Refused(refusal.code, refusal.message, refusal.limit))
+
+    def _answer(self, letter: letters.Letter) -> None:
+        if not self._answered:
+            self._answered = True
+            self.line.reply(letter)
+
+    async def be_served(self) -> None:
+        request = self._command.request
+        try:
+            await ANSWERS[type(request)](self, request)
+        except (Elsewhere, NoLease, Overtaken, InDoubt) as error:
+            self._answer(letters.Moved(in_doubt=isinstance(error, InDoubt)))
+        except Exception as error:
+            self.refuse(as_refusal(error, self))
+
+
+def serve_guest(service: Service, node: int, command: letters.Command, reply: Reply) -> None:
+    Errands().add(Guest(service, FarLine(node, command.session, reply), command).be_served())

@@ -1,0 +1,113 @@
+"""A node is in the cluster while it has its lease and hears itself on Redis.
+
+Out of it, it has no rooms, so no clock runs, and any node that is still in can take them.
+"""
+
+import asyncio
+import logging
+import time
+
+from fowlplay_server.cluster import letters
+from fowlplay_server.cluster.rosters import Rosters
+from fowlplay_server.cluster.rounds import Rounds
+from fowlplay_server.cluster.shared_hall import SharedHall
+from fowlplay_server.storage.store import StorageError
+
+log = logging.getLogger(__name__)
+
+_ROLL_CALL_SECONDS = 0.5
+_ROSTER_SECONDS = 1
+_ROOMS_AT_ONCE = 200
+
+
+class Membership:
+    def __init__(self, hall: SharedHall, rosters: Rosters) -> None:
+        self.others: frozenset[int] = frozenset()
+        self.out_since: float | None = time.monotonic()
+        self._obstacle: str | None = None
+        self._hall, self._rosters = hall, rosters
+        self._lease, self._exchange = hall.store.lease, hall.exchange
+        # Apart, because a roll call also keeps the lease, and must not wait for a long takeover.
+        self._roll_calls = Rounds(_ROLL_CALL_SECONDS, self._call_the_roll)
+        self._takeovers = Rounds(_ROSTER_SECONDS, self._take_over)
+        self._lease.on_loss = self._roll_calls.hurry
+        self._exchange.on(letters.NodesChanged, lambda *_: self._roll_calls.hurry())
+
+    async def start(self) -> None:
+        await self._call_the_roll()
+        self._roll_calls.start()
+        self._takeovers.start()
+
+    async def stop(self) -> None:
+        """Hands every room over."""
+        await self._roll_calls.stop()
+        await self._leave("it is stopping")
+        await self._takeovers.stop()
+
+    def trouble(self) -> str | None:
+        if not self._exchange.post.is_connected:
+            return "Redis cannot be reached."
+        try:
+            self._hall.require_open()
+        except StorageError:
+            return "PostgreSQL cannot be reached."
+        return None
+
+    async def _call_the_roll(self) -> None:
+        hall, post = self._hall, self._exchange.post
+        if not self._lease.is_held:
+            await self._leave("its session with PostgreSQL has ended")
+        elif not post.works:
+            await self._leave("Redis cannot be reached")
+        if not hall.is_open:
+            if not (post.is_connected and post.works):
+                return
+            await self._take_lease()
+            hall.open_doors()
+            self.out_since = None
+            log.info("node %d has joined the cluster", hall.node)
+        others = await self._lease.roll_call() - {hall.node}
+        self._exchange.give_up(except_on=others)
+        self._rosters.forget_all_but(others)
+        if others != self.others:
+            self.others = others
+            self._tell_the_others()
+            self._takeovers.hurry()
+
+    async def _take_lease(self) -> None:
+        try:
+            await self._lease.take()
+        except StorageError as error:
+            if self._hall.term and str(error) != self._obstacle:
+                log.warning("node %d cannot join again yet: %s", self._hall.node, error)
+            self._obstacle = str(error)
+            raise
+        self._obstacle = None
+
+    async def _leave(self, why: str) -> None:
+        hall = self._hall
+        if hall.is_open:
+            log.warning("node %d gives up its %d rooms: %s", hall.node, len(hall.rooms), why)
+            self.out_since = time.monotonic()
+            await hall.close_doors()
+            await self._lease.give_up()
+            self._tell_the_others()
+            self.others = frozenset()
+            self._exchange.give_up(except_on=self.others)
+
+    def _tell_the_others(self) -> None:
+        for node in self.others:
+            self._exchange.send(node, letters.NodesChanged())
+
+    async def _take_over(self) -> None:
+        """First the rooms that are followed here: a turn is cheapest on a player's own node."""
+        hall = self._hall
+        hall.require_open()
+        followed = self._rosters.without_owner(self.others)
+        for start in range(0, len(followed), _ROOMS_AT_ONCE):
+            await asyncio.gather(*map(hall.seek, followed[start : start + _ROOMS_AT_ONCE]))
+        hall.require_open()
+        self._rosters.send(self.others)
+        if orphans := await hall.store.owners.orphans(_ROOMS_AT_ONCE):
+            await asyncio.gather(*map(hall.seek, orphans))
+            self._takeovers.hurry()

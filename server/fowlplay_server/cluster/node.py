@@ -1,0 +1,90 @@
+"""Puts one node of a cluster together, and takes it apart in the right order."""
+
+import asyncio
+import time
+from collections.abc import AsyncIterator, Awaitable, Iterator
+from contextlib import AsyncExitStack, asynccontextmanager
+from functools import partial
+from random import SystemRandom
+
+from prometheus_client import Metric
+from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily
+
+from fowlplay_protocol.requests import Request
+from fowlplay_server.clock import Clock
+from fowlplay_server.cluster import letters
+from fowlplay_server.cluster.exchange import Exchange
+from fowlplay_server.cluster.forwarding import Forwarding
+from fowlplay_server.cluster.guests import serve_guest
+from fowlplay_server.cluster.lobby import SharedLobby
+from fowlplay_server.cluster.membership import Membership
+from fowlplay_server.cluster.post import Post
+from fowlplay_server.cluster.queue import SharedQueue
+from fowlplay_server.cluster.rosters import Rosters
+from fowlplay_server.cluster.shared_hall import SharedHall
+from fowlplay_server.hall.steward import Thinker
+from fowlplay_server.limits import Limits
+from fowlplay_server.net.service import Answer, Service
+from fowlplay_server.net.session import Session
+from fowlplay_server.storage.postgres.store import open_store
+
+
+class Node(Service):
+    hall: SharedHall
+
+    def __init__(self, hall: SharedHall) -> None:
+        self._forwarding = Forwarding(hall)
+        self.membership = Membership(hall, Rosters(hall, self._forwarding.busy))
+        self._queue = SharedQueue(hall)
+        super().__init__(hall, SharedLobby(hall, self.membership), self._queue)
+        hall.exchange.answer(letters.Command, partial(serve_guest, self))
+
+    async def start(self) -> None:
+        await self.membership.start()
+        self._queue.looks.start()
+        self.hall.steward.every(1, self._send_away_if_stranded)
+
+    async def stop(self) -> None:
+        if not self._forwarding.is_stopping:
+            await super().stop()
+            self._forwarding.is_stopping = True
+            await self._queue.looks.stop()
+            await self.membership.stop()
+
+    def carry_out(self, answer: Answer, session: Session, request: Request) -> Awaitable[None]:
+        return self._forwarding.carry_out(answer, session, request)
+
+    async def trouble(self) -> str | None:
+        return self.membership.trouble() or await super().trouble()
+
+    def figures(self) -> Iterator[Metric]:
+        hall = self.hall
+        nodes = hall.is_open + len(self.membership.others)
+        yield GaugeMetricFamily("fowlplay_nodes", "Nodes in the cluster; 0 if this is not.", nodes)
+        sent, filled = hall.exchange.post.letters_sent, hall.galleries.filled
+        yield CounterMetricFamily("fowlplay_letters", "Letters sent to other nodes.", sent)
+        yield CounterMetricFamily("fowlplay_filled_updates", "Gaps filled from the log.", filled)
+
+    async def _send_away_if_stranded(self) -> None:
+        """The other nodes may be playing on, so players have to look for one while they can."""
+        since = self.membership.out_since
+        if since is not None and time.monotonic() - since > self.hall.limits.away_seconds / 2:
+            for session in self.sessions:
+                if session.greeted:
+                    session.line.hang_up()
+
+
+@asynccontextmanager
+async def open_node(
+    database: str, redis: str, thinker: Thinker, limits: Limits, clock: Clock
+) -> AsyncIterator[Node]:
+    async with AsyncExitStack() as closers:
+        store = await closers.enter_async_context(open_store(database))
+        exchange = Exchange(post := Post(redis, store.lease.node))
+        await post.open()
+        closers.push_async_callback(post.close)
+        closers.callback(asyncio.create_task(exchange.keep_asking()).cancel)
+        node = Node(SharedHall(store, exchange, thinker, limits, clock, SystemRandom()))
+        await node.start()
+        closers.push_async_callback(node.stop)
+        yield node

@@ -1,0 +1,131 @@
+"""The quick-match queue of a cluster. It is a table, and each node looks after its own seekers."""
+
+import asyncio
+import logging
+import secrets
+from operator import attrgetter
+from typing import NamedTuple
+
+from fowlplay_protocol.errors import Refusal
+from fowlplay_server.cluster import letters
+from fowlplay_server.cluster.rounds import Rounds
+from fowlplay_server.cluster.shared_hall import SharedHall
+from fowlplay_server.hall.audience import Viewer
+from fowlplay_server.social import pairing
+from fowlplay_server.storage.postgres.seekers import Seeker
+from fowlplay_server.storage.store import Overtaken, StorageError
+
+log = logging.getLogger(__name__)
+
+
+class Place(NamedTuple):
+    ticket: int
+    term: int  # its row does not outlast the lease
+    address: str
+    rules: str
+    breed: str
+
+
+class SharedQueue:
+    def __init__(self, hall: SharedHall) -> None:
+        self.looks = Rounds(pairing.LOOK_SECONDS, self._look)
+        self._hall = hall
+        self._seekers = hall.store.seekers
+        self._places: dict[Viewer, Place] = {}
+        self._unwanted: set[int] = set()  # tickets that may still be in the table
+        hall.exchange.on(letters.QueueChanged, lambda *_: self.looks.hurry())
+
+    def __len__(self) -> int:
+        return len(self._places)
+
+    async def enqueue(self, viewer: Viewer, address: str, rules: str, breed: str) -> str | None:
+        hall = self._hall
+        if code := await pairing.unfinished_match(hall, viewer.player.id):
+            return code
+        hall.require_space(address)
+        hall.require_open()
+        place = Place(secrets.randbits(63), hall.term, address, rules, breed)
+        before = self._places.pop(viewer, None)  # so that no look finds its row replaced
+        try:
+            await self._write(viewer, place)
+        except StorageError:
+            self._unwanted.add(place.ticket)
+            if before:
+                self._places[viewer] = before
+            raise
+        self._places[viewer] = place
+        self.looks.hurry()
+        return None
+
+    async def dequeue(self, viewer: Viewer) -> None:
+        if place := self._places.pop(viewer, None):
+            self._unwanted.add(place.ticket)
+            for code in await self._seekers.remove([place.ticket]):
+                viewer.line.send(pairing.matched(code))
+            self._unwanted.discard(place.ticket)
+
+    async def _write(self, viewer: Viewer, place: Place) -> None:
+        player = viewer.player.id
+        rating = await self._hall.store.records.rating(player, place.rules)
+        if not await self._seekers.add(player, place.ticket, place.rules, place.breed, rating):
+            raise Overtaken("they have just been matched")
+
+    async def _look(self) -> None:
+        self._hall.require_open()
+        if places := self._places.copy():
+            seekers = await self._seekers.all()
+            by_ticket = {seeker.ticket: seeker for seeker in seekers}
+            for viewer, place in places.items():
+                if self._places.get(viewer) == place:
+                    await self._check(viewer, place, by_ticket.get(place.ticket))
+            addresses = {place.ticket: place.address for place in self._places.values()}
+            matches = []
+            for pair in pairing.pairs(seeker for seeker in seekers if seeker.room is None):
+                # The later of the two is the one whose node is looking just now.
+                if address := addresses.get(min(pair, key=attrgetter("waited")).ticket):
+                    matches.append(self._match(pair, address))
+            await asyncio.gather(*matches)
+        if unwanted := self._unwanted.copy():
+            await self._seekers.remove(unwanted)
+            self._unwanted -= unwanted
+
+    async def _check(self, viewer: Viewer, place: Place, seeker: Seeker | None) -> None:
+        if seeker is None and place.term != self._hall.term:
+            await self._put_back(viewer, place)
+        elif seeker is None:
+            self._end(viewer, pairing.QUEUED_ELSEWHERE)
+        elif seeker.room and seeker.matched:
+            self._end(viewer, pairing.matched(seeker.room))
+        elif seeker.room:
+            self._end(viewer, pairing.PLAYING_ELSEWHERE)
+
+    async def _put_back(self, viewer: Viewer, place: Place) -> None:
+        term = self._hall.term
+        if not (code := await pairing.unfinished_match(self._hall, viewer.player.id)):
+            await self._write(viewer, place)
+        if self._places.get(viewer) != place:  # they have left meanwhile
+            self._unwanted.add(place.ticket)
+        elif code:
+            self._end(viewer, pairing.matched(code))
+        else:
+            self._places[viewer] = place._replace(term=term)
+            self.looks.hurry()
+
+    def _end(self, viewer: Viewer, notice: bytes) -> None:
+        self._unwanted.add(self._places.pop(viewer).ticket)
+        viewer.line.send(notice)
+
+    async def _match(self, pair: tuple[Seeker, Seeker], address: str) -> None:
+        """The room's first update takes them both out of the queue, or fails."""
+        hall = self._hall
+        try:
+            async with pairing.open_match(hall, *hall.rng.sample(pair, 2)) as live:
+                hall.count_against(address, live)
+        except Overtaken:
+            return
+        except (Refusal, StorageError) as error:
+            log.warning("a quick match has to wait: %s", error)
+            return
+        self.looks.hurry()
+        for node in {seeker.node for seeker in pair} - {hall.node}:
+            hall.exchange.send(node, letters.QueueChanged())

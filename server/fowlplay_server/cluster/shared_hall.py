@@ -1,0 +1,174 @@
+"""The hall of one node. It has a room only while PostgreSQL says so, and raises `Elsewhere`."""
+
+import asyncio
+import logging
+from collections.abc import Callable, Hashable, Iterable
+from contextlib import AbstractAsyncContextManager, suppress
+from random import Random
+
+from fowlplay_protocol.errors import Refusal
+from fowlplay_protocol.social import Rematch
+from fowlplay_server.clock import Clock
+from fowlplay_server.cluster import letters
+from fowlplay_server.cluster.exchange import Exchange, Reply
+from fowlplay_server.cluster.gallery import Galleries
+from fowlplay_server.hall.audience import Viewer
+from fowlplay_server.hall.hall import Hall
+from fowlplay_server.hall.live_room import LiveRoom
+from fowlplay_server.hall.steward import Thinker
+from fowlplay_server.limits import Limits
+from fowlplay_server.net.errands import Errands
+from fowlplay_server.rooms.room import Room
+from fowlplay_server.storage.postgres.lease import NoLease
+from fowlplay_server.storage.postgres.store import PostgresStore
+from fowlplay_server.storage.store import Elsewhere, Log, StorageError
+
+log = logging.getLogger(__name__)
+
+_REMATCH_SECONDS = 5
+
+
+class SharedHall(Hall):
+    store: PostgresStore
+
+    def __init__(
+        self,
+        store: PostgresStore,
+        exchange: Exchange,
+        thinker: Thinker,
+        limits: Limits,
+        clock: Clock,
+        rng: Random,
+    ) -> None:
+        super().__init__(store, thinker, limits, clock, rng)
+        self.node = store.lease.node
+        self.exchange = exchange
+        self.galleries = Galleries(exchange, store)
+        self.is_open = False
+        self.term = 0  # how often it has opened
+        exchange.answer(letters.Rematched, self._hear_of_rematch)
+
+    def open_doors(self) -> None:
+        self.is_open = True
+        self.term += 1
+
+    async def close_doors(self) -> None:
+        """Lets what is under way finish, and forgets every room. Their viewers stay."""
+
+        async def let_go(key: Hashable) -> None:
+            async with self._alone(key):
+                if isinstance(key, str) and (live := self.rooms.get(key)):
+                    self._evict(live)
+
+        self.is_open = False
+        await asyncio.gather(*map(let_go, {*self.rooms, *self._turnstiles.held()}))
+
+    def require_open(self) -> None:
+        if not self.is_open:
+            raise NoLease
+        self.store.lease.require()
+
+    def enter(self, code: str) -> AbstractAsyncContextManager[LiveRoom]:
+        self.require_open()
+        return super().enter(code)
+
+    async def seek(self, code: str) -> None:
+        """Takes the room over if nobody has it, or else notes who has."""
+        try:
+            async with self.enter(code):
+                pass
+        except Refusal:  # it has been forgotten
+            if gallery := self.galleries.get(code):
+                gallery.dismiss()
+        except StorageError:
+            pass
+        except Exception:
+            log.exception("room %s cannot be restored, and is left as it is", code)
+
+    def look_in(self, code: str, change: Callable[[LiveRoom], None]) -> None:
+        """Changes the audience of a room of ours. It gets in line at once, to keep the order."""
+
+        async def visit() -> None:
+            with suppress(StorageError, Refusal):
+                async with self.enter(code) as live:
+                    change(live)
+
+        if code in self.rooms:
+            Errands().add(visit())
+
+    def has_ended(self, code: str) -> bool:
+        return super().has_ended(code) if code in self.rooms else self.galleries[code].has_ended
+
+    async def glance_at(self, code: str) -> Room | None:
+        stored = await self.store.room(code)
+        return self._restore(stored) if stored and stored.status != "over" else None
+
+    async def walk_out(self, viewer: Viewer, codes: Iterable[str]) -> None:
+        for code in list(codes):
+            if code in viewer.rooms and code in self.rooms:
+                with suppress(StorageError, Refusal):
+                    async with self.enter(code) as live:
+                        live.unsubscribe(viewer)
+            if code in viewer.rooms:
+                self.slip_out(viewer, code)
+
+    def slip_out(self, viewer: Viewer, code: str) -> None:
+        """Without entering the room, which may be another node's."""
+        gallery = self.galleries[code]
+        gallery.remove(viewer)
+        if gallery.owner is not None and self.is_open:
+            self.exchange.send(gallery.owner, letters.Gone(code, id(viewer)))
+        self.look_in(code, LiveRoom.attend)
+
+    def tell_of_rematch(self, code: str, rematch: Rematch) -> None:
+        async def write_to_its_owner() -> None:
+            with suppress(StorageError):  # a new owner reads it from the database
+                if (owner := await self.store.owner(code)) not in (None, self.node):
+                    news = letters.Rematched(code, rematch)
+                    await self.exchange.ask(owner, news, _REMATCH_SECONDS, bool)
+
+        if code in self.rooms:
+            super().tell_of_rematch(code, rematch)
+        else:
+            Errands().add(write_to_its_owner())
+
+    def _hear_of_rematch(self, sender: int, news: letters.Rematched, reply: Reply) -> None:
+        super().tell_of_rematch(news.room, news.rematch)
+        reply(letters.Noted())
+
+    async def _load(self, code: str) -> LiveRoom:
+        if (gallery := self.galleries.get(code)) and gallery.owner is not None:
+            raise Elsewhere(code, gallery.owner)
+        self.require_open()
+        claim = await self.store.owners.claim(code)
+        if claim and claim.owner != self.node:
+            if gallery := self.galleries.get(code):
+                gallery.owner = claim.owner
+            raise Elsewhere(code, claim.owner)
+        try:
+            return await self._read_in(code, claim.room if claim else None)
+        except StorageError:  # one that is damaged is kept, or every node would try it for ever
+            self.store.owners.release(code)
+            raise
+
+    def _stage(self, code: str, room: Room, log: Log) -> LiveRoom:
+        self.require_open()
+        gallery = self.galleries[code]
+        gallery.owner = None
+        if gallery.seq > room.seq:
+            gallery.start_over()
+        gallery.reach(room.seq)
+        live = LiveRoom(code, room, gallery, log, self.clock, self.on_commit)
+        if gallery:
+            live.attend()
+        return live
+
+    def _evict(self, live: LiveRoom) -> None:
+        super()._evict(live)
+        gallery = self.galleries[live.code]
+        gallery.let_all_out()
+        gallery.owner = None
+        if not gallery:
+            del self.galleries[live.code]
+        if self.is_open:  # otherwise all go at once, with the lease
+            self.store.owners.release(live.code)

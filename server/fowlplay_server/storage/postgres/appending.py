@@ -1,0 +1,118 @@
+"""Writes a batch of updates, each for another room. Ordinary turns take one statement in all."""
+
+from fowlplay_server.storage.counting import count
+from fowlplay_server.storage.postgres.connecting import Db
+from fowlplay_server.storage.postgres.sql import numbered
+from fowlplay_server.storage.records import SKILL, skill_in
+from fowlplay_server.storage.store import Entry
+
+# The fence: only the owner moves a room on, and only from the seq before.
+_ADVANCE = """
+    WITH moved AS (
+        UPDATE rooms SET seq = new.seq, saved = new.saved, status = new.status,
+            status_at = CASE WHEN rooms.status = new.status THEN status_at ELSE new.date END
+        FROM unnest($2::text[], $3::text[], $4::bigint[], $5::bytea[], $6::bytea[], $7::float8[])
+            AS new (code, status, seq, saved, message, date)
+        WHERE rooms.code = new.code AND owner + 0 = $1 AND rooms.seq = new.seq - 1
+        RETURNING id, new.code, new.seq, new.message
+    ), logged AS (
+        INSERT INTO updates SELECT id, seq, message FROM moved
+    )
+    SELECT code FROM moved
+"""
+_OPEN = """
+    INSERT INTO rooms (owner, seq, code, game, key_owner, key, status, status_at)
+    SELECT $1, 0, * FROM
+        unnest($2::text[], $3::text[], $4::text[], $5::bytea[], $6::text[], $7::float8[])
+    ON CONFLICT DO NOTHING
+"""
+# In order, so that two nodes cannot deadlock, or rate a player from the same old rating.
+_LOCK_PLAYERS = "SELECT FROM players WHERE id = ANY($1) ORDER BY id FOR NO KEY UPDATE"
+_STILL_WAITING = """
+    SELECT player, rules FROM seekers WHERE player = ANY($1) AND room IS NULL
+    ORDER BY player FOR UPDATE
+"""
+_SEAT = """
+    WITH new AS (
+        SELECT * FROM unnest($1::text[], $2::text[], $3::boolean[], $4::boolean[])
+            AS new (code, player, sits, matched)
+    ), seated AS (
+        INSERT INTO seats SELECT id, player FROM new JOIN rooms USING (code) WHERE sits
+        ON CONFLICT DO NOTHING
+    ), played AS (
+        UPDATE players SET unplayed_seen_at = NULL
+        WHERE id = ANY($2) AND unplayed_seen_at + 0 IS NOT NULL
+    )
+    UPDATE seekers SET room = code, matched = new.matched
+    FROM new WHERE seekers.player = new.player AND room IS NULL
+"""
+
+
+async def append_all(node: int, entries: list[Entry], db: Db) -> set[str]:
+    """Returns the codes of those that were taken. The others have changed nothing."""
+    notable = [e for e in entries if e.room.seq == 1 or e.outcomes or _busy_with(e)]
+    if not notable:
+        return await _advance(node, entries, db)
+    async with db.transaction():
+        rated = {o.player for entry in notable if entry.rated_rules for o in entry.outcomes}
+        if players := rated.union(*map(_busy_with, notable)):
+            await db.execute(_LOCK_PLAYERS, players)
+        if opening := await _may_open(notable, db):
+            await db.execute(_OPEN, node, *zip(*map(_new_row, opening), strict=True))
+        taken = await _advance(node, entries, db)
+        await _note([entry for entry in notable if entry.room.code in taken], db)
+    return taken
+
+
+async def _advance(node: int, entries: list[Entry], db: Db) -> set[str]:
+    rows = (
+        (room.code, room.status, room.seq, room.saved, message, date)
+        for room, message, date, *_ in entries
+    )
+    return {code for (code,) in await db.fetch(_ADVANCE, node, *zip(*rows, strict=True))}
+
+
+async def _may_open(entries: list[Entry], db: Db) -> list[Entry]:
+    """A quick match opens only if both its players are still in the queue."""
+    opening = [entry for entry in entries if entry.room.seq == 1 and not _is_match(entry)]
+    if matches := list(filter(_is_match, entries)):
+        wanted = [player for match in matches for player in match.seated]
+        waiting = dict(map(tuple, await db.fetch(_STILL_WAITING, wanted)))
+        busy = {who for entry in entries if not _is_match(entry) for who in _busy_with(entry)}
+        for match in matches:
+            if all(waiting.get(who) == match.rated_rules for who in match.seated):
+                opening += [match] if busy.isdisjoint(match.seated) else []
+                busy.update(match.seated)
+    return opening
+
+
+async def _note(entries: list[Entry], db: Db) -> None:
+    """What updates change beside the log."""
+    seats = [
+        (entry.room.code, player, player in entry.seated, _is_match(entry))
+        for entry in entries
+        for player in _busy_with(entry)
+    ]
+    if seats:
+        await db.execute(_SEAT, *zip(*seats, strict=True))
+    for entry in entries:
+        if entry.outcomes:
+            rules = entry.rated_rules
+            rated = [outcome.player for outcome in entry.outcomes if rules]
+            skills = [skill_in(await db.fetch(numbered(SKILL), who, rules)) for who in rated]
+            for statement, rows in count(entry, skills).items():
+                await db.executemany(numbered(statement), rows)
+
+
+def _new_row(entry: Entry) -> tuple[object, ...]:
+    room, key = entry.room, entry.key
+    owner, name = (key.owner, key.name.encode()) if key else (None, None)
+    return room.code, room.game, owner, name, room.status, entry.date
+
+
+def _is_match(entry: Entry) -> bool:
+    return entry.room.seq == 1 and entry.rated_rules is not None
+
+
+def _busy_with(entry: Entry) -> set[str]:
+    return {*entry.seated, *entry.starting}

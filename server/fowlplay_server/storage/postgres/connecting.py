@@ -1,0 +1,78 @@
+"""Connections to PostgreSQL, and what their failures mean."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
+
+import asyncpg
+
+from fowlplay_server.storage.store import InDoubt, StorageError
+
+if TYPE_CHECKING:
+    Db: TypeAlias = asyncpg.Connection[Any] | asyncpg.pool.PoolConnectionProxy[Any]
+else:
+    Db = asyncpg.Connection
+
+T = TypeVar("T")
+
+SILENCE_SECONDS = 3
+"""PostgreSQL ends a session that holds a lock and says nothing for this long."""
+
+PATIENCE_SECONDS = 5
+FAILURES = (OSError, asyncpg.PostgresError, asyncpg.InterfaceError, asyncpg.InternalClientError)
+
+_OLDEST_VERSION = 14  # the first with idle_session_timeout
+
+
+async def connect(url: str, **settings: str) -> "asyncpg.Connection[Any]":
+    settings = {
+        "application_name": "fowlplay",
+        "default_transaction_isolation": "read committed",
+        "idle_in_transaction_session_timeout": f"{SILENCE_SECONDS}s",
+        "tcp_user_timeout": f"{SILENCE_SECONDS}s",  # for one that stops reading
+        "jit": "off",
+    } | settings
+    try:
+        db = await asyncpg.connect(url, timeout=PATIENCE_SECONDS, server_settings=settings)
+    except ValueError:  # its own words could quote the password
+        raise StorageError("That is not a URL like postgresql://user@host/database.") from None
+    except FAILURES as error:
+        raise StorageError(f"Cannot reach PostgreSQL: {cause(error)}.") from error
+    try:
+        await bounded(db, _prepare)
+    except BaseException:
+        db.terminate()
+        raise
+    return db
+
+
+async def _prepare(db: Db) -> None:
+    if db.get_server_version().major < _OLDEST_VERSION:
+        raise StorageError(f"Fowlplay needs PostgreSQL {_OLDEST_VERSION} or newer.")
+    if await db.fetchval("SHOW server_encoding") not in ("UTF8", "SQL_ASCII"):
+        raise StorageError("The database has to be created with ENCODING 'UTF8'.")
+    # Otherwise a crash of PostgreSQL would lose acknowledged turns. Stricter settings stay.
+    if await db.fetchval("SHOW synchronous_commit") == "off":
+        await db.execute("SET synchronous_commit = on")
+
+
+async def bounded(db: Db, job: Callable[[Db], Awaitable[T]]) -> T:
+    """Runs `job`, and gives the connection up if that takes too long.
+
+    To cancel it would take an answer from the very server that is not answering.
+    """
+    alarm = asyncio.get_running_loop().call_later(PATIENCE_SECONDS, db.terminate)
+    try:
+        return await job(db)
+    except FAILURES as error:
+        # Only an ERROR from the server, or a value that was never sent, is sure to change nothing.
+        if getattr(error, "severity_en", None) == "ERROR" or isinstance(error, ValueError):
+            raise StorageError(f"PostgreSQL refused it: {cause(error)}") from error
+        raise InDoubt(f"the connection to PostgreSQL was lost: {cause(error)}") from error
+    finally:
+        alarm.cancel()
+
+
+def cause(error: Exception) -> str:
+    """One line. PostgreSQL's details could quote a row, and so a player's own text."""
+    return str(error).partition("\n")[0].rstrip(".") or "it does not answer"

@@ -1,0 +1,51 @@
+"""The quick-match queue. A place in it goes with its node, and ends in the update that seats it."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+from fowlplay_server.rooms.room import Player
+from fowlplay_server.storage.postgres.sql import PostgresSql
+
+
+class Seeker(NamedTuple):
+    player: Player
+    node: int
+    ticket: int
+    rules: str
+    breed: str
+    rating: int
+    waited: float
+    room: str | None  # where they have gone to play
+    matched: bool  # whether the queue sent them there
+
+
+class Seekers:
+    def __init__(self, sql: PostgresSql, node: int) -> None:
+        self._sql, self._node = sql, node
+
+    async def add(self, player: str, ticket: int, rules: str, breed: str, rating: int) -> bool:
+        """It replaces any other place of theirs, unless that one has just been matched."""
+        return bool(
+            await self._sql.change(
+                "INSERT INTO seekers VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (player) DO UPDATE SET"
+                " (node, ticket, rules, breed, rating, since, room, matched) = (excluded.node,"
+                " excluded.ticket, excluded.rules, excluded.breed, excluded.rating, now(), NULL,"
+                " false) WHERE NOT seekers.matched",
+                *(player, self._node, ticket, rules, breed, rating),
+            )
+        )
+
+    async def remove(self, tickets: Collection[int]) -> list[str]:
+        """Returns the matches that were made for them before they could go."""
+        rows = await self._sql.returning(
+            "DELETE FROM seekers WHERE ticket = ANY(?) RETURNING room, matched", tickets
+        )
+        return [room for room, matched in rows if matched]
+
+    async def all(self) -> list[Seeker]:
+        rows = await self._sql.rows(
+            "SELECT id, name, bot, node, ticket, rules, breed, rating,"
+            " extract(epoch FROM now() - since)::float8, room, matched"
+            " FROM seekers JOIN players ON id = player ORDER BY since, id"
+        )
+        return [Seeker(Player(id, name, bot), *rest) for id, name, bot, *rest in rows]

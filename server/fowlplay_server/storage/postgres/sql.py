@@ -1,0 +1,81 @@
+"""Single statements, on a small pool of connections."""
+
+import asyncio
+import itertools
+import re
+from collections.abc import Awaitable, Callable
+from functools import cache
+from typing import Any, TypeVar
+
+import asyncpg
+
+from fowlplay_server.storage.postgres.connecting import (
+    FAILURES,
+    PATIENCE_SECONDS,
+    Db,
+    bounded,
+    cause,
+    connect,
+)
+from fowlplay_server.storage.store import InDoubt, StorageError
+
+T = TypeVar("T")
+
+_CONNECTIONS = 4
+
+
+class PostgresSql:
+    def __init__(self, url: str) -> None:
+        async def leave_as_it_is(db: object) -> None:
+            """No statement changes its session, so a reset would be a round trip for nothing."""
+
+        self._pool = asyncpg.create_pool(
+            min_size=0,
+            max_size=_CONNECTIONS,
+            connect=lambda *_, **__: connect(url),
+            reset=leave_as_it_is,
+        )
+
+    async def open(self) -> None:
+        await self._pool
+
+    def close(self) -> None:
+        self._pool.terminate()
+
+    async def rows(self, query: str, *values: object) -> list[Any]:
+        try:
+            return await self.returning(query, *values)
+        except InDoubt as error:  # it was only reading
+            raise StorageError(str(error)) from error
+
+    async def returning(self, statement: str, *values: object) -> list[Any]:
+        return await self.run(lambda db: db.fetch(numbered(statement), *map(_fit, values)))
+
+    async def change(self, statement: str, *values: object) -> int:
+        status = await self.run(lambda db: db.execute(numbered(statement), *map(_fit, values)))
+        return int(status.rpartition(" ")[2])
+
+    def run(self, job: Callable[[Db], Awaitable[T]]) -> Awaitable[T]:
+        """The driver needs a task, which a request does not have."""
+        return asyncio.create_task(self._run(job))
+
+    async def _run(self, job: Callable[[Db], Awaitable[T]]) -> T:
+        try:
+            db = await self._pool.acquire(timeout=PATIENCE_SECONDS)
+        except FAILURES as error:
+            raise StorageError(f"Cannot reach PostgreSQL: {cause(error)}.") from error
+        try:
+            return await bounded(db, job)
+        finally:
+            await self._pool.release(db)
+
+
+@cache
+def numbered(statement: str) -> str:
+    numbers = itertools.count(1)
+    return re.sub(r"\?", lambda _: f"${next(numbers)}", statement)
+
+
+def _fit(value: object) -> object:
+    """PostgreSQL's text cannot hold NUL. Nothing stored has one, so a search just finds nothing."""
+    return value.replace("\0", "\ufffd") if isinstance(value, str) else value

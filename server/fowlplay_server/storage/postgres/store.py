@@ -1,0 +1,152 @@
+"""The `Store` on PostgreSQL, as one node has it."""
+
+import asyncio
+import time
+from collections.abc import AsyncIterator, Collection
+from contextlib import asynccontextmanager, closing
+from functools import partial
+from math import inf
+
+from fowlplay_protocol.social import ChatLine
+from fowlplay_server.batches import Batches
+from fowlplay_server.storage.postgres.appending import append_all
+from fowlplay_server.storage.postgres.lease import Lease, NoLease
+from fowlplay_server.storage.postgres.owners import Owners
+from fowlplay_server.storage.postgres.schema import migrate
+from fowlplay_server.storage.postgres.seekers import Seekers
+from fowlplay_server.storage.postgres.sql import PostgresSql
+from fowlplay_server.storage.store import (
+    Entry,
+    InDoubt,
+    Key,
+    Overtaken,
+    StorageError,
+    Store,
+    StoredRoom,
+    Tally,
+    fitting,
+)
+from fowlplay_server.storage.talk import Talk
+
+_ROOM = "SELECT code, game, status, seq, saved FROM rooms"
+_FORGET = """
+    WITH old AS (
+        UPDATE rooms SET status = 'forgotten', saved = NULL, key_owner = NULL, key = NULL
+        WHERE id = ANY(ARRAY(
+            SELECT id FROM rooms WHERE status = 'over' AND status_at < ? LIMIT ?
+            FOR UPDATE SKIP LOCKED
+        ))
+        RETURNING id
+    ),
+    a AS (DELETE FROM updates WHERE room = ANY(ARRAY(SELECT id FROM old))),
+    b AS (DELETE FROM seats WHERE room = ANY(ARRAY(SELECT id FROM old))),
+    c AS (DELETE FROM past_games WHERE room = ANY(ARRAY(SELECT id FROM old))),
+    d AS (DELETE FROM chat WHERE room = ANY(ARRAY(SELECT id FROM old)))
+    SELECT id FROM old
+"""
+
+
+@asynccontextmanager
+async def open_store(url: str) -> AsyncIterator["PostgresStore"]:
+    """It can read at once, and write to rooms once its lease has been taken."""
+    await migrate(url)
+    with closing(PostgresSql(url)) as sql:
+        await sql.open()
+        lease = Lease(url)
+        try:
+            yield PostgresStore(sql, lease)
+        finally:
+            await lease.give_up()
+
+
+class PostgresStore(Store):
+    _sql: PostgresSql
+
+    def __init__(self, sql: PostgresSql, lease: Lease) -> None:
+        super().__init__(sql, Tally())
+        self.lease = lease
+        self.owners = Owners(lease)
+        self.seekers = Seekers(sql, lease.node)
+        self.talk = _FencedTalk(sql, lease)
+        self._appends = Batches(self._commit)
+
+    async def probe(self) -> None:
+        await self._sql.change("UPDATE nodes SET name = name WHERE id = ?", self.lease.node)
+
+    async def append(self, entry: Entry) -> None:
+        await self._appends.add(entry)
+        self.tally.updates += 1
+
+    async def _commit(self, entries: list[Entry]) -> list[Exception | None]:
+        began = time.perf_counter()
+        try:
+            taken = await self.lease.run(partial(append_all, self.lease.node, entries))
+        except Exception as error:
+            self.tally.failed_commits += 1
+            if len(entries) == 1 or isinstance(error, InDoubt | NoLease):
+                return [error] * len(entries)
+            # The fault may be one entry's, and then the others need not fail with it.
+            return [(await self._commit([entry]))[0] for entry in entries]
+        self.tally.commits += 1
+        self.tally.commit_seconds += time.perf_counter() - began
+        return [None if entry.room.code in taken else _refusal(entry.room) for entry in entries]
+
+    async def updates(
+        self, code: str, after: int, most: int, most_bytes: float = inf
+    ) -> list[bytes]:
+        rows = await self._sql.rows(
+            "SELECT message FROM ("
+            "  SELECT seq, message, sum(length(message)) OVER (ORDER BY seq) AS size FROM updates"
+            "  WHERE room = (SELECT id FROM rooms WHERE code = ?) AND seq > ? ORDER BY seq LIMIT ?"
+            ") AS page WHERE size - length(message) <= ?::float8 ORDER BY seq",
+            *(code, after, most, most_bytes),
+        )
+        return fitting((message for (message,) in rows), most_bytes)
+
+    async def room(self, code: str) -> StoredRoom | None:
+        rows = await self._sql.rows(f"{_ROOM} WHERE code = ? AND saved IS NOT NULL", code)
+        return StoredRoom(*rows[0]) if rows else None
+
+    async def running_rooms(self) -> list[StoredRoom]:
+        rows = await self._sql.rows(f"{_ROOM} WHERE status = 'running'")
+        return [StoredRoom(*row) for row in rows]
+
+    async def owner(self, code: str) -> int | None:
+        rows = await self._sql.rows("SELECT owner FROM rooms WHERE code = ?", code)
+        return rows[0][0] if rows else None
+
+    async def forget_games(self, finished_before: float, most: int) -> int:
+        return len(await self._sql.returning(_FORGET, finished_before, most))
+
+    async def mark_seen(self, players: Collection[str], date: float) -> None:
+        await self._sql.change(  # one that is locked is taking a seat, or being marked
+            "UPDATE players SET unplayed_seen_at = ? WHERE id = ANY(ARRAY(SELECT id FROM players"
+            " WHERE id = ANY(?) AND unplayed_seen_at IS NOT NULL FOR NO KEY UPDATE SKIP LOCKED))",
+            *(date, players),
+        )
+
+    def _as_stored(self, key: Key) -> tuple[object, object]:
+        return key.owner, key.name.encode()
+
+
+class _FencedTalk(Talk):
+    def __init__(self, sql: PostgresSql, lease: Lease) -> None:
+        super().__init__(sql)
+        self._lease = lease
+
+    async def add(self, code: str, said: ChatLine) -> None:
+        insert = (
+            "INSERT INTO chat (room, line, at, player, name, seat, text)"
+            " SELECT id, $3, $4, $5, $6, $7, $8 FROM rooms WHERE code = $2 AND owner + 0 = $1"
+            " RETURNING true"
+        )
+        line = said.line, said.at, said.player, said.name, said.seat, said.text
+        writing = self._lease.run(lambda db: db.fetchval(insert, self._lease.node, code, *line))
+        if not await asyncio.create_task(writing):
+            raise StorageError(f"room {code} is not this node's")
+
+
+def _refusal(room: StoredRoom) -> StorageError:
+    if room.seq == 1:
+        return Overtaken(f"room {room.code} is no longer wanted")
+    return StorageError(f"room {room.code} is not this node's, or cannot take seq {room.seq}")
