@@ -5,11 +5,13 @@ import asyncio
 import sys
 import tempfile
 import time
+from dataclasses import replace
 from pathlib import Path
+from random import Random
 
 from fowlplay_server.running import run as run_loop
 from tests.chaos.storm import Plan, run
-from tests.chaos.victim import OneServer
+from tests.chaos.victim import OneServer, ThreeNodes
 
 
 def positive(text):
@@ -35,11 +37,21 @@ async def main():
         metavar="MS",
         help="break the server, so that it commits this long after it sends; the run should fail",
     )
+    parser.add_argument("--cluster", action="store_true", help="three nodes behind HAProxy")
+    parser.add_argument("--logs", type=Path, help="keep the servers' logs in this new folder")
     flags = parser.parse_args()
     plan, began = Plan(flags.duels, flags.islands, flags.kills, flags.seed), time.monotonic()
     with tempfile.TemporaryDirectory(prefix="fowlplay-chaos-") as folder:
-        async with asyncio.timeout(60 + 20 * plan.kills + plan.seconds_to_finish):
-            outcome = await run(plan, OneServer(Path(folder), flags.send_first), show_progress)
+        if flags.logs:
+            (folder := flags.logs).mkdir()
+        if flags.cluster:
+            # Most games are spared by any one blow, and their clocks run for the whole of the run.
+            plan = replace(plan, clock={"initial": 3600, "increment": 3})
+            victim = ThreeNodes(Path(folder), Random(plan.seed), flags.send_first)
+        else:
+            victim = OneServer(Path(folder), flags.send_first)
+        async with asyncio.timeout(60 + 30 * plan.kills + plan.seconds_to_finish):
+            outcome = await run(plan, victim, show_progress)
     faults = outcome.faults()
     for error in outcome.errors[:10]:
         print(error, file=sys.stderr)

@@ -34,12 +34,14 @@ async def read_log(url, witnesses):
 
 def faults(witnesses, log):
     """Each of these has to be 0."""
-    lost, twice, astray = set(), len(log.strays), 0
+    lost, twice, astray, forked = set(), len(log.strays), 0, set()
     for witness in witnesses:
         room, updates = witness.room, log.rooms[witness.room.code]
         for _, seen in witness.seen:
             if not _is_kept(seen, updates.get(seen.seq)):
                 lost.add((room.code, seen.seq))
+                if seen.seq in updates:  # that seq was given out again, for something else
+                    forked.add(room.code)
         for deed in witness.deeds:
             if deed.seq and not _shows(deed, updates.get(deed.seq)):
                 lost.add((room.code, deed.seq))
@@ -51,6 +53,7 @@ def faults(witnesses, log):
     return {
         "acknowledged actions lost": len(lost),
         "actions applied twice": twice,
+        "rooms with two histories": len(forked),
         "clients that end on another state": astray,
         "gaps in the events that a client was given": sum(
             not update.events for witness in witnesses for _, update in witness.seen[1:]

@@ -9,11 +9,12 @@ from collections import defaultdict, deque
 from unittest.mock import patch
 
 from fowlplay_server.cli import main
+from fowlplay_server.storage.postgres.store import PostgresStore
 from fowlplay_server.storage.sqlite.store import SqliteStore
 
 
-def committing_late(seconds):
-    append, unwritten, tasks = SqliteStore.append, deque(), set()
+def committing_late(kind, seconds):
+    append, unwritten, tasks = kind.append, deque(), set()
     in_turn = defaultdict(asyncio.Lock)
 
     async def write(store):
@@ -27,9 +28,10 @@ def committing_late(seconds):
         tasks.add(task := asyncio.create_task(write(store)))
         task.add_done_callback(tasks.discard)
 
-    return patch.object(SqliteStore, "append", promise)
+    return patch.object(kind, "append", promise)
 
 
 if __name__ == "__main__":
-    with committing_late(float(sys.argv.pop(1)) / 1000):
+    kind = PostgresStore if "--database" in sys.argv else SqliteStore
+    with committing_late(kind, float(sys.argv.pop(1)) / 1000):
         main()

@@ -39,11 +39,13 @@ class Witness:
 
 
 class Crowd(AsyncExitStack):
-    def __init__(self, url, pace, rng):
+    def __init__(self, url, pace, rng, clock=None):
         super().__init__()
         self.witnesses = []
         self.errors = []
+        self.retries = []
         self.tasks = []
+        self._clock = clock
         self._url, self._pace, self._rng = url, pace, rng
         self._dialled_at = {}  # by name
         self._spectators = defaultdict(list)  # by group of rooms
@@ -76,12 +78,15 @@ class Crowd(AsyncExitStack):
         options = {"public": True, "seat": self._rng.randrange(2)}
         if not rivals:
             options |= {"opponent": "computer", "level": self._rng.choice(["easy", "normal"])}
+        elif self._clock:
+            options |= {"clock": self._clock}
         await self._pace.until(opens)
-        room = await host.create_duel(self._rng.choice(breeds), **options)
+        room = await self._insist(host.create_duel, self._rng.choice(breeds), **options)
         self._start(self._fight(host, room, opens))
         self._invite(spectators, room.code)
         for rival in rivals:
-            await self._fight(rival, await rival.join(room.code, self._rng.choice(breeds)), opens)
+            seat = await self._insist(rival.join, room.code, self._rng.choice(breeds))
+            await self._fight(rival, seat, opens)
 
     async def _fight(self, client, room, opened):
         witness = self._witness(room)
@@ -89,16 +94,20 @@ class Crowd(AsyncExitStack):
             if room.my_turn:
                 share = (room.state.ply + self._rng.random()) / PACED_PLIES
                 await self._pace.until(opened + (1 - opened) * share)
-            if room.my_turn:
-                await self._act(client, witness, self._rng.choice(room.state.legal))
+            # After a refusal it picks again, so one that had happened all the same would show.
+            while room.my_turn and not await self._try(client, witness, self._pick(room)):
+                pass
+
+    def _pick(self, room):
+        return self._rng.choice(room.state.legal)
 
     async def _island(self, clients, spectators, opens, tick_ms):
         host, *guests = clients
         await self._pace.until(opens)
-        cats = [[0, 0], [8, 0]]
-        room = await host.create_island(public=True, cats=cats, steps=64, tick_ms=tick_ms)
+        options = {"public": True, "cats": [[0, 0], [8, 0]], "steps": 64, "tick_ms": tick_ms}
+        room = await self._insist(host.create_island, **options)
         self._invite(spectators, room.code)
-        rooms = [room, *[await guest.join(room.code) for guest in guests]]
+        rooms = [room, *[await self._insist(guest.join, room.code) for guest in guests]]
         members = [self._witness(room) for room in rooms]
         for member in members:
             self._start(self._look_on(member))
@@ -119,7 +128,7 @@ class Crowd(AsyncExitStack):
 
     def _invite(self, spectators, code):
         async def watch(client):
-            await self._look_on(self._witness(await client.watch(code)))
+            await self._look_on(self._witness(await self._insist(client.watch, code)))
 
         for client in spectators:
             self._start(watch(client))
@@ -133,16 +142,38 @@ class Crowd(AsyncExitStack):
             witness.seen.append((time.monotonic(), update))
             yield
 
+    async def _insist(self, ask, *arguments, **options):
+        while True:
+            try:
+                return await ask(*arguments, **options)
+            except Refusal as refusal:
+                if not await self._is_worth_waiting(refusal):
+                    raise
+
+    async def _is_worth_waiting(self, refusal):
+        if refusal.code == "unavailable":
+            self.retries.append(refusal)
+            await asyncio.sleep(self._rng.uniform(0.3, 1))
+        return refusal.code == "unavailable"
+
     async def _act(self, client, witness, action):
+        while not await self._try(client, witness, action):
+            pass
+
+    async def _try(self, client, witness, action):
+        """False if it is to be tried again."""
         room, dialled_at = witness.room, self._dialled_at[client.name]
         witness.deeds.append(deed := Deed(action, getattr(room.state, "ply", None), room.connected))
         try:
             deed.seq = await room.act(action)
         except Refusal as refusal:
             deed.refused = True
+            if await self._is_worth_waiting(refusal):
+                return False
             self.errors.append(f"{action} in {room.code}: {refusal.code}")
         if deed.sent and self._dialled_at[client.name] != dialled_at:
             deed.resent_at = self._dialled_at[client.name]
+        return True
 
     async def _connect(self):
         name = f"Bot {len(self._dialled_at)}"

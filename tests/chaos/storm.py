@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from collections import Counter
 from dataclasses import dataclass, field
 from random import Random
 from statistics import median
@@ -21,6 +22,7 @@ class Plan:
     tick_ms: int = 200
     least_uptime: float = 3  # an island's countdown after a restart, so that kills meet ticks
     seconds_to_finish: float = 120
+    clock: dict | None = None  # in place of the default
 
 
 @dataclass
@@ -29,6 +31,8 @@ class Outcome:
     errors: list
     log: audit.Log | None = None
     cuts: int = 0
+    retries: list = field(default_factory=list)
+    blows: Counter = field(default_factory=Counter)
     in_flight: list[int] = field(default_factory=list)  # actions, at each kill
     unfinished: list[int] = field(default_factory=list)  # games, at each kill
 
@@ -37,8 +41,9 @@ class Outcome:
 
     def figures(self):
         return {
-            "kills": len(self.in_flight),
+            **self.blows,
             "links cut": self.cuts,
+            "refused as unavailable, and tried again": len(self.retries),
             "fewest unfinished games at a kill": min(self.unfinished),
             "fewest actions in flight at a kill": min(self.in_flight),
             "median actions in flight at a kill": median(self.in_flight),
@@ -51,8 +56,8 @@ async def run(plan, victim, on_kill=lambda outcome: None):
     pace = Pace(rng)
     try:
         await victim.start()
-        async with Relay(victim.port) as relay, Crowd(relay.url, pace, rng) as crowd:
-            outcome = Outcome(crowd.witnesses, crowd.errors)
+        async with Relay(victim.port) as relay, Crowd(relay.url, pace, rng, plan.clock) as crowd:
+            outcome = Outcome(crowd.witnesses, crowd.errors, retries=crowd.retries)
             await crowd.gather(plan.duels, plan.islands, plan.tick_ms)
             for number in range(plan.kills):
                 calm_ends = time.monotonic() + plan.least_uptime
@@ -66,7 +71,7 @@ async def run(plan, victim, on_kill=lambda outcome: None):
                 await _until(crowd.in_flight, RUSH_SECONDS)
                 outcome.in_flight.append(crowd.in_flight())
                 outcome.unfinished.append(crowd.unfinished())
-                await victim.kill()
+                outcome.blows[await victim.kill()] += 1
                 await victim.start()
                 on_kill(outcome)
             pace.step_to(float("inf"))
@@ -76,7 +81,7 @@ async def run(plan, victim, on_kill=lambda outcome: None):
         outcome.log = await audit.read_log(f"ws://127.0.0.1:{victim.port}", crowd.witnesses)
         return outcome
     finally:
-        await victim.stop()
+        await victim.close()
 
 
 async def _cut_links(relay, rng):

@@ -29,7 +29,7 @@ def test_no_game_suffers_from_a_few_kills_and_cuts(tiny_run):
     assert not tiny_run.errors
     assert not any(tiny_run.faults().values()), tiny_run.faults()
     figures = tiny_run.figures()
-    assert (figures["kills"], figures["games"]) == (2, 4)
+    assert (figures["servers killed"], figures["games"]) == (2, 4)
     assert figures["fewest unfinished games at a kill"] > 0
 
 
@@ -37,7 +37,9 @@ def test_the_audit_notices_an_update_that_was_changed(tiny_run):
     def change(updates):
         updates[9] = replace(updates[9], events=updates[10].events)
 
-    assert "acknowledged actions lost" in faults_if(tiny_run, change)
+    assert {"acknowledged actions lost", "rooms with two histories"} <= {
+        *faults_if(tiny_run, change)
+    }
 
 
 def test_the_audit_notices_a_turn_too_many_that_no_client_saw(tiny_run):

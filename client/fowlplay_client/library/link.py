@@ -6,8 +6,9 @@ import random
 import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 from websockets.asyncio.client import ClientConnection
 from websockets.exceptions import ConnectionClosed
@@ -26,10 +27,12 @@ Message = dict[str, Any]
 _GIVE_UP_SECONDS = 900
 
 
-class _Asked(NamedTuple):
+@dataclass
+class _Asked:
     data: bytes
     read: Callable[[Message], Any]
     answer: asyncio.Future[Any]
+    in_doubt: bool = False  # it was sent on a connection that broke, so it may have been done
 
 
 class Link:
@@ -72,27 +75,29 @@ class Link:
 
     async def ask(self, request: Request, read: Callable[[Message], T]) -> T:
         """`read` gets the `ok` before any later message is handled."""
+        in_doubt = False
         while True:
+            if self.failure:
+                raise self.failure
+            id = next(self._ids)
+            answer: asyncio.Future[T] = asyncio.get_running_loop().create_future()
+            self._asked[id] = asked = _Asked(_encode(id, request), read, answer)
             try:
-                return await self._ask_once(request, read)
+                if self._socket:
+                    with suppress(ConnectionClosed):
+                        await self._socket.send(asked.data)
+                return await answer
             except Refusal as refusal:
-                if refusal.limit != "messages_per_second":
+                in_doubt |= asked.in_doubt
+                if refusal.limit == "messages_per_second":
+                    pause = random.uniform(0.05, 0.2)
+                elif in_doubt and refusal.code == Code.UNAVAILABLE:
+                    pause = random.uniform(0.5, 1)  # this copy did nothing, but the first may have
+                else:
                     raise
-            await asyncio.sleep(random.uniform(0.05, 0.2))
-
-    async def _ask_once(self, request: Request, read: Callable[[Message], T]) -> T:
-        if self.failure:
-            raise self.failure
-        id = next(self._ids)
-        answer: asyncio.Future[T] = asyncio.get_running_loop().create_future()
-        self._asked[id] = asked = _Asked(_encode(id, request), read, answer)
-        try:
-            if self._socket:
-                with suppress(ConnectionClosed):
-                    await self._socket.send(asked.data)
-            return await answer
-        finally:
-            del self._asked[id]
+            finally:
+                del self._asked[id]
+            await asyncio.sleep(pause)
 
     async def _greet(self, name: str, token: str | None, bot: bool = False) -> ClientConnection:
         hello = _encode(0, Hello(PROTOCOL_VERSION, name, token, bot))
@@ -120,6 +125,8 @@ class Link:
                 opened_at = time.monotonic()
                 await self._listen(socket)
                 self._socket = None
+                for asked in self._asked.values():
+                    asked.in_doubt = True
                 self._on_change()
                 # A server that accepts and then drops us gets the same growing pauses.
                 socket, tries = await self._reopen(0 if time.monotonic() - opened_at > 2 else tries)

@@ -53,6 +53,8 @@ class Forwarding:
                 in_doubt |= isinstance(error, InDoubt) and not isinstance(request, _ONLY_LOOKING)
                 may_pass = in_doubt or isinstance(error, Elsewhere | Overtaken | InDoubt)
                 if not may_pass or time.monotonic() > give_up_at:
+                    if in_doubt == isinstance(error, InDoubt):
+                        raise
                     raise (InDoubt if in_doubt else StorageError)(str(error)) from error
             await asyncio.sleep(pause)
             pause = min(2 * pause, _LONGEST_PAUSE_SECONDS)

@@ -15,8 +15,7 @@ from fowlplay_server.net.answers import ANSWERS, as_refusal
 from fowlplay_server.net.errands import Errands
 from fowlplay_server.net.service import Service
 from fowlplay_server.net.session import Session
-from fowlplay_server.storage.postgres.lease import NoLease
-from fowlplay_server.storage.store import Elsewhere, InDoubt, Overtaken
+from fowlplay_server.storage.store import Elsewhere, InDoubt, NoLease, Overtaken
 
 
 class Guest(Session):

@@ -19,9 +19,8 @@ from fowlplay_server.hall.steward import Thinker
 from fowlplay_server.limits import Limits
 from fowlplay_server.net.errands import Errands
 from fowlplay_server.rooms.room import Room
-from fowlplay_server.storage.postgres.lease import NoLease
 from fowlplay_server.storage.postgres.store import PostgresStore
-from fowlplay_server.storage.store import Elsewhere, Log, StorageError
+from fowlplay_server.storage.store import Elsewhere, Log, NoLease, StorageError
 
 log = logging.getLogger(__name__)
 

@@ -14,7 +14,7 @@ from fowlplay_server.duel import SavedGame
 from fowlplay_server.hall.live_room import LiveRoom
 from fowlplay_server.limits import Limits
 from fowlplay_server.rooms.room import COMPUTER, Question
-from fowlplay_server.storage.store import Elsewhere, StorageError
+from fowlplay_server.storage.store import Elsewhere, NoLease, StorageError
 
 log = logging.getLogger(__name__)
 
@@ -107,6 +107,8 @@ class Steward:
         async def work() -> None:
             try:
                 await chore()
+            except NoLease:
+                pass
             except StorageError as error:
                 log.warning("a chore has to wait: %s", error)
             except Exception:
@@ -139,7 +141,7 @@ class Steward:
         try:
             async with self._enter(code):
                 pass
-        except (Refusal, Elsewhere):  # it has been forgotten since, or handed over
+        except (Refusal, Elsewhere, NoLease):  # it has been forgotten since, or handed over
             pass
         except StorageError as error:
             log.warning("room %s cannot be read: %s", code, error)
@@ -154,7 +156,7 @@ class Steward:
                     turn = Act(live.code, action, question.game.ply)
                     await current.act(COMPUTER, turn, lambda seq: None)
                 live.thinking, live.failures = None, 0
-        except Elsewhere:
+        except (Elsewhere, NoLease):
             pass
         except Exception as error:
             self._note_failure(live, error)

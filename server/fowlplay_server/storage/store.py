@@ -35,6 +35,13 @@ class Elsewhere(StorageError):
         return f"room {self.code} is on another node"
 
 
+class NoLease(StorageError):
+    """It has been logged once, with its cause, and need not be for each thing that it stops."""
+
+    def __str__(self) -> str:
+        return "this node is out of the cluster"
+
+
 class Overtaken(StorageError):
     """Another node was quicker to a new room's key, or to one of its players."""
 

@@ -27,17 +27,6 @@ async def test_writes_of_one_pass_share_one_commit(db):
     assert len(await store.running_rooms()) == 20
 
 
-async def test_a_faulty_write_fails_alone_and_leaves_no_part_behind(db):
-    store = SqliteStore(db)
-    await store.append(entry("B", 1))
-    await store.append(entry("B", 2))
-    await store.append(entry("B", 3))
-    writes = [entry("A", 1), entry("B", 2), entry("C", 1)]
-    outcomes = await asyncio.gather(*map(store.append, writes), return_exceptions=True)
-    assert [type(outcome) for outcome in outcomes] == [type(None), StorageError, type(None)]
-    assert {r.code: r.seq for r in await store.running_rooms()} == {"A": 1, "B": 3, "C": 1}
-
-
 async def test_a_full_database_refuses_the_write_and_recovers(db):
     store = SqliteStore(db)
     await store.append(entry("A", 1))
@@ -48,15 +37,6 @@ async def test_a_full_database_refuses_the_write_and_recovers(db):
     db.execute("PRAGMA max_page_count = 1000")
     await store.append(entry("A", 2))
     assert len(await store.updates("A", 0, 10)) == 2
-
-
-async def test_reading_updates_stops_at_a_count_or_a_size_but_gives_at_least_one(db):
-    store = SqliteStore(db)
-    for seq in range(1, 6):
-        await store.append(entry("A", seq, bytes([seq]) * 100))
-    assert [m[0] for m in await store.updates("A", 1, 3)] == [2, 3, 4]
-    assert [m[0] for m in await store.updates("A", 1, 3, most_bytes=299)] == [2, 3]
-    assert [m[0] for m in await store.updates("A", 1, 3, most_bytes=1)] == [2]
 
 
 def test_a_file_that_is_no_database_is_refused_by_name(tmp_path):

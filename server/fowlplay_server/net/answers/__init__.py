@@ -7,7 +7,7 @@ from fowlplay_protocol.errors import Code, Refusal
 from fowlplay_server.net.answers import arriving, playing, social
 from fowlplay_server.net.service import Answer
 from fowlplay_server.net.session import Session
-from fowlplay_server.storage.store import InDoubt, StorageError
+from fowlplay_server.storage.store import InDoubt, NoLease, StorageError
 
 log = logging.getLogger(__name__)
 
@@ -60,7 +60,8 @@ def as_refusal(error: Exception, session: Session) -> Refusal:
     if isinstance(error, Refusal):
         return error
     if isinstance(error, StorageError):
-        log.error("a request was refused because of the database: %s", error)
+        if not isinstance(error, NoLease):
+            log.error("a request was refused because of the database: %s", error)
         return Refusal(Code.UNAVAILABLE, "The server cannot save right now. Try again.")
     log.error("a request from player %s failed", session.player.id, exc_info=error)
     return Refusal(Code.INTERNAL, "The server made a mistake. Nothing has changed.")

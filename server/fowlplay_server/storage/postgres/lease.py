@@ -17,7 +17,7 @@ from contextlib import suppress
 from typing import TypeVar
 
 from fowlplay_server.storage.postgres.connecting import SILENCE_SECONDS, Db, bounded, connect
-from fowlplay_server.storage.store import InDoubt, StorageError
+from fowlplay_server.storage.store import InDoubt, NoLease, StorageError
 
 T = TypeVar("T")
 
@@ -27,11 +27,6 @@ _ROLL_CALL = """
     )
     SELECT id FROM nodes WHERE id NOT IN (SELECT id FROM dead)
 """
-
-
-class NoLease(StorageError):
-    def __init__(self) -> None:
-        super().__init__("this node is out of the cluster")
 
 
 class Lease:

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from fowlplay_server.batches import Batches
 from fowlplay_server.storage.postgres.connecting import Db
-from fowlplay_server.storage.postgres.lease import Lease, NoLease
-from fowlplay_server.storage.store import StorageError, StoredRoom
+from fowlplay_server.storage.postgres.lease import Lease
+from fowlplay_server.storage.store import NoLease, StorageError, StoredRoom
 
 _RELEASE = "UPDATE rooms SET owner = NULL WHERE code = ANY($2) AND owner + 0 = $1"  # by code
 # Rows are locked in order, so that two nodes that want the same rooms cannot deadlock.

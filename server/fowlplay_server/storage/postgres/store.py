@@ -10,7 +10,7 @@ from math import inf
 from fowlplay_protocol.social import ChatLine
 from fowlplay_server.batches import Batches
 from fowlplay_server.storage.postgres.appending import append_all
-from fowlplay_server.storage.postgres.lease import Lease, NoLease
+from fowlplay_server.storage.postgres.lease import Lease
 from fowlplay_server.storage.postgres.owners import Owners
 from fowlplay_server.storage.postgres.schema import migrate
 from fowlplay_server.storage.postgres.seekers import Seekers
@@ -19,6 +19,7 @@ from fowlplay_server.storage.store import (
     Entry,
     InDoubt,
     Key,
+    NoLease,
     Overtaken,
     StorageError,
     Store,

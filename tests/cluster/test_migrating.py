@@ -1,0 +1,92 @@
+"""`fowlplay migrate`, and that what a release stored in either database opens whole in a cluster."""
+
+import asyncio
+import json
+import shutil
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from fowlplay_server.storage.postgres import moving, schema
+from fowlplay_server.storage.sqlite.schema import MIGRATIONS
+from fowlplay_server.storage.store import StorageError
+from tests.support.processes import run
+from tests.test_released_data import RELEASED
+
+DUMPS = sorted(RELEASED.glob("*/postgres.sql"))
+
+
+@pytest.fixture
+def file(tmp_path):
+    return shutil.copy(RELEASED / "1/fowlplay.db", tmp_path / "fowlplay.db")
+
+
+@pytest.fixture
+def source(file):
+    with closing(sqlite3.connect(file)) as db:
+        yield db
+
+
+async def require_whole(cluster, folder):
+    contents = json.loads((folder / "contents.json").read_text(encoding="utf-8"))
+    node, wires = await cluster.node(), []
+    for player, record in zip(contents["players"], contents["records"], strict=True):
+        wires.append(wire := await cluster.wire(node))
+        welcome = await wire.ask("hello", protocol=1, name="", token=player["token"])
+        assert player.items() <= welcome.items()
+        assert record.items() <= (await wire.ask("record")).items()
+    (ann, bob), rooms = wires, contents["rooms"]
+    for code, history in contents["histories"].items():
+        assert (await ann.ask("history", room=code))["updates"][: len(history)] == history
+    assert (await ann.ask("chat", room=rooms["rated duel"]))["lines"][0]["text"] == "Good luck"
+    assert (await ann.ask("watch", room=rooms["finished duel"]))["rematch"]["next"] == rooms[
+        "offered rematch"
+    ]
+    # New rows do not collide with the old.
+    duel = rooms["running duel"]
+    assert (await bob.ask("say", room=duel, text="Still here"))["type"] == "ok"
+    assert (await bob.ask("act", room=duel, action={"kind": "resign"}))["type"] == "ok"
+    assert (await bob.ask("create", game="duel"))["type"] == "ok"
+
+
+@pytest.mark.parametrize("version", range(1, len(MIGRATIONS) + 1))
+async def test_a_released_sqlite_file_moves_whole_and_only_once(cluster, tmp_path, version):
+    shutil.copy((folder := RELEASED / str(version)) / "fowlplay.db", tmp_path)
+    command = "migrate", "--data", tmp_path, "--database", cluster.database
+    done = await asyncio.to_thread(run, *command)
+    assert (done.returncode, done.stderr) == (0, "")
+    assert "Copied and verified" in done.stdout
+    with closing(sqlite3.connect(tmp_path / "fowlplay.db")) as source:
+        with pytest.raises(StorageError, match="already has players"):
+            await moving.move(source, cluster.database, print)
+    await require_whole(cluster, folder)
+
+
+@pytest.mark.parametrize("dump", DUMPS, ids=lambda dump: dump.parent.name)
+async def test_a_released_postgres_database_opens_whole(cluster, dump):
+    assert len(DUMPS) >= len(schema.MIGRATIONS)
+    text = dump.read_text(encoding="utf-8")
+    cluster.postgres.run("psql", "-v", "ON_ERROR_STOP=1", cluster.database, input=text)
+    await require_whole(cluster, dump.parent)
+
+
+async def test_a_copy_that_differs_is_noticed_and_nothing_is_kept(cluster, source):
+    await schema.migrate(cluster.database)
+    await cluster.query("ALTER TABLE ratings ALTER mu TYPE real")
+    with pytest.raises(StorageError, match="copy of ratings is not the same"):
+        await moving.move(source, cluster.database, print)
+    assert await cluster.query("SELECT FROM players") == []
+
+
+async def test_a_file_with_updates_missing_is_refused(cluster, source):
+    source.execute("DELETE FROM bundles WHERE rowid = (SELECT min(rowid) FROM bundles)")
+    with pytest.raises(StorageError, match="is damaged"):
+        await moving.move(source, cluster.database, print)
+    assert await cluster.query("SELECT FROM players") == []
+
+
+async def test_nothing_moves_in_under_a_running_node(cluster, source):
+    await cluster.node()
+    with pytest.raises(StorageError, match="A node is running"):
+        await moving.move(source, cluster.database, print)
