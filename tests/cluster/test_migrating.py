@@ -1,4 +1,4 @@
-"""`fowlplay migrate`, and that what a release stored in either database opens whole in a cluster."""
+"""`fowlplay migrate`. What a release stored in either database opens whole in a cluster."""
 
 import asyncio
 import json
@@ -40,9 +40,8 @@ async def require_whole(cluster, folder):
     for code, history in contents["histories"].items():
         assert (await ann.ask("history", room=code))["updates"][: len(history)] == history
     assert (await ann.ask("chat", room=rooms["rated duel"]))["lines"][0]["text"] == "Good luck"
-    assert (await ann.ask("watch", room=rooms["finished duel"]))["rematch"]["next"] == rooms[
-        "offered rematch"
-    ]
+    finished = await ann.ask("watch", room=rooms["rated duel"])
+    assert finished["rematch"]["next"] == rooms["offered rematch"]
     # New rows do not collide with the old.
     duel = rooms["running duel"]
     assert (await bob.ask("say", room=duel, text="Still here"))["type"] == "ok"
@@ -57,9 +56,11 @@ async def test_a_released_sqlite_file_moves_whole_and_only_once(cluster, tmp_pat
     done = await asyncio.to_thread(run, *command)
     assert (done.returncode, done.stderr) == (0, "")
     assert "Copied and verified" in done.stdout
-    with closing(sqlite3.connect(tmp_path / "fowlplay.db")) as source:
-        with pytest.raises(StorageError, match="already has players"):
-            await moving.move(source, cluster.database, print)
+    with (
+        closing(sqlite3.connect(tmp_path / "fowlplay.db")) as source,
+        pytest.raises(StorageError, match="already has players"),
+    ):
+        await moving.move(source, cluster.database, print)
     await require_whole(cluster, folder)
 
 
