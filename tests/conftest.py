@@ -29,7 +29,7 @@ def home(tmp_path, monkeypatch):
 
 def pytest_addoption(parser):
     parser.addoption(
-        "--no-skips", action="store_true", help="Fail a test whose engine is not installed."
+        "--require-engines", action="store_true", help="Do not skip for want of an engine: fail."
     )
     parser.addoption(
         "--cluster", action="store_true", help="Make the shared server two nodes behind HAProxy."
@@ -44,7 +44,7 @@ def start_engine(request):
         try:
             return kind(*arguments)
         except engines.Missing as why:
-            (pytest.fail if request.config.getoption("no_skips") else pytest.skip)(str(why))
+            (pytest.fail if request.config.getoption("require_engines") else pytest.skip)(str(why))
 
     return start_engine
 

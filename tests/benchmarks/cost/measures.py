@@ -18,6 +18,7 @@ class Sizes:
     audited: int = 200
 
 
+QUERIES = "list", "history", "leaderboard"
 QUICK = Sizes(1, 2, 1, 100, (50, 250), 200, 2, 2000, 30)
 
 
@@ -127,12 +128,14 @@ def lifetime(server, load, sizes):
     for _ in range(10):
         games = load.do("short_games", count=sizes.games // 10)["games"]
         steps.append({"games": games, **load.do("time_queries"), "rss_mib": server.rss() / 1024})
+    for step in steps:  # against a request that cannot slow, since the machine's own speed drifts
+        step |= {name: step[f"{name}_us"] / step["info_us"] for name in QUERIES}
     audited = server.audit(load, sizes.audited)
     # The first tenth is the warm-up. Each end is the middle one of three readings.
     early, late = steps[1:4], steps[-3:]
     figures = {
         f"{when}_{name}": sorted(step[name] for step in part)[1]
-        for name in ("rss_mib", "list_us", "history_us", "leaderboard_us")
+        for name in ("rss_mib", *QUERIES)
         for when, part in (("early", early), ("late", late))
     }
     stored = server.stored_bytes()

@@ -11,7 +11,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 
 HERE = Path(__file__).parent
@@ -34,7 +34,8 @@ def install_packages():
 
 def _start(core, *command, env=None, **pipes):
     env = {**os.environ, "NODE_ENV": "production", **(env or {})}
-    return subprocess.Popen(["taskset", "-c", str(core), *map(str, command)], env=env, **pipes)
+    pinned = [] if core is None else ["taskset", "-c", str(core)]
+    return subprocess.Popen([*pinned, *map(str, command)], env=env, **pipes)
 
 
 def _family(pid):
@@ -63,6 +64,12 @@ class Running:
 
     def cpu(self):
         """Seconds, user and system, of all its threads and children."""
+        for _ in range(5):
+            with suppress(OSError):  # a child ended as it was read
+                return self._cpu()
+        return self._cpu()
+
+    def _cpu(self):
         seconds = 0
         for pid in self.family():
             # clock_getcpuclockid(pid): utime + stime of /proc/PID/stat, not rounded to 10 ms.
@@ -164,13 +171,11 @@ class Server(Running):
 class Load:
     """load/main.mjs, which does one command at a time."""
 
-    def __init__(self, server):
+    def __init__(self, server, core=LOAD_CORE):
         # A young generation this large keeps the load's own collections rare.
         node = ["node", "--min-semi-space-size=64", "--max-semi-space-size=64"]
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
-        self._popen = _start(
-            LOAD_CORE, *node, HERE / "load/main.mjs", server.name, server.url, **pipes
-        )
+        self._popen = _start(core, *node, HERE / "load/main.mjs", server.name, server.url, **pipes)
 
     def __enter__(self):
         return self

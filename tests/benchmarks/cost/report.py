@@ -103,9 +103,9 @@ def tabulate(results, sizes):
 
     for what, figure, most in (
         ("MiB", "rss_mib", MEMORY_NOISE),
-        ("`list`, µs", "list_us", TIME_NOISE),
-        ("`history`, µs", "history_us", TIME_NOISE),
-        ("`leaderboard`, µs", "leaderboard_us", TIME_NOISE),
+        ("`list`, in round trips of `info`", "list", TIME_NOISE),
+        ("`history`, likewise", "history", TIME_NOISE),
+        ("`leaderboard`, likewise", "leaderboard", TIME_NOISE),
     ):
         row(f"{sizes.games:,} games, early: {what}", "lifetime", f"early_{figure}")
         level = (f"{most} x early", most, ("lifetime", "fowlplay", f"early_{figure}"))

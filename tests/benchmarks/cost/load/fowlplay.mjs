@@ -27,8 +27,10 @@ export class Player {
   #latest;
   #onUpdate = null;
 
-  constructor(url) {
-    this.url = url;
+  /** Given several URLs with commas, players take them in turn. */
+  constructor(urls) {
+    const all = urls.split(",");
+    this.url = all[this.#number % all.length];
   }
 
   async connect() {

@@ -25,16 +25,17 @@ export class Lifetime {
     return { games: this.finished.length };
   }
 
-  /** Median round trips in microseconds, with nothing else going on. */
+  /** Median round trips in microseconds, with nothing else going on. `info` reads nothing. */
   async timeQueries() {
     while (this.#standing.length < STANDING_ROOMS) {
       this.#standing.push(await open(this.url, { public: true, clock: null }));
     }
     const [asker] = this.#standing[0].seats;
     const game = (index) => this.finished[Math.floor((index * this.finished.length) / QUERIES)];
-    const times = { list: [], history: [], leaderboard: [] };
+    const times = { info: [], list: [], history: [], leaderboard: [] };
     for (let index = 0; index < QUERIES; index++) {
       for (const [type, answer, fields] of [
+        ["info", "breeds"],
         ["list", "rooms"],
         ["history", "updates", { room: game(index).room, after: 0 }],
         ["leaderboard", "ratings"],
