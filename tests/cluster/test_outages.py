@@ -1,12 +1,14 @@
 """While an engine is down nothing is lost, the node says so, and afterwards play goes on."""
 
 import asyncio
+from unittest.mock import DEFAULT, patch
 
 import pytest
 from websockets.exceptions import ConnectionClosed
 
 from fowlplay_client import Move, Refusal
 from fowlplay_server.cluster import forwarding
+from fowlplay_server.storage.store import InDoubt
 from tests.cluster.rig import Cluster, eventually, insist
 from tests.faults.rig import play, until
 from tests.support.engines import Postgres, Redis
@@ -92,3 +94,53 @@ async def test_a_node_that_stays_cut_off_sends_its_players_to_look_for_another(c
     await until(lambda: len(way.arrivals) > 2)  # its hello is refused too
     way.target_port = a.port
     assert await bob.act(Move()) == 3
+
+
+@pytest.mark.parametrize("broken", ["the owner's", "the player's"])
+async def test_a_short_break_in_redis_does_not_lose_a_game_on_time(cluster, broken):
+    a, b = await cluster.nodes(2)
+    bob, ann = await cluster.duel(a, b, seat=1, clock={"initial": 1})
+    way = (a if broken == "the owner's" else b).to_redis
+    way.refuse()
+    way.cut()
+    acting = asyncio.create_task(insist(ann.act, Move()))
+    await until(lambda: ann.code in a.hall._turnstiles.held())  # her time is up, and it is pinging
+    way.restore()
+    assert await acting == 3
+    await until(lambda: bob.seq >= 3)
+
+
+async def test_a_lease_in_doubt_is_given_up_so_that_no_room_is_left_standing_still(cluster):
+    node = await cluster.node()
+    thinker = node.hall.steward.thinker
+    ann = await (await cluster.client(node)).create_duel(opponent="computer")
+    thinker.pause()
+    await ann.act(Move())
+    async with node.hall.store.lease._in_use:  # as behind a statement that takes seconds
+        node.hall.store.lease._sure_until = 0
+        thinker.resume()
+        await until(lambda: not node.hall.store.lease.is_held)
+    await until(lambda: ann.my_turn)
+    assert node.hall.term == 2
+
+
+async def test_a_lost_reply_is_sent_again_and_not_worked_out_again(cluster):
+    a, b = await cluster.nodes(2)
+    ann, bob = await (await cluster.client(a)).create_duel(), await cluster.wire(b, "Bob")
+    await bob.ask("join", room=ann.code)
+    with patch.object(b.hall.exchange, "_take_answer") as lost:
+        offering = asyncio.create_task(bob.ask("act", room=ann.code, action={"kind": "draw"}))
+        await until(lambda: lost.called)
+        await play(ann, Move())  # which declines it
+    assert (await offering)["seq"] == 3
+    assert await cluster.query("SELECT max(seq) FROM updates") == [(4,)]
+
+
+async def test_ok_to_unqueue_means_out_of_the_queue_even_after_a_failed_try(cluster):
+    node = await cluster.node()
+    ann, seekers = await cluster.wire(node, "Ann"), node.hall.store.seekers
+    await ann.ask("queue")
+    await node.service.matchmaker.looks.stop()  # which would tidy up after it
+    with patch.object(seekers, "remove", wraps=seekers.remove, side_effect=[InDoubt(), DEFAULT]):
+        assert (await ann.ask("unqueue"))["type"] == "ok"
+    assert await cluster.query("SELECT FROM seekers") == []

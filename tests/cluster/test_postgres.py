@@ -83,6 +83,16 @@ async def test_a_node_that_has_lost_a_room_cannot_write_to_it_even_with_a_new_le
     assert await loser.updates("A", 1, 9) == [b"the heir's"]
 
 
+async def test_a_node_that_falls_silent_in_the_middle_of_a_statement_is_cleared_away(stores):
+    stuck, other, _ = stores
+    await stuck.lease._db.prepare("SELECT 1")  # which leaves PostgreSQL waiting for the rest
+
+    async def is_gone():
+        return stuck.lease.node not in await other.lease.roll_call()
+
+    await eventually(is_gone)
+
+
 async def test_results_on_different_nodes_build_on_each_other(stores):
     await enrol(stores[0])
     pairs = [(ANN, BOB), (BOB, ANN), (CAT, ANN)] * 5

@@ -156,3 +156,12 @@ async def test_limits_hold_for_rooms_on_other_nodes(cluster):
         with pytest.raises(Refusal) as refused:
             await bob.watch(code)
         assert refused.value.limit == limit
+
+
+async def test_a_finished_room_on_another_node_gives_way_at_once(cluster):
+    a, b = await cluster.nodes(2, rooms_per_connection=1)
+    ann, bob = await (await cluster.client(a)).create_duel(), await cluster.wire(b, "Bob")
+    await bob.ask("join", room=ann.code)
+    await bob.ask("act", room=ann.code, action={"kind": "resign"})
+    await bob.hear()
+    assert (await bob.ask("watch", room="ISLAND"))["type"] == "ok"

@@ -102,7 +102,8 @@ async def test_chat_crosses_nodes_and_spectators_stay_unheard(cluster):
     assert [line.text for line in ann.chat + bob.chat] == ["good luck"] * 2
 
 
-async def test_a_rematch_is_followed_when_its_room_is_on_another_node(cluster):
+@pytest.mark.parametrize("asks_at", ["the old room", "the new room"])
+async def test_a_rematch_is_followed_when_its_room_is_on_another_node(cluster, asks_at):
     a, b, c = await cluster.nodes(3)
     ann, bob = await cluster.client(b, "Ann"), await cluster.client(b, "Bob")
     first = await ann.create_duel()
@@ -113,7 +114,8 @@ async def test_a_rematch_is_followed_when_its_room_is_on_another_node(cluster):
     other = c if owner is a else a
     view = await (await cluster.client(other, "Cat")).watch(first.code)
     assert view.rematch.offered_by == 0
-    taken = await (await cluster.client(other, token=bob.token)).rematch(first.code)
+    way = other if asks_at == "the old room" else owner
+    taken = await (await cluster.client(way, token=bob.token)).rematch(first.code)
     assert (taken.code, taken.seat, taken.state.phase) == (offer.code, 0, "playing")
     await until(lambda: view.rematch.started)
 

@@ -5,6 +5,7 @@ import itertools
 import logging
 import operator
 import time
+from collections import ChainMap
 from collections.abc import Callable, Set
 from dataclasses import dataclass
 from functools import partial, reduce
@@ -24,6 +25,8 @@ Reply = Callable[[Letter], None]
 
 _ASK_AGAIN_SECONDS = 1
 _LOOK_SECONDS = 0.25
+_KEEP_SECONDS = 5  # at least, and longer than a node stays in the cluster without Redis
+_KEPT_BYTES = 8192  # a larger answer only reads, so it can be worked out again
 
 # On the wire a letter follows a number: n for question n, -n for its answer, or else 0.
 _ANY_LETTER: Any = reduce(operator.or_, Letter.__subclasses__())
@@ -52,12 +55,13 @@ class Exchange:
         self._numbers = itertools.count(1)
         self._questions: dict[int, _Question] = {}
         self._in_hand: set[tuple[int, int]] = set()
+        self._answered: ChainMap[tuple[int, int], bytes] = ChainMap({}, {})  # the newer first
 
     def on(self, kind: type[L], handle: Callable[[int, L], None]) -> None:
         self._handlers[kind] = handle
 
     def answer(self, kind: type[L], handle: Callable[[int, L, Reply], None]) -> None:
-        """`handle` has to reply, sooner or later. If that is lost it gets the question again."""
+        """`handle` has to reply, sooner or later. A reply that is lost is sent again."""
         self._answerers[kind] = handle
 
     def send(self, node: int, letter: Letter) -> None:
@@ -79,8 +83,10 @@ class Exchange:
                 self._fail(number)
 
     async def keep_asking(self) -> None:
-        while True:
+        for look in itertools.count():
             await asyncio.sleep(_LOOK_SECONDS)
+            if look % round(_KEEP_SECONDS / _LOOK_SECONDS) == 0:
+                self._answered = ChainMap({}, self._answered.maps[0])
             now = time.monotonic()
             for number, question in list(self._questions.items()):
                 if now > question.give_up_at:
@@ -100,6 +106,8 @@ class Exchange:
                 self._handlers[type(letter)](sender, letter)
             elif number < 0:
                 self._take_answer(-number, letter)
+            elif (sender, number) in self._answered:
+                self.post.send(sender, self._answered[sender, number])
             elif (sender, number) not in self._in_hand:
                 self._in_hand.add((sender, number))
                 self._answerers[type(letter)](sender, letter, partial(self._reply, sender, number))
@@ -110,7 +118,9 @@ class Exchange:
 
     def _reply(self, sender: int, number: int, letter: Letter) -> None:
         self._in_hand.discard((sender, number))
-        self.post.send(sender, _encode((-number, letter)))
+        self.post.send(sender, packed := _encode((-number, letter)))
+        if len(packed) <= _KEPT_BYTES:
+            self._answered[sender, number] = packed
 
     def _take_answer(self, number: int, letter: Letter) -> None:
         if (question := self._questions.pop(number, None)) and not question.answer.cancelled():

@@ -17,6 +17,7 @@ from fowlplay_protocol.errors import Code, Refusal
 from fowlplay_server.cluster import letters
 from fowlplay_server.cluster.shared_hall import SharedHall
 from fowlplay_server.hall.live_room import LiveRoom
+from fowlplay_server.net.answers import playing
 from fowlplay_server.net.service import Answer
 from fowlplay_server.net.session import Session
 from fowlplay_server.storage.store import Elsewhere, InDoubt, Overtaken, StorageError
@@ -50,6 +51,8 @@ class Forwarding:
             except StorageError as error:
                 if self.is_stopping:  # its connection is about to close, and it will ask elsewhere
                     return None
+                if isinstance(error, Elsewhere) and _needs_rematch_room(request, error):
+                    answer, request = playing.join, requests.Join(error.code)
                 in_doubt |= isinstance(error, InDoubt) and not isinstance(request, _ONLY_LOOKING)
                 may_pass = in_doubt or isinstance(error, Elsewhere | Overtaken | InDoubt)
                 if not may_pass or time.monotonic() > give_up_at:
@@ -66,9 +69,11 @@ class Forwarding:
         try:
             return await answer(session, request)
         except Elsewhere as elsewhere:
-            if elsewhere.node is None or not hall.exchange.post.is_connected:
-                raise
             code, node = elsewhere.code, elsewhere.node
+            if node is None or _needs_rematch_room(request, elsewhere):
+                raise
+            if not hall.exchange.post.is_connected:  # unsent, it is sure to have done nothing
+                raise
         command = letters.Command(
             id(session),
             session.player,
@@ -97,6 +102,7 @@ class Forwarding:
         """It runs ahead of the updates that follow the reply."""
         hall = self._hall
         if isinstance(reply, letters.Moved):
+            code = reply.room or code
             if (gallery := hall.galleries.get(code)) and gallery.owner == node:
                 gallery.owner = None
             raise InDoubt("its owner failed") if reply.in_doubt else Elsewhere(code, None)
@@ -106,8 +112,9 @@ class Forwarding:
             raise Refusal(reply.code, reply.message, reply.limit)
         session.send_ok(reply.ok, more_to_come=True)
         if reply.follows:
-            code, seq = reply.follows
+            code, seq, has_ended = reply.follows
             gallery = hall.galleries[code]
+            gallery.has_ended |= has_ended
             gallery.add_at(session, seq)
             if code in hall.rooms:  # it has come here meanwhile
                 hall.look_in(code, LiveRoom.attend)
@@ -117,10 +124,13 @@ class Forwarding:
             hall.slip_out(session, code)
 
 
+def _needs_rematch_room(request: requests.Request, elsewhere: Elsewhere) -> bool:
+    """Then the old duel has allowed the rematch, and all that is left is to join it."""
+    return isinstance(request, requests.AskRematch) and read_code(request.room) != elsewhere.code
+
+
 def _addressed(request: Any, code: str) -> Any:
     """The request as the owner of that room needs it."""
     if isinstance(request, requests.Create):  # a repeat, so its options have been used
         return replace(request, options=None)
-    if isinstance(request, requests.AskRematch) and read_code(request.room) != code:
-        return requests.Join(code)  # the old duel has allowed it, and the new one is open
     return request if request.room == code else replace(request, room=code)

@@ -106,8 +106,9 @@ class Gallery(Audience):
 
     # Telling
 
-    def show(self, seq: int, update: bytes) -> None:
-        self._pass_on(letters.Show(self._code, seq, update))
+    def show(self, seq: int, update: bytes, is_last: bool) -> None:
+        self._pass_on(letters.Show(self._code, seq, update, is_last))
+        self.has_ended |= is_last
         self.seq = max(self.seq, seq)
         if self._hand_out(seq, update):
             self.reach(seq)
@@ -176,6 +177,7 @@ class Gallery(Audience):
         if not nodes:
             return await super().drop_if_cut_off(players)
         ping, read = letters.Ping(self._code, players), attrgetter("is_any_there")
+        breaks = self._galleries.breaks
         is_any_here, *answers = await asyncio.gather(
             self.is_any_there(players),
             *(self._exchange.ask(node, ping, _PING_SECONDS, read) for node in nodes),
@@ -188,7 +190,7 @@ class Gallery(Audience):
             lost = nodes
         for node in lost:  # its next roster brings back whoever is still there
             self.let_all_out(node)
-        return bool(lost)
+        return bool(lost) or self._galleries.breaks != breaks
 
 
 class Galleries(dict[str, Gallery]):
@@ -197,7 +199,8 @@ class Galleries(dict[str, Gallery]):
     def __init__(self, exchange: Exchange, log: Log) -> None:
         self.exchange, self.log = exchange, log
         self.visited: defaultdict[int, set[str]] = defaultdict(set)  # codes, by visitors' node
-        self.filled = 0
+        self.filled = 0  # updates read from the log
+        self.breaks = 0  # in the ways between nodes
 
     def __missing__(self, code: str) -> Gallery:
         gallery = self[code] = Gallery(code, self)

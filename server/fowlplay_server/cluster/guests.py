@@ -35,7 +35,9 @@ class Guest(Session):
         return self._command.has_space
 
     def ok(self, reply: Struct | None = None, more_to_come: bool = False) -> None:
-        follows = (reply.room, reply.seq) if isinstance(reply, Snapshot) else None
+        follows = None
+        if isinstance(reply, Snapshot):
+            follows = reply.room, reply.seq, self.hall.has_ended(reply.room)
         self._answer(letters.Done(codec.encode_ok(self._command.id, reply), follows))
 
     def refuse(self, refusal: Refusal) -> None:
@@ -50,7 +52,9 @@ class Guest(Session):
         request = self._command.request
         try:
             await ANSWERS[type(request)](self, request)
-        except (Elsewhere, NoLease, Overtaken, InDoubt) as error:
+        except Elsewhere as elsewhere:
+            self._answer(letters.Moved(in_doubt=False, room=elsewhere.code))
+        except (NoLease, Overtaken, InDoubt) as error:
             self._answer(letters.Moved(in_doubt=isinstance(error, InDoubt)))
         except Exception as error:
             self.refuse(as_refusal(error, self))

@@ -8,7 +8,6 @@ from msgspec import Struct
 
 from fowlplay_protocol.replies import RoomSummary
 from fowlplay_protocol.requests import AnyRequest
-from fowlplay_protocol.social import Rematch
 from fowlplay_server.rooms.room import Player
 
 
@@ -31,7 +30,7 @@ class Command(Letter, frozen=True):
 
 class Done(Letter, frozen=True):
     ok: bytes
-    follows: tuple[str, int] | None  # the room and seq, if the `ok` is a snapshot
+    follows: tuple[str, int, bool] | None  # of a snapshot: the room, its seq, and if it has ended
 
 
 class Refused(Letter, frozen=True):
@@ -44,6 +43,7 @@ class Moved(Letter, frozen=True):
     """It is not my room, or no longer."""
 
     in_doubt: bool
+    room: str | None = None  # the one that is not mine, since a rematch needs two
 
 
 # From a room's owner, once to each node that has viewers
@@ -53,6 +53,7 @@ class Show(Letter, frozen=True):
     room: str
     seq: int
     update: bytes
+    is_last: bool
 
 
 class Tell(Letter, frozen=True):
@@ -105,8 +106,9 @@ class Corrections(Letter, frozen=True):
 
 
 class Rematched(Letter, frozen=True):
+    """The database has news of this room's rematch."""
+
     room: str
-    rematch: Rematch
 
 
 class Noted(Letter, frozen=True):

@@ -110,4 +110,5 @@ class Membership:
         self._rosters.send(self.others)
         if orphans := await hall.store.owners.orphans(_ROOMS_AT_ONCE):
             await asyncio.gather(*map(hall.seek, orphans))
-            self._takeovers.hurry()
+            if len(orphans) == _ROOMS_AT_ONCE:  # there are more
+                self._takeovers.hurry()

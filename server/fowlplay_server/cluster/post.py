@@ -43,7 +43,8 @@ def channel(node: int) -> str:
 class Post:
     def __init__(self, url: str, node: int) -> None:
         self.on_letter: Callable[[int, bytes], None] = lambda sender, letter: None
-        self.on_loss: Callable[[int], None] = lambda sender: None
+        self.on_break: Callable[[int], None] = lambda node: None
+        """Told, on both sides and before its next letter, that the way to a node was broken."""
         self.is_connected = False
         self.letters_sent = 0
         self._url, self._node = url, node
@@ -79,8 +80,6 @@ class Post:
             self._outbox.setdefault(node, []).append(letter)
             self._has_mail.set()
             self.letters_sent += 1
-        else:
-            self._sent[node] += 1
 
     async def _keep_up(self) -> None:
         while True:
@@ -94,6 +93,9 @@ class Post:
                 if self.is_connected:
                     log.warning("the connection to Redis was lost: %s", why)
             self.is_connected = False
+            self._outbox.clear()
+            self._sent.update(list(self._sent))  # a number skipped, so that they all notice
+            self._received.clear()
             await asyncio.sleep(_RETRY_SECONDS)
 
     async def _stay_connected(self) -> None:
@@ -141,7 +143,7 @@ class Post:
                 if not self._opened.done():
                     self._opened.set_result(None)
             elif bag.number != self._received[bag.sender] + 1:
-                self.on_loss(bag.sender)
+                self.on_break(bag.sender)
             self._received[bag.sender] = bag.number
             for letter in bag.letters:
                 self.on_letter(bag.sender, letter)

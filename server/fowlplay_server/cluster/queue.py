@@ -32,7 +32,8 @@ class SharedQueue:
         self._hall = hall
         self._seekers = hall.store.seekers
         self._places: dict[Viewer, Place] = {}
-        self._unwanted: set[int] = set()  # tickets that may still be in the table
+        # Tickets that may still be in the table, and who has yet to hear if one was matched.
+        self._unwanted: dict[int, Viewer | None] = {}
         hall.exchange.on(letters.QueueChanged, lambda *_: self.looks.hurry())
 
     def __len__(self) -> int:
@@ -49,7 +50,7 @@ class SharedQueue:
         try:
             await self._write(viewer, place)
         except StorageError:
-            self._unwanted.add(place.ticket)
+            self._unwanted[place.ticket] = viewer
             if before:
                 self._places[viewer] = before
             raise
@@ -59,10 +60,17 @@ class SharedQueue:
 
     async def dequeue(self, viewer: Viewer) -> None:
         if place := self._places.pop(viewer, None):
-            self._unwanted.add(place.ticket)
-            for code in await self._seekers.remove([place.ticket]):
-                viewer.line.send(pairing.matched(code))
-            self._unwanted.discard(place.ticket)
+            self._unwanted[place.ticket] = viewer
+        await self._remove([ticket for ticket, whose in self._unwanted.items() if whose is viewer])
+
+    async def _remove(self, tickets: list[int]) -> None:
+        if tickets:
+            whose = {ticket: self._unwanted[ticket] for ticket in tickets}
+            for ticket, code in (await self._seekers.remove(tickets)).items():
+                if viewer := whose[ticket]:
+                    viewer.line.send(pairing.matched(code))
+            for ticket in tickets:
+                self._unwanted.pop(ticket, None)
 
     async def _write(self, viewer: Viewer, place: Place) -> None:
         player = viewer.player.id
@@ -85,9 +93,7 @@ class SharedQueue:
                 if address := addresses.get(min(pair, key=attrgetter("waited")).ticket):
                     matches.append(self._match(pair, address))
             await asyncio.gather(*matches)
-        if unwanted := self._unwanted.copy():
-            await self._seekers.remove(unwanted)
-            self._unwanted -= unwanted
+        await self._remove(list(self._unwanted))
 
     async def _check(self, viewer: Viewer, place: Place, seeker: Seeker | None) -> None:
         if seeker is None and place.term != self._hall.term:
@@ -104,7 +110,7 @@ class SharedQueue:
         if not (code := await pairing.unfinished_match(self._hall, viewer.player.id)):
             await self._write(viewer, place)
         if self._places.get(viewer) != place:  # they have left meanwhile
-            self._unwanted.add(place.ticket)
+            self._unwanted[place.ticket] = viewer
         elif code:
             self._end(viewer, pairing.matched(code))
         else:
@@ -112,7 +118,7 @@ class SharedQueue:
             self.looks.hurry()
 
     def _end(self, viewer: Viewer, notice: bytes) -> None:
-        self._unwanted.add(self._places.pop(viewer).ticket)
+        self._unwanted[self._places.pop(viewer).ticket] = None
         viewer.line.send(notice)
 
     async def _match(self, pair: tuple[Seeker, Seeker], address: str) -> None:

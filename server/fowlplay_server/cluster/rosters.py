@@ -21,7 +21,7 @@ class Rosters:
         self._galleries, self._exchange = hall.galleries, hall.exchange
         self._missed_letters: set[int] = set()
         exchange = hall.exchange
-        exchange.post.on_loss = self._missed_letters.add
+        exchange.post.on_break = self._mend
         exchange.on(letters.Show, self._show)
         exchange.on(letters.Tell, self._tell)
         exchange.on(letters.Dismiss, self._dismiss)
@@ -30,6 +30,11 @@ class Rosters:
         exchange.on(letters.Corrections, self._take_corrections)
         exchange.on(letters.Gone, self._gone)
         exchange.on(letters.Roster, self._take_roster)
+
+    def _mend(self, node: int) -> None:
+        self._missed_letters.add(node)
+        self._galleries.breaks += 1
+        self._excuse(node, has_gone=False)
 
     # As a follower
 
@@ -58,7 +63,7 @@ class Rosters:
 
     def _show(self, sender: int, letter: letters.Show) -> None:
         if gallery := self._galleries.get(letter.room):
-            gallery.show(letter.seq, letter.update)
+            gallery.show(letter.seq, letter.update, letter.is_last)
 
     def _tell(self, sender: int, letter: letters.Tell) -> None:
         if gallery := self._galleries.get(letter.room):
@@ -92,21 +97,25 @@ class Rosters:
     # As an owner
 
     def forget_all_but(self, nodes: Set[int]) -> None:
-        """A player whose node has gone is not to blame, so their clock is held."""
-
-        def excuse(node: int, live: LiveRoom) -> None:
-            gallery = self._galleries[live.code]
-            gone = gallery.visitors.get(node, {}).values()
-            had_seat = any(who and who.id in gone for who in live.room.seats)
-            gallery.let_all_out(node)
-            (live.excuse_the_absent if had_seat else live.attend)()
-
         visited = self._galleries.visited
         for node in visited.keys() - nodes:
-            for code in list(visited[node]):
-                self._hall.look_in(code, partial(excuse, node))
+            self._excuse(node, has_gone=True)
             if not visited[node]:
                 del visited[node]
+
+    def _excuse(self, node: int, has_gone: bool) -> None:
+        """Nobody is to blame for their node or the way to it, so that counts as an outage."""
+
+        def excuse(live: LiveRoom) -> None:
+            gallery = self._galleries[live.code]
+            there = gallery.visitors.get(node, {}).values()
+            has_seat = any(who and who.id in there for who in live.room.seats)
+            if has_gone:
+                gallery.let_all_out(node)
+            (live.excuse_the_absent if has_seat else live.attend)()
+
+        for code in list(self._galleries.visited[node]):
+            self._hall.look_in(code, excuse)
 
     def _gone(self, sender: int, letter: letters.Gone) -> None:
         def let_out(live: LiveRoom) -> None:

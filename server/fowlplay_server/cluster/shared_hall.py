@@ -123,8 +123,7 @@ class SharedHall(Hall):
         async def write_to_its_owner() -> None:
             with suppress(StorageError):  # a new owner reads it from the database
                 if (owner := await self.store.owner(code)) not in (None, self.node):
-                    news = letters.Rematched(code, rematch)
-                    await self.exchange.ask(owner, news, _REMATCH_SECONDS, bool)
+                    await self.exchange.ask(owner, letters.Rematched(code), _REMATCH_SECONDS, bool)
 
         if code in self.rooms:
             super().tell_of_rematch(code, rematch)
@@ -132,7 +131,14 @@ class SharedHall(Hall):
             Errands().add(write_to_its_owner())
 
     def _hear_of_rematch(self, sender: int, news: letters.Rematched, reply: Reply) -> None:
-        super().tell_of_rematch(news.room, news.rematch)
+        async def read_it() -> None:
+            with suppress(StorageError, Refusal):
+                async with self.enter(news.room):
+                    if rematch := await self._read_rematch(news.room):
+                        self.tell_of_rematch(news.room, rematch)
+
+        if news.room in self.rooms:
+            Errands().add(read_it())
         reply(letters.Noted())
 
     async def _load(self, code: str) -> LiveRoom:

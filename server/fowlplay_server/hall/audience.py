@@ -102,7 +102,7 @@ class Audience:
             self.remove(viewer)
             viewer.line.hang_up()
 
-    def show(self, seq: int, update: bytes) -> None:
+    def show(self, seq: int, update: bytes, is_last: bool) -> None:
         for viewer in self._viewers:
             viewer.line.send(update)
 

@@ -123,7 +123,8 @@ class Hall:
         return live.room if (live := self.rooms.get(code)) else None
 
     def _announce_rematch(self, live: LiveRoom, events: list[Event]) -> None:
-        if following := live.room.as_rematch(live.code):
+        if (following := live.room.as_rematch(live.code)) and following[1] != live.announced:
+            live.announced = following[1]
             self.tell_of_rematch(*following)
 
     def tell_of_rematch(self, code: str, rematch: Rematch) -> None:
@@ -145,12 +146,16 @@ class Hall:
         if stored.status == "over":
             (last,) = await self.store.updates(code, stored.seq - 1, 1)
             final_state = codec.read_update(code, codec.decode(last)).state
-            after = await self.store.room_by_key(rematch_key(code))
-            if after and (sequel := await self.store.room(after)):
-                _, rematch = self._restore(sequel).as_rematch(after) or (code, None)
+            rematch = await self._read_rematch(code)
         live = self._stage(code, self._restore(stored), self.store)
         live.final_state, live.rematch = final_state, rematch
         return live
+
+    async def _read_rematch(self, code: str) -> Rematch | None:
+        after = await self.store.room_by_key(rematch_key(code))
+        sequel = await self.store.room(after) if after else None
+        following = self._restore(sequel).as_rematch(sequel.code) if sequel else None
+        return following[1] if following else None
 
     def _restore(self, stored: StoredRoom) -> Room:
         now = self.clock.now()

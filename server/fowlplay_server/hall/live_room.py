@@ -52,6 +52,7 @@ class LiveRoom:
 
         # The hall's own notes on this room.
         self.opened_from: str | None = None
+        self.announced: Rematch | None = None  # to the room that this one follows
         self.alarm: tuple[float, Timer] | None = None
         self.thinking: asyncio.Task[None] | None = None
         self.announce_at: float | None = None
@@ -94,7 +95,7 @@ class LiveRoom:
         self._show(await self._commit(command(now), now))
 
     def _show(self, update: bytes) -> None:
-        self.audience.show(self.room.seq, update)
+        self.audience.show(self.room.seq, update, self.has_ended)
 
     async def _commit(
         self, events: list[Event], now: float, key: Key | None = None, seated: Sequence[str] = ()

@@ -2,18 +2,19 @@
 
 from fowlplay_server.storage.counting import count
 from fowlplay_server.storage.postgres.connecting import Db
+from fowlplay_server.storage.postgres.owners import IS_MINE
 from fowlplay_server.storage.postgres.sql import numbered
 from fowlplay_server.storage.records import SKILL, skill_in
 from fowlplay_server.storage.store import Entry
 
 # The fence: only the owner moves a room on, and only from the seq before.
-_ADVANCE = """
+_ADVANCE = f"""
     WITH moved AS (
         UPDATE rooms SET seq = new.seq, saved = new.saved, status = new.status,
             status_at = CASE WHEN rooms.status = new.status THEN status_at ELSE new.date END
         FROM unnest($2::text[], $3::text[], $4::bigint[], $5::bytea[], $6::bytea[], $7::float8[])
             AS new (code, status, seq, saved, message, date)
-        WHERE rooms.code = new.code AND owner + 0 = $1 AND rooms.seq = new.seq - 1
+        WHERE rooms.code = new.code AND {IS_MINE} AND rooms.seq = new.seq - 1
         RETURNING id, new.code, new.seq, new.message
     ), logged AS (
         INSERT INTO updates SELECT id, seq, message FROM moved
@@ -41,7 +42,7 @@ _SEAT = """
         ON CONFLICT DO NOTHING
     ), played AS (
         UPDATE players SET unplayed_seen_at = NULL
-        WHERE id = ANY($2) AND unplayed_seen_at + 0 IS NOT NULL
+        WHERE id = ANY($2) AND coalesce(unplayed_seen_at, -1) >= 0  -- by id, not by that index
     )
     UPDATE seekers SET room = code, matched = new.matched
     FROM new WHERE seekers.player = new.player AND room IS NULL

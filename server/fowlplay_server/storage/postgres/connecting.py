@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
+from functools import partial
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
 import asyncpg
@@ -33,27 +34,29 @@ async def connect(url: str, **settings: str) -> "asyncpg.Connection[Any]":
         "jit": "off",
     } | settings
     try:
-        db = await asyncpg.connect(url, timeout=PATIENCE_SECONDS, server_settings=settings)
+        db = await asyncpg.connect(url, timeout=PATIENCE_SECONDS)
     except ValueError:  # its own words could quote the password
         raise StorageError("That is not a URL like postgresql://user@host/database.") from None
     except FAILURES as error:
         raise StorageError(f"Cannot reach PostgreSQL: {cause(error)}.") from error
     try:
-        await bounded(db, _prepare)
+        await bounded(db, partial(_prepare, settings))
     except BaseException:
         db.terminate()
         raise
     return db
 
 
-async def _prepare(db: Db) -> None:
+async def _prepare(settings: dict[str, str], db: Db) -> None:
+    """The settings are made here and not on connecting, where a pooler would drop them."""
     if db.get_server_version().major < _OLDEST_VERSION:
         raise StorageError(f"Fowlplay needs PostgreSQL {_OLDEST_VERSION} or newer.")
-    if await db.fetchval("SHOW server_encoding") not in ("UTF8", "SQL_ASCII"):
+    if db.get_settings().server_encoding not in ("UTF8", "SQL_ASCII"):
         raise StorageError("The database has to be created with ENCODING 'UTF8'.")
     # Otherwise a crash of PostgreSQL would lose acknowledged turns. Stricter settings stay.
     if await db.fetchval("SHOW synchronous_commit") == "off":
-        await db.execute("SET synchronous_commit = on")
+        settings = settings | {"synchronous_commit": "on"}
+    await db.execute(";".join(f"SET {name} = '{value}'" for name, value in settings.items()))
 
 
 async def bounded(db: Db, job: Callable[[Db], Awaitable[T]]) -> T:

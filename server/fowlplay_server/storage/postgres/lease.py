@@ -21,6 +21,13 @@ from fowlplay_server.storage.store import InDoubt, NoLease, StorageError
 
 T = TypeVar("T")
 
+# A session that falls silent between preparing a statement and running it does not count as idle.
+_END_THE_STUCK = f"""
+    SELECT pg_terminate_backend(pid) FROM pg_stat_activity
+    WHERE application_name = 'fowlplay' AND datname = current_database() AND usename = current_user
+    AND state = 'active' AND wait_event = 'ClientRead'
+    AND state_change < now() - interval '{SILENCE_SECONDS}s'
+"""
 _ROLL_CALL = """
     WITH dead AS (
         DELETE FROM nodes WHERE id <> $1 AND pg_try_advisory_xact_lock(id) RETURNING id
@@ -43,8 +50,12 @@ class Lease:
         return self._db is not None and not self._db.is_closed()
 
     def require(self) -> None:
-        """A node that was frozen or cut off has not heard yet, and must not answer from memory."""
+        """A node that was frozen or cut off has not heard yet, and must not answer from memory.
+
+        Once this has failed the lease is over, so whatever it stopped needs no second try.
+        """
         if not self.is_held or time.monotonic() > self._sure_until:
+            self.drop()
             raise NoLease
 
     async def take(self) -> None:
@@ -85,6 +96,7 @@ class Lease:
 
     async def roll_call(self) -> frozenset[int]:
         """The living nodes. It clears away the dead ones, and keeps this session from silence."""
+        await self.run(lambda db: db.execute(_END_THE_STUCK))
         rows = await self.run(lambda db: db.fetch(_ROLL_CALL, self.node))
         living = frozenset(id for (id,) in rows)
         if self.node not in living:  # an operator has deleted its row

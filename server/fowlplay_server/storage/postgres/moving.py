@@ -43,7 +43,12 @@ _TABLES = [
 async def move(source: sqlite3.Connection, url: str, progress: Progress) -> dict[str, int]:
     """Returns the rows by table. It is one transaction, committed only once it is verified."""
     await migrate(url)
-    db = await connect(url, idle_in_transaction_session_timeout="0", tcp_user_timeout="0")
+    db = await connect(
+        url,
+        application_name="fowlplay migrate",
+        idle_in_transaction_session_timeout="0",
+        tcp_user_timeout="0",
+    )
     try:
         async with db.transaction(isolation="read_committed"):
             await _require_unused(db)

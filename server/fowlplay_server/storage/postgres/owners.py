@@ -9,7 +9,9 @@ from fowlplay_server.storage.postgres.connecting import Db
 from fowlplay_server.storage.postgres.lease import Lease
 from fowlplay_server.storage.store import NoLease, StorageError, StoredRoom
 
-_RELEASE = "UPDATE rooms SET owner = NULL WHERE code = ANY($2) AND owner + 0 = $1"  # by code
+IS_MINE = "coalesce(owner, -1) = $1"  # written so that a room is never looked for by its owner
+
+_RELEASE = f"UPDATE rooms SET owner = NULL WHERE code = ANY($2) AND {IS_MINE}"
 # Rows are locked in order, so that two nodes that want the same rooms cannot deadlock.
 _CLAIM = """
     UPDATE rooms SET owner = $1 WHERE id = ANY(ARRAY(

@@ -35,12 +35,12 @@ class Seekers:
             )
         )
 
-    async def remove(self, tickets: Collection[int]) -> list[str]:
+    async def remove(self, tickets: Collection[int]) -> dict[int, str]:
         """Returns the matches that were made for them before they could go."""
         rows = await self._sql.returning(
-            "DELETE FROM seekers WHERE ticket = ANY(?) RETURNING room, matched", tickets
+            "DELETE FROM seekers WHERE ticket = ANY(?) RETURNING ticket, room, matched", tickets
         )
-        return [room for room, matched in rows if matched]
+        return {ticket: room for ticket, room, matched in rows if matched}
 
     async def all(self) -> list[Seeker]:
         rows = await self._sql.rows(

@@ -11,7 +11,7 @@ from fowlplay_protocol.social import ChatLine
 from fowlplay_server.batches import Batches
 from fowlplay_server.storage.postgres.appending import append_all
 from fowlplay_server.storage.postgres.lease import Lease
-from fowlplay_server.storage.postgres.owners import Owners
+from fowlplay_server.storage.postgres.owners import IS_MINE, Owners
 from fowlplay_server.storage.postgres.schema import migrate
 from fowlplay_server.storage.postgres.seekers import Seekers
 from fowlplay_server.storage.postgres.sql import PostgresSql
@@ -122,7 +122,8 @@ class PostgresStore(Store):
     async def mark_seen(self, players: Collection[str], date: float) -> None:
         await self._sql.change(  # one that is locked is taking a seat, or being marked
             "UPDATE players SET unplayed_seen_at = ? WHERE id = ANY(ARRAY(SELECT id FROM players"
-            " WHERE id = ANY(?) AND unplayed_seen_at IS NOT NULL FOR NO KEY UPDATE SKIP LOCKED))",
+            " WHERE id = ANY(?) AND coalesce(unplayed_seen_at, -1) >= 0"
+            " FOR NO KEY UPDATE SKIP LOCKED))",
             *(date, players),
         )
 
@@ -138,7 +139,7 @@ class _FencedTalk(Talk):
     async def add(self, code: str, said: ChatLine) -> None:
         insert = (
             "INSERT INTO chat (room, line, at, player, name, seat, text)"
-            " SELECT id, $3, $4, $5, $6, $7, $8 FROM rooms WHERE code = $2 AND owner + 0 = $1"
+            f" SELECT id, $3, $4, $5, $6, $7, $8 FROM rooms WHERE code = $2 AND {IS_MINE}"
             " RETURNING true"
         )
         line = said.line, said.at, said.player, said.name, said.seat, said.text
