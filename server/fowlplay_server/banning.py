@@ -35,7 +35,7 @@ async def _bans_in(database: Path | str) -> AsyncIterator[Bans]:
     if isinstance(database, str):
         from fowlplay_server.storage.postgres.store import open_store
 
-        async with open_store(database) as store:
+        async with open_store(database, may_create=False) as store:
             yield store.bans
     elif database.exists():
         with closing(open_database(database)) as db:

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import os
 import sys
 from contextlib import AbstractAsyncContextManager, closing, suppress
 from dataclasses import replace
@@ -37,10 +38,15 @@ _FOLDER = click.Path(file_okay=False, path_type=Path)
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 _FROM_THE_ENVIRONMENT = {"auto_envvar_prefix": "FOWLPLAY"}
 
+
+def _or_default(data: Path | None) -> Path:
+    """Only when it is needed, since a cluster's node may have no home."""
+    return data or home() / "server"
+
+
 _data_flag = click.option(
     "--data",
     type=_FOLDER,
-    default=lambda: home() / "server",
     help="The database's folder. Default: `server` in FOWLPLAY_HOME.",
 )
 _database_flag = click.option(
@@ -105,7 +111,7 @@ def commands() -> None:
 def serve(
     host: str,
     port: int,
-    data: Path,
+    data: Path | None,
     database: str | None,
     redis: str | None,
     sync: Sync,
@@ -127,41 +133,46 @@ def serve(
         **{name: value for name, value in chosen.items() if value is not None},
     )
 
-    async def serve_until_stopped(opening: AbstractAsyncContextManager[Service], what: str) -> None:
+    async def serve_until_stopped(opening: AbstractAsyncContextManager[Service]) -> None:
         stop = stop_signal()
         async with opening as service:
             listener = Listener(service, Trust(trusted_proxy, allow_origin), tls)
             where = f"{f'[{host}]' if ':' in host else host}:{await listener.open(host, port)}"
             print(f"listening on {'wss' if tls else 'ws'}://{where}", flush=True)
-            log.info("serving %s, with %d rooms running", what, len(service.hall.rooms))
+            if not database:  # a node logs its rooms as it takes them over
+                log.info(
+                    "serving %s, with %d rooms running", _or_default(data), len(service.hall.rooms)
+                )
             await stop.wait()
             await listener.shut_down()
         log.info("stopped")
 
     if database and redis:
-        run(serve_until_stopped(join_cluster(database, redis, limits), "a cluster"))
+        run(serve_until_stopped(join_cluster(database, redis, limits, port)))
     else:
-        with own_folder(data):
-            run(serve_until_stopped(open_service(data, limits, sync), str(data)))
+        with own_folder(folder := _or_default(data)):
+            run(serve_until_stopped(open_service(folder, limits, sync)))
 
 
 @commands.command(context_settings=_FROM_THE_ENVIRONMENT)
 @click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
 @_data_flag
-def backup(file: Path, data: Path) -> None:
+def backup(file: Path, data: Path | None) -> None:
     """Copy a server's database to FILE and check the copy. The server can keep running."""
-    back_up(data / DATABASE_FILE, file)
+    if data is None and os.environ.get("FOWLPLAY_DATABASE"):
+        raise click.UsageError("This is for a single server. Back a cluster up with pg_dump.")
+    back_up(_or_default(data) / DATABASE_FILE, file)
     print(f"Backed up to {file}.")
 
 
 @commands.command(context_settings=_FROM_THE_ENVIRONMENT)
 @_data_flag
 @_database_flag
-def migrate(data: Path, database: str | None) -> None:
+def migrate(data: Path | None, database: str | None) -> None:
     """Copy a stopped server's data into an empty PostgreSQL database, and verify the copy."""
     if database is None:
         raise click.UsageError("Say where to, with --database.")
-    if not (path := data / DATABASE_FILE).exists():
+    if not (path := _or_default(data) / DATABASE_FILE).exists():
         raise StorageError(f"There is no database at {path}.")
     from fowlplay_server.storage.postgres.moving import move
 
@@ -169,7 +180,7 @@ def migrate(data: Path, database: str | None) -> None:
         if sys.stderr.isatty():
             print(f"\r\x1b[K{doing}", end="", file=sys.stderr, flush=True)
 
-    with own_folder(data), closing(open_database(path)) as source:
+    with own_folder(path.parent), closing(open_database(path)) as source:
         try:
             moved = asyncio.run(move(source, database, show))
         finally:
@@ -185,10 +196,16 @@ def migrate(data: Path, database: str | None) -> None:
 @click.option("--id", "exactly", is_flag=True, help="WHO is an id or an address, not a name.")
 @_data_flag
 @_database_flag
-def ban(who: str | None, lift: bool, exactly: bool, data: Path, database: str | None) -> None:
+def ban(
+    who: str | None, lift: bool, exactly: bool, data: Path | None, database: str | None
+) -> None:
     """Shut out WHO: a player's name or id, or an address. With no WHO, list the bans."""
     try:
-        print(asyncio.run(banning.ban(database or data / DATABASE_FILE, who, lift, exactly)))
+        print(
+            asyncio.run(
+                banning.ban(database or _or_default(data) / DATABASE_FILE, who, lift, exactly)
+            )
+        )
     except ValueError as error:
         print(error, file=sys.stderr)
         sys.exit(2)

@@ -1,7 +1,9 @@
 """Puts a server together, alone or in a cluster, and takes it apart in the right order."""
 
 import asyncio
+import os
 import signal
+import socket
 import sys
 from collections.abc import AsyncIterator, Coroutine, Iterator
 from contextlib import ExitStack, asynccontextmanager, closing, contextmanager, suppress
@@ -38,7 +40,7 @@ def own_folder(folder: Path) -> Iterator[None]:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         lock.acquire(timeout=1)  # its last owner may be on the way out
     except Timeout:
-        raise FolderInUse(f"Another server is already using {folder}.") from None
+        raise FolderInUse(f"Another server is already using {folder}. Stop it first.") from None
     except OSError as error:
         raise StorageError(f"Cannot keep data in {folder}: {error.strerror}.") from None
     try:
@@ -64,11 +66,14 @@ async def open_service(folder: Path, limits: Limits, sync: Sync) -> AsyncIterato
 
 
 @asynccontextmanager
-async def join_cluster(database: str, redis: str, limits: Limits) -> AsyncIterator[Service]:
+async def join_cluster(
+    database: str, redis: str, limits: Limits, port: int
+) -> AsyncIterator[Service]:
     from fowlplay_server.cluster.node import open_node  # which needs the `cluster` extra
 
+    name = f"{socket.gethostname()}, port {port}, process {os.getpid()}"
     with closing(ThinkingPool()) as pool:
-        async with open_node(database, redis, pool, limits, _beating_clock()) as node:
+        async with open_node(database, redis, pool, limits, _beating_clock(), name) as node:
             _look_after(node)
             yield node
 

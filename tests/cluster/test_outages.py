@@ -27,14 +27,21 @@ async def test_a_crash_of_an_engine_is_waited_out(kind, postgres, redis, start_e
             assert await a.health() == (200, "ok")
 
             engine.stop()
-            name = "PostgreSQL" if kind is Postgres else "Redis"
+            why = (
+                "It has no session with PostgreSQL."
+                if kind is Postgres
+                else "Redis cannot be reached."
+            )
             await until(lambda: all(node.service.membership.trouble() for node in (a, b)))
-            assert await a.health() == await b.health() == (503, f"{name} cannot be reached.")
+            assert await a.health() == await b.health() == (503, why)
             with pytest.raises(Refusal) as refused:
                 await bob.act(Move())
             assert refused.value.code == "unavailable"
+            await until(lambda: not ann.connected and not bob.connected)  # so their clocks stop
 
             await asyncio.to_thread(engine.start)
+            await until(lambda: ann.connected and bob.connected)
+            assert ann.clock_ms(1) > 58_000
             assert await insist(bob.act, Move()) == 4
             await until(lambda: ann.seq == 4 and not ann.presence.away)
             assert ann.state.clocks[1] > 58_000

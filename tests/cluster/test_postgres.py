@@ -8,6 +8,7 @@ import asyncpg
 import pytest
 
 from fowlplay_protocol.social import ChatLine
+from fowlplay_server import banning
 from fowlplay_server.storage.postgres import schema
 from fowlplay_server.storage.postgres.store import open_store
 from fowlplay_server.storage.store import Entry, NoLease, Overtaken, StorageError, StoredRoom
@@ -160,3 +161,9 @@ def test_a_node_that_cannot_start_says_why_and_not_the_password(
     assert (done.returncode, done.stdout) == (status, "")
     assert words in done.stderr
     assert "hunter2" not in done.stderr and "Traceback" not in done.stderr
+
+
+async def test_only_a_node_or_a_move_creates_the_tables(database, db):
+    with pytest.raises(StorageError, match="no node has started"):
+        await banning.ban(database, None, lift=False, exactly=False)
+    assert await db.fetchval("SELECT to_regclass('migrations')") is None

@@ -118,11 +118,23 @@ async def test_a_rolling_restart_refuses_nothing_and_repeats_nothing(cluster):
     assert await cluster.query("SELECT count(*) FROM updates WHERE seq > 2") == [(acted,)]
 
 
+async def test_those_who_stay_while_a_party_moves_are_told_its_new_timer(cluster):
+    a, b, c = await cluster.nodes(3)
+    party = await (await cluster.client(a, "Ann")).create_party()
+    guests = [await (await cluster.client(node, "Bob")).join(party.code) for node in (b, c)]
+    await party.act(Start())
+    await until(lambda: all(guest.seq == party.seq for guest in guests))
+    before = [guest.state for guest in guests]
+    await a.stop()
+    await until(lambda: all(g.state is not old for g, old in zip(guests, before, strict=True)))
+    assert all(guest.seq == party.seq and guest.state.ms_left > 0 for guest in guests)
+
+
 async def test_sigterm_hands_rooms_over_and_exits_with_0(cluster):
     leaver, heir = await cluster.process(), await cluster.node()
     ann, bob = await duel_owned_by(cluster, leaver, heir)
     assert await leaver.stop(signal.SIGTERM) == 0
-    assert "gives up its 1 rooms: it is stopping" in leaver.process.stderr
+    assert "rooms to hand over: 1" in leaver.process.stderr
     assert "Traceback" not in leaver.process.stderr
     await play(ann, Move())
     await until(lambda: bob.seq == 3 and not bob.presence.away)

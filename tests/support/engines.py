@@ -160,7 +160,9 @@ class HAProxy(Engine):
     def command(self):
         manual = (Path(__file__).parents[2] / "docs/cluster.md").read_text(encoding="utf-8")
         given = manual.partition("```haproxy\n")[2].partition("```")[0].splitlines()
-        lines = [line for line in given if not line.strip().startswith("server ")]
+        lines = [
+            line for line in given if line.split()[:1] not in (["server"], ["user"], ["group"])
+        ]
         lines = [f"bind 127.0.0.1:{self.port}" if " bind " in line else line for line in lines]
         lines += [f"server node{port} 127.0.0.1:{port}" for port in self._ports]
         (self.folder / "haproxy.cfg").write_text("\n".join(lines) + "\n")

@@ -178,6 +178,13 @@ class Room(Generic[S]):
                 self._take_presence(codec.read(notice, Presence))
             case "chat":
                 self._take_line(codec.read(notice, ChatLine))
+            case "paused":
+                self._take_link(False)
+            case "resumed":
+                again = codec.read_update(self.code, notice | {"events": []})
+                if again.seq == self.seq:  # the same game, with its clocks put back
+                    self._show(again)
+                self._take_link(True)
             case "rematch":
                 self._take_rematch(codec.read(notice, Rematch))
 

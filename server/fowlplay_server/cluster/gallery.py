@@ -50,6 +50,7 @@ class Gallery(Audience):
         self.owner: int | None = None  # the other node that has the room, if that is known
         self.seq = 0  # the newest that is known to be in the log
         self.has_ended = False
+        self.is_paused = False  # its viewers have been told so, and wait to hear that it is not
         self.visitors: dict[int, dict[int, str]] = {}  # by node and session, the player's id
         self._galleries = galleries
         self._exchange = galleries.exchange

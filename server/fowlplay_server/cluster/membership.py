@@ -41,7 +41,8 @@ class Membership:
     async def stop(self) -> None:
         """Hands every room over."""
         await self._roll_calls.stop()
-        await self._leave("it is stopping")
+        log.info("rooms to hand over: %d", len(self._hall.rooms))
+        await self._leave()
         await self._takeovers.stop()
 
     def trouble(self) -> str | None:
@@ -50,26 +51,28 @@ class Membership:
         try:
             self._hall.require_open()
         except StorageError:
-            return "PostgreSQL cannot be reached."
+            return "It has no session with PostgreSQL."
         return None
 
     async def _call_the_roll(self) -> None:
         hall, post = self._hall, self._exchange.post
         if not self._lease.is_held:
-            await self._leave("its session with PostgreSQL has ended")
+            await self._drop_out("its session with PostgreSQL has ended")
         elif not post.works:
-            await self._leave("Redis cannot be reached")
+            await self._drop_out("Redis cannot be reached")
         if not hall.is_open:
             if not (post.is_connected and post.works):
                 return
             await self._take_lease()
             hall.open_doors()
             self.out_since = None
-            log.info("node %d has joined the cluster", hall.node)
+            log.info("joined the cluster as node %d", hall.node)
         others = await self._lease.roll_call() - {hall.node}
         self._exchange.give_up(except_on=others)
         self._rosters.forget_all_but(others)
         if others != self.others:
+            for node in self.others - others:
+                log.info("node %d has gone", node)
             self.others = others
             self._tell_the_others()
             self._takeovers.hurry()
@@ -79,15 +82,22 @@ class Membership:
             await self._lease.take()
         except StorageError as error:
             if self._hall.term and str(error) != self._obstacle:
-                log.warning("node %d cannot join again yet: %s", self._hall.node, error)
+                log.warning("cannot join again yet: %s", error)
             self._obstacle = str(error)
             raise
         self._obstacle = None
 
-    async def _leave(self, why: str) -> None:
+    async def _drop_out(self, why: str) -> None:
+        if self._hall.is_open:
+            log.warning(
+                "out of the cluster, since %s. Rooms let go: %d", why, len(self._hall.rooms)
+            )
+            await self._leave()
+            self._hall.pause_viewers()
+
+    async def _leave(self) -> None:
         hall = self._hall
         if hall.is_open:
-            log.warning("node %d gives up its %d rooms: %s", hall.node, len(hall.rooms), why)
             self.out_since = time.monotonic()
             await hall.close_doors()
             await self._lease.give_up()
@@ -104,11 +114,16 @@ class Membership:
         hall = self._hall
         hall.require_open()
         followed = self._rosters.without_owner(self.others)
-        for start in range(0, len(followed), _ROOMS_AT_ONCE):
-            await asyncio.gather(*map(hall.seek, followed[start : start + _ROOMS_AT_ONCE]))
+        await self._seek(followed)
         hall.require_open()
         self._rosters.send(self.others)
         if orphans := await hall.store.owners.orphans(_ROOMS_AT_ONCE):
-            await asyncio.gather(*map(hall.seek, orphans))
+            await self._seek(orphans)
             if len(orphans) == _ROOMS_AT_ONCE:  # there are more
                 self._takeovers.hurry()
+
+    async def _seek(self, codes: list[str]) -> None:
+        for start in range(0, len(codes), _ROOMS_AT_ONCE):
+            await asyncio.gather(*map(self._hall.seek, codes[start : start + _ROOMS_AT_ONCE]))
+        if taken := sum(code in self._hall.rooms for code in codes):
+            log.info("rooms taken over: %d", taken)

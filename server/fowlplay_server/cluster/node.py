@@ -1,6 +1,7 @@
 """Puts one node of a cluster together, and takes it apart in the right order."""
 
 import asyncio
+import logging
 import time
 from collections.abc import AsyncIterator, Awaitable, Iterator
 from contextlib import AsyncExitStack, asynccontextmanager
@@ -27,6 +28,8 @@ from fowlplay_server.limits import Limits
 from fowlplay_server.net.service import Answer, Service
 from fowlplay_server.net.session import Session
 from fowlplay_server.storage.postgres.store import open_store
+
+log = logging.getLogger(__name__)
 
 
 class Node(Service):
@@ -69,17 +72,18 @@ class Node(Service):
         """The other nodes may be playing on, so players have to look for one while they can."""
         since = self.membership.out_since
         if since is not None and time.monotonic() - since > self.hall.limits.away_seconds / 2:
-            for session in self.sessions:
-                if session.greeted:
-                    session.line.hang_up()
+            if stranded := [session for session in self.sessions if session.greeted]:
+                log.warning("still out of the cluster. Connections closed: %d", len(stranded))
+            for session in stranded:
+                session.line.hang_up()
 
 
 @asynccontextmanager
 async def open_node(
-    database: str, redis: str, thinker: Thinker, limits: Limits, clock: Clock
+    database: str, redis: str, thinker: Thinker, limits: Limits, clock: Clock, name: str = ""
 ) -> AsyncIterator[Node]:
     async with AsyncExitStack() as closers:
-        store = await closers.enter_async_context(open_store(database))
+        store = await closers.enter_async_context(open_store(database, name))
         exchange = Exchange(post := Post(redis, store.lease.node))
         await post.open()
         closers.push_async_callback(post.close)

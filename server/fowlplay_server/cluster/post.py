@@ -16,9 +16,9 @@ from redis.asyncio import Redis
 from redis.asyncio.client import PubSub
 from redis.asyncio.retry import Retry
 from redis.backoff import NoBackoff
-from redis.exceptions import RedisError
+from redis.exceptions import AuthenticationError, RedisError
 
-from fowlplay_server.storage.postgres.connecting import SILENCE_SECONDS, cause
+from fowlplay_server.storage.postgres.connecting import ENCODE_IT, SILENCE_SECONDS, cause
 from fowlplay_server.storage.store import StorageError
 
 log = logging.getLogger(__name__)
@@ -34,6 +34,12 @@ class Bag(msgspec.Struct, array_like=True):
 
 
 _encode, _decode = msgspec.msgpack.Encoder().encode, msgspec.msgpack.Decoder(Bag).decode
+
+
+def _cause(error: Exception) -> str:
+    if isinstance(error, AuthenticationError):
+        return "its password is missing or wrong, as in redis://:password@host"
+    return cause(error)
 
 
 def channel(node: int) -> str:
@@ -86,7 +92,7 @@ class Post:
             try:
                 await self._stay_connected()
             except Exception as error:
-                why = cause(error.exceptions[0] if isinstance(error, ExceptionGroup) else error)
+                why = _cause(error.exceptions[0] if isinstance(error, ExceptionGroup) else error)
                 if not self._opened.done():
                     self._opened.set_exception(StorageError(f"Cannot reach Redis: {why}."))
                     return
@@ -102,7 +108,9 @@ class Post:
         try:  # no retries by the driver, which could send a bag twice
             redis = Redis.from_url(self._url, retry=Retry(NoBackoff(), 0), socket_timeout=None)
         except ValueError:  # its own words could quote the password
-            raise ValueError("that is not a URL like redis://host:6379") from None
+            raise ValueError(
+                f"that is not a URL like redis://:password@host. {ENCODE_IT}"
+            ) from None
         inbox = redis.pubsub()
         try:
             async with asyncio.timeout(SILENCE_SECONDS) as silence, asyncio.TaskGroup() as tasks:
@@ -139,9 +147,11 @@ class Post:
             bag = _decode(message["data"])
             if bag.sender == self._node:
                 silence.reschedule(asyncio.get_running_loop().time() + SILENCE_SECONDS)
-                self._echoed_at, self.is_connected = time.monotonic(), True
                 if not self._opened.done():
                     self._opened.set_result(None)
+                elif not self.is_connected:
+                    log.info("connected to Redis again")
+                self._echoed_at, self.is_connected = time.monotonic(), True
             elif bag.number != self._received[bag.sender] + 1:
                 self.on_break(bag.sender)
             self._received[bag.sender] = bag.number

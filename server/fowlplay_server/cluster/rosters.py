@@ -47,6 +47,9 @@ class Rosters:
                 del self._galleries[code]
             elif gallery.owner in followed:
                 followed[gallery.owner][code] = gallery.seq, gallery.roster()
+                if gallery.is_paused:
+                    gallery.is_paused = False
+                    self._missed_letters.add(gallery.owner)
         for node, rooms in followed.items():
             missed = node in self._missed_letters
             self._exchange.send(node, letters.Roster(rooms, frozenset(self._busy), missed))
@@ -112,7 +115,10 @@ class Rosters:
             has_seat = any(who and who.id in there for who in live.room.seats)
             if has_gone:
                 gallery.let_all_out(node)
-            (live.excuse_the_absent if has_seat else live.attend)()
+            if has_seat:
+                live.excuse_the_absent()
+            else:
+                self._tell_again(node, live)
 
         for code in list(self._galleries.visited[node]):
             self._hall.look_in(code, excuse)
@@ -154,7 +160,13 @@ class Rosters:
             if session in players:
                 gallery.let_in(node, session, players[session])
         if changed or roster.missed_letters:
-            live.attend()
+            self._tell_again(node, live)
+
+    def _tell_again(self, node: int, live: LiveRoom) -> None:
+        """All that notices say of a room, since some may not have reached that node."""
+        live.attend()
+        if node in self._galleries[live.code].visitors:
+            self._exchange.send(node, letters.Tell(live.code, live.resumed()))
             if live.rematch:
                 notice = codec.encode_notice("rematch", live.rematch, room=live.code)
                 self._exchange.send(node, letters.Tell(live.code, notice))

@@ -6,6 +6,7 @@ from collections.abc import Callable, Hashable, Iterable
 from contextlib import AbstractAsyncContextManager, suppress
 from random import Random
 
+from fowlplay_protocol import codec
 from fowlplay_protocol.errors import Refusal
 from fowlplay_protocol.social import Rematch
 from fowlplay_server.clock import Clock
@@ -61,6 +62,11 @@ class SharedHall(Hall):
 
         self.is_open = False
         await asyncio.gather(*map(let_go, {*self.rooms, *self._turnstiles.held()}))
+
+    def pause_viewers(self) -> None:
+        for code, gallery in self.galleries.items():
+            gallery.is_paused = True
+            gallery.tell(codec.encode_notice("paused", room=code))
 
     def require_open(self) -> None:
         if not self.is_open:
@@ -166,6 +172,8 @@ class SharedHall(Hall):
         live = LiveRoom(code, room, gallery, log, self.clock, self.on_commit)
         if gallery:
             live.attend()
+            gallery.tell(live.resumed())
+            gallery.is_paused = False
         return live
 
     def _evict(self, live: LiveRoom) -> None:

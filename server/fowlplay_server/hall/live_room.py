@@ -153,16 +153,24 @@ class LiveRoom:
         self.audience.add(viewer)
         self.attend()
         room = self.room
-        state = self.final_state or room.view(self._clock.now())
         return Snapshot(
             self.code,
             room.seat_of(viewer.player),
             room.seq,
-            state,
+            self._state(),
             self._presence(),
             room.secrets_of(viewer.player),
             self.rematch,
         )
+
+    def resumed(self) -> bytes:
+        """The notice for those who have stayed subscribed while its clocks were put back."""
+        return codec.encode_notice(
+            "resumed", room=self.code, seq=self.room.seq, state=self._state()
+        )
+
+    def _state(self) -> State:
+        return self.final_state or self.room.view(self._clock.now())
 
     def unsubscribe(self, viewer: Viewer) -> None:
         self.audience.remove(viewer)
@@ -179,6 +187,7 @@ class LiveRoom:
         """To a room, an outage is everybody going at once. Those who have not are straight back."""
         self.room.attend(frozenset(), self._clock.now())
         self.attend()
+        self.audience.tell(self.resumed())
 
     def attend(self) -> None:
         """After any change in the audience."""

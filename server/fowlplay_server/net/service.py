@@ -73,7 +73,11 @@ class Service:
 
     async def enforce_bans(self) -> None:
         """Those who are hung up on learn why when they say hello again."""
-        if banned := await self.hall.store.bans.all():
+        try:
+            banned = await self.hall.store.bans.all()
+        except StorageError:  # it is asked again so soon that this is not worth a line of the log
+            return
+        if banned:
             for session in self.sessions:
                 if session.greeted and (session.player.id in banned or session.address in banned):
                     session.line.hang_up()

@@ -22,6 +22,8 @@ SILENCE_SECONDS = 3
 PATIENCE_SECONDS = 5
 FAILURES = (OSError, asyncpg.PostgresError, asyncpg.InterfaceError, asyncpg.InternalClientError)
 
+ENCODE_IT = "Percent-encode any / # @ or ? in the password."
+
 _OLDEST_VERSION = 14  # the first with idle_session_timeout
 
 
@@ -36,7 +38,9 @@ async def connect(url: str, **settings: str) -> "asyncpg.Connection[Any]":
     try:
         db = await asyncpg.connect(url, timeout=PATIENCE_SECONDS)
     except ValueError:  # its own words could quote the password
-        raise StorageError("That is not a URL like postgresql://user@host/database.") from None
+        raise StorageError(
+            f"That is not a URL like postgresql://user@host/name. {ENCODE_IT}"
+        ) from None
     except FAILURES as error:
         raise StorageError(f"Cannot reach PostgreSQL: {cause(error)}.") from error
     try:
@@ -78,4 +82,6 @@ async def bounded(db: Db, job: Callable[[Db], Awaitable[T]]) -> T:
 
 def cause(error: Exception) -> str:
     """One line. PostgreSQL's details could quote a row, and so a player's own text."""
+    if isinstance(error, ConnectionRefusedError):
+        return "nothing is listening at that address"
     return str(error).partition("\n")[0].rstrip(".") or "it does not answer"

@@ -8,9 +8,7 @@ the room's owner. So by the time that another node can have a room, its last own
 """
 
 import asyncio
-import os
 import secrets
-import socket
 import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
@@ -37,10 +35,10 @@ _ROLL_CALL = """
 
 
 class Lease:
-    def __init__(self, url: str) -> None:
+    def __init__(self, url: str, name: str) -> None:
         self.node = secrets.randbits(63)
         self.on_loss: Callable[[], None] = lambda: None
-        self._url = url
+        self._url, self._name = url, name
         self._db: Db | None = None
         self._in_use = asyncio.Lock()
         self._sure_until = 0.0
@@ -64,8 +62,7 @@ class Lease:
         async def enrol(db: Db) -> None:
             await db.execute("SELECT pg_advisory_lock($1)", self.node)
             await db.execute("DELETE FROM nodes WHERE id = $1", self.node)
-            name = f"{socket.gethostname()}, process {os.getpid()}"
-            await db.execute("INSERT INTO nodes (id, name) VALUES ($1, $2)", self.node, name)
+            await db.execute("INSERT INTO nodes VALUES ($1, $2)", self.node, self._name)
 
         # Each of its statements is a few rows by key, even if it was planned on an empty table.
         self._db = db = await connect(

@@ -123,7 +123,7 @@ MIGRATIONS = [
 ]
 
 
-async def migrate(url: str) -> None:
+async def migrate(url: str, may_create: bool = True) -> None:
     """All the missing steps in one transaction. Nodes that start together take turns."""
     db = await connect(url)
     try:
@@ -131,6 +131,8 @@ async def migrate(url: str) -> None:
             await db.execute(f"SELECT {SCHEMA_LOCK}")
             await db.execute("CREATE TABLE IF NOT EXISTS migrations (version integer PRIMARY KEY)")
             version = await db.fetchval("SELECT coalesce(max(version), 0) FROM migrations")
+            if not (version or may_create):
+                raise StorageError("That is not a cluster's database: no node has started on it.")
             if version > len(MIGRATIONS):
                 raise StorageError(
                     f"The database is from a newer Fowlplay (version {version}, and this one reads"

@@ -48,12 +48,14 @@ _FORGET = """
 
 
 @asynccontextmanager
-async def open_store(url: str) -> AsyncIterator["PostgresStore"]:
+async def open_store(
+    url: str, name: str = "", may_create: bool = True
+) -> AsyncIterator["PostgresStore"]:
     """It can read at once, and write to rooms once its lease has been taken."""
-    await migrate(url)
+    await migrate(url, may_create)
     with closing(PostgresSql(url)) as sql:
         await sql.open()
-        lease = Lease(url)
+        lease = Lease(url, name)
         try:
             yield PostgresStore(sql, lease)
         finally:
