@@ -1,3 +1,4 @@
+import gc
 import json
 import os
 import signal
@@ -12,6 +13,7 @@ from tests.support.processes import Process, ServerProcess
 # Seeded, so that a red run is red for everybody. No deadline: speed is for the benchmarks.
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+gc.set_threshold(50_000)  # the default spends a tenth of the run on Textual's widgets
 
 
 @pytest.fixture(autouse=True)

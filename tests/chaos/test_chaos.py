@@ -10,6 +10,8 @@ from fowlplay_protocol.events import Ended
 from tests.chaos.storm import Plan, run
 from tests.chaos.victim import OneServer
 
+pytestmark = pytest.mark.long
+
 
 @pytest.fixture(scope="module")
 def tiny_run(tmp_path_factory):

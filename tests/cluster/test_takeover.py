@@ -21,9 +21,11 @@ async def duel_owned_by(cluster, owner, way, **options):
 
 async def test_a_killed_nodes_rooms_go_on_with_nobody_asking(cluster):
     doomed, heir = await cluster.process(), await cluster.node()
-    island = await (await cluster.client(doomed, "Cat")).create_island(steps=2, tick_ms=0)
-    await island.act(AddAnimal("Duck", 0, 0, "RR"))
-    slow = await (await cluster.client(doomed, "Dan")).create_island(steps=1, tick_ms=10)
+    host = await cluster.client(doomed, "Cat")
+    island, slow = (
+        await host.create_island(),
+        await host.create_island(steps=1, tick_ms=10, cats=[[3, 5], [4, 1]]),
+    )
     await slow.act(AddAnimal("Duck", 0, 0, "R"))
     await slow.act(Start())
     ann, bob = await duel_owned_by(cluster, doomed, heir)
@@ -58,7 +60,7 @@ async def test_a_frozen_node_loses_its_rooms_charges_nobody_and_wakes_unable_to_
     while (await stale.ask("peek", room=ann.code))["type"] != "ok":
         await asyncio.sleep(0.05)
     await play(ann, Fire())
-    while (await stale.hear()).get("seq") != 5:
+    while not {"type": "update", "seq": 5}.items() <= (await stale.hear()).items():
         pass
     logged = await cluster.query("SELECT message FROM updates WHERE seq > 2 ORDER BY seq")
     shown = [data for data in stale.heard if msgpack.unpackb(data)["type"] == "update"]

@@ -61,10 +61,10 @@ class Rig(AsyncExitStack):
     def new_folder(self):
         return self.folder / str(next(self._numbers))
 
-    async def server(self, *flags, tamper=None):
+    async def server(self, *flags, tamper=None, **how):
         """`tamper` names a function of tampered.py."""
         server = Server(self, flags)
-        await server.start(tamper)
+        await server.start(tamper, **how)
         return server
 
     async def relay(self, port, **options):
@@ -128,9 +128,9 @@ class Server:
         self._rig, self._flags = rig, flags
         self._relays = []
 
-    async def start(self, tamper=None):
+    async def start(self, tamper=None, **how):
         script = [sys.executable, "-P", Path(__file__).with_name("tampered.py")]
-        how = {"under": script, "env": {"TAMPER": tamper}} if tamper else {}
+        how |= {"under": script, "env": {"TAMPER": tamper}} if tamper else {}
         self.process = await asyncio.to_thread(ServerProcess, self.data, *self._flags, **how)
         self._rig.callback(self.process.kill)
         self.url, self.pid = self.process.url, self.process.popen.pid

@@ -12,6 +12,7 @@ from fowlplay_client import Fire, Invite, Move, Refusal, Turn, connect
 from fowlplay_protocol.duel import Result
 from fowlplay_protocol.events import Ended
 from tests.faults.rig import JOIN_LINE, play, side_by_side, until
+from tests.support.processes import FOWLPLAY
 
 # Seat 0 walks to (9,7) and lands ten shots on seat 1, who stays in its corner.
 HUNTER = [*[Move()] * 5, Turn("left"), Move(), Turn("down"), *[Move()] * 5, Turn("right")]
@@ -58,7 +59,7 @@ async def test_sigkill_amid_fast_duels_and_after_a_winning_shot_loses_and_repeat
 
 
 async def test_sigterm_tells_the_clients_exits_cleanly_and_ends_no_game(rig):
-    server = await rig.server()
+    server = await rig.server(program=FOWLPLAY)
     ann, bob = await rig.duel(await server.relay())
     listener = await rig.wire(server, "Cy")
     await ann.act(Move())

@@ -99,7 +99,9 @@ async def every_phase_ends_and_leaves_memory(rig):
     async with connect(server.url, "Cy") as cy, connect(server.url, "Di") as di:
         deserted, _ = await start_duel(cy, di)
         put_down = await cy.create_duel(opponent="computer")
-    walking, raising = [await ann.create_island(size=size, tick_ms=0) for size in (9, 10)]
+    walking, raising = [
+        await ann.create_island(size=size, tick_ms=0, cats=[[3, 5], [4, 1]]) for size in (9, 10)
+    ]
     for island in (walking, raising):
         await island.act(AddAnimal("Duck", 0, 0, "UUUU"))
         await island.act(Start())

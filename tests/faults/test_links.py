@@ -32,7 +32,7 @@ async def lose(relay, direction, request):
 async def test_a_request_in_limbo_happens_exactly_once(rig, server, relay, direction):
     ann, bob = await rig.client(relay, f"Limbo {direction}"), await rig.client(server, "Bob")
 
-    island = await lose(relay, direction, ann.create_island(public=True))
+    island = await lose(relay, direction, ann.create_island(public=True, cats=[[3, 5], [4, 1]]))
     await lose(relay, direction, island.act(AddAnimal("Duck", 0, 0, "RRRR")))
     duel, _ = await start_duel(ann, bob)
     seq = await lose(relay, direction, duel.act(Move()))

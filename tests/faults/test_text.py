@@ -11,7 +11,7 @@ SHOWN = "[/[@click=app.quit]鶏鶏"
 
 
 async def test_controls_and_direction_overrides_are_refused_and_reach_no_log(rig, server):
-    island = await (await rig.client(server)).create_island()
+    island = await (await rig.client(server)).create_island(cats=[[3, 5], [4, 1]])
 
     for name in REFUSED:
         with pytest.raises(Refusal, match="control or invisible"):

@@ -38,6 +38,10 @@ GOOD_REQUESTS = [
 ]
 
 
+# Every update is a new row in one of these two.
+END_OF_THE_LOG = "SELECT (SELECT max(id) FROM journal), (SELECT max(rowid) FROM bundles)"
+
+
 def check_frame(server, data):
     """Before hello and after, `data` gets one reply, is no fault of the server's, and if refused
     changes nothing. Each frame meets new rooms, so that a finding can be replayed alone."""
@@ -47,13 +51,13 @@ def check_frame(server, data):
     if isinstance(data, bytes):
         data = data.replace(DUEL.encode(), duel.encode()).replace(ISLAND.encode(), island.encode())
     for connection in (stranger, ann):
-        heard, stored = len(connection.received), server.stored("SELECT total(seq) FROM latest")
+        heard, stored = len(connection.received), server.stored(END_OF_THE_LOG)
         connection.raw(data)
         (reply,) = (m for m in connection.received[heard:] if m["type"] in ("ok", "error"))
         if reply["type"] == "error":
             assert reply["code"] not in ("internal", "unavailable"), reply
             assert reply["message"].isprintable() and len(reply["message"]) < 400, reply
-            assert server.stored("SELECT total(seq) FROM latest") == stored
+            assert server.stored(END_OF_THE_LOG) == stored
         connection.ask("info")  # it is still usable
     for connection in (stranger, ann, bob):
         connection.drop()

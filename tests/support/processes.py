@@ -7,6 +7,8 @@ import subprocess
 import sys
 import threading
 
+from fowlplay_client.server_command import SERVER_COMMAND
+
 FOWLPLAY = [sys.executable, "-m", "fowlplay_client"]
 PATIENCE = 40  # only a failing test ever waits this long
 
@@ -14,9 +16,9 @@ PATIENCE = 40  # only a failing test ever waits this long
 class Process:
     """A `fowlplay` command on pipes, whose output can be waited for line by line."""
 
-    def __init__(self, *arguments, env=None, under=(), **popen):
+    def __init__(self, *arguments, env=None, under=(), program=FOWLPLAY, **popen):
         self.popen = subprocess.Popen(
-            [*under, *FOWLPLAY, *map(str, arguments)],
+            [*under, *program, *map(str, arguments)],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
@@ -71,6 +73,7 @@ class Process:
 
 class ServerProcess(Process):
     def __init__(self, data, *flags, port=0, **popen):
+        popen.setdefault("program", SERVER_COMMAND)  # what `fowlplay serve` becomes, but sooner
         super().__init__("serve", "--port", port, "--data", data, *flags, **popen)
         self.data = data
         self.url, port = self.expect(r"^listening on (wss?://\S+:(\d+))$").groups()

@@ -31,6 +31,7 @@ def test_normal_kills_a_chicken_that_stays_in_its_corner(breed):
 
 @pytest.mark.parametrize("chaser", CHASERS)
 @pytest.mark.parametrize("level", ["easy", "normal"])
+@pytest.mark.long
 def test_duels_with_a_chaser_end_in_a_knock_out(level, chaser):
     any_breed = Match(computer(level), chaser, 9)
     plain = Match(computer(level), chaser, 2, breeds=["plain"], seed=100)
@@ -40,16 +41,19 @@ def test_duels_with_a_chaser_end_in_a_knock_out(level, chaser):
         assert match.stalled_after_one_hit == 0
 
 
+@pytest.mark.long
 def test_a_first_time_player_beats_easy_more_often_than_not():
     assert Match(computer("easy"), first_timer, 18).lost > 0.5
 
 
 @pytest.mark.parametrize(("rules", "duels"), [("classic", 9), ("eggs", 27)])
+@pytest.mark.long
 def test_normal_beats_easy(rules, duels):
     assert Match(computer("normal"), computer("easy"), duels, mirror=True, rules=rules).won >= 0.75
 
 
 @pytest.mark.parametrize(("rules", "positions"), [("classic", 300), ("eggs", 1_500)])
+@pytest.mark.long
 def test_hard_beats_normal_even_on_a_sliver_of_its_time(rules, positions):
     match = Match(computer("hard", positions), computer("normal"), 5, mirror=True, rules=rules)
     assert match.won > match.lost
