@@ -232,6 +232,7 @@ class Connection:
     def __init__(self, server, address):
         self.open = True
         self.silent = False  # its link is dead, and nobody has noticed yet
+        self.unread_bytes = 0
         self.welcome = None
         self.received = []
         self._server, self._address = server, address
@@ -244,6 +245,7 @@ class Connection:
             send=self._receive,
             hold=self._receive,
             release=bool,
+            space=lambda: server.limits.buffered_bytes - self.unread_bytes,
             hang_up=self._hang_up,
             is_there=self._is_there,
         )

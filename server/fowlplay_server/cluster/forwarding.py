@@ -80,6 +80,7 @@ class Forwarding:
             session.address,
             session.too_fast,
             session.has_space_for(code),
+            session.line.space(),
             session.request_id,
             _addressed(request, code),
         )

@@ -21,6 +21,7 @@ class FarLine(NamedTuple):
 
     node: int
     session: int
+    free_bytes: int
     reply: Reply
 
     def send(self, message: bytes) -> None:
@@ -31,6 +32,9 @@ class FarLine(NamedTuple):
 
     def release(self) -> None:
         pass
+
+    def space(self) -> int:
+        return self.free_bytes
 
     async def is_there(self) -> bool:
         return True

@@ -61,4 +61,5 @@ class Guest(Session):
 
 
 def serve_guest(service: Service, node: int, command: letters.Command, reply: Reply) -> None:
-    Errands().add(Guest(service, FarLine(node, command.session, reply), command).be_served())
+    line = FarLine(node, command.session, command.free_bytes, reply)
+    Errands().add(Guest(service, line, command).be_served())

@@ -24,6 +24,7 @@ class Command(Letter, frozen=True):
     address: str
     too_fast: bool
     has_space: bool  # to follow this room
+    free_bytes: int  # on its line
     id: int | None
     request: AnyRequest
 

@@ -19,6 +19,9 @@ class Line(Protocol):
 
     def release(self) -> None: ...
 
+    def space(self) -> int:
+        """How many more bytes it can be sent before it is dropped for not reading."""
+
     async def is_there(self) -> bool:
         """Whether the other end can be heard from right now."""
 

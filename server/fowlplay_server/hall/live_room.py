@@ -213,8 +213,10 @@ class LiveRoom:
         names = [who.name for who in self._seats if who][:_LISTED_PLAYERS]
         return RoomSummary(self.code, self.room.game, self._phase, names, self._watchers())
 
-    async def history(self, after: int) -> HistoryPage:
-        messages = await self._log.updates(self.code, after, _PAGE_UPDATES, _PAGE_BYTES)
+    async def history(self, after: int, space: int) -> HistoryPage:
+        """Pages shrink with a reader's `space`, or catching up would get it dropped again."""
+        most_bytes = min(_PAGE_BYTES, space // 2)
+        messages = await self._log.updates(self.code, after, _PAGE_UPDATES, most_bytes)
         updates = [
             {field: update[field] for field in ("seq", "events", "state")}
             for update in map(codec.decode, messages)

@@ -124,6 +124,9 @@ class Connection(WebSocket):
     def hang_up(self) -> None:
         self.transport.abort()
 
+    def space(self) -> int:
+        return self._limits.buffered_bytes - self.transport.get_write_buffer_size()
+
     async def is_there(self) -> bool:
         return await self.answers(_PING_SECONDS)
 

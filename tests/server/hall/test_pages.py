@@ -93,3 +93,16 @@ def test_the_largest_island_that_the_limits_allow_fits_in_every_message(start_se
     first = host.ok("history", room=room, after=0)
     assert first["more"]
     assert len(msgpack.packb(first)) > 240_000
+
+
+def test_a_page_of_history_never_fills_what_a_reader_has_left(start_server):
+    ann = start_server(buffered_bytes=10_000).player()
+    room = open_island(ann, [(f"Hen {number}", 0, 0, "RLRL") for number in range(30)])
+
+    def page():
+        return ann.ok("history", room=room)
+
+    assert 4_000 < len(msgpack.packb(page())) < 5_000
+    ann.unread_bytes = 9_999
+    assert len(page()["updates"]) == 1
+    assert len(ann.history(room)) == 31

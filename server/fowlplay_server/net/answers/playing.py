@@ -122,7 +122,7 @@ async def leave(session: Session, request: requests.Leave) -> None:
 async def history(session: Session, request: requests.History) -> None:
     async with session.enter(request.room) as live:
         session.require_pace()
-        session.ok(await live.history(request.after))
+        session.ok(await live.history(request.after, session.line.space()))
 
 
 async def hint(session: Session, request: requests.Hint) -> None:
