@@ -131,8 +131,15 @@ class Server:
     async def start(self, tamper=None, **how):
         script = [sys.executable, "-P", Path(__file__).with_name("tampered.py")]
         how |= {"under": script, "env": {"TAMPER": tamper}} if tamper else {}
-        self.process = await asyncio.to_thread(ServerProcess, self.data, *self._flags, **how)
-        self._rig.callback(self.process.kill)
+        starting = asyncio.create_task(
+            asyncio.to_thread(ServerProcess, self.data, *self._flags, **how)
+        )
+
+        @self._rig.push_async_callback
+        async def kill():  # also if the test fails while it is still starting
+            (await starting).kill()
+
+        self.process = await asyncio.shield(starting)
         self.url, self.pid = self.process.url, self.process.popen.pid
         for relay in self._relays:
             relay.target_port = self.process.port
