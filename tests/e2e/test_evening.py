@@ -2,9 +2,13 @@
 
 import json
 
+import pytest
+
 from fowlplay_client.cli.root import COMMANDS, fowlplay
 from fowlplay_client.profile import read_profile
 from tests.support.processes import ServerProcess, run
+
+pytestmark = pytest.mark.long
 
 
 def test_a_quick_match_with_chat_a_rating_a_rematch_and_a_replay(start, tmp_path, monkeypatch):

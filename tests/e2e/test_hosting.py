@@ -8,6 +8,8 @@ import pytest
 
 from tests.support.processes import PATIENCE, ServerProcess, run
 
+pytestmark = pytest.mark.long
+
 JOIN_LINE = r"\./fowlplay join (\S+)"
 
 

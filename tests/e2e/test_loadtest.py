@@ -14,6 +14,8 @@ from fowlplay_client.loadtest.tally import Delays, Plan, Tally, Trouble
 from tests.node.wire import eventually
 from tests.support.processes import ServerProcess, run
 
+pytestmark = pytest.mark.long
+
 on_unix = pytest.mark.skipif(sys.platform == "win32", reason="needs signals or ulimit")
 
 

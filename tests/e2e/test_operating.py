@@ -16,6 +16,8 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 from fowlplay_client import Move, Refusal, Turn, Unreachable, connect
 from tests.support.processes import ServerProcess, run
 
+pytestmark = pytest.mark.long
+
 
 @pytest.fixture
 def serve(start, tmp_path):

@@ -10,6 +10,8 @@ from fowlplay_client import AddAnimal, Move, Start, connect
 from fowlplay_protocol.duel import Result
 from tests.faults.rig import play, side_by_side, start_duel, until
 
+pytestmark = pytest.mark.long
+
 
 async def test_every_room_ends_by_itself_and_no_outage_is_charged(rig):
     await side_by_side(

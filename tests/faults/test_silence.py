@@ -4,8 +4,12 @@ import asyncio
 import time
 from itertools import pairwise
 
+import pytest
+
 from fowlplay_client import Fire, Move
 from tests.faults.rig import play, side_by_side, until
+
+pytestmark = pytest.mark.long
 
 NOTICED_WITHIN = 10  # seconds: the promise itself, so the one time that is asserted
 

@@ -1,5 +1,7 @@
 """Eggs, hints and reviews on the screens."""
 
+import pytest
+
 from fowlplay_client import Fire
 from fowlplay_client.usher import Usher
 from tests.client.screens.driving import playing
@@ -25,6 +27,7 @@ async def test_egg_rules_are_chosen_from_the_menu_and_idling_is_warned_of(server
         await player.sees("Hint: ")
 
 
+@pytest.mark.long
 async def test_a_lost_duel_is_reviewed_on_a_board_that_steps_and_jumps(server):
     usher = Usher(server.url, "Robin")
     visit = await usher.play("plain", rules="eggs", level="easy")
