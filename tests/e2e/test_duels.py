@@ -96,6 +96,7 @@ def test_the_plain_menu_reaches_a_duel(server):
     assert "'nonsense' is not one of" in done.stderr
 
 
+@pytest.mark.long
 def test_an_egg_duel_shows_eggs_the_idle_warning_and_a_hint(server):
     script = "move\nfire\nhint\nfire\nresign\n"
 
@@ -106,6 +107,7 @@ def test_an_egg_duel_shows_eggs_the_idle_warning_and_a_hint(server):
     assert re.search(r"^Hint: (move|turn \w+)\. \w", said, re.MULTILINE)
 
 
+@pytest.mark.long
 def test_a_review_from_a_pipe_marks_where_a_duel_was_lost(server, monkeypatch):
     monkeypatch.setenv("FOWLPLAY_SERVER", server.url)
     played = run("play", "--rules", "eggs", "--level", "easy", input="fire\n" * 11).stdout
@@ -118,6 +120,7 @@ def test_a_review_from_a_pipe_marks_where_a_duel_was_lost(server, monkeypatch):
     assert " wins" in done.stdout
 
 
+@pytest.mark.long
 def test_the_plain_menu_has_the_guided_duel(server):
     done = run("--server", server.url, input="guide\nmove\n")
 

@@ -82,6 +82,7 @@ def test_a_start_on_a_hidden_cat_is_taken_and_eaten(shared, tmp_path):
     assert done.stdout == "Duck: Eaten by the cat.\n"
 
 
+@pytest.mark.long
 def test_watching_a_run_shows_each_step_and_keeps_stdout_for_the_results(shared):
     done = run(*SAMPLE, "--moves", MOVES / "ok-clean.txt", "--watch")
 

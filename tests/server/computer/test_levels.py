@@ -60,6 +60,7 @@ def test_hard_beats_normal_even_on_a_sliver_of_its_time(rules, positions):
 
 
 @pytest.mark.parametrize(("rival", "seat"), [(greedy, 0), (shadow, 1), (CAMPERS[0], 0)])
+@pytest.mark.long
 def test_hard_catches_a_blunt_rival_and_presses_on_to_a_knock_out(rival, seat):
     assert sparring.duel(computer("hard", 1), rival, seat=seat).result == Result(seat, "knockout")
 
