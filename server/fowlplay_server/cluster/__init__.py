@@ -1,1 +1,1 @@
-"""A server as one node of several. Nothing outside this package needs Redis or knows of nodes."""
+"""A server as one node of several. Nothing outside this package needs Redis."""
