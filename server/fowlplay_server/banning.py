@@ -9,7 +9,7 @@ from pathlib import Path
 from fowlplay_protocol.text import quoted
 from fowlplay_server.net.callers import Trust
 from fowlplay_server.storage.bans import Bans
-from fowlplay_server.storage.sqlite.database_file import open_database
+from fowlplay_server.storage.sqlite.database_file import open_for_command
 from fowlplay_server.storage.sqlite.sql import SqliteSql
 from fowlplay_server.storage.store import StorageError
 
@@ -38,8 +38,7 @@ async def _bans_in(database: Path | str) -> AsyncIterator[Bans]:
         async with open_store(database, may_create=False) as store:
             yield store.bans
     elif database.exists():
-        with closing(open_database(database)) as db:
-            db.execute("PRAGMA busy_timeout = 5000")  # the server may be in the middle of a commit
+        with closing(open_for_command(database)) as db:
             yield Bans(SqliteSql(db))
     else:
         raise StorageError(f"There is no database at {database}.")
@@ -48,7 +47,9 @@ async def _bans_in(database: Path | str) -> AsyncIterator[Bans]:
 async def _find(bans: Bans, who: str, exactly: bool) -> tuple[str, str]:
     """A troll can take a victim's id or address as a name, so that is never guessed at."""
     players = await bans.find_players(who)
-    found = {id: f"the player {quoted(name)}" for id, name in players.items()}
+    # Look-alikes differ only when they are spelt out in escapes.
+    show = ascii if len(players) > 1 and not exactly else quoted
+    found = {id: f"the player {show(name)}" for id, name in players.items()}
     if address := _address(who):
         found[address] = f"the address {address}"
     if exactly:
@@ -57,7 +58,7 @@ async def _find(bans: Bans, who: str, exactly: bool) -> tuple[str, str]:
         raise ValueError(f"{quoted(who)} is no player's name or id, and not an address.")
     if len(found) > 1:
         choices = " or ".join(f"--id {key} for {whom}" for key, whom in found.items())
-        raise ValueError(f"{quoted(who)} could mean two. Give {choices}.")
+        raise ValueError(f"{quoted(who)} could mean more than one. Give {choices}.")
     return found.popitem()
 
 

@@ -6,7 +6,7 @@ import signal
 import socket
 import sys
 from collections.abc import AsyncIterator, Coroutine, Iterator
-from contextlib import ExitStack, asynccontextmanager, closing, contextmanager, suppress
+from contextlib import asynccontextmanager, closing, contextmanager, suppress
 from pathlib import Path
 from random import SystemRandom
 
@@ -19,7 +19,6 @@ from fowlplay_server.garbage import Census, collect_by_the_clock
 from fowlplay_server.hall.hall import Hall
 from fowlplay_server.limits import Limits
 from fowlplay_server.net.service import Service
-from fowlplay_server.storage.sqlite.checkpoints import checkpointing
 from fowlplay_server.storage.sqlite.database_file import Sync, open_database
 from fowlplay_server.storage.sqlite.store import SqliteStore
 from fowlplay_server.storage.store import StorageError
@@ -52,10 +51,8 @@ def own_folder(folder: Path) -> Iterator[None]:
 @asynccontextmanager
 async def open_service(folder: Path, limits: Limits, sync: Sync) -> AsyncIterator[Service]:
     path = folder / DATABASE_FILE
-    with ExitStack() as closers:
-        store = SqliteStore(db := closers.enter_context(closing(open_database(path, sync))))
-        closers.enter_context(checkpointing(db, path, store.tally))
-        pool = closers.enter_context(closing(ThinkingPool()))
+    with closing(open_database(path, sync)) as db, closing(ThinkingPool()) as pool:
+        store = SqliteStore(db)
         service = Service(hall := Hall(store, pool, limits, _beating_clock(), SystemRandom()))
         _look_after(service)
         await hall.recover()

@@ -1,10 +1,14 @@
+import shutil
 import sqlite3
+import sys
 from contextlib import closing
+from pathlib import PureWindowsPath
+from types import SimpleNamespace
 
 import pytest
 
 from fowlplay_server.storage.sqlite import schema
-from fowlplay_server.storage.sqlite.database_file import back_up, open_database
+from fowlplay_server.storage.sqlite.database_file import _uri, back_up, open_database
 from fowlplay_server.storage.store import StorageError
 from tests.support.in_memory import Server, start_duel
 
@@ -94,3 +98,15 @@ def test_a_backup_replaces_nothing(path, tmp_path):
         back_up(path, copy)
 
     assert copy.read_text() == "precious"
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="there the share would have to exist")
+@pytest.mark.parametrize("name", [r"\\barn\share\a b#%41?.db", r"C:\Users\Zoë\fowlplay.db"])
+def test_a_windows_path_reaches_sqlite_as_it_is(path, tmp_path, monkeypatch, name):
+    """Here such a path is the name of a file in the current folder."""
+    monkeypatch.chdir(tmp_path)
+    shutil.copy(path, name)
+    on_windows = SimpleNamespace(absolute=lambda: PureWindowsPath(name))
+
+    with closing(sqlite3.connect(_uri(on_windows, "mode=ro"), uri=True)) as db:
+        assert db.execute("SELECT count(*) FROM players").fetchone() == (2,)

@@ -1,9 +1,18 @@
-"""Opens, checks and copies the SQLite file. One that is not fit to use is never written to."""
+"""Opens, checks and copies the SQLite file. One that is not fit to use is never written to.
 
+Only the server's connection may checkpoint, and only as part of its own commits. Before 3.51.3,
+SQLite loses commits if a writer restarts the write-ahead log just as another connection begins a
+checkpoint. The log restarts only once all of it is checkpointed, which under this rule is never so
+when a checkpoint begins. Closing is safe: it checkpoints only if no other connection is open.
+"""
+
+import os
 import sqlite3
-from contextlib import ExitStack, closing
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import Literal
+from urllib.parse import quote
 
 from fowlplay_server.storage.sqlite import schema
 from fowlplay_server.storage.store import StorageError
@@ -16,24 +25,42 @@ _CHECK_WHOLE_BYTES = 64 * 1024 * 1024
 
 
 def open_database(path: Path, sync: Sync = "normal") -> sqlite3.Connection:
-    """The database at `path`, created or migrated as needed."""
+    """The server's connection to the database at `path`, which is created or migrated as needed."""
+    with _opening(path, sync, timeout=0.1) as db:
+        db.execute("PRAGMA journal_mode = WAL")
+        schema.migrate(db)
+    return db
+
+
+def open_for_command(path: Path) -> sqlite3.Connection:
+    """A connection for a command such as `ban`, which may run beside a server.
+
+    It never checkpoints while the server has the file open. It does not migrate either, because
+    the server may be an older release.
+    """
+    with _opening(path, "normal", timeout=5) as db:
+        db.execute("PRAGMA wal_autocheckpoint = 0")
+    return db
+
+
+@contextmanager
+def _opening(path: Path, sync: Sync, timeout: float) -> Iterator[sqlite3.Connection]:
+    """Checks the file and connects to it. The connection stays open unless the block fails."""
     try:
         if path.exists():
             with closing(_read_only(path)) as db:
                 _inspect(db, path, whole=path.stat().st_size <= _CHECK_WHOLE_BYTES)
         with ExitStack() as unless_it_opens:
-            db = sqlite3.connect(path, isolation_level=None, timeout=0.1)
+            db = sqlite3.connect(path, isolation_level=None, timeout=timeout)
             unless_it_opens.callback(db.close)
-            db.execute("PRAGMA journal_mode = WAL")
             db.execute(f"PRAGMA synchronous = {sync}")
             # On macOS a plain fsync stops at the drive's cache.
             db.execute(f"PRAGMA fullfsync = {sync == 'full'}")
             db.execute("PRAGMA checkpoint_fullfsync = ON")
-            schema.migrate(db)
+            yield db
             unless_it_opens.pop_all()
     except (sqlite3.Error, OSError) as error:
         raise _explain(path, error) from error
-    return db
 
 
 def back_up(path: Path, copy: Path) -> None:
@@ -71,7 +98,8 @@ def _read_only(path: Path) -> sqlite3.Connection:
 
 
 def _uri(path: Path, option: str) -> str:
-    return f"{path.absolute().as_uri()}?{option}"
+    """Escapes the whole path. `Path.as_uri` would make a UNC path's server a host, which fails."""
+    return f"file:{quote(os.fsencode(path.absolute()), safe='')}?{option}"
 
 
 def _inspect(db: sqlite3.Connection, path: Path, whole: bool) -> None:
