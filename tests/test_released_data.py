@@ -14,15 +14,14 @@ import pytest
 from fowlplay_client.profile import read_profile
 from fowlplay_client.recording import load
 from fowlplay_protocol.codec import read_update
-from fowlplay_server.storage.sqlite.schema import MIGRATIONS
 from tests.support.in_memory import Server
 
 RELEASED = Path(__file__).parent / "fixtures/released"
 
 
-@pytest.fixture(params=range(1, len(MIGRATIONS) + 1))
+@pytest.fixture(params=sorted(RELEASED.iterdir()), ids=lambda folder: folder.name)
 def folder(request):
-    return RELEASED / str(request.param)
+    return request.param
 
 
 @pytest.fixture

@@ -1,7 +1,22 @@
 """Keeps people's text from acting on a terminal or a log."""
 
 import unicodedata
-from typing import Any
+from functools import cache
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    import regex
+
+IGNORABLE = r"\p{Default_Ignorable_Code_Point}"
+# These symbols are blank by design, and Unicode has no property that says so.
+BLANK = (
+    r"[\N{BRAILLE PATTERN BLANK}\N{MUSICAL SYMBOL NULL NOTEHEAD}"
+    r"\N{KHITAN SMALL SCRIPT FILLER}\U00013441\U00013442]"  # and the two blank hieroglyphs
+)
+_INVISIBLE = f"{IGNORABLE}|{BLANK}"
+_GAP = rf"(?=\p{{Letter}}){IGNORABLE}|{BLANK}"  # the ignorable letters are the Hangul fillers
+# Extended_Pictographic includes the code points that are set aside for future emoji.
+_SHOWN = r"[\p{L}\p{M}\p{N}\p{P}\p{S}\p{Zs}\p{Extended_Pictographic}]"
 
 _NON_JOINER = "\u200c"  # invisible, but Persian and Indic names cannot be spelt without it
 _MAX_STACKED_MARKS = 4
@@ -35,7 +50,9 @@ def quoted(text: str, most: int = 40) -> str:
 
 
 def clean_name(name: str, max_length: int) -> str:
-    return clean_line(name, max_length, "A name")
+    """The name as it will be shown, with an ordinary space for each character that draws a gap."""
+    spaced = "".join(" " if _is(_GAP, character) else character for character in name)
+    return clean_line(spaced, max_length, "A name")
 
 
 def clean_line(text: str, max_length: int, what: str) -> str:
@@ -43,26 +60,41 @@ def clean_line(text: str, max_length: int, what: str) -> str:
     if not all(map(_is_harmless, text)):
         raise ValueError(f"{what} cannot contain control or invisible characters.")
     text = " ".join(unicodedata.normalize("NFC", text).split())
-    if not text.strip(_NON_JOINER + " "):
+    if all(character == " " or _is(_INVISIBLE, character) for character in text):
         raise ValueError(f"{what} cannot be empty.")
     if len(text) > max_length:
         raise TooLong(f"{what} can have at most {max_length} characters.")
     stacked = _MAX_STACKED_MARKS  # so that a leading mark, which has no letter, is refused
     for character in text:
-        stacked = stacked + 1 if unicodedata.category(character).startswith("M") else 0
+        stacked = stacked + 1 if _is(r"\p{Mark}", character) else 0
         if stacked > _MAX_STACKED_MARKS:
             raise ValueError(f"{what} cannot have stray or piled-up accents.")
     return text
 
 
 def name_key(name: str) -> str:
-    """Names with the same key look alike, and count as the same name."""
+    """The key by which a typed name is matched, whatever its case, width or spacing.
+
+    Stored data depends on it, so it cannot change. New names pass the stricter test in
+    `lookalikes`.
+    """
     return " ".join(unicodedata.normalize("NFKC", name).replace(_NON_JOINER, "").casefold().split())
 
 
 def _is_harmless(character: str) -> bool:
-    return (
-        character.isprintable()
-        or character == _NON_JOINER
-        or unicodedata.category(character) == "Zs"
-    )
+    return character.isprintable() or character == _NON_JOINER or _is(_SHOWN, character)
+
+
+def _is(pattern: str, character: str) -> bool:
+    """Whether the character is outside ASCII and in that class.
+
+    `regex` knows a newer Unicode than Python does. ASCII text never pays for importing it.
+    """
+    return not character.isascii() and _compiled(pattern).match(character) is not None
+
+
+@cache
+def _compiled(pattern: str) -> "regex.Pattern[str]":
+    import regex
+
+    return regex.compile(pattern)

@@ -1,6 +1,6 @@
 """The players and addresses that the operator has shut out."""
 
-from fowlplay_protocol.text import name_key
+from fowlplay_protocol.lookalikes import look_alike
 from fowlplay_server.storage.sql import Sql
 
 
@@ -11,9 +11,14 @@ class Bans:
         self._sql = sql
 
     async def find_players(self, name_or_id: str) -> dict[str, str]:
-        """Names by id. There are two if somebody has taken another's id as a name."""
-        query = "SELECT id, name FROM players WHERE id = ? OR name_key = ?"
-        return dict(await self._sql.rows(query, name_or_id, name_key(name_or_id)))
+        """Names by id, of the player with that id and of all whose names look like it.
+
+        It reads every name, because an older release's players have no stored skeletons.
+        """
+        players = await self._sql.rows("SELECT id, name FROM players ORDER BY created_at")
+        return {
+            id: name for id, name in players if id == name_or_id or look_alike(name_or_id, name)
+        }
 
     async def add(self, banned: str, date: float) -> None:
         await self._sql.change(

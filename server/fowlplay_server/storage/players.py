@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from fowlplay_protocol.errors import Code, Refusal
-from fowlplay_protocol.text import name_key
+from fowlplay_protocol.lookalikes import look_alike
 from fowlplay_server.rooms.room import COMPUTER, Player
 from fowlplay_server.storage.store import StorageError, Store
 
@@ -38,7 +38,7 @@ def _hash(token: str) -> bytes:
 
 
 def _variants(name: str, max_length: int) -> Iterator[str]:
-    if name_key(name) != name_key(COMPUTER.name):
+    if not look_alike(name, COMPUTER.name):
         yield name
     # Counting on for ever would make the thousandth "bot" cost a thousand tries.
     numbers = [2, 3, 4, 5, *(secrets.randbelow(10**digits) for digits in range(2, 10))]

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from math import inf
 from typing import Literal, NamedTuple, Protocol
 
+from fowlplay_protocol.lookalikes import skeletons
 from fowlplay_protocol.text import name_key
 from fowlplay_server.rooms.room import Outcome, Player
 from fowlplay_server.storage.bans import Bans
@@ -15,6 +16,9 @@ from fowlplay_server.storage.talk import Talk
 
 Status = Literal["running", "resting", "over"]
 """Only running rooms are loaded at start-up. The others are read when somebody asks."""
+
+WITHOUT_SKELETONS = "SELECT id, name FROM players WHERE skeleton IS NULL"
+SET_SKELETONS = "UPDATE players SET skeleton = ?, caseless_skeleton = ? WHERE id = ?"
 
 
 class StorageError(Exception):
@@ -171,12 +175,19 @@ class Store(ABC):
     # Players
 
     async def add_player(self, player: Player, token_hash: bytes, date: float) -> bool:
-        """False if the name is taken."""
+        """False if the name is taken, or looks like one that is."""
+        for id, name in await self._sql.rows(WITHOUT_SKELETONS):  # added by an older node
+            await self._sql.change(SET_SKELETONS, *skeletons(name), id)
+        looks = skeletons(player.name)
+        query = "SELECT 1 FROM players WHERE skeleton = ? OR caseless_skeleton = ?"
+        if await self._sql.rows(query, *looks):
+            return False
+        # If two look-alikes get this far at once, the unique indexes let only one in.
         return bool(
             await self._sql.change(
-                "INSERT INTO players VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
+                "INSERT INTO players VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, 1) ON CONFLICT DO NOTHING",
                 *(player.id, player.name, name_key(player.name), token_hash, player.bot),
-                *(date, date),
+                *(date, date, *looks),
             )
         )
 

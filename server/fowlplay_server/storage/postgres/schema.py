@@ -1,7 +1,9 @@
 """The PostgreSQL database's layout, version by version. It follows the SQLite file's."""
 
-from fowlplay_server.storage.postgres.connecting import FAILURES, cause, connect
-from fowlplay_server.storage.store import StorageError
+from fowlplay_protocol.lookalikes import skeletons
+from fowlplay_server.storage.postgres.connecting import FAILURES, Db, cause, connect
+from fowlplay_server.storage.postgres.sql import numbered
+from fowlplay_server.storage.store import SET_SKELETONS, WITHOUT_SKELETONS, StorageError
 
 SCHEMA_LOCK = "pg_advisory_xact_lock(1181710188, 0)"  # "Fowl". Nodes' locks have a single key.
 
@@ -122,6 +124,19 @@ MIGRATIONS = [
     """,
 ]
 
+# This is not a numbered step, because a release refuses to start on a version that it does not
+# know. The first release works with these columns there, and leaves them NULL.
+_ADD_SKELETONS = """
+    SET LOCAL lock_timeout = '2s';  -- running nodes wait for as long as this does
+    ALTER TABLE players ADD COLUMN skeleton text COLLATE "C";
+    ALTER TABLE players ADD COLUMN caseless_skeleton text COLLATE "C";
+    -- NULL for an earlier release's players, who may look alike: NULLs never clash in an index.
+    ALTER TABLE players ADD COLUMN looks_unique smallint;
+    CREATE UNIQUE INDEX players_by_skeleton ON players (skeleton, looks_unique);
+    CREATE UNIQUE INDEX players_by_caseless_skeleton ON players (caseless_skeleton, looks_unique);
+"""
+_SKELETONS_AT_ONCE = 500
+
 
 async def migrate(url: str, may_create: bool = True) -> None:
     """All the missing steps in one transaction. Nodes that start together take turns."""
@@ -141,9 +156,24 @@ async def migrate(url: str, may_create: bool = True) -> None:
             for reached, step in enumerate(MIGRATIONS[version:], version + 1):
                 await db.execute(step)
                 await db.execute("INSERT INTO migrations VALUES ($1)", reached)
+            if not await db.fetchval("SELECT to_regclass('players_by_skeleton') IS NOT NULL"):
+                await db.execute(_ADD_SKELETONS)
+        await _fill_in_skeletons(db)
     except FAILURES as error:
         raise StorageError(
-            f"Cannot set up the database: {cause(error)}. It has not been changed."
+            f"Cannot set up the database: {cause(error)}. Its data has not been changed."
         ) from error
     finally:
         db.terminate()
+
+
+async def _fill_in_skeletons(db: Db) -> None:
+    """Gives skeletons to the players who lack them, so that no `hello` has to do it for many.
+
+    Each batch is a short transaction that locks its rows in the order that running nodes do.
+    """
+    players = sorted(map(tuple, await db.fetch(WITHOUT_SKELETONS)))
+    for start in range(0, len(players), _SKELETONS_AT_ONCE):
+        batch = players[start : start + _SKELETONS_AT_ONCE]
+        rows = [(*skeletons(name), id) for id, name in batch]
+        await db.executemany(numbered(SET_SKELETONS), rows)

@@ -2,6 +2,8 @@
 
 import sqlite3
 
+from fowlplay_protocol.lookalikes import skeletons
+
 APPLICATION_ID = 0x466F776C  # "Fowl"
 
 # Step n takes a file from version n to n + 1. A released step is never edited: add the next one.
@@ -104,6 +106,15 @@ MIGRATIONS = [
         at REAL NOT NULL
     ) WITHOUT ROWID;
     """,
+    """
+    ALTER TABLE players ADD COLUMN skeleton TEXT;
+    ALTER TABLE players ADD COLUMN caseless_skeleton TEXT;
+    -- NULL for an earlier release's players, who may look alike: NULLs never clash in an index.
+    ALTER TABLE players ADD COLUMN looks_unique INTEGER;
+    UPDATE players SET skeleton = skeleton(name, 0), caseless_skeleton = skeleton(name, 1);
+    CREATE UNIQUE INDEX players_by_skeleton ON players (skeleton, looks_unique);
+    CREATE UNIQUE INDEX players_by_caseless_skeleton ON players (caseless_skeleton, looks_unique);
+    """,
 ]
 
 
@@ -111,6 +122,7 @@ def migrate(db: sqlite3.Connection) -> None:
     """All the missing steps in one transaction, so a crash leaves the old version whole."""
     (version,) = db.execute("PRAGMA user_version").fetchone()
     if steps := MIGRATIONS[version:]:
+        db.create_function("skeleton", 2, lambda name, which: skeletons(name)[which])
         db.executescript(
             f"""BEGIN IMMEDIATE;
             {";".join(steps)};
