@@ -58,10 +58,28 @@ def read_request(message: dict[str, Any]) -> Request:
     if request_id(message) is None:
         raise Refusal(Code.BAD_MESSAGE, "A request needs an integer `id`.")
     kind = message.get("type")
+    if None in message.values():
+        message = _without_nils(message)
+    if kind == "create" and isinstance(options := message.get("options"), dict):
+        message = message | {"options": _options_without_nils(options)}
     # msgspec remembers a struct's shape, but would work the union out again for every message.
     shape = _REQUESTS.get(kind) if isinstance(kind, str) else None
     request: Request = read(message, shape or AnyRequest)  # type: ignore[arg-type]
     return request
+
+
+def _without_nils(fields: dict[str, Any]) -> dict[str, Any]:
+    """Returns the fields that are not nil, which is how JavaScript's `undefined` arrives."""
+    return {name: value for name, value in fields.items() if value is not None}
+
+
+def _options_without_nils(options: dict[str, Any]) -> dict[str, Any]:
+    """Like `_without_nils`, but keeps a nil `clock`, which asks for an untimed duel."""
+    given = _without_nils(options)
+    if "clock" in options:
+        clock = options["clock"]
+        given["clock"] = _without_nils(clock) if isinstance(clock, dict) else clock
+    return given
 
 
 class _SeqAndState(msgspec.Struct):
@@ -71,12 +89,17 @@ class _SeqAndState(msgspec.Struct):
 
 def read_update(room: str, message: dict[str, Any]) -> Update[State]:
     """An update, pushed or from history, less any events that this release does not know."""
+    events, rest = read_events(message.get("events")), read(message, _SeqAndState)
+    return Update(room, rest.seq, events, rest.state)
+
+
+def read_events(value: object) -> list[Event]:
+    """Returns the events of an update that this release knows."""
     events: list[Event] = []
-    for event in read(message.get("events"), list[dict[str, Any]]):
+    for event in read(value, list[dict[str, Any]]):
         with suppress(KeyError, TypeError, Refusal):
             events.append(read(event, _EVENTS[event["kind"]]))
-    rest = read(message, _SeqAndState)
-    return Update(room, rest.seq, events, rest.state)
+    return events
 
 
 def encode_request(id: int, request: Request) -> bytes:

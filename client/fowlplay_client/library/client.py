@@ -8,10 +8,11 @@ from functools import partial
 from pathlib import Path
 from typing import Any, Literal, TypeVar
 
+from fowlplay_client.library.compatibility import read_reply, read_update
 from fowlplay_client.library.following import Following, Wish
 from fowlplay_client.library.invite import server_url
 from fowlplay_client.library.room import Room
-from fowlplay_protocol import codec, replies, requests, social
+from fowlplay_protocol import replies, requests, social
 from fowlplay_protocol.coach import ReviewPage
 from fowlplay_protocol.codes import PUBLIC_ISLAND
 from fowlplay_protocol.duel import DuelState
@@ -122,7 +123,7 @@ class Client:
         follow, stop = requests.FollowLobby(), requests.FollowLobby(on=False)
         with self._following.wishing(follow, ("lobby",), undo=stop) as wish:
             while True:
-                yield await self._all_rooms(codec.read(await wish.answer(), replies.RoomPage))
+                yield await self._all_rooms(read_reply(await wish.answer(), replies.RoomPage))
 
     async def leaderboard(self, rules: str = "classic", most: int = 100) -> list[social.Rating]:
         ratings: list[social.Rating] = []
@@ -152,7 +153,7 @@ class Client:
         updates: list[Update[State]] = []
         while True:
             page = await self._ask(requests.History(code, after), replies.HistoryPage)
-            updates += (codec.read_update(code, update) for update in page.updates)
+            updates += (read_update(code, update) for update in page.updates)
             if not (page.more and page.updates):
                 return updates
             after = updates[-1].seq
@@ -183,7 +184,7 @@ class Client:
         return shared.port
 
     async def _ask(self, request: requests.Request, shape: type[T]) -> T:
-        return await self._link.ask(request, partial(codec.read, shape=shape))
+        return await self._link.ask(request, partial(read_reply, shape=shape))
 
     async def _create(
         self, game: Literal["duel", "island", "party"], options: dict[str, Any], breed: str | None

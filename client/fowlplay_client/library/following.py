@@ -7,12 +7,12 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from fowlplay_client.library.compatibility import read_snapshot, read_update
 from fowlplay_client.library.link import Link, Message
 from fowlplay_client.library.room import Room
 from fowlplay_protocol import codec, replies, requests
 from fowlplay_protocol.codes import PUBLIC_ISLAND
 from fowlplay_protocol.errors import Code, Refusal
-from fowlplay_protocol.replies import Snapshot
 
 
 class Wish:
@@ -62,7 +62,7 @@ class Following:
         await self.link.close()
 
     def _follow(self, reply: Message, seated: bool) -> Room[Any]:
-        snapshot = codec.read(reply, Snapshot)
+        snapshot = read_snapshot(reply)
         code = snapshot.room
         if room := self._rooms.get(code):
             room._take_snapshot(snapshot)
@@ -77,12 +77,18 @@ class Following:
         code = message.get("room")
         room = self._rooms.get(code) if isinstance(code, str) else None
         if message.get("type") == "update" and room:
-            room._take_update(update := codec.read_update(room.code, message))
+            try:
+                update = read_update(room.code, message)
+            except Refusal as refusal:  # this room cannot be followed, but the others can
+                room._close(refusal)
+                return
+            room._take_update(update)
             if update.state.phase == "over" and room._chatting:  # the spectators can be heard now
                 self._start(partial(self._quietly, room.load_chat))
         elif message.get("type") == "notice":
             if room:
-                room._take_notice(message)
+                with suppress(Refusal):  # an unreadable notice is ignored, like an unknown one
+                    room._take_notice(message)
             for wish in self.wishes:
                 if message.get("kind") in wish.kinds:
                     wish.inbox.put_nowait(message)
@@ -143,7 +149,7 @@ class Following:
         has_history = room.code != PUBLIC_ISLAND
 
         def arrive(reply: Message) -> bool:
-            snapshot = codec.read(reply, Snapshot)
+            snapshot = read_snapshot(reply)
             if has_history and snapshot.seq > room.seq:
                 return False
             room._take_snapshot(snapshot)
@@ -152,7 +158,7 @@ class Following:
         def fill_in(reply: Message) -> bool:
             before = room.seq
             for update in codec.read(reply, replies.HistoryPage).updates:
-                room._take_update(codec.read_update(room.code, update))
+                room._take_update(read_update(room.code, update))
             return room.seq > before
 
         while not await self.link.ask(requests.Watch(room.code), arrive):

@@ -1,6 +1,7 @@
 """The library's public names, which `fowlplay_client` hands out."""
 
 from fowlplay_client.library.client import Client, connect
+from fowlplay_client.library.compatibility import UnknownState
 from fowlplay_client.library.dial import Unreachable
 from fowlplay_client.library.invite import Invite
 from fowlplay_client.library.room import LinkChange, Room
@@ -36,6 +37,7 @@ __all__ = [
     "Special",
     "Start",
     "Turn",
+    "UnknownState",
     "Unreachable",
     "Update",
     "connect",

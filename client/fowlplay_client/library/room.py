@@ -7,6 +7,7 @@ from collections.abc import AsyncIterator, Callable
 from functools import partial
 from typing import Generic, NamedTuple, TypeVar, cast
 
+from fowlplay_client.library.compatibility import read_reply, read_update
 from fowlplay_client.library.link import Link, Message
 from fowlplay_protocol import codec
 from fowlplay_protocol.coach import Advice
@@ -90,7 +91,7 @@ class Room(Generic[S]):
 
     async def hint(self) -> Advice:
         """The coach's advice for this turn, in a duel against the computer."""
-        return await self._link.ask(Hint(self.code), partial(codec.read, shape=Advice))
+        return await self._link.ask(Hint(self.code), partial(read_reply, shape=Advice))
 
     async def say(self, text: str) -> None:
         await self._link.ask(Say(self.code, text, key=secrets.token_hex(8)), dict)
@@ -181,7 +182,7 @@ class Room(Generic[S]):
             case "paused":
                 self._take_link(False)
             case "resumed":
-                again = codec.read_update(self.code, notice | {"events": []})
+                again = read_update(self.code, notice | {"events": []})
                 if again.seq == self.seq:  # the same game, with its clocks put back
                     self._show(again)
                 self._take_link(True)
