@@ -1,4 +1,8 @@
-"""Who a player is on each server: picks the token to connect with, and keeps new ones."""
+"""Who a player is on each server: picks the token to connect with, and keeps new ones.
+
+A token is never deleted. A server that refuses it may only have borrowed the address, or have been
+started on the wrong data, and the token is the player's only way back to their name and ratings.
+"""
 
 import base64
 import getpass
@@ -6,6 +10,7 @@ from collections.abc import AsyncIterator
 from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Self
 from urllib.parse import urlsplit
 
 import msgspec
@@ -14,12 +19,20 @@ from fowlplay_client import Client, Invite, Refusal, connect
 from fowlplay_client.addresses import is_loopback, network_addresses
 from fowlplay_client.library.invite import server_url
 from fowlplay_client.own_server import hosting_port, own_server
-from fowlplay_client.profile import Identity, Profile, edit_profile, read_profile
+from fowlplay_client.profile import (
+    Identity,
+    Profile,
+    ProfileError,
+    edit_profile,
+    read_profile,
+    save_warning,
+)
 from fowlplay_protocol.errors import Code
 from fowlplay_protocol.text import clean_name
 
 _RECENT_SERVERS = 8
 _KEY_PREFIX = "fowlplay-key-1:"
+_STARTING_AFRESH = "That server no longer knows you, so you start afresh. Your old key is kept."
 
 
 @dataclass
@@ -36,14 +49,17 @@ class Keyring:
 
     @asynccontextmanager
     async def connect(self, invite: Invite | None = None) -> AsyncIterator[Client]:
-        """To the invite's server, or else to the player's."""
+        """Connects for a look-up, to the invite's server or else to the player's."""
         server = self._server_of(invite) if invite else self.server
+        keyring = self._for_looking(server)
         async with AsyncExitStack() as stack:
-            yield await self._greet(stack, server, self._identities(server))
+            yield await keyring._greet(stack, server, keyring._identities(server))
 
     async def become(self, server: str | None, name: str | None) -> None:
         """Changes server or name, once that server has accepted that name."""
-        async with replace(self, server=server, name=name).connect():
+        changed = replace(self, server=server, name=name)
+        async with AsyncExitStack() as stack:
+            await changed._greet(stack, server, changed._identities(server))
             self.server, self.name = server, name
 
     async def export_identity(self) -> str:
@@ -73,6 +89,8 @@ class Keyring:
             profile.identities = [identity, *(i for i in profile.identities if i != identity)]
             profile.name = identity.name
             _note_server(profile, server)
+        if warning := save_warning():
+            raise ProfileError(f"{warning} Keep that key: it has not been stored.")
         self.server, self.name = server, identity.name
         return identity
 
@@ -90,7 +108,6 @@ class Keyring:
             except Refusal as refusal:
                 if refusal.code != Code.BAD_TOKEN:
                     raise
-                self._drop(identity)
                 continue
             if standing.seat is not None and not standing.present:
                 return [identity]
@@ -99,13 +116,15 @@ class Keyring:
                 inside.append(identity)
             elif identity in named:
                 outside.append(identity)
+        if named and not (inside or outside):
+            self._remarks = [_STARTING_AFRESH]
         return (outside if free_seat else inside + outside)[:1]
 
     async def _greet(
         self, stack: AsyncExitStack, server: str | None, identities: list[Identity]
     ) -> Client:
         """Connects as the first of `identities` that the server knows, or else as a new one."""
-        name, new = self.player_name, None
+        name = self.player_name
         for identity in identities:
             try:
                 client = await stack.enter_async_context(self._as(identity))
@@ -113,18 +132,22 @@ class Keyring:
             except Refusal as refusal:
                 if refusal.code != Code.BAD_TOKEN:
                     raise
-                self._drop(identity)
         else:
             client = await stack.enter_async_context(
                 connect(server or _own_url, name, ca_file=self.ca_file, bot=self.bot)
             )
-            new = Identity(server, name, client.player, client.token, self.bot)
+            identity = Identity(server, name, client.player, client.token, self.bot)
+            if identities:
+                self._remarks = [_STARTING_AFRESH]
         with edit_profile() as profile:
             if self.name and not self.bot:
                 profile.name = self.name
             if server and not self.bot:
                 _note_server(profile, server)
-            profile.identities += [new] if new else []
+            if not identities:
+                profile.identities.append(identity)
+            elif identity != identities[0]:  # next time, try it before those that were refused
+                profile.identities = [identity, *(i for i in profile.identities if i != identity)]
         return client
 
     def _as(self, identity: Identity) -> AbstractAsyncContextManager[Client]:
@@ -136,10 +159,14 @@ class Keyring:
         wanted = server, name, self.bot
         return [i for i in read_profile().identities if (i.server, i.name, i.bot) == wanted]
 
-    def _drop(self, identity: Identity) -> None:
-        with edit_profile() as profile:
-            profile.identities = [i for i in profile.identities if i != identity]
-        self._remarks = ["That server no longer knows you, so you start afresh there."]
+    def _for_looking(self, server: str | None) -> Self:
+        """Returns a bot's keyring if the name given is that of a bot and of no person.
+
+        Looking at a bot's record must not make a person of that name.
+        """
+        as_bot = replace(self, bot=True)
+        is_bot = self.name and as_bot._identities(server) and not self._identities(server)
+        return as_bot if is_bot else self
 
     def _server_of(self, invite: Invite) -> str | None:
         if invite.server is None:

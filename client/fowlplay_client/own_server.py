@@ -35,7 +35,10 @@ async def own_server() -> LocalAddress:
     except Unreachable:
         raise
     except OSError as error:
-        raise Unreachable(f"Cannot keep data in {folder}: {error.strerror}.") from None
+        raise Unreachable(
+            f"Cannot keep data in {folder}: {error.strerror}."
+            " Set FOWLPLAY_HOME to another folder, or use --server."
+        ) from None
     return address
 
 

@@ -1,17 +1,25 @@
 """What the client remembers between runs, in one private file."""
 
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from copy import deepcopy
 from pathlib import Path
+from typing import Annotated, NamedTuple, TypeVar
 
 import msgspec
 from filelock import FileLock
-from msgspec import Struct
+from msgspec import Meta, Struct
 
+from fowlplay_client.library.invite import server_url
 from fowlplay_protocol.folders import home
+from fowlplay_protocol.text import printable
+
+T = TypeVar("T")
 
 _VERSION = 1
+_MOST_BYTES = 4 * 1024 * 1024
 
 
 class ProfileError(Exception):
@@ -49,44 +57,97 @@ class Profile(Struct):
     animations: bool = True
     bell: bool = True
     guided: bool = False  # has had the guided first duel, or has turned it down
-    servers: list[str] = []  # the latest first
+    servers: Annotated[list[str], Meta(max_length=100)] = []  # the latest first
     identities: list[Identity] = []
-    bookmarks: list[Bookmark] = []  # the newest last
+    bookmarks: Annotated[list[Bookmark], Meta(max_length=100)] = []  # the newest last
 
 
 class _AnyVersion(Struct):
     version: int
 
 
+class _Unsaved(NamedTuple):
+    profile: Profile
+    warning: str
+
+
+_unsaved: dict[Path, _Unsaved] = {}
+"""Edits that could not be written. They hold for this run, so that a player stays one player."""
+
+
 def read_profile() -> Profile:
+    """Returns the stored profile with this run's unsaved edits. Raises `ProfileError`."""
     path = _path()
-    try:
-        data = path.read_bytes().removeprefix(b"\xef\xbb\xbf")  # in case Notepad has had it
-        if msgspec.json.decode(data, type=_AnyVersion).version > _VERSION:
-            raise ProfileError(f"{path} was written by a newer Fowlplay: please upgrade.")
-        return msgspec.json.decode(data, type=Profile)
-    except FileNotFoundError:
-        return Profile()
-    except OSError as error:
-        raise ProfileError(f"Cannot read {path}: {error.strerror}.") from None
-    except (msgspec.DecodeError, UnicodeError):
-        raise ProfileError(f"{path} is damaged: mend it, or move it away to start anew.") from None
+    stored = _load(path)
+    if path not in _unsaved:
+        return stored
+    profile = deepcopy(_unsaved[path].profile)
+    # Another client may have stored a token since, and our next write must not erase it.
+    profile.identities = list(dict.fromkeys(profile.identities + stored.identities))
+    return profile
 
 
 @contextmanager
 def edit_profile() -> Iterator[Profile]:
-    """Several clients run at once, so each edit starts from the file, under a lock."""
-    path = _path()
-    try:
-        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        with FileLock(path.with_suffix(".lock"), timeout=10):
-            profile = read_profile()
-            before = msgspec.json.encode(profile)
-            yield profile
-            if (after := msgspec.json.encode(profile)) != before:
+    """Yields the profile and saves any change to it, under a lock that other clients share.
+
+    A failure to save is not raised, because it must not stop a game: see `save_warning`.
+    """
+    path, failure = _path(), None
+    with ExitStack() as stack:
+        try:
+            path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            stack.enter_context(FileLock(path.with_suffix(".lock"), timeout=10))
+        except OSError as error:
+            failure = error
+        profile = read_profile()
+        before = msgspec.json.encode(profile)
+        yield profile
+        if (after := msgspec.json.encode(profile)) == before and path not in _unsaved:
+            return
+        if failure is None:
+            try:
                 _replace(path, msgspec.json.format(after))
+                _unsaved.pop(path, None)
+                return
+            except OSError as error:
+                failure = error
+        warning = f"Cannot write {path}: {failure.strerror or 'it is locked'}."
+        _unsaved[path] = _Unsaved(profile, warning)
+
+
+def save_warning() -> str | None:
+    """Returns a sentence that says why this run's edits are not saved, or None if they are."""
+    unsaved = _unsaved.get(_path())
+    return unsaved.warning if unsaved else None
+
+
+def _load(path: Path) -> Profile:
+    try:
+        with _retry_if_in_use(lambda: path.open("rb")) as file:
+            data = file.read(_MOST_BYTES + 1)
+    except (FileNotFoundError, NotADirectoryError):
+        return Profile()
     except OSError as error:
-        raise ProfileError(f"Cannot write {path}: {error.strerror or 'it is locked'}.") from None
+        raise ProfileError(f"Cannot read {path}: {error.strerror}.") from None
+    if len(data) > _MOST_BYTES:
+        raise ProfileError(f"{path} is larger than the {_MOST_BYTES >> 20} MiB that it can be.")
+    data = data.removeprefix(b"\xef\xbb\xbf")  # in case Notepad has had it
+    try:
+        if msgspec.json.decode(data, type=_AnyVersion).version > _VERSION:
+            raise ProfileError(f"{path} was written by a newer Fowlplay: please upgrade.")
+        profile = msgspec.json.decode(data, type=Profile)
+        used = [i.server for i in profile.identities] + [b.server for b in profile.bookmarks]
+        for server in {*profile.servers, *used}:
+            if server is not None:
+                server_url(server)
+    except (msgspec.DecodeError, ValueError, RecursionError) as error:
+        cause = "it is nested too deeply" if isinstance(error, RecursionError) else str(error)
+        raise ProfileError(
+            f"{path} is damaged ({printable(cause[:200]).rstrip('.')}). It holds your identities:"
+            " mend it, or move it away to start anew."
+        ) from None
+    return profile
 
 
 def _replace(path: Path, data: bytes) -> None:
@@ -96,7 +157,19 @@ def _replace(path: Path, data: bytes) -> None:
         file.write(data)
         file.flush()
         os.fsync(file.fileno())
-    draft.replace(path)
+    _retry_if_in_use(lambda: draft.replace(path))
+
+
+def _retry_if_in_use(operation: Callable[[], T]) -> T:
+    """Runs a file operation, and tries again for half a second if it is denied.
+
+    Windows denies replacing a file that is open, and opening one that is being replaced.
+    """
+    for _ in range(25):
+        with suppress(PermissionError):
+            return operation()
+        time.sleep(0.02)
+    return operation()
 
 
 def _path() -> Path:

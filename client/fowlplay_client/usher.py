@@ -15,11 +15,13 @@ from fowlplay_client import (
     PartyState,
     Refusal,
     Room,
+    UnknownState,
     Unreachable,
 )
 from fowlplay_client.addresses import is_loopback, network_addresses
 from fowlplay_client.background import in_background
 from fowlplay_client.keyring import Keyring
+from fowlplay_client.library.compatibility import require_known_game
 from fowlplay_client.link_watch import watching_link
 from fowlplay_client.own_server import own_server
 from fowlplay_client.profile import Bookmark, Identity, ProfileError, edit_profile, read_profile
@@ -48,6 +50,7 @@ class Usher(Keyring):
     async def recording(self, invite: Invite) -> Recording:
         async with self.connect(invite) as client:
             standing = await client.peek(invite.code)
+            require_known_game(standing.game)
             if standing.phase != "over" or invite.code == PUBLIC_ISLAND:
                 watch = command_line("watch", invite)
                 raise Refusal(Code.NOT_ALLOWED, f"That game is not over. To watch it: {watch}")
@@ -111,10 +114,11 @@ class Usher(Keyring):
         same = [Identity(visit.server, client.name, client.player, client.token)]
         if room.seat is None and (rematch := room.rematch):
             return await self._visit(visit.server, lambda c: c.watch(rematch.next), same)
-        after = await self._visit(visit.server, lambda c: c.rematch(room.code), same)
-        if visit.server is None and visit.invites:  # the friend's way in has to stay open
-            await _invite(after, None, None)
-            after.remarks.clear()
+        host = visit.server is None and bool(visit.invites)  # the friend's way in has to stay open
+        after = await self._visit(
+            visit.server, lambda c: c.rematch(room.code), same, host=host, rival=_rival(room)
+        )
+        after.remarks.clear()
         return after
 
     async def host_duel(self, breed: str | None, port: int | None = None, **options: Any) -> Visit:
@@ -145,21 +149,24 @@ class Usher(Keyring):
 
     async def watch(self, invite: Invite | None = None) -> Visit:
         invite = invite or Invite(None, PUBLIC_ISLAND)
-        return await self._visit(self._server_of(invite), lambda client: client.watch(invite.code))
+        server = self._server_of(invite)
+        return await self._for_looking(server)._visit(server, lambda c: c.watch(invite.code))
 
     async def join(self, invite: Invite, breed: str | None = None) -> Visit:
         """Takes a seat, or returns to one."""
         server, code = self._server_of(invite), invite.code
         marked = [b for b in read_profile().bookmarks if (b.server, b.code) == (server, code)]
+
+        async def take_seat(client: Client) -> Room[Any]:
+            require_known_game((await client.peek(code)).game)  # a seat could start the game
+            return await client.join(code, self._breed(breed))
+
         try:
             identities = await self._choose_identity(server, code, {b.player for b in marked})
             host = any(b.hosted and b.player == i.player for b in marked for i in identities)
-            return await self._visit(
-                server, lambda c: c.join(code, self._breed(breed)), identities, host=host
-            )
+            return await self._visit(server, take_seat, identities, host=host)
         except Refusal as refusal:
             if refusal.code == Code.NO_SUCH_ROOM and marked:
-                _forget(marked)
                 raise Refusal(refusal.code, "The server no longer has that game.") from None
             if refusal.code == Code.ROOM_FULL:
                 watch = command_line("watch", Invite(server, code))
@@ -182,9 +189,11 @@ class Usher(Keyring):
                 except (Unreachable, TimeoutError):
                     return True  # its server may be back by the time it is picked
                 except Refusal as refusal:
-                    if refusal.code not in (Code.BAD_TOKEN, Code.NO_SUCH_ROOM):
+                    if refusal.code == Code.BAD_TOKEN:
+                        return False  # kept, as another server may have that address for now
+                    if refusal.code != Code.NO_SUCH_ROOM:
                         return True
-            _forget([bookmark])
+            _forget(bookmark)
             return False
 
         newest_first = profile.bookmarks[::-1]
@@ -206,6 +215,7 @@ class Usher(Keyring):
         identities: list[Identity] | None = None,
         host: bool = False,
         port: int | None = None,
+        rival: str | None = None,
     ) -> Visit:
         stack = AsyncExitStack()
         try:
@@ -213,10 +223,12 @@ class Usher(Keyring):
             client = await self._greet(stack, server, known)
             visit = Visit(server, client, await enter(client), stack, remarks=self._remarks)
             self._remarks = []
+            if isinstance(visit.room.state, UnknownState):
+                require_known_game(visit.room.state.game)
             if host and visit.room.state.phase != "over":
                 await _invite(visit, server, port)
             if visit.room.seat is not None and not self.bot:
-                _remember(visit, server)
+                _remember(visit, server, _rival(visit.room) or rival)
         except BaseException:
             await stack.aclose()
             raise
@@ -246,12 +258,17 @@ async def _invite(visit: Visit, server: str | None, port: int | None) -> None:
     )
 
 
-def _remember(visit: Visit, server: str | None) -> None:
+def _rival(room: Room[Any]) -> str | None:
+    """Returns the name of the other player in a duel, if there is one."""
+    chickens = room.state.chickens if isinstance(room.state, DuelState) else []
+    return next((c.name for seat, c in enumerate(chickens) if c and seat != room.seat), None)
+
+
+def _remember(visit: Visit, server: str | None, rival: str | None) -> None:
     state, code, player = visit.room.state, visit.room.code, visit.client.player
     title = "Island party" if isinstance(state, PartyState) else "Island"
     if isinstance(state, DuelState):
-        rivals = [c.name for seat, c in enumerate(state.chickens) if c and seat != visit.room.seat]
-        title = f"Duel against {rivals[0]}" if rivals else "Duel that you host"
+        title = f"Duel against {rival}" if rival else "Duel that you host"
     visit.bookmark = Bookmark(server, code, player, title, hosted=bool(visit.invites))
     with edit_profile() as profile:
         if isinstance(state, DuelState) and (mine := state.chickens[visit.room.seat or 0]):
@@ -260,6 +277,6 @@ def _remember(visit: Visit, server: str | None) -> None:
         profile.bookmarks = [*others, visit.bookmark][-_MOST_BOOKMARKS:]
 
 
-def _forget(bookmarks: list[Bookmark]) -> None:
+def _forget(bookmark: Bookmark) -> None:
     with edit_profile() as profile:
-        profile.bookmarks = [b for b in profile.bookmarks if b not in bookmarks]
+        profile.bookmarks = [b for b in profile.bookmarks if b != bookmark]

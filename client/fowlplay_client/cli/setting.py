@@ -68,6 +68,7 @@ def setting_from(flags: dict[str, Any]) -> Setting:
     from fowlplay_client.usher import Usher
 
     context = click.get_current_context()
+    context.call_on_close(_warn_if_unsaved)
 
     def flag(name: str) -> Any:
         here, before = flags.pop(name), context.find_root().params.get(name)
@@ -75,6 +76,15 @@ def setting_from(flags: dict[str, Any]) -> Setting:
         return here if typed else before
 
     return Setting(Usher(flag("server"), flag("name"), flag("ca_file")), flag("plain"))
+
+
+def _warn_if_unsaved() -> None:
+    """Runs as a command ends, when no screen can hide the warning."""
+    from fowlplay_client.plain.terminal import remark
+    from fowlplay_client.profile import save_warning
+
+    if warning := save_warning():
+        remark(f"Warning: {warning} A new name, setting or seat will not be remembered.")
 
 
 def client_command(command: Command) -> Command:

@@ -1,0 +1,137 @@
+"""Which player the client is on a server, and what it remembers about them."""
+
+import asyncio
+
+import pytest
+
+from fowlplay_client import Invite, Refusal, Resign, connect
+from fowlplay_client.profile import Identity, ProfileError, edit_profile, read_profile
+from fowlplay_client.usher import Usher
+from tests.support.processes import ServerProcess, run
+
+
+async def player_of(usher):
+    async with usher.connect() as client:
+        return client.player
+
+
+@pytest.mark.long
+async def test_an_identity_and_its_game_outlast_another_server_at_that_address(start, tmp_path):
+    def serve(data, instead_of):
+        instead_of.kill()
+        return start(tmp_path / data, kind=ServerProcess, port=instead_of.port)
+
+    server = start(tmp_path / "right", kind=ServerProcess)
+    usher = Usher(server.url, "Ann")
+    visit = await usher.play(None)
+    await visit.close()
+    second_terminal = Identity(server.url, "Ann", *await new_player(server.url, "Ann"))
+    with edit_profile() as profile:
+        profile.identities.append(second_terminal)
+
+    for _ in range(2):
+        server = serve("wrong", server)
+        assert await usher.unfinished() == []
+        assert await player_of(usher) != visit.client.player
+        with pytest.raises(Refusal, match="no longer has that game"):
+            await usher.resume(visit.bookmark)
+
+        server = serve("right", server)
+        assert await player_of(usher) == visit.client.player
+        assert await usher.unfinished() == [visit.bookmark]
+    assert len(read_profile().identities) == 3
+
+
+async def new_player(url, name):
+    async with connect(url, name) as client:
+        return client.player, client.token
+
+
+@pytest.mark.parametrize("bot", [False, True])
+@pytest.mark.parametrize("way_in", ["play", "join"])
+async def test_a_refused_token_is_kept_and_only_one_new_player_is_made(server, bot, way_in):
+    refused = Identity(server.url, "Ann", "somebody", "not-this-server's", bot)
+    with edit_profile() as profile:
+        profile.identities.append(refused)
+    usher = Usher(server.url, "Ann", bot=bot)
+
+    async with connect(server.url, "Bob") as bob:
+        invite = Invite(None, (await bob.create_duel()).code)
+        first = await (usher.play(None) if way_in == "play" else usher.join(invite))
+        await first.close()
+    await (second := await usher.play(None)).close()
+
+    assert refused in read_profile().identities
+    assert second.client.player == first.client.player
+    assert "start afresh" in first.remarks[0] and second.remarks == []
+
+
+async def test_an_imported_key_replaces_no_namesake(server, monkeypatch, tmp_path):
+    key = await Usher(server.url, "Namesake").export_identity()
+    monkeypatch.setenv("FOWLPLAY_HOME", str(tmp_path / "other"))
+    here = await player_of(Usher(server.url, "Namesake"))
+
+    imported = await Usher().import_identity(key)
+
+    assert [i.player for i in read_profile().identities] == [imported.player, here]
+
+
+async def test_a_bots_name_looks_as_the_bot_and_changes_nothing(server):
+    await player_of(Usher(server.url, "Ann"))
+    bot = await player_of(Usher(server.url, "look", bot=True))
+    before = read_profile()
+
+    assert await player_of(Usher(server.url, "look")) == bot
+    await (await Usher(server.url, "look").watch()).close()
+
+    assert read_profile() == before
+
+
+async def test_a_person_never_plays_as_their_bot(server):
+    bot = await player_of(Usher(server.url, "look", bot=True))
+
+    await (visit := await Usher(server.url, "look").play(None)).close()
+
+    assert visit.client.player != bot
+
+
+async def test_an_offered_rematch_is_remembered_by_the_rivals_name(server):
+    async with connect(server.url, "Ann") as ann:
+        duel, usher = await ann.create_duel(), Usher(server.url, "Bob")
+        visit = await usher.join(Invite(None, duel.code))
+        await visit.room.act(Resign())
+        offered = await usher.rematch(visit)
+        await asyncio.gather(visit.close(), offered.connection.aclose())
+
+    assert [b.title for b in read_profile().bookmarks] == [f"Duel against {ann.name}"]
+
+
+@pytest.fixture
+def unwritable(home):
+    """Puts a file where the home folder should be, which stops even root from saving."""
+    home.write_text("")
+
+
+async def test_with_a_profile_that_cannot_be_saved_one_run_is_one_player(server, unwritable):
+    usher = Usher(server.url, "Ann")
+
+    await (visit := await usher.play(None)).close()
+
+    assert await player_of(usher) == visit.client.player
+    assert await usher.unfinished() == [visit.bookmark]
+
+
+async def test_importing_a_key_fails_if_it_cannot_be_stored(server, unwritable):
+    key = await Usher(server.url, "Ann").export_identity()
+
+    with pytest.raises(ProfileError, match="has not been stored"):
+        await Usher().import_identity(key)
+
+
+@pytest.mark.long
+@pytest.mark.parametrize(("command", "said"), [("breeds", "fried"), ("play", "resigned")])
+def test_a_profile_that_cannot_be_saved_costs_one_warning(server, unwritable, command, said):
+    done = run(command, "--server", server.url, input="move\nresign\n")
+
+    assert done.returncode == 0 and said in done.stdout
+    assert done.stderr.count("Warning: Cannot write") == 1
