@@ -83,3 +83,23 @@ def test_a_file_that_will_not_do_gets_the_cause(write, code, status, cause):
 
     assert done.returncode == status
     assert cause in done.stderr
+
+
+@pytest.mark.parametrize("stuck", ["pass", "time.sleep(1000)", "print(end='')"])
+def test_a_bot_that_never_chooses_loses_on_time_and_the_command_ends(write, stuck):
+    bot = write(f"import time\ndef choose(state):\n    while True: {stuck}")
+
+    done = run("bot", bot, "--clock", "1+0")
+
+    assert done.returncode == 0
+    assert done.stdout.endswith("ran out of time.\n")
+
+
+def test_a_bots_record_is_shown_by_its_name(write):
+    run("bot", write(name="look.py"), "--level", "easy")
+    before = read_profile()
+
+    done = run("record", "--name", "look")
+
+    assert "duel" in done.stdout
+    assert read_profile() == before

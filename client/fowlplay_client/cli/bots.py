@@ -82,13 +82,32 @@ async def _play(players: list[tuple[Bot, Visit]]) -> None:
 
 
 async def _follow(bot: Bot, duel: Room[DuelState]) -> None:
+    """Plays until the duel is over, even if the bot is still thinking then."""
     if not isinstance(duel.state, DuelState):
         raise ValueError("That is an island, and bots play duels.")
+    changed = asyncio.Event()
+    work = _wait_for_end(duel, changed), _take_turns(bot, duel, changed)
+    tasks = [asyncio.create_task(each) for each in work]
+    try:
+        done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+        await asyncio.gather(*done)
+    finally:
+        for task in tasks:
+            task.cancel()
+
+
+async def _wait_for_end(duel: Room[DuelState], changed: asyncio.Event) -> None:
     async for news in duel.news():
         if isinstance(news, LinkChange):
             remark(link_news(news.connected))
         elif isinstance(news, Update) and news.state.phase == "over":
             return
+        changed.set()
+
+
+async def _take_turns(bot: Bot, duel: Room[DuelState], changed: asyncio.Event) -> None:
+    while await changed.wait():
+        changed.clear()
         while duel.my_turn:
             action = await in_background(partial(bot.choose, duel.state))
             try:
