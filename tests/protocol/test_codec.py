@@ -1,16 +1,19 @@
 from contextlib import suppress
+from typing import get_args
 
 import msgpack
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from msgspec.structs import fields
 
 from fowlplay_protocol import codec, requests
 from fowlplay_protocol.codes import read_code
-from fowlplay_protocol.duel import Turn
+from fowlplay_protocol.duel import DuelOptions, TimeControl, Turn
 from fowlplay_protocol.errors import Refusal
 from fowlplay_protocol.events import Ended
-from fowlplay_protocol.island import AddAnimal
+from fowlplay_protocol.island import AddAnimal, IslandOptions
+from fowlplay_protocol.party import PartyOptions
 
 REQUESTS = [
     requests.Hello(1, "Ann", "token"),
@@ -58,3 +61,28 @@ def test_a_client_skips_the_events_and_fields_of_a_newer_server():
 )
 def test_a_code_is_read_as_a_person_means_it(text, code):
     assert read_code(text) == code
+
+
+@pytest.mark.parametrize("shape", get_args(requests.AnyRequest))
+def test_nil_counts_as_left_out_for_every_optional_field(shape):
+    values = {"protocol": 1, "game": "duel", "action": {"kind": "resign"}}
+    given = {"type": shape.__struct_config__.tag, "id": 1}
+    given |= {field.name: values.get(field.name, "x") for field in fields(shape) if field.required}
+    nils = dict.fromkeys(field.name for field in fields(shape))
+
+    assert codec.read_request(nils | given) == codec.read_request(given)
+
+
+def read_options(shape, options):
+    message = {"type": "create", "id": 1, "game": "duel", "options": options}
+    return codec.read(codec.read_request(message).options, shape)
+
+
+@pytest.mark.parametrize("usual", [DuelOptions(clock=None), IslandOptions(), PartyOptions()])
+def test_nil_counts_as_left_out_for_every_option_but_the_clock(usual):
+    assert read_options(type(usual), dict.fromkeys(usual.__struct_fields__)) == usual
+
+
+def test_nil_counts_as_left_out_inside_a_clock():
+    options = {"clock": {"initial": 5, "increment": None}}
+    assert read_options(DuelOptions, options).clock == TimeControl(5)

@@ -43,7 +43,7 @@ def read_reply(message: object, shape: type[T]) -> T:
     try:
         return codec.read(_without_additions(message), shape)
     except Refusal as cause:
-        reason = f"This Fowlplay cannot read that, and may need an upgrade. {cause}"
+        reason = f"{cause} A newer Fowlplay may be able to read that."
         raise Refusal(Code.UNSUPPORTED_PROTOCOL, reason) from None
 
 

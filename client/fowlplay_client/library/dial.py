@@ -3,9 +3,20 @@
 import socket
 import ssl
 from pathlib import Path
+from typing import Any
 
+import truststore
 from websockets.asyncio.client import ClientConnection, connect
-from websockets.exceptions import InvalidStatus, WebSocketException
+from websockets.exceptions import (
+    InvalidMessage,
+    InvalidProxy,
+    InvalidProxyStatus,
+    InvalidStatus,
+    ProxyError,
+    WebSocketException,
+)
+from websockets.proxy import get_proxy, parse_proxy
+from websockets.uri import parse_uri
 
 from fowlplay_protocol.codec import MAX_SERVER_MESSAGE
 from fowlplay_protocol.text import printable
@@ -18,13 +29,17 @@ class Unreachable(ConnectionError):
 
 
 async def dial(url: str, ca_file: Path | str | None) -> ClientConnection:
+    route, proxy = url, None
     try:
-        secure = url.startswith("wss:")
+        tls: dict[str, Any] = {"ssl": _trusting(ca_file)} if url.startswith("wss:") else {}
+        if proxy := _proxy_for(url):
+            parts = parse_proxy(proxy)
+            route += f" through the proxy {printable(parts.host)}:{parts.port}"
+            if parts.scheme == "https":
+                tls["proxy_ssl"] = _trusting(None)
         return await connect(
             url,
-            ssl=_trusting(ca_file) if secure else None,
-            # A web proxy cannot reach this machine or its network, which is where ws:// is used.
-            proxy=True if secure and not _is_this_machine(url) else None,
+            proxy=proxy,
             compression=None,
             max_size=MAX_SERVER_MESSAGE,
             max_queue=256,
@@ -33,22 +48,61 @@ async def dial(url: str, ca_file: Path | str | None) -> ClientConnection:
             ping_interval=3,
             ping_timeout=5,
             close_timeout=0.5,
+            **tls,
         )
     except Unreachable:
         raise
     except (OSError, EOFError, ValueError, WebSocketException) as error:
-        raise Unreachable(f"Cannot reach {url}: {_cause(error)}.") from None
+        cause = (proxy and _proxy_cause(error)) or _cause(error)
+        raise Unreachable(f"Cannot reach {route}: {cause}.") from None
 
 
 def _trusting(ca_file: Path | str | None) -> ssl.SSLContext:
+    """Returns a context that trusts only `ca_file`, or else what the operating system trusts."""
+    if ca_file is None:  # python.org's Python for macOS has no root certificates of its own
+        return truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
     try:
-        return ssl.create_default_context(cafile=ca_file)
+        context = ssl.create_default_context(cafile=ca_file)
     except OSError:
         raise Unreachable(f"Cannot read a certificate from {ca_file}.") from None
+    # From Python 3.13 this flag is on, and refuses an authority made by plain `openssl req -x509`.
+    context.verify_flags &= ~ssl.VERIFY_X509_STRICT
+    return context
+
+
+def _proxy_for(url: str) -> str | None:
+    """Returns the system's proxy for `url`, if it should be used.
+
+    A proxy cannot reach this machine or its network, which is where ws:// is used.
+    """
+    if not url.startswith("wss:") or _is_this_machine(url):
+        return None
+    proxy = get_proxy(parse_uri(url))
+    return f"http://{proxy}" if proxy and "://" not in proxy else proxy  # as curl reads it
 
 
 def _is_this_machine(url: str) -> bool:
     return url.removeprefix("wss://").startswith(("localhost", "127.", "[::1]"))
+
+
+def _proxy_cause(error: Exception) -> str | None:
+    """Returns the cause of a failure that is the proxy's. It never quotes the proxy's password."""
+    match error:
+        case InvalidProxyStatus(response=response) if response.status_code == 407:
+            return "the proxy wants a valid user name and password (HTTP 407)"
+        case InvalidProxyStatus(response=response):
+            return f"the proxy answered HTTP {response.status_code}"
+        case ProxyError():
+            return f"the proxy failed ({printable(str(error.__cause__ or error)[:200])})"
+        case ssl.SSLError() | ConnectionResetError():
+            return None
+        case InvalidProxy() | ValueError():
+            return "the proxy setting is not a URL such as http://HOST:PORT or socks5h://HOST:PORT"
+        case TimeoutError():
+            return "the proxy or the server does not answer"
+        case OSError():
+            return "the proxy cannot be reached, so check https_proxy"
+    return None
 
 
 def _cause(error: Exception) -> str:
@@ -61,6 +115,11 @@ def _cause(error: Exception) -> str:
             return "that host name is not known"
         case ssl.SSLCertVerificationError():
             return f"its certificate is not trusted ({error.verify_message.rstrip('.')})"
+        # A server that is out of open files accepts a connection and closes it at once.
+        case ConnectionError() | ssl.SSLEOFError():
+            return "it hung up without answering, so it may be overloaded"
+        case InvalidMessage(__cause__=EOFError() | OSError()):
+            return "it hung up without answering, so it may be overloaded, or expect wss://"
         case ssl.SSLError():
             return "it does not speak TLS, so try ws://"
         case InvalidStatus(response=response) if response.status_code in (429, 503):
