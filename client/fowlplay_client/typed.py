@@ -8,13 +8,15 @@ from typing import NamedTuple
 
 from fowlplay_client import AddAnimal, IslandState, Refusal, Room
 from fowlplay_client.background import in_background
-from fowlplay_client.moves_file import MAX_BYTES, read_moves
+from fowlplay_client.moves_file import MAX_BYTES, parse_moves, read_moves
 from fowlplay_client.visit import Visit
 from fowlplay_protocol.common import Square
 from fowlplay_protocol.island import MOVE_LETTERS
 from fowlplay_protocol.text import name_key, quoted
 
 _SQUARE = r"[(\[]?\s*(-?\d{1,6})\s*[,;\s]\s*(-?\d{1,6})\s*[)\]]?"
+# Capital move letters, or a list with commas that has nothing of a path about it.
+_TYPED_MOVES = r"[UDLR][UDLR\s]*|[^,./\\]+,[^./\\]*"
 
 
 class Starter(NamedTuple):
@@ -88,10 +90,17 @@ async def add_from_file(visit: Visit, starters: Sequence[Starter], path: str) ->
     names, steps = [starter.name for starter in starters], island.state.steps
     most = read_number(os.environ.get("FOWLPLAY_MOVES_BYTES") or str(MAX_BYTES))
     path = path.strip("\"'")  # as a file that is dragged onto a terminal is quoted
-    strings = await in_background(lambda: read_moves(path, names, steps, max_bytes=most))
+    strings = await in_background(lambda: _load_moves(path, names, steps, most))
 
     async def add_all() -> None:
         for starter, moves in zip(starters, strings, strict=True):
             await island.act(starter.with_moves(moves))
 
     await asyncio.shield(add_all())  # closing a form must not leave half a herd
+
+
+def _load_moves(text: str, names: Sequence[str], steps: int, max_bytes: int) -> list[str]:
+    """Reads the file named `text` or, if there is none and it looks like moves, `text` itself."""
+    if re.fullmatch(_TYPED_MOVES, text) and not os.path.exists(text):  # noqa: PTH110 - never raises
+        return parse_moves(text.encode(errors="replace"), names, steps)
+    return read_moves(text, names, steps, max_bytes=max_bytes)

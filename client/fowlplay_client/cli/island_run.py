@@ -8,7 +8,7 @@ from fowlplay_client.cli.rooms import can_draw
 from fowlplay_client.cli.setting import Setting
 from fowlplay_client.narration import animal_result, called_off
 from fowlplay_client.plain.island import describe_walk
-from fowlplay_client.plain.questions import ask_animals, ask_cats, ask_size
+from fowlplay_client.plain.questions import ask_animals, ask_island
 from fowlplay_client.plain.terminal import ask, remark, say
 from fowlplay_client.typed import Starter, add_from_file, check_starters
 from fowlplay_protocol.common import Square
@@ -27,14 +27,8 @@ async def run_island(
 ) -> None:
     if len(cats) > 2:
         raise ValueError(f"An island has two cats, not {len(cats)}.")
-    needs_cats = len(cats) < 2 and (bool(cats) or not hidden_cats)  # hidden ones can be random
-    if size is None or needs_cats:
-        async with setting.usher.connect() as client:
-            size = await ask_size(client) if size is None else size
-            cats = await ask_cats(client, size, cats) if needs_cats else cats
     options = given(
-        size=size,
-        cats=cats or None,
+        **await ask_island(size, cats, hidden_cats),
         steps=steps,
         hidden_cats=hidden_cats,
         tick_ms=None if watch else 0,

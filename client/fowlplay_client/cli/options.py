@@ -91,5 +91,9 @@ animal_flags = together(
         callback=ReadBy(read_starter),
         help="Once for each animal. A name alone starts at 0,0.",
     ),
-    click.option("--moves", metavar="FILE", help="One string of moves for each animal."),
+    click.option(
+        "--moves",
+        metavar="FILE",
+        help="One string of moves for each animal: a file, or the strings, as in DDDD,RRUL.",
+    ),
 )

@@ -12,7 +12,7 @@ from fowlplay_client.cli.setting import Setting
 from fowlplay_client.plain.menu import menu
 from fowlplay_client.plain.replay import go_through
 from fowlplay_client.plain.stays import say_how_to_resume, stay
-from fowlplay_client.plain.terminal import is_typed
+from fowlplay_client.plain.terminal import is_typed, shows_unicode
 from fowlplay_client.plain.waiting import wait_for_a_match
 from fowlplay_client.recording import Recording
 from fowlplay_client.typed import Starter, add_from_file
@@ -36,7 +36,7 @@ class Bringing(NamedTuple):
 def can_draw(setting: Setting) -> bool:
     """The screens read stdin and draw on stderr."""
     is_terminal = is_typed() and sys.stderr.isatty() and os.environ.get("TERM") != "dumb"
-    return is_terminal and not setting.plain
+    return is_terminal and not setting.plain and shows_unicode()
 
 
 def open_menu(setting: Setting) -> None:

@@ -1,55 +1,45 @@
-"""The questions that set an island up. The server judges every answer."""
+"""The questions that set an island up. A bad answer is refused at once, and stores nothing."""
 
+from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
-from fowlplay_client import Abort, Client, IslandState, Room
+from fowlplay_client import Client, IslandState, Room
 from fowlplay_client.plain.terminal import InputEnded, ask
 from fowlplay_client.typed import Starter, check_starter, read_number, read_square
 from fowlplay_protocol.common import Square
 from fowlplay_protocol.island import IslandOptions
+from fowlplay_protocol.island_layout import SIZES, check_layout, check_size
 
 
-async def try_island(client: Client, **options: Any) -> IslandState:
-    """Raises the `Refusal` that these options would get."""
-    island = await client.create_island(**options)
-    await island.act(Abort())
-    await island.leave()
-    return island.state
+async def ask_island(
+    size: int | None = None, cats: Sequence[Square] = (), hidden_cats: bool = False
+) -> dict[str, Any]:
+    """Asks for the size and the cats that are not given, and returns them as options."""
+    size = await _ask_size() if size is None else size
+    placed = list(cats)
+    check_layout(size, placed)  # no later answer could put right what was given
+
+    async def read_cat(answer: str) -> Square:
+        check_layout(size, [*placed, cat := read_square(answer)])
+        return cat
+
+    if placed or not hidden_cats:  # hidden ones can be random
+        for which in ("First", "Second")[len(placed) :]:
+            placed.append(await ask(f"{which} cat, as row,column", read_cat))
+    return {"size": size, "cats": placed or None}
 
 
-async def ask_size(client: Client) -> int:
+async def _ask_size() -> int:
     async def read(answer: str) -> int:
-        return (await try_island(client, size=read_number(answer))).size
+        check_size(size := read_number(answer))
+        return size
 
     usual = IslandOptions().size
     try:
-        return await ask("Size of the island, 9 to 12", read, str(usual))
+        return await ask(f"Size of the island, {SIZES[0]} to {SIZES[-1]}", read, str(usual))
     except InputEnded:
         return usual
-
-
-async def ask_cats(client: Client, size: int, given: list[Square]) -> list[Square]:
-    """Asks for those of the two that are not `given`."""
-
-    async def read_first(answer: str) -> Square:
-        cat = read_square(answer)
-        stand_in = (0, 1) if cat == (0, 0) else (0, 0)
-        await try_island(client, size=size, cats=[cat, stand_in])
-        return cat
-
-    async def read_second(answer: str) -> Square:
-        cat = read_square(answer)
-        await try_island(client, size=size, cats=[first, cat])
-        return cat
-
-    # What was given is judged first: no answer to a question could put it right.
-    if given:
-        first = await read_first(f"{given[0][0]},{given[0][1]}")
-    else:
-        await try_island(client, size=size)
-        first = await ask("First cat, as row,column", read_first)
-    return [first, await ask("Second cat, as row,column", read_second)]
 
 
 async def ask_animals(client: Client, island: Room[IslandState]) -> list[Starter]:
