@@ -1,5 +1,7 @@
 """A farm animal, which knows where it is and where the shore is, but nothing of cats."""
 
+from typing import Any, overload
+
 from fowlplay_protocol.text import quoted
 from fowlplay_server.island.squares import (
     check_on_board,
@@ -13,7 +15,18 @@ from fowlplay_server.island.squares import (
 class Animal:
     """Always on the board: a step into the water is reported, not taken."""
 
-    def __init__(self, name: str, row: int = 0, column: int = 0, *, size: int = 9) -> None:
+    @overload
+    def __init__(self, row: int = 0, column: int = 0, *, size: int = 9) -> None: ...
+
+    @overload
+    def __init__(self, name: str, row: int = 0, column: int = 0, *, size: int = 9) -> None: ...
+
+    def __init__(self, *given: Any, **named: Any) -> None:
+        """`Animal()` starts at (0, 0), and `Animal(row, column)` there. A name can come first."""
+        has_name = "name" in named or (given and isinstance(given[0], str))
+        self.__place(*given if has_name else ("Animal", *given), **named)
+
+    def __place(self, name: str, row: int = 0, column: int = 0, *, size: int = 9) -> None:
         check_size(size)
         check_on_board((row, column), size, f"{quoted(name)} cannot start")
         self.__name = name

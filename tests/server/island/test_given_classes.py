@@ -76,3 +76,18 @@ def test_random_cats_may_be_anywhere_but_on_the_bridge_or_each_other(size):
     squares = {(r, c) for r in range(size) for c in range(size)}
     assert all(first != second for first, second in pairs)
     assert squares - {cat for pair in pairs for cat in pair} == {(size // 2, size - 1)}
+
+
+@pytest.mark.parametrize(
+    ("given", "named", "expected"),
+    [
+        ((), {}, ("Animal", 0, 0)),
+        ((1, 2), {}, ("Animal", 1, 2)),
+        ((), {"row": 1, "column": 2}, ("Animal", 1, 2)),
+        (("Duck", 1, 2), {}, ("Duck", 1, 2)),
+        ((), {"name": "Duck", "column": 11, "size": 12}, ("Duck", 0, 11)),
+    ],
+)
+def test_an_animal_is_made_from_nothing_or_a_square_with_or_without_a_name(given, named, expected):
+    animal = Animal(*given, **named)
+    assert (animal.get_name(), animal.get_row(), animal.get_column()) == expected
