@@ -82,8 +82,9 @@ class RoomSummary(Struct, frozen=True):
     room: str
     game: str
     phase: Phase
-    players: list[str]
+    players: list[str]  # the first four
     watchers: int
+    seated: int | None = None  # how many players there are; nil from an older server
 
 
 class RoomPage(Struct, frozen=True):

@@ -15,7 +15,7 @@ from fowlplay_server.island import Island
 
 LIMITS = {"away_seconds": 60, "idle_seconds": 100, "deserted_seconds": 200, "waiting_seconds": 400}
 AWAY, IDLE, DESERTED, WAITING = (seconds * 1000 for seconds in LIMITS.values())
-COUNTDOWN = 3000
+COUNTDOWN, AT_ONCE = 3000, 10_000
 COMPUTER = "Computer"
 
 
@@ -58,9 +58,9 @@ class Model:
             seat = self.seats.index(name)
             self.seats[seat] = None
             self.record(events.Left(seat, name))
-        self.follow(self.followers - {name})
+        self.follow(self.followers - {name}, by_choice=True)
 
-    def follow(self, names):
+    def follow(self, names, by_choice=False):
         self.followers = names
 
     def restart(self):
@@ -83,6 +83,7 @@ class DuelModel(Model):
         self.game, self.turns, self.offer = Game(), [], None
         self.left_to_idle, self.left_deserted = IDLE, DESERTED
         self.left_to_return, self.held, self.deserted = {}, set(), True
+        self.since_lost, self.unseen, self.stored_unseen = {}, None, None
 
     @property
     def started(self):
@@ -90,31 +91,54 @@ class DuelModel(Model):
 
     def seat(self, name, breed):
         seat = self.first_seat if self.seats[self.first_seat] is None else 1 - self.first_seat
+        if self.seats[1 - seat] not in (None, COMPUTER, *self.followers):
+            self.unseen = 1 - seat
         self.seats[seat], self.breeds[seat] = name, breed
         self.game = Game(*(BREEDS[breed]() for breed in self.breeds))
         self.record(events.Joined(seat, name), *[events.Started()] * self.started)
         self._let_the_computer_play()
 
-    def follow(self, names):
-        super().follow(names)
-        people = {seat for seat, name in enumerate(self.seats) if name not in (None, COMPUTER)}
+    @property
+    def people(self):
+        return {seat for seat, name in enumerate(self.seats) if name not in (None, COMPUTER)}
+
+    def follow(self, names, by_choice=False):
+        people = self.people
         absent = {seat for seat in people if self.seats[seat] not in names}
-        self.deserted = absent == people
-        if self.deserted:  # an outage: nobody is to blame
-            self.held, self.left_to_return, self.left_to_idle = absent, {}, IDLE
-            self.refundable = True
-        else:
+        lost = {seat: 0 for seat in absent if self.seats[seat] in self.followers and not by_choice}
+        self.since_lost = {
+            seat: ms for seat, ms in self.since_lost.items() if seat in absent
+        } | lost
+        self.unseen = self.unseen if self.unseen in absent else None
+        super().follow(names)
+        if absent != people:
+            if self.deserted and self.game.turn in self.held:
+                self.left_to_idle = IDLE
             self.held &= absent
             self.left_to_return = {seat: self.left_to_return.get(seat, AWAY) for seat in absent}
             self.left_deserted = DESERTED
+        else:
+            self.left_to_return = {}
+            if lost:  # it may be an outage, and surely is if all links went together
+                if all(self.since_lost.get(seat, inf) <= AT_ONCE for seat in people):
+                    self.refundable, self.left_to_idle = True, IDLE
+                self.held, self.since_lost = people, {}
+        self.deserted = absent == people
 
     def forgive(self):
         """After a restart or a failed write."""
         self.left_to_wait, self.left_to_idle, self.refundable = WAITING, IDLE, True
+        self.unseen = self.stored_unseen  # a visit alone is not stored
+        self.follow(self.followers)
+
+    def record(self, *happened):
+        self.stored_unseen = self.unseen
+        return super().record(*happened)
 
     def restart(self):
         super().restart()
         self.left_deserted = DESERTED
+        self.held, self.since_lost = self.people, {}
 
     def act(self, name, action, ply):
         require(name in self.seats, "not_seated")
@@ -146,9 +170,11 @@ class DuelModel(Model):
         require(self.phase == "playing")
         require(seat == self.game.turn, "not_your_turn")
         require(action in self.game.legal_actions())
+        self.unseen = None if self.unseen == seat else self.unseen
         seq = self.record(*self.game.play(action))
         self.turns.append((seat, action, seq))
         self.left_to_idle, self.spent = IDLE, 0
+        self.held -= {seat}
         if self.offer != seat:
             self.offer = None
         if self.clocks:
@@ -166,16 +192,17 @@ class DuelModel(Model):
         due, winner, reason = min(self._endings(), key=lambda ending: ending[0])
         passed = min(ms, due)
         self.left_to_wait -= passed
-        if self.started and self.deserted:
-            self.left_deserted -= passed
-        elif self.started:
+        self.since_lost = {seat: ms + passed for seat, ms in self.since_lost.items()}
+        if self.started:
+            self.left_deserted -= passed if self.deserted else 0
             self.left_to_idle -= passed
             self.left_to_return = {seat: ms - passed for seat, ms in self.left_to_return.items()}
             if self.clocks and self.game.turn not in self.held:
                 self.clocks[self.game.turn] -= passed
                 self.spent += passed
         if due <= ms:
-            self.record(events.Ended(winner, reason))
+            never_saw_it = winner is not None and 1 - winner == self.unseen
+            self.record(events.Ended(*(None, "aborted") if never_saw_it else (winner, reason)))
 
     def _endings(self):
         turn = self.game.turn
@@ -183,14 +210,14 @@ class DuelModel(Model):
             yield self.left_to_wait, None, "expired"
         elif COMPUTER in self.seats and not self.clocks:
             yield inf, None, "it can be put down for longer than any test runs"
-        elif self.deserted:
-            yield self.left_deserted, None, "deserted"
         else:
+            if self.deserted:
+                yield self.left_deserted, None, "deserted"
             yield from ((ms, 1 - seat, "abandoned") for seat, ms in self.left_to_return.items())
-            if not self.clocks:
-                yield self.left_to_idle, 1 - turn, "idle"
-            elif turn not in self.held:
+            if self.clocks and turn not in self.held:
                 yield self.clocks[turn], 1 - turn, "timeout"
+            elif not self.clocks and not (self.deserted and turn in self.held):
+                yield self.left_to_idle, 1 - turn, "idle"
 
     def check(self, state, away):
         game, playing = self.game, self.phase == "playing"

@@ -85,6 +85,8 @@ class Rooms(RuleBasedStateMachine):
         if disk_fails and len(model.log) > len(before.log):
             self.models[code], expected = before, {"code": "unavailable"}
             before.forgive()
+            if isinstance(model, DuelModel):  # a turn shows that its player is back, stored or not
+                before.held &= model.held
         link = self.link(name)
         with self.server.failing_disk() if disk_fails else nullcontext():
             reply = link.ask(type, room=code, **fields)

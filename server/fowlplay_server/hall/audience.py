@@ -36,8 +36,8 @@ class Viewer(Protocol):
     def player(self) -> Player: ...
 
     @property
-    def rooms(self) -> set[str]:
-        """The codes that it follows. Audiences keep this up to date."""
+    def rooms(self) -> dict[str, None]:
+        """The codes that it follows, the oldest first. Audiences keep this up to date."""
 
 
 class Audience:
@@ -57,13 +57,13 @@ class Audience:
     def add(self, viewer: Viewer) -> None:
         if viewer not in self._viewers:
             self._viewers.add(viewer)
-            viewer.rooms.add(self._code)
+            viewer.rooms[self._code] = None
             self._connections[viewer.player.id] += 1
 
     def remove(self, viewer: Viewer) -> None:
         if viewer in self._viewers:
             self._viewers.remove(viewer)
-            viewer.rooms.discard(self._code)
+            del viewer.rooms[self._code]
             self._count_out(viewer.player.id)
 
     def _count_out(self, player: str) -> None:

@@ -2,8 +2,9 @@
 
 import logging
 from collections import Counter
-from collections.abc import AsyncIterator, Hashable, Iterable
+from collections.abc import AsyncIterator, Hashable, Iterable, Set
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
+from functools import partial
 from random import Random
 
 from fowlplay_protocol import codec
@@ -37,7 +38,7 @@ class Hall:
         self.rooms: dict[str, LiveRoom] = {}
         self.evicted = 0
         self.opened_from: Counter[str] = Counter()
-        self.steward = Steward(self.enter, thinker, limits, clock)
+        self.steward = Steward(self.enter, thinker, clock)
         self.rng = rng
         self.on_commit: list[OnCommit] = [self._announce_rematch]
         self._finished: set[str] = set()  # in memory, but no reason to refuse anybody a room
@@ -114,6 +115,15 @@ class Hall:
             except Exception:
                 log.exception("room %s failed as a viewer went", code)
 
+    async def expel(self, banned: Set[str]) -> None:
+        """Takes these players out of the unfinished rooms that are in memory."""
+        for code, room in [(code, live.room) for code, live in self.rooms.items()]:
+            for player in room.players if room.phase != "over" else ():
+                if player.id in banned:
+                    async with self.enter(code) as live:
+                        if player in live.room.players and not live.has_ended:
+                            await live.change(partial(live.room.expel, player))
+
     def has_ended(self, code: str) -> bool:
         """Of a room that somebody here follows."""
         return self.rooms[code].has_ended
@@ -160,7 +170,7 @@ class Hall:
     def _restore(self, stored: StoredRoom) -> Room:
         now = self.clock.now()
         room = GAMES[stored.game](stored.saved, stored.seq, self.limits, now)
-        room.attend(frozenset(), now)
+        room.note_outage(now)
         return room
 
     def _stage(self, code: str, room: Room, log: Log) -> LiveRoom:

@@ -56,7 +56,6 @@ class LiveRoom:
         self.alarm: tuple[float, Timer] | None = None
         self.thinking: asyncio.Task[None] | None = None
         self.announce_at: float | None = None
-        self.dismiss_at: float | None = None
         self.retry_at = 0.0
         self.failures = 0
 
@@ -74,7 +73,7 @@ class LiveRoom:
         now = self._clock.now()
         events = self.room.leave(viewer.player, now)
         update = await self._commit(events, now) if events else None
-        self.unsubscribe(viewer)
+        self.unsubscribe(viewer, by_choice=True)
         if update:
             self._show(update)
 
@@ -92,7 +91,8 @@ class LiveRoom:
     async def change(self, command: Callable[[float], list[Event]]) -> None:
         """A command that no player gave, such as a deadline."""
         now = self._clock.now()
-        self._show(await self._commit(command(now), now))
+        if events := command(now):
+            self._show(await self._commit(events, now))
 
     def _show(self, update: bytes) -> None:
         self.audience.show(self.room.seq, update, self.has_ended)
@@ -115,7 +115,10 @@ class LiveRoom:
         if self.has_ended and isinstance(last := events[-1], Ended):
             log.info("room %s ended: %s, winner %s", self.code, last.reason, last.winner)
         for listener in self._on_commit:
-            listener(self, events)
+            try:
+                listener(self, events)
+            except Exception:  # the update is stored, so it has to be acknowledged and sent
+                log.exception("a listener failed after a commit of room %s", self.code)
         return update
 
     def _mark_committed(self, saved: bytes) -> None:
@@ -172,9 +175,9 @@ class LiveRoom:
     def _state(self) -> State:
         return self.final_state or self.room.view(self._clock.now())
 
-    def unsubscribe(self, viewer: Viewer) -> None:
+    def unsubscribe(self, viewer: Viewer, by_choice: bool = False) -> None:
         self.audience.remove(viewer)
-        self.attend()
+        self.attend(by_choice)
 
     async def notice_outage(self) -> bool:
         """Asked before a forfeit, which an outage must not cause."""
@@ -185,14 +188,14 @@ class LiveRoom:
 
     def excuse_the_absent(self) -> None:
         """To a room, an outage is everybody going at once. Those who have not are straight back."""
-        self.room.attend(frozenset(), self._clock.now())
+        self.room.note_outage(self._clock.now())
         self.attend()
         self.audience.tell(self.resumed())
 
-    def attend(self) -> None:
+    def attend(self, by_choice: bool = False) -> None:
         """After any change in the audience."""
         now = self._clock.now()
-        self.room.attend(self.audience.present, now)
+        self.room.attend(self.audience.present, now, by_choice)
         if self.announce_at is None:
             # A crowd arriving gets a few notices between them, not one each for each.
             self.announce_at = now + 0.2
@@ -210,8 +213,9 @@ class LiveRoom:
 
     def summary(self) -> RoomSummary:
         """Safe to call from outside `Hall.enter`: it shows the game as last committed."""
-        names = [who.name for who in self._seats if who][:_LISTED_PLAYERS]
-        return RoomSummary(self.code, self.room.game, self._phase, names, self._watchers())
+        names = [who.name for who in self._seats if who]
+        listed, game = names[:_LISTED_PLAYERS], self.room.game
+        return RoomSummary(self.code, game, self._phase, listed, self._watchers(), len(names))
 
     async def history(self, after: int, space: int) -> HistoryPage:
         """Pages shrink with a reader's `space`, or catching up would get it dropped again."""

@@ -4,6 +4,7 @@ import asyncio
 import logging
 from collections.abc import Awaitable, Callable, Coroutine
 from contextlib import AbstractAsyncContextManager
+from math import inf
 from typing import Protocol, TypeVar
 
 from fowlplay_protocol.duel import Level, TurnAction
@@ -12,7 +13,6 @@ from fowlplay_protocol.requests import Act
 from fowlplay_server.clock import Clock
 from fowlplay_server.duel import SavedGame
 from fowlplay_server.hall.live_room import LiveRoom
-from fowlplay_server.limits import Limits
 from fowlplay_server.rooms.room import COMPUTER, Question
 from fowlplay_server.storage.store import Elsewhere, NoLease, StorageError
 
@@ -37,12 +37,10 @@ class Steward:
         self,
         enter: Callable[[str], AbstractAsyncContextManager[LiveRoom]],
         thinker: Thinker,
-        limits: Limits,
         clock: Clock,
     ) -> None:
         self._enter = enter
         self.thinker = thinker
-        self._limits = limits
         self._clock = clock
         self._tasks: set[asyncio.Task[None]] = set()
         self._stopped = False
@@ -53,7 +51,7 @@ class Steward:
             return
         now = self._clock.now()
         if live.has_ended:
-            when = live.dismiss_at = live.dismiss_at or now + self._limits.finished_seconds
+            when = inf
         elif live.retry_at > now:
             when = live.retry_at
         else:
@@ -63,7 +61,7 @@ class Steward:
         if live.announce_at is not None:
             when = min(when, live.announce_at)
         # An early alarm only plans again, which is cheaper than a new timer for every turn.
-        if live.alarm is None or when < live.alarm[0]:
+        if when < (live.alarm[0] if live.alarm else inf):
             if live.alarm:
                 live.alarm[1].cancel()
             live.alarm = when, self._clock.call_at(when, lambda: self._ring(live))
@@ -95,9 +93,6 @@ class Steward:
                 self._note_failure(live, error)
         if live.announce_at is not None and live.announce_at <= now:
             live.announce_presence()
-        if live.dismiss_at is not None and live.dismiss_at <= now:
-            live.dismiss_at = None
-            live.audience.dismiss()
 
     def later(self, seconds: float, chore: Callable[[], Awaitable[None]]) -> None:
         def ring() -> None:

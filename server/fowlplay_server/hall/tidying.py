@@ -5,7 +5,7 @@ from collections.abc import Collection
 from functools import partial
 
 from fowlplay_server.hall.hall import Hall
-from fowlplay_server.storage.store import Elsewhere
+from fowlplay_server.storage.store import Elsewhere, NoLease, StorageError
 
 log = logging.getLogger(__name__)
 
@@ -35,6 +35,10 @@ async def expire_put_down(hall: Hall) -> None:
                     return True
         except Elsewhere:
             pass
+        except NoLease:  # a node takes the clean-up up again once it is back in the cluster
+            raise
+        except StorageError as error:
+            log.warning("room %s cannot be expired, and is left until next time: %s", code, error)
         except Exception:
             log.exception("room %s cannot be expired, and is left until next time", code)
         return False

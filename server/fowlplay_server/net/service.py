@@ -81,6 +81,7 @@ class Service:
             for session in self.sessions:
                 if session.greeted and (session.player.id in banned or session.address in banned):
                     session.line.hang_up()
+            await self.hall.expel(banned.keys())
 
     async def trouble(self) -> str | None:
         """Why the server could not take a turn now, if it could not."""

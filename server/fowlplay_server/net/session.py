@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterator, Callable
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, suppress
+from itertools import islice
 
 from msgspec import Struct
 
@@ -31,7 +32,7 @@ class Session:
         self.address = address
         self.line = line
         self.player = _NOBODY
-        self.rooms: set[str] = set()
+        self.rooms: dict[str, None] = {}
         self._rate = Allowance(
             hall.limits.message_burst, hall.limits.messages_per_second, hall.clock.now()
         )
@@ -108,10 +109,13 @@ class Session:
         self.ok(live.subscribe(self))
 
     async def make_space(self) -> None:
-        """Finished rooms have no more to say, so they give way: no client has to leave them."""
+        """The oldest finished rooms give way to a new one, so no client has to leave them."""
         hall = self.hall
-        if len(self.rooms) >= min(_ROOMS_BEFORE_TIDYING, hall.limits.rooms_per_connection):
-            await hall.walk_out(self, (code for code in self.rooms if hall.has_ended(code)))
+        too_many = (
+            len(self.rooms) + 1 - min(_ROOMS_BEFORE_TIDYING, hall.limits.rooms_per_connection)
+        )
+        if too_many > 0:
+            await hall.walk_out(self, islice(filter(hall.has_ended, self.rooms), too_many))
 
     def enter(self, text: str) -> AbstractAsyncContextManager[LiveRoom]:
         return self.hall.enter(text) if text in self.rooms else self._enter_by_code(text)

@@ -19,6 +19,8 @@ from fowlplay_server.rooms.duel_setup import SavedDuel, check_breed, letter, set
 from fowlplay_server.rooms.duel_time import Ending, Timekeeper
 from fowlplay_server.rooms.room import COMPUTER, Outcome, Player, Question, Repeat, Room, illegal
 
+_LAPSED = "lapsed"  # not a result: an offer of a rematch is withdrawn for its absent player
+
 
 class DuelRoom(Room):
     game = "duel"
@@ -71,7 +73,7 @@ class DuelRoom(Room):
             computer=self.seat_of(COMPUTER) if duel.level else None,
             level=duel.level,
             quiet_turns_left=game.quiet_turns_left,
-            rated=duel.rated,
+            rated=self.rated_rules is not None,
             score=aftermath.wins(duel, self._result) if duel.follows else None,
             draw_offer=duel.draw_offer,
         )
@@ -126,7 +128,7 @@ class DuelRoom(Room):
 
     @property
     def rated_rules(self) -> str | None:
-        return self._duel.rules if self._duel.rated else None
+        return self._duel.rules if self._duel.rated and not self._duel.dodged_by else None
 
     def prepare_rematch(self, code: str, asker: Player, rng: Random) -> bytes:
         self._require_seat(asker)
@@ -161,6 +163,8 @@ class DuelRoom(Room):
             raise Refusal(Code.ROOM_FULL, f"That duel {why}.")
         if not self._duel.follows:
             self._duel.breeds[seat] = check_breed(breed)
+        if (rival := 1 - seat) in self._people() and rival not in self._time.attendance.here:
+            self._duel.unseen_by = rival
         self.seats[seat] = player
         self._game = self._new_game()
         self._time.changed_at = now
@@ -174,13 +178,22 @@ class DuelRoom(Room):
         self.seats[seat] = None
         return [Left(seat, player.name)]
 
-    def attend(self, present: Set[str], now: float) -> None:
-        people = {seat: who.id for seat, who in enumerate(self.seats) if who and who != COMPUTER}
+    def attend(self, present: Set[str], now: float, by_choice: bool = False) -> None:
+        people = self._people()
         here = {seat for seat, id in people.items() if id in present}
-        if not here and self._time.attendance.deserted_since is None and self.phase == "playing":
-            # An outage begins some time before it is noticed, so the turn's time is given back.
+        if self._duel.unseen_by in here:
+            self._duel.unseen_by = None
+        if self._time.attend(people.keys(), here, by_choice, self._to_move, now):
+            self.note_outage(now)
+
+    def note_outage(self, now: float) -> None:
+        """An outage begins some time before it is noticed, so the turn's time is given back."""
+        self._time.attendance.excuse(self._people().keys(), now)
+        if self.phase == "playing":
             self._time.wind(self._duel.seconds_left, self._duel.increment, now)
-        self._time.attend(people.keys(), here, self._to_move, now)
+
+    def _people(self) -> dict[int, str]:
+        return {seat: who.id for seat, who in enumerate(self.seats) if who and who != COMPUTER}
 
     def away(self, present: Set[str], now: float) -> tuple[Away, ...]:
         def ms_left(seat: int) -> int | None:
@@ -214,11 +227,11 @@ class DuelRoom(Room):
                     "Both players have acted, so it is too late to abort. You can resign."
                 )
             case Abort():
-                return self.call_off("aborted", now)
+                return self._end(Result(None, "aborted"), now, seat)
             case Draw() if self.phase == "waiting":
                 raise self._not_now()
             case Resign():
-                return self._end(Result(1 - seat, "resigned"), now)
+                return self._end(Result(1 - seat, "resigned"), now, seat)
             case Draw():
                 return self._offer_draw(seat, now)
         raise illegal("That cannot be done in a duel.")
@@ -235,6 +248,8 @@ class DuelRoom(Room):
             raise self._not_now()
         events = game.play(action)
         duel.turns += played
+        if duel.unseen_by == seat:
+            duel.unseen_by = None
         duel.turn_seqs.append(self.seq + 1)
         if duel.draw_offer != seat or game.result:  # playing on declines an offer
             duel.draw_offer = None
@@ -269,7 +284,7 @@ class DuelRoom(Room):
         if duel.level:
             raise illegal("The computer plays on: it takes no draws.")
         if duel.draw_offer == 1 - seat:
-            return self.call_off("agreed", now)
+            return self._end(Result(None, "agreed"), now, 0, 1)
         duel.draw_offer = seat
         return [OfferedDraw(seat)]
 
@@ -284,21 +299,39 @@ class DuelRoom(Room):
 
     def expire(self, now: float) -> list[Event]:
         _, reason, loser = self._next_ending()
-        if self._duel.rated and self._game.ply < 2:  # nobody is rated on a duel that never began
-            return self.call_off("aborted", now)
-        return self._end(Result(None if loser is None else 1 - loser, reason), now)
+        if reason == _LAPSED:
+            return self.leave(self.players[0], now)
+        if loser is None:
+            return self.call_off("aborted" if self._is_unplayed_match else reason, now)
+        if self._is_unplayed_match or loser == self._duel.unseen_by:
+            return self._end(Result(None, "aborted"), now, loser)
+        return self._end(Result(1 - loser, reason), now)
 
     def call_off(self, reason: str, now: float) -> list[Event]:
         return self._end(Result(None, reason), now)
 
     def _next_ending(self) -> Ending:
-        return self._time.next_ending(self._to_move, self._can_be_put_down)
+        ending = self._time.next_ending(self._to_move, self._can_be_put_down)
+        if self._duel.follows and not self._started and self.players:
+            gone_since = self._time.attendance.deserted_since
+            if gone_since is not None and gone_since + self.limits.away_seconds < ending.at:
+                return Ending(gone_since + self.limits.away_seconds, _LAPSED)
+        return ending
 
-    def _end(self, result: Result, now: float) -> list[Event]:
-        self._duel.ending, self._duel.draw_offer = result, None
+    def _end(self, result: Result, now: float, *ended_by: int) -> list[Event]:
+        """`ended_by` are the seats that chose this ending, or let it happen."""
+        duel = self._duel
+        if self._is_unplayed_match:
+            duel.dodged_by = [self._people()[seat] for seat in ended_by]
+        duel.ending, duel.draw_offer = result, None
         self._take_stock()
         self._time.run(None, now)
         return [Ended(result.winner, result.reason)]
+
+    @property
+    def _is_unplayed_match(self) -> bool:
+        """Whether it is a quick match in which both have yet to act. Nobody is rated on that."""
+        return self._duel.rated and self._game.ply < 2
 
     def _new_game(self) -> Game:
         first, second = (BREEDS[breed]() for breed in self._duel.breeds)

@@ -54,6 +54,8 @@ class SavedDuel(Struct, kw_only=True, omit_defaults=True):
     game: SavedGame | None = None  # from the start on
     ending: Result | None = None  # a result that the rules did not give: time, resignation...
     draw_offer: int | None = None
+    unseen_by: int | None = None  # a seat that has been away ever since the start
+    dodged_by: list[str] = []  # the players who ended a quick match before both had acted
     # A letter and a seq for each turn played, by which a repeated action is known.
     turns: str = ""
     turn_seqs: list[int] = []

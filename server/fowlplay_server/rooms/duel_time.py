@@ -47,17 +47,22 @@ class Timekeeper:
         self._running = None if turn in self.attendance.excused else turn
 
     def press(self, seat: int, turn: int | None, now: float) -> None:
-        """`seat` has taken its turn."""
+        """`seat` has taken its turn, which shows that it is back from any outage."""
+        self.attendance.excused.discard(seat)
         self.run(turn, now)
         self.changed_at = now
         if self._left:
             self._left[seat] += self._increment
 
-    def attend(self, people: Set[int], here: Set[int], turn: int | None, now: float) -> None:
-        if here and self.attendance.deserted_since is not None and turn is not None:
+    def attend(
+        self, people: Set[int], here: Set[int], by_choice: bool, turn: int | None, now: float
+    ) -> bool:
+        """True if an outage has begun."""
+        if here and self.attendance.deserted_since is not None and turn in self.attendance.excused:
             self.changed_at = now  # an outage does not use up an untimed turn
-        self.attendance.update(people, here, now)
+        is_outage = self.attendance.update(people, here, by_choice, now)
         self.run(turn, now)
+        return is_outage
 
     def ms_to_return(self, seat: int, now: float) -> int | None:
         since = self.attendance.away_since.get(seat)
@@ -72,13 +77,15 @@ class Timekeeper:
             return Ending(self.changed_at + limits.waiting_seconds, "expired")
         if can_be_put_down:
             return Ending(self.changed_at + limits.put_down_days * _DAY, "expired")
-        if attendance.deserted_since is not None:
-            return Ending(attendance.deserted_since + limits.deserted_seconds, "deserted")
-        if self._left is None:
-            first = Ending(self.changed_at + limits.idle_seconds, "idle", turn)
+        if self._running is None and (self._left or attendance.deserted_since is not None):
+            first = Ending(inf, "timeout", turn)
+        elif self._left:
+            first = Ending(self._since + self._left[turn], "timeout", turn)
         else:
-            runs_out = inf if self._running is None else self._since + self._left[turn]
-            first = Ending(runs_out, "timeout", turn)
+            first = Ending(self.changed_at + limits.idle_seconds, "idle", turn)
+        if attendance.deserted_since is not None:
+            deserted = Ending(attendance.deserted_since + limits.deserted_seconds, "deserted")
+            return first if first.at < deserted.at else deserted
         for seat, since in attendance.away_since.items():
             if since + limits.away_seconds <= first.at:
                 first = Ending(since + limits.away_seconds, "abandoned", seat)

@@ -19,8 +19,9 @@ from fowlplay_protocol.island import (
     Remove,
     Start,
 )
+from fowlplay_protocol.lookalikes import look_alike
 from fowlplay_protocol.requests import Create
-from fowlplay_protocol.text import TooLong, clean_name, name_key
+from fowlplay_protocol.text import TooLong, clean_name, name_key, quoted
 from fowlplay_server.island import Island, Walker, random_cats
 from fowlplay_server.rooms.island_host import (
     Removal,
@@ -208,6 +209,9 @@ class IslandRoom(Room):
             if len(room.entrants) >= self.limits.animals_per_island:
                 reason = f"An island holds at most {self.limits.animals_per_island} animals."
                 raise Refusal(Code.ROOM_FULL, reason, "animals_per_island")
+            for other in (entrant.animal.name for entrant in room.entrants):
+                if look_alike(name, other):  # not in `Island`, which also loads older rooms
+                    raise ValueError(f"There is already an animal called {quoted(other)}.")
             self._island.add(name, animal.row, animal.col, animal.moves)
         except TooLong as error:
             raise Refusal(Code.ILLEGAL_ACTION, str(error), "name_length") from None
@@ -228,22 +232,32 @@ class IslandRoom(Room):
         return [Started(round((self._due - now) * 1000))]
 
     def _remove(self, name: str, now: float) -> list[Event] | Repeat:
+        for who in self._saved.gone if self.phase == "waiting" else ():
+            if name_key(who.name) == name_key(name):
+                return self.expel(who, now)
+        seat = seat_to_remove(name, self, self._saved.removals)
+        if isinstance(seat, Repeat):
+            return seat
+        member = self.seats[seat]
+        assert member
+        return self.expel(member, now)
+
+    @property
+    def players(self) -> list[Player]:
+        return super().players + self._saved.gone
+
+    def expel(self, member: Player, now: float) -> list[Event]:
         """Their animals go too, unless the walk has started."""
         room = self._saved
-        member = next((who for who in room.gone if name_key(who.name) == name_key(name)), None)
-        if member and self.phase == "waiting":
-            room.gone.remove(member)
-        else:
-            seat = seat_to_remove(name, self, room.removals)
-            if isinstance(seat, Repeat):
-                return seat
-            member, room.seats[seat] = room.seats[seat], None
-        assert member
+        room.seats = [None if who == member else who for who in room.seats]
+        room.gone = [who for who in room.gone if who != member]
         room.removals.append(Removal(member, self.seq + 1))
         if self.phase == "waiting":
             room.entrants = [entrant for entrant in room.entrants if entrant.player != member.id]
             self._laid_out = None
             self._wait(now)
+            if member.id == room.host:  # nobody else could start it
+                return [Removed(member.name), *self.call_off("aborted", now)]
         return [Removed(member.name)]
 
     def _require_waiting(self) -> None:

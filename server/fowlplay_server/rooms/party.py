@@ -110,12 +110,28 @@ class PartyRoom(Room):
         self._party.seats[seat] = None
         return [Left(seat, player.name)]
 
-    def attend(self, present: Set[str], now: float) -> None:
+    def attend(self, present: Set[str], now: float, by_choice: bool = False) -> None:
+        attendance = self._attendance
         people = {seat: who.id for seat, who in enumerate(self.seats) if who}
         here = {seat for seat, player in people.items() if player in present}
-        if here and self._attendance.deserted_since is not None and self.phase == "playing":
-            self._since = now  # the first one back starts the timer again
-        self._attendance.update(people.keys(), here, now)
+        held_since = attendance.deserted_since if attendance.excused else None
+        if here and held_since is not None and self.phase == "playing":
+            self._since = min(now, self._since + now - held_since)
+        if attendance.update(people.keys(), here, by_choice, now):
+            self.note_outage(now)
+
+    def note_outage(self, now: float) -> None:
+        """The timer starts again when the first player is back."""
+        self._attendance.excuse({seat for seat, who in enumerate(self.seats) if who}, now)
+        if self.phase == "playing":
+            self._since = now
+
+    def expel(self, player: Player, now: float) -> list[Event]:
+        seat = self._require_seat(player)
+        events = self._unseat(seat)
+        if seat == HOST_SEAT and self.phase == "waiting":  # nobody else could start it
+            events += self.call_off("aborted", now)
+        return events
 
     # Acting
 
@@ -171,12 +187,12 @@ class PartyRoom(Room):
         return [GotReady(seat)]
 
     def _remove(self, name: str) -> list[Event] | Repeat:
+        seat = seat_to_remove(name, self, self._party.removals)
+        return seat if isinstance(seat, Repeat) else self._unseat(seat)
+
+    def _unseat(self, seat: int) -> list[Event]:
         """Once it has started the computer takes the seat, which keeps the rotation whole."""
-        party = self._party
-        seat = seat_to_remove(name, self, party.removals)
-        if isinstance(seat, Repeat):
-            return seat
-        member = self.seats[seat]
+        party, member = self._party, self.seats[seat]
         assert member
         party.removals.append(Removal(member, self.seq + 1))
         party.seats[seat] = party_rounds.computer_guest(party) if party.round else None

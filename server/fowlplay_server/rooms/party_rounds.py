@@ -4,7 +4,7 @@ from itertools import count
 from random import Random
 
 from fowlplay_protocol.events import Ended, Event, RoundBegan, RoundScored, WalkBegan
-from fowlplay_protocol.text import name_key
+from fowlplay_protocol.lookalikes import look_alike
 from fowlplay_server.party.round import Round
 from fowlplay_server.rooms.party_saved import Guest, SavedParty
 
@@ -13,9 +13,9 @@ _BEASTS = ("Duck", "Goat", "Mouse", "Turtle", "Pig", "Hen", "Lamb", "Yak", "Ox",
 
 def computer_guest(party: SavedParty) -> Guest:
     """With a name that nobody here has."""
-    taken = set(map(name_key, party.names))
+    taken = party.names
     names = (f"{beast}bot {number}".removesuffix(" 1") for number in count(1) for beast in _BEASTS)
-    return Guest(next(name for name in names if name_key(name) not in taken))
+    return Guest(next(name for name in names if not any(look_alike(name, t) for t in taken)))
 
 
 def fill_seats(party: SavedParty) -> None:

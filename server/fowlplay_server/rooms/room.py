@@ -122,8 +122,20 @@ class Room(ABC):
         """Whether it can wait for its players on disk, because nothing happens without them."""
         return False
 
-    def attend(self, present: Set[str], now: float) -> None:  # noqa: B027
-        """Tells the room which players are connected to it."""
+    def attend(self, present: Set[str], now: float, by_choice: bool = False) -> None:  # noqa: B027
+        """Tells the room who is connected. `by_choice` means that whoever has gone asked to."""
+
+    def note_outage(self, now: float) -> None:  # noqa: B027
+        """Tells the room that its players have been cut off by the server's side."""
+
+    @property
+    def players(self) -> list[Player]:
+        """The people whose names it shows."""
+        return [who for who in self.seats if who and who != COMPUTER]
+
+    def expel(self, player: Player, now: float) -> list[Event]:
+        """Takes one of `players`, who has been banned, out of the room as far as the game can."""
+        return self.leave(player, now)
 
     def away(self, present: Set[str], now: float) -> tuple[Away, ...]:
         return tuple(

@@ -55,7 +55,7 @@ class Lobby:
     async def _listed(self) -> list[RoomSummary]:
         listed = {summary.room: summary for summary in await self._public_rooms()}
         watchers = listed[PUBLIC_ISLAND].watchers if PUBLIC_ISLAND in listed else 0
-        listed[PUBLIC_ISLAND] = RoomSummary(PUBLIC_ISLAND, "island", "playing", [], watchers)
+        listed[PUBLIC_ISLAND] = RoomSummary(PUBLIC_ISLAND, "island", "playing", [], watchers, 0)
         return [listed[code] for code in sorted(listed)]
 
     async def _public_rooms(self) -> list[RoomSummary]:

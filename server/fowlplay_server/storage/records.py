@@ -40,6 +40,16 @@ class Records:
         rows = await self._sql.rows(f"{_RATING} WHERE player = ? ORDER BY rules", player)
         return [_rating(await rank(row[0], row[3]), *row) for row in rows]
 
+    async def latest_ended(self, player: str, game: str, since: float) -> list[tuple[float, bytes]]:
+        """The player's latest finished rooms, the newest first: when each ended, and its state."""
+        return await self._sql.rows(
+            "SELECT status_at, saved FROM rooms WHERE game = ? AND status || '' = 'over'"
+            " AND status_at > ? AND id IN"  # by id, and not by the index on status
+            " (SELECT room FROM seats WHERE player = ? ORDER BY room DESC LIMIT 50)"
+            " ORDER BY id DESC",
+            *(game, since, player),
+        )
+
     async def past_games(self, player: str, before: int, most: int) -> dict[int, PastGame]:
         """The newest first, each under the number that `before` counts in."""
         rows = await self._sql.rows(

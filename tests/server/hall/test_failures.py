@@ -192,3 +192,11 @@ def test_no_deadline_falls_once_the_server_is_stopping(server):
     server.clock.advance(5)
     bob.drop()
     assert ann.state(room)["phase"] == "playing"
+
+
+def test_a_stored_turn_is_acknowledged_and_sent_even_if_a_listener_fails(server):
+    ann, bob, room = start_duel(server)
+    told = []
+    server.hall.on_commit += [lambda *_: 1 / 0, lambda live, _: told.append(live.code)]
+    assert ann.act(room, "move")["type"] == "ok"
+    assert (bob.state(room)["ply"], told) == (1, [room])

@@ -19,7 +19,8 @@ def test_only_public_unfinished_rooms_are_listed(server):
     rooms = listed(bob)
     assert rooms.keys() == {room, "ISLAND"}
     assert rooms[room] == {
-        "room": room, "game": "duel", "phase": "playing", "players": ["Ann", "Bob"], "watchers": 0
+        "room": room, "game": "duel", "phase": "playing", "players": ["Ann", "Bob"], "watchers": 0,
+        "seated": 2,
     }  # fmt: skip
     bob.act(room, "resign")
     assert listed(bob).keys() == {"ISLAND"}
@@ -106,3 +107,12 @@ def test_a_page_of_history_never_fills_what_a_reader_has_left(start_server):
     ann.unread_bytes = 9_999
     assert len(page()["updates"]) == 1
     assert len(ann.history(room)) == 31
+
+
+def test_a_crowded_room_is_listed_with_four_names_and_the_real_count(server):
+    host = server.player()
+    room = host.ok("create", game="party", options={"public": True})["room"]
+    for number in range(25):
+        server.player(f"Pupil {number}").ok("join", room=room)
+    (listed,) = (entry for entry in host.ok("list")["rooms"] if entry["room"] == room)
+    assert (len(listed["players"]), listed["seated"]) == (4, 26)

@@ -20,14 +20,21 @@ def test_a_finished_room_leaves_memory_with_its_last_viewer(server):
     assert live() is None
 
 
-def test_a_finished_room_leaves_memory_in_the_end_even_if_watched(server):
-    ann, _, room = start_duel(server)
+def test_whoever_stays_on_the_end_screen_still_gets_chat_and_an_offer_of_a_rematch(server):
+    ann, bob, room = start_duel(server)
     ann.act(room, "resign")
-    server.clock.advance(server.limits.finished_seconds - 1)
-    assert room in server.hall.rooms
-    server.clock.advance(1)
-    assert server.hall.rooms == {}
-    assert ann.ok("peek", room=room)["present"] is False
+    server.clock.advance(86_400)
+    ann.notices()
+    bob.ok("say", room=room, text="Again?"), bob.ok("rematch", room=room)
+    assert [notice["kind"] for notice in ann.notices()] == ["chat", "rematch"]
+
+
+def test_the_oldest_finished_rooms_give_way_and_the_latest_is_still_followed(server):
+    ann, rooms = server.player(), []
+    for _ in range(20):
+        rooms.append(ann.ok("create", game="duel")["room"])
+        ann.act(rooms[-1], "abort")
+    assert list(server.hall.rooms) == rooms[-8:]
 
 
 def test_every_phase_of_every_room_ends_by_itself_and_leaves_nothing_behind(server):

@@ -157,3 +157,64 @@ def test_a_flag_falls_on_a_silent_player_whose_rival_is_there(server):
     server.clock.advance(10)
 
     assert bob.state(room)["result"] == {"winner": 1, "reason": "timeout"}
+
+
+def test_leaving_while_the_rival_is_away_wins_no_time(server):
+    ann, bob, room = start_duel(server)
+    server.clock.advance(20)
+    bob.drop()
+    ann.ok("leave", room=room)
+    server.clock.advance(30)
+    assert ann.ok("watch", room=room)["state"]["clocks"] == [250_000, 300_000]
+
+
+def test_leaving_while_the_rival_is_away_does_not_put_off_an_untimed_turn(start_server):
+    server = start_server(idle_seconds=50)
+    ann, bob, room = start_duel(server, clock=None)
+    bob.drop()
+    server.clock.advance(40)
+    ann.ok("leave", room=room), ann.ok("watch", room=room)
+    assert ends_after(server, 10, ann, room) == (1, "idle")
+
+
+@pytest.mark.parametrize(("apart", "left"), [(10, 300_000), (11, 269_000)])
+def test_only_links_that_are_lost_together_give_the_turns_time_back(server, apart, left):
+    ann, bob, room = start_duel(server)
+    server.clock.advance(20)
+    bob.drop()
+    server.clock.advance(apart)
+    ann.drop()
+    server.clock.advance(100)
+    assert ann.again(room).state(room)["clocks"][0] == left
+
+
+def test_one_outage_gives_time_back_only_once(server):
+    ann, _, room = start_duel(server)
+    server.restart()
+    for _ in range(3):
+        ann = ann.again(room)
+        server.clock.advance(5)
+        ann.drop()
+    assert ann.again(room).state(room)["clocks"][0] == 285_000
+
+
+def test_players_who_act_after_a_restart_without_subscribing_are_on_the_clock(server):
+    ann, bob, room = start_duel(server, clock=BLITZ)
+    server.restart()
+    ann.again().act(room, "move", ply=0), bob.again().act(room, "move", ply=1)
+    assert ends_after(server, 12, spectator(server, room), room) == (1, "timeout")
+
+
+@pytest.mark.parametrize(
+    ("looks_in", "result"), [(False, (None, "aborted")), (True, (1, "abandoned"))]
+)
+def test_nobody_loses_a_duel_that_they_never_saw(server, looks_in, result):
+    ann, bob = server.player("Ann"), server.player("Bob")
+    room = ann.ok("create", game="duel")["room"]
+    ann.drop()
+    bob.ok("join", room=room)
+    server.restart()
+    bob = bob.again(room)
+    if looks_in:
+        ann.again(room).drop()
+    assert ends_after(server, 60, bob, room) == result

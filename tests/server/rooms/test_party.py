@@ -217,7 +217,8 @@ def test_left_alone_it_ends_and_leaves_memory(server, start, drop, seconds, reas
     party = Party(server, 1, start=start)
     if drop:
         party.host.drop()
-    server.clock.advance(seconds + server.limits.finished_seconds)
+    server.clock.advance(seconds + 300)
+    party.host.drop()
     assert party.room not in server.hall.rooms
     assert server.player("Cy").history(party.room)[-1]["events"][-1]["reason"] == reason
 
@@ -238,3 +239,13 @@ def test_the_others_and_the_computer_get_the_same_whatever_is_chosen(start_serve
         return watcher.received[1:], watcher.history(party.room), routes[2], routes[3]
 
     assert seen_and_decided(FAR_AWAY, "L" * 8) == seen_and_decided([[4, 6], [3, 7]], "U" * 8)
+
+
+@pytest.mark.parametrize(("how", "ms_left"), [("leave", 10_000), ("drop", 15_000)])
+def test_going_and_coming_back_does_not_start_the_timer_again(server, how, ms_left):
+    party = Party(server, 2)
+    party.people[1].drop()
+    server.clock.advance(15)
+    party.host.ok("leave", room=party.room) if how == "leave" else party.host.drop()
+    server.clock.advance(5)
+    assert party.host.again(party.room).state(party.room)["ms_left"] == ms_left

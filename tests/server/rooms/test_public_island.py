@@ -26,8 +26,7 @@ def test_each_round_ends_with_five_seconds_of_results_and_then_a_new_one(server)
         assert (eve.state(ISLAND)["phase"], eve.state(ISLAND)["step"]) == ("playing", 0)
 
 
-def test_its_spectators_are_never_sent_home(start_server):
-    server = start_server(finished_seconds=1)
+def test_its_spectators_stay_from_round_to_round(server):
     eve = server.player()
     eve.ok("watch", room=ISLAND)
     server.clock.advance(30)

@@ -18,8 +18,16 @@ def match(*pair, **wish):
     return room, sorted(pair, key=lambda player: player.ok("join", room=room)["seat"])
 
 
+def played(*pair, **wish):
+    """A match in which both have acted, so that it counts."""
+    room, seated = match(*pair, **wish)
+    for player in seated:
+        player.act(room, "move")
+    return room
+
+
 def beat(winner, loser, **wish):
-    room, _ = match(winner, loser, **wish)
+    room = played(winner, loser, **wish)
     loser.act(room, "resign")
     return room
 
@@ -132,7 +140,7 @@ def test_a_result_is_rated_once_for_its_rule_set_whatever_is_repeated(server, an
 
 
 def test_the_result_and_the_rating_are_stored_together_or_not_at_all(server, ann, bob):
-    room, _ = match(ann, bob)
+    room = played(ann, bob)
     server.damage(
         "CREATE TRIGGER no AFTER INSERT ON past_games BEGIN SELECT RAISE(ABORT, 'no'); END"
     )
@@ -143,7 +151,7 @@ def test_the_result_and_the_rating_are_stored_together_or_not_at_all(server, ann
 
 
 def test_a_draw_counts_as_one(ann, bob):
-    room, _ = match(ann, bob)
+    room = played(ann, bob)
     ann.act(room, "draw"), bob.act(room, "draw")
 
     assert {entry[1:] for entry in board(ann)} == {(1500, 0, 0, 1)}
@@ -190,3 +198,45 @@ def test_the_leaderboard_and_past_games_come_in_pages(start_server):
 
     assert [game["room"] for game in every("record", "games")] == rooms[::-1]
     assert [rating["rank"] for rating in every("leaderboard", "ratings")] == list(range(1, 53))
+
+
+def dodge(server, dodger, rival, how):
+    room, _ = match(dodger, rival)
+    if how == "no show":
+        if rival.state(room)["chickens"][0]["name"] == rival.welcome["name"]:
+            rival.act(room, "move")
+        dodger.ok("leave", room=room)
+        server.clock.advance(60)
+    elif how == "draw":
+        rival.act(room, "draw"), dodger.act(room, "draw")
+    else:
+        dodger.act(room, how)
+    assert rival.state(room)["phase"] == "over"
+    return room
+
+
+@pytest.mark.parametrize("how", ["resign", "draw"])
+def test_a_match_that_is_ended_before_both_have_acted_is_not_rated(server, ann, bob, how):
+    room = dodge(server, bob, ann, how)
+    assert (board(ann), ann.state(room)["rated"]) == ([], False)
+    assert [game["rating_change"] for game in ann.ok("record")["games"]] == [None]
+
+
+@pytest.mark.parametrize("how", ["abort", "resign", "no show"])
+def test_dodging_matches_costs_the_dodger_alone_a_growing_wait(server, ann, bob, how):
+    dodge(server, ann, bob, how)
+    for wait in (10, 20, 40):
+        dodge(server, ann, bob, how)
+        server.restart()
+        ann, bob = ann.again(), bob.again()
+        server.clock.advance(wait - 1)
+        refusal = ann.ask("queue")
+        assert (refusal["code"], refusal["message"][-9:]) == ("rate_limited", "Wait 1 s.")
+        server.clock.advance(1)
+
+
+def test_a_match_that_is_played_forgives_the_dodged_ones(server, ann, bob):
+    dodge(server, ann, bob, "abort")
+    beat(ann, bob)
+    dodge(server, ann, bob, "abort")
+    ann.ok("queue")

@@ -1,3 +1,5 @@
+import pytest
+
 from tests.support.in_memory import open_island, start_duel
 
 
@@ -86,3 +88,26 @@ def test_only_a_player_of_a_finished_duel_can_ask(server):
     assert ann.refused("rematch", room=room) == "illegal_action"
     assert server.player("Cy").refused("rematch", room=room) == "not_seated"
     assert ann.refused("rematch", room=open_island(ann)) == "not_allowed"
+
+
+@pytest.mark.parametrize("how", ["drop", "restart"])
+def test_an_offer_lapses_when_its_player_has_gone(server, how):
+    ann, bob, room = start_duel(server)
+    ann.act(room, "resign")
+    after = ann.ok("rematch", room=room)["room"]
+    server.clock.advance(600)
+    assert told(bob) == [(after, 0, False)]
+    ann.drop() if how == "drop" else server.restart()
+    bob = bob.again(room)
+    server.clock.advance(60)
+    assert told(bob) == [(after, None, False)]
+    assert bob.ok("rematch", room=room)["state"]["phase"] == "waiting"
+
+
+def test_an_offer_taken_just_after_its_player_went_loses_them_nothing(server):
+    ann, bob, room = start_duel(server)
+    ann.act(room, "resign")
+    ann.ok("rematch", room=room), ann.drop()
+    after = bob.ok("rematch", room=room)["room"]
+    server.clock.advance(60)
+    assert bob.state(after)["result"] == {"winner": None, "reason": "aborted"}

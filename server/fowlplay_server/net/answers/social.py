@@ -8,6 +8,7 @@ from fowlplay_protocol.social import Chat, LeaderboardPage, Queued, RecordPage
 from fowlplay_protocol.text import TooLong, clean_line
 from fowlplay_server.net.session import Session
 from fowlplay_server.rooms.duel_setup import check_breed, check_rules
+from fowlplay_server.social.dodging import refuse_if_dodging
 
 _PAGE = 50
 
@@ -29,6 +30,9 @@ async def follow_lobby(session: Session, request: requests.FollowLobby) -> None:
 async def queue(session: Session, request: requests.Queue) -> None:
     rules, breed = check_rules(request.rules), check_breed(request.breed)
     session.require_pace()
+    await refuse_if_dodging(
+        session.hall.store.records, session.player.id, session.hall.clock.date()
+    )
     session.ok(
         Queued(await session.service.matchmaker.enqueue(session, session.address, rules, breed))
     )
