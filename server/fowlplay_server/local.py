@@ -39,6 +39,7 @@ class Hosting:
         self._rooms: set[str] = set()
         self._opening = asyncio.Lock()
         self._port: int | None = None
+        self._host: str | None = None  # the address that the port is open on, or None for all
 
     async def share(self, request: Share) -> Shared:
         if not secrets.compare_digest(request.secret.encode(), self._secret.encode()):
@@ -47,19 +48,26 @@ class Hosting:
             try:
                 if self._port is None:
                     self._port = await self._listen(request.host, request.port)
+                    self._host = request.host
             except CannotListen as error:
                 raise Refusal(Code.NOT_ALLOWED, str(error)) from None
         if request.port and request.port != self._port:
             reason = f"This machine is already hosting on port {self._port}: leave out --port."
             raise Refusal(Code.NOT_ALLOWED, reason)
+        if request.host != self._host:
+            where = self._host or "all its addresses"
+            remedy = f"set FOWLPLAY_LISTEN={self._host}" if self._host else "unset FOWLPLAY_LISTEN"
+            reason = f"This machine is already hosting on {where}: {remedy}, or end that game."
+            raise Refusal(Code.NOT_ALLOWED, reason)
         self._rooms.add(request.room)
         return Shared(self._port)
 
-    def review(self) -> None:
-        self._rooms &= self._service.hall.rooms.keys()
-        if self._port and not self._rooms:
-            self._listener.close_port(self._port)
-            self._port = None
+    async def review(self) -> None:
+        async with self._opening:
+            self._rooms &= self._service.hall.rooms.keys()
+            if self._port and not self._rooms:
+                await self._listener.close_port(self._port)
+                self._port = None
 
     @property
     def game_in_play(self) -> bool:
@@ -101,7 +109,7 @@ async def serve_locally(folder: Path) -> None:
             needed_at = time.monotonic()
             while not stop.is_set():
                 await asyncio.sleep(0.2)
-                hosting.review()
+                await hosting.review()
                 if service.sessions:
                     needed_at = time.monotonic()
                 # A friend across the network cannot start it again, so it waits for them.

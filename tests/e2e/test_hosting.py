@@ -87,6 +87,14 @@ def test_clients_share_one_server_which_hosts_only_while_asked_and_exits_after_t
     eventually(lambda: not is_listening(int(first["url"].rpartition(":")[2])))
 
 
+def test_a_second_host_that_asks_for_another_address_is_refused(start):
+    start("host").expect("Listening on 127.0.0.1")
+
+    done = run("host", env={"FOWLPLAY_LISTEN": "127.0.0.2"})
+
+    assert "already hosting on 127.0.0.1" in one_sentence(done, 1)
+
+
 def test_hosting_on_a_named_server_starts_nothing_here(server, start, home):
     host = start("host", "--server", server.url)
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import sqlite3
+import sys
 import urllib.request
 from contextlib import AsyncExitStack, closing, suppress
 from urllib.error import HTTPError
@@ -145,6 +146,30 @@ async def test_a_strangers_header_buys_nothing_and_a_closed_connection_frees_its
 
     async with connect(server.url, "Bob") as bob:
         assert bob.name == "Bob"
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs ulimit")
+async def test_a_crowd_larger_than_the_limit_on_open_files_is_told_that_the_server_is_full(serve):
+    server = serve(under=["sh", "-c", 'ulimit -n 80; exec "$@"', "sh"])
+
+    async with AsyncExitStack() as stack:
+        joining = (stack.enter_async_context(connect(server.url, "Pupil")) for _ in range(150))
+        outcomes = await asyncio.gather(*joining, return_exceptions=True)
+        refusals = [str(each) for each in outcomes if isinstance(each, Exception)]
+        pupil = next(each for each in outcomes if not isinstance(each, Exception))
+
+        assert len(refusals) == 110
+        assert all("is full: its system allows it 40 connections" in each for each in refusals)
+        duel = await pupil.create_duel(opponent="computer", level="hard", seat=1)
+        async for _ in duel.updates():  # the computer's process still has files to start with
+            if duel.my_turn:
+                break
+        assert 'fowlplay_dropped_total{limit="open_files"} 110' in get(server, "/metrics")[1]
+
+    assert server.stderr.count("the limit on open files leaves room for only 40") == 1
+    assert server.stderr.count("could not accept") <= 1
+    async with connect(server.url, "Late") as late:
+        assert late.name == "Late"
 
 
 async def test_a_classroom_of_sixty_behind_one_address_meets_no_limit(serve):

@@ -124,7 +124,7 @@ class Server:
         self.port = self.run(self.listener.open("127.0.0.1", 0))
         self.url = f"{scheme}://127.0.0.1:{self.port}"
         # Sockets inherit this. Left alone, the system would buffer megabytes for a deaf peer.
-        (listening,) = self.listener._ports[self.port].sockets
+        listening, _ = self.listener._ports[self.port]
         listening.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 32_768)
 
     def start(self, work):

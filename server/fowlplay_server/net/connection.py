@@ -57,7 +57,10 @@ class Connection(WebSocket):
 
     async def _greet(self, request: Request) -> None:
         gate = self._gate
-        if not self.respond(await gate.answer(self._ticket, request, self.protocol)):
+        response = await gate.answer(self._ticket, request, self.protocol)
+        if request.method == "HEAD":
+            response.body = b""
+        if not self.respond(response):
             return
         limits = self._limits
         self._session = Session(gate.service, self._ticket.address, self)

@@ -10,6 +10,7 @@ from websockets.server import ServerProtocol
 
 from fowlplay_server.net.callers import Trust
 from fowlplay_server.net.metrics import Metrics
+from fowlplay_server.net.open_files import ThrottledWarning, room_for_connections
 from fowlplay_server.net.service import Service
 
 
@@ -35,6 +36,11 @@ class Gate:
         self._trust = trust
         self._sockets = 0
         self._from: Counter[str] = Counter()
+        self._room = room_for_connections()
+        self._out_of_files = ThrottledWarning(
+            "refusing connections: the limit on open files leaves room for only %d."
+            " Raise it with `ulimit -n`, or LimitNOFILE under systemd"
+        )
 
     def arrive(self, peer: str) -> Ticket:
         self._sockets += 1
@@ -42,6 +48,10 @@ class Gate:
         if self._sockets > most:
             reason = f"The server is full: it takes {most} connections"
             ticket.refused = _Refused(HTTPStatus.SERVICE_UNAVAILABLE, "connections", reason)
+        elif self._sockets > self._room:
+            self._out_of_files.log(self._room)
+            reason = f"The server is full: its system allows it {self._room} connections"
+            ticket.refused = _Refused(HTTPStatus.SERVICE_UNAVAILABLE, "open_files", reason)
         elif not self._trust.is_proxy(peer):
             self._count(ticket, self._trust.caller(peer))
         return ticket
@@ -55,7 +65,8 @@ class Gate:
 
     async def answer(self, ticket: Ticket, request: Request, http: ServerProtocol) -> Response:
         headers = request.headers
-        if "Upgrade" not in headers:
+        # An offer of any other protocol is ignored. `curl --http2` offers h2c.
+        if not any("websocket" in offer.lower() for offer in headers.get_all("Upgrade")):
             return await self._page(request.path.partition("?")[0], http)
         if not self._trust.allows_origin(headers.get_all("Origin"), headers.get_all("Host")):
             return http.reject(HTTPStatus.FORBIDDEN, "That origin is not allowed here.\n")

@@ -4,6 +4,7 @@ import asyncio
 import errno
 import os
 import socket
+from contextlib import suppress
 from functools import partial
 from ssl import SSLContext
 
@@ -13,7 +14,11 @@ from fowlplay_protocol import codec
 from fowlplay_server.net.callers import Trust
 from fowlplay_server.net.connection import Connection
 from fowlplay_server.net.gate import Gate
+from fowlplay_server.net.open_files import ThrottledWarning
 from fowlplay_server.net.service import Service
+
+_RETRY_SECONDS = 0.01
+_BACKLOG = 4096
 
 
 class CannotListen(Exception):
@@ -25,30 +30,62 @@ class Listener:
         self._service = service
         self._gate = Gate(service, trust)
         self._tls = tls
-        self._ports: dict[int, asyncio.Server] = {}
+        self._ports: dict[int, tuple[socket.socket, asyncio.Task[None]]] = {}
+        self._arriving: set[asyncio.Task[None]] = set()
+        self._cannot_accept = ThrottledWarning("could not accept a connection: %s")
         self._connections: set[Connection] = set()
 
     async def open(self, host: str | None, port: int) -> int:
         """Listens on `host`, or on every address if that is None. Returns the real port."""
         sock = _bind(host, port)
         port = int(sock.getsockname()[1])
-        self._ports[port] = await asyncio.get_running_loop().create_server(
-            partial(Connection, self._gate, self._connections),
-            sock=sock,
-            backlog=4096,
-            ssl=self._tls,
-            ssl_handshake_timeout=self._service.hall.limits.hello_seconds if self._tls else None,
-        )
+        sock.setblocking(False)
+        self._ports[port] = sock, asyncio.create_task(self._accept(sock))
         return port
 
-    def close_port(self, port: int) -> None:
+    async def _accept(self, listening: socket.socket) -> None:
+        """Accepts connections until it is cancelled, and carries on after any that fails.
+
+        `loop.create_server` does not. On Windows it closes the port for good if a client resets
+        while it is being accepted (CPython issue 93821). When files run out, uvloop's hangs up on
+        everybody who is waiting and reports nothing. Here they wait until a file is free.
+        """
+        loop = asyncio.get_running_loop()
+        while True:
+            try:
+                sock, _ = await loop.sock_accept(listening)
+            except OSError as error:
+                self._cannot_accept.log(error)
+                await asyncio.sleep(_RETRY_SECONDS)
+            else:
+                self._arriving.add(task := asyncio.create_task(self._connect(sock)))
+                task.add_done_callback(self._arriving.discard)
+
+    async def _connect(self, sock: socket.socket) -> None:
+        """Gives an accepted socket its `Connection`, after the TLS handshake if there is one."""
+        seconds = self._service.hall.limits.hello_seconds
+        with suppress(OSError):  # the client has gone, or its handshake has failed
+            sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
+            await asyncio.get_running_loop().connect_accepted_socket(
+                partial(Connection, self._gate, self._connections),
+                sock,
+                ssl=self._tls,
+                ssl_handshake_timeout=seconds if self._tls else None,
+            )
+
+    async def close_port(self, port: int) -> None:
         """Those who are already connected stay."""
-        self._ports.pop(port).close()
+        sock, accepting = self._ports.pop(port)
+        with sock:
+            accepting.cancel()
+            await asyncio.wait([accepting])
 
     async def shut_down(self) -> None:
         """Stops the clocks, tells everybody, and lets requests in hand finish."""
         for port in list(self._ports):
-            self.close_port(port)
+            await self.close_port(port)
+        for task in self._arriving:
+            task.cancel()
         await self._service.stop()
         notice = codec.encode_notice("shutdown", message="The server is stopping.")
         while self._connections or self._service.sessions:  # a close takes a second at most
@@ -62,10 +99,12 @@ def _bind(host: str | None, port: int) -> socket.socket:
     """One socket, so that port 0 gives one port even for a name with two addresses."""
     try:
         if host in (None, "::") and socket.has_dualstack_ipv6():
-            return socket.create_server(("::", port), family=socket.AF_INET6, dualstack_ipv6=True)
+            return socket.create_server(
+                ("::", port), family=socket.AF_INET6, backlog=_BACKLOG, dualstack_ipv6=True
+            )
         found = socket.getaddrinfo(host or "0.0.0.0", port, type=socket.SOCK_STREAM)
         family, *_, address = min(found, key=lambda entry: entry[0] != socket.AF_INET)
-        return socket.create_server(address, family=family)
+        return socket.create_server(address, family=family, backlog=_BACKLOG)
     except (socket.gaierror, UnicodeError):
         raise CannotListen(f"Cannot listen on {host}: that host name is not known.") from None
     except OSError as error:
