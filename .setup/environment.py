@@ -28,8 +28,11 @@ def run(module: str, arguments: "list[str]", extra: str = "") -> NoReturn:
         # -P: a file in the player's folder must not shadow a module of ours.
         command = [str(PYTHON), "-P", "-m", module, *arguments]
         if os.name == "nt":  # where exec would hand the console back to the shell
+            import signal
             import subprocess
 
+            # The child gets Ctrl-C too. If `call` saw it, it would kill the child as it stops.
+            signal.signal(signal.SIGINT, lambda *_: None)
             sys.exit(subprocess.call(command))
         os.execv(PYTHON, command)
     except KeyboardInterrupt:

@@ -29,7 +29,7 @@ from fowlplay_server.running import (
     run,
     stop_signal,
 )
-from fowlplay_server.storage.sqlite.database_file import Sync, back_up, open_database
+from fowlplay_server.storage.sqlite.database_file import Sync, back_up, open_for_command
 from fowlplay_server.storage.store import StorageError
 
 log = logging.getLogger(__name__)
@@ -180,7 +180,7 @@ def migrate(data: Path | None, database: str | None) -> None:
         if sys.stderr.isatty():
             print(f"\r\x1b[K{doing}", end="", file=sys.stderr, flush=True)
 
-    with own_folder(path.parent), closing(open_database(path)) as source:
+    with own_folder(path.parent), closing(open_for_command(path)) as source:
         try:
             moved = asyncio.run(move(source, database, show))
         finally:
@@ -227,6 +227,6 @@ def main() -> None:
     # It logs a traceback for every port scan and, when asked for more, whole messages with tokens.
     logging.getLogger("websockets").setLevel(logging.CRITICAL)
     try:
-        commands(prog_name="fowlplay")
+        commands(prog_name="fowlplay", windows_expand_args=False)  # `*` is an origin
     except (StorageError, CannotListen) as error:
         sys.exit(str(error))

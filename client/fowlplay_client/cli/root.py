@@ -91,19 +91,31 @@ def _handed_over(name: str, about: str) -> click.Command:
     def hand_over(arguments: tuple[str, ...]) -> None:
         command = [*SERVER_COMMAND, name, *arguments]
         if sys.platform == "win32":
+            import signal
             import subprocess
 
+            # The server gets Ctrl-C too. If `call` saw it, it would kill the server as it stops.
+            signal.signal(signal.SIGINT, lambda *_: None)
             sys.exit(subprocess.call(command))
         os.execv(command[0], command)  # the same process, so that signals reach the server
 
     return hand_over
 
 
+def _arguments() -> list[str]:
+    """Returns the command line, with `~` expanded on Windows, whose shells leave that to us.
+
+    Click would expand patterns there too, and turn `--allow-origin "*"` into a list of files.
+    """
+    homes = ("~/", "~\\") if sys.platform == "win32" else ()
+    return [os.path.expanduser(a) if a.startswith(homes) else a for a in sys.argv[1:]]  # noqa: PTH111
+
+
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a name that the terminal cannot spell
     try:
-        fowlplay(prog_name="fowlplay")
+        fowlplay(_arguments(), prog_name="fowlplay")
     except Exception as error:
         from fowlplay_client.cli.failures import exit_for
 
