@@ -5,7 +5,7 @@ of its data, needs a migration that computes them again.
 """
 
 import unicodedata
-from functools import cache
+from functools import lru_cache
 from importlib.resources import files
 from typing import NamedTuple
 
@@ -31,6 +31,7 @@ class Skeletons(NamedTuple):
     caseless: str
 
 
+@lru_cache(maxsize=1024)  # an island compares each new animal with all the others
 def skeletons(name: str) -> Skeletons:
     return Skeletons(_skeleton(name), _skeleton(name_key(name)))
 
@@ -44,7 +45,7 @@ def _skeleton(name: str) -> str:
     text = _BLANK.sub(" ", _IGNORABLE.sub("", name))
     # Looks come first, because a compatibility form can look different: a lunate sigma is like a c.
     for form in ("NFD", "NFKD"):
-        text = unicodedata.normalize(form, text).translate(_prototypes())
+        text = unicodedata.normalize(form, text).translate(_PROTOTYPES)
     text = _HIDDEN_MARK.sub(lambda found: found[1] or found[2], unicodedata.normalize("NFD", text))
     return " ".join(text.split())
 
@@ -53,8 +54,7 @@ class _Lookalike(msgspec.Struct):
     c: str
 
 
-@cache
-def _prototypes() -> dict[int, str]:
+def _read_prototypes() -> dict[int, str]:
     """Unicode's confusables.txt, as a table for `str.translate`.
 
     The library has the data but no skeleton function. It lists each line of the file in both
@@ -67,3 +67,6 @@ def _prototypes() -> dict[int, str]:
         if not more and len(character) == 1 and prototype not in table:
             table[character] = prototype
     return str.maketrans(table)
+
+
+_PROTOTYPES = _read_prototypes()  # now, because a full server cannot open another file
