@@ -2,19 +2,42 @@
 
 import json
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Annotated, NamedTuple
 
 import msgspec
 
-from fowlplay_client import DuelState, Update
+from fowlplay_client import DuelState, UnknownState, Update
+from fowlplay_client.library.compatibility import read_update
 from fowlplay_client.narration import seat_name
-from fowlplay_protocol import codec
+from fowlplay_client.recording_checks import check_update
 from fowlplay_protocol.errors import Refusal
 from fowlplay_protocol.replies import State
-from fowlplay_protocol.text import harmless, quoted
+from fowlplay_protocol.text import harmless, printable, quoted
 
 _FORMAT, _VERSION = "fowlplay-replay", 1
 _MOST_BYTES = 64 * 1024 * 1024
+_MOST_UPDATE_BYTES = 1024 * 1024
+_MOST_VALUES = 6_000_000  # a few bytes of JSON can take a hundred in memory
+_BAD_JSON = (msgspec.DecodeError, ValueError, RecursionError)
+_NEWER = "is from a newer Fowlplay: please upgrade"
+
+
+class _Heading(msgspec.Struct):
+    format: str
+    version: int
+
+
+class _StoredUpdate(msgspec.Struct, gc=False):
+    """An update that is not decoded yet, so that a bad one is found before memory is spent."""
+
+    seq: int
+    events: msgspec.Raw
+    state: msgspec.Raw
+
+
+class _ReplayFile(msgspec.Struct):
+    room: Annotated[str, msgspec.Meta(max_length=64)]
+    updates: list[_StoredUpdate]
 
 
 class Recording(NamedTuple):
@@ -65,23 +88,53 @@ def load(path: Path) -> Recording:
             f"{_shown(path)} is larger than the {_MOST_BYTES >> 20} MiB that a replay can be."
         )
     try:
-        content: Any = harmless(json.loads(data))  # which knows UTF-16 and byte-order marks
-        is_ours = content["format"] == _FORMAT
-    except (ValueError, TypeError, KeyError, RecursionError):
-        is_ours = False
-    if not is_ours:
-        raise ValueError(f"{_shown(path)} is not a Fowlplay replay, or has been cut short.")
+        return _parse(data)
+    except ValueError as problem:
+        raise ValueError(f"{_shown(path)} {problem}.") from None
+
+
+def _parse(data: bytes) -> Recording:
+    """Raises ValueError with the rest of a sentence that starts with the file's name."""
+    if sum(map(data.count, b",[{")) > _MOST_VALUES:
+        raise ValueError(f"has more than the {_MOST_VALUES:,} values that a replay can have")
     try:
-        if codec.read(content.get("version"), int) > _VERSION:
-            raise ValueError(f"{_shown(path)} is from a newer Fowlplay: please upgrade.")
-        code = codec.read(content.get("room"), str)
-        updates = codec.read(content.get("updates"), list[dict[str, Any]])
-        recording = Recording(code, [codec.read_update(code, update) for update in updates])
-    except Refusal as cause:
-        raise ValueError(f"{_shown(path)} is damaged. {cause}") from None
+        data = data.decode(json.detect_encoding(data)).encode()  # an editor may have saved UTF-16
+        heading = msgspec.json.decode(data, type=_Heading)
+    except _BAD_JSON:
+        heading = None
+    if heading is None or heading.format != _FORMAT:
+        raise ValueError("is not a Fowlplay replay, or has been cut short")
+    if heading.version > _VERSION:
+        raise ValueError(_NEWER)
+    try:
+        file = msgspec.json.decode(data, type=_ReplayFile)
+    except _BAD_JSON as cause:
+        raise ValueError(f"is damaged: {printable(str(cause))}") from None
+    recording = Recording(printable(file.room), [])
+    for stored in file.updates:
+        try:
+            update = _decode_update(recording.code, stored)
+            if isinstance(update.state, UnknownState):
+                break
+            check_update(update)
+            if recording.updates and type(update.state) is not type(recording.updates[0].state):
+                raise ValueError("it is of another game than the first")
+        except (*_BAD_JSON, Refusal) as cause:
+            number = len(recording.updates) + 1
+            raise ValueError(f"is damaged at update {number}: {str(cause).rstrip('.')}") from None
+        recording.updates.append(update)
+    if len(recording.updates) < len(file.updates):
+        raise ValueError(_NEWER)
     if not recording.frames:
-        raise ValueError(f"{_shown(path)} is damaged: it has no play in it.")
+        raise ValueError("is damaged: it has no play in it")
     return recording
+
+
+def _decode_update(code: str, stored: _StoredUpdate) -> Update[State]:
+    if len(stored.events) + len(stored.state) > _MOST_UPDATE_BYTES:
+        raise ValueError(f"it is larger than the {_MOST_UPDATE_BYTES >> 20} MiB that one can be")
+    events, state = msgspec.json.decode(stored.events), msgspec.json.decode(stored.state)
+    return read_update(code, harmless({"seq": stored.seq, "events": events, "state": state}))
 
 
 def _shown(path: Path) -> str:

@@ -1,4 +1,6 @@
 import json
+import re
+import sys
 from pathlib import Path
 
 import pytest
@@ -56,3 +58,67 @@ def test_an_export_replaces_nothing(tmp_path):
 def test_an_export_to_a_home_that_is_not_there_is_refused():
     with pytest.raises(ValueError, match="Cannot write"):
         save(load(SAMPLE), Path("~no-such-user/duel.json"))
+
+
+def edited(tmp_path, game, old, new):
+    text = SAMPLE.with_name(f"{game}-replay.json").read_text(encoding="utf-8")
+    changed, count = re.subn(old, new, text)
+    assert count
+    (file := tmp_path / "replay.json").write_text(changed, encoding="utf-8")
+    return file
+
+
+@pytest.mark.parametrize(
+    ("game", "old", "new", "cause"),
+    [
+        ("duel", r',\{"name":"Bob".*?\}\]', "]", "two chickens"),
+        ("duel", r',\{"name":"Bob".*?\}\]', ",null]", "two chickens"),
+        ("duel", r'"max_hp":\d+', '"max_hp":0', "max_hp must be"),
+        ("duel", r'"size":\d+', '"size":100000', "size must be"),
+        ("duel", r'"end":\[\d+', '"end":[1000000000', "off the board"),
+        ("duel", r'"result":\{.*?\}', '"result":null', "has a result"),
+        ("duel", r'"clocks":(null|\[.*?\])', '"clocks":[1]', "clocks"),
+        ("duel", '"game":"duel"', '"game":"chess"', "from a newer Fowlplay"),
+        ("duel", '"ply":0', f'"ply":0,"x":"{"x" * 2**20}"', "larger than the 1 MiB"),
+        ("island", r'"size":\d+', '"size":100000', "size must be"),
+        ("island", r'"row":\d+', '"row":-1', "off the board"),
+        ("island", r'"name":"\w+","row"', '"name":"","row"', "no name"),
+        ("island", '"walked":""', '"walked":"UXU"', "walk"),
+        ("island", '"game":"island"', '"game":"party"', "needs two scores"),
+        (
+            "island",
+            '"game":"island","phase":"playing"',
+            '"game":"party","phase":"playing"',
+            "another",
+        ),
+    ],
+    ids=range(15),
+)
+def test_a_file_that_makes_no_sense_is_refused_by_name(tmp_path, game, old, new, cause):
+    with pytest.raises(ValueError, match=rf"replay\.json' is .*{cause}"):
+        load(edited(tmp_path, game, old, new))
+
+
+def test_an_unknown_action_in_a_file_is_left_out(tmp_path):
+    file = edited(tmp_path, "duel", r'"legal":\[\{', '"legal":[{"kind":"fly"},{')
+
+    assert load(file) == load(SAMPLE)
+
+
+@pytest.mark.long
+@pytest.mark.skipif(sys.platform != "linux", reason="caps memory and time with ulimit")
+@pytest.mark.parametrize(
+    ("filler", "mebibytes"),
+    [("[],", 63), ("[],", 8), ("[", 5), (" ", 65), ('{"seq":1,"events":0,"state":0},', 44)],
+)
+def test_a_huge_file_is_refused_within_a_cap_on_memory_and_time(start, tmp_path, filler, mebibytes):
+    head = '{"format":"fowlplay-replay","version":1,"room":"X","updates":['
+    bulk = filler * (mebibytes * 2**20 // len(filler))
+    (file := tmp_path / "huge.json").write_text(f"{head}{bulk.rstrip(',')}]}}")
+
+    replay = start(
+        "replay", file, under=["sh", "-c", 'ulimit -v 1000000; ulimit -t 5; exec "$@"', "-"]
+    )
+
+    assert replay.wait() == 2
+    assert "huge.json" in replay.stderr and len(replay.stderr.splitlines()) == 1

@@ -49,7 +49,8 @@ def read_reply(message: object, shape: type[T]) -> T:
 
 def read_snapshot(message: dict[str, Any]) -> Snapshot:
     fields = structs.asdict(read_reply(message, _SnapshotOfAnyGame))
-    return Snapshot(**fields | {"state": _read_state(fields["state"])})
+    fields["state"] = _read_state(fields["state"])
+    return Snapshot(**fields)
 
 
 def read_update(room: str, message: dict[str, Any]) -> Update[State]:
@@ -79,7 +80,7 @@ def _without_additions(value: object) -> object:
         return [_without_additions(item) for item in value]
     if not isinstance(value, dict):
         return value
-    known = {}
+    known: dict[str, object] = {}
     for key, item in value.items():
         if key in _WORDS and isinstance(item, str):
             words, stand_in = _WORDS[key]
