@@ -85,13 +85,13 @@ def test_a_file_that_will_not_do_gets_the_cause(write, code, status, cause):
     assert cause in done.stderr
 
 
-@pytest.mark.parametrize("stuck", ["pass", "time.sleep(1000)", "print(end='')"])
-def test_a_bot_that_never_chooses_loses_on_time_and_the_command_ends(write, stuck):
+@pytest.mark.parametrize("stuck", ["pass", "time.sleep(1000)", "input()"])
+def test_a_bot_that_never_chooses_loses_on_time_and_the_command_ends(write, start, stuck):
     bot = write(f"import time\ndef choose(state):\n    while True: {stuck}")
 
-    done = run("bot", bot, "--clock", "1+0")
+    done = start("bot", bot, "--clock", "1+0")
 
-    assert done.returncode == 0
+    assert done.wait() == 0
     assert done.stdout.endswith("ran out of time.\n")
 
 

@@ -1,6 +1,7 @@
 """`fowlplay bot`: plays a bot's duels against the computer, an invite or another bot."""
 
 import asyncio
+import sys
 from collections import Counter
 from contextlib import AsyncExitStack
 from dataclasses import replace
@@ -15,6 +16,7 @@ from fowlplay_client.plain.terminal import remark, say
 from fowlplay_client.usher import Usher
 from fowlplay_client.visit import Visit, command_line
 from fowlplay_protocol.bots import Bot, load_bot
+from fowlplay_protocol.duel import TurnAction
 from fowlplay_protocol.errors import Code
 
 _NAME_LENGTH = 20
@@ -109,7 +111,7 @@ async def _take_turns(bot: Bot, duel: Room[DuelState], changed: asyncio.Event) -
     while await changed.wait():
         changed.clear()
         while duel.my_turn:
-            action = await in_background(partial(bot.choose, duel.state))
+            action = await in_background(partial(_choose, bot, duel.state))
             try:
                 await duel.act(action)
             except Refusal as refusal:
@@ -117,3 +119,9 @@ async def _take_turns(bot: Bot, duel: Room[DuelState], changed: asyncio.Event) -
                     await asyncio.sleep(1)
                 elif duel.my_turn:  # and not, say, out of time while it was thinking
                     raise
+
+
+def _choose(bot: Bot, state: DuelState) -> TurnAction:
+    # Python aborts at exit if it closes stdin while a bot waits in input(). This keeps it open.
+    _stdin = sys.stdin
+    return bot.choose(state)
