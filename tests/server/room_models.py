@@ -104,6 +104,7 @@ class DuelModel(Model):
 
     def follow(self, names, by_choice=False):
         people = self.people
+        by_choice &= COMPUTER not in self.seats or bool(self.clocks)  # or else it is put down
         absent = {seat for seat in people if self.seats[seat] not in names}
         lost = {seat: 0 for seat in absent if self.seats[seat] in self.followers and not by_choice}
         self.since_lost = {

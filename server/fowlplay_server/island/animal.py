@@ -2,14 +2,9 @@
 
 from typing import Any, overload
 
+from fowlplay_protocol.island_layout import check_on_board, check_size, on_board
 from fowlplay_protocol.text import quoted
-from fowlplay_server.island.squares import (
-    check_on_board,
-    check_size,
-    move_letter,
-    neighbour,
-    on_board,
-)
+from fowlplay_server.island.squares import move_letter, neighbour
 
 
 class Animal:

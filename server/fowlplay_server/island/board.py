@@ -4,7 +4,7 @@ import random
 from itertools import product
 
 from fowlplay_protocol.common import Square
-from fowlplay_server.island.squares import bridge_of, check_on_board, check_size, on_board
+from fowlplay_protocol.island_layout import bridge_of, check_layout, check_size, on_board
 
 EMPTY = "-"
 CAT = "C"
@@ -15,14 +15,8 @@ class Board:
     def __init__(
         self, cat1_row: int, cat1_column: int, cat2_row: int, cat2_column: int, size: int = 9
     ) -> None:
-        check_size(size)
         cats = (cat1_row, cat1_column), (cat2_row, cat2_column)
-        for cat in cats:
-            check_on_board(cat, size, "A cat cannot be")
-            if cat == bridge_of(size):
-                raise ValueError(f"A cat cannot be at {cat}: that is the bridge.")
-        if cats[0] == cats[1]:
-            raise ValueError(f"The two cats cannot both be at {cats[0]}.")
+        check_layout(size, cats)
         self.__size = size
         self.__cats = cats
         self.__cells = {cats[0]: CAT, cats[1]: CAT, bridge_of(size): BRIDGE}

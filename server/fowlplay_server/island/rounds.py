@@ -9,8 +9,9 @@ from typing import get_args
 
 from fowlplay_protocol.common import Square
 from fowlplay_protocol.island import MOVE_LETTERS, Fate
+from fowlplay_protocol.island_layout import SIZES, on_board
 from fowlplay_server.island.board import EMPTY, Board, random_cats
-from fowlplay_server.island.squares import SIZES, distance, neighbour, on_board
+from fowlplay_server.island.squares import distance, neighbour
 from fowlplay_server.island.walk import Island
 
 _STEPS = 16

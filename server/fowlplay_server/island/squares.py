@@ -3,30 +3,7 @@
 from fowlplay_protocol.common import Square
 from fowlplay_protocol.text import quoted
 
-SIZES = range(9, 13)
-
 _OFFSETS = {"U": (-1, 0), "D": (1, 0), "L": (0, -1), "R": (0, 1)}
-
-
-def check_size(size: int) -> None:
-    if size not in SIZES:
-        raise ValueError(f"An island's size must be from {SIZES[0]} to {SIZES[-1]}, not {size}.")
-
-
-def on_board(square: Square, size: int) -> bool:
-    return 0 <= square[0] < size and 0 <= square[1] < size
-
-
-def check_on_board(square: Square, size: int, refusal: str) -> None:
-    """`refusal` opens the sentence, as in "A cat cannot be"."""
-    if not on_board(square, size):
-        raise ValueError(
-            f"{refusal} at {square}, off the board: rows and columns go from 0 to {size - 1}."
-        )
-
-
-def bridge_of(size: int) -> Square:
-    return size // 2, size - 1
 
 
 def distance(a: Square, b: Square) -> int:

@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 from fowlplay_protocol.common import Square
 from fowlplay_protocol.island import MOVE_LETTERS
+from fowlplay_protocol.island_layout import bridge_of, on_board
 from fowlplay_server.island import Board
-from fowlplay_server.island.squares import bridge_of, distance, neighbour, on_board
+from fowlplay_server.island.squares import distance, neighbour
 
 SIZE = 9
 STEPS = 8
