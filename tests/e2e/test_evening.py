@@ -27,6 +27,8 @@ def test_a_quick_match_with_chat_a_rating_a_rematch_and_a_replay(start, tmp_path
     ann.type("say [/ good luck")
     bob.expect(r"> Ann: \[/ good luck")
     assert "fire now" not in bob.stdout
+    ann.type("move"), bob.type("move")  # whoever is second has it played when their turn comes
+    cy.expect(" moves to "), cy.expect(" moves to ")
     bob.type("mute ann", "unmute Ann", "resign")
     assert [process.wait() for process in (ann, bob, cy)] == [0, 0, 0]
     assert bob.stdout.endswith("Game over.\n> Cy (watching): fire now!\n")

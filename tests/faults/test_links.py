@@ -152,6 +152,10 @@ async def test_the_queue_gives_no_second_game_and_its_match_is_rated_once_throug
     duel = await (await rig.client(server, token=bob.token)).quick_match()
     assert (await waiting).code == duel.code
 
+    for room in sorted([duel, await waiting], key=lambda room: room.seat):
+        await until(lambda room=room: room.my_turn)
+        await room.act(Move())
+
     # A result that is acknowledged just before a crash is rated, and only once.
     await (await waiting).act(Resign())
     await server.stop(signal.SIGKILL)

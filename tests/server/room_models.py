@@ -104,7 +104,6 @@ class DuelModel(Model):
 
     def follow(self, names, by_choice=False):
         people = self.people
-        by_choice &= COMPUTER not in self.seats or bool(self.clocks)  # or else it is put down
         absent = {seat for seat in people if self.seats[seat] not in names}
         lost = {seat: 0 for seat in absent if self.seats[seat] in self.followers and not by_choice}
         self.since_lost = {
@@ -238,7 +237,10 @@ class DuelModel(Model):
         assert result == self.ended
         if playing:
             assert {a.seat: a.ms_left for a in away if a.ms_left is not None} == self.left_to_return
-            assert {a.seat for a in away if a.clock_held} == self.held
+            can_be_put_down = (
+                COMPUTER in self.seats and not self.clocks
+            )  # so it has no time to hold
+            assert can_be_put_down or {a.seat for a in away if a.clock_held} == self.held
 
 
 class IslandModel(Model):

@@ -19,7 +19,8 @@ class Animal:
     def __init__(self, *given: Any, **named: Any) -> None:
         """`Animal()` starts at (0, 0), and `Animal(row, column)` there. A name can come first."""
         has_name = "name" in named or (given and isinstance(given[0], str))
-        self.__place(*given if has_name else ("Animal", *given), **named)
+        arguments: Any = given if has_name else ("Animal", *given)
+        self.__place(*arguments, **named)
 
     def __place(self, name: str, row: int = 0, column: int = 0, *, size: int = 9) -> None:
         check_size(size)
