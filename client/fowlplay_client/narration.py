@@ -6,7 +6,7 @@ from fowlplay_protocol.common import Square
 from fowlplay_protocol.duel import DuelState, Turn, TurnAction
 from fowlplay_protocol.island import FATE_MESSAGES, AnimalState, IslandState
 from fowlplay_protocol.party import PartyState
-from fowlplay_protocol.replies import State
+from fowlplay_protocol.replies import RoomSummary, State
 
 _CALLED_OFF = {
     "aborted": "It was called off.",
@@ -170,6 +170,23 @@ def seat_name(state: State, seat: int) -> str:
     else:
         names = list(state.members)
     return (names[seat] if 0 <= seat < len(names) else None) or "Somebody"
+
+
+def room_players(room: RoomSummary, between: str = ", ") -> str:
+    """Returns who is in a listed room. The server names only the first few of a crowd."""
+    count = len(room.players) if room.seated is None else room.seated
+    names = between.join(room.players)
+    if count > len(room.players) > 0:
+        names += f" and {count - len(room.players)} more"
+    return f"{count}: {names}" if count > 2 and names else names
+
+
+def own_place(state: PartyState, seat: int | None) -> str:
+    """Returns a sentence on where a player stands in a party, or nothing for a watcher."""
+    for score in state.scores:
+        if score.seat == seat:
+            return f"You are in place {score.place} of {len(state.scores)}."
+    return ""
 
 
 def square(at: Square) -> str:

@@ -122,6 +122,8 @@ class DuelStay(Stay[DuelState]):
     async def obey(self, word: str, rest: str) -> bool:
         room = self.room
         if word in _ASIDES:
+            if rest and is_typed():  # "draw no thanks" must not end the duel
+                raise ValueError(f"To {word}, type that word alone. To chat: say TEXT.")
             if word != "abort" and not is_typed():
                 await self.until(lambda: room.state.phase == "playing")
             await room.act(_ASIDES[word])

@@ -6,9 +6,10 @@ from pathlib import Path
 from typing import Any, get_args
 
 from fowlplay_client import Invite
+from fowlplay_client.leaderboard import best_and_own
 from fowlplay_client.library.invite import server_url
 from fowlplay_client.plain.party import ask_party
-from fowlplay_client.plain.questions import ask_cats, ask_size
+from fowlplay_client.plain.questions import ask_island
 from fowlplay_client.plain.replay import go_through
 from fowlplay_client.plain.stays import stay
 from fowlplay_client.plain.tables import breeds_list, games_table, ratings_table
@@ -108,10 +109,10 @@ class _Menu:
         return await self._usher.run_party(**await ask_party())
 
     async def _host_island(self) -> Visit:
-        return await self._usher.host_island(**await self._island(), **await self._listing())
+        return await self._usher.host_island(**await ask_island(), **await self._listing())
 
     async def _run_island(self) -> Visit:
-        return await self._usher.run_island(**await self._island())
+        return await self._usher.run_island(**await ask_island())
 
     async def _listing(self) -> dict[str, Any]:
         """Only a shared server has anybody to read its lobby."""
@@ -119,16 +120,10 @@ class _Menu:
             return {}
         return {"public": await choose("In the lobby: yes or no", ("yes", "no"), "no") == "yes"}
 
-    async def _island(self) -> dict[str, Any]:
-        async with self._usher.connect() as client:
-            size = await ask_size(client)
-            cats = await ask_cats(client, size, [])
-        return {"size": size, "cats": cats}
-
     async def _leaderboard(self) -> None:
         rules = await self._rules()
         async with self._usher.connect() as client:
-            say(ratings_table(await client.leaderboard(rules)))
+            say(ratings_table(await best_and_own(client, rules)))
 
     async def _record(self) -> None:
         async with self._usher.connect() as client:

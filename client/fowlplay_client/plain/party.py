@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable
 from typing import Any
 
 from fowlplay_client import PartyState, PlaceCats, PlanRoute, Refusal, Remove, Start, Update
-from fowlplay_client.narration import REMOVED, seat_name, square
+from fowlplay_client.narration import REMOVED, own_place, seat_name, square
 from fowlplay_client.plain.boards import scoreboard
 from fowlplay_client.plain.island import describe_walk
 from fowlplay_client.plain.stay import Stay
@@ -41,6 +41,12 @@ class PartyStay(Stay[PartyState]):
             self.show(update.state)
         elif RoundScored in kinds:
             say(describe_round(update.state))
+            self._say_own_place(update.state)
+
+    def _say_own_place(self, state: PartyState) -> None:
+        """Follows the scores, because a long list of them scrolls out of sight."""
+        if place := own_place(state, self.room.seat):
+            say(place)
 
     def _task(self, state: PartyState) -> str:
         seat, seconds = self.room.seat, math.ceil((state.ms_left or 0) / 1000)
@@ -75,6 +81,7 @@ class PartyStay(Stay[PartyState]):
             await self.room.act(Remove(rest))
         elif word == "scores":
             say(scoreboard(self.room.state))
+            self._say_own_place(self.room.state)
         elif word in ("route", "cats"):
             await self._choose(word, rest)
         elif re.fullmatch("[udlr ]+", moves := f"{word} {rest}".lower()):

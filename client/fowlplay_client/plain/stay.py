@@ -167,14 +167,17 @@ class Stay(ABC, Generic[S]):
         Left waiting, `quit` would not work, and a turn would be played on a board not yet seen.
         """
         in_hand: set[asyncio.Task[None]] = set()
-        async with asyncio.TaskGroup() as lines:
-            while (line := await read_line()) is not None and not is_quit(line):
-                in_hand.add(task := lines.create_task(self._take_line(line)))
-                task.add_done_callback(in_hand.discard)
-            if in_hand:
-                await asyncio.wait(in_hand, timeout=_LAST_WORDS_SECONDS)
-            for task in in_hand:
-                task.cancel()
+        try:
+            async with asyncio.TaskGroup() as lines:
+                while (line := await read_line()) is not None and not is_quit(line):
+                    in_hand.add(task := lines.create_task(self._take_line(line)))
+                    task.add_done_callback(in_hand.discard)
+                if in_hand:
+                    await asyncio.wait(in_hand, timeout=_LAST_WORDS_SECONDS)
+                for task in in_hand:
+                    task.cancel()
+        except ExceptionGroup as failures:
+            raise failures.exceptions[0] from None  # so that the command can name the cause
         await self.until(lambda: True)
 
     async def _take_line(self, line: str) -> None:

@@ -3,13 +3,14 @@
 import time
 from collections.abc import Sequence
 
+from fowlplay_client.narration import room_players
 from fowlplay_protocol.replies import BreedInfo, RoomSummary
 from fowlplay_protocol.social import PastGame, Rating
 
 
 def rooms_table(rooms: Sequence[RoomSummary]) -> str:
     rows = [("ROOM", "GAME", "PHASE", "WATCHING", "PLAYERS")]
-    rows += [(r.room, r.game, r.phase, str(r.watchers), ", ".join(r.players)) for r in rooms]
+    rows += [(r.room, r.game, r.phase, str(r.watchers), room_players(r)) for r in rooms]
     return _lines("{:<10}{:<8}{:<9}{:<10}{}", rows)
 
 

@@ -1,12 +1,17 @@
 """Lines in and lines out, without ever blocking the event loop that keeps the link alive."""
 
 import asyncio
+import atexit
+import locale
+import os
 import shutil
 import sys
 import textwrap
 from collections.abc import Awaitable, Callable, Sequence
 from functools import cache
 from typing import TextIO, TypeVar
+
+from click.exceptions import Exit
 
 from fowlplay_client import Refusal
 from fowlplay_client.background import in_background
@@ -15,7 +20,8 @@ from fowlplay_protocol.text import quoted
 
 T = TypeVar("T")
 
-_LONGEST_LINE = 4096
+_LONGEST_LINE = 4096  # characters; the rest of a line is skipped
+_ENDLESS_LINE = 1_000_000
 
 
 class InputEnded(ValueError):
@@ -23,7 +29,26 @@ class InputEnded(ValueError):
 
 
 def say(text: str = "") -> None:
-    print(text, flush=True)
+    """Prints a line, or ends the command if its output has been closed or is full."""
+    try:
+        print(text, flush=True)
+    except OSError as error:
+        # A closed pipe, as in `| head`, is by custom not reported.
+        _abandon_output(None if isinstance(error, BrokenPipeError) else error.strerror)
+        raise Exit(1) from None
+
+
+@cache
+def _abandon_output(cause: str | None) -> None:
+    atexit.register(_discard, sys.stdout)
+    if cause:
+        remark(f"Cannot write the output: {cause}.")
+
+
+def _discard(stream: TextIO) -> None:
+    """Points a broken stream at nothing, or Python would fail to flush it at exit."""
+    with open(os.devnull, "wb") as nothing:  # noqa: PTH123
+        os.dup2(nothing.fileno(), stream.fileno())
 
 
 def explain(text: str) -> None:
@@ -36,7 +61,21 @@ def explain(text: str) -> None:
 
 def remark(text: str, end: str = "\n") -> None:
     """For what is not the command's result, so that stdout can be piped on."""
-    print(text, end=end, file=sys.stderr, flush=True)
+    try:
+        print(text, end=end, file=sys.stderr, flush=True)
+    except OSError:
+        _discard(sys.stderr)
+
+
+@cache
+def shows_unicode() -> bool:
+    """Whether the terminal takes UTF-8, which the screens need. If not, says so once."""
+    # LC_ALL may name a UTF-8 locale that is not installed, as often happens over SSH.
+    declared = f"{locale.getencoding()} {os.environ.get('LC_ALL', '')}".lower()
+    if "utf" in sys.stderr.encoding.lower() and (os.name == "nt" or "utf" in declared):
+        return True
+    remark("This is plain mode: the screens need a UTF-8 locale, such as LC_ALL=C.UTF-8.")
+    return False
 
 
 def is_typed() -> bool:
@@ -69,14 +108,19 @@ class _Keyboard:
         return text
 
     def _read(self) -> str | None:
+        if sys.stdin is None:  # it was closed at the start, so descriptor 0 is something else
+            return None
+        encoding = sys.stdin.encoding if is_typed() else "utf-8-sig"
         try:
             # Not sys.stdin: Python aborts at exit if a thread is still blocked inside that.
             self._input = self._input or open(  # noqa: SIM115
-                0, encoding="utf-8-sig", errors="replace", closefd=False
+                0, encoding=encoding, errors="replace", closefd=False
             )
-            line = rest = self._input.readline(_LONGEST_LINE)
-            while len(rest) == _LONGEST_LINE and not rest.endswith("\n"):
-                rest = self._input.readline(_LONGEST_LINE)
+            line = self._input.readline(_LONGEST_LINE)
+            if len(line) == _LONGEST_LINE and not line.endswith("\n"):
+                rest = self._input.readline(_ENDLESS_LINE)
+                if len(rest) == _ENDLESS_LINE:
+                    raise InputEnded("The input has a line of over a million characters.")
         except OSError:
             return None
         return line.strip() if line else None

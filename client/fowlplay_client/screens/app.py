@@ -1,26 +1,34 @@
 """The application: which screen is up, and which visit is open."""
 
 import asyncio
+import sys
 from contextlib import suppress
 from typing import ClassVar
 
+from textual import events
 from textual.app import App
 from textual.binding import Binding, BindingType
+from textual.driver import Driver
 from textual.filter import LineFilter, NoColor
 from textual.worker import WorkerFailed
 
 from fowlplay_client import DuelState, PartyState
+from fowlplay_client.plain.terminal import remark
+from fowlplay_client.screens.dialog import Confirm
 from fowlplay_client.screens.duel import DuelScreen
 from fowlplay_client.screens.help import Help
 from fowlplay_client.screens.island import IslandScreen
+from fowlplay_client.screens.keystrokes import Keystrokes
 from fowlplay_client.screens.looks import DAYLIGHT, apply_look
 from fowlplay_client.screens.menu import Menu
 from fowlplay_client.screens.page import Page
 from fowlplay_client.screens.palette import THEME
 from fowlplay_client.screens.party import PartyScreen
+from fowlplay_client.screens.signals import stopping_on_signals
 from fowlplay_client.usher import TROUBLE, Usher
 from fowlplay_client.visit import Visit
 from fowlplay_protocol.replies import ServerInfo
+from fowlplay_protocol.text import printable
 
 
 class FowlplayApp(App[None]):
@@ -40,6 +48,8 @@ class FowlplayApp(App[None]):
         """It opens on `visit` or the menu, under `first`. With `only`, it shows that and exits."""
         super().__init__()
         self._only, self._first = only, first
+        self._stopped_by: str | None = None
+        self.keystrokes = Keystrokes()
         self.look = "night"
         self.usher = usher
         self.visit = self.last_visit = visit
@@ -51,11 +61,43 @@ class FowlplayApp(App[None]):
 
     async def play(self) -> None:
         """Runs until the player quits. A crash is raised once the terminal is itself again."""
-        await self.run_async()
+        with stopping_on_signals(self._stop):
+            await self.run_async()
+        if self._stopped_by:
+            line = self.visit and self.visit.resume_line
+            remark(self._stopped_by + (f" To go back to the game: {line}" if line else ""))
+            sys.exit(self.return_code)
         if crash := self._exception:
             cause = crash.error if isinstance(crash, WorkerFailed) else crash
             # Wrapped, or a ValueError of ours would pass for a mistake of the player's.
             raise RuntimeError(f"the screen failed: {type(cause).__name__}: {cause}") from cause
+
+    def lose_terminal(self) -> None:
+        self._stop("Fowlplay has lost its terminal.", 1)
+
+    def _stop(self, cause: str, status: int) -> None:
+        if not self._stopped_by:
+            self._stopped_by = cause
+            self.exit(return_code=status)
+
+    def get_driver_class(self) -> type[Driver]:
+        if sys.platform == "win32":
+            return super().get_driver_class()
+        from fowlplay_client.screens.driver import TerminalDriver
+
+        return TerminalDriver
+
+    async def on_event(self, event: events.Event) -> None:
+        """Makes Caps Lock harmless, and lets text fields take characters that Python lacks."""
+        if isinstance(event, events.Key):
+            event.key = event.key.lower()  # text fields read `character`, which keeps its case
+            typed = event.character
+            if typed and not event.is_printable and printable(typed) == typed:
+                event = events.Paste(typed)
+        await super().on_event(event)
+
+    def on_key(self, event: events.Key) -> None:
+        self.keystrokes.note(event)
 
     def _print_error_renderables(self) -> None:
         """Textual's own report prints every frame's locals, and tokens are among them."""
@@ -110,6 +152,14 @@ class FowlplayApp(App[None]):
     def action_help(self) -> None:
         if not isinstance(self.screen, Help):
             self.push_screen(Help(self.visit.room.state if self.visit else None))
+
+    def action_ask_and_quit(self) -> None:
+        """Asks first if quitting would call a game off. One that has started keeps the seat."""
+        visit = self.visit
+        if not (visit and visit.is_host and visit.room.state.phase == "waiting"):
+            self.exit()
+        elif not isinstance(self.screen, Confirm):
+            self.push_screen(Confirm("quit", "This calls the game off. Quit?", self.exit))
 
     def _depart(self) -> None:
         if self.visit:

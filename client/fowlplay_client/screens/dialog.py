@@ -13,6 +13,7 @@ from textual.screen import ModalScreen
 from textual.widget import Widget
 from textual.widgets import Input, TextArea
 
+from fowlplay_client.screens.keystrokes import PAUSE_SECONDS
 from fowlplay_client.screens.page import Page
 from fowlplay_client.screens.palette import MUTED
 from fowlplay_client.screens.widgets import Key, KeyBar, Rows, Words, complaint
@@ -67,16 +68,42 @@ class Dialog(Page, ModalScreen[None]):
 
 
 class Confirm(Dialog):
-    """Only `y` agrees, so that a key meant for the game cannot."""
+    """A question that only a click or a deliberate `y` agrees to.
 
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("y", "agree"), Binding("n", "back")]
+    Typing "sorry" or "no you" without opening the chat both opens a question and presses `y`. So
+    amid other keys, `y` counts only with a pause before it and after it.
+    """
+
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("y", "yes"), Binding("n", "no")]
 
     def __init__(self, verb: str, question: str, then: Callable[[], object]) -> None:
         super().__init__(verb.capitalize(), Key("y", verb, "agree"), Key("n", "stay", "back"))
         self._question, self._then = question, then
+        self._keystrokes = keys = self.fowlplay.keystrokes
+        self._prompt_answer = keys.total + 1 if keys.in_a_row <= 1 else None  # the key's number
 
     def contents(self) -> ComposeResult:
         yield Words(self._question)
+
+    def action_yes(self) -> None:
+        keys, number = self._keystrokes, self._keystrokes.total
+
+        def agree_if_alone() -> None:
+            if keys.total == number:
+                self.action_agree()
+
+        if number == self._prompt_answer:
+            keys.in_a_row = 0
+            self.action_agree()
+        elif keys.in_a_row == 1:
+            self.set_timer(PAUSE_SECONDS, agree_if_alone)
+        else:
+            self.outcome.show(complaint("That looked like typing. Press y by itself."))
+
+    def action_no(self) -> None:
+        if self._keystrokes.total == self._prompt_answer:
+            self._keystrokes.in_a_row = 0
+        self.action_back()
 
     def action_agree(self) -> None:
         if self.is_active:

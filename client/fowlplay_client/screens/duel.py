@@ -149,7 +149,7 @@ class DuelScreen(RoomScreen[DuelState]):
     def on_key(self, event: events.Key) -> None:
         """A key pressed before this turn was on the screen was not meant for it."""
         if event.time >= self._shown_at:
-            self.action_press(event.key.lower())
+            self.action_press(event.key)
 
     def action_press(self, key: str) -> None:
         room, mine = self.room, self._mine
@@ -177,8 +177,17 @@ class DuelScreen(RoomScreen[DuelState]):
             self.app.push_screen(Confirm("resign", question, lambda: self.send(Resign())))
 
     def action_draw(self) -> None:
-        if self._mine:
-            self.send(Draw())
+        state = self.room.state
+        if not self._mine or state.phase != "playing":
+            return
+        if state.computer is not None:
+            self.send(Draw())  # the refusal says why
+            return
+        if state.draw_offer in (None, self.room.seat):
+            verb, question = "offer", "Offer a draw?"
+        else:
+            verb, question = "accept", "Accept the draw, and end this duel?"
+        self.app.push_screen(Confirm(verb, question, lambda: self.send(Draw())))
 
     def action_abort(self) -> None:
         if self._mine and self.room.state.phase != "over":

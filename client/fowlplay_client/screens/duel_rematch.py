@@ -61,6 +61,8 @@ class Rematches:
         if self._offerer:
             return f"{self._offerer} offers a rematch."
         if rematch and rematch.offered_by is None:
+            if _rival_has_gone(room):
+                return f"{_rival(room)} has left, so the offer has lapsed."
             return "The offer of a rematch was withdrawn."
         return f"{_rival(room)} has left." if _rival_has_gone(room) else ""
 

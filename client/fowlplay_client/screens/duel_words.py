@@ -11,12 +11,22 @@ from fowlplay_client.screens.palette import MUTED, YOLK, chip
 from fowlplay_protocol.social import RecordPage
 from fowlplay_protocol.text import printable
 
+_ENDINGS_BY_A_TURN = ("knockout", "round_limit", "exhausted")
+
 
 def heading(state: DuelState) -> str:
     kind = " ".join(["rated"] * state.rated + ["egg"] * (state.rules == "eggs") + ["duel"])
     against = f" against the computer ({printable(state.level)})" if state.level else ""
-    turn = state.ply + (state.phase == "playing")
+    turn = _turn_number(state)
     return f"{kind.capitalize()}{against}" + (f", turn {turn}" if turn else "")
+
+
+def _turn_number(state: DuelState) -> int:
+    """Returns the turn being played or the one in which the duel ended, and 0 before the start."""
+    if state.phase == "waiting" or None in state.chickens:
+        return 0
+    ended_by_a_turn = state.result and state.result.reason in _ENDINGS_BY_A_TURN
+    return state.ply if ended_by_a_turn else state.ply + 1
 
 
 def status(state: DuelState, seat: int | None, latest: str) -> tuple[Text, str]:

@@ -16,7 +16,7 @@ _DUEL_KEYS = {
     "← ↑ ↓ →": "the way you face moves, another way turns (or wasd, hjkl)",
     "space": "fire",
     "e": "use your breed's special",
-    "r, o, x": "resign; offer or accept a draw; abort at the start",
+    "r, o, x": "resign; offer or accept a draw; abort at the start. All ask",
     "i, v": "a hint, against the computer; the coach's review, at the end",
     "enter": "at the end: offer or take a rematch; a watcher follows it",
     "g": "skip the guide, in the guided duel",

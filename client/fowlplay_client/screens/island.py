@@ -65,11 +65,11 @@ class IslandScreen(RoomScreen[IslandState]):
         self._members.display = bool(self._members.text) and not self.fowlplay.walk_only
         if state is not self._listed:
             self._listed = state
-            self._animals.show(roll_call(state))
+            self._animals.show(roll_call(state, self.room.seat))
 
     def _members_text(self) -> Text:
         away = {each.seat for each in self.room.presence.away}
-        names = []
+        names: list[Text] = []
         for seat, name in enumerate(self.room.state.members):
             notes = {
                 "host": seat == HOST_SEAT,
@@ -78,7 +78,9 @@ class IslandScreen(RoomScreen[IslandState]):
             }
             note = ", ".join(word for word, true in notes.items() if true)
             if name:
-                names.append(Text.assemble(printable(name), (note and f" ({note})", MUTED)))
+                member = Text.assemble(printable(name), (note and f" ({note})", MUTED))
+                might_be_cut_off = notes["you"] and len(names) > 1
+                names.insert(0 if might_be_cut_off else len(names), member)
         count = f"{len(names)} players: " if len(names) > 1 else ""
         return Text.assemble((count, MUTED), Text(", ").join(names))
 

@@ -13,13 +13,19 @@ _STEP_ARROWS = str.maketrans("UDLR", "↑↓←→")
 _STEPS_SHOWN = 16
 
 
-def roll_call(state: IslandState) -> Text:
-    """Two lines an animal: who it is and how it has walked, then where it is or how it ended."""
+def roll_call(state: IslandState, viewer: int | None) -> Text:
+    """Two lines an animal: who it is and how it has walked, then where it is or how it ended.
+
+    The viewer's own animals come first, so that a crowd does not push them out of sight.
+    """
     if not state.animals:
         return Text("No animals yet.", MUTED)
     digits = len(str(len(state.animals)))
     lines = []
-    for number, animal in enumerate(state.animals, 1):
+    numbered = list(enumerate(state.animals, 1))
+    if viewer is not None:
+        numbered.sort(key=lambda each: each[1].seat != viewer)
+    for number, animal in numbered:
         name = (printable(animal.name), f"bold {coat(number)}")
         steps = (animal.walked[-_STEPS_SHOWN:].translate(_STEP_ARROWS), MUTED)
         lines.append(

@@ -9,7 +9,7 @@ from textual.binding import Binding, BindingType
 
 from fowlplay_client import Invite
 from fowlplay_client.link_watch import watching_link
-from fowlplay_client.narration import LINK_LOST
+from fowlplay_client.narration import LINK_LOST, room_players
 from fowlplay_client.screens.breeds import BreedForm
 from fowlplay_client.screens.dialog import BACK, ListForm
 from fowlplay_client.screens.palette import MUTED, YOLK
@@ -87,7 +87,5 @@ def _can_join(room: RoomSummary) -> bool:
 
 
 def _row(room: RoomSummary) -> Text:
-    players = (" v " if room.game == "duel" else ", ").join(room.players) or "-"
-    if len(room.players) > 2:
-        players = f"{len(room.players)}: {players}"
+    players = room_players(room, " v " if room.game == "duel" else ", ") or "-"
     return Text(printable(_ROW.format(room.room, room.game, room.phase, room.watchers, players)))

@@ -49,8 +49,8 @@ class Menu(Page):
             yield Center(self._title)
             yield self._who
             yield Center(self._place)
-            yield Center(self._list)
-            yield self._outcome
+            yield Center(self._list, id="entries")
+        yield self._outcome
         yield self._keys
 
     def on_mount(self) -> None:

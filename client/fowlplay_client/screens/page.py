@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from fowlplay_client.screens.app import FowlplayApp
 
 HELP = Key("?", "help", "app.help")
-QUIT = Key("q", "quit", "app.quit")
+QUIT = Key("q", "quit", "app.ask_and_quit")
 _NARROWEST, _LOWEST = 76, 20
 
 
@@ -22,7 +22,7 @@ class Page(Screen[None]):
 
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("question_mark,f1", "app.help"),
-        Binding("q", "app.quit"),
+        Binding("q", "app.ask_and_quit"),
     ]
 
     @property

@@ -8,16 +8,15 @@ from rich.text import Text
 from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import VerticalScroll
 
 from fowlplay_client import PartyState, Start, Update
 from fowlplay_client.narration import narrate
 from fowlplay_client.screens.island_host import RemoveForm, notice_removal, removable
 from fowlplay_client.screens.looks import preferences
 from fowlplay_client.screens.party_panel import (
+    Scoreboard,
     briefing,
     progress,
-    scoreboard,
     standing,
     task,
     timer,
@@ -36,15 +35,13 @@ _LAST_CALL_SECONDS = 1  # a finished plan is sent by itself then, so that it is 
 class PartyScreen(RoomScreen[PartyState]):
     DEFAULT_CSS = """
     PartyScreen #briefing { border-bottom: solid $panel; text-wrap: nowrap; }
-    PartyScreen #scores { height: 1fr; }
-    PartyScreen #scores Words { text-wrap: nowrap; text-overflow: clip; }
     """
     SIDE_WIDTH = 35
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("up,u,U", "steer('U')"),
-        Binding("down,d,D", "steer('D')"),
-        Binding("left,l,L", "steer('L')"),
-        Binding("right,r,R", "steer('R')"),
+        Binding("up,u", "steer('U')"),
+        Binding("down,d", "steer('D')"),
+        Binding("left,l", "steer('L')"),
+        Binding("right,r", "steer('R')"),
         Binding("space", "pick"),
         Binding("backspace,delete", "undo"),
         Binding("enter", "lock_in"),
@@ -56,8 +53,7 @@ class PartyScreen(RoomScreen[PartyState]):
 
     def __init__(self, visit: Visit) -> None:
         super().__init__(visit)
-        self._briefing, self._scores = Words(id="briefing"), Words()
-        self._scroller = VerticalScroll(self._scores, id="scores", can_focus=False)
+        self._briefing, self._scores = Words(id="briefing"), Scoreboard()
         self._picture: PartyPicture | None = None
         self._plan: Plan | None = None
         self._timed: PartyState | None = None
@@ -68,7 +64,7 @@ class PartyScreen(RoomScreen[PartyState]):
 
     def side_panel(self) -> ComposeResult:
         yield self._briefing
-        yield self._scroller
+        yield self._scores
 
     def take(self, update: Update[PartyState]) -> None:
         for event in update.events:
@@ -112,7 +108,7 @@ class PartyScreen(RoomScreen[PartyState]):
         )
         self._briefing.show(Text("\n").join([top, briefing(state, self._plan)]))
         away = {each.seat for each in room.presence.away}
-        self._scores.show(scoreboard(state, room.seat, away, self._scroller.size.width))
+        self._scores.show(state, room.seat, away)
 
     def heading(self) -> str:
         state = self.room.state
@@ -171,7 +167,8 @@ class PartyScreen(RoomScreen[PartyState]):
         self.run_worker(send())
 
     def action_browse(self, pages: int) -> None:
-        self._scroller.scroll_relative(y=pages * self._scroller.size.height, animate=False)
+        scroller = self._scores.scroller
+        scroller.scroll_relative(y=pages * scroller.size.height, animate=False)
 
     def action_start(self) -> None:
         if self.room.state.phase == "waiting" and self.room.seat is not None:

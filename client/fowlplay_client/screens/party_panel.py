@@ -4,13 +4,14 @@ import math
 from collections.abc import Set
 
 from rich.text import Text
+from textual.containers import Vertical, VerticalScroll
 
 from fowlplay_client import PartyState
 from fowlplay_client.narration import party_result, round_result, seat_name, square
 from fowlplay_client.screens.island_picture import FATE_MARKS, coat
 from fowlplay_client.screens.palette import ALARM, BLUE, CHALK, MUTED, ORANGE, YOLK, chip
 from fowlplay_client.screens.party_plan import CatsPlan, Plan, RoutePlan
-from fowlplay_client.screens.widgets import column
+from fowlplay_client.screens.widgets import Words, column
 from fowlplay_protocol.island import HOST_SEAT
 from fowlplay_protocol.party import Score
 from fowlplay_protocol.text import printable
@@ -19,7 +20,7 @@ ARROWS = str.maketrans("UDLR", "↑↓←→")
 _HURRY_SECONDS = 5
 _BAR = 24
 _MOST_NAMED = 3
-_BESIDE_THE_NAME = 22  # columns of a scoreboard's line
+_BESIDE_THE_NAME = 23  # columns of a scoreboard's line
 
 
 def task(state: PartyState, plan: Plan, idle: bool) -> tuple[Text, str]:
@@ -87,36 +88,68 @@ def briefing(state: PartyState, plan: Plan | None) -> Text:
     return Text(f"{escape.capitalize()},\nand {meal}.", MUTED)
 
 
-def scoreboard(state: PartyState, viewer: int | None, away: Set[int], width: int) -> Text:
-    """Each line begins with the number that its animal has on the board."""
-    numbers = {animal.seat: number for number, animal in enumerate(state.animals, 1)}
-    lines = []
-    for score in state.scores:
-        number, name = numbers.get(score.seat), seat_name(state, score.seat)
-        token = Text("    ")
-        if number:
+class Scoreboard(Vertical):
+    """Everybody's place and points. The viewer's row stays in sight, however far down it is."""
+
+    DEFAULT_CSS = """
+    Scoreboard { height: 1fr; }
+    Scoreboard Words { text-wrap: nowrap; text-overflow: clip; }
+    """
+
+    def __init__(self) -> None:
+        self._headings, self._rows, self._own_row = Words(), Words(), Words()
+        self.scroller = VerticalScroll(self._rows, can_focus=False)
+        super().__init__(self._headings, self.scroller, self._own_row)
+        self._shown: tuple[PartyState, int | None, Set[int]] | None = None
+
+    def on_mount(self) -> None:
+        self.watch(self.scroller, "scroll_y", self._draw)
+
+    def on_resize(self) -> None:
+        self._draw()
+
+    def show(self, state: PartyState, viewer: int | None, away: Set[int] = frozenset()) -> None:
+        self._shown = state, viewer, away
+        self._draw()
+
+    def _draw(self) -> None:
+        if self._shown is None:
+            return
+        state, viewer, away = self._shown
+        width = max(8, min(24, self.size.width - (_BESIDE_THE_NAME if state.round else 7)))
+        rows = [_row(score, state, viewer, score.seat in away, width) for score in state.scores]
+        self._headings.display = bool(state.round)
+        self._headings.show(Text(f"{'Place':<{width + 2}}Animal Points", MUTED))
+        self._rows.show(Text("\n").join(rows))
+        top, height = round(self.scroller.scroll_y), self.size.height - bool(state.round)
+        hidden = [
+            row
+            for at, (row, score) in enumerate(zip(rows, state.scores, strict=True))
+            if score.seat == viewer and not top <= at < top + height
+        ]
+        self._own_row.display = bool(hidden)
+        self._own_row.show(Text().join(hidden))
+
+
+def _row(score: Score, state: PartyState, viewer: int | None, away: bool, width: int) -> Text:
+    """The place comes first. The animal's number follows the name, where it looks like no rank."""
+    mine = score.seat == viewer
+    style = f"bold {YOLK}" if mine else CHALK
+    name = ("▸" if mine else " ") + column(seat_name(state, score.seat), width)
+    note = _note(score, state, away)
+    if not state.round:
+        return Text.assemble((name, style), " ", note)
+    token = Text("CATS", f"bold reverse {ORANGE}") if score.seat == state.keeper else Text("    ")
+    for number, animal in enumerate(state.animals, 1):
+        if animal.seat == score.seat:
             token = chip(f"{number:>2}", coat(number))
-        elif score.seat == state.keeper:
-            token = Text.assemble(("CATS", f"bold reverse {ORANGE}"))
-        mine = score.seat == viewer
-        style = f"bold {YOLK}" if mine else CHALK
-        lines.append(
-            Text.assemble(
-                token,
-                ("▸" if mine else " ", style),
-                (column(name, max(8, min(24, width - _BESIDE_THE_NAME))), style),
-                (f" {score.points:>4} " if state.round else " ", style),
-                _note(score, state, score.seat in away),
-            )
-        )
-    return Text("\n").join(lines)
+    place, points = f"{score.place:>2}.", f"{score.points:>5} "
+    return Text.assemble((place + name, style), token, (points, style), note)
 
 
 def _note(score: Score, state: PartyState, away: bool) -> Text:
     if state.phase == "over" and not state.called_off:
-        return (
-            Text("★ winner", f"bold {YOLK}") if score.place == 1 else Text(f"place {score.place}")
-        )
+        return Text("★ winner" if score.place == 1 else "", f"bold {YOLK}")
     fate = next((animal.fate for animal in state.animals if animal.seat == score.seat), None)
     if score.gained:
         return Text(f"+{score.gained}", f"bold {YOLK}")
@@ -127,5 +160,5 @@ def _note(score: Score, state: PartyState, away: bool) -> Text:
     if away or score.idle:
         return Text("away" if away else "idle", MUTED)
     if state.stage == "planning":
-        return Text("○ choosing", MUTED)
+        return Text("choosing", MUTED)
     return Text("host" if state.round is None and score.seat == HOST_SEAT else "", MUTED)

@@ -8,6 +8,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
 from fowlplay_client import Invite
+from fowlplay_client.leaderboard import best_and_own
 from fowlplay_client.screens.dialog import BACK, Dialog, Labelled, ListForm
 from fowlplay_client.screens.forms import RULES
 from fowlplay_client.screens.palette import MUTED
@@ -51,7 +52,7 @@ class Leaderboard(Dialog):
 
     async def _fetch(self) -> None:
         async with self.fowlplay.usher.connect() as client:
-            ratings = await client.leaderboard(self._rules.value)
+            ratings = await best_and_own(client, self._rules.value)
         mine = next((at for at, rating in enumerate(ratings) if rating.name == client.name), 0)
         self._rows.refill((_ranked(rating, client.name) for rating in ratings), mine)
         note = _PROVISIONAL if any(rating.provisional for rating in ratings) else ""

@@ -21,7 +21,7 @@ from fowlplay_client.screens.island_panel import roll_call
 from fowlplay_client.screens.island_picture import IslandPicture
 from fowlplay_client.screens.page import QUIT
 from fowlplay_client.screens.palette import ALARM, BLUE, MUTED, YOLK, chip
-from fowlplay_client.screens.party_panel import scoreboard
+from fowlplay_client.screens.party_panel import Scoreboard
 from fowlplay_client.screens.party_picture import PartyPicture
 from fowlplay_client.screens.widgets import Key, Words, complaint
 from fowlplay_client.typed import read_number
@@ -58,11 +58,14 @@ class ReplayScreen(BoardPage):
         self._marks: dict[int, Mark] = {}  # by the frame in which the choice was made
         self._coach = Text("The coach is looking…" if review else "", MUTED)
         self._cards = [Words(classes="card"), Words(classes="card")] if self._is_duel else []
-        self._words = Words()
+        self._words, self._scores = Words(), Scoreboard()
 
     def side_panel(self) -> ComposeResult:
         yield from self._cards
-        yield VerticalScroll(self._words, id="log", can_focus=False)
+        if isinstance(self._recording.updates[-1].state, PartyState):
+            yield from (self._words, self._scores)
+        else:
+            yield VerticalScroll(self._words, id="log", can_focus=False)
 
     def on_mount(self) -> None:
         self._redraw()
@@ -107,12 +110,12 @@ class ReplayScreen(BoardPage):
         elif isinstance(state, PartyState):
             self.board.show(PartyPicture(state))
             top = Text(f"Round {state.round} of {state.rounds}" if state.round else "", "bold")
-            scores = scoreboard(state, viewer, set(), self._words.size.width)
-            self._words.show(Text("\n").join([top, scores]))
+            self._words.show(top)
+            self._scores.show(state, viewer)
             told = party_result(state) if state.phase == "over" else told
         else:
             self.board.show(IslandPicture(state))
-            self._words.show(roll_call(state))
+            self._words.show(roll_call(state, viewer))
         kind = "Review" if self._review else "Replay"
         self.show_heading(f"{kind}: {self._recording.title}", self._recording.code)
         place = chip(f"{self._at} of {len(self._frames) - 1}", ALARM if mark else BLUE)

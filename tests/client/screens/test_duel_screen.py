@@ -55,6 +55,8 @@ async def test_a_draw_is_offered_and_accepted_by_mouse(server):
     async with duel(server.url) as (player, rival):
         await rival.act(Draw())
         await player.click("o accept")
+        await player.sees("Accept the draw")
+        await player.click("y accept")
         await player.sees("NO WINNER", "A draw, by agreement.")
 
 

@@ -56,3 +56,16 @@ async def test_a_rated_duel_ends_with_the_new_rating_and_a_rival_who_goes_is_sai
             await player.sees("YOU WIN", "Rating ", "(+")
             await rival.leave()
             await player.sees("has left")
+
+
+async def test_an_offer_whose_maker_has_gone_is_said_to_have_lapsed(server):
+    usher = Usher(server.url, "Robin")
+    visit = await usher.host_duel(None)
+    async with connect(server.url, "Rival") as client, playing(usher, visit) as player:
+        first = await client.join(visit.room.code)
+        await first.act(Resign())
+        offer = await client.rematch(first.code)
+        await player.sees("enter accept")
+        await first.leave()
+        await offer.leave()
+        await player.sees("has left", "lapsed", "enter rematch")
