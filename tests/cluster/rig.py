@@ -74,8 +74,9 @@ class Cluster(Rig):
         self.push_async_callback(node.stop)
         return node
 
-    async def process(self, *flags):
-        return await self.server("--database", self.database, "--redis", self.redis.url(), *flags)
+    async def process(self, *flags, **how):
+        urls = "--database", self.database, "--redis", self.redis.url()
+        return await self.server(*urls, *flags, **how)
 
     async def query(self, query, *values):
         db = await asyncpg.connect(self.database)

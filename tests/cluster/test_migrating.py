@@ -9,7 +9,6 @@ from contextlib import closing
 import pytest
 
 from fowlplay_server.storage.postgres import moving, schema
-from fowlplay_server.storage.sqlite.schema import MIGRATIONS
 from fowlplay_server.storage.store import StorageError
 from tests.support.processes import run
 from tests.test_released_data import RELEASED
@@ -49,7 +48,7 @@ async def require_whole(cluster, folder):
     assert (await bob.ask("create", game="duel"))["type"] == "ok"
 
 
-@pytest.mark.parametrize("version", range(1, len(MIGRATIONS) + 1))
+@pytest.mark.parametrize("version", sorted(folder.name for folder in RELEASED.iterdir()))
 async def test_a_released_sqlite_file_moves_whole_and_only_once(cluster, tmp_path, version):
     shutil.copy((folder := RELEASED / str(version)) / "fowlplay.db", tmp_path)
     command = "migrate", "--data", tmp_path, "--database", cluster.database

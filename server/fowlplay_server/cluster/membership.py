@@ -31,7 +31,7 @@ class Membership:
         self._roll_calls = Rounds(_ROLL_CALL_SECONDS, self._call_the_roll)
         self._takeovers = Rounds(_ROSTER_SECONDS, self._take_over)
         self._lease.on_loss = self._roll_calls.hurry
-        self._exchange.on(letters.NodesChanged, lambda *_: self._roll_calls.hurry())
+        self._exchange.on(letters.NodesChanged, self._look_again)
 
     async def start(self) -> None:
         await self._call_the_roll()
@@ -53,6 +53,10 @@ class Membership:
         except StorageError:
             return "It has no session with PostgreSQL."
         return None
+
+    def _look_again(self, sender: int, letter: letters.NodesChanged) -> None:
+        self._roll_calls.hurry()
+        self._takeovers.hurry()  # the sender may just have freed a dead node's rooms
 
     async def _call_the_roll(self) -> None:
         hall, post = self._hall, self._exchange.post
@@ -79,13 +83,15 @@ class Membership:
 
     async def _take_lease(self) -> None:
         try:
-            await self._lease.take()
+            still_owned = await self._lease.take()
         except StorageError as error:
             if self._hall.term and str(error) != self._obstacle:
                 log.warning("cannot join again yet: %s", error)
             self._obstacle = str(error)
             raise
         self._obstacle = None
+        for code in still_owned:
+            self._hall.store.owners.release(code)
 
     async def _drop_out(self, why: str) -> None:
         if self._hall.is_open:
@@ -113,11 +119,12 @@ class Membership:
         """First the rooms that are followed here: a turn is cheapest on a player's own node."""
         hall = self._hall
         hall.require_open()
+        hall.store.owners.send_releases()
         followed = self._rosters.without_owner(self.others)
         await self._seek(followed)
         hall.require_open()
         self._rosters.send(self.others)
-        if orphans := await hall.store.owners.orphans(_ROOMS_AT_ONCE):
+        if orphans := await hall.store.owners.orphans(_ROOMS_AT_ONCE, but=hall.declined):
             await self._seek(orphans)
             if len(orphans) == _ROOMS_AT_ONCE:  # there are more
                 self._takeovers.hurry()

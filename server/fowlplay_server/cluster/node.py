@@ -14,6 +14,7 @@ from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily
 from fowlplay_protocol.requests import Request
 from fowlplay_server.clock import Clock
 from fowlplay_server.cluster import letters
+from fowlplay_server.cluster.database_clock import DatabaseClock
 from fowlplay_server.cluster.exchange import Exchange
 from fowlplay_server.cluster.forwarding import Forwarding
 from fowlplay_server.cluster.guests import serve_guest
@@ -28,8 +29,11 @@ from fowlplay_server.limits import Limits
 from fowlplay_server.net.service import Answer, Service
 from fowlplay_server.net.session import Session
 from fowlplay_server.storage.postgres.store import open_store
+from fowlplay_server.storage.store import NoLease
 
 log = logging.getLogger(__name__)
+
+_TIDY_AGAIN_SECONDS = 0.5
 
 
 class Node(Service):
@@ -68,6 +72,14 @@ class Node(Service):
         yield CounterMetricFamily("fowlplay_letters", "Letters sent to other nodes.", sent)
         yield CounterMetricFamily("fowlplay_filled_updates", "Gaps filled from the log.", filled)
 
+    async def _tidy(self) -> None:
+        """Puts the clean-up off while the node is out of the cluster, as it is when it starts."""
+        try:
+            self.hall.require_open()
+            await super()._tidy()
+        except NoLease:
+            self.hall.steward.later(_TIDY_AGAIN_SECONDS, self._tidy)
+
     async def _send_away_if_stranded(self) -> None:
         """The other nodes may be playing on, so players have to look for one while they can."""
         since = self.membership.out_since
@@ -88,6 +100,7 @@ async def open_node(
         await post.open()
         closers.push_async_callback(post.close)
         closers.callback(asyncio.create_task(exchange.keep_asking()).cancel)
+        clock = DatabaseClock(clock, store.lease)
         node = Node(SharedHall(store, exchange, thinker, limits, clock, SystemRandom()))
         await node.start()
         closers.push_async_callback(node.stop)

@@ -16,7 +16,7 @@ from redis.asyncio import Redis
 from redis.asyncio.client import PubSub
 from redis.asyncio.retry import Retry
 from redis.backoff import NoBackoff
-from redis.exceptions import AuthenticationError, RedisError
+from redis.exceptions import AuthenticationError, NoPermissionError, RedisError
 
 from fowlplay_server.storage.postgres.connecting import ENCODE_IT, SILENCE_SECONDS, cause
 from fowlplay_server.storage.store import StorageError
@@ -25,6 +25,7 @@ log = logging.getLogger(__name__)
 
 _ECHO_SECONDS = 0.5
 _RETRY_SECONDS = 0.2
+_RIGHTS = "&fowlplay:* +subscribe +publish +select"
 
 
 class Bag(msgspec.Struct, array_like=True):
@@ -39,6 +40,8 @@ _encode, _decode = msgspec.msgpack.Encoder().encode, msgspec.msgpack.Decoder(Bag
 def _cause(error: Exception) -> str:
     if isinstance(error, AuthenticationError):
         return "its password is missing or wrong, as in redis://:password@host"
+    if isinstance(error, NoPermissionError):
+        return f"its user lacks rights. Grant them with: ACL SETUSER <user> {_RIGHTS}"
     return cause(error)
 
 

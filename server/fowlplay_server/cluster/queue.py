@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import secrets
+from itertools import starmap
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -10,12 +11,15 @@ from fowlplay_protocol.errors import Refusal
 from fowlplay_server.cluster import letters
 from fowlplay_server.cluster.rounds import Rounds
 from fowlplay_server.cluster.shared_hall import SharedHall
+from fowlplay_server.duel import BREEDS
 from fowlplay_server.hall.audience import Viewer
 from fowlplay_server.social import pairing
 from fowlplay_server.storage.postgres.seekers import Seeker
 from fowlplay_server.storage.store import Overtaken, StorageError
 
 log = logging.getLogger(__name__)
+
+_HAND_OVER_SECONDS = 2  # after which the node of either player may open their match
 
 
 class Place(NamedTuple):
@@ -86,14 +90,43 @@ class SharedQueue:
             for viewer, place in places.items():
                 if self._places.get(viewer) == place:
                     await self._check(viewer, place, by_ticket.get(place.ticket))
-            addresses = {place.ticket: place.address for place in self._places.values()}
-            matches = []
-            for pair in pairing.pairs(seeker for seeker in seekers if seeker.room is None):
-                # The later of the two is the one whose node is looking just now.
-                if address := addresses.get(min(pair, key=attrgetter("waited")).ticket):
-                    matches.append(self._match(pair, address))
-            await asyncio.gather(*matches)
-        await self._remove(list(self._unwanted))
+            await self._make_matches(seekers)
+        if unwanted := set(self._unwanted):
+            unwanted -= await self._seekers.locked(unwanted)
+            await self._remove([ticket for ticket in unwanted if ticket in self._unwanted])
+
+    async def _make_matches(self, seekers: list[Seeker]) -> None:
+        """Opens this node's share of the matches that can be made now.
+
+        It passes over players whose rows are locked or whose breed it lacks, so that they hold up
+        nobody else.
+        """
+        ready = [
+            seeker
+            for seeker in seekers
+            if not seeker.room and seeker.breed in BREEDS and seeker.ticket not in self._unwanted
+        ]
+        if self._pairs_to_open(ready):
+            locked = await self._seekers.locked([seeker.ticket for seeker in ready])
+            pairs = self._pairs_to_open([s for s in ready if s.ticket not in locked])
+            await asyncio.gather(*starmap(self._match, pairs))
+
+    def _pairs_to_open(self, seekers: list[Seeker]) -> list[tuple[tuple[Seeker, Seeker], str]]:
+        """Returns the pairs that are this node's to open, each with the address that it counts for.
+
+        A pair is for the node of its later player, which is looking just now. If that node has not
+        opened it, it may be of an older release and lack the breed, so the other node does.
+        """
+        addresses = {place.ticket: place.address for place in self._places.values()}
+        ours = []
+        for pair in pairing.pairs(seekers):
+            later, earlier = sorted(pair, key=attrgetter("waited"))
+            address = addresses.get(later.ticket)
+            if not address and later.waited > _HAND_OVER_SECONDS:
+                address = addresses.get(earlier.ticket)
+            if address:
+                ours.append((pair, address))
+        return ours
 
     async def _check(self, viewer: Viewer, place: Place, seeker: Seeker | None) -> None:
         if seeker is None and place.term != self._hall.term:

@@ -4,6 +4,7 @@ import asyncio
 import logging
 from collections.abc import Callable, Hashable, Iterable
 from contextlib import AbstractAsyncContextManager, suppress
+from functools import partial
 from random import Random
 
 from fowlplay_protocol import codec
@@ -20,12 +21,14 @@ from fowlplay_server.hall.steward import Thinker
 from fowlplay_server.limits import Limits
 from fowlplay_server.net.errands import Errands
 from fowlplay_server.rooms.room import Room
+from fowlplay_server.storage.postgres.locks import Locked
 from fowlplay_server.storage.postgres.store import PostgresStore
 from fowlplay_server.storage.store import Elsewhere, Log, NoLease, StorageError
 
 log = logging.getLogger(__name__)
 
 _REMATCH_SECONDS = 5
+_DECLINE_SECONDS = 60  # before a room that could not be loaded is tried again
 
 
 class SharedHall(Hall):
@@ -46,6 +49,7 @@ class SharedHall(Hall):
         self.galleries = Galleries(exchange, store)
         self.is_open = False
         self.term = 0  # how often it has opened
+        self.declined: set[str] = set()  # rooms that it lately could not load, and does not claim
         exchange.answer(letters.Rematched, self._hear_of_rematch)
 
     def open_doors(self) -> None:
@@ -86,9 +90,20 @@ class SharedHall(Hall):
             if gallery := self.galleries.get(code):
                 gallery.dismiss()
         except StorageError:
-            pass
+            if code in self.declined:
+                with suppress(StorageError):
+                    await self._make_viewers_rejoin(code)
         except Exception:
-            log.exception("room %s cannot be restored, and is left as it is", code)
+            log.exception("room %s failed", code)
+
+    async def _make_viewers_rejoin(self, code: str) -> None:
+        """Disconnects the viewers of a declined room that no other node is going to take.
+
+        Other nodes take only running rooms unasked. A viewer who comes back asks one of them.
+        """
+        stored, gallery = await self.store.room(code), self.galleries.get(code)
+        if stored and stored.status != "running" and gallery and gallery.owner is None:
+            gallery.start_over()
 
     def look_in(self, code: str, change: Callable[[LiveRoom], None]) -> None:
         """Changes the audience of a room of ours. It gets in line at once, to keep the order."""
@@ -106,7 +121,9 @@ class SharedHall(Hall):
 
     async def glance_at(self, code: str) -> Room | None:
         stored = await self.store.room(code)
-        return self._restore(stored) if stored and stored.status != "over" else None
+        with suppress(Exception):  # it is of a newer release or damaged, which `_load` reports
+            return self._restore(stored) if stored and stored.status != "over" else None
+        return None
 
     async def walk_out(self, viewer: Viewer, codes: Iterable[str]) -> None:
         for code in list(codes):
@@ -151,16 +168,47 @@ class SharedHall(Hall):
         if (gallery := self.galleries.get(code)) and gallery.owner is not None:
             raise Elsewhere(code, gallery.owner)
         self.require_open()
-        claim = await self.store.owners.claim(code)
+        if code in self.declined:
+            raise await self._refer(code)
+        try:
+            claim = await self.store.owners.claim(code)
+        except Locked:
+            raise Elsewhere(code, None) from None
         if claim and claim.owner != self.node:
-            if gallery := self.galleries.get(code):
-                gallery.owner = claim.owner
-            raise Elsewhere(code, claim.owner)
+            raise self._owned_by(claim.owner, code)
         try:
             return await self._read_in(code, claim.room if claim else None)
-        except StorageError:  # one that is damaged is kept, or every node would try it for ever
+        except (Refusal, StorageError):
             self.store.owners.release(code)
             raise
+        except Exception as error:
+            self._decline(code, error)
+            raise Elsewhere(code, None) from error
+
+    def _owned_by(self, owner: int, code: str) -> Elsewhere:
+        if gallery := self.galleries.get(code):
+            gallery.owner = owner
+        return Elsewhere(code, owner)
+
+    def _decline(self, code: str, error: Exception) -> None:
+        """Lets go of a room that this node cannot load, and leaves it to the others for a while."""
+        log.warning(
+            "room %s is left to other nodes. It needs a newer release, or is damaged: %r",
+            *(code, error),
+        )
+        self.store.owners.release(code)
+        self.declined.add(code)
+        again_at = self.clock.now() + _DECLINE_SECONDS
+        self.clock.call_at(again_at, partial(self.declined.discard, code))
+
+    async def _refer(self, code: str) -> StorageError:
+        """Says where to ask about a declined room: its owner, or else any node that may take it."""
+        owner = await self.store.owner(code)
+        if owner is not None and owner != self.node:
+            return self._owned_by(owner, code)
+        if others := list(self.store.lease.living - {self.node}):
+            return Elsewhere(code, self.rng.choice(others))
+        return StorageError(f"no node can load room {code}")
 
     def _stage(self, code: str, room: Room, log: Log) -> LiveRoom:
         self.require_open()

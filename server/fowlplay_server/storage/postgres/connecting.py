@@ -4,9 +4,11 @@ import asyncio
 from collections.abc import Awaitable, Callable
 from functools import partial
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
+from urllib.parse import parse_qsl, urlencode
 
 import asyncpg
 
+from fowlplay_server.storage.postgres.locks import Locked
 from fowlplay_server.storage.store import InDoubt, StorageError
 
 if TYPE_CHECKING:
@@ -36,11 +38,16 @@ async def connect(url: str, **settings: str) -> "asyncpg.Connection[Any]":
         "jit": "off",
     } | settings
     try:
-        db = await asyncpg.connect(url, timeout=PATIENCE_SECONDS)
+        url, seconds = _split_off_timeout(url)
+        db = await asyncpg.connect(url, timeout=seconds)
     except ValueError:  # its own words could quote the password
         raise StorageError(
             f"That is not a URL like postgresql://user@host/name. {ENCODE_IT}"
         ) from None
+    except asyncpg.UndefinedObjectError as error:
+        raise StorageError(
+            f"The database's URL has an option that cannot be used: {cause(error)}."
+        ) from error
     except FAILURES as error:
         raise StorageError(f"Cannot reach PostgreSQL: {cause(error)}.") from error
     try:
@@ -49,6 +56,22 @@ async def connect(url: str, **settings: str) -> "asyncpg.Connection[Any]":
         db.terminate()
         raise
     return db
+
+
+def _split_off_timeout(url: str) -> tuple[str, float]:
+    """Returns the URL without libpq's `connect_timeout`, and the seconds to wait for a connection.
+
+    asyncpg does not know that option, and would pass it to the server, which refuses it.
+    """
+    address, _, query = url.partition("?")
+    options = dict(parse_qsl(query, strict_parsing=True))
+    try:
+        seconds = int(options.pop("connect_timeout", 0))
+    except ValueError:
+        raise StorageError(
+            "connect_timeout in the database's URL has to be a whole number of seconds."
+        ) from None
+    return f"{address}?{urlencode(options)}", seconds if seconds > 0 else PATIENCE_SECONDS
 
 
 async def _prepare(settings: dict[str, str], db: Db) -> None:
@@ -71,6 +94,12 @@ async def bounded(db: Db, job: Callable[[Db], Awaitable[T]]) -> T:
     alarm = asyncio.get_running_loop().call_later(PATIENCE_SECONDS, db.terminate)
     try:
         return await job(db)
+    except (asyncpg.LockNotAvailableError, asyncpg.QueryCanceledError) as error:
+        # PostgreSQL can report a lock's time-out as a cancellation, if it races with the grant.
+        raise Locked from error
+    except asyncpg.DataError as error:
+        # The driver raises this too, for a value that it cannot encode. Both may quote the value.
+        raise StorageError(f"PostgreSQL cannot take a value (SQLSTATE {error.sqlstate})") from error
     except FAILURES as error:
         # Only an ERROR from the server, or a value that was never sent, is sure to change nothing.
         if getattr(error, "severity_en", None) == "ERROR" or isinstance(error, ValueError):

@@ -1,7 +1,7 @@
 """A node's right to own rooms: one PostgreSQL session, which holds an advisory lock.
 
 PostgreSQL alone decides who is alive. It frees the lock when the session ends, and ends a session
-that falls silent. Whoever finds a node's lock free deletes its row, which frees its rooms.
+that falls silent. Whoever finds a node's lock free frees its rooms and deletes its row.
 
 That is also the fence. Every write to a room goes through this session, and only where the node is
 the room's owner. So by the time that another node can have a room, its last owner cannot write.
@@ -12,9 +12,11 @@ import secrets
 import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from functools import partial
 from typing import TypeVar
 
 from fowlplay_server.storage.postgres.connecting import SILENCE_SECONDS, Db, bounded, connect
+from fowlplay_server.storage.postgres.locks import TIMEOUTS, Locked, retry_while_locked
 from fowlplay_server.storage.store import InDoubt, NoLease, StorageError
 
 T = TypeVar("T")
@@ -26,22 +28,40 @@ _END_THE_STUCK = f"""
     AND state = 'active' AND wait_event = 'ClientRead'
     AND state_change < now() - interval '{SILENCE_SECONDS}s'
 """
-_ROLL_CALL = """
-    WITH dead AS (
-        DELETE FROM nodes WHERE id <> $1 AND pg_try_advisory_xact_lock(id) RETURNING id
-    )
-    SELECT id FROM nodes WHERE id NOT IN (SELECT id FROM dead)
-"""
+_IS_FREE = "pg_try_advisory_xact_lock_shared(id)"  # true of this session's own lock as well
+_ROLL_CALL = f"SELECT id, id <> $1 AND {_IS_FREE} FROM nodes"
+_DATE = "SELECT extract(epoch FROM now())::float8"
+
+# Each statement tests the nodes' locks again, since a node can come back at any moment. Locked rows
+# are left for a later roll call. So is their node's row, whose foreign keys would wait for them.
+_GONE = f"ANY(ARRAY(SELECT id FROM unnest($1::bigint[]) AS id WHERE {_IS_FREE}))"
+_CLEAR_AWAY = (
+    f"""UPDATE rooms SET owner = NULL WHERE id = ANY(ARRAY(
+        SELECT id FROM rooms WHERE owner = {_GONE} FOR NO KEY UPDATE SKIP LOCKED
+    ))""",
+    f"""DELETE FROM seekers WHERE player = ANY(ARRAY(
+        SELECT player FROM seekers WHERE node = {_GONE} FOR UPDATE SKIP LOCKED
+    ))""",
+    f"""DELETE FROM nodes WHERE id = ANY(ARRAY(
+        SELECT id FROM nodes WHERE id = {_GONE}
+        AND NOT EXISTS (SELECT FROM rooms WHERE owner = nodes.id)
+        AND NOT EXISTS (SELECT FROM seekers WHERE node = nodes.id)
+        FOR UPDATE SKIP LOCKED
+    ))""",
+)
 
 
 class Lease:
     def __init__(self, url: str, name: str) -> None:
         self.node = secrets.randbits(63)
         self.on_loss: Callable[[], None] = lambda: None
+        self.living: frozenset[int] = frozenset()  # at the last roll call
+        self.dead: frozenset[int] = frozenset()  # likewise, of those that still had a row
         self._url, self._name = url, name
         self._db: Db | None = None
         self._in_use = asyncio.Lock()
         self._sure_until = 0.0
+        self._date_offset: float | None = None  # the database's date less the monotonic time
 
     @property
     def is_held(self) -> bool:
@@ -56,13 +76,27 @@ class Lease:
             self.drop()
             raise NoLease
 
-    async def take(self) -> None:
-        """The node starts with no rooms, whatever it had before."""
+    def date(self) -> float:
+        """Returns the database's time in seconds since 1970, counted on from the last roll call."""
+        if self._date_offset is None:
+            raise NoLease
+        return self._date_offset + time.monotonic()
 
-        async def enrol(db: Db) -> None:
+    async def take(self) -> list[str]:
+        """Joins the cluster, and frees the rooms that the node had before.
+
+        Returns the codes of those that it could not free, because their rows are locked.
+        """
+
+        async def enrol(db: Db) -> list[str]:
             await db.execute("SELECT pg_advisory_lock($1)", self.node)
-            await db.execute("DELETE FROM nodes WHERE id = $1", self.node)
-            await db.execute("INSERT INTO nodes VALUES ($1, $2)", self.node, self._name)
+            await _clear_away([self.node], db)
+            await db.execute(
+                "INSERT INTO nodes VALUES ($1, $2) ON CONFLICT DO NOTHING", self.node, self._name
+            )
+            await self._read_date(db)
+            rows = await db.fetch("SELECT code FROM rooms WHERE owner = $1", self.node)
+            return [code for (code,) in rows]
 
         # Each of its statements is a few rows by key, even if it was planned on an empty table.
         self._db = db = await connect(
@@ -72,10 +106,11 @@ class Lease:
             enable_seqscan="off",
             enable_hashjoin="off",
             enable_mergejoin="off",
+            **TIMEOUTS,
         )
         db.add_termination_listener(lambda _: self.on_loss())
         try:
-            await self.run(enrol)
+            return await retry_while_locked(partial(self.run, enrol))
         except BaseException:
             self.drop()
             raise
@@ -83,7 +118,7 @@ class Lease:
     async def give_up(self) -> None:
         """Frees the node's rooms at once, without waiting for another node to notice."""
         with suppress(StorageError):
-            await self.run(lambda db: db.execute("DELETE FROM nodes WHERE id = $1", self.node))
+            await self.run(partial(_clear_away, [self.node]))
         self.drop()
 
     def drop(self) -> None:
@@ -94,15 +129,26 @@ class Lease:
     async def roll_call(self) -> frozenset[int]:
         """The living nodes. It clears away the dead ones, and keeps this session from silence."""
         await self.run(lambda db: db.execute(_END_THE_STUCK))
+        await self.run(self._read_date)
         rows = await self.run(lambda db: db.fetch(_ROLL_CALL, self.node))
-        living = frozenset(id for (id,) in rows)
-        if self.node not in living:  # an operator has deleted its row
+        self.living = frozenset(id for id, is_dead in rows if not is_dead)
+        self.dead = frozenset(id for id, is_dead in rows if is_dead)
+        if self.node not in self.living:  # an operator has deleted its row
             self.drop()
             raise NoLease
-        return living
+        if self.dead:
+            with suppress(Locked):  # a whole table is locked, and the next roll call tries again
+                await self.run(partial(_clear_away, list(self.dead)))
+        return self.living
+
+    async def _read_date(self, db: Db) -> None:
+        self._date_offset = await db.fetchval(_DATE) - time.monotonic()
 
     async def run(self, job: Callable[[Db], Awaitable[T]]) -> T:
-        """Call it from a task. If the outcome is in doubt the lease is over, and so is memory."""
+        """Runs `job` on the session. If its outcome is unknown, the node gives up its lease.
+
+        The driver needs it to be called from a task.
+        """
         async with self._in_use:
             if self._db is None or self._db.is_closed():
                 raise NoLease
@@ -114,3 +160,9 @@ class Lease:
                 raise
             self._sure_until = began + SILENCE_SECONDS
             return result
+
+
+async def _clear_away(nodes: list[int], db: Db) -> None:
+    """Frees the rooms of nodes that have left, and deletes their places in the queue and rows."""
+    for statement in _CLEAR_AWAY:
+        await db.execute(statement, nodes)

@@ -1,22 +1,34 @@
 """Which node has which room. A room has an owner only while it is in that node's memory."""
 
 import asyncio
+from collections.abc import Collection
 from functools import partial
 from typing import NamedTuple
 
 from fowlplay_server.batches import Batches
 from fowlplay_server.storage.postgres.connecting import Db
 from fowlplay_server.storage.postgres.lease import Lease
-from fowlplay_server.storage.store import NoLease, StorageError, StoredRoom
+from fowlplay_server.storage.postgres.locks import Locked, retry_while_locked
+from fowlplay_server.storage.store import InDoubt, NoLease, StoredRoom
 
 IS_MINE = "coalesce(owner, -1) = $1"  # written so that a room is never looked for by its owner
 
-_RELEASE = f"UPDATE rooms SET owner = NULL WHERE code = ANY($2) AND {IS_MINE}"
-# Rows are locked in order, so that two nodes that want the same rooms cannot deadlock.
+_CLAIM_SECONDS = 0.3  # long enough for another node's claim, and too short to hold up a takeover
+
+# Returns the rooms that are still this node's, because their rows are locked.
+_RELEASE = f"""
+    WITH released AS (
+        UPDATE rooms SET owner = NULL WHERE id = ANY(ARRAY(
+            SELECT id FROM rooms WHERE code = ANY($2) AND {IS_MINE} FOR NO KEY UPDATE SKIP LOCKED
+        ))
+        RETURNING code
+    )
+    SELECT code FROM rooms WHERE code = ANY($2) AND {IS_MINE} EXCEPT SELECT code FROM released
+"""
 _CLAIM = """
     UPDATE rooms SET owner = $1 WHERE id = ANY(ARRAY(
         SELECT id FROM rooms WHERE code = ANY($2) AND owner IS NULL AND status <> 'forgotten'
-        ORDER BY code FOR NO KEY UPDATE
+        FOR NO KEY UPDATE SKIP LOCKED
     ))
 """
 _READ = """
@@ -24,46 +36,64 @@ _READ = """
     FROM rooms WHERE code = ANY($2) AND status <> 'forgotten'
 """
 _ORPHANS = """
-    SELECT code FROM rooms WHERE owner IS NULL AND status = 'running' ORDER BY random() LIMIT $1
+    SELECT code FROM rooms WHERE owner IS NULL AND status = 'running' AND code <> ALL($2)
+    ORDER BY random() LIMIT $1
 """
 
 
 class Claim(NamedTuple):
-    owner: int | None  # None if another node has let it go this instant
+    owner: int
     room: StoredRoom  # whole only for its owner
 
 
 class Owners:
     def __init__(self, lease: Lease) -> None:
         self._lease = lease
-        self._changes = Batches(self._change)
+        self._claims: Batches[str | None, Claim | None] = Batches(self._change)
+        self._to_release: set[str] = set()
 
     async def claim(self, code: str) -> Claim | None:
-        """Takes the room if nobody has it. None if there is no such room."""
-        return await self._changes.add((code, True))
+        """Takes the room if nobody has it. Returns None if there is no such room.
+
+        Raises `Locked` if no living node has it, and its row is locked.
+        """
+        return await retry_while_locked(partial(self._claims.add, code), _CLAIM_SECONDS)
 
     def release(self, code: str) -> None:
-        self._changes.add((code, False)).add_done_callback(asyncio.Future.exception)
+        self._to_release.add(code)
+        self.send_releases()
 
-    async def orphans(self, most: int) -> list[str]:
+    def send_releases(self) -> None:
+        """Starts a batch for the releases still to be made, such as those that met a lock."""
+        if self._to_release:
+            self._claims.add(None).add_done_callback(asyncio.Future.exception)
+
+    async def orphans(self, most: int, but: Collection[str] = ()) -> list[str]:
         """Running rooms that nobody has. At random, so that nodes do not all want the same."""
-        return [code for (code,) in await self._lease.run(lambda db: db.fetch(_ORPHANS, most))]
+        rows = await self._lease.run(lambda db: db.fetch(_ORPHANS, most, list(but)))
+        return [code for (code,) in rows]
 
-    async def _change(self, changes: list[tuple[str, bool]]) -> list[Claim | None]:
+    async def _change(self, codes: list[str | None]) -> list[Claim | Locked | None]:
         try:
-            claims = await self._lease.run(partial(self._write, changes))
-        except StorageError as error:
-            self._lease.drop()  # or it might keep a room that it does not run
+            claims = await self._lease.run(partial(self._write, set(filter(None, codes))))
+        except InDoubt as error:  # the lease has gone, and with it whatever was claimed
             raise NoLease from error
-        return [claims.get(code) for code, _ in changes]
+        return [claims.get(code) if code else None for code in codes]
 
-    async def _write(self, changes: list[tuple[str, bool]], db: Db) -> dict[str, Claim]:
+    async def _write(self, wanted: set[str], db: Db) -> dict[str, Claim | Locked]:
+        """Makes all outstanding releases, and then the claims."""
         node = self._lease.node
-        # A claim is waited for, so a release of the same room can only have come before it.
-        if released := [code for code, wanted in changes if not wanted]:
-            await db.execute(_RELEASE, node, released)
-        if not (claimed := [code for code, wanted in changes if wanted]):
+        if releasing := self._to_release.copy():
+            kept = await db.fetch(_RELEASE, node, releasing)
+            self._to_release -= releasing - {code for (code,) in kept}
+        if not wanted:
             return {}
-        await db.execute(_CLAIM, node, claimed)
-        rows = await db.fetch(_READ, node, claimed)
-        return {room[0]: Claim(owner, StoredRoom(*room)) for owner, *room in rows}
+        self._to_release |= wanted  # if a statement fails, the node must not keep them unloaded
+        await db.execute(_CLAIM, node, wanted)
+        rows = await db.fetch(_READ, node, wanted)
+        self._to_release -= wanted
+        nobody = {None, *self._lease.dead}
+        return {
+            room[0]: Locked() if owner in nobody else Claim(owner, StoredRoom(*room))
+            for owner, *room in rows
+        }

@@ -42,6 +42,16 @@ class Seekers:
         )
         return {ticket: room for ticket, room, matched in rows if matched}
 
+    async def locked(self, tickets: Collection[int]) -> set[int]:
+        """Returns the tickets whose row, or whose player's row, another session has locked."""
+        rows = await self._sql.rows(
+            "SELECT ticket FROM seekers WHERE ticket = ANY(?) AND ticket <> ALL(ARRAY("
+            " SELECT ticket FROM seekers JOIN players ON id = player WHERE ticket = ANY(?)"
+            " FOR SHARE SKIP LOCKED))",
+            *(tickets, tickets),
+        )
+        return {ticket for (ticket,) in rows}
+
     async def all(self) -> list[Seeker]:
         rows = await self._sql.rows(
             "SELECT id, name, bot, node, ticket, rules, breed, rating,"

@@ -1,10 +1,9 @@
 """Single statements, on a small pool of connections."""
 
-import asyncio
 import itertools
 import re
 from collections.abc import Awaitable, Callable
-from functools import cache
+from functools import cache, partial
 from typing import Any, TypeVar
 
 import asyncpg
@@ -17,6 +16,7 @@ from fowlplay_server.storage.postgres.connecting import (
     cause,
     connect,
 )
+from fowlplay_server.storage.postgres.locks import TIMEOUTS, retry_while_locked
 from fowlplay_server.storage.store import InDoubt, StorageError
 
 T = TypeVar("T")
@@ -32,7 +32,7 @@ class PostgresSql:
         self._pool = asyncpg.create_pool(
             min_size=0,
             max_size=_CONNECTIONS,
-            connect=lambda *_, **__: connect(url),
+            connect=lambda *_, **__: connect(url, **TIMEOUTS),
             reset=leave_as_it_is,
         )
 
@@ -56,8 +56,7 @@ class PostgresSql:
         return int(status.rpartition(" ")[2])
 
     def run(self, job: Callable[[Db], Awaitable[T]]) -> Awaitable[T]:
-        """The driver needs a task, which a request does not have."""
-        return asyncio.create_task(self._run(job))
+        return retry_while_locked(partial(self._run, job))
 
     async def _run(self, job: Callable[[Db], Awaitable[T]]) -> T:
         try:

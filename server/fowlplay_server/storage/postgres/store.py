@@ -1,6 +1,5 @@
 """The `Store` on PostgreSQL, as one node has it."""
 
-import asyncio
 import time
 from collections.abc import AsyncIterator, Collection
 from contextlib import asynccontextmanager, closing
@@ -9,8 +8,10 @@ from math import inf
 
 from fowlplay_protocol.social import ChatLine
 from fowlplay_server.batches import Batches
+from fowlplay_server.storage.bans import Bans
 from fowlplay_server.storage.postgres.appending import append_all
 from fowlplay_server.storage.postgres.lease import Lease
+from fowlplay_server.storage.postgres.locks import Locked, retry_while_locked
 from fowlplay_server.storage.postgres.owners import IS_MINE, Owners
 from fowlplay_server.storage.postgres.schema import migrate
 from fowlplay_server.storage.postgres.seekers import Seekers
@@ -71,25 +72,47 @@ class PostgresStore(Store):
         self.owners = Owners(lease)
         self.seekers = Seekers(sql, lease.node)
         self.talk = _FencedTalk(sql, lease)
+        self.bans = _DatabaseDatedBans(sql)
         self._appends = Batches(self._commit)
 
     async def probe(self) -> None:
-        await self._sql.change("UPDATE nodes SET name = name WHERE id = ?", self.lease.node)
+        await self._sql.change(
+            "UPDATE nodes SET name = name"
+            " WHERE id = (SELECT id FROM nodes WHERE id = ? FOR NO KEY UPDATE SKIP LOCKED)",
+            self.lease.node,
+        )
 
     async def append(self, entry: Entry) -> None:
-        await self._appends.add(entry)
+        try:
+            await self._appends.add(entry)
+        except Locked:
+            await self._append_alone(entry)
         self.tally.updates += 1
+
+    async def _append_alone(self, entry: Entry) -> None:
+        """Retries an entry that met a lock, outside the batches so that it delays no other."""
+
+        async def attempt() -> None:
+            if error := (await self._commit([entry]))[0]:
+                raise error
+
+        try:
+            await retry_while_locked(attempt)
+        except Locked:
+            self.tally.failed_commits += 1
+            raise
 
     async def _commit(self, entries: list[Entry]) -> list[Exception | None]:
         began = time.perf_counter()
         try:
             taken = await self.lease.run(partial(append_all, self.lease.node, entries))
         except Exception as error:
-            self.tally.failed_commits += 1
+            self.tally.failed_commits += not isinstance(error, Locked)
             if len(entries) == 1 or isinstance(error, InDoubt | NoLease):
                 return [error] * len(entries)
             # The fault may be one entry's, and then the others need not fail with it.
-            return [(await self._commit([entry]))[0] for entry in entries]
+            half = len(entries) // 2
+            return await self._commit(entries[:half]) + await self._commit(entries[half:])
         self.tally.commits += 1
         self.tally.commit_seconds += time.perf_counter() - began
         return [None if entry.room.code in taken else _refusal(entry.room) for entry in entries]
@@ -129,8 +152,25 @@ class PostgresStore(Store):
             *(date, players),
         )
 
+    async def forget_unplayed(self, seen_before: float, most: int) -> int:
+        return await self._sql.change(
+            "DELETE FROM players WHERE id = ANY(ARRAY("
+            " SELECT id FROM players WHERE unplayed_seen_at < ?"
+            " AND id NOT IN (SELECT banned FROM bans) LIMIT ? FOR UPDATE SKIP LOCKED))",
+            *(seen_before, most),
+        )
+
     def _as_stored(self, key: Key) -> tuple[object, object]:
         return key.owner, key.name.encode()
+
+
+class _DatabaseDatedBans(Bans):
+    """Dates a ban by the database's clock, since `fowlplay ban` can run on any machine."""
+
+    async def add(self, banned: str, date: float) -> None:
+        await self._sql.change(
+            "INSERT INTO bans VALUES (?, extract(epoch FROM now())) ON CONFLICT DO NOTHING", banned
+        )
 
 
 class _FencedTalk(Talk):
@@ -145,8 +185,10 @@ class _FencedTalk(Talk):
             " RETURNING true"
         )
         line = said.line, said.at, said.player, said.name, said.seat, said.text
-        writing = self._lease.run(lambda db: db.fetchval(insert, self._lease.node, code, *line))
-        if not await asyncio.create_task(writing):
+        lease = self._lease
+        if not await retry_while_locked(
+            lambda: lease.run(lambda db: db.fetchval(insert, lease.node, code, *line))
+        ):
             raise StorageError(f"room {code} is not this node's")
 
 

@@ -1,0 +1,65 @@
+"""URLs, values and rights that PostgreSQL, Redis or their drivers treat specially."""
+
+import asyncio
+import re
+import socket
+from pathlib import Path
+
+import pytest
+from redis.asyncio import Redis
+
+from fowlplay_server.cluster.post import Post
+from fowlplay_server.storage.postgres.connecting import PATIENCE_SECONDS, connect
+from fowlplay_server.storage.postgres.store import open_store
+from fowlplay_server.storage.store import Entry, InDoubt, StorageError, StoredRoom
+
+
+async def test_a_url_can_have_a_connect_timeout(database):
+    async with open_store(f"{database}&connect_timeout=10") as store:
+        await store.lease.take()
+        assert not await store.was_used("A")
+
+
+@pytest.mark.long
+async def test_a_connect_timeout_is_kept_to():
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        url = f"postgresql://u@127.0.0.1:{silent.getsockname()[1]}/d?connect_timeout=1"
+        async with asyncio.timeout(PATIENCE_SECONDS - 1):
+            with pytest.raises(StorageError, match="it does not answer"):
+                await connect(url)
+
+
+@pytest.mark.parametrize("option", ["connect_timeout", "keepalives"])
+async def test_an_option_that_cannot_be_used_is_named(database, option):
+    with pytest.raises(StorageError, match=f"URL.*{option}|{option}.*URL"):
+        await connect(f"{database}&{option}=soon")
+
+
+@pytest.mark.parametrize(("game", "seq"), [("secret \ud800", 1), ("duel", 2**70)])
+async def test_a_value_that_cannot_be_encoded_fails_alone_and_keeps_the_lease(database, game, seq):
+    async with open_store(database) as store:
+        await store.lease.take()
+        rooms = (
+            StoredRoom("A", game, "running", seq, b""),
+            StoredRoom("B", "duel", "running", 1, b""),
+        )
+        appends = (store.append(Entry(room, b"update", 0)) for room in rooms)
+        bad, good = await asyncio.gather(*appends, return_exceptions=True)
+        assert isinstance(bad, StorageError) and not isinstance(bad, InDoubt)
+        assert "secret" not in str(bad)
+        assert good is None and store.lease.is_held
+
+
+async def test_a_redis_user_without_channel_rights_is_told_what_to_grant(redis):
+    url = redis.url().replace("//", "//hen:hunter2@") + "/1"
+    async with Redis.from_url(redis.url()) as admin:
+        grant = "ACL", "SETUSER", "hen", "reset", "on", ">hunter2", "resetchannels"
+        await admin.execute_command(*grant, "+@all")
+        with pytest.raises(StorageError, match="ACL SETUSER") as refused:
+            await Post(url, 1).open()
+        rights = re.search("<user> (.*)\\.", str(refused.value))[1]
+        await admin.execute_command(*grant, *rights.split())
+    post = Post(url, 1)
+    await post.open()
+    await post.close()
+    assert rights in (Path(__file__).parents[2] / "docs/cluster.md").read_text(encoding="utf-8")
