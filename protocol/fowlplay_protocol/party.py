@@ -55,3 +55,4 @@ class PartyState(IslandState, frozen=True, kw_only=True, tag="party"):
     escape_points: int = 0
     meal_points: int = 0
     scores: tuple[Score, ...] = ()  # the leader first
+    safe: tuple[Square, ...] = ()  # where no cat may be put in this round

@@ -42,6 +42,7 @@ class ServerInfo(Struct, frozen=True):
     breeds: list[BreedInfo]
     rules: list[RuleSetInfo]
     limits: dict[str, int | float]
+    choices: dict[str, dict[str, list[Any]]] = {}  # by game and option, where there are only a few
 
 
 class Away(Struct, frozen=True):

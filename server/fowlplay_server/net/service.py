@@ -4,11 +4,13 @@ from collections import Counter
 from collections.abc import Awaitable, Callable, Iterator
 from dataclasses import asdict
 from math import inf
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, get_args
 
 from prometheus_client import Metric
 
+from fowlplay_protocol.duel import Level, Shot
 from fowlplay_protocol.errors import Code, Refusal
+from fowlplay_protocol.island_layout import SIZES
 from fowlplay_protocol.replies import RuleSetInfo, ServerInfo, Shared
 from fowlplay_protocol.requests import Request, Share
 from fowlplay_server.duel import BREEDS, RULE_SETS
@@ -50,6 +52,10 @@ class Service:
             breeds=[breed.info() for breed in BREEDS.values()],
             rules=[RuleSetInfo(name, rules.description) for name, rules in RULE_SETS.items()],
             limits=asdict(hall.limits),
+            choices={
+                "duel": {"level": list(get_args(Level)), "shot": list(get_args(Shot))},
+                "island": {"size": list(SIZES)},
+            },
         )
         self._probed_at = -inf
         self._trouble: str | None = None

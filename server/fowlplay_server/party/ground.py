@@ -53,6 +53,12 @@ def routes_from(start: Square) -> tuple[Route, ...]:
     return tuple(onward("", (start,)))
 
 
+def safe_squares(starts: Collection[Square]) -> tuple[Square, ...]:
+    """Returns the squares that `check_cats` allows no cat on."""
+    beside = (neighbour(BRIDGE, move) for move in MOVE_LETTERS)
+    return tuple(sorted({BRIDGE, *starts, *(at for at in beside if on_board(at, SIZE))}))
+
+
 def check_cats(cats: tuple[Square, Square], starts: Collection[Square]) -> None:
     """Raises ValueError. It depends on nothing secret."""
     Board(*cats[0], *cats[1], size=SIZE)

@@ -5,7 +5,7 @@ from msgspec import Struct
 from fowlplay_protocol.common import Phase
 from fowlplay_protocol.island import AnimalState
 from fowlplay_protocol.party import PartyAction, PartyOptions, PartyState, Score, Stage
-from fowlplay_server.party.ground import BRIDGE, SIZE, STEPS
+from fowlplay_server.party.ground import BRIDGE, SIZE, STEPS, safe_squares
 from fowlplay_server.party.round import Round
 from fowlplay_server.party.scoring import ESCAPE_POINTS, meal_points, usual_rounds
 from fowlplay_server.rooms.island import animal_state
@@ -110,4 +110,5 @@ class SavedParty(Struct, kw_only=True, omit_defaults=True):
             escape_points=ESCAPE_POINTS,
             meal_points=meal_points(max(len(self.guests), self.options.fill_to) - 1),
             scores=self.scores(),
+            safe=safe_squares(round.starts.values()) if round and self.stage == "planning" else (),
         )
