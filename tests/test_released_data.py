@@ -11,8 +11,8 @@ from pathlib import Path
 
 import pytest
 
-from fowlplay_client.profile import read_profile
-from fowlplay_client.recording import load
+from fowlplay_client.session.profile import read_profile
+from fowlplay_client.session.recording import load
 from fowlplay_protocol.codec import read_update
 from tests.support.in_memory import Server
 

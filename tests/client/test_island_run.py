@@ -3,18 +3,18 @@
 import pytest
 
 from fowlplay_client import Client
-from fowlplay_client.cli.island_run import run_island
-from fowlplay_client.cli.setting import Setting
-from fowlplay_client.typed import Starter
-from fowlplay_client.usher import Usher
+from fowlplay_client.cli.client_options import ClientOptions
+from fowlplay_client.cli.island import run_island
+from fowlplay_client.games.island.animals import Starter
+from fowlplay_client.session.launcher import Launcher
 from tests.support.scripts import FIRST_RESULTS
 
 ANIMALS = [Starter("Duck", 1, 1), Starter("Mouse", 2, 2), Starter("Turtle", 5, 5)]
 
 
 async def run(server, moves, size=9, cats=((3, 5), (4, 1))):
-    setting = Setting(Usher(server.url, "Ann"), plain=True)
-    await run_island(setting, size, list(cats), None, False, ANIMALS, moves, watch=False)
+    chosen = ClientOptions(Launcher(server.url, "Ann"), plain=True)
+    await run_island(chosen, size, list(cats), None, False, ANIMALS, moves, watch=False)
 
 
 async def test_a_run_by_prompts_opens_one_room(server, monkeypatch, capsys):

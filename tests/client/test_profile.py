@@ -5,7 +5,13 @@ from pathlib import Path
 
 import pytest
 
-from fowlplay_client.profile import Identity, ProfileError, edit_profile, read_profile, save_warning
+from fowlplay_client.session.profile import (
+    Identity,
+    ProfileError,
+    edit_profile,
+    read_profile,
+    save_warning,
+)
 
 
 def add_identity(name):

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from fowlplay_client.recording import load, save
+from fowlplay_client.session.recording import load, save
 
 SAMPLE = Path(__file__).parents[1] / "fixtures/released/1/duel-replay.json"
 TEXT = SAMPLE.read_text(encoding="utf-8")

@@ -8,15 +8,15 @@ from operator import getitem
 import pytest
 
 from fowlplay_client import Abort, AddAnimal, DuelState, PartyState, Start, connect
-from fowlplay_client.narration import duel_result, narrate, party_result
-from fowlplay_client.plain.duel_words import describe_duel
-from fowlplay_client.plain.island import describe_walk
-from fowlplay_client.recording import Recording, load, save
-from fowlplay_client.screens.duel_panel import card
-from fowlplay_client.screens.duel_picture import DuelPicture
-from fowlplay_client.screens.island_panel import roll_call
-from fowlplay_client.screens.island_picture import IslandPicture
-from fowlplay_client.screens.party_picture import PartyPicture
+from fowlplay_client.games.duel.panel import card
+from fowlplay_client.games.duel.picture import DuelPicture
+from fowlplay_client.games.duel.text import describe_duel
+from fowlplay_client.games.island.panel import animal_list
+from fowlplay_client.games.island.picture import IslandPicture
+from fowlplay_client.games.island.plain import describe_walk
+from fowlplay_client.games.party.picture import PartyPicture
+from fowlplay_client.session.recording import Recording, load, save
+from fowlplay_client.session.text import duel_result, narrate, party_result
 
 pytestmark = pytest.mark.long
 
@@ -59,7 +59,7 @@ def show(recording):
             picture = DuelPicture(state, None, update.events)
             assert not state.result or duel_result(state)
         else:
-            describe_walk(state), roll_call(state, None)
+            describe_walk(state), animal_list(state, None)
             picture = (PartyPicture if isinstance(state, PartyState) else IslandPicture)(state)
         if isinstance(state, PartyState) and state.phase == "over":
             party_result(state)

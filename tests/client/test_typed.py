@@ -1,6 +1,6 @@
 import pytest
 
-from fowlplay_client.typed import Starter, read_square, read_starter, split_moves
+from fowlplay_client.games.island.animals import Starter, read_square, read_starter, split_moves
 
 
 @pytest.mark.parametrize("text", ["3,5", " 3 5 ", "(3, 5)", "[3,5]", "3;5"])

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from fowlplay_client.profile import read_profile
+from fowlplay_client.session.profile import read_profile
 from tests.support.processes import ServerProcess, run
 
 pytestmark = pytest.mark.long

@@ -1,8 +1,8 @@
 """Parties in plain mode, through real client processes and a real server process."""
 
 from fowlplay_client import Invite
-from fowlplay_client.profile import read_profile
-from fowlplay_client.usher import Usher
+from fowlplay_client.session.launcher import Launcher
+from fowlplay_client.session.profile import read_profile
 from fowlplay_server.party.ground import routes_from
 
 
@@ -33,17 +33,17 @@ async def test_a_party_from_the_plain_menu_is_in_the_lobby_and_removal_is_final(
     host = start("--server", server.url)
     host.type("party", "", "", "", "yes")
     code = host.expect(r"in room (\w+)")[1]
-    usher = Usher(server.url, "Guest")
-    assert code in [room.room for room in await usher.rooms()]
-    visit = await usher.join(Invite(None, code))
+    launcher = Launcher(server.url, "Guest")
+    assert code in [room.room for room in await launcher.rooms()]
+    opened = await launcher.join(Invite(None, code))
 
-    host.type("start", "mute", f"remove {visit.client.name}", "q", "q")
-    async for _ in visit.room.updates():
-        if visit.room.seat is None:
+    host.type("start", "mute", f"remove {opened.client.name}", "q", "q")
+    async for _ in opened.room.updates():
+        if opened.room.seat is None:
             break
-    await visit.close()
+    await opened.close()
 
-    assert (visit.room.state.phase, visit.resume_line) == ("playing", None)
-    assert visit.bookmark not in read_profile().bookmarks
+    assert (opened.room.state.phase, opened.resume_line) == ("playing", None)
+    assert opened.bookmark not in read_profile().bookmarks
     assert host.wait() == 0
     assert "Say whom: mute NAME." in host.stdout

@@ -14,7 +14,7 @@ import msgpack
 from websockets.asyncio.client import connect as open_socket
 
 from fowlplay_client import Invite, connect
-from fowlplay_client.usher import Usher
+from fowlplay_client.session.launcher import Launcher
 from tests.client.screens.driving import playing
 from tests.support import stored
 from tests.support.processes import FOWLPLAY, PATIENCE, ServerProcess
@@ -114,10 +114,10 @@ class Rig(AsyncExitStack):
 
     async def screen_duel(self, way, rivals_way, name="Ann"):
         """The full screen, to be entered with `async with`, and the rival's room."""
-        usher = Usher(way.url, name)
-        visit = await usher.host_duel("plain")
-        rival = await (await self.client(rivals_way, "Bob")).join(visit.room.code)
-        return playing(usher, visit), rival
+        launcher = Launcher(way.url, name)
+        opened = await launcher.host_duel("plain")
+        rival = await (await self.client(rivals_way, "Bob")).join(opened.room.code)
+        return playing(launcher, opened), rival
 
 
 class Server:

@@ -7,7 +7,7 @@ import subprocess
 import sys
 import threading
 
-from fowlplay_client.server_command import SERVER_COMMAND
+from fowlplay_client.session.server_command import SERVER_COMMAND
 
 FOWLPLAY = [sys.executable, "-m", "fowlplay_client"]
 PATIENCE = 40  # only a failing test ever waits this long

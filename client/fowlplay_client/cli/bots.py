@@ -10,11 +10,11 @@ from pathlib import Path
 from typing import Any
 
 from fowlplay_client import DuelState, Invite, LinkChange, Refusal, Room, Update
-from fowlplay_client.background import in_background
-from fowlplay_client.narration import duel_result, link_news
 from fowlplay_client.plain.terminal import remark, say
-from fowlplay_client.usher import Usher
-from fowlplay_client.visit import Visit, command_line
+from fowlplay_client.session.launcher import Launcher
+from fowlplay_client.session.open_room import OpenRoom, command_line
+from fowlplay_client.session.tasks import in_background
+from fowlplay_client.session.text import duel_result, link_news
 from fowlplay_protocol.bots import Bot, load_bot
 from fowlplay_protocol.duel import TurnAction
 from fowlplay_protocol.errors import Code
@@ -24,7 +24,7 @@ _MATCH = "match"
 
 
 async def run_bot(
-    usher: Usher,
+    launcher: Launcher,
     file: Path,
     games: int,
     rival: str | None = None,
@@ -38,31 +38,33 @@ async def run_bot(
         raise ValueError("--level and --computer-breed are for a duel against the computer.")
     if isinstance(opponent, Invite) and (options or games > 1):
         raise ValueError("An invite is to one duel, and its host has chosen the options.")
-    usher = replace(usher, name=usher.name or bot.name[:_NAME_LENGTH], bot=True)
+    launcher = replace(launcher, name=launcher.name or bot.name[:_NAME_LENGTH], bot=True)
     score: Counter[str] = Counter()
     for game in range(games):
         async with AsyncExitStack() as leaving:
             if rival == _MATCH:
                 remark("Looking for a rival.")
-                visit = await usher.quick_match(breed, **options)
+                opened = await launcher.quick_match(breed, **options)
             elif isinstance(opponent, Invite):
-                visit = await usher.join(opponent, breed)
+                opened = await launcher.join(opponent, breed)
             else:  # seats alternate, unless one was asked for
-                start = usher.open_duel if opponent else usher.play
-                visit = await start(breed, **{"seat": game % 2, **options})
-            leaving.push_async_callback(visit.close)
-            players = [(bot, visit)]
-            invite = Invite(visit.server, visit.room.code)
+                start = launcher.open_duel if opponent else launcher.play
+                opened = await start(breed, **{"seat": game % 2, **options})
+            leaving.push_async_callback(opened.close)
+            players = [(bot, opened)]
+            invite = Invite(opened.server, opened.room.code)
             if isinstance(opponent, Bot):
-                other = await replace(usher, name=opponent.name[:_NAME_LENGTH]).join(invite)
+                other = await replace(launcher, name=opponent.name[:_NAME_LENGTH]).join(invite)
                 leaving.push_async_callback(other.close)
                 players.append((opponent, other))
             remark(f"To watch: {command_line('watch', invite)}")
             await _play(players)
-            state: DuelState = visit.room.state
+            state: DuelState = opened.room.state
             say(duel_result(state))
             winner = state.result.winner if state.result else None
-            score["drew" if winner is None else "won" if winner == visit.room.seat else "lost"] += 1
+            score[
+                "drew" if winner is None else "won" if winner == opened.room.seat else "lost"
+            ] += 1
     if games > 1:
         say(f"{bot.name} won {score['won']}, lost {score['lost']} and drew {score['drew']}.")
 
@@ -73,9 +75,9 @@ def _read_rival(text: str | None) -> Bot | Invite | None:
     return load_bot(Path(text)) if text.endswith(".py") else Invite.parse(text)
 
 
-async def _play(players: list[tuple[Bot, Visit]]) -> None:
+async def _play(players: list[tuple[Bot, OpenRoom]]) -> None:
     """If one bot fails, the other stops too. Both keep their seats."""
-    tasks = [asyncio.create_task(_follow(bot, visit.room)) for bot, visit in players]
+    tasks = [asyncio.create_task(_follow(bot, opened.room)) for bot, opened in players]
     try:
         await asyncio.gather(*tasks)
     finally:

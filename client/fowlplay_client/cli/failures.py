@@ -6,7 +6,7 @@ from typing import NoReturn
 
 from fowlplay_client import Refusal
 from fowlplay_client.plain.terminal import blames_input, remark
-from fowlplay_client.usher import TROUBLE
+from fowlplay_client.session.launcher import CLIENT_ERRORS
 from fowlplay_protocol.bots import BotError
 from fowlplay_protocol.text import printable
 
@@ -17,7 +17,7 @@ def exit_for(error: Exception) -> NoReturn:
     is_bad_input = isinstance(error, ValueError) or (
         isinstance(error, Refusal) and blames_input(error)
     )
-    if is_bad_input or isinstance(error, TROUBLE):
+    if is_bad_input or isinstance(error, CLIENT_ERRORS):
         remark(printable(str(error)))
     elif os.environ.get("FOWLPLAY_DEBUG"):
         raise error

@@ -9,12 +9,12 @@ import click
 from fowlplay_client import Invite
 from fowlplay_client.cli import options
 from fowlplay_client.cli.bots import run_bot
-from fowlplay_client.cli.island_run import run_island
+from fowlplay_client.cli.client_options import ClientOptions, client_command
+from fowlplay_client.cli.island import run_island
 from fowlplay_client.cli.options import given
 from fowlplay_client.cli.party import party
-from fowlplay_client.cli.rooms import Bringing, enter
-from fowlplay_client.cli.setting import Setting, client_command
-from fowlplay_client.typed import Starter
+from fowlplay_client.cli.rooms import AnimalFlags, enter
+from fowlplay_client.games.island.animals import Starter
 from fowlplay_protocol.common import Square
 
 
@@ -22,18 +22,22 @@ from fowlplay_protocol.common import Square
 @options.computer_flags
 @options.duel_flags
 @client_command
-def play(setting: Setting, breed: str | None, clock: dict[str, Any] | None, **flags: Any) -> None:
+def play(
+    chosen: ClientOptions, breed: str | None, clock: dict[str, Any] | None, **flags: Any
+) -> None:
     """Duel the computer."""
-    enter(setting, setting.usher.play(breed, **given(**flags), **clock or {}))
+    enter(chosen, chosen.launcher.play(breed, **given(**flags), **clock or {}))
 
 
 @click.command()
 @options.duel_flags
 @options.hosting_flags
 @client_command
-def host(setting: Setting, breed: str | None, clock: dict[str, Any] | None, **flags: Any) -> None:
+def host(
+    chosen: ClientOptions, breed: str | None, clock: dict[str, Any] | None, **flags: Any
+) -> None:
     """Open a duel for a friend, and show the line that they need."""
-    enter(setting, setting.usher.host_duel(breed, **given(**flags), **clock or {}))
+    enter(chosen, chosen.launcher.host_duel(breed, **given(**flags), **clock or {}))
 
 
 @click.command()
@@ -42,22 +46,26 @@ def host(setting: Setting, breed: str | None, clock: dict[str, Any] | None, **fl
 @options.animal_flags
 @client_command
 def join(
-    setting: Setting, invite: Invite, breed: str | None, animals: list[Starter], moves: str | None
+    chosen: ClientOptions,
+    invite: Invite,
+    breed: str | None,
+    animals: list[Starter],
+    moves: str | None,
 ) -> None:
     """Take a seat, or return to one.
 
     INVITE is CODE, HOST:PORT/CODE or ws[s]://HOST[:PORT]/CODE.
     """
-    bringing = Bringing.from_flags(animals, moves)
-    enter(setting, setting.usher.join(invite, breed), bringing)
+    animal_flags = AnimalFlags.from_flags(animals, moves)
+    enter(chosen, chosen.launcher.join(invite, breed), animal_flags)
 
 
 @click.command()
 @options.invite_argument(required=False)
 @client_command
-def watch(setting: Setting, invite: Invite | None) -> None:
+def watch(chosen: ClientOptions, invite: Invite | None) -> None:
     """Watch a game: with no INVITE, the public island."""
-    enter(setting, setting.usher.watch(invite))
+    enter(chosen, chosen.launcher.watch(invite))
 
 
 @click.command()
@@ -67,13 +75,13 @@ def watch(setting: Setting, invite: Invite | None) -> None:
 @options.duel_flags
 @click.option("--games", type=click.IntRange(1, 10_000), default=1, metavar="N", help="Default: 1.")
 @client_command
-def bot(setting: Setting, clock: dict[str, Any] | None, **flags: Any) -> None:
+def bot(chosen: ClientOptions, clock: dict[str, Any] | None, **flags: Any) -> None:
     """Play a bot: a Python FILE with a function choose(state).
 
     RIVAL is an invite, another bot's file, or the word match for rated quick matches.
     Without one, it plays the computer.
     """
-    asyncio.run(run_bot(setting.usher, **given(**flags), **clock or {}))
+    asyncio.run(run_bot(chosen.launcher, **given(**flags), **clock or {}))
 
 
 @click.group()
@@ -88,7 +96,11 @@ def island() -> None:
 @options.hosting_flags
 @client_command
 def host_island(
-    setting: Setting, cats: list[Square], animals: list[Starter], moves: str | None, **flags: Any
+    chosen: ClientOptions,
+    cats: list[Square],
+    animals: list[Starter],
+    moves: str | None,
+    **flags: Any,
 ) -> None:
     """Open an island for friends, and show the line that they need.
 
@@ -96,8 +108,8 @@ def host_island(
     """
     if len(cats) not in (0, 2):
         raise ValueError("An island has two cats: give --cat twice, or not at all.")
-    bringing = Bringing.from_flags(animals, moves)
-    enter(setting, setting.usher.host_island(**given(cats=cats or None, **flags)), bringing)
+    animal_flags = AnimalFlags.from_flags(animals, moves)
+    enter(chosen, chosen.launcher.host_island(**given(cats=cats or None, **flags)), animal_flags)
 
 
 @island.command("run")
@@ -105,9 +117,9 @@ def host_island(
 @options.animal_flags
 @click.option("--watch", is_flag=True, help="Show the walk, step by step.")
 @client_command
-def run(setting: Setting, **flags: Any) -> None:
+def run(chosen: ClientOptions, **flags: Any) -> None:
     """Print each animal's result. Asks for whatever is left out."""
-    asyncio.run(run_island(setting, **flags))
+    asyncio.run(run_island(chosen, **flags))
 
 
 island.add_command(party)

@@ -7,8 +7,8 @@ from typing import Any, get_args
 import click
 
 from fowlplay_client import Invite
-from fowlplay_client.cli.setting import Command, ReadBy, together
-from fowlplay_client.typed import read_square, read_starter
+from fowlplay_client.cli.client_options import Command, ReadBy, together
+from fowlplay_client.games.island.animals import read_square, read_starter
 from fowlplay_protocol.duel import Level
 from fowlplay_protocol.text import quoted
 

@@ -5,9 +5,9 @@ from typing import Any
 import click
 
 from fowlplay_client.cli import options
+from fowlplay_client.cli.client_options import ClientOptions, client_command
 from fowlplay_client.cli.options import given
 from fowlplay_client.cli.rooms import enter
-from fowlplay_client.cli.setting import Setting, client_command
 
 
 @click.command()
@@ -18,12 +18,12 @@ from fowlplay_client.cli.setting import Setting, client_command
 @click.option("--tick-ms", type=int, help="Time for a step. Default: 500.")
 @options.hosting_flags
 @client_command
-def party(setting: Setting, alone: bool, **flags: Any) -> None:
+def party(chosen: ClientOptions, alone: bool, **flags: Any) -> None:
     """Hide cats and dodge them, for points: 2 to 30 players.
 
     It shows the line that friends need to join.
     """
     if alone and flags["port"] is not None:
         raise ValueError("--port is for friends to join by, so it does not go with --alone.")
-    usher = setting.usher
-    enter(setting, (usher.run_party if alone else usher.host_party)(**given(**flags)))
+    launcher = chosen.launcher
+    enter(chosen, (launcher.run_party if alone else launcher.host_party)(**given(**flags)))

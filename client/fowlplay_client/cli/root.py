@@ -8,8 +8,8 @@ from typing import Any
 
 import click
 
-from fowlplay_client.cli.setting import client_flags, setting_from
-from fowlplay_client.server_command import SERVER_COMMAND
+from fowlplay_client.cli.client_options import client_flags, read_client_options
+from fowlplay_client.session.server_command import SERVER_COMMAND
 
 # Each command's module in this package, or None for one that the server package runs.
 COMMANDS = {
@@ -47,7 +47,7 @@ class _Root(click.Group):
             return None
         module, about = COMMANDS[name]
         if module is None:
-            return _handed_over(name, about)
+            return _server_command(name, about)
         command: click.Command = getattr(import_module(f"{__package__}.{module}"), name)
         return command
 
@@ -66,7 +66,7 @@ def fowlplay(**flags: Any) -> None:
     if click.get_current_context().invoked_subcommand is None:
         from fowlplay_client.cli.rooms import open_menu
 
-        open_menu(setting_from(flags))
+        open_menu(read_client_options(flags))
 
 
 @click.command()
@@ -83,12 +83,12 @@ def completion(shell: str) -> None:
     print(completer(fowlplay, {}, "fowlplay", "_FOWLPLAY_COMPLETE").source())
 
 
-def _handed_over(name: str, about: str) -> click.Command:
+def _server_command(name: str, about: str) -> click.Command:
     settings = {"ignore_unknown_options": True}
 
     @click.command(name, help=about, add_help_option=False, context_settings=settings)
     @click.argument("arguments", nargs=-1, type=click.UNPROCESSED)
-    def hand_over(arguments: tuple[str, ...]) -> None:
+    def run_server(arguments: tuple[str, ...]) -> None:
         command = [*SERVER_COMMAND, name, *arguments]
         if sys.platform == "win32":
             import signal
@@ -99,7 +99,7 @@ def _handed_over(name: str, about: str) -> click.Command:
             sys.exit(subprocess.call(command))
         os.execv(command[0], command)  # the same process, so that signals reach the server
 
-    return hand_over
+    return run_server
 
 
 def _arguments() -> list[str]:

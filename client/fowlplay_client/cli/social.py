@@ -10,13 +10,13 @@ import msgspec
 
 from fowlplay_client import Invite
 from fowlplay_client.cli import options
-from fowlplay_client.cli.rooms import enter, find_match, look_back
-from fowlplay_client.cli.setting import Setting, client_command
+from fowlplay_client.cli.client_options import ClientOptions, client_command
+from fowlplay_client.cli.rooms import enter, find_match, open_replay
+from fowlplay_client.plain.lobby import follow_lobby
 from fowlplay_client.plain.tables import breeds_list, games_table, ratings_table, rooms_table
 from fowlplay_client.plain.terminal import ask, remark, say
-from fowlplay_client.plain.waiting import follow_lobby
-from fowlplay_client.recording import save
-from fowlplay_client.visit import Visit, program
+from fowlplay_client.session.open_room import OpenRoom, program
+from fowlplay_client.session.recording import save
 
 _json_flag = click.option("--json", "as_json", is_flag=True, help="As JSON.")
 
@@ -25,50 +25,50 @@ _json_flag = click.option("--json", "as_json", is_flag=True, help="As JSON.")
 @options.breed_flag
 @options.rules_flag
 @client_command
-def match(setting: Setting, breed: str | None, rules: str | None) -> None:
+def match(chosen: ClientOptions, breed: str | None, rules: str | None) -> None:
     """Find a rival for a rated duel."""
-    find_match(setting, breed, rules or "classic")
+    find_match(chosen, breed, rules or "classic")
 
 
 @click.command()
 @options.invite_argument(required=True)
 @client_command
-def rematch(setting: Setting, invite: Invite) -> None:
+def rematch(chosen: ClientOptions, invite: Invite) -> None:
     """Offer a rematch of a finished duel, or take the one on offer."""
 
-    async def opening() -> Visit:
-        finished = await setting.usher.join(invite)
+    async def opening() -> OpenRoom:
+        finished = await chosen.launcher.join(invite)
         try:
-            return await setting.usher.rematch(finished)
+            return await chosen.launcher.rematch(finished)
         finally:
             await finished.close()
 
-    enter(setting, opening())
+    enter(chosen, opening())
 
 
 @click.command()
 @_json_flag
 @click.option("--follow", is_flag=True, help="Print the list again whenever it changes.")
 @client_command
-def rooms(setting: Setting, as_json: bool, follow: bool) -> None:
+def rooms(chosen: ClientOptions, as_json: bool, follow: bool) -> None:
     """List the public rooms."""
     show = _as_json if as_json else rooms_table
     if follow:
         with suppress(KeyboardInterrupt):
-            asyncio.run(follow_lobby(setting.usher, show))
+            asyncio.run(follow_lobby(chosen.launcher, show))
     else:
-        say(show(asyncio.run(setting.usher.rooms())))
+        say(show(asyncio.run(chosen.launcher.rooms())))
 
 
 @click.command()
 @options.rules_flag
 @_json_flag
 @client_command
-def leaderboard(setting: Setting, rules: str | None, as_json: bool) -> None:
+def leaderboard(chosen: ClientOptions, rules: str | None, as_json: bool) -> None:
     """Show the best 100 ratings of each rule set, or of one."""
 
     async def show() -> None:
-        async with setting.usher.connect() as client:
+        async with chosen.launcher.connect() as client:
             sets = [rules] if rules else [each.name for each in (await client.info()).rules]
             ratings = [rating for name in sets for rating in await client.leaderboard(name)]
         say(_as_json(ratings) if as_json else ratings_table(ratings))
@@ -80,11 +80,11 @@ def leaderboard(setting: Setting, rules: str | None, as_json: bool) -> None:
 @click.option("--all", "every", is_flag=True, help="Every game, not just the latest 50.")
 @_json_flag
 @client_command
-def record(setting: Setting, every: bool, as_json: bool) -> None:
+def record(chosen: ClientOptions, every: bool, as_json: bool) -> None:
     """Show your ratings and past games."""
 
     async def show() -> None:
-        async with setting.usher.connect() as client:
+        async with chosen.launcher.connect() as client:
             page = await client.record()
             ratings, games = page.ratings, page.games
             while every and page.next is not None:
@@ -98,30 +98,30 @@ def record(setting: Setting, every: bool, as_json: bool) -> None:
 
 @click.command()
 @client_command
-def breeds(setting: Setting) -> None:
+def breeds(chosen: ClientOptions) -> None:
     """Say what each breed does."""
-    say(breeds_list(asyncio.run(setting.usher.info()).breeds))
+    say(breeds_list(asyncio.run(chosen.launcher.info()).breeds))
 
 
 @click.command()
 @click.argument("game", type=click.Path(readable=False))
 @click.option("--export", type=click.Path(path_type=Path), help="Save it to this file instead.")
 @client_command
-def replay(setting: Setting, game: str, export: Path | None) -> None:
+def replay(chosen: ClientOptions, game: str, export: Path | None) -> None:
     """Go through a finished GAME: an invite, or a replay file."""
     if export:
-        save(asyncio.run(setting.usher.find_recording(game)), export)
+        save(asyncio.run(chosen.launcher.find_recording(game)), export)
         remark(f"Saved. To see it: {program()} replay {export}")
     else:
-        look_back(setting, setting.usher.find_recording(game))
+        open_replay(chosen, chosen.launcher.find_recording(game))
 
 
 @click.command()
 @options.invite_argument(required=True)
 @client_command
-def review(setting: Setting, invite: Invite) -> None:
+def review(chosen: ClientOptions, invite: Invite) -> None:
     """Go through a finished duel with the coach."""
-    look_back(setting, setting.usher.recording(invite), setting.usher.review(invite))
+    open_replay(chosen, chosen.launcher.recording(invite), chosen.launcher.review(invite))
 
 
 @click.group()
@@ -131,16 +131,16 @@ def identity() -> None:
 
 @identity.command("export")
 @client_command
-def export_identity(setting: Setting) -> None:
+def export_identity(chosen: ClientOptions) -> None:
     """Print your key for a server. Keep it as you would a password."""
-    say(asyncio.run(setting.usher.export_identity()))
+    say(asyncio.run(chosen.launcher.export_identity()))
 
 
 @identity.command("import")
 @client_command
-def import_identity(setting: Setting) -> None:
+def import_identity(chosen: ClientOptions) -> None:
     """Read a key from the input, where no list of processes can show it."""
-    taken = asyncio.run(ask("Key", setting.usher.import_identity))
+    taken = asyncio.run(ask("Key", chosen.launcher.import_identity))
     say(f"You are now {taken.name} on {taken.server}.")
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from fowlplay_client.library.dial import Unreachable
-from fowlplay_client.server_command import SERVER_COMMAND
+from fowlplay_client.session.server_command import SERVER_COMMAND
 
 _SPARE = 50  # descriptors that are not connections, here or in the throwaway server
 

@@ -1,1 +1,1 @@
-"""Both games line by line, with no cursor movement: for pipes and screen readers."""
+"""The parts of plain mode that the games share. Plain mode is for pipes and screen readers."""

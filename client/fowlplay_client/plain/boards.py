@@ -3,7 +3,7 @@
 from collections import defaultdict
 
 from fowlplay_client import DuelState, IslandState, PartyState
-from fowlplay_client.narration import seat_name
+from fowlplay_client.session.text import seat_name
 from fowlplay_protocol.common import Square
 
 SEAT_LETTERS = "AB"

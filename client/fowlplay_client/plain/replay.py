@@ -6,11 +6,11 @@ from collections.abc import AsyncIterator, Sequence
 from contextlib import suppress
 
 from fowlplay_client import DuelState, Update
-from fowlplay_client.narration import narrate, verdict_on
-from fowlplay_client.plain.duel_words import describe_duel
-from fowlplay_client.plain.island import describe_walk
+from fowlplay_client.games.duel.text import describe_duel
+from fowlplay_client.games.island.plain import describe_walk
 from fowlplay_client.plain.terminal import explain, is_quit, is_typed, read_line, say
-from fowlplay_client.recording import Recording
+from fowlplay_client.session.recording import Recording
+from fowlplay_client.session.text import narrate, verdict_on
 from fowlplay_protocol.coach import Mark, ReviewPage
 from fowlplay_protocol.replies import State
 
@@ -18,7 +18,9 @@ _SECONDS_A_FRAME = 1
 _WORDS = "Enter steps on. Also: back, play (Enter pauses), a number to jump, quit."
 
 
-async def go_through(recording: Recording, review: AsyncIterator[ReviewPage] | None = None) -> None:
+async def replay_in_text(
+    recording: Recording, review: AsyncIterator[ReviewPage] | None = None
+) -> None:
     marks = await print_review(recording, review) if review else []
     if is_typed() and sys.stdout.isatty():
         await _step_through(recording, marks)

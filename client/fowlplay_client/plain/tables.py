@@ -3,7 +3,7 @@
 import time
 from collections.abc import Sequence
 
-from fowlplay_client.narration import room_players
+from fowlplay_client.session.text import room_players
 from fowlplay_protocol.replies import BreedInfo, RoomSummary
 from fowlplay_protocol.social import PastGame, Rating
 

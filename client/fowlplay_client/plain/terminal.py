@@ -14,7 +14,7 @@ from typing import TextIO, TypeVar
 from click.exceptions import Exit
 
 from fowlplay_client import Refusal
-from fowlplay_client.background import in_background
+from fowlplay_client.session.tasks import in_background
 from fowlplay_protocol.errors import Code
 from fowlplay_protocol.text import quoted
 

@@ -13,20 +13,20 @@ from textual.filter import LineFilter, NoColor
 from textual.worker import WorkerFailed
 
 from fowlplay_client import DuelState, PartyState
+from fowlplay_client.app.help import Help
+from fowlplay_client.app.menu import Menu
+from fowlplay_client.games.duel.screen import DuelScreen
+from fowlplay_client.games.island.screen import IslandScreen
+from fowlplay_client.games.party.screen import PartyScreen
 from fowlplay_client.plain.terminal import remark
 from fowlplay_client.screens.dialog import Confirm
-from fowlplay_client.screens.duel import DuelScreen
-from fowlplay_client.screens.help import Help
-from fowlplay_client.screens.island import IslandScreen
 from fowlplay_client.screens.keystrokes import Keystrokes
-from fowlplay_client.screens.looks import DAYLIGHT, apply_look
-from fowlplay_client.screens.menu import Menu
 from fowlplay_client.screens.page import Page
-from fowlplay_client.screens.palette import THEME
-from fowlplay_client.screens.party import PartyScreen
+from fowlplay_client.screens.palette import TEXTUAL_THEME
 from fowlplay_client.screens.signals import stopping_on_signals
-from fowlplay_client.usher import TROUBLE, Usher
-from fowlplay_client.visit import Visit
+from fowlplay_client.screens.themes import DAYLIGHT, apply_settings
+from fowlplay_client.session.launcher import CLIENT_ERRORS, Launcher
+from fowlplay_client.session.open_room import OpenRoom
 from fowlplay_protocol.replies import ServerInfo
 from fowlplay_protocol.text import printable
 
@@ -39,32 +39,32 @@ class FowlplayApp(App[None]):
 
     def __init__(
         self,
-        usher: Usher,
-        visit: Visit | None = None,
+        launcher: Launcher,
+        opened: OpenRoom | None = None,
         walk_only: bool = False,
         only: Page | None = None,
         first: Page | None = None,
     ) -> None:
-        """It opens on `visit` or the menu, under `first`. With `only`, it shows that and exits."""
+        """It opens on `opened` or the menu, under `first`. With `only`, it shows that and exits."""
         super().__init__()
         self._only, self._first = only, first
         self._stopped_by: str | None = None
         self.keystrokes = Keystrokes()
         self.look = "night"
-        self.usher = usher
-        self.visit = self.last_visit = visit
+        self.launcher = launcher
+        self.opened = self.last_room = opened
         self.walk_only = walk_only
-        self._departures: list[asyncio.Task[None]] = []
-        self.register_theme(THEME)
-        self.theme = THEME.name
-        apply_look(self)
+        self._close_tasks: list[asyncio.Task[None]] = []
+        self.register_theme(TEXTUAL_THEME)
+        self.theme = TEXTUAL_THEME.name
+        apply_settings(self)
 
     async def play(self) -> None:
         """Runs until the player quits. A crash is raised once the terminal is itself again."""
         with stopping_on_signals(self._stop):
             await self.run_async()
         if self._stopped_by:
-            line = self.visit and self.visit.resume_line
+            line = self.opened and self.opened.resume_line
             remark(self._stopped_by + (f" To go back to the game: {line}" if line else ""))
             sys.exit(self.return_code)
         if crash := self._exception:
@@ -122,67 +122,67 @@ class FowlplayApp(App[None]):
             self.copy_to_clipboard(text)
 
     async def info(self) -> ServerInfo:
-        return await (self.visit.client if self.visit else self.usher).info()
+        return await (self.opened.client if self.opened else self.launcher).info()
 
-    def enter(self, visit: Visit) -> None:
-        self._depart()
-        self.visit = self.last_visit = visit
-        self.call_later(self._turn_page)
+    def enter(self, opened: OpenRoom) -> None:
+        self._close_room()
+        self.opened = self.last_room = opened
+        self.call_later(self._switch_page)
 
     def leave(self) -> None:
         if self.walk_only:
             self.exit()
-        elif self.visit:
-            self._depart()
-            self.call_later(self._turn_page)
+        elif self.opened:
+            self._close_room()
+            self.call_later(self._switch_page)
 
-    async def departures(self) -> None:
+    async def wait_until_closed(self) -> None:
         """Returns once every room that was left knows it."""
-        if self._departures:
-            await asyncio.wait(self._departures)
+        if self._close_tasks:
+            await asyncio.wait(self._close_tasks)
 
-    async def close_visits(self, by_choice: bool) -> None:
+    async def close_rooms(self, by_choice: bool) -> None:
         """A crash or a lost terminal only hangs up, which keeps the seat and the room."""
-        if self.visit and not by_choice:
-            await self.visit.connection.aclose()
+        if self.opened and not by_choice:
+            await self.opened.connection.aclose()
         else:
-            self._depart()
-        await self.departures()
+            self._close_room()
+        await self.wait_until_closed()
 
     def action_help(self) -> None:
         if not isinstance(self.screen, Help):
-            self.push_screen(Help(self.visit.room.state if self.visit else None))
+            self.push_screen(Help(self.opened.room.state if self.opened else None))
 
     def action_ask_and_quit(self) -> None:
         """Asks first if quitting would call a game off. One that has started keeps the seat."""
-        visit = self.visit
-        if not (visit and visit.is_host and visit.room.state.phase == "waiting"):
+        opened = self.opened
+        if not (opened and opened.is_host and opened.room.state.phase == "waiting"):
             self.exit()
         elif not isinstance(self.screen, Confirm):
             self.push_screen(Confirm("quit", "This calls the game off. Quit?", self.exit))
 
-    def _depart(self) -> None:
-        if self.visit:
-            self._departures.append(asyncio.create_task(_close(self.visit)))
-            self.visit = None
+    def _close_room(self) -> None:
+        if self.opened:
+            self._close_tasks.append(asyncio.create_task(_close(self.opened)))
+            self.opened = None
 
     def _page(self) -> Page:
-        if self.visit is None:
+        if self.opened is None:
             return Menu()
-        match self.visit.room.state:
+        match self.opened.room.state:
             case DuelState():
-                return DuelScreen(self.visit)
+                return DuelScreen(self.opened)
             case PartyState():
-                return PartyScreen(self.visit)
-        return IslandScreen(self.visit)
+                return PartyScreen(self.opened)
+        return IslandScreen(self.opened)
 
-    async def _turn_page(self) -> None:
+    async def _switch_page(self) -> None:
         with self.batch_update():
             while len(self.screen_stack) > 1:
                 await self.pop_screen()
             await self.push_screen(self._page())
 
 
-async def _close(visit: Visit) -> None:
-    with suppress(*TROUBLE):  # at worst a bookmark stays, and the menu drops it later
-        await visit.close()
+async def _close(opened: OpenRoom) -> None:
+    with suppress(*CLIENT_ERRORS):  # at worst a bookmark stays, and the menu drops it later
+        await opened.close()

@@ -15,15 +15,15 @@ from textual.strip import Strip
 from textual.timer import Timer
 from textual.widget import Widget
 
+from fowlplay_client.games.duel.animation import animate_turn
+from fowlplay_client.games.duel.picture import DuelPicture
+from fowlplay_client.games.island.animation import animate_step
+from fowlplay_client.games.island.picture import IslandPicture
+from fowlplay_client.screens.animation import Animation, Animator
 from fowlplay_client.screens.canvas import Canvas
-from fowlplay_client.screens.duel_film import duel_film
-from fowlplay_client.screens.duel_picture import DuelPicture
-from fowlplay_client.screens.film import Film, Projector
-from fowlplay_client.screens.island_film import island_film
-from fowlplay_client.screens.island_picture import IslandPicture
 from fowlplay_client.screens.page import Page
 from fowlplay_client.screens.palette import CHALK, MUTED, YOLK, chip
-from fowlplay_client.screens.widgets import KeyBar, Words
+from fowlplay_client.screens.widgets import KeyBar, TextView
 
 _NO_ROOM = "The board needs a larger window."
 _SHORTEST_SIDE = 21
@@ -37,11 +37,11 @@ class Picture(Protocol):
         """The largest drawing that fits, if any does."""
 
 
-def film_between(before: Picture, after: Picture) -> Film[Picture] | None:
+def film_between(before: Picture, after: Picture) -> Animation[Picture] | None:
     if isinstance(before, DuelPicture) and isinstance(after, DuelPicture):
-        return duel_film(before, after)
+        return animate_turn(before, after)
     if isinstance(before, IslandPicture) and isinstance(after, IslandPicture):
-        return island_film(before, after)
+        return animate_step(before, after)
     return None
 
 
@@ -63,7 +63,7 @@ class BoardView(Widget):
         self._beside = beside
         self._picture: Picture | None = None
         self._shown: Picture | None = None  # the picture, or a frame on the way to it
-        self._projector = Projector[Picture]()
+        self._animator = Animator[Picture]()
         self._ticker: Timer | None = None
         self._space = Size(0, 0)
         self._strips: list[Strip] = []
@@ -73,8 +73,8 @@ class BoardView(Widget):
             self._picture = picture
             if before and self._space:
                 moving = self.app.animation_level != "none"
-                film = film_between(before, picture) if moving else None
-                self._projector.load(film, before, self.clock())
+                animation = film_between(before, picture) if moving else None
+                self._animator.load(animation, before, self.clock())
             self._lay_out()
 
     def fit(self, space: Size) -> None:
@@ -94,7 +94,7 @@ class BoardView(Widget):
 
     def _draw_frame(self) -> None:
         assert self._picture
-        frame, (width, height) = self._projector.frame(self.clock()), self._space
+        frame, (width, height) = self._animator.frame(self.clock()), self._space
         if frame and not self._ticker:
             self._ticker = self.set_interval(_SECONDS_A_FRAME, self._draw_frame)
         elif self._ticker and not frame:
@@ -117,7 +117,7 @@ class BoardView(Widget):
                 self.refresh(Region(0, y, strip.cell_length, 1))
 
 
-class _Table(Horizontal):
+class _BoardRow(Horizontal):
     """The board, and the side panel, which ends level with a board that is tall enough."""
 
     def on_resize(self, event: events.Resize) -> None:
@@ -133,10 +133,10 @@ class BoardPage(Page):
     def __init__(self, side_width: int) -> None:
         super().__init__()
         self.board = BoardView(side_width)
-        self.banner, self.status_line = Words(id="invitation"), Words(id="status")
+        self.banner, self.status_line = TextView(id="invitation"), TextView(id="status")
         self.banner.display = False
         self.key_bar = KeyBar()
-        self._heading, self._corner = Words(id="heading"), Words(id="watchers")
+        self._heading, self._corner = TextView(id="heading"), TextView(id="watchers")
 
     def side_panel(self) -> ComposeResult:
         raise NotImplementedError
@@ -144,7 +144,7 @@ class BoardPage(Page):
     def lay_out(self) -> ComposeResult:
         yield Horizontal(self._heading, self._corner, id="top")
         yield self.banner
-        with _Table():
+        with _BoardRow():
             yield self.board
             with Vertical(id="side"):
                 yield from self.side_panel()

@@ -9,13 +9,13 @@ from textual.binding import Binding, BindingType
 from textual.widget import Widget
 from textual.widgets import OptionList
 
-from fowlplay_client.profile import read_profile
-from fowlplay_client.screens.dialog import Labelled, ListForm
+from fowlplay_client.screens.dialog import Field, ListForm
 from fowlplay_client.screens.page import Page
 from fowlplay_client.screens.palette import MUTED, YOLK
-from fowlplay_client.screens.widgets import Choice, Key, Words, complaint
-from fowlplay_client.usher import TROUBLE
-from fowlplay_client.visit import Visit
+from fowlplay_client.screens.widgets import Choice, Key, TextView, error_text
+from fowlplay_client.session.launcher import CLIENT_ERRORS
+from fowlplay_client.session.open_room import OpenRoom
+from fowlplay_client.session.profile import read_profile
 from fowlplay_protocol.replies import BreedInfo
 from fowlplay_protocol.text import printable
 
@@ -29,7 +29,7 @@ def breed_row(breed: BreedInfo) -> str:
     return printable(_ROW.format(breed.name, breed.family, *numbers, special))
 
 
-def breed_story(breed: BreedInfo) -> Text:
+def breed_description(breed: BreedInfo) -> Text:
     name = printable(breed.name).capitalize()
     return Text.assemble((f"{name}: ", f"bold {YOLK}"), printable(breed.description))
 
@@ -47,7 +47,7 @@ class BreedForm(ListForm):
         heading: str,
         verb: str,
         fields: Mapping[str, Widget],
-        enter: Callable[[str | None], Awaitable[Visit | Page]],
+        enter: Callable[[str | None], Awaitable[OpenRoom | Page]],
     ) -> None:
         choices = [label.lower() for label, field in fields.items() if isinstance(field, Choice)]
         keys = [Key("↑↓", "breed", "browse(1)")]
@@ -56,14 +56,14 @@ class BreedForm(ListForm):
         super().__init__(heading, verb, *keys)
         self._fields, self._enter = fields, enter
         self._breeds: list[BreedInfo] = []
-        self._story = Words("Asking the server for its breeds…", id="story")
+        self._about = TextView("Asking the server for its breeds…", id="about")
 
     def contents(self) -> ComposeResult:
         for label, field in self._fields.items():
-            yield Labelled(label, field)
-        yield Words(Text(HEADINGS, MUTED), id="headings")
+            yield Field(label, field)
+        yield TextView(Text(HEADINGS, MUTED), id="headings")
         yield self.rows
-        yield self._story
+        yield self._about
 
     def on_mount(self) -> None:
         self._loading = self.run_worker(self._load())
@@ -72,15 +72,15 @@ class BreedForm(ListForm):
         try:
             self._breeds = (await self.fowlplay.info()).breeds
             usual = read_profile().breed
-        except TROUBLE as trouble:
-            self._story.show(complaint(trouble))
+        except CLIENT_ERRORS as error:
+            self._about.show(error_text(error))
             return
         names = [breed.name for breed in self._breeds]
         self.rows.add_options(Text(breed_row(breed)) for breed in self._breeds)
         self.rows.highlighted = names.index(usual) if usual in names else 0
 
     def on_option_list_option_highlighted(self, event: OptionList.OptionHighlighted) -> None:
-        self._story.show(breed_story(self._breeds[event.option_index]))
+        self._about.show(breed_description(self._breeds[event.option_index]))
 
     def action_choose(self, by: int) -> None:
         for choice in self.query(Choice)[:1]:

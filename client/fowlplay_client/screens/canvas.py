@@ -50,38 +50,40 @@ class Grid(NamedTuple):
         return [(row, col) for row in range(self.size) for col in range(self.size)]
 
 
-class _Look(NamedTuple):
+class _CellStyle(NamedTuple):
     ink: str
-    ground: str
+    background: str
     bold: bool = False
     reverse: bool = False
 
 
 @cache
-def _style(look: _Look) -> Style:
-    return Style(color=look.ink, bgcolor=look.ground, bold=look.bold, reverse=look.reverse)
+def _style(style: _CellStyle) -> Style:
+    return Style(color=style.ink, bgcolor=style.background, bold=style.bold, reverse=style.reverse)
 
 
 class Canvas:
     """Whatever falls outside it is dropped. With `mono`, sprites are silhouettes."""
 
-    def __init__(self, width: int, height: int, mono: bool = False, ground: str = NIGHT) -> None:
+    def __init__(
+        self, width: int, height: int, mono: bool = False, background: str = NIGHT
+    ) -> None:
         self.width, self.height, self.mono = width, height, mono
-        blank = (" ", _Look(CHALK, ground))
+        blank = (" ", _CellStyle(CHALK, background))
         self._cells = {(x, y): blank for y in range(height) for x in range(width)}
         self._names: dict[tuple[int, int], range] = {}  # the columns of the name that is there
 
-    def fill(self, box: Box, ground: str) -> None:
+    def fill(self, box: Box, background: str) -> None:
         for y in range(box.y, box.y + box.height):
             for x in range(box.x, box.x + box.width):
-                self._put(x, y, " ", _Look(CHALK, ground))
+                self._put(x, y, " ", _CellStyle(CHALK, background))
 
     def write(
         self, x: int, y: int, text: str, ink: str, *, bold: bool = False, solid: bool = False
     ) -> None:
         """For our own signs, which are one column each. `solid` makes `ink` the ground."""
         for at, character in enumerate(text, x):
-            self._put(at, y, character, _Look(ink, self._ground(at, y), bold, solid))
+            self._put(at, y, character, _CellStyle(ink, self._background(at, y), bold, solid))
 
     def centre(
         self, box: Box, text: str, ink: str, *, bold: bool = False, solid: bool = False
@@ -96,7 +98,7 @@ class Canvas:
         columns = range(x, x + width)
         if all((at, y) in self._cells for at in columns):
             for at in columns:
-                self._put(at, y, text if at == x else "", _Look(ink, self._ground(x, y)))
+                self._put(at, y, text if at == x else "", _CellStyle(ink, self._background(x, y)))
             self._names |= {(at, y): columns for at in columns}
 
     def paint(self, box: Box, sprite: Sprite, inks: Mapping[str, str]) -> Box:
@@ -124,23 +126,23 @@ class Canvas:
 
     def line(self, y: int) -> list[Segment]:
         runs = groupby((self._cells[x, y] for x in range(self.width)), key=lambda cell: cell[1])
-        return [Segment("".join(sign for sign, _ in run), _style(look)) for look, run in runs]
+        return [Segment("".join(sign for sign, _ in run), _style(style)) for style, run in runs]
 
     def _pixels(self, x: int, y: int, top: str | None, bottom: str | None) -> None:
-        ground = self._ground(x, y)
+        background = self._background(x, y)
         if top and bottom and (self.mono or top == bottom):
-            self._put(x, y, " ", _Look(top, NIGHT, reverse=True))  # some fonts' █ leaves seams
+            self._put(x, y, " ", _CellStyle(top, NIGHT, reverse=True))  # some fonts' █ leaves seams
         elif bottom:
-            self._put(x, y, "▄", _Look(bottom, top or ground))
+            self._put(x, y, "▄", _CellStyle(bottom, top or background))
         elif top:
-            self._put(x, y, "▀", _Look(top, ground))
+            self._put(x, y, "▀", _CellStyle(top, background))
 
-    def _ground(self, x: int, y: int) -> str:
-        return self._cells[x, y][1].ground if (x, y) in self._cells else NIGHT
+    def _background(self, x: int, y: int) -> str:
+        return self._cells[x, y][1].background if (x, y) in self._cells else NIGHT
 
-    def _put(self, x: int, y: int, character: str, look: _Look) -> None:
+    def _put(self, x: int, y: int, character: str, style: _CellStyle) -> None:
         for at in self._names.get((x, y), ()):
             self._cells[at, y] = (" ", self._cells[at, y][1])
             del self._names[at, y]
         if (x, y) in self._cells:
-            self._cells[x, y] = (character, look)
+            self._cells[x, y] = (character, style)

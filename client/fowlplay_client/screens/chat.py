@@ -13,9 +13,9 @@ from textual.widgets import Input
 from fowlplay_client import Room
 from fowlplay_client.screens.chat_panel import ChatPanel
 from fowlplay_client.screens.mutes import MuteForm
-from fowlplay_client.screens.widgets import Key, KeyBar, Words, complaint
-from fowlplay_client.usher import TROUBLE
-from fowlplay_client.visit import Visit
+from fowlplay_client.screens.widgets import Key, KeyBar, TextView, error_text
+from fowlplay_client.session.launcher import CLIENT_ERRORS
+from fowlplay_client.session.open_room import OpenRoom
 from fowlplay_protocol.codes import PUBLIC_ISLAND
 from fowlplay_protocol.replies import State
 from fowlplay_protocol.social import Muted
@@ -44,20 +44,20 @@ class _Entry(Input):
 
 
 class _ChatKeys(KeyBar):
-    def performer(self) -> Widget:
+    def action_target(self) -> Widget:
         return self.query_ancestor(ChatBar)
 
 
 class ChatBar(Horizontal):
-    def __init__(self, visit: Visit, remark: Callable[[Text | None], None]) -> None:
+    def __init__(self, opened: OpenRoom, remark: Callable[[Text | None], None]) -> None:
         """`remark` redraws the room's screen, with a sentence on its status line or none."""
         self._entry = _Entry(compact=True, select_on_focus=False)
         keys = Key("enter", "send", "send"), Key("tab", "mute", "mute"), Key("esc", "back", "close")
-        super().__init__(Words("Say:"), self._entry, _ChatKeys().offer(*keys))
+        super().__init__(TextView("Say:"), self._entry, _ChatKeys().show_keys(*keys))
         self.display = self._entry.can_focus = False
-        self.panel = ChatPanel(visit.client.player)
-        self._client, self._remark = visit.client, remark
-        self._room: Room[State] = visit.room
+        self.panel = ChatPanel(opened.client.player)
+        self._client, self._remark = opened.client, remark
+        self._room: Room[State] = opened.room
         self._muted: set[str] = set()  # the server stops their lines; these hide the earlier ones
         self._focus_before: Widget | None = None
         self._sending = False
@@ -111,14 +111,16 @@ class ChatBar(Horizontal):
         self.app.push_screen(MuteForm(self._client, speakers, self._muted))
 
     async def _load(self) -> None:
-        with suppress(*TROUBLE):  # the game matters more, and says so itself if the link is down
+        with suppress(
+            *CLIENT_ERRORS
+        ):  # the game matters more, and says so itself if the link is down
             await self._room.load_chat()
 
     async def _send(self, text: str) -> None:
         try:
             await self._room.say(text)
-        except TROUBLE as trouble:
-            self._remark(complaint(trouble))
+        except CLIENT_ERRORS as error:
+            self._remark(error_text(error))
         else:
             self._entry.value = self._entry.value.removeprefix(text)
             if not self._entry.value:  # or else the next line has been begun

@@ -16,8 +16,8 @@ from textual.widgets import Input, TextArea
 from fowlplay_client.screens.keystrokes import PAUSE_SECONDS
 from fowlplay_client.screens.page import Page
 from fowlplay_client.screens.palette import MUTED
-from fowlplay_client.screens.widgets import Key, KeyBar, Rows, Words, complaint
-from fowlplay_client.usher import TROUBLE
+from fowlplay_client.screens.widgets import Key, KeyBar, Rows, TextView, error_text
+from fowlplay_client.session.launcher import CLIENT_ERRORS
 
 BACK = Key("esc", "back", "back")
 
@@ -28,7 +28,7 @@ class Dialog(Page, ModalScreen[None]):
     def __init__(self, heading: str, *keys: Key) -> None:
         super().__init__()
         self._heading, self._keys = heading, keys
-        self.outcome = Words(id="outcome")
+        self.outcome = TextView(id="outcome")
         self.key_bar = KeyBar()
 
     def contents(self) -> ComposeResult:
@@ -41,7 +41,7 @@ class Dialog(Page, ModalScreen[None]):
                 yield from self.contents()
             with Vertical(id="foot"):
                 yield self.outcome
-                yield self.key_bar.offer(*self._keys)
+                yield self.key_bar.show_keys(*self._keys)
 
     def on_screen_suspend(self) -> None:
         """Showing below a smaller dialog, its keys would pass for that one's."""
@@ -56,8 +56,8 @@ class Dialog(Page, ModalScreen[None]):
         async def run() -> None:
             try:
                 await fetch()
-            except (ValueError, *TROUBLE) as trouble:
-                self.outcome.show(complaint(trouble))
+            except (ValueError, *CLIENT_ERRORS) as error:
+                self.outcome.show(error_text(error))
 
         self.outcome.show(Text("Asking the server…", MUTED))
         self.run_worker(run(), group="load", exclusive=True)
@@ -83,7 +83,7 @@ class Confirm(Dialog):
         self._prompt_answer = keys.total + 1 if keys.in_a_row <= 1 else None  # the key's number
 
     def contents(self) -> ComposeResult:
-        yield Words(self._question)
+        yield TextView(self._question)
 
     def action_yes(self) -> None:
         keys, number = self._keystrokes, self._keystrokes.total
@@ -98,7 +98,7 @@ class Confirm(Dialog):
         elif keys.in_a_row == 1:
             self.set_timer(PAUSE_SECONDS, agree_if_alone)
         else:
-            self.outcome.show(complaint("That looked like typing. Press y by itself."))
+            self.outcome.show(error_text("That looked like typing. Press y by itself."))
 
     def action_no(self) -> None:
         if self._keystrokes.total == self._prompt_answer:
@@ -126,7 +126,7 @@ class Form(Dialog):
         self._busy = False
 
     async def submit(self) -> str | None:
-        """May return a sentence to show. Raises ValueError or one of `TROUBLE`, with one."""
+        """May return a sentence to show. Raises ValueError or one of `CLIENT_ERRORS`, with one."""
         raise NotImplementedError
 
     def action_enter(self) -> None:
@@ -150,8 +150,8 @@ class Form(Dialog):
     async def _submit(self) -> None:
         try:
             self.outcome.show(await self.submit() or "")
-        except (ValueError, *TROUBLE) as trouble:
-            self.outcome.show(complaint(trouble))
+        except (ValueError, *CLIENT_ERRORS) as error:
+            self.outcome.show(error_text(error))
         finally:
             self._busy = False
 
@@ -180,11 +180,11 @@ def entry(hint: str, value: str = "", *, needed: bool = True) -> Input:
     return Input(value, hint, compact=True, classes="needed" if needed else "")
 
 
-class Labelled(Horizontal):
+class Field(Horizontal):
     """A field of a form. Its label is marked while it has the focus."""
 
     def __init__(self, label: str, field: Widget) -> None:
-        super().__init__(Words(label, classes="label"), field)
+        super().__init__(TextView(label, classes="label"), field)
 
     def on_descendant_focus(self) -> None:
         self.add_class("current")

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from textual.app import ComposeResult
 
-from fowlplay_client.screens.dialog import Form, Labelled, entry
+from fowlplay_client.screens.dialog import Field, Form, entry
 from fowlplay_protocol.text import printable, quoted
 
 
@@ -19,7 +19,7 @@ class SaveForm(Form):
         self._file, self._write, self._then = entry("the file's name", name), write, then
 
     def contents(self) -> ComposeResult:
-        yield Labelled("File", self._file)
+        yield Field("File", self._file)
 
     async def submit(self) -> None:
         self._write(path := read_path(self._file.value))

@@ -6,12 +6,12 @@ from typing import Any, get_args
 from textual.app import ComposeResult
 
 from fowlplay_client import Invite
+from fowlplay_client.games.island.animals import read_square
 from fowlplay_client.screens.breeds import BreedForm
-from fowlplay_client.screens.dialog import Form, Labelled, entry
-from fowlplay_client.screens.widgets import Choice, Key, Words
-from fowlplay_client.typed import read_square
-from fowlplay_client.usher import Usher
-from fowlplay_client.visit import Visit
+from fowlplay_client.screens.dialog import Field, Form, entry
+from fowlplay_client.screens.widgets import Choice, Key, TextView
+from fowlplay_client.session.launcher import Launcher
+from fowlplay_client.session.open_room import OpenRoom
 from fowlplay_protocol.duel import DuelOptions, Level
 from fowlplay_protocol.island import IslandOptions
 from fowlplay_protocol.text import quoted
@@ -28,7 +28,7 @@ INVITE_HINT = "paste the join line, or type the room's code"
 NEXT_FIELD = Key("tab", "next field", "app.focus_next")
 
 
-def play_form(usher: Usher) -> Form:
+def play_form(launcher: Launcher) -> Form:
     levels = get_args(Level)
     level = Choice({name: name for name in levels}, levels.index(DuelOptions().level))
     rules = Choice(RULES)
@@ -36,29 +36,29 @@ def play_form(usher: Usher) -> Form:
         "Play the computer",
         "play",
         {"Level": level, "Rules": rules},
-        lambda breed: usher.play(breed, level=level.value, rules=rules.value),
+        lambda breed: launcher.play(breed, level=level.value, rules=rules.value),
     )
 
 
-def host_form(usher: Usher) -> Form:
+def host_form(launcher: Launcher) -> Form:
     rules, clock, public = Choice(RULES), Choice(_CLOCKS, 1), Choice(_LISTING)
     return BreedForm(
         "Host a duel",
         "host",
         {"Clock": clock, "Rules": rules, "Open": public},
-        lambda breed: usher.host_duel(
+        lambda breed: launcher.host_duel(
             breed, rules=rules.value, clock=clock.value, public=public.value
         ),
     )
 
 
-def join_form(usher: Usher) -> Form:
+def join_form(launcher: Launcher) -> Form:
     invite = entry(INVITE_HINT)
     return BreedForm(
         "Join by invite (the breed is for a duel)",
         "join",
         {"Invite": invite},
-        lambda breed: usher.join(Invite.parse(invite.value), breed),
+        lambda breed: launcher.join(Invite.parse(invite.value), breed),
     )
 
 
@@ -68,16 +68,18 @@ class WatchForm(Form):
         self._invite = entry(INVITE_HINT)
 
     def contents(self) -> ComposeResult:
-        yield Labelled("Invite", self._invite)
+        yield Field("Invite", self._invite)
 
     async def submit(self) -> None:
-        self.fowlplay.enter(await self.fowlplay.usher.watch(Invite.parse(self._invite.value)))
+        self.fowlplay.enter(await self.fowlplay.launcher.watch(Invite.parse(self._invite.value)))
 
 
 class IslandForm(Form):
     """It reads what is typed. Whether that makes an island is for the server to say."""
 
-    def __init__(self, heading: str, enter: Callable[..., Awaitable[Visit]], shared: bool) -> None:
+    def __init__(
+        self, heading: str, enter: Callable[..., Awaitable[OpenRoom]], shared: bool
+    ) -> None:
         super().__init__(heading, "open the island", NEXT_FIELD)
         usual = IslandOptions()
         self._enter, self._shared = enter, shared
@@ -88,14 +90,14 @@ class IslandForm(Form):
         self._public = Choice(_LISTING)
 
     def contents(self) -> ComposeResult:
-        yield Labelled("Size", self._side)
-        yield Labelled("Cat 1", self._cats[0])
-        yield Labelled("Cat 2", self._cats[1])
-        yield Labelled("Cats are", self._hidden)
-        yield Labelled("Moves", self._steps)
+        yield Field("Size", self._side)
+        yield Field("Cat 1", self._cats[0])
+        yield Field("Cat 2", self._cats[1])
+        yield Field("Cats are", self._hidden)
+        yield Field("Moves", self._steps)
         if self._shared:
-            yield Labelled("Open", self._public)
-        yield Words("The animals come next, once you can see the island.", classes="note")
+            yield Field("Open", self._public)
+        yield TextView("The animals come next, once you can see the island.", classes="note")
 
     async def submit(self) -> None:
         options: dict[str, Any] = {

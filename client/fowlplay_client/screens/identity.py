@@ -12,11 +12,11 @@ from textual.binding import Binding, BindingType
 from textual.widgets import Input
 
 from fowlplay_client.library.invite import server_url
-from fowlplay_client.profile import read_profile
-from fowlplay_client.screens.dialog import Form, Labelled, ListForm, entry
+from fowlplay_client.screens.dialog import Field, Form, ListForm, entry
 from fowlplay_client.screens.files import SaveForm, read_path
 from fowlplay_client.screens.palette import ALARM, YOLK
-from fowlplay_client.screens.widgets import Key, Words
+from fowlplay_client.screens.widgets import Key, TextView
+from fowlplay_client.session.profile import read_profile
 from fowlplay_protocol.text import printable, quoted
 
 _KEY_BYTES = 4096
@@ -33,14 +33,16 @@ class NameForm(Form):
         self._typed = entry("what others see", name)
 
     def contents(self) -> ComposeResult:
-        yield Labelled("Name", self._typed)
-        yield Words("Each name has its own record. Change back, and it is there.", classes="note")
+        yield Field("Name", self._typed)
+        yield TextView(
+            "Each name has its own record. Change back, and it is there.", classes="note"
+        )
 
     async def submit(self) -> None:
-        usher, name = self.fowlplay.usher, " ".join(self._typed.value.split())
+        launcher, name = self.fowlplay.launcher, " ".join(self._typed.value.split())
         if not name:
             raise ValueError("A name cannot be empty.")
-        await usher.become(usher.server, name)
+        await launcher.switch_to(launcher.server, name)
         self.action_back()
 
 
@@ -53,13 +55,13 @@ class ServerForm(ListForm):
     def contents(self) -> ComposeResult:
         self.rows.can_focus = False  # so that typing always goes to the address
         yield self.rows
-        yield Labelled("Another", self._typed)
+        yield Field("Another", self._typed)
 
     def on_mount(self) -> None:
         self.load(self._list)
 
     async def _list(self) -> None:
-        now = self.fowlplay.usher.server
+        now = self.fowlplay.launcher.server
         self._servers = list(dict.fromkeys([None, *read_profile().servers, now]))
         rows = (Text(f" {server_name(s)}{' (now)' * (s == now)}") for s in self._servers)
         self.rows.refill(rows, self._servers.index(now))
@@ -70,9 +72,9 @@ class ServerForm(ListForm):
             self.rows.highlighted = None
 
     async def submit(self) -> None:
-        usher, at = self.fowlplay.usher, self.rows.highlighted
+        launcher, at = self.fowlplay.launcher, self.rows.highlighted
         server = server_url(self._typed.value) if at is None else self._servers[at]
-        await usher.become(server, usher.name)
+        await launcher.switch_to(server, launcher.name)
         self.action_back()
 
 
@@ -82,18 +84,20 @@ class ShowKey(Form):
     def __init__(self) -> None:
         super().__init__("Your key", "copy", Key("s", "save to a file", "save"))
         self._key = ""
-        self._shown = Words(classes="paragraph")
+        self._shown = TextView(classes="paragraph")
 
     def contents(self) -> ComposeResult:
-        yield Words(Text(_WARNING, f"bold {ALARM}"), classes="paragraph")
+        yield TextView(Text(_WARNING, f"bold {ALARM}"), classes="paragraph")
         yield self._shown
-        yield Words("On the other machine, pick Settings and you, then Use a key.", classes="hint")
+        yield TextView(
+            "On the other machine, pick Settings and you, then Use a key.", classes="hint"
+        )
 
     def on_mount(self) -> None:
         self.load(self._fetch)
 
     async def _fetch(self) -> None:
-        self._key = await self.fowlplay.usher.export_identity()
+        self._key = await self.fowlplay.launcher.export_identity()
         self._shown.show(Text(self._key, YOLK))
         self.outcome.show("")
 
@@ -122,14 +126,14 @@ class UseKey(Form):
         self._file = entry("the file that it was saved to", needed=False)
 
     def contents(self) -> ComposeResult:
-        yield Labelled("Key", self._key)
-        yield Labelled("or File", self._file)
-        yield Words("It brings your name, your server and your record.", classes="note")
+        yield Field("Key", self._key)
+        yield Field("or File", self._file)
+        yield TextView("It brings your name, your server and your record.", classes="note")
 
     async def submit(self) -> None:
         file = self._file.value.strip()
         key = _read_key(read_path(file)) if file else self._key.value
-        await self.fowlplay.usher.import_identity(key)
+        await self.fowlplay.launcher.import_identity(key)
         self.action_back()
 
 

@@ -55,7 +55,7 @@ class MuteForm(ListForm):
         return f"You {'no longer hear' if mute else 'now hear'} {printable(person.name)}."
 
     def _connect(self) -> AbstractAsyncContextManager[Client]:
-        return nullcontext(self._client) if self._client else self.fowlplay.usher.connect()
+        return nullcontext(self._client) if self._client else self.fowlplay.launcher.connect()
 
     def _fill(self) -> None:
         self.rows.refill(

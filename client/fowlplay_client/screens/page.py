@@ -7,7 +7,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.screen import Screen
 
-from fowlplay_client.screens.widgets import Key, Words
+from fowlplay_client.screens.widgets import Key, TextView
 
 if TYPE_CHECKING:
     from fowlplay_client.screens.app import FowlplayApp
@@ -34,11 +34,11 @@ class Page(Screen[None]):
 
     def compose(self) -> ComposeResult:
         yield from self.lay_out()
-        yield Words(id="too-small")
+        yield TextView(id="too-small")
 
     def on_resize(self, event: events.Resize) -> None:
         width, height = event.size
-        notice = self.query_one("#too-small", Words)
+        notice = self.query_one("#too-small", TextView)
         notice.display = width < _NARROWEST or height < _LOWEST
         notice.show(
             f"This window is too small: {width}x{height}.\n"

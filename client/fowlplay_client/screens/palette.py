@@ -59,7 +59,7 @@ BY_DAY = {
 }
 """Each colour's counterpart in the day look."""
 
-THEME = Theme(
+TEXTUAL_THEME = Theme(
     name="fowlplay",
     primary=YOLK,
     secondary=BLUE,

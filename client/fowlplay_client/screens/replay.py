@@ -10,22 +10,22 @@ from textual.binding import Binding, BindingType
 from textual.containers import VerticalScroll
 
 from fowlplay_client import DuelState, PartyState
-from fowlplay_client.narration import duel_result, narrate, party_result, verdict_on
-from fowlplay_client.recording import Recording, save
+from fowlplay_client.games.duel.panel import card
+from fowlplay_client.games.duel.picture import DuelPicture
+from fowlplay_client.games.island.animals import read_number
+from fowlplay_client.games.island.panel import animal_list
+from fowlplay_client.games.island.picture import IslandPicture
+from fowlplay_client.games.party.panel import Scoreboard
+from fowlplay_client.games.party.picture import PartyPicture
 from fowlplay_client.screens.board import BoardPage
-from fowlplay_client.screens.dialog import Form, Labelled, entry
-from fowlplay_client.screens.duel_panel import card
-from fowlplay_client.screens.duel_picture import DuelPicture
+from fowlplay_client.screens.dialog import Field, Form, entry
 from fowlplay_client.screens.files import SaveForm
-from fowlplay_client.screens.island_panel import roll_call
-from fowlplay_client.screens.island_picture import IslandPicture
 from fowlplay_client.screens.page import QUIT
 from fowlplay_client.screens.palette import ALARM, BLUE, MUTED, YOLK, chip
-from fowlplay_client.screens.party_panel import Scoreboard
-from fowlplay_client.screens.party_picture import PartyPicture
-from fowlplay_client.screens.widgets import Key, Words, complaint
-from fowlplay_client.typed import read_number
-from fowlplay_client.usher import TROUBLE
+from fowlplay_client.screens.widgets import Key, TextView, error_text
+from fowlplay_client.session.launcher import CLIENT_ERRORS
+from fowlplay_client.session.recording import Recording, save
+from fowlplay_client.session.text import duel_result, narrate, party_result, verdict_on
 from fowlplay_protocol.coach import Mark, ReviewPage
 
 _SECONDS_A_FRAME = 0.5
@@ -57,8 +57,8 @@ class ReplayScreen(BoardPage):
         self._playing = review is None
         self._marks: dict[int, Mark] = {}  # by the frame in which the choice was made
         self._coach = Text("The coach is looking…" if review else "", MUTED)
-        self._cards = [Words(classes="card"), Words(classes="card")] if self._is_duel else []
-        self._words, self._scores = Words(), Scoreboard()
+        self._cards = [TextView(classes="card"), TextView(classes="card")] if self._is_duel else []
+        self._words, self._scores = TextView(), Scoreboard()
 
     def side_panel(self) -> ComposeResult:
         yield from self._cards
@@ -71,13 +71,13 @@ class ReplayScreen(BoardPage):
         self._redraw()
         self.set_interval(_SECONDS_A_FRAME, self._play_on)
         if self._review:
-            self.run_worker(self._hear_coach(self._review))
+            self.run_worker(self._load_review(self._review))
 
     def on_board_view_drawn(self) -> None:
         """The cards beside it may have another width now."""
         self.call_after_refresh(self._redraw)
 
-    async def _hear_coach(self, review: AsyncIterator[ReviewPage]) -> None:
+    async def _load_review(self, review: AsyncIterator[ReviewPage]) -> None:
         frame_before = {update.seq + 1: at for at, update in enumerate(self._frames)}
         try:
             async for page in review:
@@ -86,8 +86,8 @@ class ReplayScreen(BoardPage):
                 if page.next is None:
                     self._coach = Text(self._summary())
                 self._redraw()
-        except TROUBLE as trouble:
-            self._coach = complaint(trouble)
+        except CLIENT_ERRORS as error:
+            self._coach = error_text(error)
             self._redraw()
 
     def _summary(self) -> str:
@@ -115,12 +115,12 @@ class ReplayScreen(BoardPage):
             told = party_result(state) if state.phase == "over" else told
         else:
             self.board.show(IslandPicture(state))
-            self._words.show(roll_call(state, viewer))
+            self._words.show(animal_list(state, viewer))
         kind = "Review" if self._review else "Replay"
         self.show_heading(f"{kind}: {self._recording.title}", self._recording.code)
         place = chip(f"{self._at} of {len(self._frames) - 1}", ALARM if mark else BLUE)
         self.status_line.show(Text.assemble(place, " ", self._saved or told))
-        self.key_bar.offer(*self._keys())
+        self.key_bar.show_keys(*self._keys())
 
     def _keys(self) -> Iterator[Key]:
         yield Key("←", "", "step(-1)")
@@ -187,7 +187,7 @@ class _Jump(Form):
         self._number, self._go_to = entry(f"0 to {last}"), go_to
 
     def contents(self) -> ComposeResult:
-        yield Labelled("To", self._number)
+        yield Field("To", self._number)
 
     async def submit(self) -> None:
         self._go_to(read_number(self._number.value))

@@ -8,7 +8,6 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
 from fowlplay_client import DuelState, Room, Update
-from fowlplay_client.recording import Recording
 from fowlplay_client.screens.board import BoardPage
 from fowlplay_client.screens.chat import ChatBar
 from fowlplay_client.screens.dialog import Confirm
@@ -16,9 +15,10 @@ from fowlplay_client.screens.invitation import invitation
 from fowlplay_client.screens.page import HELP, QUIT
 from fowlplay_client.screens.palette import ALARM, MUTED, chip
 from fowlplay_client.screens.replay import ReplayScreen
-from fowlplay_client.screens.widgets import Key, complaint
-from fowlplay_client.usher import TROUBLE
-from fowlplay_client.visit import Visit
+from fowlplay_client.screens.widgets import Key, error_text
+from fowlplay_client.session.launcher import CLIENT_ERRORS
+from fowlplay_client.session.open_room import OpenRoom
+from fowlplay_client.session.recording import Recording
 from fowlplay_protocol.codes import PUBLIC_ISLAND
 from fowlplay_protocol.replies import State
 from fowlplay_protocol.requests import AnyAction
@@ -41,15 +41,15 @@ class RoomScreen(BoardPage, Generic[S]):
         Binding("t", "chat", priority=True),  # or letters typed right after it would reach the game
     ]
 
-    def __init__(self, visit: Visit) -> None:
+    def __init__(self, opened: OpenRoom) -> None:
         super().__init__(self.SIDE_WIDTH)
-        self.visit = visit
-        self.room: Room[S] = visit.room
-        self._remark = None if self._inviting else Text(" ".join(visit.remarks))
+        self.opened = opened
+        self.room: Room[S] = opened.room
+        self._remark = None if self._inviting else Text(" ".join(opened.remarks))
         self._failure: Exception | None = None
-        self._chat = ChatBar(visit, self.say)
+        self._chat = ChatBar(opened, self.say)
 
-    def take(self, update: Update[S]) -> None:
+    def apply_update(self, update: Update[S]) -> None:
         """Notes what happened. It gets every update, while `draw` may skip to the newest."""
         raise NotImplementedError
 
@@ -67,7 +67,7 @@ class RoomScreen(BoardPage, Generic[S]):
     def keys(self) -> Iterator[Key]:
         raise NotImplementedError
 
-    def cost_of_leaving(self) -> str | None:
+    def leave_warning(self) -> str | None:
         raise NotImplementedError
 
     def lay_out(self) -> ComposeResult:
@@ -89,12 +89,12 @@ class RoomScreen(BoardPage, Generic[S]):
             async for news in self.room.news():
                 if isinstance(news, Update):
                     self._remark = None if news.events else self._remark
-                    self.take(news)
+                    self.apply_update(news)
                     if news.seq < self.room.seq:
                         continue
                 self.redraw()
-        except TROUBLE as trouble:
-            self._failure = trouble
+        except CLIENT_ERRORS as error:
+            self._failure = error
             self.redraw()
 
     def redraw(self) -> None:
@@ -102,13 +102,13 @@ class RoomScreen(BoardPage, Generic[S]):
         self.show_heading(self.heading(), room.code, f"{watchers} watching" if watchers else "")
         self.banner.display = self._inviting
         if self._inviting:
-            self.banner.show(invitation(self.visit))
+            self.banner.show(invitation(self.opened))
         self.status_line.show(self._status_line())
         copy = [Key("c", "copy line", "copy")] if self._inviting else []
         if not self.fowlplay.walk_only:
             self._chat.draw()
         self.key_bar.display = not self._chat.display
-        self.key_bar.offer(*self.keys(), *copy, *self._common_keys(), QUIT)
+        self.key_bar.show_keys(*self.keys(), *copy, *self._common_keys(), QUIT)
         self.draw()
 
     def _common_keys(self) -> Iterator[Key]:
@@ -126,7 +126,7 @@ class RoomScreen(BoardPage, Generic[S]):
     def _status_line(self) -> Text:
         label, sentence = self.status()
         if self._failure:
-            return Text.assemble(chip("DISCONNECTED", ALARM), " ", complaint(self._failure))
+            return Text.assemble(chip("DISCONNECTED", ALARM), " ", error_text(self._failure))
         if warning := self._chat.warning:
             label, sentence = chip("WATCHING", MUTED), warning
         if not self.room.connected and self.room.state.phase != "over":
@@ -146,12 +146,12 @@ class RoomScreen(BoardPage, Generic[S]):
     async def act(self, action: AnyAction) -> None:
         try:
             await self.room.act(action)
-        except TROUBLE as trouble:
-            self.say(complaint(trouble))
+        except CLIENT_ERRORS as error:
+            self.say(error_text(error))
 
     def action_copy(self) -> None:
         if self._inviting:
-            self.app.copy_to_clipboard(self.visit.join_lines[0])
+            self.app.copy_to_clipboard(self.opened.join_lines[0])
             self.say(Text("Copied, if your terminal allows it. If not, shift-drag over it."))
 
     def action_chat(self) -> None:
@@ -165,9 +165,9 @@ class RoomScreen(BoardPage, Generic[S]):
     async def _replay(self) -> None:
         room = self.room
         try:
-            recording = Recording(room.code, await self.visit.client.history(room.code), room.seat)
-        except TROUBLE as trouble:
-            self.say(complaint(trouble))
+            recording = Recording(room.code, await self.opened.client.history(room.code), room.seat)
+        except CLIENT_ERRORS as error:
+            self.say(error_text(error))
         else:
             self.app.push_screen(ReplayScreen(recording, None))
 
@@ -176,11 +176,11 @@ class RoomScreen(BoardPage, Generic[S]):
         return self.room.state.phase == "over" and self.room.code != PUBLIC_ISLAND
 
     def action_leave(self) -> None:
-        if self.room.seat is not None and (cost := self.cost_of_leaving()):
+        if self.room.seat is not None and (cost := self.leave_warning()):
             self.app.push_screen(Confirm("leave", f"{cost} Leave?", self.fowlplay.leave))
         else:
             self.fowlplay.leave()
 
     @property
     def _inviting(self) -> bool:
-        return bool(self.visit.invites) and self.room.state.phase == "waiting"
+        return bool(self.opened.invites) and self.room.state.phase == "waiting"

@@ -4,20 +4,20 @@ import os
 
 from textual.app import ComposeResult
 
-from fowlplay_client.profile import edit_profile
-from fowlplay_client.screens.dialog import Form, Labelled
-from fowlplay_client.screens.looks import LOOKS, apply_look, preferences, show_look
-from fowlplay_client.screens.widgets import Choice, Key, Words
+from fowlplay_client.screens.dialog import Field, Form
+from fowlplay_client.screens.themes import THEMES, apply_settings, preferences, show_theme
+from fowlplay_client.screens.widgets import Choice, Key, TextView
+from fowlplay_client.session.profile import edit_profile
 
 _SWITCH = {"on": True, "off": False}
 
 
-class _LookChoice(Choice[str]):
+class _ThemeChoice(Choice[str]):
     """Each look is shown as soon as it is picked."""
 
     def action_step(self, by: int) -> None:
         super().action_step(by)
-        show_look(self.query_ancestor(SettingsForm).fowlplay, self.value)
+        show_theme(self.query_ancestor(SettingsForm).fowlplay, self.value)
 
 
 class SettingsForm(Form):
@@ -25,15 +25,15 @@ class SettingsForm(Form):
 
     def __init__(self) -> None:
         super().__init__("Settings", "save", Key("↑↓", "choose", "app.focus_next"))
-        profile, looks = preferences(), list(LOOKS.values())
-        self._look = _LookChoice(LOOKS, looks.index(profile.look) if profile.look in looks else 0)
+        profile, looks = preferences(), list(THEMES.values())
+        self._look = _ThemeChoice(THEMES, looks.index(profile.look) if profile.look in looks else 0)
         self._animations = Choice(_SWITCH, int(not profile.animations))
         self._bell = Choice(_SWITCH, int(not profile.bell))
 
     def contents(self) -> ComposeResult:
-        yield Labelled("Look", self._look)
-        yield Labelled("Motion", self._animations)
-        yield Labelled("Bell", self._bell)
+        yield Field("Look", self._look)
+        yield Field("Motion", self._animations)
+        yield Field("Bell", self._bell)
         notes = [
             "← and → change a setting. Motion animates moves, shots and fates.",
             "The bell rings when a long wait ends with your turn.",
@@ -42,7 +42,7 @@ class SettingsForm(Form):
             notes.append("NO_COLOR is set, so no look has colour for now.")
         if os.environ.get("FOWLPLAY_ANIMATIONS") == "0":
             notes.append("FOWLPLAY_ANIMATIONS is 0, so nothing moves for now.")
-        yield Words("\n".join(notes), classes="note")
+        yield TextView("\n".join(notes), classes="note")
 
     async def submit(self) -> None:
         with edit_profile() as profile:
@@ -51,5 +51,5 @@ class SettingsForm(Form):
         self.action_back()
 
     def action_back(self) -> None:
-        apply_look(self.fowlplay)  # which also takes back a look that was only tried
+        apply_settings(self.fowlplay)  # which also takes back a look that was only tried
         super().action_back()

@@ -87,7 +87,7 @@ CATS: dict[int, Sprite] = {
     )[0],
 }
 
-BEASTS: dict[int, Sprite] = {
+ANIMALS: dict[int, Sprite] = {
     2: _sheet(
         """
         ...BBB

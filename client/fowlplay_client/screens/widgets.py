@@ -19,7 +19,7 @@ from fowlplay_protocol.text import printable
 T = TypeVar("T")
 
 
-class Words(Static):
+class TextView(Static):
     """Text that is cheap to set again and again, as a ticking screen does."""
 
     def __init__(self, text: Text | str = "", *, id: str | None = None, classes: str = "") -> None:
@@ -33,7 +33,7 @@ class Words(Static):
             self.update(text)
 
 
-def complaint(cause: object) -> Text:
+def error_text(cause: object) -> Text:
     return Text.assemble((f"! {printable(str(cause))}", f"bold {ALARM}"))
 
 
@@ -53,12 +53,12 @@ class Key(NamedTuple):
     action: str
 
 
-class KeyBar(Words):
+class KeyBar(TextView):
     """The keys that work now. Clicking one does the same as pressing it."""
 
     ALLOW_SELECT = False
 
-    def offer(self, *keys: Key) -> "KeyBar":
+    def show_keys(self, *keys: Key) -> "KeyBar":
         """Those that do not fit are left off, so the least needed go last."""
         text = Text()
         for key, does, action in keys:
@@ -70,12 +70,12 @@ class KeyBar(Words):
         self.show(text)
         return self
 
-    def performer(self) -> Widget:
+    def action_target(self) -> Widget:
         return self.screen
 
     def on_click(self, event: events.Click) -> None:
         if action := event.style.meta.get("action"):
-            self.screen.call_later(self.performer().run_action, action)
+            self.screen.call_later(self.action_target().run_action, action)
 
 
 class Rows(OptionList):

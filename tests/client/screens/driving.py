@@ -51,10 +51,10 @@ class Player:
 
 
 @asynccontextmanager
-async def playing(usher, visit=None, size=(80, 24), **options):
-    app = FowlplayApp(usher, visit, **options)
+async def playing(launcher, opened=None, size=(80, 24), **options):
+    app = FowlplayApp(launcher, opened, **options)
     try:
         async with app.run_test(size=size) as pilot:
             yield Player(pilot)
     finally:
-        await app.close_visits(by_choice=True)
+        await app.close_rooms(by_choice=True)

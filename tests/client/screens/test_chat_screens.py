@@ -2,7 +2,7 @@ from rich.cells import cell_len
 from textual.events import Key
 
 from fowlplay_client import Invite, Resign, connect
-from fowlplay_client.usher import Usher
+from fowlplay_client.session.launcher import Launcher
 from tests.client.screens.driving import HOSTILE_NAMES, playing
 
 
@@ -13,18 +13,18 @@ def burst(player, *keys):
 
 
 async def test_typing_plays_no_move_and_a_refusal_keeps_the_line(server):
-    usher = Usher(server.url, "Talker")
-    visit = await usher.host_duel("plain")
+    launcher = Launcher(server.url, "Talker")
+    opened = await launcher.host_duel("plain")
     async with connect(server.url, "Listener") as client:
-        rival = await client.join(visit.room.code)
-        async with playing(usher, visit) as player:
+        rival = await client.join(opened.room.code)
+        async with playing(launcher, opened) as player:
             await player.sees("YOUR TURN", "t chat")
             board = [line[:50] for line in player.lines[1:-2]]
             burst(player, *"tqdsx", "left", "down", "backspace", "r")
             await player.sees("Say: qdrx", "5:00")
             assert [line[:50] for line in player.lines[1:-2]] == board
             await player.click("enter send")
-            await player.sees(f"{visit.client.name}: qdrx", "t chat")
+            await player.sees(f"{opened.client.name}: qdrx", "t chat")
             assert [line.text for line in rival.chat] == ["qdrx"] and rival.state.ply == 0
 
             await player.press("t")
@@ -37,13 +37,13 @@ async def test_typing_plays_no_move_and_a_refusal_keeps_the_line(server):
 
 
 async def test_lines_stay_text_are_counted_when_out_of_sight_and_can_be_muted(server):
-    usher = Usher(server.url, "Muter")
-    visit = await usher.host_duel("plain")
+    launcher = Launcher(server.url, "Muter")
+    opened = await launcher.host_duel("plain")
     async with connect(server.url, "[/u]Pest") as pest:
-        rival = await pest.join(visit.room.code)
+        rival = await pest.join(opened.room.code)
         for text in "said early", "and " * 30, HOSTILE_NAMES[1], "[/鶏":
             await rival.say(text)
-        async with playing(usher, visit) as player:
+        async with playing(launcher, opened) as player:
             await player.sees("[/u]Pest: [/", "[@click=app.quit]x", "Chat: 2 unread", "t chat (2)")
             assert {cell_len(line) for line in player.lines} == {80}
             await player.click("Pest: [/")
@@ -56,7 +56,7 @@ async def test_lines_stay_text_are_counted_when_out_of_sight_and_can_be_muted(se
             await player.sees("You no longer hear [/u]Pest.")
             await player.press("escape")
             await player.sees("Nothing said yet.")
-            assert [muted.player for muted in (await visit.client.record()).muted] == [pest.player]
+            assert [muted.player for muted in (await opened.client.record()).muted] == [pest.player]
 
             player.app.leave()
             await player.sees("Resume")
@@ -65,7 +65,7 @@ async def test_lines_stay_text_are_counted_when_out_of_sight_and_can_be_muted(se
             await player.sees("[/u]Pest")
             await player.click("enter mute or unmute")
             await player.sees("You now hear")
-    async with usher.connect() as client:
+    async with launcher.connect() as client:
         assert (await client.record()).muted == []
 
 
@@ -73,8 +73,8 @@ async def test_a_spectator_is_told_who_hears_and_can_replay_at_the_end(server):
     async with connect(server.url, "One") as one, connect(server.url, "Two") as two:
         room = await one.create_duel()
         await two.join(room.code)
-        usher = Usher(server.url, "Heckler")
-        async with playing(usher, await usher.watch(Invite(None, room.code))) as fan:
+        launcher = Launcher(server.url, "Heckler")
+        async with playing(launcher, await launcher.watch(Invite(None, room.code))) as fan:
             await fan.click("t chat")
             await fan.sees("The players will not see your lines until the game is over.")
             burst(fan, *"boo", "enter")

@@ -3,12 +3,12 @@
 import pytest
 
 from fowlplay_client import Fire
-from fowlplay_client.usher import Usher
+from fowlplay_client.session.launcher import Launcher
 from tests.client.screens.driving import playing
 
 
 async def test_egg_rules_are_chosen_from_the_menu_and_idling_is_warned_of(server):
-    async with playing(Usher(server.url, "Robin")) as player:
+    async with playing(Launcher(server.url, "Robin")) as player:
         await player.click("Play the computer")
         await player.sees("Rules", "weathercock")
         await player.click("eggs:")
@@ -29,14 +29,14 @@ async def test_egg_rules_are_chosen_from_the_menu_and_idling_is_warned_of(server
 
 @pytest.mark.long
 async def test_a_lost_duel_is_reviewed_on_a_board_that_steps_and_jumps(server):
-    usher = Usher(server.url, "Robin")
-    visit = await usher.play("plain", rules="eggs", level="easy")
-    async for _ in visit.room.updates():
-        if visit.room.my_turn:
-            await visit.room.act(Fire())
-    last = visit.room.state.ply
+    launcher = Launcher(server.url, "Robin")
+    opened = await launcher.play("plain", rules="eggs", level="easy")
+    async for _ in opened.room.updates():
+        if opened.room.my_turn:
+            await opened.room.act(Fire())
+    last = opened.room.state.ply
 
-    async with playing(usher, visit) as player:
+    async with playing(launcher, opened) as player:
         await player.press("v")
         await player.sees("Review: Robin", f"0 of {last}", "The coach marked")
         await player.press("n")

@@ -5,7 +5,7 @@ from rich.cells import cell_len
 from textual.events import Key
 
 from fowlplay_client import Draw, Fire, Invite, Move, Turn, connect
-from fowlplay_client.usher import Usher
+from fowlplay_client.session.launcher import Launcher
 from tests.client.screens.driving import HOSTILE_NAMES, playing
 from tests.support.processes import ServerProcess
 
@@ -13,11 +13,11 @@ from tests.support.processes import ServerProcess
 @asynccontextmanager
 async def duel(url, rival_name="Rival"):
     """The screen has the first seat, and the test the second."""
-    usher = Usher(url, "Robin")
-    visit = await usher.host_duel("plain")
+    launcher = Launcher(url, "Robin")
+    opened = await launcher.host_duel("plain")
     async with connect(url, rival_name) as client:
-        rival = await client.join(visit.room.code)
-        async with playing(usher, visit) as player:
+        rival = await client.join(opened.room.code)
+        async with playing(launcher, opened) as player:
             await player.sees("YOUR TURN")
             yield player, rival
 
@@ -68,26 +68,26 @@ async def test_a_rival_who_goes_is_away_with_a_countdown_and_watchers_are_counte
 
 
 async def test_resigning_asks_first_and_the_computer_plays_again(server):
-    usher = Usher(server.url, "Robin")
-    first = await usher.play("fried", level="easy")
-    async with playing(usher, first) as player:
+    launcher = Launcher(server.url, "Robin")
+    first = await launcher.play("fried", level="easy")
+    async with playing(launcher, first) as player:
         await player.press("r", "n")
         assert first.room.state.phase == "playing"
         await player.press("r", "y")
         await player.sees("YOU LOSE", "resigned", "1►", "2◄")
         await player.press("enter")
         await player.sees("YOUR TURN", "(easy)", "fried", "1 win")
-        assert player.app.last_visit.room.code != first.room.code
+        assert player.app.last_room.room.code != first.room.code
 
 
 async def test_the_host_sees_the_join_line_alone_on_a_line_and_copies_it(server):
-    usher = Usher(server.url, "Robin")
-    visit = await usher.host_duel(None)
-    async with playing(usher, visit) as player:
-        await player.sees("WAITING", "leaves out the ./", visit.remarks[0])
-        assert visit.join_lines[0] in [line.strip() for line in player.lines]
+    launcher = Launcher(server.url, "Robin")
+    opened = await launcher.host_duel(None)
+    async with playing(launcher, opened) as player:
+        await player.sees("WAITING", "leaves out the ./", opened.remarks[0])
+        assert opened.join_lines[0] in [line.strip() for line in player.lines]
         await player.press("c")
-        assert player.app.clipboard == visit.join_lines[0]
+        assert player.app.clipboard == opened.join_lines[0]
 
 
 async def test_a_watcher_has_no_controls_and_names_stay_text(server):
@@ -97,8 +97,8 @@ async def test_a_watcher_has_no_controls_and_names_stay_text(server):
     ):
         room = await one.create_duel()
         await two.join(room.code)
-        usher = Usher(server.url, "Fan")
-        async with playing(usher, await usher.watch(Invite(None, room.code))) as watcher:
+        launcher = Launcher(server.url, "Fan")
+        async with playing(launcher, await launcher.watch(Invite(None, room.code))) as watcher:
             await watcher.press("space", "r")
             await room.act(Turn("down"))
             await watcher.sees(f"{one.name} turns", "down.", f"{two.name} to move")

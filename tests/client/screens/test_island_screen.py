@@ -1,5 +1,5 @@
 from fowlplay_client import AddAnimal, Invite, Start
-from fowlplay_client.usher import Usher
+from fowlplay_client.session.launcher import Launcher
 from tests.client.screens.driving import HOSTILE_NAMES, playing
 
 SAMPLE = {"size": 9, "cats": [(3, 5), (4, 1)], "tick_ms": 0}
@@ -8,9 +8,9 @@ SAMPLE = {"size": 9, "cats": [(3, 5), (4, 1)], "tick_ms": 0}
 async def test_a_file_adds_all_or_nothing_and_the_sample_gives_its_results(server, tmp_path):
     moves = tmp_path / "moves.txt"
     moves.write_text("DDDD\nRRUL\nURRX\n")
-    usher = Usher(server.url, "Robin")
-    visit = await usher.run_island(**SAMPLE)
-    async with playing(usher, visit) as player:
+    launcher = Launcher(server.url, "Robin")
+    opened = await launcher.run_island(**SAMPLE)
+    async with playing(launcher, opened) as player:
         await player.press("s")
         await player.sees("Add at least one animal")
         await player.press("f")
@@ -19,7 +19,7 @@ async def test_a_file_adds_all_or_nothing_and_the_sample_gives_its_results(serve
         await player.paste(str(moves))
         await player.press("enter")
         await player.sees("line 3")
-        assert visit.room.state.animals == []
+        assert opened.room.state.animals == []
         moves.write_text("DDDD\nRRUL\nURRR\n")
         await player.press("enter")
         await player.until(lambda: "Add animals from" not in player.screen)
@@ -32,11 +32,11 @@ async def test_a_file_adds_all_or_nothing_and_the_sample_gives_its_results(serve
 
 
 async def test_a_member_adds_an_animal_after_a_refusal_and_names_stay_text(server):
-    host = await Usher(server.url, "[/b]").host_island(**SAMPLE)
+    host = await Launcher(server.url, "[/b]").host_island(**SAMPLE)
     for row, name in enumerate(HOSTILE_NAMES):
         await host.room.act(AddAnimal(name, row, 0, "RRRR"))
-    usher = Usher(server.url, "Robin")
-    async with playing(usher, await usher.join(Invite(None, host.room.code))) as player:
+    launcher = Launcher(server.url, "Robin")
+    async with playing(launcher, await launcher.join(Invite(None, host.room.code))) as player:
         await player.sees("[/b] (host)", "[@click=app.quit]x", "鶏" * 12)
         assert "s start" not in player.lines[-1]
         await player.press("a")
@@ -52,11 +52,11 @@ async def test_a_member_adds_an_animal_after_a_refusal_and_names_stay_text(serve
 
 
 async def test_a_walk_shown_for_a_command_ends_by_itself(server, monkeypatch):
-    monkeypatch.setattr("fowlplay_client.screens.island._LAST_LOOK_SECONDS", 0.3)
-    usher = Usher(server.url, "Robin")
-    visit = await usher.run_island(**SAMPLE)
-    await visit.room.act(AddAnimal("Duck", 1, 1, "DDDD"))
-    await visit.room.act(Start())
-    async with playing(usher, visit, walk_only=True) as player:
+    monkeypatch.setattr("fowlplay_client.games.island.screen._EXIT_DELAY_SECONDS", 0.3)
+    launcher = Launcher(server.url, "Robin")
+    opened = await launcher.run_island(**SAMPLE)
+    await opened.room.act(AddAnimal("Duck", 1, 1, "DDDD"))
+    await opened.room.act(Start())
+    async with playing(launcher, opened, walk_only=True) as player:
         await player.until(lambda: player.app.return_code == 0)
-        assert visit.room.state.phase == "over"
+        assert opened.room.state.phase == "over"

@@ -1,9 +1,9 @@
 import pytest
 
 from fowlplay_client import Invite, PartyState, PlaceCats, PlanRoute, Remove
-from fowlplay_client.screens.party_picture import PartyPicture
-from fowlplay_client.screens.party_plan import CatsPlan, RoutePlan, plan_for
-from fowlplay_client.usher import Usher
+from fowlplay_client.games.party.picture import PartyPicture
+from fowlplay_client.games.party.plan import CatsPlan, RoutePlan, plan_for
+from fowlplay_client.session.launcher import Launcher
 from fowlplay_protocol.island import AnimalState
 from tests.client.screens.driving import playing
 
@@ -28,12 +28,12 @@ async def click_square(player, row, col):
 
 
 async def test_a_host_plays_both_roles_by_keys_and_clicks_and_removes_a_member(server):
-    usher = Usher(server.url, "Robin")
-    visit = await usher.host_party(fill_to=2, rounds=2, tick_ms=0)
-    invite = Invite(None, visit.room.code)
-    rival = await Usher(server.url, "[/b]party").join(invite)
-    pest = await Usher(server.url, "Party pest").join(invite)
-    async with playing(usher, visit) as player:
+    launcher = Launcher(server.url, "Robin")
+    opened = await launcher.host_party(fill_to=2, rounds=2, tick_ms=0)
+    invite = Invite(None, opened.room.code)
+    rival = await Launcher(server.url, "[/b]party").join(invite)
+    pest = await Launcher(server.url, "Party pest").join(invite)
+    async with playing(launcher, opened) as player:
         await player.click("x remove")
         await player.sees("Remove a member")
         await player.press("down", "enter")
@@ -58,19 +58,19 @@ async def test_a_host_plays_both_roles_by_keys_and_clicks_and_removes_a_member(s
         await player.sees("Cats 0,1 and 1,1", "Waiting for")
         await rival.room.act(PlanRoute(2, "UD" * 4))
         await player.sees("YOU WIN", "wins with 100 points")
-        assert visit.room.state.cats == [(0, 1), (1, 1)]
+        assert opened.room.state.cats == [(0, 1), (1, 1)]
     await rival.close()
     await pest.close()
 
 
 async def test_a_removed_member_is_told_so(server):
-    host = await Usher(server.url, "Ann").host_island()
-    usher = Usher(server.url, "Robin")
-    visit = await usher.join(Invite(None, host.room.code))
-    async with playing(usher, visit) as player:
-        await host.room.act(Remove(visit.client.name))
+    host = await Launcher(server.url, "Ann").host_island()
+    launcher = Launcher(server.url, "Robin")
+    opened = await launcher.join(Invite(None, host.room.code))
+    async with playing(launcher, opened) as player:
+        await host.room.act(Remove(opened.client.name))
         await player.sees("The host has removed you")
-        assert visit.room.seat is None
+        assert opened.room.seat is None
     await host.close()
 
 

@@ -3,9 +3,9 @@ from msgspec.structs import replace
 from rich.cells import cell_len
 
 from fowlplay_client import DuelState, IslandState
-from fowlplay_client.screens.duel_panel import hit_points
-from fowlplay_client.screens.duel_picture import DuelPicture
-from fowlplay_client.screens.island_picture import IslandPicture
+from fowlplay_client.games.duel.panel import hit_points
+from fowlplay_client.games.duel.picture import DuelPicture
+from fowlplay_client.games.island.picture import IslandPicture
 from fowlplay_protocol.duel import ChickenState
 from fowlplay_protocol.events import Fired, Hit, Moved
 from fowlplay_protocol.island import AnimalState

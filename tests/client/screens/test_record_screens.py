@@ -4,25 +4,25 @@ import asyncio
 import os
 
 from fowlplay_client import Fire, Resign, connect
-from fowlplay_client.usher import Usher
+from fowlplay_client.session.launcher import Launcher
 from tests.client.screens.driving import playing
 
 
-async def win_a_quick_match(usher, rival):
-    visit, theirs = await asyncio.gather(usher.quick_match("plain"), rival.quick_match())
-    for room in sorted([visit.room, theirs], key=lambda room: room.seat) * 2:
+async def win_a_quick_match(launcher, rival):
+    opened, theirs = await asyncio.gather(launcher.quick_match("plain"), rival.quick_match())
+    for room in sorted([opened.room, theirs], key=lambda room: room.seat) * 2:
         while not room.my_turn:
             await asyncio.sleep(0.005)
         await room.act(Fire())
     await theirs.act(Resign())
-    await visit.close()
+    await opened.close()
 
 
 async def test_a_win_is_ranked_replayed_exported_and_opened_again(server, tmp_path):
-    usher, file = Usher(server.url, "[/q]Champ"), str(tmp_path / "game.json")
+    launcher, file = Launcher(server.url, "[/q]Champ"), str(tmp_path / "game.json")
     async with connect(server.url, "Tin", bot=True) as bot:
-        await win_a_quick_match(usher, bot)
-    async with playing(usher) as player:
+        await win_a_quick_match(launcher, bot)
+    async with playing(launcher) as player:
         await player.click("Record and ratings")
         await player.click("Leaderboard")
         await player.sees(bot.name, "? is provisional")
@@ -53,13 +53,13 @@ async def test_a_win_is_ranked_replayed_exported_and_opened_again(server, tmp_pa
 
 
 async def test_older_games_come_when_the_list_runs_out(server):
-    usher = Usher(server.url, "Veteran")
-    async with usher.connect() as client:
+    launcher = Launcher(server.url, "Veteran")
+    async with launcher.connect() as client:
         games = 0
         while (await client.record()).next is None:
             await (await client.create_duel(opponent="computer")).act(Resign())
             games += 1
-    async with playing(usher) as player:
+    async with playing(launcher) as player:
         await player.click("Record and ratings")
         await player.click("Your record")
         await player.click("o older")
@@ -69,7 +69,7 @@ async def test_older_games_come_when_the_list_runs_out(server):
 
 async def test_a_server_is_typed_and_a_key_carries_the_player(server, tmp_path, monkeypatch):
     file = tmp_path / "my.key"
-    async with playing(Usher(None, "Rover")) as player:
+    async with playing(Launcher(None, "Rover")) as player:
         await player.sees("You are Rover, on this machine's own server")
         await player.click("Settings and you")
         await player.click("Change the server")
@@ -83,16 +83,16 @@ async def test_a_server_is_typed_and_a_key_carries_the_player(server, tmp_path, 
         await player.press("enter")
         await player.sees("Saved as")
         assert os.name == "nt" or file.stat().st_mode & 0o077 == 0
-        async with player.app.usher.connect() as client:
+        async with player.app.launcher.connect() as client:
             rover = client.player
 
     monkeypatch.setenv("FOWLPLAY_HOME", str(tmp_path / "elsewhere"))
     key = file.read_text()
-    async with playing(Usher()) as player:
+    async with playing(Launcher()) as player:
         await player.click("Settings and you")
         await player.click("Use a key")
         await player.paste(f"{key[:60]}\n{key[60:]}")
         await player.press("enter")
         await player.sees(f"You are Rover, on 127.0.0.1:{server.port}")
-        async with player.app.usher.connect() as client:
+        async with player.app.launcher.connect() as client:
             assert client.player == rover

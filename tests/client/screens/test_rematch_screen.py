@@ -1,15 +1,15 @@
 import asyncio
 
 from fowlplay_client import Draw, Invite, Resign, connect
-from fowlplay_client.usher import Usher
+from fowlplay_client.session.launcher import Launcher
 from tests.client.screens.driving import playing
 
 
 async def test_an_offer_is_seen_withdrawn_made_and_taken_with_the_score(server):
-    usher = Usher(server.url, "Robin")
-    visit = await usher.host_duel("rocket")
-    async with connect(server.url, "Rival") as client, playing(usher, visit) as player:
-        first = await client.join(visit.room.code)
+    launcher = Launcher(server.url, "Robin")
+    opened = await launcher.host_duel("rocket")
+    async with connect(server.url, "Rival") as client, playing(launcher, opened) as player:
+        first = await client.join(opened.room.code)
         await first.act(Draw())
         await player.sees("e charge  o accept  t chat  esc menu  ? help  q quit")  # at 80 columns
         await first.act(Resign())
@@ -33,8 +33,8 @@ async def test_a_watcher_is_taken_along_when_the_rematch_starts(server):
     async with connect(server.url, "Ada") as one, connect(server.url, "Bob") as two:
         first = await one.create_duel()
         await two.join(first.code)
-        usher = Usher(server.url, "Fan")
-        async with playing(usher, await usher.watch(Invite(None, first.code))) as watcher:
+        launcher = Launcher(server.url, "Fan")
+        async with playing(launcher, await launcher.watch(Invite(None, first.code))) as watcher:
             await first.act(Resign())
             second = await one.rematch(first.code)
             await watcher.sees(f"{one.name} offers", first.code)
@@ -43,14 +43,14 @@ async def test_a_watcher_is_taken_along_when_the_rematch_starts(server):
 
 
 async def test_a_rated_duel_ends_with_the_new_rating_and_a_rival_who_goes_is_said_to(server):
-    usher = Usher(server.url, "Robin")
+    launcher = Launcher(server.url, "Robin")
     async with connect(server.url, "Rival") as client:
-        visit, rival = await asyncio.gather(usher.quick_match(None), client.quick_match())
-        async with playing(usher, visit) as player:
+        opened, rival = await asyncio.gather(launcher.quick_match(None), client.quick_match())
+        async with playing(launcher, opened) as player:
             await player.sees("Rated duel", "turn 1")
             for _ in range(2):
-                await player.until(lambda: rival.seq == visit.room.seq)
-                mover = rival if rival.my_turn else visit.room
+                await player.until(lambda: rival.seq == opened.room.seq)
+                mover = rival if rival.my_turn else opened.room
                 await mover.act(mover.state.legal[0])
             await rival.act(Resign())
             await player.sees("YOU WIN", "Rating ", "(+")
@@ -59,10 +59,10 @@ async def test_a_rated_duel_ends_with_the_new_rating_and_a_rival_who_goes_is_sai
 
 
 async def test_an_offer_whose_maker_has_gone_is_said_to_have_lapsed(server):
-    usher = Usher(server.url, "Robin")
-    visit = await usher.host_duel(None)
-    async with connect(server.url, "Rival") as client, playing(usher, visit) as player:
-        first = await client.join(visit.room.code)
+    launcher = Launcher(server.url, "Robin")
+    opened = await launcher.host_duel(None)
+    async with connect(server.url, "Rival") as client, playing(launcher, opened) as player:
+        first = await client.join(opened.room.code)
         await first.act(Resign())
         offer = await client.rematch(first.code)
         await player.sees("enter accept")

@@ -1,0 +1,91 @@
+"""The server's public rooms as they come and go, to join or to watch."""
+
+from functools import partial
+from typing import ClassVar
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+
+from fowlplay_client import Invite
+from fowlplay_client.screens.breeds import BreedForm
+from fowlplay_client.screens.dialog import BACK, ListForm
+from fowlplay_client.screens.palette import MUTED, YOLK
+from fowlplay_client.screens.widgets import Key, TextView
+from fowlplay_client.session.link_watch import watching_link
+from fowlplay_client.session.text import LINK_LOST, room_players
+from fowlplay_protocol.codes import PUBLIC_ISLAND
+from fowlplay_protocol.replies import RoomSummary
+from fowlplay_protocol.text import printable
+
+_ROW = " {:<10}{:<8}{:<9}{:>8}  {}"
+
+
+class Lobby(ListForm):
+    DEFAULT_CLASSES = "tall"
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("w", "watch")]
+
+    def __init__(self) -> None:
+        super().__init__("Lobby", "join")
+        self._rooms: list[RoomSummary] = []
+        self._only_watch = False
+
+    def contents(self) -> ComposeResult:
+        yield TextView(Text(_ROW.format("Room", "Game", "Phase", "Watching", "Players"), MUTED))
+        yield self.rows
+
+    def on_mount(self) -> None:
+        self.load(self._follow)
+
+    async def _follow(self) -> None:
+        async with self.fowlplay.launcher.connect() as client:
+            with watching_link(client, self._show_link):
+                async for rooms in client.lobby():
+                    self._show(rooms)
+
+    def _show_link(self, connected: bool) -> None:
+        self.outcome.show("" if connected else Text(LINK_LOST, f"bold {YOLK}"))
+
+    def _show(self, rooms: list[RoomSummary]) -> None:
+        picked = self._picked
+        same = (at for at, room in enumerate(rooms) if picked and room.room == picked.room)
+        self._rooms = rooms
+        self.rows.refill(map(_row, rooms), next(same, None))
+        if not self.outcome.text.plain.startswith("!"):  # a refusal stays until it has been read
+            nothing = "Nobody is waiting. Host a game in the lobby, and it shows here."
+            self.outcome.show("" if any(map(_can_join, rooms)) else Text(nothing, MUTED))
+
+    def on_option_list_option_highlighted(self) -> None:
+        join = self._picked and _can_join(self._picked)
+        keys = [Key("enter", "join", "submit"), Key("w", "watch", "watch")]
+        self.key_bar.show_keys(*(keys if join else [Key("enter", "watch", "submit")]), BACK)
+
+    @property
+    def _picked(self) -> RoomSummary | None:
+        return None if self.rows.highlighted is None else self._rooms[self.rows.highlighted]
+
+    def action_watch(self) -> None:
+        self._only_watch = True
+        self.action_submit()
+
+    async def submit(self) -> None:
+        only_watch, self._only_watch = self._only_watch, False
+        if (room := self._picked) is None:
+            raise ValueError("There is no room to pick.")
+        launcher, invite = self.fowlplay.launcher, Invite(None, room.room)
+        if only_watch or not _can_join(room):
+            self.fowlplay.enter(await launcher.watch(invite))
+        elif room.game == "duel":
+            heading = f"Join the duel against {printable(', '.join(room.players))}"
+            self.app.push_screen(BreedForm(heading, "join", {}, partial(launcher.join, invite)))
+        else:
+            self.fowlplay.enter(await launcher.join(invite))
+
+
+def _can_join(room: RoomSummary) -> bool:
+    return room.phase == "waiting" and room.room != PUBLIC_ISLAND
+
+
+def _row(room: RoomSummary) -> Text:
+    players = room_players(room, " v " if room.game == "duel" else ", ") or "-"
+    return Text(printable(_ROW.format(room.room, room.game, room.phase, room.watchers, players)))

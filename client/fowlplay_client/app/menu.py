@@ -1,0 +1,155 @@
+"""The first screen, from which everything can be reached."""
+
+from collections.abc import Awaitable, Callable
+from functools import partial
+from typing import ClassVar
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Center, Vertical
+from textual.widgets import OptionList
+
+from fowlplay_client.app.menu_entries import Entry, entries
+from fowlplay_client.screens import palette
+from fowlplay_client.screens.canvas import Box, Canvas
+from fowlplay_client.screens.dialog import BACK
+from fowlplay_client.screens.identity import server_name
+from fowlplay_client.screens.page import HELP, QUIT, Page
+from fowlplay_client.screens.sprites import CHICKENS, INKS, TITLE
+from fowlplay_client.screens.widgets import Key, KeyBar, Rows, TextView, error_text
+from fowlplay_client.session.launcher import CLIENT_ERRORS
+from fowlplay_client.session.open_room import OpenRoom
+from fowlplay_client.session.profile import Bookmark, ProfileError
+from fowlplay_protocol.text import printable
+
+_MOST_RESUMES = 2  # more are grouped, or they would push the rest off a small screen
+
+
+class Menu(Page):
+    AUTO_FOCUS = "OptionList"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("j,s", "step(1)"),
+        Binding("k,w", "step(-1)"),
+        Binding("right,l,d", "open"),
+        Binding("escape,backspace,left,h,a", "back"),
+    ]
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._bookmarks: list[Bookmark] = []
+        self._entries: list[Entry] = []
+        self._group: str | None = None  # the title of the one that is open
+        self._list, self._keys = Rows(), KeyBar()
+        self._title, self._who = TextView(id="title"), TextView(id="who")
+        self._place, self._outcome = TextView(id="place"), TextView(id="outcome")
+
+    def lay_out(self) -> ComposeResult:
+        with Vertical(id="front"):
+            yield Center(self._title)
+            yield self._who
+            yield Center(self._place)
+            yield Center(self._list, id="entries")
+        yield self._outcome
+        yield self._keys
+
+    def on_mount(self) -> None:
+        self._fill()
+        self.run_worker(self._find_unfinished())
+
+    def on_screen_resume(self) -> None:
+        self._fill()  # the name, the server or the look may have changed
+
+    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
+        if self.is_active and event.option in self._list.options:  # not from before a refill
+            self.workers.cancel_group(self, "enter")
+            self._outcome.show("")
+            entry = self._entries[event.option_index]
+            if callable(entry.choice):
+                entry.choice()
+            else:
+                self._group = entry.title
+                self._fill()
+
+    def action_step(self, by: int) -> None:
+        self._list.step(by)
+
+    def action_go(self) -> None:
+        self._list.action_select()
+
+    def action_open(self) -> None:
+        if not callable(self._picked.choice):
+            self.action_go()
+
+    def action_back(self) -> None:
+        if group := self._group:
+            self._group = None
+            self._fill(group)
+
+    @property
+    def _picked(self) -> Entry:
+        return self._entries[self._list.highlighted or 0]
+
+    async def _find_unfinished(self) -> None:
+        try:
+            await self.fowlplay.wait_until_closed()
+            self._bookmarks = await self.fowlplay.launcher.unfinished()
+        except CLIENT_ERRORS as error:
+            self._outcome.show(error_text(error))
+        if self._bookmarks:  # a cursor that has been moved stays on its entry
+            self._fill(None if self._list.highlighted or self._group else "")
+
+    def _fill(self, cursor_on: str | None = None) -> None:
+        if cursor_on is None and self._entries:
+            cursor_on = self._picked.title
+        launcher = self.fowlplay.launcher
+        try:
+            name = printable(launcher.player_name)
+        except ProfileError:  # the search for unfinished games reports it
+            name = "nobody"
+        self._entries = self._resumable() + entries(self.fowlplay, name, self._go)
+        for entry in self._entries:
+            if entry.title == self._group and not callable(entry.choice):
+                self._entries = [*entry.choice, Entry("Back", "", self.action_back)]
+        titles = [entry.title for entry in self._entries]
+        cursor = titles.index(cursor_on) if cursor_on in titles else 0
+        self._list.refill(map(_row, self._entries), cursor)
+        self._title.show(_title_art(self.app.no_color))
+        you = name, f"bold {palette.CHALK}"
+        self._who.show(Text.assemble("You are ", you, f", on {server_name(launcher.server)}"))
+        self._place.show(self._group or "")
+        keys = Key("↑↓", "choose", "step(1)"), Key("enter", "go", "go")
+        self._keys.show_keys(*keys, *([BACK] if self._group else []), HELP, QUIT)
+
+    def _resumable(self) -> list[Entry]:
+        resume = self.fowlplay.launcher.resume
+        games = [
+            Entry(f"Resume {b.code}", b.title, partial(self._go, partial(resume, b)))
+            for b in self._bookmarks
+        ]
+        if len(games) > _MOST_RESUMES:
+            return [games[0], Entry("Resume another", f"{len(games) - 1} unfinished", games[1:])]
+        return games
+
+    def _go(self, find: Callable[[], Awaitable[OpenRoom]]) -> None:
+        async def go() -> None:
+            try:
+                self.fowlplay.enter(await find())
+            except CLIENT_ERRORS as error:
+                self._outcome.show(error_text(error))
+
+        self._outcome.show(Text("One moment…", palette.MUTED))
+        self.run_worker(go(), group="enter")
+
+
+def _row(entry: Entry) -> Text:
+    title = entry.title if callable(entry.choice) else f"{entry.title} ►"
+    return Text.assemble(f" {title:<26}", (printable(entry.about), "italic"))
+
+
+def _title_art(mono: bool) -> Text:
+    canvas = Canvas(75, 4, mono)
+    canvas.paint(Box(0, 0, 9, 4), CHICKENS[4]["right"].sprite, {**INKS, "B": palette.BLUE})
+    canvas.paint(Box(0, 1, 75, 3), TITLE, INKS)
+    canvas.paint(Box(66, 0, 9, 4), CHICKENS[4]["left"].sprite, {**INKS, "B": palette.ORANGE})
+    return canvas.text()

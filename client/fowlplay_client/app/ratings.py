@@ -1,0 +1,145 @@
+"""The leaderboards, and a player's own record with the games to go through again."""
+
+import time
+from typing import ClassVar
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+
+from fowlplay_client import Invite
+from fowlplay_client.screens.dialog import BACK, Dialog, Field, ListForm
+from fowlplay_client.screens.forms import RULES
+from fowlplay_client.screens.palette import MUTED
+from fowlplay_client.screens.replay import ReplayScreen
+from fowlplay_client.screens.widgets import Choice, Key, Rows, TextView, column
+from fowlplay_client.session.leaderboard import best_and_own
+from fowlplay_protocol.social import PastGame, Rating
+from fowlplay_protocol.text import printable
+
+_RATING = " {:>4}  {} {:<5}{:>6}{:<2}{:>5}{:>6}{:>7}"
+_GAME = " {:<14}{:<8}{:<8}{} {:>6}"
+_PROVISIONAL = "? is provisional: too few games to be sure."
+
+
+class Leaderboard(Dialog):
+    AUTO_FOCUS = "OptionList"
+    DEFAULT_CLASSES = "tall"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("left", "choose(-1)"),
+        Binding("right", "choose(1)"),
+    ]
+
+    def __init__(self) -> None:
+        super().__init__("Leaderboard", Key("←→", "rules", "choose(1)"), BACK)
+        self._rules, self._rows = Choice(RULES), Rows()
+
+    def contents(self) -> ComposeResult:
+        headings = "Rank", column("Player", 30), "", "Rating", "", "Won", "Lost", "Drawn"
+        yield Field("Rules", self._rules)
+        yield TextView(Text(_RATING.format(*headings), MUTED), id="headings")
+        yield self._rows
+
+    def on_mount(self) -> None:
+        self.load(self._fetch)
+
+    def on_choice_changed(self) -> None:
+        self._rows.refill([])
+        self.load(self._fetch)
+
+    def action_choose(self, by: int) -> None:
+        self._rules.action_step(by)
+
+    async def _fetch(self) -> None:
+        async with self.fowlplay.launcher.connect() as client:
+            ratings = await best_and_own(client, self._rules.value)
+        mine = next((at for at, rating in enumerate(ratings) if rating.name == client.name), 0)
+        self._rows.refill((_ranked(rating, client.name) for rating in ratings), mine)
+        note = _PROVISIONAL if any(rating.provisional for rating in ratings) else ""
+        empty = "Nobody has a rating yet. Quick matches are the games that count."
+        self.outcome.show(Text(note if ratings else empty, MUTED))
+
+
+class Record(ListForm):
+    """Older games are fetched when the cursor comes to the last that is known."""
+
+    DEFAULT_CLASSES = "tall"
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("v", "review"), Binding("o", "older")]
+
+    def __init__(self) -> None:
+        super().__init__("Your record", "replay")
+        self._ratings = TextView()
+        self._games: list[PastGame] = []
+        self._next: int | None = None
+        self._review = False
+
+    def contents(self) -> ComposeResult:
+        headings = "When", "Game", "Result", column("", 32), "Rating"
+        yield self._ratings
+        yield TextView(Text(_GAME.format(*headings), MUTED), id="headings")
+        yield self.rows
+
+    def on_mount(self) -> None:
+        self.load(self._fetch)
+
+    async def _fetch(self) -> None:
+        async with self.fowlplay.launcher.connect() as client:
+            page = await client.record(self._next)
+            self._games, self._next = self._games + page.games, page.next
+            standings = [_standing(rating) for rating in page.ratings]
+            self._ratings.show(
+                "\n".join(standings) or " No rating yet: play a quick match for one."
+            )
+            self.rows.refill(map(_past, self._games))
+            self.outcome.show("" if self._games else "You have finished no game on this server.")
+
+    def on_option_list_option_highlighted(self) -> None:
+        keys = [Key("enter", "replay", "submit")]
+        if (game := self._picked) and game.game == "duel":
+            keys.append(Key("v", "review", "review"))
+        if self._next is not None:
+            keys.append(Key("o", "older", "older"))
+            if game is self._games[-1]:
+                self.load(self._fetch)
+        self.key_bar.show_keys(*keys, BACK)
+
+    @property
+    def _picked(self) -> PastGame | None:
+        return None if self.rows.highlighted is None else self._games[self.rows.highlighted]
+
+    def action_older(self) -> None:
+        self.rows.action_last()
+
+    def action_review(self) -> None:
+        self._review = True
+        self.action_submit()
+
+    async def submit(self) -> None:
+        review, self._review = self._review, False
+        if (game := self._picked) is None:
+            raise ValueError("There is no game to pick.")
+        if review and game.game != "duel":
+            raise ValueError("The coach reviews duels only.")
+        launcher, invite = self.fowlplay.launcher, Invite(None, game.room)
+        recording = await launcher.recording(invite)
+        self.app.push_screen(ReplayScreen(recording, launcher.review(invite) if review else None))
+
+
+def _ranked(rating: Rating, me: str) -> Text:
+    who = column(rating.name, 30), "bot" if rating.bot else "you" * (rating.name == me)
+    tally = rating.wins, rating.losses, rating.draws
+    return Text(_RATING.format(rating.rank, *who, rating.rating, "?" * rating.provisional, *tally))
+
+
+def _standing(rating: Rating) -> str:
+    figure = f"{rating.rating}{' (provisional)' * rating.provisional}, rank {rating.rank}."
+    tally = f"Won {rating.wins}, lost {rating.losses}, drew {rating.draws}."
+    return f" {column(rating.rules.capitalize(), 8)} {figure} {tally}"
+
+
+def _past(game: PastGame) -> Text:
+    when = time.strftime("%d %b %H:%M", time.localtime(game.at))
+    change = "" if game.rating_change is None else f"{game.rating_change:+}"
+    return Text(
+        printable(_GAME.format(when, game.game, game.verdict, column(game.about, 32), change))
+    )

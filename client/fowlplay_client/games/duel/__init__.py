@@ -1,0 +1,1 @@
+"""The chicken duel."""

@@ -1,0 +1,144 @@
+"""What the guided duel teaches next. It goes by what the player did, and by the server's aims."""
+
+import math
+from collections.abc import Iterable
+from typing import Literal, NamedTuple
+
+from fowlplay_client import DuelState, Fire, Move, Turn
+from fowlplay_protocol.duel import ChickenState, Facing, TurnAction
+from fowlplay_protocol.events import Event, Fired, Moved, Turned
+
+Step = Literal["move", "turn", "edge", "line up", "fire", "dodge", "done"]
+
+STEPS: tuple[Step, ...] = ("move", "turn", "edge", "line up", "fire", "dodge")
+_TURNS_FOR_THE_EDGE = 7
+_TURNS_FOR_A_DODGE = 4  # the computer may never oblige
+_TURNS_FOR_GOODBYE = 2
+_GOODBYE = "Now finish it off! In other classic duels, shots fly over the nearer {} square."
+
+
+class Lesson(NamedTuple):
+    step: Step
+    words: str
+    action: TurnAction | None = None  # to take now
+
+
+class Signs(NamedTuple):
+    """What the lessons call things, which depends on how the board is drawn."""
+
+    you: str
+    your_aim: str
+    its_aim: str
+
+
+class Lessons:
+    def __init__(self, state: DuelState, seat: int, signs: Signs) -> None:
+        self._state, self._seat, self._signs = state, seat, signs
+        self._learnt: dict[Step, int] = {}  # and in which of the player's turns
+
+    @property
+    def progress(self) -> int:
+        return len(self._learnt.keys() & STEPS)
+
+    def apply_update(self, events: Iterable[Event], state: DuelState) -> None:
+        was_aimed_at, self._state = self._is_aimed_at, state
+        for event in events:
+            match event:
+                case Moved(self._seat, start, end) if start != end:
+                    self._learn("move")
+                    if math.dist(start, end) == 1 and self._faces_the_edge:
+                        self._learn("edge")
+                    if was_aimed_at and not self._is_aimed_at:
+                        self._learn("dodge")
+                case Turned(self._seat):
+                    self._learn("turn")
+                case Fired(self._seat, hit=True):
+                    self._learn("move", "turn", "edge", "line up", "fire")
+        if self._since("turn") >= _TURNS_FOR_THE_EDGE:
+            self._learn("edge")
+        if self._since("fire") >= (0 if "dodge" in self._learnt else _TURNS_FOR_A_DODGE):
+            self._learn("done")
+
+    def now(self, advised: TurnAction | None = None) -> Lesson | None:
+        """None once all is said. `advised` is the coach's choice for this turn, if it has come."""
+        mine, rival, learnt = self._mine, self._rival, self._learnt
+        you, your_aim, its_aim = self._signs
+        if self._state.phase == "over" or self._since("done") >= _TURNS_FOR_GOODBYE:
+            return None
+        if "done" in learnt:
+            return Lesson("done", _GOODBYE.format(your_aim))
+        in_my_sights = (rival.row, rival.col) in mine.aim
+        if in_my_sights and "fire" not in learnt:
+            words = f"It stands on your {your_aim}, where your shot lands. Fire!"
+            return Lesson("fire", words, Fire())
+        if self._is_aimed_at and not (in_my_sights or self._faces_the_edge):
+            words = f"You are on its {its_aim}, where its shot lands. Get away!"
+            return Lesson("dodge", words, Move())
+        if self._is_aimed_at and "fire" in learnt:
+            words = f"A hit! But you are on its {its_aim}. Turn aside, to get away."
+            return Lesson("dodge", words, Turn(self._way_aside))
+        if "fire" in learnt:
+            words = f"A hit! Now watch its {its_aim}, and move if it falls on you."
+            return Lesson("dodge", words, advised)
+        if "move" not in learnt and not self._faces_the_edge:
+            words = f"You are chicken {you}. The way you face is the way you move."
+            return Lesson("move", words, Move())
+        if "turn" not in learnt or (self._faces_the_edge and "edge" not in learnt):
+            words = "Any other way turns you, and that takes your turn."
+            return Lesson("turn", words, Turn(self._way_to_rival))
+        if "edge" not in learnt:
+            return Lesson("edge", "You stride by twos. Run into an edge to change lanes.", Move())
+        if isinstance(advised, Fire):
+            return Lesson("line up", "Let it come to you: a shot passes your turn.", advised)
+        return Lesson("line up", f"Now line up: get your {your_aim} onto your rival.", advised)
+
+    def _learn(self, *steps: Step) -> None:
+        for step in steps:
+            self._learnt.setdefault(step, self._turns)
+
+    def _since(self, step: Step) -> int:
+        return self._turns - self._learnt[step] if step in self._learnt else -1
+
+    @property
+    def _turns(self) -> int:
+        return (self._state.ply + 1 - self._seat) // 2
+
+    @property
+    def _mine(self) -> ChickenState:
+        return self._chicken(self._seat)
+
+    @property
+    def _rival(self) -> ChickenState:
+        return self._chicken(1 - self._seat)
+
+    @property
+    def _is_aimed_at(self) -> bool:
+        return (self._mine.row, self._mine.col) in self._rival.aim
+
+    @property
+    def _faces_the_edge(self) -> bool:
+        return not self._room_to_go()[self._mine.facing]
+
+    @property
+    def _way_to_rival(self) -> Facing:
+        """Of the ways that it can turn to and go."""
+        down, across = self._rival.row - self._mine.row, self._rival.col - self._mine.col
+        gains: dict[Facing, int] = {"down": down, "up": -down, "right": across, "left": -across}
+        ways = [way for way, room in self._room_to_go().items() if room]
+        return max((way for way in ways if way != self._mine.facing), key=gains.__getitem__)
+
+    @property
+    def _way_aside(self) -> Facing:
+        """Across the rival's line of fire, to where there is most room."""
+        level = self._mine.row == self._rival.row
+        ways: tuple[Facing, ...] = ("up", "down") if level else ("left", "right")
+        return max(ways, key=self._room_to_go().__getitem__)
+
+    def _room_to_go(self) -> dict[Facing, int]:
+        row, col, last = self._mine.row, self._mine.col, self._state.size - 1
+        return {"down": last - row, "up": row, "right": last - col, "left": col}
+
+    def _chicken(self, seat: int) -> ChickenState:
+        chicken = self._state.chickens[seat]
+        assert chicken
+        return chicken

@@ -1,0 +1,103 @@
+"""The words beside a duel's board: each chicken's card, and the verdict."""
+
+import math
+
+from rich.text import Text
+
+from fowlplay_client import DuelState, Room
+from fowlplay_client.games.duel.picture import ARROWS, side_of
+from fowlplay_client.screens.palette import ALARM, CHALK, MUTED, RULE, YOLK, chip
+from fowlplay_client.screens.widgets import TextView
+from fowlplay_client.session.text import minutes
+from fowlplay_protocol.duel import ChickenState
+from fowlplay_protocol.text import printable
+
+_SHORT_OF_TIME_MS = 20_000
+_NARROWEST = 22
+
+
+class Card(TextView):
+    """A live duel's card. Over a run of rematches its frame counts the wins."""
+
+    DEFAULT_CSS = "Card { border-title-color: $primary; border-title-align: right; }"
+
+    def __init__(self, room: Room[DuelState], seat: int) -> None:
+        super().__init__(classes="card")
+        self._room, self._seat = room, seat
+
+    def draw(self) -> None:
+        room, state, seat = self._room, self._room.state, self._seat
+        self.show(card(state, seat, room.seat, self.size.width or _NARROWEST, room))
+        self.set_class(state.phase == "playing" and state.turn == seat, "to-move")
+        wins = state.score[seat] if state.score else None
+        title = None if wins is None else "1 win" if wins == 1 else f"{wins} wins"
+        if title != self.border_title:
+            self.border_title = title
+
+
+def card(
+    state: DuelState, seat: int, viewer: int | None, width: int, live: Room[DuelState] | None = None
+) -> Text:
+    """Always four lines, so that nothing below it jumps. With `live`, its clock ticks."""
+    side, chicken = side_of(seat, viewer), state.chickens[seat]
+    if chicken is None:
+        return Text("An empty seat\n\n\n", MUTED)
+    badge = chip(f"{seat + 1}{ARROWS[chicken.facing]}", side.colour)
+    bot = ("[bot] " * (chicken.bot and seat != state.computer), MUTED)  # no name can push it out
+    name = Text.assemble(badge, " ", bot, (printable(chicken.name), f"bold {side.colour}"))
+    who = "your" if seat == viewer else "its"
+    aim = Text.assemble((side.mark, f"bold {side.colour}"), (f" {who} aim", MUTED))
+    special = f"{chicken.special} x{chicken.specials_left}" if chicken.special else ""
+    lines = [
+        _spread(name, _clock(state, seat, live), width),
+        hit_points(chicken, side.colour, width),
+        _spread(Text(printable(chicken.breed)), aim, width),
+        _spread(_away(live, seat) or _condition(chicken, state), Text(printable(special)), width),
+    ]
+    return Text("\n").join(lines)
+
+
+def hit_points(chicken: ChickenState, colour: str, width: int) -> Text:
+    """It rounds up, so a living chicken always has some bar."""
+    figure = f"{chicken.hp}/{chicken.max_hp}".rjust(6)
+    length = max(1, width - len(figure))
+    full = math.ceil(length * chicken.hp / chicken.max_hp)
+    return Text.assemble(("▆" * full, colour), ("▁" * (length - full), RULE), (figure, "bold"))
+
+
+def verdict(state: DuelState, viewer: int | None) -> str:
+    assert state.result
+    if state.result.winner is None:
+        return "NO WINNER"
+    if viewer is None:
+        return "GAME OVER"
+    return "YOU WIN" if state.result.winner == viewer else "YOU LOSE"
+
+
+def _clock(state: DuelState, seat: int, live: Room[DuelState] | None) -> Text:
+    ms = live.clock_ms(seat) if live else state.clocks[seat] if state.clocks else None
+    if ms is None:
+        return Text()
+    colour = ALARM if ms < _SHORT_OF_TIME_MS else CHALK
+    running = state.phase == "playing" and state.turn == seat
+    return chip(minutes(ms), colour) if running else Text(f" {minutes(ms)} ", colour)
+
+
+def _away(live: Room[DuelState] | None, seat: int) -> Text | None:
+    if live and live.state.phase != "over" and any(a.seat == seat for a in live.presence.away):
+        ms = live.away_ms(seat)
+        return chip("away" if ms is None else f"away {minutes(ms)}", ALARM)
+    return None
+
+
+def _condition(chicken: ChickenState, state: DuelState) -> Text:
+    status = Text(printable(", ".join(chicken.status)), YOLK)
+    if chicken.idle_warning and state.phase != "over":
+        return Text.assemble(chip("idle!", ALARM), " ", status)
+    return status
+
+
+def _spread(left: Text, right: Text, width: int) -> Text:
+    """`left` gives way, so a long name never pushes a clock out of sight."""
+    left.truncate(max(1, width - right.cell_len - bool(right)), overflow="ellipsis")
+    return Text.assemble(left, " " * (width - left.cell_len - right.cell_len), right)

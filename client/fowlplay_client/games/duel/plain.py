@@ -1,0 +1,167 @@
+"""A duel in plain mode."""
+
+import sys
+from typing import cast, get_args
+
+from fowlplay_client import (
+    Abort,
+    Draw,
+    DuelState,
+    Fire,
+    Move,
+    Rematch,
+    Resign,
+    Special,
+    Turn,
+    Update,
+)
+from fowlplay_client.games.duel.bell import Bell
+from fowlplay_client.games.duel.text import describe_duel
+from fowlplay_client.plain.replay import print_review
+from fowlplay_client.plain.room import PlainRoom
+from fowlplay_client.plain.terminal import explain, is_typed, remark, say
+from fowlplay_client.session.open_room import OpenRoom
+from fowlplay_client.session.profile import read_profile
+from fowlplay_client.session.recording import Recording
+from fowlplay_client.session.rules_text import DUEL_RULES
+from fowlplay_client.session.text import IDLE_WARNING, duel_result, hint, quiet_warning, seat_name
+from fowlplay_protocol.duel import ChickenState, Facing, TurnAction
+from fowlplay_protocol.events import OfferedDraw
+
+_DIRECTIONS = {spelling: word for word in get_args(Facing) for spelling in (word, word[0])}
+_TURNS: dict[str, TurnAction] = {
+    **dict.fromkeys(("move", "m", "forward"), Move()),
+    **dict.fromkeys(("fire", "f", "shoot"), Fire()),
+    **dict.fromkeys(("special", "s"), Special()),
+}
+_ASIDES: dict[str, Resign | Draw | Abort] = {"resign": Resign(), "draw": Draw(), "abort": Abort()}
+
+
+class PlainDuel(PlainRoom[DuelState]):
+    words = (
+        "A turn: move, fire, special, or up, down, left, right (the way you face moves, another"
+        " turns).\nAlso: turn DIRECTION, hint, resign, draw, abort, board, rules, help, quit."
+    )
+    rules = DUEL_RULES
+    afterwards = "Type rematch, review or quit."
+
+    def __init__(self, opened: OpenRoom) -> None:
+        super().__init__(opened)
+        self._bell = Bell(self.room.seat)
+
+    def _ring_if_due(self, state: DuelState) -> None:
+        if self._bell.rings_for(state) and sys.stderr.isatty() and read_profile().bell:
+            remark("\a", end="")
+
+    def show(self, state: DuelState) -> None:
+        self._ring_if_due(state)
+        if state.phase == "waiting":
+            say(
+                "Waiting for the rematch to be taken."
+                if state.score
+                else "Waiting for a second player."
+            )
+            return
+        say(describe_duel(state, self.room.seat, self.room.clock_ms))
+        if state.ply < 2 and (state.rated or state.score):
+            say("This duel is rated." if state.rated else _score(state))
+        if state.result:
+            say(f"Game over. {duel_result(state)}")
+            return
+        if warning := quiet_warning(state):
+            say(warning)
+        mine = state.turn == self.room.seat
+        if mine and self._mine().idle_warning:
+            say(IDLE_WARNING)
+        say("Your turn." if mine else f"{seat_name(state, state.turn)}'s turn.")
+
+    def show_update(self, update: Update[DuelState]) -> None:
+        state = update.state
+        if state.phase == "over":
+            say(f"Game over. {_score(state)}" if state.score else "Game over.")
+        elif isinstance(update.events[0], OfferedDraw):
+            if self.room.seat not in (None, state.draw_offer):
+                say("Type draw to accept, or play on.")
+        elif self.room.seat in (None, state.turn) or state.ply == 0:
+            self.show(state)
+        elif state.computer is None:
+            self._ring_if_due(state)
+            say(f"{seat_name(state, state.turn)}'s turn.")
+
+    def tell_rematch(self, rematch: Rematch) -> None:
+        if rematch.started and self.room.seat is None:
+            say("On to the rematch.")
+            self.go_on()
+        elif rematch.offered_by not in (None, self.room.seat):
+            say(f"{seat_name(self.room.state, rematch.offered_by or 0)} offers a rematch.")
+        elif rematch.offered_by is None and not rematch.started:
+            say("The offer of a rematch has been withdrawn.")
+
+    async def run_common_command(self, word: str, rest: str) -> bool:
+        if word not in ("rematch", "review"):
+            return await super().run_common_command(word, rest)
+        client, room = self.opened.client, self.room
+        if room.state.phase != "over":
+            raise ValueError("That is for when the duel is over.")
+        if word == "review":
+            recording = Recording(room.code, await client.history(room.code))
+            await print_review(recording, client.review(room.code))
+            say(self.afterwards)
+        elif room.seat is None:
+            say("You will follow the rematch, if they play one.")
+        else:
+            self.go_on()
+        return True
+
+    async def run_command(self, word: str, rest: str) -> bool:
+        room = self.room
+        if word in _ASIDES:
+            if rest and is_typed():  # "draw no thanks" must not end the duel
+                raise ValueError(f"To {word}, type that word alone. To chat: say TEXT.")
+            if word != "abort" and not is_typed():
+                await self.until(lambda: room.state.phase == "playing")
+            await room.act(_ASIDES[word])
+            return True
+        if word == "hint":
+            await self._wait_if_scripted()
+            advice = await room.hint()
+            explain(f"{hint(advice)} {advice.why}")
+            return True
+        if self._mine().special == word:
+            word = "special"
+        if word not in (*_TURNS, *_DIRECTIONS, "turn"):
+            return False
+        await self._wait_if_scripted()
+        await room.act(self._turn(word, rest.lower()))
+        return True
+
+    async def _wait_if_scripted(self) -> None:
+        """A script is written ahead, and a person is told to wait."""
+        if not is_typed():
+            await self.until(lambda: self.room.my_turn)
+
+    def _turn(self, word: str, rest: str) -> TurnAction:
+        facing = self._mine().facing
+        if word == "turn":
+            if rest not in _DIRECTIONS:
+                raise ValueError("Turn which way: up, down, left or right?")
+            return Turn(_DIRECTIONS[rest])
+        if rest and _DIRECTIONS.get(rest) != facing:
+            raise ValueError(f"One action a line, and it goes the way you face, which is {facing}.")
+        if word in _TURNS:
+            return _TURNS[word]
+        return Move() if _DIRECTIONS[word] == facing else Turn(_DIRECTIONS[word])
+
+    def _mine(self) -> ChickenState:
+        mine = self.room.state.chickens[cast(int, self.room.seat)]
+        if mine is None:
+            raise ValueError("You have left your seat.")
+        return mine
+
+    async def after_script(self) -> None:
+        await self.until(lambda: self.room.my_turn or self.room.state.phase == "waiting")
+
+
+def _score(state: DuelState) -> str:
+    wins = (f"{seat_name(state, seat)} {n}" for seat, n in enumerate(state.score or ()))
+    return f"Score: {', '.join(wins)}."

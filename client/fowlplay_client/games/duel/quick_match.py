@@ -1,0 +1,96 @@
+"""A rated duel with whoever else wants one: the choices, and the wait."""
+
+import time
+from typing import ClassVar
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+
+from fowlplay_client.games.duel.bell import LONG_WAIT_SECONDS
+from fowlplay_client.screens.breeds import BreedForm
+from fowlplay_client.screens.dialog import Dialog, Form
+from fowlplay_client.screens.forms import RULES
+from fowlplay_client.screens.palette import MUTED, YOLK, chip
+from fowlplay_client.screens.themes import preferences
+from fowlplay_client.screens.widgets import Choice, Key, TextView
+from fowlplay_client.session.launcher import CLIENT_ERRORS
+from fowlplay_client.session.profile import read_profile
+from fowlplay_client.session.text import LINK_LOST, minutes
+from fowlplay_protocol.text import printable
+
+_ELSEWHERE = "The closest rating is matched first, and the search widens as you wait."
+_AT_HOME = (
+    "This is this machine's own server, so only another terminal here can be matched with you."
+    " To meet others, go back and change the server."
+)
+
+
+def quick_match_form() -> Form:
+    rules = Choice(RULES)
+
+    async def wait(breed: str | None) -> QueueDialog:
+        return QueueDialog(breed, rules.value)
+
+    return BreedForm(
+        "Quick match (your rival does not see your pick)", "find a rival", {"Rules": rules}, wait
+    )
+
+
+class QueueDialog(Dialog):
+    """The place in the queue lasts as long as this dialog's one job does."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("c", "computer")]
+
+    def __init__(self, breed: str | None, rules: str, is_command: bool = False) -> None:
+        """As a command it quits on `error`, so that the shell gets a sentence and a status."""
+        computer = Key("c", "play the computer instead", "computer")
+        super().__init__("Quick match", computer, Key("esc", "leave the queue", "back"))
+        self._breed, self._rules = breed, rules
+        self._shown_breed = breed or preferences().breed or "plain"
+        self._since = time.monotonic()
+        self._queued, self._is_command = True, is_command
+        self.error: Exception | None = None
+        self._search = TextView()
+
+    def contents(self) -> ComposeResult:
+        yield self._search
+        yield TextView(_ELSEWHERE if self.fowlplay.launcher.server else _AT_HOME, classes="note")
+
+    def on_mount(self) -> None:
+        self.load(self._wait)
+        self._draw()
+        self.set_interval(0.25, self._draw)
+
+    async def _wait(self) -> None:
+        self.outcome.show("")
+        try:
+            bell = read_profile().bell
+            opened = await self.fowlplay.launcher.quick_match(
+                self._breed, self._rules, self._show_link
+            )
+        except CLIENT_ERRORS as error:
+            if self._is_command:
+                self.error = error
+                self.app.exit()
+            raise
+        finally:
+            self._queued = False
+        if bell and time.monotonic() - self._since > LONG_WAIT_SECONDS:
+            self.app.bell()
+        self.fowlplay.enter(opened)
+
+    def _show_link(self, connected: bool) -> None:
+        self.outcome.show("" if connected else Text(LINK_LOST, f"bold {YOLK}"))
+
+    def _draw(self) -> None:
+        waited = minutes(int(time.monotonic() - self._since) * 1000)
+        picks = printable(f"{self._rules} rules, {self._shown_breed} chicken")
+        looking = Text.assemble(chip(waited, YOLK), " Looking for a rival… ", (picks, MUTED))
+        self._search.show(looking if self._queued else "You are no longer in the queue.")
+
+    def action_computer(self) -> None:
+        async def play() -> None:
+            self.fowlplay.enter(await self.fowlplay.launcher.play(self._breed, rules=self._rules))
+
+        self.load(play)  # which ends the wait

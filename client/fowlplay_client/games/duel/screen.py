@@ -1,0 +1,245 @@
+"""A duel's screen, for its players and its watchers: its parts, and what the keys do."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from typing import ClassVar
+
+from rich.text import Text
+from textual import events
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.message import Message
+
+from fowlplay_client import Abort, Draw, DuelState, Fire, Move, Resign, Special, Turn, Update
+from fowlplay_client.games.duel import status
+from fowlplay_client.games.duel.bell import Bell
+from fowlplay_client.games.duel.coach_box import CoachBox
+from fowlplay_client.games.duel.log import DuelLog
+from fowlplay_client.games.duel.open_duel import Rematches, awaits_rematch
+from fowlplay_client.games.duel.panel import Card
+from fowlplay_client.games.duel.picture import DuelPicture
+from fowlplay_client.screens.dialog import Confirm
+from fowlplay_client.screens.replay import ReplayScreen
+from fowlplay_client.screens.room import RoomScreen
+from fowlplay_client.screens.themes import preferences
+from fowlplay_client.screens.widgets import Key, TextView, error_text
+from fowlplay_client.session.launcher import CLIENT_ERRORS
+from fowlplay_client.session.open_room import OpenRoom
+from fowlplay_client.session.recording import Recording
+from fowlplay_protocol.duel import ChickenState, Facing, TurnAction
+from fowlplay_protocol.text import printable
+
+_WAYS: dict[Facing, tuple[str, ...]] = {
+    "left": ("←", "left", "a", "h"),
+    "up": ("↑", "up", "w", "k"),
+    "down": ("↓", "down", "s", "j"),
+    "right": ("→", "right", "d", "l"),
+}
+_TURN_KEYS = {key: way for way, keys in _WAYS.items() for key in keys}
+_ROOM_FOR_EVERY_KEY = 90  # columns
+
+
+class DuelScreen(RoomScreen[DuelState]):
+    SIDE_WIDTH = 27
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("r", "resign"),
+        Binding("o", "draw"),
+        Binding("x", "abort"),
+        Binding("enter", "rematch"),
+        Binding("i", "hint"),
+        Binding("g", "skip_guide"),
+        Binding("v", "review"),
+    ]
+
+    def __init__(self, opened: OpenRoom) -> None:
+        super().__init__(opened)
+        room = self.room
+        self.bell = Bell(room.seat)
+        self._cards = [Card(room, 0), Card(room, 1)]
+        self._notice, self._log = TextView(id="notice"), DuelLog(room.seat)
+        self._coach = CoachBox(room, opened.guided, self.say)
+        self._rematches = Rematches(opened)
+        self._picture = DuelPicture(room.state, room.seat)
+        self._rating = ""
+        self._shown_ply, self._shown_at = room.state.ply, 0.0
+
+    # Drawing
+
+    def side_panel(self) -> ComposeResult:
+        yield from (*self._cards, self._coach, self._notice, self._log)
+
+    def on_mount(self) -> None:
+        self.run_worker(self._keep_an_eye_on_the_rival())
+
+    def apply_update(self, update: Update[DuelState]) -> None:
+        state, last = update.state, self._picture
+        if state.ply > last.state.ply:
+            self._picture = DuelPicture(state, last.viewer, update.events, last.events)
+        else:
+            self._picture = replace(last, state=state)
+        self.board.show(self._picture)  # every turn, so that each has its own beat
+        self._log.apply_update(update)
+        self._coach.apply_update(update)
+        if self.bell.rings_for(state) and preferences().bell:
+            self.app.bell()
+        if state.phase == "over" and state.rated and self._mine:
+            self.run_worker(self._fetch_rating())
+
+    def draw(self) -> None:
+        state = self.room.state
+        if state.ply != self._shown_ply:
+            self._shown_ply, self._shown_at = state.ply, Message().time  # the clock of key events
+        for card in self._cards:
+            card.draw()
+        self._coach.draw()
+        notice = status.notice(state, self.room.seat, self._rating, self._rematches.news())
+        self._notice.show(notice)
+        self._notice.display = bool(notice)
+        if self._rematches.is_due and self.is_active:
+            self.action_rematch()
+
+    def heading(self) -> str:
+        return status.heading(self.room.state)
+
+    def status(self) -> tuple[Text, str]:
+        """On one line, as a second would shrink the board. The log has the whole of it."""
+        label, sentence = status.status(self.room.state, self.room.seat, self._log.latest)
+        line = Text(printable(sentence))
+        if self.room.state.phase == "playing":
+            line.truncate(max(1, self.app.size.width - label.cell_len - 1), overflow="ellipsis")
+        return label, line.plain
+
+    def keys(self) -> Iterator[Key]:
+        state, mine = self.room.state, self._mine
+        yield from self._rematches.keys()
+        if state.phase == "over" and state.ply:
+            yield Key("v", "review", "review")
+        if mine is None or state.phase != "playing":
+            return
+        for way, (arrow, *_) in _WAYS.items():
+            yield Key(arrow, "go" if way == "right" else "", f"press('{way}')")
+        yield Key("space", "fire", "press('space')")
+        if self._coach.is_teaching:
+            yield Key("g", "skip the guide", "skip_guide")
+            return
+        if mine.special:
+            yield Key("e", printable(mine.special), "press('e')")
+        if not mine.special or self.app.size.width >= _ROOM_FOR_EVERY_KEY:
+            early = state.ply < len(state.chickens)
+            yield Key("x", "abort", "abort") if early else Key("r", "resign", "resign")
+        if state.computer is None:
+            offered = state.draw_offer not in (None, self.room.seat)
+            yield Key("o", "accept" if offered else "draw", "draw")
+        else:
+            yield Key("i", "hint", "hint")
+
+    def leave_warning(self) -> str | None:
+        state = self.room.state
+        if awaits_rematch(state):
+            return "This withdraws your offer."
+        if state.phase == "waiting":
+            return "This calls the duel off."
+        if state.phase == "playing" and (state.computer is None or state.clocks):
+            return "The duel goes on, and you lose it unless you resume it soon."
+        return None
+
+    # Acting
+
+    def on_key(self, event: events.Key) -> None:
+        """A key pressed before this turn was on the screen was not meant for it."""
+        if event.time >= self._shown_at:
+            self.action_press(event.key)
+
+    def action_press(self, key: str) -> None:
+        room, mine = self.room, self._mine
+        if mine is None or room.state.phase != "playing" or not room.connected:
+            return
+        action: TurnAction
+        if way := _TURN_KEYS.get(key):
+            action = Move() if way == mine.facing else Turn(way)
+        elif key in ("space", "e"):
+            action = Fire() if key == "space" else Special()
+        else:
+            return
+        if room.my_turn:
+            self.run_worker(self._take_turn(action, self._shown_ply))
+        else:
+            self.say(error_text("It is not your turn."))
+
+    async def _take_turn(self, action: TurnAction, ply: int) -> None:
+        if self.room.state.ply == ply:  # the game may have moved on since the key was pressed
+            await self.act(action)
+
+    def action_resign(self) -> None:
+        if self._mine and self.room.state.phase == "playing":
+            question = "Resign, and lose this duel?"
+            self.app.push_screen(Confirm("resign", question, lambda: self.send(Resign())))
+
+    def action_draw(self) -> None:
+        state = self.room.state
+        if not self._mine or state.phase != "playing":
+            return
+        if state.computer is not None:
+            self.send(Draw())  # the refusal says why
+            return
+        if state.draw_offer in (None, self.room.seat):
+            verb, question = "offer", "Offer a draw?"
+        else:
+            verb, question = "accept", "Accept the draw, and end this duel?"
+        self.app.push_screen(Confirm(verb, question, lambda: self.send(Draw())))
+
+    def action_abort(self) -> None:
+        if self._mine and self.room.state.phase != "over":
+            question = "Call this duel off, with no winner?"
+            self.app.push_screen(Confirm("abort", question, lambda: self.send(Abort())))
+
+    def action_hint(self) -> None:
+        if self._mine and self.room.connected and self.room.state.phase == "playing":
+            self._coach.give_hint()
+
+    def action_skip_guide(self) -> None:
+        self._coach.skip_lessons()
+
+    # After the end
+
+    def action_review(self) -> None:
+        if self.room.state.phase == "over" and self.room.connected:
+            self.run_worker(self._review(), group="review", exclusive=True)
+
+    async def _review(self) -> None:
+        client, code = self.opened.client, self.room.code
+        try:
+            recording = Recording(code, await client.history(code), self.room.seat)
+        except CLIENT_ERRORS as error:
+            self.say(error_text(error))
+        else:
+            self.app.push_screen(ReplayScreen(recording, client.review(code)))
+
+    def action_rematch(self) -> None:
+        if self._rematches.is_open:
+            self._rematches.go()
+            self.run_worker(self._rematch())
+
+    async def _rematch(self) -> None:
+        try:
+            self.fowlplay.enter(await self._rematches.next_visit(self.fowlplay.launcher))
+        except CLIENT_ERRORS as error:
+            self.say(error_text(error))
+
+    async def _keep_an_eye_on_the_rival(self) -> None:
+        await self.fowlplay.wait_until_closed()
+        await self._rematches.keep_an_eye_on_the_rival()
+
+    async def _fetch_rating(self) -> None:
+        with suppress(*CLIENT_ERRORS):  # the player's record has it too
+            record = await self.opened.client.record()
+            self._rating = status.new_rating(record, self.room.code, self.room.state.rules)
+
+    @property
+    def _mine(self) -> ChickenState | None:
+        return None if self.room.seat is None else self.room.state.chickens[self.room.seat]
+
+    @property
+    def _inviting(self) -> bool:
+        return super()._inviting and not awaits_rematch(self.room.state)

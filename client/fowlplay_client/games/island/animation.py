@@ -1,0 +1,62 @@
+"""One step on an island as a film: everybody walks, and then the new fates play out."""
+
+from dataclasses import replace
+from functools import partial
+
+from msgspec import structs
+
+from fowlplay_client.games.island.picture import IslandPicture
+from fowlplay_client.screens import palette
+from fowlplay_client.screens.animation import Animation, Effect, Motion, Tween, along, pick
+from fowlplay_client.screens.canvas import Point
+from fowlplay_protocol.island import AnimalState, Fate
+
+_WAYS: dict[str, Point] = {"U": (-1, 0), "D": (1, 0), "L": (0, -1), "R": (0, 1)}
+_INTO_THE_SEA = 0.8  # of a square, as the sea may be narrow
+_SIGNS: dict[Fate, tuple[str, tuple[str, ...]]] = {
+    "eaten": (palette.ALARM, ("\\/\\/", "CHOMP", "CHOMP")),
+    "escaped": (palette.YOLK, ("✓", "\\✓/", "FREE!")),
+    "drowned": (palette.BLUE, ("o", "(o)", "(≈≈≈)")),
+    "starved": (palette.MUTED, (".  ", ".. ", "...")),
+}
+
+
+def animate_step(before: IslandPicture, after: IslandPicture) -> Animation[IslandPicture] | None:
+    """None unless `after` is the very next step. It ends within the usual half-second tick."""
+    was, now = before.state, after.state
+    if now.step != was.step + 1 or [a.name for a in was.animals] != [a.name for a in now.animals]:
+        return None
+    walkers = {at: new for at, new in enumerate(now.animals) if not was.animals[at].fate}
+    tweens = [Tween(0.16, partial(_walk, before, after, walkers))]
+    if fated := [animal for animal in walkers.values() if animal.fate]:
+        tweens.append(Tween(0.32, partial(_fates, after, fated)))
+    return Animation(tweens)
+
+
+def _walk(
+    before: IslandPicture, after: IslandPicture, walkers: dict[int, AnimalState], progress: float
+) -> IslandPicture:
+    """On the island as it was, so that a hidden cat shows only when it is stepped on."""
+    shifts = {}
+    for at, new in walkers.items():
+        old, (row, col) = before.state.animals[at], _destination(new)
+        shifts[at] = along((0, 0), (row - old.row, col - old.col), progress)
+    state = structs.replace(after.state, animals=before.state.animals, cats=before.state.cats)
+    return replace(after, state=state, motion=Motion(shifts))
+
+
+def _fates(after: IslandPicture, fated: list[AnimalState], progress: float) -> IslandPicture:
+    effects = {}  # a crowd shares one
+    for animal in fated:
+        assert animal.fate
+        colour, signs = _SIGNS[animal.fate]
+        row, col = _destination(animal)
+        col += progress / 2 if animal.fate == "escaped" else 0
+        effects[row, col] = Effect((row, col), pick(signs, progress), colour, solid=True)
+    return replace(after, motion=Motion(effects=list(effects.values())))
+
+
+def _destination(animal: AnimalState) -> Point:
+    """The state keeps a drowned animal on its last square."""
+    down, across = _WAYS.get(animal.walked[-1:], (0, 0)) if animal.fate == "drowned" else (0, 0)
+    return animal.row + down * _INTO_THE_SEA, animal.col + across * _INTO_THE_SEA

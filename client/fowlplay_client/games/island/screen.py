@@ -1,0 +1,146 @@
+"""An island, for its host, its members and its watchers."""
+
+import math
+import time
+from collections import Counter
+from collections.abc import Iterator
+from typing import ClassVar
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import VerticalScroll
+
+from fowlplay_client import IslandState, Start, Update
+from fowlplay_client.games.island.forms import AnimalForm, MovesFileForm
+from fowlplay_client.games.island.hosted import RemoveForm, notice_removal, removable
+from fowlplay_client.games.island.panel import animal_list
+from fowlplay_client.games.island.picture import FATE_MARKS, IslandPicture
+from fowlplay_client.screens.palette import BLUE, MUTED, YOLK, chip
+from fowlplay_client.screens.room import RoomScreen
+from fowlplay_client.screens.widgets import Key, TextView
+from fowlplay_client.session.open_room import OpenRoom
+from fowlplay_client.session.text import called_off, narrate
+from fowlplay_protocol.events import Started
+from fowlplay_protocol.island import HOST_SEAT
+from fowlplay_protocol.text import printable
+
+_EXIT_DELAY_SECONDS = 2
+
+
+class IslandScreen(RoomScreen[IslandState]):
+    AUTO_FOCUS = "#animals"
+    SIDE_WIDTH = 35
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("a", "add"),
+        Binding("f", "add_from_file"),
+        Binding("s", "start"),
+        Binding("x", "remove_member"),
+    ]
+
+    def __init__(self, opened: OpenRoom) -> None:
+        super().__init__(opened)
+        self._members, self._animals = TextView(id="members"), TextView()
+        self._listed: IslandState | None = None
+        self._latest = ""
+        self._first_step_at = 0.0
+
+    def side_panel(self) -> ComposeResult:
+        yield self._members
+        yield VerticalScroll(self._animals, id="animals")
+
+    def apply_update(self, update: Update[IslandState]) -> None:
+        for event in update.events:
+            self._latest = narrate(event, update.state) or self._latest
+            if isinstance(event, Started):
+                self._first_step_at = time.monotonic() + event.countdown_ms / 1000
+        notice_removal(self, update)
+        if update.state.phase == "over" and self.fowlplay.walk_only:
+            self.set_timer(_EXIT_DELAY_SECONDS, self.app.exit)
+
+    def draw(self) -> None:
+        state = self.room.state
+        self.board.show(IslandPicture(state))
+        self._members.show(self._members_text())
+        self._members.display = bool(self._members.text) and not self.fowlplay.walk_only
+        if state is not self._listed:
+            self._listed = state
+            self._animals.show(animal_list(state, self.room.seat))
+
+    def _members_text(self) -> Text:
+        away = {each.seat for each in self.room.presence.away}
+        names: list[Text] = []
+        for seat, name in enumerate(self.room.state.members):
+            notes = {
+                "host": seat == HOST_SEAT,
+                "you": seat == self.room.seat,
+                "away": seat in away,
+            }
+            note = ", ".join(word for word, true in notes.items() if true)
+            if name:
+                member = Text.assemble(printable(name), (note and f" ({note})", MUTED))
+                might_be_cut_off = notes["you"] and len(names) > 1
+                names.insert(0 if might_be_cut_off else len(names), member)
+        count = f"{len(names)} players: " if len(names) > 1 else ""
+        return Text.assemble((count, MUTED), Text(", ").join(names))
+
+    def heading(self) -> str:
+        state = self.room.state
+        title = f"The public island, round {state.round}" if state.round else "Island"
+        hidden = ", cats hidden" * (len(state.cats) < 2)
+        return f"{title}, {state.steps} move{'s' * (state.steps != 1)} each{hidden}"
+
+    def status(self) -> tuple[Text, str]:
+        state = self.room.state
+        if state.phase == "waiting":
+            then = "press s to start" if self._is_host else "the host starts the walk"
+            first = "Animals are being added" if self.room.seat is None else "Add animals"
+            return chip("GATHERING", MUTED), f"{self._latest} {first}, then {then}.".lstrip()
+        if state.called_off:
+            return chip("CALLED OFF", MUTED), called_off(state.called_off)
+        if state.phase == "over":
+            fates = Counter(animal.fate for animal in state.animals)
+            tally = ", ".join(f"{fates[fate]} {fate}" for fate in FATE_MARKS if fates[fate])
+            return chip("RESULTS", YOLK), f"{tally}.{' Next round soon.' * bool(state.round)}"
+        if state.step:
+            return chip(f"STEP {state.step} OF {state.steps}", BLUE), self._latest
+        seconds = math.ceil(self._first_step_at - time.monotonic())
+        return chip(f"STARTING IN {seconds}" if seconds > 0 else "GET READY", YOLK), self._latest
+
+    def keys(self) -> Iterator[Key]:
+        if self._can_add:
+            yield Key("a", "add animal", "add")
+            yield Key("f", "from file", "add_from_file")
+            if self._is_host:
+                yield Key("s", "start", "start")
+        if removable(self.room):
+            yield Key("x", "remove", "remove_member")
+
+    def leave_warning(self) -> str | None:
+        if self.room.state.phase == "waiting" and self._is_host:
+            return "This gives up the island, with all its animals."
+        return None
+
+    def action_add(self) -> None:
+        if self._can_add:
+            self.app.push_screen(AnimalForm(self.room))
+
+    def action_add_from_file(self) -> None:
+        if self._can_add:
+            self.app.push_screen(MovesFileForm(self.opened))
+
+    def action_start(self) -> None:
+        if self._can_add:
+            self.send(Start())
+
+    def action_remove_member(self) -> None:
+        if removable(self.room):
+            self.app.push_screen(RemoveForm(self.room))
+
+    @property
+    def _can_add(self) -> bool:
+        return self.room.seat is not None and self.room.state.phase == "waiting"
+
+    @property
+    def _is_host(self) -> bool:
+        return self.room.seat == HOST_SEAT

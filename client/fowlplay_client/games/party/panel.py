@@ -1,0 +1,164 @@
+"""The words beside a party's island: the timer, what to do, and the scoreboard."""
+
+import math
+from collections.abc import Set
+
+from rich.text import Text
+from textual.containers import Vertical, VerticalScroll
+
+from fowlplay_client import PartyState
+from fowlplay_client.games.island.picture import FATE_MARKS, coat
+from fowlplay_client.games.party.plan import CatsPlan, Plan, RoutePlan
+from fowlplay_client.screens.palette import ALARM, BLUE, CHALK, MUTED, ORANGE, YOLK, chip
+from fowlplay_client.screens.widgets import TextView, column
+from fowlplay_client.session.text import party_result, round_result, seat_name, square
+from fowlplay_protocol.island import HOST_SEAT
+from fowlplay_protocol.party import Score
+from fowlplay_protocol.text import printable
+
+ARROWS = str.maketrans("UDLR", "↑↓←→")
+_HURRY_SECONDS = 5
+_BAR = 24
+_MOST_NAMED = 3
+_BESIDE_THE_NAME = 23  # columns of a scoreboard's line
+
+
+def task(state: PartyState, plan: Plan, idle: bool) -> tuple[Text, str]:
+    """The status line of a player who has yet to choose."""
+    if isinstance(plan, CatsPlan):
+        label, words = chip("HIDE THE CATS", ORANGE), "Where will they run? Press space, or click."
+    else:
+        keeper = seat_name(state, state.keeper or 0)
+        label, words = chip("RUN", YOLK), f"Draw a route to the bridge. {keeper} hides two cats."
+    if idle:
+        words = "Be quick: you missed a round, so the others wait less."
+    return label, "Press enter to lock it in." if plan.choice else words
+
+
+def progress(state: PartyState, viewer: int | None, latest: str) -> tuple[Text, str]:
+    """Everybody else's. `latest` is the last thing that happened."""
+    if state.phase == "waiting":
+        start = "Press s to start" if viewer == HOST_SEAT else "The host starts"
+        return chip("GATHERING", MUTED), f"{latest} {start}; the computer fills in.".lstrip()
+    if state.phase == "over":
+        return chip("CALLED OFF" if state.called_off else "PARTY OVER", YOLK), party_result(state)
+    if state.stage == "scores":
+        return chip("SCORES", YOLK), round_result(state)
+    if state.stage == "walking":
+        return chip(f"STEP {state.step}" if state.step else "GO", BLUE), latest
+    waited = [seat_name(state, score.seat) for score in state.scores if not score.ready]
+    whom = ", ".join(waited) if len(waited) <= _MOST_NAMED else f"{len(waited)} players"
+    return chip("PLANNING" if viewer is None else "READY", MUTED), whom and f"Waiting for {whom}."
+
+
+def timer(left: float, whole: float) -> Text:
+    full = math.ceil(_BAR * left / max(whole, left, 1))
+    colour = ALARM if left <= _HURRY_SECONDS else BLUE
+    seconds = (f"{math.ceil(left):>3} s ", f"bold {colour}")
+    return Text.assemble(seconds, ("━" * full, colour), ("╌" * (_BAR - full), MUTED))
+
+
+def standing(state: PartyState, viewer: int | None) -> Text:
+    """What takes the timer's line while it is not running."""
+    if state.round is None:
+        return Text(f"{len(state.scores)} here, for {state.rounds} rounds", "bold")
+    leaders = [score.seat for score in state.scores if score.place == 1]
+    if state.phase == "over" and not state.called_off:
+        name = "YOU WIN" if viewer in leaders else f"{seat_name(state, leaders[0])} wins"
+        return chip(f"★ {printable(name) if len(leaders) == 1 else 'A shared win'} ★", YOLK)
+    for score in state.scores:
+        if score.seat == viewer:
+            return Text(
+                f"Place {score.place} of {len(state.scores)}, {score.points} points", "bold"
+            )
+    return Text(f"Round {state.round} of {state.rounds}", "bold")
+
+
+def briefing(state: PartyState, plan: Plan | None) -> Text:
+    """Two lines: the player's role and what it pays, and their choice so far."""
+    escape, meal = f"an escape pays {state.escape_points}", f"a meal pays {state.meal_points}"
+    if isinstance(plan, RoutePlan):
+        route = " ".join(plan.moves.translate(ARROWS).ljust(state.steps, "·"))
+        return Text.assemble(chip("ANIMAL", BLUE), f" {escape}\nRoute ", (route, f"bold {YOLK}"))
+    if isinstance(plan, CatsPlan):
+        cats = " and ".join([*map(square, plan.cats), "?", "?"][:2])
+        return Text.assemble(chip("KEEPER", ORANGE), f" {meal}\nCats ", (cats, f"bold {YOLK}"))
+    if state.round is None:
+        return Text("One player hides two cats. The\nothers run for the bridge.", MUTED)
+    return Text(f"{escape.capitalize()},\nand {meal}.", MUTED)
+
+
+class Scoreboard(Vertical):
+    """Everybody's place and points. The viewer's row stays in sight, however far down it is."""
+
+    DEFAULT_CSS = """
+    Scoreboard { height: 1fr; }
+    Scoreboard TextView { text-wrap: nowrap; text-overflow: clip; }
+    """
+
+    def __init__(self) -> None:
+        self._headings, self._rows, self._own_row = TextView(), TextView(), TextView()
+        self.scroller = VerticalScroll(self._rows, can_focus=False)
+        super().__init__(self._headings, self.scroller, self._own_row)
+        self._shown: tuple[PartyState, int | None, Set[int]] | None = None
+
+    def on_mount(self) -> None:
+        self.watch(self.scroller, "scroll_y", self._draw)
+
+    def on_resize(self) -> None:
+        self._draw()
+
+    def show(self, state: PartyState, viewer: int | None, away: Set[int] = frozenset()) -> None:
+        self._shown = state, viewer, away
+        self._draw()
+
+    def _draw(self) -> None:
+        if self._shown is None:
+            return
+        state, viewer, away = self._shown
+        width = max(8, min(24, self.size.width - (_BESIDE_THE_NAME if state.round else 7)))
+        rows = [_row(score, state, viewer, score.seat in away, width) for score in state.scores]
+        self._headings.display = bool(state.round)
+        self._headings.show(Text(f"{'Place':<{width + 2}}Animal Points", MUTED))
+        self._rows.show(Text("\n").join(rows))
+        top, height = round(self.scroller.scroll_y), self.size.height - bool(state.round)
+        hidden = [
+            row
+            for at, (row, score) in enumerate(zip(rows, state.scores, strict=True))
+            if score.seat == viewer and not top <= at < top + height
+        ]
+        self._own_row.display = bool(hidden)
+        self._own_row.show(Text().join(hidden))
+
+
+def _row(score: Score, state: PartyState, viewer: int | None, away: bool, width: int) -> Text:
+    """The place comes first. The animal's number follows the name, where it looks like no rank."""
+    mine = score.seat == viewer
+    style = f"bold {YOLK}" if mine else CHALK
+    name = ("▸" if mine else " ") + column(seat_name(state, score.seat), width)
+    note = _note(score, state, away)
+    if not state.round:
+        return Text.assemble((name, style), " ", note)
+    token = Text("CATS", f"bold reverse {ORANGE}") if score.seat == state.keeper else Text("    ")
+    for number, animal in enumerate(state.animals, 1):
+        if animal.seat == score.seat:
+            token = chip(f"{number:>2}", coat(number))
+    place, points = f"{score.place:>2}.", f"{score.points:>5} "
+    return Text.assemble((place + name, style), token, (points, style), note)
+
+
+def _note(score: Score, state: PartyState, away: bool) -> Text:
+    if state.phase == "over" and not state.called_off:
+        return Text("★ winner" if score.place == 1 else "", f"bold {YOLK}")
+    fate = next((animal.fate for animal in state.animals if animal.seat == score.seat), None)
+    if score.gained:
+        return Text(f"+{score.gained}", f"bold {YOLK}")
+    if fate:
+        return Text(f"{FATE_MARKS[fate]} {fate}")
+    if state.stage == "planning" and score.ready:
+        return Text("● ready", BLUE)
+    if away or score.idle:
+        return Text("away" if away else "idle", MUTED)
+    if state.stage == "planning":
+        return Text("choosing", MUTED)
+    return Text("host" if state.round is None and score.seat == HOST_SEAT else "", MUTED)

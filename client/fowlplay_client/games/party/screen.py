@@ -1,0 +1,194 @@
+"""An island party, for its players and its watchers."""
+
+import time
+from collections.abc import Callable, Iterator
+from typing import ClassVar
+
+from rich.text import Text
+from textual import events
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+
+from fowlplay_client import PartyState, Start, Update
+from fowlplay_client.games.island.hosted import RemoveForm, notice_removal, removable
+from fowlplay_client.games.party.panel import Scoreboard, briefing, progress, standing, task, timer
+from fowlplay_client.games.party.picture import PartyPicture
+from fowlplay_client.games.party.plan import CatsPlan, Plan, plan_for
+from fowlplay_client.screens.room import RoomScreen
+from fowlplay_client.screens.themes import preferences
+from fowlplay_client.screens.widgets import Key, TextView, error_text
+from fowlplay_client.session.open_room import OpenRoom
+from fowlplay_client.session.text import narrate
+from fowlplay_protocol.island import HOST_SEAT
+
+_LONG_WAIT_SECONDS = 20  # longer than a walk and its scores
+_AUTO_SEND_SECONDS = 1  # a finished plan is sent by itself then, so that it is not lost
+
+
+class PartyScreen(RoomScreen[PartyState]):
+    DEFAULT_CSS = """
+    PartyScreen #briefing { border-bottom: solid $panel; text-wrap: nowrap; }
+    """
+    SIDE_WIDTH = 35
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("up,u", "steer('U')"),
+        Binding("down,d", "steer('D')"),
+        Binding("left,l", "steer('L')"),
+        Binding("right,r", "steer('R')"),
+        Binding("space", "pick"),
+        Binding("backspace,delete", "undo"),
+        Binding("enter", "lock_in"),
+        Binding("pageup", "browse(-1)"),
+        Binding("pagedown", "browse(1)"),
+        Binding("s", "start"),
+        Binding("x", "remove_member"),
+    ]
+
+    def __init__(self, opened: OpenRoom) -> None:
+        super().__init__(opened)
+        self._briefing, self._scores = TextView(id="briefing"), Scoreboard()
+        self._picture: PartyPicture | None = None
+        self._plan: Plan | None = None
+        self._timed: PartyState | None = None
+        self._due = self._whole_seconds = 0.0
+        self._waiting_since = time.monotonic()
+        self._sending = False
+        self._latest = ""
+
+    def side_panel(self) -> ComposeResult:
+        yield self._briefing
+        yield self._scores
+
+    def apply_update(self, update: Update[PartyState]) -> None:
+        for event in update.events:
+            self._latest = narrate(event, update.state) or self._latest
+        notice_removal(self, update)
+
+    def redraw(self) -> None:
+        self._catch_up(self.room.state)
+        if self._seconds_left <= _AUTO_SEND_SECONDS and self._plan and self._plan.choice:
+            self.action_lock_in()
+        super().redraw()
+
+    def _catch_up(self, state: PartyState) -> None:
+        """By the state and not by updates, because a reconnect can put the timer back."""
+        if state is self._timed:
+            return
+        now = time.monotonic()
+        if not self._timed or self._timed.round != state.round or self.room.seat is None:
+            self._plan = plan_for(state, self.room.seat, self.room.mine)
+            if (
+                self._choosing
+                and now - self._waiting_since > _LONG_WAIT_SECONDS
+                and preferences().bell
+            ):
+                self.app.bell()
+        seconds = (state.ms_left or 0) / 1000
+        self._timed, self._due = state, now + seconds
+        self._whole_seconds = max(self._whole_seconds, seconds)
+        if self._idle and state.stage != "planning":
+            self._plan = None  # it is a stand-in's choice that plays out
+
+    def draw(self) -> None:
+        room, state = self.room, self.room.state
+        picture = PartyPicture(state, self._plan, self._choosing)
+        if picture != self._picture:
+            self._picture = picture
+            self.board.show(picture)
+        timed = state.ms_left is not None
+        top = (
+            timer(self._seconds_left, self._whole_seconds) if timed else standing(state, room.seat)
+        )
+        self._briefing.show(Text("\n").join([top, briefing(state, self._plan)]))
+        away = {each.seat for each in room.presence.away}
+        self._scores.show(state, room.seat, away)
+
+    def heading(self) -> str:
+        state = self.room.state
+        return f"Island party{f', round {state.round} of {state.rounds}' * bool(state.round)}"
+
+    def status(self) -> tuple[Text, str]:
+        if self._plan and self._choosing:
+            return task(self.room.state, self._plan, self._idle)
+        return progress(self.room.state, self.room.seat, self._latest)
+
+    def keys(self) -> Iterator[Key]:
+        if self.room.state.phase == "waiting" and self.room.seat == HOST_SEAT:
+            yield Key("s", "start", "start")
+        if self._choosing:
+            keeping = isinstance(self._plan, CatsPlan)
+            yield from (Key(arrow, "", f"steer('{move}')") for arrow, move in ("←L", "↑U", "↓D"))
+            yield Key("→", "move", "steer('R')")
+            yield Key("space", "cat", "pick") if keeping else Key("bksp", "undo", "undo")
+            yield Key("enter", "lock in", "lock_in")
+        elif removable(self.room):
+            yield Key("x", "remove", "remove_member")
+
+    def leave_warning(self) -> str | None:
+        phase = self.room.state.phase
+        if phase == "waiting":
+            return "This calls the party off." if self.room.seat == HOST_SEAT else None
+        return "You score nothing until you are back." if phase == "playing" else None
+
+    def on_click(self, event: events.Click) -> None:
+        where = event.screen_offset - self.board.content_region.offset
+        if self._picture and (at := self._picture.square_at(*where)):
+            self._change(lambda plan: plan.pick(at))
+
+    def action_steer(self, move: str) -> None:
+        self._change(lambda plan: plan.steer(move))
+
+    def action_pick(self) -> None:
+        self._change(lambda plan: plan.pick())
+
+    def action_undo(self) -> None:
+        self._change(lambda plan: plan.undo())
+
+    def action_lock_in(self) -> None:
+        if not (self._plan and self._choosing and self.room.connected):
+            return
+        if not (choice := self._plan.choice):
+            keeping = isinstance(self._plan, CatsPlan)
+            self.say(error_text("Hide both cats first." if keeping else "Reach the bridge first."))
+            return
+
+        async def send() -> None:
+            await self.act(choice)
+            self._sending = False
+
+        self._sending, self._waiting_since = True, time.monotonic()
+        self.run_worker(send())
+
+    def action_browse(self, pages: int) -> None:
+        scroller = self._scores.scroller
+        scroller.scroll_relative(y=pages * scroller.size.height, animate=False)
+
+    def action_start(self) -> None:
+        if self.room.state.phase == "waiting" and self.room.seat is not None:
+            self.send(Start())
+
+    def action_remove_member(self) -> None:
+        if removable(self.room):
+            self.app.push_screen(RemoveForm(self.room))
+
+    def _change(self, change: Callable[[Plan], Plan]) -> None:
+        if self._plan and self._choosing:
+            try:
+                self._plan = change(self._plan)
+                self.say(None)
+            except ValueError as cause:
+                self.say(error_text(cause))
+
+    @property
+    def _choosing(self) -> bool:
+        state = self.room.state
+        unready = any(score.seat == self.room.seat and not score.ready for score in state.scores)
+        return state.ms_left is not None and unready and not self._sending
+
+    @property
+    def _idle(self) -> bool:
+        return any(score.idle and score.seat == self.room.seat for score in self.room.state.scores)
+
+    @property
+    def _seconds_left(self) -> float:
+        return max(0, self._due - time.monotonic())

@@ -1,0 +1,206 @@
+"""What a duel and an island share in plain mode: print the news, and obey typed words."""
+
+import asyncio
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from contextlib import suppress
+from typing import ClassVar, Generic, TypeVar
+
+from fowlplay_client import (
+    ChatLine,
+    LinkChange,
+    Presence,
+    Refusal,
+    Rematch,
+    Room,
+    Unreachable,
+    Update,
+)
+from fowlplay_client.plain.chat import WORDS as CHAT_WORDS
+from fowlplay_client.plain.chat import PlainChat
+from fowlplay_client.plain.terminal import explain, is_quit, is_typed, read_line, say
+from fowlplay_client.session.open_room import OpenRoom
+from fowlplay_client.session.text import link_news, narrate, seat_name
+from fowlplay_protocol.codes import PUBLIC_ISLAND
+from fowlplay_protocol.replies import State
+from fowlplay_protocol.text import quoted
+
+S = TypeVar("S", bound=State)
+
+_LAST_LINE_SECONDS = 1  # for a line typed just before `quit`
+_CHAT_SECONDS = 3
+
+
+class PlainRoom(ABC, Generic[S]):
+    words: ClassVar[str]
+    rules: ClassVar[tuple[str, ...]]
+    afterwards: ClassVar[str] = ""  # what a person can still do at the end, if anything
+
+    def __init__(self, opened: OpenRoom) -> None:
+        self.opened = opened
+        self.room: Room[S] = opened.room
+        self._shown_seq = -1
+        self._shown = asyncio.Event()
+        self._away: set[int] = set()
+        self._chat = PlainChat(opened)
+        self._going_on = asyncio.Event()
+
+    @abstractmethod
+    def show(self, state: S) -> None:
+        """All that there is to see."""
+
+    @abstractmethod
+    def show_update(self, update: Update[S]) -> None:
+        """What is worth showing after the update's events have been told."""
+
+    @abstractmethod
+    async def run_command(self, word: str, rest: str) -> bool:
+        """Carries out a player's line. False if the word is not known."""
+
+    @abstractmethod
+    async def after_script(self) -> None:
+        """Waits, once a pipe has run dry, for whatever needs no more input."""
+
+    async def run_common_command(self, word: str, rest: str) -> bool:
+        """Like `run_command`, for the words that a spectator has too."""
+        return await self._chat.run_command(word, rest)
+
+    def tell_rematch(self, rematch: Rematch) -> None:
+        """Only a duel has one."""
+
+    def go_on(self) -> None:
+        """Ends the stay, for the rematch."""
+        self._going_on.set()
+
+    async def run(self) -> bool:
+        """Until the game is over or the player quits. True if they go on to a rematch."""
+        self._print_welcome()
+        words = self._follow_typing() if is_typed() else self._follow_script()
+        chat = asyncio.create_task(self._catch_up_on_chat())
+        work = (self._print_news(), words, self._going_on.wait())
+        tasks: list[asyncio.Task[object]] = list(map(asyncio.create_task, work))
+        try:
+            done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+        finally:
+            for task in (chat, *tasks):
+                task.cancel()
+        for task in done:
+            task.result()
+        return self._going_on.is_set()
+
+    async def _catch_up_on_chat(self) -> None:
+        with suppress(Refusal, Unreachable, TimeoutError):
+            await asyncio.wait_for(self._chat.catch_up(), _CHAT_SECONDS)
+
+    async def until(self, ready: Callable[[], bool]) -> None:
+        """Waits until all news has been printed and `ready()`. The game's end cuts it short."""
+        while not (self._shown_seq == self.room.seq and ready()):
+            self._shown.clear()
+            await self._shown.wait()
+
+    def _print_welcome(self) -> None:
+        opened = self.opened
+        for remark in opened.remarks:
+            say(remark)
+        if opened.join_lines and self.room.state.phase == "waiting":
+            first, *others = opened.join_lines
+            say("To join, run this in a clone (with Fowlplay installed, leave out the ./):")
+            say(f"  {first}")
+            if others:
+                say("If that address cannot be reached, try:\n  " + "\n  ".join(others))
+        if self.room.seat is None:
+            say(f"Watching {self.room.code}. Type quit, or press Ctrl-C, to stop.")
+        elif self.room.state.phase != "over":
+            say(f"You are {opened.client.name}, in room {self.room.code}.")
+            explain(f"{self.words}\n{CHAT_WORDS}")
+
+    async def _print_news(self) -> None:
+        async for news in self.room.news():
+            match news:
+                case LinkChange(connected):
+                    say(link_news(connected))
+                case ChatLine():
+                    self._chat.tell(news)
+                case Rematch():
+                    self.tell_rematch(news)
+                case Presence():
+                    self._print_presence(news)
+                case Update(events=events, state=state):
+                    for sentence in filter(None, (narrate(event, state) for event in events)):
+                        say(sentence)
+                    if events:
+                        self.show_update(news)
+                    else:
+                        self.show(state)
+                    if state.phase == "over" and self.room.code != PUBLIC_ISLAND:
+                        if not (self.afterwards and is_typed()):
+                            await self._catch_up_on_chat()  # for what the spectators said
+                            return
+                        say(self.afterwards)
+                        if self.room.rematch:
+                            self.tell_rematch(self.room.rematch)
+                    self._shown_seq = news.seq
+                    self._shown.set()
+
+    def _print_presence(self, presence: Presence) -> None:
+        state, away = self.room.state, {away.seat for away in presence.away}
+        for seat in sorted(away - self._away):
+            ms = self.room.away_ms(seat)
+            countdown = "" if ms is None else f", with {round(ms / 1000)} s to come back"
+            say(f"{seat_name(state, seat)} is away{countdown}.")
+        for seat in sorted(self._away - away):
+            say(f"{seat_name(state, seat)} is back.")
+        self._away = away
+
+    async def _follow_script(self) -> None:
+        """A script is written ahead, so each line waits for the one before."""
+        while (line := await read_line()) is not None and not is_quit(line):
+            await self._run_line(line)
+            await self.until(lambda: True)
+        if line is None:
+            await (self.until(lambda: False) if self.room.seat is None else self.after_script())
+        await self.until(lambda: True)
+
+    async def _follow_typing(self) -> None:
+        """A line is taken when it is typed, even if the last is stuck on a bad link.
+
+        Left waiting, `quit` would not work, and a turn would be played on a board not yet seen.
+        """
+        pending: set[asyncio.Task[None]] = set()
+        try:
+            async with asyncio.TaskGroup() as lines:
+                while (line := await read_line()) is not None and not is_quit(line):
+                    pending.add(task := lines.create_task(self._run_line(line)))
+                    task.add_done_callback(pending.discard)
+                if pending:
+                    await asyncio.wait(pending, timeout=_LAST_LINE_SECONDS)
+                for task in pending:
+                    task.cancel()
+        except ExceptionGroup as failures:
+            raise failures.exceptions[0] from None  # so that the command can name the cause
+        await self.until(lambda: True)
+
+    async def _run_line(self, line: str) -> None:
+        word, _, rest = " ".join(line.split()).partition(" ")
+        try:
+            await self._run_word(word.lower(), rest)
+        except (Refusal, ValueError) as error:
+            say(str(error))
+        except Unreachable:
+            pass  # the news ends with it too, and that ends the stay
+
+    async def _run_word(self, word: str, rest: str) -> None:
+        if not word or word.startswith("#"):
+            return
+        if word in ("help", "?"):
+            explain(f"{self.words}\n{CHAT_WORDS}")
+        elif word == "rules":
+            explain("\n".join(self.rules))
+        elif word in ("board", "look"):
+            self.show(self.room.state)
+        elif await self.run_common_command(word, rest):
+            pass
+        elif self.room.seat is None:
+            explain(f"You are watching. Words: board, rules, quit. {CHAT_WORDS}")
+        elif not await self.run_command(word, rest):
+            say(f"{quoted(word)} is not a word here. Type help to see them.")

@@ -1,0 +1,79 @@
+"""The looks. Everything is drawn in the night palette, and a look recolours the finished lines."""
+
+import math
+import os
+from collections.abc import Mapping
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+from rich.color import Color as RichColor
+from rich.segment import Segment
+from rich.style import Style
+from textual.color import Color, lab_to_rgb, rgb_to_lab
+from textual.filter import LineFilter
+
+from fowlplay_client.screens.palette import BY_DAY
+from fowlplay_client.session.profile import Profile, ProfileError, read_profile
+
+if TYPE_CHECKING:
+    from fowlplay_client.screens.app import FowlplayApp
+
+THEMES = {"night": "night", "day": "day", "no colour": "mono"}
+"""What the player picks, and what the profile stores. An unknown look is shown as night."""
+
+
+class Recolour(LineFilter):
+    """Swaps the colours in `table`. Any other keeps its hue and trades dark for light."""
+
+    def __init__(self, table: Mapping[str, str]) -> None:
+        super().__init__()
+        # What shows through a dialog comes by twice, and must not be swapped back.
+        self._table = {**{colour: colour for colour in table.values()}, **table}
+        self._style = lru_cache(maxsize=2048)(self._restyle)
+
+    def apply(self, segments: list[Segment], background: Color) -> list[Segment]:
+        return [Segment(text, style and self._style(style), c) for text, style, c in segments]
+
+    def colour(self, colour: str) -> str:
+        given = Color.parse(colour)
+        for known, swapped in self._table.items():
+            if math.dist(given.rgb, Color.parse(known).rgb) < 2:  # a theme's come slightly rounded
+                return swapped
+        lab = rgb_to_lab(given)
+        return lab_to_rgb(lab._replace(L=104 - lab.L)).clamped.hex6.lower()
+
+    def _restyle(self, style: Style) -> Style:
+        ink, background = (
+            RichColor.parse(self.colour(each.triplet.hex)) if each and each.triplet else each
+            for each in (style.color, style.bgcolor)
+        )
+        return style + Style.from_color(ink, background)
+
+
+DAYLIGHT = Recolour(BY_DAY)
+
+
+def preferences() -> Profile:
+    """A damaged profile is reported where it matters, and is no reason to show nothing."""
+    try:
+        return read_profile()
+    except ProfileError:
+        return Profile()
+
+
+def apply_settings(app: "FowlplayApp") -> None:
+    """Puts the remembered settings in force. NO_COLOR and FOWLPLAY_ANIMATIONS overrule them."""
+    profile = preferences()
+    moving = profile.animations and os.environ.get("FOWLPLAY_ANIMATIONS") != "0"
+    app.animation_level = "full" if moving else "none"
+    show_theme(app, profile.look)
+
+
+def show_theme(app: "FowlplayApp", look: str) -> None:
+    app.look = look
+    app.no_color = look == "mono" or "NO_COLOR" in os.environ
+    if app.screen_stack:
+        app.refresh_css(animate=False)
+        for screen in app.screen_stack:
+            screen.query("*").refresh()
+            screen.refresh()

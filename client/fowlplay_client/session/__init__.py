@@ -1,0 +1,1 @@
+"""What a player has outside any game: identities, the profile, the local server and open rooms."""

@@ -1,0 +1,193 @@
+"""Who a player is on each server: picks the token to connect with, and keeps new ones.
+
+A token is never deleted. A server that refuses it may only have borrowed the address, or have been
+started on the wrong data, and the token is the player's only way back to their name and ratings.
+"""
+
+import base64
+import getpass
+from collections.abc import AsyncIterator
+from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager, suppress
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Self
+from urllib.parse import urlsplit
+
+import msgspec
+
+from fowlplay_client import Client, Invite, Refusal, connect
+from fowlplay_client.library.invite import server_url
+from fowlplay_client.session.addresses import is_loopback, network_addresses
+from fowlplay_client.session.local_server import hosting_port, local_server
+from fowlplay_client.session.profile import (
+    Identity,
+    Profile,
+    ProfileError,
+    edit_profile,
+    read_profile,
+    save_warning,
+)
+from fowlplay_protocol.errors import Code
+from fowlplay_protocol.text import clean_name
+
+_RECENT_SERVERS = 8
+_KEY_PREFIX = "fowlplay-key-1:"
+_STARTING_AFRESH = "That server no longer knows you, so you start afresh. Your old key is kept."
+
+
+@dataclass
+class Identities:
+    server: str | None = None  # None is this machine's own
+    name: str | None = None
+    ca_file: Path | None = None
+    bot: bool = False  # a bot leaves the person's own name and unfinished games alone
+    _remarks: list[str] = field(default_factory=list)
+
+    @property
+    def player_name(self) -> str:
+        return self.name or read_profile().name or _login_name()
+
+    @asynccontextmanager
+    async def connect(self, invite: Invite | None = None) -> AsyncIterator[Client]:
+        """Connects for a look-up, to the invite's server or else to the player's."""
+        server = self._server_of(invite) if invite else self.server
+        identities = self._for_lookup(server)
+        async with AsyncExitStack() as stack:
+            yield await identities._sign_in(stack, server, identities._identities(server))
+
+    async def switch_to(self, server: str | None, name: str | None) -> None:
+        """Changes server or name, once that server has accepted that name."""
+        changed = replace(self, server=server, name=name)
+        async with AsyncExitStack() as stack:
+            await changed._sign_in(stack, server, changed._identities(server))
+            self.server, self.name = server, name
+
+    async def export_identity(self) -> str:
+        """One line with which to be this player on another machine. It is as good as a password."""
+        if self.server is None:
+            raise ValueError(
+                "Choose a server first: this machine's own cannot be reached from another."
+            )
+        async with self.connect() as client:
+            key = msgspec.json.encode([self.server, client.token])
+        return _KEY_PREFIX + base64.urlsafe_b64encode(key).decode()
+
+    async def import_identity(self, key: str) -> Identity:
+        """Becomes the player that `export_identity` gave, once their server has confirmed it."""
+        try:
+            encoded = "".join(key.split()).strip("\ufeff\"'").partition(_KEY_PREFIX)[2]
+            server, token = msgspec.json.decode(
+                base64.urlsafe_b64decode(encoded), type=tuple[str, str]
+            )
+        except (ValueError, msgspec.DecodeError):
+            raise ValueError(f"That is not a whole key: one starts with {_KEY_PREFIX}") from None
+        async with connect(
+            server := server_url(server), "", token=token, ca_file=self.ca_file
+        ) as client:
+            identity = Identity(server, client.name, client.player, token)
+        with edit_profile() as profile:  # first, so it is preferred; any namesake is kept too
+            profile.identities = [identity, *(i for i in profile.identities if i != identity)]
+            profile.name = identity.name
+            _note_server(profile, server)
+        if warning := save_warning():
+            raise ProfileError(f"{warning} Keep that key: it has not been stored.")
+        self.server, self.name = server, identity.name
+        return identity
+
+    async def _choose_identity(
+        self, server: str | None, code: str, marked: set[str]
+    ) -> list[Identity]:
+        """Who to be in this room, or nobody yet. Two terminals of one person are two players."""
+        named = self._identities(server)
+        others = [i for i in read_profile().identities if i.player in marked and i not in named]
+        outside, inside, free_seat = [], [], False
+        for identity in named if self.name else named + others:
+            try:
+                async with self._connect_as(identity) as client:
+                    standing = await client.peek(code)
+            except Refusal as refusal:
+                if refusal.code != Code.BAD_TOKEN:
+                    raise
+                continue
+            if standing.seat is not None and not standing.present:
+                return [identity]
+            free_seat = standing.free_seat
+            if standing.seat is not None:
+                inside.append(identity)
+            elif identity in named:
+                outside.append(identity)
+        if named and not (inside or outside):
+            self._remarks = [_STARTING_AFRESH]
+        return (outside if free_seat else inside + outside)[:1]
+
+    async def _sign_in(
+        self, stack: AsyncExitStack, server: str | None, identities: list[Identity]
+    ) -> Client:
+        """Connects as the first of `identities` that the server knows, or else as a new one."""
+        name = self.player_name
+        for identity in identities:
+            try:
+                client = await stack.enter_async_context(self._connect_as(identity))
+                break
+            except Refusal as refusal:
+                if refusal.code != Code.BAD_TOKEN:
+                    raise
+        else:
+            client = await stack.enter_async_context(
+                connect(server or _local_url, name, ca_file=self.ca_file, bot=self.bot)
+            )
+            identity = Identity(server, name, client.player, client.token, self.bot)
+            if identities:
+                self._remarks = [_STARTING_AFRESH]
+        with edit_profile() as profile:
+            if self.name and not self.bot:
+                profile.name = self.name
+            if server and not self.bot:
+                _note_server(profile, server)
+            if not identities:
+                profile.identities.append(identity)
+            elif identity != identities[0]:  # next time, try it before those that were refused
+                profile.identities = [identity, *(i for i in profile.identities if i != identity)]
+        return client
+
+    def _connect_as(self, identity: Identity) -> AbstractAsyncContextManager[Client]:
+        server = identity.server or _local_url
+        return connect(server, identity.name, token=identity.token, ca_file=self.ca_file)
+
+    def _identities(self, server: str | None) -> list[Identity]:
+        name = self.player_name
+        wanted = server, name, self.bot
+        return [i for i in read_profile().identities if (i.server, i.name, i.bot) == wanted]
+
+    def _for_lookup(self, server: str | None) -> Self:
+        """Returns a bot's keyring if the name given is that of a bot and of no person.
+
+        Looking at a bot's record must not make a person of that name.
+        """
+        as_bot = replace(self, bot=True)
+        is_bot = self.name and as_bot._identities(server) and not self._identities(server)
+        return as_bot if is_bot else self
+
+    def _server_of(self, invite: Invite) -> str | None:
+        if invite.server is None:
+            return self.server
+        parts = urlsplit(invite.server)
+        host = parts.netloc.rpartition(":")[0]
+        is_here = is_loopback(host) or host in network_addresses()
+        if is_here and parts.port and parts.port == hosting_port():
+            return None  # our own join line, pasted here
+        return invite.server
+
+
+async def _local_url() -> str:
+    return (await local_server()).url
+
+
+def _note_server(profile: Profile, server: str) -> None:
+    profile.servers = [server, *(s for s in profile.servers if s != server)][:_RECENT_SERVERS]
+
+
+def _login_name() -> str:
+    with suppress(OSError, KeyError, ImportError, ValueError):
+        return clean_name(getpass.getuser()[:20], 20).capitalize()
+    return "Player"

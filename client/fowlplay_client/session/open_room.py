@@ -1,0 +1,73 @@
+"""A stay in one room, from arriving to leaving. The screens and plain mode both work on this."""
+
+import asyncio
+import os
+from contextlib import AsyncExitStack, suppress
+from dataclasses import dataclass, field
+from typing import Any
+
+from fowlplay_client import Abort, Client, Invite, IslandState, Refusal, Room, Unreachable
+from fowlplay_client.session.profile import Bookmark, edit_profile
+
+
+@dataclass
+class OpenRoom:
+    server: str | None  # None is this machine's own
+    client: Client
+    room: Room[Any]
+    connection: AsyncExitStack
+    bookmark: Bookmark | None = None
+    invites: list[Invite] = field(default_factory=list)
+    """For a host: what to give a friend, the likeliest first."""
+    remarks: list[str] = field(default_factory=list)
+    """Sentences to show on arrival."""
+    guided: bool = False
+    """Whether this is the first duel, with lessons."""
+
+    @property
+    def is_host(self) -> bool:
+        """Whether this player opened the room, so that it ends if they leave before the start."""
+        if isinstance(state := self.room.state, IslandState):
+            return self.room.seat == 0
+        return bool(self.invites) and state.score is None  # a rematch is withdrawn, not ended
+
+    @property
+    def join_lines(self) -> list[str]:
+        """They start with ./ so that they work in a fresh clone."""
+        return [f"./fowlplay join {_for_a_shell(invite)}" for invite in self.invites]
+
+    @property
+    def resume_line(self) -> str | None:
+        """How to come back, while there is a game to come back to."""
+        if self.bookmark is None or self.room.seat is None or self.room.state.phase != "playing":
+            return None
+        return command_line("join", Invite(self.bookmark.server, self.bookmark.code))
+
+    async def close(self) -> None:
+        """Gives up a seat in a game that has not started, and keeps one in a game that has."""
+        room = self.room
+        try:
+            done = room.state.phase == "over" or room.seat is None
+            if room.seat is not None and room.state.phase == "waiting" and room.connected:
+                with suppress(Refusal, Unreachable, TimeoutError):
+                    async with asyncio.timeout(1):  # quitting must work on a dead link too
+                        await (room.act(Abort()) if self.is_host else room.leave())
+                        done = True
+            if done and self.bookmark:
+                with edit_profile() as profile:
+                    profile.bookmarks = [b for b in profile.bookmarks if b != self.bookmark]
+        finally:
+            await self.connection.aclose()
+
+
+def command_line(command: str, invite: Invite) -> str:
+    return f"{program()} {command} {_for_a_shell(invite)}"
+
+
+def program() -> str:
+    """What this player types to start us, which in a clone is not just our name."""
+    return os.environ.get("FOWLPLAY_COMMAND", "fowlplay")
+
+
+def _for_a_shell(invite: Invite) -> str:
+    return f'"{invite}"' if "[" in str(invite) else str(invite)

@@ -1,0 +1,141 @@
+"""A finished game, to go through again, and its file."""
+
+import json
+from pathlib import Path
+from typing import Annotated, NamedTuple
+
+import msgspec
+
+from fowlplay_client import DuelState, UnknownState, Update
+from fowlplay_client.library.compatibility import read_update
+from fowlplay_client.session.recording_checks import check_update
+from fowlplay_client.session.text import seat_name
+from fowlplay_protocol.errors import Refusal
+from fowlplay_protocol.replies import State
+from fowlplay_protocol.text import harmless, printable, quoted
+
+_FORMAT, _VERSION = "fowlplay-replay", 1
+_MOST_BYTES = 64 * 1024 * 1024
+_MOST_UPDATE_BYTES = 1024 * 1024
+_MOST_VALUES = 6_000_000  # a few bytes of JSON can take a hundred in memory
+_BAD_JSON = (msgspec.DecodeError, ValueError, RecursionError)
+_NEWER = "is from a newer Fowlplay: please upgrade"
+
+
+class _Heading(msgspec.Struct):
+    format: str
+    version: int
+
+
+class _StoredUpdate(msgspec.Struct, gc=False):
+    """An update that is not decoded yet, so that a bad one is found before memory is spent."""
+
+    seq: int
+    events: msgspec.Raw
+    state: msgspec.Raw
+
+
+class _ReplayFile(msgspec.Struct):
+    room: Annotated[str, msgspec.Meta(max_length=64)]
+    updates: list[_StoredUpdate]
+
+
+class Recording(NamedTuple):
+    code: str
+    updates: list[Update[State]]
+    viewer: int | None = None  # the seat that the one who is looking had
+
+    @property
+    def frames(self) -> list[Update[State]]:
+        """From the start of play: who arrived in which order makes dull viewing."""
+        return [update for update in self.updates if update.state.phase != "waiting"]
+
+    @property
+    def title(self) -> str:
+        state = self.updates[-1].state
+        if isinstance(state, DuelState):
+            return f"{seat_name(state, 0)} v {seat_name(state, 1)}"
+        return f"Island with {', '.join(filter(None, state.members)) or 'nobody'}"
+
+
+def save(recording: Recording, path: Path) -> None:
+    """One update a line, so that the file can be read and compared as text. Raises ValueError."""
+    head = {"format": _FORMAT, "version": _VERSION, "room": recording.code}
+    updates = ({"seq": u.seq, "events": u.events, "state": u.state} for u in recording.updates)
+    lines = b",\n".join(map(msgspec.json.encode, updates))
+    try:
+        with path.expanduser().open("xb") as file:
+            file.write(msgspec.json.encode(head)[:-1] + b',"updates":[\n' + lines + b"\n]}\n")
+    except RuntimeError:  # a `~somebody` with no home
+        raise ValueError(f"Cannot write {_shown(path)}: there is no such home folder.") from None
+    except FileExistsError:
+        raise ValueError(f"{_shown(path)} is already there: pick another name.") from None
+    except OSError as error:
+        raise ValueError(f"Cannot write {_shown(path)}: {error.strerror}.") from None
+
+
+def load(path: Path) -> Recording:
+    """Raises ValueError."""
+    try:
+        with path.expanduser().open("rb") as file:
+            data = file.read(_MOST_BYTES + 1)
+    except (FileNotFoundError, RuntimeError):  # the second for a `~somebody` with no home
+        raise ValueError(f"{_shown(path)} is neither a file nor an invite.") from None
+    except OSError as error:
+        raise ValueError(f"Cannot read {_shown(path)}: {error.strerror}.") from None
+    if len(data) > _MOST_BYTES:
+        raise ValueError(
+            f"{_shown(path)} is larger than the {_MOST_BYTES >> 20} MiB that a replay can be."
+        )
+    try:
+        return _parse(data)
+    except ValueError as problem:
+        raise ValueError(f"{_shown(path)} {problem}.") from None
+
+
+def _parse(data: bytes) -> Recording:
+    """Raises ValueError with the rest of a sentence that starts with the file's name."""
+    if sum(map(data.count, b",[{")) > _MOST_VALUES:
+        raise ValueError(f"has more than the {_MOST_VALUES:,} values that a replay can have")
+    try:
+        data = data.decode(json.detect_encoding(data)).encode()  # an editor may have saved UTF-16
+        heading = msgspec.json.decode(data, type=_Heading)
+    except _BAD_JSON:
+        heading = None
+    if heading is None or heading.format != _FORMAT:
+        raise ValueError("is not a Fowlplay replay, or has been cut short")
+    if heading.version > _VERSION:
+        raise ValueError(_NEWER)
+    try:
+        file = msgspec.json.decode(data, type=_ReplayFile)
+    except _BAD_JSON as cause:
+        raise ValueError(f"is damaged: {printable(str(cause))}") from None
+    recording = Recording(printable(file.room), [])
+    for stored in file.updates:
+        try:
+            update = _decode_update(recording.code, stored)
+            if isinstance(update.state, UnknownState):
+                break
+            check_update(update)
+            if recording.updates and type(update.state) is not type(recording.updates[0].state):
+                raise ValueError("it is of another game than the first")
+        except (*_BAD_JSON, Refusal) as cause:
+            number = len(recording.updates) + 1
+            raise ValueError(f"is damaged at update {number}: {str(cause).rstrip('.')}") from None
+        recording.updates.append(update)
+    if len(recording.updates) < len(file.updates):
+        raise ValueError(_NEWER)
+    if not recording.frames:
+        raise ValueError("is damaged: it has no play in it")
+    return recording
+
+
+def _decode_update(code: str, stored: _StoredUpdate) -> Update[State]:
+    if len(stored.events) + len(stored.state) > _MOST_UPDATE_BYTES:
+        raise ValueError(f"it is larger than the {_MOST_UPDATE_BYTES >> 20} MiB that one can be")
+    events, state = msgspec.json.decode(stored.events), msgspec.json.decode(stored.state)
+    return read_update(code, harmless({"seq": stored.seq, "events": events, "state": state}))
+
+
+def _shown(path: Path) -> str:
+    return quoted(str(path), most=200)
