@@ -1,4 +1,4 @@
-"""The Fowlplay client. Its public library is library/public.py, described in docs/library.md."""
+"""The Fowlplay client. Its public library is described in docs/program/library.md."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING

@@ -62,4 +62,6 @@ async def test_a_redis_user_without_channel_rights_is_told_what_to_grant(redis):
     post = Post(url, 1)
     await post.open()
     await post.close()
-    assert rights in (Path(__file__).parents[2] / "docs/cluster.md").read_text(encoding="utf-8")
+    assert rights in (Path(__file__).parents[2] / "docs/host/cluster.md").read_text(
+        encoding="utf-8"
+    )

@@ -10,7 +10,7 @@ from tests.support.processes import ServerProcess, run
 
 pytestmark = pytest.mark.long
 
-PAGE = (Path(__file__).parents[2] / "docs/bots.md").read_text(encoding="utf-8")
+PAGE = (Path(__file__).parents[2] / "docs/program/bots.md").read_text(encoding="utf-8")
 EXAMPLE = re.search(r"```python\n(.*?)```", PAGE, re.DOTALL)[1]
 
 

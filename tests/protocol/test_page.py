@@ -1,4 +1,4 @@
-"""docs/protocol.md, with the party's part in docs/party.md, keeps up with the protocol."""
+"""docs/protocol.md keeps up with the protocol."""
 
 import json
 import re
@@ -20,11 +20,8 @@ def sections(name):
     return dict(section.split("\n", 1) for section in page.split("\n## ")[1:])
 
 
-SECTIONS, PARTY = sections("protocol.md"), sections("party.md")
-SECTIONS["Actions"] += PARTY["Actions"]
-SECTIONS["Events"] += PARTY["Events"]
-SECTIONS["Party options"] = PARTY["Options"]
-SECTIONS["Party state"] = SECTIONS["Island state"] + PARTY["State"]
+SECTIONS = sections("protocol.md")
+SECTIONS["Party state"] += SECTIONS["Island state"]
 
 FIELDS = {
     "Requests": [

@@ -158,7 +158,7 @@ class HAProxy(Engine):
         self.url = f"ws://127.0.0.1:{self.port}"
 
     def command(self):
-        manual = (Path(__file__).parents[2] / "docs/cluster.md").read_text(encoding="utf-8")
+        manual = (Path(__file__).parents[2] / "docs/host/cluster.md").read_text(encoding="utf-8")
         given = manual.partition("```haproxy\n")[2].partition("```")[0].splitlines()
         lines = [
             line for line in given if line.split()[:1] not in (["server"], ["user"], ["group"])

@@ -22,8 +22,8 @@ class Chicken(IChicken):
     """A breed sets the numbers below and overrides the hooks further down.
 
     All that changes during a duel is set in `__init__`. A breed adds no attributes to that, so
-    saving, copying and the computer's search work for it unchanged. docs/adding-a-breed.md has
-    an example.
+    saving, copying and the computer's search work for it unchanged.
+    docs/program/adding-a-breed.md has an example.
     """
 
     breed: ClassVar[str] = "plain"

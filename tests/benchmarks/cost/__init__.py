@@ -1,1 +1,1 @@
-"""What Fowlplay costs to run, beside Colyseus and boardgame.io. The method is in docs/cost.md."""
+"""What Fowlplay costs to run, beside Colyseus and boardgame.io. The method is in README.md."""

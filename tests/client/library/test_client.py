@@ -73,7 +73,7 @@ async def test_a_message_too_large_for_the_server_is_refused_and_not_sent_for_ev
 
 
 def test_the_example_in_the_docs_plays_a_duel(server):
-    page = (Path(__file__).parents[3] / "docs/library.md").read_text(encoding="utf-8")
+    page = (Path(__file__).parents[3] / "docs/program/library.md").read_text(encoding="utf-8")
     example = re.search(r"```python\n(.*?)```", page, re.DOTALL)[1]
 
     done = subprocess.run(

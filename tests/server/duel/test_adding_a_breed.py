@@ -11,7 +11,7 @@ from tests.server.computer import sparring
 from tests.server.computer.test_packed import assert_agreement, scramble
 from tests.server.duel import test_offensive
 
-PAGE = Path(__file__).parents[3] / "docs" / "adding-a-breed.md"
+PAGE = Path(__file__).parents[3] / "docs/program/adding-a-breed.md"
 CLASS, TEST = re.findall(r"```python\n(.*?)```", PAGE.read_text(encoding="utf-8"), re.DOTALL)
 
 

@@ -3,16 +3,18 @@ from pathlib import Path
 
 from fowlplay_server.duel import BREEDS
 
-MANUAL = Path(__file__).parents[3] / "docs" / "duel.md"
+DOCS = Path(__file__).parents[3] / "docs"
 
 
 def test_the_example_runs_as_printed():
-    outcome = doctest.testfile(str(MANUAL), module_relative=False, encoding="utf-8")
+    outcome = doctest.testfile(
+        str(DOCS / "program/rules.md"), module_relative=False, encoding="utf-8"
+    )
     assert outcome.attempted and not outcome.failed
 
 
 def test_the_breed_table_has_the_real_numbers():
-    rows = MANUAL.read_text(encoding="utf-8").splitlines()
+    rows = (DOCS / "play/duel.md").read_text(encoding="utf-8").splitlines()
     for name, breed in BREEDS.items():
         [row] = [row for row in rows if row.startswith(f"| `{name}` |")]
         assert f"| {breed.max_hp} | {breed.damage} | {breed.range} | {breed.stride} |" in row
