@@ -20,8 +20,19 @@ def test_unicode_is_read_with_or_without_a_byte_order_mark(encoding, mark):
     assert parse_moves((mark + TEXT).encode(encoding), NAMES, 4) == MOVES
 
 
-def test_old_windows_text_is_read_with_its_accents_and_end_mark():
-    assert parse_moves(TEXT.encode("cp1252") + b"\x1a", NAMES, 4) == MOVES
+def test_old_windows_text_is_read_with_its_accents():
+    assert parse_moves(TEXT.encode("cp1252"), NAMES, 4) == MOVES
+
+
+@pytest.mark.parametrize("encoding", ["cp850", "cp1251", "shift_jis"])
+def test_a_comment_in_another_encoding_does_no_harm(encoding):
+    comment = "# Z\u00fcge \u0445\u043e\u0434\u044b \u3001\n".encode(encoding, "ignore")
+    assert parse_moves(comment + b"DDDD RRUL", NAMES, 4) == MOVES
+
+
+@pytest.mark.parametrize("name", ["BMW", "MZ", "ID3"])
+def test_a_name_that_begins_like_a_binary_format_is_still_text(name):
+    assert parse_moves(f"{name}: DDDD\n".encode(), [name], 4) == ["DDDD"]
 
 
 @pytest.mark.parametrize("end", ["\n", "\r\n", "\r", "\r\r\n", "\u2028"])
@@ -37,7 +48,9 @@ def test_lines_are_counted_as_an_editor_shows_them(end):
         (b"\xef\xbb\xbf \r\n", "empty"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "binary"),
         (bytes(64), "binary"),
-        (b"\xff\xfeD\0D", "damaged UTF-16"),
+        (b"\xff\xfeD\0D", "line 1: '\ufffd' in 'D\ufffd' is not a move"),
+        (b"DDDD RRUL\x1a", "save it as text or CSV"),  # with the end-of-file mark of DOS
+        ("DDDD".encode("utf-16-le"), "save it as text or CSV"),  # too short to tell without a mark
         (b"PK\x03\x04\x14\0", "save it as text or CSV"),
         (b"{\\rtf1 DDDD RRUL}", "save it as text or CSV"),
         (b"#" * (MAX_BYTES + 1), "too large"),

@@ -1,4 +1,4 @@
-"""What must hold for any input at all. Hypothesis and the coverage-guided fuzzer share these."""
+"""Checks that must pass for any input. Hypothesis and the coverage-guided fuzzer share them."""
 
 import re
 from contextlib import suppress

@@ -13,7 +13,7 @@ JUNK = {
 
 
 @pytest.mark.parametrize("kind", JUNK)
-def test_a_mass_of_junk_is_refused_before_the_careful_reading(kind):
+def test_a_mass_of_junk_is_refused_before_it_is_parsed(kind):
     with pytest.raises(MovesFileError, match=r"line \d+: this is far too much text"):
         parse_moves(JUNK[kind].encode(), ["Duck", "Mouse"], 4)
 
