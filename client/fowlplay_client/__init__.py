@@ -8,7 +8,7 @@ if TYPE_CHECKING:
 else:
 
     def __getattr__(name):
-        """On first use, because asyncio and websockets would double the time of --help."""
+        """Imports the library on first use, because it would double the time that --help takes."""
         if name != "__all__" and not name[:1].isupper() and name != "connect":
-            raise AttributeError(name)  # a submodule, perhaps
+            raise AttributeError(name)  # it may be a submodule
         return getattr(import_module("fowlplay_client.library.public"), name)

@@ -9,8 +9,8 @@ import urllib.request
 import pytest
 
 from fowlplay_client.loadtest.player import NO_DESCRIPTORS
+from fowlplay_client.loadtest.stats import Failure, Histogram, Plan, Stats
 from fowlplay_client.loadtest.summary import summarise
-from fowlplay_client.loadtest.tally import Delays, Plan, Tally, Trouble
 from tests.node.wire import eventually
 from tests.support.processes import ServerProcess, run
 
@@ -100,24 +100,26 @@ def test_it_refuses_more_connections_than_it_has_descriptors_for(start):
 
 
 def test_percentiles_are_right_to_one_percent():
-    delays = Delays()
+    delays = Histogram()
     for ms in range(1, 1001):
         delays.add(ms / 1000)
 
-    assert delays.in_ms() == pytest.approx({"p50": 500, "p90": 900, "p99": 990, "max": 1000}, 0.01)
+    assert delays.percentiles_ms() == pytest.approx(
+        {"p50": 500, "p90": 900, "p99": 990, "max": 1000}, 0.01
+    )
 
 
 def test_the_summary_says_when_the_figures_are_not_the_servers():
-    def warnings(late=0.001, troubles=(), **counts):
-        tally = Tally(**{"turns": 100, "seconds": 10, "cpu_seconds": 1, **counts})
-        tally.lateness.add(late)
-        for trouble in troubles:
-            tally.count(trouble)
-        return " ".join(summarise("", Plan(10, 0, 10, 1), tally, False).warnings)
+    def warnings(late=0.001, failures=(), **counts):
+        stats = Stats(**{"turns": 100, "seconds": 10, "cpu_seconds": 1, **counts})
+        stats.timer_lag.add(late)
+        for failure in failures:
+            stats.count(failure)
+        return " ".join(summarise("", Plan(10, 0, 10, 1), stats)["warnings"])
 
     assert warnings() == ""
     assert "bottleneck: it used all of its core" in warnings(cpu_seconds=9.5)
     assert "bottleneck: its own timers ran 80 ms late" in warnings(late=0.08)
     assert "pace of 10.0 turns a second was not kept" in warnings(turns=50)
-    assert "ran out of file descriptors" in warnings(troubles=[Trouble(NO_DESCRIPTORS)])
-    assert "a higher --connections." in warnings(troubles=[Trouble("HTTP 503", "connections")])
+    assert "ran out of file descriptors" in warnings(failures=[Failure(NO_DESCRIPTORS)])
+    assert "a higher --connections." in warnings(failures=[Failure("HTTP 503", "connections")])

@@ -1,11 +1,10 @@
-"""The operators' load generator."""
+"""The `fowlplay loadtest` command."""
 
 import asyncio
 import json
 import math
 import sys
 from contextlib import nullcontext
-from dataclasses import asdict
 from pathlib import Path
 
 import click
@@ -15,7 +14,7 @@ from fowlplay_client.library.invite import server_url
 from fowlplay_client.plain.terminal import say
 
 
-def _a_number(context: click.Context, flag: click.Parameter, value: float) -> float:
+def _refuse_nan(context: click.Context, flag: click.Parameter, value: float) -> float:
     if math.isnan(value):  # which is inside every range
         raise click.BadParameter("nan is not a number of seconds.")
     return value
@@ -27,7 +26,7 @@ def _a_number(context: click.Context, flag: click.Parameter, value: float) -> fl
     "--seconds",
     type=click.FloatRange(0.1, 3600),
     default=10,
-    callback=_a_number,
+    callback=_refuse_nan,
     metavar="SECONDS",
     help="Of play, once all have connected.",
 )
@@ -35,7 +34,7 @@ def _a_number(context: click.Context, flag: click.Parameter, value: float) -> fl
     "--pace",
     type=click.FloatRange(0, 60),
     default=1,
-    callback=_a_number,
+    callback=_refuse_nan,
     metavar="SECONDS",
     help="From one turn of a duel to its next. 0 answers at once.",
 )
@@ -67,10 +66,10 @@ def loadtest(
 
     Without --server, it starts a throwaway server on this machine.
     """
-    from fowlplay_client.loadtest.machine import allow_connections, throwaway_server
     from fowlplay_client.loadtest.run import LoadTest
-    from fowlplay_client.loadtest.summary import summarise
-    from fowlplay_client.loadtest.tally import Plan
+    from fowlplay_client.loadtest.stats import Plan
+    from fowlplay_client.loadtest.summary import as_text, summarise
+    from fowlplay_client.loadtest.system import raise_open_file_limit, throwaway_server
 
     root = click.get_current_context().find_root()
     if server is None and root.get_parameter_source("server") is ParameterSource.COMMANDLINE:
@@ -78,14 +77,14 @@ def loadtest(
     named = None if server is None else server_url(server)
 
     plan = Plan(duels, spectators, seconds, pace)
-    allow_connections(plan.connections)
+    raise_open_file_limit(plan.connections)
     test = LoadTest(plan)
     with nullcontext(named) if named else throwaway_server(plan.connections) as url:
         try:
             asyncio.run(test.run(url, ca_file or root.params.get("ca_file")))
         except KeyboardInterrupt:
-            test.interrupted = True
+            test.stats.interrupted = True
         label = named or f"{url} (throwaway)"
-        summary = summarise(label, plan, test.tally, test.interrupted)
-        say(json.dumps(asdict(summary)) if as_json else str(summary))
-    sys.exit(130 if summary.interrupted else 1 if summary.errors else 0)
+        summary = summarise(label, plan, test.stats)
+        say(json.dumps(summary) if as_json else as_text(summary))
+    sys.exit(130 if test.stats.interrupted else 1 if test.stats.errors else 0)

@@ -1,1 +1,1 @@
-"""A connection to a server that survives bad links. Bots and the terminal client both use it."""
+"""The client library, which reconnects by itself. Bots and the terminal client both use it."""

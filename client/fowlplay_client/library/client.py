@@ -1,17 +1,16 @@
-"""One player's connection to a server, and the rooms that it follows."""
+"""`connect`, and the `Client` that it returns."""
 
 import asyncio
 import secrets
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from functools import partial
 from pathlib import Path
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal
 
 from fowlplay_client.library.compatibility import read_reply, read_update
-from fowlplay_client.library.following import Following, Wish
-from fowlplay_client.library.invite import server_url
+from fowlplay_client.library.connection import Server
 from fowlplay_client.library.room import Room
+from fowlplay_client.library.subscriptions import Subscription, Subscriptions
 from fowlplay_protocol import replies, requests, social
 from fowlplay_protocol.coach import ReviewPage
 from fowlplay_protocol.codes import PUBLIC_ISLAND
@@ -20,11 +19,6 @@ from fowlplay_protocol.errors import Code, Refusal
 from fowlplay_protocol.island import IslandState
 from fowlplay_protocol.party import PartyState
 from fowlplay_protocol.replies import State, Update
-
-T = TypeVar("T")
-
-Server = str | Callable[[], Awaitable[str]]
-"""A URL, or a function that is asked for one before each attempt to connect."""
 
 
 @asynccontextmanager
@@ -38,25 +32,22 @@ async def connect(
 ) -> AsyncIterator["Client"]:
     """Connects as a new player called `name`, or as the one whose `token` is given.
 
-    Raises `Unreachable` or `Refusal` if that fails. After that, a broken link is mended quietly.
+    Raises `Unreachable` or `Refusal` if that fails. After that, it reconnects by itself.
     """
     client = Client(server, ca_file)
     await client._link.open(name, token, bot)
     try:
         yield client
     finally:
-        await client._following.close()
+        await client._subscriptions.close()
 
 
 class Client:
-    """Made by `connect`. Every request raises `Refusal` if the server turns it down."""
+    """One player on one server. Every request raises `Refusal` if the server turns it down."""
 
     def __init__(self, server: Server, ca_file: Path | str | None) -> None:
-        async def locate() -> str:
-            return server_url(server) if isinstance(server, str) else await server()
-
-        self._following = Following(locate, ca_file)
-        self._link = self._following.link
+        self._subscriptions = Subscriptions(server, ca_file)
+        self._link = self._subscriptions.connection
 
     @property
     def player(self) -> str:
@@ -68,16 +59,16 @@ class Client:
 
     @property
     def token(self) -> str:
-        """Whoever has this is the player. Keep it as you would a password."""
+        """The secret that identifies the player. Keep it as you would a password."""
         return self._link.welcome.token
 
     @property
     def connected(self) -> bool:
-        """False while a broken link is being mended, and once it has ended."""
+        """It is False during a reconnect, and once the connection has ended."""
         return self._link.connected
 
     async def info(self) -> replies.ServerInfo:
-        return await self._ask(requests.Info(), replies.ServerInfo)
+        return await self._link.request(requests.Info(), replies.ServerInfo)
 
     async def create_duel(self, breed: str | None = None, **options: Any) -> Room[DuelState]:
         return await self._create("duel", options, breed)
@@ -93,78 +84,84 @@ class Client:
     ) -> Room[DuelState]:
         """Waits for a rival, for a rated duel. Cancel it to leave the queue."""
         queue, kinds = requests.Queue(rules, breed), ("matched", "unqueued")
-        with self._following.wishing(queue, kinds, undo=requests.Unqueue()) as wish:
-            while not (answer := await wish.answer()).get("room"):
+        with self._subscriptions.subscribe(queue, kinds, undo=requests.Unqueue()) as subscription:
+            while not (answer := await subscription.receive()).get("room"):
                 if answer.get("kind") == "unqueued":
                     raise Refusal(Code.NOT_ALLOWED, str(answer.get("message")))
         return await self.join(answer["room"])
 
     async def rematch(self, code: str) -> Room[DuelState]:
         """Offers a rematch of a finished duel, or takes the one on offer."""
-        return await self._following.enter(requests.AskRematch(code))
+        return await self._subscriptions.enter(requests.AskRematch(code))
 
     async def join(self, code: str, breed: str | None = None) -> Room[Any]:
         """Takes a seat, or returns to one."""
-        return await self._following.enter(requests.Join(code, breed))
+        return await self._subscriptions.enter(requests.Join(code, breed))
 
     async def watch(self, code: str = PUBLIC_ISLAND) -> Room[Any]:
-        return await self._following.enter(requests.Watch(code), seated=False)
+        return await self._subscriptions.enter(requests.Watch(code))
 
     async def peek(self, code: str) -> replies.Standing:
-        """Where this player stands in a room, without entering it."""
-        return await self._ask(requests.Peek(code), replies.Standing)
+        """Returns where this player stands in a room, without entering it."""
+        return await self._link.request(requests.Peek(code), replies.Standing)
 
     async def rooms(self) -> list[replies.RoomSummary]:
-        """All the public rooms."""
-        return await self._all_rooms(await self._ask(requests.ListRooms(), replies.RoomPage))
+        """Returns all the public rooms."""
+        return await self._all_rooms(
+            await self._link.request(requests.ListRooms(), replies.RoomPage)
+        )
 
     async def lobby(self) -> AsyncIterator[list[replies.RoomSummary]]:
-        """The public rooms now, and again whenever they change."""
+        """Yields the public rooms now, and again whenever they change."""
         follow, stop = requests.FollowLobby(), requests.FollowLobby(on=False)
-        with self._following.wishing(follow, ("lobby",), undo=stop) as wish:
+        with self._subscriptions.subscribe(follow, ("lobby",), undo=stop) as subscription:
             while True:
-                yield await self._all_rooms(read_reply(await wish.answer(), replies.RoomPage))
+                yield await self._all_rooms(
+                    read_reply(await subscription.receive(), replies.RoomPage)
+                )
 
     async def leaderboard(self, rules: str = "classic", most: int = 100) -> list[social.Rating]:
         ratings: list[social.Rating] = []
         after: int | None = 0
         while after is not None and len(ratings) < most:
-            page = await self._ask(requests.Leaderboard(rules, after), social.LeaderboardPage)
+            page = await self._link.request(
+                requests.Leaderboard(rules, after), social.LeaderboardPage
+            )
             ratings, after = ratings + page.ratings, page.next
         return ratings[:most]
 
     async def record(self, after: int | None = None) -> social.RecordPage:
-        """This player's ratings and past games. For older ones, pass the page's `next`."""
-        return await self._ask(requests.Record(after), social.RecordPage)
+        """Returns this player's ratings and past games. For older ones, pass the page's `next`."""
+        return await self._link.request(requests.Record(after), social.RecordPage)
 
     async def mute(self, player: str, on: bool = True) -> None:
-        """Stops, or lets through again, all chat from that player to this one."""
-        await self._link.ask(requests.Mute(player, on), dict)
+        """Blocks or unblocks all chat from that player to this one."""
+        await self._link.request(requests.Mute(player, on), dict)
 
     async def _all_rooms(self, page: replies.RoomPage) -> list[replies.RoomSummary]:
         rooms = list(page.rooms)
         while page.next is not None:
-            page = await self._ask(requests.ListRooms(page.next), replies.RoomPage)
+            page = await self._link.request(requests.ListRooms(page.next), replies.RoomPage)
             rooms += page.rooms
         return rooms
 
     async def history(self, code: str, after: int = 0) -> list[Update[State]]:
-        """A room's updates with a seq above `after`."""
+        """Returns a room's updates with a seq above `after`."""
         updates: list[Update[State]] = []
         while True:
-            page = await self._ask(requests.History(code, after), replies.HistoryPage)
+            page = await self._link.request(requests.History(code, after), replies.HistoryPage)
             updates += (read_update(code, update) for update in page.updates)
             if not (page.more and page.updates):
                 return updates
             after = updates[-1].seq
 
     async def review(self, code: str) -> AsyncIterator[ReviewPage]:
-        """The coach's marks on a finished duel, a page at a time. It waits for a busy coach."""
+        """Yields the coach's marks on a finished duel, page by page. It waits for a busy coach."""
         ply: int | None = 0
         refusals = 0
         while ply is not None:
             try:
-                page = await self._ask(requests.Review(code, ply), ReviewPage)
+                page = await self._link.request(requests.Review(code, ply), ReviewPage)
             except Refusal as refusal:
                 refusals += 1
                 if refusal.code not in (Code.UNAVAILABLE, Code.RATE_LIMITED) or refusals > 30:
@@ -178,16 +175,14 @@ class Client:
         self, code: str, secret: str, port: int | None = None, host: str | None = None
     ) -> int:
         """Has this machine's own server listen on the network for a room. Returns the port."""
-        shared = await self._ask(requests.Share(code, secret, port, host), replies.Shared)
-        # A server that has restarted listens on loopback only, and friends know just one port.
-        self._following.wishes.append(Wish(requests.Share(code, secret, shared.port, host), ()))
+        shared = await self._link.request(requests.Share(code, secret, port, host), replies.Shared)
+        # A restarted server listens on loopback only, so share again, on the port in the invite.
+        again = requests.Share(code, secret, shared.port, host)
+        self._subscriptions.active.append(Subscription(again))
         return shared.port
-
-    async def _ask(self, request: requests.Request, shape: type[T]) -> T:
-        return await self._link.ask(request, partial(read_reply, shape=shape))
 
     async def _create(
         self, game: Literal["duel", "island", "party"], options: dict[str, Any], breed: str | None
     ) -> Room[Any]:
         request = requests.Create(game, options, breed, key=secrets.token_hex(8))
-        return await self._following.enter(request)
+        return await self._subscriptions.enter(request)

@@ -18,7 +18,7 @@ T = TypeVar("T")
 
 GAMES = tuple(state.__struct_config__.tag for state in get_args(State))
 
-# For each field with a fixed set of words: those words, and the one that stands in for any other.
+# For each field with a fixed set of words: those words, and the one that replaces any other.
 _WORDS = {"phase": (get_args(Phase), "playing"), "verdict": (get_args(Verdict), "played")}
 # For each list that is still of use without some of its entries: the shape of an entry.
 _LISTS: dict[str, Any] = {"legal": TurnAction, "marks": Mark}
@@ -83,8 +83,8 @@ def _without_additions(value: object) -> object:
     known: dict[str, object] = {}
     for key, item in value.items():
         if key in _WORDS and isinstance(item, str):
-            words, stand_in = _WORDS[key]
-            known[key] = item if item in words else stand_in
+            words, default = _WORDS[key]
+            known[key] = item if item in words else default
         elif key in _LISTS and isinstance(item, list):
             known[key] = [entry for entry in item if _is_readable(entry, _LISTS[key])]
         else:

@@ -1,4 +1,4 @@
-"""Server addresses and invites, as people type and paste them."""
+"""Reads server addresses and invites as people type and paste them."""
 
 import re
 from typing import NamedTuple, Self
@@ -37,7 +37,7 @@ class Invite(NamedTuple):
 
 
 def server_url(text: str) -> str:
-    """One spelling for each server, since tokens are kept by it. Raises ValueError."""
+    """Returns a server's canonical URL, under which its tokens are kept. Raises ValueError."""
     text = text.strip()
     try:
         parts = urlsplit(text if "://" in text else f"ws://{text}")

@@ -1,10 +1,10 @@
-"""The library's public names, which `fowlplay_client` hands out."""
+"""The library's public names, which `fowlplay_client` exports."""
 
 from fowlplay_client.library.client import Client, connect
 from fowlplay_client.library.compatibility import UnknownState
-from fowlplay_client.library.dial import Unreachable
 from fowlplay_client.library.invite import Invite
 from fowlplay_client.library.room import LinkChange, Room
+from fowlplay_client.library.websocket import Unreachable
 from fowlplay_protocol.common import Abort
 from fowlplay_protocol.duel import Draw, DuelState, Fire, Move, Resign, Special, Turn
 from fowlplay_protocol.errors import Refusal

@@ -4,11 +4,11 @@ import asyncio
 import secrets
 import time
 from collections.abc import AsyncIterator, Callable
-from functools import partial
+from contextlib import suppress
 from typing import Generic, NamedTuple, TypeVar, cast
 
-from fowlplay_client.library.compatibility import read_reply, read_update
-from fowlplay_client.library.link import Link, Message
+from fowlplay_client.library.compatibility import read_update
+from fowlplay_client.library.connection import Connection, Message
 from fowlplay_protocol import codec
 from fowlplay_protocol.coach import Advice
 from fowlplay_protocol.codes import PUBLIC_ISLAND
@@ -25,20 +25,23 @@ _CHAT_LINES = 500
 
 
 class LinkChange(NamedTuple):
-    """The link to the server has broken or is back. The library reconnects by itself."""
+    """The connection has broken or is back. The library reconnects by itself."""
 
     connected: bool
 
 
 Aside = Presence | LinkChange | ChatLine | Rematch
-"""News that is no change to the game."""
+"""News about a room that does not change its game."""
 
 
 class Room(Generic[S]):
-    """`seq`, `state` and `presence` are always the newest known. `seat` is None for a watcher."""
+    """A room that a client has joined or is watching.
+
+    `seq`, `state` and `presence` are always the newest known. `seat` is None for a watcher.
+    """
 
     def __init__(
-        self, link: Link, snapshot: Snapshot, seat: int | None, forget: Callable[[], object]
+        self, link: Connection, snapshot: Snapshot, seat: int | None, on_close: Callable[[], object]
     ) -> None:
         self.code = snapshot.room
         self.seat = seat
@@ -49,15 +52,15 @@ class Room(Generic[S]):
         self.rematch = snapshot.rematch
         self.chat: list[ChatLine] = []
         self.connected = True
-        self._chatting = False
+        self._chat_loaded = False
         self._link = link
-        self._forget = forget
-        self._marked_at = self._presence_at = time.monotonic()
-        self._spent_ms = 0.0  # by the side to move, between `state` and `_marked_at`
+        self._on_close = on_close
+        self._counted_at = self._presence_at = time.monotonic()
+        self._spent_ms = 0.0  # by the side to move, between `state` and `_counted_at`
         self._turn_in_flight = False
         self._news: asyncio.Queue[Update[S] | Aside | None] = asyncio.Queue()
         self._news.put_nowait(Update(self.code, self.seq, [], self.state))
-        self._moved_on = asyncio.Event()
+        self._advanced = asyncio.Event()
         self._closed = False
         self._failure: Exception | None = None
 
@@ -69,7 +72,7 @@ class Room(Generic[S]):
     async def act(self, action: AnyAction) -> int:
         """Acts on `state`, and returns the action's seq once `state` shows it. Raises `Refusal`.
 
-        It waits out a broken link, and the action then happens exactly once.
+        If the connection breaks, it waits for the reconnect. The action happens exactly once.
         """
         is_turn = isinstance(action, TurnAction)
         if is_turn and self._turn_in_flight:
@@ -77,40 +80,38 @@ class Room(Generic[S]):
         self._turn_in_flight |= is_turn
         try:
             request = Act(self.code, action, self._ply())
-            accepted = await self._link.ask(request, partial(codec.read, shape=Accepted))
+            accepted = await self._link.request(request, Accepted)
             while self.seq < accepted.seq and not self._closed:
-                self._moved_on.clear()
-                await self._moved_on.wait()
+                self._advanced.clear()
+                await self._advanced.wait()
             return accepted.seq
         finally:
             self._turn_in_flight &= not is_turn
 
     async def check(self, action: AnyAction) -> None:
         """Raises the `Refusal` that `act` would, and changes nothing."""
-        await self._link.ask(Check(self.code, action, self._ply()), dict)
+        await self._link.request(Check(self.code, action, self._ply()), dict)
 
     async def hint(self) -> Advice:
-        """The coach's advice for this turn, in a duel against the computer."""
-        return await self._link.ask(Hint(self.code), partial(read_reply, shape=Advice))
+        """Returns the coach's advice for this turn, in a duel against the computer."""
+        return await self._link.request(Hint(self.code), Advice)
 
     async def say(self, text: str) -> None:
-        await self._link.ask(Say(self.code, text, key=secrets.token_hex(8)), dict)
+        await self._link.request(Say(self.code, text, key=secrets.token_hex(8)), dict)
 
     async def load_chat(self) -> None:
         """Adds what was said earlier to `chat` and the news. From then on no line is missed."""
-        self._chatting = True
-        for line in (
-            await self._link.ask(ReadChat(self.code), partial(codec.read, shape=Chat))
-        ).lines:
-            self._take_line(line)
+        self._chat_loaded = True
+        for line in (await self._link.request(ReadChat(self.code), Chat)).lines:
+            self._on_chat_line(line)
 
     async def leave(self) -> None:
         """Stops following the room. This frees the seat if the game has not started."""
-        await self._link.ask(Leave(self.code), dict)
+        await self._link.request(Leave(self.code), dict)
         self._close(None)
 
     async def updates(self) -> AsyncIterator[Update[S]]:
-        """The state on arrival, then each update, up to the one that ends the game."""
+        """Yields the state on arrival, then each update, up to the one that ends the game."""
         async for news in self.news():
             if isinstance(news, Update):
                 yield news
@@ -118,7 +119,7 @@ class Room(Generic[S]):
                     return
 
     async def news(self) -> AsyncIterator[Update[S] | Aside]:
-        """Updates and all else that a screen shows, until the room is left. Each comes once."""
+        """Yields each update and each other piece of news once, until the room is left."""
         while (news := await self._news.get()) is not None:
             yield news
         self._news.put_nowait(None)
@@ -126,15 +127,15 @@ class Room(Generic[S]):
             raise self._failure
 
     def clock_ms(self, seat: int) -> int | None:
-        """What a seat's clock reads now, counting on from the last word from the server."""
+        """Returns the time on a seat's clock now, counted on from the server's last message."""
         state = self.state
         if not isinstance(state, DuelState) or state.clocks is None:
             return None
-        self._mark_clocks()
+        self._count_time_spent()
         return max(0, round(state.clocks[seat] - (self._spent_ms if seat == state.turn else 0)))
 
     def away_ms(self, seat: int) -> int | None:
-        """How long an absent player has left to come back, if that is being counted."""
+        """Returns how long an absent player has left to come back, if that is being counted."""
         for away in self.presence.away:
             if away.seat == seat and away.ms_left is not None and self.state.phase == "playing":
                 return max(0, round(away.ms_left - (time.monotonic() - self._presence_at) * 1000))
@@ -149,77 +150,82 @@ class Room(Generic[S]):
     def _ply(self) -> int | None:
         return self.state.ply if isinstance(self.state, DuelState) else None
 
-    # The rest is called by the client as messages come in.
+    # `Subscriptions` calls the methods below as messages come in.
 
-    def _take_update(self, update: Update[State]) -> None:
+    async def _reload_chat(self) -> None:
+        if self._chat_loaded:
+            with suppress(Refusal):
+                await self.load_chat()
+
+    def _on_update(self, update: Update[State]) -> None:
         if update.seq == self.seq + 1:  # one that comes after a gap is fetched again, in order
             if Removed(self._link.welcome.name) in update.events:
                 self.seat = None
-            self._show(update)
+            self._set_state(update)
 
-    def _take_snapshot(self, snapshot: Snapshot) -> None:
-        """Also at the same seq, because the clocks may have been put back."""
-        self._show(Update(self.code, snapshot.seq, [], snapshot.state))
+    def _on_snapshot(self, snapshot: Snapshot) -> None:
+        """Applies a snapshot, even at the same seq, because the clocks may have been put back."""
+        self._set_state(Update(self.code, snapshot.seq, [], snapshot.state))
         self.mine = snapshot.mine
-        self._take_presence(snapshot.presence)
-        self._take_rematch(snapshot.rematch)
-        self._take_link(True)
+        self._on_presence(snapshot.presence)
+        self._on_rematch(snapshot.rematch)
+        self._set_connected(True)
 
-    def _show(self, update: Update[State]) -> None:
+    def _set_state(self, update: Update[State]) -> None:
         is_news = update.seq != self.seq
         self.seq, self.state = update.seq, cast(S, update.state)
-        self._spent_ms, self._marked_at = 0, time.monotonic()
+        self._spent_ms, self._counted_at = 0, time.monotonic()
         if is_news:
             self._news.put_nowait(cast(Update[S], update))
-            self._moved_on.set()
+            self._advanced.set()
 
-    def _take_notice(self, notice: Message) -> None:
+    def _on_notice(self, notice: Message) -> None:
         match notice.get("kind"):
             case "presence":
-                self._take_presence(codec.read(notice, Presence))
+                self._on_presence(codec.read(notice, Presence))
             case "chat":
-                self._take_line(codec.read(notice, ChatLine))
+                self._on_chat_line(codec.read(notice, ChatLine))
             case "paused":
-                self._take_link(False)
+                self._set_connected(False)
             case "resumed":
                 again = read_update(self.code, notice | {"events": []})
                 if again.seq == self.seq:  # the same game, with its clocks put back
-                    self._show(again)
-                self._take_link(True)
+                    self._set_state(again)
+                self._set_connected(True)
             case "rematch":
-                self._take_rematch(codec.read(notice, Rematch))
+                self._on_rematch(codec.read(notice, Rematch))
 
-    def _take_line(self, line: ChatLine) -> None:
+    def _on_chat_line(self, line: ChatLine) -> None:
         if all(line.line != known.line for known in self.chat):
             self.chat = sorted([*self.chat, line], key=lambda said: said.at)[-_CHAT_LINES:]
             self._news.put_nowait(line)
 
-    def _take_rematch(self, rematch: Rematch | None) -> None:
+    def _on_rematch(self, rematch: Rematch | None) -> None:
         if rematch and rematch != self.rematch:
             self.rematch = rematch
             self._news.put_nowait(rematch)
 
-    def _take_presence(self, presence: Presence) -> None:
-        self._mark_clocks()
+    def _on_presence(self, presence: Presence) -> None:
+        self._count_time_spent()
         self.presence, self._presence_at = presence, time.monotonic()
         self._news.put_nowait(presence)
 
-    def _take_link(self, connected: bool) -> None:
+    def _set_connected(self, connected: bool) -> None:
         if connected != self.connected and not self._closed:
-            self._mark_clocks()
+            self._count_time_spent()
             self.connected = connected
             self._news.put_nowait(LinkChange(connected))
 
-    def _mark_clocks(self) -> None:
-        """Banks the time run so far, ahead of a change that may stop or start a clock."""
+    def _count_time_spent(self) -> None:
+        """Adds up the time spent so far, before a change that may stop or start a clock."""
         now = time.monotonic()
         if self._clock_runs():
-            self._spent_ms += (now - self._marked_at) * 1000
-        self._marked_at = now
+            self._spent_ms += (now - self._counted_at) * 1000
+        self._counted_at = now
 
     def _close(self, failure: Exception | None) -> None:
         if not self._closed:
             self._closed, self._failure, self.connected = True, failure, False
-            self._forget()
+            self._on_close()
             self._news.put_nowait(None)
-            self._moved_on.set()
+            self._advanced.set()

@@ -1,1 +1,1 @@
-"""`fowlplay loadtest`: many real duels against one server, and how it bore them."""
+"""`fowlplay loadtest`, which plays many real duels on one server and reports the latency."""

@@ -10,7 +10,7 @@ from pathlib import Path
 import msgspec
 from filelock import FileLock, Timeout
 
-from fowlplay_client.library.dial import Unreachable
+from fowlplay_client.library.websocket import Unreachable
 from fowlplay_client.session.server_command import SERVER_COMMAND
 from fowlplay_protocol.folders import ADDRESS_FILE, LOCK_FILE, PORT_FILE, LocalAddress, home
 

@@ -1,4 +1,4 @@
-"""Opens one WebSocket, and says in a sentence why it would not open."""
+"""Opens one WebSocket, or explains in a sentence why it could not."""
 
 import socket
 import ssl
@@ -21,30 +21,30 @@ from websockets.uri import parse_uri
 from fowlplay_protocol.codec import MAX_SERVER_MESSAGE
 from fowlplay_protocol.text import printable
 
-PATIENCE_SECONDS = 6
+TIMEOUT_SECONDS = 6
 
 
 class Unreachable(ConnectionError):
     """The server cannot be reached, or has been given up on. The text is fit to show a person."""
 
 
-async def dial(url: str, ca_file: Path | str | None) -> ClientConnection:
+async def open_websocket(url: str, ca_file: Path | str | None) -> ClientConnection:
     route, proxy = url, None
     try:
-        tls: dict[str, Any] = {"ssl": _trusting(ca_file)} if url.startswith("wss:") else {}
+        tls: dict[str, Any] = {"ssl": tls_context(ca_file)} if url.startswith("wss:") else {}
         if proxy := _proxy_for(url):
             parts = parse_proxy(proxy)
             route += f" through the proxy {printable(parts.host)}:{parts.port}"
             if parts.scheme == "https":
-                tls["proxy_ssl"] = _trusting(None)
+                tls["proxy_ssl"] = tls_context(None)
         return await connect(
             url,
             proxy=proxy,
             compression=None,
             max_size=MAX_SERVER_MESSAGE,
             max_queue=256,
-            open_timeout=PATIENCE_SECONDS,
-            # A silent link is noticed within the sum of these three.
+            open_timeout=TIMEOUT_SECONDS,
+            # A dead connection is noticed within the sum of these three.
             ping_interval=3,
             ping_timeout=5,
             close_timeout=0.5,
@@ -57,7 +57,7 @@ async def dial(url: str, ca_file: Path | str | None) -> ClientConnection:
         raise Unreachable(f"Cannot reach {route}: {cause}.") from None
 
 
-def _trusting(ca_file: Path | str | None) -> ssl.SSLContext:
+def tls_context(ca_file: Path | str | None) -> ssl.SSLContext:
     """Returns a context that trusts only `ca_file`, or else what the operating system trusts."""
     if ca_file is None:  # python.org's Python for macOS has no root certificates of its own
         return truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
@@ -75,14 +75,11 @@ def _proxy_for(url: str) -> str | None:
 
     A proxy cannot reach this machine or its network, which is where ws:// is used.
     """
-    if not url.startswith("wss:") or _is_this_machine(url):
+    is_loopback = url.removeprefix("wss://").startswith(("localhost", "127.", "[::1]"))
+    if is_loopback or not url.startswith("wss:"):
         return None
     proxy = get_proxy(parse_uri(url))
     return f"http://{proxy}" if proxy and "://" not in proxy else proxy  # as curl reads it
-
-
-def _is_this_machine(url: str) -> bool:
-    return url.removeprefix("wss://").startswith(("localhost", "127.", "[::1]"))
 
 
 def _proxy_cause(error: Exception) -> str | None:
@@ -123,8 +120,8 @@ def _cause(error: Exception) -> str:
         case ssl.SSLError():
             return "it does not speak TLS, so try ws://"
         case InvalidStatus(response=response) if response.status_code in (429, 503):
-            said = printable(bytes(response.body).decode(errors="replace").strip()[:200])
-            return said.rstrip(".") if "<" not in said else "it is not taking players now"
+            body = printable(bytes(response.body).decode(errors="replace").strip()[:200])
+            return body.rstrip(".") if "<" not in body else "it is not taking players now"
         case InvalidStatus(response=response):
             return f"it answered HTTP {response.status_code}, not as a Fowlplay server"
         case OSError():

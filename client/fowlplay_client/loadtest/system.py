@@ -1,4 +1,4 @@
-"""What a load test needs of this machine: file descriptors, and perhaps a server of its own."""
+"""Raises the limit on open files for a load test, and starts its throwaway server."""
 
 import os
 import subprocess
@@ -8,14 +8,14 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from fowlplay_client.library.dial import Unreachable
+from fowlplay_client.library.websocket import Unreachable
 from fowlplay_client.session.server_command import SERVER_COMMAND
 
 _SPARE = 50  # descriptors that are not connections, here or in the throwaway server
 
 
-def allow_connections(connections: int) -> None:
-    """Raises the limit on open files, or says that it cannot."""
+def raise_open_file_limit(connections: int) -> None:
+    """Makes room for that many connections, or raises ValueError."""
     if sys.platform != "win32":
         import resource
 
@@ -34,14 +34,11 @@ def allow_connections(connections: int) -> None:
 
 @contextmanager
 def throwaway_server(connections: int) -> Iterator[str]:
-    """The URL of a new server on loopback, which goes with all its data afterwards."""
+    """Starts a server on loopback and yields its URL. Afterwards it removes all its data."""
     # Each flag of `serve` is also a variable, and an operator's shell may have set the real ones.
     clean = {name: value for name, value in os.environ.items() if not name.startswith("FOWLPLAY_")}
     flags = ["--host", "127.0.0.1", "--port", "0", "--no-limits"]
     flags += ["--connections", str(connections + _SPARE)]
-    own_group = 0
-    if sys.platform == "win32":
-        own_group = subprocess.CREATE_NEW_PROCESS_GROUP
     with TemporaryDirectory(prefix="fowlplay-loadtest-", ignore_cleanup_errors=True) as folder:
         log = Path(folder, "server.log")
         with (
@@ -55,14 +52,14 @@ def throwaway_server(connections: int) -> Iterator[str]:
                 text=True,
                 # Ctrl-C is for the generator, which still needs the server for its last turns.
                 start_new_session=True,
-                creationflags=own_group,
+                creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
             ) as server,
         ):
             try:
                 assert server.stdout
                 if not (listening := server.stdout.readline()):
-                    last_words = log.read_text(errors="replace").strip().rpartition("\n")[2]
-                    raise Unreachable(f"The throwaway server did not start. {last_words}")
+                    last_line = log.read_text(errors="replace").strip().rpartition("\n")[2]
+                    raise Unreachable(f"The throwaway server did not start. {last_line}")
                 yield listening.split()[-1]
             finally:
                 server.terminate()

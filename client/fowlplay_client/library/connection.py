@@ -1,4 +1,4 @@
-"""Requests and replies over a connection that is opened again whenever it breaks."""
+"""Sends requests and matches their replies, over a WebSocket that is reopened when it breaks."""
 
 import asyncio
 import itertools
@@ -14,7 +14,9 @@ from websockets.asyncio.client import ClientConnection
 from websockets.exceptions import ConnectionClosed
 from websockets.frames import CloseCode
 
-from fowlplay_client.library.dial import PATIENCE_SECONDS, Unreachable, dial
+from fowlplay_client.library.compatibility import read_reply
+from fowlplay_client.library.invite import server_url
+from fowlplay_client.library.websocket import TIMEOUT_SECONDS, Unreachable, open_websocket
 from fowlplay_protocol import PROTOCOL_VERSION, codec
 from fowlplay_protocol.errors import Code, Refusal
 from fowlplay_protocol.replies import Welcome
@@ -23,72 +25,80 @@ from fowlplay_protocol.text import harmless
 
 T = TypeVar("T")
 Message = dict[str, Any]
+Server = str | Callable[[], Awaitable[str]]
+"""A URL, or a function that is called for one before each attempt to connect."""
 
 _GIVE_UP_SECONDS = 900
 
 
 @dataclass
-class _Asked:
+class _PendingRequest:
     data: bytes
     read: Callable[[Message], Any]
-    answer: asyncio.Future[Any]
-    in_doubt: bool = False  # it was sent on a connection that broke, so it may have been done
+    future: asyncio.Future[Any]
+    in_doubt: bool = False  # it was sent on a socket that broke, so it may have taken effect
 
 
-class Link:
-    """A request with no reply yet is sent again after a reconnect. That is safe because the
-    server knows a repeat: a turn by its ply, a new room by its key."""
+class Connection:
+    """One player's connection to a server, which outlives any one socket.
+
+    A request that has no reply yet is sent again after a reconnect. That is safe because the
+    server recognises a repeat: a turn by its ply, and a new room by its key.
+    """
 
     welcome: Welcome
 
     def __init__(
         self,
-        locate: Callable[[], Awaitable[str]],
+        server: Server,
         ca_file: Path | str | None,
         on_push: Callable[[Message], None],
         on_change: Callable[[], None],
     ) -> None:
-        self.failure: Exception | None = None
-        """Why the link has ended for good."""
-        self._locate = locate
+        self.failure: Exception | None = None  # why the connection has ended for good
+        self._server = server
         self._ca_file = ca_file
         self._on_push = on_push
         self._on_change = on_change
         self._socket: ClientConnection | None = None
         self._ids = itertools.count(1)
-        self._asked: dict[int, _Asked] = {}
+        self._pending: dict[int, _PendingRequest] = {}
 
     @property
     def connected(self) -> bool:
         return self._socket is not None
 
     async def open(self, name: str, token: str | None, bot: bool) -> None:
-        self._socket = await self._greet(name, token, bot)
-        self._keeper = asyncio.create_task(self._keep_up(self._socket))
+        self._socket = await self._handshake(name, token, bot)
+        self._task = asyncio.create_task(self._run(self._socket))
 
     async def close(self) -> None:
         socket = self._socket
-        self._keeper.cancel()
+        self._task.cancel()
         self._fail(Unreachable("The connection has been closed."))
         if socket:
             await socket.close()
 
-    async def ask(self, request: Request, read: Callable[[Message], T]) -> T:
-        """`read` gets the `ok` before any later message is handled."""
+    async def request(self, request: Request, shape: type[T]) -> T:
+        """Sends a request and returns its reply as a `shape`, or raises `Refusal`."""
+        return await self.request_with(request, lambda reply: read_reply(reply, shape))
+
+    async def request_with(self, request: Request, read: Callable[[Message], T]) -> T:
+        """Sends a request and calls `read` on its reply, before any later message is handled."""
         in_doubt = False
         while True:
             if self.failure:
                 raise self.failure
             id = next(self._ids)
-            answer: asyncio.Future[T] = asyncio.get_running_loop().create_future()
-            self._asked[id] = asked = _Asked(_encode(id, request), read, answer)
+            future: asyncio.Future[T] = asyncio.get_running_loop().create_future()
+            self._pending[id] = pending = _PendingRequest(_encode(id, request), read, future)
             try:
                 if self._socket:
                     with suppress(ConnectionClosed):
-                        await self._socket.send(asked.data)
-                return await answer
+                        await self._socket.send(pending.data)
+                return await future
             except Refusal as refusal:
-                in_doubt |= asked.in_doubt
+                in_doubt |= pending.in_doubt
                 if refusal.limit == "messages_per_second":
                     pause = random.uniform(0.05, 0.2)
                 elif in_doubt and refusal.code == Code.UNAVAILABLE:
@@ -96,15 +106,15 @@ class Link:
                 else:
                     raise
             finally:
-                del self._asked[id]
+                del self._pending[id]
             await asyncio.sleep(pause)
 
-    async def _greet(self, name: str, token: str | None, bot: bool = False) -> ClientConnection:
+    async def _handshake(self, name: str, token: str | None, bot: bool = False) -> ClientConnection:
         hello = _encode(0, Hello(PROTOCOL_VERSION, name, token, bot))
-        url = await self._locate()
-        socket = await dial(url, self._ca_file)
+        url = server_url(self._server) if isinstance(self._server, str) else await self._server()
+        socket = await open_websocket(url, self._ca_file)
         try:
-            async with asyncio.timeout(PATIENCE_SECONDS):
+            async with asyncio.timeout(TIMEOUT_SECONDS):
                 await socket.send(hello)
                 while (reply := _decode(await socket.recv())).get("type") not in ("ok", "error"):
                     pass
@@ -118,61 +128,63 @@ class Link:
             raise
         return socket
 
-    async def _keep_up(self, socket: ClientConnection) -> None:
+    async def _run(self, socket: ClientConnection) -> None:
         tries = 0
         try:
             while True:
                 opened_at = time.monotonic()
-                await self._listen(socket)
+                await self._read_until_closed(socket)
                 self._socket = None
-                for asked in self._asked.values():
-                    asked.in_doubt = True
+                for pending in self._pending.values():
+                    pending.in_doubt = True
                 self._on_change()
                 # A server that accepts and then drops us gets the same growing pauses.
-                socket, tries = await self._reopen(0 if time.monotonic() - opened_at > 2 else tries)
+                socket, tries = await self._reconnect(
+                    0 if time.monotonic() - opened_at > 2 else tries
+                )
                 self._socket = socket
-                unanswered = list(self._asked.values())
+                unanswered = list(self._pending.values())
                 self._on_change()
                 with suppress(ConnectionClosed):
-                    for asked in unanswered:
-                        await socket.send(asked.data)
+                    for pending in unanswered:
+                        await socket.send(pending.data)
         except Exception as error:
             socket.transport.abort()
             self._fail(error)
 
-    async def _listen(self, socket: ClientConnection) -> None:
+    async def _read_until_closed(self, socket: ClientConnection) -> None:
         with suppress(ConnectionClosed):
             async for data in socket:
                 self._receive(_decode(data))
-        if socket.close_code == CloseCode.MESSAGE_TOO_BIG and self._asked:
+        if socket.close_code == CloseCode.MESSAGE_TOO_BIG and self._pending:
             # Sending it again would only break the next connection too.
-            culprit = max(self._asked.values(), key=lambda asked: len(asked.data)).answer
-            if not culprit.done():
+            largest = max(self._pending.values(), key=lambda pending: len(pending.data)).future
+            if not largest.done():
                 reason = "That is too large a message for this server."
-                culprit.set_exception(Refusal(Code.LIMIT_REACHED, reason, "message_bytes"))
+                largest.set_exception(Refusal(Code.LIMIT_REACHED, reason, "message_bytes"))
 
     def _receive(self, message: Message) -> None:
         if message.get("type") not in ("ok", "error"):
             self._on_push(message)
             return
-        asked = self._asked.get(codec.request_id(message) or 0)
-        if asked is None or asked.answer.done():
+        pending = self._pending.get(codec.request_id(message) or 0)
+        if pending is None or pending.future.done():
             return
         try:
             if message["type"] == "error":
                 raise _refusal(message)
-            asked.answer.set_result(asked.read(message))
+            pending.future.set_result(pending.read(message))
         except Refusal as refusal:
-            asked.answer.set_exception(refusal)
+            pending.future.set_exception(refusal)
 
-    async def _reopen(self, tries: int) -> tuple[ClientConnection, int]:
+    async def _reconnect(self, tries: int) -> tuple[ClientConnection, int]:
         give_up_at = time.monotonic() + _GIVE_UP_SECONDS
         while True:
             # The jitter spreads out a whole server's clients after its restart.
             await asyncio.sleep(random.uniform(0.3, 1) * min(4, 0.2 * 2 ** min(tries, 5)))
             tries += 1
             try:
-                return await self._greet(self.welcome.name, self.welcome.token), tries
+                return await self._handshake(self.welcome.name, self.welcome.token), tries
             except Unreachable:
                 if time.monotonic() > give_up_at:
                     raise
@@ -185,9 +197,9 @@ class Link:
 
     def _fail(self, error: Exception) -> None:
         self._socket, self.failure = None, self.failure or error
-        for asked in self._asked.values():
-            if not asked.answer.done():
-                asked.answer.set_exception(self.failure)
+        for pending in self._pending.values():
+            if not pending.future.done():
+                pending.future.set_exception(self.failure)
         self._on_change()
 
 
@@ -201,7 +213,7 @@ def _encode(id: int, request: Request) -> bytes:
 
 
 def _decode(data: bytes | str) -> Message:
-    """Any server can be named in an invite, so all its text is made harmless here, once."""
+    """Decodes a message and makes all its text harmless, since an invite can name any server."""
     try:
         message: Message = harmless(codec.decode(data))
     except (Refusal, RecursionError):

@@ -12,7 +12,7 @@ import pytest
 import trustme
 from websockets.asyncio.server import serve
 
-from fowlplay_client.library.dial import Unreachable, dial
+from fowlplay_client.library.websocket import Unreachable, open_websocket
 
 BEHIND_PROXY = "wss://game.test"  # only a mock proxy ever sees this name
 
@@ -49,7 +49,7 @@ async def secure(listen, tmp_path):
 
 
 async def greeting(url, ca_file=None):
-    async with await dial(url, ca_file) as connection:
+    async with await open_websocket(url, ca_file) as connection:
         return await connection.recv()
 
 
@@ -104,7 +104,7 @@ async def test_a_proxys_failure_is_blamed_on_it(listen, monkeypatch, scheme, rep
         monkeypatch.setenv("https_proxy", f"{scheme}://ann:hunter2@127.0.0.1:{port}")
 
         with pytest.raises(Unreachable, match=cause) as failure:
-            await dial(BEHIND_PROXY, None)
+            await open_websocket(BEHIND_PROXY, None)
 
     assert "hunter2" not in str(failure.value)
 
@@ -113,20 +113,20 @@ async def test_a_proxys_failure_is_blamed_on_it(listen, monkeypatch, scheme, rep
 @pytest.mark.parametrize("hang_up", [lambda reader, writer: writer.close(), answering(b"")])
 async def test_a_server_that_hangs_up_may_be_overloaded(listen, scheme, hang_up):
     with pytest.raises(Unreachable, match="may be overloaded"):
-        await dial(f"{scheme}://127.0.0.1:{await listen(hang_up)}", None)
+        await open_websocket(f"{scheme}://127.0.0.1:{await listen(hang_up)}", None)
 
 
 async def test_a_server_of_another_protocol_is_not_ours(listen):
     port = await listen(answering(b"SSH-2.0\r\n"))
 
     with pytest.raises(Unreachable, match="not a Fowlplay server"):
-        await dial(f"ws://127.0.0.1:{port}", None)
+        await open_websocket(f"ws://127.0.0.1:{port}", None)
 
 
 async def test_the_systems_authorities_are_trusted_and_no_others(secure, monkeypatch):
     port, ca_file = secure
     with pytest.raises(Unreachable, match="certificate is not trusted"):
-        await dial(f"wss://127.0.0.1:{port}", None)
+        await open_websocket(f"wss://127.0.0.1:{port}", None)
 
     def system_store(protocol):
         return ssl.create_default_context(cafile=ca_file)
