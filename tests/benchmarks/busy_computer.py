@@ -1,4 +1,4 @@
-"""How quickly a duel between people is answered while the computer thinks in many others.
+"""Measures a turn's latency between people while the computer thinks in many other duels.
 
 python -m tests.benchmarks.busy_computer --duels 20 --seconds 30
 """
@@ -18,8 +18,8 @@ WARM_UP = 3  # seconds, while the workers start
 PAUSE = 0.02  # between the people's turns
 
 
-async def face_hard(client, rules, dice, times):
-    """Answers at once, so that the computer always has this duel's turn to think about."""
+async def play_the_computer(client, rules, rng, times):
+    """Plays the hard computer and answers at once, so that it is always thinking."""
     while True:
         duel = await client.create_duel(opponent="computer", level="hard", rules=rules)
         asked = None
@@ -28,11 +28,11 @@ async def face_hard(client, rules, dice, times):
                 if asked:
                     times.append(time.perf_counter() - asked)
                 asked = time.perf_counter()
-                await duel.act(dice.choice(duel.state.legal))
+                await duel.act(rng.choice(duel.state.legal))
         await duel.leave()
 
 
-async def play_as_people(ann, bob, rules, dice, times):
+async def play_as_people(ann, bob, rules, rng, times):
     """Times each turn from its sending until its update is back."""
     while True:
         first = await ann.create_duel(rules=rules)
@@ -42,7 +42,7 @@ async def play_as_people(ann, bob, rules, dice, times):
             for duel in seats:
                 if duel.my_turn:
                     sent = time.perf_counter()
-                    await duel.act(dice.choice(duel.state.legal))
+                    await duel.act(rng.choice(duel.state.legal))
                     times.append(time.perf_counter() - sent)
                     break
         for duel in seats:
@@ -50,12 +50,14 @@ async def play_as_people(ann, bob, rules, dice, times):
 
 
 async def measure(url, duels, seconds, rules):
-    people, computer, dice = [], [], random.Random(0)
+    people, computer, rng = [], [], random.Random(0)
     async with AsyncExitStack() as stack, asyncio.TaskGroup() as group:
         names = ["Ann", "Bob", *(f"Player {number}" for number in range(duels))]
         ann, bob, *rest = [await stack.enter_async_context(connect(url, name)) for name in names]
-        tasks = [group.create_task(face_hard(client, rules, dice, computer)) for client in rest]
-        tasks.append(group.create_task(play_as_people(ann, bob, rules, dice, people)))
+        tasks = [
+            group.create_task(play_the_computer(client, rules, rng, computer)) for client in rest
+        ]
+        tasks.append(group.create_task(play_as_people(ann, bob, rules, rng, people)))
         await asyncio.sleep(WARM_UP)
         people.clear()
         computer.clear()

@@ -1,4 +1,4 @@
-"""What a turn costs in a cluster against a single server, and how long a takeover takes.
+"""Measures a turn's cost in a cluster and on a single server, and the time of a takeover.
 
 It needs Linux, Node 20, PostgreSQL and Redis. The load is that of `tests.benchmarks.cost`.
 """
@@ -22,11 +22,11 @@ from tests.support.processes import ServerProcess
 
 SET_UPS = {"single server": 0, "one node": 1, "three nodes": 3}
 PARTS = ("servers", "PostgreSQL", "Redis")
-BLOWS = {"SIGTERM": signal.SIGTERM, "SIGKILL": signal.SIGKILL, "SIGSTOP": signal.SIGSTOP}
+SIGNALS = {"SIGTERM": signal.SIGTERM, "SIGKILL": signal.SIGKILL, "SIGSTOP": signal.SIGSTOP}
 
 
 class SetUp(ExitStack):
-    """A duel's two players are on different nodes, where there are several."""
+    """The servers for one run. With several nodes, a duel's two players use different ones."""
 
     name = "fowlplay"
 
@@ -59,15 +59,15 @@ class SetUp(ExitStack):
     def rss(self):
         return sum(server.rss() for server in self.parts["servers"])
 
-    def ask(self, query):
+    def sql(self, query):
         return float(self.postgres.run("psql", "-Atc", query, self.postgres.url()))
 
     def disk(self):
-        """Bytes of log written by PostgreSQL, and bytes that it keeps."""
+        """Returns the bytes of log that PostgreSQL has written, and the bytes that it keeps."""
         if not self._nodes:
             return Counter()
-        wal = self.ask("SELECT pg_current_wal_lsn() - '0/0'")
-        return Counter(wal=wal, kept=self.ask("SELECT pg_database_size('postgres')"))
+        wal = self.sql("SELECT pg_current_wal_lsn() - '0/0'")
+        return Counter(wal=wal, kept=self.sql("SELECT pg_database_size('postgres')"))
 
 
 def per_turn(cpu, turns):
@@ -75,8 +75,8 @@ def per_turn(cpu, turns):
     return figures | {"µs a turn, in all": cpu.total() / turns * 1e6}
 
 
-def waves(set_up, load, seconds):
-    """Whole games, their seating included."""
+def play_batches(set_up, load, seconds):
+    """Plays whole games, and returns their CPU, turns and seconds, with the seating included."""
     before, began, turns = set_up.cpu(), time.monotonic(), 0
     while time.monotonic() - began < seconds:
         load.do("seat", count=200)
@@ -86,9 +86,9 @@ def waves(set_up, load, seconds):
 
 
 def busy(set_up, load, duels):
-    waves(set_up, load, 1)
+    play_batches(set_up, load, 1)
     disk = set_up.disk()
-    cpu, turns, seconds = waves(set_up, load, 6)
+    cpu, turns, seconds = play_batches(set_up, load, 6)
     disk = set_up.disk() - disk
     load.do("audit", sample=100)
     return per_turn(cpu, turns) | {
@@ -113,20 +113,20 @@ def paced(set_up, load, duels):
     return figures | {f"{p}, ms from action to update": played[f"{p}_ms"] for p in ("p50", "p99")}
 
 
-def takeover(set_up, load, duels, blow):
-    """From the signal until every one of the node's rooms is another's."""
+def takeover(set_up, load, duels, signal_number):
+    """Measures the time from the signal until other nodes own all the node's rooms."""
     load.do("seat", count=duels)
     load.do("play", turns=2)
-    load.do("let_go")
-    victim = set_up.servers[0].popen
-    node = f"(SELECT id FROM nodes WHERE name LIKE '%, process {victim.pid}')"
-    rooms = set_up.ask(f"SELECT count(*) FROM rooms WHERE owner = {node}")
+    load.do("expect_disconnect")
+    process = set_up.servers[0].popen
+    node = f"(SELECT id FROM nodes WHERE name LIKE '%, process {process.pid}')"
+    rooms = set_up.sql(f"SELECT count(*) FROM rooms WHERE owner = {node}")
     left = (
         f"SELECT count(*) FROM rooms WHERE status = 'running' AND (owner = {node} OR owner IS NULL)"
     )
     began = time.monotonic()
-    victim.send_signal(blow)
-    while set_up.ask(left):
+    process.send_signal(signal_number)
+    while set_up.sql(left):
         assert time.monotonic() - began < 30, "its rooms were never taken over"
         time.sleep(0.05)
     return {"rooms": rooms, "seconds": time.monotonic() - began}
@@ -140,7 +140,7 @@ def run_once(nodes, measure, *arguments):
 
 
 def print_table(title, columns):
-    """`columns` has each one's runs, by its heading."""
+    """Prints a Markdown table. `columns` maps each heading to its runs."""
     print(f"\n| {title} | {' | '.join(columns)} |\n{'|---' * (len(columns) + 1)}|")
     for figure in next(iter(columns.values()))[0]:
         values = [[run[figure] for run in runs] for runs in columns.values()]
@@ -165,8 +165,8 @@ def main():
         columns = defaultdict(list)
         for _ in range(flags.runs):
             if part == "takeover":
-                for name, blow in BLOWS.items():
-                    columns[name].append(run_once(3, takeover, flags.duels, blow))
+                for name, signal_number in SIGNALS.items():
+                    columns[name].append(run_once(3, takeover, flags.duels, signal_number))
             else:
                 for name, nodes in SET_UPS.items():
                     measure = busy if part == "busy" else paced

@@ -1,4 +1,4 @@
-"""Measures what the arena does not, in one process.
+"""Measures the computer's play against scripts and the oracle, and its thinking time.
 
 python -m tests.benchmarks.computer sparring|oracle|time
 """
@@ -20,7 +20,7 @@ SEED = 1_000  # the tests use lower ones
 
 
 def sparring():
-    """Classic rules, against scripted plain chickens."""
+    """Plays classic rules against scripted plain chickens."""
     cases = list(product(BREEDS, CAMPERS, (0, 1), SHOTS))
     killed = sum(
         duel(computer("normal"), camper, seed=SEED + n, seat=seat, breed=breed, shot=shot).result
@@ -42,7 +42,7 @@ def sparring():
 
 
 def against_the_oracle():
-    """Every position in which a fault is possible, at a glance, and a sample with some thought."""
+    """Checks each position where a fault is possible without search, and a sample with search."""
     for shot in SHOTS:
         every = [position for position in oracle.positions() if oracle.matters(position, shot)]
         for sample, positions in (every, 0), (random.Random(SEED).sample(every, 500), 2_000):
@@ -51,7 +51,7 @@ def against_the_oracle():
 
 
 def thinking_time():
-    """On the positions of one duel a breed. Hard takes every 20th, and its time is wall time."""
+    """Times the turns of one duel for each breed. Hard takes every 20th, in wall time."""
     for rules in RULE_SETS:
         turns = []
         for breed in BREEDS.values():

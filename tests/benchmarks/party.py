@@ -24,13 +24,13 @@ DRAWS = 25  # from each of the computer's rehearsals
 
 
 class Bounds(NamedTuple):
-    """On the share of the animals that is eaten."""
+    """Bounds on the share of the animals that is eaten."""
 
     keeper_can_force: float
     animals_can_hold: float
 
 
-class Tally:
+class Payoffs:
     """What each choice would have got against all that the other side has played."""
 
     def __init__(self, starts):
@@ -44,13 +44,13 @@ class Tally:
         self.deaths = {start: [0] * len(routes) for start, routes in self.routes.items()}
         self._catching = {}
 
-    def note_route(self, start, route):
+    def add_route(self, start, route):
         if route not in self._catching:
             self._catching[route] = [cats for cats in self.meals if not route.isdisjoint(cats)]
         for cats in self._catching[route]:
             self.meals[cats] += self.shares[start]
 
-    def note_cats(self, cats):
+    def add_cats(self, cats):
         for start, routes in self.routes.items():
             for index, route in enumerate(routes):
                 self.deaths[start][index] += not route.isdisjoint(cats)
@@ -68,24 +68,24 @@ class Tally:
 
 
 def solve(starts, iterations):
-    tally = Tally(starts)
+    payoffs = Payoffs(starts)
     for _ in range(iterations):
-        for start in tally.shares:
-            tally.note_route(start, tally.best_route(start))
-        tally.note_cats(tally.best_cats())
-    return tally.bounds(iterations)
+        for start in payoffs.shares:
+            payoffs.add_route(start, payoffs.best_route(start))
+        payoffs.add_cats(payoffs.best_cats())
+    return payoffs.bounds(iterations)
 
 
 def exploit_the_computer(starts, samples, rng):
-    """What the computer gets in each role from somebody who knows its habits."""
-    tally = Tally(starts)
+    """Returns what the computer gets in each role against somebody who knows its habits."""
+    payoffs = Payoffs(starts)
     for _ in range(samples):
         rehearsal = Rehearsal(starts, rng)
         for _ in range(DRAWS):
-            for start in tally.shares:
-                tally.note_route(start, rehearsal.route(start, rng).dangers)
-            tally.note_cats(rehearsal.cats(rng))
-    return tally.bounds(samples * DRAWS)
+            for start in payoffs.shares:
+                payoffs.add_route(start, rehearsal.route(start, rng).dangers)
+            payoffs.add_cats(rehearsal.cats(rng))
+    return payoffs.bounds(samples * DRAWS)
 
 
 def average(all_bounds):
@@ -97,13 +97,13 @@ def best_play(players, deals, iterations, rng):
 
 
 def pay(players, eaten):
-    """A round's points for the keeper and for an animal, when that share is eaten."""
+    """Returns a round's points for the keeper and for an animal, when that share is eaten."""
     animals = players - 1
     return eaten * animals * meal_points(animals), (1 - eaten) * ESCAPE_POINTS
 
 
 def computers_pay(players, rounds, rng):
-    """The same, from real rounds between computer players."""
+    """Returns the same as `pay`, measured in real rounds between computer players."""
     keeper, animals = [], []
     for number in range(rounds):
         round = Round.deal(number, players, rng)

@@ -1,4 +1,4 @@
-"""How long `fowlplay serve` takes to start, with and without a long history.
+"""Measures how long `fowlplay serve` takes to start, with and without a long history.
 
 python -m tests.benchmarks.start_up [FINISHED_GAMES]
 """

@@ -1,4 +1,4 @@
-"""Plays many games while links are cut and the server is killed, then checks that none suffered."""
+"""Plays many games while links are cut and the server is killed, then checks every game's log."""
 
 import argparse
 import asyncio
@@ -10,8 +10,8 @@ from pathlib import Path
 from random import Random
 
 from fowlplay_server.running import run as run_loop
-from tests.chaos.storm import Plan, run
-from tests.chaos.victim import OneServer, ThreeNodes
+from tests.chaos.runner import Plan, run
+from tests.chaos.servers import OneServer, ThreeNodes
 
 
 def positive(text):
@@ -45,13 +45,13 @@ async def main():
         if flags.logs:
             (folder := flags.logs).mkdir()
         if flags.cluster:
-            # Most games are spared by any one blow, and their clocks run for the whole of the run.
+            # A fault affects only some of the games, so most clocks run for the whole run.
             plan = replace(plan, clock={"initial": 3600, "increment": 3})
-            victim = ThreeNodes(Path(folder), Random(plan.seed), flags.send_first)
+            servers = ThreeNodes(Path(folder), Random(plan.seed), flags.send_first)
         else:
-            victim = OneServer(Path(folder), flags.send_first)
+            servers = OneServer(Path(folder), flags.send_first)
         async with asyncio.timeout(60 + 30 * plan.kills + plan.seconds_to_finish):
-            outcome = await run(plan, victim, show_progress)
+            outcome = await run(plan, servers, show_progress)
     faults = outcome.faults()
     for error in outcome.errors[:10]:
         print(error, file=sys.stderr)

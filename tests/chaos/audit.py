@@ -1,4 +1,4 @@
-"""Holds what the clients were told against the final log, which it reads over the wire."""
+"""Compares what the clients were told with the final log, which it reads from the server."""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -16,11 +16,11 @@ _FIRST_EVENT = {Move: events.Moved, Fire: events.Fired, Special: events.UsedSpec
 @dataclass
 class Log:
     rooms: dict  # updates, by code and then by seq
-    strays: list  # running rooms that nobody was told of: a `create` that happened twice
+    unknown_rooms: list  # running rooms that nobody was told of: a `create` that happened twice
 
 
-async def read_log(url, witnesses):
-    rooms = {witness.room.code: {} for witness in witnesses}
+async def read_log(url, observers):
+    rooms = {observer.room.code: {} for observer in observers}
     async with connect(url, "Auditor") as auditor:
         for code, updates in rooms.items():
             try:
@@ -32,31 +32,33 @@ async def read_log(url, witnesses):
     return Log(rooms, [code for code in running if code not in rooms])
 
 
-def faults(witnesses, log):
-    """Each of these has to be 0."""
-    lost, twice, astray, forked = set(), len(log.strays), 0, set()
-    for witness in witnesses:
-        room, updates = witness.room, log.rooms[witness.room.code]
-        for _, seen in witness.seen:
-            if not _is_kept(seen, updates.get(seen.seq)):
+def faults(observers, log):
+    """Returns a count of each kind of fault. All must be 0."""
+    lost, twice, diverged, forked = set(), len(log.unknown_rooms), 0, set()
+    for observer in observers:
+        room, updates = observer.room, log.rooms[observer.room.code]
+        for _, seen in observer.seen:
+            if not _matches_log(seen, updates.get(seen.seq)):
                 lost.add((room.code, seen.seq))
                 if seen.seq in updates:  # that seq was given out again, for something else
                     forked.add(room.code)
-        for deed in witness.deeds:
-            if deed.seq and not _shows(deed, updates.get(deed.seq)):
-                lost.add((room.code, deed.seq))
+        for attempt in observer.attempts:
+            if attempt.seq and not _is_logged(attempt, updates.get(attempt.seq)):
+                lost.add((room.code, attempt.seq))
         if room.seat is not None:
-            asked = 1 + sum(not deed.refused for deed in witness.deeds)  # 1 to take the seat
+            asked = 1 + sum(
+                not attempt.refused for attempt in observer.attempts
+            )  # 1 to take the seat
             twice += max(0, _actions_by_seat(updates)[room.seat] - asked)
         last = updates.get(len(updates))
-        astray += not last or (room.seq, room.state) != (last.seq, last.state)
+        diverged += not last or (room.seq, room.state) != (last.seq, last.state)
     return {
         "acknowledged actions lost": len(lost),
         "actions applied twice": twice,
         "rooms with two histories": len(forked),
-        "clients that end on another state": astray,
+        "clients that end on another state": diverged,
         "gaps in the events that a client was given": sum(
-            not update.events for witness in witnesses for _, update in witness.seen[1:]
+            not update.events for observer in observers for _, update in observer.seen[1:]
         ),
         "games lost to an outage, or stuck": sum(
             _ending(updates) not in PLAYED_OUT for updates in log.rooms.values()
@@ -64,28 +66,30 @@ def faults(witnesses, log):
     }
 
 
-def exposure(witnesses, log):
-    """How much there was to go wrong."""
+def coverage(observers, log):
+    """Returns counts that show how much the run exercised."""
     first_seen = {}
-    for witness in witnesses:
-        for at, update in witness.seen:
-            key = witness.room.code, update.seq
+    for observer in observers:
+        for at, update in observer.seen:
+            key = observer.room.code, update.seq
             first_seen[key] = min(at, first_seen.get(key, inf))
-    deeds = [(witness.room.code, deed) for witness in witnesses for deed in witness.deeds]
-    resent = [(code, deed) for code, deed in deeds if deed.resent_at]
+    attempts = [
+        (observer.room.code, attempt) for observer in observers for attempt in observer.attempts
+    ]
+    resent = [(code, attempt) for code, attempt in attempts if attempt.resent_at]
     return {
         "games": len(log.rooms),
         "updates in the log": sum(map(len, log.rooms.values())),
-        "updates seen and compared": sum(len(witness.seen) for witness in witnesses),
-        "actions acknowledged": sum(deed.seq is not None for _, deed in deeds),
+        "updates seen and compared": sum(len(observer.seen) for observer in observers),
+        "actions acknowledged": sum(attempt.seq is not None for _, attempt in attempts),
         "actions resent": len(resent),
         "of those, seen by others before the resend": sum(
-            first_seen.get((code, deed.seq), inf) < deed.resent_at for code, deed in resent
+            first_seen.get((code, attempt.seq), inf) < attempt.resent_at for code, attempt in resent
         ),
     }
 
 
-def _is_kept(seen, logged):
+def _matches_log(seen, logged):
     if seen.events or not logged:
         return seen == logged
     # A snapshot has no events, and its clocks have run on.
@@ -94,23 +98,23 @@ def _is_kept(seen, logged):
     return seen.state == logged.state
 
 
-def _shows(deed, logged):
+def _is_logged(attempt, logged):
     if not logged:
         return False
-    action, event = deed.action, logged.events[0]
+    action, event = attempt.action, logged.events[0]
     if isinstance(action, AddAnimal):
         return isinstance(event, events.AnimalAdded) and event.name == action.name
-    if deed.ply is None:
+    if attempt.ply is None:
         return isinstance(event, events.Started)
-    if logged.state.ply != deed.ply + 1:
+    if logged.state.ply != attempt.ply + 1:
         return False
     if isinstance(action, Turn):
-        return event == events.Turned(deed.ply % 2, action.direction)
+        return event == events.Turned(attempt.ply % 2, action.direction)
     return isinstance(event, _FIRST_EVENT[type(action)])
 
 
 def _actions_by_seat(updates):
-    """An update's first event is the act itself. Only an island's `started` names no seat."""
+    """Counts the actions by each update's first event. Only an island's `started` has no seat."""
     firsts = (update.events[0] for update in updates.values())
     return Counter(0 if isinstance(e, events.Started) else getattr(e, "seat", None) for e in firsts)
 

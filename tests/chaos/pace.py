@@ -1,12 +1,12 @@
-"""Spreads every game over the whole run, and bunches the actions up where the faults fall."""
+"""Spreads every game over the whole run, and bunches the actions just before each fault."""
 
 import asyncio
 
-RUSH_SECONDS = 0.15
+BURST_SECONDS = 0.15
 
 
 class Pace:
-    """The run's progress goes from 0 to 1 in steps, and each step lets a rush of actions go."""
+    """The run's progress goes from 0 to 1 in steps, and each step releases a burst of actions."""
 
     def __init__(self, rng):
         self._rng = rng
@@ -21,5 +21,5 @@ class Pace:
     async def until(self, progress):
         while self._progress < progress:
             await self._stepped.wait()
-        if progress and self._progress <= 1:  # before the run and after it, nobody dawdles
-            await asyncio.sleep(self._rng.uniform(0, RUSH_SECONDS))
+        if progress and self._progress <= 1:  # there is no delay before the run or after it
+            await asyncio.sleep(self._rng.uniform(0, BURST_SECONDS))

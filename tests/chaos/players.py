@@ -1,4 +1,4 @@
-"""Players and spectators on the public client library. Each notes all that it is told."""
+"""Players and spectators on the public client library. Each records what it is told."""
 
 import asyncio
 import time
@@ -14,7 +14,7 @@ LAPS = ["RDLU", "DRUL", "LURD", "ULDR"]
 
 
 @dataclass
-class Deed:
+class Attempt:
     """One call of `act`."""
 
     action: object
@@ -30,28 +30,28 @@ class Deed:
 
 
 @dataclass
-class Witness:
+class Observer:
     """What one client did and saw in one room."""
 
     room: Room
-    deeds: list[Deed] = field(default_factory=list)
+    attempts: list[Attempt] = field(default_factory=list)
     seen: list[tuple[float, Update]] = field(default_factory=list)
 
 
-class Crowd(AsyncExitStack):
+class Bots(AsyncExitStack):
     def __init__(self, url, pace, rng, clock=None):
         super().__init__()
-        self.witnesses = []
+        self.observers = []
         self.errors = []
         self.retries = []
         self.tasks = []
         self._clock = clock
         self._url, self._pace, self._rng = url, pace, rng
-        self._dialled_at = {}  # by name
+        self._connected_at = {}  # by name
         self._spectators = defaultdict(list)  # by group of rooms
 
-    async def gather(self, duels, islands, tick_ms):
-        """Connects everybody and sets them going. One room in five opens during the run."""
+    async def start(self, duels, islands, tick_ms):
+        """Connects everybody and starts their games. One room in five opens during the run."""
         for number in range(duels + islands):
             if len(spectators := self._spectators[number // ROOMS_A_SPECTATOR]) == 0:
                 spectators += [await self._connect(), await self._connect()]
@@ -64,13 +64,15 @@ class Crowd(AsyncExitStack):
                 self._start(self._island(clients, spectators, opens, tick_ms))
 
     def unfinished(self):
-        return len({w.room.code for w in self.witnesses if w.room.state.phase != "over"})
+        return len({o.room.code for o in self.observers if o.room.state.phase != "over"})
 
     def in_flight(self):
-        return sum(w.deeds[-1].in_flight for w in self.witnesses if w.deeds and w.room.connected)
+        return sum(
+            o.attempts[-1].in_flight for o in self.observers if o.attempts and o.room.connected
+        )
 
     def share_connected(self):
-        return sum(w.room.connected for w in self.witnesses) / max(1, len(self.witnesses))
+        return sum(o.room.connected for o in self.observers) / max(1, len(self.observers))
 
     async def _duel(self, clients, spectators, opens):
         host, *rivals = clients
@@ -81,21 +83,21 @@ class Crowd(AsyncExitStack):
         elif self._clock:
             options |= {"clock": self._clock}
         await self._pace.until(opens)
-        room = await self._insist(host.create_duel, self._rng.choice(breeds), **options)
-        self._start(self._fight(host, room, opens))
-        self._invite(spectators, room.code)
+        room = await self._retrying(host.create_duel, self._rng.choice(breeds), **options)
+        self._start(self._play_duel(host, room, opens))
+        self._add_spectators(spectators, room.code)
         for rival in rivals:
-            seat = await self._insist(rival.join, room.code, self._rng.choice(breeds))
-            await self._fight(rival, seat, opens)
+            seat = await self._retrying(rival.join, room.code, self._rng.choice(breeds))
+            await self._play_duel(rival, seat, opens)
 
-    async def _fight(self, client, room, opened):
-        witness = self._witness(room)
-        async for _ in self._follow(witness):
+    async def _play_duel(self, client, room, opened):
+        observer = self._observe(room)
+        async for _ in self._follow(observer):
             if room.my_turn:
                 share = (room.state.ply + self._rng.random()) / PACED_PLIES
                 await self._pace.until(opened + (1 - opened) * share)
-            # After a refusal it picks again, so one that had happened all the same would show.
-            while room.my_turn and not await self._try(client, witness, self._pick(room)):
+            # After a refusal it picks again, so the audit sees a refused action that was applied.
+            while room.my_turn and not await self._try(client, observer, self._pick(room)):
                 pass
 
     def _pick(self, room):
@@ -105,95 +107,100 @@ class Crowd(AsyncExitStack):
         host, *guests = clients
         await self._pace.until(opens)
         options = {"public": True, "cats": [[0, 0], [8, 0]], "steps": 64, "tick_ms": tick_ms}
-        room = await self._insist(host.create_island, **options)
-        self._invite(spectators, room.code)
-        rooms = [room, *[await self._insist(guest.join, room.code) for guest in guests]]
-        members = [self._witness(room) for room in rooms]
+        room = await self._retrying(host.create_island, **options)
+        self._add_spectators(spectators, room.code)
+        rooms = [room, *[await self._retrying(guest.join, room.code) for guest in guests]]
+        members = [self._observe(room) for room in rooms]
         for member in members:
-            self._start(self._look_on(member))
+            self._start(self._watch_to_end(member))
         starts = self._rng.uniform(0.35, 0.9)
         await asyncio.gather(
-            *(self._bring(*pair, opens, starts) for pair in zip(clients, members, strict=True))
+            *(
+                self._add_animals(*pair, opens, starts)
+                for pair in zip(clients, members, strict=True)
+            )
         )
         await self._act(host, members[0], Start())
 
-    async def _bring(self, client, witness, opened, starts):
-        """Animals that run laps, so that the walk is long, and then stray to their fates."""
+    async def _add_animals(self, client, observer, opened, starts):
+        """Adds animals that run laps, so that the walk is long, and then move at random."""
         rng = self._rng
         for number, due in enumerate(sorted(rng.uniform(opened, starts) for _ in range(4))):
             moves = rng.choice(LAPS) * 12 + "".join(rng.choices("UDLR", k=16))
             animal = AddAnimal(f"{client.name}-{number}", *rng.choices(range(2, 7), k=2), moves)
             await self._pace.until(due)
-            await self._act(client, witness, animal)
+            await self._act(client, observer, animal)
 
-    def _invite(self, spectators, code):
+    def _add_spectators(self, spectators, code):
         async def watch(client):
-            await self._look_on(self._witness(await self._insist(client.watch, code)))
+            await self._watch_to_end(self._observe(await self._retrying(client.watch, code)))
 
         for client in spectators:
             self._start(watch(client))
 
-    async def _look_on(self, witness):
-        async for _ in self._follow(witness):
+    async def _watch_to_end(self, observer):
+        async for _ in self._follow(observer):
             pass
 
-    async def _follow(self, witness):
-        async for update in witness.room.updates():
-            witness.seen.append((time.monotonic(), update))
+    async def _follow(self, observer):
+        async for update in observer.room.updates():
+            observer.seen.append((time.monotonic(), update))
             yield
 
-    async def _insist(self, ask, *arguments, **options):
+    async def _retrying(self, ask, *arguments, **options):
         while True:
             try:
                 return await ask(*arguments, **options)
             except Refusal as refusal:
-                if not await self._is_worth_waiting(refusal):
+                if not await self._wait_if_unavailable(refusal):
                     raise
 
-    async def _is_worth_waiting(self, refusal):
+    async def _wait_if_unavailable(self, refusal):
         if refusal.code == "unavailable":
             self.retries.append(refusal)
             await asyncio.sleep(self._rng.uniform(0.3, 1))
         return refusal.code == "unavailable"
 
-    async def _act(self, client, witness, action):
-        while not await self._try(client, witness, action):
+    async def _act(self, client, observer, action):
+        while not await self._try(client, observer, action):
             pass
 
-    async def _try(self, client, witness, action):
-        """False if it is to be tried again."""
-        room, dialled_at = witness.room, self._dialled_at[client.name]
-        witness.deeds.append(deed := Deed(action, getattr(room.state, "ply", None), room.connected))
+    async def _try(self, client, observer, action):
+        """Sends the action once, and returns False if it should be tried again."""
+        room, connected_at = observer.room, self._connected_at[client.name]
+        observer.attempts.append(
+            attempt := Attempt(action, getattr(room.state, "ply", None), room.connected)
+        )
         try:
-            deed.seq = await room.act(action)
+            attempt.seq = await room.act(action)
         except Refusal as refusal:
-            deed.refused = True
-            if await self._is_worth_waiting(refusal):
+            attempt.refused = True
+            if await self._wait_if_unavailable(refusal):
                 return False
             self.errors.append(f"{action} in {room.code}: {refusal.code}")
-        if deed.sent and self._dialled_at[client.name] != dialled_at:
-            deed.resent_at = self._dialled_at[client.name]
+        if attempt.sent and self._connected_at[client.name] != connected_at:
+            attempt.resent_at = self._connected_at[client.name]
         return True
 
     async def _connect(self):
-        name = f"Bot {len(self._dialled_at)}"
+        name = f"Bot {len(self._connected_at)}"
 
-        async def locate():
-            self._dialled_at[name] = time.monotonic()
+        async def server_url():
+            self._connected_at[name] = time.monotonic()
             return self._url
 
-        return await self.enter_async_context(connect(locate, name))
+        return await self.enter_async_context(connect(server_url, name))
 
-    def _witness(self, room):
-        self.witnesses.append(witness := Witness(room))
-        return witness
+    def _observe(self, room):
+        self.observers.append(observer := Observer(room))
+        return observer
 
     def _start(self, work):
-        async def noting_errors():
+        async def recording_errors():
             try:
                 await work
             except Exception as error:
                 self.errors.append(repr(error))
 
-        self.tasks.append(task := asyncio.create_task(noting_errors()))
+        self.tasks.append(task := asyncio.create_task(recording_errors()))
         self.callback(task.cancel)

@@ -1,4 +1,4 @@
-"""A tiny chaos run, so that the full one cannot rot, and proof that each of its counts can rise."""
+"""A tiny chaos run that keeps the full one working, and checks that the audit finds faults."""
 
 import asyncio
 import copy
@@ -7,8 +7,8 @@ import pytest
 from msgspec.structs import replace
 
 from fowlplay_protocol.events import Ended
-from tests.chaos.storm import Plan, run
-from tests.chaos.victim import OneServer
+from tests.chaos.runner import Plan, run
+from tests.chaos.servers import OneServer
 
 pytestmark = pytest.mark.long
 
@@ -20,14 +20,14 @@ def tiny_run(tmp_path_factory):
 
 
 def faults_if(tiny_run, tamper):
-    """The counts that rise once `tamper` has had the first duel's updates."""
+    """Returns the faults that the audit finds after `tamper` changes the first duel's updates."""
     outcome = copy.copy(tiny_run)
     outcome.log = copy.deepcopy(outcome.log)
     tamper(next(iter(outcome.log.rooms.values())))
     return [name for name, count in outcome.faults().items() if count]
 
 
-def test_no_game_suffers_from_a_few_kills_and_cuts(tiny_run):
+def test_no_game_is_harmed_by_a_few_kills_and_cuts(tiny_run):
     assert not tiny_run.errors
     assert not any(tiny_run.faults().values()), tiny_run.faults()
     figures = tiny_run.figures()

@@ -69,7 +69,7 @@ def allow_connections(count):
 
 
 def schedule(arguments, sizes):
-    """Each round takes the servers in another order, so that drift favours none."""
+    """Yields the runs. Each round takes the servers in another order, so drift favours none."""
     if arguments.url:
         yield PARTS[arguments.only[0]][-1], Running(arguments.url, arguments.pid)
         return

@@ -1,4 +1,4 @@
-"""One run of each measure: given a fresh server and its load, it returns figures by name."""
+"""The measures. Each takes a fresh server and its load, and returns one run's figures by name."""
 
 import time
 from collections import Counter
@@ -23,7 +23,7 @@ QUICK = Sizes(1, 2, 1, 100, (50, 250), 200, 2, 2000, 30)
 
 
 def _play(server, load, **how):
-    """Some turns, with the CPU that they took."""
+    """Plays some turns, and returns their figures with the server's CPU time."""
     time.sleep(0.05)  # for what the server still has to do about the seating
     before = server.cpu()
     played = load.do("play", **how)
@@ -31,7 +31,7 @@ def _play(server, load, **how):
     return {**played, "cpu": server.cpu() - before}
 
 
-def _waves(server, load, seconds, duels, **how):
+def _play_batches(server, load, seconds, duels, **how):
     """Seats duels and plays them to their ends, until that much time has gone into turns."""
     total = Counter()
     before = server.cpu()
@@ -50,19 +50,19 @@ def _waves(server, load, seconds, duels, **how):
 
 
 def busy(server, load, sizes):
-    _waves(server, load, sizes.warm_up_seconds, 200)
-    figures = _waves(server, load, sizes.seconds, 200)
+    _play_batches(server, load, sizes.warm_up_seconds, 200)
+    figures = _play_batches(server, load, sizes.seconds, 200)
     return {**figures, "audited": server.audit(load, sizes.audited)}
 
 
 def paced(server, load, sizes):
-    _waves(server, load, sizes.warm_up_seconds, 60)
-    figures = _waves(server, load, sizes.seconds, 60, rate=1000)
+    _play_batches(server, load, sizes.warm_up_seconds, 60)
+    figures = _play_batches(server, load, sizes.seconds, 60, rate=1000)
     return {**figures, "audited": server.audit(load, sizes.audited)}
 
 
 def fan_out(server, load, sizes):
-    _waves(server, load, sizes.warm_up_seconds / 3, 20)
+    _play_batches(server, load, sizes.warm_up_seconds / 3, 20)
     load.do("seat", count=1, spectators=sizes.spectators)
     load.do("play", turns=30, rate=30)
     played = _play(server, load, turns=round(sizes.seconds * 10), rate=10)
@@ -84,7 +84,7 @@ def memory(server, load, sizes):
 
 
 def _crowd(server, load, sizes, duels):
-    _waves(server, load, sizes.warm_up_seconds / 3, 5)
+    _play_batches(server, load, sizes.warm_up_seconds / 3, 5)
     empty = server.rss()
     load.do("seat", count=duels)
     load.do("play", turns=1, rate=duels / 2)

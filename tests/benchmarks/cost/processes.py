@@ -1,4 +1,4 @@
-"""The servers on one core, the load on another, and what Linux says that they use."""
+"""Runs the servers on one core and the load on another, and reads their CPU and memory use."""
 
 import json
 import os
@@ -15,7 +15,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 HERE = Path(__file__).parent
-PATIENCE = 180
+TIMEOUT_SECONDS = 180
 _CORES = sorted(os.sched_getaffinity(0))
 SERVER_CORE, LOAD_CORE = _CORES[0], _CORES[-1]
 
@@ -38,15 +38,15 @@ def _start(core, *command, env=None, **pipes):
     return subprocess.Popen([*pinned, *map(str, command)], env=env, **pipes)
 
 
-def _family(pid):
+def _process_tree(pid):
     yield pid
     for children in Path(f"/proc/{pid}/task").glob("*/children"):
         for child in children.read_text().split():
-            yield from _family(int(child))
+            yield from _process_tree(int(child))
 
 
 class Running:
-    """A server that somebody else started. Without its pid, it seems to use nothing."""
+    """A server that somebody else started. Without its pid, its CPU and memory read as 0."""
 
     name = "fowlplay"
 
@@ -59,11 +59,11 @@ class Running:
     def __exit__(self, *_):
         pass
 
-    def family(self):
-        return list(_family(self.pid)) if self.pid else []
+    def process_tree(self):
+        return list(_process_tree(self.pid)) if self.pid else []
 
     def cpu(self):
-        """Seconds, user and system, of all its threads and children."""
+        """Returns the user and system seconds of all its threads and children."""
         for _ in range(5):
             with suppress(OSError):  # a child ended as it was read
                 return self._cpu()
@@ -71,16 +71,16 @@ class Running:
 
     def _cpu(self):
         seconds = 0
-        for pid in self.family():
+        for pid in self.process_tree():
             # clock_getcpuclockid(pid): utime + stime of /proc/PID/stat, not rounded to 10 ms.
             seconds += time.clock_gettime(~pid << 3 | 2)
             stat = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
-            seconds += (int(stat[13]) + int(stat[14])) / os.sysconf("SC_CLK_TCK")  # the reaped
+            seconds += (int(stat[13]) + int(stat[14])) / os.sysconf("SC_CLK_TCK")  # ended ones
         return seconds
 
     def rss(self):
-        """KiB, with its children's."""
-        statms = (Path(f"/proc/{pid}/statm").read_text() for pid in self.family())
+        """Returns its resident KiB, with its children's."""
+        statms = (Path(f"/proc/{pid}/statm").read_text() for pid in self.process_tree())
         return sum(int(statm.split()[1]) for statm in statms) * os.sysconf("SC_PAGESIZE") / 1024
 
     def audit(self, load, sample):
@@ -119,35 +119,35 @@ class Server(Running):
             env = {"FOWLPLAY_HOME": str(self.home)}
             self._popen = _start(SERVER_CORE, *command, self.port, env=env, stdout=log, stderr=log)
         self.pid = self._popen.pid
-        self._await("listening on")
+        self._wait_for_log("listening on")
 
     def kill(self):
         if self._popen.poll() is None:
-            for pid in self.family():
+            for pid in self.process_tree():
                 os.kill(pid, signal.SIGKILL)
         self._popen.wait()
 
     def collect_garbage(self):
-        """Node can be told to. Fowlplay is measured as it stands."""
+        """Tells a Node server to collect garbage. Fowlplay is measured as it stands."""
         if self.name != "fowlplay":
             times = self._log().count("collected")
             self._popen.send_signal(signal.SIGURG)
-            self._await("collected", times + 1)
+            self._wait_for_log("collected", times + 1)
         time.sleep(0.5)
 
     def audit(self, load, sample):
         """Kills the server, and counts the games of a sample that come back whole."""
         if self.name != "fowlplay":
             return 0
-        load.do("let_go")
+        load.do("expect_disconnect")
         self.kill()
         self.start()
         return super().audit(load, sample)
 
     def stored_bytes(self):
-        """Pages in use, less the journal, which is capped and holds no game for long."""
+        """Returns the bytes in use, without the journal, which is capped and short-lived."""
         self._popen.terminate()
-        self._popen.wait(PATIENCE)
+        self._popen.wait(TIMEOUT_SECONDS)
         with closing(sqlite3.connect(self.home / "data/fowlplay.db")) as db:
             db.execute("DELETE FROM journal")  # never committed
             pages, free, size = (
@@ -159,8 +159,8 @@ class Server(Running):
     def _log(self):
         return (self.home / "log").read_text()
 
-    def _await(self, words, times=1):
-        give_up_at = time.monotonic() + PATIENCE
+    def _wait_for_log(self, words, times=1):
+        give_up_at = time.monotonic() + TIMEOUT_SECONDS
         while len(re.findall(f"^{words}", self._log(), re.MULTILINE)) < times:
             if self._popen.poll() is not None or time.monotonic() > give_up_at:
                 self.kill()
@@ -169,7 +169,7 @@ class Server(Running):
 
 
 class Load:
-    """load/main.mjs, which does one command at a time."""
+    """The load generator, load/main.mjs, which runs one command at a time."""
 
     def __init__(self, server, core=LOAD_CORE):
         # A young generation this large keeps the load's own collections rare.
@@ -187,8 +187,8 @@ class Load:
     def do(self, command, **fields):
         if self._popen.poll() is None:
             print(json.dumps({"command": command, **fields}), file=self._popen.stdin, flush=True)
-        if not select.select([self._popen.stdout], [], [], PATIENCE)[0]:
-            raise Failed(f"the load's {command!r} took more than {PATIENCE} s")
+        if not select.select([self._popen.stdout], [], [], TIMEOUT_SECONDS)[0]:
+            raise Failed(f"the load's {command!r} took more than {TIMEOUT_SECONDS} s")
         if not (reply := self._popen.stdout.readline()):
             raise Failed(f"the load met an error by the end of {command!r}")
         return json.loads(reply)

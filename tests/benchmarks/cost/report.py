@@ -1,4 +1,4 @@
-"""The runs' figures as a Markdown table, with each target met or missed."""
+"""Formats the runs' figures as a Markdown table, with each target met or missed."""
 
 import json
 import os

@@ -155,7 +155,7 @@ export function close({ seats, viewers }) {
 }
 
 /** From here on, the server may go away. */
-export function letGo(duels) {
+export function expectDisconnect(duels) {
   for (const player of [...idle.splice(0).flat(), ...duels.flatMap((duel) => duel.viewers)]) {
     player.onDrop = () => {};
   }

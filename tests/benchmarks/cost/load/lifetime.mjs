@@ -1,7 +1,7 @@
 // Very many short games through one Fowlplay process, and the queries that might slow with them.
 import assert from "node:assert/strict";
 import { Player, close, open } from "./fowlplay.mjs";
-import { Duel, inLanes, percentile } from "./playing.mjs";
+import { Duel, inParallel, percentile } from "./playing.mjs";
 import { SCRIPTS, cutShort } from "./scripts.mjs";
 
 const SHORT = SCRIPTS.map((script) => cutShort(script, 4));
@@ -18,7 +18,7 @@ export class Lifetime {
 
   /** One game in ten is rated, between new players, and one in ten is public. */
   async play(count) {
-    await inLanes(count, 100, async (index) => {
+    await inParallel(count, 100, async (index) => {
       if (index % 10 === 0) await Promise.all([this.#queue(), this.#queue()]);
       else close(await this.#finish(await open(this.url, { public: index % 10 === 1 })));
     });
@@ -50,7 +50,7 @@ export class Lifetime {
     return Object.fromEntries(medians);
   }
 
-  letGo() {
+  expectDisconnect() {
     for (const { seats } of this.#standing) for (const seat of seats) seat.close();
   }
 

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { createInterface } from "node:readline";
 import { Player, plain } from "./fowlplay.mjs";
 import { Lifetime } from "./lifetime.mjs";
-import { Duel, inLanes, playPaced } from "./playing.mjs";
+import { Duel, inParallel, playPaced } from "./playing.mjs";
 import { SCRIPTS, digest } from "./scripts.mjs";
 
 const [name, url] = process.argv.slice(2);
@@ -19,10 +19,10 @@ const total = (field) => duels.reduce((sum, duel) => sum + duel[field], 0);
 
 const commands = {
   async seat({ count, spectators = 0 }) {
-    await inLanes(count, 50, async () => {
+    await inParallel(count, 50, async () => {
       const script = SCRIPTS[opened++ % SCRIPTS.length];
       const duel = new Duel(script, await server.open(url));
-      await inLanes(spectators, 50, async () => duel.add(await server.watch(url, duel.room)));
+      await inParallel(spectators, 50, async () => duel.add(await server.watch(url, duel.room)));
       duels.push(duel);
     });
   },
@@ -43,16 +43,16 @@ const commands = {
   },
 
   async clear() {
-    await inLanes(duels.length, 50, (index) => server.close(duels[index]));
+    await inParallel(duels.length, 50, (index) => server.close(duels[index]));
     for (const { room, script, sent } of duels) finished.push({ room, script, sent });
     duels = [];
   },
 
   // The rest are for Fowlplay alone.
 
-  let_go() {
-    server.letGo(duels);
-    lifetime.letGo();
+  expect_disconnect() {
+    server.expectDisconnect(duels);
+    lifetime.expectDisconnect();
   },
 
   /** Compares every stored update of an even sample of the games, the last included. */
@@ -60,7 +60,7 @@ const commands = {
     const games = [...finished, ...duels];
     const count = Math.min(sample, games.length);
     const reader = await new Player(url).connect();
-    await inLanes(count, 4, async (index) => {
+    await inParallel(count, 4, async (index) => {
       const { room, script, sent } = games.at(-1 - Math.floor((index * games.length) / count));
       const updates = [];
       for (let page = { more: true }; page.more; updates.push(...page.updates)) {
@@ -76,7 +76,7 @@ const commands = {
   },
 
   expect_restart() {
-    server.letGo([]);
+    server.expectDisconnect([]);
     returning = Promise.all(duels.flatMap((duel) => duel.seats.map((seat) => seat.comeBack())));
   },
 

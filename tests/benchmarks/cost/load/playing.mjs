@@ -100,7 +100,7 @@ export function percentile(values, share) {
 }
 
 /** Runs job(0) to job(count - 1), `width` at a time. */
-export async function inLanes(count, width, job) {
+export async function inParallel(count, width, job) {
   let next = 0;
   const lane = async (_, index) => {
     while (next < count) await job(next++, index);

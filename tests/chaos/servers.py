@@ -1,4 +1,8 @@
-"""What suffers. `kill` strikes a blow and names it, and `start` mends all that is down."""
+"""The servers under test.
+
+`inject_fault` kills or freezes a process and returns the label that it is counted under.
+`start` starts every process that is down.
+"""
 
 import asyncio
 import re
@@ -16,8 +20,8 @@ class OneServer:
         self.port = port
         self.process = None
         self._folder, self._flags = folder, flags
-        hasty = ["tests.chaos.hasty_server", str(send_first_ms)]
-        self._program = ["fowlplay_server"] if send_first_ms is None else hasty
+        send_first = ["tests.chaos.hasty_server", str(send_first_ms)]
+        self._program = ["fowlplay_server"] if send_first_ms is None else send_first
 
     async def start(self):
         if self.process and self.process.returncode is None:
@@ -37,25 +41,25 @@ class OneServer:
         assert listening, f"the server did not start:\n{log.read_text()[-2000:]}"
         self.port = int(listening[1])
 
-    async def kill(self):
+    async def inject_fault(self):
         self.process.kill()
         await self.process.wait()
         return "servers killed"
 
     async def stop(self):
-        """Ends everything, and as rudely, so that only what was stored is left."""
+        """Kills the server, so that only what was stored is left."""
         if self.process and self.process.returncode is None:
-            await self.kill()
+            await self.inject_fault()
 
     close = stop
 
 
 class ThreeNodes:
-    """A cluster behind HAProxy. Each kind of blow comes once in every round of them."""
+    """A cluster behind HAProxy. It goes through every kind of fault before it repeats one."""
 
     def __init__(self, folder, rng, send_first_ms=None, longest_seconds=12):
         self._rng, self._longest = rng, longest_seconds
-        self._blows = []
+        self._faults_left = []
         with ExitStack() as engines:
             self._postgres = engines.enter_context(Postgres(durable=True))
             self._redis = engines.enter_context(Redis())
@@ -74,19 +78,19 @@ class ThreeNodes:
                 while not await _is_healthy(port):
                     await asyncio.sleep(0.1)
 
-    async def kill(self):
-        if not self._blows:
-            self._blows = [self._kill_node, self._freeze_node, self._stop_node]
-            self._blows += [self._crash_postgres, self._crash_redis]
-            self._rng.shuffle(self._blows)
-        return await self._blows.pop()(self._rng.choice(self._nodes))
+    async def inject_fault(self):
+        if not self._faults_left:
+            self._faults_left = [self._kill_node, self._freeze_node, self._stop_node]
+            self._faults_left += [self._crash_postgres, self._crash_redis]
+            self._rng.shuffle(self._faults_left)
+        return await self._faults_left.pop()(self._rng.choice(self._nodes))
 
     async def _kill_node(self, node):
-        await node.kill()
+        await node.stop()
         return "nodes killed"
 
     async def _freeze_node(self, node):
-        """For longer than its lease, so it wakes with its hands on rooms that it has lost."""
+        """Freezes a node until its lease runs out, so that it wakes with rooms it has lost."""
         node.process.send_signal(signal.SIGSTOP)
         await asyncio.sleep(self._rng.uniform(3.5, max(3.5, self._longest)))
         node.process.send_signal(signal.SIGCONT)
@@ -106,7 +110,7 @@ class ThreeNodes:
         return "crashes of Redis"
 
     async def _crash(self, engine):
-        """Half the time it is straight back."""
+        """Stops PostgreSQL or Redis. Half the time, it is restarted at once."""
         await asyncio.to_thread(engine.stop)
         await asyncio.sleep(max(0, self._rng.uniform(-self._longest, self._longest)))
 
