@@ -16,7 +16,7 @@ from fowlplay_client.games.island.picture import IslandPicture
 from fowlplay_client.games.island.plain import describe_walk
 from fowlplay_client.games.party.picture import PartyPicture
 from fowlplay_client.session.recording import Recording, load, save
-from fowlplay_client.session.text import duel_result, narrate, party_result
+from fowlplay_protocol.narration import narrate, sentence
 
 pytestmark = pytest.mark.long
 
@@ -57,12 +57,12 @@ def show(recording):
         if isinstance(state, DuelState):
             describe_duel(state, None), card(state, 0, None, 23), card(state, 1, None, 23)
             picture = DuelPicture(state, None, update.events)
-            assert not state.result or duel_result(state)
+            assert not state.result or sentence("result", state)
         else:
             describe_walk(state), animal_list(state, None)
             picture = (PartyPicture if isinstance(state, PartyState) else IslandPicture)(state)
         if isinstance(state, PartyState) and state.phase == "over":
-            party_result(state)
+            sentence("result", state)
         picture.draw(45, 14)
 
 

@@ -9,7 +9,7 @@ from fowlplay_client.screens.dialog import BACK, Dialog
 from fowlplay_client.screens.palette import MUTED, YOLK
 from fowlplay_client.screens.widgets import Key, TextView, error_text
 from fowlplay_client.session.launcher import CLIENT_ERRORS
-from fowlplay_client.session.rules_text import DUEL_RULES, ISLAND_RULES, PARTY_RULES
+from fowlplay_protocol.narration import sentence
 from fowlplay_protocol.replies import State
 
 _DUEL_KEYS = {
@@ -75,9 +75,15 @@ class Help(Dialog):
         self._breeds = TextView("Asking the server for its breeds…", classes="paragraph")
 
     def contents(self) -> ComposeResult:
-        duel = [*_section("The duel", _DUEL_KEYS, DUEL_RULES), _heading("Breeds"), self._breeds]
-        island = _section("The island", _ISLAND_KEYS, ISLAND_RULES)
-        party = _section("The island party", _PARTY_KEYS, PARTY_RULES)
+        duel = [
+            *_section("The duel", _DUEL_KEYS, tuple(sentence("rules.duel").splitlines())),
+            _heading("Breeds"),
+            self._breeds,
+        ]
+        island = _section("The island", _ISLAND_KEYS, tuple(sentence("rules.island").splitlines()))
+        party = _section(
+            "The island party", _PARTY_KEYS, tuple(sentence("rules.party").splitlines())
+        )
         games = {DuelState: duel, PartyState: party, IslandState: island}
         for kind in sorted(games, key=lambda kind: kind is not type(self._playing)):
             yield from games[kind]

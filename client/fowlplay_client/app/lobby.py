@@ -13,8 +13,9 @@ from fowlplay_client.screens.dialog import BACK, ListForm
 from fowlplay_client.screens.palette import MUTED, YOLK
 from fowlplay_client.screens.widgets import Key, TextView
 from fowlplay_client.session.link_watch import watching_link
-from fowlplay_client.session.text import LINK_LOST, room_players
+from fowlplay_client.session.text import room_players
 from fowlplay_protocol.codes import PUBLIC_ISLAND
+from fowlplay_protocol.narration import sentence
 from fowlplay_protocol.replies import RoomSummary
 from fowlplay_protocol.text import printable
 
@@ -44,7 +45,9 @@ class Lobby(ListForm):
                     self._show(rooms)
 
     def _show_link(self, connected: bool) -> None:
-        self.outcome.show("" if connected else Text(LINK_LOST, f"bold {YOLK}"))
+        self.outcome.show(
+            "" if connected else Text(sentence("link", connected=False), f"bold {YOLK}")
+        )
 
     def _show(self, rooms: list[RoomSummary]) -> None:
         picked = self._picked

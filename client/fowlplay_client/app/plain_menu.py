@@ -19,8 +19,8 @@ from fowlplay_client.session.leaderboard import best_and_own
 from fowlplay_client.session.open_room import OpenRoom
 from fowlplay_client.session.profile import read_profile
 from fowlplay_client.session.recording import save
-from fowlplay_client.session.rules_text import DUEL_RULES, ISLAND_RULES, PARTY_RULES
 from fowlplay_protocol.duel import Level
+from fowlplay_protocol.narration import sentence
 
 Opening = Callable[[], Awaitable[OpenRoom | None]]
 
@@ -167,7 +167,7 @@ class _Menu:
             say(f"Keep this as you would a password:\n{await self._usher.export_identity()}")
 
     async def _read_rules(self) -> None:
-        explain("\n".join(DUEL_RULES + ISLAND_RULES + PARTY_RULES))
+        explain("\n".join(sentence(f"rules.{game}") for game in ("duel", "island", "party")))
 
     async def _rules(self) -> str:
         names = [rules.name for rules in (await self._usher.info()).rules]

@@ -14,10 +14,10 @@ from fowlplay_client.plain.terminal import remark, say
 from fowlplay_client.session.launcher import Launcher
 from fowlplay_client.session.open_room import OpenRoom, command_line
 from fowlplay_client.session.tasks import in_background
-from fowlplay_client.session.text import duel_result, link_news
 from fowlplay_protocol.bots import Bot, load_bot
 from fowlplay_protocol.duel import TurnAction
 from fowlplay_protocol.errors import Code
+from fowlplay_protocol.narration import sentence
 
 _NAME_LENGTH = 20
 _MATCH = "match"
@@ -60,7 +60,7 @@ async def run_bot(
             remark(f"To watch: {command_line('watch', invite)}")
             await _play(players)
             state: DuelState = opened.room.state
-            say(duel_result(state))
+            say(sentence("result", state))
             winner = state.result.winner if state.result else None
             score[
                 "drew" if winner is None else "won" if winner == opened.room.seat else "lost"
@@ -103,7 +103,7 @@ async def _follow(bot: Bot, duel: Room[DuelState]) -> None:
 async def _wait_for_end(duel: Room[DuelState], changed: asyncio.Event) -> None:
     async for news in duel.news():
         if isinstance(news, LinkChange):
-            remark(link_news(news.connected))
+            remark(sentence("link", connected=news.connected))
         elif isinstance(news, Update) and news.state.phase == "over":
             return
         changed.set()

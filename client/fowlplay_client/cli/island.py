@@ -7,12 +7,12 @@ from fowlplay_client.cli.client_options import ClientOptions
 from fowlplay_client.cli.options import given
 from fowlplay_client.cli.rooms import can_draw
 from fowlplay_client.games.island.animals import Starter, add_from_file, check_starters
-from fowlplay_client.games.island.plain import describe_walk
+from fowlplay_client.games.island.plain import animal_result, describe_walk
 from fowlplay_client.games.island.questions import ask_animals, ask_island
 from fowlplay_client.plain.terminal import ask, remark, say
-from fowlplay_client.session.text import animal_result, called_off
 from fowlplay_protocol.common import Square
 from fowlplay_protocol.errors import Code
+from fowlplay_protocol.narration import sentence
 
 
 async def run_island(
@@ -54,7 +54,7 @@ async def run_island(
                 if watch and not drawn and update.state.phase != "waiting":
                     remark(describe_walk(update.state))
         if island.state.called_off:
-            raise Refusal(Code.INTERNAL, called_off(island.state.called_off))
+            raise Refusal(Code.INTERNAL, sentence("result", island.state))
         say("\n".join(map(animal_result, island.state.animals)))
     finally:
         await opened.close()

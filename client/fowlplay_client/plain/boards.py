@@ -3,8 +3,8 @@
 from collections import defaultdict
 
 from fowlplay_client import DuelState, IslandState, PartyState
-from fowlplay_client.session.text import seat_name
 from fowlplay_protocol.common import Square
+from fowlplay_protocol.narration import seat_name
 
 SEAT_LETTERS = "AB"
 _BEAKS = {"up": "^", "right": ">", "down": "v", "left": "<"}

@@ -9,7 +9,7 @@ from fowlplay_client.plain.terminal import is_quit, is_typed, read_line, remark,
 from fowlplay_client.session.launcher import Launcher
 from fowlplay_client.session.link_watch import watching_link
 from fowlplay_client.session.open_room import OpenRoom
-from fowlplay_client.session.text import link_news
+from fowlplay_protocol.narration import sentence
 from fowlplay_protocol.replies import RoomSummary
 
 
@@ -66,4 +66,4 @@ async def pick_from_lobby(launcher: Launcher) -> OpenRoom | None:
 
 
 def print_link_change(connected: bool) -> None:
-    remark(link_news(connected))
+    remark(sentence("link", connected=connected))

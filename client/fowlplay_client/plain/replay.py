@@ -6,12 +6,12 @@ from collections.abc import AsyncIterator, Sequence
 from contextlib import suppress
 
 from fowlplay_client import DuelState, Update
-from fowlplay_client.games.duel.text import describe_duel
+from fowlplay_client.games.duel.text import describe_duel, describe_mark
 from fowlplay_client.games.island.plain import describe_walk
 from fowlplay_client.plain.terminal import explain, is_quit, is_typed, read_line, say
 from fowlplay_client.session.recording import Recording
-from fowlplay_client.session.text import narrate, verdict_on
 from fowlplay_protocol.coach import Mark, ReviewPage
+from fowlplay_protocol.narration import narrate, sentence
 from fowlplay_protocol.replies import State
 
 _SECONDS_A_FRAME = 1
@@ -41,7 +41,7 @@ async def print_review(recording: Recording, review: AsyncIterator[ReviewPage]) 
             say(f"\n{describe_duel(state, None)}")
             explain(_judge(mark, state))
     if not marks:
-        say("The coach found no turn that lost hit points or the game.")
+        say(sentence("review.no_marks"))
     say(f"\n{_describe(recording.updates[-1])}")
     return marks
 
@@ -83,4 +83,4 @@ def _describe(frame: Update[State]) -> str:
 
 
 def _judge(mark: Mark, state: DuelState) -> str:
-    return " ".join([*verdict_on(mark, state), mark.why])
+    return " ".join([*describe_mark(mark, state), mark.why])

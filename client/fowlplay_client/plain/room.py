@@ -20,8 +20,8 @@ from fowlplay_client.plain.chat import WORDS as CHAT_WORDS
 from fowlplay_client.plain.chat import PlainChat
 from fowlplay_client.plain.terminal import explain, is_quit, is_typed, read_line, say
 from fowlplay_client.session.open_room import OpenRoom
-from fowlplay_client.session.text import link_news, narrate, seat_name
 from fowlplay_protocol.codes import PUBLIC_ISLAND
+from fowlplay_protocol.narration import game_name, narrate, seat_name, sentence
 from fowlplay_protocol.replies import State
 from fowlplay_protocol.text import quoted
 
@@ -33,7 +33,6 @@ _CHAT_SECONDS = 3
 
 class PlainRoom(ABC, Generic[S]):
     words: ClassVar[str]
-    rules: ClassVar[tuple[str, ...]]
     afterwards: ClassVar[str] = ""  # what a person can still do at the end, if anything
 
     def __init__(self, opened: OpenRoom) -> None:
@@ -118,7 +117,7 @@ class PlainRoom(ABC, Generic[S]):
         async for news in self.room.news():
             match news:
                 case LinkChange(connected):
-                    say(link_news(connected))
+                    say(sentence("link", connected=connected))
                 case ChatLine():
                     self._chat.tell(news)
                 case Rematch():
@@ -126,8 +125,8 @@ class PlainRoom(ABC, Generic[S]):
                 case Presence():
                     self._print_presence(news)
                 case Update(events=events, state=state):
-                    for sentence in filter(None, (narrate(event, state) for event in events)):
-                        say(sentence)
+                    for line in filter(None, (narrate(event, state) for event in events)):
+                        say(line)
                     if events:
                         self.show_update(news)
                     else:
@@ -195,7 +194,7 @@ class PlainRoom(ABC, Generic[S]):
         if word in ("help", "?"):
             explain(f"{self.words}\n{CHAT_WORDS}")
         elif word == "rules":
-            explain("\n".join(self.rules))
+            explain(sentence(f"rules.{game_name(self.room.state)}"))
         elif word in ("board", "look"):
             self.show(self.room.state)
         elif await self.run_common_command(word, rest):

@@ -12,6 +12,7 @@ from textual.containers import VerticalScroll
 from fowlplay_client import DuelState, PartyState
 from fowlplay_client.games.duel.panel import card
 from fowlplay_client.games.duel.picture import DuelPicture
+from fowlplay_client.games.duel.text import describe_mark
 from fowlplay_client.games.island.animals import read_number
 from fowlplay_client.games.island.panel import animal_list
 from fowlplay_client.games.island.picture import IslandPicture
@@ -25,8 +26,8 @@ from fowlplay_client.screens.palette import ALARM, BLUE, MUTED, YOLK, chip
 from fowlplay_client.screens.widgets import Key, TextView, error_text
 from fowlplay_client.session.launcher import CLIENT_ERRORS
 from fowlplay_client.session.recording import Recording, save
-from fowlplay_client.session.text import duel_result, narrate, party_result, verdict_on
 from fowlplay_protocol.coach import Mark, ReviewPage
+from fowlplay_protocol.narration import narrate, sentence
 
 _SECONDS_A_FRAME = 0.5
 
@@ -92,7 +93,7 @@ class ReplayScreen(BoardPage):
 
     def _summary(self) -> str:
         if not self._marks:
-            return "The coach found no turn that lost hit points or the game."
+            return sentence("review.no_marks")
         count = "1 turn" if len(self._marks) == 1 else f"{len(self._marks)} turns"
         return f"The coach marked {count}. Press n for the next."
 
@@ -105,14 +106,14 @@ class ReplayScreen(BoardPage):
             for seat, words in enumerate(self._cards):
                 words.show(card(state, seat, viewer, words.size.width or 23))
                 words.set_class(state.phase == "playing" and state.turn == seat, "to-move")
-            told = duel_result(state) if state.result else told
+            told = sentence("result", state) if state.result else told
             self._words.show(_marked(mark, state) if mark else self._coach)
         elif isinstance(state, PartyState):
             self.board.show(PartyPicture(state))
             top = Text(f"Round {state.round} of {state.rounds}" if state.round else "", "bold")
             self._words.show(top)
             self._scores.show(state, viewer)
-            told = party_result(state) if state.phase == "over" else told
+            told = sentence("result", state) if state.phase == "over" else told
         else:
             self.board.show(IslandPicture(state))
             self._words.show(animal_list(state, viewer))
@@ -175,7 +176,7 @@ class ReplayScreen(BoardPage):
 
 
 def _marked(mark: Mark, state: DuelState) -> Text:
-    what, better = verdict_on(mark, state)
+    what, better = describe_mark(mark, state)
     return Text.assemble((what, f"bold {ALARM}"), "\n", (better, f"bold {YOLK}"), "\n", mark.why)
 
 

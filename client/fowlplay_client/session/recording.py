@@ -6,11 +6,11 @@ from typing import Annotated, NamedTuple
 
 import msgspec
 
-from fowlplay_client import DuelState, UnknownState, Update
+from fowlplay_client import UnknownState, Update
 from fowlplay_client.library.compatibility import read_update
 from fowlplay_client.session.recording_checks import check_update
-from fowlplay_client.session.text import seat_name
 from fowlplay_protocol.errors import Refusal
+from fowlplay_protocol.narration import sentence
 from fowlplay_protocol.replies import State
 from fowlplay_protocol.text import harmless, printable, quoted
 
@@ -52,10 +52,7 @@ class Recording(NamedTuple):
 
     @property
     def title(self) -> str:
-        state = self.updates[-1].state
-        if isinstance(state, DuelState):
-            return f"{seat_name(state, 0)} v {seat_name(state, 1)}"
-        return f"Island with {', '.join(filter(None, state.members)) or 'nobody'}"
+        return sentence("title", self.updates[-1].state)
 
 
 def save(recording: Recording, path: Path) -> None:

@@ -6,10 +6,10 @@ from rich.text import Text
 
 from fowlplay_client import DuelState, Fire, Room, Special, Turn, Update
 from fowlplay_client.games.duel.lessons import STEPS, Lesson, Lessons, Signs
+from fowlplay_client.games.duel.text import hint
 from fowlplay_client.screens.palette import MUTED, YOLK, chip
 from fowlplay_client.screens.widgets import TextView, error_text
 from fowlplay_client.session.launcher import CLIENT_ERRORS
-from fowlplay_client.session.text import hint
 from fowlplay_protocol.coach import Advice
 from fowlplay_protocol.duel import ChickenState, Facing, TurnAction
 from fowlplay_protocol.text import printable

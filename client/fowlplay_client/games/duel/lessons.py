@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 from fowlplay_client import DuelState, Fire, Move, Turn
 from fowlplay_protocol.duel import ChickenState, Facing, TurnAction
 from fowlplay_protocol.events import Event, Fired, Moved, Turned
+from fowlplay_protocol.narration import sentence
 
 Step = Literal["move", "turn", "edge", "line up", "fire", "dodge", "done"]
 
@@ -14,7 +15,6 @@ STEPS: tuple[Step, ...] = ("move", "turn", "edge", "line up", "fire", "dodge")
 _TURNS_FOR_THE_EDGE = 7
 _TURNS_FOR_A_DODGE = 4  # the computer may never oblige
 _TURNS_FOR_GOODBYE = 2
-_GOODBYE = "Now finish it off! In other classic duels, shots fly over the nearer {} square."
 
 
 class Lesson(NamedTuple):
@@ -60,37 +60,32 @@ class Lessons:
             self._learn("done")
 
     def now(self, advised: TurnAction | None = None) -> Lesson | None:
-        """None once all is said. `advised` is the coach's choice for this turn, if it has come."""
+        """Returns the current lesson, if any. `advised` is the coach's choice for this turn."""
         mine, rival, learnt = self._mine, self._rival, self._learnt
-        you, your_aim, its_aim = self._signs
+
+        def lesson(step: Step, key: str, action: TurnAction | None) -> Lesson:
+            return Lesson(step, sentence(f"lesson.{key}", **self._signs._asdict()), action)
+
         if self._state.phase == "over" or self._since("done") >= _TURNS_FOR_GOODBYE:
             return None
         if "done" in learnt:
-            return Lesson("done", _GOODBYE.format(your_aim))
+            return lesson("done", "done", None)
         in_my_sights = (rival.row, rival.col) in mine.aim
         if in_my_sights and "fire" not in learnt:
-            words = f"It stands on your {your_aim}, where your shot lands. Fire!"
-            return Lesson("fire", words, Fire())
+            return lesson("fire", "fire", Fire())
         if self._is_aimed_at and not (in_my_sights or self._faces_the_edge):
-            words = f"You are on its {its_aim}, where its shot lands. Get away!"
-            return Lesson("dodge", words, Move())
+            return lesson("dodge", "flee", Move())
         if self._is_aimed_at and "fire" in learnt:
-            words = f"A hit! But you are on its {its_aim}. Turn aside, to get away."
-            return Lesson("dodge", words, Turn(self._way_aside))
+            return lesson("dodge", "turn_aside", Turn(self._way_aside))
         if "fire" in learnt:
-            words = f"A hit! Now watch its {its_aim}, and move if it falls on you."
-            return Lesson("dodge", words, advised)
+            return lesson("dodge", "watch", advised)
         if "move" not in learnt and not self._faces_the_edge:
-            words = f"You are chicken {you}. The way you face is the way you move."
-            return Lesson("move", words, Move())
+            return lesson("move", "move", Move())
         if "turn" not in learnt or (self._faces_the_edge and "edge" not in learnt):
-            words = "Any other way turns you, and that takes your turn."
-            return Lesson("turn", words, Turn(self._way_to_rival))
+            return lesson("turn", "turn", Turn(self._way_to_rival))
         if "edge" not in learnt:
-            return Lesson("edge", "You stride by twos. Run into an edge to change lanes.", Move())
-        if isinstance(advised, Fire):
-            return Lesson("line up", "Let it come to you: a shot passes your turn.", advised)
-        return Lesson("line up", f"Now line up: get your {your_aim} onto your rival.", advised)
+            return lesson("edge", "edge", Move())
+        return lesson("line up", "wait" if isinstance(advised, Fire) else "line_up", advised)
 
     def _learn(self, *steps: Step) -> None:
         for step in steps:

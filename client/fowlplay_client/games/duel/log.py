@@ -9,7 +9,7 @@ from fowlplay_client import DuelState, Update
 from fowlplay_client.games.duel.picture import side_of
 from fowlplay_client.screens.palette import CHALK
 from fowlplay_client.screens.widgets import TextView
-from fowlplay_client.session.text import narrate
+from fowlplay_protocol.narration import narrate
 from fowlplay_protocol.text import printable
 
 _UPDATES_KEPT = 60
@@ -32,10 +32,10 @@ class DuelLog(VerticalScroll, can_focus=False):
     def apply_update(self, update: Update[DuelState]) -> None:
         told = []
         for event in update.events:
-            if sentence := narrate(event, update.state):
+            if said := narrate(event, update.state):
                 seat = getattr(event, "seat", None)
                 colour = CHALK if seat is None else side_of(seat, self._viewer).colour
-                told.append(Text(printable(sentence), colour))
+                told.append(Text(printable(said), colour))
         if told:
             self._log.append(told)
             *older, newest = self._log

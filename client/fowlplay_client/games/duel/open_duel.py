@@ -8,7 +8,7 @@ from fowlplay_client import DuelState, Room
 from fowlplay_client.screens.widgets import Key
 from fowlplay_client.session.launcher import CLIENT_ERRORS, Launcher
 from fowlplay_client.session.open_room import OpenRoom
-from fowlplay_client.session.text import seat_name
+from fowlplay_protocol.narration import seat_name
 
 
 @dataclass(kw_only=True)

@@ -16,17 +16,16 @@ from fowlplay_client import (
     Update,
 )
 from fowlplay_client.games.duel.bell import Bell
-from fowlplay_client.games.duel.text import describe_duel
+from fowlplay_client.games.duel.text import describe_duel, hint, quiet_warning
 from fowlplay_client.plain.replay import print_review
 from fowlplay_client.plain.room import PlainRoom
 from fowlplay_client.plain.terminal import explain, is_typed, remark, say
 from fowlplay_client.session.open_room import OpenRoom
 from fowlplay_client.session.profile import read_profile
 from fowlplay_client.session.recording import Recording
-from fowlplay_client.session.rules_text import DUEL_RULES
-from fowlplay_client.session.text import IDLE_WARNING, duel_result, hint, quiet_warning, seat_name
 from fowlplay_protocol.duel import ChickenState, Facing, TurnAction
 from fowlplay_protocol.events import OfferedDraw
+from fowlplay_protocol.narration import seat_name, sentence
 
 _DIRECTIONS = {spelling: word for word in get_args(Facing) for spelling in (word, word[0])}
 _TURNS: dict[str, TurnAction] = {
@@ -42,7 +41,6 @@ class PlainDuel(PlainRoom[DuelState]):
         "A turn: move, fire, special, or up, down, left, right (the way you face moves, another"
         " turns).\nAlso: turn DIRECTION, hint, resign, draw, abort, board, rules, help, quit."
     )
-    rules = DUEL_RULES
     afterwards = "Type rematch, review or quit."
 
     def __init__(self, opened: OpenRoom) -> None:
@@ -66,13 +64,13 @@ class PlainDuel(PlainRoom[DuelState]):
         if state.ply < 2 and (state.rated or state.score):
             say("This duel is rated." if state.rated else _score(state))
         if state.result:
-            say(f"Game over. {duel_result(state)}")
+            say(f"Game over. {sentence('result', state)}")
             return
         if warning := quiet_warning(state):
             say(warning)
         mine = state.turn == self.room.seat
         if mine and self._mine().idle_warning:
-            say(IDLE_WARNING)
+            say(sentence("warning.idle"))
         say("Your turn." if mine else f"{seat_name(state, state.turn)}'s turn.")
 
     def show_update(self, update: Update[DuelState]) -> None:

@@ -16,7 +16,8 @@ from fowlplay_client.screens.themes import preferences
 from fowlplay_client.screens.widgets import Choice, Key, TextView
 from fowlplay_client.session.launcher import CLIENT_ERRORS
 from fowlplay_client.session.profile import read_profile
-from fowlplay_client.session.text import LINK_LOST, minutes
+from fowlplay_client.session.text import minutes
+from fowlplay_protocol.narration import sentence
 from fowlplay_protocol.text import printable
 
 _ELSEWHERE = "The closest rating is matched first, and the search widens as you wait."
@@ -81,7 +82,9 @@ class QueueDialog(Dialog):
         self.fowlplay.enter(opened)
 
     def _show_link(self, connected: bool) -> None:
-        self.outcome.show("" if connected else Text(LINK_LOST, f"bold {YOLK}"))
+        self.outcome.show(
+            "" if connected else Text(sentence("link", connected=False), f"bold {YOLK}")
+        )
 
     def _draw(self) -> None:
         waited = minutes(int(time.monotonic() - self._since) * 1000)

@@ -6,8 +6,9 @@ from fowlplay_client import DuelState
 from fowlplay_client.games.duel.open_duel import awaits_rematch
 from fowlplay_client.games.duel.panel import verdict
 from fowlplay_client.games.duel.picture import side_of
+from fowlplay_client.games.duel.text import quiet_warning
 from fowlplay_client.screens.palette import MUTED, YOLK, chip
-from fowlplay_client.session.text import IDLE_WARNING, duel_result, quiet_warning, seat_name
+from fowlplay_protocol.narration import seat_name, sentence
 from fowlplay_protocol.social import RecordPage
 from fowlplay_protocol.text import printable
 
@@ -35,14 +36,14 @@ def status(state: DuelState, seat: int | None, latest: str) -> tuple[Text, str]:
     if state.phase == "waiting":
         return chip("WAITING", MUTED), "The duel starts when a second player joins."
     if state.phase == "over":
-        return chip(verdict(state, seat), YOLK), duel_result(state)
+        return chip(verdict(state, seat), YOLK), sentence("result", state)
     colour, mover = side_of(state.turn, seat).colour, state.chickens[state.turn]
     if state.turn != seat:
         return chip(f"{printable(seat_name(state, state.turn))} to move", colour), latest
     if state.ply < len(state.chickens):
         latest = "Press the way you face to move, or another way to turn."
     elif mover and mover.idle_warning:
-        latest = f"{IDLE_WARNING} {latest}"
+        latest = f"{sentence('warning.idle')} {latest}"
     return chip("YOUR TURN", colour), latest
 
 

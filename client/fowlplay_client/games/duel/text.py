@@ -2,10 +2,16 @@
 
 from collections.abc import Callable
 
-from fowlplay_client import DuelState
+from msgspec.structs import asdict
+
+from fowlplay_client import DuelState, Turn
 from fowlplay_client.plain.boards import SEAT_LETTERS, duel_board
 from fowlplay_client.session.text import minutes, square
-from fowlplay_protocol.duel import ChickenState
+from fowlplay_protocol.coach import Advice, Mark
+from fowlplay_protocol.duel import ChickenState, TurnAction
+from fowlplay_protocol.narration import sentence
+
+_WARN_AT_TURNS_LEFT = 20
 
 
 def describe_duel(
@@ -37,3 +43,25 @@ def _facts(chicken: ChickenState, clock_ms: int | None) -> list[str]:
     if clock_ms is not None:
         facts.append(minutes(clock_ms))
     return facts
+
+
+def action_words(action: TurnAction) -> str:
+    """As plain mode takes it: `turn up`."""
+    return f"turn {action.direction}" if isinstance(action, Turn) else type(action).__name__.lower()
+
+
+def hint(advice: Advice) -> str:
+    return sentence("hint", action=action_words(advice.action))
+
+
+def describe_mark(mark: Mark, state: DuelState) -> tuple[str, str]:
+    """Returns what a marked turn cost, and what would have been better."""
+    actions = {"played": action_words(mark.played), "better": action_words(mark.better)}
+    fields = asdict(mark) | actions | {"number": mark.ply + 1}
+    return sentence("review.mark", state, **fields), sentence("review.better", **fields)
+
+
+def quiet_warning(state: DuelState) -> str:
+    """Returns a warning once the round limit is near, and nothing before."""
+    is_near = state.quiet_turns_left is not None and state.quiet_turns_left <= _WARN_AT_TURNS_LEFT
+    return sentence("warning.quiet", state) if is_near else ""

@@ -9,9 +9,9 @@ from fowlplay_client import PartyState, Remove, Room, Update
 from fowlplay_client.screens.dialog import BACK, Dialog, ListForm
 from fowlplay_client.screens.room import RoomScreen
 from fowlplay_client.screens.widgets import TextView
-from fowlplay_client.session.text import REMOVED
 from fowlplay_protocol.events import Removed
 from fowlplay_protocol.island import HOST_SEAT
+from fowlplay_protocol.narration import sentence
 from fowlplay_protocol.text import printable
 
 
@@ -53,4 +53,4 @@ class RemoveForm(ListForm):
 
 class _Removed(Dialog):
     def contents(self) -> ComposeResult:
-        yield TextView(f"{REMOVED} You cannot rejoin it.")
+        yield TextView(f"{sentence('removed')} You cannot rejoin it.")

@@ -9,9 +9,10 @@ from fowlplay_client.plain.boards import island_board, scoreboard
 from fowlplay_client.plain.room import PlainRoom
 from fowlplay_client.plain.terminal import say
 from fowlplay_client.session.open_room import OpenRoom
-from fowlplay_client.session.rules_text import ISLAND_RULES
-from fowlplay_client.session.text import REMOVED, animal_result, called_off, square
+from fowlplay_client.session.text import square
 from fowlplay_protocol.events import Removed
+from fowlplay_protocol.island import AnimalState
+from fowlplay_protocol.narration import sentence
 
 
 class PlainIsland(PlainRoom[IslandState]):
@@ -19,7 +20,6 @@ class PlainIsland(PlainRoom[IslandState]):
         "Add an animal: add Duck 1,1 DDDD. Or leave out its moves, for any number of animals, and"
         " then type: file PATH.\nThe host has: start, remove NAME. Also: board, rules, help, quit."
     )
-    rules = ISLAND_RULES
 
     def __init__(self, opened: OpenRoom) -> None:
         super().__init__(opened)
@@ -28,7 +28,7 @@ class PlainIsland(PlainRoom[IslandState]):
 
     def show(self, state: IslandState) -> None:
         if state.called_off:
-            say(called_off(state.called_off))
+            say(sentence("result", state))
             return
         say(describe_walk(state))
         if state.phase == "over":
@@ -36,7 +36,7 @@ class PlainIsland(PlainRoom[IslandState]):
 
     def show_update(self, update: Update[IslandState]) -> None:
         if Removed(self.opened.client.name) in update.events:
-            say(REMOVED)
+            say(sentence("removed"))
         elif update.state.phase != "waiting" and not update.state.called_off:
             self.show(update.state)
 
@@ -93,3 +93,7 @@ def describe_walk(state: IslandState) -> str:
         places += [*(f"cat {square(cat)}" for cat in state.cats), f"bridge {square(state.bridge)}"]
     scores = scoreboard(state) if isinstance(state, PartyState) and state.stage == "scores" else ""
     return "\n".join(filter(None, [heading, island_board(state), "; ".join(places), scores]))
+
+
+def animal_result(animal: AnimalState) -> str:
+    return sentence("event.fate", name=animal.name, fate=animal.fate)

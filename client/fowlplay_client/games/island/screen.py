@@ -20,9 +20,9 @@ from fowlplay_client.screens.palette import BLUE, MUTED, YOLK, chip
 from fowlplay_client.screens.room import RoomScreen
 from fowlplay_client.screens.widgets import Key, TextView
 from fowlplay_client.session.open_room import OpenRoom
-from fowlplay_client.session.text import called_off, narrate
 from fowlplay_protocol.events import Started
 from fowlplay_protocol.island import HOST_SEAT
+from fowlplay_protocol.narration import narrate, sentence
 from fowlplay_protocol.text import printable
 
 _EXIT_DELAY_SECONDS = 2
@@ -97,7 +97,7 @@ class IslandScreen(RoomScreen[IslandState]):
             first = "Animals are being added" if self.room.seat is None else "Add animals"
             return chip("GATHERING", MUTED), f"{self._latest} {first}, then {then}.".lstrip()
         if state.called_off:
-            return chip("CALLED OFF", MUTED), called_off(state.called_off)
+            return chip("CALLED OFF", MUTED), sentence("result", state)
         if state.phase == "over":
             fates = Counter(animal.fate for animal in state.animals)
             tally = ", ".join(f"{fates[fate]} {fate}" for fate in FATE_MARKS if fates[fate])

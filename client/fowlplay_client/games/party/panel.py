@@ -11,8 +11,9 @@ from fowlplay_client.games.island.picture import FATE_MARKS, coat
 from fowlplay_client.games.party.plan import CatsPlan, Plan, RoutePlan
 from fowlplay_client.screens.palette import ALARM, BLUE, CHALK, MUTED, ORANGE, YOLK, chip
 from fowlplay_client.screens.widgets import TextView, column
-from fowlplay_client.session.text import party_result, round_result, seat_name, square
+from fowlplay_client.session.text import square
 from fowlplay_protocol.island import HOST_SEAT
+from fowlplay_protocol.narration import seat_name, sentence
 from fowlplay_protocol.party import Score
 from fowlplay_protocol.text import printable
 
@@ -41,9 +42,11 @@ def progress(state: PartyState, viewer: int | None, latest: str) -> tuple[Text, 
         start = "Press s to start" if viewer == HOST_SEAT else "The host starts"
         return chip("GATHERING", MUTED), f"{latest} {start}; the computer fills in.".lstrip()
     if state.phase == "over":
-        return chip("CALLED OFF" if state.called_off else "PARTY OVER", YOLK), party_result(state)
+        return chip("CALLED OFF" if state.called_off else "PARTY OVER", YOLK), sentence(
+            "result", state
+        )
     if state.stage == "scores":
-        return chip("SCORES", YOLK), round_result(state)
+        return chip("SCORES", YOLK), sentence("event.round_scored", state)
     if state.stage == "walking":
         return chip(f"STEP {state.step}" if state.step else "GO", BLUE), latest
     waited = [seat_name(state, score.seat) for score in state.scores if not score.ready]

@@ -11,10 +11,10 @@ from fowlplay_client.games.island.plain import describe_walk
 from fowlplay_client.plain.boards import scoreboard
 from fowlplay_client.plain.room import PlainRoom
 from fowlplay_client.plain.terminal import ask, explain, is_typed, say
-from fowlplay_client.session.rules_text import PARTY_RULES
-from fowlplay_client.session.text import REMOVED, own_place, seat_name, square
+from fowlplay_client.session.text import square
 from fowlplay_protocol import codec
 from fowlplay_protocol.events import Removed, RoundBegan, RoundScored
+from fowlplay_protocol.narration import seat_name, sentence
 from fowlplay_protocol.party import PartyOptions
 
 
@@ -23,7 +23,6 @@ class PlainParty(PlainRoom[PartyState]):
         "As an animal: route RRUR. As the keeper: cats 3,6 5,7.\n"
         "The host has: start, remove NAME. Also: board, scores, rules, help, quit."
     )
-    rules = PARTY_RULES
 
     def show(self, state: PartyState) -> None:
         if state.round is None:
@@ -36,7 +35,7 @@ class PlainParty(PlainRoom[PartyState]):
     def show_update(self, update: Update[PartyState]) -> None:
         kinds = set(map(type, update.events))
         if Removed(self.opened.client.name) in update.events:
-            say(REMOVED)
+            say(sentence("removed"))
         elif RoundBegan in kinds:
             self.show(update.state)
         elif RoundScored in kinds:
@@ -143,3 +142,11 @@ async def ask_party() -> dict[str, Any]:
         "plan_seconds": ("Seconds to choose in, 5 to 600", str(usual.plan_seconds)),
     }
     return {name: await ask(text, reader(name), usual) for name, (text, usual) in questions.items()}
+
+
+def own_place(state: PartyState, seat: int | None) -> str:
+    """Returns a sentence on where a player stands in a party, or nothing for a watcher."""
+    for score in state.scores:
+        if score.seat == seat:
+            return f"You are in place {score.place} of {len(state.scores)}."
+    return ""

@@ -18,8 +18,8 @@ from fowlplay_client.screens.room import RoomScreen
 from fowlplay_client.screens.themes import preferences
 from fowlplay_client.screens.widgets import Key, TextView, error_text
 from fowlplay_client.session.open_room import OpenRoom
-from fowlplay_client.session.text import narrate
 from fowlplay_protocol.island import HOST_SEAT
+from fowlplay_protocol.narration import narrate
 
 _LONG_WAIT_SECONDS = 20  # longer than a walk and its scores
 _AUTO_SEND_SECONDS = 1  # a finished plan is sent by itself then, so that it is not lost

@@ -1,0 +1,95 @@
+"""Fills in the templates of `sentences.py`, whose docstring gives their format."""
+
+import re
+from typing import Any
+
+from msgspec.structs import asdict
+
+from fowlplay_protocol.duel import DuelState
+from fowlplay_protocol.events import Event
+from fowlplay_protocol.party import PartyState
+from fowlplay_protocol.replies import State
+from fowlplay_protocol.sentences import SENTENCES, Entry
+
+_PLACEHOLDER = re.compile(r"\{(>?)([\w.]+)(:name)?\}")
+
+
+def sentence(key: str, state: State | None = None, /, **fields: Any) -> str:
+    """Returns a catalogue entry filled in from `state` and `fields`. It may be empty."""
+    return _fill(SENTENCES[key], (_state_fields(state) if state else {}) | fields)
+
+
+def narrate(event: Event, state: State) -> str:
+    """Returns the sentence for an event that came with `state`. It may be empty."""
+    return sentence(f"event.{event.__struct_config__.tag}", state, **asdict(event))
+
+
+def game_name(state: State) -> str:
+    return str(state.__struct_config__.tag)
+
+
+def seat_name(state: State, seat: int) -> str:
+    return _name(_names(state), seat)
+
+
+def _fill(entry: Entry, fields: dict[str, Any]) -> str:
+    if isinstance(entry, dict):
+        return next((_fill(each, fields) for key, each in entry.items() if _holds(key, fields)), "")
+
+    def replacement(match: re.Match[str]) -> str:
+        is_entry, key, is_seat = match.groups()
+        if is_entry:
+            return _fill(SENTENCES[key], fields)
+        values = _as_list(fields.get(key))
+        if is_seat:
+            return ", ".join(_name(fields["names"], seat) for seat in values)
+        return ",".join(map(str, values))
+
+    return _PLACEHOLDER.sub(replacement, entry)
+
+
+def _holds(condition: str, fields: dict[str, Any]) -> bool:
+    key, equals, template = condition.partition("=")
+    if equals:
+        return _fill(f"{{{key}}}", fields) == _fill(template, fields)
+    return key == "else" or bool(fields.get(key))
+
+
+def _as_list(value: Any) -> list[Any]:
+    return [] if value is None else list(value) if isinstance(value, list | tuple) else [value]
+
+
+def _name(names: list[str | None], seat: int) -> str:
+    return (names[seat] if 0 <= seat < len(names) else None) or "Somebody"
+
+
+def _names(state: State) -> list[str | None]:
+    if isinstance(state, DuelState):
+        return [chicken.name if chicken else None for chicken in state.chickens]
+    return list(state.members)
+
+
+def _state_fields(state: State) -> dict[str, Any]:
+    """Returns the state's own fields, and the few that the catalogue needs worked out."""
+    names = _names(state)
+    fields = asdict(state) | {"game": game_name(state), "names": names}
+    if isinstance(state, DuelState):
+        result = asdict(state.result) if state.result else {}
+        loser = 0 if result.get("winner") else 1
+        return fields | result | {"loser": loser, "first": 0, "second": 1}
+    fields["reason"] = state.called_off
+    fields["seats"] = [seat for seat, name in enumerate(names) if name]
+    if isinstance(state, PartyState):
+        fates = [animal.fate for animal in state.animals]
+        points = [score.points for score in state.scores]
+        winners = [_name(names, score.seat) for score in state.scores if score.place == 1]
+        fields |= {
+            "escaped": fates.count("escaped"),
+            "eaten": fates.count("eaten"),
+            "keeper_gained": sum(s.gained for s in state.scores if s.seat == state.keeper),
+            "winners": " and ".join(winners),
+            "shared": len(winners) > 1,
+            "points": points[:1],
+            "tied": points[:1] == points[1:2],
+        }
+    return fields

@@ -1,0 +1,173 @@
+"""The catalogue of what events, results, rules and lessons say, shared by every client.
+
+It is plain data that can be sent as JSON, and `narration.py` fills it in. An entry is a template,
+or a mapping from conditions to entries, of which the first that holds is used. If none holds,
+there is nothing to say.
+
+In a template:
+
+    {hp}         the field `hp`. A list is joined by commas, and nil or a missing field is empty
+    {seat:name}  the name of the player in that seat, or the names for a list of seats
+    {>result}    the entry `result`, filled in with the same fields
+
+As a condition:
+
+    hit          the field is not nil, false, 0 or empty
+    fate=eaten   the field, as a template would show it, equals the template after the `=`
+    else         always holds
+"""
+
+from fowlplay_protocol.island import FATE_MESSAGES
+
+Entry = str | dict[str, "Entry"]
+
+SENTENCES: dict[str, Entry] = {
+    # Events, by kind. The fields are those of the event and of the state that came with it.
+    "event.joined": "{name} joins.",
+    "event.left": "{name} leaves.",
+    "event.removed": "The host removes {name}.",
+    "event.started": {
+        "game=duel": "The duel begins.",
+        "game=party": "The party begins.",
+        "round": "Round {round} begins.",
+        "else": "The walk begins.",
+    },
+    "event.ended": "{>result}",
+    "event.moved": {
+        "start={end}": "{seat:name} is blocked.",
+        "else": "{seat:name} moves to {end}.",
+    },
+    "event.turned": "{seat:name} turns {direction}.",
+    "event.fired": {"hit": "{seat:name} fires and hits!", "else": "{seat:name} fires and misses."},
+    "event.hit": {
+        "absorbed": "{seat:name} loses {damage} HP ({absorbed} absorbed), {hp} left.",
+        "else": "{seat:name} loses {damage} HP, {hp} left.",
+    },
+    "event.pushed": "{seat:name} is knocked to {end}.",
+    "event.special": "{seat:name} uses {name}.",
+    "event.healed": "{seat:name} heals {amount} HP, to {hp}.",
+    "event.idled": {"damage": "{seat:name} idles and loses {damage} HP, {hp} left."},
+    "event.draw_offered": "{seat:name} offers a draw.",
+    "event.animal_added": "{seat:name} brings {name}.",
+    "event.stepped": "",  # the board shows it
+    "event.fate": {f"fate={fate}": f"{{name}}: {text}" for fate, text in FATE_MESSAGES.items()},
+    "event.round_began": "Round {round} of {rounds}: {keeper:name} keeps the cats.",
+    "event.ready": "{seat:name} is ready.",
+    "event.walk_began": {
+        "stand_ins": "Off they go! A stand-in plays for {stand_ins:name}, for no points.",
+        "else": "Off they go!",
+    },
+    "event.round_scored": (
+        "{escaped} escaped, {eaten} eaten. {keeper:name} gets {keeper_gained} as the keeper."
+    ),
+    # Results. A reason that this release does not know is shown as it is.
+    "result": {
+        "game=duel": {"winner=": "{>result.no_winner}", "else": "{>result.win}"},
+        "called_off": "{>result.called_off}",
+        "game=party": {
+            "shared": "{winners} share the win, with {points} points.",
+            "tied": "{winners} wins with {points} points, by the shorter escapes.",
+            "else": "{winners} wins with {points} points.",
+        },
+    },
+    "result.win": {
+        "reason=knockout": "{winner:name} wins by a knock-out.",
+        "reason=round_limit": "{winner:name} wins on hit points, after too long without a hit.",
+        "reason=exhausted": "{winner:name} wins: {loser:name} idled its last hit point away.",
+        "reason=resigned": "{winner:name} wins: {loser:name} resigned.",
+        "reason=timeout": "{winner:name} wins: {loser:name} ran out of time.",
+        "reason=abandoned": "{winner:name} wins: {loser:name} did not come back.",
+        "reason=idle": "{winner:name} wins: {loser:name} stopped playing.",
+        "else": "{winner:name} wins ({reason}).",
+    },
+    "result.no_winner": {
+        "reason=round_limit": "A draw: too long without a hit, and level on hit points.",
+        "reason=agreed": "A draw, by agreement.",
+        "else": "{>result.called_off}",
+    },
+    "result.called_off": {
+        "reason=aborted": "It was called off.",
+        "reason=expired": "It was called off after a long wait.",
+        "reason=deserted": "It was called off because nobody came back.",
+        "reason=server_error": "It was called off because of a fault in the server.",
+        "game=duel": "Nobody wins ({reason}).",
+        "else": "It was called off ({reason}).",
+    },
+    # Any room
+    "title": {"game=duel": "{first:name} v {second:name}", "else": "Island with {>title.members}"},
+    "title.members": {"seats": "{seats:name}", "else": "nobody"},
+    "link": {"connected": "Connected again.", "else": "Link lost. Reconnecting..."},
+    "removed": "The host has removed you from this room.",
+    # The duel
+    "warning.idle": "Move or land a hit, or lose 1 HP.",
+    "warning.quiet": {
+        "quiet_turns_left=1": "1 more turn with no hit, and hit points decide.",
+        "else": "{quiet_turns_left} more turns with no hit, and hit points decide.",
+    },
+    "hint": "Hint: {action}.",
+    "review.mark": {
+        "lost_game": 'Turn {number}: {seat:name}\'s "{played}" cost the duel.',
+        "else": 'Turn {number}: {seat:name}\'s "{played}" cost {hp_lost} HP.',
+    },
+    "review.better": "Better: {better}.",
+    "review.no_marks": "The coach found no turn that lost hit points or the game.",
+    "rematch.waiting": {
+        "rival_left": "{rival} has left, and is not seeing your offer.",
+        "rival": "Waiting for {rival} to accept a rematch.",
+        "else": "Waiting for your rival to accept a rematch.",
+    },
+    "rematch": {
+        "started": "The rematch has started.",
+        "offerer": "{offerer} offers a rematch.",
+        "withdrawn": {
+            "rival_left": "{rival} has left, so the offer has lapsed.",
+            "else": "The offer of a rematch was withdrawn.",
+        },
+        "rival_left": "{rival} has left.",
+    },
+    # The guided duel. `you`, `your_aim` and `its_aim` are the marks on the client's board.
+    "lesson.move": "You are chicken {you}. The way you face is the way you move.",
+    "lesson.turn": "Any other way turns you, and that takes your turn.",
+    "lesson.edge": "You stride by twos. Run into an edge to change lanes.",
+    "lesson.line_up": "Now line up: get your {your_aim} onto your rival.",
+    "lesson.wait": "Let it come to you: a shot passes your turn.",
+    "lesson.fire": "It stands on your {your_aim}, where your shot lands. Fire!",
+    "lesson.flee": "You are on its {its_aim}, where its shot lands. Get away!",
+    "lesson.turn_aside": "A hit! But you are on its {its_aim}. Turn aside, to get away.",
+    "lesson.watch": "A hit! Now watch its {its_aim}, and move if it falls on you.",
+    "lesson.done": (
+        "Now finish it off! In other classic duels, shots fly over the nearer {your_aim} square."
+    ),
+    # Rules, with a line for each paragraph
+    "rule_set": {"name=eggs": "eggs: your trail becomes a wall", "else": "{name}"},
+    "rules.duel": (
+        "Two chickens take turns on a 10 x 10 yard. A turn is one of: move the way you face, turn"
+        " to face another way, fire, or use your breed's special.\n"
+        "A plain chicken moves two squares and stops at the edge or before its rival. Its shot is"
+        " lobbed over the next square and lands two ahead. Bring your rival to 0 hit points to"
+        " win.\n"
+        "Strides of two from opposite corners never meet. Run into an edge to shorten a move, and"
+        " you change lanes.\n"
+        "After 30 rounds without a hit, the larger share of hit points wins. If there is a clock,"
+        " running out of time loses.\n"
+        "Under egg rules, every square that a chicken leaves or crosses gets an egg. Eggs stop"
+        " moves, shots fly over them, and a shot also hits the next square. A turn with no step and"
+        " no hit is idle: one is free, and each further one in a row costs 1 hit point. There is no"
+        " round limit."
+    ),
+    "rules.island": (
+        "Farm animals walk across an island with two cats, towards the bridge on its right. Each"
+        " has a start and a string of moves, one square a letter: U, D, L or R.\n"
+        "All step together. An animal that steps on a cat is eaten, one that steps off the island"
+        " drowns, and one that reaches the bridge escapes. One whose moves run out starves.\n"
+        "Squares are row,column, counted from 0 at the top left."
+    ),
+    "rules.party": (
+        "Each round one player keeps the cats, and secretly hides both: not on an animal, on the"
+        " bridge or next to it. The others secretly give their animals a route to the bridge.\n"
+        "Then all walk together. An escape scores for the animal, and each meal for the keeper."
+        " The most points win; of two with as many, the one whose escapes were shorter.\n"
+        "If the timer runs out on you, a stand-in plays and you score nothing. Next round, the"
+        " others wait for you for only a third of the timer."
+    ),
+}
