@@ -11,8 +11,8 @@ from pathlib import Path
 
 import pytest
 
+from fowlplay_client.games import load_recording
 from fowlplay_client.session.profile import read_profile
-from fowlplay_client.session.recording import load
 from fowlplay_protocol.codec import read_update
 from tests.support.in_memory import Server
 
@@ -98,6 +98,6 @@ def test_ratings_past_games_mutes_and_chat_are_there(contents, players):
 def test_a_replay_file_holds_its_whole_game(folder, contents, game):
     code = contents["rooms"][f"finished {game}"]
 
-    recording = load(folder / f"{game}-replay.json")
+    recording = load_recording(folder / f"{game}-replay.json")
 
     assert recording.updates == [read_update(code, u) for u in contents["histories"][code]]

@@ -96,6 +96,11 @@ SENTENCES: dict[str, Entry] = {
     # Any room
     "title": {"game=duel": "{first:name} v {second:name}", "else": "Island with {>title.members}"},
     "title.members": {"seats": "{seats:name}", "else": "nobody"},
+    "bookmark": {
+        "game=duel": {"rival": "Duel against {rival}", "else": "Duel that you host"},
+        "game=party": "Island party",
+        "else": "Island",
+    },
     "link": {"connected": "Connected again.", "else": "Link lost. Reconnecting..."},
     "removed": "The host has removed you from this room.",
     # The duel

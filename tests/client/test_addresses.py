@@ -1,6 +1,6 @@
 import ifaddr
 
-from fowlplay_client import addresses
+from fowlplay_client.session import addresses
 
 
 def machine(monkeypatch, routed, **adapters):

@@ -5,15 +5,15 @@ import pytest
 from fowlplay_client import Client
 from fowlplay_client.cli.client_options import ClientOptions
 from fowlplay_client.cli.island import run_island
+from fowlplay_client.games import GameLauncher
 from fowlplay_client.games.island.animals import Starter
-from fowlplay_client.session.launcher import Launcher
 from tests.support.scripts import FIRST_RESULTS
 
 ANIMALS = [Starter("Duck", 1, 1), Starter("Mouse", 2, 2), Starter("Turtle", 5, 5)]
 
 
 async def run(server, moves, size=9, cats=((3, 5), (4, 1))):
-    chosen = ClientOptions(Launcher(server.url, "Ann"), plain=True)
+    chosen = ClientOptions(GameLauncher(server.url, "Ann"), plain=True)
     await run_island(chosen, size, list(cats), None, False, ANIMALS, moves, watch=False)
 
 

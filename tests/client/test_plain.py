@@ -5,9 +5,10 @@ from pathlib import Path
 
 import pytest
 
+from fowlplay_client.games import load_recording
+from fowlplay_client.games.duel.text import describe_duel
 from fowlplay_client.plain import replay
 from fowlplay_client.plain.terminal import explain
-from fowlplay_client.session.recording import load
 
 SAMPLE = Path(__file__).parents[1] / "fixtures/released/1/duel-replay.json"
 
@@ -35,6 +36,6 @@ async def test_a_replay_ends_on_the_words_that_end_a_game(capsys, monkeypatch, w
     monkeypatch.setattr(replay, "is_typed", lambda: True)
     monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
 
-    await replay.replay_in_text(load(SAMPLE))
+    await replay.replay_in_text(load_recording(SAMPLE), describe_duel)
 
     assert typed == ["back"]

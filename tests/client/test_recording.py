@@ -5,7 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from fowlplay_client.session.recording import load, save
+from fowlplay_client.games import load_recording
+from fowlplay_client.session.recording import save
 
 SAMPLE = Path(__file__).parents[1] / "fixtures/released/1/duel-replay.json"
 TEXT = SAMPLE.read_text(encoding="utf-8")
@@ -13,11 +14,11 @@ TEXT = SAMPLE.read_text(encoding="utf-8")
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_a_file_is_the_same_however_it_was_saved_again(tmp_path, encoding):
-    save(load(SAMPLE), copy := tmp_path / "copy.json")
+    save(load_recording(SAMPLE), copy := tmp_path / "copy.json")
     tidied = json.dumps(json.loads(copy.read_bytes()), indent=2)
     copy.write_text(tidied, encoding=encoding, newline="\r\n")
 
-    assert load(copy) == load(SAMPLE)
+    assert load_recording(copy) == load_recording(SAMPLE)
 
 
 @pytest.mark.parametrize(
@@ -37,27 +38,27 @@ def test_a_file_that_will_not_do_is_refused_with_the_cause(tmp_path, text, cause
     (file := tmp_path / "replay.json").write_text(text)
 
     with pytest.raises(ValueError, match=cause):
-        load(file)
+        load_recording(file)
 
 
 def test_text_in_a_file_cannot_act_on_a_terminal(tmp_path):
     (file := tmp_path / "replay.json").write_text(TEXT.replace("Ann", "\\u001b[2J"))
 
-    assert load(file).title == "\ufffd[2J v Bob"
+    assert load_recording(file).title == "\ufffd[2J v Bob"
 
 
 def test_an_export_replaces_nothing(tmp_path):
     (file := tmp_path / "essay.txt").write_text("precious")
 
     with pytest.raises(ValueError, match="already there"):
-        save(load(SAMPLE), file)
+        save(load_recording(SAMPLE), file)
 
     assert file.read_text() == "precious"
 
 
 def test_an_export_to_a_home_that_is_not_there_is_refused():
     with pytest.raises(ValueError, match="Cannot write"):
-        save(load(SAMPLE), Path("~no-such-user/duel.json"))
+        save(load_recording(SAMPLE), Path("~no-such-user/duel.json"))
 
 
 def edited(tmp_path, game, old, new):
@@ -96,13 +97,13 @@ def edited(tmp_path, game, old, new):
 )
 def test_a_file_that_makes_no_sense_is_refused_by_name(tmp_path, game, old, new, cause):
     with pytest.raises(ValueError, match=rf"replay\.json' is .*{cause}"):
-        load(edited(tmp_path, game, old, new))
+        load_recording(edited(tmp_path, game, old, new))
 
 
 def test_an_unknown_action_in_a_file_is_left_out(tmp_path):
     file = edited(tmp_path, "duel", r'"legal":\[\{', '"legal":[{"kind":"fly"},{')
 
-    assert load(file) == load(SAMPLE)
+    assert load_recording(file) == load_recording(SAMPLE)
 
 
 @pytest.mark.long

@@ -8,6 +8,7 @@ from operator import getitem
 import pytest
 
 from fowlplay_client import Abort, AddAnimal, DuelState, PartyState, Start, connect
+from fowlplay_client.games import load_recording
 from fowlplay_client.games.duel.panel import card
 from fowlplay_client.games.duel.picture import DuelPicture
 from fowlplay_client.games.duel.text import describe_duel
@@ -15,7 +16,7 @@ from fowlplay_client.games.island.panel import animal_list
 from fowlplay_client.games.island.picture import IslandPicture
 from fowlplay_client.games.island.plain import describe_walk
 from fowlplay_client.games.party.picture import PartyPicture
-from fowlplay_client.session.recording import Recording, load, save
+from fowlplay_client.session.recording import Recording, save
 from fowlplay_protocol.narration import narrate, sentence
 
 pytestmark = pytest.mark.long
@@ -83,7 +84,7 @@ async def test_a_real_game_loads_and_no_changed_field_breaks_its_replay(server, 
         recording = Recording(room.code, await client.history(room.code))
     save(recording, file := tmp_path / "replay.json")
 
-    assert load(file) == recording
+    assert load_recording(file) == recording
 
     content = json.loads(file.read_bytes())
     by_events = {str([e["kind"] for e in u["events"]]): u for u in content["updates"]}
@@ -95,7 +96,7 @@ async def test_a_real_game_loads_and_no_changed_field_breaks_its_replay(server, 
                 file.write_text(json.dumps(content | {"updates": [update]}))
                 changed = None
                 with suppress(ValueError):
-                    changed = load(file)
+                    changed = load_recording(file)
                 if changed:
                     show(changed)
             holder[key] = original

@@ -1,7 +1,7 @@
 """Parties in plain mode, through real client processes and a real server process."""
 
 from fowlplay_client import Invite
-from fowlplay_client.session.launcher import Launcher
+from fowlplay_client.games import GameLauncher
 from fowlplay_client.session.profile import read_profile
 from fowlplay_server.party.ground import routes_from
 
@@ -33,7 +33,7 @@ async def test_a_party_from_the_plain_menu_is_in_the_lobby_and_removal_is_final(
     host = start("--server", server.url)
     host.type("party", "", "", "", "yes")
     code = host.expect(r"in room (\w+)")[1]
-    launcher = Launcher(server.url, "Guest")
+    launcher = GameLauncher(server.url, "Guest")
     assert code in [room.room for room in await launcher.rooms()]
     opened = await launcher.join(Invite(None, code))
 

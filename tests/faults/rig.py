@@ -14,7 +14,8 @@ import msgpack
 from websockets.asyncio.client import connect as open_socket
 
 from fowlplay_client import Invite, connect
-from fowlplay_client.session.launcher import Launcher
+from fowlplay_client.games import GameLauncher
+from fowlplay_client.games.duel.open_duel import host_duel
 from tests.client.screens.driving import playing
 from tests.support import stored
 from tests.support.processes import FOWLPLAY, PATIENCE, ServerProcess
@@ -114,8 +115,8 @@ class Rig(AsyncExitStack):
 
     async def screen_duel(self, way, rivals_way, name="Ann"):
         """The full screen, to be entered with `async with`, and the rival's room."""
-        launcher = Launcher(way.url, name)
-        opened = await launcher.host_duel("plain")
+        launcher = GameLauncher(way.url, name)
+        opened = await host_duel(launcher, "plain")
         rival = await (await self.client(rivals_way, "Bob")).join(opened.room.code)
         return playing(launcher, opened), rival
 

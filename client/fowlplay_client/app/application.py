@@ -2,31 +2,60 @@
 
 from collections.abc import AsyncIterator
 
-from fowlplay_client.games.duel.quick_match import QueueDialog
-from fowlplay_client.screens.app import FowlplayApp
-from fowlplay_client.screens.replay import ReplayScreen
+from fowlplay_client.app.help import Help
+from fowlplay_client.app.menu import Menu
+from fowlplay_client.games import GameLauncher, game_of, replay_screen
+from fowlplay_client.screens.app import BaseApp
+from fowlplay_client.screens.dialog import Confirm
+from fowlplay_client.screens.page import Page
 from fowlplay_client.session.launcher import Launcher
 from fowlplay_client.session.open_room import OpenRoom
 from fowlplay_client.session.recording import Recording
 from fowlplay_protocol.coach import ReviewPage
 
 
-async def show(launcher: Launcher, opened: OpenRoom | None = None) -> OpenRoom | None:
-    """Opens on `opened`, or else on the menu. Closes every visit, and returns the last one."""
-    return await _play(FowlplayApp(launcher, opened))
+class FowlplayApp(BaseApp):
+    def __init__(
+        self,
+        launcher: Launcher,
+        opened: OpenRoom | None = None,
+        board_only: bool = False,
+        only: Page | None = None,
+        first: Page | None = None,
+    ) -> None:
+        """Starts on `opened` or the menu, under `first`. With `only`, shows that and exits."""
+        super().__init__(launcher, opened, board_only)
+        self._only, self._first = only, first
+
+    def page(self) -> Page:
+        return game_of(self.opened.room.state).screens.room(self.opened) if self.opened else Menu()
+
+    def on_mount(self) -> None:
+        if self._only:
+            self.push_screen(self._only, lambda _: self.exit())
+        else:
+            self.push_screen(self.page())
+            if self._first:
+                self.push_screen(self._first)
+
+    def action_help(self) -> None:
+        if not isinstance(self.screen, Help):
+            self.push_screen(Help())
+
+    def action_ask_and_quit(self) -> None:
+        """Asks first if quitting would call a game off. One that has started keeps the seat."""
+        opened = self.opened
+        if not (opened and opened.is_host and opened.room.state.phase == "waiting"):
+            self.exit()
+        elif not isinstance(self.screen, Confirm):
+            self.push_screen(Confirm("quit", "This calls the game off. Quit?", self.exit))
 
 
-async def show_match(launcher: Launcher, breed: str | None, rules: str) -> OpenRoom | None:
-    """Like `show`, but opens in the queue for a quick match, and raises what ends the wait."""
-    waiting = QueueDialog(breed, rules, is_command=True)
-    last = await _play(FowlplayApp(launcher, first=waiting))
-    if waiting.error:
-        raise waiting.error
-    return last
-
-
-async def _play(app: FowlplayApp) -> OpenRoom | None:
-    by_choice = False
+async def show(
+    launcher: Launcher, opened: OpenRoom | None = None, first: Page | None = None
+) -> OpenRoom | None:
+    """Runs the full-screen client. Closes every room, and returns the last one."""
+    app, by_choice = FowlplayApp(launcher, opened, first=first), False
     try:
         await app.play()
         by_choice = not app.return_code
@@ -37,8 +66,8 @@ async def _play(app: FowlplayApp) -> OpenRoom | None:
 
 async def show_walk(opened: OpenRoom) -> None:
     """Shows an island that has started until shortly after its end. The visit stays open."""
-    await FowlplayApp(Launcher(), opened, walk_only=True).play()
+    await FowlplayApp(GameLauncher(), opened, board_only=True).play()
 
 
 async def show_replay(recording: Recording, review: AsyncIterator[ReviewPage] | None) -> None:
-    await FowlplayApp(Launcher(), only=ReplayScreen(recording, review)).play()
+    await FowlplayApp(GameLauncher(), only=replay_screen(recording, review)).play()

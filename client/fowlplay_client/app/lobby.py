@@ -8,14 +8,14 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
 from fowlplay_client import Invite
+from fowlplay_client.games import GAMES
 from fowlplay_client.screens.breeds import BreedForm
 from fowlplay_client.screens.dialog import BACK, ListForm
-from fowlplay_client.screens.palette import MUTED, YOLK
+from fowlplay_client.screens.palette import MUTED
 from fowlplay_client.screens.widgets import Key, TextView
-from fowlplay_client.session.link_watch import watching_link
+from fowlplay_client.session.tasks import watching_link
 from fowlplay_client.session.text import room_players
 from fowlplay_protocol.codes import PUBLIC_ISLAND
-from fowlplay_protocol.narration import sentence
 from fowlplay_protocol.replies import RoomSummary
 from fowlplay_protocol.text import printable
 
@@ -40,14 +40,9 @@ class Lobby(ListForm):
 
     async def _follow(self) -> None:
         async with self.fowlplay.launcher.connect() as client:
-            with watching_link(client, self._show_link):
+            with watching_link(client, self.show_link):
                 async for rooms in client.lobby():
                     self._show(rooms)
-
-    def _show_link(self, connected: bool) -> None:
-        self.outcome.show(
-            "" if connected else Text(sentence("link", connected=False), f"bold {YOLK}")
-        )
 
     def _show(self, rooms: list[RoomSummary]) -> None:
         picked = self._picked
@@ -78,8 +73,8 @@ class Lobby(ListForm):
         launcher, invite = self.fowlplay.launcher, Invite(None, room.room)
         if only_watch or not _can_join(room):
             self.fowlplay.enter(await launcher.watch(invite))
-        elif room.game == "duel":
-            heading = f"Join the duel against {printable(', '.join(room.players))}"
+        elif room.game in GAMES and GAMES[room.game].takes_breed:
+            heading = f"Join the {room.game} against {printable(', '.join(room.players))}"
             self.app.push_screen(BreedForm(heading, "join", {}, partial(launcher.join, invite)))
         else:
             self.fowlplay.enter(await launcher.join(invite))
@@ -90,5 +85,6 @@ def _can_join(room: RoomSummary) -> bool:
 
 
 def _row(room: RoomSummary) -> Text:
-    players = room_players(room, " v " if room.game == "duel" else ", ") or "-"
+    between = GAMES[room.game].between_players if room.game in GAMES else ", "
+    players = room_players(room, between) or "-"
     return Text(printable(_ROW.format(room.room, room.game, room.phase, room.watchers, players)))

@@ -1,6 +1,6 @@
 """The first screen, from which everything can be reached."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable
 from functools import partial
 from typing import ClassVar
 
@@ -10,12 +10,26 @@ from textual.binding import Binding, BindingType
 from textual.containers import Center, Vertical
 from textual.widgets import OptionList
 
-from fowlplay_client.app.menu_entries import Entry, entries
+from fowlplay_client.app.help import Help
+from fowlplay_client.app.invite_forms import join_form, replay_form, review_form, watch_form
+from fowlplay_client.app.lobby import Lobby
+from fowlplay_client.app.ratings import Leaderboard, Record
+from fowlplay_client.games import GAMES
 from fowlplay_client.screens import palette
+from fowlplay_client.screens.app import BaseApp
 from fowlplay_client.screens.canvas import Box, Canvas
 from fowlplay_client.screens.dialog import BACK
-from fowlplay_client.screens.identity import server_name
+from fowlplay_client.screens.game_screens import MenuEntry
+from fowlplay_client.screens.identity import (
+    ServerForm,
+    ShowKey,
+    name_form,
+    server_name,
+    use_key_form,
+)
+from fowlplay_client.screens.mutes import MuteForm
 from fowlplay_client.screens.page import HELP, QUIT, Page
+from fowlplay_client.screens.settings import SettingsForm
 from fowlplay_client.screens.sprites import CHICKENS, INKS, TITLE
 from fowlplay_client.screens.widgets import Key, KeyBar, Rows, TextView, error_text
 from fowlplay_client.session.launcher import CLIENT_ERRORS
@@ -38,7 +52,7 @@ class Menu(Page):
     def __init__(self) -> None:
         super().__init__()
         self._bookmarks: list[Bookmark] = []
-        self._entries: list[Entry] = []
+        self._entries: list[MenuEntry] = []
         self._group: str | None = None  # the title of the one that is open
         self._list, self._keys = Rows(), KeyBar()
         self._title, self._who = TextView(id="title"), TextView(id="who")
@@ -66,7 +80,7 @@ class Menu(Page):
             self._outcome.show("")
             entry = self._entries[event.option_index]
             if callable(entry.choice):
-                entry.choice()
+                self._run(entry.choice())
             else:
                 self._group = entry.title
                 self._fill()
@@ -87,7 +101,7 @@ class Menu(Page):
             self._fill(group)
 
     @property
-    def _picked(self) -> Entry:
+    def _picked(self) -> MenuEntry:
         return self._entries[self._list.highlighted or 0]
 
     async def _find_unfinished(self) -> None:
@@ -107,10 +121,10 @@ class Menu(Page):
             name = printable(launcher.player_name)
         except ProfileError:  # the search for unfinished games reports it
             name = "nobody"
-        self._entries = self._resumable() + entries(self.fowlplay, name, self._go)
+        self._entries = self._resumable() + _entries(self.fowlplay, name)
         for entry in self._entries:
             if entry.title == self._group and not callable(entry.choice):
-                self._entries = [*entry.choice, Entry("Back", "", self.action_back)]
+                self._entries = [*entry.choice, MenuEntry("Back", "", self.action_back)]
         titles = [entry.title for entry in self._entries]
         cursor = titles.index(cursor_on) if cursor_on in titles else 0
         self._list.refill(map(_row, self._entries), cursor)
@@ -121,28 +135,75 @@ class Menu(Page):
         keys = Key("↑↓", "choose", "step(1)"), Key("enter", "go", "go")
         self._keys.show_keys(*keys, *([BACK] if self._group else []), HELP, QUIT)
 
-    def _resumable(self) -> list[Entry]:
+    def _resumable(self) -> list[MenuEntry]:
         resume = self.fowlplay.launcher.resume
         games = [
-            Entry(f"Resume {b.code}", b.title, partial(self._go, partial(resume, b)))
-            for b in self._bookmarks
+            MenuEntry(f"Resume {b.code}", b.title, partial(resume, b)) for b in self._bookmarks
         ]
         if len(games) > _MOST_RESUMES:
-            return [games[0], Entry("Resume another", f"{len(games) - 1} unfinished", games[1:])]
+            return [
+                games[0],
+                MenuEntry("Resume another", f"{len(games) - 1} unfinished", games[1:]),
+            ]
         return games
 
-    def _go(self, find: Callable[[], Awaitable[OpenRoom]]) -> None:
-        async def go() -> None:
+    def _run(self, result: Page | Awaitable[OpenRoom] | None) -> None:
+        async def enter(opening: Awaitable[OpenRoom]) -> None:
             try:
-                self.fowlplay.enter(await find())
+                self.fowlplay.enter(await opening)
             except CLIENT_ERRORS as error:
                 self._outcome.show(error_text(error))
 
-        self._outcome.show(Text("One moment…", palette.MUTED))
-        self.run_worker(go(), group="enter")
+        if isinstance(result, Page):
+            self.app.push_screen(result)
+        elif result:
+            self._outcome.show(Text("One moment…", palette.MUTED))
+            self.run_worker(enter(result), group="enter")
 
 
-def _row(entry: Entry) -> Text:
+def _entries(app: BaseApp, name: str) -> list[MenuEntry]:
+    """Returns the menu, with each game's entries in their places. The quickest ways come first."""
+    launcher = app.launcher
+    menus = [game.screens.menu(launcher) for game in GAMES.values()]
+
+    def place(name: str) -> list[MenuEntry]:
+        return [entry for menu in menus for entry in menu.get(name, ())]
+
+    watch = [
+        *place("watch"),
+        MenuEntry("Watch by invite", "any game under way", partial(watch_form, launcher)),
+        MenuEntry("Replay a game", "by invite, or from a file", partial(replay_form, launcher)),
+        MenuEntry("Review a duel", "the coach marks the mistakes", partial(review_form, launcher)),
+    ]
+    ratings = [
+        MenuEntry("Your record", "past games, to replay or review", Record),
+        MenuEntry("Leaderboard", "the best at quick matches", Leaderboard),
+    ]
+    you = [
+        MenuEntry("Change your name", name, partial(name_form, launcher, name)),
+        MenuEntry("Change the server", server_name(launcher.server), ServerForm),
+        MenuEntry("Look and feel", "colours, animations, the bell", SettingsForm),
+        MenuEntry("Muted players", "hear them again", MuteForm),
+        MenuEntry("Show your key", "to be you on another machine", ShowKey),
+        MenuEntry("Use a key", "from your other machine", partial(use_key_form, launcher)),
+        *place("you"),
+    ]
+    return [
+        *place("first"),
+        *place("play"),
+        *place("match"),
+        MenuEntry("Lobby", "public games, to join or watch", Lobby),
+        MenuEntry("Join by invite", "paste a friend's line", partial(join_form, launcher)),
+        MenuEntry("Host a game", "a duel, a party or an island", place("host")),
+        MenuEntry("Watch and replay", "games under way, or over", watch),
+        MenuEntry("Record and ratings", "your games, the leaderboard", ratings),
+        MenuEntry("Settings and you", "name, server, look, key", you),
+        MenuEntry("Help", "rules, breeds and keys", Help),
+        MenuEntry("Quit", "", app.exit),
+    ]
+
+
+def _row(entry: MenuEntry) -> Text:
     title = entry.title if callable(entry.choice) else f"{entry.title} ►"
     return Text.assemble(f" {title:<26}", (printable(entry.about), "italic"))
 

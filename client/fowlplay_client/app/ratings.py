@@ -8,12 +8,12 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
 from fowlplay_client import Invite
+from fowlplay_client.games import GAMES, replay_screen
 from fowlplay_client.screens.dialog import BACK, Dialog, Field, ListForm
-from fowlplay_client.screens.forms import RULES
+from fowlplay_client.screens.forms import rules_choice
 from fowlplay_client.screens.palette import MUTED
-from fowlplay_client.screens.replay import ReplayScreen
-from fowlplay_client.screens.widgets import Choice, Key, Rows, TextView, column
-from fowlplay_client.session.leaderboard import best_and_own
+from fowlplay_client.screens.widgets import Key, Rows, TextView, column
+from fowlplay_client.session.launcher import best_and_own
 from fowlplay_protocol.social import PastGame, Rating
 from fowlplay_protocol.text import printable
 
@@ -32,7 +32,7 @@ class Leaderboard(Dialog):
 
     def __init__(self) -> None:
         super().__init__("Leaderboard", Key("←→", "rules", "choose(1)"), BACK)
-        self._rules, self._rows = Choice(RULES), Rows()
+        self._rules, self._rows = rules_choice(), Rows()
 
     def contents(self) -> ComposeResult:
         headings = "Rank", column("Player", 30), "", "Rating", "", "Won", "Lost", "Drawn"
@@ -52,6 +52,7 @@ class Leaderboard(Dialog):
 
     async def _fetch(self) -> None:
         async with self.fowlplay.launcher.connect() as client:
+            self._rules.fill(await client.info())
             ratings = await best_and_own(client, self._rules.value)
         mine = next((at for at, rating in enumerate(ratings) if rating.name == client.name), 0)
         self._rows.refill((_ranked(rating, client.name) for rating in ratings), mine)
@@ -95,7 +96,7 @@ class Record(ListForm):
 
     def on_option_list_option_highlighted(self) -> None:
         keys = [Key("enter", "replay", "submit")]
-        if (game := self._picked) and game.game == "duel":
+        if (game := self._picked) and _has_coach(game):
             keys.append(Key("v", "review", "review"))
         if self._next is not None:
             keys.append(Key("o", "older", "older"))
@@ -118,11 +119,15 @@ class Record(ListForm):
         review, self._review = self._review, False
         if (game := self._picked) is None:
             raise ValueError("There is no game to pick.")
-        if review and game.game != "duel":
+        if review and not _has_coach(game):
             raise ValueError("The coach reviews duels only.")
         launcher, invite = self.fowlplay.launcher, Invite(None, game.room)
         recording = await launcher.recording(invite)
-        self.app.push_screen(ReplayScreen(recording, launcher.review(invite) if review else None))
+        self.app.push_screen(replay_screen(recording, launcher.review(invite) if review else None))
+
+
+def _has_coach(game: PastGame) -> bool:
+    return game.game in GAMES and GAMES[game.game].has_coach
 
 
 def _ranked(rating: Rating, me: str) -> Text:

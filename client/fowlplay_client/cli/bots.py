@@ -10,10 +10,11 @@ from pathlib import Path
 from typing import Any
 
 from fowlplay_client import DuelState, Invite, LinkChange, Refusal, Room, Update
+from fowlplay_client.games.duel.open_duel import open_duel, play_computer, quick_match
 from fowlplay_client.plain.terminal import remark, say
 from fowlplay_client.session.launcher import Launcher
 from fowlplay_client.session.open_room import OpenRoom, command_line
-from fowlplay_client.session.tasks import in_background
+from fowlplay_client.session.tasks import first_of, in_background
 from fowlplay_protocol.bots import Bot, load_bot
 from fowlplay_protocol.duel import TurnAction
 from fowlplay_protocol.errors import Code
@@ -44,12 +45,12 @@ async def run_bot(
         async with AsyncExitStack() as leaving:
             if rival == _MATCH:
                 remark("Looking for a rival.")
-                opened = await launcher.quick_match(breed, **options)
+                opened = await quick_match(launcher, breed, **options)
             elif isinstance(opponent, Invite):
                 opened = await launcher.join(opponent, breed)
             else:  # seats alternate, unless one was asked for
-                start = launcher.open_duel if opponent else launcher.play
-                opened = await start(breed, **{"seat": game % 2, **options})
+                start = open_duel if opponent else play_computer
+                opened = await start(launcher, breed, **{"seat": game % 2, **options})
             leaving.push_async_callback(opened.close)
             players = [(bot, opened)]
             invite = Invite(opened.server, opened.room.code)
@@ -90,14 +91,7 @@ async def _follow(bot: Bot, duel: Room[DuelState]) -> None:
     if not isinstance(duel.state, DuelState):
         raise ValueError("That is an island, and bots play duels.")
     changed = asyncio.Event()
-    work = _wait_for_end(duel, changed), _take_turns(bot, duel, changed)
-    tasks = [asyncio.create_task(each) for each in work]
-    try:
-        done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
-        await asyncio.gather(*done)
-    finally:
-        for task in tasks:
-            task.cancel()
+    await first_of(_wait_for_end(duel, changed), _take_turns(bot, duel, changed))
 
 
 async def _wait_for_end(duel: Room[DuelState], changed: asyncio.Event) -> None:

@@ -65,7 +65,7 @@ client_flags = together(
 
 def read_client_options(flags: dict[str, Any]) -> ClientOptions:
     """Takes the `client_flags` out of `flags`. They work before the command's name too."""
-    from fowlplay_client.session.launcher import Launcher
+    from fowlplay_client.games import GameLauncher
 
     context = click.get_current_context()
     context.call_on_close(_warn_if_unsaved)
@@ -75,7 +75,7 @@ def read_client_options(flags: dict[str, Any]) -> ClientOptions:
         typed = context.get_parameter_source(name) is click.core.ParameterSource.COMMANDLINE
         return here if typed else before
 
-    return ClientOptions(Launcher(flag("server"), flag("name"), flag("ca_file")), flag("plain"))
+    return ClientOptions(GameLauncher(flag("server"), flag("name"), flag("ca_file")), flag("plain"))
 
 
 def _warn_if_unsaved() -> None:

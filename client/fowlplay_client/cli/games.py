@@ -10,12 +10,10 @@ from fowlplay_client import Invite
 from fowlplay_client.cli import options
 from fowlplay_client.cli.bots import run_bot
 from fowlplay_client.cli.client_options import ClientOptions, client_command
-from fowlplay_client.cli.island import run_island
 from fowlplay_client.cli.options import given
-from fowlplay_client.cli.party import party
 from fowlplay_client.cli.rooms import AnimalFlags, enter
+from fowlplay_client.games.duel.open_duel import host_duel, play_computer
 from fowlplay_client.games.island.animals import Starter
-from fowlplay_protocol.common import Square
 
 
 @click.command()
@@ -26,7 +24,7 @@ def play(
     chosen: ClientOptions, breed: str | None, clock: dict[str, Any] | None, **flags: Any
 ) -> None:
     """Duel the computer."""
-    enter(chosen, chosen.launcher.play(breed, **given(**flags), **clock or {}))
+    enter(chosen, play_computer(chosen.launcher, breed, **given(**flags), **clock or {}))
 
 
 @click.command()
@@ -37,7 +35,7 @@ def host(
     chosen: ClientOptions, breed: str | None, clock: dict[str, Any] | None, **flags: Any
 ) -> None:
     """Open a duel for a friend, and show the line that they need."""
-    enter(chosen, chosen.launcher.host_duel(breed, **given(**flags), **clock or {}))
+    enter(chosen, host_duel(chosen.launcher, breed, **given(**flags), **clock or {}))
 
 
 @click.command()
@@ -82,44 +80,3 @@ def bot(chosen: ClientOptions, clock: dict[str, Any] | None, **flags: Any) -> No
     Without one, it plays the computer.
     """
     asyncio.run(run_bot(chosen.launcher, **given(**flags), **clock or {}))
-
-
-@click.group()
-def island() -> None:
-    """Walk farm animals past two cats to a bridge."""
-
-
-@island.command("host")
-@options.island_flags
-@click.option("--tick-ms", type=int, help="Time for a step. Default: 500.")
-@options.animal_flags
-@options.hosting_flags
-@client_command
-def host_island(
-    chosen: ClientOptions,
-    cats: list[Square],
-    animals: list[Starter],
-    moves: str | None,
-    **flags: Any,
-) -> None:
-    """Open an island for friends, and show the line that they need.
-
-    Unless you give them, the size is 9 and the cats are placed at random.
-    """
-    if len(cats) not in (0, 2):
-        raise ValueError("An island has two cats: give --cat twice, or not at all.")
-    animal_flags = AnimalFlags.from_flags(animals, moves)
-    enter(chosen, chosen.launcher.host_island(**given(cats=cats or None, **flags)), animal_flags)
-
-
-@island.command("run")
-@options.island_flags
-@options.animal_flags
-@click.option("--watch", is_flag=True, help="Show the walk, step by step.")
-@client_command
-def run(chosen: ClientOptions, **flags: Any) -> None:
-    """Print each animal's result. Asks for whatever is left out."""
-    asyncio.run(run_island(chosen, **flags))
-
-
-island.add_command(party)

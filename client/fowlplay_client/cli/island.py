@@ -1,11 +1,16 @@
 """`fowlplay island run`: one walk from flags or answers, and its results on stdout."""
 
+import asyncio
 from functools import partial
+from typing import Any
 
-from fowlplay_client import IslandState, Refusal, Room, Start
-from fowlplay_client.cli.client_options import ClientOptions
+import click
+
+from fowlplay_client import Client, IslandState, Refusal, Room, Start
+from fowlplay_client.cli import options
+from fowlplay_client.cli.client_options import ClientOptions, client_command
 from fowlplay_client.cli.options import given
-from fowlplay_client.cli.rooms import can_draw
+from fowlplay_client.cli.rooms import AnimalFlags, can_draw, enter
 from fowlplay_client.games.island.animals import Starter, add_from_file, check_starters
 from fowlplay_client.games.island.plain import animal_result, describe_walk
 from fowlplay_client.games.island.questions import ask_animals, ask_island
@@ -27,13 +32,13 @@ async def run_island(
 ) -> None:
     if len(cats) > 2:
         raise ValueError(f"An island has two cats, not {len(cats)}.")
-    options = given(
-        **await ask_island(size, cats, hidden_cats),
+    room_options = given(
+        **await ask_island(chosen.launcher, size, cats, hidden_cats),
         steps=steps,
         hidden_cats=hidden_cats,
         tick_ms=None if watch else 0,
     )
-    opened = await chosen.launcher.run_island(**options)
+    opened = await chosen.launcher.create(Client.create_island, **room_options)
     try:
         island: Room[IslandState] = opened.room
         animals = animals or await ask_animals(opened.client, island)
@@ -58,3 +63,64 @@ async def run_island(
         say("\n".join(map(animal_result, island.state.animals)))
     finally:
         await opened.close()
+
+
+@click.group()
+def island() -> None:
+    """Walk farm animals past two cats to a bridge."""
+
+
+@island.command("host")
+@options.island_flags
+@click.option("--tick-ms", type=int, help="Time for a step. Default: 500.")
+@options.animal_flags
+@options.hosting_flags
+@client_command
+def host_island(
+    chosen: ClientOptions,
+    cats: list[Square],
+    animals: list[Starter],
+    moves: str | None,
+    **flags: Any,
+) -> None:
+    """Open an island for friends, and show the line that they need.
+
+    Unless you give them, the size is 9 and the cats are placed at random.
+    """
+    if len(cats) not in (0, 2):
+        raise ValueError("An island has two cats: give --cat twice, or not at all.")
+    animal_flags = AnimalFlags.from_flags(animals, moves)
+    room_options = given(cats=cats or None, **flags)
+    enter(
+        chosen,
+        chosen.launcher.create(Client.create_island, host=True, **room_options),
+        animal_flags,
+    )
+
+
+@island.command("run")
+@options.island_flags
+@options.animal_flags
+@click.option("--watch", is_flag=True, help="Show the walk, step by step.")
+@client_command
+def run(chosen: ClientOptions, **flags: Any) -> None:
+    """Print each animal's result. Asks for whatever is left out."""
+    asyncio.run(run_island(chosen, **flags))
+
+
+@island.command()
+@click.option("--alone", is_flag=True, help="Play with the computer, and invite nobody.")
+@click.option("--fill-to", type=int, help="The computer makes up this many players. Default: 4.")
+@click.option("--rounds", type=int, help="Default: 5 to 12, to suit the players.")
+@click.option("--plan-seconds", type=int, help="Time to choose in. Default: 30.")
+@click.option("--tick-ms", type=int, help="Time for a step. Default: 500.")
+@options.hosting_flags
+@client_command
+def party(chosen: ClientOptions, alone: bool, **flags: Any) -> None:
+    """Hide cats and dodge them, for points: 2 to 30 players.
+
+    It shows the line that friends need to join.
+    """
+    if alone and flags["port"] is not None:
+        raise ValueError("--port is for friends to join by, so it does not go with --alone.")
+    enter(chosen, chosen.launcher.create(Client.create_party, host=not alone, **given(**flags)))

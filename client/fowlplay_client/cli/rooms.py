@@ -3,21 +3,25 @@
 import asyncio
 import os
 import sys
-from collections.abc import AsyncIterator, Awaitable
+from collections.abc import AsyncIterator, Awaitable, Coroutine
 from contextlib import suppress
-from typing import NamedTuple, Self
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from fowlplay_client import IslandState
-from fowlplay_client.app.plain_menu import menu
-from fowlplay_client.app.plain_rooms import say_how_to_resume, stay
+from fowlplay_client.app.plain import plain_menu, play_in_text, say_how_to_resume
 from fowlplay_client.cli.client_options import ClientOptions
+from fowlplay_client.games import game_of
+from fowlplay_client.games.duel.plain_menu import wait_for_a_match
 from fowlplay_client.games.island.animals import Starter, add_from_file
-from fowlplay_client.plain.lobby import wait_for_a_match
 from fowlplay_client.plain.replay import replay_in_text
 from fowlplay_client.plain.terminal import is_typed, shows_unicode
+from fowlplay_client.session.launcher import Launcher
 from fowlplay_client.session.open_room import OpenRoom
 from fowlplay_client.session.recording import Recording
 from fowlplay_protocol.coach import ReviewPage
+
+if TYPE_CHECKING:
+    from fowlplay_client.screens.page import Page
 
 
 class AnimalFlags(NamedTuple):
@@ -40,8 +44,7 @@ def can_draw(chosen: ClientOptions) -> bool:
 
 
 def open_menu(chosen: ClientOptions) -> None:
-    with suppress(KeyboardInterrupt):
-        asyncio.run(_show(chosen, None) if _wants_screens(chosen) else menu(chosen.launcher))
+    _run(_show(chosen.launcher, None) if _wants_screens(chosen) else plain_menu(chosen.launcher))
 
 
 def enter(
@@ -49,7 +52,7 @@ def enter(
 ) -> None:
     """Gets in before anything is drawn, so that a failure is one line on a clean terminal."""
 
-    async def visit_room() -> None:
+    async def run() -> None:
         opened = await opening
         try:
             if animal_flags:
@@ -57,27 +60,33 @@ def enter(
                     raise ValueError("That is a duel: --animal and --moves are for an island.")
                 await add_from_file(opened, *animal_flags)
             await (
-                _show(chosen, opened) if _wants_screens(chosen) else stay(chosen.launcher, opened)
+                _show(chosen.launcher, opened)
+                if _wants_screens(chosen)
+                else play_in_text(chosen.launcher, opened)
             )
         finally:
             await opened.close()
 
-    with suppress(KeyboardInterrupt):  # the usual way to stop watching, so no failure
-        asyncio.run(visit_room())
+    _run(run())
 
 
 def find_match(chosen: ClientOptions, breed: str | None, rules: str) -> None:
     async def wait() -> None:
         if _wants_screens(chosen):
-            from fowlplay_client.app.application import show_match
-
-            if last := await show_match(chosen.launcher, breed, rules):
-                say_how_to_resume(last)
+            await show_match(chosen.launcher, breed, rules)
         elif opened := await wait_for_a_match(chosen.launcher, breed, rules):
-            await stay(chosen.launcher, opened)
+            await play_in_text(chosen.launcher, opened)
 
-    with suppress(KeyboardInterrupt):
-        asyncio.run(wait())
+    _run(wait())
+
+
+async def show_match(launcher: Launcher, breed: str | None, rules: str) -> None:
+    """Starts the screens in the queue for a quick match, and raises what ends the wait."""
+    from fowlplay_client.games.duel.quick_match import QueueDialog
+
+    await _show(launcher, None, queue := QueueDialog(breed, rules, is_command=True))
+    if queue.error:
+        raise queue.error
 
 
 def open_replay(
@@ -92,20 +101,22 @@ def open_replay(
 
             await show_replay(recording, review)
         else:
-            await replay_in_text(recording, review)
+            await replay_in_text(recording, game_of(recording.state).describe, review)
 
-    with suppress(KeyboardInterrupt):
-        asyncio.run(show())
+    _run(show())
+
+
+def _run(work: Coroutine[Any, Any, None]) -> None:
+    with suppress(KeyboardInterrupt):  # the usual way to stop watching, so it is no failure
+        asyncio.run(work)
 
 
 def _wants_screens(chosen: ClientOptions) -> bool:
     return can_draw(chosen) and sys.stdout.isatty()
 
 
-async def _show(chosen: ClientOptions, opened: OpenRoom | None) -> None:
-    from fowlplay_client.app.application import (
-        show,  # Textual takes longer to import than all the rest
-    )
+async def _show(launcher: Launcher, opened: OpenRoom | None, first: "Page | None" = None) -> None:
+    from fowlplay_client.app.application import show
 
-    if last := await show(chosen.launcher, opened):
+    if last := await show(launcher, opened, first):
         say_how_to_resume(last)

@@ -12,6 +12,8 @@ from fowlplay_client import Invite
 from fowlplay_client.cli import options
 from fowlplay_client.cli.client_options import ClientOptions, client_command
 from fowlplay_client.cli.rooms import enter, find_match, open_replay
+from fowlplay_client.games import find_recording
+from fowlplay_client.games.duel.open_duel import open_rematch
 from fowlplay_client.plain.lobby import follow_lobby
 from fowlplay_client.plain.tables import breeds_list, games_table, ratings_table, rooms_table
 from fowlplay_client.plain.terminal import ask, remark, say
@@ -39,7 +41,7 @@ def rematch(chosen: ClientOptions, invite: Invite) -> None:
     async def opening() -> OpenRoom:
         finished = await chosen.launcher.join(invite)
         try:
-            return await chosen.launcher.rematch(finished)
+            return await open_rematch(chosen.launcher, finished)
         finally:
             await finished.close()
 
@@ -110,10 +112,10 @@ def breeds(chosen: ClientOptions) -> None:
 def replay(chosen: ClientOptions, game: str, export: Path | None) -> None:
     """Go through a finished GAME: an invite, or a replay file."""
     if export:
-        save(asyncio.run(chosen.launcher.find_recording(game)), export)
+        save(asyncio.run(find_recording(chosen.launcher, game)), export)
         remark(f"Saved. To see it: {program()} replay {export}")
     else:
-        open_replay(chosen, chosen.launcher.find_recording(game))
+        open_replay(chosen, find_recording(chosen.launcher, game))
 
 
 @click.command()

@@ -5,24 +5,24 @@ from fowlplay_client.plain.terminal import say
 from fowlplay_client.session.open_room import OpenRoom
 from fowlplay_protocol.text import name_key, quoted
 
-WORDS = "To chat: say TEXT, mute NAME, unmute NAME."
+CHAT_HELP = "To chat: say TEXT, mute NAME, unmute NAME."
 
 
 class PlainChat:
     def __init__(self, opened: OpenRoom) -> None:
         self._client, self._room = opened.client, opened.room
-        self._told: set[str] = set()
+        self._printed: set[str] = set()
 
-    def tell(self, line: ChatLine) -> None:
+    def print(self, line: ChatLine) -> None:
         """The mark sets it off from the game's own lines, which nobody can then pass for."""
-        if line.line not in self._told:
-            self._told.add(line.line)
+        if line.line not in self._printed:
+            self._printed.add(line.line)
             say(f"> {line.name}{' (watching)' * (line.seat is None)}: {line.text}")
 
     async def catch_up(self) -> None:
         await self._room.load_chat()
         for line in self._room.chat:
-            self.tell(line)
+            self.print(line)
 
     async def run_command(self, word: str, rest: str) -> bool:
         if word in ("mute", "unmute") and not rest:

@@ -2,33 +2,40 @@
 
 import asyncio
 import sys
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import suppress
+from typing import Any
 
-from fowlplay_client import DuelState, Update
-from fowlplay_client.games.duel.text import describe_duel, describe_mark
-from fowlplay_client.games.island.plain import describe_walk
+from fowlplay_client import Update
 from fowlplay_client.plain.terminal import explain, is_quit, is_typed, read_line, say
 from fowlplay_client.session.recording import Recording
+from fowlplay_client.session.text import describe_mark
 from fowlplay_protocol.coach import Mark, ReviewPage
 from fowlplay_protocol.narration import narrate, sentence
 from fowlplay_protocol.replies import State
+
+Describe = Callable[[Any], str]
+"""A game's function that gives one of its states as text."""
 
 _SECONDS_A_FRAME = 1
 _WORDS = "Enter steps on. Also: back, play (Enter pauses), a number to jump, quit."
 
 
 async def replay_in_text(
-    recording: Recording, review: AsyncIterator[ReviewPage] | None = None
+    recording: Recording, describe: Describe, review: AsyncIterator[ReviewPage] | None = None
 ) -> None:
-    marks = await print_review(recording, review) if review else []
+    marks = await print_review(recording, describe, review) if review else []
     if is_typed() and sys.stdout.isatty():
-        await _step_through(recording, marks)
+        await _step_through(recording, describe, marks)
     elif not review:
-        say("\n".join([recording.title, *map(_describe, recording.frames)]))
+        say(
+            "\n".join([recording.title, *(_narrate(frame, describe) for frame in recording.frames)])
+        )
 
 
-async def print_review(recording: Recording, review: AsyncIterator[ReviewPage]) -> list[Mark]:
+async def print_review(
+    recording: Recording, describe: Describe, review: AsyncIterator[ReviewPage]
+) -> list[Mark]:
     """Each mark under the board as it stood when the choice was made."""
     say(f"Review: {recording.title}")
     states = {update.seq: update.state for update in recording.updates}
@@ -37,24 +44,23 @@ async def print_review(recording: Recording, review: AsyncIterator[ReviewPage]) 
         marks += page.marks
         for mark in page.marks:
             state = states[mark.seq - 1]
-            assert isinstance(state, DuelState)
-            say(f"\n{describe_duel(state, None)}")
-            explain(_judge(mark, state))
+            say(f"\n{describe(state)}")
+            explain(_mark_text(mark, state))
     if not marks:
         say(sentence("review.no_marks"))
-    say(f"\n{_describe(recording.updates[-1])}")
+    say(f"\n{_narrate(recording.updates[-1], describe)}")
     return marks
 
 
-async def _step_through(recording: Recording, marks: Sequence[Mark]) -> None:
+async def _step_through(recording: Recording, describe: Describe, marks: Sequence[Mark]) -> None:
     frames, at, playing = recording.frames, 0, False
     marked = {mark.seq - 1: mark for mark in marks}
     say(f"{recording.title}\n{_WORDS}")
     while True:
         frame, last = frames[at], len(frames) - 1
-        say(f"{at} of {last}. {_describe(frame)}")
-        if isinstance(frame.state, DuelState) and frame.seq in marked:
-            explain(_judge(marked[frame.seq], frame.state))
+        say(f"{at} of {last}. {_narrate(frame, describe)}")
+        if frame.seq in marked:
+            explain(_mark_text(marked[frame.seq], frame.state))
         if playing and at < last:
             with suppress(TimeoutError):
                 await asyncio.wait_for(read_line(), _SECONDS_A_FRAME)
@@ -75,12 +81,10 @@ def _is_word(word: str) -> bool:
     return word in ("", "back", "play") or word.isdecimal() or is_quit(word)
 
 
-def _describe(frame: Update[State]) -> str:
-    state = frame.state
-    told = [narrate(event, state) for event in frame.events]
-    board = describe_duel(state, None) if isinstance(state, DuelState) else describe_walk(state)
-    return "\n".join(filter(None, [*told, board]))
+def _narrate(frame: Update[State], describe: Describe) -> str:
+    lines = [narrate(event, frame.state) for event in frame.events]
+    return "\n".join(filter(None, [*lines, describe(frame.state)]))
 
 
-def _judge(mark: Mark, state: DuelState) -> str:
+def _mark_text(mark: Mark, state: State) -> str:
     return " ".join([*describe_mark(mark, state), mark.why])

@@ -2,7 +2,7 @@
 
 import asyncio
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import ClassVar, Generic, TypeVar
 
@@ -16,33 +16,35 @@ from fowlplay_client import (
     Unreachable,
     Update,
 )
-from fowlplay_client.plain.chat import WORDS as CHAT_WORDS
-from fowlplay_client.plain.chat import PlainChat
+from fowlplay_client.plain.chat import CHAT_HELP, PlainChat
 from fowlplay_client.plain.terminal import explain, is_quit, is_typed, read_line, say
+from fowlplay_client.session.launcher import Launcher
 from fowlplay_client.session.open_room import OpenRoom
+from fowlplay_client.session.tasks import first_of
 from fowlplay_protocol.codes import PUBLIC_ISLAND
 from fowlplay_protocol.narration import game_name, narrate, seat_name, sentence
 from fowlplay_protocol.replies import State
 from fowlplay_protocol.text import quoted
 
 S = TypeVar("S", bound=State)
+Opening = Callable[[], Awaitable[OpenRoom]]
 
 _LAST_LINE_SECONDS = 1  # for a line typed just before `quit`
 _CHAT_SECONDS = 3
 
 
 class PlainRoom(ABC, Generic[S]):
-    words: ClassVar[str]
+    help: ClassVar[str]
     afterwards: ClassVar[str] = ""  # what a person can still do at the end, if anything
 
-    def __init__(self, opened: OpenRoom) -> None:
-        self.opened = opened
+    def __init__(self, launcher: Launcher, opened: OpenRoom) -> None:
+        self.launcher, self.opened = launcher, opened
         self.room: Room[S] = opened.room
         self._shown_seq = -1
         self._shown = asyncio.Event()
         self._away: set[int] = set()
         self._chat = PlainChat(opened)
-        self._going_on = asyncio.Event()
+        self._next: asyncio.Queue[Opening] = asyncio.Queue()
 
     @abstractmethod
     def show(self, state: S) -> None:
@@ -64,28 +66,23 @@ class PlainRoom(ABC, Generic[S]):
         """Like `run_command`, for the words that a spectator has too."""
         return await self._chat.run_command(word, rest)
 
-    def tell_rematch(self, rematch: Rematch) -> None:
-        """Only a duel has one."""
+    def print_rematch(self) -> None:
+        """Reports a change to `room.rematch`, in a game that has rematches."""
 
-    def go_on(self) -> None:
-        """Ends the stay, for the rematch."""
-        self._going_on.set()
+    def go_to(self, opening: Opening) -> None:
+        """Leaves this room for the one that `opening` opens, such as a rematch."""
+        self._next.put_nowait(opening)
 
-    async def run(self) -> bool:
-        """Until the game is over or the player quits. True if they go on to a rematch."""
+    async def run(self) -> Opening | None:
+        """Runs until the game is over or the player quits. Returns what `go_to` got, if any."""
         self._print_welcome()
-        words = self._follow_typing() if is_typed() else self._follow_script()
+        commands = self._follow_typing() if is_typed() else self._follow_script()
         chat = asyncio.create_task(self._catch_up_on_chat())
-        work = (self._print_news(), words, self._going_on.wait())
-        tasks: list[asyncio.Task[object]] = list(map(asyncio.create_task, work))
         try:
-            done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+            opening = await first_of(self._next.get(), self._print_news(), commands)
         finally:
-            for task in (chat, *tasks):
-                task.cancel()
-        for task in done:
-            task.result()
-        return self._going_on.is_set()
+            chat.cancel()
+        return opening if self._next.empty() else self._next.get_nowait()
 
     async def _catch_up_on_chat(self) -> None:
         with suppress(Refusal, Unreachable, TimeoutError):
@@ -111,7 +108,7 @@ class PlainRoom(ABC, Generic[S]):
             say(f"Watching {self.room.code}. Type quit, or press Ctrl-C, to stop.")
         elif self.room.state.phase != "over":
             say(f"You are {opened.client.name}, in room {self.room.code}.")
-            explain(f"{self.words}\n{CHAT_WORDS}")
+            explain(f"{self.help}\n{CHAT_HELP}")
 
     async def _print_news(self) -> None:
         async for news in self.room.news():
@@ -119,9 +116,9 @@ class PlainRoom(ABC, Generic[S]):
                 case LinkChange(connected):
                     say(sentence("link", connected=connected))
                 case ChatLine():
-                    self._chat.tell(news)
+                    self._chat.print(news)
                 case Rematch():
-                    self.tell_rematch(news)
+                    self.print_rematch()
                 case Presence():
                     self._print_presence(news)
                 case Update(events=events, state=state):
@@ -137,7 +134,7 @@ class PlainRoom(ABC, Generic[S]):
                             return
                         say(self.afterwards)
                         if self.room.rematch:
-                            self.tell_rematch(self.room.rematch)
+                            self.print_rematch()
                     self._shown_seq = news.seq
                     self._shown.set()
 
@@ -186,13 +183,13 @@ class PlainRoom(ABC, Generic[S]):
         except (Refusal, ValueError) as error:
             say(str(error))
         except Unreachable:
-            pass  # the news ends with it too, and that ends the stay
+            pass  # the news ends with it too, and that ends `run`
 
     async def _run_word(self, word: str, rest: str) -> None:
         if not word or word.startswith("#"):
             return
         if word in ("help", "?"):
-            explain(f"{self.words}\n{CHAT_WORDS}")
+            explain(f"{self.help}\n{CHAT_HELP}")
         elif word == "rules":
             explain(sentence(f"rules.{game_name(self.room.state)}"))
         elif word in ("board", "look"):
@@ -200,6 +197,6 @@ class PlainRoom(ABC, Generic[S]):
         elif await self.run_common_command(word, rest):
             pass
         elif self.room.seat is None:
-            explain(f"You are watching. Words: board, rules, quit. {CHAT_WORDS}")
+            explain(f"You are watching. Words: board, rules, quit. {CHAT_HELP}")
         elif not await self.run_command(word, rest):
             say(f"{quoted(word)} is not a word here. Type help to see them.")

@@ -4,6 +4,7 @@ import time
 from collections.abc import Sequence
 
 from fowlplay_client.session.text import room_players
+from fowlplay_protocol.common import Square
 from fowlplay_protocol.replies import BreedInfo, RoomSummary
 from fowlplay_protocol.social import PastGame, Rating
 
@@ -46,3 +47,11 @@ def games_table(games: Sequence[PastGame]) -> str:
 
 def _lines(layout: str, rows: Sequence[tuple[object, ...]]) -> str:
     return "\n".join(layout.format(*row).rstrip() for row in rows)
+
+
+def text_grid(size: int, marks: dict[Square, str], empty: str) -> str:
+    lines = ["    " + "".join(f"{col:<3}" for col in range(size))]
+    for row in range(size):
+        cells = "".join(f"{marks.get((row, col), empty):<3}" for col in range(size))
+        lines.append(f"{row:>2}  {cells}")
+    return "\n".join(line.rstrip() for line in lines)

@@ -9,7 +9,7 @@ import sys
 import textwrap
 from collections.abc import Awaitable, Callable, Sequence
 from functools import cache
-from typing import TextIO, TypeVar
+from typing import Any, TextIO, TypeVar, overload
 
 from click.exceptions import Exit
 
@@ -136,7 +136,11 @@ async def read_line() -> str | None:
     return await _keyboard().read_line()
 
 
-async def ask(question: str, read: Callable[[str], Awaitable[T]], default: str = "") -> T:
+@overload
+async def ask(question: str, read: Callable[[str], Awaitable[T]], default: str = "") -> T: ...
+@overload
+async def ask(question: str, read: Callable[[str], T], default: str = "") -> T: ...
+async def ask(question: str, read: Callable[[str], Any], default: str = "") -> Any:
     """Asks until `read` accepts the answer. It refuses one with a ValueError or a `Refusal`."""
     while True:
         remark(f"{question} [{default}]: " if default else f"{question}: ", end="")
@@ -146,7 +150,8 @@ async def ask(question: str, read: Callable[[str], Awaitable[T]], default: str =
         if answer is None:
             raise InputEnded(f"The input ended with no answer to: {question}")
         try:
-            return await read(answer or default)
+            value = read(answer or default)
+            return await value if isinstance(value, Awaitable) else value
         except (ValueError, Refusal) as error:
             if isinstance(error, Refusal) and not blames_input(error):
                 raise
@@ -156,7 +161,7 @@ async def ask(question: str, read: Callable[[str], Awaitable[T]], default: str =
 async def choose(question: str, words: Sequence[str], default: str = "") -> str:
     """One of `words`, picked by itself or by its number."""
 
-    async def read(answer: str) -> str:
+    def read(answer: str) -> str:
         for number, word in enumerate(words, 1):
             if answer.lower() in (word, str(number)) or (word == "quit" and is_quit(answer)):
                 return word

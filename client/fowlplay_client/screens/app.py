@@ -1,8 +1,10 @@
 """The application: which screen is up, and which visit is open."""
 
 import asyncio
+import os
 import sys
 from contextlib import suppress
+from pathlib import Path
 from typing import ClassVar
 
 from textual import events
@@ -10,54 +12,38 @@ from textual.app import App
 from textual.binding import Binding, BindingType
 from textual.driver import Driver
 from textual.filter import LineFilter, NoColor
+from textual.screen import Screen
 from textual.worker import WorkerFailed
 
-from fowlplay_client import DuelState, PartyState
-from fowlplay_client.app.help import Help
-from fowlplay_client.app.menu import Menu
-from fowlplay_client.games.duel.screen import DuelScreen
-from fowlplay_client.games.island.screen import IslandScreen
-from fowlplay_client.games.party.screen import PartyScreen
 from fowlplay_client.plain.terminal import remark
-from fowlplay_client.screens.dialog import Confirm
 from fowlplay_client.screens.keystrokes import Keystrokes
-from fowlplay_client.screens.page import Page
 from fowlplay_client.screens.palette import TEXTUAL_THEME
 from fowlplay_client.screens.signals import stopping_on_signals
-from fowlplay_client.screens.themes import DAYLIGHT, apply_settings
+from fowlplay_client.screens.themes import DAYLIGHT, preferences
 from fowlplay_client.session.launcher import CLIENT_ERRORS, Launcher
 from fowlplay_client.session.open_room import OpenRoom
 from fowlplay_protocol.replies import ServerInfo
 from fowlplay_protocol.text import printable
 
 
-class FowlplayApp(App[None]):
+class BaseApp(App[None]):
     TITLE = "Fowlplay"
-    CSS_PATH = "fowlplay.tcss"
+    CSS_PATH = Path(__file__).with_name("fowlplay.tcss")
     ENABLE_COMMAND_PALETTE = False
     BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c", "quit", priority=True)]
 
-    def __init__(
-        self,
-        launcher: Launcher,
-        opened: OpenRoom | None = None,
-        walk_only: bool = False,
-        only: Page | None = None,
-        first: Page | None = None,
-    ) -> None:
-        """It opens on `opened` or the menu, under `first`. With `only`, it shows that and exits."""
+    def __init__(self, launcher: Launcher, opened: OpenRoom | None, board_only: bool) -> None:
         super().__init__()
-        self._only, self._first = only, first
         self._stopped_by: str | None = None
         self.keystrokes = Keystrokes()
-        self.look = "night"
+        self.colours = "night"
         self.launcher = launcher
         self.opened = self.last_room = opened
-        self.walk_only = walk_only
+        self.board_only = board_only
         self._close_tasks: list[asyncio.Task[None]] = []
         self.register_theme(TEXTUAL_THEME)
         self.theme = TEXTUAL_THEME.name
-        apply_settings(self)
+        self.apply_settings()
 
     async def play(self) -> None:
         """Runs until the player quits. A crash is raised once the terminal is itself again."""
@@ -72,7 +58,7 @@ class FowlplayApp(App[None]):
             # Wrapped, or a ValueError of ours would pass for a mistake of the player's.
             raise RuntimeError(f"the screen failed: {type(cause).__name__}: {cause}") from cause
 
-    def lose_terminal(self) -> None:
+    def on_terminal_lost(self) -> None:
         self._stop("Fowlplay has lost its terminal.", 1)
 
     def _stop(self, cause: str, status: int) -> None:
@@ -106,20 +92,28 @@ class FowlplayApp(App[None]):
         """Under NO_COLOR Textual would still paint, in greys."""
         if self.no_color:
             return [NoColor()]
-        return [*super().get_line_filters(), *([DAYLIGHT] if self.look == "day" else [])]
-
-    def on_mount(self) -> None:
-        if self._only:
-            self.push_screen(self._only, lambda _: self.exit())
-        else:
-            self.push_screen(self._page())
-            if self._first:
-                self.push_screen(self._first)
+        return [*super().get_line_filters(), *([DAYLIGHT] if self.colours == "day" else [])]
 
     def on_text_selected(self) -> None:
         """Ctrl-C quits, so selecting is all that it takes to copy."""
         if text := self.screen.get_selected_text():
             self.copy_to_clipboard(text)
+
+    def apply_settings(self) -> None:
+        """Puts the remembered settings in force. NO_COLOR and FOWLPLAY_ANIMATIONS overrule them."""
+        profile = preferences()
+        moving = profile.animations and os.environ.get("FOWLPLAY_ANIMATIONS") != "0"
+        self.animation_level = "full" if moving else "none"
+        self.show_theme(profile.look)
+
+    def show_theme(self, look: str) -> None:
+        self.colours = look
+        self.no_color = look == "mono" or "NO_COLOR" in os.environ
+        if self.screen_stack:
+            self.refresh_css(animate=False)
+            for screen in self.screen_stack:
+                screen.query("*").refresh()
+                screen.refresh()
 
     async def info(self) -> ServerInfo:
         return await (self.opened.client if self.opened else self.launcher).info()
@@ -130,7 +124,7 @@ class FowlplayApp(App[None]):
         self.call_later(self._switch_page)
 
     def leave(self) -> None:
-        if self.walk_only:
+        if self.board_only:
             self.exit()
         elif self.opened:
             self._close_room()
@@ -149,38 +143,20 @@ class FowlplayApp(App[None]):
             self._close_room()
         await self.wait_until_closed()
 
-    def action_help(self) -> None:
-        if not isinstance(self.screen, Help):
-            self.push_screen(Help(self.opened.room.state if self.opened else None))
-
-    def action_ask_and_quit(self) -> None:
-        """Asks first if quitting would call a game off. One that has started keeps the seat."""
-        opened = self.opened
-        if not (opened and opened.is_host and opened.room.state.phase == "waiting"):
-            self.exit()
-        elif not isinstance(self.screen, Confirm):
-            self.push_screen(Confirm("quit", "This calls the game off. Quit?", self.exit))
-
     def _close_room(self) -> None:
         if self.opened:
             self._close_tasks.append(asyncio.create_task(_close(self.opened)))
             self.opened = None
 
-    def _page(self) -> Page:
-        if self.opened is None:
-            return Menu()
-        match self.opened.room.state:
-            case DuelState():
-                return DuelScreen(self.opened)
-            case PartyState():
-                return PartyScreen(self.opened)
-        return IslandScreen(self.opened)
+    def page(self) -> Screen[None]:
+        """Returns the screen of the open room, or the menu if there is none."""
+        raise NotImplementedError
 
     async def _switch_page(self) -> None:
         with self.batch_update():
             while len(self.screen_stack) > 1:
                 await self.pop_screen()
-            await self.push_screen(self._page())
+            await self.push_screen(self.page())
 
 
 async def _close(opened: OpenRoom) -> None:

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Any, ClassVar, NamedTuple, Protocol
 
 from rich.text import Text
 from textual import events
@@ -15,10 +15,6 @@ from textual.strip import Strip
 from textual.timer import Timer
 from textual.widget import Widget
 
-from fowlplay_client.games.duel.animation import animate_turn
-from fowlplay_client.games.duel.picture import DuelPicture
-from fowlplay_client.games.island.animation import animate_step
-from fowlplay_client.games.island.picture import IslandPicture
 from fowlplay_client.screens.animation import Animation, Animator
 from fowlplay_client.screens.canvas import Canvas
 from fowlplay_client.screens.page import Page
@@ -37,12 +33,11 @@ class Picture(Protocol):
         """The largest drawing that fits, if any does."""
 
 
-def film_between(before: Picture, after: Picture) -> Animation[Picture] | None:
-    if isinstance(before, DuelPicture) and isinstance(after, DuelPicture):
-        return animate_turn(before, after)
-    if isinstance(before, IslandPicture) and isinstance(after, IslandPicture):
-        return animate_step(before, after)
-    return None
+class BoardStyle(NamedTuple):
+    """How much room a game needs beside its board, and how it animates between two pictures."""
+
+    side_width: int
+    animate: Callable[[Any, Any], Animation[Picture] | None]
 
 
 class BoardView(Widget):
@@ -57,10 +52,10 @@ class BoardView(Widget):
     class Drawn(Message):
         height: int
 
-    def __init__(self, beside: int) -> None:
+    def __init__(self, style: BoardStyle) -> None:
         super().__init__()
         self.clock: Callable[[], float] = time.monotonic
-        self._beside = beside
+        self._beside, self._animate_between = style
         self._picture: Picture | None = None
         self._shown: Picture | None = None  # the picture, or a frame on the way to it
         self._animator = Animator[Picture]()
@@ -73,7 +68,7 @@ class BoardView(Widget):
             self._picture = picture
             if before and self._space:
                 moving = self.app.animation_level != "none"
-                animation = film_between(before, picture) if moving else None
+                animation = self._animate_between(before, picture) if moving else None
                 self._animator.load(animation, before, self.clock())
             self._lay_out()
 
@@ -130,9 +125,11 @@ class _BoardRow(Horizontal):
 class BoardPage(Page):
     """A heading, a banner if there is one, the board with a side panel, a status and the keys."""
 
-    def __init__(self, side_width: int) -> None:
+    BOARD: ClassVar[BoardStyle]
+
+    def __init__(self) -> None:
         super().__init__()
-        self.board = BoardView(side_width)
+        self.board = BoardView(self.BOARD)
         self.banner, self.status_line = TextView(id="invitation"), TextView(id="status")
         self.banner.display = False
         self.key_bar = KeyBar()

@@ -10,9 +10,10 @@ from textual.widget import Widget
 from textual.widgets import OptionList
 
 from fowlplay_client.screens.dialog import Field, ListForm
+from fowlplay_client.screens.forms import NEXT_FIELD
 from fowlplay_client.screens.page import Page
 from fowlplay_client.screens.palette import MUTED, YOLK
-from fowlplay_client.screens.widgets import Choice, Key, TextView, error_text
+from fowlplay_client.screens.widgets import Choice, Key, ServerChoice, TextView, error_text
 from fowlplay_client.session.launcher import CLIENT_ERRORS
 from fowlplay_client.session.open_room import OpenRoom
 from fowlplay_client.session.profile import read_profile
@@ -52,7 +53,7 @@ class BreedForm(ListForm):
         choices = [label.lower() for label, field in fields.items() if isinstance(field, Choice)]
         keys = [Key("↑↓", "breed", "browse(1)")]
         keys += [Key("←→", label, "choose(1)") for label in choices[:1]]
-        keys += [Key("tab", "next field", "app.focus_next") for _ in choices[1:2]]
+        keys += [NEXT_FIELD for _ in choices[1:2]]
         super().__init__(heading, verb, *keys)
         self._fields, self._enter = fields, enter
         self._breeds: list[BreedInfo] = []
@@ -70,11 +71,14 @@ class BreedForm(ListForm):
 
     async def _load(self) -> None:
         try:
-            self._breeds = (await self.fowlplay.info()).breeds
+            info = await self.fowlplay.info()
             usual = read_profile().breed
         except CLIENT_ERRORS as error:
             self._about.show(error_text(error))
             return
+        for choice in self.query(ServerChoice):
+            choice.fill(info)
+        self._breeds = info.breeds
         names = [breed.name for breed in self._breeds]
         self.rows.add_options(Text(breed_row(breed)) for breed in self._breeds)
         self.rows.highlighted = names.index(usual) if usual in names else 0
@@ -89,8 +93,20 @@ class BreedForm(ListForm):
     async def submit(self) -> None:
         await self._loading.wait()
         at = self.rows.highlighted
-        found = await self._enter(None if at is None else self._breeds[at].name)
-        if isinstance(found, Page):
-            self.app.switch_screen(found)
-        else:
-            self.fowlplay.enter(found)
+        self.go_to(await self._enter(None if at is None else self._breeds[at].name))
+
+
+class BreedTable(TextView):
+    """Every breed's numbers and description, for the help."""
+
+    async def load(self) -> None:
+        try:
+            breeds = (await self.query_ancestor(Page).fowlplay.info()).breeds
+        except CLIENT_ERRORS as error:
+            self.show(error_text(error))
+            return
+        table = [Text(HEADINGS, MUTED), *(Text(breed_row(breed)) for breed in breeds)]
+        self.show(Text("\n").join([*table, Text(), *map(breed_description, breeds)]))
+
+    def on_mount(self) -> None:
+        self.run_worker(self.load())

@@ -15,9 +15,11 @@ from textual.widgets import Input, TextArea
 
 from fowlplay_client.screens.keystrokes import PAUSE_SECONDS
 from fowlplay_client.screens.page import Page
-from fowlplay_client.screens.palette import MUTED
+from fowlplay_client.screens.palette import MUTED, YOLK
 from fowlplay_client.screens.widgets import Key, KeyBar, Rows, TextView, error_text
 from fowlplay_client.session.launcher import CLIENT_ERRORS
+from fowlplay_client.session.open_room import OpenRoom
+from fowlplay_protocol.narration import sentence
 
 BACK = Key("esc", "back", "back")
 
@@ -65,6 +67,19 @@ class Dialog(Page, ModalScreen[None]):
     def action_back(self) -> None:
         if self.is_active:
             self.dismiss()
+
+    def go_to(self, place: OpenRoom | Page | None) -> None:
+        """Closes the dialog, for a room, another page or the screen below."""
+        if isinstance(place, OpenRoom):
+            self.fowlplay.enter(place)
+        elif place is not None:
+            self.app.switch_screen(place)
+        else:
+            self.action_back()
+
+    def show_link(self, connected: bool) -> None:
+        lost = Text(sentence("link", connected=False), f"bold {YOLK}")
+        self.outcome.show("" if connected else lost)
 
 
 class Confirm(Dialog):

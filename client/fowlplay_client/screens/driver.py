@@ -10,22 +10,24 @@ import select
 import sys
 import time
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any, cast
+from typing import Any, cast
 
 from textual._xterm_parser import BRACKETED_PASTE_END, XTermParser
 from textual.drivers.linux_driver import LinuxDriver
 from textual.events import Resize
+from textual.message import Message
 from textual.messages import InBandWindowResize
 
 from fowlplay_client.screens.alignment import aligned
-
-if TYPE_CHECKING:
-    from fowlplay_client.screens.app import FowlplayApp
 
 _POLL_SECONDS = 0.1
 _LONGEST_PAUSE_IN_A_PASTE = 2  # seconds
 # Terminals that reorder right-to-left text would move the columns and squares beside it too.
 _REORDERING_OFF, _REORDERING_ON = "\x1b[8l", "\x1b[8h"
+
+
+class TerminalLost(Message):
+    """Tells the app that its input has ended."""
 
 
 class _Output:
@@ -68,7 +70,7 @@ class TerminalDriver(LinuxDriver):
                 except OSError:
                     data = b""
                 if not data:
-                    self._loop.call_soon_threadsafe(cast("FowlplayApp", self._app).lose_terminal)
+                    self._app.post_message(TerminalLost())
                     return
                 self._parse(decode(data))
                 last_input = time.monotonic()

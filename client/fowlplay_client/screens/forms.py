@@ -1,119 +1,78 @@
-"""The forms behind the menu's entries."""
+"""A form made of labelled fields, and the fields that several forms have."""
 
-from collections.abc import Awaitable, Callable
-from typing import Any, get_args
+from collections.abc import Awaitable, Callable, Iterable, Mapping
+from pathlib import Path
 
 from textual.app import ComposeResult
+from textual.widget import Widget
 
-from fowlplay_client import Invite
-from fowlplay_client.games.island.animals import read_square
-from fowlplay_client.screens.breeds import BreedForm
 from fowlplay_client.screens.dialog import Field, Form, entry
-from fowlplay_client.screens.widgets import Choice, Key, TextView
-from fowlplay_client.session.launcher import Launcher
+from fowlplay_client.screens.page import Page
+from fowlplay_client.screens.widgets import Choice, Key, ServerChoice, TextView
+from fowlplay_client.session.files import read_path
 from fowlplay_client.session.open_room import OpenRoom
-from fowlplay_protocol.duel import DuelOptions, Level
-from fowlplay_protocol.island import IslandOptions
-from fowlplay_protocol.text import quoted
+from fowlplay_protocol.duel import DuelOptions
+from fowlplay_protocol.narration import sentence
+from fowlplay_protocol.replies import ServerInfo
+from fowlplay_protocol.text import printable
 
-_CLOCKS = {
-    "1 min + 1 s": {"initial": 60, "increment": 1},
-    "5 min + 3 s": {"initial": 300, "increment": 3},
-    "15 min + 10 s": {"initial": 900, "increment": 10},
-    "none": None,
-}
-RULES = {"classic": "classic", "eggs: your trail becomes a wall": "eggs"}
-_LISTING = {"by invite only": False, "in the lobby": True}
 INVITE_HINT = "paste the join line, or type the room's code"
 NEXT_FIELD = Key("tab", "next field", "app.focus_next")
 
 
-def play_form(launcher: Launcher) -> Form:
-    levels = get_args(Level)
-    level = Choice({name: name for name in levels}, levels.index(DuelOptions().level))
-    rules = Choice(RULES)
-    return BreedForm(
-        "Play the computer",
-        "play",
-        {"Level": level, "Rules": rules},
-        lambda breed: launcher.play(breed, level=level.value, rules=rules.value),
-    )
+class FieldsForm(Form):
+    """Shows `fields` between an introduction and a note, and goes where `enter` leads."""
 
-
-def host_form(launcher: Launcher) -> Form:
-    rules, clock, public = Choice(RULES), Choice(_CLOCKS, 1), Choice(_LISTING)
-    return BreedForm(
-        "Host a duel",
-        "host",
-        {"Clock": clock, "Rules": rules, "Open": public},
-        lambda breed: launcher.host_duel(
-            breed, rules=rules.value, clock=clock.value, public=public.value
-        ),
-    )
-
-
-def join_form(launcher: Launcher) -> Form:
-    invite = entry(INVITE_HINT)
-    return BreedForm(
-        "Join by invite (the breed is for a duel)",
-        "join",
-        {"Invite": invite},
-        lambda breed: launcher.join(Invite.parse(invite.value), breed),
-    )
-
-
-class WatchForm(Form):
-    def __init__(self) -> None:
-        super().__init__("Watch by invite", "watch")
-        self._invite = entry(INVITE_HINT)
-
-    def contents(self) -> ComposeResult:
-        yield Field("Invite", self._invite)
-
-    async def submit(self) -> None:
-        self.fowlplay.enter(await self.fowlplay.launcher.watch(Invite.parse(self._invite.value)))
-
-
-class IslandForm(Form):
-    """It reads what is typed. Whether that makes an island is for the server to say."""
+    AUTO_FOCUS = "Input, TextArea, Choice"
 
     def __init__(
-        self, heading: str, enter: Callable[..., Awaitable[OpenRoom]], shared: bool
+        self,
+        heading: str,
+        verb: str,
+        fields: Mapping[str, Widget],
+        enter: Callable[[], Awaitable[OpenRoom | Page | None]],
+        *keys: Key,
+        intro: Iterable[Widget] = (),
+        note: str = "",
     ) -> None:
-        super().__init__(heading, "open the island", NEXT_FIELD)
-        usual = IslandOptions()
-        self._enter, self._shared = enter, shared
-        self._side = entry("squares along a side", str(usual.size))
-        self._cats = [entry("row,column such as 3,5; empty for random", needed=False) for _ in "12"]
-        self._steps = entry("moves for each animal", str(usual.steps))
-        self._hidden = Choice({"in plain sight": False, "hidden until they eat": True})
-        self._public = Choice(_LISTING)
+        super().__init__(heading, verb, *keys)
+        self._intro, self._fields, self._note, self._enter = intro, fields, note, enter
 
     def contents(self) -> ComposeResult:
-        yield Field("Size", self._side)
-        yield Field("Cat 1", self._cats[0])
-        yield Field("Cat 2", self._cats[1])
-        yield Field("Cats are", self._hidden)
-        yield Field("Moves", self._steps)
-        if self._shared:
-            yield Field("Open", self._public)
-        yield TextView("The animals come next, once you can see the island.", classes="note")
+        yield from self._intro
+        yield from (Field(label, field) for label, field in self._fields.items())
+        if self._note:
+            yield TextView(self._note, classes="note")
 
     async def submit(self) -> None:
-        options: dict[str, Any] = {
-            "size": _whole_number(self._side.value, "size"),
-            "steps": _whole_number(self._steps.value, "number of moves"),
-            "hidden_cats": self._hidden.value,
-            "public": self._public.value,
-        }
-        if cats := [read_square(cat.value) for cat in self._cats if cat.value.strip()]:
-            if len(cats) < len(self._cats):
-                raise ValueError("Place both cats, or leave both empty for random places.")
-            options["cats"] = cats
-        self.fowlplay.enter(await self._enter(**options))
+        self.go_to(await self._enter())
 
 
-def _whole_number(text: str, what: str) -> int:
-    if not (text.strip().isdecimal() and len(text) < 10):
-        raise ValueError(f"{quoted(text)} will not do as the {what}: give a small whole number.")
-    return int(text)
+class SideForm(FieldsForm):
+    """A form that opens beside the board, to keep it in sight."""
+
+    DEFAULT_CLASSES = "beside"
+
+
+def save_form(
+    heading: str, name: str, write: Callable[[Path], None], then: Callable[[str], None]
+) -> Form:
+    """Asks for a file to `write`, and passes `then` a sentence that says where it went."""
+    file = entry("the file's name", name)
+
+    async def save() -> None:
+        write(path := read_path(file.value))
+        then(f"Saved as {printable(str(path.absolute()))}")
+
+    return FieldsForm(heading, "save", {"File": file}, save)
+
+
+def rules_choice() -> ServerChoice:
+    def offered(info: ServerInfo) -> dict[str, str]:
+        return {sentence("rule_set", name=rules.name): rules.name for rules in info.rules}
+
+    return ServerChoice(DuelOptions().rules, offered)
+
+
+def public_choice() -> Choice[bool]:
+    return Choice({"by invite only": False, "in the lobby": True})

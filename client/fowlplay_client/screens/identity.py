@@ -1,8 +1,6 @@
 """Who a player is and where: the name, the server, and the key that carries both elsewhere."""
 
-import os
 from functools import partial
-from pathlib import Path
 from typing import ClassVar
 
 from rich.text import Text
@@ -13,11 +11,13 @@ from textual.widgets import Input
 
 from fowlplay_client.library.invite import server_url
 from fowlplay_client.screens.dialog import Field, Form, ListForm, entry
-from fowlplay_client.screens.files import SaveForm, read_path
+from fowlplay_client.screens.forms import FieldsForm, save_form
 from fowlplay_client.screens.palette import ALARM, YOLK
 from fowlplay_client.screens.widgets import Key, TextView
+from fowlplay_client.session.files import create_file, read_file, read_path
+from fowlplay_client.session.launcher import Launcher
 from fowlplay_client.session.profile import read_profile
-from fowlplay_protocol.text import printable, quoted
+from fowlplay_protocol.text import printable
 
 _KEY_BYTES = 4096
 _WARNING = "This key is a password: whoever has it can play and chat as you. Show it to nobody."
@@ -27,23 +27,16 @@ def server_name(server: str | None) -> str:
     return printable(server.removeprefix("ws://")) if server else "this machine's own server"
 
 
-class NameForm(Form):
-    def __init__(self, name: str) -> None:
-        super().__init__("Change your name", "save")
-        self._typed = entry("what others see", name)
+def name_form(launcher: Launcher, name: str) -> Form:
+    typed = entry("what others see", name)
 
-    def contents(self) -> ComposeResult:
-        yield Field("Name", self._typed)
-        yield TextView(
-            "Each name has its own record. Change back, and it is there.", classes="note"
-        )
-
-    async def submit(self) -> None:
-        launcher, name = self.fowlplay.launcher, " ".join(self._typed.value.split())
-        if not name:
+    async def rename() -> None:
+        if not typed.value.strip():
             raise ValueError("A name cannot be empty.")
-        await launcher.switch_to(launcher.server, name)
-        self.action_back()
+        await launcher.switch_to(launcher.server, " ".join(typed.value.split()))
+
+    note = "Each name has its own record. Change back, and it is there."
+    return FieldsForm("Change your name", "save", {"Name": typed}, rename, note=note)
 
 
 class ServerForm(ListForm):
@@ -108,9 +101,9 @@ class ShowKey(Form):
 
     def action_save(self) -> None:
         if self._key:
-            write = partial(_write_key, self._key)
+            write = partial(create_file, data=f"{self._key}\n".encode(), mode=0o600)
             heading = "Save your key, for your eyes only"
-            self.app.push_screen(SaveForm(heading, "~/fowlplay.key", write, self.outcome.show))
+            self.app.push_screen(save_form(heading, "~/fowlplay.key", write, self.outcome.show))
 
 
 class _KeyEntry(Input):
@@ -119,35 +112,16 @@ class _KeyEntry(Input):
         event.text = "".join(event.text.splitlines())
 
 
-class UseKey(Form):
-    def __init__(self) -> None:
-        super().__init__("Use a key from another machine", "be that player")
-        self._key = _KeyEntry(placeholder="paste it here", password=True, compact=True)
-        self._file = entry("the file that it was saved to", needed=False)
+def use_key_form(launcher: Launcher) -> Form:
+    pasted = _KeyEntry(placeholder="paste it here", password=True, compact=True)
+    file = entry("the file that it was saved to", needed=False)
 
-    def contents(self) -> ComposeResult:
-        yield Field("Key", self._key)
-        yield Field("or File", self._file)
-        yield TextView("It brings your name, your server and your record.", classes="note")
+    async def use() -> None:
+        key = pasted.value
+        if file.value.strip():
+            key = read_file(read_path(file.value), _KEY_BYTES).decode(errors="replace")
+        await launcher.import_identity(key)
 
-    async def submit(self) -> None:
-        file = self._file.value.strip()
-        key = _read_key(read_path(file)) if file else self._key.value
-        await self.fowlplay.launcher.import_identity(key)
-        self.action_back()
-
-
-def _write_key(key: str, path: Path) -> None:
-    try:
-        with open(path, "x", encoding="ascii", opener=partial(os.open, mode=0o600)) as file:
-            file.write(f"{key}\n")
-    except OSError as error:
-        raise ValueError(f"Cannot write {quoted(str(path), 200)}: {error.strerror}.") from None
-
-
-def _read_key(path: Path) -> str:
-    try:
-        with path.open(encoding="utf-8", errors="replace") as file:
-            return file.read(_KEY_BYTES)
-    except OSError as error:
-        raise ValueError(f"Cannot read {quoted(str(path), 200)}: {error.strerror}.") from None
+    heading, fields = "Use a key from another machine", {"Key": pasted, "or File": file}
+    note = "It brings your name, your server and your record."
+    return FieldsForm(heading, "be that player", fields, use, note=note)

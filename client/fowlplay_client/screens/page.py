@@ -1,16 +1,14 @@
 """What every screen has in common."""
 
-from typing import TYPE_CHECKING, ClassVar, cast
+from typing import ClassVar, cast
 
 from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.screen import Screen
 
+from fowlplay_client.screens.app import BaseApp
 from fowlplay_client.screens.widgets import Key, TextView
-
-if TYPE_CHECKING:
-    from fowlplay_client.screens.app import FowlplayApp
 
 HELP = Key("?", "help", "app.help")
 QUIT = Key("q", "quit", "app.ask_and_quit")
@@ -26,8 +24,8 @@ class Page(Screen[None]):
     ]
 
     @property
-    def fowlplay(self) -> "FowlplayApp":
-        return cast("FowlplayApp", self.app)
+    def fowlplay(self) -> BaseApp:
+        return cast(BaseApp, self.app)
 
     def lay_out(self) -> ComposeResult:
         raise NotImplementedError

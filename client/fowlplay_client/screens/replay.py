@@ -1,38 +1,32 @@
 """A finished game to step through, with the coach's marks if it is being reviewed."""
 
-from collections.abc import AsyncIterator, Callable, Iterator
+from collections.abc import AsyncIterator, Iterator
 from functools import partial
-from typing import ClassVar
+from typing import ClassVar, Generic, TypeVar, cast
 
 from rich.text import Text
-from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import VerticalScroll
 
-from fowlplay_client import DuelState, PartyState
-from fowlplay_client.games.duel.panel import card
-from fowlplay_client.games.duel.picture import DuelPicture
-from fowlplay_client.games.duel.text import describe_mark
-from fowlplay_client.games.island.animals import read_number
-from fowlplay_client.games.island.panel import animal_list
-from fowlplay_client.games.island.picture import IslandPicture
-from fowlplay_client.games.party.panel import Scoreboard
-from fowlplay_client.games.party.picture import PartyPicture
+from fowlplay_client import Update
 from fowlplay_client.screens.board import BoardPage
-from fowlplay_client.screens.dialog import Field, Form, entry
-from fowlplay_client.screens.files import SaveForm
+from fowlplay_client.screens.dialog import entry
+from fowlplay_client.screens.forms import SideForm, save_form
 from fowlplay_client.screens.page import QUIT
 from fowlplay_client.screens.palette import ALARM, BLUE, MUTED, YOLK, chip
-from fowlplay_client.screens.widgets import Key, TextView, error_text
+from fowlplay_client.screens.widgets import Key, error_text
 from fowlplay_client.session.launcher import CLIENT_ERRORS
 from fowlplay_client.session.recording import Recording, save
+from fowlplay_client.session.text import describe_mark, read_number
 from fowlplay_protocol.coach import Mark, ReviewPage
 from fowlplay_protocol.narration import narrate, sentence
+from fowlplay_protocol.replies import State
+
+S = TypeVar("S", bound=State)
 
 _SECONDS_A_FRAME = 0.5
 
 
-class ReplayScreen(BoardPage):
+class ReplayScreen(BoardPage, Generic[S]):
     AUTO_FOCUS = ""
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("left,a,h", "step(-1)"),
@@ -50,23 +44,26 @@ class ReplayScreen(BoardPage):
     ]
 
     def __init__(self, recording: Recording, review: AsyncIterator[ReviewPage] | None) -> None:
-        self._is_duel = isinstance(recording.updates[-1].state, DuelState)
-        super().__init__(side_width=27 if self._is_duel else 35)
+        super().__init__()
         self._recording, self._frames, self._review = recording, recording.frames, review
         self._at = 0
         self._saved = ""
         self._playing = review is None
         self._marks: dict[int, Mark] = {}  # by the frame in which the choice was made
         self._coach = Text("The coach is looking…" if review else "", MUTED)
-        self._cards = [TextView(classes="card"), TextView(classes="card")] if self._is_duel else []
-        self._words, self._scores = TextView(), Scoreboard()
 
-    def side_panel(self) -> ComposeResult:
-        yield from self._cards
-        if isinstance(self._recording.updates[-1].state, PartyState):
-            yield from (self._words, self._scores)
-        else:
-            yield VerticalScroll(self._words, id="log", can_focus=False)
+    def draw(self, update: Update[S], viewer: int | None) -> None:
+        """Shows one frame on the board and in the side panel."""
+        raise NotImplementedError
+
+    def coach_text(self) -> Text:
+        """Returns the coach's mark on this frame, or else how far the review has come."""
+        if (mark := self._marks.get(self._at)) is None:
+            return self._coach
+        what, better = describe_mark(mark, self._frames[self._at].state)
+        return Text.assemble(
+            (what, f"bold {ALARM}"), "\n", (better, f"bold {YOLK}"), "\n", mark.why
+        )
 
     def on_mount(self) -> None:
         self._redraw()
@@ -101,22 +98,8 @@ class ReplayScreen(BoardPage):
         update, viewer = self._frames[self._at], self._recording.viewer
         state, mark = update.state, self._marks.get(self._at)
         told = " ".join(filter(None, (narrate(event, state) for event in update.events)))
-        if isinstance(state, DuelState):
-            self.board.show(DuelPicture(state, viewer, update.events))
-            for seat, words in enumerate(self._cards):
-                words.show(card(state, seat, viewer, words.size.width or 23))
-                words.set_class(state.phase == "playing" and state.turn == seat, "to-move")
-            told = sentence("result", state) if state.result else told
-            self._words.show(_marked(mark, state) if mark else self._coach)
-        elif isinstance(state, PartyState):
-            self.board.show(PartyPicture(state))
-            top = Text(f"Round {state.round} of {state.rounds}" if state.round else "", "bold")
-            self._words.show(top)
-            self._scores.show(state, viewer)
-            told = sentence("result", state) if state.phase == "over" else told
-        else:
-            self.board.show(IslandPicture(state))
-            self._words.show(animal_list(state, viewer))
+        told = (state.phase == "over" and sentence("result", state)) or told
+        self.draw(cast(Update[S], update), viewer)
         kind = "Review" if self._review else "Replay"
         self.show_heading(f"{kind}: {self._recording.title}", self._recording.code)
         place = chip(f"{self._at} of {len(self._frames) - 1}", ALARM if mark else BLUE)
@@ -153,12 +136,17 @@ class ReplayScreen(BoardPage):
         self._go_to(self._at % max(1, len(self._frames) - 1), playing=not self._playing)
 
     def action_jump(self) -> None:
-        self.app.push_screen(_Jump(len(self._frames) - 1, self._go_to))
+        number = entry(f"0 to {len(self._frames) - 1}")
+
+        async def jump() -> None:
+            self._go_to(read_number(number.value))
+
+        self.app.push_screen(SideForm("Jump", "go", {"To": number}, jump))
 
     def action_export(self) -> None:
         name, write = f"fowlplay-{self._recording.code}.json", partial(save, self._recording)
         self._go_to(self._at)
-        self.app.push_screen(SaveForm("Export this replay", name, write, self._say_saved))
+        self.app.push_screen(save_form("Export this replay", name, write, self._say_saved))
 
     def _say_saved(self, sentence: str) -> None:
         self._saved = sentence
@@ -173,23 +161,3 @@ class ReplayScreen(BoardPage):
 
     def action_back(self) -> None:
         self.dismiss()
-
-
-def _marked(mark: Mark, state: DuelState) -> Text:
-    what, better = describe_mark(mark, state)
-    return Text.assemble((what, f"bold {ALARM}"), "\n", (better, f"bold {YOLK}"), "\n", mark.why)
-
-
-class _Jump(Form):
-    DEFAULT_CLASSES = "beside"
-
-    def __init__(self, last: int, go_to: Callable[[int], None]) -> None:
-        super().__init__("Jump", "go")
-        self._number, self._go_to = entry(f"0 to {last}"), go_to
-
-    def contents(self) -> ComposeResult:
-        yield Field("To", self._number)
-
-    async def submit(self) -> None:
-        self._go_to(read_number(self._number.value))
-        self.action_back()

@@ -1,24 +1,22 @@
 """What every game's screen does: follows a room, acts and talks in it, and leaves it."""
 
-from collections.abc import Iterator
-from typing import ClassVar, Generic, TypeVar
+from collections.abc import Awaitable, Iterator
+from typing import Any, ClassVar, Generic, TypeVar
 
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
-from fowlplay_client import DuelState, Room, Update
+from fowlplay_client import Room, Update
 from fowlplay_client.screens.board import BoardPage
 from fowlplay_client.screens.chat import ChatBar
 from fowlplay_client.screens.dialog import Confirm
-from fowlplay_client.screens.invitation import invitation
 from fowlplay_client.screens.page import HELP, QUIT
-from fowlplay_client.screens.palette import ALARM, MUTED, chip
+from fowlplay_client.screens.palette import ALARM, MUTED, YOLK, chip
 from fowlplay_client.screens.replay import ReplayScreen
 from fowlplay_client.screens.widgets import Key, error_text
 from fowlplay_client.session.launcher import CLIENT_ERRORS
 from fowlplay_client.session.open_room import OpenRoom
-from fowlplay_client.session.recording import Recording
 from fowlplay_protocol.codes import PUBLIC_ISLAND
 from fowlplay_protocol.replies import State
 from fowlplay_protocol.requests import AnyAction
@@ -33,7 +31,7 @@ class RoomScreen(BoardPage, Generic[S]):
     """A game's screen fills in the methods that raise NotImplementedError."""
 
     AUTO_FOCUS = ""
-    SIDE_WIDTH: ClassVar[int]
+    REPLAY: ClassVar[type[ReplayScreen[Any]]]
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("escape,m", "leave"),
         Binding("c", "copy"),
@@ -42,7 +40,7 @@ class RoomScreen(BoardPage, Generic[S]):
     ]
 
     def __init__(self, opened: OpenRoom) -> None:
-        super().__init__(self.SIDE_WIDTH)
+        super().__init__()
         self.opened = opened
         self.room: Room[S] = opened.room
         self._remark = None if self._inviting else Text(" ".join(opened.remarks))
@@ -69,6 +67,10 @@ class RoomScreen(BoardPage, Generic[S]):
 
     def leave_warning(self) -> str | None:
         raise NotImplementedError
+
+    def is_solo(self) -> bool:
+        """Returns whether there is only one person in the game, with nobody to chat to."""
+        return False
 
     def lay_out(self) -> ComposeResult:
         yield from super().lay_out()
@@ -105,20 +107,18 @@ class RoomScreen(BoardPage, Generic[S]):
             self.banner.show(invitation(self.opened))
         self.status_line.show(self._status_line())
         copy = [Key("c", "copy line", "copy")] if self._inviting else []
-        if not self.fowlplay.walk_only:
+        if not self.fowlplay.board_only:
             self._chat.draw()
         self.key_bar.display = not self._chat.display
         self.key_bar.show_keys(*self.keys(), *copy, *self._common_keys(), QUIT)
         self.draw()
 
     def _common_keys(self) -> Iterator[Key]:
-        if self.fowlplay.walk_only:
+        if self.fowlplay.board_only:
             return
         if self._can_replay:
             yield Key("p", "replay", "replay")
-        state = self.room.state
-        alone = isinstance(state, DuelState) and state.computer is not None
-        if not alone or self.room.presence.watchers or self.room.chat:
+        if not self.is_solo() or self.room.presence.watchers or self.room.chat:
             yield self._chat.key
         yield Key("esc", "menu", "leave")
         yield HELP
@@ -143,11 +143,15 @@ class RoomScreen(BoardPage, Generic[S]):
         if self.room.connected:
             self.run_worker(self.act(action))
 
-    async def act(self, action: AnyAction) -> None:
+    async def attempt(self, request: Awaitable[object]) -> None:
+        """Awaits a request, and shows on the status line why it failed if it does."""
         try:
-            await self.room.act(action)
+            await request
         except CLIENT_ERRORS as error:
             self.say(error_text(error))
+
+    async def act(self, action: AnyAction) -> None:
+        await self.attempt(self.room.act(action))
 
     def action_copy(self) -> None:
         if self._inviting:
@@ -155,21 +159,17 @@ class RoomScreen(BoardPage, Generic[S]):
             self.say(Text("Copied, if your terminal allows it. If not, shift-drag over it."))
 
     def action_chat(self) -> None:
-        if not self.fowlplay.walk_only:
+        if not self.fowlplay.board_only:
             self._chat.open()
 
-    def action_replay(self) -> None:
-        if self._can_replay:
-            self.run_worker(self._replay(), group="replay", exclusive=True)
+    def action_replay(self, with_coach: bool = False) -> None:
+        async def replay() -> None:
+            recording = await self.opened.recording()
+            review = self.opened.client.review(self.room.code) if with_coach else None
+            self.app.push_screen(self.REPLAY(recording, review))
 
-    async def _replay(self) -> None:
-        room = self.room
-        try:
-            recording = Recording(room.code, await self.opened.client.history(room.code), room.seat)
-        except CLIENT_ERRORS as error:
-            self.say(error_text(error))
-        else:
-            self.app.push_screen(ReplayScreen(recording, None))
+        if self._can_replay:
+            self.run_worker(self.attempt(replay()), group="replay", exclusive=True)
 
     @property
     def _can_replay(self) -> bool:
@@ -184,3 +184,17 @@ class RoomScreen(BoardPage, Generic[S]):
     @property
     def _inviting(self) -> bool:
         return bool(self.opened.invites) and self.room.state.phase == "waiting"
+
+
+def invitation(opened: OpenRoom) -> Text:
+    """Each command has its line to itself, so that selecting the line takes nothing else."""
+    first, *others = opened.join_lines
+    lines = [
+        Text("Send a friend this line. Somebody who installed Fowlplay leaves out the ./"),
+        Text(first, f"bold {YOLK}"),
+    ]
+    if others:
+        lines.append(Text(f"Other addresses: {'  '.join(map(str, opened.invites[1:]))}", MUTED))
+    if opened.remarks:
+        lines.append(Text(" ".join(opened.remarks), MUTED))
+    return Text("\n").join(lines)

@@ -5,7 +5,7 @@ import os
 from textual.app import ComposeResult
 
 from fowlplay_client.screens.dialog import Field, Form
-from fowlplay_client.screens.themes import THEMES, apply_settings, preferences, show_theme
+from fowlplay_client.screens.themes import THEMES, preferences
 from fowlplay_client.screens.widgets import Choice, Key, TextView
 from fowlplay_client.session.profile import edit_profile
 
@@ -17,7 +17,7 @@ class _ThemeChoice(Choice[str]):
 
     def action_step(self, by: int) -> None:
         super().action_step(by)
-        show_theme(self.query_ancestor(SettingsForm).fowlplay, self.value)
+        self.query_ancestor(SettingsForm).fowlplay.show_theme(self.value)
 
 
 class SettingsForm(Form):
@@ -51,5 +51,5 @@ class SettingsForm(Form):
         self.action_back()
 
     def action_back(self) -> None:
-        apply_settings(self.fowlplay)  # which also takes back a look that was only tried
+        self.fowlplay.apply_settings()  # which also takes back a look that was only tried
         super().action_back()

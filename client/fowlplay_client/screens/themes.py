@@ -1,10 +1,8 @@
 """The looks. Everything is drawn in the night palette, and a look recolours the finished lines."""
 
 import math
-import os
 from collections.abc import Mapping
 from functools import lru_cache
-from typing import TYPE_CHECKING
 
 from rich.color import Color as RichColor
 from rich.segment import Segment
@@ -14,9 +12,6 @@ from textual.filter import LineFilter
 
 from fowlplay_client.screens.palette import BY_DAY
 from fowlplay_client.session.profile import Profile, ProfileError, read_profile
-
-if TYPE_CHECKING:
-    from fowlplay_client.screens.app import FowlplayApp
 
 THEMES = {"night": "night", "day": "day", "no colour": "mono"}
 """What the player picks, and what the profile stores. An unknown look is shown as night."""
@@ -59,21 +54,3 @@ def preferences() -> Profile:
         return read_profile()
     except ProfileError:
         return Profile()
-
-
-def apply_settings(app: "FowlplayApp") -> None:
-    """Puts the remembered settings in force. NO_COLOR and FOWLPLAY_ANIMATIONS overrule them."""
-    profile = preferences()
-    moving = profile.animations and os.environ.get("FOWLPLAY_ANIMATIONS") != "0"
-    app.animation_level = "full" if moving else "none"
-    show_theme(app, profile.look)
-
-
-def show_theme(app: "FowlplayApp", look: str) -> None:
-    app.look = look
-    app.no_color = look == "mono" or "NO_COLOR" in os.environ
-    if app.screen_stack:
-        app.refresh_css(animate=False)
-        for screen in app.screen_stack:
-            screen.query("*").refresh()
-            screen.refresh()

@@ -1,6 +1,6 @@
 """Small parts that many screens use. People's text reaches them as `Text`, never as markup."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import ClassVar, Generic, NamedTuple, TypeVar
 
 from rich.cells import cell_len, set_cell_size
@@ -14,6 +14,7 @@ from textual.widget import Widget
 from textual.widgets import OptionList, Static
 
 from fowlplay_client.screens.palette import ALARM, MUTED, YOLK, chip
+from fowlplay_protocol.replies import ServerInfo
 from fowlplay_protocol.text import printable
 
 T = TypeVar("T")
@@ -116,7 +117,11 @@ class Choice(Widget, Generic[T], can_focus=True):
 
     def __init__(self, values: Mapping[str, T], first: int = 0) -> None:
         super().__init__()
-        self._values, self._index = values, first
+        self._values, self._first, self._steps = values, first, 0
+
+    @property
+    def _index(self) -> int:
+        return (self._first + self._steps) % len(self._values)
 
     @property
     def value(self) -> T:
@@ -131,9 +136,23 @@ class Choice(Widget, Generic[T], can_focus=True):
         return text
 
     def action_step(self, by: int) -> None:
-        self._index = (self._index + by) % len(self._values)
+        self._steps += by
         self.post_message(self.Changed())
         self.refresh()
 
     def on_click(self, event: events.Click) -> None:
         self.action_step(event.style.meta.get("index", self._index) - self._index)
+
+
+class ServerChoice(Choice[str]):
+    """A choice among values that the server lists. Until `fill`, it has only its default."""
+
+    def __init__(self, default: str, offered: Callable[[ServerInfo], Mapping[str, str]]) -> None:
+        super().__init__({default: default})
+        self._default, self._offered = default, offered
+
+    def fill(self, info: ServerInfo) -> None:
+        self._values = self._offered(info)
+        values = list(self._values.values())
+        self._first = values.index(self._default) if self._default in values else 0
+        self.refresh()

@@ -75,7 +75,7 @@ class Identities:
     async def import_identity(self, key: str) -> Identity:
         """Becomes the player that `export_identity` gave, once their server has confirmed it."""
         try:
-            encoded = "".join(key.split()).strip("\ufeff\"'").partition(_KEY_PREFIX)[2]
+            encoded = "".join(key.split()).partition(_KEY_PREFIX)[2]
             server, token = msgspec.json.decode(
                 base64.urlsafe_b64decode(encoded), type=tuple[str, str]
             )

@@ -2,49 +2,36 @@
 
 import asyncio
 import os
+from abc import ABC, abstractmethod
 from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import AsyncExitStack, suppress
-from pathlib import Path
+from contextlib import AsyncExitStack
+from functools import partial
 from typing import Any
 from urllib.parse import urlsplit
 
-from fowlplay_client import (
-    Client,
-    DuelState,
-    Invite,
-    PartyState,
-    Refusal,
-    Room,
-    UnknownState,
-    Unreachable,
-)
+from fowlplay_client import Client, Invite, Refusal, Room, UnknownState, Unreachable
 from fowlplay_client.library.compatibility import require_known_game
 from fowlplay_client.session.addresses import is_loopback, network_addresses
 from fowlplay_client.session.identities import Identities
-from fowlplay_client.session.link_watch import watching_link
 from fowlplay_client.session.local_server import local_server
-from fowlplay_client.session.open_room import OpenRoom, command_line
-from fowlplay_client.session.profile import (
-    Bookmark,
-    Identity,
-    ProfileError,
-    edit_profile,
-    read_profile,
-)
-from fowlplay_client.session.recording import Recording, load
-from fowlplay_client.session.tasks import in_background
+from fowlplay_client.session.open_room import OpenRoom, command_line, forget
+from fowlplay_client.session.profile import Bookmark, Identity, ProfileError, read_profile
+from fowlplay_client.session.recording import Recording
 from fowlplay_protocol.coach import ReviewPage
 from fowlplay_protocol.codes import PUBLIC_ISLAND
 from fowlplay_protocol.errors import Code
-from fowlplay_protocol.replies import RoomSummary, ServerInfo
+from fowlplay_protocol.replies import RoomSummary, ServerInfo, State
+from fowlplay_protocol.social import Rating
 
 CLIENT_ERRORS = (Refusal, Unreachable, ProfileError)
 """What an usher and a visit raise. The text of each is a sentence for the player."""
 
-_MOST_BOOKMARKS = 20
 
+class Launcher(Identities, ABC):
+    @abstractmethod
+    def room_class(self, state: State) -> type[OpenRoom]:
+        """Returns the class for a game's rooms. `GameLauncher` looks it up in the list of games."""
 
-class Launcher(Identities):
     async def info(self) -> ServerInfo:
         async with self.connect() as client:
             return await client.info()
@@ -62,105 +49,25 @@ class Launcher(Identities):
                 raise Refusal(Code.NOT_ALLOWED, f"That game is not over. To watch it: {watch}")
             return Recording(invite.code, await client.history(invite.code), standing.seat)
 
-    async def find_recording(self, text: str) -> Recording:
-        """From the file of that name if there is one, and otherwise by invite."""
-        path = Path(text.strip().strip("\"'"))
-        with suppress(ValueError):
-            if not os.path.exists(os.path.expanduser(path)):  # noqa: PTH110, PTH111 - never raises
-                invite = Invite.parse(text)
-                return await self.recording(invite)
-        return await in_background(lambda: load(path))
-
     async def review(self, invite: Invite) -> AsyncIterator[ReviewPage]:
         async with self.connect(invite) as client:
             async for page in client.review(invite.code):
                 yield page
 
-    async def play(self, breed: str | None, **options: Any) -> OpenRoom:
-        """A duel against the computer."""
-        return await self._opened(
-            self.server,
-            lambda client: client.create_duel(self._breed(breed), opponent="computer", **options),
-        )
-
-    async def learn(self) -> OpenRoom:
-        """The guided first duel, which is a real one against the easy computer."""
-        with edit_profile() as profile:
-            profile.guided = True
-        # With lobbed shots a first hit can take thirty turns, even on the coach's advice.
-        opened = await self.play(
-            "plain", computer_breed="plain", level="easy", shot="lane", clock=None
-        )
-        opened.guided = True
-        return opened
-
-    async def open_duel(self, breed: str | None, **options: Any) -> OpenRoom:
-        """A duel that waits for somebody on the same server."""
-        return await self._opened(
-            self.server, lambda client: client.create_duel(self._breed(breed), **options)
-        )
-
-    async def quick_match(
+    async def create(
         self,
-        breed: str | None,
-        rules: str = "classic",
-        on_link: Callable[[bool], object] = lambda connected: None,
+        create: Callable[..., Awaitable[Room[Any]]],
+        host: bool = False,
+        port: int | None = None,
+        **options: Any,
     ) -> OpenRoom:
-        """Waits for a rival. Cancel it to leave the queue."""
-
-        async def wait(client: Client) -> Room[DuelState]:
-            with watching_link(client, on_link):
-                return await client.quick_match(self._breed(breed), rules)
-
-        return await self._opened(self.server, wait)
-
-    async def rematch(self, opened: OpenRoom) -> OpenRoom:
-        """The next duel: a player offers it or takes it, and a spectator follows it."""
-        room, client = opened.room, opened.client
-        same = [Identity(opened.server, client.name, client.player, client.token)]
-        if room.seat is None and (rematch := room.rematch):
-            return await self._opened(opened.server, lambda c: c.watch(rematch.next), same)
-        host = opened.server is None and bool(
-            opened.invites
-        )  # the friend's way in has to stay open
-        after = await self._opened(
-            opened.server, lambda c: c.rematch(room.code), same, host=host, rival=_rival(room)
-        )
-        after.remarks.clear()
-        return after
-
-    async def host_duel(
-        self, breed: str | None, port: int | None = None, **options: Any
-    ) -> OpenRoom:
-        return await self._opened(
-            self.server,
-            lambda client: client.create_duel(self._breed(breed), **options),
-            host=True,
-            port=port,
-        )
-
-    async def host_island(self, port: int | None = None, **options: Any) -> OpenRoom:
-        return await self._opened(
-            self.server, lambda client: client.create_island(**options), host=True, port=port
-        )
-
-    async def host_party(self, port: int | None = None, **options: Any) -> OpenRoom:
-        return await self._opened(
-            self.server, lambda client: client.create_party(**options), host=True, port=port
-        )
-
-    async def run_party(self, **options: Any) -> OpenRoom:
-        """A party for this player and the computer."""
-        return await self._opened(self.server, lambda client: client.create_party(**options))
-
-    async def run_island(self, **options: Any) -> OpenRoom:
-        """An island for this player alone."""
-        return await self._opened(self.server, lambda client: client.create_island(**options))
+        """Opens a new room with a method such as `Client.create_duel`. A host gets invites."""
+        return await self.open(self.server, partial(create, **options), host=host, port=port)
 
     async def watch(self, invite: Invite | None = None) -> OpenRoom:
         invite = invite or Invite(None, PUBLIC_ISLAND)
         server = self._server_of(invite)
-        return await self._for_lookup(server)._opened(server, lambda c: c.watch(invite.code))
+        return await self._for_lookup(server).open(server, lambda c: c.watch(invite.code))
 
     async def join(self, invite: Invite, breed: str | None = None) -> OpenRoom:
         """Takes a seat, or returns to one."""
@@ -169,12 +76,12 @@ class Launcher(Identities):
 
         async def take_seat(client: Client) -> Room[Any]:
             require_known_game((await client.peek(code)).game)  # a seat could start the game
-            return await client.join(code, self._breed(breed))
+            return await client.join(code, self.breed(breed))
 
         try:
             identities = await self._choose_identity(server, code, {b.player for b in marked})
             host = any(b.hosted and b.player == i.player for b in marked for i in identities)
-            return await self._opened(server, take_seat, identities, host=host)
+            return await self.open(server, take_seat, identities, host=host)
         except Refusal as refusal:
             if refusal.code == Code.NO_SUCH_ROOM and marked:
                 raise Refusal(refusal.code, "The server no longer has that game.") from None
@@ -203,7 +110,7 @@ class Launcher(Identities):
                         return False  # kept, as another server may have that address for now
                     if refusal.code != Code.NO_SUCH_ROOM:
                         return True
-            _forget(bookmark)
+            forget(bookmark)
             return False
 
         newest_first = profile.bookmarks[::-1]
@@ -211,34 +118,34 @@ class Launcher(Identities):
         return [bookmark for bookmark, keep in zip(newest_first, waiting, strict=True) if keep]
 
     async def resume(self, bookmark: Bookmark) -> OpenRoom:
-        launcher = Launcher(bookmark.server, None, self.ca_file)
+        launcher = type(self)(bookmark.server, None, self.ca_file)
         return await launcher.join(Invite(bookmark.server, bookmark.code))
 
-    def _breed(self, chosen: str | None) -> str | None:
+    def breed(self, chosen: str | None) -> str | None:
         """The one picked last time, unless one is picked now."""
         return chosen or (None if self.bot else read_profile().breed)
 
-    async def _opened(
+    async def open(
         self,
         server: str | None,
         enter: Callable[[Client], Awaitable[Room[Any]]],
         identities: list[Identity] | None = None,
         host: bool = False,
         port: int | None = None,
-        rival: str | None = None,
     ) -> OpenRoom:
         stack = AsyncExitStack()
         try:
             known = self._identities(server) if identities is None else identities
             client = await self._sign_in(stack, server, known)
-            opened = OpenRoom(server, client, await enter(client), stack, remarks=self._remarks)
+            room = await enter(client)
+            if isinstance(room.state, UnknownState):
+                require_known_game(room.state.game)
+            opened = self.room_class(room.state)(server, client, room, stack, remarks=self._remarks)
             self._remarks = []
-            if isinstance(opened.room.state, UnknownState):
-                require_known_game(opened.room.state.game)
             if host and opened.room.state.phase != "over":
                 await _invite(opened, server, port)
             if opened.room.seat is not None and not self.bot:
-                _remember(opened, server, _rival(opened.room) or rival)
+                opened.remember()
         except BaseException:
             await stack.aclose()
             raise
@@ -268,25 +175,14 @@ async def _invite(opened: OpenRoom, server: str | None, port: int | None) -> Non
     )
 
 
-def _rival(room: Room[Any]) -> str | None:
-    """Returns the name of the other player in a duel, if there is one."""
-    chickens = room.state.chickens if isinstance(room.state, DuelState) else []
-    return next((c.name for seat, c in enumerate(chickens) if c and seat != room.seat), None)
+async def best_and_own(client: Client, rules: str) -> list[Rating]:
+    """Returns the best ratings, followed by the player's own if it is not among them."""
+    best = await client.leaderboard(rules)
+    if any(rating.name == client.name for rating in best):
+        return best
+    return best + [rating for rating in (await client.record()).ratings if rating.rules == rules]
 
 
-def _remember(opened: OpenRoom, server: str | None, rival: str | None) -> None:
-    state, code, player = opened.room.state, opened.room.code, opened.client.player
-    title = "Island party" if isinstance(state, PartyState) else "Island"
-    if isinstance(state, DuelState):
-        title = f"Duel against {rival}" if rival else "Duel that you host"
-    opened.bookmark = Bookmark(server, code, player, title, hosted=bool(opened.invites))
-    with edit_profile() as profile:
-        if isinstance(state, DuelState) and (mine := state.chickens[opened.room.seat or 0]):
-            profile.breed = mine.breed if state.ply < 2 else profile.breed  # not on resuming
-        others = [b for b in profile.bookmarks if (b.code, b.player) != (code, player)]
-        profile.bookmarks = [*others, opened.bookmark][-_MOST_BOOKMARKS:]
-
-
-def _forget(bookmark: Bookmark) -> None:
-    with edit_profile() as profile:
-        profile.bookmarks = [b for b in profile.bookmarks if b != bookmark]
+def choices(info: ServerInfo, game: str, option: str) -> list[Any]:
+    """Returns the values that a server offers for an option. An older server lists none."""
+    return info.choices.get(game, {}).get(option, [])

@@ -6,8 +6,13 @@ from contextlib import AsyncExitStack, suppress
 from dataclasses import dataclass, field
 from typing import Any
 
-from fowlplay_client import Abort, Client, Invite, IslandState, Refusal, Room, Unreachable
+from fowlplay_client import Abort, Client, Invite, Refusal, Room, Unreachable
 from fowlplay_client.session.profile import Bookmark, edit_profile
+from fowlplay_client.session.recording import Recording
+from fowlplay_protocol.island import HOST_SEAT
+from fowlplay_protocol.narration import sentence
+
+_MOST_BOOKMARKS = 20
 
 
 @dataclass
@@ -21,15 +26,16 @@ class OpenRoom:
     """For a host: what to give a friend, the likeliest first."""
     remarks: list[str] = field(default_factory=list)
     """Sentences to show on arrival."""
-    guided: bool = False
-    """Whether this is the first duel, with lessons."""
 
     @property
     def is_host(self) -> bool:
         """Whether this player opened the room, so that it ends if they leave before the start."""
-        if isinstance(state := self.room.state, IslandState):
-            return self.room.seat == 0
-        return bool(self.invites) and state.score is None  # a rematch is withdrawn, not ended
+        return self.room.seat == HOST_SEAT
+
+    @property
+    def title(self) -> str:
+        """What the menu calls this game when it offers to resume it."""
+        return sentence("bookmark", self.room.state)
 
     @property
     def join_lines(self) -> list[str]:
@@ -43,6 +49,17 @@ class OpenRoom:
             return None
         return command_line("join", Invite(self.bookmark.server, self.bookmark.code))
 
+    def remember(self) -> None:
+        """Stores a bookmark for this seat in the profile."""
+        code, player = self.room.code, self.client.player
+        self.bookmark = Bookmark(self.server, code, player, self.title, hosted=bool(self.invites))
+        with edit_profile() as profile:
+            others = [b for b in profile.bookmarks if (b.code, b.player) != (code, player)]
+            profile.bookmarks = [*others, self.bookmark][-_MOST_BOOKMARKS:]
+
+    async def recording(self) -> Recording:
+        return Recording(self.room.code, await self.client.history(self.room.code), self.room.seat)
+
     async def close(self) -> None:
         """Gives up a seat in a game that has not started, and keeps one in a game that has."""
         room = self.room
@@ -54,8 +71,7 @@ class OpenRoom:
                         await (room.act(Abort()) if self.is_host else room.leave())
                         done = True
             if done and self.bookmark:
-                with edit_profile() as profile:
-                    profile.bookmarks = [b for b in profile.bookmarks if b != self.bookmark]
+                forget(self.bookmark)
         finally:
             await self.connection.aclose()
 
@@ -71,3 +87,8 @@ def program() -> str:
 
 def _for_a_shell(invite: Invite) -> str:
     return f'"{invite}"' if "[" in str(invite) else str(invite)
+
+
+def forget(bookmark: Bookmark) -> None:
+    with edit_profile() as profile:
+        profile.bookmarks = [b for b in profile.bookmarks if b != bookmark]

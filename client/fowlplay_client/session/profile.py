@@ -132,11 +132,11 @@ def _load(path: Path) -> Profile:
         raise ProfileError(f"Cannot read {path}: {error.strerror}.") from None
     if len(data) > _MOST_BYTES:
         raise ProfileError(f"{path} is larger than the {_MOST_BYTES >> 20} MiB that it can be.")
-    data = data.removeprefix(b"\xef\xbb\xbf")  # in case Notepad has had it
     try:
-        if msgspec.json.decode(data, type=_AnyVersion).version > _VERSION:
+        text = data.decode("utf-8-sig")  # Notepad may have added a byte-order mark
+        if msgspec.json.decode(text, type=_AnyVersion).version > _VERSION:
             raise ProfileError(f"{path} was written by a newer Fowlplay: please upgrade.")
-        profile = msgspec.json.decode(data, type=Profile)
+        profile = msgspec.json.decode(text, type=Profile)
         used = [i.server for i in profile.identities] + [b.server for b in profile.bookmarks]
         for server in {*profile.servers, *used}:
             if server is not None:

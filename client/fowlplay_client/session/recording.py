@@ -1,18 +1,20 @@
 """A finished game, to go through again, and its file."""
 
 import json
+from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 import msgspec
 
 from fowlplay_client import UnknownState, Update
 from fowlplay_client.library.compatibility import read_update
-from fowlplay_client.session.recording_checks import check_update
+from fowlplay_client.session.files import create_file, exists, read_file, shown
+from fowlplay_client.session.recording_checks import check_common
 from fowlplay_protocol.errors import Refusal
 from fowlplay_protocol.narration import sentence
 from fowlplay_protocol.replies import State
-from fowlplay_protocol.text import harmless, printable, quoted
+from fowlplay_protocol.text import harmless, printable
 
 _FORMAT, _VERSION = "fowlplay-replay", 1
 _MOST_BYTES = 64 * 1024 * 1024
@@ -51,8 +53,12 @@ class Recording(NamedTuple):
         return [update for update in self.updates if update.state.phase != "waiting"]
 
     @property
+    def state(self) -> State:
+        return self.updates[-1].state
+
+    @property
     def title(self) -> str:
-        return sentence("title", self.updates[-1].state)
+        return sentence("title", self.state)
 
 
 def save(recording: Recording, path: Path) -> None:
@@ -60,37 +66,25 @@ def save(recording: Recording, path: Path) -> None:
     head = {"format": _FORMAT, "version": _VERSION, "room": recording.code}
     updates = ({"seq": u.seq, "events": u.events, "state": u.state} for u in recording.updates)
     lines = b",\n".join(map(msgspec.json.encode, updates))
-    try:
-        with path.expanduser().open("xb") as file:
-            file.write(msgspec.json.encode(head)[:-1] + b',"updates":[\n' + lines + b"\n]}\n")
-    except RuntimeError:  # a `~somebody` with no home
-        raise ValueError(f"Cannot write {_shown(path)}: there is no such home folder.") from None
-    except FileExistsError:
-        raise ValueError(f"{_shown(path)} is already there: pick another name.") from None
-    except OSError as error:
-        raise ValueError(f"Cannot write {_shown(path)}: {error.strerror}.") from None
+    create_file(path, msgspec.json.encode(head)[:-1] + b',"updates":[\n' + lines + b"\n]}\n")
 
 
-def load(path: Path) -> Recording:
-    """Raises ValueError."""
-    try:
-        with path.expanduser().open("rb") as file:
-            data = file.read(_MOST_BYTES + 1)
-    except (FileNotFoundError, RuntimeError):  # the second for a `~somebody` with no home
-        raise ValueError(f"{_shown(path)} is neither a file nor an invite.") from None
-    except OSError as error:
-        raise ValueError(f"Cannot read {_shown(path)}: {error.strerror}.") from None
+def load(path: Path, check_game: Callable[[Update[Any]], None]) -> Recording:
+    """Reads a replay file, or raises ValueError. `check_game` raises it for a bad update."""
+    if not exists(path):
+        raise ValueError(f"{shown(path)} is neither a file nor an invite.")
+    data = read_file(path, _MOST_BYTES + 1)
     if len(data) > _MOST_BYTES:
         raise ValueError(
-            f"{_shown(path)} is larger than the {_MOST_BYTES >> 20} MiB that a replay can be."
+            f"{shown(path)} is larger than the {_MOST_BYTES >> 20} MiB that a replay can be."
         )
     try:
-        return _parse(data)
+        return _parse(data, check_game)
     except ValueError as problem:
-        raise ValueError(f"{_shown(path)} {problem}.") from None
+        raise ValueError(f"{shown(path)} {problem}.") from None
 
 
-def _parse(data: bytes) -> Recording:
+def _parse(data: bytes, check_game: Callable[[Update[Any]], None]) -> Recording:
     """Raises ValueError with the rest of a sentence that starts with the file's name."""
     if sum(map(data.count, b",[{")) > _MOST_VALUES:
         raise ValueError(f"has more than the {_MOST_VALUES:,} values that a replay can have")
@@ -113,7 +107,8 @@ def _parse(data: bytes) -> Recording:
             update = _decode_update(recording.code, stored)
             if isinstance(update.state, UnknownState):
                 break
-            check_update(update)
+            check_common(update)
+            check_game(update)
             if recording.updates and type(update.state) is not type(recording.updates[0].state):
                 raise ValueError("it is of another game than the first")
         except (*_BAD_JSON, Refusal) as cause:
@@ -132,7 +127,3 @@ def _decode_update(code: str, stored: _StoredUpdate) -> Update[State]:
         raise ValueError(f"it is larger than the {_MOST_UPDATE_BYTES >> 20} MiB that one can be")
     events, state = msgspec.json.decode(stored.events), msgspec.json.decode(stored.state)
     return read_update(code, harmless({"seq": stored.seq, "events": events, "state": state}))
-
-
-def _shown(path: Path) -> str:
-    return quoted(str(path), most=200)

@@ -1,7 +1,16 @@
 """Events and results as sentences, for the screens' log and for plain mode."""
 
+import re
+
+from msgspec.structs import asdict
+
+from fowlplay_client import Turn
+from fowlplay_protocol.coach import Mark
 from fowlplay_protocol.common import Square
-from fowlplay_protocol.replies import RoomSummary
+from fowlplay_protocol.duel import TurnAction
+from fowlplay_protocol.narration import sentence
+from fowlplay_protocol.replies import RoomSummary, State
+from fowlplay_protocol.text import quoted
 
 
 def room_players(room: RoomSummary, between: str = ", ") -> str:
@@ -21,3 +30,21 @@ def minutes(ms: int) -> str:
     """As a clock shows it. It rounds up, so 0:00 means that the time really has run out."""
     whole, seconds = divmod(-(-ms // 1000), 60)
     return f"{whole}:{seconds:02}"
+
+
+def read_number(text: str) -> int:
+    if re.fullmatch(r"[-+]?\d{1,9}", text.strip()):
+        return int(text)
+    raise ValueError(f"{quoted(text)} is not a whole number.")
+
+
+def action_words(action: TurnAction) -> str:
+    """As plain mode takes it: `turn up`."""
+    return f"turn {action.direction}" if isinstance(action, Turn) else type(action).__name__.lower()
+
+
+def describe_mark(mark: Mark, state: State) -> tuple[str, str]:
+    """Returns what a marked turn cost, and what would have been better."""
+    actions = {"played": action_words(mark.played), "better": action_words(mark.better)}
+    fields = asdict(mark) | actions | {"number": mark.ply + 1}
+    return sentence("review.mark", state, **fields), sentence("review.better", **fields)

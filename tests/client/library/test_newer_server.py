@@ -8,8 +8,8 @@ import pytest
 from websockets.asyncio.server import serve
 
 from fowlplay_client import Invite, Move, Refusal, UnknownState, connect
+from fowlplay_client.games import GameLauncher
 from fowlplay_client.plain.tables import games_table, rooms_table
-from fowlplay_client.session.launcher import Launcher
 
 SAMPLES = Path(__file__).parents[2] / "fixtures/released/1"
 CODE = "7K3M9XQ2"
@@ -115,11 +115,11 @@ async def test_lists_show_unknown_games_and_words(newer):
         assert [m.better async for page in client.review(CODE) for m in page.marks] == [Move()]
 
 
-@pytest.mark.parametrize("way_in", [Launcher.join, Launcher.watch, Launcher.recording])
+@pytest.mark.parametrize("way_in", [GameLauncher.join, GameLauncher.watch, GameLauncher.recording])
 async def test_a_command_says_that_an_unknown_game_needs_an_upgrade(newer, way_in):
     newer.holds(CHESS)
 
     with pytest.raises(Refusal, match="'chess' needs a newer Fowlplay"):
-        await way_in(Launcher(newer.url, "Ann"), Invite(None, CODE))
+        await way_in(GameLauncher(newer.url, "Ann"), Invite(None, CODE))
 
     assert "join" not in newer.asked

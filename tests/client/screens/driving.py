@@ -7,7 +7,7 @@ from contextlib import asynccontextmanager
 from textual import _wait
 from textual.events import Paste
 
-from fowlplay_client.screens.app import FowlplayApp
+from fowlplay_client.app.application import FowlplayApp
 from tests.support.processes import PATIENCE
 
 # The pilot naps at least twice this long after each key. We wait for what is shown instead.

@@ -2,16 +2,17 @@ import pytest
 from msgspec.structs import replace
 from rich.cells import cell_len
 
+from fowlplay_client.games.duel.animation import animate_turn
 from fowlplay_client.games.duel.picture import DuelPicture
+from fowlplay_client.games.island.animation import animate_step
 from fowlplay_client.games.island.picture import IslandPicture
 from fowlplay_client.screens.animation import Animation, Animator, Tween
-from fowlplay_client.screens.board import film_between
 from fowlplay_protocol.events import Fired, Healed, Hit, Moved, Pushed
 from tests.client.screens.test_pictures import DUEL, HEN, RIVAL, animal, drawn, island
 
 
 def frames(before, after, space=(23, 9)):
-    animation = film_between(before, after)
+    animation = animate_turn(before, after)
     assert animation.at(animation.seconds + 0.001) is None
     return ["\n".join(drawn(animation.at(animation.seconds * n / 30), *space)) for n in range(30)]
 
@@ -50,8 +51,8 @@ def test_a_blocked_move_a_shot_over_the_edge_and_a_cure_all_show(event):
 
 def test_a_jump_or_a_step_back_is_not_animated():
     before, after = turn(Moved(0, (0, 0), (0, 2)))
-    assert film_between(after, before) is None
-    assert film_between(before, DuelPicture(replace(after.state, ply=5))) is None
+    assert animate_turn(after, before) is None
+    assert animate_turn(before, DuelPicture(replace(after.state, ply=5))) is None
 
 
 @pytest.mark.parametrize(
@@ -70,7 +71,7 @@ def test_each_fate_has_its_own_sign_after_the_step_and_wide_names_stay_aligned(
     walker = replace(animal("鶏鶏鶏", *end, fate), walked="R")
     before = IslandPicture(island(9, animal("鶏鶏鶏", *start), *bystanders))
     after = IslandPicture(replace(island(9, walker, *bystanders), step=1))
-    animation = film_between(before, after)
+    animation = animate_step(before, after)
     shown = [animation.at(animation.seconds * n / 12).draw(70, 28).text().plain for n in range(12)]
     assert shown[0] != shown[3] and sign not in shown[3] and sign in shown[-1]
     assert len({cell_len(line) for frame in shown for line in frame.split("\n")}) == 1

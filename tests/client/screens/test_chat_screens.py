@@ -2,7 +2,8 @@ from rich.cells import cell_len
 from textual.events import Key
 
 from fowlplay_client import Invite, Resign, connect
-from fowlplay_client.session.launcher import Launcher
+from fowlplay_client.games import GameLauncher
+from fowlplay_client.games.duel.open_duel import host_duel
 from tests.client.screens.driving import HOSTILE_NAMES, playing
 
 
@@ -13,8 +14,8 @@ def burst(player, *keys):
 
 
 async def test_typing_plays_no_move_and_a_refusal_keeps_the_line(server):
-    launcher = Launcher(server.url, "Talker")
-    opened = await launcher.host_duel("plain")
+    launcher = GameLauncher(server.url, "Talker")
+    opened = await host_duel(launcher, "plain")
     async with connect(server.url, "Listener") as client:
         rival = await client.join(opened.room.code)
         async with playing(launcher, opened) as player:
@@ -37,8 +38,8 @@ async def test_typing_plays_no_move_and_a_refusal_keeps_the_line(server):
 
 
 async def test_lines_stay_text_are_counted_when_out_of_sight_and_can_be_muted(server):
-    launcher = Launcher(server.url, "Muter")
-    opened = await launcher.host_duel("plain")
+    launcher = GameLauncher(server.url, "Muter")
+    opened = await host_duel(launcher, "plain")
     async with connect(server.url, "[/u]Pest") as pest:
         rival = await pest.join(opened.room.code)
         for text in "said early", "and " * 30, HOSTILE_NAMES[1], "[/鶏":
@@ -73,7 +74,7 @@ async def test_a_spectator_is_told_who_hears_and_can_replay_at_the_end(server):
     async with connect(server.url, "One") as one, connect(server.url, "Two") as two:
         room = await one.create_duel()
         await two.join(room.code)
-        launcher = Launcher(server.url, "Heckler")
+        launcher = GameLauncher(server.url, "Heckler")
         async with playing(launcher, await launcher.watch(Invite(None, room.code))) as fan:
             await fan.click("t chat")
             await fan.sees("The players will not see your lines until the game is over.")

@@ -3,12 +3,13 @@
 import pytest
 
 from fowlplay_client import Fire
-from fowlplay_client.session.launcher import Launcher
+from fowlplay_client.games import GameLauncher
+from fowlplay_client.games.duel.open_duel import play_computer
 from tests.client.screens.driving import playing
 
 
 async def test_egg_rules_are_chosen_from_the_menu_and_idling_is_warned_of(server):
-    async with playing(Launcher(server.url, "Robin")) as player:
+    async with playing(GameLauncher(server.url, "Robin")) as player:
         await player.click("Play the computer")
         await player.sees("Rules", "weathercock")
         await player.click("eggs:")
@@ -29,8 +30,8 @@ async def test_egg_rules_are_chosen_from_the_menu_and_idling_is_warned_of(server
 
 @pytest.mark.long
 async def test_a_lost_duel_is_reviewed_on_a_board_that_steps_and_jumps(server):
-    launcher = Launcher(server.url, "Robin")
-    opened = await launcher.play("plain", rules="eggs", level="easy")
+    launcher = GameLauncher(server.url, "Robin")
+    opened = await play_computer(launcher, "plain", rules="eggs", level="easy")
     async for _ in opened.room.updates():
         if opened.room.my_turn:
             await opened.room.act(Fire())

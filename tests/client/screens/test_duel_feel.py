@@ -4,12 +4,12 @@ import pytest
 from msgspec.structs import replace
 
 from fowlplay_client import Fire, Move
-from fowlplay_client.games.duel import status
+from fowlplay_client.games import GameLauncher
 from fowlplay_client.games.duel.bell import Bell
 from fowlplay_client.games.duel.coach_box import SIGNS, key_for
 from fowlplay_client.games.duel.lessons import Lessons
 from fowlplay_client.games.duel.panel import card
-from fowlplay_client.session.launcher import Launcher
+from fowlplay_client.games.duel.status import heading_text, new_rating, notice_text
 from fowlplay_client.session.profile import edit_profile, read_profile
 from fowlplay_protocol.events import Fired, Moved, Turned
 from fowlplay_protocol.social import PastGame, Rating, RecordPage
@@ -92,7 +92,7 @@ def test_lessons_follow_what_the_player_did_to_the_end():
 
 
 async def test_the_guide_starts_a_real_duel_is_remembered_and_can_be_skipped(server):
-    async with playing(Launcher(server.url, "Robin")) as player:
+    async with playing(GameLauncher(server.url, "Robin")) as player:
         await player.click("Learn to play")
         await player.sees("(easy)", "1 of 6: move", "Press  →")
         assert read_profile().guided
@@ -105,7 +105,7 @@ async def test_the_guide_starts_a_real_duel_is_remembered_and_can_be_skipped(ser
 
 def test_a_rated_duel_a_bot_and_a_new_rating_are_said():
     state = replace(DUEL, rated=True, rules="eggs", chickens=[HEN, replace(RIVAL, bot=True)])
-    assert status.heading(state) == "Rated egg duel, turn 1"
+    assert heading_text(state) == "Rated egg duel, turn 1"
     assert ["[bot]" in card(state, seat, 0, 22).plain for seat in (0, 1)] == [False, True]
     tally = {"wins": 1, "losses": 0, "draws": 0, "bot": False, "provisional": False}
     ratings = [
@@ -117,10 +117,10 @@ def test_a_rated_duel_a_bot_and_a_new_rating_are_said():
         for room, change in [("ABORTED", None), ("WON", 17)]
     ]
     record = RecordPage(ratings=ratings, games=games, next=None, muted=[])
-    assert status.new_rating(record, "WON", "eggs") == "Rating 1234 (+17)"
-    assert status.new_rating(record, "ABORTED", "eggs") == ""
+    assert new_rating(record, "WON", "eggs") == "Rating 1234 (+17)"
+    assert new_rating(record, "ABORTED", "eggs") == ""
 
 
 def test_the_no_hit_warning_comes_only_near_the_limit():
-    said = [status.notice(replace(DUEL, quiet_turns_left=n), 0, "", "").plain for n in (21, 1)]
+    said = [notice_text(replace(DUEL, quiet_turns_left=n), 0, "", "").plain for n in (21, 1)]
     assert said == ["", "1 more turn with no hit, and hit points decide."]

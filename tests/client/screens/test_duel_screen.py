@@ -5,7 +5,8 @@ from rich.cells import cell_len
 from textual.events import Key
 
 from fowlplay_client import Draw, Fire, Invite, Move, Turn, connect
-from fowlplay_client.session.launcher import Launcher
+from fowlplay_client.games import GameLauncher
+from fowlplay_client.games.duel.open_duel import host_duel, play_computer
 from tests.client.screens.driving import HOSTILE_NAMES, playing
 from tests.support.processes import ServerProcess
 
@@ -13,8 +14,8 @@ from tests.support.processes import ServerProcess
 @asynccontextmanager
 async def duel(url, rival_name="Rival"):
     """The screen has the first seat, and the test the second."""
-    launcher = Launcher(url, "Robin")
-    opened = await launcher.host_duel("plain")
+    launcher = GameLauncher(url, "Robin")
+    opened = await host_duel(launcher, "plain")
     async with connect(url, rival_name) as client:
         rival = await client.join(opened.room.code)
         async with playing(launcher, opened) as player:
@@ -68,8 +69,8 @@ async def test_a_rival_who_goes_is_away_with_a_countdown_and_watchers_are_counte
 
 
 async def test_resigning_asks_first_and_the_computer_plays_again(server):
-    launcher = Launcher(server.url, "Robin")
-    first = await launcher.play("fried", level="easy")
+    launcher = GameLauncher(server.url, "Robin")
+    first = await play_computer(launcher, "fried", level="easy")
     async with playing(launcher, first) as player:
         await player.press("r", "n")
         assert first.room.state.phase == "playing"
@@ -81,8 +82,8 @@ async def test_resigning_asks_first_and_the_computer_plays_again(server):
 
 
 async def test_the_host_sees_the_join_line_alone_on_a_line_and_copies_it(server):
-    launcher = Launcher(server.url, "Robin")
-    opened = await launcher.host_duel(None)
+    launcher = GameLauncher(server.url, "Robin")
+    opened = await host_duel(launcher, None)
     async with playing(launcher, opened) as player:
         await player.sees("WAITING", "leaves out the ./", opened.remarks[0])
         assert opened.join_lines[0] in [line.strip() for line in player.lines]
@@ -97,7 +98,7 @@ async def test_a_watcher_has_no_controls_and_names_stay_text(server):
     ):
         room = await one.create_duel()
         await two.join(room.code)
-        launcher = Launcher(server.url, "Fan")
+        launcher = GameLauncher(server.url, "Fan")
         async with playing(launcher, await launcher.watch(Invite(None, room.code))) as watcher:
             await watcher.press("space", "r")
             await room.act(Turn("down"))

@@ -1,5 +1,5 @@
-from fowlplay_client import AddAnimal, Invite, Start
-from fowlplay_client.session.launcher import Launcher
+from fowlplay_client import AddAnimal, Client, Invite, Start
+from fowlplay_client.games import GameLauncher
 from tests.client.screens.driving import HOSTILE_NAMES, playing
 
 SAMPLE = {"size": 9, "cats": [(3, 5), (4, 1)], "tick_ms": 0}
@@ -8,8 +8,8 @@ SAMPLE = {"size": 9, "cats": [(3, 5), (4, 1)], "tick_ms": 0}
 async def test_a_file_adds_all_or_nothing_and_the_sample_gives_its_results(server, tmp_path):
     moves = tmp_path / "moves.txt"
     moves.write_text("DDDD\nRRUL\nURRX\n")
-    launcher = Launcher(server.url, "Robin")
-    opened = await launcher.run_island(**SAMPLE)
+    launcher = GameLauncher(server.url, "Robin")
+    opened = await launcher.create(Client.create_island, **SAMPLE)
     async with playing(launcher, opened) as player:
         await player.press("s")
         await player.sees("Add at least one animal")
@@ -32,10 +32,10 @@ async def test_a_file_adds_all_or_nothing_and_the_sample_gives_its_results(serve
 
 
 async def test_a_member_adds_an_animal_after_a_refusal_and_names_stay_text(server):
-    host = await Launcher(server.url, "[/b]").host_island(**SAMPLE)
+    host = await GameLauncher(server.url, "[/b]").create(Client.create_island, host=True, **SAMPLE)
     for row, name in enumerate(HOSTILE_NAMES):
         await host.room.act(AddAnimal(name, row, 0, "RRRR"))
-    launcher = Launcher(server.url, "Robin")
+    launcher = GameLauncher(server.url, "Robin")
     async with playing(launcher, await launcher.join(Invite(None, host.room.code))) as player:
         await player.sees("[/b] (host)", "[@click=app.quit]x", "鶏" * 12)
         assert "s start" not in player.lines[-1]
@@ -53,10 +53,10 @@ async def test_a_member_adds_an_animal_after_a_refusal_and_names_stay_text(serve
 
 async def test_a_walk_shown_for_a_command_ends_by_itself(server, monkeypatch):
     monkeypatch.setattr("fowlplay_client.games.island.screen._EXIT_DELAY_SECONDS", 0.3)
-    launcher = Launcher(server.url, "Robin")
-    opened = await launcher.run_island(**SAMPLE)
+    launcher = GameLauncher(server.url, "Robin")
+    opened = await launcher.create(Client.create_island, **SAMPLE)
     await opened.room.act(AddAnimal("Duck", 1, 1, "DDDD"))
     await opened.room.act(Start())
-    async with playing(launcher, opened, walk_only=True) as player:
+    async with playing(launcher, opened, board_only=True) as player:
         await player.until(lambda: player.app.return_code == 0)
         assert opened.room.state.phase == "over"

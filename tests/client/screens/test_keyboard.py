@@ -5,10 +5,10 @@ import asyncio
 import pytest
 from textual.events import Key
 
-from fowlplay_client import Draw
+from fowlplay_client import Client, Draw
+from fowlplay_client.games import GameLauncher
 from fowlplay_client.screens import dialog
 from fowlplay_client.screens.keystrokes import PAUSE_SECONDS
-from fowlplay_client.session.launcher import Launcher
 from tests.client.screens.driving import playing
 from tests.client.screens.test_duel_screen import duel
 
@@ -70,8 +70,8 @@ async def test_keys_work_with_caps_lock_and_chat_keeps_what_was_typed(server):
 
 
 async def test_quitting_asks_first_if_it_calls_the_game_off(server):
-    launcher = Launcher(server.url, "Robin")
-    async with playing(launcher, await launcher.host_party()) as player:
+    launcher = GameLauncher(server.url, "Robin")
+    async with playing(launcher, await launcher.create(Client.create_party, host=True)) as player:
         await player.press("q")
         await player.sees("This calls the game off.")
         await player.press("y")

@@ -11,16 +11,15 @@ from rich.cells import cell_len
 from fowlplay_client import Client, DuelState, IslandState, PartyState, Refusal, Update, connect
 from fowlplay_client.app.lobby import Lobby
 from fowlplay_client.app.ratings import Leaderboard
-from fowlplay_client.games.duel import status
+from fowlplay_client.games import GameLauncher, load_recording, replay_screen
 from fowlplay_client.games.duel.quick_match import QueueDialog
+from fowlplay_client.games.duel.status import heading_text
 from fowlplay_client.games.island.panel import animal_list
 from fowlplay_client.games.party.plain import PlainParty
 from fowlplay_client.plain.tables import rooms_table
 from fowlplay_client.screens.alignment import aligned
 from fowlplay_client.screens.breeds import BreedForm
-from fowlplay_client.screens.replay import ReplayScreen
-from fowlplay_client.session.launcher import Launcher
-from fowlplay_client.session.recording import Recording, load
+from fowlplay_client.session.recording import Recording
 from fowlplay_protocol.errors import Code
 from fowlplay_protocol.island import AnimalState
 from fowlplay_protocol.party import Score
@@ -71,8 +70,8 @@ def crowded_party(viewer):
 
 
 async def test_the_29th_of_30_sees_their_own_row_with_the_place_first(server):
-    launcher = Launcher(server.url, "Robin")
-    opened = await launcher.run_party()
+    launcher = GameLauncher(server.url, "Robin")
+    opened = await launcher.create(Client.create_party)
     opened.room.state = crowded_party(0)
     async with playing(launcher, opened) as player:
         await player.sees("Place", "Animal Points", "29.▸Robin")
@@ -85,7 +84,7 @@ async def test_the_29th_of_30_sees_their_own_row_with_the_place_first(server):
 
 async def test_a_replay_of_a_crowded_party_shows_the_viewers_row_too():
     recording = Recording("ABCDEF", [Update("ABCDEF", 1, [], crowded_party(7))], 7)
-    async with playing(Launcher(), only=ReplayScreen(recording, None)) as player:
+    async with playing(GameLauncher(), only=replay_screen(recording, None)) as player:
         await player.sees("29.▸Robin")
 
 
@@ -110,7 +109,7 @@ async def test_the_leaderboard_shows_a_player_who_is_below_the_best_hundred(serv
 
     monkeypatch.setattr(Client, "leaderboard", leaderboard)
     monkeypatch.setattr(Client, "record", record)
-    async with playing(Launcher(server.url, "Robin"), first=Leaderboard()) as player:
+    async with playing(GameLauncher(server.url, "Robin"), first=Leaderboard()) as player:
         await player.sees(" 731  Robin", "you")
         rows = [found[0] for line in player.lines if (found := re.match(r".* 1\d{3} ", line))]
         assert len(rows) > 10 and len(set(map(cell_len, rows))) == 1
@@ -127,7 +126,7 @@ async def test_the_lobby_counts_a_whole_party(server):
             await guest.join(party.code)
         listed = [room for room in await host.rooms() if room.room == party.code]
         assert re.search("26: Pupil 0.* and 22 more", rooms_table(listed))
-        async with playing(Launcher(server.url, "Robin"), first=Lobby()) as player:
+        async with playing(GameLauncher(server.url, "Robin"), first=Lobby()) as player:
             await player.sees("26: Pupil 0")
 
 
@@ -142,14 +141,14 @@ async def refuse(*arguments):
 
 
 async def test_the_menu_shows_the_whole_of_a_long_message(server, monkeypatch):
-    monkeypatch.setattr(Launcher, "learn", refuse)
-    async with playing(Launcher(server.url, "Robin")) as player:
+    monkeypatch.setattr("fowlplay_client.games.duel.menus.guided_duel", refuse)
+    async with playing(GameLauncher(server.url, "Robin")) as player:
         await player.press("enter")
         await player.sees("First.", "Last.", "q quit", "You are")
 
 
 async def test_a_tall_form_shows_the_whole_of_a_long_message(server):
-    async with playing(Launcher(server.url, "Robin"), size=(76, 20)) as player:
+    async with playing(GameLauncher(server.url, "Robin"), size=(76, 20)) as player:
         player.app.push_screen(BreedForm("Join", "join", {}, refuse))
         await player.sees("rocket")
         await player.press("enter")
@@ -158,7 +157,9 @@ async def test_a_tall_form_shows_the_whole_of_a_long_message(server):
 
 async def test_a_refused_place_in_the_queue_is_explained(server, monkeypatch):
     monkeypatch.setattr(Client, "quick_match", refuse)
-    async with playing(Launcher(server.url, "Robin"), first=QueueDialog(None, "classic")) as player:
+    async with playing(
+        GameLauncher(server.url, "Robin"), first=QueueDialog(None, "classic")
+    ) as player:
         await player.sees("First.", "Last.", "no longer in the queue")
 
 
@@ -170,13 +171,13 @@ async def test_a_refused_place_in_the_queue_is_explained(server, monkeypatch):
     ],
 )
 def test_the_heading_keeps_its_turn_when_the_duel_ends(reason, turns_played):
-    last = load(SAMPLE).updates[-1].state
+    last = load_recording(SAMPLE).updates[-1].state
     assert isinstance(last, DuelState)
     before = replace(last, phase="playing", result=None, ply=4)
     after = replace(last, result=replace(last.result, reason=reason), ply=4 + turns_played)
 
-    assert status.heading(after) == status.heading(before)
-    assert status.heading(after).endswith("turn 5")
+    assert heading_text(after) == heading_text(before)
+    assert heading_text(after).endswith("turn 5")
 
 
 def shown_by_a_terminal(output):
@@ -207,10 +208,11 @@ def test_an_emoji_that_a_dialog_cuts_in_half_keeps_its_second_column():
 
 
 async def test_plain_mode_ends_a_long_scoreboard_with_the_players_own_place(server, capsys):
-    opened = await Launcher(server.url, "Robin").run_party()
+    launcher = GameLauncher(server.url, "Robin")
+    opened = await launcher.create(Client.create_party)
     opened.room.state = crowded_party(0)
 
-    await PlainParty(opened).run_command("scores", "")
+    await PlainParty(launcher, opened).run_command("scores", "")
 
     assert capsys.readouterr().out.endswith("You are in place 29 of 30.\n")
     await opened.close()

@@ -7,11 +7,11 @@ import pytest
 from textual.app import App
 
 from fowlplay_client import Abort, Refusal, connect
-from fowlplay_client.app.application import show_match
+from fowlplay_client.app.application import FowlplayApp
 from fowlplay_client.app.lobby import Lobby
+from fowlplay_client.cli.rooms import show_match
+from fowlplay_client.games import GameLauncher
 from fowlplay_client.games.duel.quick_match import QueueDialog
-from fowlplay_client.screens.app import FowlplayApp
-from fowlplay_client.session.launcher import Launcher
 from fowlplay_client.session.profile import edit_profile, read_profile
 from tests.client.screens.driving import playing
 from tests.support.processes import PATIENCE, ServerProcess
@@ -21,7 +21,7 @@ async def test_the_lobby_is_live_and_the_cursor_stays_on_its_room(server):
     async with (
         connect(server.url, "[/i]") as one,
         connect(server.url, "[/s]") as two,
-        playing(Launcher(server.url, "Robin")) as player,
+        playing(GameLauncher(server.url, "Robin")) as player,
     ):
         await player.click("Lobby")
         await player.sees("Watching")
@@ -44,7 +44,7 @@ async def test_a_quick_match_opens_on_the_usual_breed_and_leaving_leaves_the_que
         profile.breed = "fried"
     async with (
         connect(server.url, "Seeker") as rival,
-        playing(Launcher(server.url, "Wren")) as player,
+        playing(GameLauncher(server.url, "Wren")) as player,
     ):
 
         async def queue():
@@ -71,7 +71,7 @@ async def test_a_quick_match_opens_on_the_usual_breed_and_leaving_leaves_the_que
 
 async def test_the_queue_and_the_lobby_say_when_the_link_is_down(start, tmp_path):
     server = start(tmp_path / "data", kind=ServerProcess)
-    launcher = Launcher(server.url, "Wren")
+    launcher = GameLauncher(server.url, "Wren")
     async with playing(launcher, first=QueueDialog("fried", "eggs")) as player:
         await player.sees("Looking for a rival", "eggs rules, fried")
         await player.until(lambda: read_profile().identities)
@@ -88,4 +88,6 @@ async def test_the_match_command_ends_with_the_refusal_of_its_flags(server, monk
     monkeypatch.setattr(FowlplayApp, "run_async", partialmethod(App.run_async, headless=True))
 
     with pytest.raises(Refusal, match="no breed 'duck'"):
-        await asyncio.wait_for(show_match(Launcher(server.url, "Wren"), "duck", "eggs"), PATIENCE)
+        await asyncio.wait_for(
+            show_match(GameLauncher(server.url, "Wren"), "duck", "eggs"), PATIENCE
+        )

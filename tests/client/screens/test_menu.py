@@ -2,15 +2,15 @@ from functools import partialmethod
 
 import pytest
 
-from fowlplay_client.app.application import show
+from fowlplay_client.app.application import FowlplayApp, show
+from fowlplay_client.games import GameLauncher
+from fowlplay_client.games.duel.open_duel import host_duel
 from fowlplay_client.games.duel.screen import DuelScreen
-from fowlplay_client.screens.app import FowlplayApp
-from fowlplay_client.session.launcher import Launcher
 from tests.client.screens.driving import playing
 
 
 async def test_a_duel_is_set_up_from_the_menu_put_down_and_resumed(server):
-    launcher = Launcher(server.url, "Robin")
+    launcher = GameLauncher(server.url, "Robin")
     fried = next(breed for breed in (await launcher.info()).breeds if breed.name == "fried")
     async with playing(launcher) as player:
         await player.press("down", "enter")
@@ -25,7 +25,7 @@ async def test_a_duel_is_set_up_from_the_menu_put_down_and_resumed(server):
 
 
 async def test_a_bad_invite_gets_a_sentence_and_stays_typed(server):
-    async with playing(Launcher(server.url, "Robin")) as player:
+    async with playing(GameLauncher(server.url, "Robin")) as player:
         await player.click("Join by invite")
         await player.paste("[/oops")
         await player.press("enter")
@@ -33,7 +33,7 @@ async def test_a_bad_invite_gets_a_sentence_and_stays_typed(server):
 
 
 async def test_the_server_judges_an_islands_size(server):
-    async with playing(Launcher(server.url, "Robin")) as player:
+    async with playing(GameLauncher(server.url, "Robin")) as player:
         await player.click("Host a game")
         await player.click("Run an island alone")
         await player.press("8", "enter")
@@ -43,12 +43,12 @@ async def test_the_server_judges_an_islands_size(server):
 
 
 async def test_a_new_name_is_kept_and_the_public_island_is_one_click_away(server):
-    async with playing(Launcher(server.url, "Robin")) as player:
+    async with playing(GameLauncher(server.url, "Robin")) as player:
         await player.click("Settings and you")
         await player.click("Change your name")
         await player.paste("[b]Wren")
         await player.press("enter")
-        await player.until(lambda: Launcher().player_name == "[b]Wren")
+        await player.until(lambda: GameLauncher().player_name == "[b]Wren")
         await player.until(lambda: "save" not in player.screen)
         await player.sees("You are [b]Wren")
         await player.press("escape", "up", "up", "right")
@@ -60,7 +60,7 @@ async def test_a_new_name_is_kept_and_the_public_island_is_one_click_away(server
 
 async def test_no_color_means_none_and_the_cursor_still_shows(server, monkeypatch):
     monkeypatch.setenv("NO_COLOR", "1")
-    async with playing(Launcher(server.url, "Robin")) as player:
+    async with playing(GameLauncher(server.url, "Robin")) as player:
         await player.sees("Play the computer")
         segments = [s for strip in player.app.screen._compositor.render_strips() for s in strip]
         colours = {c for s in segments if s.style for c in (s.style.color, s.style.bgcolor) if c}
@@ -72,7 +72,7 @@ async def test_no_color_means_none_and_the_cursor_still_shows(server, monkeypatc
 
 
 async def test_a_small_window_says_so_until_it_is_larger(server):
-    async with playing(Launcher(server.url, "Robin"), size=(40, 10)) as player:
+    async with playing(GameLauncher(server.url, "Robin"), size=(40, 10)) as player:
         await player.sees("too small")
         await player.pilot.resize_terminal(80, 24)
         await player.sees("Play the computer")
@@ -84,8 +84,8 @@ async def test_a_crash_prints_nothing_and_does_not_call_off_the_room(server, mon
         FowlplayApp, "run_async", partialmethod(FowlplayApp.run_async, headless=True)
     )
     monkeypatch.setattr(DuelScreen, "apply_update", lambda *_: 1 / 0)
-    launcher = Launcher(server.url, "Robin")
-    opened = await launcher.host_duel(None)
+    launcher = GameLauncher(server.url, "Robin")
+    opened = await host_duel(launcher, None)
     with pytest.raises(RuntimeError, match="ZeroDivisionError"):
         await show(launcher, opened)
     assert capfd.readouterr() == ("", "")

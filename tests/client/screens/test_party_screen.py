@@ -1,9 +1,9 @@
 import pytest
 
-from fowlplay_client import Invite, PartyState, PlaceCats, PlanRoute, Remove
+from fowlplay_client import Client, Invite, PartyState, PlaceCats, PlanRoute, Remove
+from fowlplay_client.games import GameLauncher
 from fowlplay_client.games.party.picture import PartyPicture
 from fowlplay_client.games.party.plan import CatsPlan, RoutePlan, plan_for
-from fowlplay_client.session.launcher import Launcher
 from fowlplay_protocol.island import AnimalState
 from tests.client.screens.driving import playing
 
@@ -28,11 +28,11 @@ async def click_square(player, row, col):
 
 
 async def test_a_host_plays_both_roles_by_keys_and_clicks_and_removes_a_member(server):
-    launcher = Launcher(server.url, "Robin")
-    opened = await launcher.host_party(fill_to=2, rounds=2, tick_ms=0)
+    launcher = GameLauncher(server.url, "Robin")
+    opened = await launcher.create(Client.create_party, host=True, fill_to=2, rounds=2, tick_ms=0)
     invite = Invite(None, opened.room.code)
-    rival = await Launcher(server.url, "[/b]party").join(invite)
-    pest = await Launcher(server.url, "Party pest").join(invite)
+    rival = await GameLauncher(server.url, "[/b]party").join(invite)
+    pest = await GameLauncher(server.url, "Party pest").join(invite)
     async with playing(launcher, opened) as player:
         await player.click("x remove")
         await player.sees("Remove a member")
@@ -64,8 +64,8 @@ async def test_a_host_plays_both_roles_by_keys_and_clicks_and_removes_a_member(s
 
 
 async def test_a_removed_member_is_told_so(server):
-    host = await Launcher(server.url, "Ann").host_island()
-    launcher = Launcher(server.url, "Robin")
+    host = await GameLauncher(server.url, "Ann").create(Client.create_island, host=True)
+    launcher = GameLauncher(server.url, "Robin")
     opened = await launcher.join(Invite(None, host.room.code))
     async with playing(launcher, opened) as player:
         await host.room.act(Remove(opened.client.name))

@@ -4,12 +4,13 @@ import asyncio
 import os
 
 from fowlplay_client import Fire, Resign, connect
-from fowlplay_client.session.launcher import Launcher
+from fowlplay_client.games import GameLauncher
+from fowlplay_client.games.duel.open_duel import quick_match
 from tests.client.screens.driving import playing
 
 
 async def win_a_quick_match(launcher, rival):
-    opened, theirs = await asyncio.gather(launcher.quick_match("plain"), rival.quick_match())
+    opened, theirs = await asyncio.gather(quick_match(launcher, "plain"), rival.quick_match())
     for room in sorted([opened.room, theirs], key=lambda room: room.seat) * 2:
         while not room.my_turn:
             await asyncio.sleep(0.005)
@@ -19,7 +20,7 @@ async def win_a_quick_match(launcher, rival):
 
 
 async def test_a_win_is_ranked_replayed_exported_and_opened_again(server, tmp_path):
-    launcher, file = Launcher(server.url, "[/q]Champ"), str(tmp_path / "game.json")
+    launcher, file = GameLauncher(server.url, "[/q]Champ"), str(tmp_path / "game.json")
     async with connect(server.url, "Tin", bot=True) as bot:
         await win_a_quick_match(launcher, bot)
     async with playing(launcher) as player:
@@ -53,7 +54,7 @@ async def test_a_win_is_ranked_replayed_exported_and_opened_again(server, tmp_pa
 
 
 async def test_older_games_come_when_the_list_runs_out(server):
-    launcher = Launcher(server.url, "Veteran")
+    launcher = GameLauncher(server.url, "Veteran")
     async with launcher.connect() as client:
         games = 0
         while (await client.record()).next is None:
@@ -69,7 +70,7 @@ async def test_older_games_come_when_the_list_runs_out(server):
 
 async def test_a_server_is_typed_and_a_key_carries_the_player(server, tmp_path, monkeypatch):
     file = tmp_path / "my.key"
-    async with playing(Launcher(None, "Rover")) as player:
+    async with playing(GameLauncher(None, "Rover")) as player:
         await player.sees("You are Rover, on this machine's own server")
         await player.click("Settings and you")
         await player.click("Change the server")
@@ -88,7 +89,7 @@ async def test_a_server_is_typed_and_a_key_carries_the_player(server, tmp_path, 
 
     monkeypatch.setenv("FOWLPLAY_HOME", str(tmp_path / "elsewhere"))
     key = file.read_text()
-    async with playing(Launcher()) as player:
+    async with playing(GameLauncher()) as player:
         await player.click("Settings and you")
         await player.click("Use a key")
         await player.paste(f"{key[:60]}\n{key[60:]}")

@@ -1,13 +1,14 @@
 import asyncio
 
 from fowlplay_client import Draw, Invite, Resign, connect
-from fowlplay_client.session.launcher import Launcher
+from fowlplay_client.games import GameLauncher
+from fowlplay_client.games.duel.open_duel import host_duel, quick_match
 from tests.client.screens.driving import playing
 
 
 async def test_an_offer_is_seen_withdrawn_made_and_taken_with_the_score(server):
-    launcher = Launcher(server.url, "Robin")
-    opened = await launcher.host_duel("rocket")
+    launcher = GameLauncher(server.url, "Robin")
+    opened = await host_duel(launcher, "rocket")
     async with connect(server.url, "Rival") as client, playing(launcher, opened) as player:
         first = await client.join(opened.room.code)
         await first.act(Draw())
@@ -33,7 +34,7 @@ async def test_a_watcher_is_taken_along_when_the_rematch_starts(server):
     async with connect(server.url, "Ada") as one, connect(server.url, "Bob") as two:
         first = await one.create_duel()
         await two.join(first.code)
-        launcher = Launcher(server.url, "Fan")
+        launcher = GameLauncher(server.url, "Fan")
         async with playing(launcher, await launcher.watch(Invite(None, first.code))) as watcher:
             await first.act(Resign())
             second = await one.rematch(first.code)
@@ -43,9 +44,9 @@ async def test_a_watcher_is_taken_along_when_the_rematch_starts(server):
 
 
 async def test_a_rated_duel_ends_with_the_new_rating_and_a_rival_who_goes_is_said_to(server):
-    launcher = Launcher(server.url, "Robin")
+    launcher = GameLauncher(server.url, "Robin")
     async with connect(server.url, "Rival") as client:
-        opened, rival = await asyncio.gather(launcher.quick_match(None), client.quick_match())
+        opened, rival = await asyncio.gather(quick_match(launcher, None), client.quick_match())
         async with playing(launcher, opened) as player:
             await player.sees("Rated duel", "turn 1")
             for _ in range(2):
@@ -59,8 +60,8 @@ async def test_a_rated_duel_ends_with_the_new_rating_and_a_rival_who_goes_is_sai
 
 
 async def test_an_offer_whose_maker_has_gone_is_said_to_have_lapsed(server):
-    launcher = Launcher(server.url, "Robin")
-    opened = await launcher.host_duel(None)
+    launcher = GameLauncher(server.url, "Robin")
+    opened = await host_duel(launcher, None)
     async with connect(server.url, "Rival") as client, playing(launcher, opened) as player:
         first = await client.join(opened.room.code)
         await first.act(Resign())

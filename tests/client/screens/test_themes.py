@@ -4,10 +4,10 @@ from itertools import product
 import pytest
 from textual.color import Color, rgb_to_lab
 
+from fowlplay_client.games import GameLauncher
 from fowlplay_client.screens import palette as p
 from fowlplay_client.screens.settings import SettingsForm
 from fowlplay_client.screens.themes import DAYLIGHT
-from fowlplay_client.session.launcher import Launcher
 from fowlplay_client.session.profile import read_profile
 from tests.client.screens.driving import playing
 
@@ -95,7 +95,7 @@ def ground(player):
 
 
 async def test_a_look_is_tried_at_once_and_settings_are_kept_only_if_saved(server):
-    async with playing(Launcher(server.url, "Robin")) as player:
+    async with playing(GameLauncher(server.url, "Robin")) as player:
         await player.app.push_screen(SettingsForm())
         await player.press("left")
         await player.until(lambda: ground(player).is_default)

@@ -4,7 +4,8 @@ import math
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
-from fowlplay_client import DuelState, Fire, Move, Turn
+from fowlplay_client import DuelState, Fire, Move, Room, Turn, Update
+from fowlplay_protocol.coach import Advice
 from fowlplay_protocol.duel import ChickenState, Facing, TurnAction
 from fowlplay_protocol.events import Event, Fired, Moved, Turned
 from fowlplay_protocol.narration import sentence
@@ -137,3 +138,33 @@ class Lessons:
         chicken = self._state.chickens[seat]
         assert chicken
         return chicken
+
+
+class Coach:
+    """The server's advice for this turn and, given `signs`, the lesson that goes with it."""
+
+    def __init__(self, room: Room[DuelState], signs: Signs | None) -> None:
+        self.lessons = Lessons(room.state, room.seat or 0, signs) if signs else None
+        self._room = room
+        self._advice: Advice | None = None
+
+    @property
+    def advice(self) -> Advice | None:
+        return self._advice if self._advice and self._advice.ply == self._room.state.ply else None
+
+    @property
+    def lesson(self) -> Lesson | None:
+        advised = self.advice.action if self.advice else None
+        return self.lessons.now(advised) if self.lessons else None
+
+    @property
+    def lesson_needs_advice(self) -> bool:
+        lesson = self.lesson
+        return lesson is not None and lesson.step != "done" and not lesson.action
+
+    def apply_update(self, update: Update[DuelState]) -> None:
+        if self.lessons:
+            self.lessons.apply_update(update.events, update.state)
+
+    async def fetch_advice(self) -> None:
+        self._advice = await self._room.hint()

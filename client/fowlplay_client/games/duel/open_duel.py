@@ -1,100 +1,137 @@
-"""The way from a finished duel to the next, for its players and its watchers."""
+"""The ways into a duel, and its rematch, for both the screens and plain mode."""
 
-from collections.abc import Iterator
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
+from typing import Any, cast, get_args
 
-from fowlplay_client import DuelState, Room
-from fowlplay_client.screens.widgets import Key
-from fowlplay_client.session.launcher import CLIENT_ERRORS, Launcher
+from fowlplay_client import Client, DuelState, Room
+from fowlplay_client.session.launcher import CLIENT_ERRORS, Launcher, choices
 from fowlplay_client.session.open_room import OpenRoom
-from fowlplay_protocol.narration import seat_name
+from fowlplay_client.session.profile import Identity, edit_profile
+from fowlplay_client.session.tasks import watching_link
+from fowlplay_protocol.duel import ChickenState, Level
+from fowlplay_protocol.narration import seat_name, sentence
+from fowlplay_protocol.replies import ServerInfo
 
 
-@dataclass(kw_only=True)
-class _RematchVisit(OpenRoom):
-    follows: str  # the finished duel's code
+@dataclass
+class OpenDuel(OpenRoom):
+    guided: bool = False  # whether it is the first duel, with lessons
+    previous: Room[DuelState] | None = None  # the duel of which this is the rematch
+
+    @property
+    def is_host(self) -> bool:
+        return bool(self.invites) and self.room.state.score is None  # a rematch is only withdrawn
+
+    @property
+    def title(self) -> str:
+        rival = _rival(self.room) or _rival(self.previous or self.room)
+        return sentence("bookmark", self.room.state, rival=rival)
+
+    @property
+    def mine(self) -> ChickenState | None:
+        state: DuelState = self.room.state
+        return None if self.room.seat is None else state.chickens[self.room.seat]
+
+    @property
+    def rematch_started(self) -> bool:
+        return bool(self.room.rematch and self.room.rematch.started)
+
+    @property
+    def rematch_offerer(self) -> str | None:
+        """The name of somebody else whose offer of a rematch stands."""
+        seat = self.room.rematch.offered_by if self.room.rematch else None
+        return None if seat is None or seat == self.room.seat else seat_name(self.room.state, seat)
+
+    def rematch_news(self) -> str:
+        """Returns a sentence on where the rematch stands, if there is anything to say."""
+        room = self.room
+        if awaits_rematch(room.state) and room.seat is not None:
+            left = self.previous and _rival_has_left(self.previous)
+            return sentence("rematch.waiting", rival=_rival(self.previous or room), rival_left=left)
+        if room.state.phase != "over":
+            return ""
+        return sentence(
+            "rematch",
+            started=self.rematch_started,
+            offerer=self.rematch_offerer,
+            withdrawn=room.rematch and room.rematch.offered_by is None,
+            rival=_rival(room),
+            rival_left=_rival_has_left(room),
+        )
+
+    async def follow_previous(self) -> None:
+        """Rejoins the last duel while an offer waits, since only it shows if the rival leaves."""
+        if self.previous and awaits_rematch(self.room.state):
+            with suppress(*CLIENT_ERRORS):
+                self.previous = await self.client.join(self.previous.code)
+
+    def remember(self) -> None:
+        super().remember()
+        if self.mine and self.room.state.ply < 2:  # resuming a duel does not choose a breed
+            with edit_profile() as profile:
+                profile.breed = self.mine.breed
+
+
+async def open_duel(launcher: Launcher, breed: str | None, **options: Any) -> OpenDuel:
+    """Opens a new duel. `options` are those of `Launcher.create` and of the room."""
+    opened = await launcher.create(Client.create_duel, breed=launcher.breed(breed), **options)
+    return cast(OpenDuel, opened)
+
+
+play_computer = partial(open_duel, opponent="computer")
+host_duel = partial(open_duel, host=True)
+
+
+async def guided_duel(launcher: Launcher) -> OpenDuel:
+    """Opens the guided first duel, which is a real one against the easy computer."""
+    with edit_profile() as profile:
+        profile.guided = True
+    # With lobbed shots a first hit can take thirty turns, even on the coach's advice.
+    opened = await play_computer(
+        launcher, "plain", computer_breed="plain", level="easy", shot="lane", clock=None
+    )
+    opened.guided = True
+    return opened
+
+
+async def quick_match(
+    launcher: Launcher,
+    breed: str | None,
+    rules: str = "classic",
+    on_link: Callable[[bool], object] = lambda connected: None,
+) -> OpenRoom:
+    """Waits for a rival. Cancel it to leave the queue."""
+
+    async def wait(client: Client) -> Room[DuelState]:
+        with watching_link(client, on_link):
+            return await client.quick_match(launcher.breed(breed), rules)
+
+    return await launcher.open(launcher.server, wait)
+
+
+async def open_rematch(launcher: Launcher, finished: OpenRoom) -> OpenRoom:
+    """Opens the next duel: a player offers it or accepts it, and a spectator follows it."""
+    server, room, client = finished.server, finished.room, finished.client
+    same = [Identity(server, client.name, client.player, client.token)]
+    if room.seat is None and (rematch := room.rematch):
+        return await launcher.open(server, lambda c: c.watch(rematch.next), same)
+    host = server is None and bool(finished.invites)  # the port has to stay open for the friend
+    opened = cast(OpenDuel, await launcher.open(server, lambda c: c.rematch(room.code), same, host))
+    opened.previous, opened.remarks = room, []
+    if opened.bookmark:
+        opened.remember()  # again, now that its title can name the rival
+    return opened
+
+
+def levels(info: ServerInfo) -> list[str]:
+    return choices(info, "duel", "level") or list(get_args(Level))
 
 
 def awaits_rematch(state: DuelState) -> bool:
     return state.phase == "waiting" and state.score is not None
-
-
-class Rematches:
-    def __init__(self, opened: OpenRoom) -> None:
-        self._opened = opened
-        self._room: Room[DuelState] = opened.room
-        self._before: Room[DuelState] | None = None
-        self._on_our_way = False
-        self._follows_unasked = not self._has_started  # an old duel was opened for its own sake
-
-    @property
-    def is_open(self) -> bool:
-        """Whether there is a next duel to offer, take or follow."""
-        room = self._room
-        if room.state.phase != "over" or None in room.state.chickens or self._on_our_way:
-            return False
-        return room.seat is not None or self._has_started
-
-    @property
-    def is_due(self) -> bool:
-        """Whether a watcher should now be taken along."""
-        return self._room.seat is None and self._follows_unasked and self.is_open
-
-    def keys(self) -> Iterator[Key]:
-        if self.is_open:
-            does = "next duel" if self._has_started else "accept" if self._offerer else "rematch"
-            yield Key("enter", does, "rematch")
-
-    def news(self) -> str:
-        """Where the rematch stands, if there is anything to say."""
-        room, rematch = self._room, self._room.rematch
-        if awaits_rematch(room.state):
-            rival = _rival(self._before or room) or "your rival"
-            if self._before and _rival_has_gone(self._before):
-                return f"{rival} has left, and is not seeing your offer."
-            return f"Waiting for {rival} to accept a rematch." if room.seat is not None else ""
-        if room.state.phase != "over":
-            return ""
-        if self._has_started:
-            return "The rematch has started."
-        if self._offerer:
-            return f"{self._offerer} offers a rematch."
-        if rematch and rematch.offered_by is None:
-            if _rival_has_gone(room):
-                return f"{_rival(room)} has left, so the offer has lapsed."
-            return "The offer of a rematch was withdrawn."
-        return f"{_rival(room)} has left." if _rival_has_gone(room) else ""
-
-    def go(self) -> None:
-        """Once, however often the key is pressed."""
-        self._on_our_way, self._follows_unasked = True, False
-
-    async def next_visit(self, launcher: Launcher) -> OpenRoom:
-        try:
-            after = await launcher.rematch(self._opened)
-        except CLIENT_ERRORS:
-            self._on_our_way = False
-            raise
-        return _RematchVisit(**vars(after), follows=self._room.code)
-
-    async def keep_an_eye_on_the_rival(self) -> None:
-        """An offer waits in the next room, and only the last one knows who is still there."""
-        if isinstance(self._opened, _RematchVisit) and awaits_rematch(self._room.state):
-            with suppress(*CLIENT_ERRORS):
-                self._before = await self._opened.client.join(self._opened.follows)
-
-    @property
-    def _has_started(self) -> bool:
-        return bool(self._room.rematch and self._room.rematch.started)
-
-    @property
-    def _offerer(self) -> str | None:
-        """The name of somebody else whose offer stands."""
-        seat = self._room.rematch.offered_by if self._room.rematch else None
-        return (
-            None if seat is None or seat == self._room.seat else seat_name(self._room.state, seat)
-        )
 
 
 def _rival(room: Room[DuelState]) -> str | None:
@@ -102,5 +139,5 @@ def _rival(room: Room[DuelState]) -> str | None:
     return chicken.name if chicken else None
 
 
-def _rival_has_gone(room: Room[DuelState]) -> bool:
+def _rival_has_left(room: Room[DuelState]) -> bool:
     return bool(_rival(room)) and any(away.seat != room.seat for away in room.presence.away)

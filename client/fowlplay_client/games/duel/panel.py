@@ -1,19 +1,23 @@
 """The words beside a duel's board: each chicken's card, and the verdict."""
 
 import math
+from collections import deque
 
 from rich.text import Text
+from textual.containers import VerticalScroll
 
-from fowlplay_client import DuelState, Room
+from fowlplay_client import DuelState, Room, Update
 from fowlplay_client.games.duel.picture import ARROWS, side_of
 from fowlplay_client.screens.palette import ALARM, CHALK, MUTED, RULE, YOLK, chip
 from fowlplay_client.screens.widgets import TextView
 from fowlplay_client.session.text import minutes
 from fowlplay_protocol.duel import ChickenState
+from fowlplay_protocol.narration import narrate
 from fowlplay_protocol.text import printable
 
 _SHORT_OF_TIME_MS = 20_000
 _NARROWEST = 22
+_UPDATES_KEPT = 60
 
 
 class Card(TextView):
@@ -101,3 +105,32 @@ def _spread(left: Text, right: Text, width: int) -> Text:
     """`left` gives way, so a long name never pushes a clock out of sight."""
     left.truncate(max(1, width - right.cell_len - bool(right)), overflow="ellipsis")
     return Text.assemble(left, " " * (width - left.cell_len - right.cell_len), right)
+
+
+class DuelLog(VerticalScroll, can_focus=False):
+    def __init__(self, viewer: int | None) -> None:
+        self._lines = TextView()
+        super().__init__(self._lines, id="log")
+        self._viewer = viewer
+        self._log: deque[list[Text]] = deque(maxlen=_UPDATES_KEPT)  # each update's sentences
+
+    @property
+    def latest(self) -> str:
+        return " ".join(line.plain for line in self._log[-1]) if self._log else ""
+
+    def on_mount(self) -> None:
+        self.anchor()
+
+    def apply_update(self, update: Update[DuelState]) -> None:
+        told = []
+        for event in update.events:
+            if said := narrate(event, update.state):
+                seat = getattr(event, "seat", None)
+                colour = CHALK if seat is None else side_of(seat, self._viewer).colour
+                told.append(Text(printable(said), colour))
+        if told:
+            self._log.append(told)
+            *older, newest = self._log
+            lines = [line for turn in older for line in turn]
+            lines += [Text.assemble("» ", line, style="bold") for line in newest]
+            self._lines.show(Text("\n").join(lines))

@@ -1,7 +1,10 @@
 """A duel in plain mode."""
 
+import asyncio
 import sys
-from typing import cast, get_args
+from contextlib import suppress
+from functools import partial
+from typing import get_args
 
 from fowlplay_client import (
     Abort,
@@ -9,20 +12,23 @@ from fowlplay_client import (
     DuelState,
     Fire,
     Move,
-    Rematch,
+    Refusal,
     Resign,
     Special,
     Turn,
+    Unreachable,
     Update,
 )
 from fowlplay_client.games.duel.bell import Bell
+from fowlplay_client.games.duel.lessons import Coach, Signs
+from fowlplay_client.games.duel.open_duel import OpenDuel, open_rematch
 from fowlplay_client.games.duel.text import describe_duel, hint, quiet_warning
 from fowlplay_client.plain.replay import print_review
 from fowlplay_client.plain.room import PlainRoom
 from fowlplay_client.plain.terminal import explain, is_typed, remark, say
-from fowlplay_client.session.open_room import OpenRoom
+from fowlplay_client.session.launcher import Launcher
 from fowlplay_client.session.profile import read_profile
-from fowlplay_client.session.recording import Recording
+from fowlplay_client.session.text import action_words
 from fowlplay_protocol.duel import ChickenState, Facing, TurnAction
 from fowlplay_protocol.events import OfferedDraw
 from fowlplay_protocol.narration import seat_name, sentence
@@ -33,19 +39,27 @@ _TURNS: dict[str, TurnAction] = {
     **dict.fromkeys(("fire", "f", "shoot"), Fire()),
     **dict.fromkeys(("special", "s"), Special()),
 }
-_ASIDES: dict[str, Resign | Draw | Abort] = {"resign": Resign(), "draw": Draw(), "abort": Abort()}
+_OTHER_ACTIONS: dict[str, Resign | Draw | Abort] = {
+    "resign": Resign(),
+    "draw": Draw(),
+    "abort": Abort(),
+}
+_SIGNS = Signs(you="A", your_aim="*", its_aim="aim")
 
 
 class PlainDuel(PlainRoom[DuelState]):
-    words = (
+    opened: OpenDuel
+    help = (
         "A turn: move, fire, special, or up, down, left, right (the way you face moves, another"
         " turns).\nAlso: turn DIRECTION, hint, resign, draw, abort, board, rules, help, quit."
     )
     afterwards = "Type rematch, review or quit."
 
-    def __init__(self, opened: OpenRoom) -> None:
-        super().__init__(opened)
+    def __init__(self, launcher: Launcher, opened: OpenDuel) -> None:
+        super().__init__(launcher, opened)
         self._bell = Bell(self.room.seat)
+        self._coach = Coach(self.room, _SIGNS if opened.guided else None)
+        self._advising: asyncio.Task[None] | None = None
 
     def _ring_if_due(self, state: DuelState) -> None:
         if self._bell.rings_for(state) and sys.stderr.isatty() and read_profile().bell:
@@ -54,11 +68,7 @@ class PlainDuel(PlainRoom[DuelState]):
     def show(self, state: DuelState) -> None:
         self._ring_if_due(state)
         if state.phase == "waiting":
-            say(
-                "Waiting for the rematch to be taken."
-                if state.score
-                else "Waiting for a second player."
-            )
+            say(self.opened.rematch_news() or "Waiting for a second player.")
             return
         say(describe_duel(state, self.room.seat, self.room.clock_ms))
         if state.ply < 2 and (state.rated or state.score):
@@ -72,8 +82,13 @@ class PlainDuel(PlainRoom[DuelState]):
         if mine and self._mine().idle_warning:
             say(sentence("warning.idle"))
         say("Your turn." if mine else f"{seat_name(state, state.turn)}'s turn.")
+        if mine and self._coach.lesson_needs_advice:
+            self._advising = asyncio.create_task(self._print_lesson_with_advice(state.ply))
+        elif mine:
+            self._print_lesson()
 
     def show_update(self, update: Update[DuelState]) -> None:
+        self._coach.apply_update(update)
         state = update.state
         if state.phase == "over":
             say(f"Game over. {_score(state)}" if state.score else "Game over.")
@@ -86,14 +101,22 @@ class PlainDuel(PlainRoom[DuelState]):
             self._ring_if_due(state)
             say(f"{seat_name(state, state.turn)}'s turn.")
 
-    def tell_rematch(self, rematch: Rematch) -> None:
-        if rematch.started and self.room.seat is None:
-            say("On to the rematch.")
-            self.go_on()
-        elif rematch.offered_by not in (None, self.room.seat):
-            say(f"{seat_name(self.room.state, rematch.offered_by or 0)} offers a rematch.")
-        elif rematch.offered_by is None and not rematch.started:
-            say("The offer of a rematch has been withdrawn.")
+    def _print_lesson(self) -> None:
+        if lesson := self._coach.lesson:
+            word = lesson.action and action_words(lesson.action).removeprefix("turn ")
+            explain(f"Coach: {lesson.words}{f' Type {word}.' if word else ''}")
+
+    async def _print_lesson_with_advice(self, ply: int) -> None:
+        with suppress(Refusal, Unreachable):  # a lesson can do without advice
+            await self._coach.fetch_advice()
+        if self.room.state.ply == ply:
+            self._print_lesson()
+
+    def print_rematch(self) -> None:
+        if news := self.opened.rematch_news():
+            say(news)
+        if self.opened.rematch_started and self.room.seat is None:
+            self.go_to(partial(open_rematch, self.launcher, self.opened))
 
     async def run_common_command(self, word: str, rest: str) -> bool:
         if word not in ("rematch", "review"):
@@ -102,23 +125,24 @@ class PlainDuel(PlainRoom[DuelState]):
         if room.state.phase != "over":
             raise ValueError("That is for when the duel is over.")
         if word == "review":
-            recording = Recording(room.code, await client.history(room.code))
-            await print_review(recording, client.review(room.code))
+            await print_review(
+                await self.opened.recording(), describe_duel, client.review(room.code)
+            )
             say(self.afterwards)
         elif room.seat is None:
             say("You will follow the rematch, if they play one.")
         else:
-            self.go_on()
+            self.go_to(partial(open_rematch, self.launcher, self.opened))
         return True
 
     async def run_command(self, word: str, rest: str) -> bool:
         room = self.room
-        if word in _ASIDES:
+        if word in _OTHER_ACTIONS:
             if rest and is_typed():  # "draw no thanks" must not end the duel
                 raise ValueError(f"To {word}, type that word alone. To chat: say TEXT.")
             if word != "abort" and not is_typed():
                 await self.until(lambda: room.state.phase == "playing")
-            await room.act(_ASIDES[word])
+            await room.act(_OTHER_ACTIONS[word])
             return True
         if word == "hint":
             await self._wait_if_scripted()
@@ -151,8 +175,7 @@ class PlainDuel(PlainRoom[DuelState]):
         return Move() if _DIRECTIONS[word] == facing else Turn(_DIRECTIONS[word])
 
     def _mine(self) -> ChickenState:
-        mine = self.room.state.chickens[cast(int, self.room.seat)]
-        if mine is None:
+        if (mine := self.opened.mine) is None:
             raise ValueError("You have left your seat.")
         return mine
 

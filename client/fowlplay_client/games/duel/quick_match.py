@@ -8,16 +8,16 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
 from fowlplay_client.games.duel.bell import LONG_WAIT_SECONDS
+from fowlplay_client.games.duel.open_duel import play_computer, quick_match
 from fowlplay_client.screens.breeds import BreedForm
 from fowlplay_client.screens.dialog import Dialog, Form
-from fowlplay_client.screens.forms import RULES
+from fowlplay_client.screens.forms import rules_choice
 from fowlplay_client.screens.palette import MUTED, YOLK, chip
 from fowlplay_client.screens.themes import preferences
-from fowlplay_client.screens.widgets import Choice, Key, TextView
+from fowlplay_client.screens.widgets import Key, TextView
 from fowlplay_client.session.launcher import CLIENT_ERRORS
 from fowlplay_client.session.profile import read_profile
 from fowlplay_client.session.text import minutes
-from fowlplay_protocol.narration import sentence
 from fowlplay_protocol.text import printable
 
 _ELSEWHERE = "The closest rating is matched first, and the search widens as you wait."
@@ -28,7 +28,7 @@ _AT_HOME = (
 
 
 def quick_match_form() -> Form:
-    rules = Choice(RULES)
+    rules = rules_choice()
 
     async def wait(breed: str | None) -> QueueDialog:
         return QueueDialog(breed, rules.value)
@@ -67,8 +67,8 @@ class QueueDialog(Dialog):
         self.outcome.show("")
         try:
             bell = read_profile().bell
-            opened = await self.fowlplay.launcher.quick_match(
-                self._breed, self._rules, self._show_link
+            opened = await quick_match(
+                self.fowlplay.launcher, self._breed, self._rules, self.show_link
             )
         except CLIENT_ERRORS as error:
             if self._is_command:
@@ -81,11 +81,6 @@ class QueueDialog(Dialog):
             self.app.bell()
         self.fowlplay.enter(opened)
 
-    def _show_link(self, connected: bool) -> None:
-        self.outcome.show(
-            "" if connected else Text(sentence("link", connected=False), f"bold {YOLK}")
-        )
-
     def _draw(self) -> None:
         waited = minutes(int(time.monotonic() - self._since) * 1000)
         picks = printable(f"{self._rules} rules, {self._shown_breed} chicken")
@@ -94,6 +89,8 @@ class QueueDialog(Dialog):
 
     def action_computer(self) -> None:
         async def play() -> None:
-            self.fowlplay.enter(await self.fowlplay.launcher.play(self._breed, rules=self._rules))
+            self.fowlplay.enter(
+                await play_computer(self.fowlplay.launcher, self._breed, rules=self._rules)
+            )
 
         self.load(play)  # which ends the wait

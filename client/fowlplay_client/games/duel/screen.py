@@ -9,25 +9,25 @@ from rich.text import Text
 from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
+from textual.containers import VerticalScroll
 from textual.message import Message
 
 from fowlplay_client import Abort, Draw, DuelState, Fire, Move, Resign, Special, Turn, Update
-from fowlplay_client.games.duel import status
+from fowlplay_client.games.duel.animation import animate_turn
 from fowlplay_client.games.duel.bell import Bell
 from fowlplay_client.games.duel.coach_box import CoachBox
-from fowlplay_client.games.duel.log import DuelLog
-from fowlplay_client.games.duel.open_duel import Rematches, awaits_rematch
-from fowlplay_client.games.duel.panel import Card
+from fowlplay_client.games.duel.open_duel import OpenDuel, awaits_rematch, open_rematch
+from fowlplay_client.games.duel.panel import Card, DuelLog, card
 from fowlplay_client.games.duel.picture import DuelPicture
+from fowlplay_client.games.duel.status import heading_text, new_rating, notice_text, status_text
+from fowlplay_client.screens.board import BoardStyle
 from fowlplay_client.screens.dialog import Confirm
 from fowlplay_client.screens.replay import ReplayScreen
 from fowlplay_client.screens.room import RoomScreen
 from fowlplay_client.screens.themes import preferences
 from fowlplay_client.screens.widgets import Key, TextView, error_text
 from fowlplay_client.session.launcher import CLIENT_ERRORS
-from fowlplay_client.session.open_room import OpenRoom
-from fowlplay_client.session.recording import Recording
-from fowlplay_protocol.duel import ChickenState, Facing, TurnAction
+from fowlplay_protocol.duel import Facing, TurnAction
 from fowlplay_protocol.text import printable
 
 _WAYS: dict[Facing, tuple[str, ...]] = {
@@ -40,8 +40,26 @@ _TURN_KEYS = {key: way for way, keys in _WAYS.items() for key in keys}
 _ROOM_FOR_EVERY_KEY = 90  # columns
 
 
+class DuelReplay(ReplayScreen[DuelState]):
+    BOARD = BoardStyle(27, animate_turn)
+
+    def side_panel(self) -> ComposeResult:
+        self._cards, self._notes = [TextView(classes="card"), TextView(classes="card")], TextView()
+        yield from self._cards
+        yield VerticalScroll(self._notes, id="log", can_focus=False)
+
+    def draw(self, update: Update[DuelState], viewer: int | None) -> None:
+        state = update.state
+        self.board.show(DuelPicture(state, viewer, update.events))
+        for seat, view in enumerate(self._cards):
+            view.show(card(state, seat, viewer, view.size.width or 23))
+            view.set_class(state.phase == "playing" and state.turn == seat, "to-move")
+        self._notes.show(self.coach_text())
+
+
 class DuelScreen(RoomScreen[DuelState]):
-    SIDE_WIDTH = 27
+    opened: OpenDuel
+    BOARD, REPLAY = DuelReplay.BOARD, DuelReplay
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("r", "resign"),
         Binding("o", "draw"),
@@ -52,14 +70,15 @@ class DuelScreen(RoomScreen[DuelState]):
         Binding("v", "review"),
     ]
 
-    def __init__(self, opened: OpenRoom) -> None:
+    def __init__(self, opened: OpenDuel) -> None:
         super().__init__(opened)
         room = self.room
         self.bell = Bell(room.seat)
         self._cards = [Card(room, 0), Card(room, 1)]
         self._notice, self._log = TextView(id="notice"), DuelLog(room.seat)
         self._coach = CoachBox(room, opened.guided, self.say)
-        self._rematches = Rematches(opened)
+        self._leaving = False  # for the rematch
+        self._follows_rematch = not opened.rematch_started  # not from an old duel
         self._picture = DuelPicture(room.state, room.seat)
         self._rating = ""
         self._shown_ply, self._shown_at = room.state.ply, 0.0
@@ -70,7 +89,7 @@ class DuelScreen(RoomScreen[DuelState]):
         yield from (*self._cards, self._coach, self._notice, self._log)
 
     def on_mount(self) -> None:
-        self.run_worker(self._keep_an_eye_on_the_rival())
+        self.run_worker(self._follow_previous())
 
     def apply_update(self, update: Update[DuelState]) -> None:
         state, last = update.state, self._picture
@@ -78,41 +97,44 @@ class DuelScreen(RoomScreen[DuelState]):
             self._picture = DuelPicture(state, last.viewer, update.events, last.events)
         else:
             self._picture = replace(last, state=state)
-        self.board.show(self._picture)  # every turn, so that each has its own beat
+        self.board.show(self._picture)  # here, so that every turn is animated
         self._log.apply_update(update)
         self._coach.apply_update(update)
         if self.bell.rings_for(state) and preferences().bell:
             self.app.bell()
-        if state.phase == "over" and state.rated and self._mine:
+        if state.phase == "over" and state.rated and self.opened.mine:
             self.run_worker(self._fetch_rating())
 
     def draw(self) -> None:
         state = self.room.state
         if state.ply != self._shown_ply:
             self._shown_ply, self._shown_at = state.ply, Message().time  # the clock of key events
-        for card in self._cards:
-            card.draw()
+        for each in self._cards:
+            each.draw()
         self._coach.draw()
-        notice = status.notice(state, self.room.seat, self._rating, self._rematches.news())
+        notice = notice_text(state, self.room.seat, self._rating, self.opened.rematch_news())
         self._notice.show(notice)
         self._notice.display = bool(notice)
-        if self._rematches.is_due and self.is_active:
+        follows = self.room.seat is None and self._follows_rematch
+        if follows and self.is_active:
             self.action_rematch()
 
     def heading(self) -> str:
-        return status.heading(self.room.state)
+        return heading_text(self.room.state)
 
     def status(self) -> tuple[Text, str]:
         """On one line, as a second would shrink the board. The log has the whole of it."""
-        label, sentence = status.status(self.room.state, self.room.seat, self._log.latest)
+        label, sentence = status_text(self.room.state, self.room.seat, self._log.latest)
         line = Text(printable(sentence))
         if self.room.state.phase == "playing":
             line.truncate(max(1, self.app.size.width - label.cell_len - 1), overflow="ellipsis")
         return label, line.plain
 
     def keys(self) -> Iterator[Key]:
-        state, mine = self.room.state, self._mine
-        yield from self._rematches.keys()
+        state, mine = self.room.state, self.opened.mine
+        if self._has_next_duel:
+            does = "accept" if self.opened.rematch_offerer else "rematch"
+            yield Key("enter", "next duel" if self.opened.rematch_started else does, "rematch")
         if state.phase == "over" and state.ply:
             yield Key("v", "review", "review")
         if mine is None or state.phase != "playing":
@@ -134,6 +156,9 @@ class DuelScreen(RoomScreen[DuelState]):
         else:
             yield Key("i", "hint", "hint")
 
+    def is_solo(self) -> bool:
+        return self.room.state.computer is not None
+
     def leave_warning(self) -> str | None:
         state = self.room.state
         if awaits_rematch(state):
@@ -152,7 +177,7 @@ class DuelScreen(RoomScreen[DuelState]):
             self.action_press(event.key)
 
     def action_press(self, key: str) -> None:
-        room, mine = self.room, self._mine
+        room, mine = self.room, self.opened.mine
         if mine is None or room.state.phase != "playing" or not room.connected:
             return
         action: TurnAction
@@ -172,13 +197,13 @@ class DuelScreen(RoomScreen[DuelState]):
             await self.act(action)
 
     def action_resign(self) -> None:
-        if self._mine and self.room.state.phase == "playing":
+        if self.opened.mine and self.room.state.phase == "playing":
             question = "Resign, and lose this duel?"
             self.app.push_screen(Confirm("resign", question, lambda: self.send(Resign())))
 
     def action_draw(self) -> None:
         state = self.room.state
-        if not self._mine or state.phase != "playing":
+        if not self.opened.mine or state.phase != "playing":
             return
         if state.computer is not None:
             self.send(Draw())  # the refusal says why
@@ -190,12 +215,12 @@ class DuelScreen(RoomScreen[DuelState]):
         self.app.push_screen(Confirm(verb, question, lambda: self.send(Draw())))
 
     def action_abort(self) -> None:
-        if self._mine and self.room.state.phase != "over":
+        if self.opened.mine and self.room.state.phase != "over":
             question = "Call this duel off, with no winner?"
             self.app.push_screen(Confirm("abort", question, lambda: self.send(Abort())))
 
     def action_hint(self) -> None:
-        if self._mine and self.room.connected and self.room.state.phase == "playing":
+        if self.opened.mine and self.room.connected and self.room.state.phase == "playing":
             self._coach.give_hint()
 
     def action_skip_guide(self) -> None:
@@ -204,41 +229,37 @@ class DuelScreen(RoomScreen[DuelState]):
     # After the end
 
     def action_review(self) -> None:
-        if self.room.state.phase == "over" and self.room.connected:
-            self.run_worker(self._review(), group="review", exclusive=True)
-
-    async def _review(self) -> None:
-        client, code = self.opened.client, self.room.code
-        try:
-            recording = Recording(code, await client.history(code), self.room.seat)
-        except CLIENT_ERRORS as error:
-            self.say(error_text(error))
-        else:
-            self.app.push_screen(ReplayScreen(recording, client.review(code)))
+        if self.room.connected:
+            self.action_replay(with_coach=True)
 
     def action_rematch(self) -> None:
-        if self._rematches.is_open:
-            self._rematches.go()
-            self.run_worker(self._rematch())
+        async def go() -> None:
+            try:
+                self.fowlplay.enter(await open_rematch(self.fowlplay.launcher, self.opened))
+            except CLIENT_ERRORS as error:
+                self._leaving = False
+                self.say(error_text(error))
 
-    async def _rematch(self) -> None:
-        try:
-            self.fowlplay.enter(await self._rematches.next_visit(self.fowlplay.launcher))
-        except CLIENT_ERRORS as error:
-            self.say(error_text(error))
+        if self._has_next_duel:
+            self._leaving, self._follows_rematch = True, False
+            self.run_worker(go())
 
-    async def _keep_an_eye_on_the_rival(self) -> None:
+    async def _follow_previous(self) -> None:
         await self.fowlplay.wait_until_closed()
-        await self._rematches.keep_an_eye_on_the_rival()
+        await self.opened.follow_previous()
+
+    @property
+    def _has_next_duel(self) -> bool:
+        """Whether there is a rematch to offer, accept or follow."""
+        state = self.room.state
+        if state.phase != "over" or None in state.chickens or self._leaving:
+            return False
+        return self.room.seat is not None or self.opened.rematch_started
 
     async def _fetch_rating(self) -> None:
         with suppress(*CLIENT_ERRORS):  # the player's record has it too
             record = await self.opened.client.record()
-            self._rating = status.new_rating(record, self.room.code, self.room.state.rules)
-
-    @property
-    def _mine(self) -> ChickenState | None:
-        return None if self.room.seat is None else self.room.state.chickens[self.room.seat]
+            self._rating = new_rating(record, self.room.code, self.room.state.rules)
 
     @property
     def _inviting(self) -> bool:

@@ -15,7 +15,7 @@ from fowlplay_protocol.text import printable
 _ENDINGS_BY_A_TURN = ("knockout", "round_limit", "exhausted")
 
 
-def heading(state: DuelState) -> str:
+def heading_text(state: DuelState) -> str:
     kind = " ".join(["rated"] * state.rated + ["egg"] * (state.rules == "eggs") + ["duel"])
     against = f" against the computer ({printable(state.level)})" if state.level else ""
     turn = _turn_number(state)
@@ -30,7 +30,7 @@ def _turn_number(state: DuelState) -> int:
     return state.ply if ended_by_a_turn else state.ply + 1
 
 
-def status(state: DuelState, seat: int | None, latest: str) -> tuple[Text, str]:
+def status_text(state: DuelState, seat: int | None, latest: str) -> tuple[Text, str]:
     if awaits_rematch(state):
         return chip("WAITING", MUTED), "The rematch starts when both are here, with seats swapped."
     if state.phase == "waiting":
@@ -47,7 +47,7 @@ def status(state: DuelState, seat: int | None, latest: str) -> tuple[Text, str]:
     return chip("YOUR TURN", colour), latest
 
 
-def notice(state: DuelState, seat: int | None, rating: str, rematch: str) -> Text:
+def notice_text(state: DuelState, seat: int | None, rating: str, rematch: str) -> Text:
     lines = []
     if state.result:
         lines.append(Text(" ".join(verdict(state, seat)), f"bold {YOLK}"))

@@ -2,20 +2,34 @@
 
 from collections.abc import Callable
 
-from msgspec.structs import asdict
-
-from fowlplay_client import DuelState, Turn
-from fowlplay_client.plain.boards import SEAT_LETTERS, duel_board
-from fowlplay_client.session.text import minutes, square
-from fowlplay_protocol.coach import Advice, Mark
-from fowlplay_protocol.duel import ChickenState, TurnAction
+from fowlplay_client import DuelState
+from fowlplay_client.plain.tables import text_grid
+from fowlplay_client.session.text import action_words, minutes, square
+from fowlplay_protocol.coach import Advice
+from fowlplay_protocol.duel import ChickenState
 from fowlplay_protocol.narration import sentence
 
+SEAT_LETTERS = "AB"
+_BEAKS = {"up": "^", "right": ">", "down": "v", "left": "<"}
 _WARN_AT_TURNS_LEFT = 20
 
 
+def duel_board(state: DuelState, seat: int | None) -> str:
+    """`A>` is seat 0 facing right, `o` an egg, and `*` is where the shot of `seat` would land."""
+    marks = dict.fromkeys(state.eggs, "o")
+    for letter, chicken in zip(SEAT_LETTERS, state.chickens, strict=True):
+        if chicken:
+            marks[chicken.row, chicken.col] = letter + _BEAKS[chicken.facing]
+    if seat is not None and (mine := state.chickens[seat]):
+        for at in mine.aim:
+            marks[at] = marks.get(at, "") + "*"
+    return text_grid(state.size, marks, ".")
+
+
 def describe_duel(
-    state: DuelState, viewer: int | None, clock_ms: Callable[[int], int | None] = lambda seat: None
+    state: DuelState,
+    viewer: int | None = None,
+    clock_ms: Callable[[int], int | None] = lambda seat: None,
 ) -> str:
     """The board, and all that is on it in words too, for those who listen to it."""
     lines = [duel_board(state, viewer)]
@@ -45,20 +59,8 @@ def _facts(chicken: ChickenState, clock_ms: int | None) -> list[str]:
     return facts
 
 
-def action_words(action: TurnAction) -> str:
-    """As plain mode takes it: `turn up`."""
-    return f"turn {action.direction}" if isinstance(action, Turn) else type(action).__name__.lower()
-
-
 def hint(advice: Advice) -> str:
     return sentence("hint", action=action_words(advice.action))
-
-
-def describe_mark(mark: Mark, state: DuelState) -> tuple[str, str]:
-    """Returns what a marked turn cost, and what would have been better."""
-    actions = {"played": action_words(mark.played), "better": action_words(mark.better)}
-    fields = asdict(mark) | actions | {"number": mark.ply + 1}
-    return sentence("review.mark", state, **fields), sentence("review.better", **fields)
 
 
 def quiet_warning(state: DuelState) -> str:

@@ -8,8 +8,10 @@ from typing import NamedTuple
 
 from fowlplay_client import AddAnimal, IslandState, Refusal, Room
 from fowlplay_client.moves_file import MAX_BYTES, parse_moves, read_moves
+from fowlplay_client.session.files import exists
 from fowlplay_client.session.open_room import OpenRoom
 from fowlplay_client.session.tasks import in_background
+from fowlplay_client.session.text import read_number
 from fowlplay_protocol.common import Square
 from fowlplay_protocol.island import MOVE_LETTERS
 from fowlplay_protocol.text import name_key, quoted
@@ -28,12 +30,6 @@ class Starter(NamedTuple):
 
     def with_moves(self, moves: str) -> AddAnimal:
         return AddAnimal(self.name, self.row, self.col, moves)
-
-
-def read_number(text: str) -> int:
-    if re.fullmatch(r"[-+]?\d{1,9}", text.strip()):
-        return int(text)
-    raise ValueError(f"{quoted(text)} is not a whole number.")
 
 
 def read_square(text: str) -> Square:
@@ -101,6 +97,6 @@ async def add_from_file(opened: OpenRoom, starters: Sequence[Starter], path: str
 
 def _load_moves(text: str, names: Sequence[str], steps: int, max_bytes: int) -> list[str]:
     """Reads the file named `text` or, if there is none and it looks like moves, `text` itself."""
-    if re.fullmatch(_TYPED_MOVES, text) and not os.path.exists(text):  # noqa: PTH110 - never raises
+    if re.fullmatch(_TYPED_MOVES, text) and not exists(text):
         return parse_moves(text.encode(errors="replace"), names, steps)
     return read_moves(text, names, steps, max_bytes=max_bytes)

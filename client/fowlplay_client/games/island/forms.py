@@ -1,59 +1,75 @@
-"""Forms that bring animals to an island. They open beside the board, to keep it in sight."""
+"""The forms that open an island and bring animals to it."""
 
-from textual.app import ComposeResult
+from typing import Any
+
 from textual.widgets import TextArea
 
-from fowlplay_client import IslandState, Room
+from fowlplay_client import Client, IslandState, Room
 from fowlplay_client.games.island.animals import Starter, add_from_file, read_square, read_starter
 from fowlplay_client.moves_file import clean_moves
-from fowlplay_client.screens.dialog import Field, Form, entry
-from fowlplay_client.screens.widgets import Key, TextView
+from fowlplay_client.screens.dialog import Form, entry
+from fowlplay_client.screens.forms import NEXT_FIELD, FieldsForm, SideForm, public_choice
+from fowlplay_client.screens.widgets import Choice, Key, TextView
+from fowlplay_client.session.launcher import Launcher
 from fowlplay_client.session.open_room import OpenRoom
+from fowlplay_protocol.island import IslandOptions
+from fowlplay_protocol.text import quoted
 
 _NEXT = Key("tab", "next", "app.focus_next")
 
 
-class AnimalForm(Form):
-    DEFAULT_CLASSES = "beside"
+def island_form(launcher: Launcher, heading: str, host: bool) -> Form:
+    """The form only reads what is typed. The server judges whether that makes an island."""
+    usual = IslandOptions()
+    size = entry("squares along a side", str(usual.size))
+    cats = [entry("row,column such as 3,5; empty for random", needed=False) for _ in range(2)]
+    hidden = Choice({"in plain sight": False, "hidden until they eat": True})
+    steps, public = entry("moves for each animal", str(usual.steps)), public_choice()
 
-    def __init__(self, island: Room[IslandState]) -> None:
-        super().__init__("Add an animal", "add", _NEXT)
-        self._island = island
-        self._animal = entry("such as Duck")
-        self._start = entry("row,column: 1,1")
-        self._moves = entry(f"{island.state.steps} of U, D, L, R")
+    async def create() -> OpenRoom:
+        options: dict[str, Any] = {
+            "size": _whole_number(size.value, "size"),
+            "steps": _whole_number(steps.value, "number of moves"),
+            "cats": [read_square(cat.value) for cat in cats if cat.value.strip()] or None,
+            "hidden_cats": hidden.value,
+        }
+        if options["cats"] and len(options["cats"]) < len(cats):
+            raise ValueError("Place both cats, or leave both empty for random places.")
+        return await launcher.create(Client.create_island, host, public=public.value, **options)
 
-    def contents(self) -> ComposeResult:
-        yield Field("Name", self._animal)
-        yield Field("Start", self._start)
-        yield Field("Moves", self._moves)
-
-    async def submit(self) -> None:
-        starter = Starter(self._animal.value, *read_square(self._start.value.strip() or "0,0"))
-        moves = clean_moves(self._moves.value, self._island.state.steps)
-        await self._island.act(starter.with_moves(moves))
-        self.action_back()
+    fields = {"Size": size, "Cat 1": cats[0], "Cat 2": cats[1], "Cats are": hidden, "Moves": steps}
+    if host:
+        fields["Open"] = public
+    note = "The animals come next, once you can see the island."
+    return FieldsForm(heading, "open the island", fields, create, NEXT_FIELD, note=note)
 
 
-class MovesFileForm(Form):
-    """Nothing is added until every animal and the whole file have checked out."""
+def animal_form(island: Room[IslandState]) -> Form:
+    name, start = entry("such as Duck"), entry("row,column: 1,1")
+    moves = entry(f"{island.state.steps} of U, D, L, R")
 
-    DEFAULT_CLASSES = "beside"
+    async def add() -> None:
+        starter = Starter(name.value, *read_square(start.value.strip() or "0,0"))
+        await island.act(starter.with_moves(clean_moves(moves.value, island.state.steps)))
 
-    def __init__(self, opened: OpenRoom) -> None:
-        super().__init__("Add animals from a file", "add", _NEXT)
-        self._opened = opened
-        self._animals = TextArea(compact=True, highlight_cursor_line=False)
-        self._file = entry("path of the moves file")
+    fields = {"Name": name, "Start": start, "Moves": moves}
+    return SideForm("Add an animal", "add", fields, add, _NEXT)
 
-    def contents(self) -> ComposeResult:
-        yield TextView("One animal a line: Duck 1,1", classes="hint")
-        yield self._animals
-        yield Field("File", self._file)
 
-    async def submit(self) -> None:
-        lines = [line for line in self._animals.text.splitlines() if line.strip()]
-        if not lines:
+def moves_file_form(opened: OpenRoom) -> Form:
+    animals = TextArea(compact=True, highlight_cursor_line=False)
+    file = entry("path of the moves file")
+
+    async def add() -> None:
+        if not (lines := [line for line in animals.text.splitlines() if line.strip()]):
             raise ValueError("List the animals first, one a line.")
-        await add_from_file(self._opened, list(map(read_starter, lines)), self._file.value.strip())
-        self.action_back()
+        await add_from_file(opened, list(map(read_starter, lines)), file.value.strip())
+
+    intro = TextView("One animal a line: Duck 1,1", classes="hint"), animals
+    return SideForm("Add animals from a file", "add", {"File": file}, add, _NEXT, intro=intro)
+
+
+def _whole_number(text: str, what: str) -> int:
+    if not (text.strip().isdecimal() and len(text) < 10):
+        raise ValueError(f"{quoted(text)} will not do as the {what}: give a small whole number.")
+    return int(text)

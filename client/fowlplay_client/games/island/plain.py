@@ -1,28 +1,50 @@
 """An island in plain mode."""
 
 import asyncio
+from collections import defaultdict
+from typing import TypeVar
 
-from fowlplay_client import IslandState, PartyState, Remove, Start, Update
+from fowlplay_client import IslandState, Remove, Start, Update
 from fowlplay_client.games.island.animals import Starter, add_from_file, check_starter, split_moves
 from fowlplay_client.moves_file import clean_moves
-from fowlplay_client.plain.boards import island_board, scoreboard
 from fowlplay_client.plain.room import PlainRoom
+from fowlplay_client.plain.tables import text_grid
 from fowlplay_client.plain.terminal import say
+from fowlplay_client.session.launcher import Launcher
 from fowlplay_client.session.open_room import OpenRoom
 from fowlplay_client.session.text import square
 from fowlplay_protocol.events import Removed
 from fowlplay_protocol.island import AnimalState
 from fowlplay_protocol.narration import sentence
 
+S = TypeVar("S", bound=IslandState)
 
-class PlainIsland(PlainRoom[IslandState]):
-    words = (
+
+class HostedPlainRoom(PlainRoom[S]):
+    """A room whose host starts the game and can remove members: an island or a party."""
+
+    async def run_command(self, word: str, rest: str) -> bool:
+        if word in ("start", "remove"):
+            await self.room.act(Start() if word == "start" else Remove(rest))
+        return word in ("start", "remove")
+
+    async def after_script(self) -> None:
+        await self.until(self.waits_in_vain)
+
+    def waits_in_vain(self) -> bool:
+        """Returns whether the player has no seat, or is the host who has yet to start."""
+        is_waiting = self.room.state.phase == "waiting"
+        return self.room.seat is None or (self.opened.is_host and is_waiting)
+
+
+class PlainIsland(HostedPlainRoom[IslandState]):
+    help = (
         "Add an animal: add Duck 1,1 DDDD. Or leave out its moves, for any number of animals, and"
         " then type: file PATH.\nThe host has: start, remove NAME. Also: board, rules, help, quit."
     )
 
-    def __init__(self, opened: OpenRoom) -> None:
-        super().__init__(opened)
+    def __init__(self, launcher: Launcher, opened: OpenRoom) -> None:
+        super().__init__(launcher, opened)
         self._without_moves: list[Starter] = []
         self._in_order = asyncio.Lock()  # pasted lines come at once, and build on each other
 
@@ -52,15 +74,11 @@ class PlainIsland(PlainRoom[IslandState]):
                 raise ValueError("First say whose moves the file holds, such as: add Duck 1,1")
             await add_from_file(self.opened, self._without_moves, rest)
             self._without_moves = []
-        elif word == "start":
-            if self._without_moves:
-                names = ", ".join(starter.name for starter in self._without_moves)
-                raise ValueError(f"No moves yet for {names}: type file PATH, or add them again.")
-            await self.room.act(Start())
-        elif word == "remove":
-            await self.room.act(Remove(rest))
+        elif word == "start" and self._without_moves:
+            names = ", ".join(starter.name for starter in self._without_moves)
+            raise ValueError(f"No moves yet for {names}: type file PATH, or add them again.")
         else:
-            return False
+            return await super().run_command(word, rest)
         return True
 
     async def _add(self, text: str) -> None:
@@ -74,26 +92,32 @@ class PlainIsland(PlainRoom[IslandState]):
             self._without_moves = [*others, starter]
             say(f"{starter.name} is waiting for moves from a file.")
 
-    async def after_script(self) -> None:
-        """Stays for the results, unless it is this player who would have had to start."""
-        room, is_host = self.room, self.opened.is_host
-        await self.until(lambda: room.seat is None or (is_host and room.state.phase == "waiting"))
 
-
-def describe_walk(state: IslandState) -> str:
+def describe_walk(state: IslandState, heading: str = "") -> str:
+    """Returns the board under a heading, and then in words where everything is."""
     if state.phase == "waiting":
         heading = f"Waiting for the start. Each animal needs {state.steps} moves."
-    elif isinstance(state, PartyState) and state.stage == "planning":
-        heading = f"Everybody chooses in secret. A route has up to {state.steps} moves."
-    else:
-        heading = f"Step {state.step} of {state.steps}."
     places = [f"{a.name} {square((a.row, a.col))}" for a in state.animals if not a.fate]
     if state.step == 0:
         places += ["the cats are hidden"] * (not state.cats)
         places += [*(f"cat {square(cat)}" for cat in state.cats), f"bridge {square(state.bridge)}"]
-    scores = scoreboard(state) if isinstance(state, PartyState) and state.stage == "scores" else ""
-    return "\n".join(filter(None, [heading, island_board(state), "; ".join(places), scores]))
+    heading = heading or f"Step {state.step} of {state.steps}."
+    return "\n".join(filter(None, [heading, island_board(state), "; ".join(places)]))
 
 
 def animal_result(animal: AnimalState) -> str:
     return sentence("event.fate", name=animal.name, fate=animal.fate)
+
+
+def island_board(state: IslandState) -> str:
+    """An animal is its initial in lower case, and a crowd is its number."""
+    crowds = defaultdict(list)
+    for animal in state.animals:
+        if animal.fate in (None, "starved"):
+            crowds[animal.row, animal.col].append(animal.name)
+    marks = {at: _initial(n[0]) if len(n) == 1 else str(len(n)) for at, n in crowds.items()}
+    return text_grid(state.size, marks | dict.fromkeys(state.cats, "C") | {state.bridge: "B"}, "-")
+
+
+def _initial(name: str) -> str:
+    return name[0].lower() if name[0].isascii() and name[0].isalpha() else "@"

@@ -5,22 +5,29 @@ from functools import partial
 from typing import Any
 
 from fowlplay_client import Client, IslandState, Room
-from fowlplay_client.games.island.animals import Starter, check_starter, read_number, read_square
+from fowlplay_client.games.island.animals import Starter, check_starter, read_square
+from fowlplay_client.plain.questions import MenuItem, ask_public
 from fowlplay_client.plain.terminal import InputEnded, ask
+from fowlplay_client.session.launcher import Launcher, choices
+from fowlplay_client.session.open_room import OpenRoom
+from fowlplay_client.session.text import read_number
 from fowlplay_protocol.common import Square
 from fowlplay_protocol.island import IslandOptions
 from fowlplay_protocol.island_layout import SIZES, check_layout, check_size
 
 
 async def ask_island(
-    size: int | None = None, cats: Sequence[Square] = (), hidden_cats: bool = False
+    launcher: Launcher,
+    size: int | None = None,
+    cats: Sequence[Square] = (),
+    hidden_cats: bool = False,
 ) -> dict[str, Any]:
     """Asks for the size and the cats that are not given, and returns them as options."""
-    size = await _ask_size() if size is None else size
+    size = await _ask_size(launcher) if size is None else size
     placed = list(cats)
     check_layout(size, placed)  # no later answer could put right what was given
 
-    async def read_cat(answer: str) -> Square:
+    def read_cat(answer: str) -> Square:
         check_layout(size, [*placed, cat := read_square(answer)])
         return cat
 
@@ -30,14 +37,15 @@ async def ask_island(
     return {"size": size, "cats": placed or None}
 
 
-async def _ask_size() -> int:
-    async def read(answer: str) -> int:
+async def _ask_size(launcher: Launcher) -> int:
+    def read(answer: str) -> int:
         check_size(size := read_number(answer))
         return size
 
     usual = IslandOptions().size
+    sizes = choices(await launcher.info(), "island", "size") or SIZES
     try:
-        return await ask(f"Size of the island, {SIZES[0]} to {SIZES[-1]}", read, str(usual))
+        return await ask(f"Size of the island, {sizes[0]} to {sizes[-1]}", read, str(usual))
     except InputEnded:
         return usual
 
@@ -47,7 +55,7 @@ async def ask_animals(client: Client, island: Room[IslandState]) -> list[Starter
     starters: list[Starter] = []
     free = next((0, col) for col in range(state.size) if (0, col) not in state.cats)
 
-    async def read_count(answer: str) -> int:
+    def read_count(answer: str) -> int:
         if not 1 <= (count := read_number(answer)) <= most:
             raise ValueError(f"An island takes from 1 to {most} animals.")
         return count
@@ -66,3 +74,17 @@ async def ask_animals(client: Client, island: Room[IslandState]) -> list[Starter
             await ask(f"Start of {name}, as row,column", partial(read_start, name), "0,0")
         )
     return starters
+
+
+async def _open(launcher: Launcher, host: bool = False) -> OpenRoom:
+    options = await ask_island(launcher)
+    public = host and await ask_public(launcher)
+    return await launcher.create(Client.create_island, host, public=public, **options)
+
+
+PLAIN_MENU: dict[str, dict[str, MenuItem]] = {
+    "more": {
+        "island": ("Host an island for friends", partial(_open, host=True)),
+        "run": ("Run an island by yourself", _open),
+    }
+}

@@ -11,38 +11,46 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import VerticalScroll
 
-from fowlplay_client import IslandState, Start, Update
-from fowlplay_client.games.island.forms import AnimalForm, MovesFileForm
-from fowlplay_client.games.island.hosted import RemoveForm, notice_removal, removable
+from fowlplay_client import IslandState, Update
+from fowlplay_client.games.island.animation import animate_step
+from fowlplay_client.games.island.forms import animal_form, moves_file_form
+from fowlplay_client.games.island.hosted import HostedScreen
 from fowlplay_client.games.island.panel import animal_list
 from fowlplay_client.games.island.picture import FATE_MARKS, IslandPicture
+from fowlplay_client.screens.board import BoardStyle
 from fowlplay_client.screens.palette import BLUE, MUTED, YOLK, chip
-from fowlplay_client.screens.room import RoomScreen
+from fowlplay_client.screens.replay import ReplayScreen
 from fowlplay_client.screens.widgets import Key, TextView
 from fowlplay_client.session.open_room import OpenRoom
 from fowlplay_protocol.events import Started
 from fowlplay_protocol.island import HOST_SEAT
-from fowlplay_protocol.narration import narrate, sentence
+from fowlplay_protocol.narration import sentence
 from fowlplay_protocol.text import printable
 
 _EXIT_DELAY_SECONDS = 2
 
 
-class IslandScreen(RoomScreen[IslandState]):
+class IslandReplay(ReplayScreen[IslandState]):
+    BOARD = BoardStyle(35, animate_step)
+
+    def side_panel(self) -> ComposeResult:
+        self._animals = TextView()
+        yield VerticalScroll(self._animals, id="log", can_focus=False)
+
+    def draw(self, update: Update[IslandState], viewer: int | None) -> None:
+        self.board.show(IslandPicture(update.state))
+        self._animals.show(animal_list(update.state, viewer))
+
+
+class IslandScreen(HostedScreen[IslandState]):
     AUTO_FOCUS = "#animals"
-    SIDE_WIDTH = 35
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("a", "add"),
-        Binding("f", "add_from_file"),
-        Binding("s", "start"),
-        Binding("x", "remove_member"),
-    ]
+    BOARD, REPLAY = IslandReplay.BOARD, IslandReplay
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("a", "add"), Binding("f", "add_from_file")]
 
     def __init__(self, opened: OpenRoom) -> None:
         super().__init__(opened)
         self._members, self._animals = TextView(id="members"), TextView()
         self._listed: IslandState | None = None
-        self._latest = ""
         self._first_step_at = 0.0
 
     def side_panel(self) -> ComposeResult:
@@ -50,19 +58,18 @@ class IslandScreen(RoomScreen[IslandState]):
         yield VerticalScroll(self._animals, id="animals")
 
     def apply_update(self, update: Update[IslandState]) -> None:
+        super().apply_update(update)
         for event in update.events:
-            self._latest = narrate(event, update.state) or self._latest
             if isinstance(event, Started):
                 self._first_step_at = time.monotonic() + event.countdown_ms / 1000
-        notice_removal(self, update)
-        if update.state.phase == "over" and self.fowlplay.walk_only:
+        if update.state.phase == "over" and self.fowlplay.board_only:
             self.set_timer(_EXIT_DELAY_SECONDS, self.app.exit)
 
     def draw(self) -> None:
         state = self.room.state
         self.board.show(IslandPicture(state))
         self._members.show(self._members_text())
-        self._members.display = bool(self._members.text) and not self.fowlplay.walk_only
+        self._members.display = bool(self._members.text) and not self.fowlplay.board_only
         if state is not self._listed:
             self._listed = state
             self._animals.show(animal_list(state, self.room.seat))
@@ -93,9 +100,9 @@ class IslandScreen(RoomScreen[IslandState]):
     def status(self) -> tuple[Text, str]:
         state = self.room.state
         if state.phase == "waiting":
-            then = "press s to start" if self._is_host else "the host starts the walk"
+            then = "press s to start" if self.opened.is_host else "the host starts the walk"
             first = "Animals are being added" if self.room.seat is None else "Add animals"
-            return chip("GATHERING", MUTED), f"{self._latest} {first}, then {then}.".lstrip()
+            return chip("GATHERING", MUTED), f"{self.latest} {first}, then {then}.".lstrip()
         if state.called_off:
             return chip("CALLED OFF", MUTED), sentence("result", state)
         if state.phase == "over":
@@ -103,44 +110,28 @@ class IslandScreen(RoomScreen[IslandState]):
             tally = ", ".join(f"{fates[fate]} {fate}" for fate in FATE_MARKS if fates[fate])
             return chip("RESULTS", YOLK), f"{tally}.{' Next round soon.' * bool(state.round)}"
         if state.step:
-            return chip(f"STEP {state.step} OF {state.steps}", BLUE), self._latest
+            return chip(f"STEP {state.step} OF {state.steps}", BLUE), self.latest
         seconds = math.ceil(self._first_step_at - time.monotonic())
-        return chip(f"STARTING IN {seconds}" if seconds > 0 else "GET READY", YOLK), self._latest
+        return chip(f"STARTING IN {seconds}" if seconds > 0 else "GET READY", YOLK), self.latest
 
     def keys(self) -> Iterator[Key]:
-        if self._can_add:
+        if self.is_gathering:
             yield Key("a", "add animal", "add")
             yield Key("f", "from file", "add_from_file")
-            if self._is_host:
+            if self.opened.is_host:
                 yield Key("s", "start", "start")
-        if removable(self.room):
+        if self.removable:
             yield Key("x", "remove", "remove_member")
 
     def leave_warning(self) -> str | None:
-        if self.room.state.phase == "waiting" and self._is_host:
+        if self.room.state.phase == "waiting" and self.opened.is_host:
             return "This gives up the island, with all its animals."
         return None
 
     def action_add(self) -> None:
-        if self._can_add:
-            self.app.push_screen(AnimalForm(self.room))
+        if self.is_gathering:
+            self.app.push_screen(animal_form(self.room))
 
     def action_add_from_file(self) -> None:
-        if self._can_add:
-            self.app.push_screen(MovesFileForm(self.opened))
-
-    def action_start(self) -> None:
-        if self._can_add:
-            self.send(Start())
-
-    def action_remove_member(self) -> None:
-        if removable(self.room):
-            self.app.push_screen(RemoveForm(self.room))
-
-    @property
-    def _can_add(self) -> bool:
-        return self.room.seat is not None and self.room.state.phase == "waiting"
-
-    @property
-    def _is_host(self) -> bool:
-        return self.room.seat == HOST_SEAT
+        if self.is_gathering:
+            self.app.push_screen(moves_file_form(self.opened))

@@ -1,44 +1,67 @@
-"""The form that opens an island party."""
+"""The party's menu entries, their form, and its section of the help."""
 
-from textual.app import ComposeResult
+from functools import partial
+from typing import Any
 
-from fowlplay_client.screens.dialog import Field, Form
-from fowlplay_client.screens.widgets import Choice, Key, TextView
+from textual.widget import Widget
+
+from fowlplay_client import Client
+from fowlplay_client.games.party.screen import PartyScreen
+from fowlplay_client.screens.dialog import Form
+from fowlplay_client.screens.forms import NEXT_FIELD, FieldsForm, public_choice
+from fowlplay_client.screens.game_screens import GameScreens, MenuEntry, help_section
+from fowlplay_client.screens.widgets import Choice, TextView
+from fowlplay_client.session.launcher import Launcher
+from fowlplay_client.session.open_room import OpenRoom
+from fowlplay_protocol.narration import sentence
 
 _ABOUT = (
     "Each round one player secretly hides two cats, and the others secretly draw routes to the"
     " bridge. Escapes score for the animal, and meals for the keeper."
 )
+_KEYS = {
+    "s, x": "start the party, and remove a member, if you are the host",
+    "← ↑ ↓ →": "draw your route, or move the keeper's cursor (or udlr)",
+    "space": "as the keeper, hide a cat; a click on a square does either",
+    "backspace": "take back a step or a cat",
+    "enter": "lock your choice in",
+    "pgup, pgdn": "scroll the scoreboard",
+}
 
 
-class PartyForm(Form):
-    AUTO_FOCUS = "Choice"
+def _form(launcher: Launcher, host: bool) -> Form:
+    fill_to = Choice({f"{count}": count for count in (2, 3, 4, 6, 10)}, 2)
+    rounds = Choice({"to suit": None, "2": 2, "4": 4, "8": 8, "12": 12, "30": 30})
+    seconds = Choice({f"{seconds} s": seconds for seconds in (15, 30, 60, 120)}, 1)
+    public = public_choice()
 
-    def __init__(self, shared: bool) -> None:
-        heading = "Host an island party" if shared else "An island party with the computer"
-        super().__init__(heading, "open the party", Key("tab", "next field", "app.focus_next"))
-        self._shared = shared
-        self._fill_to = Choice({f"{count}": count for count in (2, 3, 4, 6, 10)}, 2)
-        self._rounds = Choice({"to suit": None, "2": 2, "4": 4, "8": 8, "12": 12, "30": 30})
-        self._seconds = Choice({f"{seconds} s": seconds for seconds in (15, 30, 60, 120)}, 1)
-        self._public = Choice({"by invite only": False, "in the lobby": True})
+    async def create() -> OpenRoom:
+        options: dict[str, Any] = {
+            "fill_to": fill_to.value,
+            "rounds": rounds.value,
+            "plan_seconds": seconds.value,
+        }
+        return await launcher.create(Client.create_party, host, public=public.value, **options)
 
-    def contents(self) -> ComposeResult:
-        yield TextView(_ABOUT, classes="paragraph")
-        yield Field("Players", self._fill_to)
-        yield Field("Rounds", self._rounds)
-        yield Field("Timer", self._seconds)
-        if self._shared:
-            yield Field("Open", self._public)
-        more = " Up to 30 people can join." * self._shared
-        yield TextView(f"The computer makes up that many players.{more}", classes="note")
+    heading = "Host an island party" if host else "An island party with the computer"
+    fields: dict[str, Widget] = {"Players": fill_to, "Rounds": rounds, "Timer": seconds}
+    intro, note = (
+        [TextView(_ABOUT, classes="paragraph")],
+        "The computer makes up that many players.",
+    )
+    if host:
+        fields["Open"] = public
+        note += " Up to 30 people can join."
+    return FieldsForm(heading, "open the party", fields, create, NEXT_FIELD, intro=intro, note=note)
 
-    async def submit(self) -> None:
-        launcher = self.fowlplay.launcher
-        opened = await (launcher.host_party if self._shared else launcher.run_party)(
-            fill_to=self._fill_to.value,
-            rounds=self._rounds.value,
-            plan_seconds=self._seconds.value,
-            public=self._public.value,
-        )
-        self.fowlplay.enter(opened)
+
+def _menu(launcher: Launcher) -> dict[str, list[MenuEntry]]:
+    alone, host = partial(_form, launcher, host=False), partial(_form, launcher, host=True)
+    return {
+        "play": [MenuEntry("Island party", "outwit the computer's cats", alone)],
+        "host": [MenuEntry("Host a party", "hide and seek for 2 to 30", host)],
+    }
+
+
+_help = partial(help_section, "The island party", _KEYS, sentence("rules.party"))
+SCREENS = GameScreens(PartyScreen, _help, _menu)

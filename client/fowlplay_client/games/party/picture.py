@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from fowlplay_client import PartyState
 from fowlplay_client.games.island.picture import IslandPicture
 from fowlplay_client.games.party.panel import ARROWS
-from fowlplay_client.games.party.plan import CatsPlan, Plan, RoutePlan, is_safe, route_of
+from fowlplay_client.games.party.plan import CatsPlan, Plan, RoutePlan, route_of
 from fowlplay_client.screens import palette
 from fowlplay_client.screens.canvas import Box, Canvas, Grid
 from fowlplay_protocol.common import Square
@@ -48,7 +48,7 @@ class PartyPicture(IslandPicture):
                 _draw_cursor(canvas, grid.box(plan.trail[-1]))
         elif self.choosing and isinstance(plan, CatsPlan):
             box = grid.box(plan.cursor)
-            if plan.cursor in occupied or is_safe(plan.cursor, state):
+            if plan.cursor in occupied or plan.cursor in state.safe:
                 canvas.fill(box, palette.NIGHT)
                 canvas.centre(box, "no" if box.width > 3 else "x", palette.ALARM, bold=True)
             _draw_cursor(canvas, box)
@@ -67,7 +67,7 @@ class PartyPicture(IslandPicture):
         state, plan = self.state, self.plan
         marks: dict[Square, tuple[str, str]] = {}
         for at in grid.squares():
-            if is_safe(at, state) and at not in taken:
+            if at in state.safe and at not in taken:
                 canvas.fill(grid.box(at), _SAND)
                 marks[at] = "safe" if grid.first.width > 3 else "ok", palette.SHELL
         if state.stage == "scores":

@@ -2,24 +2,25 @@
 
 import math
 import re
-from collections.abc import Awaitable, Callable
+from functools import partial
 from typing import Any
 
-from fowlplay_client import PartyState, PlaceCats, PlanRoute, Refusal, Remove, Start, Update
-from fowlplay_client.games.island.animals import read_number
-from fowlplay_client.games.island.plain import describe_walk
-from fowlplay_client.plain.boards import scoreboard
-from fowlplay_client.plain.room import PlainRoom
+from fowlplay_client import Client, PartyState, PlaceCats, PlanRoute, Refusal, Update
+from fowlplay_client.games.island.plain import HostedPlainRoom, describe_walk
+from fowlplay_client.games.party.plan import has_to_choose
+from fowlplay_client.plain.questions import MenuItem, ask_public
 from fowlplay_client.plain.terminal import ask, explain, is_typed, say
-from fowlplay_client.session.text import square
+from fowlplay_client.session.launcher import Launcher
+from fowlplay_client.session.open_room import OpenRoom
+from fowlplay_client.session.text import read_number, square
 from fowlplay_protocol import codec
 from fowlplay_protocol.events import Removed, RoundBegan, RoundScored
 from fowlplay_protocol.narration import seat_name, sentence
 from fowlplay_protocol.party import PartyOptions
 
 
-class PlainParty(PlainRoom[PartyState]):
-    words = (
+class PlainParty(HostedPlainRoom[PartyState]):
+    help = (
         "As an animal: route RRUR. As the keeper: cats 3,6 5,7.\n"
         "The host has: start, remove NAME. Also: board, scores, rules, help, quit."
     )
@@ -28,7 +29,7 @@ class PlainParty(PlainRoom[PartyState]):
         if state.round is None:
             say(f"Here so far: {', '.join(filter(None, state.members))}.")
         else:
-            say(describe_walk(state))
+            say(describe_party(state))
             if state.ms_left is not None:
                 explain(self._task(state))
 
@@ -49,7 +50,7 @@ class PlainParty(PlainRoom[PartyState]):
 
     def _task(self, state: PartyState) -> str:
         seat, seconds = self.room.seat, math.ceil((state.ms_left or 0) / 1000)
-        if not self._has_to_choose(state):
+        if not has_to_choose(state, seat):
             waited = [seat_name(state, score.seat) for score in state.scores if not score.ready]
             return f"{self._chosen(state)}Still choosing: {', '.join(waited) or 'nobody'}."
         for animal in state.animals:
@@ -69,16 +70,8 @@ class PlainParty(PlainRoom[PartyState]):
             return ""
         return f"You chose {mine.get('moves') or ' and '.join(map(square, mine['cats']))}. "
 
-    def _has_to_choose(self, state: PartyState) -> bool:
-        unready = any(score.seat == self.room.seat and not score.ready for score in state.scores)
-        return unready and state.ms_left is not None
-
     async def run_command(self, word: str, rest: str) -> bool:
-        if word == "start":
-            await self.room.act(Start())
-        elif word == "remove":
-            await self.room.act(Remove(rest))
-        elif word == "scores":
+        if word == "scores":
             say(scoreboard(self.room.state))
             self._say_own_place(self.room.state)
         elif word in ("route", "cats"):
@@ -86,13 +79,13 @@ class PlainParty(PlainRoom[PartyState]):
         elif re.fullmatch("[udlr ]+", moves := f"{word} {rest}".lower()):
             await self._choose("route", moves)
         else:
-            return False
+            return await super().run_command(word, rest)
         return True
 
     async def _choose(self, word: str, text: str) -> None:
         room = self.room
         if not is_typed():  # a script is written ahead, so each choice waits for its round
-            await self.until(lambda: self._has_to_choose(room.state) or self._is_stuck())
+            await self.until(lambda: has_to_choose(room.state, room.seat) or self.waits_in_vain())
         round = room.state.round or 0
         if word == "route":
             moves = re.sub(r"[\s,]", "", text).upper()
@@ -106,12 +99,11 @@ class PlainParty(PlainRoom[PartyState]):
         await room.act(PlaceCats(round, cats))
         room.mine = {"round": round, "cats": cats}
 
-    async def after_script(self) -> None:
-        await self.until(self._is_stuck)
 
-    def _is_stuck(self) -> bool:
-        """Whether waiting would bring this player nothing."""
-        return self.room.seat is None or (self.opened.is_host and self.room.state.round is None)
+def describe_party(state: PartyState) -> str:
+    heading = f"Everybody chooses in secret. A route has up to {state.steps} moves."
+    walk = describe_walk(state, heading if state.stage == "planning" else "")
+    return f"{walk}\n{scoreboard(state)}" if state.stage == "scores" else walk
 
 
 def describe_round(state: PartyState) -> str:
@@ -121,27 +113,26 @@ def describe_round(state: PartyState) -> str:
     return f"{cats} Walked: {routes}.\n{scoreboard(state)}"
 
 
-async def ask_party() -> dict[str, Any]:
-    """The options for a party."""
+def _read_option(option: str, answer: str) -> int | None:
+    number = read_number(answer) if answer else None
+    try:
+        codec.read({option: number}, PartyOptions)
+    except Refusal:
+        raise ValueError(f"{number} is outside that range.") from None
+    return number
 
-    def reader(option: str) -> Callable[[str], Awaitable[int | None]]:
-        async def read(answer: str) -> int | None:
-            number = read_number(answer) if answer else None
-            try:
-                codec.read({option: number}, PartyOptions)
-            except Refusal:
-                raise ValueError(f"{number} is outside that range.") from None
-            return number
 
-        return read
-
+async def _open(launcher: Launcher, host: bool = False) -> OpenRoom:
     usual = PartyOptions()
-    questions = {
-        "fill_to": ("Players, with the computer filling in, 2 to 30", str(usual.fill_to)),
-        "rounds": ("Rounds, 1 to 60, or nothing to suit the players", ""),
-        "plan_seconds": ("Seconds to choose in, 5 to 600", str(usual.plan_seconds)),
-    }
-    return {name: await ask(text, reader(name), usual) for name, (text, usual) in questions.items()}
+    options: dict[str, Any] = {}
+    for option, question, default in (
+        ("fill_to", "Players, with the computer filling in, 2 to 30", str(usual.fill_to)),
+        ("rounds", "Rounds, 1 to 60, or nothing to suit the players", ""),
+        ("plan_seconds", "Seconds to choose in, 5 to 600", str(usual.plan_seconds)),
+    ):
+        options[option] = await ask(question, partial(_read_option, option), default)
+    public = host and await ask_public(launcher)
+    return await launcher.create(Client.create_party, host, public=public, **options)
 
 
 def own_place(state: PartyState, seat: int | None) -> str:
@@ -150,3 +141,19 @@ def own_place(state: PartyState, seat: int | None) -> str:
         if score.seat == seat:
             return f"You are in place {score.place} of {len(state.scores)}."
     return ""
+
+
+def scoreboard(state: PartyState) -> str:
+    lines = ["Scores:"]
+    for score in state.scores:
+        gained = f" (+{score.gained})" * bool(score.gained)
+        lines.append(f"{score.place:>3}. {seat_name(state, score.seat)}: {score.points}{gained}")
+    return "\n".join(lines)
+
+
+PLAIN_MENU: dict[str, dict[str, MenuItem]] = {
+    "more": {
+        "party": ("Host an island party", partial(_open, host=True)),
+        "practise": ("Try the party with the computer", _open),
+    }
+}

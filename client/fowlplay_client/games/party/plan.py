@@ -20,9 +20,9 @@ def _distance(a: Square, b: Square) -> int:
     return abs(a[0] - b[0]) + abs(a[1] - b[1])
 
 
-def is_safe(at: Square, state: PartyState) -> bool:
-    """Whether it is by the bridge, where no cat may be."""
-    return _distance(at, state.bridge) <= 1
+def has_to_choose(state: PartyState, seat: int | None) -> bool:
+    unready = any(score.seat == seat and not score.ready for score in state.scores)
+    return unready and state.ms_left is not None
 
 
 @dataclass(frozen=True)
@@ -94,10 +94,10 @@ class CatsPlan:
         at = at or self.cursor
         if at in self.cats:
             return replace(self, cursor=at, cats=tuple(cat for cat in self.cats if cat != at))
-        if is_safe(at, self.state):
-            raise ValueError("A cat cannot hide on the bridge or next to it.")
-        if any((animal.row, animal.col) == at for animal in self.state.animals):
-            raise ValueError("A cat cannot hide where an animal starts.")
+        if at in self.state.safe:
+            is_start = any((animal.row, animal.col) == at for animal in self.state.animals)
+            where = "where an animal starts" if is_start else "on the bridge or next to it"
+            raise ValueError(f"A cat cannot hide {where}.")
         return replace(self, cursor=at, cats=(*self.cats[-1:], at))
 
     def undo(self) -> Self:

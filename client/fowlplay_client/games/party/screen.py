@@ -9,27 +9,43 @@ from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
-from fowlplay_client import PartyState, Start, Update
-from fowlplay_client.games.island.hosted import RemoveForm, notice_removal, removable
+from fowlplay_client import PartyState, Update
+from fowlplay_client.games.island.animation import animate_step
+from fowlplay_client.games.island.hosted import HostedScreen
 from fowlplay_client.games.party.panel import Scoreboard, briefing, progress, standing, task, timer
 from fowlplay_client.games.party.picture import PartyPicture
-from fowlplay_client.games.party.plan import CatsPlan, Plan, plan_for
-from fowlplay_client.screens.room import RoomScreen
+from fowlplay_client.games.party.plan import CatsPlan, Plan, has_to_choose, plan_for
+from fowlplay_client.screens.board import BoardStyle
+from fowlplay_client.screens.replay import ReplayScreen
 from fowlplay_client.screens.themes import preferences
 from fowlplay_client.screens.widgets import Key, TextView, error_text
 from fowlplay_client.session.open_room import OpenRoom
-from fowlplay_protocol.island import HOST_SEAT
-from fowlplay_protocol.narration import narrate
 
 _LONG_WAIT_SECONDS = 20  # longer than a walk and its scores
 _AUTO_SEND_SECONDS = 1  # a finished plan is sent by itself then, so that it is not lost
 
 
-class PartyScreen(RoomScreen[PartyState]):
+class PartyReplay(ReplayScreen[PartyState]):
+    BOARD = BoardStyle(35, animate_step)
+
+    def side_panel(self) -> ComposeResult:
+        self._round, self._scores = TextView(), Scoreboard()
+        yield from (self._round, self._scores)
+
+    def draw(self, update: Update[PartyState], viewer: int | None) -> None:
+        state = update.state
+        self.board.show(PartyPicture(state))
+        self._round.show(
+            Text(f"Round {state.round} of {state.rounds}" if state.round else "", "bold")
+        )
+        self._scores.show(state, viewer)
+
+
+class PartyScreen(HostedScreen[PartyState]):
     DEFAULT_CSS = """
     PartyScreen #briefing { border-bottom: solid $panel; text-wrap: nowrap; }
     """
-    SIDE_WIDTH = 35
+    BOARD, REPLAY = PartyReplay.BOARD, PartyReplay
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("up,u", "steer('U')"),
         Binding("down,d", "steer('D')"),
@@ -40,8 +56,6 @@ class PartyScreen(RoomScreen[PartyState]):
         Binding("enter", "lock_in"),
         Binding("pageup", "browse(-1)"),
         Binding("pagedown", "browse(1)"),
-        Binding("s", "start"),
-        Binding("x", "remove_member"),
     ]
 
     def __init__(self, opened: OpenRoom) -> None:
@@ -53,16 +67,13 @@ class PartyScreen(RoomScreen[PartyState]):
         self._due = self._whole_seconds = 0.0
         self._waiting_since = time.monotonic()
         self._sending = False
-        self._latest = ""
 
     def side_panel(self) -> ComposeResult:
         yield self._briefing
         yield self._scores
 
-    def apply_update(self, update: Update[PartyState]) -> None:
-        for event in update.events:
-            self._latest = narrate(event, update.state) or self._latest
-        notice_removal(self, update)
+    def computer_seats(self) -> set[int]:
+        return {score.seat for score in self.room.state.scores if score.computer}
 
     def redraw(self) -> None:
         self._catch_up(self.room.state)
@@ -110,10 +121,10 @@ class PartyScreen(RoomScreen[PartyState]):
     def status(self) -> tuple[Text, str]:
         if self._plan and self._choosing:
             return task(self.room.state, self._plan, self._idle)
-        return progress(self.room.state, self.room.seat, self._latest)
+        return progress(self.room.state, self.room.seat, self.latest)
 
     def keys(self) -> Iterator[Key]:
-        if self.room.state.phase == "waiting" and self.room.seat == HOST_SEAT:
+        if self.room.state.phase == "waiting" and self.opened.is_host:
             yield Key("s", "start", "start")
         if self._choosing:
             keeping = isinstance(self._plan, CatsPlan)
@@ -121,13 +132,13 @@ class PartyScreen(RoomScreen[PartyState]):
             yield Key("→", "move", "steer('R')")
             yield Key("space", "cat", "pick") if keeping else Key("bksp", "undo", "undo")
             yield Key("enter", "lock in", "lock_in")
-        elif removable(self.room):
+        elif self.removable:
             yield Key("x", "remove", "remove_member")
 
     def leave_warning(self) -> str | None:
         phase = self.room.state.phase
         if phase == "waiting":
-            return "This calls the party off." if self.room.seat == HOST_SEAT else None
+            return "This calls the party off." if self.opened.is_host else None
         return "You score nothing until you are back." if phase == "playing" else None
 
     def on_click(self, event: events.Click) -> None:
@@ -163,14 +174,6 @@ class PartyScreen(RoomScreen[PartyState]):
         scroller = self._scores.scroller
         scroller.scroll_relative(y=pages * scroller.size.height, animate=False)
 
-    def action_start(self) -> None:
-        if self.room.state.phase == "waiting" and self.room.seat is not None:
-            self.send(Start())
-
-    def action_remove_member(self) -> None:
-        if removable(self.room):
-            self.app.push_screen(RemoveForm(self.room))
-
     def _change(self, change: Callable[[Plan], Plan]) -> None:
         if self._plan and self._choosing:
             try:
@@ -181,9 +184,7 @@ class PartyScreen(RoomScreen[PartyState]):
 
     @property
     def _choosing(self) -> bool:
-        state = self.room.state
-        unready = any(score.seat == self.room.seat and not score.ready for score in state.scores)
-        return state.ms_left is not None and unready and not self._sending
+        return has_to_choose(self.room.state, self.room.seat) and not self._sending
 
     @property
     def _idle(self) -> bool:

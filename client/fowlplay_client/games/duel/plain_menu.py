@@ -1,0 +1,71 @@
+"""The duel's entries in plain mode's menu, and the wait for a quick match."""
+
+import asyncio
+
+from fowlplay_client.games.duel.open_duel import (
+    guided_duel,
+    host_duel,
+    levels,
+    play_computer,
+    quick_match,
+)
+from fowlplay_client.plain.lobby import print_link_change
+from fowlplay_client.plain.questions import MenuItem, ask_breed, ask_public, ask_rules
+from fowlplay_client.plain.terminal import choose, is_quit, is_typed, read_line, say
+from fowlplay_client.session.launcher import Launcher
+from fowlplay_client.session.open_room import OpenRoom
+from fowlplay_protocol.duel import DuelOptions
+
+
+async def wait_for_a_match(launcher: Launcher, breed: str | None, rules: str) -> OpenRoom | None:
+    """None if the player gives up. A pipe's lines are left for the duel."""
+    say("Looking for a rival." + " Type computer to play that instead, or quit." * is_typed())
+    if not is_typed():
+        return await quick_match(launcher, breed, rules, print_link_change)
+
+    async def read_command() -> str:
+        while (line := await read_line()) is not None and not is_quit(line):
+            if line.lower() == "computer":
+                return "computer"
+            say("Still looking. Type computer or quit.")
+        return "quit"
+
+    matching = asyncio.create_task(quick_match(launcher, breed, rules, print_link_change))
+    typing = asyncio.create_task(read_command())
+    try:
+        await asyncio.wait([matching, typing], return_when=asyncio.FIRST_COMPLETED)
+    finally:
+        matching.cancel()
+        typing.cancel()
+    await asyncio.wait([matching])
+    if not matching.cancelled():
+        return matching.result()
+    return (
+        await play_computer(launcher, breed, rules=rules) if typing.result() == "computer" else None
+    )
+
+
+async def _play(launcher: Launcher) -> OpenRoom:
+    *others, last = offered = levels(await launcher.info())
+    level = await choose(f"Level: {', '.join(others)} or {last}", offered, DuelOptions().level)
+    breed, rules = await ask_breed(launcher), await ask_rules(launcher)
+    return await play_computer(launcher, breed, level=level, rules=rules)
+
+
+async def _match(launcher: Launcher) -> OpenRoom | None:
+    return await wait_for_a_match(launcher, await ask_breed(launcher), await ask_rules(launcher))
+
+
+async def _host(launcher: Launcher) -> OpenRoom:
+    breed, rules = await ask_breed(launcher), await ask_rules(launcher)
+    return await host_duel(launcher, breed, rules=rules, public=await ask_public(launcher))
+
+
+PLAIN_MENU: dict[str, dict[str, MenuItem]] = {
+    "first": {
+        "guide": ("Learn to play, in a guided duel", guided_duel),
+        "play": ("Duel the computer", _play),
+        "match": ("Find a rival for a rated duel", _match),
+        "host": ("Duel a friend", _host),
+    }
+}

@@ -1,0 +1,34 @@
+"""What the rest of the client needs to know of a game."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from fowlplay_client import Update
+from fowlplay_client.plain.questions import MenuItem
+from fowlplay_client.plain.replay import Describe
+from fowlplay_client.plain.room import PlainRoom
+from fowlplay_client.session.open_room import OpenRoom
+
+if TYPE_CHECKING:
+    from fowlplay_client.screens.game_screens import GameScreens
+
+
+@dataclass(frozen=True, kw_only=True)
+class Game:
+    name: str  # as on the wire, and that of its folder
+    room_class: type[OpenRoom] = OpenRoom
+    plain_room: type[PlainRoom[Any]]
+    plain_menu: Mapping[str, Mapping[str, MenuItem]]  # by place in `app/plain.py`, then by word
+    describe: Describe
+    check_update: Callable[[Update[Any]], None]  # for one from a replay file
+    takes_breed: bool = False
+    has_coach: bool = False
+    between_players: str = ", "  # in the lobby
+
+    @property
+    def screens(self) -> "GameScreens":
+        """`SCREENS` from the game's `menus.py`. It is imported late, because Textual is slow."""
+        screens: GameScreens = import_module(f"{__package__}.{self.name}.menus").SCREENS
+        return screens

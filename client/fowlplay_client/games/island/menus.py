@@ -1,0 +1,35 @@
+"""The island's menu entries, and its section of the help."""
+
+from functools import partial
+
+from fowlplay_client.games.island.forms import island_form
+from fowlplay_client.games.island.screen import IslandScreen
+from fowlplay_client.screens.game_screens import GameScreens, MenuEntry, help_section
+from fowlplay_client.session.launcher import Launcher
+from fowlplay_protocol.narration import sentence
+
+_KEYS = {
+    "a, f": "add an animal; add several, with moves from a file",
+    "s": "start the walk, if you are the host",
+    "x": "remove a member, if you are the host",
+    "↑ ↓": "scroll the list of animals",
+    "1, x3": "an animal, by its number; three on one square",
+    "† ✓ ≈ …": "eaten, escaped, drowned, starved",
+}
+
+
+def _menu(launcher: Launcher) -> dict[str, list[MenuEntry]]:
+    def create(title: str, about: str, host: bool) -> MenuEntry:
+        return MenuEntry(title, about, partial(island_form, launcher, title, host))
+
+    return {
+        "host": [
+            create("Host an island", "everybody brings animals", host=True),
+            create("Run an island alone", "your animals, your moves", host=False),
+        ],
+        "watch": [MenuEntry("Watch the public island", "always running", launcher.watch)],
+    }
+
+
+_help = partial(help_section, "The island", _KEYS, sentence("rules.island"))
+SCREENS = GameScreens(IslandScreen, _help, _menu)

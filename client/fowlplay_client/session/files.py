@@ -1,0 +1,46 @@
+"""Reads and creates files that a player names. A failure is a ValueError with a sentence."""
+
+import os
+from functools import partial
+from pathlib import Path
+
+from fowlplay_protocol.text import quoted
+
+
+def expand(path: Path | str) -> Path:
+    """Expands `~`. Unlike `Path.expanduser`, it does not raise for a user who does not exist."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111
+
+
+def exists(path: Path | str) -> bool:
+    """Unlike `Path.exists`, this does not raise for a name that is too long or forbidden."""
+    return os.path.exists(expand(path))  # noqa: PTH110
+
+
+def read_path(typed: str) -> Path:
+    """Returns a typed path, without the quotes that terminals put round a dropped file."""
+    if not (name := typed.strip().strip("\"'")):
+        raise ValueError("Give the name of a file.")
+    return expand(name)
+
+
+def read_file(path: Path, most_bytes: int) -> bytes:
+    try:
+        with expand(path).open("rb") as file:
+            return file.read(most_bytes)
+    except OSError as error:
+        raise ValueError(f"Cannot read {shown(path)}: {error.strerror}.") from None
+
+
+def create_file(path: Path, data: bytes, mode: int = 0o666) -> None:
+    try:
+        with open(expand(path), "xb", opener=partial(os.open, mode=mode)) as file:
+            file.write(data)
+    except FileExistsError:
+        raise ValueError(f"{shown(path)} is already there: pick another name.") from None
+    except OSError as error:
+        raise ValueError(f"Cannot write {shown(path)}: {error.strerror}.") from None
+
+
+def shown(path: Path) -> str:
+    return quoted(str(path), most=200)
