@@ -77,7 +77,7 @@ async def test_an_imported_key_replaces_no_namesake(server, monkeypatch, tmp_pat
     assert [i.player for i in read_profile().identities] == [imported.player, here]
 
 
-async def test_a_bots_name_looks_as_the_bot_and_changes_nothing(server):
+async def test_a_bots_name_looks_up_the_bots_record_and_changes_nothing(server):
     await player_of(GameLauncher(server.url, "Ann"))
     bot = await player_of(GameLauncher(server.url, "look", bot=True))
     before = read_profile()

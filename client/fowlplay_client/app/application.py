@@ -1,4 +1,4 @@
-"""The full-screen client. It sends commands and draws states, and holds no rules."""
+"""The full-screen client's application, and the functions that start it."""
 
 from collections.abc import AsyncIterator
 
@@ -43,7 +43,7 @@ class FowlplayApp(BaseApp):
             self.push_screen(Help())
 
     def action_ask_and_quit(self) -> None:
-        """Asks first if quitting would call a game off. One that has started keeps the seat."""
+        """Quits, but asks first if that would call a game off. A started game keeps the seat."""
         opened = self.opened
         if not (opened and opened.is_host and opened.room.state.phase == "waiting"):
             self.exit()
@@ -65,7 +65,7 @@ async def show(
 
 
 async def show_walk(opened: OpenRoom) -> None:
-    """Shows an island that has started until shortly after its end. The visit stays open."""
+    """Shows an island that has started until shortly after its end. The room stays open."""
     await FowlplayApp(GameLauncher(), opened, board_only=True).play()
 
 

@@ -1,4 +1,4 @@
-"""Keys, signs, rules and breeds, on `?`."""
+"""The help dialog: keys, signs, rules and breeds."""
 
 from textual.app import ComposeResult
 

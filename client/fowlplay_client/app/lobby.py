@@ -1,4 +1,4 @@
-"""The server's public rooms as they come and go, to join or to watch."""
+"""The lobby dialog: a live list of the server's public rooms, to join or to watch."""
 
 from functools import partial
 from typing import ClassVar
@@ -45,7 +45,7 @@ class Lobby(ListForm):
                     self._show(rooms)
 
     def _show(self, rooms: list[RoomSummary]) -> None:
-        picked = self._picked
+        picked = self.rows.picked(self._rooms)
         same = (at for at, room in enumerate(rooms) if picked and room.room == picked.room)
         self._rooms = rooms
         self.rows.refill(map(_row, rooms), next(same, None))
@@ -54,13 +54,9 @@ class Lobby(ListForm):
             self.outcome.show("" if any(map(_can_join, rooms)) else Text(nothing, MUTED))
 
     def on_option_list_option_highlighted(self) -> None:
-        join = self._picked and _can_join(self._picked)
+        join = (room := self.rows.picked(self._rooms)) and _can_join(room)
         keys = [Key("enter", "join", "submit"), Key("w", "watch", "watch")]
         self.key_bar.show_keys(*(keys if join else [Key("enter", "watch", "submit")]), BACK)
-
-    @property
-    def _picked(self) -> RoomSummary | None:
-        return None if self.rows.highlighted is None else self._rooms[self.rows.highlighted]
 
     def action_watch(self) -> None:
         self._only_watch = True
@@ -68,7 +64,7 @@ class Lobby(ListForm):
 
     async def submit(self) -> None:
         only_watch, self._only_watch = self._only_watch, False
-        if (room := self._picked) is None:
+        if (room := self.rows.picked(self._rooms)) is None:
             raise ValueError("There is no room to pick.")
         launcher, invite = self.fowlplay.launcher, Invite(None, room.room)
         if only_watch or not _can_join(room):

@@ -6,8 +6,7 @@ from functools import partial
 from fowlplay_client import Invite
 from fowlplay_client.games import GAMES, find_recording, game_of
 from fowlplay_client.library.invite import server_url
-from fowlplay_client.plain.lobby import pick_from_lobby
-from fowlplay_client.plain.questions import MenuItem, ask_breed, ask_rules
+from fowlplay_client.plain.menu import MenuItem, ask_breed, ask_rules, pick_from_lobby
 from fowlplay_client.plain.replay import replay_in_text
 from fowlplay_client.plain.tables import games_table, ratings_table
 from fowlplay_client.plain.terminal import InputEnded, ask, choose, explain, say

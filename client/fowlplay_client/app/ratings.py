@@ -1,4 +1,4 @@
-"""The leaderboards, and a player's own record with the games to go through again."""
+"""The dialogs for the leaderboard and for a player's own record."""
 
 import time
 from typing import ClassVar
@@ -62,7 +62,7 @@ class Leaderboard(Dialog):
 
 
 class Record(ListForm):
-    """Older games are fetched when the cursor comes to the last that is known."""
+    """The player's ratings and games. Older games are fetched when the cursor reaches the end."""
 
     DEFAULT_CLASSES = "tall"
     BINDINGS: ClassVar[list[BindingType]] = [Binding("v", "review"), Binding("o", "older")]
@@ -96,17 +96,13 @@ class Record(ListForm):
 
     def on_option_list_option_highlighted(self) -> None:
         keys = [Key("enter", "replay", "submit")]
-        if (game := self._picked) and _has_coach(game):
+        if (game := self.rows.picked(self._games)) and _has_coach(game):
             keys.append(Key("v", "review", "review"))
         if self._next is not None:
             keys.append(Key("o", "older", "older"))
             if game is self._games[-1]:
                 self.load(self._fetch)
         self.key_bar.show_keys(*keys, BACK)
-
-    @property
-    def _picked(self) -> PastGame | None:
-        return None if self.rows.highlighted is None else self._games[self.rows.highlighted]
 
     def action_older(self) -> None:
         self.rows.action_last()
@@ -117,7 +113,7 @@ class Record(ListForm):
 
     async def submit(self) -> None:
         review, self._review = self._review, False
-        if (game := self._picked) is None:
+        if (game := self.rows.picked(self._games)) is None:
             raise ValueError("There is no game to pick.")
         if review and not _has_coach(game):
             raise ValueError("The coach reviews duels only.")

@@ -77,7 +77,7 @@ def _read_rival(text: str | None) -> Bot | Invite | None:
 
 
 async def _play(players: list[tuple[Bot, OpenRoom]]) -> None:
-    """If one bot fails, the other stops too. Both keep their seats."""
+    """Runs the bots. If one fails, the other stops too, and both keep their seats."""
     tasks = [asyncio.create_task(_follow(bot, opened.room)) for bot, opened in players]
     try:
         await asyncio.gather(*tasks)

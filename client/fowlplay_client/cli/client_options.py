@@ -17,14 +17,14 @@ Command = Callable[..., Any]
 
 
 class ClientOptions(NamedTuple):
-    """Where and how the player is playing."""
+    """The flags that every client command has, after parsing."""
 
     launcher: "Launcher"
     plain: bool
 
 
 class ReadBy(Generic[T]):
-    """A flag's type, from a function that raises ValueError with a sentence."""
+    """A click callback that parses a flag with a function that raises ValueError."""
 
     def __init__(self, read: Callable[[str], T]) -> None:
         self._read = read

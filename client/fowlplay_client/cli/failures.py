@@ -1,4 +1,4 @@
-"""How each kind of failure reaches the player."""
+"""Turns an exception into a message and an exit status."""
 
 import os
 import sys

@@ -1,4 +1,4 @@
-"""The commands that get a player or a bot into a game."""
+"""The commands that get a player or a bot into a duel, or into any room by invite."""
 
 import asyncio
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""`fowlplay island run`: one walk from flags or answers, and its results on stdout."""
+"""The `fowlplay island` commands: host, run and party."""
 
 import asyncio
 from functools import partial
@@ -30,6 +30,7 @@ async def run_island(
     moves: str | None,
     watch: bool,
 ) -> None:
+    """Runs one walk from flags or answers, and prints its results."""
     if len(cats) > 2:
         raise ValueError(f"An island has two cats, not {len(cats)}.")
     room_options = given(

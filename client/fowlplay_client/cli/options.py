@@ -22,7 +22,7 @@ def read_clock(text: str) -> dict[str, Any]:
 
 
 def given(**options: Any) -> dict[str, Any]:
-    """The options whose flags were used. The rest are left to the server's defaults."""
+    """Returns the options whose flags were used. The rest are left to the server's defaults."""
     return {name: value for name, value in options.items() if value is not None}
 
 

@@ -1,4 +1,4 @@
-"""From a command into a room or the menu, on the screens or in plain mode."""
+"""Starts the menu, a room or a replay for a command, on the screens or in plain mode."""
 
 import asyncio
 import os
@@ -38,7 +38,7 @@ class AnimalFlags(NamedTuple):
 
 
 def can_draw(chosen: ClientOptions) -> bool:
-    """The screens read stdin and draw on stderr."""
+    """Returns whether the screens can run. They read stdin and draw on stderr."""
     is_terminal = is_typed() and sys.stderr.isatty() and os.environ.get("TERM") != "dumb"
     return is_terminal and not chosen.plain and shows_unicode()
 
@@ -50,7 +50,7 @@ def open_menu(chosen: ClientOptions) -> None:
 def enter(
     chosen: ClientOptions, opening: Awaitable[OpenRoom], animal_flags: AnimalFlags | None = None
 ) -> None:
-    """Gets in before anything is drawn, so that a failure is one line on a clean terminal."""
+    """Opens a room and shows it. It opens first, so that a failure is one line and no screen."""
 
     async def run() -> None:
         opened = await opening

@@ -14,7 +14,7 @@ from fowlplay_client.cli.client_options import ClientOptions, client_command
 from fowlplay_client.cli.rooms import enter, find_match, open_replay
 from fowlplay_client.games import find_recording
 from fowlplay_client.games.duel.open_duel import open_rematch
-from fowlplay_client.plain.lobby import follow_lobby
+from fowlplay_client.plain.menu import follow_lobby
 from fowlplay_client.plain.tables import breeds_list, games_table, ratings_table, rooms_table
 from fowlplay_client.plain.terminal import ask, remark, say
 from fowlplay_client.session.open_room import OpenRoom, program

@@ -6,7 +6,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from fowlplay_client import Update
-from fowlplay_client.plain.questions import MenuItem
+from fowlplay_client.plain.menu import MenuItem
 from fowlplay_client.plain.replay import Describe
 from fowlplay_client.plain.room import PlainRoom
 from fowlplay_client.session.open_room import OpenRoom

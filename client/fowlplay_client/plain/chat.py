@@ -14,7 +14,7 @@ class PlainChat:
         self._printed: set[str] = set()
 
     def print(self, line: ChatLine) -> None:
-        """The mark sets it off from the game's own lines, which nobody can then pass for."""
+        """Prints a chat line once. It starts with `>`, so that it cannot pass for the game's."""
         if line.line not in self._printed:
             self._printed.add(line.line)
             say(f"> {line.name}{' (watching)' * (line.seat is None)}: {line.text}")

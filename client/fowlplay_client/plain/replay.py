@@ -1,4 +1,4 @@
-"""A finished game again in plain mode: all of it into a pipe, or step by step for a person."""
+"""Replays and reviews in plain mode: all at once into a pipe, or step by step for a person."""
 
 import asyncio
 import sys
@@ -36,7 +36,7 @@ async def replay_in_text(
 async def print_review(
     recording: Recording, describe: Describe, review: AsyncIterator[ReviewPage]
 ) -> list[Mark]:
-    """Each mark under the board as it stood when the choice was made."""
+    """Prints each of the coach's marks under the board as it was then, and returns them."""
     say(f"Review: {recording.title}")
     states = {update.seq: update.state for update in recording.updates}
     marks: list[Mark] = []

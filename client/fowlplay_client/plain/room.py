@@ -1,4 +1,4 @@
-"""What a duel and an island share in plain mode: print the news, and obey typed words."""
+"""The base of every game in plain mode: prints the room's news and runs typed commands."""
 
 import asyncio
 from abc import ABC, abstractmethod
@@ -48,19 +48,19 @@ class PlainRoom(ABC, Generic[S]):
 
     @abstractmethod
     def show(self, state: S) -> None:
-        """All that there is to see."""
+        """Prints the whole state."""
 
     @abstractmethod
     def show_update(self, update: Update[S]) -> None:
-        """What is worth showing after the update's events have been told."""
+        """Prints whatever should follow the sentences for an update's events."""
 
     @abstractmethod
     async def run_command(self, word: str, rest: str) -> bool:
-        """Carries out a player's line. False if the word is not known."""
+        """Runs a seated player's command. Returns False if the word is not known."""
 
     @abstractmethod
     async def after_script(self) -> None:
-        """Waits, once a pipe has run dry, for whatever needs no more input."""
+        """Waits, once piped input has ended, for whatever needs no more input."""
 
     async def run_common_command(self, word: str, rest: str) -> bool:
         """Like `run_command`, for the words that a spectator has too."""
@@ -149,7 +149,7 @@ class PlainRoom(ABC, Generic[S]):
         self._away = away
 
     async def _follow_script(self) -> None:
-        """A script is written ahead, so each line waits for the one before."""
+        """Runs piped lines in order. Each waits until the result of the last has been printed."""
         while (line := await read_line()) is not None and not is_quit(line):
             await self._run_line(line)
             await self.until(lambda: True)
@@ -158,9 +158,9 @@ class PlainRoom(ABC, Generic[S]):
         await self.until(lambda: True)
 
     async def _follow_typing(self) -> None:
-        """A line is taken when it is typed, even if the last is stuck on a bad link.
+        """Runs each typed line at once, even if the last is stuck on a bad link.
 
-        Left waiting, `quit` would not work, and a turn would be played on a board not yet seen.
+        If lines were queued, `quit` would not work, and a turn could be played on an unseen board.
         """
         pending: set[asyncio.Task[None]] = set()
         try:

@@ -1,4 +1,4 @@
-"""Lists as lines of text. Names come last, where no width of theirs can break a column."""
+"""Tables and grids as text. Names come last, where their width cannot break a column."""
 
 import time
 from collections.abc import Sequence

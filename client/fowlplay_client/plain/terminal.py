@@ -1,4 +1,4 @@
-"""Lines in and lines out, without ever blocking the event loop that keeps the link alive."""
+"""Reads and prints lines without blocking the event loop, which keeps the connection alive."""
 
 import asyncio
 import atexit
@@ -52,7 +52,7 @@ def _discard(stream: TextIO) -> None:
 
 
 def explain(text: str) -> None:
-    """For prose, which a terminal would break in mid-word. A pipe gets whole lines."""
+    """Prints prose, wrapped between words on a terminal. A pipe gets whole lines."""
     if sys.stdout.isatty():
         width = shutil.get_terminal_size().columns
         text = "\n".join(textwrap.fill(line, width) for line in text.split("\n"))
@@ -60,7 +60,7 @@ def explain(text: str) -> None:
 
 
 def remark(text: str, end: str = "\n") -> None:
-    """For what is not the command's result, so that stdout can be piped on."""
+    """Prints to stderr what is not the command's result, so that stdout can be piped on."""
     try:
         print(text, end=end, file=sys.stderr, flush=True)
     except OSError:
@@ -88,7 +88,7 @@ def is_quit(line: str) -> bool:
 
 
 def blames_input(refusal: Refusal) -> bool:
-    """Whether another answer would do better."""
+    """Returns whether a refusal was caused by the player's input, so that another may work."""
     codes = (Code.BAD_MESSAGE, Code.NO_SUCH_ROOM, Code.ILLEGAL_ACTION, Code.INVALID_OPTIONS)
     return refusal.code in codes or refusal.limit == "animals_per_island"
 
@@ -132,7 +132,7 @@ def _keyboard() -> _Keyboard:
 
 
 async def read_line() -> str | None:
-    """The next line, or None at the end of the input."""
+    """Returns the next line, or None at the end of the input."""
     return await _keyboard().read_line()
 
 
@@ -159,7 +159,7 @@ async def ask(question: str, read: Callable[[str], Any], default: str = "") -> A
 
 
 async def choose(question: str, words: Sequence[str], default: str = "") -> str:
-    """One of `words`, picked by itself or by its number."""
+    """Asks for one of `words`, which can be picked by name or by number."""
 
     def read(answer: str) -> str:
         for number, word in enumerate(words, 1):

@@ -1,4 +1,4 @@
-"""Animation as pure functions: a film gives the picture for any moment, and reads no clock."""
+"""Animations as pure functions: one gives the picture for any moment, and reads no clock."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -14,7 +14,7 @@ _PAUSE_SECONDS = 0.12  # seconds between an action and the reply to it
 
 
 class Effect(NamedTuple):
-    """A passing sign over the board: a shot, a splash."""
+    """A short-lived mark over the board, such as a shot or a splash."""
 
     at: Point
     sign: str
@@ -40,6 +40,8 @@ class Motion:
 
 @dataclass(frozen=True)
 class Tween(Generic[P_co]):
+    """One part of an animation: how long it lasts, and how to draw its frames."""
+
     seconds: float
     frame: Callable[[float], P_co]  # from the progress, 0 to 1
 
@@ -47,14 +49,14 @@ class Tween(Generic[P_co]):
 @dataclass(frozen=True)
 class Animation(Generic[P_co]):
     tweens: Sequence[Tween[P_co]]
-    is_reply: bool = False  # it came at once, and would otherwise hide what it answers
+    is_reply: bool = False  # an instant answer, which waits for the animation before it
 
     @property
     def seconds(self) -> float:
         return sum(tween.seconds for tween in self.tweens)
 
     def at(self, seconds: float) -> P_co | None:
-        """None once it is over."""
+        """Returns the frame at that time, or None once the animation is over."""
         for tween in self.tweens:
             if seconds < tween.seconds:
                 return tween.frame(seconds / tween.seconds)
@@ -63,19 +65,19 @@ class Animation(Generic[P_co]):
 
 
 class Animator(Generic[P]):
-    """A new film cuts the running one short. Only a reply waits, and only one at a time."""
+    """Plays animations. A new one cuts the running one short, but a single reply waits for it."""
 
     def __init__(self) -> None:
         self._animation: Animation[P] = Animation(())
         self._started_at = 0.0
 
     def load(self, animation: Animation[P] | None, before: P, now: float) -> None:
-        """`before` is the picture at which the running film ends."""
+        """Starts or queues an animation. `before` is the picture at which the running one ends."""
         running = now - self._started_at < self._animation.seconds
         if animation and animation.is_reply and running and not self._animation.is_reply:
-            breath = Tween(_PAUSE_SECONDS, lambda _: before)
+            pause = Tween(_PAUSE_SECONDS, lambda _: before)
             self._animation = Animation(
-                [*self._animation.tweens, breath, *animation.tweens], is_reply=True
+                [*self._animation.tweens, pause, *animation.tweens], is_reply=True
             )
         else:
             self._animation, self._started_at = animation or Animation(()), now
@@ -89,5 +91,5 @@ def along(start: Point, end: Point, progress: float) -> Point:
 
 
 def pick(choices: Sequence[P], progress: float) -> P:
-    """Each in turn, for an equal share of the time."""
+    """Returns the choice for this moment, giving each an equal share of the time."""
     return choices[int(progress * len(choices))]

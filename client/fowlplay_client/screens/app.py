@@ -1,4 +1,4 @@
-"""The application: which screen is up, and which visit is open."""
+"""The part of the Textual application that knows no game: the terminal and the open room."""
 
 import asyncio
 import os
@@ -86,16 +86,16 @@ class BaseApp(App[None]):
         self.keystrokes.note(event)
 
     def _print_error_renderables(self) -> None:
-        """Textual's own report prints every frame's locals, and tokens are among them."""
+        """Suppresses Textual's crash report, which would print tokens among the locals."""
 
     def get_line_filters(self) -> list[LineFilter]:
-        """Under NO_COLOR Textual would still paint, in greys."""
+        """Returns the theme's filters. Under NO_COLOR, Textual's own would still paint greys."""
         if self.no_color:
             return [NoColor()]
         return [*super().get_line_filters(), *([DAYLIGHT] if self.colours == "day" else [])]
 
     def on_text_selected(self) -> None:
-        """Ctrl-C quits, so selecting is all that it takes to copy."""
+        """Copies text as soon as it is selected, because Ctrl-C quits."""
         if text := self.screen.get_selected_text():
             self.copy_to_clipboard(text)
 
@@ -131,12 +131,12 @@ class BaseApp(App[None]):
             self.call_later(self._switch_page)
 
     async def wait_until_closed(self) -> None:
-        """Returns once every room that was left knows it."""
+        """Waits until every room that the player has left is closed."""
         if self._close_tasks:
             await asyncio.wait(self._close_tasks)
 
     async def close_rooms(self, by_choice: bool) -> None:
-        """A crash or a lost terminal only hangs up, which keeps the seat and the room."""
+        """Closes every room. After a crash it only disconnects, which keeps the seat."""
         if self.opened and not by_choice:
             await self.opened.connection.aclose()
         else:

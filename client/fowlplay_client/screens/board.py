@@ -1,4 +1,4 @@
-"""The widget that shows either game's board, as large as there is room for, and its frame."""
+"""The widget that shows a game's board as large as it fits, and the page around it."""
 
 import time
 from collections.abc import Callable
@@ -27,10 +27,10 @@ _SECONDS_A_FRAME = 1 / 25
 
 
 class Picture(Protocol):
-    """Knows nothing of rooms, so any state can be shown, live or not."""
+    """A board that can be drawn. It depends on no room, so replays can use it too."""
 
     def draw(self, width: int, height: int, mono: bool = False) -> Canvas | None:
-        """The largest drawing that fits, if any does."""
+        """Returns the largest drawing that fits, or None if none does."""
 
 
 class BoardStyle(NamedTuple):
@@ -41,9 +41,9 @@ class BoardStyle(NamedTuple):
 
 
 class BoardView(Widget):
-    """Takes the size of its drawing, and leaves at least `beside` columns of its parent free.
+    """Shows a picture, as large as fits in its parent beside the side panel.
 
-    It animates the way from each picture to the next. While nothing moves, no timer runs.
+    It animates from each picture to the next. While nothing moves, no timer runs.
     """
 
     ALLOW_SELECT = False
@@ -105,7 +105,7 @@ class BoardView(Widget):
         self._repaint([Strip(canvas.line(y), canvas.width) for y in range(canvas.height)])
 
     def _repaint(self, strips: list[Strip]) -> None:
-        """Only the lines that differ, which keeps a frame small on a slow link."""
+        """Repaints only the lines that differ, which keeps a frame small on a slow link."""
         old, self._strips = self._strips, strips
         for y, strip in enumerate(strips):
             if y >= len(old) or strip != old[y]:

@@ -14,7 +14,7 @@ from fowlplay_client.screens.palette import CHALK, NIGHT
 from fowlplay_protocol.common import Square
 
 Sprite = Sequence[str]
-"""Rows of pixels. Each letter names an ink, and a dot lets the ground show."""
+"""Rows of pixels. Each letter names an ink, and a dot is transparent."""
 
 Point = tuple[float, float]
 """A row and a column, which may lie between squares."""
@@ -31,7 +31,7 @@ class Box(NamedTuple):
         return Box(x, y, width, height)
 
     def row(self, index: int) -> "Box":
-        """One of its lines, counted as in a list."""
+        """Returns one line of the box. A negative index counts from the bottom."""
         return Box(self.x, self.y + index % self.height, self.width, 1)
 
 
@@ -63,7 +63,7 @@ def _style(style: _CellStyle) -> Style:
 
 
 class Canvas:
-    """Whatever falls outside it is dropped. With `mono`, sprites are silhouettes."""
+    """A grid of coloured characters. It clips what falls outside, and `mono` draws silhouettes."""
 
     def __init__(
         self, width: int, height: int, mono: bool = False, background: str = NIGHT
@@ -81,7 +81,7 @@ class Canvas:
     def write(
         self, x: int, y: int, text: str, ink: str, *, bold: bool = False, solid: bool = False
     ) -> None:
-        """For our own signs, which are one column each. `solid` makes `ink` the ground."""
+        """Writes characters that are one column wide. `solid` draws them in reverse."""
         for at, character in enumerate(text, x):
             self._put(at, y, character, _CellStyle(ink, self._background(at, y), bold, solid))
 
@@ -92,7 +92,7 @@ class Canvas:
         self.write(x, y, text, ink, bold=bold, solid=solid)
 
     def name(self, box: Box, text: str, ink: str) -> None:
-        """Somebody's text, cut to fit. It is one piece: drawing over any of it wipes it all."""
+        """Writes a user's text, cut to fit. Drawing over any part of it later erases all of it."""
         text = set_cell_size(text, min(cell_len(text), box.width))
         x, y, width, _ = box.centred(cell_len(text), 1)
         columns = range(x, x + width)
@@ -102,7 +102,7 @@ class Canvas:
             self._names |= {(at, y): columns for at in columns}
 
     def paint(self, box: Box, sprite: Sprite, inks: Mapping[str, str]) -> Box:
-        """Draws `sprite` in the middle of `box`, and says where that was."""
+        """Draws `sprite` in the middle of `box`, and returns the box that it covers."""
         place = box.centred(len(sprite[0]), len(sprite) // 2)
         shown = {key: ink for key, ink in inks.items() if not (self.mono and ink == NIGHT)}
         for y, rows in enumerate(zip(sprite[::2], sprite[1::2], strict=True), place.y):
@@ -111,7 +111,7 @@ class Canvas:
         return place
 
     def number(self, grid: Grid, ink: str) -> None:
-        """Row and column numbers, left of the board and above it."""
+        """Draws row numbers left of the board, and column numbers above it."""
         for index in range(grid.size):
             top, left = grid.box((0, index)), grid.box((index, 0)).centred(grid.first.width, 1)
             self.centre(Box(top.x, top.y - 1, top.width, 1), str(index), ink)

@@ -1,4 +1,4 @@
-"""The line in which to type to a room. While it is open it stands in for the key bar."""
+"""A room's chat: the input line, which replaces the key bar while open, and the panel."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -10,15 +10,16 @@ from textual.containers import Horizontal
 from textual.widget import Widget
 from textual.widgets import Input
 
-from fowlplay_client import Room
-from fowlplay_client.screens.chat_panel import ChatPanel
+from fowlplay_client import ChatLine, Room
 from fowlplay_client.screens.mutes import MuteForm
+from fowlplay_client.screens.palette import BLUE, MUTED, YOLK
 from fowlplay_client.screens.widgets import Key, KeyBar, TextView, error_text
 from fowlplay_client.session.launcher import CLIENT_ERRORS
 from fowlplay_client.session.open_room import OpenRoom
 from fowlplay_protocol.codes import PUBLIC_ISLAND
 from fowlplay_protocol.replies import State
 from fowlplay_protocol.social import Muted
+from fowlplay_protocol.text import printable
 
 _EDITING = {binding.key: binding.action for binding in Binding.make_bindings(Input.BINDINGS)}
 _CHATTING = {
@@ -35,7 +36,7 @@ _UNHEARD = "The players will not see your lines until the game is over."
 
 class _Entry(Input):
     async def on_key(self, event: events.Key) -> None:
-        """Stops every key short of the game, and so has to do what the bindings would have."""
+        """Keeps every key from the game. That also stops the bindings, so it runs them itself."""
         event.stop()
         if action := _CHATTING.get(event.key):
             await self.query_ancestor(ChatBar).run_action(action)
@@ -89,7 +90,7 @@ class ChatBar(Horizontal):
             self._remark(None)
 
     def action_close(self) -> None:
-        """What was typed stays for next time."""
+        """Closes the input line, and keeps what was typed for next time."""
         if self.display:
             self.screen.set_focus(self._focus_before)
             self.display = self._entry.can_focus = False
@@ -111,9 +112,7 @@ class ChatBar(Horizontal):
         self.app.push_screen(MuteForm(self._client, speakers, self._muted))
 
     async def _load(self) -> None:
-        with suppress(
-            *CLIENT_ERRORS
-        ):  # the game matters more, and says so itself if the link is down
+        with suppress(*CLIENT_ERRORS):  # the room reports a lost link itself
             await self._room.load_chat()
 
     async def _send(self, text: str) -> None:
@@ -127,3 +126,83 @@ class ChatBar(Horizontal):
                 self.action_close()
         finally:
             self._sending = False
+
+
+class ChatPanel(Widget):
+    """Shows the newest lines that fit, and counts those that scrolled away unread."""
+
+    def __init__(self, me: str) -> None:
+        super().__init__()
+        self.display = False
+        self._me = me
+        self._lines: list[ChatLine] = []
+        self._rows: list[tuple[ChatLine, Text]] = []  # the lines, wrapped
+        self._read: set[str] = set()
+        self._most: int | None = None
+        self._back = 0  # how many rows it is scrolled up by
+
+    @property
+    def unread(self) -> int:
+        above = self._rows[: self._top] if self.size.width else []
+        return len({line.line for line, _ in above if line.player != self._me} - self._read)
+
+    def show(self, lines: list[ChatLine], is_open: bool) -> None:
+        if is_open:
+            self._read = {line.line for line in lines}
+        elif self._back:
+            self.scroll_back(-self._back)
+        if lines != self._lines:
+            self._lines = lines
+            self._wrap()
+        self.display = is_open or bool(lines)
+        self.set_class(is_open, "open")
+        if (most := None if is_open else max(1, len(self._rows)) + 1) != self._most:
+            self.styles.max_height = self._most = most  # a short chat leaves the game its space
+        title = f"Chat: {self.unread} unread" if self.unread else "Chat"
+        if is_open and (self._top or self._back):
+            title = "Chat: ↑↓ scroll"
+        if title != self.border_title:
+            self.border_title = title
+        self.set_class(bool(self.unread), "unread")
+
+    def scroll_back(self, rows: int) -> None:
+        self._back = max(0, min(self._back + rows, len(self._rows) - self.size.height))
+        self.refresh()
+
+    def render(self) -> Text:
+        shown = self._rows[self._top : self._top + self.size.height]
+        return Text("\n").join(row for _, row in shown) or Text("Nothing said yet.", MUTED)
+
+    def on_resize(self) -> None:
+        self._wrap()
+
+    def on_mouse_scroll_up(self) -> None:
+        self.scroll_back(1)
+
+    def on_mouse_scroll_down(self) -> None:
+        self.scroll_back(-1)
+
+    async def on_click(self) -> None:
+        await self.screen.run_action("chat")
+
+    @property
+    def _top(self) -> int:
+        return max(0, len(self._rows) - self.size.height - self._back)
+
+    def _wrap(self) -> None:
+        console, width = self.app.console, self.size.width
+        self._rows = [
+            (line, row)
+            for line in (self._lines if width else [])
+            for row in _said(line, self._me).wrap(console, width)
+        ]
+        self.scroll_back(0)
+
+
+def _said(line: ChatLine, me: str) -> Text:
+    """Formats a chat line. "(watching)" comes first, where no name can forge or hide it."""
+    return Text.assemble(
+        ("(watching) " if line.seat is None else "", f"italic {MUTED}"),
+        (f"{printable(line.name)}:", f"bold {YOLK if line.player == me else BLUE}"),
+        f" {printable(line.text)}",
+    )

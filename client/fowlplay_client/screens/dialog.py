@@ -1,4 +1,4 @@
-"""Boxes that open over a screen: a question, and the base of every form."""
+"""Dialogs: a yes-or-no question, and the base classes of forms."""
 
 from collections.abc import Awaitable, Callable
 from typing import ClassVar
@@ -46,14 +46,14 @@ class Dialog(Page, ModalScreen[None]):
                 yield self.key_bar.show_keys(*self._keys)
 
     def on_screen_suspend(self) -> None:
-        """Showing below a smaller dialog, its keys would pass for that one's."""
+        """Hides the key bar, which could be mistaken for that of a smaller dialog on top."""
         self.key_bar.visible = False
 
     def on_screen_resume(self) -> None:
         self.key_bar.visible = True
 
     def load(self, fetch: Callable[[], Awaitable[object]]) -> None:
-        """Runs `fetch` for as long as the dialog is up. It has to replace the outcome shown."""
+        """Runs `fetch` in a worker, and shows its error if it fails. It must update `outcome`."""
 
         async def run() -> None:
             try:
@@ -127,7 +127,7 @@ class Confirm(Dialog):
 
 
 class Form(Dialog):
-    """Enter runs `submit` in the background. If that fails, the form stays as it was typed."""
+    """A dialog in which Enter runs `submit` in a worker. If that fails, what was typed stays."""
 
     AUTO_FOCUS = "Input, TextArea, OptionList"
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -141,7 +141,7 @@ class Form(Dialog):
         self._busy = False
 
     async def submit(self) -> str | None:
-        """May return a sentence to show. Raises ValueError or one of `CLIENT_ERRORS`, with one."""
+        """Acts, and may return a sentence to show. Raises ValueError or a client error."""
         raise NotImplementedError
 
     def action_enter(self) -> None:

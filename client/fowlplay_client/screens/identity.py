@@ -1,4 +1,4 @@
-"""Who a player is and where: the name, the server, and the key that carries both elsewhere."""
+"""The forms for a player's name and server, and for the key that carries them elsewhere."""
 
 from functools import partial
 from typing import ClassVar
@@ -108,7 +108,7 @@ class ShowKey(Form):
 
 class _KeyEntry(Input):
     def on_paste(self, event: events.Paste) -> None:
-        """A key that came by mail may have been wrapped, and `Input` would take one line."""
+        """Joins pasted lines, because mail may have wrapped the key and `Input` takes one line."""
         event.text = "".join(event.text.splitlines())
 
 

@@ -1,4 +1,4 @@
-"""Whose chat a player does not want to hear."""
+"""The form that mutes and unmutes other players."""
 
 from contextlib import AbstractAsyncContextManager, nullcontext
 

@@ -16,7 +16,7 @@ _NARROWEST, _LOWEST = 76, 20
 
 
 class Page(Screen[None]):
-    """Subclasses fill it in `lay_out`. In too small a window, a notice covers it."""
+    """The base of every screen. Subclasses define `lay_out`. A notice covers too small a window."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("question_mark,f1", "app.help"),

@@ -57,7 +57,7 @@ BY_DAY = {
     STRUCK: "#f79fba",
     **dict(zip(COATS[1:], ("#0b5c94", "#615a00", "#93306c", "#00644c", "#5540b5"), strict=True)),
 }
-"""Each colour's counterpart in the day look."""
+"""Each colour's counterpart in the day theme."""
 
 TEXTUAL_THEME = Theme(
     name="fowlplay",

@@ -1,4 +1,4 @@
-"""A finished game to step through, with the coach's marks if it is being reviewed."""
+"""The base of every game's replay screen, with the coach's marks if it is a review."""
 
 from collections.abc import AsyncIterator, Iterator
 from functools import partial
@@ -72,7 +72,7 @@ class ReplayScreen(BoardPage, Generic[S]):
             self.run_worker(self._load_review(self._review))
 
     def on_board_view_drawn(self) -> None:
-        """The cards beside it may have another width now."""
+        """Redraws the side panel, whose width depends on the board's."""
         self.call_after_refresh(self._redraw)
 
     async def _load_review(self, review: AsyncIterator[ReviewPage]) -> None:
@@ -153,7 +153,7 @@ class ReplayScreen(BoardPage, Generic[S]):
         self._redraw()
 
     def action_mark(self, way: int) -> None:
-        """Goes round, so that n always leads somewhere."""
+        """Goes to the next or the previous mark, wrapping round at the ends."""
         if self._marks:
             self._go_to(
                 min(self._marks, key=lambda at: ((at - self._at) * way - 1) % len(self._frames))

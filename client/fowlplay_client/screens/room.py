@@ -1,4 +1,4 @@
-"""What every game's screen does: follows a room, acts and talks in it, and leaves it."""
+"""The base of every game's screen: follows a room, acts and chats in it, and leaves it."""
 
 from collections.abc import Awaitable, Iterator
 from typing import Any, ClassVar, Generic, TypeVar
@@ -59,13 +59,14 @@ class RoomScreen(BoardPage, Generic[S]):
         raise NotImplementedError
 
     def status(self) -> tuple[Text, str]:
-        """A chip for where things stand, and a sentence that a refusal may replace."""
+        """Returns a label for the status line, and a sentence that a refusal may replace."""
         raise NotImplementedError
 
     def keys(self) -> Iterator[Key]:
         raise NotImplementedError
 
     def leave_warning(self) -> str | None:
+        """Returns what the player would lose by leaving now, if anything."""
         raise NotImplementedError
 
     def is_solo(self) -> bool:
@@ -77,7 +78,7 @@ class RoomScreen(BoardPage, Generic[S]):
         yield self._chat
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        """A game's priority bindings come ahead of the chat line, unless they are off."""
+        """Turns the bindings off while the chat line is open, or they would take its keys."""
         return not self._chat.display
 
     def on_mount(self) -> None:
@@ -134,7 +135,7 @@ class RoomScreen(BoardPage, Generic[S]):
         return Text.assemble(label, " ", self._remark or printable(sentence))
 
     def say(self, remark: Text | None) -> None:
-        """It stays until the next thing happens."""
+        """Shows a message on the status line until the next event."""
         self._remark = remark
         self.redraw()
 
@@ -187,7 +188,7 @@ class RoomScreen(BoardPage, Generic[S]):
 
 
 def invitation(opened: OpenRoom) -> Text:
-    """Each command has its line to itself, so that selecting the line takes nothing else."""
+    """Returns the host's banner. The join line stands alone, so that it is easy to select."""
     first, *others = opened.join_lines
     lines = [
         Text("Send a friend this line. Somebody who installed Fowlplay leaves out the ./"),

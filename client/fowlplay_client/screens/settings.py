@@ -1,4 +1,4 @@
-"""The form for the look, the animations and the bell."""
+"""The form for the colour theme, the animations and the bell."""
 
 import os
 
@@ -13,7 +13,7 @@ _SWITCH = {"on": True, "off": False}
 
 
 class _ThemeChoice(Choice[str]):
-    """Each look is shown as soon as it is picked."""
+    """A choice of theme that previews each one as it is picked."""
 
     def action_step(self, by: int) -> None:
         super().action_step(by)

@@ -16,7 +16,7 @@ class Pose(NamedTuple):
 
 
 def _sheet(drawing: str) -> list[Sprite]:
-    """Sprites drawn side by side."""
+    """Splits a drawing into the sprites that stand side by side in it."""
     return list(zip(*(line.split() for line in drawing.strip().splitlines()), strict=True))
 
 

@@ -1,4 +1,4 @@
-"""The looks. Everything is drawn in the night palette, and a look recolours the finished lines."""
+"""Colour themes. Everything is drawn in the night palette, and a filter recolours it."""
 
 import math
 from collections.abc import Mapping
@@ -14,7 +14,7 @@ from fowlplay_client.screens.palette import BY_DAY
 from fowlplay_client.session.profile import Profile, ProfileError, read_profile
 
 THEMES = {"night": "night", "day": "day", "no colour": "mono"}
-"""What the player picks, and what the profile stores. An unknown look is shown as night."""
+"""What the player picks, and what the profile stores. An unknown theme is shown as night."""
 
 
 class Recolour(LineFilter):
@@ -49,7 +49,7 @@ DAYLIGHT = Recolour(BY_DAY)
 
 
 def preferences() -> Profile:
-    """A damaged profile is reported where it matters, and is no reason to show nothing."""
+    """Returns the profile, or the defaults if it is damaged. The menu reports the damage."""
     try:
         return read_profile()
     except ProfileError:

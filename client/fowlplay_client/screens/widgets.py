@@ -1,6 +1,6 @@
 """Small parts that many screens use. People's text reaches them as `Text`, never as markup."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import ClassVar, Generic, NamedTuple, TypeVar
 
 from rich.cells import cell_len, set_cell_size
@@ -39,7 +39,7 @@ def error_text(cause: object) -> Text:
 
 
 def column(text: str, width: int) -> str:
-    """Anybody's text in exactly `width` cells, so that wide letters keep a table straight."""
+    """Returns text cut or padded to `width` cells, so that wide letters keep a table straight."""
     text = printable(text)
     return (
         set_cell_size(text, width - 1) + "…"
@@ -60,7 +60,7 @@ class KeyBar(TextView):
     ALLOW_SELECT = False
 
     def show_keys(self, *keys: Key) -> "KeyBar":
-        """Those that do not fit are left off, so the least needed go last."""
+        """Shows the keys in order, and leaves off those that do not fit."""
         text = Text()
         for key, does, action in keys:
             if self.is_mounted and 0 < self.size.width < cell_len(f"{text.plain}{key} {does}"):
@@ -86,18 +86,22 @@ class Rows(OptionList):
         super().__init__(compact=True, markup=False)
 
     def refill(self, rows: Iterable[Text], cursor: int | None = None) -> None:
-        """The view stays where it is, and so does the cursor unless it is given a place."""
+        """Replaces the rows. The scroll position stays, and so does the cursor unless given."""
         cursor, top = (self.highlighted or 0) if cursor is None else cursor, self.scroll_y
         self.set_options(rows)
         self.scroll_y = top
         self.highlighted = min(cursor, self.option_count - 1) if self.option_count else None
+
+    def picked(self, items: Sequence[T]) -> T | None:
+        """Returns the item of the highlighted row, given an item for each row."""
+        return None if self.highlighted is None else items[self.highlighted]
 
     def step(self, by: int) -> None:
         if self.option_count:
             self.highlighted = ((self.highlighted or 0) + by) % self.option_count
 
     def render_line(self, y: int) -> Strip:
-        """A stylesheet cannot reverse an option, and without colour nothing else would show."""
+        """Draws the picked row in reverse, so that it shows without colour. CSS cannot."""
         line = super().render_line(y)
         picked = y + self.scroll_offset.y == self.highlighted
         return line.apply_style(Style(reverse=True)) if picked else line

@@ -10,7 +10,7 @@ _VIRTUAL = ("docker", "br-", "veth", "virbr", "vmnet", "vboxnet", "lxc", "cni", 
 
 
 def network_addresses() -> list[str]:
-    """The likeliest first, written as in a URL. Empty if this machine is on no network."""
+    """Returns this machine's addresses as written in a URL, the likeliest to work first."""
     routed = _routed_address()
     ranks: dict[IPv4Address | IPv6Address, tuple[bool, ...]] = {}
     for adapter in ifaddr.get_adapters():
@@ -31,7 +31,7 @@ def is_loopback(host: str) -> bool:
 
 
 def _routed_address() -> str | None:
-    """The address on the default route. Connecting a UDP socket looks it up and sends nothing."""
+    """Returns the address on the default route. Connecting a UDP socket sends nothing."""
     with suppress(OSError), socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as probe:
         probe.connect(("203.0.113.1", 9))  # reserved for documentation
         return str(probe.getsockname()[0])

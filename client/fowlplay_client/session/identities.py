@@ -51,9 +51,9 @@ class Identities:
     async def connect(self, invite: Invite | None = None) -> AsyncIterator[Client]:
         """Connects for a look-up, to the invite's server or else to the player's."""
         server = self._server_of(invite) if invite else self.server
-        identities = self._for_lookup(server)
+        chosen = self._for_lookup(server)
         async with AsyncExitStack() as stack:
-            yield await identities._sign_in(stack, server, identities._identities(server))
+            yield await chosen._sign_in(stack, server, chosen._identities(server))
 
     async def switch_to(self, server: str | None, name: str | None) -> None:
         """Changes server or name, once that server has accepted that name."""
@@ -63,7 +63,7 @@ class Identities:
             self.server, self.name = server, name
 
     async def export_identity(self) -> str:
-        """One line with which to be this player on another machine. It is as good as a password."""
+        """Returns a key with which to be this player on another machine. It is a password."""
         if self.server is None:
             raise ValueError(
                 "Choose a server first: this machine's own cannot be reached from another."
@@ -97,7 +97,10 @@ class Identities:
     async def _choose_identity(
         self, server: str | None, code: str, marked: set[str]
     ) -> list[Identity]:
-        """Who to be in this room, or nobody yet. Two terminals of one person are two players."""
+        """Returns the identity with which to join a room, or none if a new one is needed.
+
+        Two terminals of one person are two players, so a seat that is in use is not taken over.
+        """
         named = self._identities(server)
         others = [i for i in read_profile().identities if i.player in marked and i not in named]
         outside, inside, free_seat = [], [], False
@@ -160,9 +163,9 @@ class Identities:
         return [i for i in read_profile().identities if (i.server, i.name, i.bot) == wanted]
 
     def _for_lookup(self, server: str | None) -> Self:
-        """Returns a bot's keyring if the name given is that of a bot and of no person.
+        """Returns these identities as a bot's if the name is that of a bot and of no person.
 
-        Looking at a bot's record must not make a person of that name.
+        Looking at a bot's record must not create a person of that name.
         """
         as_bot = replace(self, bot=True)
         is_bot = self.name and as_bot._identities(server) and not self._identities(server)

@@ -1,4 +1,4 @@
-"""Takes a player to a room: gets them in, invites their friends, and remembers the seat."""
+"""Opens rooms for a player: connects, enters, makes a host's invites and stores a bookmark."""
 
 import asyncio
 import os
@@ -24,7 +24,7 @@ from fowlplay_protocol.replies import RoomSummary, ServerInfo, State
 from fowlplay_protocol.social import Rating
 
 CLIENT_ERRORS = (Refusal, Unreachable, ProfileError)
-"""What an usher and a visit raise. The text of each is a sentence for the player."""
+"""What opening or using a room can raise. The text of each is a sentence for the player."""
 
 
 class Launcher(Identities, ABC):
@@ -92,7 +92,7 @@ class Launcher(Identities, ABC):
             raise
 
     async def unfinished(self) -> list[Bookmark]:
-        """The games to resume, newest first. Those found to be over are forgotten."""
+        """Returns the games to resume, newest first, and forgets those that are over."""
         profile = read_profile()
         identities = {identity.player: identity for identity in profile.identities}
 
@@ -122,7 +122,7 @@ class Launcher(Identities, ABC):
         return await launcher.join(Invite(bookmark.server, bookmark.code))
 
     def breed(self, chosen: str | None) -> str | None:
-        """The one picked last time, unless one is picked now."""
+        """Returns the chosen breed, or else the one that the player used last."""
         return chosen or (None if self.bot else read_profile().breed)
 
     async def open(

@@ -43,7 +43,7 @@ async def local_server() -> LocalAddress:
 
 
 def hosting_port() -> int | None:
-    """The port on which it listens when it hosts, if it ever has."""
+    """Returns the port on which the local server listens when it hosts, if it ever has."""
     try:
         return int((_folder() / PORT_FILE).read_text())
     except (OSError, ValueError):
@@ -69,7 +69,7 @@ def _running(folder: Path) -> LocalAddress | None:
 
 
 def _start(folder: Path, log: Path) -> subprocess.Popen[bytes]:
-    """Detached, because other clients will share it and it must outlive this terminal."""
+    """Starts the server detached, because other clients share it and it outlives this terminal."""
     flags = 0
     if sys.platform == "win32":
         flags = subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP

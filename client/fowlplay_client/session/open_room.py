@@ -1,4 +1,4 @@
-"""A stay in one room, from arriving to leaving. The screens and plain mode both work on this."""
+"""A room that the player has open, with its connection. The screens and plain mode use it."""
 
 import asyncio
 import os
@@ -39,12 +39,12 @@ class OpenRoom:
 
     @property
     def join_lines(self) -> list[str]:
-        """They start with ./ so that they work in a fresh clone."""
+        """The commands to send a friend. They start with ./ so that they work in a fresh clone."""
         return [f"./fowlplay join {_for_a_shell(invite)}" for invite in self.invites]
 
     @property
     def resume_line(self) -> str | None:
-        """How to come back, while there is a game to come back to."""
+        """The command that returns to this seat, while the game is under way."""
         if self.bookmark is None or self.room.seat is None or self.room.state.phase != "playing":
             return None
         return command_line("join", Invite(self.bookmark.server, self.bookmark.code))
@@ -81,7 +81,7 @@ def command_line(command: str, invite: Invite) -> str:
 
 
 def program() -> str:
-    """What this player types to start us, which in a clone is not just our name."""
+    """Returns the command that starts this program, which in a clone is `./fowlplay`."""
     return os.environ.get("FOWLPLAY_COMMAND", "fowlplay")
 
 

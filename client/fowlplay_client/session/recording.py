@@ -1,7 +1,7 @@
-"""A finished game, to go through again, and its file."""
+"""The updates of a finished game, and the replay file that stores them."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
 
@@ -10,8 +10,10 @@ import msgspec
 from fowlplay_client import UnknownState, Update
 from fowlplay_client.library.compatibility import read_update
 from fowlplay_client.session.files import create_file, exists, read_file, shown
-from fowlplay_client.session.recording_checks import check_common
+from fowlplay_protocol.common import Square
 from fowlplay_protocol.errors import Refusal
+from fowlplay_protocol.events import Ended
+from fowlplay_protocol.island_layout import on_board
 from fowlplay_protocol.narration import sentence
 from fowlplay_protocol.replies import State
 from fowlplay_protocol.text import harmless, printable
@@ -20,6 +22,9 @@ _FORMAT, _VERSION = "fowlplay-replay", 1
 _MOST_BYTES = 64 * 1024 * 1024
 _MOST_UPDATE_BYTES = 1024 * 1024
 _MOST_VALUES = 6_000_000  # a few bytes of JSON can take a hundred in memory
+# These two are wider than today's rules, because a file may come from a server with other rules.
+_LARGEST_BOARD = 32
+MOST_ITEMS = 1_000  # of hit points, animals, members, steps or events
 _BAD_JSON = (msgspec.DecodeError, ValueError, RecursionError)
 _NEWER = "is from a newer Fowlplay: please upgrade"
 
@@ -49,7 +54,7 @@ class Recording(NamedTuple):
 
     @property
     def frames(self) -> list[Update[State]]:
-        """From the start of play: who arrived in which order makes dull viewing."""
+        """The updates from the start of play, without those in which players arrived."""
         return [update for update in self.updates if update.state.phase != "waiting"]
 
     @property
@@ -62,7 +67,7 @@ class Recording(NamedTuple):
 
 
 def save(recording: Recording, path: Path) -> None:
-    """One update a line, so that the file can be read and compared as text. Raises ValueError."""
+    """Writes a replay file, one update a line so that it can be diffed. Raises ValueError."""
     head = {"format": _FORMAT, "version": _VERSION, "room": recording.code}
     updates = ({"seq": u.seq, "events": u.events, "state": u.state} for u in recording.updates)
     lines = b",\n".join(map(msgspec.json.encode, updates))
@@ -85,7 +90,7 @@ def load(path: Path, check_game: Callable[[Update[Any]], None]) -> Recording:
 
 
 def _parse(data: bytes, check_game: Callable[[Update[Any]], None]) -> Recording:
-    """Raises ValueError with the rest of a sentence that starts with the file's name."""
+    """Decodes a file. Raises ValueError with the rest of a sentence that starts with its name."""
     if sum(map(data.count, b",[{")) > _MOST_VALUES:
         raise ValueError(f"has more than the {_MOST_VALUES:,} values that a replay can have")
     try:
@@ -107,7 +112,7 @@ def _parse(data: bytes, check_game: Callable[[Update[Any]], None]) -> Recording:
             update = _decode_update(recording.code, stored)
             if isinstance(update.state, UnknownState):
                 break
-            check_common(update)
+            _check_common(update)
             check_game(update)
             if recording.updates and type(update.state) is not type(recording.updates[0].state):
                 raise ValueError("it is of another game than the first")
@@ -127,3 +132,25 @@ def _decode_update(code: str, stored: _StoredUpdate) -> Update[State]:
         raise ValueError(f"it is larger than the {_MOST_UPDATE_BYTES >> 20} MiB that one can be")
     events, state = msgspec.json.decode(stored.events), msgspec.json.decode(stored.state)
     return read_update(code, harmless({"seq": stored.seq, "events": events, "state": state}))
+
+
+def _check_common(update: Update[State]) -> None:
+    """Checks that an update makes sense, so that drawing it cannot fail or hang.
+
+    Like each game's own check, it raises ValueError with a clause that says what is wrong.
+    """
+    check_range("size", update.state.size, 1, _LARGEST_BOARD)
+    check_range("the number of events", len(update.events), 0, MOST_ITEMS)
+    if update.state.phase != "over" and any(isinstance(each, Ended) for each in update.events):
+        raise ValueError("the game ends but is not over")
+
+
+def check_squares(squares: Iterable[Square], state: State) -> None:
+    if not all(on_board(square, state.size) for square in squares):
+        raise ValueError("a square is off the board")
+
+
+def check_range(what: str, value: int, least: int, most: int) -> None:
+    if not least <= value <= most:
+        wanted = least if least == most else f"from {least} to {most:,}"
+        raise ValueError(f"{what} must be {wanted}")

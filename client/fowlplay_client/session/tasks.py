@@ -1,4 +1,4 @@
-"""Blocking work off the event loop, which has to keep the link alive."""
+"""Helpers for work that runs beside the event loop's main task."""
 
 import asyncio
 import threading

@@ -1,4 +1,4 @@
-"""Events and results as sentences, for the screens' log and for plain mode."""
+"""Formats and reads small values that both the screens and plain mode use."""
 
 import re
 
@@ -27,7 +27,7 @@ def square(at: Square) -> str:
 
 
 def minutes(ms: int) -> str:
-    """As a clock shows it. It rounds up, so 0:00 means that the time really has run out."""
+    """Formats a clock as M:SS. It rounds up, so 0:00 means that the time really has run out."""
     whole, seconds = divmod(-(-ms // 1000), 60)
     return f"{whole}:{seconds:02}"
 
@@ -39,7 +39,7 @@ def read_number(text: str) -> int:
 
 
 def action_words(action: TurnAction) -> str:
-    """As plain mode takes it: `turn up`."""
+    """Returns an action as it is typed in plain mode, such as `turn up`."""
     return f"turn {action.direction}" if isinstance(action, Turn) else type(action).__name__.lower()
 
 

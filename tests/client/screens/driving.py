@@ -10,7 +10,7 @@ from textual.events import Paste
 from fowlplay_client.app.application import FowlplayApp
 from tests.support.processes import PATIENCE
 
-# The pilot naps at least twice this long after each key. We wait for what is shown instead.
+# The pilot sleeps at least twice this long after each key. We wait for what is shown instead.
 _wait.SLEEP_GRANULARITY = 0.002
 
 HOSTILE_NAMES = ["[/", "[@click=app.quit]x", "鶏" * 24]

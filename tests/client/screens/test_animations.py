@@ -81,7 +81,7 @@ def animation(name, is_reply=False):
     return Animation([Tween(1, lambda _: name)], is_reply)
 
 
-def test_an_instant_reply_is_a_second_beat_and_anything_else_cuts_in():
+def test_an_instant_reply_waits_and_anything_else_interrupts():
     animator = Animator()
     animator.load(animation("mine"), "start", now=10)
     animator.load(animation("reply", is_reply=True), "between", now=10.01)

@@ -8,7 +8,7 @@ from tests.client.screens.driving import HOSTILE_NAMES, playing
 
 
 def burst(player, *keys):
-    """As a fast typist on a slow link: all arrive before the first has been handled."""
+    """Sends keys that all arrive before the first is handled, as on a slow link."""
     for key in keys:
         player.app.post_message(Key(key, key if len(key) == 1 else None))
 

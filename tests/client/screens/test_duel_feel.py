@@ -8,8 +8,7 @@ from fowlplay_client.games import GameLauncher
 from fowlplay_client.games.duel.bell import Bell
 from fowlplay_client.games.duel.coach_box import SIGNS, key_for
 from fowlplay_client.games.duel.lessons import Lessons
-from fowlplay_client.games.duel.panel import card
-from fowlplay_client.games.duel.status import heading_text, new_rating, notice_text
+from fowlplay_client.games.duel.panel import card, heading_text, new_rating, notice_text
 from fowlplay_client.session.profile import edit_profile, read_profile
 from fowlplay_protocol.events import Fired, Moved, Turned
 from fowlplay_protocol.social import PastGame, Rating, RecordPage
@@ -22,7 +21,7 @@ def column(player):
     return next(line.index("1►") for line in player.lines[2:4] if "1►" in line[:54]) // 5
 
 
-async def test_keys_act_while_a_film_stands_still_and_a_long_wait_rings(server):
+async def test_keys_act_while_an_animation_stands_still_and_a_long_wait_rings(server):
     async with duel(server.url) as (player, rival):
         now, rings, screen = [0.0], [], player.app.screen
         screen.board.clock = screen.bell.clock = lambda: now[0]

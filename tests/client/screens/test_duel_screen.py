@@ -13,7 +13,7 @@ from tests.support.processes import ServerProcess
 
 @asynccontextmanager
 async def duel(url, rival_name="Rival"):
-    """The screen has the first seat, and the test the second."""
+    """Opens a duel in which the screen has the first seat, and the test the second."""
     launcher = GameLauncher(url, "Robin")
     opened = await host_duel(launcher, "plain")
     async with connect(url, rival_name) as client:

@@ -12,8 +12,8 @@ from fowlplay_client import Client, DuelState, IslandState, PartyState, Refusal,
 from fowlplay_client.app.lobby import Lobby
 from fowlplay_client.app.ratings import Leaderboard
 from fowlplay_client.games import GameLauncher, load_recording, replay_screen
+from fowlplay_client.games.duel.panel import heading_text
 from fowlplay_client.games.duel.quick_match import QueueDialog
-from fowlplay_client.games.duel.status import heading_text
 from fowlplay_client.games.island.panel import animal_list
 from fowlplay_client.games.party.plain import PlainParty
 from fowlplay_client.plain.tables import rooms_table

@@ -1,7 +1,9 @@
 from functools import partialmethod
 
 import pytest
+from msgspec import structs
 
+from fowlplay_client import Client
 from fowlplay_client.app.application import FowlplayApp, show
 from fowlplay_client.games import GameLauncher
 from fowlplay_client.games.duel.open_duel import host_duel
@@ -91,3 +93,19 @@ async def test_a_crash_prints_nothing_and_does_not_call_off_the_room(server, mon
     assert capfd.readouterr() == ("", "")
     async with launcher.connect() as client:
         assert (await client.peek(opened.room.code)).phase == "waiting"
+
+
+@pytest.mark.parametrize(
+    ("offered", "shown"), [({"duel": {"level": ["normal", "fierce"]}}, "fierce"), ({}, "hard")]
+)
+async def test_the_levels_are_the_servers_if_it_lists_any(server, monkeypatch, offered, shown):
+    info = Client.info
+
+    async def changed(client):
+        return structs.replace(await info(client), choices=offered)
+
+    monkeypatch.setattr(Client, "info", changed)
+    async with playing(GameLauncher(server.url, "Robin")) as player:
+        await player.click("Play the computer")
+        await player.sees("weathercock", shown)
+        assert ("easy" in player.screen) == (not offered)

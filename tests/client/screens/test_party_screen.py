@@ -1,4 +1,5 @@
 import pytest
+from msgspec import structs
 
 from fowlplay_client import Client, Invite, PartyState, PlaceCats, PlanRoute, Remove
 from fowlplay_client.games import GameLauncher
@@ -22,7 +23,7 @@ STATE = PartyState(
 
 
 async def click_square(player, row, col):
-    """By the numbers along the board's edges."""
+    """Clicks a square, which it finds by the numbers along the board's edges."""
     y, top = next((y, line) for y, line in enumerate(player.lines) if "0   1   2" in line)
     await player.pilot.click(offset=(top.index(str(col)), y + 1 + 2 * row))
 
@@ -96,3 +97,9 @@ def test_the_cursor_shows_without_colour_and_keeps_the_board_straight_over_a_nam
     lines = ["".join(segment.text for segment in canvas.line(y)) for y in range(height)]
     assert {len(line) for line in lines} == {canvas.width}
     assert any("┏" in line or "[x]" in line for line in lines)
+
+
+def test_only_the_server_says_where_no_cat_may_go():
+    assert CatsPlan(STATE, (4, 7)).pick().cats == ((4, 7),)  # an older server lists no squares
+    with pytest.raises(ValueError, match="where an animal starts"):
+        CatsPlan(structs.replace(STATE, safe=((2, 4),)), (2, 4)).pick()

@@ -30,7 +30,7 @@ EYES = {
         (0.004733, 0.691367, 0.303900),
     ],
 }
-LOOKS = {"night": str, "day": DAYLIGHT.colour}
+THEMES = {"night": str, "day": DAYLIGHT.colour}
 
 # Distances in CIELAB, where about 2 is just noticeable.
 APART = [
@@ -76,10 +76,10 @@ def test_the_simulation_confuses_what_colour_blind_eyes_confuse():
 
 
 @pytest.mark.parametrize(("measure", "pairs"), [(distance, APART), (contrast, LEGIBLE)])
-def test_the_colours_that_matter_stay_apart_for_every_eye_in_every_look(measure, pairs):
+def test_the_colours_that_matter_stay_apart_for_every_eye_in_every_theme(measure, pairs):
     too_close = [
-        (look, eye, one, other, round(found, 1))
-        for (look, shown), eye, (one, other, least) in product(LOOKS.items(), EYES, pairs)
+        (theme, eye, one, other, round(found, 1))
+        for (theme, shown), eye, (one, other, least) in product(THEMES.items(), EYES, pairs)
         if (found := measure(shown(one), shown(other), eye)) < least
     ]
     assert not too_close
@@ -94,7 +94,7 @@ def ground(player):
     return next(iter(player.app.screen._compositor.render_strips()[0])).style.bgcolor
 
 
-async def test_a_look_is_tried_at_once_and_settings_are_kept_only_if_saved(server):
+async def test_a_theme_is_tried_at_once_and_settings_are_kept_only_if_saved(server):
     async with playing(GameLauncher(server.url, "Robin")) as player:
         await player.app.push_screen(SettingsForm())
         await player.press("left")

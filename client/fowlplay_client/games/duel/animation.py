@@ -1,4 +1,4 @@
-"""One turn of a duel as a film: each event is a scene, played on the board as it was."""
+"""Animates one turn of a duel. Each event is a tween, drawn on the board as it was before."""
 
 import math
 from dataclasses import replace
@@ -19,7 +19,7 @@ _SHAKE = (0.2, -0.2, 0.2, -0.2, 0.0)
 
 
 def animate_turn(before: DuelPicture, after: DuelPicture) -> Animation[DuelPicture] | None:
-    """None unless `after` is the very next turn."""
+    """Returns the animation between two pictures, or None unless `after` is the next turn."""
     if after.state.ply != before.state.ply + 1 or None in before.state.chickens:
         return None
     board = replace(after, state=before.state, events=())
@@ -50,7 +50,7 @@ def animate_turn(before: DuelPicture, after: DuelPicture) -> Animation[DuelPictu
 def _stride(
     board: DuelPicture, step: Moved | Pushed, after: DuelPicture, progress: float
 ) -> DuelPicture:
-    """Eggs appear behind it as it goes."""
+    """Returns a frame of a move. Eggs appear behind the chicken as it goes."""
     gone = progress * math.dist(step.start, step.end)
     old = board.state.eggs
     eggs = tuple(e for e in after.state.eggs if e in old or math.dist(e, step.start) + 0.5 < gone)

@@ -1,4 +1,4 @@
-"""When to ring: a long wait has ended with your turn."""
+"""Decides when to ring the terminal's bell: when a long wait ends with the player's turn."""
 
 import time
 from collections.abc import Callable
@@ -16,7 +16,10 @@ class Bell:
         self._had_started = False
 
     def rings_for(self, state: DuelState) -> bool:
-        """It is given every state. A duel's start rings for both, as a clock may be running."""
+        """Returns whether to ring for this state. It has to be given every state.
+
+        The start of a duel rings for both players, because a clock may be running.
+        """
         if self._seat is None or state.phase == "over":
             return False
         playing, now = state.phase == "playing", self.clock()

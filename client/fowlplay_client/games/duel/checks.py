@@ -1,7 +1,7 @@
 """Checks a duel's update from a replay file."""
 
 from fowlplay_client import DuelState, Update
-from fowlplay_client.session.recording_checks import MOST_ITEMS, check_range, check_squares
+from fowlplay_client.session.recording import MOST_ITEMS, check_range, check_squares
 from fowlplay_protocol.events import Fired, Moved, Pushed
 
 _LONGEST_CLOCK_MS = 2**53

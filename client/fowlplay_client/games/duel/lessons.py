@@ -1,4 +1,4 @@
-"""What the guided duel teaches next. It goes by what the player did, and by the server's aims."""
+"""The guided duel's lessons, chosen by what the player did, and the coach's advice."""
 
 import math
 from collections.abc import Iterable
@@ -117,7 +117,7 @@ class Lessons:
 
     @property
     def _way_to_rival(self) -> Facing:
-        """Of the ways that it can turn to and go."""
+        """The new direction that gains most on the rival and is not blocked by the edge."""
         down, across = self._rival.row - self._mine.row, self._rival.col - self._mine.col
         gains: dict[Facing, int] = {"down": down, "up": -down, "right": across, "left": -across}
         ways = [way for way, room in self._room_to_go().items() if room]
@@ -125,7 +125,7 @@ class Lessons:
 
     @property
     def _way_aside(self) -> Facing:
-        """Across the rival's line of fire, to where there is most room."""
+        """The direction across the rival's line of fire that has the most room."""
         level = self._mine.row == self._rival.row
         ways: tuple[Facing, ...] = ("up", "down") if level else ("left", "right")
         return max(ways, key=self._room_to_go().__getitem__)

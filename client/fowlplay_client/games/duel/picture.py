@@ -29,7 +29,7 @@ FAR = Side(palette.ORANGE, palette.ORANGE_TINT, "!")
 
 
 def side_of(seat: int, viewer: int | None) -> Side:
-    """You are always the near side. For a watcher, the first seat is."""
+    """Returns a seat's colours. The viewer's seat is the near side, and seat 0 for a watcher."""
     return NEAR if seat == (viewer or 0) else FAR
 
 
@@ -84,7 +84,7 @@ class DuelPicture:
         return [*self.earlier, *self.events]
 
     def _traces(self) -> dict[Square, tuple[str, str]]:
-        """Footprints and where shots fell, so that an instant answer can still be seen."""
+        """Returns footprints and where shots fell, so that an instant reply can still be seen."""
         traces: dict[Square, tuple[str, str]] = {}
         for event in self._recent:
             if isinstance(event, Moved | Pushed):
@@ -145,7 +145,7 @@ def _draw_empty(
 
 
 def _draw_egg(canvas: Canvas, box: Box, aimed_by: list[Side]) -> None:
-    """Shots fly over it, so an aim still shows."""
+    """Draws an egg, with the marks of those who aim at its square."""
     marks = "".join(side.mark for side in aimed_by)
     if box.height == 1:
         canvas.centre(box, f"o{marks}", palette.SHELL, bold=True)

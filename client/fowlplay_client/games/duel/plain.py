@@ -158,7 +158,7 @@ class PlainDuel(PlainRoom[DuelState]):
         return True
 
     async def _wait_if_scripted(self) -> None:
-        """A script is written ahead, and a person is told to wait."""
+        """Makes a script wait for its turn. A person gets the server's refusal instead."""
         if not is_typed():
             await self.until(lambda: self.room.my_turn)
 

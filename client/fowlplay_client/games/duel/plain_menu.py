@@ -9,8 +9,7 @@ from fowlplay_client.games.duel.open_duel import (
     play_computer,
     quick_match,
 )
-from fowlplay_client.plain.lobby import print_link_change
-from fowlplay_client.plain.questions import MenuItem, ask_breed, ask_public, ask_rules
+from fowlplay_client.plain.menu import MenuItem, ask_breed, ask_public, ask_rules, print_link_change
 from fowlplay_client.plain.terminal import choose, is_quit, is_typed, read_line, say
 from fowlplay_client.session.launcher import Launcher
 from fowlplay_client.session.open_room import OpenRoom
@@ -18,7 +17,7 @@ from fowlplay_protocol.duel import DuelOptions
 
 
 async def wait_for_a_match(launcher: Launcher, breed: str | None, rules: str) -> OpenRoom | None:
-    """None if the player gives up. A pipe's lines are left for the duel."""
+    """Returns the duel, or None if the player gives up. A pipe's lines are kept for the duel."""
     say("Looking for a rival." + " Type computer to play that instead, or quit." * is_typed())
     if not is_typed():
         return await quick_match(launcher, breed, rules, print_link_change)

@@ -1,4 +1,4 @@
-"""A rated duel with whoever else wants one: the choices, and the wait."""
+"""The form for a quick match, and the dialog that waits for a rival."""
 
 import time
 from typing import ClassVar
@@ -39,12 +39,12 @@ def quick_match_form() -> Form:
 
 
 class QueueDialog(Dialog):
-    """The place in the queue lasts as long as this dialog's one job does."""
+    """Keeps the player in the queue for as long as its worker runs."""
 
     BINDINGS: ClassVar[list[BindingType]] = [Binding("c", "computer")]
 
     def __init__(self, breed: str | None, rules: str, is_command: bool = False) -> None:
-        """As a command it quits on `error`, so that the shell gets a sentence and a status."""
+        """With `is_command`, an error quits the app and is kept in `error` for the shell."""
         computer = Key("c", "play the computer instead", "computer")
         super().__init__("Quick match", computer, Key("esc", "leave the queue", "back"))
         self._breed, self._rules = breed, rules

@@ -1,4 +1,4 @@
-"""A duel's screen, for its players and its watchers: its parts, and what the keys do."""
+"""The screens of a live duel and of its replay."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -17,9 +17,16 @@ from fowlplay_client.games.duel.animation import animate_turn
 from fowlplay_client.games.duel.bell import Bell
 from fowlplay_client.games.duel.coach_box import CoachBox
 from fowlplay_client.games.duel.open_duel import OpenDuel, awaits_rematch, open_rematch
-from fowlplay_client.games.duel.panel import Card, DuelLog, card
+from fowlplay_client.games.duel.panel import (
+    Card,
+    DuelLog,
+    card,
+    heading_text,
+    new_rating,
+    notice_text,
+    status_text,
+)
 from fowlplay_client.games.duel.picture import DuelPicture
-from fowlplay_client.games.duel.status import heading_text, new_rating, notice_text, status_text
 from fowlplay_client.screens.board import BoardStyle
 from fowlplay_client.screens.dialog import Confirm
 from fowlplay_client.screens.replay import ReplayScreen
@@ -123,7 +130,7 @@ class DuelScreen(RoomScreen[DuelState]):
         return heading_text(self.room.state)
 
     def status(self) -> tuple[Text, str]:
-        """On one line, as a second would shrink the board. The log has the whole of it."""
+        """Returns the status cut to one line, because a second would shrink the board."""
         label, sentence = status_text(self.room.state, self.room.seat, self._log.latest)
         line = Text(printable(sentence))
         if self.room.state.phase == "playing":
@@ -172,7 +179,7 @@ class DuelScreen(RoomScreen[DuelState]):
     # Acting
 
     def on_key(self, event: events.Key) -> None:
-        """A key pressed before this turn was on the screen was not meant for it."""
+        """Acts on a key, unless it was pressed before this turn was on the screen."""
         if event.time >= self._shown_at:
             self.action_press(event.key)
 

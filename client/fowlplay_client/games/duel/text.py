@@ -15,7 +15,10 @@ _WARN_AT_TURNS_LEFT = 20
 
 
 def duel_board(state: DuelState, seat: int | None) -> str:
-    """`A>` is seat 0 facing right, `o` an egg, and `*` is where the shot of `seat` would land."""
+    """Returns the board in ASCII.
+
+    `A>` is seat 0 facing right, `o` is an egg, and `*` is where the shot of `seat` would land.
+    """
     marks = dict.fromkeys(state.eggs, "o")
     for letter, chicken in zip(SEAT_LETTERS, state.chickens, strict=True):
         if chicken:
@@ -31,7 +34,7 @@ def describe_duel(
     viewer: int | None = None,
     clock_ms: Callable[[int], int | None] = lambda seat: None,
 ) -> str:
-    """The board, and all that is on it in words too, for those who listen to it."""
+    """Returns the board, and then all that is on it in words, for screen readers."""
     lines = [duel_board(state, viewer)]
     for seat, chicken in enumerate(state.chickens):
         if chicken:

@@ -1,4 +1,4 @@
-"""Squares and animals as people type them, in a flag, at a prompt or in a form."""
+"""Reads squares and animals as people type them, and adds animals to an island."""
 
 import asyncio
 import os
@@ -16,6 +16,7 @@ from fowlplay_protocol.common import Square
 from fowlplay_protocol.island import MOVE_LETTERS
 from fowlplay_protocol.text import name_key, quoted
 
+OFFSETS = {"U": (-1, 0), "D": (1, 0), "L": (0, -1), "R": (0, 1)}
 _SQUARE = r"[(\[]?\s*(-?\d{1,6})\s*[,;\s]\s*(-?\d{1,6})\s*[)\]]?"
 # Capital move letters, or a list with commas that has nothing of a path about it.
 _TYPED_MOVES = r"[UDLR][UDLR\s]*|[^,./\\]+,[^./\\]*"
@@ -33,14 +34,14 @@ class Starter(NamedTuple):
 
 
 def read_square(text: str) -> Square:
-    """`3,5`, `3 5` or `(3, 5)`. Raises ValueError."""
+    """Reads `3,5`, `3 5` or `(3, 5)`. Raises ValueError."""
     if found := re.fullmatch(_SQUARE, text.strip()):
         return int(found[1]), int(found[2])
     raise ValueError(f"{quoted(text)} is not a square: give its row and column, such as 3,5.")
 
 
 def read_starter(text: str) -> Starter:
-    """`Duck:1,1`, `Duck 1,1`, or `Duck` alone for 0,0. Raises ValueError."""
+    """Reads `Duck:1,1`, `Duck 1,1`, or `Duck` alone for 0,0. Raises ValueError."""
     text = text.strip()
     if found := re.fullmatch(rf"(.+?)\s*[:\s]\s*{_SQUARE}", text):
         return Starter(found[1], int(found[2]), int(found[3]))
@@ -50,7 +51,7 @@ def read_starter(text: str) -> Starter:
 
 
 def split_moves(text: str) -> tuple[Starter, str]:
-    """`Duck 1,1 DDDD` as an animal and whatever follows its start. Raises ValueError."""
+    """Splits `Duck 1,1 DDDD` into the animal and the text after it. Raises ValueError."""
     if found := re.fullmatch(rf"(.+?[:\s]\s*{_SQUARE})[\s,:;]*(\D*)", text.strip()):
         return read_starter(found[1]), found[4]
     raise ValueError("Give a name, a start and the moves, such as: Duck 1,1 DDDD")
@@ -92,7 +93,7 @@ async def add_from_file(opened: OpenRoom, starters: Sequence[Starter], path: str
         for starter, moves in zip(starters, strings, strict=True):
             await island.act(starter.with_moves(moves))
 
-    await asyncio.shield(add_all())  # closing a form must not leave half a herd
+    await asyncio.shield(add_all())  # closing a form must not leave only some of them added
 
 
 def _load_moves(text: str, names: Sequence[str], steps: int, max_bytes: int) -> list[str]:

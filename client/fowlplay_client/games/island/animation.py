@@ -1,17 +1,17 @@
-"""One step on an island as a film: everybody walks, and then the new fates play out."""
+"""Animates one step on an island: every animal walks, and then the new fates are shown."""
 
 from dataclasses import replace
 from functools import partial
 
 from msgspec import structs
 
+from fowlplay_client.games.island.animals import OFFSETS
 from fowlplay_client.games.island.picture import IslandPicture
 from fowlplay_client.screens import palette
 from fowlplay_client.screens.animation import Animation, Effect, Motion, Tween, along, pick
 from fowlplay_client.screens.canvas import Point
 from fowlplay_protocol.island import AnimalState, Fate
 
-_WAYS: dict[str, Point] = {"U": (-1, 0), "D": (1, 0), "L": (0, -1), "R": (0, 1)}
 _INTO_THE_SEA = 0.8  # of a square, as the sea may be narrow
 _SIGNS: dict[Fate, tuple[str, tuple[str, ...]]] = {
     "eaten": (palette.ALARM, ("\\/\\/", "CHOMP", "CHOMP")),
@@ -22,7 +22,10 @@ _SIGNS: dict[Fate, tuple[str, tuple[str, ...]]] = {
 
 
 def animate_step(before: IslandPicture, after: IslandPicture) -> Animation[IslandPicture] | None:
-    """None unless `after` is the very next step. It ends within the usual half-second tick."""
+    """Returns the animation between two pictures, or None unless `after` is the next step.
+
+    It ends within the usual tick of half a second.
+    """
     was, now = before.state, after.state
     if now.step != was.step + 1 or [a.name for a in was.animals] != [a.name for a in now.animals]:
         return None
@@ -36,7 +39,7 @@ def animate_step(before: IslandPicture, after: IslandPicture) -> Animation[Islan
 def _walk(
     before: IslandPicture, after: IslandPicture, walkers: dict[int, AnimalState], progress: float
 ) -> IslandPicture:
-    """On the island as it was, so that a hidden cat shows only when it is stepped on."""
+    """Returns a frame of the walk, on the old board so that a hidden cat does not show early."""
     shifts = {}
     for at, new in walkers.items():
         old, (row, col) = before.state.animals[at], _destination(new)
@@ -57,6 +60,6 @@ def _fates(after: IslandPicture, fated: list[AnimalState], progress: float) -> I
 
 
 def _destination(animal: AnimalState) -> Point:
-    """The state keeps a drowned animal on its last square."""
-    down, across = _WAYS.get(animal.walked[-1:], (0, 0)) if animal.fate == "drowned" else (0, 0)
+    """Returns where a step ends. For a drowned animal that is in the sea, past its square."""
+    down, across = OFFSETS.get(animal.walked[-1:], (0, 0)) if animal.fate == "drowned" else (0, 0)
     return animal.row + down * _INTO_THE_SEA, animal.col + across * _INTO_THE_SEA

@@ -1,7 +1,7 @@
 """Checks an island's update from a replay file."""
 
 from fowlplay_client import IslandState, Update
-from fowlplay_client.session.recording_checks import MOST_ITEMS, check_range, check_squares
+from fowlplay_client.session.recording import MOST_ITEMS, check_range, check_squares
 from fowlplay_protocol.island import MOVE_LETTERS
 
 

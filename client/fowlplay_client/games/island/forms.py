@@ -12,14 +12,14 @@ from fowlplay_client.screens.forms import NEXT_FIELD, FieldsForm, SideForm, publ
 from fowlplay_client.screens.widgets import Choice, Key, TextView
 from fowlplay_client.session.launcher import Launcher
 from fowlplay_client.session.open_room import OpenRoom
+from fowlplay_client.session.text import read_number
 from fowlplay_protocol.island import IslandOptions
-from fowlplay_protocol.text import quoted
 
 _NEXT = Key("tab", "next", "app.focus_next")
 
 
 def island_form(launcher: Launcher, heading: str, host: bool) -> Form:
-    """The form only reads what is typed. The server judges whether that makes an island."""
+    """Returns the form for a new island. The server judges whether the options are valid."""
     usual = IslandOptions()
     size = entry("squares along a side", str(usual.size))
     cats = [entry("row,column such as 3,5; empty for random", needed=False) for _ in range(2)]
@@ -28,8 +28,8 @@ def island_form(launcher: Launcher, heading: str, host: bool) -> Form:
 
     async def create() -> OpenRoom:
         options: dict[str, Any] = {
-            "size": _whole_number(size.value, "size"),
-            "steps": _whole_number(steps.value, "number of moves"),
+            "size": read_number(size.value),
+            "steps": read_number(steps.value),
             "cats": [read_square(cat.value) for cat in cats if cat.value.strip()] or None,
             "hidden_cats": hidden.value,
         }
@@ -67,9 +67,3 @@ def moves_file_form(opened: OpenRoom) -> Form:
 
     intro = TextView("One animal a line: Duck 1,1", classes="hint"), animals
     return SideForm("Add animals from a file", "add", {"File": file}, add, _NEXT, intro=intro)
-
-
-def _whole_number(text: str, what: str) -> int:
-    if not (text.strip().isdecimal() and len(text) < 10):
-        raise ValueError(f"{quoted(text)} will not do as the {what}: give a small whole number.")
-    return int(text)

@@ -1,4 +1,4 @@
-"""The words beside an island: each animal, and how it fares."""
+"""The list of animals beside an island's board."""
 
 from rich.text import Text
 
@@ -9,12 +9,12 @@ from fowlplay_client.session.text import square
 from fowlplay_protocol.island import FATE_MESSAGES, AnimalState
 from fowlplay_protocol.text import printable
 
-_STEP_ARROWS = str.maketrans("UDLR", "↑↓←→")
+STEP_ARROWS = str.maketrans("UDLR", "↑↓←→")
 _STEPS_SHOWN = 16
 
 
 def animal_list(state: IslandState, viewer: int | None) -> Text:
-    """Two lines an animal: who it is and how it has walked, then where it is or how it ended.
+    """Returns two lines for each animal: its name and moves, and then its square or its fate.
 
     The viewer's own animals come first, so that a crowd does not push them out of sight.
     """
@@ -27,7 +27,7 @@ def animal_list(state: IslandState, viewer: int | None) -> Text:
         numbered.sort(key=lambda each: each[1].seat != viewer)
     for number, animal in numbered:
         name = (printable(animal.name), f"bold {coat(number)}")
-        steps = (animal.walked[-_STEPS_SHOWN:].translate(_STEP_ARROWS), MUTED)
+        steps = (animal.walked[-_STEPS_SHOWN:].translate(STEP_ARROWS), MUTED)
         lines.append(
             Text.assemble(chip(f"{number:>{digits}}", coat(number)), " ", name, " ", steps)
         )

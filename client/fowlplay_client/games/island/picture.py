@@ -69,7 +69,7 @@ class IslandPicture:
 
 
 def _draw_waves(canvas: Canvas, grid: Grid) -> None:
-    """They keep clear of the numbers."""
+    """Draws waves on the sea, clear of the row and column numbers."""
     x, y, width, height = grid.first
     across, down = range(x - _LEFT, x + grid.size * width), range(y - 1, y + grid.size * height)
     for line in range(canvas.height):
@@ -89,7 +89,7 @@ def _draw_cat(canvas: Canvas, box: Box) -> None:
 
 
 def _draw_bridge(canvas: Canvas, box: Box) -> None:
-    """It runs from its square across the water."""
+    """Draws the bridge, from its square across the water."""
     canvas.fill(box, palette.TIMBER)
     for line in range(box.height):
         plank = "╪" if line in (0, box.height - 1) else "│"
@@ -99,7 +99,7 @@ def _draw_bridge(canvas: Canvas, box: Box) -> None:
 
 
 def _draw_tally(canvas: Canvas, box: Box, crowd: list[Numbered]) -> None:
-    """How many ended here. The cat or the bridge stays in sight."""
+    """Draws how many animals ended on a cat or the bridge, without hiding it."""
     if crowd and (fate := crowd[0][1].fate) and box.height > 1:
         tally = f"{FATE_MARKS[fate]}{len(crowd)}"
         place = box.row(0 if fate == "eaten" else -1).centred(len(tally), 1)
@@ -108,7 +108,7 @@ def _draw_tally(canvas: Canvas, box: Box, crowd: list[Numbered]) -> None:
 
 
 def _draw_animals(canvas: Canvas, box: Box, crowd: list[Numbered]) -> None:
-    """The living hide the dead, and several on one square are counted."""
+    """Draws the animals on one square. Living ones hide the dead, and several show as a count."""
     crowd = [each for each in crowd if not each[1].fate] or crowd
     (number, animal), alone = crowd[0], len(crowd) == 1
     colour = coat(number) if alone else palette.CHALK

@@ -110,7 +110,7 @@ def animal_result(animal: AnimalState) -> str:
 
 
 def island_board(state: IslandState) -> str:
-    """An animal is its initial in lower case, and a crowd is its number."""
+    """Returns the board in ASCII. An animal is its initial, and several are their count."""
     crowds = defaultdict(list)
     for animal in state.animals:
         if animal.fate in (None, "starved"):

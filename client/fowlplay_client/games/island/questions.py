@@ -1,19 +1,20 @@
-"""The questions that set an island up. A bad answer is refused at once, and stores nothing."""
+"""Plain mode's questions for a new island. A bad answer is refused before a room exists."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
 from fowlplay_client import Client, IslandState, Room
 from fowlplay_client.games.island.animals import Starter, check_starter, read_square
-from fowlplay_client.plain.questions import MenuItem, ask_public
+from fowlplay_client.plain.menu import MenuItem, ask_public
 from fowlplay_client.plain.terminal import InputEnded, ask
 from fowlplay_client.session.launcher import Launcher, choices
 from fowlplay_client.session.open_room import OpenRoom
 from fowlplay_client.session.text import read_number
 from fowlplay_protocol.common import Square
 from fowlplay_protocol.island import IslandOptions
-from fowlplay_protocol.island_layout import SIZES, check_layout, check_size
+from fowlplay_protocol.island_layout import SIZES, check_layout
 
 
 async def ask_island(
@@ -23,31 +24,29 @@ async def ask_island(
     hidden_cats: bool = False,
 ) -> dict[str, Any]:
     """Asks for the size and the cats that are not given, and returns them as options."""
-    size = await _ask_size(launcher) if size is None else size
-    placed = list(cats)
-    check_layout(size, placed)  # no later answer could put right what was given
+    sizes: Sequence[int] = SIZES
+    if size not in SIZES:
+        sizes = choices(await launcher.info(), "island", "size") or SIZES
+
+    def check(size: int, cats: Sequence[Square]) -> int:
+        if size in SIZES or size not in sizes:  # a size that only the server knows is left to it
+            check_layout(size, cats)
+        return size
 
     def read_cat(answer: str) -> Square:
-        check_layout(size, [*placed, cat := read_square(answer)])
+        check(side, [*placed, cat := read_square(answer)])
         return cat
 
+    if size is None:
+        size, question = IslandOptions().size, f"Size of the island, {sizes[0]} to {sizes[-1]}"
+        with suppress(InputEnded):
+            size = await ask(question, lambda answer: check(read_number(answer), []), str(size))
+    placed = list(cats)
+    side = check(size, placed)  # no later answer could put right what was given
     if placed or not hidden_cats:  # hidden ones can be random
         for which in ("First", "Second")[len(placed) :]:
             placed.append(await ask(f"{which} cat, as row,column", read_cat))
     return {"size": size, "cats": placed or None}
-
-
-async def _ask_size(launcher: Launcher) -> int:
-    def read(answer: str) -> int:
-        check_size(size := read_number(answer))
-        return size
-
-    usual = IslandOptions().size
-    sizes = choices(await launcher.info(), "island", "size") or SIZES
-    try:
-        return await ask(f"Size of the island, {sizes[0]} to {sizes[-1]}", read, str(usual))
-    except InputEnded:
-        return usual
 
 
 async def ask_animals(client: Client, island: Room[IslandState]) -> list[Starter]:

@@ -1,4 +1,4 @@
-"""An island, for its host, its members and its watchers."""
+"""The screens of a live island and of its replay."""
 
 import math
 import time

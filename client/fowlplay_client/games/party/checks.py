@@ -2,7 +2,7 @@
 
 from fowlplay_client import PartyState, Update
 from fowlplay_client.games.island.checks import check_island
-from fowlplay_client.session.recording_checks import MOST_ITEMS, check_range
+from fowlplay_client.session.recording import MOST_ITEMS, check_range
 from fowlplay_protocol.events import RoundScored
 
 

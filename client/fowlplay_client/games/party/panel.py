@@ -1,4 +1,4 @@
-"""The words beside a party's island: the timer, what to do, and the scoreboard."""
+"""The text around a party's board: the timer, what to do, and the scoreboard."""
 
 import math
 from collections.abc import Set
@@ -7,6 +7,7 @@ from rich.text import Text
 from textual.containers import Vertical, VerticalScroll
 
 from fowlplay_client import PartyState
+from fowlplay_client.games.island.panel import STEP_ARROWS
 from fowlplay_client.games.island.picture import FATE_MARKS, coat
 from fowlplay_client.games.party.plan import CatsPlan, Plan, RoutePlan
 from fowlplay_client.screens.palette import ALARM, BLUE, CHALK, MUTED, ORANGE, YOLK, chip
@@ -17,7 +18,6 @@ from fowlplay_protocol.narration import seat_name, sentence
 from fowlplay_protocol.party import Score
 from fowlplay_protocol.text import printable
 
-ARROWS = str.maketrans("UDLR", "↑↓←→")
 _HURRY_SECONDS = 5
 _BAR = 24
 _MOST_NAMED = 3
@@ -25,7 +25,7 @@ _BESIDE_THE_NAME = 23  # columns of a scoreboard's line
 
 
 def task(state: PartyState, plan: Plan, idle: bool) -> tuple[Text, str]:
-    """The status line of a player who has yet to choose."""
+    """Returns the status line of a player who has yet to choose."""
     if isinstance(plan, CatsPlan):
         label, words = chip("HIDE THE CATS", ORANGE), "Where will they run? Press space, or click."
     else:
@@ -37,7 +37,7 @@ def task(state: PartyState, plan: Plan, idle: bool) -> tuple[Text, str]:
 
 
 def progress(state: PartyState, viewer: int | None, latest: str) -> tuple[Text, str]:
-    """Everybody else's. `latest` is the last thing that happened."""
+    """Returns the status line of anybody who has nothing to choose. `latest` is the last event."""
     if state.phase == "waiting":
         start = "Press s to start" if viewer == HOST_SEAT else "The host starts"
         return chip("GATHERING", MUTED), f"{latest} {start}; the computer fills in.".lstrip()
@@ -62,7 +62,7 @@ def timer(left: float, whole: float) -> Text:
 
 
 def standing(state: PartyState, viewer: int | None) -> Text:
-    """What takes the timer's line while it is not running."""
+    """Returns the line that replaces the timer while it is not running."""
     if state.round is None:
         return Text(f"{len(state.scores)} here, for {state.rounds} rounds", "bold")
     leaders = [score.seat for score in state.scores if score.place == 1]
@@ -78,10 +78,10 @@ def standing(state: PartyState, viewer: int | None) -> Text:
 
 
 def briefing(state: PartyState, plan: Plan | None) -> Text:
-    """Two lines: the player's role and what it pays, and their choice so far."""
+    """Returns two lines: the player's role and what it pays, and their choice so far."""
     escape, meal = f"an escape pays {state.escape_points}", f"a meal pays {state.meal_points}"
     if isinstance(plan, RoutePlan):
-        route = " ".join(plan.moves.translate(ARROWS).ljust(state.steps, "·"))
+        route = " ".join(plan.moves.translate(STEP_ARROWS).ljust(state.steps, "·"))
         return Text.assemble(chip("ANIMAL", BLUE), f" {escape}\nRoute ", (route, f"bold {YOLK}"))
     if isinstance(plan, CatsPlan):
         cats = " and ".join([*map(square, plan.cats), "?", "?"][:2])
@@ -135,7 +135,7 @@ class Scoreboard(Vertical):
 
 
 def _row(score: Score, state: PartyState, viewer: int | None, away: bool, width: int) -> Text:
-    """The place comes first. The animal's number follows the name, where it looks like no rank."""
+    """Returns a scoreboard row. The animal's number follows the name, so as not to look a rank."""
     mine = score.seat == viewer
     style = f"bold {YOLK}" if mine else CHALK
     name = ("▸" if mine else " ") + column(seat_name(state, score.seat), width)

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from msgspec.structs import replace
 
 from fowlplay_client import PartyState
+from fowlplay_client.games.island.panel import STEP_ARROWS
 from fowlplay_client.games.island.picture import IslandPicture
-from fowlplay_client.games.party.panel import ARROWS
 from fowlplay_client.games.party.plan import CatsPlan, Plan, RoutePlan, route_of
 from fowlplay_client.screens import palette
 from fowlplay_client.screens.canvas import Box, Canvas, Grid
@@ -24,7 +24,7 @@ class PartyPicture(IslandPicture):
     _drawn_on: list[Grid] = field(default_factory=list, compare=False)
 
     def square_at(self, x: int, y: int) -> Square | None:
-        """In the latest drawing."""
+        """Returns the square at a position in the latest drawing, if there is one."""
         for size, first in self._drawn_on:
             row, col = (y - first.y) // first.height, (x - first.x) // first.width
             if 0 <= row < size and 0 <= col < size:
@@ -54,7 +54,7 @@ class PartyPicture(IslandPicture):
             _draw_cursor(canvas, box)
 
     def _under_animals(self) -> set[Square]:
-        """One that is on its way covers two squares."""
+        """Returns the squares that animals cover. One that is in mid-step covers two."""
         squares = set()
         for index, animal in enumerate(self.state.animals):
             down, right = self.motion.shifts.get(index, (0, 0))
@@ -63,7 +63,7 @@ class PartyPicture(IslandPicture):
         return squares
 
     def _draw_ground(self, canvas: Canvas, grid: Grid, taken: set[Square]) -> None:
-        """The safe squares, the player's route, and after a walk everybody's footprints."""
+        """Draws the safe squares, the player's route, and after a walk everybody's routes."""
         state, plan = self.state, self.plan
         marks: dict[Square, tuple[str, str]] = {}
         for at in grid.squares():
@@ -82,13 +82,13 @@ class PartyPicture(IslandPicture):
 
 
 def _arrows(route: RoutePlan, ink: str) -> dict[Square, tuple[str, str]]:
-    """Each square shows the way on from it, and the last the way in."""
-    ways = (route.moves + route.moves[-1:]).translate(ARROWS)
+    """Returns an arrow for each square of a route. The last square repeats the last move."""
+    ways = (route.moves + route.moves[-1:]).translate(STEP_ARROWS)
     return {at: (f" {way} ", ink) for at, way in zip(route.trail, ways, strict=False)}
 
 
 def _draw_tag(canvas: Canvas, box: Box, text: str) -> None:
-    """In place of an animal's name."""
+    """Draws a label over the line where an animal's name would be."""
     canvas.fill(box.row(-1), palette.NIGHT)
     canvas.centre(box.row(-1), text.center(box.width), palette.YOLK, bold=True, solid=True)
 

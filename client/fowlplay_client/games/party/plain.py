@@ -8,7 +8,7 @@ from typing import Any
 from fowlplay_client import Client, PartyState, PlaceCats, PlanRoute, Refusal, Update
 from fowlplay_client.games.island.plain import HostedPlainRoom, describe_walk
 from fowlplay_client.games.party.plan import has_to_choose
-from fowlplay_client.plain.questions import MenuItem, ask_public
+from fowlplay_client.plain.menu import MenuItem, ask_public
 from fowlplay_client.plain.terminal import ask, explain, is_typed, say
 from fowlplay_client.session.launcher import Launcher
 from fowlplay_client.session.open_room import OpenRoom
@@ -44,7 +44,7 @@ class PlainParty(HostedPlainRoom[PartyState]):
             self._say_own_place(update.state)
 
     def _say_own_place(self, state: PartyState) -> None:
-        """Follows the scores, because a long list of them scrolls out of sight."""
+        """Prints the player's place, because a long scoreboard scrolls out of sight."""
         if place := own_place(state, self.room.seat):
             say(place)
 
@@ -107,7 +107,7 @@ def describe_party(state: PartyState) -> str:
 
 
 def describe_round(state: PartyState) -> str:
-    """A finished round: where the cats were, how each animal went, and the scores."""
+    """Returns a finished round: where the cats were, how each animal went, and the scores."""
     cats = f"The cats were at {' and '.join(map(square, state.cats))}."
     routes = "; ".join(f"{animal.name} {animal.walked}" for animal in state.animals)
     return f"{cats} Walked: {routes}.\n{scoreboard(state)}"

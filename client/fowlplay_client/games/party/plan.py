@@ -1,4 +1,4 @@
-"""A choice in the making: a route, or two cats. The server has the last word on either."""
+"""A player's unfinished choice of a route or of two cats. The server checks it when sent."""
 
 from dataclasses import dataclass, replace
 from functools import reduce
@@ -6,14 +6,14 @@ from itertools import accumulate
 from typing import Any, Self
 
 from fowlplay_client import PartyState, PlaceCats, PlanRoute
+from fowlplay_client.games.island.animals import OFFSETS
 from fowlplay_protocol.common import Square
 from fowlplay_protocol.island import AnimalState
-
-_OFFSETS = {"U": (-1, 0), "D": (1, 0), "L": (0, -1), "R": (0, 1)}
+from fowlplay_protocol.island_layout import on_board
 
 
 def _after(at: Square, move: str) -> Square:
-    return at[0] + _OFFSETS[move][0], at[1] + _OFFSETS[move][1]
+    return at[0] + OFFSETS[move][0], at[1] + OFFSETS[move][1]
 
 
 def _distance(a: Square, b: Square) -> int:
@@ -27,7 +27,7 @@ def has_to_choose(state: PartyState, seat: int | None) -> bool:
 
 @dataclass(frozen=True)
 class RoutePlan:
-    """It never strays too far to reach the bridge. A change that would raises ValueError."""
+    """A route that can still reach the bridge. A change that would prevent it raises ValueError."""
 
     state: PartyState
     start: Square
@@ -35,7 +35,7 @@ class RoutePlan:
 
     @property
     def trail(self) -> list[Square]:
-        """From the start on."""
+        """The squares of the route, including its start."""
         return list(accumulate(self.moves, _after, initial=self.start))
 
     @property
@@ -44,14 +44,14 @@ class RoutePlan:
         return PlanRoute(self.state.round or 0, self.moves) if arrives else None
 
     def steer(self, move: str) -> Self:
-        """A step back onto the trail takes it up to there."""
+        """Adds a move. A move onto the route's own trail cuts the route back to that square."""
         state, trail = self.state, self.trail
         to = _after(trail[-1], move)
         if to in trail:
             return self.pick(to)
         if self.choice:
             return self
-        if not all(0 <= line < state.size for line in to):
+        if not on_board(to, state.size):
             raise ValueError("That way is the sea.")
         if len(trail) + _distance(to, state.bridge) > state.steps:
             raise ValueError(f"That way the bridge is too far: you have {state.steps} moves.")
@@ -108,7 +108,7 @@ Plan = RoutePlan | CatsPlan
 
 
 def plan_for(state: PartyState, seat: int | None, mine: dict[str, Any] | None) -> Plan | None:
-    """For this round: empty, or what `mine` says was chosen before the player came back."""
+    """Returns this round's plan: empty, or what `mine` says was chosen before a reconnection."""
     chosen = mine if mine and mine.get("round") == state.round else {}
     if seat is not None and seat == state.keeper:
         cats = tuple((row, col) for row, col in chosen.get("cats", ()))
@@ -120,7 +120,7 @@ def plan_for(state: PartyState, seat: int | None, mine: dict[str, Any] | None) -
 
 
 def route_of(animal: AnimalState, state: PartyState) -> RoutePlan:
-    """As far as it has walked on land."""
+    """Returns the route that an animal has walked so far, without a step into the sea."""
     moves = animal.walked[:-1] if animal.fate == "drowned" else animal.walked
     way_back = moves.translate(str.maketrans("UDLR", "DURL"))
     return RoutePlan(state, reduce(_after, way_back, (animal.row, animal.col)), moves)

@@ -1,4 +1,4 @@
-"""An island party, for its players and its watchers."""
+"""The screens of a live party and of its replay."""
 
 import time
 from collections.abc import Callable, Iterator
@@ -82,7 +82,7 @@ class PartyScreen(HostedScreen[PartyState]):
         super().redraw()
 
     def _catch_up(self, state: PartyState) -> None:
-        """By the state and not by updates, because a reconnect can put the timer back."""
+        """Sets the plan and the timer from the state, which a reconnection can also change."""
         if state is self._timed:
             return
         now = time.monotonic()
@@ -98,7 +98,7 @@ class PartyScreen(HostedScreen[PartyState]):
         self._timed, self._due = state, now + seconds
         self._whole_seconds = max(self._whole_seconds, seconds)
         if self._idle and state.stage != "planning":
-            self._plan = None  # it is a stand-in's choice that plays out
+            self._plan = None  # a stand-in chose, so this plan is not the one that is walked
 
     def draw(self) -> None:
         room, state = self.room, self.room.state
