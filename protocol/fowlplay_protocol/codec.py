@@ -1,5 +1,6 @@
 """Messages to bytes and back: msgpack on the wire, and msgspec to check and encode structs."""
 
+from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any, NoReturn, TypeVar, get_args
 
@@ -54,7 +55,10 @@ def request_id(message: dict[str, Any]) -> int | None:
     return found if type(found) is int else None  # `true` is an int to isinstance
 
 
-def read_request(message: dict[str, Any]) -> Request:
+def read_request(
+    message: dict[str, Any], shapes: Mapping[Any, type[Request]] = _REQUESTS
+) -> Request:
+    """Returns the message as the request that `shapes` has under its `type`."""
     if request_id(message) is None:
         raise Refusal(Code.BAD_MESSAGE, "A request needs an integer `id`.")
     kind = message.get("type")
@@ -63,7 +67,7 @@ def read_request(message: dict[str, Any]) -> Request:
     if kind == "create" and isinstance(options := message.get("options"), dict):
         message = message | {"options": _options_without_nils(options)}
     # msgspec remembers a struct's shape, but would work the union out again for every message.
-    shape = _REQUESTS.get(kind) if isinstance(kind, str) else None
+    shape = shapes.get(kind) if isinstance(kind, str) else None
     request: Request = read(message, shape or AnyRequest)  # type: ignore[arg-type]
     return request
 

@@ -1,4 +1,4 @@
-"""The shapes that both games are made of."""
+"""The shapes that all games are made of."""
 
 from typing import Literal
 
@@ -9,6 +9,8 @@ Square = tuple[int, int]
 
 Phase = Literal["waiting", "playing", "over"]
 
+HOST_SEAT = 0
+
 
 class Action(Struct, frozen=True, tag_field="kind"):
     """Something that a player does in a room."""
@@ -16,6 +18,16 @@ class Action(Struct, frozen=True, tag_field="kind"):
 
 class Abort(Action, frozen=True, tag="abort"):
     """Calls off a game that has not really begun."""
+
+
+class Start(Action, frozen=True, tag="start"):
+    """The host starts the game."""
+
+
+class Remove(Action, frozen=True, tag="remove"):
+    """The host sends a member away, for good."""
+
+    name: str
 
 
 class Options(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):

@@ -4,7 +4,10 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
+from fowlplay_protocol.common import HOST_SEAT as HOST_SEAT
 from fowlplay_protocol.common import Action, Options, Phase, Square
+from fowlplay_protocol.common import Remove as Remove
+from fowlplay_protocol.common import Start as Start
 
 Fate = Literal["eaten", "escaped", "drowned", "starved"]
 
@@ -16,7 +19,6 @@ FATE_MESSAGES: dict[Fate, str] = {
 }
 
 MOVE_LETTERS = "UDLR"
-HOST_SEAT = 0
 
 
 class IslandOptions(Options, frozen=True, kw_only=True):
@@ -32,16 +34,6 @@ class AddAnimal(Action, frozen=True, tag="add_animal"):
     row: int
     col: int
     moves: str
-
-
-class Start(Action, frozen=True, tag="start"):
-    pass
-
-
-class Remove(Action, frozen=True, tag="remove"):
-    """The host sends a member away, for good."""
-
-    name: str
 
 
 IslandAction = AddAnimal | Start | Remove

@@ -1,6 +1,6 @@
 """What a client may ask. On the wire each also has an `id`, which its reply repeats."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from msgspec import Meta, Struct
 
@@ -31,7 +31,7 @@ class Info(Request, frozen=True, tag="info"):
 
 
 class Create(Request, frozen=True, tag="create"):
-    game: Literal["duel", "island", "party"]
+    game: str
     options: dict[str, Any] | None = None
     breed: str | None = None
     key: _Short | None = None

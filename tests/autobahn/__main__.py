@@ -16,7 +16,7 @@ from collections import defaultdict
 from pathlib import Path
 
 from fowlplay_server.net.websocket import WebSocket
-from fowlplay_server.running import run
+from fowlplay_server.commands.startup import run
 
 SPEC = {"outdir": ".", "cases": ["*"], "exclude-cases": ["9.*", "12.*", "13.*"]}
 PASSES = {"OK", "NON-STRICT", "INFORMATIONAL"}

@@ -5,7 +5,7 @@ python -m tests.benchmarks.shots IDEA [the arena's options]
 
 import sys
 
-from fowlplay_server.arena.command import arena
+from fowlplay_server.duel.arena.command import arena
 from fowlplay_server.duel import (
     BREEDS,
     Chicken,

@@ -8,7 +8,7 @@ import sys
 from collections import defaultdict, deque
 from unittest.mock import patch
 
-from fowlplay_server.cli import main
+from fowlplay_server.commands.cli import main
 from fowlplay_server.storage.postgres.store import PostgresStore
 from fowlplay_server.storage.sqlite.store import SqliteStore
 

@@ -11,10 +11,10 @@ from fowlplay_client import Refusal
 from fowlplay_server.clock import Clock
 from fowlplay_server.cluster.node import open_node
 from fowlplay_server.limits import Limits
-from fowlplay_server.net.callers import Trust
+from fowlplay_server.net.trust import Trust
 from fowlplay_server.net.listener import Listener
 from tests.faults.rig import Rig, until
-from tests.support.in_memory import ScriptedThinker
+from tests.support.in_memory import ScriptedEngine
 from tests.support.processes import PATIENCE
 
 
@@ -96,9 +96,9 @@ class Node(AsyncExitStack):
 
     async def start(self, urls, limits):
         (clock := Clock()).beat()
-        opening = open_node(*urls, ScriptedThinker(), limits, clock)
+        opening = open_node(*urls, ScriptedEngine(), limits, clock)
         self.service = await self.enter_async_context(opening)
-        self.hall, self.id = self.service.hall, self.service.hall.node
+        self.manager, self.id = self.service.manager, self.service.manager.node
         listener = Listener(self.service, Trust())
         self.port = await listener.open("127.0.0.1", 0)
         self.url = f"ws://127.0.0.1:{self.port}"

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from redis.asyncio import Redis
 
-from fowlplay_server.cluster.post import Post
+from fowlplay_server.cluster.redis_bus import RedisBus
 from fowlplay_server.storage.postgres.connecting import PATIENCE_SECONDS, connect
 from fowlplay_server.storage.postgres.store import open_store
 from fowlplay_server.storage.store import Entry, InDoubt, StorageError, StoredRoom
@@ -56,12 +56,10 @@ async def test_a_redis_user_without_channel_rights_is_told_what_to_grant(redis):
         grant = "ACL", "SETUSER", "hen", "reset", "on", ">hunter2", "resetchannels"
         await admin.execute_command(*grant, "+@all")
         with pytest.raises(StorageError, match="ACL SETUSER") as refused:
-            await Post(url, 1).open()
+            await RedisBus(url, 1).open()
         rights = re.search("<user> (.*)\\.", str(refused.value))[1]
         await admin.execute_command(*grant, *rights.split())
-    post = Post(url, 1)
-    await post.open()
-    await post.close()
-    assert rights in (Path(__file__).parents[2] / "docs/host/cluster.md").read_text(
-        encoding="utf-8"
-    )
+    bus = RedisBus(url, 1)
+    await bus.open()
+    await bus.close()
+    assert rights in (Path(__file__).parents[2] / "docs/cluster.md").read_text(encoding="utf-8")

@@ -25,7 +25,7 @@ async def store_one_of_each(cluster, **limits):
     await bob.act(Resign())
     await (await cluster.client(node, "Cat")).create_duel(opponent="computer")
     await cluster.client(node, "Dan")
-    await node.hall.store.bans.add("192.0.2.1", time.time() + 100 * DAY)
+    await node.manager.store.bans.add("192.0.2.1", time.time() + 100 * DAY)
     await node.stop()
 
 

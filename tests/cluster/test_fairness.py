@@ -18,7 +18,7 @@ async def test_leaving_while_the_rival_is_away_wins_no_time(cluster):
     code = (await bob.ask("create", game="duel", options=options))["room"]
     await ann.ask("join", room=code)
     await bob.socket.close()
-    await until(lambda: len(a.hall.rooms[code].audience.present) == 1)
+    await until(lambda: len(a.manager.rooms[code].audience.present) == 1)
     await asyncio.sleep(0.5)
     await ann.ask("leave", room=code)
     await asyncio.sleep(0.5)
@@ -35,10 +35,10 @@ async def test_a_takeover_gives_the_turns_time_back_and_the_next_turn_is_charged
         await wire.ask("hello", protocol=1, name="", token=room._link.welcome.token)
     for ply, wire in enumerate(wires):  # neither subscribes
         await wire.ask("act", room=ann.code, action={"kind": "move"}, ply=ply)
-    refunded = b.hall.rooms[ann.code].room.view(b.hall.clock.now()).clocks[0]
+    refunded = b.manager.rooms[ann.code].room.view(b.manager.clock.now()).clocks[0]
     await asyncio.sleep(0.5)
     assert refunded > 59_200
-    assert b.hall.rooms[ann.code].room.view(b.hall.clock.now()).clocks[0] <= refunded - 500
+    assert b.manager.rooms[ann.code].room.view(b.manager.clock.now()).clocks[0] <= refunded - 500
 
 
 async def test_an_offer_of_a_rematch_from_another_node_lapses(cluster):
@@ -86,6 +86,6 @@ async def test_a_ban_frees_a_seat_in_a_party_on_another_node(cluster):
     watcher = await (await cluster.client(b, "Cat")).watch(party.code)
     await troll.join(party.code)
     await until(lambda: "Troll" in repr(watcher.state))
-    await b.hall.store.bans.add(troll.player, 0)
+    await b.manager.store.bans.add(troll.player, 0)
     await asyncio.gather(a.service.enforce_bans(), b.service.enforce_bans())
     await until(lambda: "Troll" not in repr([party.state, watcher.state]))

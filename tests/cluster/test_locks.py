@@ -60,16 +60,16 @@ async def test_only_the_locked_room_waits_however_long_the_lock_is_held(cluster)
         assert (await cluster.query(f"{sessions} AND application_name = 'fowlplay'"))[0][0] <= 10
     assert await turn == 3
     await until(lambda: bob.seq == 3)
-    assert (a.hall.term, b.hall.term) == (1, 1)
+    assert (a.manager.term, b.manager.term) == (1, 1)
 
 
 async def test_the_rest_of_a_batch_is_committed(cluster):
     node = await cluster.node()
     rooms = [(await cluster.duel(node))[0] for _ in range(5)]
     async with locked(cluster, ROOM, rooms[2].code):
-        async with node.hall.store.lease._in_use:  # so that the turns gather
+        async with node.manager.store.lease._in_use:  # so that the turns gather
             turns = [asyncio.create_task(room.act(Move())) for room in rooms]
-            await until(lambda: all(node.hall.rooms[room.code].room.seq == 3 for room in rooms))
+            await until(lambda: all(node.manager.rooms[room.code].room.seq == 3 for room in rooms))
         waiting = turns.pop(2)
         assert await asyncio.gather(*turns) == [3] * 4
         assert not waiting.done()
@@ -91,10 +91,10 @@ async def test_a_locked_room_does_not_strand_the_others_when_their_node(cluster,
                 a.to_postgres.refuse()
             a.to_postgres.cut()
         heir = b or a
-        await until(lambda: free.code in heir.hall.rooms and (b or a.hall.term == 2))
+        await until(lambda: free.code in heir.manager.rooms and (b or a.manager.term == 2))
         await plays_on(await cluster.duel(heir))
         assert not heir.service.membership.others
-    await until(lambda: stuck.code in heir.hall.rooms)
+    await until(lambda: stuck.code in heir.manager.rooms)
 
     async def only_the_heir_is_left():
         return await cluster.query("SELECT id FROM nodes") == [(heir.id,)]
@@ -108,7 +108,7 @@ async def test_a_locked_room_is_released_and_claimed_once_it_is_free(cluster):
     room = await ann.create_duel(opponent="computer")
     async with locked(cluster, ROOM, room.code):
         await ann._link.close()
-        await until(lambda: room.code not in a.hall.rooms)
+        await until(lambda: room.code not in a.manager.rooms)
         await plays_on(other)
     await comes_to(cluster, room.code, None)
 
@@ -119,7 +119,7 @@ async def test_a_locked_room_is_released_and_claimed_once_it_is_free(cluster):
         await plays_on(other)
         assert not joining.done()
     assert await (await joining).act(Move()) == room.seq + 1
-    assert (a.hall.term, b.hall.term) == (1, 1)
+    assert (a.manager.term, b.manager.term) == (1, 1)
 
 
 @pytest.mark.parametrize("rows", ["players", "ratings"])
@@ -140,7 +140,7 @@ async def test_locked_players_or_ratings_delay_only_a_rated_result(cluster, rows
         assert not resigning.done()
     await resigning
     assert await cluster.query("SELECT wins + losses FROM ratings") == [(2,), (2,)]
-    assert node.hall.term == 1
+    assert node.manager.term == 1
 
 
 @pytest.mark.parametrize("rows", ["seekers WHERE player = $1", "players WHERE id = $1"])
@@ -163,12 +163,12 @@ async def test_a_locked_node_keeps_its_rooms_and_only_new_ones_wait(cluster):
         await plays_on(duel)
         assert await node.health() == (200, "ok")
     assert await cluster.owner((await opening).code) == node.id
-    assert node.hall.term == 1
+    assert node.manager.term == 1
 
 
 async def test_the_clean_up_passes_over_a_locked_player(cluster):
     node = await cluster.node()
     ann, _ = await cluster.client(node, "Ann"), await cluster.client(node, "Bob")
     async with locked(cluster, "players WHERE id = $1", ann.player):
-        assert await node.hall.store.forget_unplayed(time.time() + 60, 100) == 1
+        assert await node.manager.store.forget_unplayed(time.time() + 60, 100) == 1
     assert await cluster.query("SELECT name FROM players") == [("Ann",)]

@@ -54,10 +54,10 @@ async def test_a_crash_of_an_engine_is_waited_out(kind, postgres, redis, start_e
 
 async def lose_the_answer(cluster, node, asking):
     """The commit reaches PostgreSQL, and the node never hears."""
-    lease = node.hall.store.lease
+    lease = node.manager.store.lease
     async with lease._in_use:  # so that the commit is the next thing on that session
         asked = asyncio.ensure_future(asking)
-        await until(lambda: node.hall.store._appends._task)
+        await until(lambda: node.manager.store._appends._task)
         node.to_postgres.drop(DOWN)
     await eventually(lambda: cluster.query("SELECT 1 FROM updates WHERE seq = 5"))
     node.to_postgres.cut()
@@ -111,7 +111,7 @@ async def test_a_short_break_in_redis_does_not_lose_a_game_on_time(cluster, brok
     way.refuse()
     way.cut()
     acting = asyncio.create_task(insist(ann.act, Move()))
-    await until(lambda: ann.code in a.hall._turnstiles.held())  # her time is up, and it is pinging
+    await until(lambda: ann.code in a.manager._locks.held())  # her time is up, and it is pinging
     way.restore()
     assert await acting == 3
     await until(lambda: bob.seq >= 3)
@@ -119,23 +119,23 @@ async def test_a_short_break_in_redis_does_not_lose_a_game_on_time(cluster, brok
 
 async def test_a_lease_in_doubt_is_given_up_so_that_no_room_is_left_standing_still(cluster):
     node = await cluster.node()
-    thinker = node.hall.steward.thinker
+    engine = node.manager.scheduler.engine
     ann = await (await cluster.client(node)).create_duel(opponent="computer")
-    thinker.pause()
+    engine.pause()
     await ann.act(Move())
-    async with node.hall.store.lease._in_use:  # as behind a statement that takes seconds
-        node.hall.store.lease._sure_until = 0
-        thinker.resume()
-        await until(lambda: not node.hall.store.lease.is_held)
+    async with node.manager.store.lease._in_use:  # as behind a statement that takes seconds
+        node.manager.store.lease._sure_until = 0
+        engine.resume()
+        await until(lambda: not node.manager.store.lease.is_held)
     await until(lambda: ann.my_turn)
-    assert node.hall.term == 2
+    assert node.manager.term == 2
 
 
 async def test_a_lost_reply_is_sent_again_and_not_worked_out_again(cluster):
     a, b = await cluster.nodes(2)
     ann, bob = await (await cluster.client(a)).create_duel(), await cluster.wire(b, "Bob")
     await bob.ask("join", room=ann.code)
-    with patch.object(b.hall.exchange, "_take_answer") as lost:
+    with patch.object(b.manager.rpc, "_take_answer") as lost:
         offering = asyncio.create_task(bob.ask("act", room=ann.code, action={"kind": "draw"}))
         await until(lambda: lost.called)
         await play(ann, Move())  # which declines it
@@ -145,7 +145,7 @@ async def test_a_lost_reply_is_sent_again_and_not_worked_out_again(cluster):
 
 async def test_ok_to_unqueue_means_out_of_the_queue_even_after_a_failed_try(cluster):
     node = await cluster.node()
-    ann, seekers = await cluster.wire(node, "Ann"), node.hall.store.seekers
+    ann, seekers = await cluster.wire(node, "Ann"), node.manager.store.seekers
     await ann.ask("queue")
     await node.service.matchmaker.looks.stop()  # which would tidy up after it
     with patch.object(seekers, "remove", wraps=seekers.remove, side_effect=[InDoubt(), DEFAULT]):

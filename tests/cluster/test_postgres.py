@@ -58,11 +58,11 @@ async def test_only_the_owner_can_write_to_a_room(stores):
     owner, other, _ = stores
     await owner.append(entry(1))
     said = ChatLine(line="x", at=0, player="p", name="P", seat=0, text="hi")
-    for write in (other.append(entry(2)), other.talk.add("A", said)):
+    for write in (other.append(entry(2)), other.chat.add("A", said)):
         with pytest.raises(StorageError, match="not this node's"):
             await write
     assert (await owner.room("A")).seq == 1
-    assert not await owner.talk.has("A", "x")
+    assert not await owner.chat.has("A", "x")
 
 
 async def test_a_node_that_has_lost_a_room_cannot_write_to_it_even_with_a_new_lease(stores, db):

@@ -7,7 +7,7 @@ import pytest
 from redis.asyncio import Redis
 
 from fowlplay_client import Move, Refusal, Resign
-from fowlplay_server.cluster.post import channel
+from fowlplay_server.cluster.redis_bus import channel
 from tests.cluster.rig import play_out
 from tests.faults.rig import play, until
 
@@ -21,8 +21,8 @@ async def test_a_duel_is_played_and_watched_across_three_nodes(cluster):
     await until(lambda: seen.seq == ann.seq)
     assert seen.state == ann.state == bob.state
     assert [update async for update in seen.updates()][1:] == await watcher.history(ann.code, 2)
-    assert [ann.code in node.hall.rooms for node in (a, b, c)] == [True, False, False]
-    assert b.hall.galleries.filled == c.hall.galleries.filled == 0
+    assert [ann.code in node.manager.rooms for node in (a, b, c)] == [True, False, False]
+    assert b.manager.audiences.filled == c.manager.audiences.filled == 0
 
 
 async def test_another_node_answers_as_the_owner_does_and_ok_comes_before_the_update(cluster):
@@ -66,8 +66,8 @@ async def test_an_update_crosses_once_however_many_watch_there(cluster):
         await redis.publish("end", "")
         ((update,),) = await cluster.query("SELECT message FROM updates WHERE seq = 3")
         copies = []
-        while (bag := await tap.get_message(timeout=None))["channel"] != b"end":
-            copies += [bag["channel"].decode()] * bag["data"].count(update)
+        while (envelope := await tap.get_message(timeout=None))["channel"] != b"end":
+            copies += [envelope["channel"].decode()] * envelope["data"].count(update)
         assert copies == [channel(b.id)]
         assert await redis.dbsize() == 0
 
@@ -81,7 +81,7 @@ async def test_updates_that_redis_drops_come_from_the_log_even_the_last(cluster)
         b.to_redis.drop("to the client")
         for room in turns:
             await play(room, Move())
-        await until(lambda: not a.hall.exchange.post._outbox)
+        await until(lambda: not a.manager.rpc.bus._outbox)
         await asyncio.sleep(0.05)
         b.to_redis.cut()
         b.to_redis.restore()
@@ -91,7 +91,7 @@ async def test_updates_that_redis_drops_come_from_the_log_even_the_last(cluster)
     await lose(ann)
     await bob.act(Resign())
     assert [update.seq async for update in view.updates()] == [2, 3, 4, 5, 6]
-    assert b.hall.galleries.filled >= 3
+    assert b.manager.audiences.filled >= 3
 
 
 async def test_presence_counts_every_node(cluster):
@@ -104,7 +104,7 @@ async def test_presence_counts_every_node(cluster):
     assert not view.presence.away[0].clock_held  # he went by himself
     await view.leave()
     await until(lambda: ann.presence.watchers == 0)
-    await until(lambda: not b.hall.galleries and not c.hall.galleries)
+    await until(lambda: not b.manager.audiences and not c.manager.audiences)
 
 
 async def test_a_key_gives_the_same_room_on_any_node_even_at_once(cluster):
@@ -136,7 +136,7 @@ async def test_there_is_one_public_island_and_it_outlives_its_node(cluster):
     await a.stop()
     await until(lambda: (second.state.cats, [a.name for a in second.state.animals]) != cats)
     seq = second.seq
-    await until(lambda: second.seq > seq and "ISLAND" in b.hall.rooms)
+    await until(lambda: second.seq > seq and "ISLAND" in b.manager.rooms)
     assert await cluster.query("SELECT count(*) FROM updates") == [(0,)]
 
 

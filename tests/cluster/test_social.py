@@ -88,7 +88,7 @@ async def test_a_place_in_the_queue_outlasts_a_lost_lease(cluster):
     ann, bob = await cluster.wire(a, "Ann"), await cluster.client(b, "Bob")
     await ann.ask("queue")
     a.to_postgres.cut()
-    await until(lambda: a.hall.term == 2)
+    await until(lambda: a.manager.term == 2)
     assert (await bob.quick_match()).code == (await notice(ann, "matched"))["room"]
 
 
@@ -110,7 +110,7 @@ async def test_a_rematch_is_followed_when_its_room_is_on_another_node(cluster, a
     await (await bob.join(first.code)).act(Resign())
     offer = await ann.rematch(first.code)
     await b.stop()
-    owner = await until(lambda: next((n for n in (a, c) if offer.code in n.hall.rooms), None))
+    owner = await until(lambda: next((n for n in (a, c) if offer.code in n.manager.rooms), None))
     other = c if owner is a else a
     view = await (await cluster.client(other, "Cat")).watch(first.code)
     assert view.rematch.offered_by == 0

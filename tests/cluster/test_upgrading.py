@@ -29,7 +29,7 @@ async def test_a_node_lets_go_of_a_room_that_it_cannot_run(cluster, caplog, tabl
     await first.stop()
     with lacking(table, name):
         old = await cluster.node()
-        await until(lambda: code in old.hall.declined)
+        await until(lambda: code in old.manager.declined)
         with pytest.raises(Refusal) as refused:
             await (await cluster.client(old, "Bob")).join(code)
         assert refused.value.code == "unavailable"
@@ -50,7 +50,7 @@ async def test_a_put_down_duel_that_a_node_cannot_run_is_passed_to_one_that_can(
         room = await (await cluster.client(old, token=ann.token)).join(code)
         await ann._link.close()
         first.process.popen.kill()
-        await until(lambda: code in old.hall.declined)
+        await until(lambda: code in old.manager.declined)
         await eventually(lambda: cluster.owner(code))
         await until(lambda: room.connected)
         await room.act(Move())
@@ -84,8 +84,8 @@ async def test_a_released_node_and_this_one_play_together_and_take_over(cluster,
     assert len(await clients[0].leaderboard()) == 2
 
     new.to_postgres.cut()
-    await until(lambda: new.hall.term == 2)
+    await until(lambda: new.manager.term == 2)
     await play(duels[1][0], Move())
     old.process.popen.kill()
-    await until(lambda: all(room.code in new.hall.rooms for room, _ in duels))
+    await until(lambda: all(room.code in new.manager.rooms for room, _ in duels))
     assert await duels[0][1].act(Resign()) == 5

@@ -8,8 +8,8 @@ import time
 from pathlib import Path
 
 from fowlplay_protocol.duel import Turn
-from fowlplay_server.cli import main
-from fowlplay_server.computer import choose, pool
+from fowlplay_server.commands.cli import main
+from fowlplay_server.duel.computer import choose, pool
 from fowlplay_server.duel import Game
 from fowlplay_server.island import Island
 from fowlplay_server.net import listener, websocket

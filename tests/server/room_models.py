@@ -1,4 +1,4 @@
-"""What a duel and an island should do, reckoned apart from the server's rooms and hall.
+"""What a duel and an island should do, reckoned apart from the server's rooms and manager.
 
 Only the rules' own classes are shared. Time is whole milliseconds on countdowns, where the server
 has deadlines on a clock. A command returns the seq of its `ok`, or raises `Refused`.

@@ -1,4 +1,4 @@
-"""The real hall, sessions, codec and database, with no sockets and a clock that tests turn.
+"""The real manager, sessions, codec and database, with no sockets and a clock that tests turn.
 
     ann, bob = server.player("Ann"), server.player("Bob")
     room = ann.ok("create", game="duel")["room"]
@@ -25,9 +25,9 @@ import pytest
 
 from fowlplay_protocol.duel import Move
 from fowlplay_server.clock import Clock
-from fowlplay_server.hall.hall import Hall
+from fowlplay_server.rooms.manager import RoomManager
 from fowlplay_server.limits import Limits
-from fowlplay_server.net.answers import answer
+from fowlplay_server.net.handlers import answer
 from fowlplay_server.net.service import Service
 from fowlplay_server.net.session import Session
 from fowlplay_server.storage.sqlite.database_file import open_database
@@ -118,7 +118,7 @@ class FakeClock(Clock):
         self._booted, self._now = self.date() + downtime - 50, 50.0
 
 
-class ScriptedThinker:
+class ScriptedEngine:
     """Plays `script` (an exception in it is raised), then moves. `pause` makes it slow."""
 
     def __init__(self):
@@ -156,7 +156,7 @@ class Server:
         self.limits = Limits(**limits)
         self.loop = SteppedLoop()
         self.clock = FakeClock(self.loop)
-        self.thinker = ScriptedThinker()
+        self.engine = ScriptedEngine()
         self.rng = Random(seed)
         self.connections = []
         self._start()
@@ -206,12 +206,12 @@ class Server:
 
     def _start(self):
         async def start():
-            await self.hall.recover()
-            return Service(self.hall)
+            await self.manager.recover()
+            return Service(self.manager)
 
         self._db = open_database(self.path)
         self._db.execute("PRAGMA synchronous = OFF")  # no test here cuts the power
-        self.hall = Hall(SqliteStore(self._db), self.thinker, self.limits, self.clock, self.rng)
+        self.manager = RoomManager(SqliteStore(self._db), self.engine, self.limits, self.clock, self.rng)
         self.service = self.loop.finish(start())
         self.settle()
 
@@ -246,8 +246,8 @@ class Connection:
             hold=self._receive,
             release=bool,
             space=lambda: server.limits.buffered_bytes - self.unread_bytes,
-            hang_up=self._hang_up,
-            is_there=self._is_there,
+            disconnect=self._disconnect,
+            ping=self._ping,
         )
         self._session = Session(server.service, address, line)
         server.service.sessions.add(self._session)
@@ -320,7 +320,7 @@ class Connection:
 
     def drop(self):
         """Cuts the link. What was sent before still arrives, and its replies are lost."""
-        self._hang_up()
+        self._disconnect()
         self._server.settle()
 
     def again(self, *rooms):
@@ -330,11 +330,11 @@ class Connection:
             twin.ok("join", room=room)
         return twin
 
-    def _hang_up(self):
+    def _disconnect(self):
         self.open = False
         self._outbox.put_nowait(None)
 
-    async def _is_there(self):
+    async def _ping(self):
         return self.open and not self.silent
 
     def _queue(self, data):

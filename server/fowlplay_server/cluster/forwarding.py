@@ -14,10 +14,10 @@ from msgspec.structs import replace
 from fowlplay_protocol import requests
 from fowlplay_protocol.codes import read_code
 from fowlplay_protocol.errors import Code, Refusal
-from fowlplay_server.cluster import letters
-from fowlplay_server.cluster.shared_hall import SharedHall
-from fowlplay_server.hall.live_room import LiveRoom
-from fowlplay_server.net.answers import playing
+from fowlplay_server.cluster import messages
+from fowlplay_server.cluster.manager import ClusterRoomManager
+from fowlplay_server.rooms.live_room import LiveRoom
+from fowlplay_server.net.handlers import playing
 from fowlplay_server.net.service import Answer
 from fowlplay_server.net.session import Session
 from fowlplay_server.storage.store import Elsewhere, InDoubt, Overtaken, StorageError
@@ -35,10 +35,10 @@ _ONLY_LOOKING = (
 
 
 class Forwarding:
-    def __init__(self, hall: SharedHall) -> None:
+    def __init__(self, manager: ClusterRoomManager) -> None:
         self.busy: set[int] = set()  # the sessions that wait for another node
         self.is_stopping = False
-        self._hall = hall
+        self._manager = manager
 
     async def carry_out(self, answer: Answer, session: Session, request: requests.Request) -> None:
         if isinstance(request, requests.Create | requests.Say) and request.key is None:
@@ -63,18 +63,18 @@ class Forwarding:
             pause = min(2 * pause, _LONGEST_PAUSE_SECONDS)
 
     async def _try_once(self, answer: Answer, session: Session, request: requests.Request) -> None:
-        hall = self._hall
+        manager = self._manager
         if isinstance(request, requests.Hello):  # so that the client tries another node
-            hall.require_open()
+            manager.require_open()
         try:
             return await answer(session, request)
         except Elsewhere as elsewhere:
             code, node = elsewhere.code, elsewhere.node
             if node is None or _needs_rematch_room(request, elsewhere):
                 raise
-            if not hall.exchange.post.is_connected:  # unsent, it is sure to have done nothing
+            if not manager.rpc.bus.is_connected:  # unsent, it is sure to have done nothing
                 raise
-        command = letters.Command(
+        command = messages.Command(
             id(session),
             session.player,
             session.address,
@@ -88,7 +88,7 @@ class Forwarding:
         self.busy.add(id(session))
         try:
             read = partial(self._take_reply, session, request, code, node)
-            await hall.exchange.ask(node, command, seconds, read)
+            await manager.rpc.ask(node, command, seconds, read)
         finally:
             self.busy.discard(id(session))
 
@@ -98,31 +98,31 @@ class Forwarding:
         request: requests.Request,
         code: str,
         node: int,
-        reply: letters.Done | letters.Refused | letters.Moved,
+        reply: messages.Done | messages.Refused | messages.Moved,
     ) -> None:
         """It runs ahead of the updates that follow the reply."""
-        hall = self._hall
-        if isinstance(reply, letters.Moved):
+        manager = self._manager
+        if isinstance(reply, messages.Moved):
             code = reply.room or code
-            if (gallery := hall.galleries.get(code)) and gallery.owner == node:
-                gallery.owner = None
+            if (audience := manager.audiences.get(code)) and audience.owner == node:
+                audience.owner = None
             raise InDoubt("its owner failed") if reply.in_doubt else Elsewhere(code, None)
-        if isinstance(reply, letters.Refused):
+        if isinstance(reply, messages.Refused):
             if reply.code == Code.UNAVAILABLE and not isinstance(request, _COACHING):
                 raise StorageError("the room's owner cannot write")
             raise Refusal(reply.code, reply.message, reply.limit)
         session.send_ok(reply.ok, more_to_come=True)
         if reply.follows:
             code, seq, has_ended = reply.follows
-            gallery = hall.galleries[code]
-            gallery.has_ended |= has_ended
-            gallery.add_at(session, seq)
-            if code in hall.rooms:  # it has come here meanwhile
-                hall.look_in(code, LiveRoom.attend)
+            audience = manager.audiences[code]
+            audience.has_ended |= has_ended
+            audience.add_at(session, seq)
+            if code in manager.rooms:  # it has come here meanwhile
+                manager.change_audience(code, LiveRoom.attend)
             else:
-                gallery.owner = node
+                audience.owner = node
         elif isinstance(request, requests.Leave) and code in session.rooms:
-            hall.slip_out(session, code)
+            manager.remove_viewer(session, code)
 
 
 def _needs_rematch_room(request: requests.Request, elsewhere: Elsewhere) -> bool:

@@ -5,25 +5,25 @@ from operator import attrgetter
 
 from fowlplay_protocol.replies import RoomSummary
 from fowlplay_server.batches import Batches
-from fowlplay_server.cluster import letters
+from fowlplay_server.cluster import messages
 from fowlplay_server.cluster.membership import Membership
-from fowlplay_server.cluster.shared_hall import SharedHall
+from fowlplay_server.cluster.manager import ClusterRoomManager
 from fowlplay_server.social.lobby import Lobby, public_rooms
 
 _ANSWER_SECONDS = 0.75  # after which a node's rooms are left out
 _SHARING_SECONDS = 0.05  # so that no crowd of clients can make every node list without pause
 
 
-class SharedLobby(Lobby):
-    _hall: SharedHall
+class ClusterLobby(Lobby):
+    _manager: ClusterRoomManager
 
-    def __init__(self, hall: SharedHall, membership: Membership) -> None:
-        super().__init__(hall)
+    def __init__(self, manager: ClusterRoomManager, membership: Membership) -> None:
+        super().__init__(manager)
         self._membership = membership
-        self._listings = Batches(self._ask_around, most=hall.limits.connections)
-        hall.exchange.answer(
-            letters.WhatIsPublic,
-            lambda _, __, reply: reply(letters.PublicRooms(public_rooms(hall))),
+        self._listings = Batches(self._ask_around, most=manager.limits.connections)
+        manager.rpc.answer(
+            messages.WhatIsPublic,
+            lambda _, __, reply: reply(messages.PublicRooms(public_rooms(manager))),
         )
 
     async def _public_rooms(self) -> list[RoomSummary]:
@@ -31,12 +31,12 @@ class SharedLobby(Lobby):
 
     async def _ask_around(self, askers: list[None]) -> list[list[RoomSummary]]:
         await asyncio.sleep(_SHARING_SECONDS)
-        hall, question = self._hall, letters.WhatIsPublic()
-        hall.require_open()
+        manager, question = self._manager, messages.WhatIsPublic()
+        manager.require_open()
         asked = (
-            hall.exchange.ask(node, question, _ANSWER_SECONDS, attrgetter("rooms"))
+            manager.rpc.ask(node, question, _ANSWER_SECONDS, attrgetter("rooms"))
             for node in self._membership.others
         )
         answers = await asyncio.gather(*asked, return_exceptions=True)
         rooms = [room for answer in answers if isinstance(answer, list) for room in answer]
-        return [rooms + public_rooms(hall)] * len(askers)
+        return [rooms + public_rooms(manager)] * len(askers)

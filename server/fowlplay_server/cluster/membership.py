@@ -7,10 +7,10 @@ import asyncio
 import logging
 import time
 
-from fowlplay_server.cluster import letters
+from fowlplay_server.cluster import messages
 from fowlplay_server.cluster.rosters import Rosters
-from fowlplay_server.cluster.rounds import Rounds
-from fowlplay_server.cluster.shared_hall import SharedHall
+from fowlplay_server.background import Periodic
+from fowlplay_server.cluster.manager import ClusterRoomManager
 from fowlplay_server.storage.store import StorageError
 
 log = logging.getLogger(__name__)
@@ -21,17 +21,17 @@ _ROOMS_AT_ONCE = 200
 
 
 class Membership:
-    def __init__(self, hall: SharedHall, rosters: Rosters) -> None:
+    def __init__(self, manager: ClusterRoomManager, rosters: Rosters) -> None:
         self.others: frozenset[int] = frozenset()
         self.out_since: float | None = time.monotonic()
         self._obstacle: str | None = None
-        self._hall, self._rosters = hall, rosters
-        self._lease, self._exchange = hall.store.lease, hall.exchange
+        self._manager, self._rosters = manager, rosters
+        self._lease, self._rpc = manager.store.lease, manager.rpc
         # Apart, because a roll call also keeps the lease, and must not wait for a long takeover.
-        self._roll_calls = Rounds(_ROLL_CALL_SECONDS, self._call_the_roll)
-        self._takeovers = Rounds(_ROSTER_SECONDS, self._take_over)
+        self._roll_calls = Periodic(_ROLL_CALL_SECONDS, self._call_the_roll)
+        self._takeovers = Periodic(_ROSTER_SECONDS, self._take_over)
         self._lease.on_loss = self._roll_calls.hurry
-        self._exchange.on(letters.NodesChanged, self._look_again)
+        self._rpc.on(messages.NodesChanged, self._look_again)
 
     async def start(self) -> None:
         await self._call_the_roll()
@@ -41,38 +41,38 @@ class Membership:
     async def stop(self) -> None:
         """Hands every room over."""
         await self._roll_calls.stop()
-        log.info("rooms to hand over: %d", len(self._hall.rooms))
+        log.info("rooms to hand over: %d", len(self._manager.rooms))
         await self._leave()
         await self._takeovers.stop()
 
     def trouble(self) -> str | None:
-        if not self._exchange.post.is_connected:
+        if not self._rpc.bus.is_connected:
             return "Redis cannot be reached."
         try:
-            self._hall.require_open()
+            self._manager.require_open()
         except StorageError:
             return "It has no session with PostgreSQL."
         return None
 
-    def _look_again(self, sender: int, letter: letters.NodesChanged) -> None:
+    def _look_again(self, sender: int, message: messages.NodesChanged) -> None:
         self._roll_calls.hurry()
         self._takeovers.hurry()  # the sender may just have freed a dead node's rooms
 
     async def _call_the_roll(self) -> None:
-        hall, post = self._hall, self._exchange.post
+        manager, bus = self._manager, self._rpc.bus
         if not self._lease.is_held:
             await self._drop_out("its session with PostgreSQL has ended")
-        elif not post.works:
+        elif not bus.works:
             await self._drop_out("Redis cannot be reached")
-        if not hall.is_open:
-            if not (post.is_connected and post.works):
+        if not manager.is_open:
+            if not (bus.is_connected and bus.works):
                 return
             await self._take_lease()
-            hall.open_doors()
+            manager.start_serving()
             self.out_since = None
-            log.info("joined the cluster as node %d", hall.node)
-        others = await self._lease.roll_call() - {hall.node}
-        self._exchange.give_up(except_on=others)
+            log.info("joined the cluster as node %d", manager.node)
+        others = await self._lease.roll_call() - {manager.node}
+        self._rpc.give_up(except_on=others)
         self._rosters.forget_all_but(others)
         if others != self.others:
             for node in self.others - others:
@@ -85,52 +85,52 @@ class Membership:
         try:
             still_owned = await self._lease.take()
         except StorageError as error:
-            if self._hall.term and str(error) != self._obstacle:
+            if self._manager.term and str(error) != self._obstacle:
                 log.warning("cannot join again yet: %s", error)
             self._obstacle = str(error)
             raise
         self._obstacle = None
         for code in still_owned:
-            self._hall.store.owners.release(code)
+            self._manager.store.owners.release(code)
 
     async def _drop_out(self, why: str) -> None:
-        if self._hall.is_open:
+        if self._manager.is_open:
             log.warning(
-                "out of the cluster, since %s. Rooms let go: %d", why, len(self._hall.rooms)
+                "out of the cluster, since %s. Rooms let go: %d", why, len(self._manager.rooms)
             )
             await self._leave()
-            self._hall.pause_viewers()
+            self._manager.pause_viewers()
 
     async def _leave(self) -> None:
-        hall = self._hall
-        if hall.is_open:
+        manager = self._manager
+        if manager.is_open:
             self.out_since = time.monotonic()
-            await hall.close_doors()
+            await manager.stop_serving()
             await self._lease.give_up()
             self._tell_the_others()
             self.others = frozenset()
-            self._exchange.give_up(except_on=self.others)
+            self._rpc.give_up(except_on=self.others)
 
     def _tell_the_others(self) -> None:
         for node in self.others:
-            self._exchange.send(node, letters.NodesChanged())
+            self._rpc.send(node, messages.NodesChanged())
 
     async def _take_over(self) -> None:
         """First the rooms that are followed here: a turn is cheapest on a player's own node."""
-        hall = self._hall
-        hall.require_open()
-        hall.store.owners.send_releases()
+        manager = self._manager
+        manager.require_open()
+        manager.store.owners.send_releases()
         followed = self._rosters.without_owner(self.others)
         await self._seek(followed)
-        hall.require_open()
+        manager.require_open()
         self._rosters.send(self.others)
-        if orphans := await hall.store.owners.orphans(_ROOMS_AT_ONCE, but=hall.declined):
+        if orphans := await manager.store.owners.orphans(_ROOMS_AT_ONCE, but=manager.declined):
             await self._seek(orphans)
             if len(orphans) == _ROOMS_AT_ONCE:  # there are more
                 self._takeovers.hurry()
 
     async def _seek(self, codes: list[str]) -> None:
         for start in range(0, len(codes), _ROOMS_AT_ONCE):
-            await asyncio.gather(*map(self._hall.seek, codes[start : start + _ROOMS_AT_ONCE]))
-        if taken := sum(code in self._hall.rooms for code in codes):
+            await asyncio.gather(*map(self._manager.seek, codes[start : start + _ROOMS_AT_ONCE]))
+        if taken := sum(code in self._manager.rooms for code in codes):
             log.info("rooms taken over: %d", taken)

@@ -13,18 +13,18 @@ from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily
 
 from fowlplay_protocol.requests import Request
 from fowlplay_server.clock import Clock
-from fowlplay_server.cluster import letters
+from fowlplay_server.cluster import messages
 from fowlplay_server.cluster.database_clock import DatabaseClock
-from fowlplay_server.cluster.exchange import Exchange
+from fowlplay_server.cluster.rpc import Rpc
 from fowlplay_server.cluster.forwarding import Forwarding
-from fowlplay_server.cluster.guests import serve_guest
-from fowlplay_server.cluster.lobby import SharedLobby
+from fowlplay_server.cluster.remote_session import serve_guest
+from fowlplay_server.cluster.lobby import ClusterLobby
 from fowlplay_server.cluster.membership import Membership
-from fowlplay_server.cluster.post import Post
-from fowlplay_server.cluster.queue import SharedQueue
+from fowlplay_server.cluster.redis_bus import RedisBus
+from fowlplay_server.cluster.queue import ClusterQueue
 from fowlplay_server.cluster.rosters import Rosters
-from fowlplay_server.cluster.shared_hall import SharedHall
-from fowlplay_server.hall.steward import Thinker
+from fowlplay_server.cluster.manager import ClusterRoomManager
+from fowlplay_server.rooms.scheduler import Engine
 from fowlplay_server.limits import Limits
 from fowlplay_server.net.service import Answer, Service
 from fowlplay_server.net.session import Session
@@ -37,19 +37,19 @@ _TIDY_AGAIN_SECONDS = 0.5
 
 
 class Node(Service):
-    hall: SharedHall
+    manager: ClusterRoomManager
 
-    def __init__(self, hall: SharedHall) -> None:
-        self._forwarding = Forwarding(hall)
-        self.membership = Membership(hall, Rosters(hall, self._forwarding.busy))
-        self._queue = SharedQueue(hall)
-        super().__init__(hall, SharedLobby(hall, self.membership), self._queue)
-        hall.exchange.answer(letters.Command, partial(serve_guest, self))
+    def __init__(self, manager: ClusterRoomManager) -> None:
+        self._forwarding = Forwarding(manager)
+        self.membership = Membership(manager, Rosters(manager, self._forwarding.busy))
+        self._queue = ClusterQueue(manager)
+        super().__init__(manager, ClusterLobby(manager, self.membership), self._queue)
+        manager.rpc.answer(messages.Command, partial(serve_guest, self))
 
     async def start(self) -> None:
         await self.membership.start()
         self._queue.looks.start()
-        self.hall.steward.every(1, self._send_away_if_stranded)
+        self.manager.scheduler.every(1, self._send_away_if_stranded)
 
     async def stop(self) -> None:
         if not self._forwarding.is_stopping:
@@ -65,43 +65,43 @@ class Node(Service):
         return self.membership.trouble() or await super().trouble()
 
     def figures(self) -> Iterator[Metric]:
-        hall = self.hall
-        nodes = hall.is_open + len(self.membership.others)
+        manager = self.manager
+        nodes = manager.is_open + len(self.membership.others)
         yield GaugeMetricFamily("fowlplay_nodes", "Nodes in the cluster; 0 if this is not.", nodes)
-        sent, filled = hall.exchange.post.letters_sent, hall.galleries.filled
-        yield CounterMetricFamily("fowlplay_letters", "Letters sent to other nodes.", sent)
+        sent, filled = manager.rpc.bus.messages_sent, manager.audiences.filled
+        yield CounterMetricFamily("fowlplay_letters", "Messages sent to other nodes.", sent)
         yield CounterMetricFamily("fowlplay_filled_updates", "Gaps filled from the log.", filled)
 
     async def _tidy(self) -> None:
         """Puts the clean-up off while the node is out of the cluster, as it is when it starts."""
         try:
-            self.hall.require_open()
+            self.manager.require_open()
             await super()._tidy()
         except NoLease:
-            self.hall.steward.later(_TIDY_AGAIN_SECONDS, self._tidy)
+            self.manager.scheduler.later(_TIDY_AGAIN_SECONDS, self._tidy)
 
     async def _send_away_if_stranded(self) -> None:
         """The other nodes may be playing on, so players have to look for one while they can."""
         since = self.membership.out_since
-        if since is not None and time.monotonic() - since > self.hall.limits.away_seconds / 2:
+        if since is not None and time.monotonic() - since > self.manager.limits.away_seconds / 2:
             if stranded := [session for session in self.sessions if session.greeted]:
                 log.warning("still out of the cluster. Connections closed: %d", len(stranded))
             for session in stranded:
-                session.line.hang_up()
+                session.line.disconnect()
 
 
 @asynccontextmanager
 async def open_node(
-    database: str, redis: str, thinker: Thinker, limits: Limits, clock: Clock, name: str = ""
+    database: str, redis: str, engine: Engine, limits: Limits, clock: Clock, name: str = ""
 ) -> AsyncIterator[Node]:
     async with AsyncExitStack() as closers:
         store = await closers.enter_async_context(open_store(database, name))
-        exchange = Exchange(post := Post(redis, store.lease.node))
-        await post.open()
-        closers.push_async_callback(post.close)
-        closers.callback(asyncio.create_task(exchange.keep_asking()).cancel)
+        rpc = Rpc(bus := RedisBus(redis, store.lease.node))
+        await bus.open()
+        closers.push_async_callback(bus.close)
+        closers.callback(asyncio.create_task(rpc.keep_asking()).cancel)
         clock = DatabaseClock(clock, store.lease)
-        node = Node(SharedHall(store, exchange, thinker, limits, clock, SystemRandom()))
+        node = Node(ClusterRoomManager(store, rpc, engine, limits, clock, SystemRandom()))
         await node.start()
         closers.push_async_callback(node.stop)
         yield node

@@ -8,11 +8,11 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from fowlplay_protocol.errors import Refusal
-from fowlplay_server.cluster import letters
-from fowlplay_server.cluster.rounds import Rounds
-from fowlplay_server.cluster.shared_hall import SharedHall
+from fowlplay_server.cluster import messages
+from fowlplay_server.background import Periodic
+from fowlplay_server.cluster.manager import ClusterRoomManager
 from fowlplay_server.duel import BREEDS
-from fowlplay_server.hall.audience import Viewer
+from fowlplay_server.rooms.audience import Viewer
 from fowlplay_server.social import pairing
 from fowlplay_server.storage.postgres.seekers import Seeker
 from fowlplay_server.storage.store import Overtaken, StorageError
@@ -30,26 +30,26 @@ class Place(NamedTuple):
     breed: str
 
 
-class SharedQueue:
-    def __init__(self, hall: SharedHall) -> None:
-        self.looks = Rounds(pairing.LOOK_SECONDS, self._look)
-        self._hall = hall
-        self._seekers = hall.store.seekers
+class ClusterQueue:
+    def __init__(self, manager: ClusterRoomManager) -> None:
+        self.looks = Periodic(pairing.LOOK_SECONDS, self._look)
+        self._manager = manager
+        self._seekers = manager.store.seekers
         self._places: dict[Viewer, Place] = {}
         # Tickets that may still be in the table, and who has yet to hear if one was matched.
         self._unwanted: dict[int, Viewer | None] = {}
-        hall.exchange.on(letters.QueueChanged, lambda *_: self.looks.hurry())
+        manager.rpc.on(messages.QueueChanged, lambda *_: self.looks.hurry())
 
     def __len__(self) -> int:
         return len(self._places)
 
     async def enqueue(self, viewer: Viewer, address: str, rules: str, breed: str) -> str | None:
-        hall = self._hall
-        if code := await pairing.unfinished_match(hall, viewer.player.id):
+        manager = self._manager
+        if code := await pairing.unfinished_match(manager, viewer.player.id):
             return code
-        hall.require_space(address)
-        hall.require_open()
-        place = Place(secrets.randbits(63), hall.term, address, rules, breed)
+        manager.require_space(address)
+        manager.require_open()
+        place = Place(secrets.randbits(63), manager.term, address, rules, breed)
         before = self._places.pop(viewer, None)  # so that no look finds its row replaced
         try:
             await self._write(viewer, place)
@@ -78,12 +78,12 @@ class SharedQueue:
 
     async def _write(self, viewer: Viewer, place: Place) -> None:
         player = viewer.player.id
-        rating = await self._hall.store.records.rating(player, place.rules)
+        rating = await self._manager.store.records.rating(player, place.rules)
         if not await self._seekers.add(player, place.ticket, place.rules, place.breed, rating):
             raise Overtaken("they have just been matched")
 
     async def _look(self) -> None:
-        self._hall.require_open()
+        self._manager.require_open()
         if places := self._places.copy():
             seekers = await self._seekers.all()
             by_ticket = {seeker.ticket: seeker for seeker in seekers}
@@ -129,7 +129,7 @@ class SharedQueue:
         return ours
 
     async def _check(self, viewer: Viewer, place: Place, seeker: Seeker | None) -> None:
-        if seeker is None and place.term != self._hall.term:
+        if seeker is None and place.term != self._manager.term:
             await self._put_back(viewer, place)
         elif seeker is None:
             self._end(viewer, pairing.QUEUED_ELSEWHERE)
@@ -139,8 +139,8 @@ class SharedQueue:
             self._end(viewer, pairing.PLAYING_ELSEWHERE)
 
     async def _put_back(self, viewer: Viewer, place: Place) -> None:
-        term = self._hall.term
-        if not (code := await pairing.unfinished_match(self._hall, viewer.player.id)):
+        term = self._manager.term
+        if not (code := await pairing.unfinished_match(self._manager, viewer.player.id)):
             await self._write(viewer, place)
         if self._places.get(viewer) != place:  # they have left meanwhile
             self._unwanted[place.ticket] = viewer
@@ -156,15 +156,15 @@ class SharedQueue:
 
     async def _match(self, pair: tuple[Seeker, Seeker], address: str) -> None:
         """The room's first update takes them both out of the queue, or fails."""
-        hall = self._hall
+        manager = self._manager
         try:
-            async with pairing.open_match(hall, *hall.rng.sample(pair, 2)) as live:
-                hall.count_against(address, live)
+            async with pairing.open_match(manager, *manager.rng.sample(pair, 2)) as live:
+                manager.count_against(address, live)
         except Overtaken:
             return
         except (Refusal, StorageError) as error:
             log.warning("a quick match has to wait: %s", error)
             return
         self.looks.hurry()
-        for node in {seeker.node for seeker in pair} - {hall.node}:
-            hall.exchange.send(node, letters.QueueChanged())
+        for node in {seeker.node for seeker in pair} - {manager.node}:
+            manager.rpc.send(node, messages.QueueChanged())

@@ -1,6 +1,6 @@
-"""Keeps a room's owner and the nodes that follow it in step, whichever letters are lost.
+"""Keeps a room's owner and the nodes that follow it in step, whichever messages are lost.
 
-Every second each node tells each other node all who follow its rooms. The owner puts its visitors
+Every second each node tells each other node all who follow its rooms. The owner puts its remote_viewers
 right, and answers with what the follower has wrong, such as the seq of an update that never came.
 """
 
@@ -8,165 +8,165 @@ from collections.abc import Set
 from functools import partial
 
 from fowlplay_protocol import codec
-from fowlplay_server.cluster import letters
-from fowlplay_server.cluster.exchange import Reply
-from fowlplay_server.cluster.shared_hall import SharedHall
-from fowlplay_server.hall.live_room import LiveRoom
+from fowlplay_server.cluster import messages
+from fowlplay_server.cluster.rpc import Reply
+from fowlplay_server.cluster.manager import ClusterRoomManager
+from fowlplay_server.rooms.live_room import LiveRoom
 from fowlplay_server.net.errands import Errands
 
 
 class Rosters:
-    def __init__(self, hall: SharedHall, busy: Set[int]) -> None:
-        self._hall, self._busy = hall, busy
-        self._galleries, self._exchange = hall.galleries, hall.exchange
-        self._missed_letters: set[int] = set()
-        exchange = hall.exchange
-        exchange.post.on_break = self._mend
-        exchange.on(letters.Show, self._show)
-        exchange.on(letters.Tell, self._tell)
-        exchange.on(letters.Dismiss, self._dismiss)
-        exchange.answer(letters.Ping, self._ping)
-        exchange.on(letters.HangUp, self._hang_up)
-        exchange.on(letters.Corrections, self._take_corrections)
-        exchange.on(letters.Gone, self._gone)
-        exchange.on(letters.Roster, self._take_roster)
+    def __init__(self, manager: ClusterRoomManager, busy: Set[int]) -> None:
+        self._manager, self._busy = manager, busy
+        self._audiences, self._rpc = manager.audiences, manager.rpc
+        self._missed_messages: set[int] = set()
+        rpc = manager.rpc
+        rpc.bus.on_break = self._mend
+        rpc.on(messages.Show, self._show)
+        rpc.on(messages.Tell, self._tell)
+        rpc.on(messages.Dismiss, self._dismiss)
+        rpc.answer(messages.Ping, self._ping)
+        rpc.on(messages.HangUp, self._disconnect)
+        rpc.on(messages.Corrections, self._take_corrections)
+        rpc.on(messages.Gone, self._gone)
+        rpc.on(messages.Roster, self._take_roster)
 
     def _mend(self, node: int) -> None:
-        self._missed_letters.add(node)
-        self._galleries.breaks += 1
+        self._missed_messages.add(node)
+        self._audiences.breaks += 1
         self._excuse(node, has_gone=False)
 
     # As a follower
 
     def send(self, nodes: Set[int]) -> None:
         followed: dict[int, dict[str, tuple[int, dict[int, str]]]] = {node: {} for node in nodes}
-        for code, gallery in list(self._galleries.items()):
-            if code in self._hall.rooms:
+        for code, audience in list(self._audiences.items()):
+            if code in self._manager.rooms:
                 pass
-            elif not gallery:
-                del self._galleries[code]
-            elif gallery.owner in followed:
-                followed[gallery.owner][code] = gallery.seq, gallery.roster()
-                if gallery.is_paused:
-                    gallery.is_paused = False
-                    self._missed_letters.add(gallery.owner)
+            elif not audience:
+                del self._audiences[code]
+            elif audience.owner in followed:
+                followed[audience.owner][code] = audience.seq, audience.roster()
+                if audience.is_paused:
+                    audience.is_paused = False
+                    self._missed_messages.add(audience.owner)
         for node, rooms in followed.items():
-            missed = node in self._missed_letters
-            self._exchange.send(node, letters.Roster(rooms, frozenset(self._busy), missed))
-        self._missed_letters.clear()
+            missed = node in self._missed_messages
+            self._rpc.send(node, messages.Roster(rooms, frozenset(self._busy), missed))
+        self._missed_messages.clear()
 
     def without_owner(self, nodes: Set[int]) -> list[str]:
         """The rooms that are followed here, and that none of these nodes is known to have."""
         codes = []
-        for code, gallery in self._galleries.items():
-            if gallery.owner not in nodes and code not in self._hall.rooms and gallery:
-                gallery.owner = None
+        for code, audience in self._audiences.items():
+            if audience.owner not in nodes and code not in self._manager.rooms and audience:
+                audience.owner = None
                 codes.append(code)
         return codes
 
-    def _show(self, sender: int, letter: letters.Show) -> None:
-        if gallery := self._galleries.get(letter.room):
-            gallery.show(letter.seq, letter.update, letter.is_last)
+    def _show(self, sender: int, message: messages.Show) -> None:
+        if audience := self._audiences.get(message.room):
+            audience.show(message.seq, message.update, message.is_last)
 
-    def _tell(self, sender: int, letter: letters.Tell) -> None:
-        if gallery := self._galleries.get(letter.room):
-            gallery.tell(letter.notice, letter.unless)
+    def _tell(self, sender: int, message: messages.Tell) -> None:
+        if audience := self._audiences.get(message.room):
+            audience.tell(message.notice, message.unless)
 
-    def _dismiss(self, sender: int, letter: letters.Dismiss) -> None:
-        if (gallery := self._galleries.get(letter.room)) and gallery.owner == sender:
-            gallery.dismiss()
+    def _dismiss(self, sender: int, message: messages.Dismiss) -> None:
+        if (audience := self._audiences.get(message.room)) and audience.owner == sender:
+            audience.dismiss()
 
-    def _ping(self, sender: int, ping: letters.Ping, reply: Reply) -> None:
+    def _ping(self, sender: int, ping: messages.Ping, reply: Reply) -> None:
         async def pong() -> None:
-            gallery = self._galleries.get(ping.room)
-            reply(letters.Pong(gallery is not None and await gallery.is_any_there(ping.players)))
+            audience = self._audiences.get(ping.room)
+            reply(messages.Pong(audience is not None and await audience.is_any_there(ping.players)))
 
         Errands().add(pong())
 
-    def _hang_up(self, sender: int, letter: letters.HangUp) -> None:
-        if (gallery := self._galleries.get(letter.room)) and gallery.owner == sender:
-            gallery.hang_up_on(gallery.of(letter.players))
+    def _disconnect(self, sender: int, message: messages.HangUp) -> None:
+        if (audience := self._audiences.get(message.room)) and audience.owner == sender:
+            audience.disconnect(audience.of(message.players))
 
-    def _take_corrections(self, sender: int, letter: letters.Corrections) -> None:
-        for code in {*letter.seqs, *letter.ended, *letter.never_were, *letter.not_mine}:
-            if (gallery := self._galleries.get(code)) and gallery.owner == sender:
-                gallery.reach(letter.seqs.get(code, 0))
-                gallery.has_ended |= code in letter.ended
-                if code in letter.never_were:
-                    gallery.start_over()
-                if code in letter.not_mine:
-                    gallery.owner = None
+    def _take_corrections(self, sender: int, message: messages.Corrections) -> None:
+        for code in {*message.seqs, *message.ended, *message.never_were, *message.not_mine}:
+            if (audience := self._audiences.get(code)) and audience.owner == sender:
+                audience.reach(message.seqs.get(code, 0))
+                audience.has_ended |= code in message.ended
+                if code in message.never_were:
+                    audience.start_over()
+                if code in message.not_mine:
+                    audience.owner = None
 
     # As an owner
 
     def forget_all_but(self, nodes: Set[int]) -> None:
-        visited = self._galleries.visited
-        for node in visited.keys() - nodes:
+        watched_from = self._audiences.watched_from
+        for node in watched_from.keys() - nodes:
             self._excuse(node, has_gone=True)
-            if not visited[node]:
-                del visited[node]
+            if not watched_from[node]:
+                del watched_from[node]
 
     def _excuse(self, node: int, has_gone: bool) -> None:
         """Nobody is to blame for their node or the way to it, so that counts as an outage."""
 
         def excuse(live: LiveRoom) -> None:
-            gallery = self._galleries[live.code]
-            there = gallery.visitors.get(node, {}).values()
+            audience = self._audiences[live.code]
+            there = audience.remote_viewers.get(node, {}).values()
             has_seat = any(who and who.id in there for who in live.room.seats)
             if has_gone:
-                gallery.let_all_out(node)
+                audience.remove_all_remote(node)
             if has_seat:
                 live.excuse_the_absent()
             else:
                 self._tell_again(node, live)
 
-        for code in list(self._galleries.visited[node]):
-            self._hall.look_in(code, excuse)
+        for code in list(self._audiences.watched_from[node]):
+            self._manager.change_audience(code, excuse)
 
-    def _gone(self, sender: int, letter: letters.Gone) -> None:
-        def let_out(live: LiveRoom) -> None:
-            self._galleries[live.code].let_out(sender, letter.session)
+    def _gone(self, sender: int, message: messages.Gone) -> None:
+        def remove_remote(live: LiveRoom) -> None:
+            self._audiences[live.code].remove_remote(sender, message.session)
             live.attend()
 
-        self._hall.look_in(letter.room, let_out)
+        self._manager.change_audience(message.room, remove_remote)
 
-    def _take_roster(self, sender: int, roster: letters.Roster) -> None:
-        hall, wrong = self._hall, letters.Corrections({}, set(), set(), set())
-        for code in self._galleries.visited[sender] - roster.rooms.keys():
-            hall.look_in(code, partial(self._put_right, sender, {}, roster))
+    def _take_roster(self, sender: int, roster: messages.Roster) -> None:
+        manager, wrong = self._manager, messages.Corrections({}, set(), set(), set())
+        for code in self._audiences.watched_from[sender] - roster.rooms.keys():
+            manager.change_audience(code, partial(self._put_right, sender, {}, roster))
         for code, (seq, players) in roster.rooms.items():
-            if (live := hall.rooms.get(code)) is None:
+            if (live := manager.rooms.get(code)) is None:
                 wrong.not_mine.add(code)
                 continue
-            gallery = self._galleries[code]
-            if seq < gallery.seq:
-                wrong.seqs[code] = gallery.seq
+            audience = self._audiences[code]
+            if seq < audience.seq:
+                wrong.seqs[code] = audience.seq
             elif seq > live.room.seq:
                 wrong.never_were.add(code)
             if live.has_ended:
                 wrong.ended.add(code)
-            if roster.missed_letters or gallery.visitors.get(sender) != players:
-                hall.look_in(code, partial(self._put_right, sender, players, roster))
-        self._exchange.send(sender, wrong)
+            if roster.missed_messages or audience.remote_viewers.get(sender) != players:
+                manager.change_audience(code, partial(self._put_right, sender, players, roster))
+        self._rpc.send(sender, wrong)
 
     def _put_right(
-        self, node: int, players: dict[int, str], roster: letters.Roster, live: LiveRoom
+        self, node: int, players: dict[int, str], roster: messages.Roster, live: LiveRoom
     ) -> None:
-        gallery = self._galleries[live.code]
-        known = gallery.visitors.get(node, {})
+        audience = self._audiences[live.code]
+        known = audience.remote_viewers.get(node, {})
         changed = {session for session, _ in known.items() ^ players.items()} - roster.busy
         for session in changed:
-            gallery.let_out(node, session)
+            audience.remove_remote(node, session)
             if session in players:
-                gallery.let_in(node, session, players[session])
-        if changed or roster.missed_letters:
+                audience.add_remote(node, session, players[session])
+        if changed or roster.missed_messages:
             self._tell_again(node, live)
 
     def _tell_again(self, node: int, live: LiveRoom) -> None:
         """All that notices say of a room, since some may not have reached that node."""
         live.attend()
-        if node in self._galleries[live.code].visitors:
-            self._exchange.send(node, letters.Tell(live.code, live.resumed()))
+        if node in self._audiences[live.code].remote_viewers:
+            self._rpc.send(node, messages.Tell(live.code, live.resumed()))
             if live.rematch:
                 notice = codec.encode_notice("rematch", live.rematch, room=live.code)
-                self._exchange.send(node, letters.Tell(live.code, notice))
+                self._rpc.send(node, messages.Tell(live.code, notice))

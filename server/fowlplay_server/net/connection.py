@@ -6,10 +6,10 @@ import logging
 from websockets.frames import CloseCode
 from websockets.http11 import Request
 
-from fowlplay_server.net.answers import answer
+from fowlplay_server.net.handlers import answer
 from fowlplay_server.net.errands import FAIR_SHARE, Errands
-from fowlplay_server.net.gate import Gate, Ticket
-from fowlplay_server.net.rates import Allowance
+from fowlplay_server.net.admission import Admission, Ticket
+from fowlplay_server.net.rate_limits import TokenBucket
 from fowlplay_server.net.session import Session
 from fowlplay_server.net.websocket import WebSocket
 
@@ -35,9 +35,9 @@ class Connection(WebSocket):
         "_turned_out",
     )
 
-    def __init__(self, gate: Gate, everybody: set["Connection"]) -> None:
+    def __init__(self, gate: Admission, everybody: set["Connection"]) -> None:
         self._gate, self._everybody = gate, everybody
-        self._limits = gate.service.hall.limits
+        self._limits = gate.service.manager.limits
         self._session: Session | None = None
         self._errands = Errands()
         self._in_a_row = 0  # messages from one read
@@ -65,10 +65,10 @@ class Connection(WebSocket):
         limits = self._limits
         self._session = Session(gate.service, self._ticket.address, self)
         gate.service.sessions.add(self._session)
-        self._patience = Allowance(
+        self._patience = TokenBucket(
             _FLOOD * limits.message_burst,
             _FLOOD * limits.messages_per_second,
-            gate.service.hall.clock.now(),
+            gate.service.manager.clock.now(),
         )
         self._deadline.cancel()
         self._deadline = asyncio.get_running_loop().call_later(limits.hello_seconds, self._no_hello)
@@ -94,7 +94,7 @@ class Connection(WebSocket):
             self._is_borne(self._session)
 
     def _is_borne(self, session: Session) -> bool:
-        if not self._turned_out and not self._patience.spend(session.hall.clock.now()):
+        if not self._turned_out and not self._patience.spend(session.manager.clock.now()):
             self._turn_out("messages_per_second", "Far too many messages")
         return not self._turned_out
 
@@ -124,13 +124,13 @@ class Connection(WebSocket):
         if not self._drop_if_behind():
             super().send(message)
 
-    def hang_up(self) -> None:
+    def disconnect(self) -> None:
         self.transport.abort()
 
     def space(self) -> int:
         return self._limits.buffered_bytes - self.transport.get_write_buffer_size()
 
-    async def is_there(self) -> bool:
+    async def ping(self) -> bool:
         return await self.answers(_PING_SECONDS)
 
     def _drop_if_behind(self) -> bool:

@@ -11,9 +11,9 @@ from ssl import SSLContext
 from websockets.frames import CloseCode
 
 from fowlplay_protocol import codec
-from fowlplay_server.net.callers import Trust
+from fowlplay_server.net.trust import Trust
 from fowlplay_server.net.connection import Connection
-from fowlplay_server.net.gate import Gate
+from fowlplay_server.net.admission import Admission
 from fowlplay_server.net.open_files import ThrottledWarning
 from fowlplay_server.net.service import Service
 
@@ -28,7 +28,7 @@ class CannotListen(Exception):
 class Listener:
     def __init__(self, service: Service, trust: Trust, tls: SSLContext | None = None) -> None:
         self._service = service
-        self._gate = Gate(service, trust)
+        self._gate = Admission(service, trust)
         self._tls = tls
         self._ports: dict[int, tuple[socket.socket, asyncio.Task[None]]] = {}
         self._arriving: set[asyncio.Task[None]] = set()
@@ -63,7 +63,7 @@ class Listener:
 
     async def _connect(self, sock: socket.socket) -> None:
         """Gives an accepted socket its `Connection`, after the TLS handshake if there is one."""
-        seconds = self._service.hall.limits.hello_seconds
+        seconds = self._service.manager.limits.hello_seconds
         with suppress(OSError):  # the client has gone, or its handshake has failed
             sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
             await asyncio.get_running_loop().connect_accepted_socket(

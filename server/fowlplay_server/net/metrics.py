@@ -43,7 +43,7 @@ class Metrics(Collector):
 
         rooms = GaugeMetricFamily("fowlplay_rooms", "Rooms in memory.", labels=["game", "phase"])
         in_memory = Counter(
-            (live.room.game, live.room.phase) for live in service.hall.rooms.values()
+            (live.room.game, live.room.phase) for live in service.manager.rooms.values()
         )
         for labels, count in in_memory.items():
             rooms.add_metric(labels, count)
@@ -54,7 +54,7 @@ class Metrics(Collector):
 
         yield from service.figures()
 
-        tally = service.hall.store.tally
+        tally = service.manager.store.tally
         yield CounterMetricFamily("fowlplay_updates", "Updates stored.", tally.updates)
         yield CounterMetricFamily(
             "fowlplay_failed_commits", "Writes refused.", tally.failed_commits

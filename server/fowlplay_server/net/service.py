@@ -14,10 +14,10 @@ from fowlplay_protocol.island_layout import SIZES
 from fowlplay_protocol.replies import RuleSetInfo, ServerInfo, Shared
 from fowlplay_protocol.requests import Request, Share
 from fowlplay_server.duel import BREEDS, RULE_SETS
-from fowlplay_server.hall.hall import Hall
-from fowlplay_server.hall.tidying import expire_put_down, expire_unplayed, forget_old_games
-from fowlplay_server.net.coaching import Coaching
-from fowlplay_server.net.rates import PerMinute
+from fowlplay_server.rooms.manager import RoomManager
+from fowlplay_server.rooms.retention import expire_put_down, expire_unplayed, forget_old_games
+from fowlplay_server.duel.handlers import Coaching
+from fowlplay_server.net.rate_limits import PerMinute
 from fowlplay_server.social.chat import Chat
 from fowlplay_server.social.lobby import Lobby
 from fowlplay_server.social.matchmaker import Matchmaker
@@ -34,68 +34,64 @@ _PROBE_SECONDS = 1
 
 
 class Service:
-    def __init__(self, hall: Hall, lobby: Lobby | None = None, queue: Queue | None = None) -> None:
-        self.hall = hall
+    def __init__(self, manager: RoomManager, lobby: Lobby | None = None, queue: Queue | None = None) -> None:
+        self.manager = manager
         self.sessions: set[Session] = set()
         self.closed = 0
         self.replies: Counter[str] = Counter()  # by error code, or "ok"
-        self.wrong_codes = PerMinute(hall.limits.wrong_codes_per_minute)
-        self.new_players = PerMinute(hall.limits.new_players_per_minute)
-        self.seats_taken = PerMinute(hall.limits.seats_per_minute)
-        self.chat_lines = PerMinute(hall.limits.chat_lines_per_minute)
-        self.lobby = lobby or Lobby(hall)
-        self.matchmaker = Matchmaker(hall) if queue is None else queue
-        self.chat = Chat(hall)
-        self.coaching = Coaching(hall)
+        self.wrong_codes = PerMinute(manager.limits.wrong_codes_per_minute)
+        self.new_players = PerMinute(manager.limits.new_players_per_minute)
+        self.seats_taken = PerMinute(manager.limits.seats_per_minute)
+        self.chat_lines = PerMinute(manager.limits.chat_lines_per_minute)
+        self.lobby = lobby or Lobby(manager)
+        self.matchmaker = Matchmaker(manager) if queue is None else queue
+        self.chat = Chat(manager)
+        self.coaching = Coaching(manager)
         self.share: Callable[[Share], Awaitable[Shared]] = _cannot_share
         self.info = ServerInfo(
             breeds=[breed.info() for breed in BREEDS.values()],
             rules=[RuleSetInfo(name, rules.description) for name, rules in RULE_SETS.items()],
-            limits=asdict(hall.limits),
-            choices={
-                "duel": {"level": list(get_args(Level)), "shot": list(get_args(Shot))},
-                "island": {"size": list(SIZES)},
-            },
+            limits=asdict(manager.limits),
         )
         self._probed_at = -inf
         self._trouble: str | None = None
-        hall.steward.every(_TIDY_SECONDS, self._tidy)
+        manager.scheduler.every(_TIDY_SECONDS, self._tidy)
 
     def carry_out(self, answer: Answer, session: "Session", request: Request) -> Awaitable[None]:
         return answer(session, request)
 
     async def stop(self) -> None:
         """From now on no deadline falls."""
-        await self.hall.steward.stop()
+        await self.manager.scheduler.stop()
 
     def figures(self) -> Iterator[Metric]:
         """Any that it adds to the metrics."""
         yield from ()
 
     async def _tidy(self) -> None:
-        await expire_unplayed(self.hall, {s.player.id for s in self.sessions if s.greeted})
-        await expire_put_down(self.hall)
-        await forget_old_games(self.hall)
+        await expire_unplayed(self.manager, {s.player.id for s in self.sessions if s.greeted})
+        await expire_put_down(self.manager)
+        await forget_old_games(self.manager)
 
     async def enforce_bans(self) -> None:
         """Those who are hung up on learn why when they say hello again."""
         try:
-            banned = await self.hall.store.bans.all()
+            banned = await self.manager.store.bans.all()
         except StorageError:  # it is asked again so soon that this is not worth a line of the log
             return
         if banned:
             for session in self.sessions:
                 if session.greeted and (session.player.id in banned or session.address in banned):
-                    session.line.hang_up()
-            await self.hall.expel(banned.keys())
+                    session.line.disconnect()
+            await self.manager.expel(banned.keys())
 
     async def trouble(self) -> str | None:
         """Why the server could not take a turn now, if it could not."""
-        now = self.hall.clock.now()
+        now = self.manager.clock.now()
         if now - self._probed_at >= _PROBE_SECONDS:  # anybody may ask, and a probe is a commit
             self._probed_at = now
             try:
-                await self.hall.store.probe()
+                await self.manager.store.probe()
                 self._trouble = None
             except StorageError as error:
                 self._trouble = f"The database cannot be written: {error}."

@@ -1,75 +1,72 @@
-"""What the server needs from a game. Rooms are synchronous, and are handed time and randomness."""
+"""`Room`, the class that a game implements."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Set
+from collections.abc import Mapping, Sequence, Set
 from random import Random
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple, Protocol, Self
 
 from msgspec import Struct
 
 from fowlplay_protocol.common import Action, Phase
-from fowlplay_protocol.duel import Level
 from fowlplay_protocol.errors import Code, Refusal
 from fowlplay_protocol.events import Event
 from fowlplay_protocol.replies import Away, State
-from fowlplay_protocol.requests import Create
-from fowlplay_protocol.social import Rematch, Verdict
-from fowlplay_server.duel import SavedGame
+from fowlplay_protocol.requests import Act, Create, Join
 from fowlplay_server.limits import Limits
-
-
-class Player(Struct, frozen=True, omit_defaults=True):
-    id: str
-    name: str
-    bot: bool = False
+from fowlplay_server.player import COMPUTER, Outcome, Player
 
 
 class Repeat(NamedTuple):
-    """The action was accepted before, as update `seq`, and is not done again."""
+    """The answer to an action that was accepted before, as update `seq`, and is not done again."""
 
     seq: int
 
 
-class Outcome(NamedTuple):
-    """How a finished game went for one player, for their record."""
+class Child(NamedTuple):
+    """A room that its parent wants opened."""
 
-    player: str
-    verdict: Verdict
-    about: str
-
-
-class Question(NamedTuple):
-    """A position in which the computer has to choose."""
-
-    game: SavedGame
-    level: Level
-    seed: int
+    game: str
+    saved: bytes
 
 
-COMPUTER = Player("computer", "Computer")
+class ComputerJob(Protocol):
+    """Works out the computer's next choice. It is pickled, and runs in another process."""
+
+    def __call__(self, share: float) -> Any:
+        """`share` is how much of its usual time it may take. At 0 it has to answer at once."""
 
 
 class Room(ABC):
-    """A command that returns events has changed the room, and becomes update `seq + 1`.
+    """One game's state machine. It is synchronous, and is handed time and randomness.
 
-    A command that raises `Refusal`, or returns no events, has changed nothing.
+    A command that returns events has changed the room, and becomes update `seq + 1`. A command
+    that raises `Refusal`, or returns no events, has changed nothing.
     """
 
     game: ClassVar[str]
+    """Its name on the wire and in the database."""
+    actions: ClassVar[Sequence[type[Action]]]
+    """The actions that `act` understands."""
+    state: ClassVar[type[State]]
+    """What `view` returns."""
+    choices: ClassVar[Mapping[str, Sequence[object]]] = {}
+    """For clients' menus: the values of each option that has only a few."""
 
     def __init__(self, saved: bytes, seq: int, limits: Limits, now: float) -> None:
         self.limits = limits
         self.seq = seq
         self.load(saved, now)
 
+    # State
+
     @classmethod
     @abstractmethod
     def prepare(cls, request: Create, creator: Player, rng: Random) -> bytes:
-        """A new and empty room, saved. Its creator joins next."""
+        """Returns a new and empty room, as `save` would. Its creator joins next."""
 
     @abstractmethod
     def save(self) -> bytes:
-        """All that has to outlive the process, secrets included."""
+        """Returns all that has to outlive the process, secrets included."""
 
     @abstractmethod
     def load(self, saved: bytes, now: float) -> None:
@@ -77,7 +74,7 @@ class Room(ABC):
 
     @abstractmethod
     def view(self, now: float) -> State:
-        """All that anybody may see. Nothing else about a room's game reaches the wire."""
+        """Returns all that anybody may see. Nothing else about the game reaches the wire."""
 
     @property
     @abstractmethod
@@ -85,30 +82,33 @@ class Room(ABC):
 
     @property
     @abstractmethod
-    def public(self) -> bool: ...
+    def public(self) -> bool:
+        """Whether the lobby lists it."""
 
     @property
     @abstractmethod
     def seats(self) -> list[Player | None]: ...
 
+    # Commands
+
     @abstractmethod
     def free_seat(self, player: Player) -> int | None:
-        """The seat that `player`, who has none, would get."""
+        """Returns the seat that `player`, who has none, would get."""
 
     @abstractmethod
-    def join(self, player: Player, breed: str | None, now: float) -> list[Event]: ...
+    def join(self, player: Player, request: Create | Join, now: float) -> list[Event]:
+        """Seats a player who has no seat yet."""
 
     @abstractmethod
-    def leave(self, player: Player, now: float) -> list[Event]: ...
+    def leave(self, player: Player, now: float) -> list[Event]:
+        """Frees the player's seat, if they have one and the game allows it."""
 
     @abstractmethod
-    def act(
-        self, player: Player, action: Action, ply: int | None, now: float
-    ) -> list[Event] | Repeat: ...
+    def act(self, player: Player, request: Act, now: float) -> list[Event] | Repeat: ...
 
     @abstractmethod
     def deadline(self) -> float:
-        """When `expire` is due. Every room that is not over has a deadline."""
+        """Returns when `expire` is due. Every room that is not over has a deadline."""
 
     @abstractmethod
     def expire(self, now: float) -> list[Event]: ...
@@ -117,10 +117,7 @@ class Room(ABC):
     def call_off(self, reason: str, now: float) -> list[Event]:
         """Ends the game with no winner."""
 
-    @property
-    def resting(self) -> bool:
-        """Whether it can wait for its players on disk, because nothing happens without them."""
-        return False
+    # The rest is optional. Who is there:
 
     def attend(self, present: Set[str], now: float, by_choice: bool = False) -> None:  # noqa: B027
         """Tells the room who is connected. `by_choice` means that whoever has gone asked to."""
@@ -128,45 +125,72 @@ class Room(ABC):
     def note_outage(self, now: float) -> None:  # noqa: B027
         """Tells the room that its players have been cut off by the server's side."""
 
-    @property
-    def players(self) -> list[Player]:
-        """The people whose names it shows."""
-        return [who for who in self.seats if who and who != COMPUTER]
+    def away(self, present: Set[str], now: float) -> tuple[Away, ...]:
+        return tuple(Away(seat) for seat, id in self.people().items() if id not in present)
 
     def expel(self, player: Player, now: float) -> list[Event]:
         """Takes one of `players`, who has been banned, out of the room as far as the game can."""
         return self.leave(player, now)
 
-    def away(self, present: Set[str], now: float) -> tuple[Away, ...]:
-        return tuple(
-            Away(seat) for seat, who in enumerate(self.seats) if who and who.id not in present
-        )
-
-    def secrets_of(self, player: Player) -> dict[str, Any] | None:
-        """What this player has chosen in secret, for their own snapshot alone."""
-        return None
-
-    def outcomes(self) -> list[Outcome]:
-        """Once it is over. Empty for a game that was called off."""
-        return []
-
-    @property
-    def rated_rules(self) -> str | None:
-        """The rule set under which its outcomes are rated, if they are."""
-        return None
-
     @property
     def forfeits(self) -> bool:
-        """Whether its deadline would cost a player the game."""
+        """Whether its deadline would cost a player the game. The players are then pinged first."""
         return False
 
-    def as_rematch(self, code: str) -> tuple[str, Rematch] | None:
-        """The code of the room that this one follows, and what that room's audience is told."""
+    @property
+    def resting(self) -> bool:
+        """Whether it can wait for its players on disk, because nothing happens without them."""
+        return False
+
+    # What it shows beside its state:
+
+    def secrets_of(self, player: Player) -> dict[str, Any] | None:
+        """Returns what this player has chosen in secret, for their own snapshot alone."""
         return None
 
-    def question(self) -> Question | None:
-        """What the computer has to answer, if it is the computer's turn."""
+    def notices(self) -> dict[str, Struct]:
+        """Returns, by kind, what it shows outside its log. Each kind is a field of snapshots."""
+        return {}
+
+    def outcomes(self) -> list[Outcome]:
+        """Returns what a finished game adds to its players' records."""
+        return []
+
+    # The computer:
+
+    def computer_job(self) -> ComputerJob | None:
+        """Returns what the computer has to work out now. The same position gives an equal job."""
         return None
+
+    def computer_acts(self, answer: Any, now: float) -> list[Event]:
+        """Plays the answer to the current `computer_job`."""
+        raise NotImplementedError
+
+    # Parents and children, which `children.py` describes:
+
+    @property
+    def parent(self) -> str | None:
+        """The code of the room that has this one among its children."""
+        return None
+
+    def children(self) -> Mapping[str, Child | None]:
+        """Returns the children that it waits for, by name. None is one that a player opens."""
+        return {}
+
+    def child_changed(self, name: str, code: str, child: "Room", now: float) -> list[Event]:
+        """Shows it a stored copy of one of its `children`. It may be shown the same one again."""
+        return []
+
+    # Helpers
+
+    @property
+    def players(self) -> list[Player]:
+        """The people whose names it shows."""
+        return [who for who in self.seats if who and who != COMPUTER]
+
+    def people(self) -> dict[int, str]:
+        """Returns the ids of the seated people, by seat."""
+        return {seat: who.id for seat, who in enumerate(self.seats) if who and who != COMPUTER}
 
     def seat_of(self, player: Player) -> int | None:
         for seat, who in enumerate(self.seats):
@@ -174,10 +198,24 @@ class Room(ABC):
                 return seat
         return None
 
-    def _require_seat(self, player: Player) -> int:
+    def require_seat(self, player: Player) -> int:
         if (seat := self.seat_of(player)) is None:
             raise Refusal(Code.NOT_SEATED, "You are not playing in this room.")
         return seat
+
+
+class PermanentRoom(Room):
+    """A room that every server has under a fixed code, such as the public island.
+
+    It is always in the lobby, goes on after `over`, and is in memory only while it is watched.
+    Its log and its chat are never stored.
+    """
+
+    code: ClassVar[str]
+
+    @classmethod
+    @abstractmethod
+    def start(cls, rng: Random, limits: Limits, now: float) -> Self: ...
 
 
 def illegal(reason: str) -> Refusal:

@@ -9,8 +9,8 @@ from fowlplay_protocol import codec
 from fowlplay_protocol.codes import PUBLIC_ISLAND
 from fowlplay_protocol.errors import Code, Refusal
 from fowlplay_protocol.social import ChatLine
-from fowlplay_server.hall.hall import Hall
-from fowlplay_server.hall.live_room import LiveRoom
+from fowlplay_server.rooms.manager import RoomManager
+from fowlplay_server.rooms.live_room import LiveRoom
 from fowlplay_server.rooms.room import Player
 
 _LATEST_LINES = 100
@@ -19,9 +19,9 @@ _LATEST_LINES = 100
 class Chat:
     """Its callers hold the room, so a line cannot slip past the end of the game."""
 
-    def __init__(self, hall: Hall) -> None:
-        self._hall = hall
-        self._talk = hall.store.talk
+    def __init__(self, manager: RoomManager) -> None:
+        self._manager = manager
+        self._talk = manager.store.chat
         self._on_the_island: deque[ChatLine] = deque(maxlen=_LATEST_LINES)  # it is never stored
 
     async def say(
@@ -33,7 +33,7 @@ class Chat:
         if await self._was_said(live.code, line):
             return
         spend()
-        seat, at = live.room.seat_of(player), self._hall.clock.date()
+        seat, at = live.room.seat_of(player), self._manager.clock.date()
         said = ChatLine(line=line, at=at, player=player.id, name=player.name, seat=seat, text=text)
         deaf = await self._talk.deaf_to(player.id)
         if seat is None and not live.has_ended:
@@ -60,7 +60,7 @@ class Chat:
         if not on:
             await self._talk.unmute(player.id, other)
             return
-        most = self._hall.limits.mutes_per_player
+        most = self._manager.limits.mutes_per_player
         muted = {each.player for each in await self._talk.muted_by(player.id)}
         if len(muted | {other}) > most:
             reason = f"You can mute at most {most} players."

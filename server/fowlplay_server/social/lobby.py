@@ -5,8 +5,8 @@ from bisect import bisect_right
 from fowlplay_protocol import codec
 from fowlplay_protocol.codes import PUBLIC_ISLAND
 from fowlplay_protocol.replies import RoomPage, RoomSummary
-from fowlplay_server.hall.audience import Viewer
-from fowlplay_server.hall.hall import Hall
+from fowlplay_server.rooms.audience import Viewer
+from fowlplay_server.rooms.manager import RoomManager
 
 _PAGE_ROOMS = 100
 _LOOK_SECONDS = 0.5
@@ -15,8 +15,8 @@ _LOOK_SECONDS = 0.5
 class Lobby:
     """It looks at the rooms twice a second, and only while followed, so a turn pays nothing."""
 
-    def __init__(self, hall: Hall) -> None:
-        self._hall = hall
+    def __init__(self, manager: RoomManager) -> None:
+        self._manager = manager
         self._followers: set[Viewer] = set()
         self._told: list[RoomSummary] | None = None
         self._looking = False
@@ -38,7 +38,7 @@ class Lobby:
     def _look_soon(self) -> None:
         if self._followers and not self._looking:
             self._looking = True
-            self._hall.steward.later(_LOOK_SECONDS, self._look)
+            self._manager.scheduler.later(_LOOK_SECONDS, self._look)
 
     async def _look(self) -> None:
         try:
@@ -59,11 +59,11 @@ class Lobby:
         return [listed[code] for code in sorted(listed)]
 
     async def _public_rooms(self) -> list[RoomSummary]:
-        return public_rooms(self._hall)
+        return public_rooms(self._manager)
 
 
-def public_rooms(hall: Hall) -> list[RoomSummary]:
-    summaries = (live.summary() for live in hall.rooms.values() if live.room.public)
+def public_rooms(manager: RoomManager) -> list[RoomSummary]:
+    summaries = (live.summary() for live in manager.rooms.values() if live.room.public)
     # A room whose first update is not stored yet has no players.
     return [s for s in summaries if s.room == PUBLIC_ISLAND or (s.phase != "over" and s.players)]
 

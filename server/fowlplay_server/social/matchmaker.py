@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from fowlplay_protocol.errors import Refusal
 from fowlplay_protocol.events import Event, Joined, Started
 from fowlplay_server.clock import Clock
-from fowlplay_server.hall.audience import Viewer
-from fowlplay_server.hall.hall import Hall
-from fowlplay_server.hall.live_room import LiveRoom
+from fowlplay_server.rooms.audience import Viewer
+from fowlplay_server.rooms.manager import RoomManager
+from fowlplay_server.rooms.live_room import LiveRoom
 from fowlplay_server.rooms.room import Player
 from fowlplay_server.social import pairing
 from fowlplay_server.storage.store import StorageError
@@ -39,27 +39,27 @@ class Seeker:
 class Matchmaker:
     """A place in the queue lasts as long as its connection, so none is stored."""
 
-    def __init__(self, hall: Hall) -> None:
-        self._hall = hall
+    def __init__(self, manager: RoomManager) -> None:
+        self._manager = manager
         self._seekers: dict[str, Seeker] = {}
         self._pairing = asyncio.Lock()  # so that `ok` to leaving means that no match is coming
         self._looks_due: set[float] = set()  # at most one at once, and one in a second
-        hall.on_commit.append(self._drop_those_who_play)
+        manager.on_commit.append(self._drop_those_who_play)
 
     def __len__(self) -> int:
         return len(self._seekers)
 
     async def enqueue(self, viewer: Viewer, address: str, rules: str, breed: str) -> str | None:
-        hall, player = self._hall, viewer.player.id
+        manager, player = self._manager, viewer.player.id
         async with self._pairing:
-            if code := await pairing.unfinished_match(hall, player):
+            if code := await pairing.unfinished_match(manager, player):
                 return code
-            hall.require_space(address)
-            rating = await hall.store.records.rating(player, rules)
+            manager.require_space(address)
+            rating = await manager.store.records.rating(player, rules)
             if (before := self._seekers.get(player)) and before.viewer is not viewer:
                 self._drop(player, pairing.QUEUED_ELSEWHERE)
             self._seekers[player] = Seeker(
-                viewer, address, rules, breed, rating, hall.clock.now(), hall.clock
+                viewer, address, rules, breed, rating, manager.clock.now(), manager.clock
             )
         self._look_in(0)
         return None
@@ -93,18 +93,18 @@ class Matchmaker:
 
         if len(self._seekers) > 1 and seconds not in self._looks_due:
             self._looks_due.add(seconds)
-            self._hall.steward.later(seconds, look)
+            self._manager.scheduler.later(seconds, look)
 
     async def _match(self, *pair: Seeker) -> None:
-        hall, ids = self._hall, [seeker.player.id for seeker in pair]
+        manager, ids = self._manager, [seeker.player.id for seeker in pair]
         if not all(id in self._seekers for id in ids):
             return
         for id in ids:
             del self._seekers[id]
-        first, second = hall.rng.sample(pair, 2)
+        first, second = manager.rng.sample(pair, 2)
         try:
-            async with pairing.open_match(hall, first, second) as live:
-                hall.count_against(second.address, live)
+            async with pairing.open_match(manager, first, second) as live:
+                manager.count_against(second.address, live)
                 for seeker in pair:
                     seeker.viewer.line.send(pairing.matched(live.code))
         except (Refusal, StorageError) as error:

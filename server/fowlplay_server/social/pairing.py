@@ -6,11 +6,11 @@ from itertools import pairwise
 from typing import Protocol, TypeVar
 
 from fowlplay_protocol import codec
-from fowlplay_server.hall.audience import Viewer
-from fowlplay_server.hall.hall import Hall
-from fowlplay_server.hall.live_room import LiveRoom
-from fowlplay_server.rooms.duel import DuelRoom
-from fowlplay_server.rooms.duel_setup import set_up_match
+from fowlplay_server.rooms.audience import Viewer
+from fowlplay_server.rooms.manager import RoomManager
+from fowlplay_server.rooms.live_room import LiveRoom
+from fowlplay_server.duel.room import DuelRoom
+from fowlplay_server.duel.setup import set_up_match
 from fowlplay_server.rooms.room import Player
 
 LOOK_SECONDS = 1
@@ -62,15 +62,15 @@ def pairs(seekers: Iterable[S]) -> Iterator[tuple[S, S]]:
 
 
 def open_match(
-    hall: Hall, first: Seeking, second: Seeking
+    manager: RoomManager, first: Seeking, second: Seeking
 ) -> AbstractAsyncContextManager[LiveRoom]:
     saved = set_up_match(first.rules, first.player, first.breed)
-    return hall.open(DuelRoom(saved, 0, hall.limits, hall.clock.now()), second.player, second.breed)
+    return manager.open(DuelRoom(saved, 0, manager.limits, manager.clock.now()), second.player, second.breed)
 
 
-async def unfinished_match(hall: Hall, player: str) -> str | None:
-    for code in await hall.store.running_rooms_of(player):
-        if (room := await hall.glance_at(code)) and room.rated_rules:
+async def unfinished_match(manager: RoomManager, player: str) -> str | None:
+    for code in await manager.store.running_rooms_of(player):
+        if (room := await manager.find(code)) and room.rated_rules:
             return code
     return None
 

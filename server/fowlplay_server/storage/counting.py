@@ -25,11 +25,11 @@ def count(entry: Entry, before: Sequence[Skill]) -> dict[str, list[tuple[object,
         after = rate(list(before), [outcome.verdict for outcome in outcomes])
         changes = [new.rating - old.rating for old, new in zip(before, after, strict=True)]
         writes[_RATE] = [
-            (who, entry.rated_rules, *skill, *(int(verdict == v) for v in ("won", "lost", "drew")))
-            for (who, verdict, _), skill in zip(outcomes, after, strict=True)
+            (who, rules, *skill, *(int(verdict == v) for v in ("won", "lost", "drew")))
+            for (who, verdict, _, rules), skill in zip(outcomes, after, strict=True)
         ]
     writes[_RECORD] = [
-        (entry.room.code, *outcome, change)
-        for outcome, change in zip(outcomes, changes, strict=True)
+        (entry.room.code, who, verdict, about, change)
+        for (who, verdict, about, _), change in zip(outcomes, changes, strict=True)
     ]
     return writes

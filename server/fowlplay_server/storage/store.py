@@ -12,7 +12,7 @@ from fowlplay_server.rooms.room import Outcome, Player
 from fowlplay_server.storage.bans import Bans
 from fowlplay_server.storage.records import Records
 from fowlplay_server.storage.sql import Sql, column
-from fowlplay_server.storage.talk import Talk
+from fowlplay_server.storage.chat import ChatStore
 
 Status = Literal["running", "resting", "over"]
 """Only running rooms are loaded at start-up. The others are read when somebody asks."""
@@ -65,10 +65,6 @@ class Key(NamedTuple):
     name: str
 
 
-def rematch_key(code: str) -> Key:
-    return Key("rematch", code)
-
-
 class Entry(NamedTuple):
     """One update and the room as it leaves it. They are stored together or not at all."""
 
@@ -79,7 +75,7 @@ class Entry(NamedTuple):
     seated: Collection[str] = ()  # the players who take a seat in this update
     starting: Collection[str] = ()  # those whose game begins with it
     outcomes: Sequence[Outcome] = ()  # in the last update
-    rated_rules: str | None = None  # in the update that starts a game, and the last
+    queued_for: str | None = None  # the rule set, in the first update of a quick match
 
 
 class Log(Protocol):
@@ -118,7 +114,7 @@ class Store(ABC):
     def __init__(self, sql: Sql, tally: Tally) -> None:
         self._sql = sql
         self.tally = tally
-        self.records, self.talk, self.bans = Records(sql), Talk(sql), Bans(sql)
+        self.records, self.chat, self.bans = Records(sql), ChatStore(sql), Bans(sql)
 
     @abstractmethod
     async def probe(self) -> None:

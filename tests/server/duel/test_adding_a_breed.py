@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 from fowlplay_server.duel import BREEDS, RULE_SETS, Game, offensive
-from tests.server.computer import sparring
-from tests.server.computer.test_packed import assert_agreement, scramble
+from tests.server.duel.computer import sparring
+from tests.server.duel.computer.test_packed import assert_agreement, scramble
 from tests.server.duel import test_offensive
 
 PAGE = Path(__file__).parents[3] / "docs/program/adding-a-breed.md"

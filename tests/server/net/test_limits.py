@@ -1,7 +1,7 @@
 """Past a limit, the answer names it."""
 
 from fowlplay_server.island import Island
-from fowlplay_server.net.rates import PerMinute
+from fowlplay_server.net.rate_limits import PerMinute
 from tests.support.in_memory import open_island, start_duel
 
 ELSEWHERE = "192.0.2.2"
@@ -16,7 +16,7 @@ def test_a_connection_that_talks_too_fast_is_slowed_and_others_are_not(start_ser
     ann = server.player()
     assert [ann.ask("list")["type"] for _ in range(5)] == ["ok"] * 4 + ["error"]
     assert passed(ann.ask("create", game="duel")) == ("rate_limited", "messages_per_second")
-    assert server.hall.rooms == {}
+    assert server.manager.rooms == {}
     server.player("Bob").ok("list")
     server.clock.advance(1)
     assert [ann.ask("list")["type"] for _ in range(3)] == ["ok", "ok", "error"]
@@ -111,8 +111,8 @@ def test_a_bot_can_play_game_after_game_without_ever_leaving(start_server):
     for _ in range(10):
         room = bot.ok("create", game="duel", options={"opponent": "computer"})["room"]
         bot.act(room, "resign")
-    assert len(server.hall.rooms) <= 3
-    assert not server.hall.opened_from
+    assert len(server.manager.rooms) <= 3
+    assert not server.manager.opened_from
 
 
 def test_an_island_holds_only_so_many_members_and_animals(start_server):

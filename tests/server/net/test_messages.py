@@ -114,7 +114,7 @@ def test_a_refusal_changes_nothing_and_hurts_nobody_else(server):
         tables = [
             server.stored(f"SELECT * FROM {t}") for t in ("rooms", "journal", "bundles", "seats")
         ]
-        return tables, {code: live.room.save() for code, live in server.hall.rooms.items()}
+        return tables, {code: live.room.save() for code, live in server.manager.rooms.items()}
 
     before, heard = everything(), len(bob.received)
     animal = {"kind": "add_animal", "name": "Hen", "row": 0, "col": 0, "moves": "RRRX"}

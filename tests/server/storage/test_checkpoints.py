@@ -10,7 +10,7 @@ from contextlib import closing
 import pytest
 
 from fowlplay_server import running
-from fowlplay_server.banning import ban
+from fowlplay_server.commands.ban import ban
 from fowlplay_server.limits import Limits
 from fowlplay_server.storage.sqlite.database_file import back_up, open_database
 from fowlplay_server.storage.sqlite.store import SqliteStore
@@ -21,7 +21,7 @@ from tests.server.storage.test_store import entry
 async def test_a_server_does_not_checkpoint_between_its_commits(tmp_path, monkeypatch):
     monkeypatch.setattr(running, "collect_by_the_clock", lambda census: None)
     async with running.open_service(tmp_path, Limits(), "normal") as service:
-        await asyncio.gather(*(service.hall.store.append(entry(f"R{n}", 1)) for n in range(300)))
+        await asyncio.gather(*(service.manager.store.append(entry(f"R{n}", 1)) for n in range(300)))
         before = (tmp_path / running.DATABASE_FILE).stat().st_size
 
         await asyncio.sleep(0.5)

@@ -11,7 +11,7 @@ import pytest
 
 from fowlplay_protocol.lookalikes import look_alike, skeletons
 from fowlplay_protocol.text import clean_line, clean_name, name_key, printable
-from fowlplay_server.banning import ban
+from fowlplay_server.commands.ban import ban
 from fowlplay_server.rooms import island
 from fowlplay_server.rooms.room import Player
 from fowlplay_server.storage.postgres import schema

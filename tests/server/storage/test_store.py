@@ -131,12 +131,12 @@ async def test_rooms_are_found_by_status_and_by_player(store):
 
 async def test_a_forgotten_game_leaves_its_code_and_its_ratings(store):
     await play(store, "OLD", ANN, BOB, date=5)
-    await store.talk.add("OLD", line("one", ANN, 0))
+    await store.chat.add("OLD", line("one", ANN, 0))
     await play(store, "NEW", ANN, BOB, date=50)
     assert [await store.forget_games(10, 100) for _ in range(2)] == [1, 0]
     assert (await store.room("OLD"), await store.updates("OLD", 0, 9)) == (None, [])
     assert await store.was_used("OLD")
-    assert not await store.talk.has("OLD", "one")
+    assert not await store.chat.has("OLD", "one")
     games = await store.records.past_games(ANN.id, 2**62, 10)
     assert [game.room for game in games.values()] == ["NEW"]
     assert (await store.records.ratings_of(ANN.id))[0].wins == 2
@@ -154,9 +154,9 @@ async def test_only_players_unseen_unseated_and_unbanned_are_forgotten(store):
     await store.append(entry("A", 1, seated=[ANN.id]))
     await store.mark_seen({BOB.id, ANN.id}, date=30)
     await store.bans.add(CAT.id, date=0)
-    await store.talk.mute(ANN.id, "Dan")
+    await store.chat.mute(ANN.id, "Dan")
     assert [await store.forget_unplayed(20, most=1) for _ in range(3)] == [1, 1, 0]
-    assert await store.talk.deaf_to("Dan") == set()
+    assert await store.chat.deaf_to("Dan") == set()
     assert await store.forget_unplayed(40, most=9) == 1
     assert [await store.player(p.id.encode()) for p in (ANN, BOB, CAT)] == [ANN, None, CAT]
 
@@ -205,12 +205,12 @@ async def test_chat_comes_back_in_order_less_what_the_reader_may_not_hear(store)
     await store.append(entry("A", 1))
     said = [line("z", ANN, 0), line("y", CAT, None), line("x", BOB, 1)]
     for each in said:
-        await store.talk.add("A", each)
+        await store.chat.add("A", each)
     for muted in (BOB.id, BOB.id, "nobody", "\0"):
-        await store.talk.mute(CAT.id, muted)
-    assert await store.talk.latest("A", ANN.id, True, 2) == said[1:]
-    assert await store.talk.latest("A", ANN.id, False, 2) == [said[0], said[2]]
-    assert await store.talk.latest("A", CAT.id, True, 9) == said[:2]
-    assert await store.talk.muted_by(CAT.id) == [Muted(BOB.id, "Bob")]
-    await store.talk.unmute(CAT.id, BOB.id)
-    assert await store.talk.deaf_to(BOB.id) == set()
+        await store.chat.mute(CAT.id, muted)
+    assert await store.chat.latest("A", ANN.id, True, 2) == said[1:]
+    assert await store.chat.latest("A", ANN.id, False, 2) == [said[0], said[2]]
+    assert await store.chat.latest("A", CAT.id, True, 9) == said[:2]
+    assert await store.chat.muted_by(CAT.id) == [Muted(BOB.id, "Bob")]
+    await store.chat.unmute(CAT.id, BOB.id)
+    assert await store.chat.deaf_to(BOB.id) == set()

@@ -55,7 +55,7 @@ async def append_all(node: int, entries: list[Entry], db: Db) -> set[str]:
     if not notable:
         return await _advance(node, entries, db)
     async with db.transaction():
-        rated = {o.player for entry in notable if entry.rated_rules for o in entry.outcomes}
+        rated = {o.player for entry in notable for o in entry.outcomes if o.rated_under}
         if players := rated.union(*map(_busy_with, notable)):
             await db.execute(_LOCK_PLAYERS, players)
         if opening := await _may_open(notable, db):
@@ -81,7 +81,7 @@ async def _may_open(entries: list[Entry], db: Db) -> list[Entry]:
         waiting = dict(map(tuple, await db.fetch(_STILL_WAITING, wanted)))
         busy = {who for entry in entries if not _is_match(entry) for who in _busy_with(entry)}
         for match in matches:
-            if all(waiting.get(who) == match.rated_rules for who in match.seated):
+            if all(waiting.get(who) == match.queued_for for who in match.seated):
                 opening += [match] if busy.isdisjoint(match.seated) else []
                 busy.update(match.seated)
     return opening
@@ -98,9 +98,8 @@ async def _note(entries: list[Entry], db: Db) -> None:
         await db.execute(_SEAT, *zip(*seats, strict=True))
     for entry in entries:
         if entry.outcomes:
-            rules = entry.rated_rules
-            rated = [outcome.player for outcome in entry.outcomes if rules]
-            skills = [skill_in(await db.fetch(numbered(SKILL), who, rules)) for who in rated]
+            rated = [(o.player, o.rated_under) for o in entry.outcomes if o.rated_under]
+            skills = [skill_in(await db.fetch(numbered(SKILL), *key)) for key in rated]
             for statement, rows in count(entry, skills).items():
                 await db.executemany(numbered(statement), rows)
 
@@ -112,7 +111,7 @@ def _new_row(entry: Entry) -> tuple[object, ...]:
 
 
 def _is_match(entry: Entry) -> bool:
-    return entry.room.seq == 1 and entry.rated_rules is not None
+    return entry.queued_for is not None
 
 
 def _busy_with(entry: Entry) -> set[str]:

@@ -145,10 +145,7 @@ class Lease:
         self._date_offset = await db.fetchval(_DATE) - time.monotonic()
 
     async def run(self, job: Callable[[Db], Awaitable[T]]) -> T:
-        """Runs `job` on the session. If its outcome is unknown, the node gives up its lease.
-
-        The driver needs it to be called from a task.
-        """
+        """Runs `job` on the session. If its outcome is unknown, the node gives up its lease."""
         async with self._in_use:
             if self._db is None or self._db.is_closed():
                 raise NoLease

@@ -34,15 +34,12 @@ class Locked(StorageError):
 async def retry_while_locked(
     attempt: Callable[[], Awaitable[T]], seconds: float | None = None
 ) -> T:
-    """Repeats `attempt` while it raises `Locked`, for `seconds` or else `WAIT_SECONDS`.
-
-    Each attempt runs in a task, which the driver needs and a request does not have.
-    """
+    """Repeats `attempt` while it raises `Locked`, for `seconds` or else `WAIT_SECONDS`."""
     give_up_at = time.monotonic() + (seconds or WAIT_SECONDS)
     pause = _FIRST_PAUSE_SECONDS
     while True:
         try:
-            return await asyncio.ensure_future(attempt())
+            return await attempt()
         except Locked:
             if time.monotonic() > give_up_at:
                 raise

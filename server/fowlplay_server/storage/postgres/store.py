@@ -28,7 +28,7 @@ from fowlplay_server.storage.store import (
     Tally,
     fitting,
 )
-from fowlplay_server.storage.talk import Talk
+from fowlplay_server.storage.chat import ChatStore
 
 _ROOM = "SELECT code, game, status, seq, saved FROM rooms"
 _FORGET = """
@@ -71,7 +71,7 @@ class PostgresStore(Store):
         self.lease = lease
         self.owners = Owners(lease)
         self.seekers = Seekers(sql, lease.node)
-        self.talk = _FencedTalk(sql, lease)
+        self.chat = _FencedChatStore(sql, lease)
         self.bans = _DatabaseDatedBans(sql)
         self._appends = Batches(self._commit)
 
@@ -173,7 +173,7 @@ class _DatabaseDatedBans(Bans):
         )
 
 
-class _FencedTalk(Talk):
+class _FencedChatStore(ChatStore):
     def __init__(self, sql: PostgresSql, lease: Lease) -> None:
         super().__init__(sql)
         self._lease = lease

@@ -44,8 +44,8 @@ class SqliteStore(Store):
                 (room.code, room.game, *(entry.key or (None, None)), room.status, entry.date),
             )
         if entry.outcomes:
-            rated = [outcome.player for outcome in entry.outcomes if entry.rated_rules]
-            skills = [skill_in(self._sql.read(SKILL, who, entry.rated_rules)) for who in rated]
+            rated = [(o.player, o.rated_under) for o in entry.outcomes if o.rated_under]
+            skills = [skill_in(self._sql.read(SKILL, *key)) for key in rated]
             for statement, rows in count(entry, skills).items():
                 db.executemany(statement, rows)
         for player in entry.seated:

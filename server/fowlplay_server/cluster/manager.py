@@ -1,0 +1,235 @@
+"""The manager of one node. It has a room only while PostgreSQL says so, and raises `Elsewhere`."""
+
+import asyncio
+import logging
+from collections.abc import Callable, Hashable, Iterable
+from contextlib import AbstractAsyncContextManager, suppress
+from functools import partial
+from random import Random
+
+from fowlplay_protocol import codec
+from fowlplay_protocol.errors import Refusal
+from fowlplay_protocol.social import Rematch
+from fowlplay_server.clock import Clock
+from fowlplay_server.cluster import messages
+from fowlplay_server.cluster.rpc import Rpc, Reply
+from fowlplay_server.cluster.audience import ClusterAudiences
+from fowlplay_server.rooms.audience import Viewer
+from fowlplay_server.rooms.manager import RoomManager
+from fowlplay_server.rooms.live_room import LiveRoom
+from fowlplay_server.rooms.scheduler import Engine
+from fowlplay_server.limits import Limits
+from fowlplay_server.net.errands import Errands
+from fowlplay_server.rooms.room import Room
+from fowlplay_server.storage.postgres.locks import Locked
+from fowlplay_server.storage.postgres.store import PostgresStore
+from fowlplay_server.storage.store import Elsewhere, Log, NoLease, StorageError
+
+log = logging.getLogger(__name__)
+
+_REMATCH_SECONDS = 5
+_DECLINE_SECONDS = 60  # before a room that could not be loaded is tried again
+
+
+class ClusterRoomManager(RoomManager):
+    store: PostgresStore
+
+    def __init__(
+        self,
+        store: PostgresStore,
+        rpc: Rpc,
+        engine: Engine,
+        limits: Limits,
+        clock: Clock,
+        rng: Random,
+    ) -> None:
+        super().__init__(store, engine, limits, clock, rng)
+        self.node = store.lease.node
+        self.rpc = rpc
+        self.audiences = ClusterAudiences(rpc, store)
+        self.is_open = False
+        self.term = 0  # how often it has opened
+        self.declined: set[str] = set()  # rooms that it lately could not load, and does not claim
+        rpc.answer(messages.Rematched, self._hear_of_rematch)
+
+    def start_serving(self) -> None:
+        self.is_open = True
+        self.term += 1
+
+    async def stop_serving(self) -> None:
+        """Lets what is under way finish, and forgets every room. Their viewers stay."""
+
+        async def let_go(key: Hashable) -> None:
+            async with self._alone(key):
+                if isinstance(key, str) and (live := self.rooms.get(key)):
+                    self._evict(live)
+
+        self.is_open = False
+        await asyncio.gather(*map(let_go, {*self.rooms, *self._locks.held()}))
+
+    def pause_viewers(self) -> None:
+        for code, audience in self.audiences.items():
+            audience.is_paused = True
+            audience.tell(codec.encode_notice("paused", room=code))
+
+    def require_open(self) -> None:
+        if not self.is_open:
+            raise NoLease
+        self.store.lease.require()
+
+    def enter(self, code: str) -> AbstractAsyncContextManager[LiveRoom]:
+        self.require_open()
+        return super().enter(code)
+
+    async def seek(self, code: str) -> None:
+        """Takes the room over if nobody has it, or else notes who has."""
+        try:
+            async with self.enter(code):
+                pass
+        except Refusal:  # it has been forgotten
+            if audience := self.audiences.get(code):
+                audience.dismiss()
+        except StorageError:
+            if code in self.declined:
+                with suppress(StorageError):
+                    await self._make_viewers_rejoin(code)
+        except Exception:
+            log.exception("room %s failed", code)
+
+    async def _make_viewers_rejoin(self, code: str) -> None:
+        """Disconnects the viewers of a declined room that no other node is going to take.
+
+        Other nodes take only running rooms unasked. A viewer who comes back asks one of them.
+        """
+        stored, audience = await self.store.room(code), self.audiences.get(code)
+        if stored and stored.status != "running" and audience and audience.owner is None:
+            audience.start_over()
+
+    def change_audience(self, code: str, change: Callable[[LiveRoom], None]) -> None:
+        """Changes the audience of a room of ours. It gets in line at once, to keep the order."""
+
+        async def visit() -> None:
+            with suppress(StorageError, Refusal):
+                async with self.enter(code) as live:
+                    change(live)
+
+        if code in self.rooms:
+            Errands().add(visit())
+
+    def has_ended(self, code: str) -> bool:
+        return super().has_ended(code) if code in self.rooms else self.audiences[code].has_ended
+
+    async def find(self, code: str) -> Room | None:
+        stored = await self.store.room(code)
+        with suppress(Exception):  # it is of a newer release or damaged, which `_load` reports
+            return self._restore(stored) if stored and stored.status != "over" else None
+        return None
+
+    async def unsubscribe(self, viewer: Viewer, codes: Iterable[str]) -> None:
+        for code in list(codes):
+            if code in viewer.rooms and code in self.rooms:
+                with suppress(StorageError, Refusal):
+                    async with self.enter(code) as live:
+                        live.unsubscribe(viewer)
+            if code in viewer.rooms:
+                self.remove_viewer(viewer, code)
+
+    def remove_viewer(self, viewer: Viewer, code: str) -> None:
+        """Without entering the room, which may be another node's."""
+        audience = self.audiences[code]
+        audience.remove(viewer)
+        if audience.owner is not None and self.is_open:
+            self.rpc.send(audience.owner, messages.Gone(code, id(viewer)))
+        self.change_audience(code, LiveRoom.attend)
+
+    def tell_of_rematch(self, code: str, rematch: Rematch) -> None:
+        async def write_to_its_owner() -> None:
+            with suppress(StorageError):  # a new owner reads it from the database
+                if (owner := await self.store.owner(code)) not in (None, self.node):
+                    await self.rpc.ask(owner, messages.Rematched(code), _REMATCH_SECONDS, bool)
+
+        if code in self.rooms:
+            super().tell_of_rematch(code, rematch)
+        else:
+            Errands().add(write_to_its_owner())
+
+    def _hear_of_rematch(self, sender: int, news: messages.Rematched, reply: Reply) -> None:
+        async def read_it() -> None:
+            with suppress(StorageError, Refusal):
+                async with self.enter(news.room):
+                    if rematch := await self._read_rematch(news.room):
+                        self.tell_of_rematch(news.room, rematch)
+
+        if news.room in self.rooms:
+            Errands().add(read_it())
+        reply(messages.Noted())
+
+    async def _load(self, code: str) -> LiveRoom:
+        if (audience := self.audiences.get(code)) and audience.owner is not None:
+            raise Elsewhere(code, audience.owner)
+        self.require_open()
+        if code in self.declined:
+            raise await self._refer(code)
+        try:
+            claim = await self.store.owners.claim(code)
+        except Locked:
+            raise Elsewhere(code, None) from None
+        if claim and claim.owner != self.node:
+            raise self._owned_by(claim.owner, code)
+        try:
+            return await self._read_in(code, claim.room if claim else None)
+        except (Refusal, StorageError):
+            self.store.owners.release(code)
+            raise
+        except Exception as error:
+            self._decline(code, error)
+            raise Elsewhere(code, None) from error
+
+    def _owned_by(self, owner: int, code: str) -> Elsewhere:
+        if audience := self.audiences.get(code):
+            audience.owner = owner
+        return Elsewhere(code, owner)
+
+    def _decline(self, code: str, error: Exception) -> None:
+        """Lets go of a room that this node cannot load, and leaves it to the others for a while."""
+        log.warning(
+            "room %s is left to other nodes. It needs a newer release, or is damaged: %r",
+            *(code, error),
+        )
+        self.store.owners.release(code)
+        self.declined.add(code)
+        again_at = self.clock.now() + _DECLINE_SECONDS
+        self.clock.call_at(again_at, partial(self.declined.discard, code))
+
+    async def _refer(self, code: str) -> StorageError:
+        """Says where to ask about a declined room: its owner, or else any node that may take it."""
+        owner = await self.store.owner(code)
+        if owner is not None and owner != self.node:
+            return self._owned_by(owner, code)
+        if others := list(self.store.lease.living - {self.node}):
+            return Elsewhere(code, self.rng.choice(others))
+        return StorageError(f"no node can load room {code}")
+
+    def _make_live(self, code: str, room: Room, log: Log) -> LiveRoom:
+        self.require_open()
+        audience = self.audiences[code]
+        audience.owner = None
+        if audience.seq > room.seq:
+            audience.start_over()
+        audience.reach(room.seq)
+        live = LiveRoom(code, room, audience, log, self.clock, self.on_commit)
+        if audience:
+            live.attend()
+            audience.tell(live.resumed())
+            audience.is_paused = False
+        return live
+
+    def _evict(self, live: LiveRoom) -> None:
+        super()._evict(live)
+        audience = self.audiences[live.code]
+        audience.remove_all_remote()
+        audience.owner = None
+        if not audience:
+            del self.audiences[live.code]
+        if self.is_open:  # otherwise all go at once, with the lease
+            self.store.owners.release(live.code)

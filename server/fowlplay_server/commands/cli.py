@@ -1,0 +1,232 @@
+"""The server package's commands. `fowlplay serve` runs this as its own process."""
+
+import asyncio
+import logging
+import os
+import sys
+from contextlib import AbstractAsyncContextManager, closing, suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import get_args
+
+import click
+
+from fowlplay_protocol import DEFAULT_PORT
+from fowlplay_protocol.folders import home
+from fowlplay_server import banning, flags
+from fowlplay_server.duel.arena.command import arena
+from fowlplay_server.limits import Limits
+from fowlplay_server.commands.on_demand import serve_locally
+from fowlplay_server.net.trust import Network, Trust
+from fowlplay_server.net.listener import CannotListen, Listener
+from fowlplay_server.net.service import Service
+from fowlplay_server.commands.startup import (
+    DATABASE_FILE,
+    FolderInUse,
+    join_cluster,
+    open_service,
+    own_folder,
+    run,
+    stop_signal,
+)
+from fowlplay_server.storage.sqlite.database_file import Sync, back_up, open_for_command
+from fowlplay_server.storage.store import StorageError
+
+log = logging.getLogger(__name__)
+
+_FOLDER = click.Path(file_okay=False, path_type=Path)
+_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+_FROM_THE_ENVIRONMENT = {"auto_envvar_prefix": "FOWLPLAY"}
+
+
+def _or_default(data: Path | None) -> Path:
+    """Only when it is needed, since a cluster's node may have no home."""
+    return data or home() / "server"
+
+
+_data_flag = click.option(
+    "--data",
+    type=_FOLDER,
+    help="The database's folder. Default: `server` in FOWLPLAY_HOME.",
+)
+_database_flag = click.option(
+    "--database",
+    metavar="URL",
+    callback=flags.read_url("postgresql", "postgres"),
+    help="A cluster's PostgreSQL: postgresql://user@host/name",
+)
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"]})
+def commands() -> None:
+    """Fowlplay's server."""
+
+
+@commands.command(context_settings=_FROM_THE_ENVIRONMENT)
+@click.option("--host", default="127.0.0.1", help="Default: 127.0.0.1. For all: 0.0.0.0 or ::")
+@click.option(
+    "--port",
+    default=DEFAULT_PORT,
+    type=click.IntRange(0, 65535),
+    metavar="PORT",
+    help=f"Default: {DEFAULT_PORT}. 0 picks a free one.",
+)
+@_data_flag
+@_database_flag
+@click.option(
+    "--redis",
+    metavar="URL",
+    callback=flags.read_url("redis", "rediss", "unix"),
+    help="With --database, makes this one node of a cluster: redis://host",
+)
+@click.option(
+    "--sync",
+    type=click.Choice(get_args(Sync), case_sensitive=False),
+    default="normal",
+    help="With full, not even a power cut loses a turn.",
+)
+@click.option("--tls-cert", type=_FILE, help="Serve wss:// with this PEM certificate chain.")
+@click.option("--tls-key", type=_FILE, help="The certificate's key.")
+@click.option(
+    "--trusted-proxy",
+    metavar="NETWORK",
+    multiple=True,
+    callback=flags.read_networks,
+    help="Believe X-Forwarded-For from this address or network.",
+)
+@click.option(
+    "--allow-origin",
+    metavar="ORIGIN",
+    multiple=True,
+    callback=flags.read_list,
+    help="Let web pages from here connect, or * for all.",
+)
+@click.option(
+    "--log-level",
+    type=click.Choice(["info", "warning", "error"], case_sensitive=False),
+    default="info",
+)
+@click.option("--no-limits", is_flag=True, help="Lift the rate and per-address limits.")
+@flags.limit_flags
+def serve(
+    host: str,
+    port: int,
+    data: Path | None,
+    database: str | None,
+    redis: str | None,
+    sync: Sync,
+    tls_cert: Path | None,
+    tls_key: Path | None,
+    trusted_proxy: list[Network],
+    allow_origin: list[str],
+    log_level: str,
+    no_limits: bool,
+    **chosen: int | None,
+) -> None:
+    """Run a server. Each flag is also a variable: --tls-key is FOWLPLAY_TLS_KEY."""
+    logging.getLogger().setLevel(log_level.upper())
+    if (database is None) != (redis is None):
+        raise click.UsageError("--database and --redis go together.")
+    tls = flags.read_tls(tls_cert, tls_key)
+    limits = replace(
+        Limits().lifted() if no_limits else Limits(),
+        **{name: value for name, value in chosen.items() if value is not None},
+    )
+
+    async def serve_until_stopped(opening: AbstractAsyncContextManager[Service]) -> None:
+        stop = stop_signal()
+        async with opening as service:
+            listener = Listener(service, Trust(trusted_proxy, allow_origin), tls)
+            where = f"{f'[{host}]' if ':' in host else host}:{await listener.open(host, port)}"
+            print(f"listening on {'wss' if tls else 'ws'}://{where}", flush=True)
+            if not database:  # a node logs its rooms as it takes them over
+                log.info(
+                    "serving %s, with %d rooms running", _or_default(data), len(service.manager.rooms)
+                )
+            await stop.wait()
+            await listener.shut_down()
+        log.info("stopped")
+
+    if database and redis:
+        run(serve_until_stopped(join_cluster(database, redis, limits, port)))
+    else:
+        with own_folder(folder := _or_default(data)):
+            run(serve_until_stopped(open_service(folder, limits, sync)))
+
+
+@commands.command(context_settings=_FROM_THE_ENVIRONMENT)
+@click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
+@_data_flag
+def backup(file: Path, data: Path | None) -> None:
+    """Copy a server's database to FILE and check the copy. The server can keep running."""
+    if data is None and os.environ.get("FOWLPLAY_DATABASE"):
+        raise click.UsageError("This is for a single server. Back a cluster up with pg_dump.")
+    back_up(_or_default(data) / DATABASE_FILE, file)
+    print(f"Backed up to {file}.")
+
+
+@commands.command(context_settings=_FROM_THE_ENVIRONMENT)
+@_data_flag
+@_database_flag
+def migrate(data: Path | None, database: str | None) -> None:
+    """Copy a stopped server's data into an empty PostgreSQL database, and verify the copy."""
+    if database is None:
+        raise click.UsageError("Say where to, with --database.")
+    if not (path := _or_default(data) / DATABASE_FILE).exists():
+        raise StorageError(f"There is no database at {path}.")
+    from fowlplay_server.storage.postgres.migration import move
+
+    def show(doing: str) -> None:
+        if sys.stderr.isatty():
+            print(f"\r\x1b[K{doing}", end="", file=sys.stderr, flush=True)
+
+    with own_folder(path.parent), closing(open_for_command(path)) as source:
+        try:
+            moved = asyncio.run(move(source, database, show))
+        finally:
+            show("")
+    for table, rows in moved.items():
+        print(f"{rows:>12,}  {table.replace('_', ' ')}")
+    print(f"Copied and verified. {path} is as it was, and is no longer needed.")
+
+
+@commands.command(context_settings=_FROM_THE_ENVIRONMENT)
+@click.argument("who", required=False)
+@click.option("--lift", is_flag=True, help="Let them in again.")
+@click.option("--id", "exactly", is_flag=True, help="WHO is an id or an address, not a name.")
+@_data_flag
+@_database_flag
+def ban(
+    who: str | None, lift: bool, exactly: bool, data: Path | None, database: str | None
+) -> None:
+    """Shut out WHO: a player's name or id, or an address. With no WHO, list the bans."""
+    try:
+        print(
+            asyncio.run(
+                banning.ban(database or _or_default(data) / DATABASE_FILE, who, lift, exactly)
+            )
+        )
+    except ValueError as error:
+        print(error, file=sys.stderr)
+        sys.exit(2)
+
+
+@commands.command(hidden=True)
+@click.argument("folder", type=_FOLDER)
+def local(folder: Path) -> None:
+    """Run this machine's own server. Clients do this when they need it."""
+    with suppress(FolderInUse):  # another client was quicker, and its server will do
+        run(serve_locally(folder))
+
+
+commands.add_command(arena)
+
+
+def main() -> None:
+    logging.basicConfig(level=logging.INFO, format="%(asctime)s %(levelname)s %(message)s")
+    # It logs a traceback for every port scan and, when asked for more, whole messages with tokens.
+    logging.getLogger("websockets").setLevel(logging.CRITICAL)
+    try:
+        commands(prog_name="fowlplay", windows_expand_args=False)  # `*` is an origin
+    except (StorageError, CannotListen) as error:
+        sys.exit(str(error))

@@ -1,0 +1,69 @@
+"""The flags of `fowlplay serve` that need more than a type."""
+
+import ssl
+from collections.abc import Callable
+from dataclasses import fields
+from importlib.util import find_spec
+from ipaddress import ip_network
+from pathlib import Path
+from typing import Any
+
+import click
+
+from fowlplay_server.limits import Limits
+from fowlplay_server.net.trust import Network
+
+
+def limit_flags(command: Callable[..., None]) -> Callable[..., None]:
+    for limit in reversed(fields(Limits)):
+        command = click.option(
+            f"--{limit.name.replace('_', '-')}",
+            type=click.IntRange(limit.metadata["least"], limit.metadata["most"]),
+            metavar="N",
+            help=f"{limit.metadata['about']} Default: {limit.default}.",
+        )(command)
+    return command
+
+
+def read_list(context: click.Context, flag: click.Parameter, values: Any) -> list[str]:
+    """A flag given several times, or once with commas."""
+    return [item for value in values for item in value.replace(",", " ").split()]
+
+
+def read_networks(context: click.Context, flag: click.Parameter, values: Any) -> list[Network]:
+    try:
+        return [ip_network(item, strict=False) for item in read_list(context, flag, values)]
+    except ValueError as error:
+        raise click.BadParameter(f"{error}.") from None
+
+
+def read_url(*schemes: str) -> Callable[[click.Context, click.Parameter, str | None], str | None]:
+    """For one of a cluster's engines. The URL is never repeated, since it may hold a password."""
+
+    def read(context: click.Context, flag: click.Parameter, url: str | None) -> str | None:
+        if not url:
+            return None
+        if url.partition("://")[0] not in schemes:
+            raise click.BadParameter(f"It has to be a URL that starts with {schemes[0]}://")
+        if not (find_spec("asyncpg") and find_spec("redis")):
+            raise click.ClickException(
+                "A cluster needs the `cluster` extra. In a clone: pip install '.[cluster]'"
+            )
+        return url
+
+    return read
+
+
+def read_tls(cert: Path | None, key: Path | None) -> ssl.SSLContext | None:
+    if cert is None and key is None:
+        return None
+    if cert is None or key is None:
+        raise click.UsageError("--tls-cert and --tls-key go together.")
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    try:
+        context.load_cert_chain(cert, key, password="")  # a service has nobody to ask for one
+    except OSError:
+        raise click.UsageError(
+            f"{cert} and {key} are not a PEM certificate and its key, without a password."
+        ) from None
+    return context

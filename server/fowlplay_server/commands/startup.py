@@ -1,0 +1,123 @@
+"""Puts a server together, alone or in a cluster, and takes it apart in the right order."""
+
+import asyncio
+import os
+import signal
+import socket
+import sys
+from collections.abc import AsyncIterator, Coroutine, Iterator
+from contextlib import asynccontextmanager, closing, contextmanager, suppress
+from pathlib import Path
+from random import SystemRandom
+
+from filelock import FileLock, Timeout
+
+from fowlplay_protocol.folders import LOCK_FILE
+from fowlplay_server.clock import Clock
+from fowlplay_server.engine import PoolEngine
+from fowlplay_server.commands.garbage import Census, collect_by_the_clock
+from fowlplay_server.rooms.manager import RoomManager
+from fowlplay_server.limits import Limits
+from fowlplay_server.net.service import Service
+from fowlplay_server.storage.sqlite.database_file import Sync, open_database
+from fowlplay_server.storage.sqlite.store import SqliteStore
+from fowlplay_server.storage.store import StorageError
+
+DATABASE_FILE = "fowlplay.db"
+_BAN_SECONDS = 2
+
+
+class FolderInUse(StorageError):
+    pass
+
+
+@contextmanager
+def own_folder(folder: Path) -> Iterator[None]:
+    """One server to a data folder. The system frees the lock however the process ends."""
+    lock = FileLock(folder / LOCK_FILE)
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        lock.acquire(timeout=1)  # its last owner may be on the way out
+    except Timeout:
+        raise FolderInUse(f"Another server is already using {folder}. Stop it first.") from None
+    except OSError as error:
+        raise StorageError(f"Cannot keep data in {folder}: {error.strerror}.") from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+@asynccontextmanager
+async def open_service(folder: Path, limits: Limits, sync: Sync) -> AsyncIterator[Service]:
+    path = folder / DATABASE_FILE
+    with closing(open_database(path, sync)) as db, closing(PoolEngine()) as pool:
+        store = SqliteStore(db)
+        service = Service(manager := RoomManager(store, pool, limits, _beating_clock(), SystemRandom()))
+        _look_after(service)
+        await manager.recover()
+        try:
+            yield service
+        finally:
+            await service.stop()
+
+
+@asynccontextmanager
+async def join_cluster(
+    database: str, redis: str, limits: Limits, port: int
+) -> AsyncIterator[Service]:
+    from fowlplay_server.cluster.node import open_node  # which needs the `cluster` extra
+
+    name = f"{socket.gethostname()}, port {port}, process {os.getpid()}"
+    with closing(PoolEngine()) as pool:
+        async with open_node(database, redis, pool, limits, _beating_clock(), name) as node:
+            _look_after(node)
+            yield node
+
+
+def _beating_clock() -> Clock:
+    clock = Clock()
+    clock.beat()
+    return clock
+
+
+def _look_after(service: Service) -> None:
+    """Before any room is loaded, or it would be frozen with the modules."""
+    manager = service.manager
+    collect_by_the_clock(
+        lambda: Census(len(manager.rooms) + len(service.sessions), manager.evicted + service.closed)
+    )
+    manager.scheduler.every(_BAN_SECONDS, service.enforce_bans)  # `fowlplay ban` is another process
+
+
+def stop_signal() -> asyncio.Event:
+    """Set by SIGTERM or Ctrl-C."""
+    stop, loop = asyncio.Event(), asyncio.get_running_loop()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        if sys.platform == "win32":
+            signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
+        else:
+            loop.add_signal_handler(number, stop.set)
+    return stop
+
+
+def run(main: Coroutine[None, None, None]) -> None:
+    _allow_many_sockets()
+    try:
+        import uvloop
+    except ImportError:
+        asyncio.run(main)
+    else:
+        uvloop.run(main)
+
+
+def _allow_many_sockets() -> None:
+    """The usual soft limit on open files is 256 or 1,024, far below the one on connections."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        for wanted in (hard, 10_240):  # macOS refuses its own hard limit
+            with suppress(ValueError, OSError):
+                resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))
+                return

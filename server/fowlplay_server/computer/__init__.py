@@ -1,6 +1,0 @@
-"""The computer chicken. `choose` thinks where it is called; `pool` thinks in other processes."""
-
-from fowlplay_server.computer.appraisal import Appraisal, appraise
-from fowlplay_server.computer.levels import choose
-
-__all__ = ["Appraisal", "appraise", "choose"]

@@ -1,0 +1,154 @@
+"""`fowlplay arena`."""
+
+import sys
+from contextlib import redirect_stdout
+from itertools import combinations
+from pathlib import Path
+from typing import get_args
+
+import click
+import msgspec
+
+from fowlplay_protocol.bots import BotError
+from fowlplay_protocol.duel import Shot
+from fowlplay_server.duel.arena import figures
+from fowlplay_server.duel.arena.bout import Bout, Terms, schedule
+from fowlplay_server.duel.arena.playing import play_all
+from fowlplay_server.duel.arena.report import describe
+from fowlplay_server.duel.arena.sides import Side, bot_for, read_breed, read_side
+from fowlplay_server.duel import BREEDS, RULE_SETS
+
+_INTERRUPTED = 130
+
+
+class _BadInput(click.ClickException):
+    exit_code = 2
+
+
+class _Arena(click.Command):
+    """Whatever stops a run is told without a usage text or a traceback of ours."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        try:
+            return super().parse_args(ctx, args)
+        except click.UsageError as error:
+            raise _BadInput(error.format_message()) from None
+
+    def invoke(self, ctx: click.Context) -> None:
+        try:
+            super().invoke(ctx)
+        except BotError as error:
+            click.echo(error, err=True)
+            sys.exit(1)
+        except KeyboardInterrupt:
+            sys.exit(_INTERRUPTED)
+
+
+@click.command(cls=_Arena, context_settings={"show_default": True})
+@click.argument("sides", nargs=-1, metavar="SIDE SIDE")
+@click.option("--matrix", is_flag=True, help="Every breed against every other. Takes one SIDE.")
+@click.option("--rules", type=click.Choice(list(RULE_SETS)), default="classic")
+@click.option("--shot", type=click.Choice(get_args(Shot)), help="Default: by the rules.")
+@click.option(
+    "--games",
+    type=click.IntRange(2, 100_000),
+    default=100,
+    metavar="N",
+    help="An even number. With --matrix, for each match-up.",
+)
+@click.option("--seed", type=int, default=0, metavar="N")
+@click.option(
+    "--breeds",
+    metavar="LIST",
+    help="For sides that name none: breeds to take in turn (fried,rubber), all, or random. "
+    "Default: plain, or all with --matrix.",
+)
+@click.option(
+    "--positions",
+    type=click.IntRange(1),
+    default=10_000,
+    metavar="N",
+    help="How many positions hard searches a turn. The arena has no time limit.",
+)
+@click.option("--jobs", type=click.IntRange(1, 256), default=1, metavar="N", help="Processes.")
+@click.option("--json", "as_json", is_flag=True, help="Print the figures as JSON.")
+def arena(
+    sides: tuple[str, ...],
+    matrix: bool,
+    rules: str,
+    shot: Shot | None,
+    games: int,
+    seed: int,
+    breeds: str | None,
+    positions: int,
+    jobs: int,
+    as_json: bool,
+) -> None:
+    """Play seeded matches between levels, breeds or bots.
+
+    A SIDE is easy, normal, hard or a bot's file, and may name its breed:
+
+    \b
+      fowlplay arena hard normal --rules eggs --breeds all
+      fowlplay arena mybot.py:rubber normal:fried
+      fowlplay arena normal --matrix
+    """
+    terms = Terms(rules, shot, seed, positions)
+    try:
+        if games % 2:
+            raise ValueError("--games has to be even, since each opening is played twice.")
+        players = [read_side(side) for side in sides]
+        chosen = _read_breeds(breeds or ("all" if matrix else "plain"))
+        match_ups = _round_robin(players, chosen) if matrix else [_one_match(players, breeds)]
+        _load_bots(match_ups[0])
+    except ValueError as error:
+        raise _BadInput(str(error)) from None
+
+    shuffled = breeds == "random"
+    bouts: list[Bout] = []
+    for match_up in match_ups:
+        bouts += schedule(terms, match_up, games, chosen, shuffled)
+    records = play_all(bouts, jobs)
+    result: figures.Match | figures.Matrix
+    if matrix:
+        batches = (records[start : start + games] for start in range(0, len(records), games))
+        result = figures.matrix(dict(zip(combinations(chosen, 2), batches, strict=True)))
+    else:
+        result = figures.match([str(side) for side in players], records)
+
+    if as_json:
+        whole = {**terms._asdict(), "breeds": chosen, **msgspec.structs.asdict(result)}
+        click.echo(msgspec.json.format(msgspec.json.encode(whole)))
+    else:
+        who = " v ".join(map(str, players))
+        click.echo(f"{who}, {rules} rules, seed {seed}\n\n{describe(result)}")
+
+
+def _read_breeds(text: str) -> list[str]:
+    if text in ("all", "random"):
+        return list(BREEDS)
+    return list(dict.fromkeys(map(read_breed, text.split(","))))
+
+
+def _one_match(sides: list[Side], breeds: str | None) -> tuple[Side, Side]:
+    if len(sides) != 2:
+        raise ValueError("A match needs two sides, as in: fowlplay arena hard normal.")
+    if breeds and all(side.breed for side in sides):
+        raise ValueError("Both sides name their breed, so leave out --breeds.")
+    return sides[0], sides[1]
+
+
+def _round_robin(sides: list[Side], breeds: list[str]) -> list[tuple[Side, Side]]:
+    if len(sides) != 1 or sides[0].breed:
+        raise ValueError("--matrix needs one side with no breed: fowlplay arena normal --matrix.")
+    if len(breeds) < 2:
+        raise ValueError("--matrix needs at least two breeds.")
+    return list(combinations((Side(sides[0].player, breed) for breed in breeds), 2))
+
+
+def _load_bots(sides: tuple[Side, Side]) -> None:
+    """Before any game, so that a file which is no bot counts as bad input."""
+    with redirect_stdout(sys.stderr):
+        for number, side in enumerate(sides):
+            if isinstance(side.player, Path):
+                bot_for(side.player, number)

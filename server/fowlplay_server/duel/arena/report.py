@@ -1,0 +1,56 @@
+"""The figures as text. Its tables are Markdown, and line up in a terminal too."""
+
+from collections.abc import Sequence
+
+from fowlplay_server.duel.arena.figures import Match, Matrix, Overall, Rate, Standing
+
+
+def describe(figures: Match | Matrix) -> str:
+    if isinstance(figures, Match):
+        parts = [_standings("side", figures.sides)]
+    else:
+        parts = [_standings("against the field", figures.field), _matrix(figures)]
+        parts.append(f"{figures.beats_all or 'No breed'} beats all the others.")
+    parts.append(_overall(figures.overall))
+    parts.append("A draw counts as half a win. In brackets: the 95% confidence interval.")
+    return "\n\n".join(parts)
+
+
+def _standings(heading: str, standings: Sequence[Standing]) -> str:
+    rows = [(s.side, _rate(s.win_rate), s.won, s.drawn, s.lost) for s in standings]
+    return _table([(heading, "win rate", "won", "drawn", "lost"), *rows])
+
+
+def _matrix(figures: Matrix) -> str:
+    rows = [
+        (breed, *(f"{row[rival].rate:.0%}" if rival in row else "" for rival in figures.matrix))
+        for breed, row in figures.matrix.items()
+    ]
+    return _table([("row beats column", *figures.matrix), *rows])
+
+
+def _overall(overall: Overall) -> str:
+    shots = "no damage" if overall.shot_damage is None else f"{overall.shot_damage:.1%}"
+    return _table(
+        [
+            ("games", f"{overall.games:,}"),
+            ("drawn", _rate(overall.drawn)),
+            ("first player's wins", _rate(overall.first_player)),
+            ("median rounds", f"{overall.median_rounds:g}"),
+            ("damage done by shots", shots),
+            *((f"endings: {reason}", f"{games:,}") for reason, games in overall.endings.items()),
+        ]
+    )
+
+
+def _rate(rate: Rate) -> str:
+    return f"{rate.rate:.1%} ({100 * rate.low:.1f}-{100 * rate.high:.1f})"
+
+
+def _table(rows: Sequence[Sequence[object]]) -> str:
+    """The first row is the heading. Names go to the left and figures to the right."""
+    cells = [[str(cell) for cell in row] for row in rows]
+    first, *widths = (max(map(len, column)) for column in zip(*cells, strict=True))
+    lines = [[name.ljust(first), *map(str.rjust, rest, widths)] for name, *rest in cells]
+    lines.insert(1, ["-" * first, *(":".rjust(width, "-") for width in widths)])
+    return "\n".join(f"| {' | '.join(line)} |" for line in lines)

@@ -1,0 +1,92 @@
+"""A duel's time: the two clocks, who is away, and which deadline comes first."""
+
+from collections.abc import Set
+from math import inf
+from typing import NamedTuple
+
+from fowlplay_server.limits import Limits
+from fowlplay_server.rooms.attendance import Attendance
+
+_DAY = 86_400
+
+
+class Ending(NamedTuple):
+    at: float
+    reason: str
+    loser: int | None = None
+
+
+class DuelClock:
+    def __init__(self, limits: Limits, now: float) -> None:
+        self._limits = limits
+        self.attendance = Attendance(now)
+        self.wind(None, 0, now)
+
+    def wind(self, seconds_left: list[float] | None, increment: float, now: float) -> None:
+        """Starts afresh, from clocks as they were stored. None is for an untimed duel."""
+        self._left = seconds_left and list(seconds_left)
+        self._increment = increment
+        self._running: int | None = None
+        self._since = self.changed_at = now
+
+    def seconds_left(self, now: float) -> list[float] | None:
+        if self._left is None:
+            return None
+        left = self._left.copy()
+        if self._running is not None:
+            left[self._running] = max(0.0, left[self._running] - (now - self._since))
+        return left
+
+    def stored(self) -> list[float] | None:
+        """The time left when the clocks were last touched, which a restart goes back to."""
+        return self._left
+
+    def run(self, turn: int | None, now: float) -> None:
+        """Charges the clock that was running, and runs that of `turn` unless it is held."""
+        self._left, self._since = self.seconds_left(now), now
+        self._running = None if turn in self.attendance.excused else turn
+
+    def press(self, seat: int, turn: int | None, now: float) -> None:
+        """`seat` has taken its turn, which shows that it is back from any outage."""
+        self.attendance.excused.discard(seat)
+        self.run(turn, now)
+        self.changed_at = now
+        if self._left:
+            self._left[seat] += self._increment
+
+    def attend(
+        self, people: Set[int], here: Set[int], by_choice: bool, turn: int | None, now: float
+    ) -> bool:
+        """True if an outage has begun."""
+        if here and self.attendance.deserted_since is not None and turn in self.attendance.excused:
+            self.changed_at = now  # an outage does not use up an untimed turn
+        is_outage = self.attendance.update(people, here, by_choice, now)
+        self.run(turn, now)
+        return is_outage
+
+    def ms_to_return(self, seat: int, now: float) -> int | None:
+        since = self.attendance.away_since.get(seat)
+        if since is None:
+            return None
+        return max(0, round((since + self._limits.away_seconds - now) * 1000))
+
+    def next_ending(self, turn: int | None, can_be_put_down: bool) -> Ending:
+        """How the duel ends if nobody does anything. `turn` is None before the start."""
+        limits, attendance = self._limits, self.attendance
+        if turn is None:
+            return Ending(self.changed_at + limits.waiting_seconds, "expired")
+        if can_be_put_down:
+            return Ending(self.changed_at + limits.put_down_days * _DAY, "expired")
+        if self._running is None and (self._left or attendance.deserted_since is not None):
+            first = Ending(inf, "timeout", turn)
+        elif self._left:
+            first = Ending(self._since + self._left[turn], "timeout", turn)
+        else:
+            first = Ending(self.changed_at + limits.idle_seconds, "idle", turn)
+        if attendance.deserted_since is not None:
+            deserted = Ending(attendance.deserted_since + limits.deserted_seconds, "deserted")
+            return first if first.at < deserted.at else deserted
+        for seat, since in attendance.away_since.items():
+            if since + limits.away_seconds <= first.at:
+                first = Ending(since + limits.away_seconds, "abandoned", seat)
+        return first

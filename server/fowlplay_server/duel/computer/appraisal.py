@@ -1,0 +1,51 @@
+"""What each action is worth, and why: the search as a coach needs it."""
+
+from dataclasses import dataclass
+
+from fowlplay_protocol.duel import TurnAction
+from fowlplay_protocol.events import Hit, Idled
+from fowlplay_server.duel.computer.packed import ACTIONS, PackedGame
+from fowlplay_server.duel.computer.search import WIN, Search, outcome
+from fowlplay_server.duel import Game
+
+DECIDED_SCORE = 100.0
+
+
+@dataclass(frozen=True)
+class Appraisal:
+    score: float  # for the side to move, about in hit points; a decided duel is beyond ±100
+    outcome: int  # 1 if the action wins by force within the search, -1 if it loses, else 0
+    hp_lost: int  # along `line`, to shots and to idling
+    hp_dealt: int  # what the enemy loses along it, likewise
+    line: list[TurnAction]  # the best play found for both sides, starting with the action
+
+
+def appraise(game: Game, positions: int) -> dict[TurnAction, Appraisal]:
+    """Every legal action, all searched to one depth: a round, or as many as `positions` allow.
+
+    The same game and budget give the same answer.
+    """
+    if game.result:
+        return {}
+    packed = PackedGame(game)
+    search = Search(packed)
+    options = search.options(packed.start)
+    appraisals = {}
+    for depth, scores in search.deepen(options, 2, positions):
+        # Read now: the next round of the search overwrites these lines, and may not finish.
+        for action, after in options.items():
+            line = [ACTIONS[step] for step in (action, *search.line(after, depth - 1))]
+            appraisals[line[0]] = _appraisal(game, line, scores[action])
+    return appraisals
+
+
+def _appraisal(game: Game, line: list[TurnAction], score: float) -> Appraisal:
+    after, lost = game.copy(), [0, 0]
+    for action in line:
+        hp = [chicken.hp for chicken in after.chickens]
+        for event in after.play(action):
+            if isinstance(event, Hit | Idled):
+                lost[event.seat] += min(event.damage, hp[event.seat])
+    if decided := outcome(score):
+        score = decided * DECIDED_SCORE + score / WIN  # a sooner win still scores higher
+    return Appraisal(score, decided, lost[game.turn], lost[1 - game.turn], line)

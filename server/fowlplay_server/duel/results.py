@@ -1,0 +1,75 @@
+"""What comes of a duel: its players' records, its transcript for the coach, and its rematch."""
+
+from random import Random
+
+import msgspec
+from msgspec import Struct
+
+from fowlplay_protocol.duel import Result, Shot, TimeControl, TurnAction
+from fowlplay_protocol.social import Verdict
+from fowlplay_server.duel.setup import BY_LETTER, SavedDuel, Series, wind
+from fowlplay_server.rooms.room import COMPUTER, Outcome
+
+_CALLED_OFF = ("aborted", "expired", "deserted", "server_error")
+
+
+class Transcript(Struct, frozen=True, kw_only=True):
+    """All that it takes to play a finished duel again."""
+
+    rules: str
+    shot: Shot
+    names: list[str]
+    breeds: list[str]
+    actions: list[TurnAction]
+    seqs: list[int]  # of the update that each action made
+    winner: int | None
+
+
+def transcript(duel: SavedDuel, shot: Shot, result: Result) -> Transcript:
+    return Transcript(
+        rules=duel.rules,
+        shot=shot,
+        names=[who.name if who else "" for who in duel.seats],
+        breeds=duel.breeds,
+        actions=[BY_LETTER[turn] for turn in duel.turns],
+        seqs=duel.turn_seqs,
+        winner=result.winner,
+    )
+
+
+def outcomes(duel: SavedDuel, result: Result) -> list[Outcome]:
+    if result.reason in _CALLED_OFF:
+        return []
+    found = []
+    for seat, who in enumerate(duel.seats):
+        if who and who != COMPUTER and (rival := duel.seats[1 - seat]):
+            verdict: Verdict = "won" if result.winner == seat else "lost"
+            about = ", ".join(filter(None, [f"v {rival.name}", duel.level, duel.rules]))
+            found.append(Outcome(who.id, "drew" if result.winner is None else verdict, about))
+    return found
+
+
+def wins(duel: SavedDuel, result: Result | None) -> tuple[int, int]:
+    """By seat, over this duel and those that it is the rematch of."""
+    first, second = duel.follows.wins if duel.follows else (0, 0)
+    winner = result.winner if result else None
+    return first + (winner == 0), second + (winner == 1)
+
+
+def set_up_rematch(before: SavedDuel, code: str, result: Result, rng: Random) -> bytes:
+    """The same duel with the seats swapped, but never rated: its players chose each other."""
+    players = [who for who in reversed(before.seats) if who]
+    duel = SavedDuel(
+        rules=before.rules,
+        shot=before.shot,
+        public=before.public,
+        seats=[who if who == COMPUTER else None for who in players],
+        breeds=before.breeds[::-1],
+        first_seat=0,
+        level=before.level,
+        seed=rng.getrandbits(32) if before.level else 0,
+        follows=Series(code, [who.id for who in players], wins(before, result)[::-1]),
+    )
+    if before.initial:
+        wind(duel, TimeControl(before.initial, before.increment))
+    return msgspec.msgpack.encode(duel)

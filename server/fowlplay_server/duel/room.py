@@ -1,0 +1,342 @@
+"""A duel between two seats: whose turn it is, and the ways to end it off the board."""
+
+from collections.abc import Set
+from random import Random
+
+import msgspec
+
+from fowlplay_protocol.common import Abort, Action, Phase
+from fowlplay_protocol.duel import ChickenState, Draw, DuelState, Resign, Result, TurnAction
+from fowlplay_protocol.errors import Code, Refusal
+from fowlplay_protocol.events import Ended, Event, Joined, Left, OfferedDraw, Started
+from fowlplay_protocol.replies import Away
+from fowlplay_protocol.requests import Create
+from fowlplay_protocol.social import Rematch
+from fowlplay_server.duel import BREEDS, Game, SavedGame
+from fowlplay_server.limits import Limits
+from fowlplay_server.rooms import duel_aftermath as aftermath
+from fowlplay_server.duel.setup import SavedDuel, check_breed, letter, set_up
+from fowlplay_server.duel.clock import Ending, DuelClock
+from fowlplay_server.rooms.room import COMPUTER, Outcome, Player, Question, Repeat, Room, illegal
+
+_LAPSED = "lapsed"  # not a result: an offer of a rematch is withdrawn for its absent player
+
+
+class DuelRoom(Room):
+    game = "duel"
+
+    def __init__(self, saved: bytes, seq: int, limits: Limits, now: float) -> None:
+        self._time = DuelClock(limits, now)
+        super().__init__(saved, seq, limits, now)
+
+    @classmethod
+    def prepare(cls, request: Create, creator: Player, rng: Random) -> bytes:
+        return msgspec.msgpack.encode(set_up(request, rng))
+
+    def save(self) -> bytes:
+        duel = self._duel
+        duel.seconds_left = self._time.stored()
+        duel.game = self._game.save() if self._started else None
+        if duel.game and not duel.level:  # only the computer reads the trail
+            duel.game = msgspec.structs.replace(duel.game, trail=())
+        saved, duel.game = msgspec.msgpack.encode(duel), None  # `_game` is the live one
+        return saved
+
+    def load(self, saved: bytes, now: float) -> None:
+        self._duel = duel = msgspec.msgpack.decode(saved, type=SavedDuel)
+        self._game = Game.restore(duel.game) if duel.game else self._new_game()
+        self._time.wind(duel.seconds_left, duel.increment, now)
+        self._take_stock()
+
+    def _take_stock(self) -> None:
+        """After every change. A turn asks for these a dozen times."""
+        self._result = self._duel.ending or self._game.result
+        self._started = all(self._duel.seats)
+        self._phase: Phase = "over" if self._result else "playing" if self._started else "waiting"
+        self._to_move = self._game.turn if self._phase == "playing" else None
+
+    def view(self, now: float) -> DuelState:
+        duel, game, phase = self._duel, self._game, self._phase
+        left = self._time.seconds_left(now)
+        return DuelState(
+            phase=phase,
+            ply=game.ply,
+            turn=game.turn,
+            chickens=[self._chicken(0), self._chicken(1)],
+            legal=game.legal_actions() if phase == "playing" else [],
+            clocks=[round(left[0] * 1000), round(left[1] * 1000)] if left else None,
+            result=self._result,
+            size=game.board.size,
+            eggs=game.eggs,
+            rules=game.rules,
+            shot=game.shot,
+            computer=self.seat_of(COMPUTER) if duel.level else None,
+            level=duel.level,
+            quiet_turns_left=game.quiet_turns_left,
+            rated=self.rated_rules is not None,
+            score=aftermath.wins(duel, self._result) if duel.follows else None,
+            draw_offer=duel.draw_offer,
+        )
+
+    def _chicken(self, seat: int) -> ChickenState | None:
+        if (who := self._duel.seats[seat]) is None:
+            return None
+        chicken = self._game.chicken_state(seat, who.name)
+        return msgspec.structs.replace(chicken, bot=True) if who.bot else chicken
+
+    @property
+    def phase(self) -> Phase:
+        return self._phase
+
+    @property
+    def public(self) -> bool:
+        return self._duel.public and (self._started or not self._duel.follows)
+
+    @property
+    def seats(self) -> list[Player | None]:
+        return self._duel.seats
+
+    @property
+    def resting(self) -> bool:
+        return self._can_be_put_down and self.seats[self._game.turn] != COMPUTER
+
+    def question(self) -> Question | None:
+        duel, game = self._duel, self._game
+        if duel.level and self.phase == "playing" and duel.seats[game.turn] == COMPUTER:
+            return Question(game.save(), duel.level, duel.seed + game.ply)
+        return None
+
+    # For the coach, which must be no help in a duel between people
+
+    def game_to_hint_at(self, player: Player) -> SavedGame:
+        if not self._duel.level or self.phase != "playing":
+            reason = "Hints are only for a running duel against the computer."
+            raise Refusal(Code.NOT_ALLOWED, reason)
+        if self._require_seat(player) != self._game.turn:
+            raise Refusal(Code.NOT_YOUR_TURN, "It is not your turn.")
+        return self._game.save()
+
+    def transcript(self) -> aftermath.Transcript:
+        if self._result is None:
+            raise Refusal(Code.NOT_ALLOWED, "A duel can be reviewed only once it is over.")
+        return aftermath.transcript(self._duel, self._game.shot, self._result)
+
+    # After the end
+
+    def outcomes(self) -> list[Outcome]:
+        return aftermath.outcomes(self._duel, self._result) if self._result else []
+
+    @property
+    def rated_rules(self) -> str | None:
+        return self._duel.rules if self._duel.rated and not self._duel.dodged_by else None
+
+    def prepare_rematch(self, code: str, asker: Player, rng: Random) -> bytes:
+        self._require_seat(asker)
+        if self._result is None or not self._started:
+            raise illegal("A rematch is for a duel that has been played to its end.")
+        return aftermath.set_up_rematch(self._duel, code, self._result, rng)
+
+    def as_rematch(self, code: str) -> tuple[str, Rematch] | None:
+        if (series := self._duel.follows) is None:
+            return None
+        waiting = [
+            1 - seat for seat, who in enumerate(self.seats) if who and self.phase == "waiting"
+        ]
+        return series.code, Rematch(code, waiting[0] if waiting else None, self._started)
+
+    # Coming and going
+
+    def free_seat(self, player: Player) -> int | None:
+        if self.phase != "waiting":
+            return None
+        if series := self._duel.follows:
+            return series.players.index(player.id) if player.id in series.players else None
+        first = self._duel.first_seat
+        return 1 - first if self.seats[first] else first
+
+    def join(self, player: Player, breed: str | None, now: float) -> list[Event]:
+        if self.seat_of(player) is not None:
+            return []
+        seat = self.free_seat(player)
+        if seat is None:
+            why = "is over" if self.phase == "over" else "already has two players"
+            raise Refusal(Code.ROOM_FULL, f"That duel {why}.")
+        if not self._duel.follows:
+            self._duel.breeds[seat] = check_breed(breed)
+        if (rival := 1 - seat) in self._people() and rival not in self._time.attendance.here:
+            self._duel.unseen_by = rival
+        self.seats[seat] = player
+        self._game = self._new_game()
+        self._time.changed_at = now
+        self._take_stock()
+        return [Joined(seat, player.name), *([Started()] if self._started else [])]
+
+    def leave(self, player: Player, now: float) -> list[Event]:
+        seat = self.seat_of(player)
+        if seat is None or self.phase != "waiting":
+            return []
+        self.seats[seat] = None
+        return [Left(seat, player.name)]
+
+    def attend(self, present: Set[str], now: float, by_choice: bool = False) -> None:
+        people = self._people()
+        here = {seat for seat, id in people.items() if id in present}
+        if self._duel.unseen_by in here:
+            self._duel.unseen_by = None
+        if self._time.attend(people.keys(), here, by_choice, self._to_move, now):
+            self.note_outage(now)
+
+    def note_outage(self, now: float) -> None:
+        """An outage begins some time before it is noticed, so the turn's time is given back."""
+        self._time.attendance.excuse(self._people().keys(), now)
+        if self.phase == "playing":
+            self._time.wind(self._duel.seconds_left, self._duel.increment, now)
+
+    def _people(self) -> dict[int, str]:
+        return {seat: who.id for seat, who in enumerate(self.seats) if who and who != COMPUTER}
+
+    def away(self, present: Set[str], now: float) -> tuple[Away, ...]:
+        def ms_left(seat: int) -> int | None:
+            return self._time.ms_to_return(seat, now) if self.phase == "playing" else None
+
+        return tuple(
+            Away(away.seat, ms_left(away.seat), away.seat in self._time.attendance.excused)
+            for away in super().away(present, now)
+            if self.seats[away.seat] != COMPUTER
+        )
+
+    # Acting
+
+    def act(
+        self, player: Player, action: Action, ply: int | None, now: float
+    ) -> list[Event] | Repeat:
+        seat = self._require_seat(player)
+        if isinstance(action, TurnAction):
+            return self._take_turn(seat, action, ply, now)
+        if isinstance(action, Resign) and not self._started:
+            action = Abort()  # there is nobody to lose to
+        if self._is_repeat(seat, action):
+            return Repeat(self.seq)
+        if isinstance(action, Draw) and ply is not None:
+            self._require_current(ply)  # a late offer must not accept a newer one
+        if self.phase == "over":
+            raise self._not_now()
+        match action:
+            case Abort() if self._game.ply >= 2:
+                raise illegal(
+                    "Both players have acted, so it is too late to abort. You can resign."
+                )
+            case Abort():
+                return self._end(Result(None, "aborted"), now, seat)
+            case Draw() if self.phase == "waiting":
+                raise self._not_now()
+            case Resign():
+                return self._end(Result(1 - seat, "resigned"), now, seat)
+            case Draw():
+                return self._offer_draw(seat, now)
+        raise illegal("That cannot be done in a duel.")
+
+    def _take_turn(
+        self, seat: int, action: TurnAction, ply: int | None, now: float
+    ) -> list[Event] | Repeat:
+        duel, game, played = self._duel, self._game, letter(action)
+        was_theirs = ply is not None and 0 <= ply < game.ply and ply % 2 == seat
+        if ply is not None and was_theirs and duel.turns[ply] == played:
+            return Repeat(duel.turn_seqs[ply])
+        self._require_current(ply)
+        if seat != self._to_move:
+            raise self._not_now()
+        events = game.play(action)
+        duel.turns += played
+        if duel.unseen_by == seat:
+            duel.unseen_by = None
+        duel.turn_seqs.append(self.seq + 1)
+        if duel.draw_offer != seat or game.result:  # playing on declines an offer
+            duel.draw_offer = None
+        self._take_stock()
+        self._time.press(seat, self._to_move, now)
+        return events
+
+    def _not_now(self) -> Refusal:
+        if self.phase == "playing":
+            return Refusal(Code.NOT_YOUR_TURN, "It is not your turn.")
+        if self.phase == "over":
+            return illegal("The duel is over.")
+        return illegal("The duel has not started: it needs a second player.")
+
+    def _require_current(self, ply: int | None) -> None:
+        if ply != self._game.ply:
+            raise Refusal(Code.STALE, "That action was meant for another turn.")
+
+    def _is_repeat(self, seat: int, action: Action) -> bool:
+        ending = self._duel.ending
+        match action:
+            case Resign():
+                return ending == Result(1 - seat, "resigned")
+            case Abort():
+                return ending == Result(None, "aborted")
+            case Draw():
+                return ending == Result(None, "agreed") or self._duel.draw_offer == seat
+        return False
+
+    def _offer_draw(self, seat: int, now: float) -> list[Event]:
+        duel = self._duel
+        if duel.level:
+            raise illegal("The computer plays on: it takes no draws.")
+        if duel.draw_offer == 1 - seat:
+            return self._end(Result(None, "agreed"), now, 0, 1)
+        duel.draw_offer = seat
+        return [OfferedDraw(seat)]
+
+    # Ending
+
+    def deadline(self) -> float:
+        return self._next_ending().at
+
+    @property
+    def forfeits(self) -> bool:
+        return self._next_ending().loser is not None
+
+    def expire(self, now: float) -> list[Event]:
+        _, reason, loser = self._next_ending()
+        if reason == _LAPSED:
+            return self.leave(self.players[0], now)
+        if loser is None:
+            return self.call_off("aborted" if self._is_unplayed_match else reason, now)
+        if self._is_unplayed_match or loser == self._duel.unseen_by:
+            return self._end(Result(None, "aborted"), now, loser)
+        return self._end(Result(1 - loser, reason), now)
+
+    def call_off(self, reason: str, now: float) -> list[Event]:
+        return self._end(Result(None, reason), now)
+
+    def _next_ending(self) -> Ending:
+        ending = self._time.next_ending(self._to_move, self._can_be_put_down)
+        if self._duel.follows and not self._started and self.players:
+            gone_since = self._time.attendance.deserted_since
+            if gone_since is not None and gone_since + self.limits.away_seconds < ending.at:
+                return Ending(gone_since + self.limits.away_seconds, _LAPSED)
+        return ending
+
+    def _end(self, result: Result, now: float, *ended_by: int) -> list[Event]:
+        """`ended_by` are the seats that chose this ending, or let it happen."""
+        duel = self._duel
+        if self._is_unplayed_match:
+            duel.dodged_by = [self._people()[seat] for seat in ended_by]
+        duel.ending, duel.draw_offer = result, None
+        self._take_stock()
+        self._time.run(None, now)
+        return [Ended(result.winner, result.reason)]
+
+    @property
+    def _is_unplayed_match(self) -> bool:
+        """Whether it is a quick match in which both have yet to act. Nobody is rated on that."""
+        return self._duel.rated and self._game.ply < 2
+
+    def _new_game(self) -> Game:
+        first, second = (BREEDS[breed]() for breed in self._duel.breeds)
+        return Game(first, second, rules=self._duel.rules, shot=self._duel.shot)
+
+    @property
+    def _can_be_put_down(self) -> bool:
+        return self._duel.level is not None and self._duel.seconds_left is None

@@ -1,0 +1,13 @@
+"""The list of games. Nothing else outside a game's own folder names it."""
+
+from fowlplay_server.duel.plugin import DUEL
+from fowlplay_server.island.public_island import PublicIsland
+from fowlplay_server.island.room import IslandRoom
+from fowlplay_server.net.plugin import GamePlugin
+from fowlplay_server.party.room import PartyRoom
+
+GAMES = [
+    DUEL,
+    GamePlugin(IslandRoom, permanent_rooms=[PublicIsland]),
+    GamePlugin(PartyRoom),
+]

@@ -1,0 +1,101 @@
+"""The way in: who may open a WebSocket, and the two pages for operators."""
+
+from collections import Counter
+from dataclasses import dataclass
+from http import HTTPStatus
+from typing import NamedTuple
+
+from websockets.http11 import Request, Response
+from websockets.server import ServerProtocol
+
+from fowlplay_server.net.trust import Trust
+from fowlplay_server.net.metrics import Metrics
+from fowlplay_server.net.open_files import ThrottledWarning, room_for_connections
+from fowlplay_server.net.service import Service
+
+
+class _Refused(NamedTuple):
+    status: HTTPStatus
+    limit: str
+    reason: str
+
+
+@dataclass(slots=True)
+class Ticket:
+    peer: str
+    address: str = ""  # set once it counts against that address
+    refused: _Refused | None = None
+
+
+class Admission:
+    """Sockets are counted from the moment that they open, so silent ones count too."""
+
+    def __init__(self, service: Service, trust: Trust) -> None:
+        self.service = service
+        self.metrics = Metrics(service)
+        self._trust = trust
+        self._sockets = 0
+        self._from: Counter[str] = Counter()
+        self._room = room_for_connections()
+        self._out_of_files = ThrottledWarning(
+            "refusing connections: the limit on open files leaves room for only %d."
+            " Raise it with `ulimit -n`, or LimitNOFILE under systemd"
+        )
+
+    def arrive(self, peer: str) -> Ticket:
+        self._sockets += 1
+        ticket, most = Ticket(peer), self.service.manager.limits.connections
+        if self._sockets > most:
+            reason = f"The server is full: it takes {most} connections"
+            ticket.refused = _Refused(HTTPStatus.SERVICE_UNAVAILABLE, "connections", reason)
+        elif self._sockets > self._room:
+            self._out_of_files.log(self._room)
+            reason = f"The server is full: its system allows it {self._room} connections"
+            ticket.refused = _Refused(HTTPStatus.SERVICE_UNAVAILABLE, "open_files", reason)
+        elif not self._trust.is_proxy(peer):
+            self._count(ticket, self._trust.caller(peer))
+        return ticket
+
+    def depart(self, ticket: Ticket) -> None:
+        self._sockets -= 1
+        if ticket.address:
+            self._from[ticket.address] -= 1
+            if not self._from[ticket.address]:
+                del self._from[ticket.address]
+
+    async def answer(self, ticket: Ticket, request: Request, http: ServerProtocol) -> Response:
+        headers = request.headers
+        # An offer of any other protocol is ignored. `curl --http2` offers h2c.
+        if not any("websocket" in offer.lower() for offer in headers.get_all("Upgrade")):
+            return await self._page(request.path.partition("?")[0], http)
+        if not self._trust.allows_origin(headers.get_all("Origin"), headers.get_all("Host")):
+            return http.reject(HTTPStatus.FORBIDDEN, "That origin is not allowed here.\n")
+        if not ticket.address and not ticket.refused:
+            self._count(ticket, self._trust.caller(ticket.peer, headers.get_all("X-Forwarded-For")))
+        if refused := ticket.refused:
+            self.metrics.dropped[refused.limit] += 1
+            return http.reject(refused.status, f"{refused.reason} ({refused.limit}).\n")
+        return http.accept(request)
+
+    def _count(self, ticket: Ticket, address: str) -> None:
+        most = self.service.manager.limits.connections_per_address
+        if self._from[address] < most:
+            self._from[address] += 1
+            ticket.address = address
+        else:
+            reason = f"The server takes at most {most} connections from one address"
+            limit = "connections_per_address"
+            ticket.refused = _Refused(HTTPStatus.TOO_MANY_REQUESTS, limit, reason)
+
+    async def _page(self, path: str, http: ServerProtocol) -> Response:
+        if path == "/healthz":
+            if trouble := await self.service.trouble():
+                return http.reject(HTTPStatus.SERVICE_UNAVAILABLE, f"{trouble}\n")
+            return http.reject(HTTPStatus.OK, "ok\n")
+        if path == "/metrics":
+            response = http.reject(HTTPStatus.OK, self.metrics.render())
+            del response.headers["Content-Type"]
+            response.headers["Content-Type"] = self.metrics.content_type
+            return response
+        reason = "This is a Fowlplay server. Play on it with: fowlplay --server ADDRESS\n"
+        return http.reject(HTTPStatus.UPGRADE_REQUIRED, reason)

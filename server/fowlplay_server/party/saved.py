@@ -1,0 +1,114 @@
+"""All that there is to know about a party, and the part of it that everybody may see."""
+
+from msgspec import Struct
+
+from fowlplay_protocol.common import Phase
+from fowlplay_protocol.island import AnimalState
+from fowlplay_protocol.party import PartyAction, PartyOptions, PartyState, Score, Stage
+from fowlplay_server.party.ground import BRIDGE, SIZE, STEPS, safe_squares
+from fowlplay_server.party.round import Round
+from fowlplay_server.party.scoring import ESCAPE_POINTS, meal_points, usual_rounds
+from fowlplay_server.island.room import animal_state
+from fowlplay_server.rooms.hosted import Removal
+from fowlplay_server.rooms.room import Player
+
+
+class Guest(Struct, omit_defaults=True):
+    name: str
+    player: Player | None = None  # None for the computer
+    points: int = 0
+    gained: int = 0
+    escape_moves: int = 0
+    idle: bool = False
+    choice: PartyAction | None = None  # the latest, as it was sent
+    choice_seq: int = 0
+
+    @property
+    def merit(self) -> tuple[int, int]:
+        return self.points, -self.escape_moves
+
+
+class SavedParty(Struct, kw_only=True, omit_defaults=True):
+    """A stored format. Fields can be added with a default, and never renamed or removed."""
+
+    options: PartyOptions
+    host: str
+    seed: str
+    seats: list[Guest | None]  # from the start on, none is empty
+    removals: list[Removal] = []
+    start_seq: int | None = None
+    round: Round | None = None
+    stage: Stage | None = None
+    called_off: str | None = None
+
+    @property
+    def guests(self) -> dict[int, Guest]:
+        return {seat: guest for seat, guest in enumerate(self.seats) if guest}
+
+    @property
+    def names(self) -> list[str]:
+        return [guest.name for guest in self.guests.values()]
+
+    @property
+    def rounds(self) -> int:
+        return self.options.rounds or usual_rounds(max(len(self.guests), self.options.fill_to))
+
+    @property
+    def phase(self) -> Phase:
+        if self.called_off:
+            return "over"
+        if self.round is None:
+            return "waiting"
+        return "over" if (self.stage, self.round.number) == ("scores", self.rounds) else "playing"
+
+    def scores(self) -> tuple[Score, ...]:
+        guests, round = self.guests, self.round
+        lines = (
+            Score(
+                seat=seat,
+                place=1 + sum(other.merit > guest.merit for other in guests.values()),
+                points=guest.points,
+                gained=guest.gained,
+                escape_moves=guest.escape_moves,
+                computer=guest.player is None,
+                ready=round is not None and (guest.player is None or round.has_chosen(seat)),
+                idle=guest.idle,
+            )
+            for seat, guest in guests.items()
+        )
+        return tuple(sorted(lines, key=lambda line: line.place))
+
+    def view(self, ms_left: int) -> PartyState:
+        """While people choose, it reads of their choices only whether they are made."""
+        round, cats, animals = self.round, [], []
+        if round and self.stage == "planning":
+            animals = [
+                AnimalState(name=self.names[seat], row=row, col=col, fate=None, seat=seat)
+                for seat, (row, col) in round.starts.items()
+            ]
+        elif round:
+            island = round.island(self.names)
+            cats, animals = (
+                island.cats_in_sight,
+                list(map(animal_state, island.walkers, round.starts)),
+            )
+        return PartyState(
+            phase=self.phase,
+            size=SIZE,
+            cats=cats,
+            bridge=BRIDGE,
+            step=round.step if round else 0,
+            animals=animals,
+            steps=STEPS,
+            members=tuple(guest.name if guest else None for guest in self.seats),
+            round=round.number if round else None,
+            called_off=self.called_off,
+            stage=self.stage,
+            rounds=self.rounds,
+            keeper=round.keeper if round else None,
+            ms_left=ms_left if (self.phase, self.stage) == ("playing", "planning") else None,
+            escape_points=ESCAPE_POINTS,
+            meal_points=meal_points(max(len(self.guests), self.options.fill_to) - 1),
+            scores=self.scores(),
+            safe=safe_squares(round.starts.values()) if round and self.stage == "planning" else (),
+        )

@@ -1,0 +1,232 @@
+"""A room in memory, with its log and its audience: decide, then commit, then send."""
+
+import asyncio
+import logging
+from collections.abc import Callable, Sequence
+from functools import partial
+from math import inf
+from typing import Any, NamedTuple
+
+from fowlplay_protocol import codec
+from fowlplay_protocol.events import Ended, Event
+from fowlplay_protocol.replies import HistoryPage, Presence, RoomSummary, Snapshot, State, Update
+from fowlplay_protocol.requests import Act
+from fowlplay_server.clock import Clock, Timer
+from fowlplay_server.player import COMPUTER, Player
+from fowlplay_server.rooms.audience import Audience, Viewer
+from fowlplay_server.rooms.room import PermanentRoom, Repeat, Room
+from fowlplay_server.storage.store import Entry, Key, Log, Status, StoredRoom
+
+log = logging.getLogger(__name__)
+
+_PAGE_UPDATES = 100
+_PAGE_BYTES = codec.MAX_SERVER_MESSAGE - 1024  # less the reply's own fields
+_LISTED_PLAYERS = 4
+_PRESENCE_SECONDS = 0.2  # so that a crowd arriving shares a few notices
+
+Command = Callable[[float], list[Event]]
+"""Changes a room, given the time, and returns what happened."""
+
+Listener = Callable[["LiveRoom", Entry], None]
+"""Is told of each stored update that has changed a room's phase or seats."""
+
+
+class Opening(NamedTuple):
+    """How a new room came to be opened."""
+
+    key: Key | None = None
+    address: str | None = None  # whose limit on rooms it counts against
+    queued_for: str | None = None  # the rule set, if its players come from the quick-match queue
+
+
+class LiveRoom:
+    """A loaded room. It is changed only inside `RoomManager.enter`, by one caller at a time.
+
+    That is why nobody can look at it between a change and the commit of that change.
+    """
+
+    def __init__(
+        self,
+        code: str,
+        room: Room,
+        audience: Audience,
+        log: Log,
+        clock: Clock,
+        listeners: Sequence[Listener],
+    ) -> None:
+        self.code = code
+        self.room = room
+        self.audience = audience
+        self.is_permanent = isinstance(room, PermanentRoom)
+        self.final_state: State | None = None  # as stored, if it ended before it was loaded
+        self.opened_from: str | None = None
+        self._log = log
+        self._clock = clock
+        self._listeners = listeners
+
+        # The room as it was last committed. Before its first update it shows nobody.
+        self._saved, self._seq, self._phase = room.save(), room.seq, room.phase
+        self._seats = room.seats.copy() if room.seq else []
+
+        # The scheduler's notes.
+        self.timer: tuple[float, Timer] | None = None
+        self.computer_task: asyncio.Task[None] | None = None
+        self.presence_due_at = inf
+        self.children_read: frozenset[str] = frozenset()
+        self.children_due_at = -inf if room.children() else inf
+        self.retry_at = -inf
+        self.failures = 0
+
+    @property
+    def status(self) -> Status:
+        room = self.room
+        return "over" if room.phase == "over" else "resting" if room.resting else "running"
+
+    @property
+    def has_ended(self) -> bool:
+        """Whether it is over for good, and stored so. Safe outside `RoomManager.enter`."""
+        return self._phase == "over" and not self.is_permanent
+
+    # Changing
+
+    async def apply(self, command: Command, opening: Opening | None = None) -> None:
+        """Runs the command. If that changes the room, the update is stored and then sent."""
+        now = self._clock.now()
+        if events := command(now):
+            (await self._commit(events, now, opening))()
+
+    async def act(self, player: Player, request: Act) -> tuple[int, Callable[[], None] | None]:
+        """Returns the action's seq and a function that sends its update, so `ok` can go first."""
+        now = self._clock.now()
+        outcome = self.room.act(player, request, now)
+        if isinstance(outcome, Repeat):
+            return outcome.seq, None
+        send = await self._commit(outcome, now)
+        return self._seq, send
+
+    async def leave(self, viewer: Viewer) -> None:
+        now = self._clock.now()
+        events = self.room.leave(viewer.player, now)
+        send = await self._commit(events, now) if events else None
+        self.unsubscribe(viewer, by_choice=True)
+        if send:
+            send()
+
+    async def _commit(
+        self, events: list[Event], now: float, opening: Opening | None = None
+    ) -> Callable[[], None]:
+        """Stores the room's next update, and returns the function that sends it."""
+        room = self.room
+        room.seq += 1
+        update = codec.encode(Update(self.code, room.seq, events, room.view(now)))
+        stored = StoredRoom(self.code, room.game, self.status, room.seq, room.save())
+        entry = Entry(stored, update, self._clock.date())
+        if is_notable := room.phase != self._phase or room.seats != self._seats:
+            entry = self._with_details(entry, opening or Opening())
+        await self._log.append(entry)
+        self._saved, self._seq = stored.saved, stored.seq
+        if is_notable:
+            self._phase, self._seats = room.phase, room.seats.copy()
+            self._tell_listeners(entry, events[-1])
+        return partial(self.audience.show, stored.seq, update, self.has_ended)
+
+    def _with_details(self, entry: Entry, opening: Opening) -> Entry:
+        """Adds what a change of phase or seats means for the players' own records."""
+        room = self.room
+        people = [who for who in room.seats if who and who != COMPUTER]
+        starts = room.phase == "playing" and (self._phase == "waiting" or room.seq == 1)
+        return entry._replace(
+            key=opening.key,
+            queued_for=opening.queued_for,
+            seated=[who.id for who in people if who not in self._seats],
+            starting=[who.id for who in people if starts],
+            outcomes=room.outcomes() if room.phase == "over" else (),
+        )
+
+    def _tell_listeners(self, entry: Entry, last: Event) -> None:
+        if self.has_ended and isinstance(last, Ended):
+            log.info("room %s ended: %s, winner %s", self.code, last.reason, last.winner)
+        for listener in self._listeners:
+            try:
+                listener(self, entry)
+            except Exception:  # the update is stored, so it has to be acknowledged and sent
+                log.exception("a listener failed after a commit of room %s", self.code)
+
+    def roll_back(self) -> None:
+        """Forgets whatever is not in the log, so that memory never runs ahead of disk."""
+        self.room.seq = self._seq
+        self.room.load(self._saved, self._clock.now())
+        self.attend()
+
+    def copy(self) -> Room:
+        """Returns a copy of the room, on which a command can be tried."""
+        return type(self.room)(self._saved, self._seq, self.room.limits, self._clock.now())
+
+    # Viewers
+
+    def subscribe(self, viewer: Viewer) -> Snapshot:
+        """Adds a viewer. Send the snapshot before awaiting anything, or an update may pass it."""
+        self.audience.add(viewer)
+        self.attend()
+        room, player = self.room, viewer.player
+        notices: dict[str, Any] = room.notices()
+        shown = self._state(), self._presence(), room.secrets_of(player)
+        return Snapshot(self.code, room.seat_of(player), room.seq, *shown, **notices)
+
+    def unsubscribe(self, viewer: Viewer, by_choice: bool = False) -> None:
+        self.audience.remove(viewer)
+        self.attend(by_choice)
+
+    def attend(self, by_choice: bool = False) -> None:
+        """Tells the room who is there, and the audience soon after. Call it after any change."""
+        now = self._clock.now()
+        self.room.attend(self.audience.present, now, by_choice)
+        self.presence_due_at = min(self.presence_due_at, now + _PRESENCE_SECONDS)
+
+    def announce_presence(self) -> None:
+        self.presence_due_at = inf
+        self.audience.tell(codec.encode_notice("presence", self._presence(), room=self.code))
+
+    async def detect_outage(self) -> bool:
+        """Pings the players before a forfeit. If none answers, that is handled as an outage."""
+        if is_outage := await self.audience.drop_if_cut_off(set(self.room.people().values())):
+            self.note_outage()
+        return is_outage
+
+    def note_outage(self) -> None:
+        """Gives back the time that an outage may have cost, and shows the audience the clocks."""
+        self.room.note_outage(self._clock.now())
+        self.attend()
+        self.audience.tell(self.resumed_notice())
+
+    def resumed_notice(self) -> bytes:
+        seq, state = self.room.seq, self._state()
+        return codec.encode_notice("resumed", room=self.code, seq=seq, state=state)
+
+    def _state(self) -> State:
+        return self.final_state or self.room.view(self._clock.now())
+
+    def _presence(self) -> Presence:
+        return Presence(self.room.away(self.audience.present, self._clock.now()), self._watchers())
+
+    def _watchers(self) -> int:
+        present = self.audience.present
+        return len(present) - sum(1 for who in self.room.seats if who and who.id in present)
+
+    # Reading
+
+    def summary(self) -> RoomSummary:
+        """Returns the lobby's line, as last committed. Safe outside `RoomManager.enter`."""
+        names = [who.name for who in self._seats if who]
+        listed, game = names[:_LISTED_PLAYERS], self.room.game
+        return RoomSummary(self.code, game, self._phase, listed, self._watchers(), len(names))
+
+    async def history(self, after: int, space: int) -> HistoryPage:
+        """Returns a page of the log that fits the reader's `space`, so that it is not dropped."""
+        most_bytes = min(_PAGE_BYTES, space // 2)
+        messages = await self._log.updates(self.code, after, _PAGE_UPDATES, most_bytes)
+        updates = [
+            {field: update[field] for field in ("seq", "events", "state")}
+            for update in map(codec.decode, messages)
+        ]
+        return HistoryPage(updates, more=bool(updates) and updates[-1]["seq"] < self.room.seq)

@@ -1,0 +1,268 @@
+"""`RoomManager`, which opens, loads and evicts a server's rooms, and lends each to one caller."""
+
+import logging
+from collections import Counter
+from collections.abc import AsyncIterator, Iterable, Set
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
+from functools import partial
+from math import inf
+from random import Random
+
+from fowlplay_protocol import codec
+from fowlplay_protocol.codes import ALPHABET, CODE_LENGTH
+from fowlplay_protocol.errors import Code, Refusal
+from fowlplay_protocol.events import Started
+from fowlplay_server.background import spawn
+from fowlplay_server.clock import Clock
+from fowlplay_server.engine import Engine
+from fowlplay_server.limits import Limits
+from fowlplay_server.rooms.audience import Audience, Viewer
+from fowlplay_server.rooms.children import sync_children
+from fowlplay_server.rooms.live_room import Command, Listener, LiveRoom, Opening
+from fowlplay_server.rooms.locks import KeyedLock
+from fowlplay_server.rooms.room import Child, PermanentRoom, Room
+from fowlplay_server.rooms.scheduler import Scheduler
+from fowlplay_server.storage.memory_log import MemoryLog
+from fowlplay_server.storage.store import Entry, Key, Log, Store, StoredRoom
+
+log = logging.getLogger(__name__)
+
+
+class RoomManager:
+    """The rooms of one server. A room is in memory while it is running or watched.
+
+    `rng` makes the room codes, so outside tests it has to be a `SystemRandom`.
+    """
+
+    def __init__(
+        self, store: Store, engine: Engine, limits: Limits, clock: Clock, rng: Random
+    ) -> None:
+        self.store, self.engine, self.limits = store, engine, limits
+        self.clock, self.rng = clock, rng
+        self.types: dict[str, type[Room]] = {}  # by game
+        self.permanent: dict[str, type[PermanentRoom]] = {}  # by code
+        self.rooms: dict[str, LiveRoom] = {}
+        self.evicted = 0
+        self.opened_from: Counter[str] = Counter()
+        self.listeners: list[Listener] = [self._tell_parent]
+        sync = partial(sync_children, store, self._restore, self._open_child)
+        self.scheduler = Scheduler(self.enter, sync, engine, clock)
+        self._finished: set[str] = set()  # in memory, but not counted against the limit on rooms
+        self._locks = KeyedLock()
+        self._permanent_seqs: Counter[str] = Counter()
+
+    async def recover(self) -> None:
+        """Loads the rooms that were running when the server last stopped."""
+        for stored in await self.store.running_rooms():
+            try:
+                live = self._make_live(stored.code, self._restore(stored), self.store)
+            except Exception:
+                log.exception("room %s cannot be restored, and is left as it is", stored.code)
+            else:
+                self.rooms[live.code] = live
+                self._schedule_or_evict(live)
+
+    def enter(self, code: str) -> AbstractAsyncContextManager[LiveRoom]:
+        """Locks and loads a room. If the caller fails, the room goes back to its last commit.
+
+        Leaving the block never waits, so no other task runs before the caller's next `await`.
+        """
+        return _RoomLock(self, code)
+
+    async def find(self, code: str) -> Room | None:
+        """Returns a room that is in use without locking it, to read what never changes."""
+        return live.room if (live := self.rooms.get(code)) else None
+
+    def has_ended(self, code: str) -> bool:
+        """Says whether a room that is followed here is over for good."""
+        return self.rooms[code].has_ended
+
+    async def unsubscribe(self, viewer: Viewer, codes: Iterable[str]) -> None:
+        """Stops the viewer following these rooms. Unlike `leave`, this frees no seat."""
+        for code in list(codes):
+            try:
+                if code in viewer.rooms:  # it may have been dropped meanwhile
+                    async with self.enter(code) as live:
+                        live.unsubscribe(viewer)
+            except Exception:
+                log.exception("room %s failed as a viewer went", code)
+
+    async def expel(self, banned: Set[str]) -> None:
+        """Takes these players out of the unfinished rooms that are in memory."""
+        for code, room in [(code, live.room) for code, live in self.rooms.items()]:
+            for player in room.players if room.phase != "over" else ():
+                if player.id in banned:
+                    async with self.enter(code) as live:
+                        if player in live.room.players and not live.has_ended:
+                            await live.apply(partial(live.room.expel, player))
+
+    # Opening
+
+    def build(self, game: str, saved: bytes, seq: int = 0) -> Room:
+        return self.types[game](saved, seq, self.limits, self.clock.now())
+
+    @asynccontextmanager
+    async def keyed(self, key: Key | None) -> AsyncIterator[str | None]:
+        """Gives the code of the room with this key, if any. A second caller waits for the first."""
+        if key is None:
+            yield None
+        else:
+            async with self._locks.hold(key):
+                yield await self.store.room_by_key(key)
+
+    @asynccontextmanager
+    async def open(self, room: Room, first: Command, opening: Opening) -> AsyncIterator[LiveRoom]:
+        """Like `enter`, for a new room. The command `first` makes its first update."""
+        code, address = await self._unused_code(), opening.address
+        async with self._locks.hold(code):
+            if address or opening.queued_for:  # a parent is never refused its children
+                self.require_space(None if opening.queued_for else address)
+            live = self.rooms[code] = self._make_live(code, room, self.store)
+            if address:
+                self.count_against(address, live)
+            try:
+                await live.apply(first, opening)
+            except Exception:
+                self._evict(live)
+                raise
+            who = ", ".join(room.people().values())
+            log.info("room %s opened: %s by player %s at %s", code, room.game, who, address)
+            try:
+                yield live
+            finally:
+                self._schedule_or_evict(live)
+
+    async def _unused_code(self) -> str:
+        while True:
+            code = "".join(self.rng.choice(ALPHABET) for _ in range(CODE_LENGTH))
+            if code not in self.rooms and not await self.store.was_used(code):
+                return code
+
+    def require_space(self, address: str | None) -> None:
+        limits = self.limits
+        if address and self.opened_from[address] >= limits.rooms_per_address:
+            reason = f"At most {limits.rooms_per_address} rooms can be open from one address."
+            raise Refusal(Code.LIMIT_REACHED, reason, "rooms_per_address")
+        if len(self.rooms) - len(self._finished) >= limits.rooms:
+            reason = f"The server is at its limit of {limits.rooms} rooms."
+            raise Refusal(Code.LIMIT_REACHED, reason, "rooms")
+
+    def count_against(self, address: str, live: LiveRoom) -> None:
+        live.opened_from = address
+        self.opened_from[address] += 1
+
+    def _stop_counting(self, live: LiveRoom) -> None:
+        if live.opened_from is not None:
+            self.opened_from[live.opened_from] -= 1
+            if not self.opened_from[live.opened_from]:
+                del self.opened_from[live.opened_from]
+            live.opened_from = None
+
+    # Parents and children
+
+    async def _open_child(self, child: Child, key: Key) -> str:
+        async with self.open(self.build(*child), lambda now: [Started()], Opening(key)) as live:
+            return live.code
+
+    def _tell_parent(self, live: LiveRoom, entry: Entry) -> None:
+        if parent := live.room.parent:
+            spawn(self._wake_parent(parent))
+
+    async def _wake_parent(self, code: str) -> None:
+        """Has a room read its children again. One that is not in memory does when it is loaded."""
+        async with self._locks.hold(code):
+            if live := self.rooms.get(code):
+                live.children_due_at = -inf
+                self.scheduler.plan(live)
+
+    # Loading and evicting
+
+    async def _load(self, code: str) -> LiveRoom:
+        return await self._load_from(code, await self.store.room(code))
+
+    async def _load_from(self, code: str, stored: StoredRoom | None) -> LiveRoom:
+        if code in self.permanent:
+            room: Room = self.permanent[code].start(self.rng, self.limits, self.clock.now())
+            room.seq = self._permanent_seqs[code] + 1  # so one seq never stands for two states
+            return self._make_live(code, room, MemoryLog())
+        if stored is None:
+            raise Refusal(Code.NO_SUCH_ROOM, f"There is no room {code} on this server.")
+        room, final_state = self._restore(stored), None
+        if stored.status == "over":  # the rules may have changed since, so it is shown as it was
+            (last,) = await self.store.updates(code, stored.seq - 1, 1)
+            final_state = codec.read(codec.decode(last)["state"], room.state)
+        live = self._make_live(code, room, self.store)
+        live.final_state = final_state
+        return live
+
+    def _restore(self, stored: StoredRoom) -> Room:
+        room = self.build(stored.game, stored.saved, stored.seq)
+        room.note_outage(self.clock.now())
+        return room
+
+    def _make_live(self, code: str, room: Room, log: Log) -> LiveRoom:
+        return LiveRoom(code, room, Audience(code), log, self.clock, self.listeners)
+
+    def _release(self, live: LiveRoom, has_failed: bool) -> None:
+        """Ends a caller's use of a room. It never raises, since the caller may have committed."""
+        try:
+            if has_failed:
+                live.roll_back()
+        except Exception:  # a room that is half loaded must be neither shown nor stored
+            log.exception("room %s cannot be rolled back, and is left as the log has it", live.code)
+            live.audience.dismiss()
+            self._evict(live)
+            return
+        try:
+            self._schedule_or_evict(live)
+        except Exception:
+            log.exception("room %s cannot be scheduled", live.code)
+
+    def _schedule_or_evict(self, live: LiveRoom) -> None:
+        if live.has_ended:
+            self._finished.add(live.code)
+            self._stop_counting(live)
+        if live.audience or (live.status == "running" and not live.is_permanent):
+            self.scheduler.plan(live)
+        else:
+            self._evict(live)
+
+    def _evict(self, live: LiveRoom) -> None:
+        del self.rooms[live.code]
+        self.evicted += 1
+        self._finished.discard(live.code)
+        self.scheduler.cancel(live)
+        if live.is_permanent:
+            self._permanent_seqs[live.code] = live.room.seq
+        self._stop_counting(live)
+
+
+class _RoomLock:
+    """The context manager of `RoomManager.enter`. A class costs a turn less than a generator."""
+
+    __slots__ = ("_code", "_live", "_manager")
+
+    def __init__(self, manager: RoomManager, code: str) -> None:
+        self._manager, self._code = manager, code
+        self._live: LiveRoom | None = None
+
+    async def __aenter__(self) -> LiveRoom:
+        manager, code = self._manager, self._code
+        await manager._locks.acquire(code)
+        try:
+            live = manager.rooms.get(code)
+            if live is None:
+                live = manager.rooms[code] = await manager._load(code)
+            self._live = live
+            if manager.scheduler.may_be_due(live):
+                await manager.scheduler.catch_up(live)
+        except BaseException as error:
+            await self.__aexit__(type(error), error, None)
+            raise
+        return live
+
+    async def __aexit__(self, kind: object, error: BaseException | None, trace: object) -> None:
+        if self._live:
+            has_failed = isinstance(error, Exception) and not isinstance(error, Refusal)
+            self._manager._release(self._live, has_failed)
+        self._manager._locks.release(self._code)

@@ -1,0 +1,52 @@
+"""What was said in rooms, and who does not want to hear whom."""
+
+from fowlplay_protocol.social import ChatLine, Muted
+from fowlplay_server.storage.sql import Sql, column
+
+_ROOM_ID = "(SELECT id FROM rooms WHERE code = ?)"
+
+
+class ChatStore:
+    def __init__(self, sql: Sql) -> None:
+        self._sql = sql
+
+    async def add(self, code: str, said: ChatLine) -> None:
+        await self._sql.change(
+            "INSERT INTO chat (room, line, at, player, name, seat, text)"
+            f" VALUES ({_ROOM_ID}, ?, ?, ?, ?, ?, ?)",
+            *(code, said.line, said.at, said.player, said.name, said.seat, said.text),
+        )
+
+    async def has(self, code: str, line: str) -> bool:
+        query = f"SELECT 1 FROM chat WHERE room = {_ROOM_ID} AND line = ?"
+        return bool(await self._sql.rows(query, code, line))
+
+    async def latest(self, code: str, reader: str, spectators: bool, most: int) -> list[ChatLine]:
+        """Lines that the reader may not see are not counted, so they push none out."""
+        rows = await self._sql.rows(
+            f"SELECT line, at, player, name, seat, text FROM chat WHERE room = {_ROOM_ID}"
+            " AND (? OR seat IS NOT NULL)"
+            " AND player NOT IN (SELECT muted FROM mutes WHERE mutes.player = ?)"
+            " ORDER BY rowid DESC LIMIT ?",
+            *(code, spectators, reader, most),
+        )
+        return [
+            ChatLine(line=line, at=at, player=player, name=name, seat=seat, text=text)
+            for line, at, player, name, seat, text in reversed(rows)
+        ]
+
+    async def mute(self, player: str, muted: str) -> None:
+        await self._sql.change(
+            "INSERT INTO mutes SELECT ?, id FROM players WHERE id = ? ON CONFLICT DO NOTHING",
+            *(player, muted),
+        )
+
+    async def unmute(self, player: str, muted: str) -> None:
+        await self._sql.change("DELETE FROM mutes WHERE player = ? AND muted = ?", player, muted)
+
+    async def muted_by(self, player: str) -> list[Muted]:
+        query = "SELECT id, name FROM mutes JOIN players ON id = muted WHERE player = ? ORDER BY 2"
+        return [Muted(*row) for row in await self._sql.rows(query, player)]
+
+    async def deaf_to(self, speaker: str) -> set[str]:
+        return set(await column(self._sql, "SELECT player FROM mutes WHERE muted = ?", speaker))

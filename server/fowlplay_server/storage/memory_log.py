@@ -1,0 +1,20 @@
+"""A log that keeps a little in memory and nothing on disk, for a permanent room."""
+
+from collections import deque
+from math import inf
+
+from fowlplay_server.storage.store import Entry, fitting
+
+
+class MemoryLog:
+    def __init__(self, keep: int = 40) -> None:
+        self._entries: deque[Entry] = deque(maxlen=keep)
+
+    async def append(self, entry: Entry) -> None:
+        self._entries.append(entry)
+
+    async def updates(
+        self, code: str, after: int, most: int, most_bytes: float = inf
+    ) -> list[bytes]:
+        messages = [entry.message for entry in self._entries if entry.room.seq > after]
+        return fitting(messages[:most], most_bytes)

@@ -1,0 +1,79 @@
+from pathlib import Path
+
+import msgpack
+import msgspec
+import pytest
+
+from fowlplay_protocol.duel import Move
+from fowlplay_server.duel.arena import bout as bout_module
+from fowlplay_server.duel.arena.bout import Terms, schedule, start
+from fowlplay_server.duel.arena.figures import rate
+from fowlplay_server.duel.arena.sides import Side, read_side
+from fowlplay_server.duel import BREEDS, RULE_SETS, FriedChicken, Game, RubberChicken
+from tests.support.in_memory import server, start_server  # noqa: F401
+
+
+@pytest.mark.parametrize(
+    ("text", "side"),
+    [
+        ("normal", Side("normal")),
+        ("Hard:Fried", Side("hard", "fried")),
+        ("bots/hard.py:rubber", Side(Path("bots/hard.py"), "rubber")),
+        (r"C:\bots\my.py", Side(Path(r"C:\bots\my.py"))),
+        (r"C:\bots\my.py:rubber", Side(Path(r"C:\bots\my.py"), "rubber")),
+    ],
+)
+def test_a_side_is_a_level_or_a_file_and_perhaps_a_breed(text, side):
+    assert read_side(text) == side
+
+
+def bouts(rules, one, other, games):
+    return list(schedule(Terms(rules, None, 0, None), (one, other), games, list(BREEDS), False))
+
+
+@pytest.mark.parametrize("rules", RULE_SETS)
+def test_openings_vary_and_leave_both_unhurt_and_apart(rules):
+    games = [start(bout) for bout in bouts(rules, Side("easy"), Side("easy", "frozen"), 36)]
+
+    assert len({game.trail for game in games[::2]}) >= 17
+    for game in games:
+        assert game.ply >= 6 and game.turn == 0
+        for chicken, enemy in (game.chickens, game.chickens[::-1]):
+            assert (chicken.hp, chicken.specials_left) == (chicken.max_hp, chicken.specials)
+            assert not chicken.idle_warning and enemy.square not in chicken.aim("lane")
+
+
+def test_each_opening_is_played_from_both_seats_and_the_breeds_rotate():
+    games = [start(bout) for bout in bouts("eggs", Side("easy"), Side("easy", "rubber"), 4)]
+
+    assert [[chicken.breed for chicken in game.chickens] for game in games] == [
+        *(["plain", "rubber"], ["rubber", "plain"]),
+        *(["fried", "rubber"], ["rubber", "fried"]),
+    ]
+    assert games[0].trail == games[1].trail != games[2].trail
+
+
+def test_a_bot_sees_the_state_that_a_server_would_send(server):  # noqa: F811
+    ann = server.player("Ann")
+    options = {"rules": "eggs", "opponent": "computer", "computer_breed": "rubber"}
+    room = ann.ok("create", game="duel", breed="fried", options=options)["room"]
+    ann.act(room, "move")
+    game = Game(FriedChicken(), RubberChicken(), rules="eggs")
+    game.play(Move())
+    game.play(Move())
+    bout = bouts("eggs", Side(Path("Ann.py")), Side("normal"), 2)[0]
+
+    state = bout_module._as_on_the_wire(bout, game)
+
+    assert msgpack.unpackb(msgspec.msgpack.encode(state)) == ann.state(room)
+
+
+def test_the_interval_is_wilsons():
+    # 15 of 20, with no two losses in one opening. The textbook gives 53.1% to 88.8%.
+    interval = rate([1, 0] * 5 + [1, 1] * 5)
+
+    assert (interval.rate, interval.low, interval.high) == (0.75, 0.5313, 0.8881)
+
+
+def test_two_games_that_always_go_alike_count_as_one():
+    assert rate([1, 1] * 15 + [0, 0] * 5) == rate([1, 0] * 5 + [1, 1] * 5)

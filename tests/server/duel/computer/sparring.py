@@ -1,0 +1,138 @@
+"""Scripted opponents for the computer. Each is a function of the game and some dice."""
+
+import random
+from collections import deque
+from functools import cache
+from statistics import median
+
+from fowlplay_protocol.duel import Fire, Move, Turn
+from fowlplay_server.duel.computer import choose
+from fowlplay_server.duel import BREEDS, Direction, Game
+
+
+def sides(game):
+    return game.chickens[game.turn], game.chickens[1 - game.turn]
+
+
+def towards(chicken, direction):
+    return Move() if chicken.facing == direction else Turn(direction.word)
+
+
+def computer(level, positions=1_000):
+    def play(game, dice):
+        return choose(game.save(), level, dice.getrandbits(32), positions=positions)
+
+    return play
+
+
+# Chickens that stay in their corner
+
+
+def fires(game, dice):
+    return Fire()
+
+
+def turns_about(game, dice):
+    return Turn(sides(game)[0].facing.turned(1).word)
+
+
+def pushes_the_wall(game, dice):
+    return towards(sides(game)[0], Direction.DOWN if game.turn else Direction.UP)
+
+
+CAMPERS = [fires, turns_about, pushes_the_wall]
+
+
+# Chasers, for a plain chicken
+
+
+def close_a_gap(game, in_rows):
+    """Shoots if it can. Otherwise `in_rows(rows, columns)` says which of the two gaps to close."""
+    me, enemy = sides(game)
+    if enemy.square in me.aim(game.shot):
+        return Fire()
+    down, right = enemy.square[0] - me.square[0], enemy.square[1] - me.square[1]
+    if in_rows(abs(down), abs(right)):
+        return towards(me, Direction.DOWN if down > 0 else Direction.UP)
+    return towards(me, Direction.RIGHT if right > 0 else Direction.LEFT)
+
+
+def greedy(game, dice):
+    """Closes the larger gap."""
+    return close_a_gap(game, lambda rows, columns: rows > columns)
+
+
+def shadow(game, dice):
+    """The same, but for ties. Once it is alongside, there may be no shaking it off."""
+    return close_a_gap(game, lambda rows, columns: rows >= columns)
+
+
+def straight_on(game, dice):
+    """Keeps to its line until that gap is shut. The computer has no model of this habit."""
+    vertical = sides(game)[0].facing in (Direction.UP, Direction.DOWN)
+    return close_a_gap(game, lambda rows, columns: rows > 0 if vertical else columns == 0)
+
+
+def shortest_path(game, dice):
+    """Takes the quickest way to a shot at where the enemy stands now."""
+    me, enemy = sides(game)
+    return _first_step(me.square, me.facing, enemy.square)
+
+
+@cache
+def _first_step(start, facing, target):
+    queue, seen = deque([(start, facing, None)]), {(start, facing)}
+    while True:
+        square, facing, first = queue.popleft()
+        if facing.step(square, 2) == target:
+            return first or Fire()
+        end = square
+        for ahead in (facing.step(square), facing.step(square, 2)):
+            if ahead == target or min(ahead) < 0 or max(ahead) > 9:
+                break
+            end = ahead
+        for pose in [(end, facing), *((square, way) for way in Direction)]:
+            if pose not in seen:
+                seen.add(pose)
+                step = first or (Move() if pose[1] == facing else Turn(pose[1].word))
+                queue.append((*pose, step))
+
+
+def first_timer(game, dice):
+    """Knows nothing of the edges and never dodges. One key in five is pressed at random."""
+    return dice.choice(game.legal_actions()) if dice.random() < 0.2 else greedy(game, dice)
+
+
+CHASERS = [greedy, shadow, straight_on, shortest_path]
+
+
+def duel(player, rival, *, seed=0, seat=0, breed="plain", rival_breed="plain", **options):
+    """Plays to the end, with `player` and `breed` in `seat`."""
+    order = -1 if seat else 1
+    game = Game(*[BREEDS[breed](), BREEDS[rival_breed]()][::order], **options)
+    players, dice = [player, rival][::order], random.Random(seed)
+    while not game.result:
+        game.play(players[game.turn](game, dice))
+    return game
+
+
+class Match:
+    """Duels in which `player` takes each of `breeds` in turn, and the seats alternate."""
+
+    def __init__(
+        self, player, rival, duels, *, breeds=tuple(BREEDS), mirror=False, seed=0, rules="classic"
+    ):
+        self.games = []
+        for number in range(duels):
+            breed = breeds[number % len(breeds)]
+            options = {"breed": breed, "rival_breed": breed if mirror else "plain", "rules": rules}
+            self.games.append(duel(player, rival, seed=seed + number, seat=number % 2, **options))
+        winners = [game.result.winner for game in self.games]
+        self.won = sum(seat == n % 2 for n, seat in enumerate(winners)) / duels
+        self.lost = sum(seat == 1 - n % 2 for n, seat in enumerate(winners)) / duels
+        self.knockouts = sum(game.result.reason == "knockout" for game in self.games) / duels
+        self.median_rounds = median(game.ply / 2 for game in self.games)
+        self.stalled_after_one_hit = sum(
+            game.result.reason == "round_limit" and sum(c.hits_taken for c in game.chickens) == 1
+            for game in self.games
+        )
