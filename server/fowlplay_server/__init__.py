@@ -1,1 +1,1 @@
-"""The Fowlplay server: the only authority on both games."""
+"""The Fowlplay server: the only authority on every game."""

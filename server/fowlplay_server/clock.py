@@ -14,7 +14,7 @@ class Timer(Protocol):
 
 
 class Clock:
-    """It stands still while the process does, so a frozen or sleeping server charges nobody."""
+    """A clock that stands still while the process does, so a frozen server charges nobody."""
 
     def __init__(self, read: Callable[[], float] = time.monotonic) -> None:
         self._read = read
@@ -27,7 +27,7 @@ class Clock:
         asyncio.get_running_loop().call_later(_BEAT_SECONDS, self.beat)
 
     def now(self) -> float:
-        """Seconds that only go forward. They mean nothing after a restart: never store them."""
+        """Returns seconds that only go forward. They mean nothing after a restart."""
         reading = self._read()
         if reading - self._last_read > _STALL_SECONDS:
             self._stalled += reading - self._last_read
@@ -35,9 +35,9 @@ class Clock:
         return reading - self._stalled
 
     def date(self) -> float:
-        """Seconds since 1970, for what is stored."""
+        """Returns seconds since 1970, for what is stored."""
         return time.time()
 
     def call_at(self, when: float, callback: Callable[[], None]) -> Timer:
-        """After a stall, `callback` can come early."""
+        """Sets a timer. After a stall, it can fire early."""
         return asyncio.get_running_loop().call_later(max(0.0, when - self.now()), callback)

@@ -10,9 +10,10 @@ import asyncpg
 from fowlplay_client import Refusal
 from fowlplay_server.clock import Clock
 from fowlplay_server.cluster.node import open_node
+from fowlplay_server.games import GAMES
 from fowlplay_server.limits import Limits
-from fowlplay_server.net.trust import Trust
 from fowlplay_server.net.listener import Listener
+from fowlplay_server.net.trust import Trust
 from tests.faults.rig import Rig, until
 from tests.support.in_memory import ScriptedEngine
 from tests.support.processes import PATIENCE
@@ -63,9 +64,9 @@ class Cluster(Rig):
         await until(lambda: all(len(n.service.membership.others) >= count - 1 for n in nodes))
         return nodes
 
-    async def node(self, **limits):
+    async def node(self, games=GAMES, **limits):
         """It reaches each engine through a relay of its own."""
-        node = Node(await self.relay(self.postgres.port), await self.relay(self.redis.port))
+        node = Node(await self.relay(self.postgres.port), await self.relay(self.redis.port), games)
         urls = (
             self.postgres.url(self._name, node.to_postgres.port),
             self.redis.url(node.to_redis.port),
@@ -90,13 +91,14 @@ class Cluster(Rig):
 
 
 class Node(AsyncExitStack):
-    def __init__(self, to_postgres, to_redis):
+    def __init__(self, to_postgres, to_redis, games):
         super().__init__()
+        self.games = games
         self.to_postgres, self.to_redis = to_postgres, to_redis
 
     async def start(self, urls, limits):
         (clock := Clock()).beat()
-        opening = open_node(*urls, ScriptedEngine(), limits, clock)
+        opening = open_node(*urls, self.games, ScriptedEngine(), limits, clock)
         self.service = await self.enter_async_context(opening)
         self.manager, self.id = self.service.manager, self.service.manager.node
         listener = Listener(self.service, Trust())

@@ -1,4 +1,4 @@
-"""The real manager, sessions, codec and database, with no sockets and a clock that tests turn.
+"""The real rooms, sessions, codec and database, with no sockets and a clock that tests turn.
 
     ann, bob = server.player("Ann"), server.player("Bob")
     room = ann.ok("create", game="duel")["room"]
@@ -25,11 +25,11 @@ import pytest
 
 from fowlplay_protocol.duel import Move
 from fowlplay_server.clock import Clock
-from fowlplay_server.rooms.manager import RoomManager
+from fowlplay_server.games import GAMES
 from fowlplay_server.limits import Limits
-from fowlplay_server.net.handlers import answer
+from fowlplay_server.net.request_queue import RequestQueue
 from fowlplay_server.net.service import Service
-from fowlplay_server.net.session import Session
+from fowlplay_server.rooms.manager import RoomManager
 from fowlplay_server.storage.sqlite.database_file import open_database
 from fowlplay_server.storage.sqlite.store import SqliteStore
 from tests.support import stored
@@ -133,8 +133,8 @@ class ScriptedEngine:
         self._paused.set()
         self._paused = None
 
-    async def choose(self, saved, level, seed):
-        self.asked.append((saved, level, seed))
+    async def choose(self, job):
+        self.asked.append(job)
         if self._paused:
             await self._paused.wait()
         answer = self.script.popleft() if self.script else Move()
@@ -151,8 +151,8 @@ class ScriptedEngine:
 class Server:
     """A server on the file at `path`. Keywords are fields of `Limits`."""
 
-    def __init__(self, path, seed=0, **limits):
-        self.path = path
+    def __init__(self, path, seed=0, games=GAMES, **limits):
+        self.path, self.games = path, games
         self.limits = Limits(**limits)
         self.loop = SteppedLoop()
         self.clock = FakeClock(self.loop)
@@ -206,13 +206,13 @@ class Server:
 
     def _start(self):
         async def start():
-            await self.manager.recover()
-            return Service(self.manager)
+            self.service = Service(self.manager, self.games)
+            await self.service.start()
 
         self._db = open_database(self.path)
         self._db.execute("PRAGMA synchronous = OFF")  # no test here cuts the power
         self.manager = RoomManager(SqliteStore(self._db), self.engine, self.limits, self.clock, self.rng)
-        self.service = self.loop.finish(start())
+        self.loop.finish(start())
         self.settle()
 
     def _kill(self):
@@ -240,18 +240,15 @@ class Connection:
         self._unanswered = 0
         self._latest = {}  # by room, the last snapshot or update
         self._unread = defaultdict(list)
-        self._outbox = asyncio.Queue()
-        line = SimpleNamespace(
+        socket = SimpleNamespace(
             send=self._receive,
             hold=self._receive,
-            release=bool,
+            flush=bool,
             space=lambda: server.limits.buffered_bytes - self.unread_bytes,
             disconnect=self._disconnect,
             ping=self._ping,
         )
-        self._session = Session(server.service, address, line)
-        server.service.sessions.add(self._session)
-        self._task = server.loop.create_task(self._converse())
+        self._requests = RequestQueue(server.service, address, socket, on_empty=bool)
         server.connections.append(self)
 
     # Asking
@@ -331,8 +328,9 @@ class Connection:
         return twin
 
     def _disconnect(self):
-        self.open = False
-        self._outbox.put_nowait(None)
+        if self.open:
+            self.open = False
+            self._server.loop.call_soon(self._requests.add, None)
 
     async def _ping(self):
         return self.open and not self.silent
@@ -340,15 +338,7 @@ class Connection:
     def _queue(self, data):
         assert self.open, "this connection has ended"
         self._unanswered += 1
-        self._outbox.put_nowait(data)
-
-    async def _converse(self):
-        try:
-            while (data := await self._outbox.get()) is not None:
-                await answer(self._session, data)
-            await self._session.close()
-        except Exception as error:
-            self._server.loop.faults.append(error)
+        self._server.loop.call_soon(self._requests.add, data)
 
     def _receive(self, data):
         if not self.open:

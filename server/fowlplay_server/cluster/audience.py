@@ -7,7 +7,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from fowlplay_server.cluster import messages
-from fowlplay_server.cluster.rpc import Rpc, Reply
+from fowlplay_server.cluster.rpc import Rpc
 from fowlplay_server.rooms.audience import Audience, Viewer
 from fowlplay_server.storage.store import Log, StorageError
 
@@ -17,21 +17,19 @@ _RETRY_SECONDS = 0.5
 
 
 class RemoteSocket(NamedTuple):
-    """The line of a session on another node, for as long as one of its requests is here."""
+    """Names a session on another node. Nothing is sent through it, since its own node does that."""
 
     node: int
     session: int
     free_bytes: int
-    reply: Reply
 
-    def send(self, message: bytes) -> None:
-        self.reply(messages.Done(message, None))
+    def send(self, message: bytes) -> None: ...
 
-    def hold(self, message: bytes) -> None:
-        self.send(message)
+    def hold(self, message: bytes) -> None: ...
 
-    def release(self) -> None:
-        pass
+    def flush(self) -> None: ...
+
+    def disconnect(self) -> None: ...
 
     def space(self) -> int:
         return self.free_bytes
@@ -39,14 +37,11 @@ class RemoteSocket(NamedTuple):
     async def ping(self) -> bool:
         return True
 
-    def disconnect(self) -> None:
-        self.reply(messages.Moved(in_doubt=True))
-
 
 class ClusterAudience(Audience):
-    """Viewers are this node's own. They stay while the room moves, and miss none of its updates.
+    """This node's viewers of a room and, if the room is here, those of the other nodes.
 
-    Visitors are those of other nodes, and are here only while the room is.
+    Local viewers stay while the room moves from node to node, and miss none of its updates.
     """
 
     def __init__(self, code: str, audiences: "ClusterAudiences") -> None:
@@ -64,21 +59,21 @@ class ClusterAudience(Audience):
     # Coming and going
 
     def add(self, viewer: Viewer) -> None:
-        if isinstance(line := viewer.line, RemoteSocket):
-            self.add_remote(line.node, line.session, viewer.player.id)
+        if isinstance(socket := viewer.socket, RemoteSocket):
+            self.add_remote(socket.node, socket.session, viewer.player.id)
         else:
             self.add_at(viewer, self.seq)
 
     def add_at(self, viewer: Viewer, seq: int) -> None:
-        """It has been given a snapshot with that seq."""
+        """Adds a local viewer who has been given a snapshot with that seq."""
         super().add(viewer)
         self._seen[viewer] = seq
         if seq != self.seq:
-            self.reach(seq)
+            self.catch_up_to(seq)
 
     def remove(self, viewer: Viewer) -> None:
-        if isinstance(line := viewer.line, RemoteSocket):
-            self.remove_remote(line.node, line.session)
+        if isinstance(socket := viewer.socket, RemoteSocket):
+            self.remove_remote(socket.node, socket.session)
         else:
             super().remove(viewer)
             self._seen.pop(viewer, None)
@@ -102,7 +97,7 @@ class ClusterAudience(Audience):
                 self.remove_remote(each, session)
 
     def dismiss(self) -> None:
-        self._pass_on(messages.Dismiss(self._code))
+        self._send_to_followers(messages.Dismiss(self._code))
         self.remove_all_remote()
         super().dismiss()
 
@@ -112,48 +107,48 @@ class ClusterAudience(Audience):
     # Telling
 
     def show(self, seq: int, update: bytes, is_last: bool) -> None:
-        self._pass_on(messages.Show(self._code, seq, update, is_last))
+        self._send_to_followers(messages.Show(self._code, seq, update, is_last))
         self.has_ended |= is_last
         self.seq = max(self.seq, seq)
-        if self._hand_out(seq, update):
-            self.reach(seq)
+        if self._deliver(seq, update):
+            self.catch_up_to(seq)
 
     def tell(self, message: bytes, unless: Set[str] = frozenset()) -> None:
-        self._pass_on(messages.Tell(self._code, message, frozenset(unless)))
+        self._send_to_followers(messages.Tell(self._code, message, frozenset(unless)))
         super().tell(message, unless)
 
-    def _pass_on(self, message: messages.Message) -> None:
+    def _send_to_followers(self, message: messages.Message) -> None:
         for node in self.remote_viewers:
             self._rpc.send(node, message)
 
-    def _hand_out(self, seq: int, update: bytes) -> bool:
-        """To those for whom it is the next. Says whether any are further behind."""
+    def _deliver(self, seq: int, update: bytes) -> bool:
+        """Sends an update to those for whom it is the next. Says whether any are further behind."""
         is_gap = False
         for viewer, seen in self._seen.items():
             if seen == seq - 1:
                 self._seen[viewer] = seq
-                viewer.line.send(update)
+                viewer.socket.send(update)
             elif seen < seq:
                 is_gap = True
         return is_gap
 
-    def reach(self, seq: int) -> None:
-        """The log goes at least that far. Whoever is behind gets the rest from there."""
+    def catch_up_to(self, seq: int) -> None:
+        """Notes that the log goes that far, and sends what they lack to those who are behind."""
         self.seq = max(self.seq, seq)
-        if not self._filling and self._hindmost() < self.seq:
+        if not self._filling and self._lowest_seen() < self.seq:
             self._filling = asyncio.create_task(self._fill())
 
     def start_over(self) -> None:
-        """The viewers have seen what the log does not hold, so they need a new snapshot.
+        """Disconnects viewers who have seen what the log does not hold, so that they ask afresh.
 
-        That is the public island on a new owner, or a database put back from a backup.
+        That happens to a permanent room on a new owner, and after a backup is restored.
         """
         self.disconnect(list(self._viewers))
         self.seq = 0
 
     async def _fill(self) -> None:
         try:
-            while (seen := self._hindmost()) < self.seq:
+            while (seen := self._lowest_seen()) < self.seq:
                 try:
                     missed = min(_PAGE, self.seq - seen)
                     updates = await self._audiences.log.updates(self._code, seen, missed)
@@ -162,21 +157,21 @@ class ClusterAudience(Audience):
                     continue
                 self._audiences.filled += len(updates)
                 for seq, update in enumerate(updates, seen + 1):
-                    self._hand_out(seq, update)
-                if not updates:  # the public island has no log, so they have to ask afresh
+                    self._deliver(seq, update)
+                if not updates:  # a permanent room has no log, so they have to ask afresh
                     for viewer in [v for v, at in self._seen.items() if at == seen]:
-                        viewer.line.disconnect()
+                        viewer.socket.disconnect()
                     return
         finally:
             self._filling = None
 
-    def _hindmost(self) -> int:
+    def _lowest_seen(self) -> int:
         return min(self._seen.values(), default=self.seq)
 
     # Outages
 
     async def drop_if_cut_off(self, players: Set[str]) -> bool:
-        """A player's node falling silent is an outage too, even if their rival is fine."""
+        """Also counts it as an outage if a player's node is silent, even if their rival is fine."""
         players = frozenset(players)
         nodes = [node for node, far in self.remote_viewers.items() if players & set(far.values())]
         if not nodes:
@@ -184,13 +179,13 @@ class ClusterAudience(Audience):
         ping, read = messages.Ping(self._code, players), attrgetter("is_any_there")
         breaks = self._audiences.breaks
         is_any_here, *answers = await asyncio.gather(
-            self.is_any_there(players),
+            self.ping_any(players),
             *(self._rpc.ask(node, ping, _PING_SECONDS, read) for node in nodes),
             return_exceptions=True,
         )
         lost = [n for n, said in zip(nodes, answers, strict=True) if isinstance(said, Exception)]
         if not (lost or is_any_here or any(answers)):
-            self._pass_on(messages.HangUp(self._code, players))
+            self._send_to_followers(messages.Disconnect(self._code, players))
             self.disconnect(self.of(players))
             lost = nodes
         for node in lost:  # its next roster brings back whoever is still there
@@ -199,13 +194,13 @@ class ClusterAudience(Audience):
 
 
 class ClusterAudiences(dict[str, ClusterAudience]):
-    """One for each room that this node has, or follows."""
+    """The audience of each room that this node owns or follows, by code."""
 
     def __init__(self, rpc: Rpc, log: Log) -> None:
         self.rpc, self.log = rpc, log
-        self.watched_from: defaultdict[int, set[str]] = defaultdict(set)  # codes, by remote_viewers' node
+        self.watched_from: defaultdict[int, set[str]] = defaultdict(set)  # codes, by node
         self.filled = 0  # updates read from the log
-        self.breaks = 0  # in the ways between nodes
+        self.breaks = 0  # how often messages between nodes have been lost
 
     def __missing__(self, code: str) -> ClusterAudience:
         audience = self[code] = ClusterAudience(code, self)

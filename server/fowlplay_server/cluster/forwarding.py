@@ -1,11 +1,12 @@
-"""A client's request is tried here, sent on to the room's owner, and kept at if it moves.
+"""Sends a client's request on to the node that owns its room, and tries again if the room moves.
 
-It is safe to try again for the reason that a client can: the server knows a repeat.
+Trying again is safe for the reason that it is for a client: the server recognises a repeat.
 """
 
 import asyncio
 import secrets
 import time
+from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
@@ -16,44 +17,43 @@ from fowlplay_protocol.codes import read_code
 from fowlplay_protocol.errors import Code, Refusal
 from fowlplay_server.cluster import messages
 from fowlplay_server.cluster.manager import ClusterRoomManager
-from fowlplay_server.rooms.live_room import LiveRoom
-from fowlplay_server.net.handlers import playing
-from fowlplay_server.net.service import Answer
+from fowlplay_server.net.dispatcher import Dispatcher
+from fowlplay_server.net.plugin import GamePlugin, Handler
 from fowlplay_server.net.session import Session
+from fowlplay_server.rooms.live_room import LiveRoom
 from fowlplay_server.storage.store import Elsewhere, InDoubt, Overtaken, StorageError
 
-_PATIENCE_SECONDS = 8  # a takeover, and some
-_COACH_SECONDS = 30
+_RETRY_FOR_SECONDS = 8  # longer than a takeover
+_SLOW_SECONDS = 30
 _FIRST_PAUSE_SECONDS = 0.02
 _LONGEST_PAUSE_SECONDS = 0.3
 
-_COACHING = requests.Hint, requests.Review
-_ONLY_LOOKING = (
-    *(requests.Watch, requests.Peek, requests.Check, requests.History, requests.ReadChat),
-    *_COACHING,
-)
 
+class ForwardingDispatcher(Dispatcher):
+    """Runs each handler here first, and forwards the request if it raises `Elsewhere`."""
 
-class Forwarding:
-    def __init__(self, manager: ClusterRoomManager) -> None:
+    def __init__(self, games: Sequence[GamePlugin], manager: ClusterRoomManager) -> None:
+        super().__init__(games)
         self.busy: set[int] = set()  # the sessions that wait for another node
         self.is_stopping = False
         self._manager = manager
 
-    async def carry_out(self, answer: Answer, session: Session, request: requests.Request) -> None:
+    async def run(
+        self, handler: Handler, session: Session, request: requests.Request, request_id: int | None
+    ) -> None:
         if isinstance(request, requests.Create | requests.Say) and request.key is None:
             request = replace(request, key=secrets.token_hex(8))
-        give_up_at = time.monotonic() + _PATIENCE_SECONDS
+        give_up_at = time.monotonic() + _RETRY_FOR_SECONDS
         pause, in_doubt = _FIRST_PAUSE_SECONDS, False
         while True:
             try:
-                return await self._try_once(answer, session, request)
+                return await self._try_once(handler, session, request, request_id)
             except StorageError as error:
                 if self.is_stopping:  # its connection is about to close, and it will ask elsewhere
                     return None
-                if isinstance(error, Elsewhere) and _needs_rematch_room(request, error):
-                    answer, request = playing.join, requests.Join(error.code)
-                in_doubt |= isinstance(error, InDoubt) and not isinstance(request, _ONLY_LOOKING)
+                if isinstance(error, Elsewhere) and _leads_to_child(request, error):
+                    handler, request = self.handlers["join"], requests.Join(error.code)
+                in_doubt |= isinstance(error, InDoubt) and not handler.read_only
                 may_pass = in_doubt or isinstance(error, Elsewhere | Overtaken | InDoubt)
                 if not may_pass or time.monotonic() > give_up_at:
                     if in_doubt == isinstance(error, InDoubt):
@@ -62,15 +62,17 @@ class Forwarding:
             await asyncio.sleep(pause)
             pause = min(2 * pause, _LONGEST_PAUSE_SECONDS)
 
-    async def _try_once(self, answer: Answer, session: Session, request: requests.Request) -> None:
+    async def _try_once(
+        self, handler: Handler, session: Session, request: requests.Request, request_id: int | None
+    ) -> None:
         manager = self._manager
         if isinstance(request, requests.Hello):  # so that the client tries another node
             manager.require_open()
         try:
-            return await answer(session, request)
+            return await super().run(handler, session, request, request_id)
         except Elsewhere as elsewhere:
             code, node = elsewhere.code, elsewhere.node
-            if node is None or _needs_rematch_room(request, elsewhere):
+            if node is None or _leads_to_child(request, elsewhere):
                 raise
             if not manager.rpc.bus.is_connected:  # unsent, it is sure to have done nothing
                 raise
@@ -78,29 +80,29 @@ class Forwarding:
             id(session),
             session.player,
             session.address,
-            session.too_fast,
+            False,
             session.has_space_for(code),
-            session.line.space(),
-            session.request_id,
+            session.socket.space(),
+            request_id,
             _addressed(request, code),
         )
-        seconds = _COACH_SECONDS if isinstance(request, _COACHING) else _PATIENCE_SECONDS
         self.busy.add(id(session))
         try:
-            read = partial(self._take_reply, session, request, code, node)
+            read = partial(self._take_reply, handler, session, code, node)
+            seconds = _SLOW_SECONDS if handler.slow else _RETRY_FOR_SECONDS
             await manager.rpc.ask(node, command, seconds, read)
         finally:
             self.busy.discard(id(session))
 
     def _take_reply(
         self,
+        handler: Handler,
         session: Session,
-        request: requests.Request,
         code: str,
         node: int,
         reply: messages.Done | messages.Refused | messages.Moved,
     ) -> None:
-        """It runs ahead of the updates that follow the reply."""
+        """Passes the owner's reply on. It runs before the updates that follow that reply."""
         manager = self._manager
         if isinstance(reply, messages.Moved):
             code = reply.room or code
@@ -108,10 +110,10 @@ class Forwarding:
                 audience.owner = None
             raise InDoubt("its owner failed") if reply.in_doubt else Elsewhere(code, None)
         if isinstance(reply, messages.Refused):
-            if reply.code == Code.UNAVAILABLE and not isinstance(request, _COACHING):
+            if reply.code == Code.UNAVAILABLE and not handler.slow:
                 raise StorageError("the room's owner cannot write")
             raise Refusal(reply.code, reply.message, reply.limit)
-        session.send_ok(reply.ok, more_to_come=True)
+        self.send_ok(session, reply.ok)
         if reply.follows:
             code, seq, has_ended = reply.follows
             audience = manager.audiences[code]
@@ -121,17 +123,21 @@ class Forwarding:
                 manager.change_audience(code, LiveRoom.attend)
             else:
                 audience.owner = node
-        elif isinstance(request, requests.Leave) and code in session.rooms:
+        elif handler.request is requests.Leave and code in session.rooms:
             manager.remove_viewer(session, code)
 
 
-def _needs_rematch_room(request: requests.Request, elsewhere: Elsewhere) -> bool:
-    """Then the old duel has allowed the rematch, and all that is left is to join it."""
-    return isinstance(request, requests.AskRematch) and read_code(request.room) != elsewhere.code
+def _leads_to_child(request: requests.Request, elsewhere: Elsewhere) -> bool:
+    """Says whether the request's own room has allowed it, and all that is left is to join another.
+
+    That is how a rematch goes when the two duels are on different nodes.
+    """
+    room = getattr(request, "room", None)
+    return room is not None and read_code(room) != elsewhere.code
 
 
 def _addressed(request: Any, code: str) -> Any:
-    """The request as the owner of that room needs it."""
+    """Returns the request as the owner of that room needs it."""
     if isinstance(request, requests.Create):  # a repeat, so its options have been used
         return replace(request, options=None)
     return request if request.room == code else replace(request, room=code)

@@ -6,8 +6,9 @@ from operator import attrgetter
 from fowlplay_protocol.replies import RoomSummary
 from fowlplay_server.batches import Batches
 from fowlplay_server.cluster import messages
-from fowlplay_server.cluster.membership import Membership
 from fowlplay_server.cluster.manager import ClusterRoomManager
+from fowlplay_server.cluster.membership import Membership
+from fowlplay_server.cluster.rpc import Respond
 from fowlplay_server.social.lobby import Lobby, public_rooms
 
 _ANSWER_SECONDS = 0.75  # after which a node's rooms are left out
@@ -20,18 +21,18 @@ class ClusterLobby(Lobby):
     def __init__(self, manager: ClusterRoomManager, membership: Membership) -> None:
         super().__init__(manager)
         self._membership = membership
-        self._listings = Batches(self._ask_around, most=manager.limits.connections)
-        manager.rpc.answer(
-            messages.WhatIsPublic,
-            lambda _, __, reply: reply(messages.PublicRooms(public_rooms(manager))),
-        )
+        self._listings = Batches(self._ask_all_nodes, most=manager.limits.connections)
+        manager.rpc.answer(messages.ListPublicRooms, self._answer)
+
+    async def _answer(self, sender: int, _: messages.ListPublicRooms, respond: Respond) -> None:
+        respond(messages.PublicRooms(public_rooms(self._manager)))
 
     async def _public_rooms(self) -> list[RoomSummary]:
         return await self._listings.add(None)
 
-    async def _ask_around(self, askers: list[None]) -> list[list[RoomSummary]]:
+    async def _ask_all_nodes(self, askers: list[None]) -> list[list[RoomSummary]]:
         await asyncio.sleep(_SHARING_SECONDS)
-        manager, question = self._manager, messages.WhatIsPublic()
+        manager, question = self._manager, messages.ListPublicRooms()
         manager.require_open()
         asked = (
             manager.rpc.ask(node, question, _ANSWER_SECONDS, attrgetter("rooms"))

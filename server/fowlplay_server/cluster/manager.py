@@ -1,4 +1,4 @@
-"""The manager of one node. It has a room only while PostgreSQL says so, and raises `Elsewhere`."""
+"""The rooms of one node. It has a room only while PostgreSQL says that it owns it."""
 
 import asyncio
 import logging
@@ -9,17 +9,16 @@ from random import Random
 
 from fowlplay_protocol import codec
 from fowlplay_protocol.errors import Refusal
-from fowlplay_protocol.social import Rematch
+from fowlplay_server.background import spawn
 from fowlplay_server.clock import Clock
 from fowlplay_server.cluster import messages
-from fowlplay_server.cluster.rpc import Rpc, Reply
 from fowlplay_server.cluster.audience import ClusterAudiences
-from fowlplay_server.rooms.audience import Viewer
-from fowlplay_server.rooms.manager import RoomManager
-from fowlplay_server.rooms.live_room import LiveRoom
-from fowlplay_server.rooms.scheduler import Engine
+from fowlplay_server.cluster.rpc import Respond, Rpc
+from fowlplay_server.engine import Engine
 from fowlplay_server.limits import Limits
-from fowlplay_server.net.errands import Errands
+from fowlplay_server.rooms.audience import Viewer
+from fowlplay_server.rooms.live_room import LiveRoom
+from fowlplay_server.rooms.manager import RoomManager
 from fowlplay_server.rooms.room import Room
 from fowlplay_server.storage.postgres.locks import Locked
 from fowlplay_server.storage.postgres.store import PostgresStore
@@ -27,11 +26,13 @@ from fowlplay_server.storage.store import Elsewhere, Log, NoLease, StorageError
 
 log = logging.getLogger(__name__)
 
-_REMATCH_SECONDS = 5
+_ACK_SECONDS = 5
 _DECLINE_SECONDS = 60  # before a room that could not be loaded is tried again
 
 
 class ClusterRoomManager(RoomManager):
+    """A `RoomManager` that claims a room before loading it, or else raises `Elsewhere`."""
+
     store: PostgresStore
 
     def __init__(
@@ -50,7 +51,7 @@ class ClusterRoomManager(RoomManager):
         self.is_open = False
         self.term = 0  # how often it has opened
         self.declined: set[str] = set()  # rooms that it lately could not load, and does not claim
-        rpc.answer(messages.Rematched, self._hear_of_rematch)
+        rpc.answer(messages.ChildChanged, self._on_child_changed)
 
     def start_serving(self) -> None:
         self.is_open = True
@@ -59,13 +60,13 @@ class ClusterRoomManager(RoomManager):
     async def stop_serving(self) -> None:
         """Lets what is under way finish, and forgets every room. Their viewers stay."""
 
-        async def let_go(key: Hashable) -> None:
-            async with self._alone(key):
+        async def evict(key: Hashable) -> None:
+            async with self._locks.hold(key):
                 if isinstance(key, str) and (live := self.rooms.get(key)):
                     self._evict(live)
 
         self.is_open = False
-        await asyncio.gather(*map(let_go, {*self.rooms, *self._locks.held()}))
+        await asyncio.gather(*map(evict, {*self.rooms, *self._locks.held()}))
 
     def pause_viewers(self) -> None:
         for code, audience in self.audiences.items():
@@ -81,7 +82,7 @@ class ClusterRoomManager(RoomManager):
         self.require_open()
         return super().enter(code)
 
-    async def seek(self, code: str) -> None:
+    async def find_owner(self, code: str) -> None:
         """Takes the room over if nobody has it, or else notes who has."""
         try:
             async with self.enter(code):
@@ -106,15 +107,15 @@ class ClusterRoomManager(RoomManager):
             audience.start_over()
 
     def change_audience(self, code: str, change: Callable[[LiveRoom], None]) -> None:
-        """Changes the audience of a room of ours. It gets in line at once, to keep the order."""
+        """Changes the audience of a room that is here. Changes are made in the order of the calls."""
 
-        async def visit() -> None:
+        async def enter_and_change() -> None:
             with suppress(StorageError, Refusal):
                 async with self.enter(code) as live:
                     change(live)
 
         if code in self.rooms:
-            Errands().add(visit())
+            spawn(enter_and_change())
 
     def has_ended(self, code: str) -> bool:
         return super().has_ended(code) if code in self.rooms else self.audiences[code].has_ended
@@ -135,34 +136,26 @@ class ClusterRoomManager(RoomManager):
                 self.remove_viewer(viewer, code)
 
     def remove_viewer(self, viewer: Viewer, code: str) -> None:
-        """Without entering the room, which may be another node's."""
+        """Removes a viewer without entering the room, which may be another node's."""
         audience = self.audiences[code]
         audience.remove(viewer)
         if audience.owner is not None and self.is_open:
-            self.rpc.send(audience.owner, messages.Gone(code, id(viewer)))
+            self.rpc.send(audience.owner, messages.Unsubscribe(code, id(viewer)))
         self.change_audience(code, LiveRoom.attend)
 
-    def tell_of_rematch(self, code: str, rematch: Rematch) -> None:
-        async def write_to_its_owner() -> None:
-            with suppress(StorageError):  # a new owner reads it from the database
-                if (owner := await self.store.owner(code)) not in (None, self.node):
-                    await self.rpc.ask(owner, messages.Rematched(code), _REMATCH_SECONDS, bool)
-
+    async def _wake_parent(self, code: str) -> None:
         if code in self.rooms:
-            super().tell_of_rematch(code, rematch)
-        else:
-            Errands().add(write_to_its_owner())
+            await super()._wake_parent(code)
+            return
+        with suppress(StorageError):  # a new owner reads the children as it loads the room
+            if (owner := await self.store.owner(code)) not in (None, self.node):
+                await self.rpc.ask(owner, messages.ChildChanged(code), _ACK_SECONDS, bool)
 
-    def _hear_of_rematch(self, sender: int, news: messages.Rematched, reply: Reply) -> None:
-        async def read_it() -> None:
-            with suppress(StorageError, Refusal):
-                async with self.enter(news.room):
-                    if rematch := await self._read_rematch(news.room):
-                        self.tell_of_rematch(news.room, rematch)
-
-        if news.room in self.rooms:
-            Errands().add(read_it())
-        reply(messages.Noted())
+    async def _on_child_changed(
+        self, sender: int, message: messages.ChildChanged, respond: Respond
+    ) -> None:
+        respond(messages.Ack())
+        await super()._wake_parent(message.room)
 
     async def _load(self, code: str) -> LiveRoom:
         if (audience := self.audiences.get(code)) and audience.owner is not None:
@@ -177,7 +170,7 @@ class ClusterRoomManager(RoomManager):
         if claim and claim.owner != self.node:
             raise self._owned_by(claim.owner, code)
         try:
-            return await self._read_in(code, claim.room if claim else None)
+            return await self._load_from(code, claim.room if claim else None)
         except (Refusal, StorageError):
             self.store.owners.release(code)
             raise
@@ -216,11 +209,11 @@ class ClusterRoomManager(RoomManager):
         audience.owner = None
         if audience.seq > room.seq:
             audience.start_over()
-        audience.reach(room.seq)
-        live = LiveRoom(code, room, audience, log, self.clock, self.on_commit)
+        audience.catch_up_to(room.seq)
+        live = LiveRoom(code, room, audience, log, self.clock, self.listeners)
         if audience:
             live.attend()
-            audience.tell(live.resumed())
+            audience.tell(live.resumed_notice())
             audience.is_paused = False
         return live
 

@@ -6,46 +6,50 @@ Out of it, it has no rooms, so no clock runs, and any node that is still in can 
 import asyncio
 import logging
 import time
+from collections.abc import Callable
 
-from fowlplay_server.cluster import messages
-from fowlplay_server.cluster.rosters import Rosters
 from fowlplay_server.background import Periodic
+from fowlplay_server.cluster import messages
 from fowlplay_server.cluster.manager import ClusterRoomManager
+from fowlplay_server.cluster.rosters import Rosters
 from fowlplay_server.storage.store import StorageError
 
 log = logging.getLogger(__name__)
 
-_ROLL_CALL_SECONDS = 0.5
+_HEARTBEAT_SECONDS = 0.5
 _ROSTER_SECONDS = 1
 _ROOMS_AT_ONCE = 200
 
 
 class Membership:
+    """Joins and leaves the cluster, keeps track of the other nodes, and takes over their rooms."""
+
     def __init__(self, manager: ClusterRoomManager, rosters: Rosters) -> None:
         self.others: frozenset[int] = frozenset()
         self.out_since: float | None = time.monotonic()
-        self._obstacle: str | None = None
+        self._last_error: str | None = None
+        self.on_join: Callable[[], None] = lambda: None
         self._manager, self._rosters = manager, rosters
         self._lease, self._rpc = manager.store.lease, manager.rpc
-        # Apart, because a roll call also keeps the lease, and must not wait for a long takeover.
-        self._roll_calls = Periodic(_ROLL_CALL_SECONDS, self._call_the_roll)
-        self._takeovers = Periodic(_ROSTER_SECONDS, self._take_over)
-        self._lease.on_loss = self._roll_calls.hurry
-        self._rpc.on(messages.NodesChanged, self._look_again)
+        # Apart, because a heartbeat also keeps the lease, and must not wait for a long takeover.
+        self._heartbeats = Periodic(manager.clock, _HEARTBEAT_SECONDS, self._heartbeat)
+        self._takeovers = Periodic(manager.clock, _ROSTER_SECONDS, self._take_over)
+        self._lease.on_loss = self._heartbeats.hurry
+        self._rpc.on(messages.NodesChanged, self._on_nodes_changed)
 
     async def start(self) -> None:
-        await self._call_the_roll()
-        self._roll_calls.start()
+        await self._heartbeat()
+        self._heartbeats.start()
         self._takeovers.start()
 
     async def stop(self) -> None:
         """Hands every room over."""
-        await self._roll_calls.stop()
+        await self._heartbeats.stop()
         log.info("rooms to hand over: %d", len(self._manager.rooms))
         await self._leave()
         await self._takeovers.stop()
 
-    def trouble(self) -> str | None:
+    def problem(self) -> str | None:
         if not self._rpc.bus.is_connected:
             return "Redis cannot be reached."
         try:
@@ -54,11 +58,11 @@ class Membership:
             return "It has no session with PostgreSQL."
         return None
 
-    def _look_again(self, sender: int, message: messages.NodesChanged) -> None:
-        self._roll_calls.hurry()
+    def _on_nodes_changed(self, sender: int, message: messages.NodesChanged) -> None:
+        self._heartbeats.hurry()
         self._takeovers.hurry()  # the sender may just have freed a dead node's rooms
 
-    async def _call_the_roll(self) -> None:
+    async def _heartbeat(self) -> None:
         manager, bus = self._manager, self._rpc.bus
         if not self._lease.is_held:
             await self._drop_out("its session with PostgreSQL has ended")
@@ -71,6 +75,7 @@ class Membership:
             manager.start_serving()
             self.out_since = None
             log.info("joined the cluster as node %d", manager.node)
+            self.on_join()
         others = await self._lease.roll_call() - {manager.node}
         self._rpc.give_up(except_on=others)
         self._rosters.forget_all_but(others)
@@ -85,11 +90,11 @@ class Membership:
         try:
             still_owned = await self._lease.take()
         except StorageError as error:
-            if self._manager.term and str(error) != self._obstacle:
+            if self._manager.term and str(error) != self._last_error:
                 log.warning("cannot join again yet: %s", error)
-            self._obstacle = str(error)
+            self._last_error = str(error)
             raise
-        self._obstacle = None
+        self._last_error = None
         for code in still_owned:
             self._manager.store.owners.release(code)
 
@@ -116,21 +121,23 @@ class Membership:
             self._rpc.send(node, messages.NodesChanged())
 
     async def _take_over(self) -> None:
-        """First the rooms that are followed here: a turn is cheapest on a player's own node."""
+        """Claims rooms that have no owner, first those followed here, whose turns are cheapest."""
         manager = self._manager
         manager.require_open()
         manager.store.owners.send_releases()
         followed = self._rosters.without_owner(self.others)
-        await self._seek(followed)
+        await self._find_owners(followed)
         manager.require_open()
         self._rosters.send(self.others)
         if orphans := await manager.store.owners.orphans(_ROOMS_AT_ONCE, but=manager.declined):
-            await self._seek(orphans)
+            await self._find_owners(orphans)
             if len(orphans) == _ROOMS_AT_ONCE:  # there are more
                 self._takeovers.hurry()
 
-    async def _seek(self, codes: list[str]) -> None:
+    async def _find_owners(self, codes: list[str]) -> None:
         for start in range(0, len(codes), _ROOMS_AT_ONCE):
-            await asyncio.gather(*map(self._manager.seek, codes[start : start + _ROOMS_AT_ONCE]))
+            await asyncio.gather(
+                *map(self._manager.find_owner, codes[start : start + _ROOMS_AT_ONCE])
+            )
         if taken := sum(code in self._manager.rooms for code in codes):
             log.info("rooms taken over: %d", taken)

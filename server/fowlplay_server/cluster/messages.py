@@ -1,82 +1,84 @@
 """What nodes say to each other. Any message can be lost, so none holds the only copy of anything.
 
-Two releases run side by side in an upgrade: add kinds, or fields at the end with defaults.
+Two releases run side by side in an upgrade, so never change a tag or the order of fields. Add
+kinds, or fields at the end with defaults.
 A session is known by a number that its own node gives it.
 """
+
+from typing import Any
 
 from msgspec import Struct
 
 from fowlplay_protocol.replies import RoomSummary
-from fowlplay_protocol.requests import AnyRequest
-from fowlplay_server.rooms.room import Player
+from fowlplay_server.player import Player
 
 
-class Message(Struct, frozen=True, array_like=True, tag=True):
-    pass
+class Message(Struct, frozen=True, array_like=True):
+    """A message between nodes. On the wire it is an array that starts with its tag."""
 
 
 # A request, on its way to the room's owner, and the three ways that it can go
 
 
-class Command(Message, frozen=True):
+class Command(Message, frozen=True, tag="Command"):
     session: int
     player: Player
     address: str
-    too_fast: bool
+    too_fast: bool  # set only by release 0.1, which leaves the refusal to the owner
     has_space: bool  # to follow this room
-    free_bytes: int  # on its line
+    free_bytes: int  # in its socket's buffer
     id: int | None
-    request: AnyRequest
+    request: Any  # a map, as the client sent it
 
 
-class Done(Message, frozen=True):
+class Done(Message, frozen=True, tag="Done"):
     ok: bytes
     follows: tuple[str, int, bool] | None  # of a snapshot: the room, its seq, and if it has ended
 
 
-class Refused(Message, frozen=True):
+class Refused(Message, frozen=True, tag="Refused"):
     code: str
     message: str
     limit: str | None
 
 
-class Moved(Message, frozen=True):
-    """It is not my room, or no longer."""
+class Moved(Message, frozen=True, tag="Moved"):
+    """The room is not on this node, or no longer."""
 
     in_doubt: bool
-    room: str | None = None  # the one that is not mine, since a rematch needs two
+    room: str | None = None  # which room that is, since a request can lead to a child room
 
 
 # From a room's owner, once to each node that has viewers
 
 
-class Show(Message, frozen=True):
+class Show(Message, frozen=True, tag="Show"):
     room: str
     seq: int
     update: bytes
     is_last: bool
 
 
-class Tell(Message, frozen=True):
+class Tell(Message, frozen=True, tag="Tell"):
     room: str
     notice: bytes
     unless: frozenset[str] = frozenset()
 
 
-class Dismiss(Message, frozen=True):
+class Dismiss(Message, frozen=True, tag="Dismiss"):
     room: str
 
 
-class Ping(Message, frozen=True):
+class Ping(Message, frozen=True, tag="Ping"):
     room: str
     players: frozenset[str]
 
 
-class Pong(Message, frozen=True):
+class Pong(Message, frozen=True, tag="Pong"):
     is_any_there: bool
 
 
-class HangUp(Message, frozen=True):
+class Disconnect(Message, frozen=True, tag="HangUp"):
     room: str
     players: frozenset[str]
 
@@ -84,52 +86,52 @@ class HangUp(Message, frozen=True):
 # To a room's owner
 
 
-class Gone(Message, frozen=True):
+class Unsubscribe(Message, frozen=True, tag="Gone"):
     room: str
     session: int
 
 
-class Roster(Message, frozen=True):
-    """All who follow your rooms from here."""
+class Roster(Message, frozen=True, tag="Roster"):
+    """Everybody on the sender who follows one of the receiver's rooms."""
 
     rooms: dict[str, tuple[int, dict[int, str]]]  # our newest seq, and the players by session
-    busy: frozenset[int]  # sessions with a command under way, about which you know better
+    busy: frozenset[int]  # sessions with a command under way, about which the owner knows better
     missed_messages: bool
 
 
-class Corrections(Message, frozen=True):
+class Corrections(Message, frozen=True, tag="Corrections"):
     """Where a roster was wrong."""
 
     seqs: dict[str, int]
     ended: set[str]
     not_mine: set[str]
-    never_were: set[str]  # rooms whose seq there is past any that I have
+    never_were: set[str]  # rooms whose seq there is past any that the owner has
 
 
-class Rematched(Message, frozen=True):
-    """The database has news of this room's rematch."""
+class ChildChanged(Message, frozen=True, tag="Rematched"):
+    """A child of this room has changed in the database."""
 
     room: str
 
 
-class Noted(Message, frozen=True):
+class Ack(Message, frozen=True, tag="Noted"):
     pass
 
 
 # To any node
 
 
-class WhatIsPublic(Message, frozen=True):
+class ListPublicRooms(Message, frozen=True, tag="WhatIsPublic"):
     pass
 
 
-class PublicRooms(Message, frozen=True):
+class PublicRooms(Message, frozen=True, tag="PublicRooms"):
     rooms: list[RoomSummary]
 
 
-class NodesChanged(Message, frozen=True):
-    """Look in the database now, and not at your usual time."""
+class NodesChanged(Message, frozen=True, tag="NodesChanged"):
+    """Asks a node to read the list of nodes now, and not at its usual time."""
 
 
-class QueueChanged(Message, frozen=True):
-    """Likewise."""
+class QueueChanged(Message, frozen=True, tag="QueueChanged"):
+    """Asks a node to read the queue now."""

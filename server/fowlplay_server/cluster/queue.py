@@ -8,10 +8,9 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from fowlplay_protocol.errors import Refusal
-from fowlplay_server.cluster import messages
 from fowlplay_server.background import Periodic
+from fowlplay_server.cluster import messages
 from fowlplay_server.cluster.manager import ClusterRoomManager
-from fowlplay_server.duel import BREEDS
 from fowlplay_server.rooms.audience import Viewer
 from fowlplay_server.social import pairing
 from fowlplay_server.storage.postgres.seekers import Seeker
@@ -23,6 +22,8 @@ _HAND_OVER_SECONDS = 2  # after which the node of either player may open their m
 
 
 class Place(NamedTuple):
+    """What a node remembers of one of its own players in the queue."""
+
     ticket: int
     term: int  # its row does not outlast the lease
     address: str
@@ -31,26 +32,27 @@ class Place(NamedTuple):
 
 
 class ClusterQueue:
-    def __init__(self, manager: ClusterRoomManager) -> None:
-        self.looks = Periodic(pairing.LOOK_SECONDS, self._look)
-        self._manager = manager
+    def __init__(self, manager: ClusterRoomManager, game: pairing.MatchRules) -> None:
+        self.pairing = Periodic(manager.clock, pairing.PAIRING_SECONDS, self._pair)
+        self._manager, self._game = manager, game
         self._seekers = manager.store.seekers
         self._places: dict[Viewer, Place] = {}
         # Tickets that may still be in the table, and who has yet to hear if one was matched.
         self._unwanted: dict[int, Viewer | None] = {}
-        manager.rpc.on(messages.QueueChanged, lambda *_: self.looks.hurry())
+        manager.rpc.on(messages.QueueChanged, lambda *_: self.pairing.hurry())
 
-    def __len__(self) -> int:
+    @property
+    def size(self) -> int:
         return len(self._places)
 
     async def enqueue(self, viewer: Viewer, address: str, rules: str, breed: str) -> str | None:
         manager = self._manager
-        if code := await pairing.unfinished_match(manager, viewer.player.id):
+        if code := await pairing.unfinished_match(manager, self._game, viewer.player.id):
             return code
         manager.require_space(address)
         manager.require_open()
         place = Place(secrets.randbits(63), manager.term, address, rules, breed)
-        before = self._places.pop(viewer, None)  # so that no look finds its row replaced
+        before = self._places.pop(viewer, None)  # so that no pairing run finds its row replaced
         try:
             await self._write(viewer, place)
         except StorageError:
@@ -59,7 +61,7 @@ class ClusterQueue:
                 self._places[viewer] = before
             raise
         self._places[viewer] = place
-        self.looks.hurry()
+        self.pairing.hurry()
         return None
 
     async def dequeue(self, viewer: Viewer) -> None:
@@ -72,7 +74,7 @@ class ClusterQueue:
             whose = {ticket: self._unwanted[ticket] for ticket in tickets}
             for ticket, code in (await self._seekers.remove(tickets)).items():
                 if viewer := whose[ticket]:
-                    viewer.line.send(pairing.matched(code))
+                    viewer.socket.send(pairing.matched(code))
             for ticket in tickets:
                 self._unwanted.pop(ticket, None)
 
@@ -82,7 +84,7 @@ class ClusterQueue:
         if not await self._seekers.add(player, place.ticket, place.rules, place.breed, rating):
             raise Overtaken("they have just been matched")
 
-    async def _look(self) -> None:
+    async def _pair(self) -> None:
         self._manager.require_open()
         if places := self._places.copy():
             seekers = await self._seekers.all()
@@ -104,7 +106,9 @@ class ClusterQueue:
         ready = [
             seeker
             for seeker in seekers
-            if not seeker.room and seeker.breed in BREEDS and seeker.ticket not in self._unwanted
+            if not seeker.room
+            and self._game.can_play(seeker)
+            and seeker.ticket not in self._unwanted
         ]
         if self._pairs_to_open(ready):
             locked = await self._seekers.locked([seeker.ticket for seeker in ready])
@@ -140,7 +144,9 @@ class ClusterQueue:
 
     async def _put_back(self, viewer: Viewer, place: Place) -> None:
         term = self._manager.term
-        if not (code := await pairing.unfinished_match(self._manager, viewer.player.id)):
+        if not (
+            code := await pairing.unfinished_match(self._manager, self._game, viewer.player.id)
+        ):
             await self._write(viewer, place)
         if self._places.get(viewer) != place:  # they have left meanwhile
             self._unwanted[place.ticket] = viewer
@@ -148,23 +154,23 @@ class ClusterQueue:
             self._end(viewer, pairing.matched(code))
         else:
             self._places[viewer] = place._replace(term=term)
-            self.looks.hurry()
+            self.pairing.hurry()
 
     def _end(self, viewer: Viewer, notice: bytes) -> None:
         self._unwanted[self._places.pop(viewer).ticket] = None
-        viewer.line.send(notice)
+        viewer.socket.send(notice)
 
     async def _match(self, pair: tuple[Seeker, Seeker], address: str) -> None:
-        """The room's first update takes them both out of the queue, or fails."""
+        """Opens a pair's room. Its first update takes them both out of the queue, or fails."""
         manager = self._manager
         try:
-            async with pairing.open_match(manager, *manager.rng.sample(pair, 2)) as live:
-                manager.count_against(address, live)
+            async with pairing.open_match(manager, self._game, pair, address):
+                pass
         except Overtaken:
             return
         except (Refusal, StorageError) as error:
             log.warning("a quick match has to wait: %s", error)
             return
-        self.looks.hurry()
+        self.pairing.hurry()
         for node in {seeker.node for seeker in pair} - {manager.node}:
             manager.rpc.send(node, messages.QueueChanged())

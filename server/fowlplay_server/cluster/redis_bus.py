@@ -53,12 +53,12 @@ class RedisBus:
     def __init__(self, url: str, node: int) -> None:
         self.on_message: Callable[[int, bytes], None] = lambda sender, message: None
         self.on_break: Callable[[int], None] = lambda node: None
-        """Told, on both sides and before its next message, that the way to a node was broken."""
+        """Is called on both nodes, before the next message, when messages between them were lost."""
         self.is_connected = False
         self.messages_sent = 0
         self._url, self._node = url, node
         self._outbox: dict[int, list[bytes]] = {}
-        self._has_mail = asyncio.Event()
+        self._has_output = asyncio.Event()
         self._sent: Counter[int] = Counter()
         self._received: Counter[int] = Counter()
         self._echoed_at = -inf
@@ -70,12 +70,12 @@ class RedisBus:
         return time.monotonic() - self._echoed_at < SILENCE_SECONDS
 
     async def open(self) -> None:
-        """Raises `StorageError` if the first try fails. After that it tries for ever."""
-        self._task = asyncio.create_task(self._keep_up())
+        """Connects, or raises `StorageError`. After that it reconnects for ever."""
+        self._task = asyncio.create_task(self._reconnect_for_ever())
         await self._opened
 
     async def close(self) -> None:
-        """What is in the outbox gets a moment to leave."""
+        """Closes the connection, once the outbox has had a moment to empty."""
         for _ in range(20):
             await asyncio.sleep(0.01)
             if not self._outbox:
@@ -87,10 +87,10 @@ class RedisBus:
     def send(self, node: int, message: bytes) -> None:
         if self.is_connected:
             self._outbox.setdefault(node, []).append(message)
-            self._has_mail.set()
+            self._has_output.set()
             self.messages_sent += 1
 
-    async def _keep_up(self) -> None:
+    async def _reconnect_for_ever(self) -> None:
         while True:
             try:
                 await self._stay_connected()
@@ -108,7 +108,7 @@ class RedisBus:
             await asyncio.sleep(_RETRY_SECONDS)
 
     async def _stay_connected(self) -> None:
-        try:  # no retries by the driver, which could send a envelope twice
+        try:  # no retries by the driver, which could send an envelope twice
             redis = Redis.from_url(self._url, retry=Retry(NoBackoff(), 0), socket_timeout=None)
         except ValueError:  # its own words could quote the password
             raise ValueError(
@@ -120,7 +120,7 @@ class RedisBus:
                 await inbox.subscribe(channel(self._node))
                 await inbox.get_message(timeout=None)  # that it has subscribed
                 tasks.create_task(self._write(redis))
-                tasks.create_task(self._call_out())
+                tasks.create_task(self._send_echoes())
                 await self._read(inbox, silence)
         finally:
             with suppress(RedisError, OSError):
@@ -128,21 +128,23 @@ class RedisBus:
                     await inbox.aclose()
                     await redis.aclose()
 
-    async def _call_out(self) -> None:
+    async def _send_echoes(self) -> None:
         while True:
             self._outbox.setdefault(self._node, [])
-            self._has_mail.set()
+            self._has_output.set()
             await asyncio.sleep(_ECHO_SECONDS)
 
     async def _write(self, redis: Redis) -> None:
         while True:
-            await self._has_mail.wait()
-            self._has_mail.clear()
+            await self._has_output.wait()
+            self._has_output.clear()
             outbox, self._outbox = self._outbox, {}
             envelopes = redis.pipeline(transaction=False)
             for node, messages in outbox.items():
                 self._sent[node] += 1
-                envelopes.publish(channel(node), _encode(Envelope(self._node, self._sent[node], messages)))
+                envelopes.publish(
+                    channel(node), _encode(Envelope(self._node, self._sent[node], messages))
+                )
             await envelopes.execute()
 
     async def _read(self, inbox: PubSub, silence: asyncio.Timeout) -> None:

@@ -1,7 +1,7 @@
 """Keeps a room's owner and the nodes that follow it in step, whichever messages are lost.
 
-Every second each node tells each other node all who follow its rooms. The owner puts its remote_viewers
-right, and answers with what the follower has wrong, such as the seq of an update that never came.
+Every second each node tells each other node all who follow its rooms. The owner corrects its own
+list, and answers with what the follower has wrong, such as the seq of an update that never came.
 """
 
 from collections.abc import Set
@@ -9,10 +9,9 @@ from functools import partial
 
 from fowlplay_protocol import codec
 from fowlplay_server.cluster import messages
-from fowlplay_server.cluster.rpc import Reply
 from fowlplay_server.cluster.manager import ClusterRoomManager
+from fowlplay_server.cluster.rpc import Respond
 from fowlplay_server.rooms.live_room import LiveRoom
-from fowlplay_server.net.errands import Errands
 
 
 class Rosters:
@@ -21,20 +20,20 @@ class Rosters:
         self._audiences, self._rpc = manager.audiences, manager.rpc
         self._missed_messages: set[int] = set()
         rpc = manager.rpc
-        rpc.bus.on_break = self._mend
+        rpc.bus.on_break = self._on_messages_lost
         rpc.on(messages.Show, self._show)
         rpc.on(messages.Tell, self._tell)
         rpc.on(messages.Dismiss, self._dismiss)
         rpc.answer(messages.Ping, self._ping)
-        rpc.on(messages.HangUp, self._disconnect)
+        rpc.on(messages.Disconnect, self._disconnect)
         rpc.on(messages.Corrections, self._take_corrections)
-        rpc.on(messages.Gone, self._gone)
+        rpc.on(messages.Unsubscribe, self._unsubscribe)
         rpc.on(messages.Roster, self._take_roster)
 
-    def _mend(self, node: int) -> None:
+    def _on_messages_lost(self, node: int) -> None:
         self._missed_messages.add(node)
         self._audiences.breaks += 1
-        self._excuse(node, has_gone=False)
+        self._note_outage(node, has_gone=False)
 
     # As a follower
 
@@ -56,7 +55,7 @@ class Rosters:
         self._missed_messages.clear()
 
     def without_owner(self, nodes: Set[int]) -> list[str]:
-        """The rooms that are followed here, and that none of these nodes is known to have."""
+        """Returns the rooms that are followed here, and that none of these nodes is known to own."""
         codes = []
         for code, audience in self._audiences.items():
             if audience.owner not in nodes and code not in self._manager.rooms and audience:
@@ -76,21 +75,18 @@ class Rosters:
         if (audience := self._audiences.get(message.room)) and audience.owner == sender:
             audience.dismiss()
 
-    def _ping(self, sender: int, ping: messages.Ping, reply: Reply) -> None:
-        async def pong() -> None:
-            audience = self._audiences.get(ping.room)
-            reply(messages.Pong(audience is not None and await audience.is_any_there(ping.players)))
+    async def _ping(self, sender: int, ping: messages.Ping, respond: Respond) -> None:
+        audience = self._audiences.get(ping.room)
+        respond(messages.Pong(audience is not None and await audience.ping_any(ping.players)))
 
-        Errands().add(pong())
-
-    def _disconnect(self, sender: int, message: messages.HangUp) -> None:
+    def _disconnect(self, sender: int, message: messages.Disconnect) -> None:
         if (audience := self._audiences.get(message.room)) and audience.owner == sender:
             audience.disconnect(audience.of(message.players))
 
     def _take_corrections(self, sender: int, message: messages.Corrections) -> None:
         for code in {*message.seqs, *message.ended, *message.never_were, *message.not_mine}:
             if (audience := self._audiences.get(code)) and audience.owner == sender:
-                audience.reach(message.seqs.get(code, 0))
+                audience.catch_up_to(message.seqs.get(code, 0))
                 audience.has_ended |= code in message.ended
                 if code in message.never_were:
                     audience.start_over()
@@ -102,28 +98,28 @@ class Rosters:
     def forget_all_but(self, nodes: Set[int]) -> None:
         watched_from = self._audiences.watched_from
         for node in watched_from.keys() - nodes:
-            self._excuse(node, has_gone=True)
+            self._note_outage(node, has_gone=True)
             if not watched_from[node]:
                 del watched_from[node]
 
-    def _excuse(self, node: int, has_gone: bool) -> None:
-        """Nobody is to blame for their node or the way to it, so that counts as an outage."""
+    def _note_outage(self, node: int, has_gone: bool) -> None:
+        """Counts it as an outage for a node's players that it has gone, or lost messages."""
 
-        def excuse(live: LiveRoom) -> None:
+        def note_outage(live: LiveRoom) -> None:
             audience = self._audiences[live.code]
             there = audience.remote_viewers.get(node, {}).values()
             has_seat = any(who and who.id in there for who in live.room.seats)
             if has_gone:
                 audience.remove_all_remote(node)
             if has_seat:
-                live.excuse_the_absent()
+                live.note_outage()
             else:
                 self._tell_again(node, live)
 
         for code in list(self._audiences.watched_from[node]):
-            self._manager.change_audience(code, excuse)
+            self._manager.change_audience(code, note_outage)
 
-    def _gone(self, sender: int, message: messages.Gone) -> None:
+    def _unsubscribe(self, sender: int, message: messages.Unsubscribe) -> None:
         def remove_remote(live: LiveRoom) -> None:
             self._audiences[live.code].remove_remote(sender, message.session)
             live.attend()
@@ -133,7 +129,7 @@ class Rosters:
     def _take_roster(self, sender: int, roster: messages.Roster) -> None:
         manager, wrong = self._manager, messages.Corrections({}, set(), set(), set())
         for code in self._audiences.watched_from[sender] - roster.rooms.keys():
-            manager.change_audience(code, partial(self._put_right, sender, {}, roster))
+            manager.change_audience(code, partial(self._correct, sender, {}, roster))
         for code, (seq, players) in roster.rooms.items():
             if (live := manager.rooms.get(code)) is None:
                 wrong.not_mine.add(code)
@@ -146,10 +142,10 @@ class Rosters:
             if live.has_ended:
                 wrong.ended.add(code)
             if roster.missed_messages or audience.remote_viewers.get(sender) != players:
-                manager.change_audience(code, partial(self._put_right, sender, players, roster))
+                manager.change_audience(code, partial(self._correct, sender, players, roster))
         self._rpc.send(sender, wrong)
 
-    def _put_right(
+    def _correct(
         self, node: int, players: dict[int, str], roster: messages.Roster, live: LiveRoom
     ) -> None:
         audience = self._audiences[live.code]
@@ -163,10 +159,10 @@ class Rosters:
             self._tell_again(node, live)
 
     def _tell_again(self, node: int, live: LiveRoom) -> None:
-        """All that notices say of a room, since some may not have reached that node."""
+        """Sends a room's notices again, since some may not have reached that node."""
         live.attend()
         if node in self._audiences[live.code].remote_viewers:
-            self._rpc.send(node, messages.Tell(live.code, live.resumed()))
-            if live.rematch:
-                notice = codec.encode_notice("rematch", live.rematch, room=live.code)
+            self._rpc.send(node, messages.Tell(live.code, live.resumed_notice()))
+            for kind, details in live.room.notices().items():
+                notice = codec.encode_notice(kind, details, room=live.code)
                 self._rpc.send(node, messages.Tell(live.code, notice))

@@ -6,13 +6,14 @@ import logging
 import operator
 import time
 from collections import ChainMap
-from collections.abc import Callable, Set
+from collections.abc import Callable, Coroutine, Set
 from dataclasses import dataclass
 from functools import partial, reduce
 from typing import Any, TypeVar
 
 import msgspec
 
+from fowlplay_server.background import spawn
 from fowlplay_server.cluster.messages import Message
 from fowlplay_server.cluster.redis_bus import RedisBus
 from fowlplay_server.storage.store import InDoubt
@@ -20,11 +21,12 @@ from fowlplay_server.storage.store import InDoubt
 log = logging.getLogger(__name__)
 
 T = TypeVar("T")
-L = TypeVar("L", bound=Message)
-Reply = Callable[[Message], None]
+M = TypeVar("M", bound=Message)
+Respond = Callable[[Message], None]
+_Answerer = Callable[[int, M, Respond], Coroutine[None, None, None]]
 
 _ASK_AGAIN_SECONDS = 1
-_LOOK_SECONDS = 0.25
+_CHECK_SECONDS = 0.25
 _KEEP_SECONDS = 5  # at least, and longer than a node stays in the cluster without Redis
 _KEPT_BYTES = 8192  # a larger answer only reads, so it can be worked out again
 
@@ -45,23 +47,23 @@ class _Question:
 
 
 class Rpc:
-    """Handlers run as messages are read, so they see them in the order that they were sent."""
+    """Sends and receives `Message`s. Handlers start in the order that their messages were sent."""
 
     def __init__(self, bus: RedisBus) -> None:
         self.bus = bus
         bus.on_message = self._receive
         self._handlers: dict[type[Message], Callable[[int, Any], None]] = {}
-        self._answerers: dict[type[Message], Callable[[int, Any, Reply], None]] = {}
+        self._answerers: dict[type[Message], _Answerer[Any]] = {}
         self._numbers = itertools.count(1)
         self._questions: dict[int, _Question] = {}
-        self._in_hand: set[tuple[int, int]] = set()
+        self._unanswered: set[tuple[int, int]] = set()
         self._answered: ChainMap[tuple[int, int], bytes] = ChainMap({}, {})  # the newer first
 
-    def on(self, kind: type[L], handle: Callable[[int, L], None]) -> None:
+    def on(self, kind: type[M], handle: Callable[[int, M], None]) -> None:
         self._handlers[kind] = handle
 
-    def answer(self, kind: type[L], handle: Callable[[int, L, Reply], None]) -> None:
-        """`handle` has to reply, sooner or later. A reply that is lost is sent again."""
+    def answer(self, kind: type[M], handle: _Answerer[M]) -> None:
+        """Sets a question's handler, which has to respond. A response that is lost is sent again."""
         self._answerers[kind] = handle
 
     def send(self, node: int, message: Message) -> None:
@@ -70,7 +72,10 @@ class Rpc:
     def ask(
         self, node: int, message: Message, seconds: float, read: Callable[[Any], T]
     ) -> asyncio.Future[T]:
-        """`read` gets the answer before any later message is handled. With none, it is `InDoubt`."""
+        """Asks until `seconds` are up, and then fails with `InDoubt`.
+
+        `read` gets the answer before any later message is handled.
+        """
         number, now = next(self._numbers), time.monotonic()
         packed, answer = _encode((number, message)), asyncio.get_running_loop().create_future()
         self._questions[number] = _Question(node, packed, read, answer, now, now + seconds)
@@ -83,9 +88,9 @@ class Rpc:
                 self._fail(number)
 
     async def keep_asking(self) -> None:
-        for look in itertools.count():
-            await asyncio.sleep(_LOOK_SECONDS)
-            if look % round(_KEEP_SECONDS / _LOOK_SECONDS) == 0:
+        for check in itertools.count():
+            await asyncio.sleep(_CHECK_SECONDS)
+            if check % round(_KEEP_SECONDS / _CHECK_SECONDS) == 0:
                 self._answered = ChainMap({}, self._answered.maps[0])
             now = time.monotonic()
             for number, question in list(self._questions.items()):
@@ -108,16 +113,17 @@ class Rpc:
                 self._take_answer(-number, message)
             elif (sender, number) in self._answered:
                 self.bus.send(sender, self._answered[sender, number])
-            elif (sender, number) not in self._in_hand:
-                self._in_hand.add((sender, number))
-                self._answerers[type(message)](sender, message, partial(self._reply, sender, number))
+            elif (sender, number) not in self._unanswered:
+                self._unanswered.add((sender, number))
+                respond = partial(self._reply, sender, number)
+                spawn(self._answerers[type(message)](sender, message, respond))
         except msgspec.ValidationError as error:
             log.warning("a message from node %d is from another release: %s", sender, error)
         except Exception:
             log.exception("a message from node %d failed", sender)
 
     def _reply(self, sender: int, number: int, message: Message) -> None:
-        self._in_hand.discard((sender, number))
+        self._unanswered.discard((sender, number))
         self.bus.send(sender, packed := _encode((-number, message)))
         if len(packed) <= _KEPT_BYTES:
             self._answered[sender, number] = packed

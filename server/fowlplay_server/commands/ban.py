@@ -14,8 +14,8 @@ from fowlplay_server.storage.sqlite.sql import SqliteSql
 from fowlplay_server.storage.store import StorageError
 
 
-async def ban(database: Path | str, who: str | None, lift: bool, exactly: bool) -> str:
-    """In a SQLite file, or at a URL. Says what it did. Raises ValueError if `who` is nobody."""
+async def change_bans(database: Path | str, who: str | None, lift: bool, exactly: bool) -> str:
+    """Bans, lifts or lists, and returns what it did. Raises ValueError if `who` is nobody."""
     async with _bans_in(database) as bans:
         if who is None:
             banned = await bans.all()
@@ -45,7 +45,7 @@ async def _bans_in(database: Path | str) -> AsyncIterator[Bans]:
 
 
 async def _find(bans: Bans, who: str, exactly: bool) -> tuple[str, str]:
-    """A troll can take a victim's id or address as a name, so that is never guessed at."""
+    """Returns whom `who` means. It never guesses, since a name can be another's id or address."""
     players = await bans.find_players(who)
     # Look-alikes differ only when they are spelt out in escapes.
     show = ascii if len(players) > 1 and not exactly else quoted
@@ -63,7 +63,7 @@ async def _find(bans: Bans, who: str, exactly: bool) -> tuple[str, str]:
 
 
 def _address(text: str) -> str | None:
-    """As the server counts it, so an IPv6 address stands for its /64."""
+    """Returns the address as the server counts it, so an IPv6 address stands for its /64."""
     with suppress(ValueError):
         return Trust().caller(str(ip_address(text.removesuffix("/64"))))
     return None

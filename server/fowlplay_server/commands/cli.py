@@ -13,13 +13,9 @@ import click
 
 from fowlplay_protocol import DEFAULT_PORT
 from fowlplay_protocol.folders import home
-from fowlplay_server import banning, flags
-from fowlplay_server.duel.arena.command import arena
-from fowlplay_server.limits import Limits
+from fowlplay_server.commands import flags
+from fowlplay_server.commands.ban import change_bans
 from fowlplay_server.commands.on_demand import serve_locally
-from fowlplay_server.net.trust import Network, Trust
-from fowlplay_server.net.listener import CannotListen, Listener
-from fowlplay_server.net.service import Service
 from fowlplay_server.commands.startup import (
     DATABASE_FILE,
     FolderInUse,
@@ -29,6 +25,11 @@ from fowlplay_server.commands.startup import (
     run,
     stop_signal,
 )
+from fowlplay_server.games import GAMES
+from fowlplay_server.limits import Limits
+from fowlplay_server.net.listener import CannotListen, Listener
+from fowlplay_server.net.service import Service
+from fowlplay_server.net.trust import Network, Trust
 from fowlplay_server.storage.sqlite.database_file import Sync, back_up, open_for_command
 from fowlplay_server.storage.store import StorageError
 
@@ -40,7 +41,7 @@ _FROM_THE_ENVIRONMENT = {"auto_envvar_prefix": "FOWLPLAY"}
 
 
 def _or_default(data: Path | None) -> Path:
-    """Only when it is needed, since a cluster's node may have no home."""
+    """Returns the data folder. It is looked up late, since a cluster's node may have no home."""
     return data or home() / "server"
 
 
@@ -141,7 +142,9 @@ def serve(
             print(f"listening on {'wss' if tls else 'ws'}://{where}", flush=True)
             if not database:  # a node logs its rooms as it takes them over
                 log.info(
-                    "serving %s, with %d rooms running", _or_default(data), len(service.manager.rooms)
+                    "serving %s, with %d rooms running",
+                    _or_default(data),
+                    len(service.manager.rooms),
                 )
             await stop.wait()
             await listener.shut_down()
@@ -203,7 +206,7 @@ def ban(
     try:
         print(
             asyncio.run(
-                banning.ban(database or _or_default(data) / DATABASE_FILE, who, lift, exactly)
+                change_bans(database or _or_default(data) / DATABASE_FILE, who, lift, exactly)
             )
         )
     except ValueError as error:
@@ -219,7 +222,9 @@ def local(folder: Path) -> None:
         run(serve_locally(folder))
 
 
-commands.add_command(arena)
+for game in GAMES:
+    for command in game.commands:
+        commands.add_command(command)
 
 
 def main() -> None:

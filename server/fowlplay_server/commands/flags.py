@@ -26,7 +26,7 @@ def limit_flags(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def read_list(context: click.Context, flag: click.Parameter, values: Any) -> list[str]:
-    """A flag given several times, or once with commas."""
+    """Reads a flag that is given several times, or once with commas."""
     return [item for value in values for item in value.replace(",", " ").split()]
 
 
@@ -38,7 +38,7 @@ def read_networks(context: click.Context, flag: click.Parameter, values: Any) ->
 
 
 def read_url(*schemes: str) -> Callable[[click.Context, click.Parameter, str | None], str | None]:
-    """For one of a cluster's engines. The URL is never repeated, since it may hold a password."""
+    """Returns a check for a database's URL. Errors never quote it, as it may hold a password."""
 
     def read(context: click.Context, flag: click.Parameter, url: str | None) -> str | None:
         if not url:

@@ -14,11 +14,11 @@ from fowlplay_protocol.errors import Code, Refusal
 from fowlplay_protocol.folders import ADDRESS_FILE, PORT_FILE, LocalAddress
 from fowlplay_protocol.replies import Shared
 from fowlplay_protocol.requests import Share
+from fowlplay_server.commands.startup import open_service, own_folder, stop_signal
 from fowlplay_server.limits import Limits
-from fowlplay_server.net.trust import Trust
 from fowlplay_server.net.listener import CannotListen, Listener
 from fowlplay_server.net.service import Service
-from fowlplay_server.commands.startup import open_service, own_folder, stop_signal
+from fowlplay_server.net.trust import Trust
 
 _IDLE_SECONDS = 4
 _FIRST_PORT = DEFAULT_PORT + 1  # the default one stays free for `fowlplay serve`
@@ -62,7 +62,7 @@ class Hosting:
         self._rooms.add(request.room)
         return Shared(self._port)
 
-    async def review(self) -> None:
+    async def close_unused_port(self) -> None:
         async with self._opening:
             self._rooms &= self._service.manager.rooms.keys()
             if self._port and not self._rooms:
@@ -75,7 +75,7 @@ class Hosting:
         return any(code in rooms and rooms[code].room.phase == "playing" for code in self._rooms)
 
     async def _listen(self, host: str | None, asked: int | None) -> int:
-        """The port is remembered, so that invites and firewall rules outlive a restart."""
+        """Opens a port, the same as last time, so that invites and firewall rules stay valid."""
         usual = _FIRST_PORT
         with suppress(OSError, ValueError):
             usual = int(self._port_file.read_text())
@@ -99,7 +99,7 @@ async def serve_locally(folder: Path) -> None:
         async with open_service(folder, limits, "full") as service:
             listener = Listener(service, Trust())
             hosting = Hosting(service, listener, folder, secret)
-            service.share = hosting.share
+            service.context.share = hosting.share
             stop = stop_signal()
             url = f"ws://127.0.0.1:{await listener.open('127.0.0.1', 0)}"
             _write_private(
@@ -109,7 +109,7 @@ async def serve_locally(folder: Path) -> None:
             needed_at = time.monotonic()
             while not stop.is_set():
                 await asyncio.sleep(0.2)
-                await hosting.review()
+                await hosting.close_unused_port()
                 if service.sessions:
                     needed_at = time.monotonic()
                 # A friend across the network cannot start it again, so it waits for them.
@@ -122,7 +122,7 @@ async def serve_locally(folder: Path) -> None:
 
 
 def _secret(path: Path) -> str:
-    """Kept across restarts, so that a host's client can repeat its request after one."""
+    """Returns the secret for `share`. It is kept, so a client can ask again after a restart."""
     if not (path.exists() and path.read_text()):
         _write_private(path, secrets.token_urlsafe(32).encode())
     return path.read_text()

@@ -14,11 +14,12 @@ from filelock import FileLock, Timeout
 
 from fowlplay_protocol.folders import LOCK_FILE
 from fowlplay_server.clock import Clock
-from fowlplay_server.engine import PoolEngine
 from fowlplay_server.commands.garbage import Census, collect_by_the_clock
-from fowlplay_server.rooms.manager import RoomManager
+from fowlplay_server.engine import PoolEngine
+from fowlplay_server.games import GAMES
 from fowlplay_server.limits import Limits
 from fowlplay_server.net.service import Service
+from fowlplay_server.rooms.manager import RoomManager
 from fowlplay_server.storage.sqlite.database_file import Sync, open_database
 from fowlplay_server.storage.sqlite.store import SqliteStore
 from fowlplay_server.storage.store import StorageError
@@ -33,7 +34,7 @@ class FolderInUse(StorageError):
 
 @contextmanager
 def own_folder(folder: Path) -> Iterator[None]:
-    """One server to a data folder. The system frees the lock however the process ends."""
+    """Locks a data folder for one server. The system frees the lock however the process ends."""
     lock = FileLock(folder / LOCK_FILE)
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -53,9 +54,9 @@ async def open_service(folder: Path, limits: Limits, sync: Sync) -> AsyncIterato
     path = folder / DATABASE_FILE
     with closing(open_database(path, sync)) as db, closing(PoolEngine()) as pool:
         store = SqliteStore(db)
-        service = Service(manager := RoomManager(store, pool, limits, _beating_clock(), SystemRandom()))
-        _look_after(service)
-        await manager.recover()
+        service = Service(RoomManager(store, pool, limits, _start_clock(), SystemRandom()), GAMES)
+        _start_upkeep(service)
+        await service.start()
         try:
             yield service
         finally:
@@ -70,28 +71,28 @@ async def join_cluster(
 
     name = f"{socket.gethostname()}, port {port}, process {os.getpid()}"
     with closing(PoolEngine()) as pool:
-        async with open_node(database, redis, pool, limits, _beating_clock(), name) as node:
-            _look_after(node)
+        async with open_node(database, redis, GAMES, pool, limits, _start_clock(), name) as node:
+            _start_upkeep(node)
             yield node
 
 
-def _beating_clock() -> Clock:
+def _start_clock() -> Clock:
     clock = Clock()
     clock.beat()
     return clock
 
 
-def _look_after(service: Service) -> None:
-    """Before any room is loaded, or it would be frozen with the modules."""
+def _start_upkeep(service: Service) -> None:
+    """Starts garbage collection and ban checks. A room loaded earlier would never be collected."""
     manager = service.manager
     collect_by_the_clock(
         lambda: Census(len(manager.rooms) + len(service.sessions), manager.evicted + service.closed)
     )
-    manager.scheduler.every(_BAN_SECONDS, service.enforce_bans)  # `fowlplay ban` is another process
+    service.every(_BAN_SECONDS, service.enforce_bans)  # `fowlplay ban` is another process
 
 
 def stop_signal() -> asyncio.Event:
-    """Set by SIGTERM or Ctrl-C."""
+    """Returns an event that SIGTERM or Ctrl-C sets."""
     stop, loop = asyncio.Event(), asyncio.get_running_loop()
     for number in (signal.SIGINT, signal.SIGTERM):
         if sys.platform == "win32":
@@ -112,7 +113,7 @@ def run(main: Coroutine[None, None, None]) -> None:
 
 
 def _allow_many_sockets() -> None:
-    """The usual soft limit on open files is 256 or 1,024, far below the one on connections."""
+    """Raises the soft limit on open files, which is usually far below that on connections."""
     if sys.platform != "win32":
         import resource
 

@@ -11,18 +11,22 @@ _DAY = 86_400
 
 
 class Ending(NamedTuple):
+    """When and how a duel ends if nobody does anything."""
+
     at: float
     reason: str
     loser: int | None = None
 
 
 class DuelClock:
+    """A chess clock that waits for a player whom an outage has cut off."""
+
     def __init__(self, limits: Limits, now: float) -> None:
         self._limits = limits
         self.attendance = Attendance(now)
-        self.wind(None, 0, now)
+        self.reset(None, 0, now)
 
-    def wind(self, seconds_left: list[float] | None, increment: float, now: float) -> None:
+    def reset(self, seconds_left: list[float] | None, increment: float, now: float) -> None:
         """Starts afresh, from clocks as they were stored. None is for an untimed duel."""
         self._left = seconds_left and list(seconds_left)
         self._increment = increment
@@ -38,7 +42,7 @@ class DuelClock:
         return left
 
     def stored(self) -> list[float] | None:
-        """The time left when the clocks were last touched, which a restart goes back to."""
+        """Returns the time left when the clocks last changed. A restart goes back to it."""
         return self._left
 
     def run(self, turn: int | None, now: float) -> None:
@@ -47,7 +51,7 @@ class DuelClock:
         self._running = None if turn in self.attendance.excused else turn
 
     def press(self, seat: int, turn: int | None, now: float) -> None:
-        """`seat` has taken its turn, which shows that it is back from any outage."""
+        """Ends the turn of `seat`, whose action shows that it is back from any outage."""
         self.attendance.excused.discard(seat)
         self.run(turn, now)
         self.changed_at = now
@@ -57,7 +61,7 @@ class DuelClock:
     def attend(
         self, people: Set[int], here: Set[int], by_choice: bool, turn: int | None, now: float
     ) -> bool:
-        """True if an outage has begun."""
+        """Notes who is there. Returns True if an outage has begun."""
         if here and self.attendance.deserted_since is not None and turn in self.attendance.excused:
             self.changed_at = now  # an outage does not use up an untimed turn
         is_outage = self.attendance.update(people, here, by_choice, now)
@@ -71,7 +75,7 @@ class DuelClock:
         return max(0, round((since + self._limits.away_seconds - now) * 1000))
 
     def next_ending(self, turn: int | None, can_be_put_down: bool) -> Ending:
-        """How the duel ends if nobody does anything. `turn` is None before the start."""
+        """Returns how the duel ends if nobody acts. `turn` is None before the start."""
         limits, attendance = self._limits, self.attendance
         if turn is None:
             return Ending(self.changed_at + limits.waiting_seconds, "expired")

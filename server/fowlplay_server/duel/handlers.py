@@ -1,38 +1,75 @@
-"""Requests to the coach: their limits, and their way to a worker."""
+"""The requests that only duels have: rematches, the coach, quick matches and the leaderboard."""
 
 from functools import partial
 
+from fowlplay_protocol import requests
 from fowlplay_protocol.coach import Advice, ReviewPage
 from fowlplay_protocol.errors import Code, Refusal
+from fowlplay_protocol.replies import Snapshot
+from fowlplay_protocol.social import LeaderboardPage, Queued
 from fowlplay_server.duel.coach import analysis
-from fowlplay_server.duel import SavedGame
-from fowlplay_server.rooms.manager import RoomManager
-from fowlplay_server.net.rate_limits import PerMinute
-from fowlplay_server.duel.results import Transcript
+from fowlplay_server.duel.quick_match import refuse_if_dodging
+from fowlplay_server.duel.room import REMATCH, DuelRoom
+from fowlplay_server.duel.setup import check_breed, check_rules
+from fowlplay_server.net.handlers.rooms import open_once
+from fowlplay_server.net.plugin import Handler
+from fowlplay_server.net.session import Session
+from fowlplay_server.rooms.children import child_key
+from fowlplay_server.rooms.live_room import LiveRoom
+
+_PAGE = 50
 
 
-class Coaching:
-    """It is given copies of what it needs, so that no room is held while the coach thinks."""
+async def rematch(session: Session, request: requests.AskRematch) -> Snapshot:
+    """The first player to ask opens the duel's child room, and the second joins it."""
+    async with session.enter(request.room) as live:
+        saved = _duel(live).prepare_rematch(live.code, session.player, session.manager.rng)
+    build = partial(session.manager.build, DuelRoom.game, saved)
+    return await open_once(session, child_key(live.code, REMATCH), build, requests.Join(live.code))
 
-    def __init__(self, manager: RoomManager) -> None:
-        self._manager = manager
-        self._hints = PerMinute(manager.limits.hints_per_minute)
-        self._pages = PerMinute(manager.limits.review_pages_per_minute)
 
-    async def hint(self, address: str, game: SavedGame) -> Advice:
-        if not self._hints.spend(address, self._manager.clock.now()):
-            reason = "Too many hints for your address. Wait a moment."
-            raise Refusal(Code.RATE_LIMITED, reason, "hints_per_minute")
-        return await self._manager.scheduler.engine.analyse(partial(analysis.hint, game))
+async def hint(session: Session, request: requests.Hint) -> Advice:
+    async with session.enter(request.room) as live:  # the room is not held while the coach thinks
+        game = _duel(live).game_to_hint_at(session.player)
+    session.context.rates.require("hints_per_minute", session.address)
+    return await session.manager.engine.analyse(partial(analysis.hint, game))
 
-    async def review(self, address: str, code: str, duel: Transcript, ply: int) -> ReviewPage:
-        manager = self._manager
-        if not self._pages.spend(address, manager.clock.now()):
-            reason = "Too many reviews for your address. Wait a moment."
-            raise Refusal(Code.RATE_LIMITED, reason, "review_pages_per_minute")
-        log = await manager.store.updates(code, after=0, most=max(duel.seqs, default=0))
-        page = await manager.scheduler.engine.analyse(partial(analysis.review, duel, log, ply))
-        if page is None:
-            reason = "That duel cannot be reviewed: its breeds have changed since it was played."
-            raise Refusal(Code.NOT_ALLOWED, reason)
-        return page
+
+async def review(session: Session, request: requests.Review) -> ReviewPage:
+    manager = session.manager
+    async with session.enter(request.room) as live:
+        duel = _duel(live).transcript()
+    session.context.rates.require("review_pages_per_minute", session.address)
+    log = await manager.store.updates(live.code, after=0, most=max(duel.seqs, default=0))
+    page = await manager.engine.analyse(partial(analysis.review, duel, log, request.ply))
+    if page is None:
+        reason = "That duel cannot be reviewed: its breeds have changed since it was played."
+        raise Refusal(Code.NOT_ALLOWED, reason)
+    return page
+
+
+async def queue(session: Session, request: requests.Queue) -> Queued:
+    manager, rules, breed = session.manager, check_rules(request.rules), check_breed(request.breed)
+    await refuse_if_dodging(manager.store.records, session.player.id, manager.clock.date())
+    return Queued(await session.context.queue.enqueue(session, session.address, rules, breed))
+
+
+async def leaderboard(session: Session, request: requests.Leaderboard) -> LeaderboardPage:
+    rules = check_rules(request.rules)
+    ratings = await session.manager.store.records.leaderboard(rules, request.after, _PAGE + 1)
+    return LeaderboardPage(ratings[:_PAGE], request.after + _PAGE if len(ratings) > _PAGE else None)
+
+
+def _duel(live: LiveRoom) -> DuelRoom:
+    if not isinstance(live.room, DuelRoom):
+        raise Refusal(Code.NOT_ALLOWED, "That is only for duels.")
+    return live.room
+
+
+HANDLERS = [
+    Handler(requests.AskRematch, rematch),
+    Handler(requests.Hint, hint, read_only=True, slow=True),
+    Handler(requests.Review, review, read_only=True, slow=True),
+    Handler(requests.Queue, queue),
+    Handler(requests.Leaderboard, leaderboard),
+]

@@ -1,14 +1,20 @@
-"""The wait for a player who keeps ending quick matches before they begin.
+"""Quick matches: the duel that a pair gets, and the wait for a player who keeps dodging them."""
 
-It is worked out from their stored duels, so it holds across restarts and on every node.
-"""
-
+from functools import partial
 from math import ceil
 
 import msgspec
 
 from fowlplay_protocol.errors import Code, Refusal
-from fowlplay_server.duel.setup import SavedDuel
+from fowlplay_protocol.requests import Join
+from fowlplay_server.duel.breeds import BREEDS
+from fowlplay_server.duel.room import DuelRoom
+from fowlplay_server.duel.rule_sets import RULE_SETS
+from fowlplay_server.duel.setup import set_up_match
+from fowlplay_server.rooms.live_room import Command
+from fowlplay_server.rooms.manager import RoomManager
+from fowlplay_server.rooms.room import Room
+from fowlplay_server.social.pairing import Seeking
 from fowlplay_server.storage.records import Records
 
 _REMEMBERED_SECONDS = 86_400
@@ -16,11 +22,39 @@ _FIRST_WAIT_SECONDS = 10  # after the second in a row, since anybody can be call
 _LONGEST_WAIT_SECONDS = 1800
 
 
+class DuelMatches:
+    """The duel's `MatchRules`."""
+
+    def can_play(self, seeker: Seeking) -> bool:
+        return seeker.breed in BREEDS and seeker.rules in RULE_SETS
+
+    def set_up(self, manager: RoomManager, first: Seeking, second: Seeking) -> tuple[Room, Command]:
+        room = manager.build(DuelRoom.game, set_up_match(first.rules, first.player, first.breed))
+        return room, partial(room.join, second.player, Join("", second.breed))
+
+    def is_match(self, room: Room) -> bool:
+        return isinstance(room, DuelRoom) and room.is_rated
+
+
+class _Played(msgspec.Struct):
+    """The few fields of a `SavedDuel` that show a dodge, so that a newer duel can be read too."""
+
+    rated: bool = False
+    dodged_by: list[str] = []
+    turns: str = ""
+
+
 async def refuse_if_dodging(records: Records, player: str, date: float) -> None:
-    """The wait doubles with each match dodged since the last one that was played."""
+    """Makes a player wait, twice as long for each match dodged since the last that they played.
+
+    The wait is worked out from their stored duels, so it holds across restarts and on every node.
+    """
     dodged_at = []
     for at, saved in await records.latest_ended(player, "duel", date - _REMEMBERED_SECONDS):
-        duel = msgspec.msgpack.decode(saved, type=SavedDuel)
+        try:
+            duel = msgspec.msgpack.decode(saved, type=_Played)
+        except msgspec.DecodeError:  # a damaged duel must not keep its players out of the queue
+            continue
         if player in duel.dodged_by:
             dodged_at.append(at)
         elif duel.rated and len(duel.turns) >= 2:

@@ -7,8 +7,8 @@ from msgspec import Struct
 
 from fowlplay_protocol.duel import Result, Shot, TimeControl, TurnAction
 from fowlplay_protocol.social import Verdict
-from fowlplay_server.duel.setup import BY_LETTER, SavedDuel, Series, wind
-from fowlplay_server.rooms.room import COMPUTER, Outcome
+from fowlplay_server.duel.setup import BY_LETTER, SavedDuel, Series, set_clock
+from fowlplay_server.player import COMPUTER, Outcome
 
 _CALLED_OFF = ("aborted", "expired", "deserted", "server_error")
 
@@ -45,19 +45,20 @@ def outcomes(duel: SavedDuel, result: Result) -> list[Outcome]:
         if who and who != COMPUTER and (rival := duel.seats[1 - seat]):
             verdict: Verdict = "won" if result.winner == seat else "lost"
             about = ", ".join(filter(None, [f"v {rival.name}", duel.level, duel.rules]))
-            found.append(Outcome(who.id, "drew" if result.winner is None else verdict, about))
+            verdict = "drew" if result.winner is None else verdict
+            found.append(Outcome(who.id, verdict, about, duel.rules if duel.is_rated else None))
     return found
 
 
 def wins(duel: SavedDuel, result: Result | None) -> tuple[int, int]:
-    """By seat, over this duel and those that it is the rematch of."""
+    """Returns the wins by seat, over this duel and those that it is the rematch of."""
     first, second = duel.follows.wins if duel.follows else (0, 0)
     winner = result.winner if result else None
     return first + (winner == 0), second + (winner == 1)
 
 
 def set_up_rematch(before: SavedDuel, code: str, result: Result, rng: Random) -> bytes:
-    """The same duel with the seats swapped, but never rated: its players chose each other."""
+    """Returns the same duel with the seats swapped. It is never rated, since its players chose."""
     players = [who for who in reversed(before.seats) if who]
     duel = SavedDuel(
         rules=before.rules,
@@ -71,5 +72,5 @@ def set_up_rematch(before: SavedDuel, code: str, result: Result, rng: Random) ->
         follows=Series(code, [who.id for who in players], wins(before, result)[::-1]),
     )
     if before.initial:
-        wind(duel, TimeControl(before.initial, before.increment))
+        set_clock(duel, TimeControl(before.initial, before.increment))
     return msgspec.msgpack.encode(duel)

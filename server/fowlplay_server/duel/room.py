@@ -1,32 +1,60 @@
 """A duel between two seats: whose turn it is, and the ways to end it off the board."""
 
-from collections.abc import Set
+from collections.abc import Mapping, Set
 from random import Random
+from typing import ClassVar, NamedTuple, get_args
 
 import msgspec
 
 from fowlplay_protocol.common import Abort, Action, Phase
-from fowlplay_protocol.duel import ChickenState, Draw, DuelState, Resign, Result, TurnAction
+from fowlplay_protocol.duel import (
+    ChickenState,
+    Draw,
+    DuelState,
+    Level,
+    Resign,
+    Result,
+    Shot,
+    TurnAction,
+)
 from fowlplay_protocol.errors import Code, Refusal
 from fowlplay_protocol.events import Ended, Event, Joined, Left, OfferedDraw, Started
 from fowlplay_protocol.replies import Away
-from fowlplay_protocol.requests import Create
+from fowlplay_protocol.requests import Act, Create, Join
 from fowlplay_protocol.social import Rematch
-from fowlplay_server.duel import BREEDS, Game, SavedGame
-from fowlplay_server.limits import Limits
-from fowlplay_server.rooms import duel_aftermath as aftermath
+from fowlplay_server.duel import BREEDS, Game, SavedGame, results
+from fowlplay_server.duel.clock import DuelClock, Ending
+from fowlplay_server.duel.computer import choose
+from fowlplay_server.duel.computer.levels import THINKING_TIME
 from fowlplay_server.duel.setup import SavedDuel, check_breed, letter, set_up
-from fowlplay_server.duel.clock import Ending, DuelClock
-from fowlplay_server.rooms.room import COMPUTER, Outcome, Player, Question, Repeat, Room, illegal
+from fowlplay_server.limits import Limits
+from fowlplay_server.player import COMPUTER, Outcome, Player
+from fowlplay_server.rooms.room import Child, Repeat, Room, illegal
 
+REMATCH = "rematch"  # the name of a duel's one child, and of the notice about it
 _LAPSED = "lapsed"  # not a result: an offer of a rematch is withdrawn for its absent player
+
+
+class ComputerTurn(NamedTuple):
+    """The `ComputerJob` of a duel."""
+
+    saved: SavedGame
+    level: Level
+    seed: int
+
+    def __call__(self, share: float) -> TurnAction:
+        return choose(self.saved, self.level, self.seed, seconds=THINKING_TIME * share)
 
 
 class DuelRoom(Room):
     game = "duel"
+    actions = (*get_args(TurnAction), Resign, Draw, Abort)
+    state = DuelState
+    choices: ClassVar = {"level": list(get_args(Level)), "shot": list(get_args(Shot))}
 
     def __init__(self, saved: bytes, seq: int, limits: Limits, now: float) -> None:
         self._time = DuelClock(limits, now)
+        self._rematch: Rematch | None = None
         super().__init__(saved, seq, limits, now)
 
     @classmethod
@@ -45,11 +73,11 @@ class DuelRoom(Room):
     def load(self, saved: bytes, now: float) -> None:
         self._duel = duel = msgspec.msgpack.decode(saved, type=SavedDuel)
         self._game = Game.restore(duel.game) if duel.game else self._new_game()
-        self._time.wind(duel.seconds_left, duel.increment, now)
-        self._take_stock()
+        self._time.reset(duel.seconds_left, duel.increment, now)
+        self._update_phase()
 
-    def _take_stock(self) -> None:
-        """After every change. A turn asks for these a dozen times."""
+    def _update_phase(self) -> None:
+        """Works out the phase and the turn after a change, since one turn reads them often."""
         self._result = self._duel.ending or self._game.result
         self._started = all(self._duel.seats)
         self._phase: Phase = "over" if self._result else "playing" if self._started else "waiting"
@@ -73,8 +101,8 @@ class DuelRoom(Room):
             computer=self.seat_of(COMPUTER) if duel.level else None,
             level=duel.level,
             quiet_turns_left=game.quiet_turns_left,
-            rated=self.rated_rules is not None,
-            score=aftermath.wins(duel, self._result) if duel.follows else None,
+            rated=duel.is_rated,
+            score=results.wins(duel, self._result) if duel.follows else None,
             draw_offer=duel.draw_offer,
         )
 
@@ -100,11 +128,14 @@ class DuelRoom(Room):
     def resting(self) -> bool:
         return self._can_be_put_down and self.seats[self._game.turn] != COMPUTER
 
-    def question(self) -> Question | None:
+    def computer_job(self) -> ComputerTurn | None:
         duel, game = self._duel, self._game
         if duel.level and self.phase == "playing" and duel.seats[game.turn] == COMPUTER:
-            return Question(game.save(), duel.level, duel.seed + game.ply)
+            return ComputerTurn(game.save(), duel.level, duel.seed + game.ply)
         return None
+
+    def computer_acts(self, answer: TurnAction, now: float) -> list[Event]:
+        return self._play(self._game.turn, answer, now)
 
     # For the coach, which must be no help in a duel between people
 
@@ -112,37 +143,44 @@ class DuelRoom(Room):
         if not self._duel.level or self.phase != "playing":
             reason = "Hints are only for a running duel against the computer."
             raise Refusal(Code.NOT_ALLOWED, reason)
-        if self._require_seat(player) != self._game.turn:
+        if self.require_seat(player) != self._game.turn:
             raise Refusal(Code.NOT_YOUR_TURN, "It is not your turn.")
         return self._game.save()
 
-    def transcript(self) -> aftermath.Transcript:
+    def transcript(self) -> results.Transcript:
         if self._result is None:
             raise Refusal(Code.NOT_ALLOWED, "A duel can be reviewed only once it is over.")
-        return aftermath.transcript(self._duel, self._game.shot, self._result)
+        return results.transcript(self._duel, self._game.shot, self._result)
 
     # After the end
 
     def outcomes(self) -> list[Outcome]:
-        return aftermath.outcomes(self._duel, self._result) if self._result else []
+        return results.outcomes(self._duel, self._result) if self._result else []
 
     @property
-    def rated_rules(self) -> str | None:
-        return self._duel.rules if self._duel.rated and not self._duel.dodged_by else None
+    def is_rated(self) -> bool:
+        return self._duel.is_rated
 
     def prepare_rematch(self, code: str, asker: Player, rng: Random) -> bytes:
-        self._require_seat(asker)
+        self.require_seat(asker)
         if self._result is None or not self._started:
             raise illegal("A rematch is for a duel that has been played to its end.")
-        return aftermath.set_up_rematch(self._duel, code, self._result, rng)
+        return results.set_up_rematch(self._duel, code, self._result, rng)
 
-    def as_rematch(self, code: str) -> tuple[str, Rematch] | None:
-        if (series := self._duel.follows) is None:
-            return None
-        waiting = [
-            1 - seat for seat, who in enumerate(self.seats) if who and self.phase == "waiting"
-        ]
-        return series.code, Rematch(code, waiting[0] if waiting else None, self._started)
+    @property
+    def parent(self) -> str | None:
+        return self._duel.follows.code if self._duel.follows else None
+
+    def children(self) -> Mapping[str, Child | None]:
+        return {REMATCH: None} if self._result and self._started else {}
+
+    def child_changed(self, name: str, code: str, child: Room, now: float) -> list[Event]:
+        offers = [1 - seat for seat in child.people() if child.phase == "waiting"]
+        self._rematch = Rematch(code, offers[0] if offers else None, all(child.seats))
+        return []
+
+    def notices(self) -> dict[str, msgspec.Struct]:
+        return {REMATCH: self._rematch} if self._rematch else {}
 
     # Coming and going
 
@@ -154,21 +192,19 @@ class DuelRoom(Room):
         first = self._duel.first_seat
         return 1 - first if self.seats[first] else first
 
-    def join(self, player: Player, breed: str | None, now: float) -> list[Event]:
-        if self.seat_of(player) is not None:
-            return []
+    def join(self, player: Player, request: Create | Join, now: float) -> list[Event]:
         seat = self.free_seat(player)
         if seat is None:
             why = "is over" if self.phase == "over" else "already has two players"
             raise Refusal(Code.ROOM_FULL, f"That duel {why}.")
         if not self._duel.follows:
-            self._duel.breeds[seat] = check_breed(breed)
-        if (rival := 1 - seat) in self._people() and rival not in self._time.attendance.here:
+            self._duel.breeds[seat] = check_breed(request.breed)
+        if (rival := 1 - seat) in self.people() and rival not in self._time.attendance.here:
             self._duel.unseen_by = rival
         self.seats[seat] = player
         self._game = self._new_game()
         self._time.changed_at = now
-        self._take_stock()
+        self._update_phase()
         return [Joined(seat, player.name), *([Started()] if self._started else [])]
 
     def leave(self, player: Player, now: float) -> list[Event]:
@@ -179,7 +215,7 @@ class DuelRoom(Room):
         return [Left(seat, player.name)]
 
     def attend(self, present: Set[str], now: float, by_choice: bool = False) -> None:
-        people = self._people()
+        people = self.people()
         here = {seat for seat, id in people.items() if id in present}
         if self._duel.unseen_by in here:
             self._duel.unseen_by = None
@@ -187,13 +223,10 @@ class DuelRoom(Room):
             self.note_outage(now)
 
     def note_outage(self, now: float) -> None:
-        """An outage begins some time before it is noticed, so the turn's time is given back."""
-        self._time.attendance.excuse(self._people().keys(), now)
+        """Gives the turn's time back, since an outage begins some time before it is noticed."""
+        self._time.attendance.excuse(self.people().keys(), now)
         if self.phase == "playing":
-            self._time.wind(self._duel.seconds_left, self._duel.increment, now)
-
-    def _people(self) -> dict[int, str]:
-        return {seat: who.id for seat, who in enumerate(self.seats) if who and who != COMPUTER}
+            self._time.reset(self._duel.seconds_left, self._duel.increment, now)
 
     def away(self, present: Set[str], now: float) -> tuple[Away, ...]:
         def ms_left(seat: int) -> int | None:
@@ -202,15 +235,12 @@ class DuelRoom(Room):
         return tuple(
             Away(away.seat, ms_left(away.seat), away.seat in self._time.attendance.excused)
             for away in super().away(present, now)
-            if self.seats[away.seat] != COMPUTER
         )
 
     # Acting
 
-    def act(
-        self, player: Player, action: Action, ply: int | None, now: float
-    ) -> list[Event] | Repeat:
-        seat = self._require_seat(player)
+    def act(self, player: Player, request: Act, now: float) -> list[Event] | Repeat:
+        seat, action, ply = self.require_seat(player), request.action, request.ply
         if isinstance(action, TurnAction):
             return self._take_turn(seat, action, ply, now)
         if isinstance(action, Resign) and not self._started:
@@ -239,21 +269,25 @@ class DuelRoom(Room):
     def _take_turn(
         self, seat: int, action: TurnAction, ply: int | None, now: float
     ) -> list[Event] | Repeat:
-        duel, game, played = self._duel, self._game, letter(action)
-        was_theirs = ply is not None and 0 <= ply < game.ply and ply % 2 == seat
-        if ply is not None and was_theirs and duel.turns[ply] == played:
+        duel = self._duel
+        was_theirs = ply is not None and 0 <= ply < self._game.ply and ply % 2 == seat
+        if ply is not None and was_theirs and duel.turns[ply] == letter(action):
             return Repeat(duel.turn_seqs[ply])
         self._require_current(ply)
         if seat != self._to_move:
             raise self._not_now()
+        return self._play(seat, action, now)
+
+    def _play(self, seat: int, action: TurnAction, now: float) -> list[Event]:
+        duel, game = self._duel, self._game
         events = game.play(action)
-        duel.turns += played
+        duel.turns += letter(action)
         if duel.unseen_by == seat:
             duel.unseen_by = None
         duel.turn_seqs.append(self.seq + 1)
         if duel.draw_offer != seat or game.result:  # playing on declines an offer
             duel.draw_offer = None
-        self._take_stock()
+        self._update_phase()
         self._time.press(seat, self._to_move, now)
         return events
 
@@ -319,12 +353,12 @@ class DuelRoom(Room):
         return ending
 
     def _end(self, result: Result, now: float, *ended_by: int) -> list[Event]:
-        """`ended_by` are the seats that chose this ending, or let it happen."""
+        """Ends the duel. `ended_by` are the seats that chose this ending, or let it happen."""
         duel = self._duel
         if self._is_unplayed_match:
-            duel.dodged_by = [self._people()[seat] for seat in ended_by]
+            duel.dodged_by = [self.people()[seat] for seat in ended_by]
         duel.ending, duel.draw_offer = result, None
-        self._take_stock()
+        self._update_phase()
         self._time.run(None, now)
         return [Ended(result.winner, result.reason)]
 

@@ -22,7 +22,7 @@ from fowlplay_protocol.errors import Code, Refusal
 from fowlplay_protocol.requests import Create
 from fowlplay_protocol.text import quoted
 from fowlplay_server.duel import BREEDS, RULE_SETS, Direction, SavedGame
-from fowlplay_server.rooms.room import COMPUTER, Player
+from fowlplay_server.player import COMPUTER, Player
 
 _CLOCK_BETWEEN_PEOPLE = TimeControl(initial=300, increment=3)
 
@@ -60,9 +60,13 @@ class SavedDuel(Struct, kw_only=True, omit_defaults=True):
     turns: str = ""
     turn_seqs: list[int] = []
 
+    @property
+    def is_rated(self) -> bool:
+        return self.rated and not self.dodged_by
+
 
 def letter(action: TurnAction) -> str:
-    """u, r, d or l for a change of direction; M, F or S for the rest."""
+    """Returns u, r, d or l for a change of direction, and M, F or S for the rest."""
     return action.direction[0] if isinstance(action, Turn) else type(action).__name__[0]
 
 
@@ -90,12 +94,12 @@ def set_up(request: Create, rng: Random) -> SavedDuel:
     if clock is UNSET:
         clock = _CLOCK_BETWEEN_PEOPLE if options.opponent == "human" else None
     if clock:
-        wind(duel, clock)
+        set_clock(duel, clock)
     return duel
 
 
 def set_up_match(rules: str, first: Player, breed: str) -> bytes:
-    """A rated duel with its first seat taken. Anybody may watch it."""
+    """Returns a rated duel with its first seat taken. Anybody may watch it."""
     duel = SavedDuel(
         rules=rules,
         shot=None,
@@ -105,11 +109,11 @@ def set_up_match(rules: str, first: Player, breed: str) -> bytes:
         first_seat=0,
         rated=True,
     )
-    wind(duel, _CLOCK_BETWEEN_PEOPLE)
+    set_clock(duel, _CLOCK_BETWEEN_PEOPLE)
     return msgspec.msgpack.encode(duel)
 
 
-def wind(duel: SavedDuel, clock: TimeControl) -> None:
+def set_clock(duel: SavedDuel, clock: TimeControl) -> None:
     duel.initial, duel.increment = clock.initial, clock.increment
     duel.seconds_left = [clock.initial] * 2
 

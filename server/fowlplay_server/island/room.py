@@ -2,34 +2,24 @@
 
 from collections import defaultdict
 from random import Random
+from typing import ClassVar
 
 import msgspec
 from msgspec import Struct
 
 from fowlplay_protocol.codec import read
-from fowlplay_protocol.common import Abort, Action, Phase, Square
+from fowlplay_protocol.common import HOST_SEAT, Action, Phase, Square
 from fowlplay_protocol.errors import Code, Refusal
-from fowlplay_protocol.events import AnimalAdded, Ended, Event, Joined, Left, Removed, Started
-from fowlplay_protocol.island import (
-    HOST_SEAT,
-    AddAnimal,
-    AnimalState,
-    IslandOptions,
-    IslandState,
-    Remove,
-    Start,
-)
+from fowlplay_protocol.events import AnimalAdded, Ended, Event, Started
+from fowlplay_protocol.island import AddAnimal, AnimalState, IslandOptions, IslandState
+from fowlplay_protocol.island_layout import SIZES
 from fowlplay_protocol.lookalikes import look_alike
 from fowlplay_protocol.requests import Create
-from fowlplay_protocol.text import TooLong, clean_name, name_key, quoted
+from fowlplay_protocol.text import TooLong, clean_name, quoted
 from fowlplay_server.island import Island, Walker, random_cats
-from fowlplay_server.rooms.hosted import (
-    Removal,
-    refuse_if_removed,
-    seat_to_remove,
-    was_removed,
-)
-from fowlplay_server.rooms.room import Outcome, Player, Repeat, Room, illegal
+from fowlplay_server.player import Outcome, Player
+from fowlplay_server.rooms.hosted import HOST_ACTIONS, HostedRoom, Removal
+from fowlplay_server.rooms.room import Repeat, illegal
 
 _COUNTDOWN_SECONDS = 3
 
@@ -62,8 +52,13 @@ class SavedIsland(Struct, kw_only=True, omit_defaults=True):
     gone: list[Player] = []  # members who have left their animals behind
 
 
-class IslandRoom(Room):
+class IslandRoom(HostedRoom):
     game = "island"
+    noun = "walk"
+    actions = (AddAnimal, *HOST_ACTIONS)
+    state = IslandState
+    choices: ClassVar = {"size": list(SIZES)}
+    _saved: SavedIsland
 
     @classmethod
     def prepare(cls, request: Create, creator: Player, rng: Random) -> bytes:
@@ -97,7 +92,7 @@ class IslandRoom(Room):
 
     @property
     def _island(self) -> Island:
-        """Only when needed: walking a full island again is too dear for a look or a refusal."""
+        """The island as it stands. It is laid out lazily, since a full one is slow to replay."""
         if self._laid_out is None:
             room = self._saved
             island = Island(room.size, room.cats, room.steps, hidden_cats=room.hidden_cats)
@@ -143,59 +138,38 @@ class IslandRoom(Room):
     def seats(self) -> list[Player | None]:
         return self._saved.seats
 
-    def free_seat(self, player: Player) -> int | None:
-        if self.phase != "waiting" or was_removed(player, self._saved.removals):
-            return None
-        if player.id == self._saved.host:
-            return HOST_SEAT
-        seat = [*self.seats, None].index(None, HOST_SEAT + 1)
-        return seat if seat < self.limits.members_per_island else None
+    @property
+    def players(self) -> list[Player]:
+        return super().players + self._saved.gone
 
-    def join(self, player: Player, breed: str | None, now: float) -> list[Event]:
-        if self.seat_of(player) is not None:
-            return []
-        refuse_if_removed(player, self._saved.removals)
-        if self.phase != "waiting":
-            why = "is over" if self.phase == "over" else "has already started"
-            raise Refusal(Code.ROOM_FULL, f"That island's walk {why}.")
-        seat = self.free_seat(player)
-        if seat is None:
-            reason = f"An island holds at most {self.limits.members_per_island} players."
-            raise Refusal(Code.ROOM_FULL, reason, "members_per_island")
-        self.seats[seat : seat + 1] = [player]
-        self._saved.gone = [who for who in self._saved.gone if who.id != player.id]
-        self._wait(now)
-        return [Joined(seat, player.name)]
+    @property
+    def _capacity(self) -> tuple[int, str | None]:
+        return self.limits.members_per_island, "members_per_island"
 
-    def leave(self, player: Player, now: float) -> list[Event]:
-        """Their animals stay, and walk without them."""
-        seat = self.seat_of(player)
-        if seat is None or self.phase != "waiting":
-            return []
-        self.seats[seat] = None
-        if seat != HOST_SEAT and any(e.player == player.id for e in self._saved.entrants):
-            self._saved.gone.append(player)
-        return [Left(seat, player.name)]
+    def _set_seat(self, seat: int, player: Player | None, now: float) -> None:
+        """A member who leaves is remembered, because their animals stay and walk without them."""
+        room = self._saved
+        if player:
+            room.gone = [who for who in room.gone if who.id != player.id]
+            self._wait(now)
+        elif seat != HOST_SEAT and (left := room.seats[seat]):
+            room.gone += [left] if any(e.player == left.id for e in room.entrants) else []
+        room.seats[seat : seat + 1] = [player]
 
-    def act(
-        self, player: Player, action: Action, ply: int | None, now: float
-    ) -> list[Event] | Repeat:
-        seat = self._require_seat(player)
-        match action:
-            case AddAnimal():
-                return self._add(player, seat, action, now)
-            case Start() | Abort() | Remove() if seat != HOST_SEAT:
-                raise illegal("Only the host can do that.")
-            case Start():
-                return self._start(now)
-            case Remove():
-                return self._remove(action.name, now)
-            case Abort() if self._saved.called_off == "aborted":
-                return Repeat(self.seq)
-            case Abort():
-                self._require_waiting()
-                return self.call_off("aborted", now)
-        raise illegal("That cannot be done on an island.")
+    def _drop_member(self, member: Player, now: float) -> None:
+        """Their animals go too, unless the walk has started."""
+        room = self._saved
+        room.seats = [None if who == member else who for who in room.seats]
+        room.gone = [who for who in room.gone if who != member]
+        if self.phase == "waiting":
+            room.entrants = [entrant for entrant in room.entrants if entrant.player != member.id]
+            self._laid_out = None
+            self._wait(now)
+
+    def _play(self, player: Player, seat: int, action: Action, now: float) -> list[Event] | Repeat:
+        if not isinstance(action, AddAnimal):
+            raise illegal("That cannot be done on an island.")
+        return self._add(player, seat, action, now)
 
     def _add(self, player: Player, seat: int, asked: AddAnimal, now: float) -> list[Event] | Repeat:
         room = self._saved
@@ -221,48 +195,12 @@ class IslandRoom(Room):
         self._wait(now)
         return [AnimalAdded(name, seat)]
 
-    def _start(self, now: float) -> list[Event] | Repeat:
-        if self._saved.start_seq is not None:
-            return Repeat(self._saved.start_seq)
-        self._require_waiting()
+    def _begin(self, now: float) -> list[Event]:
         if not self._saved.entrants:
             raise illegal("Add at least one animal before you start.")
         self._saved.start_seq = self.seq + 1
         self._wait(now)
         return [Started(round((self._due - now) * 1000))]
-
-    def _remove(self, name: str, now: float) -> list[Event] | Repeat:
-        for who in self._saved.gone if self.phase == "waiting" else ():
-            if name_key(who.name) == name_key(name):
-                return self.expel(who, now)
-        seat = seat_to_remove(name, self, self._saved.removals)
-        if isinstance(seat, Repeat):
-            return seat
-        member = self.seats[seat]
-        assert member
-        return self.expel(member, now)
-
-    @property
-    def players(self) -> list[Player]:
-        return super().players + self._saved.gone
-
-    def expel(self, member: Player, now: float) -> list[Event]:
-        """Their animals go too, unless the walk has started."""
-        room = self._saved
-        room.seats = [None if who == member else who for who in room.seats]
-        room.gone = [who for who in room.gone if who != member]
-        room.removals.append(Removal(member, self.seq + 1))
-        if self.phase == "waiting":
-            room.entrants = [entrant for entrant in room.entrants if entrant.player != member.id]
-            self._laid_out = None
-            self._wait(now)
-            if member.id == room.host:  # nobody else could start it
-                return [Removed(member.name), *self.call_off("aborted", now)]
-        return [Removed(member.name)]
-
-    def _require_waiting(self) -> None:
-        if self.phase != "waiting":
-            raise illegal("The walk is over." if self.phase == "over" else "The walk has started.")
 
     def _wait(self, now: float) -> None:
         """Waits for the start, or counts down to the next tick, which gives people time to look."""
@@ -282,17 +220,13 @@ class IslandRoom(Room):
         self._saved.step, self._saved.finished = self._island.step, self._island.finished
         return [*events, Ended(None, "finished")] if self._saved.finished else events
 
-    def call_off(self, reason: str, now: float) -> list[Event]:
-        self._saved.called_off = reason
-        return [Ended(None, reason)]
-
     def outcomes(self) -> list[Outcome]:
         if self._saved.called_off:
             return []
         escapes: dict[str | None, list[bool]] = defaultdict(list)
         for walker, entrant in zip(self._island.walkers, self._saved.entrants, strict=True):
             escapes[entrant.player].append(walker.fate == "escaped")
-        return [Outcome(who.id, "played", _tally(escapes[who.id])) for who in self.seats if who]
+        return [Outcome(who.id, "played", _describe(escapes[who.id])) for who in self.seats if who]
 
 
 def animal_state(walker: Walker, seat: int | None) -> AnimalState:
@@ -306,5 +240,5 @@ def animal_state(walker: Walker, seat: int | None) -> AnimalState:
     )
 
 
-def _tally(escapes: list[bool]) -> str:
+def _describe(escapes: list[bool]) -> str:
     return f"{sum(escapes)} of {len(escapes)} escaped" if escapes else "brought no animal"

@@ -1,1 +1,1 @@
-"""Connections: WebSockets in, requests answered, limits kept."""
+"""The network side: sockets, sessions, and the handlers that answer requests."""

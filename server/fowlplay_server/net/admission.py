@@ -1,4 +1,4 @@
-"""The way in: who may open a WebSocket, and the two pages for operators."""
+"""Decides who may open a WebSocket: the limits on connections, and the allowed origins."""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -8,10 +8,10 @@ from typing import NamedTuple
 from websockets.http11 import Request, Response
 from websockets.server import ServerProtocol
 
-from fowlplay_server.net.trust import Trust
 from fowlplay_server.net.metrics import Metrics
 from fowlplay_server.net.open_files import ThrottledWarning, room_for_connections
 from fowlplay_server.net.service import Service
+from fowlplay_server.net.trust import Trust
 
 
 class _Refused(NamedTuple):
@@ -22,13 +22,15 @@ class _Refused(NamedTuple):
 
 @dataclass(slots=True)
 class Ticket:
+    """What `Admission` knows of one socket."""
+
     peer: str
     address: str = ""  # set once it counts against that address
     refused: _Refused | None = None
 
 
 class Admission:
-    """Sockets are counted from the moment that they open, so silent ones count too."""
+    """Counts the sockets, from the moment that they open, so that silent ones count too."""
 
     def __init__(self, service: Service, trust: Trust) -> None:
         self.service = service
@@ -63,11 +65,9 @@ class Admission:
             if not self._from[ticket.address]:
                 del self._from[ticket.address]
 
-    async def answer(self, ticket: Ticket, request: Request, http: ServerProtocol) -> Response:
+    def upgrade(self, ticket: Ticket, request: Request, http: ServerProtocol) -> Response:
+        """Returns the response to a WebSocket handshake."""
         headers = request.headers
-        # An offer of any other protocol is ignored. `curl --http2` offers h2c.
-        if not any("websocket" in offer.lower() for offer in headers.get_all("Upgrade")):
-            return await self._page(request.path.partition("?")[0], http)
         if not self._trust.allows_origin(headers.get_all("Origin"), headers.get_all("Host")):
             return http.reject(HTTPStatus.FORBIDDEN, "That origin is not allowed here.\n")
         if not ticket.address and not ticket.refused:
@@ -86,16 +86,3 @@ class Admission:
             reason = f"The server takes at most {most} connections from one address"
             limit = "connections_per_address"
             ticket.refused = _Refused(HTTPStatus.TOO_MANY_REQUESTS, limit, reason)
-
-    async def _page(self, path: str, http: ServerProtocol) -> Response:
-        if path == "/healthz":
-            if trouble := await self.service.trouble():
-                return http.reject(HTTPStatus.SERVICE_UNAVAILABLE, f"{trouble}\n")
-            return http.reject(HTTPStatus.OK, "ok\n")
-        if path == "/metrics":
-            response = http.reject(HTTPStatus.OK, self.metrics.render())
-            del response.headers["Content-Type"]
-            response.headers["Content-Type"] = self.metrics.content_type
-            return response
-        reason = "This is a Fowlplay server. Play on it with: fowlplay --server ADDRESS\n"
-        return http.reject(HTTPStatus.UPGRADE_REQUIRED, reason)

@@ -1,4 +1,4 @@
-"""One client's socket: feeds its `Session`, and ends if the client is mute, deaf or flooding."""
+"""One client's socket. It queues the client's requests, and enforces the limits on a socket."""
 
 import asyncio
 import logging
@@ -6,11 +6,11 @@ import logging
 from websockets.frames import CloseCode
 from websockets.http11 import Request
 
-from fowlplay_server.net.handlers import answer
-from fowlplay_server.net.errands import FAIR_SHARE, Errands
+from fowlplay_server.background import spawn
 from fowlplay_server.net.admission import Admission, Ticket
+from fowlplay_server.net.pages import page
 from fowlplay_server.net.rate_limits import TokenBucket
-from fowlplay_server.net.session import Session
+from fowlplay_server.net.request_queue import RequestQueue
 from fowlplay_server.net.websocket import WebSocket
 
 log = logging.getLogger(__name__)
@@ -22,103 +22,85 @@ _MOST_UNANSWERED = 32  # messages, past which no more are read
 
 
 class Connection(WebSocket):
-    __slots__ = (
-        "_deadline",
-        "_errands",
-        "_everybody",
-        "_gate",
-        "_in_a_row",
-        "_limits",
-        "_patience",
-        "_session",
-        "_ticket",
-        "_turned_out",
-    )
+    """A WebSocket that is closed if its client says no hello, does not read, or floods."""
 
-    def __init__(self, gate: Admission, everybody: set["Connection"]) -> None:
-        self._gate, self._everybody = gate, everybody
-        self._limits = gate.service.manager.limits
-        self._session: Session | None = None
-        self._errands = Errands()
-        self._in_a_row = 0  # messages from one read
-        self._turned_out = False
+    __slots__ = ("_admission", "_all", "_deadline", "_flood", "_limits", "_requests", "_ticket")
+
+    def __init__(self, admission: Admission, all_connections: set["Connection"]) -> None:
+        self._admission, self._all = admission, all_connections
+        self._limits = admission.service.manager.limits
+        self._requests: RequestQueue | None = None  # while messages are taken
         super().__init__(self._limits.message_bytes)
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         super().connection_made(transport)
-        self._everybody.add(self)
+        self._all.add(self)
         peer = (transport.get_extra_info("peername") or [""])[0]  # None if it has already gone
-        self._ticket: Ticket = self._gate.arrive(peer)
+        self._ticket: Ticket = self._admission.arrive(peer)
         seconds = _SECONDS_TO_ASK if self._ticket.refused else self._limits.hello_seconds
         self._deadline = asyncio.get_running_loop().call_later(seconds, self.transport.abort)
 
     def on_request(self, request: Request) -> None:
-        self._errands.add(self._greet(request))
+        # An offer of any other protocol is ignored. `curl --http2` offers h2c.
+        if not any("websocket" in offer.lower() for offer in request.headers.get_all("Upgrade")):
+            spawn(self._send_page(request))
+        elif self.respond(request, self._admission.upgrade(self._ticket, request, self.protocol)):
+            self._open_session()
 
-    async def _greet(self, request: Request) -> None:
-        gate = self._gate
-        response = await gate.answer(self._ticket, request, self.protocol)
-        if request.method == "HEAD":
-            response.body = b""
-        if not self.respond(response):
-            return
-        limits = self._limits
-        self._session = Session(gate.service, self._ticket.address, self)
-        gate.service.sessions.add(self._session)
-        self._patience = TokenBucket(
+    async def _send_page(self, request: Request) -> None:
+        path, admission = request.path.partition("?")[0], self._admission
+        self.respond(request, await page(path, self.protocol, admission.service, admission.metrics))
+
+    def _open_session(self) -> None:
+        service, limits = self._admission.service, self._limits
+        self._requests = RequestQueue(service, self._ticket.address, self, self._resume_reading)
+        self._flood = TokenBucket(
             _FLOOD * limits.message_burst,
             _FLOOD * limits.messages_per_second,
-            gate.service.manager.clock.now(),
+            service.manager.clock.now(),
         )
         self._deadline.cancel()
         self._deadline = asyncio.get_running_loop().call_later(limits.hello_seconds, self._no_hello)
 
     def _no_hello(self) -> None:
-        if self._session and not self._session.greeted:
-            self._turn_out("hello_seconds", "No hello in time")
+        if self._requests is not None and not self._requests.session.greeted:
+            self._close_for("hello_seconds", "No hello in time")
+
+    def on_frame(self) -> None:
+        if self._requests is not None and not self._flood.spend(
+            self._requests.session.manager.clock.now()
+        ):
+            self._close_for("messages_per_second", "Far too many messages")
 
     def on_message(self, message: bytes | str) -> None:
-        session = self._session
-        if session is None or not self._is_borne(session):
-            return
-        self._in_a_row += 1
-        if self._in_a_row == FAIR_SHARE:  # the rest queue up behind this, and so take turns
-            self._errands.add(asyncio.sleep(0))
-        self._errands.add(answer(session, message))
-        if len(self._errands) > _MOST_UNANSWERED and self.transport.is_reading():
-            self.transport.pause_reading()
-            self._errands.add(self._read_on())
+        if self._requests is not None:
+            self._requests.add(message)
+            if len(self._requests) > _MOST_UNANSWERED and self.transport.is_reading():
+                self.transport.pause_reading()
 
-    def on_other_frame(self) -> None:
-        if self._session:
-            self._is_borne(self._session)
-
-    def _is_borne(self, session: Session) -> bool:
-        if not self._turned_out and not self._patience.spend(session.manager.clock.now()):
-            self._turn_out("messages_per_second", "Far too many messages")
-        return not self._turned_out
-
-    async def _read_on(self) -> None:
-        if not self.transport.is_closing():
+    def _resume_reading(self) -> None:
+        if not (self.transport.is_reading() or self.transport.is_closing()):
             self.transport.resume_reading()
 
     def data_received(self, data: bytes) -> None:
-        self._in_a_row = 0
         if not self._drop_if_behind():  # pongs fill a buffer too
             super().data_received(data)
 
     def connection_lost(self, exc: Exception | None) -> None:
         super().connection_lost(exc)
         self._deadline.cancel()
-        self._everybody.discard(self)
-        self._gate.depart(self._ticket)
+        self._all.discard(self)
+        self._admission.depart(self._ticket)
         if (sent := self.protocol.close_sent) and sent.code == CloseCode.MESSAGE_TOO_BIG:
             self._note_limit("message_bytes")
-        if session := self._session:
-            self._session = None
-            self._errands.add(session.close())  # after the requests that it has already sent
+        self._end_session()
 
-    # A session's `Line`
+    def _end_session(self) -> None:
+        if self._requests is not None:
+            self._requests.add(None)
+            self._requests = None
+
+    # A session's `Socket`
 
     def send(self, message: bytes) -> None:
         if not self._drop_if_behind():
@@ -142,11 +124,11 @@ class Connection(WebSocket):
             transport.abort()  # close() would wait for it to read
         return True
 
-    def _turn_out(self, limit: str, reason: str) -> None:
-        self._turned_out = True
+    def _close_for(self, limit: str, reason: str) -> None:
+        self._end_session()
         self._note_limit(limit)
         self.close(CloseCode.POLICY_VIOLATION, f"{reason} ({limit})")
 
     def _note_limit(self, limit: str) -> None:
-        self._gate.metrics.dropped[limit] += 1
+        self._admission.metrics.dropped[limit] += 1
         log.warning("dropped a connection from %s: past the limit %s", self._ticket.address, limit)

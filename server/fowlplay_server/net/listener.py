@@ -11,11 +11,11 @@ from ssl import SSLContext
 from websockets.frames import CloseCode
 
 from fowlplay_protocol import codec
-from fowlplay_server.net.trust import Trust
-from fowlplay_server.net.connection import Connection
 from fowlplay_server.net.admission import Admission
+from fowlplay_server.net.connection import Connection
 from fowlplay_server.net.open_files import ThrottledWarning
 from fowlplay_server.net.service import Service
+from fowlplay_server.net.trust import Trust
 
 _RETRY_SECONDS = 0.01
 _BACKLOG = 4096
@@ -26,9 +26,11 @@ class CannotListen(Exception):
 
 
 class Listener:
+    """Accepts the connections of one `Service`, on any number of ports."""
+
     def __init__(self, service: Service, trust: Trust, tls: SSLContext | None = None) -> None:
         self._service = service
-        self._gate = Admission(service, trust)
+        self._admission = Admission(service, trust)
         self._tls = tls
         self._ports: dict[int, tuple[socket.socket, asyncio.Task[None]]] = {}
         self._arriving: set[asyncio.Task[None]] = set()
@@ -67,14 +69,14 @@ class Listener:
         with suppress(OSError):  # the client has gone, or its handshake has failed
             sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
             await asyncio.get_running_loop().connect_accepted_socket(
-                partial(Connection, self._gate, self._connections),
+                partial(Connection, self._admission, self._connections),
                 sock,
                 ssl=self._tls,
                 ssl_handshake_timeout=seconds if self._tls else None,
             )
 
     async def close_port(self, port: int) -> None:
-        """Those who are already connected stay."""
+        """Stops listening on a port. Those who are already connected stay."""
         sock, accepting = self._ports.pop(port)
         with sock:
             accepting.cancel()
@@ -96,7 +98,7 @@ class Listener:
 
 
 def _bind(host: str | None, port: int) -> socket.socket:
-    """One socket, so that port 0 gives one port even for a name with two addresses."""
+    """Returns one listening socket, so that port 0 gives one port even for two addresses."""
     try:
         if host in (None, "::") and socket.has_dualstack_ipv6():
             return socket.create_server(

@@ -39,7 +39,9 @@ class Metrics(Collector):
         service = self._service
         yield GaugeMetricFamily("fowlplay_connections", "Open connections.", len(service.sessions))
 
-        yield GaugeMetricFamily("fowlplay_queued", "Players in the queue.", len(service.matchmaker))
+        yield GaugeMetricFamily(
+            "fowlplay_queued", "Players in the queue.", service.context.queue.size
+        )
 
         rooms = GaugeMetricFamily("fowlplay_rooms", "Rooms in memory.", labels=["game", "phase"])
         in_memory = Counter(
@@ -50,9 +52,9 @@ class Metrics(Collector):
         yield rooms
 
         yield _by("limit", self.dropped, "fowlplay_dropped", "Connections refused or ended.")
-        yield _by("code", service.replies, "fowlplay_replies", "Requests answered.")
+        yield _by("code", service.dispatcher.replies, "fowlplay_replies", "Requests answered.")
 
-        yield from service.figures()
+        yield from service.extra_metrics()
 
         tally = service.manager.store.tally
         yield CounterMetricFamily("fowlplay_updates", "Updates stored.", tally.updates)

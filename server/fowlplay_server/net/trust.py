@@ -9,6 +9,8 @@ Network = IPv4Network | IPv6Network
 
 @dataclass(frozen=True)
 class Trust:
+    """The proxies and the web origins that the operator trusts."""
+
     proxies: Sequence[Network] = ()
     origins: Sequence[str] = ()
 
@@ -17,7 +19,10 @@ class Trust:
         return ip is not None and any(ip in network for network in self.proxies)
 
     def caller(self, peer: str, forwarded_for: Sequence[str] = ()) -> str:
-        """Each proxy appends the address that it saw. All left of the last stranger is hearsay."""
+        """Returns the client's address: the last X-Forwarded-For entry that is no trusted proxy.
+
+        Earlier entries can be forged.
+        """
         hops = [hop for header in forwarded_for for hop in header.split(",")]
         address = peer
         while hops and self.is_proxy(address) and _read_address(hops[-1]):
@@ -28,7 +33,7 @@ class Trust:
         return str(ip)
 
     def allows_origin(self, origins: Sequence[str], hosts: Sequence[str]) -> bool:
-        """Programs send no origin, or the server's own. A web page cannot choose what it sends."""
+        """Says whether a web page from there may connect. Programs send no origin, or our own."""
         own = [f"{scheme}://{host}" for scheme in ("http", "https") for host in hosts]
         allowed = {origin.lower().rstrip("/") for origin in (*self.origins, *own)}
         return "*" in allowed or all(origin.lower() in allowed for origin in origins)

@@ -22,12 +22,12 @@ _OPEN, _BINARY = State.OPEN, Opcode.BINARY
 
 @lru_cache(maxsize=1)
 def _framed(message: bytes) -> bytes:
-    """A server's frames are not masked, so one will do for a whole audience."""
+    """Returns the message as a frame. A server's are not masked, so a whole audience shares one."""
     return Frame(_BINARY, message).serialize(mask=False)
 
 
 class WebSocket(asyncio.Protocol):
-    """A subclass says what to do `on_request` and `on_message`."""
+    """The server's end of a WebSocket. A subclass implements `on_request` and `on_message`."""
 
     __slots__ = (
         "_asked",
@@ -53,21 +53,23 @@ class WebSocket(asyncio.Protocol):
         self._pong: asyncio.Future[bool] | None = None
 
     def on_request(self, request: Request) -> None:
-        """Has to `respond`, now or later."""
+        """Handles the HTTP request. It has to call `respond`, now or later."""
         raise NotImplementedError
 
     def on_message(self, message: bytes | str) -> None:
         raise NotImplementedError
 
-    def on_other_frame(self) -> None:
-        """A ping, say, or a part of a message. It needs no answer, but it is not free."""
+    def on_frame(self) -> None:
+        """Is called first for every frame, even a ping, which needs no answer but is not free."""
 
-    def respond(self, response: Response) -> bool:
-        """True if that has opened the WebSocket."""
+    def respond(self, request: Request, response: Response) -> bool:
+        """Sends the HTTP response. Returns True if that has opened the WebSocket."""
+        if request.method == "HEAD":
+            response.body = b""
         if self.transport.is_closing() or self.protocol.eof_sent:
             return False
         self.protocol.send_response(response)
-        self._flush()
+        self._write_out()
         if self.protocol.state is not _OPEN:
             return False
         # A new one, because the old one's parser would keep the request's headers alive.
@@ -76,16 +78,16 @@ class WebSocket(asyncio.Protocol):
         return True
 
     def send(self, message: bytes) -> None:
-        """Never waits. The caller keeps an eye on `transport.get_write_buffer_size()`."""
+        """Sends without waiting. The caller has to watch `transport.get_write_buffer_size()`."""
         if self.protocol.state is _OPEN and not self.transport.is_closing():
             self.transport.write(self._held + _framed(message))
         self._held = b""
 
     def hold(self, message: bytes) -> None:
-        """Sends it with the next message or at `release`, to save a system call and a packet."""
+        """Sends it with the next message or at `flush`, to save a system call and a packet."""
         self._held += _framed(message)
 
-    def release(self) -> None:
+    def flush(self) -> None:
         if self._held and self.protocol.state is _OPEN and not self.transport.is_closing():
             self.transport.write(self._held)
         self._held = b""
@@ -93,7 +95,7 @@ class WebSocket(asyncio.Protocol):
     def close(self, code: CloseCode, reason: str = "") -> None:
         if self.protocol.state is _OPEN:
             self.protocol.send_close(code, reason)
-            self._flush()
+            self._write_out()
         elif self.protocol.state is State.CONNECTING:
             self.transport.abort()
 
@@ -116,7 +118,7 @@ class WebSocket(asyncio.Protocol):
         self._timer.cancel()
 
     def eof_received(self) -> bool:
-        """Returning False closes the transport, once the peer has read what is left."""
+        """Returns False to close the transport, once the peer has read what is left."""
         self._abort_soon()
         if self._asked and not self._opened and not self.protocol.eof_sent:
             return self.transport.can_write_eof()  # it still waits for its page
@@ -134,28 +136,27 @@ class WebSocket(asyncio.Protocol):
         protocol.receive_data(data)
         for event in protocol.events_received():
             assert isinstance(event, Frame)
+            self.on_frame()
             if event.fin and event.opcode is _BINARY:
                 self.on_message(bytes(event.data))
-                continue
-            self.on_other_frame()
-            if event.opcode <= _BINARY and not self._assemble(event):
+            elif event.opcode <= _BINARY and not self._assemble(event):
                 break
         if protocol.writes:  # pongs, and the closing handshake
-            self._flush()
+            self._write_out()
 
     def _read_request(self, data: bytes) -> bytes:
-        """A line at a time, so that frames behind it are left for the next parser. Returns them."""
+        """Parses the HTTP request a line at a time, and returns any frames that came behind it."""
         protocol, lines = self.protocol, BytesIO(data)
         while not (self._asked or protocol.eof_sent) and (line := lines.readline()):
             protocol.receive_data(line)
             for request in protocol.events_received():
                 self._asked = True
                 self.on_request(cast(Request, request))
-        self._flush()
+        self._write_out()
         return lines.read() if self._opened else b""
 
     def _assemble(self, frame: Frame) -> bool:
-        """Takes text, or a part of a message. False if that ends the connection."""
+        """Takes text, or a part of a message. Returns False if that ends the connection."""
         opcode, data = self._parts = self._parts or (frame.opcode, bytearray())
         data += frame.data
         if frame.fin:
@@ -178,16 +179,16 @@ class WebSocket(asyncio.Protocol):
 
     def _ping(self) -> None:
         self.protocol.send_ping(b"")
-        self._flush()
+        self._write_out()
 
-    def _flush(self) -> None:
+    def _write_out(self) -> None:
         transport = self.transport
         for data in self.protocol.data_to_send():
             if transport.is_closing():
                 break
             if data:
                 transport.write(data)
-            elif transport.can_write_eof():  # so that it can still read our last words
+            elif transport.can_write_eof():  # so that it can still read what was sent
                 with suppress(OSError):  # it has already gone
                     transport.write_eof()
             else:
@@ -196,7 +197,7 @@ class WebSocket(asyncio.Protocol):
             self._abort_soon()
 
     def _abort_soon(self) -> None:
-        """Counted from the first call, or a peer could put it off for ever by pinging."""
+        """Aborts a second after the first call, so that a peer cannot put it off by pinging."""
         if not self._ending:
             self._ending = True
             self._timer.cancel()

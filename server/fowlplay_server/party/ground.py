@@ -16,13 +16,13 @@ SIZE = 9
 STEPS = 8
 BRIDGE = bridge_of(SIZE)
 
-# From each, three routes share no square that a cat may have, so two cats cannot shut it in.
+# Each start has three routes that share no square allowed to a cat, so two cats cannot block all.
 STARTS: tuple[Square, ...] = (
     (1, 5), (1, 6), (1, 7), (2, 4), (2, 5), (2, 6), (3, 3), (3, 4), (3, 5), (4, 4),
     (7, 5), (7, 6), (7, 7), (6, 4), (6, 5), (6, 6), (5, 3), (5, 4), (5, 5),
 )  # fmt: skip
 
-# A cat cannot be on a start, so a start for each of a crowd would pave a safe road.
+# A cat cannot be on a start, so many different starts would form a safe route.
 _MOST_STARTS = 5
 
 
@@ -39,7 +39,7 @@ def deal_starts(animals: int, rng: Random) -> list[Square]:
 
 @cache
 def routes_from(start: Square) -> tuple[Route, ...]:
-    """Every way to the bridge in time that uses no square twice."""
+    """Returns every route that reaches the bridge in time and uses no square twice."""
 
     def onward(moves: str, trail: tuple[Square, ...]) -> Iterator[Route]:
         if trail[-1] == BRIDGE:
@@ -60,7 +60,7 @@ def safe_squares(starts: Collection[Square]) -> tuple[Square, ...]:
 
 
 def check_cats(cats: tuple[Square, Square], starts: Collection[Square]) -> None:
-    """Raises ValueError. It depends on nothing secret."""
+    """Raises ValueError if a cat is not allowed there. The check uses nothing secret."""
     Board(*cats[0], *cats[1], size=SIZE)
     for cat in cats:
         if distance(cat, BRIDGE) == 1:
@@ -70,7 +70,7 @@ def check_cats(cats: tuple[Square, Square], starts: Collection[Square]) -> None:
 
 
 def whole_route(start: Square, moves: str) -> str:
-    """All `STEPS` moves. Those after the bridge may be left out, as they are never walked."""
+    """Pads a route to `STEPS` moves. A player may leave out those after the bridge."""
     at, arrives = start, False
     for move in moves[:STEPS]:
         at = neighbour(at, move)

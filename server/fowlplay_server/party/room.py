@@ -7,10 +7,9 @@ from typing import Any
 import msgspec
 
 from fowlplay_protocol.codec import read
-from fowlplay_protocol.common import Abort, Action, Phase
+from fowlplay_protocol.common import Action, Phase
 from fowlplay_protocol.errors import Code, Refusal
-from fowlplay_protocol.events import Ended, Event, GotReady, Joined, Left, Removed, Started
-from fowlplay_protocol.island import HOST_SEAT, Remove, Start
+from fowlplay_protocol.events import Event, GotReady, Started
 from fowlplay_protocol.party import (
     MOST_PLAYERS,
     PartyAction,
@@ -21,25 +20,24 @@ from fowlplay_protocol.party import (
 )
 from fowlplay_protocol.requests import Create
 from fowlplay_protocol.social import Verdict
+from fowlplay_server.party import stages
 from fowlplay_server.party.round import Round
-from fowlplay_server.rooms import party_rounds
-from fowlplay_server.rooms.attendance import Attendance
-from fowlplay_server.rooms.hosted import (
-    Removal,
-    refuse_if_removed,
-    seat_to_remove,
-    was_removed,
-)
 from fowlplay_server.party.saved import Guest, SavedParty
-from fowlplay_server.rooms.room import Outcome, Player, Repeat, Room, illegal
+from fowlplay_server.player import Outcome, Player
+from fowlplay_server.rooms.attendance import Attendance
+from fowlplay_server.rooms.hosted import HOST_ACTIONS, HostedRoom
+from fowlplay_server.rooms.room import Repeat, illegal
 
 _TICKS_BEFORE_THE_WALK = 2
 _TICKS_FOR_THE_SCORES = 10
 _SHARE_FOR_THE_IDLE = 1 / 3  # of the timer: some time, or they could never get back in
 
 
-class PartyRoom(Room):
-    game = "party"
+class PartyRoom(HostedRoom):
+    game = noun = "party"
+    actions = (PlaceCats, PlanRoute, *HOST_ACTIONS)
+    state = PartyState
+    _saved: SavedParty
 
     @classmethod
     def prepare(cls, request: Create, creator: Player, rng: Random) -> bytes:
@@ -50,19 +48,19 @@ class PartyRoom(Room):
         )
 
     def save(self) -> bytes:
-        return msgspec.msgpack.encode(self._party)
+        return msgspec.msgpack.encode(self._saved)
 
     def load(self, saved: bytes, now: float) -> None:
-        self._party = msgspec.msgpack.decode(saved, type=SavedParty)
+        self._saved = msgspec.msgpack.decode(saved, type=SavedParty)
         self._attendance = Attendance(now)
         self._since = now  # when the present wait began
 
     def view(self, now: float) -> PartyState:
-        seconds = self._since + self._party.options.plan_seconds - now
-        return self._party.view(max(0, round(seconds * 1000)))
+        seconds = self._since + self._saved.options.plan_seconds - now
+        return self._saved.view(max(0, round(seconds * 1000)))
 
     def secrets_of(self, player: Player) -> dict[str, Any] | None:
-        party, seat = self._party, self.seat_of(player)
+        party, seat = self._saved, self.seat_of(player)
         choice = None if seat is None else party.guests[seat].choice
         if choice and party.round and choice.round == party.round.number:
             return dict(msgspec.to_builtins(choice))
@@ -70,49 +68,36 @@ class PartyRoom(Room):
 
     @property
     def phase(self) -> Phase:
-        return self._party.phase
+        return self._saved.phase
 
     @property
     def public(self) -> bool:
-        return self._party.options.public
+        return self._saved.options.public
 
     @property
     def seats(self) -> list[Player | None]:
-        return [guest.player if guest else None for guest in self._party.seats]
+        return [guest.player if guest else None for guest in self._saved.seats]
 
     # Coming and going
 
-    def free_seat(self, player: Player) -> int | None:
-        if self.phase != "waiting" or was_removed(player, self._party.removals):
-            return None
-        if player.id == self._party.host:
-            return HOST_SEAT
-        seat = [*self.seats, None].index(None, HOST_SEAT + 1)
-        return seat if seat < MOST_PLAYERS else None
+    @property
+    def _capacity(self) -> tuple[int, str | None]:
+        return MOST_PLAYERS, None
 
-    def join(self, player: Player, breed: str | None, now: float) -> list[Event]:
-        if self.seat_of(player) is not None:
-            return []
-        refuse_if_removed(player, self._party.removals)
-        seat = self.free_seat(player)
-        if seat is None:
-            full = f"is full, with {MOST_PLAYERS} players"
-            why = {"waiting": full, "playing": "has already started", "over": "is over"}
-            raise Refusal(Code.ROOM_FULL, f"That party {why[self.phase]}.")
-        self._party.seats[seat : seat + 1] = [Guest(player.name, player)]
-        self._since = now
-        return [Joined(seat, player.name)]
+    def _set_seat(self, seat: int, player: Player | None, now: float) -> None:
+        self._saved.seats[seat : seat + 1] = [Guest(player.name, player) if player else None]
+        if player:
+            self._since = now
 
-    def leave(self, player: Player, now: float) -> list[Event]:
-        seat = self.seat_of(player)
-        if seat is None or self.phase != "waiting":
-            return []
-        self._party.seats[seat] = None
-        return [Left(seat, player.name)]
+    def _drop_member(self, member: Player, now: float) -> None:
+        """After the start the computer takes the seat, so that everybody still gets to keep."""
+        party, seat = self._saved, self.require_seat(member)
+        party.seats[seat] = stages.computer_guest(party) if party.round else None
+        if party.round and party.stage == "planning":
+            party.round.forget(seat)
 
     def attend(self, present: Set[str], now: float, by_choice: bool = False) -> None:
-        attendance = self._attendance
-        people = {seat: who.id for seat, who in enumerate(self.seats) if who}
+        attendance, people = self._attendance, self.people()
         here = {seat for seat, player in people.items() if player in present}
         held_since = attendance.deserted_since if attendance.excused else None
         if here and held_since is not None and self.phase == "playing":
@@ -122,50 +107,25 @@ class PartyRoom(Room):
 
     def note_outage(self, now: float) -> None:
         """The timer starts again when the first player is back."""
-        self._attendance.excuse({seat for seat, who in enumerate(self.seats) if who}, now)
+        self._attendance.excuse(self.people().keys(), now)
         if self.phase == "playing":
             self._since = now
 
-    def expel(self, player: Player, now: float) -> list[Event]:
-        seat = self._require_seat(player)
-        events = self._unseat(seat)
-        if seat == HOST_SEAT and self.phase == "waiting":  # nobody else could start it
-            events += self.call_off("aborted", now)
-        return events
-
     # Acting
 
-    def act(
-        self, player: Player, action: Action, ply: int | None, now: float
-    ) -> list[Event] | Repeat:
-        seat = self._require_seat(player)
-        match action:
-            case PlaceCats() | PlanRoute():
-                return self._choose(seat, action)
-            case Start() | Abort() | Remove() if seat != HOST_SEAT:
-                raise illegal("Only the host can do that.")
-            case Start():
-                return self._start(now)
-            case Remove():
-                return self._remove(action.name)
-            case Abort() if self._party.called_off == "aborted":
-                return Repeat(self.seq)
-            case Abort():
-                self._require_waiting()
-                return self.call_off("aborted", now)
-        raise illegal("That cannot be done at a party.")
-
-    def _start(self, now: float) -> list[Event] | Repeat:
-        party = self._party
-        if party.start_seq is not None:
-            return Repeat(party.start_seq)
-        self._require_waiting()
+    def _begin(self, now: float) -> list[Event]:
+        party = self._saved
         party.start_seq, self._since = self.seq + 1, now
-        party_rounds.fill_seats(party)
-        return [Started(), *party_rounds.begin_round(party)]
+        stages.fill_seats(party)
+        return [Started(), *stages.begin_round(party)]
+
+    def _play(self, player: Player, seat: int, action: Action, now: float) -> list[Event] | Repeat:
+        if not isinstance(action, PartyAction):
+            raise illegal("That cannot be done at a party.")
+        return self._choose(seat, action)
 
     def _choose(self, seat: int, choice: PartyAction) -> list[Event] | Repeat:
-        party, guest = self._party, self._party.guests[seat]
+        party, guest = self._saved, self._saved.guests[seat]
         if choice == guest.choice:
             return Repeat(guest.choice_seq)
         if party.round is None:
@@ -186,28 +146,10 @@ class PartyRoom(Room):
         guest.choice, guest.choice_seq, guest.idle = choice, self.seq + 1, False
         return [GotReady(seat)]
 
-    def _remove(self, name: str) -> list[Event] | Repeat:
-        seat = seat_to_remove(name, self, self._party.removals)
-        return seat if isinstance(seat, Repeat) else self._unseat(seat)
-
-    def _unseat(self, seat: int) -> list[Event]:
-        """Once it has started the computer takes the seat, which keeps the rotation whole."""
-        party, member = self._party, self.seats[seat]
-        assert member
-        party.removals.append(Removal(member, self.seq + 1))
-        party.seats[seat] = party_rounds.computer_guest(party) if party.round else None
-        if party.round and party.stage == "planning":
-            party.round.forget(seat)
-        return [Removed(member.name)]
-
-    def _require_waiting(self) -> None:
-        if self.phase != "waiting":
-            raise illegal(f"The party {'is over' if self.phase == 'over' else 'has started'}.")
-
     # Time
 
     def deadline(self) -> float:
-        party, tick = self._party, self._party.options.tick_ms / 1000
+        party, tick = self._saved, self._saved.options.tick_ms / 1000
         if party.round is None:
             return self._since + self.limits.waiting_seconds
         if party.stage == "scores":
@@ -219,8 +161,8 @@ class PartyRoom(Room):
         return self._since + party.options.plan_seconds * self._share_to_wait(party.round)
 
     def _share_to_wait(self, round: Round) -> float:
-        """Of the timer: the longest that anybody who has not chosen is owed."""
-        people = {seat: guest for seat, guest in self._party.guests.items() if guest.player}
+        """Returns the largest share of the timer that anybody who has not chosen is owed."""
+        people = {seat: guest for seat, guest in self._saved.guests.items() if guest.player}
         gone = self._attendance.away_since.keys() - self._attendance.excused
         awaited = [seat for seat in people.keys() - gone if not round.has_chosen(seat)]
         if not any(map(round.has_chosen, people)):
@@ -228,27 +170,23 @@ class PartyRoom(Room):
         return max((_SHARE_FOR_THE_IDLE if people[seat].idle else 1 for seat in awaited), default=0)
 
     def expire(self, now: float) -> list[Event]:
-        party = self._party
+        party = self._saved
         if party.round is None:
             return self.call_off("expired", now)
         self._since = now
         if party.stage == "scores":
-            return party_rounds.begin_round(party)
+            return stages.begin_round(party)
         if party.stage == "walking":
-            return party_rounds.take_step(party, party.round)
+            return stages.take_step(party, party.round)
         if self._attendance.deserted_since is not None:
             return self.call_off("deserted", now)
         self._attendance.excused.clear()  # an outage excuses for one round
-        return party_rounds.begin_walk(party, party.round)
-
-    def call_off(self, reason: str, now: float) -> list[Event]:
-        self._party.called_off = reason
-        return [Ended(None, reason)]
+        return stages.begin_walk(party, party.round)
 
     def outcomes(self) -> list[Outcome]:
-        if self._party.called_off:
+        if self._saved.called_off:
             return []
-        scores, seats, outcomes = self._party.scores(), self.seats, []
+        scores, seats, outcomes = self._saved.scores(), self.seats, []
         first: Verdict = "won" if scores[1].place > 1 else "drew"
         for score in scores:
             if who := seats[score.seat]:

@@ -5,12 +5,12 @@ from msgspec import Struct
 from fowlplay_protocol.common import Phase
 from fowlplay_protocol.island import AnimalState
 from fowlplay_protocol.party import PartyAction, PartyOptions, PartyState, Score, Stage
+from fowlplay_server.island.room import animal_state
 from fowlplay_server.party.ground import BRIDGE, SIZE, STEPS, safe_squares
 from fowlplay_server.party.round import Round
 from fowlplay_server.party.scoring import ESCAPE_POINTS, meal_points, usual_rounds
-from fowlplay_server.island.room import animal_state
+from fowlplay_server.player import Player
 from fowlplay_server.rooms.hosted import Removal
-from fowlplay_server.rooms.room import Player
 
 
 class Guest(Struct, omit_defaults=True):
@@ -79,7 +79,7 @@ class SavedParty(Struct, kw_only=True, omit_defaults=True):
         return tuple(sorted(lines, key=lambda line: line.place))
 
     def view(self, ms_left: int) -> PartyState:
-        """While people choose, it reads of their choices only whether they are made."""
+        """Returns the public state. While people choose, it shows only who is ready."""
         round, cats, animals = self.round, [], []
         if round and self.stage == "planning":
             animals = [

@@ -1,4 +1,4 @@
-"""How a party goes from stage to stage. When it does so is the room's business."""
+"""How a party goes from stage to stage. The room decides when."""
 
 from itertools import count
 from random import Random
@@ -12,14 +12,14 @@ _BEASTS = ("Duck", "Goat", "Mouse", "Turtle", "Pig", "Hen", "Lamb", "Yak", "Ox",
 
 
 def computer_guest(party: SavedParty) -> Guest:
-    """With a name that nobody here has."""
+    """Returns a guest that the computer plays, with a name that nobody here has."""
     taken = party.names
     names = (f"{beast}bot {number}".removesuffix(" 1") for number in count(1) for beast in _BEASTS)
     return Guest(next(name for name in names if not any(look_alike(name, t) for t in taken)))
 
 
 def fill_seats(party: SavedParty) -> None:
-    """Those who came keep their seats, so the computer also takes any gap between them."""
+    """Seats the computer up to `fill_to`, and in any gaps, so that people keep their seats."""
     while party.seats[-1] is None:
         party.seats.pop()
     party.seats += [None] * (party.options.fill_to - len(party.seats))

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Set
 from typing import Protocol
 
-from fowlplay_server.rooms.room import Player
+from fowlplay_server.player import Player
 
 
 class Socket(Protocol):
@@ -94,7 +94,7 @@ class Audience:
         return True
 
     async def ping_any(self, players: Set[str]) -> bool:
-        pings = [asyncio.ensure_future(viewer.line.ping()) for viewer in self.of(players)]
+        pings = [asyncio.ensure_future(viewer.socket.ping()) for viewer in self.of(players)]
         try:
             for answer in asyncio.as_completed(pings):
                 if await answer:
@@ -107,13 +107,13 @@ class Audience:
     def disconnect(self, viewers: list[Viewer]) -> None:
         for viewer in viewers:
             self.remove(viewer)
-            viewer.line.disconnect()
+            viewer.socket.disconnect()
 
     def show(self, seq: int, update: bytes, is_last: bool) -> None:
         for viewer in self._viewers:
-            viewer.line.send(update)
+            viewer.socket.send(update)
 
     def tell(self, message: bytes, unless: Set[str] = frozenset()) -> None:
         """Sends a notice to all but the players in `unless`."""
         for viewer in self.of(self.present - unless) if unless else self._viewers:
-            viewer.line.send(message)
+            viewer.socket.send(message)

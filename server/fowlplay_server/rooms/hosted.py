@@ -13,6 +13,8 @@ from fowlplay_protocol.text import name_key, quoted
 from fowlplay_server.player import Player
 from fowlplay_server.rooms.room import Repeat, Room, illegal
 
+HOST_ACTIONS = Start, Abort, Remove
+
 
 class Removal(Struct, frozen=True):
     """Who was sent away, and in which update. It is a stored format."""

@@ -3,7 +3,7 @@
 import logging
 from collections import Counter
 from collections.abc import AsyncIterator, Iterable, Set
-from contextlib import AbstractAsyncContextManager, asynccontextmanager
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, suppress
 from functools import partial
 from math import inf
 from random import Random
@@ -23,7 +23,7 @@ from fowlplay_server.rooms.locks import KeyedLock
 from fowlplay_server.rooms.room import Child, PermanentRoom, Room
 from fowlplay_server.rooms.scheduler import Scheduler
 from fowlplay_server.storage.memory_log import MemoryLog
-from fowlplay_server.storage.store import Entry, Key, Log, Store, StoredRoom
+from fowlplay_server.storage.store import Entry, Key, Log, StorageError, Store, StoredRoom
 
 log = logging.getLogger(__name__)
 
@@ -92,9 +92,10 @@ class RoomManager:
         for code, room in [(code, live.room) for code, live in self.rooms.items()]:
             for player in room.players if room.phase != "over" else ():
                 if player.id in banned:
-                    async with self.enter(code) as live:
-                        if player in live.room.players and not live.has_ended:
-                            await live.apply(partial(live.room.expel, player))
+                    with suppress(StorageError):  # it is tried again with the next check of bans
+                        async with self.enter(code) as live:
+                            if player in live.room.players and not live.has_ended:
+                                await live.apply(partial(live.room.expel, player))
 
     # Opening
 

@@ -49,7 +49,7 @@ class Room(ABC):
     """The actions that `act` understands."""
     state: ClassVar[type[State]]
     """What `view` returns."""
-    choices: ClassVar[Mapping[str, Sequence[object]]] = {}
+    choices: ClassVar[Mapping[str, list[Any]]] = {}
     """For clients' menus: the values of each option that has only a few."""
 
     def __init__(self, saved: bytes, seq: int, limits: Limits, now: float) -> None:

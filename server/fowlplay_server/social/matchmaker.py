@@ -5,14 +5,14 @@ import logging
 from dataclasses import dataclass
 
 from fowlplay_protocol.errors import Refusal
-from fowlplay_protocol.events import Event, Joined, Started
+from fowlplay_server.background import Periodic
 from fowlplay_server.clock import Clock
+from fowlplay_server.player import Player
 from fowlplay_server.rooms.audience import Viewer
-from fowlplay_server.rooms.manager import RoomManager
 from fowlplay_server.rooms.live_room import LiveRoom
-from fowlplay_server.rooms.room import Player
+from fowlplay_server.rooms.manager import RoomManager
 from fowlplay_server.social import pairing
-from fowlplay_server.storage.store import StorageError
+from fowlplay_server.storage.store import Entry, StorageError
 
 log = logging.getLogger(__name__)
 
@@ -37,22 +37,25 @@ class Seeker:
 
 
 class Matchmaker:
-    """A place in the queue lasts as long as its connection, so none is stored."""
+    """A `Queue` in memory. A place lasts as long as its connection, so none is stored."""
 
-    def __init__(self, manager: RoomManager) -> None:
-        self._manager = manager
+    def __init__(self, manager: RoomManager, game: pairing.MatchRules) -> None:
+        self._manager, self._game = manager, game
         self._seekers: dict[str, Seeker] = {}
-        self._pairing = asyncio.Lock()  # so that `ok` to leaving means that no match is coming
-        self._looks_due: set[float] = set()  # at most one at once, and one in a second
-        manager.on_commit.append(self._drop_those_who_play)
+        self._lock = asyncio.Lock()  # so that `ok` to leaving means that no match is coming
+        self.pairing = Periodic(
+            manager.clock, pairing.PAIRING_SECONDS, self._pair, only_while=lambda: self.size > 1
+        )
+        manager.listeners.append(self._drop_those_who_play)
 
-    def __len__(self) -> int:
+    @property
+    def size(self) -> int:
         return len(self._seekers)
 
     async def enqueue(self, viewer: Viewer, address: str, rules: str, breed: str) -> str | None:
         manager, player = self._manager, viewer.player.id
-        async with self._pairing:
-            if code := await pairing.unfinished_match(manager, player):
+        async with self._lock:
+            if code := await pairing.unfinished_match(manager, self._game, player):
                 return code
             manager.require_space(address)
             rating = await manager.store.records.rating(player, rules)
@@ -61,39 +64,25 @@ class Matchmaker:
             self._seekers[player] = Seeker(
                 viewer, address, rules, breed, rating, manager.clock.now(), manager.clock
             )
-        self._look_in(0)
+        self.pairing.hurry()
         return None
 
     async def dequeue(self, viewer: Viewer) -> None:
-        async with self._pairing:
+        async with self._lock:
             if (seeker := self._seekers.get(viewer.player.id)) and seeker.viewer is viewer:
                 del self._seekers[viewer.player.id]
 
-    def _drop_those_who_play(self, live: LiveRoom, events: list[Event]) -> None:
-        if self._seekers:
-            for event in events:
-                if isinstance(event, Joined | Started):
-                    seats = live.room.seats
-                    for who in [seats[event.seat]] if isinstance(event, Joined) else seats:
-                        if who and who.id in self._seekers:
-                            self._drop(who.id, pairing.PLAYING_ELSEWHERE)
+    def _drop_those_who_play(self, live: LiveRoom, entry: Entry) -> None:
+        for player in self._seekers.keys() & {*entry.seated, *entry.starting}:
+            self._drop(player, pairing.PLAYING_ELSEWHERE)
 
     def _drop(self, player: str, notice: bytes) -> None:
-        self._seekers.pop(player).viewer.line.send(notice)
+        self._seekers.pop(player).viewer.socket.send(notice)
 
-    def _look_in(self, seconds: float) -> None:
-        async def look() -> None:
-            async with self._pairing:
-                self._looks_due.discard(seconds)
-                pairs = list(pairing.pairs(self._seekers.values()))
-                try:
-                    await asyncio.gather(*(self._match(*pair) for pair in pairs))
-                finally:
-                    self._look_in(pairing.LOOK_SECONDS)
-
-        if len(self._seekers) > 1 and seconds not in self._looks_due:
-            self._looks_due.add(seconds)
-            self._manager.scheduler.later(seconds, look)
+    async def _pair(self) -> None:
+        async with self._lock:
+            pairs = list(pairing.pairs(self._seekers.values()))
+            await asyncio.gather(*(self._match(*pair) for pair in pairs))
 
     async def _match(self, *pair: Seeker) -> None:
         manager, ids = self._manager, [seeker.player.id for seeker in pair]
@@ -101,12 +90,10 @@ class Matchmaker:
             return
         for id in ids:
             del self._seekers[id]
-        first, second = manager.rng.sample(pair, 2)
         try:
-            async with pairing.open_match(manager, first, second) as live:
-                manager.count_against(second.address, live)
+            async with pairing.open_match(manager, self._game, pair, pair[1].address) as live:
                 for seeker in pair:
-                    seeker.viewer.line.send(pairing.matched(live.code))
+                    seeker.viewer.socket.send(pairing.matched(live.code))
         except (Refusal, StorageError) as error:
             log.warning("a quick match has to wait: %s", error)
             self._seekers |= zip(ids, pair, strict=True)

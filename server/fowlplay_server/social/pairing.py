@@ -1,19 +1,19 @@
-"""What any quick-match queue does: picks pairs by rating, and opens their duels."""
+"""What any quick-match queue does: picks pairs by rating, and opens their rooms."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractAsyncContextManager
 from itertools import pairwise
 from typing import Protocol, TypeVar
 
 from fowlplay_protocol import codec
+from fowlplay_server.background import Periodic
+from fowlplay_server.player import Player
 from fowlplay_server.rooms.audience import Viewer
+from fowlplay_server.rooms.live_room import Command, LiveRoom, Opening
 from fowlplay_server.rooms.manager import RoomManager
-from fowlplay_server.rooms.live_room import LiveRoom
-from fowlplay_server.duel.room import DuelRoom
-from fowlplay_server.duel.setup import set_up_match
-from fowlplay_server.rooms.room import Player
+from fowlplay_server.rooms.room import Room
 
-LOOK_SECONDS = 1
+PAIRING_SECONDS = 1
 QUEUED_ELSEWHERE = codec.encode_notice(
     "unqueued", message="You queued again elsewhere. A second player needs another name."
 )
@@ -24,33 +24,52 @@ _WIDER_A_SECOND = 50
 
 
 class Queue(Protocol):
-    def __len__(self) -> int: ...
+    """The quick-match queue, of a single server or of a cluster."""
+
+    pairing: Periodic
+
+    @property
+    def size(self) -> int: ...
 
     async def enqueue(self, viewer: Viewer, address: str, rules: str, breed: str) -> str | None:
-        """Returns the player's unfinished match instead, whose notice may have been lost."""
+        """Queues a player, or returns their unfinished match, whose notice may have been lost."""
 
     async def dequeue(self, viewer: Viewer) -> None:
-        """Once it returns, no match is coming."""
+        """Takes a player out of the queue. Once it returns, no match is coming."""
 
 
 class Seeking(Protocol):
+    """A player who waits in the queue."""
+
     @property
     def player(self) -> Player: ...
     @property
     def rules(self) -> str: ...
     @property
-    def breed(self) -> str: ...  # nobody sees it until the duel has begun
+    def breed(self) -> str: ...  # nobody sees it until the game has begun
     @property
     def rating(self) -> int: ...
     @property
     def waited(self) -> float: ...
 
 
+class MatchRules(Protocol):
+    """What the queue needs from the game that it is for."""
+
+    def can_play(self, seeker: Seeking) -> bool:
+        """Says whether this release has what the player chose. Another node may have more."""
+
+    def set_up(self, manager: RoomManager, first: Seeking, second: Seeking) -> tuple[Room, Command]:
+        """Returns their room, and the command that starts it."""
+
+    def is_match(self, room: Room) -> bool: ...
+
+
 S = TypeVar("S", bound=Seeking)
 
 
 def pairs(seekers: Iterable[S]) -> Iterator[tuple[S, S]]:
-    """Neighbours by rating, the closest first. The longer wait of the two sets the widest gap."""
+    """Yields neighbours by rating, the closest first. The allowed gap widens as either waits."""
     ordered = sorted(seekers, key=lambda seeker: (seeker.rules, seeker.rating))
     taken: set[Player] = set()
     for low, high in sorted(pairwise(ordered), key=lambda two: two[1].rating - two[0].rating):
@@ -62,15 +81,16 @@ def pairs(seekers: Iterable[S]) -> Iterator[tuple[S, S]]:
 
 
 def open_match(
-    manager: RoomManager, first: Seeking, second: Seeking
+    manager: RoomManager, game: MatchRules, pair: Sequence[Seeking], address: str
 ) -> AbstractAsyncContextManager[LiveRoom]:
-    saved = set_up_match(first.rules, first.player, first.breed)
-    return manager.open(DuelRoom(saved, 0, manager.limits, manager.clock.now()), second.player, second.breed)
+    """Opens the pair's room, with their seats drawn by lot. It counts against `address`."""
+    room, first = game.set_up(manager, *manager.rng.sample(pair, 2))
+    return manager.open(room, first, Opening(address=address, queued_for=pair[0].rules))
 
 
-async def unfinished_match(manager: RoomManager, player: str) -> str | None:
+async def unfinished_match(manager: RoomManager, game: MatchRules, player: str) -> str | None:
     for code in await manager.store.running_rooms_of(player):
-        if (room := await manager.find(code)) and room.rated_rules:
+        if (room := await manager.find(code)) and game.is_match(room):
             return code
     return None
 

@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from fowlplay_protocol.errors import Code, Refusal
 from fowlplay_protocol.lookalikes import look_alike
-from fowlplay_server.rooms.room import COMPUTER, Player
+from fowlplay_server.player import COMPUTER, Player
 from fowlplay_server.storage.store import StorageError, Store
 
 

@@ -8,11 +8,11 @@ from typing import Literal, NamedTuple, Protocol
 
 from fowlplay_protocol.lookalikes import skeletons
 from fowlplay_protocol.text import name_key
-from fowlplay_server.rooms.room import Outcome, Player
+from fowlplay_server.player import Outcome, Player
 from fowlplay_server.storage.bans import Bans
+from fowlplay_server.storage.chat import ChatStore
 from fowlplay_server.storage.records import Records
 from fowlplay_server.storage.sql import Sql, column
-from fowlplay_server.storage.chat import ChatStore
 
 Status = Literal["running", "resting", "over"]
 """Only running rooms are loaded at start-up. The others are read when somebody asks."""

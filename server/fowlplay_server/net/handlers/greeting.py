@@ -2,13 +2,13 @@
 
 from fowlplay_protocol import PROTOCOL_VERSION, requests
 from fowlplay_protocol.errors import Code, Refusal
-from fowlplay_protocol.replies import Welcome
+from fowlplay_protocol.replies import ServerInfo, Shared, Welcome
 from fowlplay_protocol.text import TooLong, clean_name
 from fowlplay_server.net.session import Session
 from fowlplay_server.storage import players
 
 
-async def hello(session: Session, request: requests.Hello) -> None:
+async def hello(session: Session, request: requests.Hello) -> Welcome:
     store, limits, clock = session.manager.store, session.manager.limits, session.manager.clock
     if session.greeted:
         raise Refusal(Code.BAD_MESSAGE, "This connection has already said hello.")
@@ -22,25 +22,22 @@ async def hello(session: Session, request: requests.Hello) -> None:
         raise Refusal(Code.UNSUPPORTED_PROTOCOL, reason)
     token = request.token or ""
     player = await players.recognise(store, token, clock.date()) if token else None
-    session.require_pace()
     if await store.bans.covers(player.id if player else "", session.address):
         raise Refusal(Code.BANNED, "The server's operator has banned you.")
     if player is None:
-        if not session.service.new_players.spend(session.address, clock.now()):
-            reason = "Too many new players from your address. Wait a minute."
-            raise Refusal(Code.RATE_LIMITED, reason, "new_players_per_minute")
+        session.context.rates.require("new_players_per_minute", session.address)
         player, token = await players.register(
             store, name, request.bot, limits.name_length, clock.date()
         )
     session.player = player
-    session.ok(Welcome(player.id, player.name, token))
+    return Welcome(player.id, player.name, token)
 
 
-async def info(session: Session, request: requests.Info) -> None:
-    session.require_pace()
-    session.ok(session.service.info)
+async def info(session: Session, request: requests.Info) -> ServerInfo:
+    return session.context.info
 
 
-async def share(session: Session, request: requests.Share) -> None:
-    session.require_pace()
-    session.ok(await session.service.share(request))
+async def share(session: Session, request: requests.Share) -> Shared:
+    if session.context.share is None:
+        raise Refusal(Code.NOT_ALLOWED, "This server listens only where its operator says.")
+    return await session.context.share(request)

@@ -1,145 +1,108 @@
 """Requests about one room."""
 
 from collections.abc import Callable
+from functools import partial
 
 from fowlplay_protocol import requests
-from fowlplay_protocol.errors import Code, Refusal
-from fowlplay_protocol.replies import Accepted, Standing
-from fowlplay_server.rooms.live_room import LiveRoom
+from fowlplay_protocol.replies import Accepted, HistoryPage, Snapshot, Standing
+from fowlplay_server.net.plugin import Reply
 from fowlplay_server.net.session import Session
-from fowlplay_server.rooms import GAMES
-from fowlplay_server.duel.room import DuelRoom
+from fowlplay_server.rooms.live_room import LiveRoom, Opening
 from fowlplay_server.rooms.room import Room
-from fowlplay_server.storage.store import Key, rematch_key
+from fowlplay_server.storage.store import Key
 
 
-async def create(session: Session, request: requests.Create) -> None:
-    manager, game = session.manager, GAMES[request.game]
+async def create(session: Session, request: requests.Create) -> Snapshot:
+    manager = session.manager
 
-    def prepare() -> Room:
-        saved = game.prepare(request, session.player, manager.rng)
-        return game(saved, 0, manager.limits, manager.clock.now())
+    def build() -> Room:
+        saved = manager.types[request.game].prepare(request, session.player, manager.rng)
+        return manager.build(request.game, saved)
 
     key = None if request.key is None else Key(session.player.id, request.key)
-    await _open_once(session, key, prepare, request.breed)
+    return await open_once(session, key, build, request)
 
 
-async def rematch(session: Session, request: requests.AskRematch) -> None:
-    """The first to ask opens the next room, so an offer is stored like any other room."""
-    manager = session.manager
-    async with session.enter(request.room) as live:
-        saved = _duel(live).prepare_rematch(live.code, session.player, manager.rng)
-    room = DuelRoom(saved, 0, manager.limits, manager.clock.now())
-    await _open_once(session, rematch_key(live.code), lambda: room, None)
-
-
-async def _open_once(
-    session: Session, key: Key | None, prepare: Callable[[], Room], breed: str | None
-) -> None:
+async def open_once(
+    session: Session,
+    key: Key | None,
+    build: Callable[[], Room],
+    request: requests.Create | requests.Join,
+) -> Snapshot:
+    """Opens a room and seats the player. If a room already has that key, they join that one."""
     manager, player = session.manager, session.player
     await session.make_space()
-    async with manager.keyed(key) as made_before:
-        if made_before:
-            async with manager.enter(made_before) as live:
-                session.admit(live.code)
-                if _would_sit(session, live):
-                    session.require_seat_allowance()
-                    await live.join(player, breed)
-                session.follow(live)
-        else:
-            room = prepare()
-            session.admit(None)
-            session.require_seat_allowance()
-            async with manager.open(room, player, breed, key, session.address) as live:
-                session.follow(live)
+    async with manager.keyed(key) as code:
+        if code is None:
+            room = build()
+            _require_seat_limits(session, None)
+            first, opening = partial(room.join, player, request), Opening(key, session.address)
+            async with manager.open(room, first, opening) as live:
+                return session.follow(live)
+        async with manager.enter(code) as live:
+            if live.room.free_seat(player) is not None:
+                await _take_seat(session, live, request)
+            return session.follow(live)
 
 
-async def join(session: Session, request: requests.Join) -> None:
-    player, now = session.player, session.manager.clock.now
+async def join(session: Session, request: requests.Join) -> Snapshot:
     await session.make_space()
     async with session.enter(request.room) as live:
-        session.admit(live.code, lambda: live.rehearsal().join(player, request.breed, now()))
-        if _would_sit(session, live):
-            session.require_seat_allowance()
-        await live.join(player, request.breed)
-        session.follow(live)
+        await _take_seat(session, live, request)
+        return session.follow(live)
 
 
-def _would_sit(session: Session, live: LiveRoom) -> bool:
+async def _take_seat(
+    session: Session, live: LiveRoom, request: requests.Create | requests.Join
+) -> None:
     room, player = live.room, session.player
-    return room.seat_of(player) is None and room.free_seat(player) is not None
+    if room.seat_of(player) is None:
+        if room.free_seat(player) is not None:  # otherwise the room refuses, and says why
+            _require_seat_limits(session, live.code)
+        await live.apply(partial(room.join, player, request))
 
 
-async def watch(session: Session, request: requests.Watch) -> None:
+def _require_seat_limits(session: Session, code: str | None) -> None:
+    """A seat is stored for good, so taking one has a rate of its own."""
+    session.require_space_for(code)
+    session.context.rates.require("seats_per_minute", session.address)
+
+
+async def watch(session: Session, request: requests.Watch) -> Snapshot:
     await session.make_space()
     async with session.enter(request.room) as live:
-        session.admit(live.code)
-        session.follow(live)
+        return session.follow(live)
 
 
-async def peek(session: Session, request: requests.Peek) -> None:
+async def peek(session: Session, request: requests.Peek) -> Standing:
     async with session.enter(request.room) as live:
-        session.require_pace()
         room, player = live.room, session.player
-        session.ok(
-            Standing(
-                live.code,
-                room.game,
-                room.phase,
-                seat=room.seat_of(player),
-                present=player.id in live.audience.present,
-                free_seat=room.free_seat(player) is not None,
-            )
+        return Standing(
+            live.code,
+            room.game,
+            room.phase,
+            seat=room.seat_of(player),
+            present=player.id in live.audience.present,
+            free_seat=room.free_seat(player) is not None,
         )
 
 
-async def act(session: Session, request: requests.Act) -> None:
+async def act(session: Session, request: requests.Act) -> Reply:
     async with session.enter(request.room) as live:
-        session.require_pace(lambda: _rehearse(session, live, request))
-        await live.act(
-            session.player, request, lambda seq: session.ok(Accepted(seq), more_to_come=True)
-        )
+        seq, send_update = await live.act(session.player, request)
+        return Reply(Accepted(seq), then=send_update)
 
 
 async def check(session: Session, request: requests.Check) -> None:
     async with session.enter(request.room) as live:
-        _rehearse(session, live, request)
-        session.require_pace()
-        session.ok()
-
-
-def _rehearse(session: Session, live: LiveRoom, request: requests.Act) -> None:
-    live.rehearsal().act(session.player, request.action, request.ply, session.manager.clock.now())
+        live.copy().act(session.player, request, session.manager.clock.now())
 
 
 async def leave(session: Session, request: requests.Leave) -> None:
     async with session.enter(request.room) as live:
-        session.require_pace()
         await live.leave(session)
-        session.ok()
 
 
-async def history(session: Session, request: requests.History) -> None:
+async def history(session: Session, request: requests.History) -> HistoryPage:
     async with session.enter(request.room) as live:
-        session.require_pace()
-        session.ok(await live.history(request.after, session.line.space()))
-
-
-async def hint(session: Session, request: requests.Hint) -> None:
-    async with session.enter(request.room) as live:
-        game = _duel(live).game_to_hint_at(session.player)
-    session.require_pace()
-    session.ok(await session.service.coaching.hint(session.address, game))
-
-
-async def review(session: Session, request: requests.Review) -> None:
-    async with session.enter(request.room) as live:
-        duel = _duel(live).transcript()
-    session.require_pace()
-    session.ok(await session.service.coaching.review(session.address, live.code, duel, request.ply))
-
-
-def _duel(live: LiveRoom) -> DuelRoom:
-    if not isinstance(live.room, DuelRoom):
-        raise Refusal(Code.NOT_ALLOWED, "That is only for duels.")
-    return live.room
+        return await live.history(request.after, session.socket.space())

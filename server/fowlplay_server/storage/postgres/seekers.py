@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
-from fowlplay_server.rooms.room import Player
+from fowlplay_server.player import Player
 from fowlplay_server.storage.postgres.sql import PostgresSql
 
 

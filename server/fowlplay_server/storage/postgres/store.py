@@ -9,6 +9,7 @@ from math import inf
 from fowlplay_protocol.social import ChatLine
 from fowlplay_server.batches import Batches
 from fowlplay_server.storage.bans import Bans
+from fowlplay_server.storage.chat import ChatStore
 from fowlplay_server.storage.postgres.appending import append_all
 from fowlplay_server.storage.postgres.lease import Lease
 from fowlplay_server.storage.postgres.locks import Locked, retry_while_locked
@@ -28,7 +29,6 @@ from fowlplay_server.storage.store import (
     Tally,
     fitting,
 )
-from fowlplay_server.storage.chat import ChatStore
 
 _ROOM = "SELECT code, game, status, seq, saved FROM rooms"
 _FORGET = """

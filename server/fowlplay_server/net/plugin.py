@@ -1,0 +1,48 @@
+"""How a game plugs into a server: its room, and any requests that only it has."""
+
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from click import Command
+from msgspec import Struct
+
+from fowlplay_protocol.requests import Request
+from fowlplay_server.net.session import Session
+from fowlplay_server.rooms.room import PermanentRoom, Room
+from fowlplay_server.social.pairing import MatchRules
+
+
+class Reply(NamedTuple):
+    """The fields of an `ok`, and what to send right after it."""
+
+    body: Struct | None
+    then: Callable[[], None] | None = None
+
+
+class Handler(NamedTuple):
+    """Answers one type of request. `run` returns the reply, or raises a `Refusal`."""
+
+    request: type[Request]
+    run: Callable[[Session, Any], Awaitable[Struct | Reply | None]]
+    read_only: bool = False  # so a cluster can never be in doubt about what it did
+    slow: bool = False  # it waits for a worker process
+
+    async def reply(self, session: Session, request: Request) -> Reply:
+        reply = await self.run(session, request)
+        return reply if isinstance(reply, Reply) else Reply(reply)
+
+
+class GamePlugin(NamedTuple):
+    """All that a server knows of one game."""
+
+    room: type[Room]
+    permanent_rooms: Sequence[type[PermanentRoom]] = ()
+    handlers: Sequence[Handler] = ()
+    info: Callable[[], Mapping[str, Any]] = dict  # its fields in the reply to `info`
+    quick_match: MatchRules | None = None  # for the one game that the queue is for
+    commands: Sequence[Command] = ()
+
+
+def match_rules(games: Sequence[GamePlugin]) -> MatchRules:
+    (rules,) = (game.quick_match for game in games if game.quick_match)
+    return rules
