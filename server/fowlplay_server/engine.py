@@ -14,13 +14,13 @@ log = logging.getLogger(__name__)
 
 T = TypeVar("T")
 
-TURNS_PER_WORKER = 32  # thinking or waiting; any more are answered without thinking
+TURNS_PER_WORKER = 32  # running or waiting; any more get an instant answer in this process
 ANALYSES_PER_WORKER = 3  # running or waiting; any more are refused
-STUCK_AFTER = 10.0  # seconds of silence, after which a worker counts as dead
+JOB_TIMEOUT = 10.0  # seconds of silence, after which a worker counts as dead
 
 
 class Engine(Protocol):
-    """Where heavy thinking is done. Tests put a scripted one in its place."""
+    """Runs jobs that take a lot of CPU time. Tests replace it with a scripted one."""
 
     async def choose(self, job: Callable[[float], T]) -> T:
         """Runs a room's `ComputerJob`. There is always an answer, however busy it is."""
@@ -40,23 +40,22 @@ class PoolEngine:
             workers = max(1, min(4, (os.cpu_count() or 1) - 1))  # leave the server a core
         if workers < 1:
             raise ValueError(f"A pool needs at least one worker, not {workers}.")
-        self._players = ProcessPool("thinking", workers)
-        self._coaches = ProcessPool("coaching", max(1, workers // 2))
+        self._turn_pool = ProcessPool("computer", workers)
+        self._analysis_pool = ProcessPool("coach", max(1, workers // 2))
         self._turns = self._analyses = 0
-        self._closed = False
 
     async def choose(self, job: Callable[[float], T]) -> T:
-        if self._closed:
-            raise RuntimeError("The thinking pool is closed.")
-        if self._turns < TURNS_PER_WORKER * self._players.size:
+        if self._turn_pool.closed:
+            raise RuntimeError("The engine is closed.")
+        if self._turns < TURNS_PER_WORKER * self._turn_pool.size:
             self._turns += 1
             try:
-                loop, threads = asyncio.get_running_loop(), self._players.threads
-                return await loop.run_in_executor(threads, self._think, job)
+                loop, threads = asyncio.get_running_loop(), self._turn_pool.threads
+                return await loop.run_in_executor(threads, self._run_turn, job)
             except WorkerLost as error:
-                self._note_loss(error)
+                self._log_loss(error)
             except JobFailed:
-                pass  # the server then thinks for itself, and meets the error there
+                pass  # running the job below raises the error in this process
             finally:
                 self._turns -= 1
         return job(0)
@@ -64,32 +63,31 @@ class PoolEngine:
     async def analyse(self, job: Callable[[], T]) -> T:
         busy = Refusal(Code.UNAVAILABLE, "The coach is busy. Try again in a moment.")
         if (
-            self._closed
-            or self._analyses >= ANALYSES_PER_WORKER * self._coaches.size
-            or 2 * self._turns >= TURNS_PER_WORKER * self._players.size
+            self._turn_pool.closed
+            or self._analyses >= ANALYSES_PER_WORKER * self._analysis_pool.size
+            or 2 * self._turns >= TURNS_PER_WORKER * self._turn_pool.size
         ):
             raise busy
         self._analyses += 1
         try:
-            loop, pool = asyncio.get_running_loop(), self._coaches
-            return await loop.run_in_executor(pool.threads, pool.run, job, STUCK_AFTER)
+            loop, pool = asyncio.get_running_loop(), self._analysis_pool
+            return await loop.run_in_executor(pool.threads, pool.run, job, JOB_TIMEOUT)
         except WorkerLost as error:
-            self._note_loss(error)
+            self._log_loss(error)
             raise busy from None
         finally:
             self._analyses -= 1
 
     def close(self) -> None:
-        """Ends the workers. Turns that are still waiting are answered without thinking."""
-        self._closed = True
-        self._players.close()
-        self._coaches.close()
+        """Ends the workers. Turns that are still waiting get an instant answer."""
+        self._turn_pool.close()
+        self._analysis_pool.close()
 
-    def _think(self, job: Callable[[float], T]) -> T:
-        """Runs in a thread. All the turns in the pool share the time that each would get alone."""
-        share = 1 / max(1, self._turns / self._players.size)
-        return self._players.run(partial(job, share), STUCK_AFTER)
+    def _run_turn(self, job: Callable[[float], T]) -> T:
+        """Runs a turn from a pool thread. The more turns wait, the smaller its share of time."""
+        share = 1 / max(1, self._turns / self._turn_pool.size)
+        return self._turn_pool.run(partial(job, share), JOB_TIMEOUT)
 
-    def _note_loss(self, error: WorkerLost) -> None:
-        if not self._closed:
-            log.info("A thinking process was lost and will be replaced: %s", error)
+    def _log_loss(self, error: WorkerLost) -> None:
+        if not self._turn_pool.closed:
+            log.info("A worker process was lost and will be replaced: %s", error)

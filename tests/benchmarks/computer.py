@@ -9,11 +9,18 @@ import time
 from itertools import product
 
 from fowlplay_protocol.duel import Result
+from fowlplay_server.duel import BREEDS, RULE_SETS, Game
 from fowlplay_server.duel.computer import choose
 from fowlplay_server.duel.computer.levels import THINKING_TIME
-from fowlplay_server.duel import BREEDS, RULE_SETS, Game
 from tests.server.duel.computer import oracle
-from tests.server.duel.computer.sparring import CAMPERS, CHASERS, Match, computer, duel, first_timer
+from tests.server.duel.computer.scripted_players import (
+    CAMPERS,
+    CHASERS,
+    Match,
+    computer,
+    duel,
+    first_timer,
+)
 from tests.server.duel.computer.test_oracle import SHOTS, faults
 
 SEED = 1_000  # the tests use lower ones

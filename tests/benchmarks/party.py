@@ -14,13 +14,13 @@ from random import Random
 from statistics import mean
 from typing import NamedTuple
 
-from fowlplay_server.party.computer import Rehearsal
-from fowlplay_server.party.ground import deal_starts, routes_from
+from fowlplay_server.party.computer import MixedStrategy
+from fowlplay_server.party.layout import deal_starts, routes_from
 from fowlplay_server.party.round import Round
 from fowlplay_server.party.scoring import ESCAPE_POINTS, meal_points
 
 SEED = 1_000  # the tests use lower ones
-DRAWS = 25  # from each of the computer's rehearsals
+DRAWS = 25  # from each of the computer's strategies
 
 
 class Bounds(NamedTuple):
@@ -80,12 +80,12 @@ def exploit_the_computer(starts, samples, rng):
     """Returns what the computer gets in each role against somebody who knows its habits."""
     payoffs = Payoffs(starts)
     for _ in range(samples):
-        rehearsal = Rehearsal(starts, rng)
+        strategy = MixedStrategy(starts, rng)
         for _ in range(DRAWS):
-            for start in payoffs.shares:
-                payoffs.add_route(start, rehearsal.route(start, rng).dangers)
-            payoffs.add_cats(rehearsal.cats(rng))
-    return payoffs.bounds(samples * DRAWS)
+            for start in tally.shares:
+                tally.note_route(start, strategy.route(start, rng).dangers)
+            tally.note_cats(strategy.cats(rng))
+    return tally.bounds(samples * DRAWS)
 
 
 def average(all_bounds):

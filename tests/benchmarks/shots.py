@@ -5,7 +5,6 @@ python -m tests.benchmarks.shots IDEA [the arena's options]
 
 import sys
 
-from fowlplay_server.duel.arena.command import arena
 from fowlplay_server.duel import (
     BREEDS,
     Chicken,
@@ -14,6 +13,7 @@ from fowlplay_server.duel import (
     OffensiveChicken,
     WeathercockChicken,
 )
+from fowlplay_server.duel.arena.command import arena
 
 SPLASHERS = [breed for breed in BREEDS.values() if breed.splashes]
 

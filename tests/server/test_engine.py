@@ -5,23 +5,29 @@ import signal
 import subprocess
 import sys
 import threading
+import time
+from contextlib import closing
 from functools import partial
 
 import pytest
 
 from fowlplay_protocol.errors import Refusal
-from fowlplay_server.duel.computer import choose
-from fowlplay_server.duel.computer import pool as pool_module
-from fowlplay_server.engine import PoolEngine
 from fowlplay_server.duel import Game
-from fowlplay_server.process_pool import ProcessPool, JobFailed
+from fowlplay_server.duel.computer import choose
+from fowlplay_server.duel.room import ComputerTurn
+from fowlplay_server.engine import ANALYSES_PER_WORKER, TURNS_PER_WORKER, PoolEngine
+from fowlplay_server.process_pool import JobFailed, ProcessPool, WorkerLost
 
 START = Game().save()
 unix_only = pytest.mark.skipif(sys.platform == "win32", reason="uses Unix signals and priorities")
 
 
 def workers():
-    return [child for child in multiprocessing.active_children() if child.name == "thinking"]
+    return [child for child in multiprocessing.active_children() if child.name == "computer"]
+
+
+def turn(level, seed=0):
+    return ComputerTurn(START, level, seed)
 
 
 @pytest.fixture
@@ -35,41 +41,41 @@ def pool():
 async def test_a_worker_starts_on_first_need_and_chooses_as_the_server_would(pool):
     assert workers() == []
     for seed in range(5):
-        assert await pool.choose(START, "easy", seed) == choose(START, "easy", seed)
+        assert await pool.choose(turn("easy", seed)) == choose(START, "easy", seed)
     assert len(workers()) == 1
 
 
 async def test_a_dead_worker_costs_no_turn_and_is_replaced(pool):
-    await pool.choose(START, "easy", 0)
+    await pool.choose(turn("easy"))
     [dead] = workers()
     dead.kill()
     for _ in range(2):
-        assert await pool.choose(START, "normal", 0) in Game().legal_actions()
+        assert await pool.choose(turn("normal")) in Game().legal_actions()
     [replacement] = workers()
     assert replacement.pid != dead.pid
 
 
 async def test_a_busy_pool_thinks_less_and_its_queue_is_bounded(pool, monkeypatch):
-    given = []
+    shares = []
     gate = threading.Event()
 
-    def run(pool, job, patience):
+    def run(pool, job, timeout):
         gate.wait()
-        given.append(job.keywords["seconds"])
+        shares.append(job.args[0])
         return "from a worker"
 
     monkeypatch.setattr(ProcessPool, "run", run)
-    turns = [asyncio.create_task(pool.choose(START, "hard", seed)) for seed in range(40)]
+    turns = [asyncio.create_task(pool.choose(turn("hard", seed))) for seed in range(40)]
     await asyncio.sleep(0)
     gate.set()
     answers = await asyncio.gather(*turns)
-    assert answers.count("from a worker") == pool_module.TURNS_PER_WORKER
-    assert all(answer in Game().legal_actions() for answer in answers[len(given) :])
-    assert min(given) < pool_module.THINKING_TIME / 10
+    assert answers.count("from a worker") == TURNS_PER_WORKER
+    assert all(answer in Game().legal_actions() for answer in answers[len(shares) :])
+    assert min(shares) < 1 / 10
 
 
 async def test_closing_answers_the_turns_that_wait(pool):
-    turns = [asyncio.create_task(pool.choose(START, "hard", seed)) for seed in range(3)]
+    turns = [asyncio.create_task(pool.choose(turn("hard", seed))) for seed in range(3)]
     await asyncio.sleep(0)
     pool.close()
     assert all(answer in Game().legal_actions() for answer in await asyncio.gather(*turns))
@@ -77,7 +83,7 @@ async def test_closing_answers_the_turns_that_wait(pool):
 
 async def test_an_error_in_thinking_reaches_the_caller(pool):
     with pytest.raises(ValueError, match="grandmaster"):
-        await pool.choose(START, "grandmaster", 0)
+        await pool.choose(turn("grandmaster"))
 
 
 async def test_the_coach_works_in_a_process_that_is_replaced_if_it_dies(pool):
@@ -91,13 +97,23 @@ async def test_the_coach_works_in_a_process_that_is_replaced_if_it_dies(pool):
     assert await pool.analyse(os.getpid) != first
 
 
+def test_a_job_that_times_out_fails_alone_and_its_worker_is_ended():
+    with closing(ProcessPool("computer", 2)) as pool:
+        stuck = pool.threads.submit(pool.run, partial(time.sleep, 600), 0.01)
+        other = pool.threads.submit(pool.run, partial(abs, -1))
+        assert isinstance(stuck.exception(), WorkerLost)
+        assert other.result() == 1
+        assert len(workers()) == 1
+    assert workers() == []
+
+
 @pytest.fixture
 def gate(monkeypatch, pool):
     """Holds back the coach's jobs and hard's turns until it is set."""
     gate = threading.Event()
 
-    def run(pool, job, patience):
-        if job is int or "hard" in job.args:
+    def run(pool, job, timeout):
+        if job is int or job.func.level == "hard":
             gate.wait()
         return "from a worker"
 
@@ -107,20 +123,20 @@ def gate(monkeypatch, pool):
 
 
 async def test_a_busy_coach_refuses_more_and_holds_up_no_turn(pool, gate):
-    most = pool_module.ANALYSES_PER_WORKER
+    most = ANALYSES_PER_WORKER
     taken = [asyncio.create_task(pool.analyse(int)) for _ in range(most)]
     await asyncio.sleep(0)
     with pytest.raises(Refusal, match="busy"):
         await pool.analyse(int)
-    assert await pool.choose(START, "easy", 0) == "from a worker"
+    assert await pool.choose(turn("easy")) == "from a worker"
     gate.set()
     assert await asyncio.gather(*taken) == ["from a worker"] * most
     assert await pool.analyse(int) == "from a worker"
 
 
 async def test_the_coach_gives_way_while_many_turns_wait(pool, gate):
-    half = pool_module.TURNS_PER_WORKER // 2
-    turns = [asyncio.create_task(pool.choose(START, "hard", seed)) for seed in range(half)]
+    half = TURNS_PER_WORKER // 2
+    turns = [asyncio.create_task(pool.choose(turn("hard", seed))) for seed in range(half)]
     await asyncio.sleep(0)
     with pytest.raises(Refusal, match="busy"):
         await pool.analyse(int)
@@ -130,10 +146,10 @@ async def test_the_coach_gives_way_while_many_turns_wait(pool, gate):
 
 @unix_only
 async def test_a_worker_ignores_ctrl_c_and_gives_way_to_the_server(pool):
-    await pool.choose(START, "easy", 0)
+    await pool.choose(turn("easy"))
     [worker] = workers()
     os.kill(worker.pid, signal.SIGINT)
-    await pool.choose(START, "easy", 0)
+    await pool.choose(turn("easy"))
     assert workers() == [worker]
     ours = os.getpriority(os.PRIO_PROCESS, 0)
     assert os.getpriority(os.PRIO_PROCESS, worker.pid) == min(ours + 10, 19)
@@ -143,8 +159,9 @@ SERVER = """
 import asyncio, sys
 from fowlplay_server.engine import PoolEngine
 from fowlplay_server.duel import Game
+from fowlplay_server.duel.room import ComputerTurn
 pool = PoolEngine(1)
-print(asyncio.run(pool.choose(Game().save(), "easy", 0)), flush=True)
+print(asyncio.run(pool.choose(ComputerTurn(Game().save(), "easy", 0))), flush=True)
 sys.stdin.read()
 """
 

@@ -1,4 +1,4 @@
-"""The rules of the chicken duel: synchronous, with no I/O, no clock and no dice."""
+"""The rules of the chicken duel: synchronous, with no I/O, no clock and no randomness."""
 
 from fowlplay_server.duel.board import Board
 from fowlplay_server.duel.breeds import BREEDS

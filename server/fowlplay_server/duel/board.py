@@ -1,4 +1,4 @@
-"""The grid, and what stops a chicken on it."""
+"""The duel's board: its size, its eggs, and which squares are free."""
 
 from typing import Protocol
 
@@ -28,8 +28,7 @@ class Board:
         return self.contains(square) and not self.has_egg(square)
 
     def slide(self, occupant: Occupant, direction: Direction, distance: int) -> None:
-        """Moves it as far as it can go. Strides and pushes come through here, so they never enter
-        or cross a square that is not free."""
+        """Moves it up to `distance` squares, stopping before the first that is not free."""
         for _ in range(distance):
             ahead = direction.step(occupant.square)
             if not self.is_free(ahead):

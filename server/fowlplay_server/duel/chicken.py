@@ -14,7 +14,7 @@ from fowlplay_server.duel.interface import IChicken
 CHILLED = "chilled"  # its stride is one square
 RELOADING = "reloading"  # it cannot fire
 
-# Every update shows both chickens' aim, so each pose's pattern is worked out only once.
+# Every update shows both chickens' aim, so patterns are cached.
 _PATTERNS: dict[tuple[type, Square, Direction, Shot], list[Square]] = {}
 
 
@@ -38,7 +38,7 @@ class Chicken(IChicken):
     specials: ClassVar[int] = 0
 
     def __init__(self, row: int = 0, column: int = 0, facing: int = Direction.RIGHT) -> None:
-        self.board = Board()  # an empty one of its own, until a game takes it in
+        self.board = Board()  # replaced when it joins a game
         if not self.board.contains((row, column)):
             raise ValueError(f"({row}, {column}) is off the board.")
         self.seat = 0
@@ -68,11 +68,11 @@ class Chicken(IChicken):
         )
 
     def copy(self) -> Self:
-        """A twin that still refers to the same board."""
-        twin = object.__new__(type(self))
-        twin.__dict__ = self.__dict__.copy()
-        twin.conditions = self.conditions.copy()
-        return twin
+        """Returns a copy that refers to the same board."""
+        clone = object.__new__(type(self))
+        clone.__dict__ = self.__dict__.copy()
+        clone.conditions = self.conditions.copy()
+        return clone
 
     # IChicken
 
@@ -119,19 +119,19 @@ class Chicken(IChicken):
         return [Moved(self.seat, start, self.square)]
 
     def line(self, shot: Shot) -> list[Square]:
-        """The squares straight ahead that its shot covers, nearest first."""
+        """Returns the squares straight ahead that its shot covers, nearest first."""
         row, column = self.fire()
         nearest = 1 if shot == "lane" else 2
         nearer = [self.facing.step(self.square, n) for n in range(nearest, self.range)]
         return [*nearer, (row, column)]
 
     def aim(self, shot: Shot = "exact") -> list[Square]:
-        """The squares of the board that a shot would hit now."""
+        """Returns the squares of the board that a shot would hit now."""
         if RELOADING in self.conditions:
             return []
-        pose = type(self), self.square, self.facing, shot
-        if (squares := _PATTERNS.get(pose)) is None:
-            squares = _PATTERNS[pose] = self._on_the_board(self.pattern(shot))
+        key = type(self), self.square, self.facing, shot
+        if (squares := _PATTERNS.get(key)) is None:
+            squares = _PATTERNS[key] = self._on_the_board(self.pattern(shot))
         if self.splashes and (eggs := list(filter(self.board.has_egg, self.line(shot)))):
             return self._on_the_board(
                 squares + [way.step(egg) for egg in eggs for way in Direction]
@@ -160,7 +160,7 @@ class Chicken(IChicken):
         self.conditions[RELOADING] = 2  # this turn and the next
 
     def idle(self) -> Idled:
-        """Pays for an idle turn. That is no hit, so nothing absorbs it."""
+        """Applies the cost of an idle turn. It is not a hit, so no guard absorbs it."""
         damage = 1 if self.idle_warning else 0
         self.hp -= damage
         self.idle_warning = True
@@ -177,7 +177,7 @@ class Chicken(IChicken):
     # Hooks for breeds
 
     def pattern(self, shot: Shot) -> list[Square]:
-        """The squares that its shot covers, nearest first, on the board or off it.
+        """Returns the squares that its shot covers, nearest first, on the board or off it.
 
         They may depend on nothing but its square, its facing and `shot`.
         """
@@ -187,7 +187,7 @@ class Chicken(IChicken):
         return self.damage
 
     def absorbs(self, damage: int) -> int:
-        """How much of that damage it would shrug off now."""
+        """Returns how much of that damage it would block now."""
         return 0
 
     def after_hitting(self, enemy: "Chicken") -> list[Event]:
@@ -197,7 +197,7 @@ class Chicken(IChicken):
         return []
 
     def why_no_special(self) -> str | None:
-        """A sentence for the player, if the special cannot be used now."""
+        """Returns a sentence for the player if the special cannot be used now."""
         if self.special is None:
             return f"A {self.breed} chicken has no special."
         if not self.specials_left:
@@ -205,9 +205,9 @@ class Chicken(IChicken):
         return None
 
     def use_special(self, enemy: "Chicken", shot: Shot) -> list[Event]:
-        """The special's effect. The game counts the uses."""
+        """Applies the special's effect. The game counts the uses."""
         return []
 
     def status(self) -> tuple[str, ...]:
-        """Its passing conditions, as words to show."""
+        """Returns its temporary conditions, as words to show to players."""
         return tuple(self.conditions)

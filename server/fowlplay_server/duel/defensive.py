@@ -7,7 +7,7 @@ from fowlplay_server.duel.direction import Direction
 
 
 class DefensiveChicken(Chicken):
-    """Guards: it absorbs some of the first hit, and then of every `guard_every`th.
+    """A chicken that absorbs some of the first hit, and then of every `guard_every`th.
 
     The hits in between always hurt, or a duel could go on for ever.
     """
@@ -43,13 +43,13 @@ class RubberChicken(DefensiveChicken):
     healing = 2
 
     def shoot(self, enemy: Chicken, shot: Shot) -> list[Event]:
-        """Slow to fire, or nobody could outlast it face to face."""
+        """Reloads after each shot. Otherwise nobody could outlast it face to face."""
         events = super().shoot(enemy, shot)
         self.reload()
         return events
 
     def heal(self) -> int:
-        """Wins back hit points, and says how many."""
+        """Restores hit points, and returns how many."""
         amount = min(self.healing, self.max_hp - self.hp) if self.is_alive() else 0
         self.hp += amount
         return amount
@@ -99,7 +99,7 @@ class SpringChicken(DefensiveChicken):
         return [Moved(self.seat, start, self.square)]
 
     def _landing(self) -> int:
-        """How far back it would land: it clears an egg, but never the enemy."""
+        """Returns how far back it would land. It can clear an egg, but never the enemy."""
         near, far = (self.facing.opposite.step(self.square, n) for n in (1, 2))
         if self.board.is_free(far) and (self.board.is_free(near) or self.board.has_egg(near)):
             return 2

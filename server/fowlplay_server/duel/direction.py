@@ -29,11 +29,11 @@ class Direction(IntEnum):
         return self.turned(2)
 
     def turned(self, quarters: int) -> "Direction":
-        """The direction after that many quarter turns clockwise."""
+        """Returns the direction after that many quarter turns clockwise."""
         return _CLOCKWISE[(self - 1 + quarters) % 4]
 
     def step(self, start: Square, distance: int = 1) -> Square:
-        """The square that far from `start` this way, on the board or off it."""
+        """Returns the square that far from `start` this way, on the board or off it."""
         return start[0] + self._down * distance, start[1] + self._right * distance
 
 

@@ -43,9 +43,9 @@ class Game:
         first, second = first or Chicken(), second or Chicken()
         first.square, first.facing = (0, 0), Direction.RIGHT
         second.square, second.facing = (Board.size - 1, Board.size - 1), Direction.LEFT
-        self._seat(first, second)
+        self._place_on_board(first, second)
 
-    def _seat(self, first: Chicken, second: Chicken) -> None:
+    def _place_on_board(self, first: Chicken, second: Chicken) -> None:
         self.chickens = (first, second)
         self.board = first.board = second.board = Board(takes_eggs=RULE_SETS[self.rules].eggs)
         self.board.occupants += self.chickens
@@ -55,6 +55,16 @@ class Game:
     def turn(self) -> int:
         """The seat that acts next."""
         return self.ply % 2
+
+    @property
+    def mover(self) -> Chicken:
+        """The chicken that acts next."""
+        return self.chickens[self.ply % 2]
+
+    @property
+    def enemy(self) -> Chicken:
+        """The chicken that does not act next."""
+        return self.chickens[1 - self.ply % 2]
 
     @property
     def eggs(self) -> tuple[Square, ...]:
@@ -67,19 +77,19 @@ class Game:
         return None if limit is None else limit - self.quiet_turns
 
     def legal_actions(self) -> list[TurnAction]:
-        """Those that `_why_not` has nothing against."""
+        """Returns the actions that `play` would accept now."""
         if self.result:
             return []
-        chicken = self.chickens[self.turn]
+        chicken = self.mover
         fire = [] if RELOADING in chicken.conditions else [_FIRE]
         special = [_SPECIAL] if chicken.specials_left and not chicken.why_no_special() else []
         return [_MOVE, *fire, *_TURNS[chicken.facing], *special]
 
     def play(self, action: TurnAction) -> list[Event]:
-        """Takes the turn and says what happened, or raises `Refusal` and changes nothing."""
-        if reason := self._why_not(action):
+        """Plays a turn and returns its events, or raises `Refusal` and changes nothing."""
+        if reason := self._why_illegal(action):
             raise Refusal(Code.ILLEGAL_ACTION, reason)
-        chicken, enemy = self.chickens[::-1] if self.turn else self.chickens
+        chicken, enemy = self.mover, self.enemy
         start, hits_before = chicken.square, enemy.hits_taken
         events = self._act(action, chicken, enemy)
         hit = enemy.hits_taken > hits_before
@@ -91,15 +101,15 @@ class Game:
         self.trail = (*self.trail[1 - TRAIL_TURNS :], (*chicken.square, int(chicken.facing)))
         self.ply += 1
         self.quiet_turns = 0 if hit else self.quiet_turns + 1
-        self.result = self._judge()
+        self.result = self._find_result()
         if self.result:
             events.append(Ended(self.result.winner, self.result.reason))
         return events
 
-    def _why_not(self, action: TurnAction) -> str | None:
+    def _why_illegal(self, action: TurnAction) -> str | None:
         if self.result:
             return "The duel is over."
-        chicken = self.chickens[self.turn]
+        chicken = self.mover
         if isinstance(action, Turn):
             same = action.direction == chicken.facing.word
             return f"You already face {action.direction}." if same else None
@@ -123,7 +133,7 @@ class Game:
         chicken.specials_left -= 1
         return [UsedSpecial(chicken.seat, chicken.special), *chicken.use_special(enemy, self.shot)]
 
-    def _judge(self) -> Result | None:
+    def _find_result(self) -> Result | None:
         first, second = self.chickens
         if not (first.is_alive() and second.is_alive()):
             reason = "knockout" if self.quiet_turns == 0 else "exhausted"
@@ -152,12 +162,18 @@ class Game:
         )
 
     def copy(self) -> Self:
-        """An independent game in the same position, for trying actions out."""
-        twin = object.__new__(type(self))
-        twin.__dict__ = self.__dict__.copy()
-        twin._seat(self.chickens[0].copy(), self.chickens[1].copy())
-        twin.board.eggs = self.board.eggs
-        return twin
+        """Returns an independent game in the same position."""
+        clone = object.__new__(type(self))
+        clone.__dict__ = self.__dict__.copy()
+        clone._place_on_board(self.chickens[0].copy(), self.chickens[1].copy())
+        clone.board.eggs = self.board.eggs
+        return clone
+
+    def after(self, action: TurnAction) -> Self:
+        """Returns a copy of the game in which that action has been played."""
+        game = self.copy()
+        game.play(action)
+        return game
 
     def save(self) -> SavedGame:
         return SavedGame(
@@ -174,7 +190,7 @@ class Game:
     @classmethod
     def restore(cls, saved: SavedGame) -> Self:
         game = cls(rules=saved.rules, shot=saved.shot)
-        game._seat(*map(restore_chicken, saved.chickens))
+        game._place_on_board(*map(restore_chicken, saved.chickens))
         game.ply, game.quiet_turns, game.result = saved.ply, saved.quiet_turns, saved.result
         game.trail = saved.trail
         game.board.eggs = frozenset(saved.eggs)

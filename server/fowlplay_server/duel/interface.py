@@ -1,4 +1,4 @@
-"""What every chicken can do."""
+"""The interface that every chicken implements."""
 
 from abc import ABC, abstractmethod
 
@@ -24,7 +24,7 @@ class IChicken(ABC):
 
     @abstractmethod
     def fire(self) -> list[int]:
-        """The square at full range, which may be off the board."""
+        """Returns the square at full range, which may be off the board."""
 
     @abstractmethod
     def change_direction(self, direction: int) -> None:
@@ -32,7 +32,7 @@ class IChicken(ABC):
 
     @abstractmethod
     def get_location(self) -> list[int]:
-        """The square that it stands on."""
+        """Returns the square that it stands on."""
 
     @abstractmethod
     def hit(self, damage: int) -> None:
@@ -40,8 +40,8 @@ class IChicken(ABC):
 
     @abstractmethod
     def is_alive(self) -> bool:
-        """Whether it has hit points left."""
+        """Returns whether it has hit points left."""
 
     @abstractmethod
     def set_vars(self, min: int, max: int, var: int) -> int:
-        """`var` clamped into [min, max]."""
+        """Returns `var` clamped into [min, max]."""

@@ -9,7 +9,7 @@ _FAMILY = "Shots splash around eggs. +1 damage from the side or behind."
 
 
 class OffensiveChicken(Chicken):
-    """Ambushes: a hit from the side or from behind does one more damage.
+    """A chicken whose hits from the side or from behind do one more damage.
 
     Its shots splash, so it can reach an enemy that is only near its line, among the eggs.
     """

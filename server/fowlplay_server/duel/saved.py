@@ -14,7 +14,7 @@ from fowlplay_server.duel.direction import Direction
 Trail = tuple[tuple[int, int, int], ...]
 """The mover's row, column and facing after each of the latest turns, oldest first.
 
-No rule reads it. It is the computer's memory of how its enemy plays.
+No rule reads it. The computer fits its opponent model to it.
 """
 
 

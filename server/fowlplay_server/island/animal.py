@@ -8,7 +8,7 @@ from fowlplay_server.island.squares import move_letter, neighbour
 
 
 class Animal:
-    """Always on the board: a step into the water is reported, not taken."""
+    """An animal stays on the board: a step into the water is reported, and not taken."""
 
     @overload
     def __init__(self, row: int = 0, column: int = 0, *, size: int = 9) -> None: ...

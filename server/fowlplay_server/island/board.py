@@ -1,4 +1,4 @@
-"""The island's ground: two cats and a bridge, none of which ever moves."""
+"""The island's board: two cats and a bridge, none of which ever moves."""
 
 import random
 from itertools import product
@@ -34,7 +34,7 @@ class Board:
         return bridge_of(self.__size)
 
     def get_board_cell(self, r: int, c: int) -> str:
-        """`C` for a cat, `B` for the bridge, otherwise `-`. Raises IndexError off the board."""
+        """Returns `C` for a cat, `B` for the bridge, or `-`. Raises IndexError off the board."""
         if not on_board((r, c), self.__size):
             raise IndexError(f"({r}, {c}) is off a board of size {self.__size}.")
         return self.__cells.get((r, c), EMPTY)
@@ -45,7 +45,7 @@ class Board:
 
 
 def random_cats(size: int, rng: random.Random) -> tuple[Square, Square]:
-    """Any two squares that cats may have."""
+    """Picks two different squares on which cats are allowed."""
     check_size(size)
     free = [(r, c) for r, c in product(range(size), repeat=2) if (r, c) != bridge_of(size)]
     first, second = rng.sample(free, 2)

@@ -1,4 +1,4 @@
-"""Makes up rounds for the public island.
+"""Generates rounds for the public island.
 
 Random moves make poor viewing: they jitter on the spot and hardly ever find the bridge. So each
 animal's fate and its tick are drawn first, and its route is then laid backwards from that end.
@@ -31,7 +31,7 @@ _HEADWAY = 6
 
 
 def generate_round(rng: random.Random) -> Island:
-    """An island of 6 to 10 animals, ready for its first tick, on which all four fates occur."""
+    """Returns a new island of 6 to 10 animals, on which all four fates will occur."""
     size = rng.choice(SIZES)
     island = Island(size, cats=random_cats(size, rng), steps=_STEPS)
     count = rng.randint(6, 10)
@@ -45,7 +45,7 @@ def generate_round(rng: random.Random) -> Island:
 
 def _add_animal(island: Island, name: str, fate: Fate, tick: int, rng: random.Random) -> None:
     taken = {walker.start for walker in island.walkers}
-    while True:  # few routes corner themselves, and two cats cannot wall anything in
+    while True:  # this ends soon: few routes get stuck, and two cats cannot enclose a square
         route = _route_to(_end_for(fate, island.board, rng), tick, island.board, rng)
         if route is not None and route[0] not in taken:
             break
@@ -55,7 +55,7 @@ def _add_animal(island: Island, name: str, fate: Fate, tick: int, rng: random.Ra
 
 
 def _end_for(fate: Fate, board: Board, rng: random.Random) -> Square:
-    """A square on which a route ends in `fate`. For drowning, one just off the shore."""
+    """Picks a square on which a route ends in `fate`. For drowning it is just off the shore."""
     match fate:
         case "escaped":
             return board.bridge
@@ -72,7 +72,7 @@ def _end_for(fate: Fate, board: Board, rng: random.Random) -> Square:
 def _route_to(
     end: Square, length: int, board: Board, rng: random.Random
 ) -> tuple[Square, str] | None:
-    """A start, and moves from it to `end` that use no square twice. None after a dead end."""
+    """Returns a start and moves to `end` that use no square twice, or None if it gets stuck."""
     here, moves, visited = end, "", {end}
     for _ in range(length):
         weights: dict[str, int] = {}

@@ -7,18 +7,18 @@ _OFFSETS = {"U": (-1, 0), "D": (1, 0), "L": (0, -1), "R": (0, 1)}
 
 
 def distance(a: Square, b: Square) -> int:
-    """In moves."""
+    """Returns the number of moves between two squares."""
     return abs(a[0] - b[0]) + abs(a[1] - b[1])
 
 
 def move_letter(letter: str) -> str:
-    """The move that `letter` stands for, in upper case."""
+    """Returns the move that `letter` stands for, in upper case."""
     if letter.upper() not in _OFFSETS:
         raise ValueError(f"{quoted(letter)} is not a move: use U, D, L or R.")
     return letter.upper()
 
 
 def neighbour(square: Square, move: str) -> Square:
-    """Where `move` leads, which may be into the water."""
+    """Returns the square that `move` leads to, which may be in the water."""
     down, right = _OFFSETS[move]
     return square[0] + down, square[1] + right

@@ -50,7 +50,7 @@ class Walker:
 
 
 class Island:
-    """Deterministic: the same animals and as many ticks always give the same island again.
+    """The state of a walk. The same animals and number of ticks always give the same state.
 
     Whatever breaks a rule raises ValueError with a sentence for a player, and changes nothing.
     """
@@ -75,7 +75,7 @@ class Island:
 
     @property
     def walkers(self) -> tuple[Walker, ...]:
-        """In the order added."""
+        """The animals, in the order in which they were added."""
         return tuple(self._walkers.values())
 
     @property
@@ -85,7 +85,7 @@ class Island:
 
     @property
     def cats_in_sight(self) -> list[Square]:
-        """A hidden cat shows itself by eating, or when the walk is finished."""
+        """The visible cats. A hidden cat is revealed when it eats or the walk is finished."""
         if self.finished or not self.hidden_cats:
             return list(self.board.cats)
         return sorted({(w.row, w.col) for w in self._walkers.values() if w.fate == "eaten"})
@@ -96,8 +96,8 @@ class Island:
         key = name_key(name)
         if not key:
             raise ValueError("An animal needs a name.")
-        if twin := self._walkers.get(key):
-            raise ValueError(f"There is already an animal called {quoted(twin.name)}.")
+        if existing := self._walkers.get(key):
+            raise ValueError(f"There is already an animal called {quoted(existing.name)}.")
         animal = Animal(name, row, col, size=self.board.size)
         cell = self.board.get_board_cell(row, col)
         if cell == BRIDGE or (cell == CAT and not self.hidden_cats):

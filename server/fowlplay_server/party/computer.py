@@ -1,7 +1,7 @@
-"""The computer's choices. It is handed the starts, which everybody sees, and nothing else.
+"""The party's computer player. It is given only the start squares, which everybody can see.
 
-It rehearses the round: each side in turn answers all that the other has tried so far (fictitious
-play). Drawing from what was tried is then close to the best mix, and leaves little to exploit.
+It uses fictitious play: each side in turn picks its best reply to all that the other has picked so
+far. A random draw from those picks is close to the best mixed strategy, and is hard to exploit.
 """
 
 from collections import Counter
@@ -10,26 +10,26 @@ from random import Random
 from typing import TypeVar
 
 from fowlplay_protocol.common import Square
-from fowlplay_server.party.ground import Route, routes_from
+from fowlplay_server.party.layout import Route, routes_from
 
 T = TypeVar("T")
 
-_REHEARSALS = 40  # a few milliseconds, as it runs on the server's loop
+_ITERATIONS = 40  # a few milliseconds, as it runs on the server's loop
 
 
-class Rehearsal:
+class MixedStrategy:
     def __init__(self, starts: Sequence[Square], rng: Random) -> None:
-        self._crowds = Counter(starts)
-        self._routes: dict[Square, list[Route]] = {start: [] for start in self._crowds}
+        self._animals_at = Counter(starts)
+        self._routes: dict[Square, list[Route]] = {start: [] for start in self._animals_at}
         self._cats: list[tuple[Square, Square]] = []
         self._runs_over: dict[Square, int] = {}  # a bit for each animal's run that crossed it
         self._runs = 0
-        routes = {start: _shuffled(routes_from(start), rng) for start in self._crowds}
+        routes = {start: _shuffled(routes_from(start), rng) for start in self._animals_at}
         deaths = {start: [0] * len(routes[start]) for start in routes}
-        for _ in range(_REHEARSALS):
+        for _ in range(_ITERATIONS):
             for start, counts in deaths.items():
-                self._run(start, routes[start][counts.index(min(counts))])
-            cats = frozenset(self._hide(rng))
+                self._add_route(start, routes[start][counts.index(min(counts))])
+            cats = frozenset(self._add_best_cats(rng))
             for start, counts in deaths.items():
                 for index, route in enumerate(routes[start]):
                     counts[index] += not cats.isdisjoint(route.dangers)
@@ -40,17 +40,17 @@ class Rehearsal:
     def cats(self, rng: Random) -> tuple[Square, Square]:
         return rng.choice(self._cats)
 
-    def _run(self, start: Square, route: Route) -> None:
+    def _add_route(self, start: Square, route: Route) -> None:
         self._routes[start].append(route)
-        crowd = self._crowds[start]
+        animals = self._animals_at[start]
         for square in sorted(route.dangers):
-            if square not in self._crowds:
-                runs = ((1 << crowd) - 1) << self._runs
+            if square not in self._animals_at:
+                runs = ((1 << animals) - 1) << self._runs
                 self._runs_over[square] = self._runs_over.get(square, 0) | runs
-        self._runs += crowd
+        self._runs += animals
 
-    def _hide(self, rng: Random) -> tuple[Square, Square]:
-        """On the busiest square, and on the one that catches most of the rest."""
+    def _add_best_cats(self, rng: Random) -> tuple[Square, Square]:
+        """Puts one cat on the busiest square, and the other where it catches most of the rest."""
         over, squares = self._runs_over, _shuffled(list(self._runs_over), rng)
         first = max(squares, key=lambda at: over[at].bit_count())
         squares.remove(first)
@@ -61,5 +61,5 @@ class Rehearsal:
 
 
 def _shuffled(items: Sequence[T], rng: Random) -> list[T]:
-    """So that ties fall differently each time."""
+    """Returns a shuffled copy, so that ties are broken at random."""
     return rng.sample(items, len(items))

@@ -9,13 +9,13 @@ from msgspec import Struct
 from fowlplay_protocol.common import Square
 from fowlplay_server.island import Island
 from fowlplay_server.island.squares import move_letter
-from fowlplay_server.party.computer import Rehearsal
-from fowlplay_server.party.ground import SIZE, STEPS, check_cats, deal_starts, whole_route
+from fowlplay_server.party.computer import MixedStrategy
+from fowlplay_server.party.layout import SIZE, STEPS, check_cats, deal_starts, whole_route
 from fowlplay_server.party.scoring import ESCAPE_POINTS, meal_points
 
 
 class Round(Struct, kw_only=True):
-    """A stored format. Whatever breaks a rule raises ValueError, and changes nothing."""
+    """A round as it is stored. Whatever breaks a rule raises ValueError, and changes nothing."""
 
     number: int
     keeper: int
@@ -26,7 +26,7 @@ class Round(Struct, kw_only=True):
 
     @classmethod
     def deal(cls, number: int, players: int, rng: Random) -> Self:
-        """The last seat keeps first, so a lone host gets to walk before having to hunt."""
+        """Starts a round. The last seat is the first keeper, so a lone host begins as an animal."""
         keeper = (number - 2) % players
         animals = [seat for seat in range(players) if seat != keeper]
         starts = dict(zip(animals, deal_starts(len(animals), rng), strict=True))
@@ -52,19 +52,21 @@ class Round(Struct, kw_only=True):
         self.routes.pop(seat, None)
 
     def fill_in(self, seed: str) -> None:
-        """The computer chooses for all who have not, each seat with dice of its own."""
+        """Lets the computer choose for every seat that has not, each with its own random seed."""
         if not (seats := [s for s in (self.keeper, *self.starts) if not self.has_chosen(s)]):
             return
-        rehearsal = Rehearsal(list(self.starts.values()), Random(f"{seed}/{self.number}/rehearsal"))
+        strategy = MixedStrategy(
+            list(self.starts.values()), Random(f"{seed}/{self.number}/rehearsal")
+        )
         for seat in seats:
             rng = Random(f"{seed}/{self.number}/{seat}")
             if seat == self.keeper:
-                self.place_cats(seat, rehearsal.cats(rng))
+                self.place_cats(seat, strategy.cats(rng))
             else:
-                self.plan_route(seat, rehearsal.route(self.starts[seat], rng).moves)
+                self.plan_route(seat, strategy.route(self.starts[seat], rng).moves)
 
     def island(self, names: Sequence[str]) -> Island:
-        """As it stands after `step` ticks, once everybody has chosen."""
+        """Returns the island after `step` ticks. Everybody must have chosen."""
         assert self.cats
         island = Island(SIZE, self.cats, STEPS, hidden_cats=True)
         for seat, start in self.starts.items():
@@ -74,7 +76,7 @@ class Round(Struct, kw_only=True):
         return island
 
     def points(self, island: Island) -> dict[int, int]:
-        """By seat, for the finished walk."""
+        """Returns each seat's points for the finished walk."""
         fates = dict(zip(self.starts, (walker.fate for walker in island.walkers), strict=True))
         meals = list(fates.values()).count("eaten")
         escapes = {seat: ESCAPE_POINTS * (fate == "escaped") for seat, fate in fates.items()}

@@ -1,4 +1,4 @@
-"""What a round is worth, and how many there are."""
+"""The party's points, and its default number of rounds."""
 
 ESCAPE_POINTS = 100
 
@@ -6,16 +6,16 @@ _FEWEST_ROUNDS, _MOST_ROUNDS = 5, 12
 
 
 def meal_points(animals: int) -> int:
-    """So that a keeper can expect as much from a round as an animal can."""
+    """Returns the points for a meal, set so that keeper and animal can expect the same score."""
     eaten = _share_eaten(animals)
     return round(ESCAPE_POINTS * (1 - eaten) / (eaten * animals))
 
 
 def _share_eaten(animals: int) -> float:
-    """When both sides play their best, as measured by tests/benchmarks/party.py."""
+    """Returns the share eaten under best play, as measured by tests/benchmarks/party.py."""
     return {1: 0.6, 2: 0.45}.get(animals, 0.4)
 
 
 def usual_rounds(players: int) -> int:
-    """Everybody keeps the cats equally often, unless that would take too long."""
+    """Returns enough rounds for everybody to keep the cats equally often, up to a maximum."""
     return min(players * -(-_FEWEST_ROUNDS // players), _MOST_ROUNDS)

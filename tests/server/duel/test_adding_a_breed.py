@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 
 from fowlplay_server.duel import BREEDS, RULE_SETS, Game, offensive
-from tests.server.duel.computer import sparring
-from tests.server.duel.computer.test_packed import assert_agreement, scramble
 from tests.server.duel import test_offensive
+from tests.server.duel.computer import scripted_players
+from tests.server.duel.computer.test_packed import assert_agreement, scramble
 
 PAGE = Path(__file__).parents[3] / "docs/program/adding-a-breed.md"
 CLASS, TEST = re.findall(r"```python\n(.*?)```", PAGE.read_text(encoding="utf-8"), re.DOTALL)
@@ -35,14 +35,14 @@ def test_the_example_passes_its_own_test(vampire):
 
 @pytest.mark.parametrize("rules", RULE_SETS)
 def test_the_packed_game_knows_it(vampire, rules):
-    dice = random.Random(0)
+    rng = random.Random(0)
     for rival in BREEDS.values():
-        assert_agreement(scramble(Game(vampire(), rival(), rules=rules), dice), dice)
+        assert_agreement(scramble(Game(vampire(), rival(), rules=rules), rng), rng)
 
 
 @pytest.mark.parametrize("rules", RULE_SETS)
 @pytest.mark.parametrize("level", ["easy", "normal", "hard"])
 def test_the_computer_wins_with_it(level, rules):
-    player = sparring.computer(level, 100)
-    game = sparring.duel(player, sparring.turns_about, breed="vampire", rules=rules)
+    player = scripted_players.computer(level, 100)
+    game = scripted_players.duel(player, scripted_players.turns_about, breed="vampire", rules=rules)
     assert game.result.winner == 0

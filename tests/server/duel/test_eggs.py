@@ -62,7 +62,7 @@ def test_a_move_earns_the_free_turn_back():
     assert play(game, "move right")[-1] == Idled(0, 0, 10)
 
 
-def test_so_does_a_hit_even_if_it_is_absorbed():
+def test_a_hit_earns_the_free_turn_back_even_if_it_is_absorbed():
     game = duel("A^ B^", b="rubber", rules="eggs")
     play(game, "right fire fire")
     assert not game.chickens[0].idle_warning

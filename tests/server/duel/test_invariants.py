@@ -15,7 +15,7 @@ ACTIONS = [Move(), Fire(), Special(), *(Turn(direction.word) for direction in Di
 
 
 def everything(game):
-    """All the attributes, so that one which saving forgets is noticed."""
+    """Returns all the attributes, so that one which saving forgets is noticed."""
     return [game.eggs] + [
         {name: value for name, value in vars(part).items() if name not in ("board", "chickens")}
         for part in (game, *game.chickens)
@@ -45,7 +45,7 @@ def play_checked(game, action):
 
 
 def fuel(game):
-    """Falls with every turn and cannot fall for ever, so every duel ends."""
+    """Returns a value that falls with every turn and is bounded below, so every duel ends."""
     return (
         sum(chicken.specials_left for chicken in game.chickens),
         sum(chicken.hp for chicken in game.chickens),
@@ -58,15 +58,15 @@ def fuel(game):
 
 @pytest.mark.parametrize("rules", RULE_SETS)
 def test_every_pair_of_breeds_keeps_the_invariants_to_the_end(rules):
-    dice = random.Random(0)
+    rng = random.Random(0)
     for first, second in product(BREEDS.values(), repeat=2):
-        shot = dice.choice(["exact", "lane"])
+        shot = rng.choice(["exact", "lane"])
         game = Game(first(), second(), rules=rules, shot=shot)
         game.chickens[1].square = (0, 2)  # random chickens would seldom meet
         while not game.result:
             aimed = game.chickens[1 - game.turn].square in game.chickens[game.turn].aim(shot)
             ply, before = game.ply, fuel(game)
-            play_checked(game, Fire() if aimed and dice.random() < 0.9 else dice.choice(ACTIONS))
+            play_checked(game, Fire() if aimed and rng.random() < 0.9 else rng.choice(ACTIONS))
             assert game.ply == ply or fuel(game) < before
 
 

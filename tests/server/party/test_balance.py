@@ -6,7 +6,7 @@ from statistics import mean
 
 import pytest
 
-from fowlplay_server.party.ground import STARTS, deal_starts, routes_from
+from fowlplay_server.party.layout import STARTS, deal_starts, routes_from
 from tests.benchmarks.party import best_play, exploit_the_computer, pay
 
 
@@ -26,7 +26,7 @@ def test_at_best_play_both_roles_have_to_guess_and_pay_about_the_same(players):
     assert keeper == pytest.approx(animal, rel=0.15)
 
 
-def test_knowing_the_computers_habits_does_not_always_beat_it():
+def test_knowing_the_computers_strategy_does_not_always_beat_it():
     rng = Random(1)
     bounds = exploit_the_computer(deal_starts(4, rng), 8, rng)
     assert 0.25 < bounds.keeper_can_force <= bounds.animals_can_hold < 0.55

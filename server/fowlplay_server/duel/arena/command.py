@@ -1,9 +1,7 @@
-"""`fowlplay arena`."""
+"""The `fowlplay arena` command."""
 
 import sys
-from contextlib import redirect_stdout
 from itertools import combinations
-from pathlib import Path
 from typing import get_args
 
 import click
@@ -11,12 +9,17 @@ import msgspec
 
 from fowlplay_protocol.bots import BotError
 from fowlplay_protocol.duel import Shot
-from fowlplay_server.duel.arena import figures
-from fowlplay_server.duel.arena.bout import Bout, Terms, schedule
-from fowlplay_server.duel.arena.playing import play_all
-from fowlplay_server.duel.arena.report import describe
-from fowlplay_server.duel.arena.sides import Side, bot_for, read_breed, read_side
 from fowlplay_server.duel import BREEDS, RULE_SETS
+from fowlplay_server.duel.arena import stats
+from fowlplay_server.duel.arena.contestants import (
+    Contestant,
+    load_bots,
+    read_breed,
+    read_contestant,
+)
+from fowlplay_server.duel.arena.match import Settings, schedule
+from fowlplay_server.duel.arena.report import describe
+from fowlplay_server.duel.arena.runner import play_all
 
 _INTERRUPTED = 130
 
@@ -26,7 +29,7 @@ class _BadInput(click.ClickException):
 
 
 class _Arena(click.Command):
-    """Whatever stops a run is told without a usage text or a traceback of ours."""
+    """A command that reports errors without the usage text or a traceback of its own."""
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         try:
@@ -93,35 +96,33 @@ def arena(
       fowlplay arena mybot.py:rubber normal:fried
       fowlplay arena normal --matrix
     """
-    terms = Terms(rules, shot, seed, positions)
+    settings = Settings(rules, shot, seed, positions)
     try:
         if games % 2:
             raise ValueError("--games has to be even, since each opening is played twice.")
-        players = [read_side(side) for side in sides]
+        players = [read_contestant(side) for side in sides]
         chosen = _read_breeds(breeds or ("all" if matrix else "plain"))
         match_ups = _round_robin(players, chosen) if matrix else [_one_match(players, breeds)]
-        _load_bots(match_ups[0])
+        load_bots(match_ups[0])  # now, so that a file which is not a bot counts as bad input
     except ValueError as error:
         raise _BadInput(str(error)) from None
 
     shuffled = breeds == "random"
-    bouts: list[Bout] = []
-    for match_up in match_ups:
-        bouts += schedule(terms, match_up, games, chosen, shuffled)
-    records = play_all(bouts, jobs)
-    result: figures.Match | figures.Matrix
+    specs = [s for pair in match_ups for s in schedule(settings, pair, games, chosen, shuffled)]
+    results = play_all(specs, jobs)
+    summary: stats.Match | stats.Matrix
     if matrix:
-        batches = (records[start : start + games] for start in range(0, len(records), games))
-        result = figures.matrix(dict(zip(combinations(chosen, 2), batches, strict=True)))
+        batches = (results[start : start + games] for start in range(0, len(results), games))
+        summary = stats.matrix(dict(zip(combinations(chosen, 2), batches, strict=True)))
     else:
-        result = figures.match([str(side) for side in players], records)
+        summary = stats.match([str(side) for side in players], results)
 
     if as_json:
-        whole = {**terms._asdict(), "breeds": chosen, **msgspec.structs.asdict(result)}
+        whole = {**settings._asdict(), "breeds": chosen, **msgspec.structs.asdict(summary)}
         click.echo(msgspec.json.format(msgspec.json.encode(whole)))
     else:
         who = " v ".join(map(str, players))
-        click.echo(f"{who}, {rules} rules, seed {seed}\n\n{describe(result)}")
+        click.echo(f"{who}, {rules} rules, seed {seed}\n\n{describe(summary)}")
 
 
 def _read_breeds(text: str) -> list[str]:
@@ -130,7 +131,7 @@ def _read_breeds(text: str) -> list[str]:
     return list(dict.fromkeys(map(read_breed, text.split(","))))
 
 
-def _one_match(sides: list[Side], breeds: str | None) -> tuple[Side, Side]:
+def _one_match(sides: list[Contestant], breeds: str | None) -> tuple[Contestant, Contestant]:
     if len(sides) != 2:
         raise ValueError("A match needs two sides, as in: fowlplay arena hard normal.")
     if breeds and all(side.breed for side in sides):
@@ -138,17 +139,9 @@ def _one_match(sides: list[Side], breeds: str | None) -> tuple[Side, Side]:
     return sides[0], sides[1]
 
 
-def _round_robin(sides: list[Side], breeds: list[str]) -> list[tuple[Side, Side]]:
+def _round_robin(sides: list[Contestant], breeds: list[str]) -> list[tuple[Contestant, Contestant]]:
     if len(sides) != 1 or sides[0].breed:
         raise ValueError("--matrix needs one side with no breed: fowlplay arena normal --matrix.")
     if len(breeds) < 2:
         raise ValueError("--matrix needs at least two breeds.")
-    return list(combinations((Side(sides[0].player, breed) for breed in breeds), 2))
-
-
-def _load_bots(sides: tuple[Side, Side]) -> None:
-    """Before any game, so that a file which is no bot counts as bad input."""
-    with redirect_stdout(sys.stderr):
-        for number, side in enumerate(sides):
-            if isinstance(side.player, Path):
-                bot_for(side.player, number)
+    return list(combinations((Contestant(sides[0].player, breed) for breed in breeds), 2))

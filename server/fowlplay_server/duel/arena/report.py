@@ -1,17 +1,17 @@
-"""The figures as text. Its tables are Markdown, and line up in a terminal too."""
+"""Formats the statistics as Markdown tables, which also line up in a terminal."""
 
 from collections.abc import Sequence
 
-from fowlplay_server.duel.arena.figures import Match, Matrix, Overall, Rate, Standing
+from fowlplay_server.duel.arena.stats import Match, Matrix, Overall, Rate, Standing
 
 
-def describe(figures: Match | Matrix) -> str:
-    if isinstance(figures, Match):
-        parts = [_standings("side", figures.sides)]
+def describe(stats: Match | Matrix) -> str:
+    if isinstance(stats, Match):
+        parts = [_standings("side", stats.sides)]
     else:
-        parts = [_standings("against the field", figures.field), _matrix(figures)]
-        parts.append(f"{figures.beats_all or 'No breed'} beats all the others.")
-    parts.append(_overall(figures.overall))
+        parts = [_standings("against the field", stats.field), _matrix(stats)]
+        parts.append(f"{stats.beats_all or 'No breed'} beats all the others.")
+    parts.append(_overall(stats.overall))
     parts.append("A draw counts as half a win. In brackets: the 95% confidence interval.")
     return "\n\n".join(parts)
 
@@ -21,12 +21,12 @@ def _standings(heading: str, standings: Sequence[Standing]) -> str:
     return _table([(heading, "win rate", "won", "drawn", "lost"), *rows])
 
 
-def _matrix(figures: Matrix) -> str:
+def _matrix(stats: Matrix) -> str:
     rows = [
-        (breed, *(f"{row[rival].rate:.0%}" if rival in row else "" for rival in figures.matrix))
-        for breed, row in figures.matrix.items()
+        (breed, *(f"{row[rival].rate:.0%}" if rival in row else "" for rival in stats.matrix))
+        for breed, row in stats.matrix.items()
     ]
-    return _table([("row beats column", *figures.matrix), *rows])
+    return _table([("row beats column", *stats.matrix), *rows])
 
 
 def _overall(overall: Overall) -> str:
@@ -48,7 +48,7 @@ def _rate(rate: Rate) -> str:
 
 
 def _table(rows: Sequence[Sequence[object]]) -> str:
-    """The first row is the heading. Names go to the left and figures to the right."""
+    """Formats a table whose first row is the heading. Only the first column is left-aligned."""
     cells = [[str(cell) for cell in row] for row in rows]
     first, *widths = (max(map(len, column)) for column in zip(*cells, strict=True))
     lines = [[name.ljust(first), *map(str.rjust, rest, widths)] for name, *rest in cells]

@@ -1,4 +1,4 @@
-"""A finished duel, played again on today's rules."""
+"""Replays a finished duel on the current rules, and checks it against its log."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -11,22 +11,19 @@ from fowlplay_server.duel.results import Transcript
 
 
 def replay(transcript: Transcript, log: Sequence[bytes]) -> list[Game] | None:
-    """The game before each turn, and after the last.
+    """Returns the game before each turn and after the last, or None if it differs from the log.
 
-    None if it does not go as the log says. A breed may have been tuned since, and advice would then
-    be about a game that nobody played.
+    A breed may have been tuned since, and advice would then be about a game that nobody played.
     """
     logged = {update["seq"]: update["state"] for update in map(codec.decode, log)}
     first, second = (BREEDS[breed]() for breed in transcript.breeds)
     games = [Game(first, second, rules=transcript.rules, shot=transcript.shot)]
     for action, seq in zip(transcript.actions, transcript.seqs, strict=True):
-        game = games[-1].copy()
-        if action not in game.legal_actions():
+        if action not in games[-1].legal_actions():
             return None
-        game.play(action)
-        if not _agrees(_visible(game, transcript.names), logged[seq]):
+        games.append(games[-1].after(action))
+        if not _agrees(_visible(games[-1], transcript.names), logged[seq]):
             return None
-        games.append(game)
     return games
 
 
@@ -37,7 +34,7 @@ def _visible(game: Game, names: Sequence[str]) -> Any:
 
 
 def _agrees(now: Any, then: Any) -> bool:
-    """On the fields that both have, since an old log lacks the newer ones."""
+    """Compares only the fields that both have, because an old log lacks the newer ones."""
     if isinstance(now, dict) and isinstance(then, dict):
         return all(_agrees(now[field], then[field]) for field in now.keys() & then.keys())
     if isinstance(now, list) and isinstance(then, list):

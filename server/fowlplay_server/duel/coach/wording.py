@@ -5,37 +5,36 @@ from collections.abc import Sequence
 from fowlplay_protocol.common import Square
 from fowlplay_protocol.duel import Fire, Move, Turn
 from fowlplay_protocol.events import Healed, Hit
-from fowlplay_server.duel.coach.forecast import Forecast
-from fowlplay_server.duel.coach.ground import reached_first
-from fowlplay_server.duel.computer.routes import NO_ROUTE, turns_to_line_up
+from fowlplay_server.duel.coach.forecast import Forecast, reached_first
+from fowlplay_server.duel.computer.pathfinding import NO_ROUTE, turns_to_line_up
 
-_MORE_ROOM = 4  # squares, before a difference is worth a mention
+_NOTABLE = 4  # squares, before a difference is worth a mention
 
 
 def why_marked(
     played: Forecast, better: Forecast, names: Sequence[str], lost_game: bool
 ) -> str | None:
-    """None if there is no plain cause to name: a mark that teaches nothing is left out."""
+    """Explains a mistake. Returns None if it has no clear cause, and so would teach nothing."""
     enemy = names[1 - played.seat]
     if cause := _harm_and_remedy(played, better, names[played.seat], enemy):
         harm, remedy = cause
-    elif lost_game and played.steps[-1].game.result:
+    elif lost_game and played.games[-1].result:
         harm, remedy = f"gave {enemy} a forced win", "holds out"
     else:
         return None
-    gain = "hit, but " if played.steps[0].event(Hit) else ""
+    gain = "hit, but " if played.event(Hit) else ""
     cost = ", which lost the duel" if lost_game else ""
-    return _sentence(f"{_doing(played)} {gain}{harm}{cost}; {_proposal(better)} {remedy}")
+    return _sentence(f"{_action_phrase(played)} {gain}{harm}{cost}; {_proposal(better)} {remedy}")
 
 
-def why_advised(advised: Forecast, others: Sequence[Forecast], outcome: int) -> str:
-    return _sentence(f"{_proposal(advised)} {_good_of(advised, others, outcome)}")
+def why_advised(advised: Forecast, others: Sequence[Forecast]) -> str:
+    return _sentence(f"{_proposal(advised)} {_benefit(advised, others)}")
 
 
 def _harm_and_remedy(
     played: Forecast, better: Forecast, me: str, enemy: str
 ) -> tuple[str, str] | None:
-    seat, after = played.seat, played.steps[0].game
+    seat, after = played.seat, played.games[1]
     hit, hit_anyway = played.first_hit_on(seat), better.first_hit_on(seat)
     strikes = f"hits {enemy}" if better.first_hit_on(1 - seat) == 0 else None
     idling, idling_anyway = played.first_paid_idling(), better.first_paid_idling()
@@ -44,57 +43,57 @@ def _harm_and_remedy(
         return f"cost {me} a hit point for idling twice running", strikes or "costs nothing"
     if hit == 1 and hit_anyway != 1:
         shooter = after.chickens[1 - seat]
-        if after.chickens[seat].square in shooter.aim(after.shot):
+        if played.path[1] in shooter.aim(after.shot):
             harm = f"{'stepped into' if played.moves else f'left {me} in'} {enemy}'s line of fire"
         else:
             harm = f"left {me} within reach of {enemy}'s {shooter.special}"
-        in_it = played.game.chickens[seat].square in shooter.aim(after.shot)
+        in_it = played.path[0] in shooter.aim(after.shot)
         return harm, strikes or ("gets out of it" if in_it else "stays out of it")
-    if played.cut_off and (kept := better.room(seat)) >= (room := played.room(seat)) + _MORE_ROOM:
-        squares = f"{_count(room, 'free square')} to {enemy}'s {played.room(1 - seat)}"
+    if played.cut_off and (kept := better.space(seat)) >= (left := played.space(seat)) + _NOTABLE:
+        squares = f"{_count(left, 'free square')} to {enemy}'s {played.space(1 - seat)}"
         return f"left {me} walled in by eggs, with {squares}", f"keeps {kept} in reach"
     if hit is not None and hit_anyway is None:
-        where = _square(played.steps[hit - 1].game.chickens[seat].square)
+        where = _square(played.path[hit])
         harm = f"let {enemy} force a hit at {where} within {_count((hit + 1) // 2, 'turn')}"
         return harm, strikes or "avoids it"
     if strikes and played.first_hit_on(1 - seat) != 0:
         return "passed up a shot", strikes
     if idling is not None and (idling_anyway is None or idling < idling_anyway):
-        where = _square(played.steps[idling].game.chickens[seat].square)
+        where = _square(played.path[idling + 1])
         return f"left {me} stuck at {where}, paying for idle turns", "keeps going for longer"
-    if (result := played.steps[-1].game.result) and result.reason == "round_limit":
+    if (result := played.games[-1].result) and result.reason == "round_limit":
         return f"let the round limit run out with {enemy} ahead", "keeps the duel open"
     if hit is not None:
         return f"gave {enemy} the better of the exchange of shots", "comes out of it healthier"
     return None
 
 
-def _good_of(advised: Forecast, others: Sequence[Forecast], outcome: int) -> str:
-    seat, first = advised.seat, advised.steps[0]
-    mine, enemy = first.game.chickens[seat], first.game.chickens[1 - seat]
+def _benefit(advised: Forecast, others: Sequence[Forecast]) -> str:
+    seat, after = advised.seat, advised.games[1]
+    mine, enemy = after.chickens[seat], after.chickens[1 - seat]
     strike, struck = advised.first_hit_on(1 - seat), advised.first_hit_on(seat)
 
-    if hit := first.event(Hit):
+    if hit := advised.event(Hit):
         if not hit.hp:
             return "knocks your rival out"
         return f"hits for {hit.damage}" if hit.damage else "uses up your rival's guard"
-    if healed := first.event(Healed):
+    if healed := advised.event(Healed):
         return f"wins back {_count(healed.amount, 'hit point')}"
-    if outcome:
-        return "wins by force" if outcome > 0 else "holds out as long as anything does"
+    if advised.outcome:
+        return "wins by force" if advised.outcome > 0 else "holds out as long as anything does"
     if struck != 1 and any(other.first_hit_on(seat) == 1 for other in others):
-        in_it = advised.game.chickens[seat].square in enemy.aim(first.game.shot)
+        in_it = advised.path[0] in enemy.aim(after.shot)
         return f"{'gets' if in_it else 'keeps'} you out of your rival's line of fire"
     if strike is not None and (struck is None or strike < struck):
         return f"sets up a hit in {_count(strike // 2, 'turn')}"
-    if first.game.board.takes_eggs:
-        if not mine.idle_warning and advised.game.chickens[seat].idle_warning:
+    if after.board.takes_eggs:
+        if not mine.idle_warning and advised.games[0].mover.idle_warning:
             return "ends your idling, which would now cost a hit point"
-        yours, theirs = reached_first(first.game, seat), reached_first(first.game, 1 - seat)
+        yours, theirs = reached_first(after, seat), reached_first(after, 1 - seat)
         return f"plays for room: you are nearer to {yours} free squares, your rival to {theirs}"
     if struck is not None:
         return "makes the best of an exchange of shots"
-    turns = turns_to_line_up(mine, enemy.square, first.game.shot)
+    turns = turns_to_line_up(mine, enemy.square, after.shot)
     if turns == NO_ROUTE:
         return "is safe for now"
     if turns == 0:
@@ -103,15 +102,15 @@ def _good_of(advised: Forecast, others: Sequence[Forecast], outcome: int) -> str
 
 
 def _proposal(forecast: Forecast) -> str:
-    """Advice to fire at nothing, or to walk into a wall, has to say that it is a way to wait."""
+    """Names the action, and says so if a missed shot or a blocked move is only a way to wait."""
     waits = isinstance(forecast.action, Fire | Move) and not forecast.moves
-    if waits and not forecast.steps[0].event(Hit):
-        return f"waiting a turn by {_doing(forecast)}"
-    return _doing(forecast)
+    if waits and not forecast.event(Hit):
+        return f"waiting a turn by {_action_phrase(forecast)}"
+    return _action_phrase(forecast)
 
 
-def _doing(forecast: Forecast) -> str:
-    chicken = forecast.steps[0].game.chickens[forecast.seat]
+def _action_phrase(forecast: Forecast) -> str:
+    chicken = forecast.games[1].chickens[forecast.seat]
     match forecast.action:
         case Turn(direction):
             return f"turning {direction}"

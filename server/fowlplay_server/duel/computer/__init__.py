@@ -1,4 +1,4 @@
-"""The computer chicken. `choose` thinks where it is called; `pool` thinks in other processes."""
+"""The computer player: `choose` picks its action, and `appraise` scores every action."""
 
 from fowlplay_server.duel.computer.appraisal import Appraisal, appraise
 from fowlplay_server.duel.computer.levels import choose

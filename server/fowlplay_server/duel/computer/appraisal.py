@@ -1,19 +1,19 @@
-"""What each action is worth, and why: the search as a coach needs it."""
+"""Scores every legal action and gives its best line of play. The coach is built on this."""
 
 from dataclasses import dataclass
 
 from fowlplay_protocol.duel import TurnAction
 from fowlplay_protocol.events import Hit, Idled
-from fowlplay_server.duel.computer.packed import ACTIONS, PackedGame
-from fowlplay_server.duel.computer.search import WIN, Search, outcome
 from fowlplay_server.duel import Game
+from fowlplay_server.duel.computer.packed import ACTIONS
+from fowlplay_server.duel.computer.search import WIN, Search, outcome
 
 DECIDED_SCORE = 100.0
 
 
 @dataclass(frozen=True)
 class Appraisal:
-    score: float  # for the side to move, about in hit points; a decided duel is beyond ±100
+    score: float  # for the side to move, roughly in hit points; a decided duel is beyond ±100
     outcome: int  # 1 if the action wins by force within the search, -1 if it loses, else 0
     hp_lost: int  # along `line`, to shots and to idling
     hp_dealt: int  # what the enemy loses along it, likewise
@@ -21,18 +21,17 @@ class Appraisal:
 
 
 def appraise(game: Game, positions: int) -> dict[TurnAction, Appraisal]:
-    """Every legal action, all searched to one depth: a round, or as many as `positions` allow.
+    """Searches every legal action to the same depth: a round, or more if `positions` allow.
 
     The same game and budget give the same answer.
     """
     if game.result:
         return {}
-    packed = PackedGame(game)
-    search = Search(packed)
-    options = search.options(packed.start)
+    search = Search(game)
+    options = search.options(search.game.start)
     appraisals = {}
     for depth, scores in search.deepen(options, 2, positions):
-        # Read now: the next round of the search overwrites these lines, and may not finish.
+        # Read the lines now, because the next depth overwrites them and may not finish.
         for action, after in options.items():
             line = [ACTIONS[step] for step in (action, *search.line(after, depth - 1))]
             appraisals[line[0]] = _appraisal(game, line, scores[action])

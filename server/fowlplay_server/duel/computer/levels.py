@@ -1,43 +1,44 @@
-"""The three levels: how far each looks, what it wants, and how it goes wrong."""
+"""Chooses the computer's action at each level. Easy and normal are here; hard is in `hard.py`."""
 
-import random
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
-from itertools import filterfalse
 from math import inf
+from random import Random
 
 from fowlplay_protocol.duel import Level, TurnAction
 from fowlplay_protocol.errors import Code, Refusal
-from fowlplay_server.duel.computer.ambush import dead_ends, plan_ambush
-from fowlplay_server.duel.computer.habits import guess_chasers
-from fowlplay_server.duel.computer.hard import play_hard
-from fowlplay_server.duel.computer.hunting import ROUTE_STEP, routes, spare_rounds
-from fowlplay_server.duel.computer.packed import ACTIONS, FIRE, MOVE, TURNS, PackedGame, Position
-from fowlplay_server.duel.computer.search import Search
 from fowlplay_server.duel import Game, SavedGame
+from fowlplay_server.duel.computer.ambush import dead_ends, plan_ambush
+from fowlplay_server.duel.computer.hard import play_hard
+from fowlplay_server.duel.computer.opponent_model import fit_chasers
+from fowlplay_server.duel.computer.packed import ACTIONS, FIRE, MOVE, TURNS, Position
+from fowlplay_server.duel.computer.pathfinding import STEP_COST, route_lengths, spare_rounds
+from fowlplay_server.duel.computer.search import Search
 
-THINKING_TIME = 0.4  # seconds, which leaves room to answer within half of one
-MOST_POSITIONS = 200_000  # however fast the machine, for each one takes memory
-SPARE_ROUNDS = 6  # when the round limit leaves it no more than these, it goes straight in
+THINKING_TIME = 0.4  # seconds, which leaves room to answer within half a second
+MAX_POSITIONS = 200_000  # bounds the memory of a timed search on a fast machine
+MIN_SPARE_ROUNDS = 6  # with no more than these before the round limit, it attacks at any cost
 
 
 @dataclass(frozen=True)
-class Style:
+class Settings:
     depth: int  # turns that it looks ahead
-    depth_among_eggs: int
-    zeal: float  # what landing a hit is worth to it, beyond the damage
-    room: float  # how much it cares for room among the eggs
-    blur: float  # among eggs, by how many hit points it may misjudge an action
-    patience: int  # rounds without a hit, after which it attacks whatever that costs
-    slips: float  # the share of turns that it wastes
-    slips_among_eggs: float  # fewer, for there each can cost a hit point
+    egg_depth: int
+    hit_bonus: float  # what landing a hit is worth to it, beyond the damage
+    territory: float  # the weight of free squares among eggs
+    noise: float  # among eggs, by how many hit points it may misjudge an action
+    patience: int  # rounds without a hit, after which it attacks at any cost
+    blunders: float = 0  # the share of turns that it wastes
+    egg_blunders: float = 0  # lower, because among eggs each can cost a hit point
 
 
-EASY = Style(1, 3, zeal=1, room=0.05, blur=2, patience=6, slips=0.35, slips_among_eggs=0.12)
-NORMAL = Style(4, 4, zeal=0.45, room=0.5, blur=0.8, patience=10, slips=0, slips_among_eggs=0)
-STYLES: dict[Level, Style] = {"easy": EASY, "normal": NORMAL}
+SETTINGS: dict[Level, Settings] = {
+    "easy": Settings(
+        1, 3, hit_bonus=1, territory=0.05, noise=2, patience=6, blunders=0.35, egg_blunders=0.12
+    ),
+    "normal": Settings(4, 4, hit_bonus=0.45, territory=0.5, noise=0.8, patience=10),
+}
 
 
 def choose(
@@ -49,61 +50,64 @@ def choose(
     positions: int | None = None,
     clock: Callable[[], float] = time.monotonic,
 ) -> TurnAction:
-    """A legal action for the side to move.
+    """Returns a legal action for the side to move.
 
-    Hard searches for `seconds` or, if they are given, through that many `positions` however long
-    it takes. Unless it is timed, the same game and seed give the same action; one seed may serve
-    a whole duel. With no time at all, any level answers at a glance: it reads no habits and looks
-    no further than normal does.
+    Hard searches for `seconds` or, if `positions` is given, that many positions however long it
+    takes. Unless the search is timed, the same game and seed give the same action, and one seed
+    may serve a whole duel. With a budget of 0, every level answers at once: it uses no opponent
+    model, and searches no deeper than normal does.
     """
     deadline = clock() + seconds if positions is None else inf
-    if level != "hard" and level not in STYLES:
+    if level != "hard" and level not in SETTINGS:
         raise ValueError(f"There is no level called {level!r}.")
     game = Game.restore(saved)
     if game.result:
         raise Refusal(Code.ILLEGAL_ACTION, "The duel is over.")
-    dice = random.Random(f"{seed}/{game.ply}")
-    glance = (seconds if positions is None else positions) <= 0
+    rng = Random(f"{seed}/{game.ply}")
+    instant = (seconds if positions is None else positions) <= 0
     if level == "hard":
-        budget = 0 if glance else positions or MOST_POSITIONS
-        return ACTIONS[play_hard(game, dice, budget, lambda: clock() >= deadline)]
+        budget = 0 if instant else positions or MAX_POSITIONS
+        return ACTIONS[play_hard(game, rng, budget, lambda: clock() >= deadline)]
     if game.board.takes_eggs:
-        return ACTIONS[_roam(game, STYLES[level], dice)]
-    return ACTIONS[_hunt(game, STYLES[level], dice, glance)]
+        return ACTIONS[_play_among_eggs(game, SETTINGS[level], rng)]
+    return ACTIONS[_play_open_board(game, SETTINGS[level], rng, instant)]
 
 
-def _roam(game: Game, style: Style, dice: random.Random) -> int:
-    """Easy and normal among eggs: room to move, and any shot that comes their way."""
-    search = Search(PackedGame(game), zeal=style.zeal, room=style.room)
+def _play_among_eggs(game: Game, level: Settings, rng: Random) -> int:
+    """Keeps room to move, and takes any shot that the search finds."""
+    search = Search(game, hit_bonus=level.hit_bonus, territory=level.territory)
     options = search.options(search.game.start)
-    if dice.random() < style.slips_among_eggs:
-        return MOVE if game.chickens[game.turn].idle_warning else _slip(search, options, dice)
-    scores = search.scores(options, style.depth_among_eggs, margin=style.blur)
-    return max(scores, key=lambda action: scores[action] + style.blur * dice.random())
+    if rng.random() < level.egg_blunders:
+        return MOVE if game.mover.idle_warning else _blunder(game, options, rng)
+    scores = search.scores(options, level.egg_depth, margin=level.noise)
+    return max(scores, key=lambda action: scores[action] + level.noise * rng.random())
 
 
-def _hunt(game: Game, style: Style, dice: random.Random, glance: bool) -> int:
-    """Easy and normal on an open board: the way to a shot, unless hit points say otherwise."""
-    search = Search(PackedGame(game), zeal=style.zeal, mindful=False)
+def _play_open_board(game: Game, level: Settings, rng: Random, instant: bool) -> int:
+    """Heads for a shot, unless the search finds that this costs hit points."""
+    search = Search(game, hit_bonus=level.hit_bonus, limit_wins=False)
     options = search.options(search.game.start)
-    chasers = [] if glance else guess_chasers(game)
-    ambush = plan_ambush(game, chasers[0], wary=style.depth > 1) if chasers else None
-    steps = {action: 2 * (action != ambush) for action in ACTIONS} if ambush else routes(game)
-    restless = game.quiet_turns >= 2 * style.patience or spare_rounds(game) <= SPARE_ROUNDS
-    scores = search.scores(options, 1 if restless else style.depth)
+    chasers = [] if instant else fit_chasers(game)
+    ambush = plan_ambush(game, chasers[0], avoid_fire=level.depth > 1) if chasers else None
+    steps = {a: 2 * (a != ambush) for a in ACTIONS} if ambush else route_lengths(game)
+    must_attack = game.quiet_turns >= 2 * level.patience or spare_rounds(game) <= MIN_SPARE_ROUNDS
+    scores = search.scores(options, 1 if must_attack else level.depth)
     for action in options:
-        scores[action] -= ROUTE_STEP * (steps[ACTIONS[action]] + dice.random())  # dice settle ties
+        scores[action] -= STEP_COST * (steps[ACTIONS[action]] + rng.random())  # random tie-break
 
-    wishes = sorted(options, key=scores.__getitem__, reverse=True)
-    if not restless and dice.random() < style.slips:
-        wishes.insert(0, _slip(search, options, dice))
-    risk = cache(lambda action: dead_ends(game, ACTIONS[action], chasers) if ambush else 0)
-    safe = next(filterfalse(risk, wishes), None)
-    return min(wishes, key=risk) if safe is None else safe
+    ranked = sorted(options, key=scores.__getitem__, reverse=True)
+    if not must_attack and rng.random() < level.blunders:
+        ranked.insert(0, _blunder(game, options, rng))
+    risks = {}
+    for action in ranked:
+        risks[action] = dead_ends(game, ACTIONS[action], chasers) if ambush else 0
+        if not risks[action]:
+            break
+    return min(risks, key=risks.__getitem__)
 
 
-def _slip(search: Search, options: dict[int, Position], dice: random.Random) -> int:
-    """A beginner's mistakes: firing too soon, or else running on or turning the wrong way."""
-    if FIRE in options and options[FIRE][1].hits == search.game.start[3].hits:
+def _blunder(game: Game, options: dict[int, Position], rng: Random) -> int:
+    """Makes a beginner's mistake: a shot that misses, or else a random move or turn."""
+    if FIRE in options and options[FIRE][1].hits == game.enemy.hits_taken:
         return FIRE
-    return dice.choice([action for action in (MOVE, *TURNS) if action in options])
+    return rng.choice([action for action in (MOVE, *TURNS) if action in options])

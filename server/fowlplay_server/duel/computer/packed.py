@@ -1,67 +1,66 @@
-"""The duel as tuples of small values, for searching.
+"""A compact form of the duel, in which a position is a hashable tuple, for fast searching.
 
-No breed is described here. A turn in which the chickens touch, and every special, is played by the
-real classes. Any other turn is played by them once, and looked up from then on.
+No breed is described here. Specials, and turns in which one chicken hits or blocks the other, are
+played by the real classes. Any other turn is played by them once, and its result is cached.
 """
 
 from collections import defaultdict
 from dataclasses import dataclass, field
-from functools import cache
 
 from fowlplay_protocol.duel import Fire, Move, Shot, Special, Turn, TurnAction
 from fowlplay_protocol.errors import Refusal
 from fowlplay_protocol.events import Fired
-from fowlplay_server.duel.computer.bits import BIT, BitBoard, bits_of
-from fowlplay_server.duel.computer.poses import POSES, pose_of
 from fowlplay_server.duel import RULE_SETS, Chicken, Direction, Game
 from fowlplay_server.duel.chicken import RELOADING
+from fowlplay_server.duel.computer.bitboard import BIT, BitBoard, bits_of
+from fowlplay_server.duel.computer.move_table import PLACEMENTS, placement_of
 
 ACTIONS: tuple[TurnAction, ...] = (*(Turn(d.word) for d in Direction), Move(), Fire(), Special())
-TURNS, (MOVE, FIRE, SPECIAL) = range(4), range(4, 7)  # an action is its place in ACTIONS
+TURNS, (MOVE, FIRE, SPECIAL) = range(4), range(4, 7)  # an action is its index in ACTIONS
 
 _NOWHERE = (-99, -99)
 
 
 @dataclass(slots=True)
-class _Lessons:
-    """What a move or a miss does from one pose, for each way that eggs can lie on `watched`."""
+class _TurnCache:
+    """The results of a move or a miss from one placement, keyed by the eggs on `accessed`."""
 
-    watched: int = 0
-    # The squares on which the enemy would be in the way, the next pose, and the eggs that change.
+    accessed: int = 0
+    # The squares where the enemy would interfere, the next placement, and the eggs that change.
     outcomes: dict[int, tuple[int, int, int]] = field(default_factory=dict)
 
 
-class Body:
-    """All of a chicken but its pose. There is one object for each, so `is` compares them."""
+class Stats:
+    """A chicken's state apart from its placement. Equal states share one object."""
 
-    __slots__ = ("actions", "after", "chicken", "hits", "hp", "lessons", "seat", "stride", "worth")
+    __slots__ = ("actions", "after", "caches", "chicken", "hits", "hp", "seat", "stride", "value")
 
     def __init__(self, chicken: Chicken, rules: str, shot: Shot) -> None:
         self.chicken, self.seat = chicken, chicken.seat
         self.hp, self.hits, self.stride = chicken.hp, chicken.hits_taken, chicken.stride
-        self.worth = _worth(chicken, rules)
+        self.value = _evaluate(chicken, rules)
         self.actions: tuple[int, ...] = (
             MOVE,
             *([] if RELOADING in chicken.conditions else [FIRE]),
             *TURNS,
             *([SPECIAL] if chicken.specials_left else []),
         )
-        self.after: list[Body | None] = [None] * (2 * SPECIAL)  # by action, and whether it moved
-        # Bodies that stride and aim alike on an empty board share what they learn.
+        self.after: list[Stats | None] = [None] * (2 * SPECIAL)  # by action, and whether it moved
+        # States that move and aim alike on an empty board share their caches.
         probe = chicken.copy()
         probe.advance()
-        manner = (type(probe), rules, shot, *probe.conditions, probe.square, *probe.aim(shot))
-        self.lessons = _lessons(manner)
+        behaviour = (type(probe), rules, shot, *probe.conditions, probe.square, *probe.aim(shot))
+        self.caches = _TURN_CACHES[behaviour]
 
 
-Position = tuple[int, Body, int, Body, int, int]
-"""The pose and body of the side to move, those of its enemy, the eggs, and the quiet turns."""
+Position = tuple[int, Stats, int, Stats, int, int]
+"""The mover's placement and stats, its enemy's, the eggs, and the turns since the last hit."""
 
 
 class PackedGame:
     def __init__(self, game: Game) -> None:
         self.rules = RULE_SETS[game.rules]
-        self._tick = 0 if self.rules.quiet_turns is None else 1  # count only what can matter
+        self._quiet_step = 0 if self.rules.quiet_turns is None else 1  # counted only for a limit
         self._game = game.copy()
         self._board = self._game.board = BitBoard(takes_eggs=self.rules.eggs)
         self._board.egg_bits = bits_of(game.board.eggs)
@@ -72,44 +71,43 @@ class PackedGame:
         self.start = self._pack()
 
     def after(self, position: Position, action: int) -> Position | None:
-        """Where one of the body's `actions` leads. None if it is refused."""
-        start, body, enemy_pose, enemy, eggs, quiet = position
+        """Returns the position after one of the mover's `actions`, or None if it is illegal."""
+        start, stats, theirs, enemy, eggs, quiet = position
         if action < MOVE:
-            pose = start & ~3 | action
-            if pose == start:
+            placement = start & ~3 | action
+            if placement == start:
                 return None
             kind = 2 * action
         elif action == SPECIAL:
             return self._play(position, action)
         else:
-            lessons = body.lessons[2 * start + action - MOVE]
-            contact, pose, changed = lessons.outcomes.get(eggs & lessons.watched) or self._learn(
-                lessons, position, action
-            )
-            if contact & BIT[enemy_pose]:
+            cache = stats.caches[2 * start + action - MOVE]
+            cached = cache.outcomes.get(eggs & cache.accessed)
+            contact, placement, changed = cached or self._compute(cache, position, action)
+            if contact & BIT[theirs]:
                 return self._play(position, action)
             eggs ^= changed
-            kind = 2 * action + (pose != start)
-        next_body = body.after[kind]
-        if next_body is None:
+            kind = 2 * action + (placement != start)
+        next_stats = stats.after[kind]
+        if next_stats is None:
             played = self._play(position, action)
-            body.after[kind] = played and played[3]
+            stats.after[kind] = played and played[3]
             return played
-        return enemy_pose, enemy, pose, next_body, eggs, quiet + self._tick
+        return theirs, enemy, placement, next_stats, eggs, quiet + self._quiet_step
 
-    def _learn(self, lessons: _Lessons, position: Position, action: int) -> tuple[int, int, int]:
+    def _compute(self, cache: _TurnCache, position: Position, action: int) -> tuple[int, int, int]:
         game, board, eggs = self._game, self._board, position[4]
         self._unpack(position)
-        chicken = game.chickens[game.turn]
-        game.chickens[1 - game.turn].square = _NOWHERE
-        board.looked_at = 0
+        chicken = game.mover
+        game.enemy.square = _NOWHERE
+        board.accessed = 0
         shots = [event for event in game.play(ACTIONS[action]) if isinstance(event, Fired)]
-        contact = board.looked_at | bits_of(square for shot in shots for square in shot.squares)
-        if board.looked_at & ~lessons.watched:
-            lessons.watched |= board.looked_at
-            lessons.outcomes.clear()  # they were filed under fewer squares
-        outcome = contact, pose_of(chicken), eggs ^ board.egg_bits
-        lessons.outcomes[eggs & lessons.watched] = outcome
+        contact = board.accessed | bits_of(square for shot in shots for square in shot.squares)
+        if board.accessed & ~cache.accessed:
+            cache.accessed |= board.accessed
+            cache.outcomes.clear()  # their keys covered fewer squares
+        outcome = contact, placement_of(chicken), eggs ^ board.egg_bits
+        cache.outcomes[eggs & cache.accessed] = outcome
         return outcome
 
     def _play(self, position: Position, action: int) -> Position | None:
@@ -124,43 +122,41 @@ class PackedGame:
         game = self._game
         game.ply, game.result, game.trail = position[1].seat, None, ()
         self._board.egg_bits, game.quiet_turns = position[4:]
-        for pose, body in (position[:2], position[2:4]):
-            chicken, model = game.chickens[body.seat], body.chicken
-            chicken.square, chicken.facing = POSES[pose]
-            chicken.hp, chicken.hits_taken = model.hp, model.hits_taken
-            chicken.specials_left, chicken.idle_warning = model.specials_left, model.idle_warning
-            chicken.conditions = model.conditions.copy()
+        for placement, stats in (position[:2], position[2:4]):
+            chicken, template = game.chickens[stats.seat], stats.chicken
+            chicken.square, chicken.facing = PLACEMENTS[placement]
+            chicken.hp, chicken.hits_taken = template.hp, template.hits_taken
+            chicken.specials_left, chicken.idle_warning = (
+                template.specials_left,
+                template.idle_warning,
+            )
+            chicken.conditions = template.conditions.copy()
 
     def _pack(self) -> Position:
         game = self._game
-        mover, enemy = game.chickens[game.turn], game.chickens[1 - game.turn]
-        eggs, quiet = self._board.egg_bits, game.quiet_turns * self._tick
-        return pose_of(mover), self._body(mover), pose_of(enemy), self._body(enemy), eggs, quiet
+        eggs, quiet = self._board.egg_bits, game.quiet_turns * self._quiet_step
+        return *self._pack_chicken(game.mover), *self._pack_chicken(game.enemy), eggs, quiet
 
-    def _body(self, chicken: Chicken) -> Body:
+    def _pack_chicken(self, chicken: Chicken) -> tuple[int, Stats]:
         vitals = (chicken.hp, chicken.hits_taken, chicken.specials_left, chicken.idle_warning)
         setting = (type(chicken), chicken.seat, self._game.rules, self._game.shot)
         key = (setting, vitals, *chicken.conditions.items())
-        if key not in _BODIES:
-            model = type(chicken)(4, 2)  # with room to stride and shoot
-            model.hp, model.hits_taken, model.specials_left, model.idle_warning = vitals
-            model.seat, model.conditions = chicken.seat, chicken.conditions.copy()
-            _BODIES.setdefault(key, Body(model, self._game.rules, self._game.shot))
-        return _BODIES[key]
+        if key not in _STATS:
+            template = type(chicken)(4, 2)  # with room to stride and shoot
+            template.hp, template.hits_taken, template.specials_left, template.idle_warning = vitals
+            template.seat, template.conditions = chicken.seat, chicken.conditions.copy()
+            _STATS.setdefault(key, Stats(template, self._game.rules, self._game.shot))
+        return placement_of(chicken), _STATS[key]
 
 
-_BODIES: dict[object, Body] = {}  # a breed has a few hundred
+_STATS: dict[object, Stats] = {}  # a breed has a few hundred
+_TURN_CACHES: dict[object, dict[int, _TurnCache]] = defaultdict(lambda: defaultdict(_TurnCache))
 
 
-@cache
-def _lessons(manner: object) -> dict[int, _Lessons]:
-    return defaultdict(_Lessons)
-
-
-def _worth(chicken: Chicken, rules: str) -> float:
-    """Its health in hit points, with what it has in hand."""
+def _evaluate(chicken: Chicken, rules: str) -> float:
+    """Evaluates a chicken in hit points, counting its guard and its remaining specials."""
     # A guard counts, or a hit that only wears it down would seem to gain nothing.
-    worth = chicken.hp + 0.5 * chicken.absorbs(1) + 0.3 * chicken.specials_left
+    value = chicken.hp + 0.5 * chicken.absorbs(1) + 0.3 * chicken.specials_left
     if RULE_SETS[rules].quiet_turns is not None:
-        return worth * Chicken.max_hp / chicken.max_hp  # the round limit compares shares
-    return worth - 0.5 * chicken.idle_warning
+        return value * Chicken.max_hp / chicken.max_hp  # the round limit compares shares
+    return value - 0.5 * chicken.idle_warning

@@ -20,32 +20,32 @@ def bot(tmp_path):
     return write
 
 
-def here(*arguments):
+def run_arena(*arguments):
     return CliRunner().invoke(arena, [*map(str, arguments)], catch_exceptions=False)
 
 
-def figures(*arguments):
-    result = here(*arguments, "--json")
+def run_for_json(*arguments):
+    result = run_arena(*arguments, "--json")
     assert result.exit_code == 0, result.stderr
     return json.loads(result.stdout)
 
 
 def test_a_bot_that_never_moves_loses_every_game_of_eggs_from_either_seat(bot):
-    result = figures(bot(SITTER), "normal", "--rules", "eggs", "--games", 2)
+    result = run_for_json(bot(SITTER), "normal", "--rules", "eggs", "--games", 2)
 
     assert [(s["won"], s["drawn"], s["lost"]) for s in result["sides"]] == [(0, 0, 2), (2, 0, 0)]
     assert result["overall"]["first_player"]["rate"] == 0.5
 
 
 def test_between_two_that_never_move_the_first_player_tires_first(bot):
-    overall = figures(bot(SITTER), bot(SITTER), "--rules", "eggs", "--games", 6)["overall"]
+    overall = run_for_json(bot(SITTER), bot(SITTER), "--rules", "eggs", "--games", 6)["overall"]
 
     assert overall["first_player"]["rate"] == overall["shot_damage"] == 0
     assert overall["endings"] == {"exhausted": 6}
 
 
 def test_a_draw_counts_as_half_a_win(bot):
-    result = figures(bot(SITTER), bot(SITTER), "--games", 4)
+    result = run_for_json(bot(SITTER), bot(SITTER), "--games", 4)
 
     assert [side["win_rate"]["rate"] for side in result["sides"]] == [0.5, 0.5]
     assert result["overall"]["drawn"]["rate"] == 1
@@ -53,23 +53,23 @@ def test_a_draw_counts_as_half_a_win(bot):
 
 
 def test_under_classic_rules_all_damage_is_by_shots(bot):
-    assert figures("easy", bot(SITTER), "--games", 2)["overall"]["shot_damage"] == 1
+    assert run_for_json("easy", bot(SITTER), "--games", 2)["overall"]["shot_damage"] == 1
 
 
 def test_the_seed_decides_the_output_and_the_jobs_do_not(bot):
     match = [bot(RANDY), "easy", "--rules", "eggs", "--breeds", "random", "--games", 8]
 
-    alone, shared = here(*match), here(*match, "--jobs", 2)
+    alone, shared = run_arena(*match), run_arena(*match, "--jobs", 2)
 
     assert (shared.exit_code, shared.stdout, shared.stderr) == (0, alone.stdout, "")
-    assert figures(*match)["overall"] != figures(*match, "--seed", 1)["overall"]
+    assert run_for_json(*match)["overall"] != run_for_json(*match, "--seed", 1)["overall"]
 
 
 def test_the_matrix_is_markdown_and_names_a_breed_that_beats_all(bot):
     sitter = bot(SITTER)  # so the one with more hit points lasts longer
     match = [sitter, "--matrix", "--rules", "eggs", "--breeds", "fried,plain", "--games", 4]
 
-    text = here(*match).stdout
+    text = run_arena(*match).stdout
 
     assert "| fried            |       |    0% |\n| plain            |  100% |       |" in text
     assert "plain beats all the others." in text
@@ -78,7 +78,7 @@ def test_the_matrix_is_markdown_and_names_a_breed_that_beats_all(bot):
 def test_what_a_bot_prints_stays_out_of_the_results(bot):
     chatty = bot("print('loading')\n" + SITTER.replace("return", "print('hmm'); return"))
 
-    result = here(chatty, chatty, "--games", 2, "--json")
+    result = run_arena(chatty, chatty, "--games", 2, "--json")
 
     assert json.loads(result.stdout)["overall"]["games"] == 2
     assert "loading" in result.stderr and "hmm" in result.stderr
@@ -86,7 +86,7 @@ def test_what_a_bot_prints_stays_out_of_the_results(bot):
 
 @pytest.mark.parametrize("jobs", [1, 2])
 def test_a_bots_exception_is_shown_with_its_own_traceback(bot, jobs):
-    result = here("easy", bot("def choose(state):\n    return 1 / 0\n"), "--jobs", jobs)
+    result = run_arena("easy", bot("def choose(state):\n    return 1 / 0\n"), "--jobs", jobs)
 
     assert (result.exit_code, result.stdout) == (1, "")
     assert 'mybot.py", line 2, in choose' in result.stderr and "ZeroDivisionError" in result.stderr
@@ -94,7 +94,7 @@ def test_a_bots_exception_is_shown_with_its_own_traceback(bot, jobs):
 
 
 def test_an_illegal_action_names_the_bot_and_the_action(bot):
-    result = here("easy", bot("def choose(state):\n    return 'fly'\n"))
+    result = run_arena("easy", bot("def choose(state):\n    return 'fly'\n"))
 
     assert result.exit_code == 1
     assert "mybot chose 'fly'" in result.stderr
@@ -117,7 +117,7 @@ def test_an_illegal_action_names_the_bot_and_the_action(bot):
     ],
 )
 def test_bad_input_gets_one_line_and_status_2(arguments, cause):
-    result = here(*arguments.split())
+    result = run_arena(*arguments.split())
 
     assert (result.exit_code, result.stdout) == (2, "")
     assert cause in result.stderr and result.stderr.count("\n") == 1

@@ -5,35 +5,37 @@ import msgspec
 import pytest
 
 from fowlplay_protocol.duel import Move
-from fowlplay_server.duel.arena import bout as bout_module
-from fowlplay_server.duel.arena.bout import Terms, schedule, start
-from fowlplay_server.duel.arena.figures import rate
-from fowlplay_server.duel.arena.sides import Side, read_side
 from fowlplay_server.duel import BREEDS, RULE_SETS, FriedChicken, Game, RubberChicken
+from fowlplay_server.duel.arena import match
+from fowlplay_server.duel.arena.contestants import Contestant, read_contestant
+from fowlplay_server.duel.arena.match import Settings, schedule, start
+from fowlplay_server.duel.arena.stats import rate
 from tests.support.in_memory import server, start_server  # noqa: F401
 
 
 @pytest.mark.parametrize(
     ("text", "side"),
     [
-        ("normal", Side("normal")),
-        ("Hard:Fried", Side("hard", "fried")),
-        ("bots/hard.py:rubber", Side(Path("bots/hard.py"), "rubber")),
-        (r"C:\bots\my.py", Side(Path(r"C:\bots\my.py"))),
-        (r"C:\bots\my.py:rubber", Side(Path(r"C:\bots\my.py"), "rubber")),
+        ("normal", Contestant("normal")),
+        ("Hard:Fried", Contestant("hard", "fried")),
+        ("bots/hard.py:rubber", Contestant(Path("bots/hard.py"), "rubber")),
+        (r"C:\bots\my.py", Contestant(Path(r"C:\bots\my.py"))),
+        (r"C:\bots\my.py:rubber", Contestant(Path(r"C:\bots\my.py"), "rubber")),
     ],
 )
 def test_a_side_is_a_level_or_a_file_and_perhaps_a_breed(text, side):
-    assert read_side(text) == side
+    assert read_contestant(text) == side
 
 
-def bouts(rules, one, other, games):
-    return list(schedule(Terms(rules, None, 0, None), (one, other), games, list(BREEDS), False))
+def specs(rules, one, other, games):
+    return list(schedule(Settings(rules, None, 0, None), (one, other), games, list(BREEDS), False))
 
 
 @pytest.mark.parametrize("rules", RULE_SETS)
 def test_openings_vary_and_leave_both_unhurt_and_apart(rules):
-    games = [start(bout) for bout in bouts(rules, Side("easy"), Side("easy", "frozen"), 36)]
+    games = [
+        start(spec) for spec in specs(rules, Contestant("easy"), Contestant("easy", "frozen"), 36)
+    ]
 
     assert len({game.trail for game in games[::2]}) >= 17
     for game in games:
@@ -44,7 +46,9 @@ def test_openings_vary_and_leave_both_unhurt_and_apart(rules):
 
 
 def test_each_opening_is_played_from_both_seats_and_the_breeds_rotate():
-    games = [start(bout) for bout in bouts("eggs", Side("easy"), Side("easy", "rubber"), 4)]
+    games = [
+        start(spec) for spec in specs("eggs", Contestant("easy"), Contestant("easy", "rubber"), 4)
+    ]
 
     assert [[chicken.breed for chicken in game.chickens] for game in games] == [
         *(["plain", "rubber"], ["rubber", "plain"]),
@@ -61,9 +65,9 @@ def test_a_bot_sees_the_state_that_a_server_would_send(server):  # noqa: F811
     game = Game(FriedChicken(), RubberChicken(), rules="eggs")
     game.play(Move())
     game.play(Move())
-    bout = bouts("eggs", Side(Path("Ann.py")), Side("normal"), 2)[0]
+    spec = specs("eggs", Contestant(Path("Ann.py")), Contestant("normal"), 2)[0]
 
-    state = bout_module._as_on_the_wire(bout, game)
+    state = match._state_for_bot(spec, game)
 
     assert msgpack.unpackb(msgspec.msgpack.encode(state)) == ann.state(room)
 

@@ -4,8 +4,8 @@ from itertools import zip_longest
 
 import pytest
 
-from fowlplay_server.duel.coach import analysis
 from fowlplay_server.duel import Chicken
+from fowlplay_server.duel.coach import analysis
 from tests.support.in_memory import open_island, start_duel
 
 # Ann walks along the top and down the right edge, where Bob waits at 7,9 and faces her.
@@ -45,7 +45,7 @@ def test_stepping_into_the_line_of_fire_is_marked_with_what_would_have_avoided_i
     assert ann.history(room)[mark["seq"] - 1]["events"][0]["end"] == [6, 9]
 
 
-def test_a_slip_that_the_rival_let_pass_is_not_marked(server):
+def test_a_mistake_that_the_rival_did_not_punish_is_not_marked(server):
     ann, room = play(server, AMBUSHED[0], "up move" + " fire" * 6 + " left", shot="lane")
 
     assert marks(ann, room) == []
@@ -88,9 +88,9 @@ def test_walling_yourself_in_is_marked_where_it_happened_and_not_while_it_is_pai
 
 def test_a_page_makes_few_searches_and_paging_changes_no_mark(server, monkeypatch):
     ann, room = play(server, *AMBUSHED, shot="lane")
-    whole, searched, weigh = marks(ann, room), [], analysis.weigh
-    monkeypatch.setattr(analysis, "SEARCHES_A_PAGE", 2)
-    monkeypatch.setattr(analysis, "weigh", lambda *a: searched.append(a) or weigh(*a))
+    whole, searched, forecast_all = marks(ann, room), [], analysis.forecast_all
+    monkeypatch.setattr(analysis, "SEARCHES_PER_PAGE", 2)
+    monkeypatch.setattr(analysis, "forecast_all", lambda *a: searched.append(a) or forecast_all(*a))
 
     page = ann.ok("review", room=room)
 

@@ -11,26 +11,32 @@ from fowlplay_server.duel import Direction, Game
 
 STEPS = [(-1, 0), (0, 1), (1, 0), (0, -1)]
 SQUARES = list(product(range(10), repeat=2))
-POSES = [(square, facing) for square in SQUARES for facing in range(4)]
+PLACEMENTS = [(square, facing) for square in SQUARES for facing in range(4)]
 
 
 def positions():
-    """Each is the pose of the side to move, and then the other's."""
-    return [(mine, theirs) for mine, theirs in product(POSES, POSES) if mine[0] != theirs[0]]
+    """Returns every pair of placements (a square and a facing), the mover's first."""
+    return [
+        (mine, theirs) for mine, theirs in product(PLACEMENTS, PLACEMENTS) if mine[0] != theirs[0]
+    ]
 
 
-def ahead(pose, distance):
-    (row, column), facing = pose
+def ahead(placement, distance):
+    (row, column), facing = placement
     return row + STEPS[facing][0] * distance, column + STEPS[facing][1] * distance
 
 
 @cache
-def stride(pose):
-    return [(ahead(pose, n), pose[1]) for n in (1, 2) if all(0 <= x <= 9 for x in ahead(pose, n))]
+def stride(placement):
+    return [
+        (ahead(placement, n), placement[1])
+        for n in (1, 2)
+        if all(0 <= x <= 9 for x in ahead(placement, n))
+    ]
 
 
 def successors(position):
-    """Without a hit. A miss leaves it as it stands, so it can end up facing any way."""
+    """Returns the positions after a turn with no hit. A miss keeps the facing that it had."""
     mine, theirs = position
     moved = mine
     for step in stride(mine):
@@ -43,16 +49,28 @@ def successors(position):
 def predecessors(position):
     theirs, mine = position
     behind = [(ahead(mine, -n), mine[1]) for n in (1, 2)]
-    poses = [(mine[0], facing) for facing in range(4)]
-    poses += [pose for pose in behind if all(0 <= x <= 9 for x in pose[0]) and pose[0] != theirs[0]]
-    return [(pose, theirs) for pose in poses if position in successors((pose, theirs))]
+    placements = [(mine[0], facing) for facing in range(4)]
+    placements += [
+        placement
+        for placement in behind
+        if all(0 <= x <= 9 for x in placement[0]) and placement[0] != theirs[0]
+    ]
+    return [
+        (placement, theirs)
+        for placement in placements
+        if position in successors((placement, theirs))
+    ]
 
 
 @cache
 def solve(shot):
-    """Turns until the hit: odd if the side to move lands it, even if it takes it."""
-    shots = [(pose, ahead(pose, n)) for pose in POSES for n in ([1, 2] if shot == "lane" else [2])]
-    queue = [(pose, (to, way)) for pose, to in shots if to in SQUARES for way in range(4)]
+    """Maps positions to the turns until a hit: odd if the mover lands it, even if it takes it."""
+    shots = [
+        (placement, ahead(placement, n))
+        for placement in PLACEMENTS
+        for n in ([1, 2] if shot == "lane" else [2])
+    ]
+    queue = [(placement, (to, way)) for placement, to in shots if to in SQUARES for way in range(4)]
     turns, escapes = dict.fromkeys(queue, 1), {}
     for position in queue:  # which grows, in order of turns
         for earlier in predecessors(position):
@@ -85,14 +103,14 @@ def position_of(game):
 
 
 def matters(position, shot):
-    """Whether some action there would be a fault."""
+    """Returns whether some action there would be a fault."""
     if position in solve(shot):
         return is_won(position, shot)
     return any(is_won(after, shot) for after in successors(position))
 
 
 def fault(position, shot, action):
-    """What is wrong with that action, if anything."""
+    """Returns what is wrong with that action, if anything."""
     game, turns = game_at(position, shot), solve(shot).get(position)
     game.play(action)
     if turns == 1:

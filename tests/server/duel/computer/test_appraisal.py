@@ -4,8 +4,8 @@ import pytest
 
 from fowlplay_protocol.duel import Fire, Move, Turn
 from fowlplay_protocol.events import Hit, Idled
-from fowlplay_server.duel.computer import appraise
 from fowlplay_server.duel import BREEDS, RULE_SETS, Game
+from fowlplay_server.duel.computer import appraise
 from tests.server.duel.computer.test_packed import scramble
 from tests.server.duel.drawing import duel, play
 
@@ -28,9 +28,9 @@ def test_walking_into_a_shot_costs_about_a_hit_point():
 
 @pytest.mark.parametrize("rules", RULE_SETS)
 def test_each_line_can_be_played_and_does_what_it_says(rules):
-    dice = random.Random(0)
+    rng = random.Random(0)
     for breed in [*BREEDS.values()] * 2:
-        game = scramble(Game(breed(), dice.choice([*BREEDS.values()])(), rules=rules), dice)
+        game = scramble(Game(breed(), rng.choice([*BREEDS.values()])(), rules=rules), rng)
         before, found = game.save(), appraise(game, 1_000)
         assert (game.save(), set(found)) == (before, set(game.legal_actions()))
         assert found == appraise(game, 1_000)

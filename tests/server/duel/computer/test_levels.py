@@ -5,10 +5,10 @@ import pytest
 
 from fowlplay_protocol.duel import Fire, Move, Result, Turn
 from fowlplay_protocol.errors import Refusal
-from fowlplay_server.duel.computer import choose
 from fowlplay_server.duel import BREEDS, RULE_SETS, Game
-from tests.server.duel.computer import sparring
-from tests.server.duel.computer.sparring import (
+from fowlplay_server.duel.computer import choose
+from tests.server.duel.computer import scripted_players
+from tests.server.duel.computer.scripted_players import (
     CAMPERS,
     CHASERS,
     Match,
@@ -25,7 +25,9 @@ def test_normal_kills_a_chicken_that_stays_in_its_corner(breed):
     for number, camper in enumerate(CAMPERS):
         for seat in 0, 1:
             shot = "lane" if number == seat else "exact"
-            game = sparring.duel(computer("normal"), camper, seat=seat, breed=breed, shot=shot)
+            game = scripted_players.duel(
+                computer("normal"), camper, seat=seat, breed=breed, shot=shot
+            )
             assert game.result == Result(seat, "knockout"), (camper.__name__, seat)
 
 
@@ -54,15 +56,17 @@ def test_normal_beats_easy(rules, duels):
 
 @pytest.mark.parametrize(("rules", "positions"), [("classic", 300), ("eggs", 1_500)])
 @pytest.mark.long
-def test_hard_beats_normal_even_on_a_sliver_of_its_time(rules, positions):
+def test_hard_beats_normal_even_with_a_small_budget(rules, positions):
     match = Match(computer("hard", positions), computer("normal"), 5, mirror=True, rules=rules)
     assert match.won > match.lost
 
 
 @pytest.mark.parametrize(("rival", "seat"), [(greedy, 0), (shadow, 1), (CAMPERS[0], 0)])
 @pytest.mark.long
-def test_hard_catches_a_blunt_rival_and_presses_on_to_a_knock_out(rival, seat):
-    assert sparring.duel(computer("hard", 1), rival, seat=seat).result == Result(seat, "knockout")
+def test_hard_ambushes_a_predictable_rival_and_knocks_it_out(rival, seat):
+    assert scripted_players.duel(computer("hard", 1), rival, seat=seat).result == Result(
+        seat, "knockout"
+    )
 
 
 @pytest.mark.parametrize("level", ["normal", "hard"])
@@ -110,7 +114,7 @@ def test_a_budget_of_positions_takes_the_place_of_the_clock():
 
 def test_the_seed_decides_and_nothing_else():
     def line(seed):
-        return sparring.duel(computer("easy"), computer("normal"), seed=seed).save()
+        return scripted_players.duel(computer("easy"), computer("normal"), seed=seed).save()
 
     assert line(1) == line(1) != line(2)
 

@@ -7,20 +7,20 @@ import pytest
 
 from fowlplay_protocol.duel import Fire
 from fowlplay_server.duel.computer import choose
-from fowlplay_server.duel.computer.forced import ForcedHits
+from fowlplay_server.duel.computer.tablebase import Tablebase
 from tests.server.duel.computer import oracle
 
 SHOTS = ["exact", "lane"]
 
 
-def telling_positions(shot, each):
-    """Wins of every length, and positions that are one slip from a loss of every length."""
-    dice, by_length, sample = random.Random(0), defaultdict(list), []
+def critical_positions(shot, each):
+    """Samples wins of every length, and positions one mistake from a loss of every length."""
+    rng, by_length, sample = random.Random(0), defaultdict(list), []
     for position, turns in oracle.solve(shot).items():
         if turns % 2:
             by_length[turns].append(position)
     for won in by_length.values():
-        for position in dice.sample(won, min(each, len(won))):
+        for position in rng.sample(won, min(each, len(won))):
             sample += [position, *oracle.predecessors(position)[:2]]
     return [position for position in sample if oracle.matters(position, shot)]
 
@@ -42,7 +42,7 @@ def test_few_positions_force_a_hit(shot, percent, longest):
 
 @pytest.mark.parametrize("shot", SHOTS)
 def test_the_oracle_plays_by_the_real_rules(shot):
-    for position in telling_positions(shot, 10):
+    for position in critical_positions(shot, 10):
         game, reached, hits = oracle.game_at(position, shot), set(), False
         for action in game.legal_actions():
             after = game.copy()
@@ -54,21 +54,21 @@ def test_the_oracle_plays_by_the_real_rules(shot):
 
 
 @pytest.mark.parametrize("shot", SHOTS)
-def test_hard_is_faultless_even_at_a_glance(shot):
-    assert faults("hard", shot, telling_positions(shot, 25), seconds=0) == {}
+def test_hard_is_faultless_even_with_no_time_to_search(shot):
+    assert faults("hard", shot, critical_positions(shot, 25), seconds=0) == {}
 
 
 @pytest.mark.parametrize("shot", SHOTS)
-def test_no_plan_tempts_hard_into_a_fault(shot):
-    assert faults("hard", shot, telling_positions(shot, 1), positions=1_000) == {}
+def test_hards_plans_cause_no_fault(shot):
+    assert faults("hard", shot, critical_positions(shot, 1), positions=1_000) == {}
 
 
 @pytest.mark.parametrize("shot", SHOTS)
-def test_hards_own_table_is_the_oracles(shot):
-    table, poses = ForcedHits(shot), list(enumerate(oracle.POSES))
-    won = {(a, b) for i, a in poses for j, b in poses if table.can_force(i, j)}
+def test_the_tablebase_agrees_with_the_oracle(shot):
+    table, placements = Tablebase(shot), list(enumerate(oracle.PLACEMENTS))
+    won = {(a, b) for i, a in placements for j, b in placements if (i, j) in table.won}
     assert won == {position for position, turns in oracle.solve(shot).items() if turns % 2}
 
 
 def test_easy_commits_every_fault():
-    assert len(set(faults("easy", "lane", telling_positions("lane", 10)).values())) == 3
+    assert len(set(faults("easy", "lane", critical_positions("lane", 10)).values())) == 3

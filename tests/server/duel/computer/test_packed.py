@@ -5,27 +5,27 @@ from itertools import product
 
 import pytest
 
+from fowlplay_server.duel import BREEDS, RULE_SETS, Chicken, Direction, Game
 from fowlplay_server.duel.computer.packed import ACTIONS, PackedGame
 from fowlplay_server.duel.computer.search import Search
-from fowlplay_server.duel import BREEDS, RULE_SETS, Chicken, Direction, Game
 
 
-def scramble(game, dice):
+def scramble(game, rng):
     """Puts the chickens near each other, hurt, and among eggs if the rules have them."""
-    top, left = dice.randrange(6), dice.randrange(6)
-    squares = dice.sample(list(product(range(top, top + 5), range(left, left + 5))), 8)
+    top, left = rng.randrange(6), rng.randrange(6)
+    squares = rng.sample(list(product(range(top, top + 5), range(left, left + 5))), 8)
     for chicken in game.chickens:
-        chicken.square, chicken.facing = squares.pop(), dice.choice(list(Direction))
-        chicken.hp, chicken.hits_taken = dice.randint(1, chicken.max_hp), dice.randrange(4)
+        chicken.square, chicken.facing = squares.pop(), rng.choice(list(Direction))
+        chicken.hp, chicken.hits_taken = rng.randint(1, chicken.max_hp), rng.randrange(4)
     for square in squares:
         game.board.lay(square)
-    game.quiet_turns = dice.choice([0, 55])
+    game.quiet_turns = rng.choice([0, 55])
     return game
 
 
-def assert_agreement(game, dice, turns=12):
-    """Tries every action at each turn of a random duel that is fond of hits."""
-    search = Search(PackedGame(game))
+def assert_agreement(game, rng, turns=12):
+    """Tries every action at each turn of a random duel that favours hits."""
+    search = Search(game)
     position = search.game.start
     for _ in range(turns):
         assert search.is_over(position) == bool(game.result)
@@ -38,16 +38,16 @@ def assert_agreement(game, dice, turns=12):
             games[action].play(ACTIONS[action])
             assert after == PackedGame(games[action]).start, (game.save(), ACTIONS[action])
         hits = [action for action in options if games[action].quiet_turns == 0]
-        action = dice.choice([*options, *hits * 5])
+        action = rng.choice([*options, *hits * 5])
         game, position = games[action], options[action]
 
 
 @pytest.mark.parametrize("shot", ["exact", "lane"])
 @pytest.mark.parametrize("rules", RULE_SETS)
 def test_every_pair_of_breeds_plays_the_same_packed(rules, shot):
-    dice = random.Random(0)
+    rng = random.Random(0)
     for first, second in [*product(BREEDS.values(), repeat=2)] * 2:
-        assert_agreement(scramble(Game(first(), second(), rules=rules, shot=shot), dice), dice)
+        assert_agreement(scramble(Game(first(), second(), rules=rules, shot=shot), rng), rng)
 
 
 class Panicky(Chicken):
@@ -58,7 +58,7 @@ class Panicky(Chicken):
 
 
 @pytest.mark.parametrize("rules", RULE_SETS)
-def test_so_does_a_breed_that_it_has_never_heard_of(rules):
-    dice = random.Random(0)
+def test_an_unknown_breed_plays_the_same_packed(rules):
+    rng = random.Random(0)
     for _ in range(40):
-        assert_agreement(scramble(Game(Panicky(), Panicky(), rules=rules), dice), dice)
+        assert_agreement(scramble(Game(Panicky(), Panicky(), rules=rules), rng), rng)

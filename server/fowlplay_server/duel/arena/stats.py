@@ -1,13 +1,13 @@
-"""What a run's records add up to. `--json` prints these as they are."""
+"""Win rates and other statistics of a run. `--json` prints these structures as they are."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from math import sqrt
 from statistics import NormalDist, fmean, median, pvariance
 
 from msgspec import Struct
 
-from fowlplay_server.duel.arena.bout import Record
+from fowlplay_server.duel.arena.match import GameResult
 
 _Z = NormalDist().inv_cdf(0.975)
 
@@ -50,57 +50,52 @@ class Matrix(Struct, frozen=True):
 
 
 def rate(points: Sequence[float]) -> Rate:
-    """The mean of points from 0 to 1, given in pairs, with Wilson's interval.
+    """Returns the mean of points from 0 to 1, given in pairs, with its Wilson score interval.
 
-    The two games of an opening are not independent. As far as they go alike, they count as one.
+    The two games of an opening are correlated, so a pair counts as between one and two games.
     """
     share = fmean(points)
     pairs = [(one + other) / 2 for one, other in zip(points[::2], points[1::2], strict=True)]
     spread = pvariance(pairs)
-    worth = share * (1 - share) / spread if spread else 1  # a pair, in independent games
-    games = len(pairs) * min(2, worth)
+    weight = share * (1 - share) / spread if spread else 1  # a pair, in independent games
+    games = len(pairs) * min(2, weight)
     middle = share + _Z**2 / (2 * games)
-    reach = _Z * sqrt(share * (1 - share) / games + _Z**2 / (4 * games**2))
-    low, high = ((middle + sign * reach) / (1 + _Z**2 / games) for sign in (-1, 1))
+    margin = _Z * sqrt(share * (1 - share) / games + _Z**2 / (4 * games**2))
+    low, high = ((middle + sign * margin) / (1 + _Z**2 / games) for sign in (-1, 1))
     return Rate(*(round(min(1.0, max(0.0, value)), 4) for value in (share, low, high)))
 
 
-def match(names: Sequence[str], records: Sequence[Record]) -> Match:
-    sides = [_standing(names[0], _points(records, lambda _: 0))]
-    sides.append(_standing(names[1], _points(records, lambda _: 1)))
-    return Match(sides, _overall(records))
+def match(names: Sequence[str], results: Sequence[GameResult]) -> Match:
+    sides = [_standing(name, [r.points(n) for r in results]) for n, name in enumerate(names)]
+    return Match(sides, _overall(results))
 
 
-def matrix(match_ups: Mapping[tuple[str, str], Sequence[Record]]) -> Matrix:
+def matrix(match_ups: Mapping[tuple[str, str], Sequence[GameResult]]) -> Matrix:
     points: dict[str, dict[str, list[float]]] = {}
-    for (one, other), records in match_ups.items():
-        points.setdefault(one, {})[other] = _points(records, lambda _: 0)
-        points.setdefault(other, {})[one] = _points(records, lambda _: 1)
+    for (one, other), results in match_ups.items():
+        points.setdefault(one, {})[other] = [r.points(0) for r in results]
+        points.setdefault(other, {})[one] = [r.points(1) for r in results]
     rates = {breed: {rival: rate(p) for rival, p in row.items()} for breed, row in points.items()}
     unbeaten = (breed for breed, row in rates.items() if all(r.rate > 0.5 for r in row.values()))
     return Matrix(
         [_standing(breed, [x for p in row.values() for x in p]) for breed, row in points.items()],
         rates,
         next(unbeaten, None),
-        _overall([record for records in match_ups.values() for record in records]),
+        _overall([record for results in match_ups.values() for record in results]),
     )
-
-
-def _points(records: Sequence[Record], side: Callable[[Record], int]) -> list[float]:
-    return [0.5 if r.winner is None else float(r.winner == side(r)) for r in records]
 
 
 def _standing(name: str, points: Sequence[float]) -> Standing:
     return Standing(name, points.count(1), points.count(0.5), points.count(0), rate(points))
 
 
-def _overall(records: Sequence[Record]) -> Overall:
-    damage = sum(r.damage for r in records)
+def _overall(results: Sequence[GameResult]) -> Overall:
+    damage = sum(r.damage for r in results)
     return Overall(
-        games=len(records),
-        drawn=rate([float(r.winner is None) for r in records]),
-        first_player=rate(_points(records, lambda r: r.first)),
-        median_rounds=median(r.rounds for r in records),
-        shot_damage=round(sum(r.shot_damage for r in records) / damage, 4) if damage else None,
-        endings=dict(Counter(r.reason for r in records).most_common()),
+        games=len(results),
+        drawn=rate([float(r.winner is None) for r in results]),
+        first_player=rate([r.points(r.first) for r in results]),
+        median_rounds=median(r.rounds for r in results),
+        shot_damage=round(sum(r.shot_damage for r in results) / damage, 4) if damage else None,
+        endings=dict(Counter(r.reason for r in results).most_common()),
     )

@@ -1,6 +1,9 @@
-"""Who plays: a level of the computer or a bot's file, with or without a breed of its own."""
+"""A contestant is a level of the computer or a bot's file, and may have a breed of its own."""
 
 import random
+import sys
+from collections.abc import Sequence
+from contextlib import redirect_stdout
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple, get_args
@@ -13,7 +16,7 @@ from fowlplay_server.duel import BREEDS
 _LEVELS: dict[str, Level] = {level: level for level in get_args(Level)}
 
 
-class Side(NamedTuple):
+class Contestant(NamedTuple):
     player: Level | Path
     breed: str | None = None
 
@@ -21,14 +24,14 @@ class Side(NamedTuple):
         return printable(f"{self.player}:{self.breed}" if self.breed else str(self.player))
 
 
-def read_side(text: str) -> Side:
-    """From `normal`, `normal:fried`, `mybot.py` or `mybot.py:rubber`."""
+def read_contestant(text: str) -> Contestant:
+    """Parses `normal`, `normal:fried`, `mybot.py` or `mybot.py:rubber`."""
     who, colon, breed = text.rpartition(":")
     if not colon or text.lower().endswith(".py"):  # the colon of C:\mybot.py names no breed
         who, breed = text, ""
     if who.lower() not in _LEVELS and not who.lower().endswith(".py"):
         raise ValueError(f"A side is {', '.join(_LEVELS)} or a bot's .py file, not {quoted(who)}.")
-    return Side(_LEVELS.get(who.lower()) or Path(who), read_breed(breed) if breed else None)
+    return Contestant(_LEVELS.get(who.lower()) or Path(who), read_breed(breed) if breed else None)
 
 
 def read_breed(text: str) -> str:
@@ -39,6 +42,13 @@ def read_breed(text: str) -> str:
 
 @cache
 def bot_for(path: Path, side: int) -> Bot:
-    """Loaded once a process for each side, so a bot that meets itself shares no variables."""
-    random.seed(side)  # for a bot that rolls dice as it loads
+    """Loads a bot once in a process for each side, so a bot playing itself shares no variables."""
+    random.seed(side)  # for a bot that uses `random` as it loads
     return load_bot(path)
+
+
+def load_bots(sides: Sequence[Contestant]) -> None:
+    with redirect_stdout(sys.stderr):
+        for number, side in enumerate(sides):
+            if isinstance(side.player, Path):
+                bot_for(side.player, number)

@@ -1,21 +1,21 @@
-"""The computer's short cuts agree with the real rules."""
+"""The move tables and routes agree with the real rules."""
 
 import pytest
 
-from fowlplay_server.duel.computer.poses import POSES, SQUARE, pose_of, reach
-from fowlplay_server.duel.computer.routes import turns_to_line_up
 from fowlplay_server.duel import BREEDS, Chicken, Game
+from fowlplay_server.duel.computer.move_table import PLACEMENTS, SQUARE, MoveTable, placement_of
+from fowlplay_server.duel.computer.pathfinding import turns_to_line_up
 
 
 @pytest.mark.parametrize("breed", BREEDS.values())
 def test_the_tables_move_and_aim_as_the_classes_do(breed):
-    game, table = Game(breed()), reach(breed, "exact")
+    game, table = Game(breed()), MoveTable(breed, "exact")
     chicken, enemy = game.chickens
     enemy.square = (4, 5)
-    for pose, (chicken.square, chicken.facing) in enumerate(POSES):
-        assert (pose_of(chicken), chicken.aim()) == (pose, table.aim[pose])
+    for placement, (chicken.square, chicken.facing) in enumerate(PLACEMENTS):
+        assert (placement_of(chicken), chicken.aim()) == (placement, table.aim[placement])
         chicken.advance()
-        assert pose_of(chicken) == table.move(pose, enemy.square)
+        assert placement_of(chicken) == table.move(placement, enemy.square)
 
 
 @pytest.mark.parametrize("breed", BREEDS.values())

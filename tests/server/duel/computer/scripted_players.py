@@ -1,4 +1,4 @@
-"""Scripted opponents for the computer. Each is a function of the game and some dice."""
+"""Scripted opponents for the computer. Each is a function of the game and a `Random`."""
 
 import random
 from collections import deque
@@ -6,12 +6,8 @@ from functools import cache
 from statistics import median
 
 from fowlplay_protocol.duel import Fire, Move, Turn
-from fowlplay_server.duel.computer import choose
 from fowlplay_server.duel import BREEDS, Direction, Game
-
-
-def sides(game):
-    return game.chickens[game.turn], game.chickens[1 - game.turn]
+from fowlplay_server.duel.computer import choose
 
 
 def towards(chicken, direction):
@@ -19,8 +15,8 @@ def towards(chicken, direction):
 
 
 def computer(level, positions=1_000):
-    def play(game, dice):
-        return choose(game.save(), level, dice.getrandbits(32), positions=positions)
+    def play(game, rng):
+        return choose(game.save(), level, rng.getrandbits(32), positions=positions)
 
     return play
 
@@ -28,16 +24,16 @@ def computer(level, positions=1_000):
 # Chickens that stay in their corner
 
 
-def fires(game, dice):
+def fires(game, rng):
     return Fire()
 
 
-def turns_about(game, dice):
-    return Turn(sides(game)[0].facing.turned(1).word)
+def turns_about(game, rng):
+    return Turn(game.mover.facing.turned(1).word)
 
 
-def pushes_the_wall(game, dice):
-    return towards(sides(game)[0], Direction.DOWN if game.turn else Direction.UP)
+def pushes_the_wall(game, rng):
+    return towards(game.mover, Direction.DOWN if game.turn else Direction.UP)
 
 
 CAMPERS = [fires, turns_about, pushes_the_wall]
@@ -48,7 +44,7 @@ CAMPERS = [fires, turns_about, pushes_the_wall]
 
 def close_a_gap(game, in_rows):
     """Shoots if it can. Otherwise `in_rows(rows, columns)` says which of the two gaps to close."""
-    me, enemy = sides(game)
+    me, enemy = game.mover, game.enemy
     if enemy.square in me.aim(game.shot):
         return Fire()
     down, right = enemy.square[0] - me.square[0], enemy.square[1] - me.square[1]
@@ -57,25 +53,25 @@ def close_a_gap(game, in_rows):
     return towards(me, Direction.RIGHT if right > 0 else Direction.LEFT)
 
 
-def greedy(game, dice):
+def greedy(game, rng):
     """Closes the larger gap."""
     return close_a_gap(game, lambda rows, columns: rows > columns)
 
 
-def shadow(game, dice):
-    """The same, but for ties. Once it is alongside, there may be no shaking it off."""
+def shadow(game, rng):
+    """Like `greedy`, but breaks ties the other way. Once alongside, it may stay there for good."""
     return close_a_gap(game, lambda rows, columns: rows >= columns)
 
 
-def straight_on(game, dice):
-    """Keeps to its line until that gap is shut. The computer has no model of this habit."""
-    vertical = sides(game)[0].facing in (Direction.UP, Direction.DOWN)
+def straight_on(game, rng):
+    """Keeps to its line until that gap is shut. The computer has no model of this."""
+    vertical = game.mover.facing in (Direction.UP, Direction.DOWN)
     return close_a_gap(game, lambda rows, columns: rows > 0 if vertical else columns == 0)
 
 
-def shortest_path(game, dice):
+def shortest_path(game, rng):
     """Takes the quickest way to a shot at where the enemy stands now."""
-    me, enemy = sides(game)
+    me, enemy = game.mover, game.enemy
     return _first_step(me.square, me.facing, enemy.square)
 
 
@@ -91,16 +87,16 @@ def _first_step(start, facing, target):
             if ahead == target or min(ahead) < 0 or max(ahead) > 9:
                 break
             end = ahead
-        for pose in [(end, facing), *((square, way) for way in Direction)]:
-            if pose not in seen:
-                seen.add(pose)
-                step = first or (Move() if pose[1] == facing else Turn(pose[1].word))
-                queue.append((*pose, step))
+        for placement in [(end, facing), *((square, way) for way in Direction)]:
+            if placement not in seen:
+                seen.add(placement)
+                step = first or (Move() if placement[1] == facing else Turn(placement[1].word))
+                queue.append((*placement, step))
 
 
-def first_timer(game, dice):
+def first_timer(game, rng):
     """Knows nothing of the edges and never dodges. One key in five is pressed at random."""
-    return dice.choice(game.legal_actions()) if dice.random() < 0.2 else greedy(game, dice)
+    return rng.choice(game.legal_actions()) if rng.random() < 0.2 else greedy(game, rng)
 
 
 CHASERS = [greedy, shadow, straight_on, shortest_path]
@@ -110,9 +106,9 @@ def duel(player, rival, *, seed=0, seat=0, breed="plain", rival_breed="plain", *
     """Plays to the end, with `player` and `breed` in `seat`."""
     order = -1 if seat else 1
     game = Game(*[BREEDS[breed](), BREEDS[rival_breed]()][::order], **options)
-    players, dice = [player, rival][::order], random.Random(seed)
+    players, rng = [player, rival][::order], random.Random(seed)
     while not game.result:
-        game.play(players[game.turn](game, dice))
+        game.play(players[game.turn](game, rng))
     return game
 
 

@@ -1,0 +1,67 @@
+"""Lookup tables of where a breed can move and shoot, computed from the real classes.
+
+A placement is a square and a facing, encoded as one number: 4 * the square's index + the facing's.
+"""
+
+from functools import cache
+from itertools import product
+
+from fowlplay_protocol.common import Square
+from fowlplay_protocol.duel import Shot
+from fowlplay_server.duel import Board, Chicken, Direction
+
+PLACEMENTS = list(product(product(range(Board.size), range(Board.size)), Direction))
+SQUARE = [square for square, _ in PLACEMENTS]
+
+
+def placement_at(row: int, column: int, facing: int) -> int:
+    return (row * Board.size + column) * 4 + facing - 1
+
+
+def placement_of(chicken: Chicken) -> int:
+    return placement_at(*chicken.square, chicken.facing)
+
+
+def rotations(placement: int) -> range:
+    """Returns the four placements on the same square, in the order of `Direction`."""
+    return range(placement & ~3, (placement & ~3) + 4)
+
+
+class MoveTable:
+    """One breed's moves and shots on a board without eggs, indexed by placement."""
+
+    def __init__(self, breed: type[Chicken], shot: Shot) -> None:
+        self.aim: list[list[Square]] = []
+        self.paths: list[list[int]] = []  # the placements that an unblocked move passes through
+        for square, facing in PLACEMENTS:
+            chicken = breed(*square, facing)
+            self.aim.append(chicken.aim(shot))
+            chicken.advance()
+            path = []
+            while square != chicken.square:
+                square = facing.step(square)
+                path.append(placement_at(*square, facing))
+            self.paths.append(path)
+
+        chicken = breed()
+        chicken.shoot(Chicken(*SQUARE[-1]), shot)
+        self.misses_are_free = bool(chicken.aim(shot))  # false if it has to reload after a shot
+
+    def move(self, placement: int, enemy: Square) -> int:
+        for ahead in self.paths[placement]:
+            if SQUARE[ahead] == enemy:
+                break
+            placement = ahead
+        return placement
+
+    def successors(self, placement: int, enemy: Square) -> list[int]:
+        """Returns the placements one turn away. A missed shot is a way to stay in place."""
+        turns = [p for p in rotations(placement) if p != placement or self.misses_are_free]
+        return [self.move(placement, enemy), *turns]
+
+
+_cached_table = cache(MoveTable)
+
+
+def move_table(chicken: Chicken, shot: Shot) -> MoveTable:
+    return _cached_table(type(chicken), shot)
