@@ -46,7 +46,7 @@ async def test_a_node_with_a_wrong_date_neither_stores_it_nor_deletes_by_it(
         " UNION ALL SELECT at FROM chat UNION ALL SELECT at FROM bans"
     )
     assert [date for (date,) in dates] == [pytest.approx(time.time(), abs=60)] * 9
-    await (await cluster.node(keep_games_days=30)).service._tidy()
+    await (await cluster.node(keep_games_days=30)).service._expire_old_data()
     assert await what_is_kept(cluster) == ([("over",), ("resting",)], [("Dan",)])
 
 

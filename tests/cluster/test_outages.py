@@ -32,7 +32,7 @@ async def test_a_crash_of_an_engine_is_waited_out(kind, postgres, redis, start_e
                 if kind is Postgres
                 else "Redis cannot be reached."
             )
-            await until(lambda: all(node.service.membership.trouble() for node in (a, b)))
+            await until(lambda: all(node.service.membership.problem() for node in (a, b)))
             assert await a.health() == await b.health() == (503, why)
             with pytest.raises(Refusal) as refused:
                 await bob.act(Move())
@@ -147,7 +147,7 @@ async def test_ok_to_unqueue_means_out_of_the_queue_even_after_a_failed_try(clus
     node = await cluster.node()
     ann, seekers = await cluster.wire(node, "Ann"), node.manager.store.seekers
     await ann.ask("queue")
-    await node.service.matchmaker.looks.stop()  # which would tidy up after it
+    await node.service.context.queue.pairing.stop()  # which would tidy up after it
     with patch.object(seekers, "remove", wraps=seekers.remove, side_effect=[InDoubt(), DEFAULT]):
         assert (await ann.ask("unqueue"))["type"] == "ok"
     assert await cluster.query("SELECT FROM seekers") == []

@@ -111,7 +111,7 @@ async def test_a_match_does_not_open_for_a_player_who_has_left_the_queue(stores)
         await store.seekers.add(player.id, ticket, "classic", "plain", 1500)
     await stores[1].seekers.remove([1])
     with pytest.raises(Overtaken):
-        await store.append(entry(1, seated=[ANN.id, BOB.id], rated_rules="classic"))
+        await store.append(entry(1, seated=[ANN.id, BOB.id], queued_for="classic"))
     assert [seeker.room for seeker in await store.seekers.all()] == [None]
     assert not await store.was_used("A")
 

@@ -108,6 +108,12 @@ class FakeClock(Clock):
             self._loop.settle()
         raise AssertionError("the timers never stop")
 
+    def step(self):
+        """Runs one pass of the loop, with the timers that are due now."""
+        for key in sorted(key for key in self.timers if key[0] <= self._now):
+            self._loop.call_soon(self.timers.pop(key))
+        self._loop.step()
+
     def jump(self, seconds):
         """Time passes and no timer fires yet, as on a loop that is running late."""
         self._now += seconds

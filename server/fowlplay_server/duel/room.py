@@ -171,7 +171,7 @@ class DuelRoom(Room):
     def parent(self) -> str | None:
         return self._duel.follows.code if self._duel.follows else None
 
-    def children(self) -> Mapping[str, Child | None]:
+    def children(self, code: str) -> Mapping[str, Child | None]:
         return {REMATCH: None} if self._result and self._started else {}
 
     def child_changed(self, name: str, code: str, child: Room, now: float) -> list[Event]:

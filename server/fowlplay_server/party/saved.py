@@ -6,7 +6,7 @@ from fowlplay_protocol.common import Phase
 from fowlplay_protocol.island import AnimalState
 from fowlplay_protocol.party import PartyAction, PartyOptions, PartyState, Score, Stage
 from fowlplay_server.island.room import animal_state
-from fowlplay_server.party.ground import BRIDGE, SIZE, STEPS, safe_squares
+from fowlplay_server.party.layout import BRIDGE, SIZE, STEPS, safe_squares
 from fowlplay_server.party.round import Round
 from fowlplay_server.party.scoring import ESCAPE_POINTS, meal_points, usual_rounds
 from fowlplay_server.player import Player

@@ -31,7 +31,7 @@ async def sync_children(
 ) -> None:
     """Opens the children that the parent lacks, and shows it each one as it is stored."""
     room = parent.room
-    children, told = dict(room.children()), room.notices()
+    children, told = dict(room.children(parent.code)), room.notices()
     for name, wanted in children.items():
         key = child_key(parent.code, name)
         code = await store.room_by_key(key) or (await open_child(wanted, key) if wanted else None)

@@ -73,7 +73,7 @@ class LiveRoom:
         self.computer_task: asyncio.Task[None] | None = None
         self.presence_due_at = inf
         self.children_read: frozenset[str] = frozenset()
-        self.children_due_at = -inf if room.children() else inf
+        self.children_due_at = -inf if room.children(code) else inf
         self.retry_at = -inf
         self.failures = 0
 

@@ -173,8 +173,11 @@ class Room(ABC):
         """The code of the room that has this one among its children."""
         return None
 
-    def children(self) -> Mapping[str, Child | None]:
-        """Returns the children that it waits for, by name. None is one that a player opens."""
+    def children(self, code: str) -> Mapping[str, Child | None]:
+        """Returns the children that it waits for, by name. None is one that a player opens.
+
+        `code` is its own, which each child keeps as its `parent`.
+        """
         return {}
 
     def child_changed(self, name: str, code: str, child: "Room", now: float) -> list[Event]:

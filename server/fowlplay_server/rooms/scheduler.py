@@ -48,7 +48,7 @@ class Scheduler:
         if live.retry_at > now:
             when = live.retry_at
         else:
-            if (children := room.children()) and not children.keys() <= live.children_read:
+            if not room.children(live.code).keys() <= live.children_read:
                 live.children_due_at = now
             when = live.children_due_at
             if not live.has_ended:

@@ -3,7 +3,7 @@ from contextlib import closing
 
 import pytest
 
-from fowlplay_server.commands.ban import ban
+from fowlplay_server.commands.ban import change_bans
 from tests.support.in_memory import Server
 
 
@@ -13,7 +13,7 @@ def test_a_name_that_is_somebody_elses_id_or_an_address_is_not_guessed_at(tmp_pa
         trolls = {name: server.player(name).welcome["player"] for name in (victim, "10.0.0.7")}
 
     def run(who, exactly=False):
-        return asyncio.run(ban(server.path, who, lift=False, exactly=exactly))
+        return asyncio.run(change_bans(server.path, who, lift=False, exactly=exactly))
 
     for name, troll in trolls.items():
         with pytest.raises(ValueError, match=f"--id {troll} for the player '{name}'"):

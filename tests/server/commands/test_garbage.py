@@ -3,7 +3,7 @@ import sys
 
 SCRIPT = """
 import asyncio, gc, weakref
-from fowlplay_server import garbage
+from fowlplay_server.commands import garbage
 
 class Knot:
     def __init__(self):

@@ -27,6 +27,6 @@ async def test_another_address_is_refused_until_the_port_has_closed(first, secon
         await hosting.share(Share("BBBBBBBB", "key", host=second))
     assert (await hosting.share(Share("CCCCCCCC", "key", host=first))).port == 9000
 
-    await hosting.review()
+    await hosting.close_unused_port()
     await hosting.share(Share("BBBBBBBB", "key", host=second))
     assert [call.args[0] for call in listener.open.await_args_list] == [first, second]

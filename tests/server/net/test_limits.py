@@ -1,7 +1,6 @@
 """Past a limit, the answer names it."""
 
 from fowlplay_server.island import Island
-from fowlplay_server.net.rate_limits import PerMinute
 from tests.support.in_memory import open_island, start_duel
 
 ELSEWHERE = "192.0.2.2"
@@ -22,16 +21,12 @@ def test_a_connection_that_talks_too_fast_is_slowed_and_others_are_not(start_ser
     assert [ann.ask("list")["type"] for _ in range(3)] == ["ok", "ok", "error"]
 
 
-def test_rate_limited_is_given_only_when_no_other_code_applies(start_server):
+def test_a_request_past_the_rate_is_refused_without_being_looked_at(start_server):
     server = start_server(message_burst=2)
     ann, bob, room = start_duel(server)
-    eve = server.player("Eve")
-    eve.ok("list")
-    assert eve.refused("dance") == "bad_message"
-    assert eve.refused("watch", room="00000000") == "no_such_room"
-    assert eve.refused("join", room=room) == "room_full"
-    assert eve.refused("create", game="duel", breed="dodo") == "invalid_options"
-    assert bob.act(room, "move")["code"] == "not_your_turn"
+    assert bob.refused("dance") == "rate_limited"
+    assert bob.refused("watch", room="00000000") == "rate_limited"
+    assert bob.act(room, "move")["code"] == "rate_limited"
     assert ann.act(room, "move")["code"] == "rate_limited"
     assert bob.updates() == []
 
@@ -125,12 +120,13 @@ def test_an_island_holds_only_so_many_members_and_animals(start_server):
     assert passed(added) == ("room_full", "animals_per_island")
 
 
-def test_addresses_that_have_gone_quiet_are_forgotten():
-    guesses = PerMinute(10)
+def test_addresses_that_have_gone_quiet_are_forgotten(server):
+    rates = server.service.context.rates
     for number in range(50):
-        guesses.spend(f"192.0.2.{number}", now=100)
-    guesses.spend("192.0.2.200", now=161)
-    assert list(guesses._allowances) == ["192.0.2.200"]
+        rates.spend("wrong_codes_per_minute", f"192.0.2.{number}")
+    server.clock.advance(61)
+    rates.spend("wrong_codes_per_minute", "192.0.2.200")
+    assert [caller for _, caller in rates._buckets] == ["192.0.2.200"]
 
 
 def test_a_resumed_duel_counts_against_its_address_and_a_finished_one_against_nobody(start_server):

@@ -42,9 +42,9 @@ def fall_behind(server, peer, by):
     """Asks, and reads nothing, until the server holds that many bytes for it."""
     (connection,) = server.listener._connections
     while connection.transport.get_write_buffer_size() < by:
-        answered = server.service.replies["ok"] + 20
+        answered = server.service.dispatcher.replies["ok"] + 20
         peer.send(request("info", 1) * 20)
-        eventually(lambda answered=answered: server.service.replies["ok"] >= answered)
+        eventually(lambda answered=answered: server.service.dispatcher.replies["ok"] >= answered)
 
 
 def test_bytes_may_arrive_one_at_a_time(server):
@@ -138,25 +138,24 @@ def test_a_reader_that_stops_is_dropped_and_counted(server):
 
 
 def test_a_reader_that_falls_behind_within_the_limit_misses_nothing(server):
-    peer, before = server.peer().greet(), server.service.replies["ok"]
+    peer, before = server.peer().greet(), server.service.dispatcher.replies["ok"]
     fall_behind(server, peer, by=BUFFERED // 4)
 
-    asked = server.service.replies["ok"] - before
+    asked = server.service.dispatcher.replies["ok"] - before
     assert all(peer.message()["breeds"] for _ in range(asked))
 
 
 def test_reading_stops_while_requests_pile_up_and_goes_on_afterwards(server):
-    peer, held = server.peer().greet(), asyncio.Event()
+    peer, held = server.peer().greet(), server.service.context.queue._lock
     (connection,) = server.listener._connections
-    server.loop.call_soon_threadsafe(connection._errands.add, held.wait())
-    server.run(asyncio.sleep(0))
+    server.run(held.acquire())
 
     peer.send(b"".join(request("unqueue", id) for id in range(100)))
     eventually(lambda: not connection.transport.is_reading())
     peer.send(b"".join(request("unqueue", id) for id in range(100, 200)))
     server.run(asyncio.sleep(0.01))
-    assert len(connection._errands) < 110
-    server.loop.call_soon_threadsafe(held.set)
+    assert len(connection._requests) < 110
+    server.loop.call_soon_threadsafe(held.release)
 
     assert [peer.message()["id"] for _ in range(200)] == list(range(200))
 
@@ -173,7 +172,7 @@ def test_requests_that_came_before_a_disconnect_are_still_carried_out(server):
 
 
 def test_a_burst_of_requests_lets_the_event_loop_turn(server):
-    peer, replies, seen = server.peer().greet(), server.service.replies, []
+    peer, replies, seen = server.peer().greet(), server.service.dispatcher.replies, []
     last = replies["bad_message"] + 200
 
     def look():

@@ -16,7 +16,7 @@ def broken(*args, **kwargs):
     raise RuntimeError("a secret detail")
 
 
-@pytest.mark.parametrize("passes", range(5))
+@pytest.mark.parametrize("passes", range(6))
 def test_a_crash_at_any_point_of_a_turn_loses_nothing_seen_and_a_resend_happens_once(
     server, passes
 ):
@@ -26,7 +26,7 @@ def test_a_crash_at_any_point_of_a_turn_loses_nothing_seen_and_a_resend_happens_
         server.loop.step()
     server.restart()
     seen = any(m.get("id") == id for m in ann.received) or bool(bob.updates())
-    assert seen == (passes >= 3)  # so these cases fall on both sides of the commit
+    assert seen == (passes >= 4)  # so these cases fall on both sides of the commit
     back = ann.again(room)
     assert back.state(room)["ply"] == 1 or not seen
     assert back.act(room, "move", ply=0)["seq"] == 3
@@ -92,7 +92,7 @@ def test_a_turn_on_which_the_rules_raise_is_undone_and_other_rooms_go_on(server,
     ann, bob, room = start_duel(server)
     island = open_island(bob, tick_ms=0)
     with monkeypatch.context() as patch:
-        patch.setattr(Game, "_judge", broken)  # after the chicken has moved
+        patch.setattr(Game, "_find_result", broken)  # after the chicken has moved
         reply = ann.act(room, "move")
         assert reply["code"] == "internal"
         assert "secret" not in reply["message"]
@@ -158,7 +158,7 @@ def test_a_computer_that_keeps_failing_costs_its_rival_nothing(server, fault):
 
 def test_a_fault_after_the_ok_does_not_bring_a_second_reply(server, monkeypatch):
     ann, bob, room = start_duel(server)
-    monkeypatch.setattr(DuelRoom, "question", broken)
+    monkeypatch.setattr(DuelRoom, "computer_job", broken)
     assert ann.act(room, "move")["type"] == "ok"
     assert bob.state(room)["ply"] == 1
 
@@ -194,9 +194,9 @@ def test_no_deadline_falls_once_the_server_is_stopping(server):
     assert ann.state(room)["phase"] == "playing"
 
 
-def test_a_stored_turn_is_acknowledged_and_sent_even_if_a_listener_fails(server):
+def test_a_stored_action_is_acknowledged_and_sent_even_if_a_listener_fails(server):
     ann, bob, room = start_duel(server)
     told = []
-    server.manager.on_commit += [lambda *_: 1 / 0, lambda live, _: told.append(live.code)]
-    assert ann.act(room, "move")["type"] == "ok"
-    assert (bob.state(room)["ply"], told) == (1, [room])
+    server.manager.listeners += [lambda *_: 1 / 0, lambda live, _: told.append(live.code)]
+    assert ann.act(room, "resign")["type"] == "ok"
+    assert (bob.state(room)["phase"], told) == ("over", [room])

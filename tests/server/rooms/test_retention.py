@@ -116,7 +116,7 @@ def test_only_players_who_never_played_and_stay_unseen_expire(start_server):
     assert server.connect().refused("hello", **hello) == "bad_token"
 
 
-def test_tidying_goes_on_after_a_full_disk(start_server):
+def test_retention_goes_on_after_a_full_disk(start_server):
     server = start_server(unplayed_days=1)
     server.player().drop()
     with server.failing_disk():

@@ -9,8 +9,8 @@ from contextlib import closing
 
 import pytest
 
-from fowlplay_server import running
-from fowlplay_server.commands.ban import ban
+from fowlplay_server.commands import startup
+from fowlplay_server.commands.ban import change_bans
 from fowlplay_server.limits import Limits
 from fowlplay_server.storage.sqlite.database_file import back_up, open_database
 from fowlplay_server.storage.sqlite.store import SqliteStore
@@ -19,14 +19,14 @@ from tests.server.storage.test_store import entry
 
 @pytest.mark.long
 async def test_a_server_does_not_checkpoint_between_its_commits(tmp_path, monkeypatch):
-    monkeypatch.setattr(running, "collect_by_the_clock", lambda census: None)
-    async with running.open_service(tmp_path, Limits(), "normal") as service:
+    monkeypatch.setattr(startup, "collect_by_the_clock", lambda census: None)
+    async with startup.open_service(tmp_path, Limits(), "normal") as service:
         await asyncio.gather(*(service.manager.store.append(entry(f"R{n}", 1)) for n in range(300)))
-        before = (tmp_path / running.DATABASE_FILE).stat().st_size
+        before = (tmp_path / startup.DATABASE_FILE).stat().st_size
 
         await asyncio.sleep(0.5)
 
-        assert (tmp_path / running.DATABASE_FILE).stat().st_size == before
+        assert (tmp_path / startup.DATABASE_FILE).stat().st_size == before
 
 
 async def test_ban_and_backup_do_not_checkpoint_however_long_the_log_is(tmp_path):
@@ -35,7 +35,7 @@ async def test_ban_and_backup_do_not_checkpoint_however_long_the_log_is(tmp_path
         db.execute("INSERT INTO journal VALUES (1, 1, 1, zeroblob(5000000), x'')")
         before = path.stat().st_size
 
-        await ban(path, "192.0.2.7", lift=False, exactly=False)
+        await change_bans(path, "192.0.2.7", lift=False, exactly=False)
         back_up(path, tmp_path / "copy.db")
 
         assert path.stat().st_size == before

@@ -11,9 +11,9 @@ import pytest
 
 from fowlplay_protocol.lookalikes import look_alike, skeletons
 from fowlplay_protocol.text import clean_line, clean_name, name_key, printable
-from fowlplay_server.commands.ban import ban
-from fowlplay_server.rooms import island
-from fowlplay_server.rooms.room import Player
+from fowlplay_server.commands.ban import change_bans
+from fowlplay_server.island import room as island
+from fowlplay_server.player import Player
 from fowlplay_server.storage.postgres import schema
 from fowlplay_server.storage.postgres.connecting import connect
 from fowlplay_server.storage.postgres.sql import numbered
@@ -181,16 +181,16 @@ async def test_a_released_node_still_registers_players_and_they_are_not_imitated
 
 async def test_ban_does_not_guess_between_stored_look_alikes(released):
     with pytest.raises(ValueError, match=r"--id id1 for the player 'Marigold\\ufe0f'"):
-        await ban(released, "Marigold", lift=False, exactly=False)
+        await change_bans(released, "Marigold", lift=False, exactly=False)
 
-    await ban(released, "id1", lift=False, exactly=True)
+    await change_bans(released, "id1", lift=False, exactly=True)
 
-    assert await ban(released, None, lift=False, exactly=False) == f"id1 {TWINS[1]}"
+    assert await change_bans(released, None, lift=False, exactly=False) == f"id1 {TWINS[1]}"
 
 
 @pytest.mark.parametrize("released", ["sqlite"], indirect=True)
 async def test_ban_leaves_the_layout_to_the_server_that_may_be_running(released):
-    await ban(released, "192.0.2.7", lift=False, exactly=False)
+    await change_bans(released, "192.0.2.7", lift=False, exactly=False)
 
     with closing(sqlite3.connect(released)) as db:
         assert db.execute(RELEASED_INSERT, released_row("id2", "Poppy")).rowcount == 1

@@ -48,9 +48,9 @@ def entry(code, seq, status="running", message=None, date=0, **more):
 
 async def play(store, code, winner, loser, rules="classic", date=0):
     await store.append(entry(code, 1, seated=[winner.id, loser.id]))
-    outcomes = [Outcome(winner.id, "won", "v them"), Outcome(loser.id, "lost", "v them")]
+    outcomes = [Outcome(winner.id, "won", "v them", rules), Outcome(loser.id, "lost", "v them", rules)]
     await store.append(
-        last := entry(code, 2, "over", date=date, outcomes=outcomes)._replace(rated_rules=rules)
+        last := entry(code, 2, "over", date=date, outcomes=outcomes)
     )
     return last
 
