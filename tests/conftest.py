@@ -48,7 +48,7 @@ def start_engine(request):
     def start_engine(kind, *arguments):
         try:
             return kind(*arguments)
-        except engines.Missing as why:
+        except engines.NotInstalled as why:
             (pytest.fail if request.config.getoption("require_engines") else pytest.skip)(str(why))
 
     return start_engine

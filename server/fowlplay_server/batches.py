@@ -8,15 +8,17 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 
-class Batches(Generic[Item, Result]):
+class Batcher(Generic[Item, Result]):
     """One batch is under way at a time. All that comes meanwhile makes up the next."""
 
     def __init__(
-        self, work: Callable[[list[Item]], Awaitable[Sequence[Result | Exception]]], most: int = 500
+        self,
+        work: Callable[[list[Item]], Awaitable[Sequence[Result | Exception]]],
+        limit: int = 500,
     ) -> None:
         """`work` gives each item its result or its failure. If it raises, they all fail."""
         self._work = work
-        self._most = most
+        self._limit = limit
         self._waiting: list[tuple[Item, asyncio.Future[Result]]] = []
         self._task: asyncio.Task[None] | None = None
 
@@ -27,8 +29,8 @@ class Batches(Generic[Item, Result]):
         return future
 
     async def _run(self) -> None:
-        while batch := self._waiting[: self._most]:
-            del self._waiting[: self._most]
+        while batch := self._waiting[: self._limit]:
+            del self._waiting[: self._limit]
             try:
                 results = await self._work([item for item, _ in batch])
             except Exception as error:

@@ -9,22 +9,22 @@ import pytest
 from redis.asyncio import Redis
 
 from fowlplay_server.cluster.redis_bus import RedisBus
-from fowlplay_server.storage.postgres.connecting import PATIENCE_SECONDS, connect
+from fowlplay_server.storage.postgres.connection import RESPONSE_TIMEOUT_SECONDS, connect
 from fowlplay_server.storage.postgres.store import open_store
 from fowlplay_server.storage.store import Entry, InDoubt, StorageError, StoredRoom
 
 
 async def test_a_url_can_have_a_connect_timeout(database):
     async with open_store(f"{database}&connect_timeout=10") as store:
-        await store.lease.take()
-        assert not await store.was_used("A")
+        await store.lease.acquire()
+        assert not await store.is_code_taken("A")
 
 
 @pytest.mark.long
 async def test_a_connect_timeout_is_kept_to():
     with socket.create_server(("127.0.0.1", 0)) as silent:
         url = f"postgresql://u@127.0.0.1:{silent.getsockname()[1]}/d?connect_timeout=1"
-        async with asyncio.timeout(PATIENCE_SECONDS - 1):
+        async with asyncio.timeout(RESPONSE_TIMEOUT_SECONDS - 1):
             with pytest.raises(StorageError, match="it does not answer"):
                 await connect(url)
 
@@ -38,7 +38,7 @@ async def test_an_option_that_cannot_be_used_is_named(database, option):
 @pytest.mark.parametrize(("game", "seq"), [("secret \ud800", 1), ("duel", 2**70)])
 async def test_a_value_that_cannot_be_encoded_fails_alone_and_keeps_the_lease(database, game, seq):
     async with open_store(database) as store:
-        await store.lease.take()
+        await store.lease.acquire()
         rooms = (
             StoredRoom("A", game, "running", seq, b""),
             StoredRoom("B", "duel", "running", 1, b""),

@@ -29,17 +29,17 @@ async def locked(cluster, rows, *values):
         await db.close()
 
 
-async def plays_on(duel):
+async def check_still_playable(duel):
     for room in duel * 2:
         async with asyncio.timeout(locks.WAIT_SECONDS / 2):
             await play(room, Move())
 
 
-async def comes_to(cluster, code, owner):
-    async def has_come():
+async def wait_for_owner(cluster, code, owner):
+    async def is_owner():
         return await cluster.owner(code) == owner
 
-    await eventually(has_come)
+    await eventually(is_owner)
 
 
 async def test_only_the_locked_room_waits_however_long_the_lock_is_held(cluster):
@@ -48,13 +48,13 @@ async def test_only_the_locked_room_waits_however_long_the_lock_is_held(cluster)
     async with locked(cluster, ROOM, ann.code):
         began = time.monotonic()
         turn = asyncio.create_task(ann.act(Move()))
-        await plays_on(other)
+        await check_still_playable(other)
         with pytest.raises(Refusal) as refused:
             await turn
         assert refused.value.code == "unavailable"
         turn = asyncio.create_task(ann.act(Move()))
         await until(lambda: time.monotonic() > began + 6)  # a connection is given up after 5 s
-        await plays_on(other)
+        await check_still_playable(other)
         assert await b.health() == (200, "ok")
         sessions = "SELECT count(*) FROM pg_stat_activity WHERE datname = current_database()"
         assert (await cluster.query(f"{sessions} AND application_name = 'fowlplay'"))[0][0] <= 10
@@ -90,16 +90,16 @@ async def test_a_locked_room_does_not_strand_the_others_when_their_node(cluster,
             if how == "dies":
                 a.to_postgres.refuse()
             a.to_postgres.cut()
-        heir = b or a
-        await until(lambda: free.code in heir.manager.rooms and (b or a.manager.term == 2))
-        await plays_on(await cluster.duel(heir))
-        assert not heir.service.membership.others
-    await until(lambda: stuck.code in heir.manager.rooms)
+        successor = b or a
+        await until(lambda: free.code in successor.manager.rooms and (b or a.manager.term == 2))
+        await check_still_playable(await cluster.duel(successor))
+        assert not successor.service.membership.others
+    await until(lambda: stuck.code in successor.manager.rooms)
 
-    async def only_the_heir_is_left():
-        return await cluster.query("SELECT id FROM nodes") == [(heir.id,)]
+    async def only_the_successor_is_left():
+        return await cluster.query("SELECT id FROM nodes") == [(successor.id,)]
 
-    await eventually(only_the_heir_is_left)
+    await eventually(only_the_successor_is_left)
 
 
 async def test_a_locked_room_is_released_and_claimed_once_it_is_free(cluster):
@@ -109,14 +109,14 @@ async def test_a_locked_room_is_released_and_claimed_once_it_is_free(cluster):
     async with locked(cluster, ROOM, room.code):
         await ann._link.close()
         await until(lambda: room.code not in a.manager.rooms)
-        await plays_on(other)
-    await comes_to(cluster, room.code, None)
+        await check_still_playable(other)
+    await wait_for_owner(cluster, room.code, None)
 
     again = await cluster.client(b, token=ann.token)
     async with locked(cluster, ROOM, room.code):
         joining = asyncio.create_task(again.join(room.code))
         await asyncio.sleep(0.5)
-        await plays_on(other)
+        await check_still_playable(other)
         assert not joining.done()
     assert await (await joining).act(Move()) == room.seq + 1
     assert (a.manager.term, b.manager.term) == (1, 1)
@@ -136,7 +136,7 @@ async def test_locked_players_or_ratings_delay_only_a_rated_result(cluster, rows
     room = await match()
     async with locked(cluster, rows):
         resigning = asyncio.create_task(room.act(Resign()))
-        await plays_on(other)
+        await check_still_playable(other)
         assert not resigning.done()
     await resigning
     assert await cluster.query("SELECT wins + losses FROM ratings") == [(2,), (2,)]
@@ -160,7 +160,7 @@ async def test_a_locked_node_keeps_its_rooms_and_only_new_ones_wait(cluster):
     duel, cat = await cluster.duel(node), await cluster.client(node, "Cat")
     async with locked(cluster, "nodes"):
         opening = asyncio.create_task(insist(cat.create_duel))
-        await plays_on(duel)
+        await check_still_playable(duel)
         assert await node.health() == (200, "ok")
     assert await cluster.owner((await opening).code) == node.id
     assert node.manager.term == 1

@@ -8,7 +8,7 @@ from contextlib import closing
 
 import pytest
 
-from fowlplay_server.storage.postgres import moving, schema
+from fowlplay_server.storage.postgres import migration, schema
 from fowlplay_server.storage.store import StorageError
 from tests.support.processes import run
 from tests.test_released_data import RELEASED
@@ -27,7 +27,7 @@ def source(file):
         yield db
 
 
-async def require_whole(cluster, folder):
+async def check_contents(cluster, folder):
     contents = json.loads((folder / "contents.json").read_text(encoding="utf-8"))
     node, wires = await cluster.node(), []
     for player, record in zip(contents["players"], contents["records"], strict=True):
@@ -59,8 +59,8 @@ async def test_a_released_sqlite_file_moves_whole_and_only_once(cluster, tmp_pat
         closing(sqlite3.connect(tmp_path / "fowlplay.db")) as source,
         pytest.raises(StorageError, match="already has players"),
     ):
-        await moving.move(source, cluster.database, print)
-    await require_whole(cluster, folder)
+        await migration.copy_to_postgres(source, cluster.database, print)
+    await check_contents(cluster, folder)
 
 
 @pytest.mark.parametrize("dump", DUMPS, ids=lambda dump: dump.parent.name)
@@ -68,25 +68,25 @@ async def test_a_released_postgres_database_opens_whole(cluster, dump):
     assert len(DUMPS) >= len(schema.MIGRATIONS)
     text = dump.read_text(encoding="utf-8")
     cluster.postgres.run("psql", "-v", "ON_ERROR_STOP=1", cluster.database, input=text)
-    await require_whole(cluster, dump.parent)
+    await check_contents(cluster, dump.parent)
 
 
 async def test_a_copy_that_differs_is_noticed_and_nothing_is_kept(cluster, source):
     await schema.migrate(cluster.database)
     await cluster.query("ALTER TABLE ratings ALTER mu TYPE real")
     with pytest.raises(StorageError, match="copy of ratings is not the same"):
-        await moving.move(source, cluster.database, print)
+        await migration.copy_to_postgres(source, cluster.database, print)
     assert await cluster.query("SELECT FROM players") == []
 
 
 async def test_a_file_with_updates_missing_is_refused(cluster, source):
     source.execute("DELETE FROM bundles WHERE rowid = (SELECT min(rowid) FROM bundles)")
     with pytest.raises(StorageError, match="is damaged"):
-        await moving.move(source, cluster.database, print)
+        await migration.copy_to_postgres(source, cluster.database, print)
     assert await cluster.query("SELECT FROM players") == []
 
 
 async def test_nothing_moves_in_under_a_running_node(cluster, source):
     await cluster.node()
     with pytest.raises(StorageError, match="A node is running"):
-        await moving.move(source, cluster.database, print)
+        await migration.copy_to_postgres(source, cluster.database, print)

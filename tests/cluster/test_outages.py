@@ -124,7 +124,7 @@ async def test_a_lease_in_doubt_is_given_up_so_that_no_room_is_left_standing_sti
     engine.pause()
     await ann.act(Move())
     async with node.manager.store.lease._in_use:  # as behind a statement that takes seconds
-        node.manager.store.lease._sure_until = 0
+        node.manager.store.lease._valid_until = 0
         engine.resume()
         await until(lambda: not node.manager.store.lease.is_held)
     await until(lambda: ann.my_turn)
@@ -145,7 +145,7 @@ async def test_a_lost_reply_is_sent_again_and_not_worked_out_again(cluster):
 
 async def test_ok_to_unqueue_means_out_of_the_queue_even_after_a_failed_try(cluster):
     node = await cluster.node()
-    ann, seekers = await cluster.wire(node, "Ann"), node.manager.store.seekers
+    ann, seekers = await cluster.wire(node, "Ann"), node.manager.store.queue
     await ann.ask("queue")
     await node.service.context.queue.pairing.stop()  # which would tidy up after it
     with patch.object(seekers, "remove", wraps=seekers.remove, side_effect=[InDoubt(), DEFAULT]):

@@ -8,12 +8,12 @@ import asyncpg
 import pytest
 
 from fowlplay_protocol.social import ChatLine
-from fowlplay_server import banning
+from fowlplay_server.commands.ban import change_bans
 from fowlplay_server.storage.postgres import schema
 from fowlplay_server.storage.postgres.store import open_store
-from fowlplay_server.storage.store import Entry, NoLease, Overtaken, StorageError, StoredRoom
+from fowlplay_server.storage.store import Entry, NoLease, StorageError, StoredRoom, WriteConflict
 from tests.cluster.rig import eventually
-from tests.server.storage.test_store import ANN, BOB, CAT, enrol, play
+from tests.server.storage.test_store import ANN, BOB, CAT, add_players, play
 from tests.support.processes import run
 
 
@@ -28,7 +28,7 @@ async def stores(database):
         stores = await asyncio.gather(
             *(stack.enter_async_context(open_store(database)) for _ in range(3))
         )
-        await asyncio.gather(*(store.lease.take() for store in stores))
+        await asyncio.gather(*(store.lease.acquire() for store in stores))
         yield stores
 
 
@@ -41,13 +41,13 @@ async def db(database):
 
 async def test_nodes_that_start_together_migrate_once(stores, db):
     assert await db.fetchval("SELECT array_agg(version) FROM migrations") == [1]
-    assert await stores[0].lease.roll_call() == {store.lease.node for store in stores}
+    assert await stores[0].lease.heartbeat() == {store.lease.node for store in stores}
 
 
 async def test_of_those_that_claim_a_room_one_gets_it_and_the_rest_are_told_which(stores):
     await stores[0].append(entry(1))
-    await stores[0].lease.give_up()
-    await stores[0].lease.take()
+    await stores[0].lease.release()
+    await stores[0].lease.acquire()
     assert await stores[1].owners.orphans(10) == ["A"]
     claims = await asyncio.gather(*(store.owners.claim("A") for store in stores))
     assert len({claim.owner for claim in claims}) == 1
@@ -66,61 +66,61 @@ async def test_only_the_owner_can_write_to_a_room(stores):
 
 
 async def test_a_node_that_has_lost_a_room_cannot_write_to_it_even_with_a_new_lease(stores, db):
-    loser, heir, _ = stores
+    loser, successor, _ = stores
     await loser.append(entry(1))
     await db.execute("SELECT pg_terminate_backend($1)", loser.lease._db.get_server_pid())
 
     async def is_taken():
-        await heir.lease.roll_call()
-        return (await heir.owners.claim("A")).owner == heir.lease.node
+        await successor.lease.heartbeat()
+        return (await successor.owners.claim("A")).owner == successor.lease.node
 
     await eventually(is_taken)
     with pytest.raises(NoLease):
         await loser.append(entry(2, b"the loser's"))
-    await loser.lease.take()
+    await loser.lease.acquire()
     with pytest.raises(StorageError, match="not this node's"):
         await loser.append(entry(2, b"the loser's"))
-    await heir.append(entry(2, b"the heir's"))
-    assert await loser.updates("A", 1, 9) == [b"the heir's"]
+    await successor.append(entry(2, b"the successor's"))
+    assert await loser.updates("A", 1, 9) == [b"the successor's"]
 
 
-async def test_a_node_that_falls_silent_in_the_middle_of_a_statement_is_cleared_away(stores):
+async def test_a_node_that_stalls_in_the_middle_of_a_statement_is_removed(stores):
     stuck, other, _ = stores
     await stuck.lease._db.prepare("SELECT 1")  # which leaves PostgreSQL waiting for the rest
 
     async def is_gone():
-        return stuck.lease.node not in await other.lease.roll_call()
+        return stuck.lease.node not in await other.lease.heartbeat()
 
     await eventually(is_gone)
 
 
 async def test_results_on_different_nodes_build_on_each_other(stores):
-    await enrol(stores[0])
+    await add_players(stores[0])
     pairs = [(ANN, BOB), (BOB, ANN), (CAT, ANN)] * 5
     await asyncio.gather(*(play(stores[n % 3], f"R{n}", *pair) for n, pair in enumerate(pairs)))
     games = (await stores[0].records.past_games(ANN.id, 2**62, 99)).values()
     total = sum(game.rating_change for game in games)
     assert (len(games), await stores[0].records.rating(ANN.id, "classic")) == (15, 1500 + total)
-    assert not any(store.tally.failed_commits for store in stores)
+    assert not any(store.stats.failed_commits for store in stores)
 
 
 async def test_a_match_does_not_open_for_a_player_who_has_left_the_queue(stores):
     store = stores[0]
-    await enrol(store)
+    await add_players(store)
     for ticket, player in enumerate([ANN, BOB]):
-        await store.seekers.add(player.id, ticket, "classic", "plain", 1500)
-    await stores[1].seekers.remove([1])
-    with pytest.raises(Overtaken):
+        await store.queue.add(player.id, ticket, "classic", "plain", 1500)
+    await stores[1].queue.remove([1])
+    with pytest.raises(WriteConflict):
         await store.append(entry(1, seated=[ANN.id, BOB.id], queued_for="classic"))
-    assert [seeker.room for seeker in await store.seekers.all()] == [None]
-    assert not await store.was_used("A")
+    assert [seeker.room for seeker in await store.queue.all()] == [None]
+    assert not await store.is_code_taken("A")
 
 
 async def test_commits_wait_for_the_disk_whatever_the_database_says(database, db):
     name = await db.fetchval("SELECT current_database()")
     await db.execute(f"ALTER DATABASE {name} SET synchronous_commit = off")
     async with open_store(database) as store:
-        await store.lease.take()
+        await store.lease.acquire()
         assert await store.lease.run(lambda db: db.fetchval("SHOW synchronous_commit")) == "on"
 
 
@@ -163,7 +163,7 @@ def test_a_node_that_cannot_start_says_why_and_not_the_password(
     assert "hunter2" not in done.stderr and "Traceback" not in done.stderr
 
 
-async def test_only_a_node_or_a_move_creates_the_tables(database, db):
+async def test_only_a_node_or_a_migration_creates_the_tables(database, db):
     with pytest.raises(StorageError, match="no node has started"):
-        await banning.ban(database, None, lift=False, exactly=False)
+        await change_bans(database, None, lift=False, exactly=False)
     assert await db.fetchval("SELECT to_regclass('migrations')") is None

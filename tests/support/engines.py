@@ -17,7 +17,7 @@ from tests.support.processes import PATIENCE
 _UNPRIVILEGED = "nobody" if hasattr(os, "geteuid") and os.geteuid() == 0 else None
 
 
-class Missing(Exception):
+class NotInstalled(Exception):
     """A program is not installed."""
 
 
@@ -27,7 +27,7 @@ def find(*names, package):
     for name in names:
         if found := shutil.which(name, path=path):
             return Path(found).resolve() if name == "initdb" else Path(found)
-    raise Missing(f"{names[0]} is not installed. On Debian: apt install {package}")
+    raise NotInstalled(f"{names[0]} is not installed. On Debian: apt install {package}")
 
 
 def free_port():

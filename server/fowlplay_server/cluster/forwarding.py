@@ -21,7 +21,7 @@ from fowlplay_server.net.dispatcher import Dispatcher
 from fowlplay_server.net.plugin import GamePlugin, Handler
 from fowlplay_server.net.session import Session
 from fowlplay_server.rooms.live_room import LiveRoom
-from fowlplay_server.storage.store import Elsewhere, InDoubt, Overtaken, StorageError
+from fowlplay_server.storage.store import NotOwner, InDoubt, WriteConflict, StorageError
 
 _RETRY_FOR_SECONDS = 8  # longer than a takeover
 _SLOW_SECONDS = 30
@@ -30,7 +30,7 @@ _LONGEST_PAUSE_SECONDS = 0.3
 
 
 class ForwardingDispatcher(Dispatcher):
-    """Runs each handler here first, and forwards the request if it raises `Elsewhere`."""
+    """Runs each handler here first, and forwards the request if it raises `NotOwner`."""
 
     def __init__(self, games: Sequence[GamePlugin], manager: ClusterRoomManager) -> None:
         super().__init__(games)
@@ -51,10 +51,10 @@ class ForwardingDispatcher(Dispatcher):
             except StorageError as error:
                 if self.is_stopping:  # its connection is about to close, and it will ask elsewhere
                     return None
-                if isinstance(error, Elsewhere) and _leads_to_child(request, error):
+                if isinstance(error, NotOwner) and _leads_to_child(request, error):
                     handler, request = self.handlers["join"], requests.Join(error.code)
                 in_doubt |= isinstance(error, InDoubt) and not handler.read_only
-                may_pass = in_doubt or isinstance(error, Elsewhere | Overtaken | InDoubt)
+                may_pass = in_doubt or isinstance(error, NotOwner | WriteConflict | InDoubt)
                 if not may_pass or time.monotonic() > give_up_at:
                     if in_doubt == isinstance(error, InDoubt):
                         raise
@@ -70,7 +70,7 @@ class ForwardingDispatcher(Dispatcher):
             manager.require_open()
         try:
             return await super().run(handler, session, request, request_id)
-        except Elsewhere as elsewhere:
+        except NotOwner as elsewhere:
             code, node = elsewhere.code, elsewhere.node
             if node is None or _leads_to_child(request, elsewhere):
                 raise
@@ -108,7 +108,7 @@ class ForwardingDispatcher(Dispatcher):
             code = reply.room or code
             if (audience := manager.audiences.get(code)) and audience.owner == node:
                 audience.owner = None
-            raise InDoubt("its owner failed") if reply.in_doubt else Elsewhere(code, None)
+            raise InDoubt("its owner failed") if reply.in_doubt else NotOwner(code, None)
         if isinstance(reply, messages.Refused):
             if reply.code == Code.UNAVAILABLE and not handler.slow:
                 raise StorageError("the room's owner cannot write")
@@ -127,7 +127,7 @@ class ForwardingDispatcher(Dispatcher):
             manager.remove_viewer(session, code)
 
 
-def _leads_to_child(request: requests.Request, elsewhere: Elsewhere) -> bool:
+def _leads_to_child(request: requests.Request, elsewhere: NotOwner) -> bool:
     """Says whether the request's own room has allowed it, and all that is left is to join another.
 
     That is how a rematch goes when the two duels are on different nodes.

@@ -4,7 +4,7 @@ import asyncio
 from operator import attrgetter
 
 from fowlplay_protocol.replies import RoomSummary
-from fowlplay_server.batches import Batches
+from fowlplay_server.batches import Batcher
 from fowlplay_server.cluster import messages
 from fowlplay_server.cluster.manager import ClusterRoomManager
 from fowlplay_server.cluster.membership import Membership
@@ -21,7 +21,7 @@ class ClusterLobby(Lobby):
     def __init__(self, manager: ClusterRoomManager, membership: Membership) -> None:
         super().__init__(manager)
         self._membership = membership
-        self._listings = Batches(self._ask_all_nodes, most=manager.limits.connections)
+        self._listings = Batcher(self._ask_all_nodes, limit=manager.limits.connections)
         manager.rpc.answer(messages.ListPublicRooms, self._answer)
 
     async def _answer(self, sender: int, _: messages.ListPublicRooms, respond: Respond) -> None:

@@ -22,7 +22,7 @@ from fowlplay_server.rooms.manager import RoomManager
 from fowlplay_server.rooms.room import Room
 from fowlplay_server.storage.postgres.locks import Locked
 from fowlplay_server.storage.postgres.store import PostgresStore
-from fowlplay_server.storage.store import Elsewhere, Log, NoLease, StorageError
+from fowlplay_server.storage.store import NotOwner, Log, NoLease, StorageError
 
 log = logging.getLogger(__name__)
 
@@ -31,7 +31,7 @@ _DECLINE_SECONDS = 60  # before a room that could not be loaded is tried again
 
 
 class ClusterRoomManager(RoomManager):
-    """A `RoomManager` that claims a room before loading it, or else raises `Elsewhere`."""
+    """A `RoomManager` that claims a room before loading it, or else raises `NotOwner`."""
 
     store: PostgresStore
 
@@ -159,14 +159,14 @@ class ClusterRoomManager(RoomManager):
 
     async def _load(self, code: str) -> LiveRoom:
         if (audience := self.audiences.get(code)) and audience.owner is not None:
-            raise Elsewhere(code, audience.owner)
+            raise NotOwner(code, audience.owner)
         self.require_open()
         if code in self.declined:
             raise await self._refer(code)
         try:
             claim = await self.store.owners.claim(code)
         except Locked:
-            raise Elsewhere(code, None) from None
+            raise NotOwner(code, None) from None
         if claim and claim.owner != self.node:
             raise self._owned_by(claim.owner, code)
         try:
@@ -176,12 +176,12 @@ class ClusterRoomManager(RoomManager):
             raise
         except Exception as error:
             self._decline(code, error)
-            raise Elsewhere(code, None) from error
+            raise NotOwner(code, None) from error
 
-    def _owned_by(self, owner: int, code: str) -> Elsewhere:
+    def _owned_by(self, owner: int, code: str) -> NotOwner:
         if audience := self.audiences.get(code):
             audience.owner = owner
-        return Elsewhere(code, owner)
+        return NotOwner(code, owner)
 
     def _decline(self, code: str, error: Exception) -> None:
         """Lets go of a room that this node cannot load, and leaves it to the others for a while."""
@@ -199,8 +199,8 @@ class ClusterRoomManager(RoomManager):
         owner = await self.store.owner(code)
         if owner is not None and owner != self.node:
             return self._owned_by(owner, code)
-        if others := list(self.store.lease.living - {self.node}):
-            return Elsewhere(code, self.rng.choice(others))
+        if others := list(self.store.lease.live_nodes - {self.node}):
+            return NotOwner(code, self.rng.choice(others))
         return StorageError(f"no node can load room {code}")
 
     def _make_live(self, code: str, room: Room, log: Log) -> LiveRoom:

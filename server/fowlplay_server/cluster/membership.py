@@ -76,7 +76,7 @@ class Membership:
             self.out_since = None
             log.info("joined the cluster as node %d", manager.node)
             self.on_join()
-        others = await self._lease.roll_call() - {manager.node}
+        others = await self._lease.heartbeat() - {manager.node}
         self._rpc.give_up(except_on=others)
         self._rosters.forget_all_but(others)
         if others != self.others:
@@ -88,7 +88,7 @@ class Membership:
 
     async def _take_lease(self) -> None:
         try:
-            still_owned = await self._lease.take()
+            still_owned = await self._lease.acquire()
         except StorageError as error:
             if self._manager.term and str(error) != self._last_error:
                 log.warning("cannot join again yet: %s", error)
@@ -111,7 +111,7 @@ class Membership:
         if manager.is_open:
             self.out_since = time.monotonic()
             await manager.stop_serving()
-            await self._lease.give_up()
+            await self._lease.release()
             self._tell_the_others()
             self.others = frozenset()
             self._rpc.give_up(except_on=self.others)

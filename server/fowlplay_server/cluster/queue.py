@@ -13,8 +13,8 @@ from fowlplay_server.cluster import messages
 from fowlplay_server.cluster.manager import ClusterRoomManager
 from fowlplay_server.rooms.audience import Viewer
 from fowlplay_server.social import pairing
-from fowlplay_server.storage.postgres.seekers import Seeker
-from fowlplay_server.storage.store import Overtaken, StorageError
+from fowlplay_server.storage.postgres.queue import QueuedPlayer
+from fowlplay_server.storage.store import WriteConflict, StorageError
 
 log = logging.getLogger(__name__)
 
@@ -35,7 +35,7 @@ class ClusterQueue:
     def __init__(self, manager: ClusterRoomManager, game: pairing.MatchRules) -> None:
         self.pairing = Periodic(manager.clock, pairing.PAIRING_SECONDS, self._pair)
         self._manager, self._game = manager, game
-        self._seekers = manager.store.seekers
+        self._seekers = manager.store.queue
         self._places: dict[Viewer, Place] = {}
         # Tickets that may still be in the table, and who has yet to hear if one was matched.
         self._unwanted: dict[int, Viewer | None] = {}
@@ -82,7 +82,7 @@ class ClusterQueue:
         player = viewer.player.id
         rating = await self._manager.store.records.rating(player, place.rules)
         if not await self._seekers.add(player, place.ticket, place.rules, place.breed, rating):
-            raise Overtaken("they have just been matched")
+            raise WriteConflict("they have just been matched")
 
     async def _pair(self) -> None:
         self._manager.require_open()
@@ -97,7 +97,7 @@ class ClusterQueue:
             unwanted -= await self._seekers.locked(unwanted)
             await self._remove([ticket for ticket in unwanted if ticket in self._unwanted])
 
-    async def _make_matches(self, seekers: list[Seeker]) -> None:
+    async def _make_matches(self, seekers: list[QueuedPlayer]) -> None:
         """Opens this node's share of the matches that can be made now.
 
         It passes over players whose rows are locked or whose breed it lacks, so that they hold up
@@ -115,7 +115,7 @@ class ClusterQueue:
             pairs = self._pairs_to_open([s for s in ready if s.ticket not in locked])
             await asyncio.gather(*starmap(self._match, pairs))
 
-    def _pairs_to_open(self, seekers: list[Seeker]) -> list[tuple[tuple[Seeker, Seeker], str]]:
+    def _pairs_to_open(self, seekers: list[QueuedPlayer]) -> list[tuple[tuple[QueuedPlayer, QueuedPlayer], str]]:
         """Returns the pairs that are this node's to open, each with the address that it counts for.
 
         A pair is for the node of its later player, which is looking just now. If that node has not
@@ -132,7 +132,7 @@ class ClusterQueue:
                 ours.append((pair, address))
         return ours
 
-    async def _check(self, viewer: Viewer, place: Place, seeker: Seeker | None) -> None:
+    async def _check(self, viewer: Viewer, place: Place, seeker: QueuedPlayer | None) -> None:
         if seeker is None and place.term != self._manager.term:
             await self._put_back(viewer, place)
         elif seeker is None:
@@ -160,13 +160,13 @@ class ClusterQueue:
         self._unwanted[self._places.pop(viewer).ticket] = None
         viewer.socket.send(notice)
 
-    async def _match(self, pair: tuple[Seeker, Seeker], address: str) -> None:
+    async def _match(self, pair: tuple[QueuedPlayer, QueuedPlayer], address: str) -> None:
         """Opens a pair's room. Its first update takes them both out of the queue, or fails."""
         manager = self._manager
         try:
             async with pairing.open_match(manager, self._game, pair, address):
                 pass
-        except Overtaken:
+        except WriteConflict:
             return
         except (Refusal, StorageError) as error:
             log.warning("a quick match has to wait: %s", error)

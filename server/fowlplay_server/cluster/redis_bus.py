@@ -18,7 +18,7 @@ from redis.asyncio.retry import Retry
 from redis.backoff import NoBackoff
 from redis.exceptions import AuthenticationError, NoPermissionError, RedisError
 
-from fowlplay_server.storage.postgres.connecting import ENCODE_IT, SILENCE_SECONDS, cause
+from fowlplay_server.storage.postgres.connection import PASSWORD_HINT, IDLE_TIMEOUT_SECONDS, describe_error
 from fowlplay_server.storage.store import StorageError
 
 log = logging.getLogger(__name__)
@@ -42,7 +42,7 @@ def _cause(error: Exception) -> str:
         return "its password is missing or wrong, as in redis://:password@host"
     if isinstance(error, NoPermissionError):
         return f"its user lacks rights. Grant them with: ACL SETUSER <user> {_RIGHTS}"
-    return cause(error)
+    return describe_error(error)
 
 
 def channel(node: int) -> str:
@@ -67,7 +67,7 @@ class RedisBus:
     @property
     def works(self) -> bool:
         """Whether it has lately heard from itself. A short break does not count against it."""
-        return time.monotonic() - self._echoed_at < SILENCE_SECONDS
+        return time.monotonic() - self._echoed_at < IDLE_TIMEOUT_SECONDS
 
     async def open(self) -> None:
         """Connects, or raises `StorageError`. After that it reconnects for ever."""
@@ -112,11 +112,11 @@ class RedisBus:
             redis = Redis.from_url(self._url, retry=Retry(NoBackoff(), 0), socket_timeout=None)
         except ValueError:  # its own words could quote the password
             raise ValueError(
-                f"that is not a URL like redis://:password@host. {ENCODE_IT}"
+                f"that is not a URL like redis://:password@host. {PASSWORD_HINT}"
             ) from None
         inbox = redis.pubsub()
         try:
-            async with asyncio.timeout(SILENCE_SECONDS) as silence, asyncio.TaskGroup() as tasks:
+            async with asyncio.timeout(IDLE_TIMEOUT_SECONDS) as silence, asyncio.TaskGroup() as tasks:
                 await inbox.subscribe(channel(self._node))
                 await inbox.get_message(timeout=None)  # that it has subscribed
                 tasks.create_task(self._write(redis))
@@ -151,7 +151,7 @@ class RedisBus:
         async for message in inbox.listen():
             envelope = _decode(message["data"])
             if envelope.sender == self._node:
-                silence.reschedule(asyncio.get_running_loop().time() + SILENCE_SECONDS)
+                silence.reschedule(asyncio.get_running_loop().time() + IDLE_TIMEOUT_SECONDS)
                 if not self._opened.done():
                     self._opened.set_result(None)
                 elif not self.is_connected:

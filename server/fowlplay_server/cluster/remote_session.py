@@ -11,7 +11,7 @@ from fowlplay_server.net.dispatcher import as_refusal, too_fast
 from fowlplay_server.net.service import Service
 from fowlplay_server.net.session import Context, Session
 from fowlplay_server.rooms.live_room import LiveRoom
-from fowlplay_server.storage.store import Elsewhere, InDoubt, NoLease, Overtaken
+from fowlplay_server.storage.store import NotOwner, InDoubt, NoLease, WriteConflict
 
 
 class RemoteSession(Session):
@@ -42,9 +42,9 @@ async def serve_command(
         if isinstance(body, Snapshot):
             follows = body.room, body.seq, service.manager.has_ended(body.room)
         respond(messages.Done(codec.encode_ok(command.id, body), follows))
-    except Elsewhere as elsewhere:
+    except NotOwner as elsewhere:
         respond(messages.Moved(in_doubt=False, room=elsewhere.code))
-    except (NoLease, Overtaken, InDoubt) as error:
+    except (NoLease, WriteConflict, InDoubt) as error:
         respond(messages.Moved(in_doubt=isinstance(error, InDoubt)))
     except Exception as error:
         refusal = as_refusal(error, session)

@@ -177,7 +177,7 @@ def migrate(data: Path | None, database: str | None) -> None:
         raise click.UsageError("Say where to, with --database.")
     if not (path := _or_default(data) / DATABASE_FILE).exists():
         raise StorageError(f"There is no database at {path}.")
-    from fowlplay_server.storage.postgres.migration import move
+    from fowlplay_server.storage.postgres.migration import copy_to_postgres
 
     def show(doing: str) -> None:
         if sys.stderr.isatty():
@@ -185,7 +185,7 @@ def migrate(data: Path | None, database: str | None) -> None:
 
     with own_folder(path.parent), closing(open_for_command(path)) as source:
         try:
-            moved = asyncio.run(move(source, database, show))
+            moved = asyncio.run(copy_to_postgres(source, database, show))
         finally:
             show("")
     for table, rows in moved.items():

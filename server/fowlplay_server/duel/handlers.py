@@ -40,7 +40,7 @@ async def review(session: Session, request: requests.Review) -> ReviewPage:
     async with session.enter(request.room) as live:
         duel = _duel(live).transcript()
     session.context.rates.require("review_pages_per_minute", session.address)
-    log = await manager.store.updates(live.code, after=0, most=max(duel.seqs, default=0))
+    log = await manager.store.updates(live.code, after=0, limit=max(duel.seqs, default=0))
     page = await manager.engine.analyse(partial(analysis.review, duel, log, request.ply))
     if page is None:
         reason = "That duel cannot be reviewed: its breeds have changed since it was played."

@@ -56,13 +56,13 @@ class Metrics(Collector):
 
         yield from service.extra_metrics()
 
-        tally = service.manager.store.tally
-        yield CounterMetricFamily("fowlplay_updates", "Updates stored.", tally.updates)
+        stats = service.manager.store.stats
+        yield CounterMetricFamily("fowlplay_updates", "Updates stored.", stats.updates)
         yield CounterMetricFamily(
-            "fowlplay_failed_commits", "Writes refused.", tally.failed_commits
+            "fowlplay_failed_commits", "Writes refused.", stats.failed_commits
         )
         yield SummaryMetricFamily(
-            "fowlplay_commit_seconds", "Time in commits.", tally.commits, tally.commit_seconds
+            "fowlplay_commit_seconds", "Time in commits.", stats.commits, stats.commit_seconds
         )
 
 

@@ -136,7 +136,7 @@ class RoomManager:
     async def _unused_code(self) -> str:
         while True:
             code = "".join(self.rng.choice(ALPHABET) for _ in range(CODE_LENGTH))
-            if code not in self.rooms and not await self.store.was_used(code):
+            if code not in self.rooms and not await self.store.is_code_taken(code):
                 return code
 
     def require_space(self, address: str | None) -> None:

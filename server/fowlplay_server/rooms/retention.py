@@ -5,7 +5,7 @@ from collections.abc import Collection
 from functools import partial
 
 from fowlplay_server.rooms.manager import RoomManager
-from fowlplay_server.storage.store import Elsewhere, NoLease, StorageError
+from fowlplay_server.storage.store import NotOwner, NoLease, StorageError
 
 log = logging.getLogger(__name__)
 
@@ -45,7 +45,7 @@ async def _expire_put_down(manager: RoomManager) -> None:
                 if not live.audience and code in await due():
                     await live.apply(partial(live.room.call_off, "expired"))
                     return True
-        except Elsewhere:
+        except NotOwner:
             pass
         except NoLease:
             raise

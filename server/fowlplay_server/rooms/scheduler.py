@@ -12,7 +12,7 @@ from fowlplay_server.clock import Clock
 from fowlplay_server.engine import Engine
 from fowlplay_server.rooms.live_room import LiveRoom
 from fowlplay_server.rooms.room import ComputerJob
-from fowlplay_server.storage.store import Elsewhere, NoLease, StorageError
+from fowlplay_server.storage.store import NotOwner, NoLease, StorageError
 
 log = logging.getLogger(__name__)
 
@@ -110,7 +110,7 @@ class Scheduler:
         try:
             async with self._enter(code):
                 pass
-        except (Refusal, Elsewhere, NoLease):  # it has been deleted since, or handed over
+        except (Refusal, NotOwner, NoLease):  # it has been deleted since, or handed over
             pass
         except StorageError as error:
             log.warning("room %s cannot be read: %s", code, error)
@@ -124,7 +124,7 @@ class Scheduler:
                 if current.room.computer_job() == job:  # its rival may have resigned meanwhile
                     await current.apply(partial(current.room.computer_acts, answer))
                 live.computer_task, live.failures = None, 0
-        except (Elsewhere, NoLease):
+        except (NotOwner, NoLease):
             pass
         except Exception as error:
             self._note_failure(live, error)

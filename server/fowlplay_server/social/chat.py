@@ -36,7 +36,7 @@ class Chat:
         spend()
         seat, at = live.room.seat_of(player), self._manager.clock.date()
         said = ChatLine(line=line, at=at, player=player.id, name=player.name, seat=seat, text=text)
-        deaf = await self._store.deaf_to(player.id)
+        deaf = await self._store.who_muted(player.id)
         if seat is None and not live.has_ended:
             deaf |= {who.id for who in live.room.seats if who}
         if live.is_permanent:

@@ -21,14 +21,14 @@ class ChatStore:
         query = f"SELECT 1 FROM chat WHERE room = {_ROOM_ID} AND line = ?"
         return bool(await self._sql.rows(query, code, line))
 
-    async def latest(self, code: str, reader: str, spectators: bool, most: int) -> list[ChatLine]:
+    async def latest(self, code: str, reader: str, spectators: bool, limit: int) -> list[ChatLine]:
         """Lines that the reader may not see are not counted, so they push none out."""
         rows = await self._sql.rows(
             f"SELECT line, at, player, name, seat, text FROM chat WHERE room = {_ROOM_ID}"
             " AND (? OR seat IS NOT NULL)"
             " AND player NOT IN (SELECT muted FROM mutes WHERE mutes.player = ?)"
             " ORDER BY rowid DESC LIMIT ?",
-            *(code, spectators, reader, most),
+            *(code, spectators, reader, limit),
         )
         return [
             ChatLine(line=line, at=at, player=player, name=name, seat=seat, text=text)
@@ -48,5 +48,5 @@ class ChatStore:
         query = "SELECT id, name FROM mutes JOIN players ON id = muted WHERE player = ? ORDER BY 2"
         return [Muted(*row) for row in await self._sql.rows(query, player)]
 
-    async def deaf_to(self, speaker: str) -> set[str]:
+    async def who_muted(self, speaker: str) -> set[str]:
         return set(await column(self._sql, "SELECT player FROM mutes WHERE muted = ?", speaker))

@@ -3,7 +3,7 @@
 from collections import deque
 from math import inf
 
-from fowlplay_server.storage.store import Entry, fitting
+from fowlplay_server.storage.store import Entry, limit_bytes
 
 
 class MemoryLog:
@@ -14,7 +14,7 @@ class MemoryLog:
         self._entries.append(entry)
 
     async def updates(
-        self, code: str, after: int, most: int, most_bytes: float = inf
+        self, code: str, after: int, limit: int, max_bytes: float = inf
     ) -> list[bytes]:
         messages = [entry.message for entry in self._entries if entry.room.seq > after]
-        return fitting(messages[:most], most_bytes)
+        return limit_bytes(messages[:limit], max_bytes)

@@ -23,7 +23,7 @@ async def register(
     raise Refusal(Code.LIMIT_REACHED, "That name and its variants are taken.", "name_length")
 
 
-async def recognise(store: Store, token: str, date: float) -> Player:
+async def authenticate(store: Store, token: str, date: float) -> Player:
     player = await store.player(_hash(token))
     if player is None:
         raise Refusal(Code.BAD_TOKEN, "This server does not know that token.")

@@ -7,8 +7,8 @@ from fowlplay_protocol.social import PastGame, Rating
 from fowlplay_server.storage.skill import Skill, is_provisional
 from fowlplay_server.storage.sql import Sql, column
 
-SKILL = "SELECT mu, sigma FROM ratings WHERE player = ? AND rules = ?"
-_RATING = (
+SELECT_SKILL = "SELECT mu, sigma FROM ratings WHERE player = ? AND rules = ?"
+_SELECT_RATINGS = (
     "SELECT rules, name, bot, mu, sigma, wins, losses, draws"
     " FROM ratings JOIN players ON id = player"
 )
@@ -20,11 +20,11 @@ class Records:
         self._sql = sql
 
     async def rating(self, player: str, rules: str) -> int:
-        return skill_in(await self._sql.rows(SKILL, player, rules)).rating
+        return skill_from_rows(await self._sql.rows(SELECT_SKILL, player, rules)).rating
 
-    async def leaderboard(self, rules: str, skip: int, most: int) -> list[Rating]:
-        query = f"{_RATING} WHERE rules = ? AND {_NOT_BANNED} ORDER BY mu DESC, player"
-        rows = await self._sql.rows(f"{query} LIMIT ? OFFSET ?", rules, most, skip)
+    async def leaderboard(self, rules: str, skip: int, limit: int) -> list[Rating]:
+        query = f"{_SELECT_RATINGS} WHERE rules = ? AND {_NOT_BANNED} ORDER BY mu DESC, player"
+        rows = await self._sql.rows(f"{query} LIMIT ? OFFSET ?", rules, limit, skip)
         return [_rating(rank, *row) for rank, row in enumerate(rows, skip + 1)]
 
     async def ratings_of(self, player: str) -> list[Rating]:
@@ -37,7 +37,7 @@ class Records:
             )
             return int(ahead) + 1
 
-        rows = await self._sql.rows(f"{_RATING} WHERE player = ? ORDER BY rules", player)
+        rows = await self._sql.rows(f"{_SELECT_RATINGS} WHERE player = ? ORDER BY rules", player)
         return [_rating(await rank(row[0], row[3]), *row) for row in rows]
 
     async def latest_ended(self, player: str, game: str, since: float) -> list[tuple[float, bytes]]:
@@ -50,13 +50,13 @@ class Records:
             *(game, since, player),
         )
 
-    async def past_games(self, player: str, before: int, most: int) -> dict[int, PastGame]:
+    async def past_games(self, player: str, before: int, limit: int) -> dict[int, PastGame]:
         """The newest first, each under the number that `before` counts in."""
         rows = await self._sql.rows(
             "SELECT number, code, game, status_at, verdict, about, rating_change"
             " FROM past_games JOIN rooms ON id = room WHERE player = ? AND number < ?"
             " ORDER BY number DESC LIMIT ?",
-            *(player, before, most),
+            *(player, before, limit),
         )
         return {
             number: PastGame(
@@ -66,7 +66,7 @@ class Records:
         }
 
 
-def skill_in(rows: Sequence[Any]) -> Skill:
+def skill_from_rows(rows: Sequence[Any]) -> Skill:
     return Skill(*rows[0]) if rows else Skill()
 
 

@@ -8,8 +8,8 @@ from fowlplay_protocol.social import Verdict
 
 _MODEL = PlackettLuce()
 _FIRST_RATING = 1500
-_POINTS_A_MU = 50
-_SETTLED_AFTER_GAMES = 5
+_POINTS_PER_MU = 50
+_PROVISIONAL_GAMES = 5
 
 
 class Skill(NamedTuple):
@@ -18,11 +18,11 @@ class Skill(NamedTuple):
 
     @property
     def rating(self) -> int:
-        return round(_FIRST_RATING + _POINTS_A_MU * (self.mu - _MODEL.mu))
+        return round(_FIRST_RATING + _POINTS_PER_MU * (self.mu - _MODEL.mu))
 
 
 def is_provisional(games: int) -> bool:
-    return games < _SETTLED_AFTER_GAMES
+    return games < _PROVISIONAL_GAMES
 
 
 def rate(skills: list[Skill], verdicts: list[Verdict]) -> list[Skill]:

@@ -29,7 +29,7 @@ class InDoubt(StorageError):
     """The one exception: its answer was lost on the network, so it may have been done."""
 
 
-class Elsewhere(StorageError):
+class NotOwner(StorageError):
     """The room is another node's."""
 
     def __init__(self, code: str, node: int | None) -> None:
@@ -46,7 +46,7 @@ class NoLease(StorageError):
         return "this node is out of the cluster"
 
 
-class Overtaken(StorageError):
+class WriteConflict(StorageError):
     """Another node was quicker to a new room's key, or to one of its players."""
 
 
@@ -82,24 +82,24 @@ class Log(Protocol):
     async def append(self, entry: Entry) -> None: ...
 
     async def updates(
-        self, code: str, after: int, most: int, most_bytes: float = inf
+        self, code: str, after: int, limit: int, max_bytes: float = inf
     ) -> list[bytes]:
         """The first is given whatever its size."""
 
 
-def fitting(messages: Iterable[bytes], most_bytes: float) -> list[bytes]:
+def limit_bytes(messages: Iterable[bytes], max_bytes: float) -> list[bytes]:
     """The first message and those that fit after it. The rest are not even read."""
     taken: list[bytes] = []
     for message in messages:
-        most_bytes -= len(message)
-        if taken and most_bytes < 0:
+        max_bytes -= len(message)
+        if taken and max_bytes < 0:
             break
         taken.append(message)
     return taken
 
 
 @dataclass
-class Tally:
+class WriteStats:
     """The work done since start-up, for the metrics."""
 
     updates: int = 0
@@ -111,9 +111,9 @@ class Tally:
 class Store(ABC):
     """The queries here are those that both databases take."""
 
-    def __init__(self, sql: Sql, tally: Tally) -> None:
+    def __init__(self, sql: Sql, stats: WriteStats) -> None:
         self._sql = sql
-        self.tally = tally
+        self.stats = stats
         self.records, self.chat, self.bans = Records(sql), ChatStore(sql), Bans(sql)
 
     @abstractmethod
@@ -127,7 +127,7 @@ class Store(ABC):
 
     @abstractmethod
     async def updates(
-        self, code: str, after: int, most: int, most_bytes: float = inf
+        self, code: str, after: int, limit: int, max_bytes: float = inf
     ) -> list[bytes]: ...
 
     @abstractmethod
@@ -137,13 +137,13 @@ class Store(ABC):
     async def running_rooms(self) -> list[StoredRoom]: ...
 
     @abstractmethod
-    async def forget_games(self, finished_before: float, most: int) -> int: ...
+    async def forget_games(self, finished_before: float, limit: int) -> int: ...
 
-    async def was_used(self, code: str) -> bool:
+    async def is_code_taken(self, code: str) -> bool:
         """Also true once the room itself has been forgotten."""
         return bool(await self._sql.rows("SELECT 1 FROM rooms WHERE code = ?", code))
 
-    async def has_sat(self, player: str, code: str) -> bool:
+    async def has_had_seat(self, player: str, code: str) -> bool:
         query = "SELECT 1 FROM rooms JOIN seats ON room = id WHERE code = ? AND player = ?"
         return bool(await self._sql.rows(query, code, player))
 
@@ -164,9 +164,9 @@ class Store(ABC):
             player,
         )
 
-    async def resting_since(self, before: float, most: int) -> list[str]:
+    async def resting_since(self, before: float, limit: int) -> list[str]:
         query = "SELECT code FROM rooms WHERE status = 'resting' AND status_at < ? LIMIT ?"
-        return await column(self._sql, query, before, most)
+        return await column(self._sql, query, before, limit)
 
     # Players
 
@@ -195,11 +195,11 @@ class Store(ABC):
     @abstractmethod
     async def mark_seen(self, players: Collection[str], date: float) -> None: ...
 
-    async def forget_unplayed(self, seen_before: float, most: int) -> int:
+    async def forget_unplayed(self, seen_before: float, limit: int) -> int:
         # Asked twice, because one of them may take a seat on another node meanwhile.
         return await self._sql.change(
             "DELETE FROM players WHERE unplayed_seen_at < ? AND id IN"
             " (SELECT id FROM players WHERE unplayed_seen_at < ?"
             " AND id NOT IN (SELECT banned FROM bans) LIMIT ?)",
-            *(seen_before, seen_before, most),
+            *(seen_before, seen_before, limit),
         )

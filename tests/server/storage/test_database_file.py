@@ -34,7 +34,7 @@ def overwrite(path, at, data):
 
 
 @pytest.mark.parametrize(
-    ("spoil", "cause"),
+    ("damage", "cause"),
     [
         (lambda path: execute(path, "PRAGMA user_version = 99"), "newer Fowlplay"),
         (lambda path: execute(path, "PRAGMA application_id = 0"), "not a Fowlplay database"),
@@ -43,8 +43,8 @@ def overwrite(path, at, data):
         (lambda path: overwrite(path, path.stat().st_size - 4096, b"\xff" * 4096), "damaged"),
     ],
 )
-def test_a_newer_or_damaged_file_is_refused_and_left_untouched(path, spoil, cause):
-    spoil(path)
+def test_a_newer_or_damaged_file_is_refused_and_left_untouched(path, damage, cause):
+    damage(path)
     before = {file: file.read_bytes() for file in path.parent.iterdir()}
 
     with pytest.raises(StorageError, match=cause):

@@ -15,15 +15,15 @@ PACE = {"FAST": 1, "ALSO": 0.9, "SLOW": 0.15, "RARE": 0.02}
 
 
 @pytest.mark.parametrize("seed", range(4))
-async def test_every_update_is_read_back_whatever_was_filed_cut_or_lost(
+async def test_every_update_is_read_back_whatever_was_bundled_deleted_or_lost(
     tmp_path, monkeypatch, seed
 ):
-    for name, size in {"_BUNDLE_UPDATES": 5, "_TIDY_EVERY_BYTES": 30, "_MOST_BYTES": 150}.items():
+    for name, size in {"_BUNDLE_UPDATES": 5, "_COMPACT_EVERY_BYTES": 30, "_MAX_BYTES": 150}.items():
         monkeypatch.setattr(journal, name, size)
     rng, logs, rooms = random.Random(seed), {code: [] for code in PACE}, {}
 
     async def write(code):
-        for _ in range(rng.randrange(3)):  # so that writes and tidying meet in every order
+        for _ in range(rng.randrange(3)):  # so that writes and compaction meet in every order
             await asyncio.sleep(0)
         status = "resting" if rng.random() < 0.03 else "running"
         room = StoredRoom(code, "duel", status, len(logs[code]) + 1, rng.randbytes(4))
@@ -48,7 +48,7 @@ async def test_every_update_is_read_back_whatever_was_filed_cut_or_lost(
             db.execute(f"PRAGMA query_only = {(disk_is_full := rng.random() < 0.1)}")
             await asyncio.gather(*(write(code) for code in PACE if rng.random() < PACE[code]))
             if rng.random() < 0.05:
-                while store._journal._tidying:  # it would end with its process
+                while store._journal._compacting:  # it would end with its process
                     await asyncio.sleep(0)
                 store = SqliteStore(db)
             for code in rooms:
@@ -60,8 +60,8 @@ async def test_every_update_is_read_back_whatever_was_filed_cut_or_lost(
 
 
 async def test_a_large_commit_with_slow_rooms_behind_it_fails_nothing(tmp_path, monkeypatch):
-    monkeypatch.setattr(journal, "_TIDY_EVERY_BYTES", 100)
-    monkeypatch.setattr(journal, "_MOST_BYTES", 1000)
+    monkeypatch.setattr(journal, "_COMPACT_EVERY_BYTES", 100)
+    monkeypatch.setattr(journal, "_MAX_BYTES", 1000)
 
     def append(code, seq):
         return store.append(Entry(StoredRoom(code, "duel", "running", seq, b""), bytes(100), 0))
@@ -73,5 +73,5 @@ async def test_a_large_commit_with_slow_rooms_behind_it_fails_nothing(tmp_path, 
         for _ in range(50):
             await asyncio.sleep(0)
 
-        assert store.tally.failed_commits == 0
+        assert store.stats.failed_commits == 0
         assert db.execute("SELECT count(*) FROM journal").fetchone()[0] <= 11

@@ -15,7 +15,7 @@ from fowlplay_server.commands.ban import change_bans
 from fowlplay_server.island import room as island
 from fowlplay_server.player import Player
 from fowlplay_server.storage.postgres import schema
-from fowlplay_server.storage.postgres.connecting import connect
+from fowlplay_server.storage.postgres.connection import connect
 from fowlplay_server.storage.postgres.sql import numbered
 from fowlplay_server.storage.postgres.store import open_store
 from fowlplay_server.storage.sqlite.database_file import open_database
@@ -23,7 +23,7 @@ from fowlplay_server.storage.sqlite.store import SqliteStore
 from tests.support.in_memory import open_island
 from tests.test_released_data import RELEASED
 
-UNSEEN = ["\ufe0f", "\u034f", "\u3164", "\u2800", "\u200c", "\U000e0100", "\uffa0"]
+INVISIBLE = ["\ufe0f", "\u034f", "\u3164", "\u2800", "\u200c", "\U000e0100", "\uffa0"]
 GOOSE, PINK_HEART = "\U0001fabf", "\U0001fa77"
 ALIREZA = "\u0639\u0644\u06cc\u200c\u0631\u0636\u0627"  # Persian, with a non-joiner
 TWINS = ["Marigold", "Marigold\ufe0f"]
@@ -73,11 +73,11 @@ def test_the_skeletons_are_those_that_databases_hold():
 @pytest.mark.parametrize("name", ["Marigold", "Computer"])
 def test_an_unseen_character_does_not_make_a_new_name(server, name):
     server.player("Marigold")
-    for unseen in UNSEEN:
+    for unseen in INVISIBLE:
         assert server.player(name + unseen).welcome["name"][-1].isdigit()
 
 
-@pytest.mark.parametrize("unseen", UNSEEN)
+@pytest.mark.parametrize("unseen", INVISIBLE)
 def test_a_name_or_a_message_has_to_show_something(unseen):
     with pytest.raises(ValueError, match="empty"):
         clean_name(unseen, 24)

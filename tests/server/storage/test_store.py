@@ -27,16 +27,16 @@ def url(request):
 async def store(url, tmp_path):
     if url:
         async with open_store(url) as store:
-            await store.lease.take()
-            await enrol(store)
+            await store.lease.acquire()
+            await add_players(store)
             yield store
     else:
         with closing(open_database(tmp_path / "test.db")) as db:
-            await enrol(store := SqliteStore(db))
+            await add_players(store := SqliteStore(db))
             yield store
 
 
-async def enrol(store):
+async def add_players(store):
     for player in (ANN, BOB, CAT):
         assert await store.add_player(player, player.id.encode(), date=10)
 
@@ -48,10 +48,11 @@ def entry(code, seq, status="running", message=None, date=0, **more):
 
 async def play(store, code, winner, loser, rules="classic", date=0):
     await store.append(entry(code, 1, seated=[winner.id, loser.id]))
-    outcomes = [Outcome(winner.id, "won", "v them", rules), Outcome(loser.id, "lost", "v them", rules)]
-    await store.append(
-        last := entry(code, 2, "over", date=date, outcomes=outcomes)
-    )
+    outcomes = [
+        Outcome(winner.id, "won", "v them", rules),
+        Outcome(loser.id, "lost", "v them", rules),
+    ]
+    await store.append(last := entry(code, 2, "over", date=date, outcomes=outcomes))
     return last
 
 
@@ -79,7 +80,7 @@ async def test_a_faulty_write_fails_alone_and_leaves_no_part_behind(store, seq):
     first, faulty, last = await asyncio.gather(*map(store.append, writes), return_exceptions=True)
     assert (first, isinstance(faulty, StorageError), last) == (None, True, None)
     assert {r.code: r.seq for r in await store.running_rooms()} == {"A": 1, "B": 2, "C": 1}
-    assert not await store.has_sat(ANN.id, "B")
+    assert not await store.has_had_seat(ANN.id, "B")
 
 
 async def test_a_result_that_cannot_be_counted_takes_its_update_with_it_and_no_other(store):
@@ -93,17 +94,17 @@ async def test_a_result_that_cannot_be_counted_takes_its_update_with_it_and_no_o
 
 
 async def test_writes_that_come_together_share_a_commit(store):
-    before = store.tally.commits
+    before = store.stats.commits
     await asyncio.gather(*(store.append(entry(f"ROOM{n}", 1)) for n in range(20)))
-    assert (store.tally.commits - before, store.tally.updates) == (1, 20)
+    assert (store.stats.commits - before, store.stats.updates) == (1, 20)
 
 
 async def test_reading_updates_stops_at_a_count_or_a_size_but_gives_at_least_one(store):
     for seq in range(1, 6):
         await store.append(entry("A", seq, message=bytes([seq]) * 100))
     assert [m[0] for m in await store.updates("A", 1, 3)] == [2, 3, 4]
-    assert [m[0] for m in await store.updates("A", 1, 3, most_bytes=299)] == [2, 3]
-    assert [m[0] for m in await store.updates("A", 1, 3, most_bytes=1)] == [2]
+    assert [m[0] for m in await store.updates("A", 1, 3, max_bytes=299)] == [2, 3]
+    assert [m[0] for m in await store.updates("A", 1, 3, max_bytes=1)] == [2]
 
 
 async def test_a_key_makes_one_room_whatever_text_it_is(store):
@@ -113,7 +114,7 @@ async def test_a_key_makes_one_room_whatever_text_it_is(store):
     assert [await store.room_by_key(key) for key in keys] == ["R0", "R1", "R2", "R3"]
     with pytest.raises(StorageError):
         await store.append(entry("TWIN", 1, key=keys[0]))
-    assert not await store.was_used("TWIN")
+    assert not await store.is_code_taken("TWIN")
 
 
 async def test_rooms_are_found_by_status_and_by_player(store):
@@ -126,7 +127,7 @@ async def test_rooms_are_found_by_status_and_by_player(store):
     assert await store.running_rooms_of(ANN.id) == ["RUNS"]
     assert await store.running_rooms_of(BOB.id) == []
     assert [await store.resting_since(date, 10) for date in (100, 101)] == [[], ["RESTS"]]
-    assert [await store.has_sat(BOB.id, code) for code in ("OVER", "RUNS")] == [True, False]
+    assert [await store.has_had_seat(BOB.id, code) for code in ("OVER", "RUNS")] == [True, False]
 
 
 async def test_a_forgotten_game_leaves_its_code_and_its_ratings(store):
@@ -135,7 +136,7 @@ async def test_a_forgotten_game_leaves_its_code_and_its_ratings(store):
     await play(store, "NEW", ANN, BOB, date=50)
     assert [await store.forget_games(10, 100) for _ in range(2)] == [1, 0]
     assert (await store.room("OLD"), await store.updates("OLD", 0, 9)) == (None, [])
-    assert await store.was_used("OLD")
+    assert await store.is_code_taken("OLD")
     assert not await store.chat.has("OLD", "one")
     games = await store.records.past_games(ANN.id, 2**62, 10)
     assert [game.room for game in games.values()] == ["NEW"]
@@ -155,9 +156,9 @@ async def test_only_players_unseen_unseated_and_unbanned_are_forgotten(store):
     await store.mark_seen({BOB.id, ANN.id}, date=30)
     await store.bans.add(CAT.id, date=0)
     await store.chat.mute(ANN.id, "Dan")
-    assert [await store.forget_unplayed(20, most=1) for _ in range(3)] == [1, 1, 0]
-    assert await store.chat.deaf_to("Dan") == set()
-    assert await store.forget_unplayed(40, most=9) == 1
+    assert [await store.forget_unplayed(20, limit=1) for _ in range(3)] == [1, 1, 0]
+    assert await store.chat.who_muted("Dan") == set()
+    assert await store.forget_unplayed(40, limit=9) == 1
     assert [await store.player(p.id.encode()) for p in (ANN, BOB, CAT)] == [ANN, None, CAT]
 
 
@@ -213,4 +214,4 @@ async def test_chat_comes_back_in_order_less_what_the_reader_may_not_hear(store)
     assert await store.chat.latest("A", CAT.id, True, 9) == said[:2]
     assert await store.chat.muted_by(CAT.id) == [Muted(BOB.id, "Bob")]
     await store.chat.unmute(CAT.id, BOB.id)
-    assert await store.chat.deaf_to(BOB.id) == set()
+    assert await store.chat.who_muted(BOB.id) == set()

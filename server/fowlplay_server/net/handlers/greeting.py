@@ -21,7 +21,7 @@ async def hello(session: Session, request: requests.Hello) -> Welcome:
         reason = f"This server speaks protocol {PROTOCOL_VERSION}, not {request.protocol}."
         raise Refusal(Code.UNSUPPORTED_PROTOCOL, reason)
     token = request.token or ""
-    player = await players.recognise(store, token, clock.date()) if token else None
+    player = await players.authenticate(store, token, clock.date()) if token else None
     if await store.bans.covers(player.id if player else "", session.address):
         raise Refusal(Code.BANNED, "The server's operator has banned you.")
     if player is None:

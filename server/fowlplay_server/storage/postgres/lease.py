@@ -15,35 +15,40 @@ from contextlib import suppress
 from functools import partial
 from typing import TypeVar
 
-from fowlplay_server.storage.postgres.connecting import SILENCE_SECONDS, Db, bounded, connect
+from fowlplay_server.storage.postgres.connection import (
+    IDLE_TIMEOUT_SECONDS,
+    Db,
+    connect,
+    run_with_timeout,
+)
 from fowlplay_server.storage.postgres.locks import TIMEOUTS, Locked, retry_while_locked
 from fowlplay_server.storage.store import InDoubt, NoLease, StorageError
 
 T = TypeVar("T")
 
 # A session that falls silent between preparing a statement and running it does not count as idle.
-_END_THE_STUCK = f"""
+_TERMINATE_STUCK_SESSIONS = f"""
     SELECT pg_terminate_backend(pid) FROM pg_stat_activity
     WHERE application_name = 'fowlplay' AND datname = current_database() AND usename = current_user
     AND state = 'active' AND wait_event = 'ClientRead'
-    AND state_change < now() - interval '{SILENCE_SECONDS}s'
+    AND state_change < now() - interval '{IDLE_TIMEOUT_SECONDS}s'
 """
-_IS_FREE = "pg_try_advisory_xact_lock_shared(id)"  # true of this session's own lock as well
-_ROLL_CALL = f"SELECT id, id <> $1 AND {_IS_FREE} FROM nodes"
+_LOCK_IS_FREE = "pg_try_advisory_xact_lock_shared(id)"  # true of this session's own lock as well
+_LIST_NODES = f"SELECT id, id <> $1 AND {_LOCK_IS_FREE} FROM nodes"
 _DATE = "SELECT extract(epoch FROM now())::float8"
 
 # Each statement tests the nodes' locks again, since a node can come back at any moment. Locked rows
 # are left for a later roll call. So is their node's row, whose foreign keys would wait for them.
-_GONE = f"ANY(ARRAY(SELECT id FROM unnest($1::bigint[]) AS id WHERE {_IS_FREE}))"
-_CLEAR_AWAY = (
+_DEAD_NODES = f"ANY(ARRAY(SELECT id FROM unnest($1::bigint[]) AS id WHERE {_LOCK_IS_FREE}))"
+_REMOVE_NODES = (
     f"""UPDATE rooms SET owner = NULL WHERE id = ANY(ARRAY(
-        SELECT id FROM rooms WHERE owner = {_GONE} FOR NO KEY UPDATE SKIP LOCKED
+        SELECT id FROM rooms WHERE owner = {_DEAD_NODES} FOR NO KEY UPDATE SKIP LOCKED
     ))""",
     f"""DELETE FROM seekers WHERE player = ANY(ARRAY(
-        SELECT player FROM seekers WHERE node = {_GONE} FOR UPDATE SKIP LOCKED
+        SELECT player FROM seekers WHERE node = {_DEAD_NODES} FOR UPDATE SKIP LOCKED
     ))""",
     f"""DELETE FROM nodes WHERE id = ANY(ARRAY(
-        SELECT id FROM nodes WHERE id = {_GONE}
+        SELECT id FROM nodes WHERE id = {_DEAD_NODES}
         AND NOT EXISTS (SELECT FROM rooms WHERE owner = nodes.id)
         AND NOT EXISTS (SELECT FROM seekers WHERE node = nodes.id)
         FOR UPDATE SKIP LOCKED
@@ -55,12 +60,12 @@ class Lease:
     def __init__(self, url: str, name: str) -> None:
         self.node = secrets.randbits(63)
         self.on_loss: Callable[[], None] = lambda: None
-        self.living: frozenset[int] = frozenset()  # at the last roll call
-        self.dead: frozenset[int] = frozenset()  # likewise, of those that still had a row
+        self.live_nodes: frozenset[int] = frozenset()  # at the last roll call
+        self.dead_nodes: frozenset[int] = frozenset()  # likewise, of those that still had a row
         self._url, self._name = url, name
         self._db: Db | None = None
         self._in_use = asyncio.Lock()
-        self._sure_until = 0.0
+        self._valid_until = 0.0
         self._date_offset: float | None = None  # the database's date less the monotonic time
 
     @property
@@ -72,7 +77,7 @@ class Lease:
 
         Once this has failed the lease is over, so whatever it stopped needs no second try.
         """
-        if not self.is_held or time.monotonic() > self._sure_until:
+        if not self.is_held or time.monotonic() > self._valid_until:
             self.drop()
             raise NoLease
 
@@ -82,15 +87,15 @@ class Lease:
             raise NoLease
         return self._date_offset + time.monotonic()
 
-    async def take(self) -> list[str]:
+    async def acquire(self) -> list[str]:
         """Joins the cluster, and frees the rooms that the node had before.
 
         Returns the codes of those that it could not free, because their rows are locked.
         """
 
-        async def enrol(db: Db) -> list[str]:
+        async def register(db: Db) -> list[str]:
             await db.execute("SELECT pg_advisory_lock($1)", self.node)
-            await _clear_away([self.node], db)
+            await _remove_nodes([self.node], db)
             await db.execute(
                 "INSERT INTO nodes VALUES ($1, $2) ON CONFLICT DO NOTHING", self.node, self._name
             )
@@ -101,7 +106,7 @@ class Lease:
         # Each of its statements is a few rows by key, even if it was planned on an empty table.
         self._db = db = await connect(
             self._url,
-            idle_session_timeout=f"{SILENCE_SECONDS}s",
+            idle_session_timeout=f"{IDLE_TIMEOUT_SECONDS}s",
             plan_cache_mode="force_generic_plan",
             enable_seqscan="off",
             enable_hashjoin="off",
@@ -110,15 +115,15 @@ class Lease:
         )
         db.add_termination_listener(lambda _: self.on_loss())
         try:
-            return await retry_while_locked(partial(self.run, enrol))
+            return await retry_while_locked(partial(self.run, register))
         except BaseException:
             self.drop()
             raise
 
-    async def give_up(self) -> None:
+    async def release(self) -> None:
         """Frees the node's rooms at once, without waiting for another node to notice."""
         with suppress(StorageError):
-            await self.run(partial(_clear_away, [self.node]))
+            await self.run(partial(_remove_nodes, [self.node]))
         self.drop()
 
     def drop(self) -> None:
@@ -126,20 +131,20 @@ class Lease:
             self._db = None
             db.terminate()
 
-    async def roll_call(self) -> frozenset[int]:
+    async def heartbeat(self) -> frozenset[int]:
         """The living nodes. It clears away the dead ones, and keeps this session from silence."""
-        await self.run(lambda db: db.execute(_END_THE_STUCK))
+        await self.run(lambda db: db.execute(_TERMINATE_STUCK_SESSIONS))
         await self.run(self._read_date)
-        rows = await self.run(lambda db: db.fetch(_ROLL_CALL, self.node))
-        self.living = frozenset(id for id, is_dead in rows if not is_dead)
-        self.dead = frozenset(id for id, is_dead in rows if is_dead)
-        if self.node not in self.living:  # an operator has deleted its row
+        rows = await self.run(lambda db: db.fetch(_LIST_NODES, self.node))
+        self.live_nodes = frozenset(id for id, is_dead in rows if not is_dead)
+        self.dead_nodes = frozenset(id for id, is_dead in rows if is_dead)
+        if self.node not in self.live_nodes:  # an operator has deleted its row
             self.drop()
             raise NoLease
-        if self.dead:
+        if self.dead_nodes:
             with suppress(Locked):  # a whole table is locked, and the next roll call tries again
-                await self.run(partial(_clear_away, list(self.dead)))
-        return self.living
+                await self.run(partial(_remove_nodes, list(self.dead_nodes)))
+        return self.live_nodes
 
     async def _read_date(self, db: Db) -> None:
         self._date_offset = await db.fetchval(_DATE) - time.monotonic()
@@ -151,15 +156,15 @@ class Lease:
                 raise NoLease
             began = time.monotonic()
             try:
-                result = await bounded(self._db, job)
+                result = await run_with_timeout(self._db, job)
             except InDoubt:
                 self.drop()
                 raise
-            self._sure_until = began + SILENCE_SECONDS
+            self._valid_until = began + IDLE_TIMEOUT_SECONDS
             return result
 
 
-async def _clear_away(nodes: list[int], db: Db) -> None:
+async def _remove_nodes(nodes: list[int], db: Db) -> None:
     """Frees the rooms of nodes that have left, and deletes their places in the queue and rows."""
-    for statement in _CLEAR_AWAY:
+    for statement in _REMOVE_NODES:
         await db.execute(statement, nodes)

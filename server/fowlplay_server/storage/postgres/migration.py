@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from msgspec import msgpack
 
-from fowlplay_server.storage.postgres.connecting import FAILURES, Db, cause, connect
+from fowlplay_server.storage.postgres.connection import FAILURES, Db, connect, describe_error
 from fowlplay_server.storage.postgres.schema import SCHEMA_LOCK, migrate
 from fowlplay_server.storage.sqlite.journal import Journal
 from fowlplay_server.storage.sqlite.sql import SqliteSql
@@ -16,7 +16,7 @@ from fowlplay_server.storage.store import StorageError, StoredRoom
 Row = tuple[Any, ...]
 Progress = Callable[[str], None]
 
-_ROWS_A_REPORT = 10_000
+_ROWS_PER_REPORT = 10_000
 
 
 class Table(NamedTuple):
@@ -39,7 +39,9 @@ _TABLES = [
 ]
 
 
-async def move(source: sqlite3.Connection, url: str, progress: Progress) -> dict[str, int]:
+async def copy_to_postgres(
+    source: sqlite3.Connection, url: str, progress: Progress
+) -> dict[str, int]:
     """Returns the rows by table. It is one transaction, committed only once it is verified."""
     await migrate(url)
     db = await connect(
@@ -52,9 +54,11 @@ async def move(source: sqlite3.Connection, url: str, progress: Progress) -> dict
         async with db.transaction(isolation="read_committed"):
             await _require_unused(db)
             old = _Source(source)
-            return {table.name: await _move(table, old, db, progress) for table in _TABLES}
+            return {table.name: await _copy_table(table, old, db, progress) for table in _TABLES}
     except (*FAILURES, sqlite3.Error) as error:
-        raise StorageError(f"Cannot move the data: {cause(error)}. Nothing was moved.") from error
+        raise StorageError(
+            f"Cannot move the data: {describe_error(error)}. Nothing was moved."
+        ) from error
     finally:
         db.terminate()
 
@@ -64,11 +68,11 @@ async def _require_unused(db: Db) -> None:
     if await db.fetchval("SELECT true FROM nodes WHERE NOT pg_try_advisory_xact_lock(id)"):
         raise StorageError("A node is running on that database. Stop it first.")
     for table in _TABLES:
-        if await db.fetchval(f"SELECT true FROM {_stored(table)} LIMIT 1"):
+        if await db.fetchval(f"SELECT true FROM {_copied_rows(table)} LIMIT 1"):
             raise StorageError(f"That database already has {table.name}, and has to be empty.")
 
 
-async def _move(table: Table, old: "_Source", db: Db, progress: Progress) -> int:
+async def _copy_table(table: Table, old: "_Source", db: Db, progress: Progress) -> int:
     written = _Digest(f"copying {table.name}", progress)
     read = _Digest(f"verifying {table.name}", progress)
 
@@ -78,7 +82,7 @@ async def _move(table: Table, old: "_Source", db: Db, progress: Progress) -> int
             yield row
 
     await db.copy_records_to_table(table.name, records=rows(), columns=table.columns.split(", "))
-    query = f"SELECT {table.columns} FROM {_stored(table)} ORDER BY {table.order}"
+    query = f"SELECT {table.columns} FROM {_copied_rows(table)} ORDER BY {table.order}"
     async for row in db.cursor(query, prefetch=1000):
         read.add(tuple(row))
     if read.value() != written.value():
@@ -92,7 +96,7 @@ async def _move(table: Table, old: "_Source", db: Db, progress: Progress) -> int
     return read.rows
 
 
-def _stored(table: Table) -> str:
+def _copied_rows(table: Table) -> str:
     return "rooms WHERE status <> 'unstored'" if table.name == "rooms" else table.name
 
 
@@ -144,7 +148,7 @@ class _Digest:
     def add(self, row: Row) -> None:
         self._hash.update(msgpack.encode(row))
         self.rows += 1
-        if self.rows % _ROWS_A_REPORT == 0:
+        if self.rows % _ROWS_PER_REPORT == 0:
             self._progress(f"{self._doing}: {self.rows:,}")
 
     def value(self) -> bytes:

@@ -5,13 +5,15 @@ from collections.abc import Collection
 from functools import partial
 from typing import NamedTuple
 
-from fowlplay_server.batches import Batches
-from fowlplay_server.storage.postgres.connecting import Db
+from fowlplay_server.batches import Batcher
+from fowlplay_server.storage.postgres.connection import Db
 from fowlplay_server.storage.postgres.lease import Lease
 from fowlplay_server.storage.postgres.locks import Locked, retry_while_locked
 from fowlplay_server.storage.store import InDoubt, NoLease, StoredRoom
 
-IS_MINE = "coalesce(owner, -1) = $1"  # written so that a room is never looked for by its owner
+OWNED_BY_NODE = (
+    "coalesce(owner, -1) = $1"  # written so that a room is never looked for by its owner
+)
 
 _CLAIM_SECONDS = 0.3  # long enough for another node's claim, and too short to hold up a takeover
 
@@ -19,11 +21,11 @@ _CLAIM_SECONDS = 0.3  # long enough for another node's claim, and too short to h
 _RELEASE = f"""
     WITH released AS (
         UPDATE rooms SET owner = NULL WHERE id = ANY(ARRAY(
-            SELECT id FROM rooms WHERE code = ANY($2) AND {IS_MINE} FOR NO KEY UPDATE SKIP LOCKED
+            SELECT id FROM rooms WHERE code = ANY($2) AND {OWNED_BY_NODE} FOR NO KEY UPDATE SKIP LOCKED
         ))
         RETURNING code
     )
-    SELECT code FROM rooms WHERE code = ANY($2) AND {IS_MINE} EXCEPT SELECT code FROM released
+    SELECT code FROM rooms WHERE code = ANY($2) AND {OWNED_BY_NODE} EXCEPT SELECT code FROM released
 """
 _CLAIM = """
     UPDATE rooms SET owner = $1 WHERE id = ANY(ARRAY(
@@ -49,7 +51,7 @@ class Claim(NamedTuple):
 class Owners:
     def __init__(self, lease: Lease) -> None:
         self._lease = lease
-        self._claims: Batches[str | None, Claim | None] = Batches(self._change)
+        self._claims: Batcher[str | None, Claim | None] = Batcher(self._run_batch)
         self._to_release: set[str] = set()
 
     async def claim(self, code: str) -> Claim | None:
@@ -68,12 +70,12 @@ class Owners:
         if self._to_release:
             self._claims.add(None).add_done_callback(asyncio.Future.exception)
 
-    async def orphans(self, most: int, but: Collection[str] = ()) -> list[str]:
+    async def orphans(self, limit: int, but: Collection[str] = ()) -> list[str]:
         """Running rooms that nobody has. At random, so that nodes do not all want the same."""
-        rows = await self._lease.run(lambda db: db.fetch(_ORPHANS, most, list(but)))
+        rows = await self._lease.run(lambda db: db.fetch(_ORPHANS, limit, list(but)))
         return [code for (code,) in rows]
 
-    async def _change(self, codes: list[str | None]) -> list[Claim | Locked | None]:
+    async def _run_batch(self, codes: list[str | None]) -> list[Claim | Locked | None]:
         try:
             claims = await self._lease.run(partial(self._write, set(filter(None, codes))))
         except InDoubt as error:  # the lease has gone, and with it whatever was claimed
@@ -92,7 +94,7 @@ class Owners:
         await db.execute(_CLAIM, node, wanted)
         rows = await db.fetch(_READ, node, wanted)
         self._to_release -= wanted
-        nobody = {None, *self._lease.dead}
+        nobody = {None, *self._lease.dead_nodes}
         return {
             room[0]: Locked() if owner in nobody else Claim(owner, StoredRoom(*room))
             for owner, *room in rows

@@ -1,7 +1,7 @@
 """The PostgreSQL database's layout, version by version. It follows the SQLite file's."""
 
 from fowlplay_protocol.lookalikes import skeletons
-from fowlplay_server.storage.postgres.connecting import FAILURES, Db, cause, connect
+from fowlplay_server.storage.postgres.connection import FAILURES, Db, connect, describe_error
 from fowlplay_server.storage.postgres.sql import numbered
 from fowlplay_server.storage.store import SET_SKELETONS, WITHOUT_SKELETONS, StorageError
 
@@ -135,7 +135,7 @@ _ADD_SKELETONS = """
     CREATE UNIQUE INDEX players_by_skeleton ON players (skeleton, looks_unique);
     CREATE UNIQUE INDEX players_by_caseless_skeleton ON players (caseless_skeleton, looks_unique);
 """
-_SKELETONS_AT_ONCE = 500
+_SKELETON_BATCH_SIZE = 500
 
 
 async def migrate(url: str, may_create: bool = True) -> None:
@@ -161,7 +161,7 @@ async def migrate(url: str, may_create: bool = True) -> None:
         await _fill_in_skeletons(db)
     except FAILURES as error:
         raise StorageError(
-            f"Cannot set up the database: {cause(error)}. Its data has not been changed."
+            f"Cannot set up the database: {describe_error(error)}. Its data has not been changed."
         ) from error
     finally:
         db.terminate()
@@ -173,7 +173,7 @@ async def _fill_in_skeletons(db: Db) -> None:
     Each batch is a short transaction that locks its rows in the order that running nodes do.
     """
     players = sorted(map(tuple, await db.fetch(WITHOUT_SKELETONS)))
-    for start in range(0, len(players), _SKELETONS_AT_ONCE):
-        batch = players[start : start + _SKELETONS_AT_ONCE]
+    for start in range(0, len(players), _SKELETON_BATCH_SIZE):
+        batch = players[start : start + _SKELETON_BATCH_SIZE]
         rows = [(*skeletons(name), id) for id, name in batch]
         await db.executemany(numbered(SET_SKELETONS), rows)

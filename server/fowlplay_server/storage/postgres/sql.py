@@ -8,13 +8,13 @@ from typing import Any, TypeVar
 
 import asyncpg
 
-from fowlplay_server.storage.postgres.connecting import (
+from fowlplay_server.storage.postgres.connection import (
     FAILURES,
-    PATIENCE_SECONDS,
+    RESPONSE_TIMEOUT_SECONDS,
     Db,
-    bounded,
-    cause,
     connect,
+    describe_error,
+    run_with_timeout,
 )
 from fowlplay_server.storage.postgres.locks import TIMEOUTS, retry_while_locked
 from fowlplay_server.storage.store import InDoubt, StorageError
@@ -26,14 +26,14 @@ _CONNECTIONS = 4
 
 class PostgresSql:
     def __init__(self, url: str) -> None:
-        async def leave_as_it_is(db: object) -> None:
+        async def skip_reset(db: object) -> None:
             """No statement changes its session, so a reset would be a round trip for nothing."""
 
         self._pool = asyncpg.create_pool(
             min_size=0,
             max_size=_CONNECTIONS,
             connect=lambda *_, **__: connect(url, **TIMEOUTS),
-            reset=leave_as_it_is,
+            reset=skip_reset,
         )
 
     async def open(self) -> None:
@@ -49,10 +49,12 @@ class PostgresSql:
             raise StorageError(str(error)) from error
 
     async def returning(self, statement: str, *values: object) -> list[Any]:
-        return await self.run(lambda db: db.fetch(numbered(statement), *map(_fit, values)))
+        return await self.run(lambda db: db.fetch(numbered(statement), *map(_replace_nul, values)))
 
     async def change(self, statement: str, *values: object) -> int:
-        status = await self.run(lambda db: db.execute(numbered(statement), *map(_fit, values)))
+        status = await self.run(
+            lambda db: db.execute(numbered(statement), *map(_replace_nul, values))
+        )
         return int(status.rpartition(" ")[2])
 
     def run(self, job: Callable[[Db], Awaitable[T]]) -> Awaitable[T]:
@@ -60,11 +62,11 @@ class PostgresSql:
 
     async def _run(self, job: Callable[[Db], Awaitable[T]]) -> T:
         try:
-            db = await self._pool.acquire(timeout=PATIENCE_SECONDS)
+            db = await self._pool.acquire(timeout=RESPONSE_TIMEOUT_SECONDS)
         except FAILURES as error:
-            raise StorageError(f"Cannot reach PostgreSQL: {cause(error)}.") from error
+            raise StorageError(f"Cannot reach PostgreSQL: {describe_error(error)}.") from error
         try:
-            return await bounded(db, job)
+            return await run_with_timeout(db, job)
         finally:
             await self._pool.release(db)
 
@@ -75,6 +77,6 @@ def numbered(statement: str) -> str:
     return re.sub(r"\?", lambda _: f"${next(numbers)}", statement)
 
 
-def _fit(value: object) -> object:
+def _replace_nul(value: object) -> object:
     """PostgreSQL's text cannot hold NUL. Nothing stored has one, so a search just finds nothing."""
     return value.replace("\0", "\ufffd") if isinstance(value, str) else value

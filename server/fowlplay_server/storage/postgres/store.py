@@ -7,31 +7,31 @@ from functools import partial
 from math import inf
 
 from fowlplay_protocol.social import ChatLine
-from fowlplay_server.batches import Batches
+from fowlplay_server.batches import Batcher
 from fowlplay_server.storage.bans import Bans
 from fowlplay_server.storage.chat import ChatStore
-from fowlplay_server.storage.postgres.appending import append_all
+from fowlplay_server.storage.postgres.append import append_all
 from fowlplay_server.storage.postgres.lease import Lease
 from fowlplay_server.storage.postgres.locks import Locked, retry_while_locked
-from fowlplay_server.storage.postgres.owners import IS_MINE, Owners
+from fowlplay_server.storage.postgres.owners import OWNED_BY_NODE, Owners
+from fowlplay_server.storage.postgres.queue import QueueTable
 from fowlplay_server.storage.postgres.schema import migrate
-from fowlplay_server.storage.postgres.seekers import Seekers
 from fowlplay_server.storage.postgres.sql import PostgresSql
 from fowlplay_server.storage.store import (
     Entry,
     InDoubt,
     Key,
     NoLease,
-    Overtaken,
     StorageError,
     Store,
     StoredRoom,
-    Tally,
-    fitting,
+    WriteConflict,
+    WriteStats,
+    limit_bytes,
 )
 
-_ROOM = "SELECT code, game, status, seq, saved FROM rooms"
-_FORGET = """
+SELECT_ROOMS = "SELECT code, game, status, seq, saved FROM rooms"
+_FORGET_GAMES = """
     WITH old AS (
         UPDATE rooms SET status = 'forgotten', saved = NULL, key_owner = NULL, key = NULL
         WHERE id = ANY(ARRAY(
@@ -60,20 +60,20 @@ async def open_store(
         try:
             yield PostgresStore(sql, lease)
         finally:
-            await lease.give_up()
+            await lease.release()
 
 
 class PostgresStore(Store):
     _sql: PostgresSql
 
     def __init__(self, sql: PostgresSql, lease: Lease) -> None:
-        super().__init__(sql, Tally())
+        super().__init__(sql, WriteStats())
         self.lease = lease
         self.owners = Owners(lease)
-        self.seekers = Seekers(sql, lease.node)
+        self.queue = QueueTable(sql, lease.node)
         self.chat = _FencedChatStore(sql, lease)
         self.bans = _DatabaseDatedBans(sql)
-        self._appends = Batches(self._commit)
+        self._appends = Batcher(self._commit)
 
     async def probe(self) -> None:
         await self._sql.change(
@@ -87,7 +87,7 @@ class PostgresStore(Store):
             await self._appends.add(entry)
         except Locked:
             await self._append_alone(entry)
-        self.tally.updates += 1
+        self.stats.updates += 1
 
     async def _append_alone(self, entry: Entry) -> None:
         """Retries an entry that met a lock, outside the batches so that it delays no other."""
@@ -99,7 +99,7 @@ class PostgresStore(Store):
         try:
             await retry_while_locked(attempt)
         except Locked:
-            self.tally.failed_commits += 1
+            self.stats.failed_commits += 1
             raise
 
     async def _commit(self, entries: list[Entry]) -> list[Exception | None]:
@@ -107,42 +107,44 @@ class PostgresStore(Store):
         try:
             taken = await self.lease.run(partial(append_all, self.lease.node, entries))
         except Exception as error:
-            self.tally.failed_commits += not isinstance(error, Locked)
+            self.stats.failed_commits += not isinstance(error, Locked)
             if len(entries) == 1 or isinstance(error, InDoubt | NoLease):
                 return [error] * len(entries)
             # The fault may be one entry's, and then the others need not fail with it.
             half = len(entries) // 2
             return await self._commit(entries[:half]) + await self._commit(entries[half:])
-        self.tally.commits += 1
-        self.tally.commit_seconds += time.perf_counter() - began
-        return [None if entry.room.code in taken else _refusal(entry.room) for entry in entries]
+        self.stats.commits += 1
+        self.stats.commit_seconds += time.perf_counter() - began
+        return [
+            None if entry.room.code in taken else _append_error(entry.room) for entry in entries
+        ]
 
     async def updates(
-        self, code: str, after: int, most: int, most_bytes: float = inf
+        self, code: str, after: int, limit: int, max_bytes: float = inf
     ) -> list[bytes]:
         rows = await self._sql.rows(
             "SELECT message FROM ("
             "  SELECT seq, message, sum(length(message)) OVER (ORDER BY seq) AS size FROM updates"
             "  WHERE room = (SELECT id FROM rooms WHERE code = ?) AND seq > ? ORDER BY seq LIMIT ?"
             ") AS page WHERE size - length(message) <= ?::float8 ORDER BY seq",
-            *(code, after, most, most_bytes),
+            *(code, after, limit, max_bytes),
         )
-        return fitting((message for (message,) in rows), most_bytes)
+        return limit_bytes((message for (message,) in rows), max_bytes)
 
     async def room(self, code: str) -> StoredRoom | None:
-        rows = await self._sql.rows(f"{_ROOM} WHERE code = ? AND saved IS NOT NULL", code)
+        rows = await self._sql.rows(f"{SELECT_ROOMS} WHERE code = ? AND saved IS NOT NULL", code)
         return StoredRoom(*rows[0]) if rows else None
 
     async def running_rooms(self) -> list[StoredRoom]:
-        rows = await self._sql.rows(f"{_ROOM} WHERE status = 'running'")
+        rows = await self._sql.rows(f"{SELECT_ROOMS} WHERE status = 'running'")
         return [StoredRoom(*row) for row in rows]
 
     async def owner(self, code: str) -> int | None:
         rows = await self._sql.rows("SELECT owner FROM rooms WHERE code = ?", code)
         return rows[0][0] if rows else None
 
-    async def forget_games(self, finished_before: float, most: int) -> int:
-        return len(await self._sql.returning(_FORGET, finished_before, most))
+    async def forget_games(self, finished_before: float, limit: int) -> int:
+        return len(await self._sql.returning(_FORGET_GAMES, finished_before, limit))
 
     async def mark_seen(self, players: Collection[str], date: float) -> None:
         await self._sql.change(  # one that is locked is taking a seat, or being marked
@@ -152,12 +154,12 @@ class PostgresStore(Store):
             *(date, players),
         )
 
-    async def forget_unplayed(self, seen_before: float, most: int) -> int:
+    async def forget_unplayed(self, seen_before: float, limit: int) -> int:
         return await self._sql.change(
             "DELETE FROM players WHERE id = ANY(ARRAY("
             " SELECT id FROM players WHERE unplayed_seen_at < ?"
             " AND id NOT IN (SELECT banned FROM bans) LIMIT ? FOR UPDATE SKIP LOCKED))",
-            *(seen_before, most),
+            *(seen_before, limit),
         )
 
     def _as_stored(self, key: Key) -> tuple[object, object]:
@@ -181,7 +183,7 @@ class _FencedChatStore(ChatStore):
     async def add(self, code: str, said: ChatLine) -> None:
         insert = (
             "INSERT INTO chat (room, line, at, player, name, seat, text)"
-            f" SELECT id, $3, $4, $5, $6, $7, $8 FROM rooms WHERE code = $2 AND {IS_MINE}"
+            f" SELECT id, $3, $4, $5, $6, $7, $8 FROM rooms WHERE code = $2 AND {OWNED_BY_NODE}"
             " RETURNING true"
         )
         line = said.line, said.at, said.player, said.name, said.seat, said.text
@@ -192,7 +194,7 @@ class _FencedChatStore(ChatStore):
             raise StorageError(f"room {code} is not this node's")
 
 
-def _refusal(room: StoredRoom) -> StorageError:
+def _append_error(room: StoredRoom) -> StorageError:
     if room.seq == 1:
-        return Overtaken(f"room {room.code} is no longer wanted")
+        return WriteConflict(f"room {room.code} is no longer wanted")
     return StorageError(f"room {room.code} is not this node's, or cannot take seq {room.seq}")

@@ -49,18 +49,18 @@ def _opening(path: Path, sync: Sync, timeout: float) -> Iterator[sqlite3.Connect
     try:
         if path.exists():
             with closing(_read_only(path)) as db:
-                _inspect(db, path, whole=path.stat().st_size <= _CHECK_WHOLE_BYTES)
-        with ExitStack() as unless_it_opens:
+                _check(db, path, whole=path.stat().st_size <= _CHECK_WHOLE_BYTES)
+        with ExitStack() as on_failure:
             db = sqlite3.connect(path, isolation_level=None, timeout=timeout)
-            unless_it_opens.callback(db.close)
+            on_failure.callback(db.close)
             db.execute(f"PRAGMA synchronous = {sync}")
             # On macOS a plain fsync stops at the drive's cache.
             db.execute(f"PRAGMA fullfsync = {sync == 'full'}")
             db.execute("PRAGMA checkpoint_fullfsync = ON")
             yield db
-            unless_it_opens.pop_all()
+            on_failure.pop_all()
     except (sqlite3.Error, OSError) as error:
-        raise _explain(path, error) from error
+        raise _open_error(path, error) from error
 
 
 def back_up(path: Path, copy: Path) -> None:
@@ -78,13 +78,13 @@ def back_up(path: Path, copy: Path) -> None:
             closing(sqlite3.connect(draft)) as out,
         ):
             db.backup(out)  # in one step, so the server's writes cannot make it start over
-            _inspect(out, path, whole=True)
+            _check(out, path, whole=True)
         draft.replace(copy)
     except (OSError, sqlite3.OperationalError) as error:
         cause = getattr(error, "strerror", error)
         raise StorageError(f"Cannot copy {path} to {copy}: {cause}.") from error
     except sqlite3.Error as error:
-        raise _explain(path, error) from error
+        raise _open_error(path, error) from error
     finally:
         draft.unlink(missing_ok=True)
 
@@ -102,7 +102,7 @@ def _uri(path: Path, option: str) -> str:
     return f"file:{quote(os.fsencode(path.absolute()), safe='')}?{option}"
 
 
-def _inspect(db: sqlite3.Connection, path: Path, whole: bool) -> None:
+def _check(db: sqlite3.Connection, path: Path, whole: bool) -> None:
     (application,) = db.execute("PRAGMA application_id").fetchone()
     (version,) = db.execute("PRAGMA user_version").fetchone()
     (tables,) = db.execute("SELECT count(*) FROM sqlite_master").fetchone()
@@ -120,7 +120,7 @@ def _inspect(db: sqlite3.Connection, path: Path, whole: bool) -> None:
     db.execute("SELECT saved FROM rooms WHERE status = 'running'").fetchall()
 
 
-def _explain(path: Path, error: Exception) -> StorageError:
+def _open_error(path: Path, error: Exception) -> StorageError:
     if isinstance(error, OSError | sqlite3.OperationalError):
         return StorageError(f"Cannot open {path}: {getattr(error, 'strerror', error)}.")
     return StorageError(f"{path} is damaged ({error}). It has not been changed: restore a backup.")

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, TypeVar
 
-from fowlplay_server.storage.store import StorageError, Tally
+from fowlplay_server.storage.store import StorageError, WriteStats
 
 T = TypeVar("T")
 _Write = tuple[Callable[[], Any], asyncio.Future[Any]]
@@ -16,9 +16,9 @@ _Write = tuple[Callable[[], Any], asyncio.Future[Any]]
 class GroupCommit:
     """A commit costs far more than a row, so the busier the server, the cheaper each turn."""
 
-    def __init__(self, db: sqlite3.Connection, tally: Tally) -> None:
+    def __init__(self, db: sqlite3.Connection, stats: WriteStats) -> None:
         self._db = db
-        self._tally = tally
+        self._stats = stats
         self._waiting: list[_Write] = []
 
     def write(self, job: Callable[[], T]) -> asyncio.Future[T]:
@@ -33,7 +33,7 @@ class GroupCommit:
         batch, self._waiting = self._waiting, []
         began = time.perf_counter()
         self._commit(batch)
-        self._tally.commit_seconds += time.perf_counter() - began
+        self._stats.commit_seconds += time.perf_counter() - began
 
     def _commit(self, batch: list[_Write]) -> None:
         try:
@@ -41,7 +41,7 @@ class GroupCommit:
             results = [job() for job, _ in batch]
             self._db.execute("COMMIT")
         except Exception as error:  # whatever it was, nobody may be left waiting
-            self._tally.failed_commits += 1
+            self._stats.failed_commits += 1
             with suppress(sqlite3.Error):  # after a full disk SQLite has already rolled back
                 self._db.execute("ROLLBACK")
             if len(batch) > 1 and not isinstance(error, sqlite3.OperationalError):
@@ -53,7 +53,7 @@ class GroupCommit:
                 if not future.done():
                     future.set_exception(StorageError(str(error)))
         else:
-            self._tally.commits += 1
+            self._stats.commits += 1
             for (_, future), result in zip(batch, results, strict=True):
                 if not future.done():
                     future.set_result(result)

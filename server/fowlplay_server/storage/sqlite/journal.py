@@ -1,9 +1,9 @@
-"""Where updates are kept: first appended to one journal, and later filed under their rooms.
+"""Where updates are kept: first appended to one journal, and later bundled under their rooms.
 
 An ordinary turn is one row at the end of a table with no index, so a commit for many rooms touches
-few pages. Every so often, and whenever a room's status or seats change, its rows are filed: packed
+few pages. Every so often, and whenever a room's status or seats change, its rows are bundled: packed
 into one compressed bundle, with the room's own row brought up to date. A journal row counts only
-while its seq is above that of its room's row, so filed rows can be cut off the front in bulk.
+while its seq is above that of its room's row, so bundled rows can be cut off the front in bulk.
 """
 
 import asyncio
@@ -20,15 +20,15 @@ from fowlplay_server.storage.store import StorageError, StoredRoom
 
 _BUNDLE_UPDATES = 64
 _BUNDLE_BYTES = 128 * 1024
-_TIDY_EVERY_BYTES = 256 * 1024
-_MOST_BYTES = 100_000_000  # start-up reads the journal, so slow rooms are filed to keep it short
-_MOST_FILED_AT_ONCE = 8
+_COMPACT_EVERY_BYTES = 256 * 1024
+_MAX_BYTES = 100_000_000  # start-up reads the journal, so slow rooms are bundled to keep it short
+_MAX_BUNDLED_AT_ONCE = 8
 _APPEND = "INSERT INTO journal (room, seq, message, saved) VALUES (?, ?, ?, ?)"
 
 
 @dataclass(slots=True)
 class Tail:
-    """A room's updates that are not filed yet."""
+    """A room's updates that are not bundled yet."""
 
     room_id: int
     status: str
@@ -49,8 +49,8 @@ class Journal:
         self._sql = sql
         self._tails: dict[str, Tail] = {}  # the one with the oldest row first
         self._writing: set[str] = set()
-        self._newest = self._written = self._tidied_at = 0
-        self._tidying = False
+        self._newest = self._written = self._compacted_at = 0
+        self._compacting = False
         for row, size, code, *room in sql.read(
             "SELECT journal.id, length(message) + length(journal.saved),"
             " code, rooms.id, status, journal.seq"
@@ -60,19 +60,21 @@ class Journal:
             self._extend(code, Tail(*room), room[-1], row, size)
 
     async def append(
-        self, room: StoredRoom, message: bytes, date: float, also: Callable[[], None] | None
+        self, room: StoredRoom, message: bytes, date: float, extra_writes: Callable[[], None] | None
     ) -> None:
-        """`also` runs first in the same transaction, and has the update filed at once."""
+        """`also` runs first in the same transaction, and has the update bundled at once."""
         code = room.code
 
         def job() -> tuple[Tail, int | None]:
-            if also:
-                also()
+            if extra_writes:
+                extra_writes()
             tail = self._tails.get(code) or self._empty_tail(code)
             if room.seq != tail.seq + 1:
                 raise StorageError(f"room {code} is at seq {tail.seq}, and cannot take {room.seq}")
-            if also or tail.status != room.status or tail.is_full:
-                self._file(tail.room_id, room.seq, [*self._messages(tail), message], room.saved)
+            if extra_writes or tail.status != room.status or tail.is_full:
+                self._write_bundle(
+                    tail.room_id, room.seq, [*self._messages(tail), message], room.saved
+                )
                 if tail.status != room.status:
                     self._sql.db.execute(
                         "UPDATE rooms SET status = ?, status_at = ? WHERE id = ?",
@@ -91,8 +93,8 @@ class Journal:
             self._tails.pop(code, None)
         else:
             self._extend(code, tail, room.seq, row, len(message) + len(room.saved))
-            if self._written - self._tidied_at >= _TIDY_EVERY_BYTES:
-                self._tidy_soon()
+            if self._written - self._compacted_at >= _COMPACT_EVERY_BYTES:
+                self._compact_soon()
 
     def latest(self, room: StoredRoom) -> StoredRoom:
         """The room as its last update left it, given its own row."""
@@ -113,33 +115,33 @@ class Journal:
         if (tail := self._tails.get(code)) and tail.seq > after:
             yield from self._messages(tail)[after - tail.seq :]
 
-    def _tidy_soon(self) -> None:
-        if not self._tidying:  # two in one transaction would file the same rooms
-            self._tidying, self._tidied_at = True, self._written
-            self._sql.write(self._tidy).add_done_callback(self._forget_filed)
+    def _compact_soon(self) -> None:
+        if not self._compacting:  # two in one transaction would file the same rooms
+            self._compacting, self._compacted_at = True, self._written
+            self._sql.write(self._compact).add_done_callback(self._after_compaction)
 
-    def _tidy(self) -> list[str]:
-        """Cuts filed rows off the front, files the rooms that hold it up, and returns those."""
-        oldest = list(islice(self._tails.items(), _MOST_FILED_AT_ONCE))
+    def _compact(self) -> list[str]:
+        """Cuts bundled rows off the front, files the rooms that hold it up, and returns those."""
+        oldest = list(islice(self._tails.items(), _MAX_BUNDLED_AT_ONCE))
         # The newest row always stays, or SQLite would start its numbering again.
         needed = oldest[0][1].rows[0] if oldest else self._newest
         self._sql.db.execute("DELETE FROM journal WHERE id < ?", (needed,))
         slow = {
             code: tail
             for code, tail in oldest
-            if self._written - tail.begins_at > _MOST_BYTES and code not in self._writing
+            if self._written - tail.begins_at > _MAX_BYTES and code not in self._writing
         }
         for tail in slow.values():
-            self._file(tail.room_id, tail.seq, self._messages(tail), self._saved(tail))
+            self._write_bundle(tail.room_id, tail.seq, self._messages(tail), self._saved(tail))
         return list(slow)
 
-    def _forget_filed(self, tidying: asyncio.Future[list[str]]) -> None:
-        self._tidying = False
+    def _after_compaction(self, compaction: asyncio.Future[list[str]]) -> None:
+        self._compacting = False
         # If it failed, the next one does its work too.
-        if not tidying.exception() and (filed := tidying.result()):
-            for code in filed:
+        if not compaction.exception() and (bundled := compaction.result()):
+            for code in bundled:
                 del self._tails[code]
-            self._tidy_soon()  # there may be more, and games go on in between
+            self._compact_soon()  # there may be more, and games go on in between
 
     def _empty_tail(self, code: str) -> Tail:
         return Tail(*self._sql.read("SELECT id, status, seq FROM rooms WHERE code = ?", code)[0])
@@ -164,7 +166,9 @@ class Journal:
         saved: bytes = self._sql.column("SELECT saved FROM journal WHERE id = ?", tail.rows[-1])[0]
         return saved
 
-    def _file(self, room_id: int, last_seq: int, messages: list[bytes], saved: bytes) -> None:
+    def _write_bundle(
+        self, room_id: int, last_seq: int, messages: list[bytes], saved: bytes
+    ) -> None:
         db, packed = self._sql.db, zlib.compress(msgspec.msgpack.encode(messages), level=1)
         db.execute("INSERT INTO bundles VALUES (?, ?, ?)", (room_id, last_seq, packed))
         db.execute("UPDATE rooms SET seq = ?, saved = ? WHERE id = ?", (last_seq, saved, room_id))

@@ -7,14 +7,14 @@ import sqlite3
 from typing import Any
 
 from fowlplay_server.storage.sqlite.group_commit import GroupCommit
-from fowlplay_server.storage.store import StorageError, Tally
+from fowlplay_server.storage.store import StorageError, WriteStats
 
 
 class SqliteSql:
     def __init__(self, db: sqlite3.Connection) -> None:
         self.db = db  # for use inside a job of `write`
-        self.tally = Tally()
-        self.write = GroupCommit(db, self.tally).write
+        self.stats = WriteStats()
+        self.write = GroupCommit(db, self.stats).write
 
     async def change(self, statement: str, *values: object) -> int:
         return await self.write(lambda: self.db.execute(statement, values).rowcount)

@@ -6,14 +6,14 @@ from functools import partial
 from itertools import islice
 from math import inf
 
-from fowlplay_server.storage.counting import count
-from fowlplay_server.storage.records import SKILL, skill_in
+from fowlplay_server.storage.records import SELECT_SKILL, skill_from_rows
+from fowlplay_server.storage.results import result_rows
 from fowlplay_server.storage.sqlite.journal import Journal
 from fowlplay_server.storage.sqlite.schema import APPLICATION_ID
 from fowlplay_server.storage.sqlite.sql import SqliteSql
-from fowlplay_server.storage.store import Entry, Store, StoredRoom, fitting
+from fowlplay_server.storage.store import Entry, Store, StoredRoom, limit_bytes
 
-_ROOM = "SELECT code, game, status, seq, saved FROM rooms"
+SELECT_ROOMS = "SELECT code, game, status, seq, saved FROM rooms"
 
 
 class SqliteStore(Store):
@@ -21,7 +21,7 @@ class SqliteStore(Store):
 
     def __init__(self, db: sqlite3.Connection) -> None:
         sql = SqliteSql(db)
-        super().__init__(sql, sql.tally)
+        super().__init__(sql, sql.stats)
         self._db = db
         self._journal = Journal(sql)
 
@@ -30,11 +30,11 @@ class SqliteStore(Store):
 
     async def append(self, entry: Entry) -> None:
         is_plain = entry.room.seq > 1 and not (entry.seated or entry.outcomes)
-        also = None if is_plain else partial(self._note, entry)
-        await self._journal.append(entry.room, entry.message, entry.date, also)
-        self.tally.updates += 1
+        extra_writes = None if is_plain else partial(self._write_related_rows, entry)
+        await self._journal.append(entry.room, entry.message, entry.date, extra_writes)
+        self.stats.updates += 1
 
-    def _note(self, entry: Entry) -> None:
+    def _write_related_rows(self, entry: Entry) -> None:
         """What an update changes beside the log, in the same transaction."""
         db, room = self._db, entry.room
         if room.seq == 1:
@@ -45,8 +45,8 @@ class SqliteStore(Store):
             )
         if entry.outcomes:
             rated = [(o.player, o.rated_under) for o in entry.outcomes if o.rated_under]
-            skills = [skill_in(self._sql.read(SKILL, *key)) for key in rated]
-            for statement, rows in count(entry, skills).items():
+            skills = [skill_from_rows(self._sql.read(SELECT_SKILL, *key)) for key in rated]
+            for statement, rows in result_rows(entry, skills).items():
                 db.executemany(statement, rows)
         for player in entry.seated:
             db.execute(
@@ -60,24 +60,24 @@ class SqliteStore(Store):
             )
 
     async def updates(
-        self, code: str, after: int, most: int, most_bytes: float = inf
+        self, code: str, after: int, limit: int, max_bytes: float = inf
     ) -> list[bytes]:
-        return fitting(islice(self._journal.read(code, after), most), most_bytes)
+        return limit_bytes(islice(self._journal.read(code, after), limit), max_bytes)
 
     async def room(self, code: str) -> StoredRoom | None:
-        rows = self._sql.read(f"{_ROOM} WHERE code = ? AND status != 'forgotten'", code)
+        rows = self._sql.read(f"{SELECT_ROOMS} WHERE code = ? AND status != 'forgotten'", code)
         return self._journal.latest(StoredRoom(*rows[0])) if rows else None
 
     async def running_rooms(self) -> list[StoredRoom]:
-        rows = self._sql.read(f"{_ROOM} WHERE status = 'running'")
+        rows = self._sql.read(f"{SELECT_ROOMS} WHERE status = 'running'")
         return [self._journal.latest(StoredRoom(*row)) for row in rows]
 
-    async def forget_games(self, finished_before: float, most: int) -> int:
+    async def forget_games(self, finished_before: float, limit: int) -> int:
         def forget() -> int:
             ids = self._sql.read(
                 "SELECT id FROM rooms WHERE status = 'over' AND status_at < ? LIMIT ?",
                 finished_before,
-                most,
+                limit,
             )
             for table in ("bundles", "seats", "past_games", "chat"):
                 self._db.executemany(f"DELETE FROM {table} WHERE room = ?", ids)

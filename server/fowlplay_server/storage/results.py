@@ -5,18 +5,18 @@ from collections.abc import Sequence
 from fowlplay_server.storage.skill import Skill, rate
 from fowlplay_server.storage.store import Entry
 
-_RATE = (
+_UPSERT_RATING = (
     "INSERT INTO ratings VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT (player, rules) DO UPDATE SET"
     " mu = excluded.mu, sigma = excluded.sigma, wins = ratings.wins + excluded.wins,"
     " losses = ratings.losses + excluded.losses, draws = ratings.draws + excluded.draws"
 )
-_RECORD = (
+_INSERT_PAST_GAME = (
     "INSERT INTO past_games (room, player, verdict, about, rating_change)"
     " VALUES ((SELECT id FROM rooms WHERE code = ?), ?, ?, ?, ?)"
 )
 
 
-def count(entry: Entry, before: Sequence[Skill]) -> dict[str, list[tuple[object, ...]]]:
+def result_rows(entry: Entry, before: Sequence[Skill]) -> dict[str, list[tuple[object, ...]]]:
     """Rows by statement. `before` has each outcome's skill, or none if the game is not rated."""
     outcomes = entry.outcomes
     writes: dict[str, list[tuple[object, ...]]] = {}
@@ -24,11 +24,11 @@ def count(entry: Entry, before: Sequence[Skill]) -> dict[str, list[tuple[object,
     if before:
         after = rate(list(before), [outcome.verdict for outcome in outcomes])
         changes = [new.rating - old.rating for old, new in zip(before, after, strict=True)]
-        writes[_RATE] = [
+        writes[_UPSERT_RATING] = [
             (who, rules, *skill, *(int(verdict == v) for v in ("won", "lost", "drew")))
             for (who, verdict, _, rules), skill in zip(outcomes, after, strict=True)
         ]
-    writes[_RECORD] = [
+    writes[_INSERT_PAST_GAME] = [
         (entry.room.code, who, verdict, about, change)
         for (who, verdict, about, _), change in zip(outcomes, changes, strict=True)
     ]

@@ -1,27 +1,27 @@
 """Writes a batch of updates, each for another room. Ordinary turns take one statement in all."""
 
-from fowlplay_server.storage.counting import count
-from fowlplay_server.storage.postgres.connecting import Db
-from fowlplay_server.storage.postgres.owners import IS_MINE
+from fowlplay_server.storage.postgres.connection import Db
+from fowlplay_server.storage.postgres.owners import OWNED_BY_NODE
 from fowlplay_server.storage.postgres.sql import numbered
-from fowlplay_server.storage.records import SKILL, skill_in
+from fowlplay_server.storage.records import SELECT_SKILL, skill_from_rows
+from fowlplay_server.storage.results import result_rows
 from fowlplay_server.storage.store import Entry
 
 # The fence: only the owner moves a room on, and only from the seq before.
-_ADVANCE = f"""
+_APPEND_UPDATES = f"""
     WITH moved AS (
         UPDATE rooms SET seq = new.seq, saved = new.saved, status = new.status,
             status_at = CASE WHEN rooms.status = new.status THEN status_at ELSE new.date END
         FROM unnest($2::text[], $3::text[], $4::bigint[], $5::bytea[], $6::bytea[], $7::float8[])
             AS new (code, status, seq, saved, message, date)
-        WHERE rooms.code = new.code AND {IS_MINE} AND rooms.seq = new.seq - 1
+        WHERE rooms.code = new.code AND {OWNED_BY_NODE} AND rooms.seq = new.seq - 1
         RETURNING id, new.code, new.seq, new.message
     ), logged AS (
         INSERT INTO updates SELECT id, seq, message FROM moved
     )
     SELECT code FROM moved
 """
-_OPEN = """
+_INSERT_ROOMS = """
     INSERT INTO rooms (owner, seq, code, game, key_owner, key, status, status_at)
     SELECT $1, 0, * FROM
         unnest($2::text[], $3::text[], $4::text[], $5::bytea[], $6::text[], $7::float8[])
@@ -29,11 +29,11 @@ _OPEN = """
 """
 # In order, so that two nodes cannot deadlock, or rate a player from the same old rating.
 _LOCK_PLAYERS = "SELECT FROM players WHERE id = ANY($1) ORDER BY id FOR NO KEY UPDATE"
-_STILL_WAITING = """
+_LOCK_QUEUED = """
     SELECT player, rules FROM seekers WHERE player = ANY($1) AND room IS NULL
     ORDER BY player FOR UPDATE
 """
-_SEAT = """
+_INSERT_SEATS = """
     WITH new AS (
         SELECT * FROM unnest($1::text[], $2::text[], $3::boolean[], $4::boolean[])
             AS new (code, player, sits, matched)
@@ -51,35 +51,35 @@ _SEAT = """
 
 async def append_all(node: int, entries: list[Entry], db: Db) -> set[str]:
     """Returns the codes of those that were taken. The others have changed nothing."""
-    notable = [e for e in entries if e.room.seq == 1 or e.outcomes or _busy_with(e)]
-    if not notable:
-        return await _advance(node, entries, db)
+    special = [e for e in entries if e.room.seq == 1 or e.outcomes or _joining_players(e)]
+    if not special:
+        return await _append_updates(node, entries, db)
     async with db.transaction():
-        rated = {o.player for entry in notable for o in entry.outcomes if o.rated_under}
-        if players := rated.union(*map(_busy_with, notable)):
+        rated = {o.player for entry in special for o in entry.outcomes if o.rated_under}
+        if players := rated.union(*map(_joining_players, special)):
             await db.execute(_LOCK_PLAYERS, players)
-        if opening := await _may_open(notable, db):
-            await db.execute(_OPEN, node, *zip(*map(_new_row, opening), strict=True))
-        taken = await _advance(node, entries, db)
-        await _note([entry for entry in notable if entry.room.code in taken], db)
+        if opening := await _rooms_to_insert(special, db):
+            await db.execute(_INSERT_ROOMS, node, *zip(*map(_new_row, opening), strict=True))
+        taken = await _append_updates(node, entries, db)
+        await _write_related_rows([entry for entry in special if entry.room.code in taken], db)
     return taken
 
 
-async def _advance(node: int, entries: list[Entry], db: Db) -> set[str]:
+async def _append_updates(node: int, entries: list[Entry], db: Db) -> set[str]:
     rows = (
         (room.code, room.status, room.seq, room.saved, message, date)
         for room, message, date, *_ in entries
     )
-    return {code for (code,) in await db.fetch(_ADVANCE, node, *zip(*rows, strict=True))}
+    return {code for (code,) in await db.fetch(_APPEND_UPDATES, node, *zip(*rows, strict=True))}
 
 
-async def _may_open(entries: list[Entry], db: Db) -> list[Entry]:
+async def _rooms_to_insert(entries: list[Entry], db: Db) -> list[Entry]:
     """A quick match opens only if both its players are still in the queue."""
     opening = [entry for entry in entries if entry.room.seq == 1 and not _is_match(entry)]
     if matches := list(filter(_is_match, entries)):
         wanted = [player for match in matches for player in match.seated]
-        waiting = dict(map(tuple, await db.fetch(_STILL_WAITING, wanted)))
-        busy = {who for entry in entries if not _is_match(entry) for who in _busy_with(entry)}
+        waiting = dict(map(tuple, await db.fetch(_LOCK_QUEUED, wanted)))
+        busy = {who for entry in entries if not _is_match(entry) for who in _joining_players(entry)}
         for match in matches:
             if all(waiting.get(who) == match.queued_for for who in match.seated):
                 opening += [match] if busy.isdisjoint(match.seated) else []
@@ -87,20 +87,22 @@ async def _may_open(entries: list[Entry], db: Db) -> list[Entry]:
     return opening
 
 
-async def _note(entries: list[Entry], db: Db) -> None:
+async def _write_related_rows(entries: list[Entry], db: Db) -> None:
     """What updates change beside the log."""
     seats = [
         (entry.room.code, player, player in entry.seated, _is_match(entry))
         for entry in entries
-        for player in _busy_with(entry)
+        for player in _joining_players(entry)
     ]
     if seats:
-        await db.execute(_SEAT, *zip(*seats, strict=True))
+        await db.execute(_INSERT_SEATS, *zip(*seats, strict=True))
     for entry in entries:
         if entry.outcomes:
             rated = [(o.player, o.rated_under) for o in entry.outcomes if o.rated_under]
-            skills = [skill_in(await db.fetch(numbered(SKILL), *key)) for key in rated]
-            for statement, rows in count(entry, skills).items():
+            skills = [
+                skill_from_rows(await db.fetch(numbered(SELECT_SKILL), *key)) for key in rated
+            ]
+            for statement, rows in result_rows(entry, skills).items():
                 await db.executemany(numbered(statement), rows)
 
 
@@ -114,5 +116,5 @@ def _is_match(entry: Entry) -> bool:
     return entry.queued_for is not None
 
 
-def _busy_with(entry: Entry) -> set[str]:
+def _joining_players(entry: Entry) -> set[str]:
     return {*entry.seated, *entry.starting}

@@ -18,13 +18,13 @@ else:
 
 T = TypeVar("T")
 
-SILENCE_SECONDS = 3
+IDLE_TIMEOUT_SECONDS = 3
 """PostgreSQL ends a session that holds a lock and says nothing for this long."""
 
-PATIENCE_SECONDS = 5
+RESPONSE_TIMEOUT_SECONDS = 5
 FAILURES = (OSError, asyncpg.PostgresError, asyncpg.InterfaceError, asyncpg.InternalClientError)
 
-ENCODE_IT = "Percent-encode any / # @ or ? in the password."
+PASSWORD_HINT = "Percent-encode any / # @ or ? in the password."
 
 _OLDEST_VERSION = 14  # the first with idle_session_timeout
 
@@ -33,8 +33,8 @@ async def connect(url: str, **settings: str) -> "asyncpg.Connection[Any]":
     settings = {
         "application_name": "fowlplay",
         "default_transaction_isolation": "read committed",
-        "idle_in_transaction_session_timeout": f"{SILENCE_SECONDS}s",
-        "tcp_user_timeout": f"{SILENCE_SECONDS}s",  # for one that stops reading
+        "idle_in_transaction_session_timeout": f"{IDLE_TIMEOUT_SECONDS}s",
+        "tcp_user_timeout": f"{IDLE_TIMEOUT_SECONDS}s",  # for one that stops reading
         "jit": "off",
     } | settings
     try:
@@ -42,16 +42,16 @@ async def connect(url: str, **settings: str) -> "asyncpg.Connection[Any]":
         db = await asyncpg.connect(url, timeout=seconds)
     except ValueError:  # its own words could quote the password
         raise StorageError(
-            f"That is not a URL like postgresql://user@host/name. {ENCODE_IT}"
+            f"That is not a URL like postgresql://user@host/name. {PASSWORD_HINT}"
         ) from None
     except asyncpg.UndefinedObjectError as error:
         raise StorageError(
-            f"The database's URL has an option that cannot be used: {cause(error)}."
+            f"The database's URL has an option that cannot be used: {describe_error(error)}."
         ) from error
     except FAILURES as error:
-        raise StorageError(f"Cannot reach PostgreSQL: {cause(error)}.") from error
+        raise StorageError(f"Cannot reach PostgreSQL: {describe_error(error)}.") from error
     try:
-        await bounded(db, partial(_prepare, settings))
+        await run_with_timeout(db, partial(_prepare, settings))
     except BaseException:
         db.terminate()
         raise
@@ -71,7 +71,7 @@ def _split_off_timeout(url: str) -> tuple[str, float]:
         raise StorageError(
             "connect_timeout in the database's URL has to be a whole number of seconds."
         ) from None
-    return f"{address}?{urlencode(options)}", seconds if seconds > 0 else PATIENCE_SECONDS
+    return f"{address}?{urlencode(options)}", seconds if seconds > 0 else RESPONSE_TIMEOUT_SECONDS
 
 
 async def _prepare(settings: dict[str, str], db: Db) -> None:
@@ -86,12 +86,12 @@ async def _prepare(settings: dict[str, str], db: Db) -> None:
     await db.execute(";".join(f"SET {name} = '{value}'" for name, value in settings.items()))
 
 
-async def bounded(db: Db, job: Callable[[Db], Awaitable[T]]) -> T:
+async def run_with_timeout(db: Db, job: Callable[[Db], Awaitable[T]]) -> T:
     """Runs `job`, and gives the connection up if that takes too long.
 
     To cancel it would take an answer from the very server that is not answering.
     """
-    alarm = asyncio.get_running_loop().call_later(PATIENCE_SECONDS, db.terminate)
+    timer = asyncio.get_running_loop().call_later(RESPONSE_TIMEOUT_SECONDS, db.terminate)
     try:
         return await job(db)
     except (asyncpg.LockNotAvailableError, asyncpg.QueryCanceledError) as error:
@@ -103,13 +103,13 @@ async def bounded(db: Db, job: Callable[[Db], Awaitable[T]]) -> T:
     except FAILURES as error:
         # Only an ERROR from the server, or a value that was never sent, is sure to change nothing.
         if getattr(error, "severity_en", None) == "ERROR" or isinstance(error, ValueError):
-            raise StorageError(f"PostgreSQL refused it: {cause(error)}") from error
-        raise InDoubt(f"the connection to PostgreSQL was lost: {cause(error)}") from error
+            raise StorageError(f"PostgreSQL refused it: {describe_error(error)}") from error
+        raise InDoubt(f"the connection to PostgreSQL was lost: {describe_error(error)}") from error
     finally:
-        alarm.cancel()
+        timer.cancel()
 
 
-def cause(error: Exception) -> str:
+def describe_error(error: Exception) -> str:
     """One line. PostgreSQL's details could quote a row, and so a player's own text."""
     if isinstance(error, ConnectionRefusedError):
         return "nothing is listening at that address"

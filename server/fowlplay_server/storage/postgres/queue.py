@@ -7,7 +7,7 @@ from fowlplay_server.player import Player
 from fowlplay_server.storage.postgres.sql import PostgresSql
 
 
-class Seeker(NamedTuple):
+class QueuedPlayer(NamedTuple):
     player: Player
     node: int
     ticket: int
@@ -19,7 +19,7 @@ class Seeker(NamedTuple):
     matched: bool  # whether the queue sent them there
 
 
-class Seekers:
+class QueueTable:
     def __init__(self, sql: PostgresSql, node: int) -> None:
         self._sql, self._node = sql, node
 
@@ -52,10 +52,10 @@ class Seekers:
         )
         return {ticket for (ticket,) in rows}
 
-    async def all(self) -> list[Seeker]:
+    async def all(self) -> list[QueuedPlayer]:
         rows = await self._sql.rows(
             "SELECT id, name, bot, node, ticket, rules, breed, rating,"
             " extract(epoch FROM now() - since)::float8, room, matched"
             " FROM seekers JOIN players ON id = player ORDER BY since, id"
         )
-        return [Seeker(Player(id, name, bot), *rest) for id, name, bot, *rest in rows]
+        return [QueuedPlayer(Player(id, name, bot), *rest) for id, name, bot, *rest in rows]
