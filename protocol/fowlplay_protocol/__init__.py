@@ -1,4 +1,4 @@
-"""What the server and its clients say to each other. No I/O and no rules live here."""
+"""The messages that the server and its clients exchange, and the helpers that both sides need."""
 
 PROTOCOL_VERSION = 1
 DEFAULT_PORT = 8765

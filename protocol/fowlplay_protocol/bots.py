@@ -1,4 +1,4 @@
-"""What a bot is, for the client that plays one online and for the arena that plays it offline."""
+"""Loads and runs a user's bot, for the client's online games and the arena's offline ones."""
 
 import itertools
 import sys
@@ -28,7 +28,7 @@ class Bot(NamedTuple):
     function: Callable[[DuelState], object]
 
     def choose(self, state: DuelState) -> TurnAction:
-        """One of `state.legal`, or else BotError."""
+        """Returns the bot's choice among `state.legal`. Raises `BotError` if it makes none."""
         legal = list(state.legal)  # a bot may shuffle or pop its own
         try:
             answer = self.function(state)
@@ -42,7 +42,7 @@ class Bot(NamedTuple):
 
 
 def load_bot(path: Path) -> Bot:
-    """Runs the file, which has to define `choose(state)`. It can import the files beside it."""
+    """Runs the file, which must define `choose(state)` and can import the files beside it."""
     if not path.is_file():
         raise NotABot(f"There is no such file as {path}.")
     sys.path.append(str(path.resolve().parent))

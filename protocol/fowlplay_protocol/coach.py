@@ -1,4 +1,4 @@
-"""The coach's advice on the wire."""
+"""The messages that carry the coach's hints and reviews."""
 
 from msgspec import Struct
 

@@ -1,4 +1,4 @@
-"""Messages to bytes and back: msgpack on the wire, and msgspec to check and encode structs."""
+"""Encodes and decodes messages. The wire format is msgpack, and msgspec validates the structs."""
 
 from collections.abc import Mapping
 from contextlib import suppress
@@ -22,11 +22,11 @@ _EVENTS = {kind.__struct_config__.tag: kind for kind in Event.__subclasses__()}
 
 
 encode = msgspec.msgpack.Encoder().encode
-"""The same bytes as `msgpack.packb`, straight from our structs."""
+"""Encodes a struct directly, to the same bytes that `msgpack.packb` gives for its fields."""
 
 
 def decode(data: bytes | str) -> dict[str, Any]:
-    """One message as a map. Anything else is refused as a `bad_message`."""
+    """Returns one message as a dict. Anything but a msgpack map is refused as a `bad_message`."""
     if isinstance(data, str):
         raise Refusal(Code.BAD_MESSAGE, "Send msgpack in a binary message, not text.")
     try:
@@ -39,7 +39,7 @@ def decode(data: bytes | str) -> dict[str, Any]:
 
 
 def read(value: object, shape: type[T], code: Code = Code.BAD_MESSAGE) -> T:
-    """`value` as a `shape`, or a refusal with `code` that says which field is wrong."""
+    """Converts `value` to `shape`, or raises a `Refusal` with `code` that names the wrong field."""
     try:
         return msgspec.convert(value, shape)
     except msgspec.ValidationError as error:
@@ -58,7 +58,7 @@ def request_id(message: dict[str, Any]) -> int | None:
 def read_request(
     message: dict[str, Any], shapes: Mapping[Any, type[Request]] = _REQUESTS
 ) -> Request:
-    """Returns the message as the request that `shapes` has under its `type`."""
+    """Validates the message, and returns it as the class that `shapes` has for its `type`."""
     if request_id(message) is None:
         raise Refusal(Code.BAD_MESSAGE, "A request needs an integer `id`.")
     kind = message.get("type")
@@ -66,7 +66,7 @@ def read_request(
         message = _without_nils(message)
     if kind == "create" and isinstance(options := message.get("options"), dict):
         message = message | {"options": _options_without_nils(options)}
-    # msgspec remembers a struct's shape, but would work the union out again for every message.
+    # msgspec caches a struct's type, but would analyse the union again for every message.
     shape = shapes.get(kind) if isinstance(kind, str) else None
     request: Request = read(message, shape or AnyRequest)  # type: ignore[arg-type]
     return request
@@ -92,7 +92,7 @@ class _SeqAndState(msgspec.Struct):
 
 
 def read_update(room: str, message: dict[str, Any]) -> Update[State]:
-    """An update, pushed or from history, less any events that this release does not know."""
+    """Returns a pushed or stored update, without any events that this release does not know."""
     events, rest = read_events(message.get("events")), read(message, _SeqAndState)
     return Update(room, rest.seq, events, rest.state)
 

@@ -8,7 +8,7 @@ _LOOK_ALIKES = str.maketrans("OIL", "011")
 
 
 def read_code(text: str) -> str | None:
-    """The code that a person means by `text`, or None if it cannot be one."""
+    """Returns the room code that a person means by `text`, or None if it cannot be one."""
     code = text.strip().upper().replace("-", "")
     if code == PUBLIC_ISLAND:
         return code

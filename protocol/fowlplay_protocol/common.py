@@ -1,4 +1,4 @@
-"""The shapes that all games are made of."""
+"""The types and actions that all games share."""
 
 from typing import Literal
 
@@ -17,7 +17,7 @@ class Action(Struct, frozen=True, tag_field="kind"):
 
 
 class Abort(Action, frozen=True, tag="abort"):
-    """Calls off a game that has not really begun."""
+    """Calls off a game before it is properly under way."""
 
 
 class Start(Action, frozen=True, tag="start"):
@@ -25,7 +25,7 @@ class Start(Action, frozen=True, tag="start"):
 
 
 class Remove(Action, frozen=True, tag="remove"):
-    """The host sends a member away, for good."""
+    """The host removes a member, who cannot come back."""
 
     name: str
 

@@ -1,4 +1,4 @@
-"""A duel on the wire: its options, actions and state."""
+"""A duel's options, actions and state, as they are sent."""
 
 from typing import Annotated, Literal
 
@@ -25,7 +25,7 @@ class DuelOptions(Options, frozen=True, kw_only=True):
     level: Level = "normal"
     computer_breed: str | None = None
     seat: Annotated[int, Meta(ge=0, le=1)] = 0
-    clock: TimeControl | UnsetType | None = UNSET  # left out is the default, nil is no clock
+    clock: TimeControl | UnsetType | None = UNSET  # omit it for the default; nil means no clock
 
 
 class Move(Action, frozen=True, tag="move"):
@@ -72,7 +72,7 @@ class ChickenState(Struct, frozen=True, kw_only=True):
     aim: list[Square]
     specials_left: int
     special: str | None = None  # what its special is called
-    status: tuple[str, ...] = ()  # passing conditions, as words to show: "reloading"
+    status: tuple[str, ...] = ()  # temporary conditions to show, such as "reloading"
     bot: bool = False
     idle_warning: bool = False  # its free idle turn is used: the next one costs a hit point
 

@@ -1,10 +1,13 @@
-"""Refusals: how a request fails."""
+"""The error codes, and the `Refusal` exception with which a request fails."""
 
 from enum import StrEnum
 
 
 class Code(StrEnum):
-    """Where several apply, the server gives the first."""
+    """The reasons for a refusal. The server gives the first that applies.
+
+    The exception is a request past its rate, which may get `rate_limited` whatever else is wrong.
+    """
 
     BAD_MESSAGE = "bad_message"
     UNSUPPORTED_PROTOCOL = "unsupported_protocol"

@@ -1,4 +1,4 @@
-"""What just happened, for a client's log and animations. The state says where things stand."""
+"""The events in an update. They say what just happened, for a client's log and animations."""
 
 from msgspec import Struct
 

@@ -1,4 +1,4 @@
-"""Where things are kept: how a client and this machine's own server find each other."""
+"""The home folder and the files in it through which a client finds this machine's own server."""
 
 import os
 from pathlib import Path
@@ -7,13 +7,13 @@ import platformdirs
 from msgspec import Struct
 
 LOCK_FILE = "server.lock"
-"""Held by the one server that owns a data folder."""
+"""The file that a server locks, so that only one uses a data folder."""
 
 ADDRESS_FILE = "address.json"
-"""A `LocalAddress`, readable by its owner alone, there while the machine's own server runs."""
+"""The file with the local server's `LocalAddress` while it runs. Only its owner can read it."""
 
 PORT_FILE = "port"
-"""The port on which the machine's own server listens on the network when it hosts."""
+"""The file with the port on which the local server listens when it hosts on the network."""
 
 
 class LocalAddress(Struct, frozen=True):
@@ -23,6 +23,7 @@ class LocalAddress(Struct, frozen=True):
 
 
 def home() -> Path:
+    """Returns the folder named by `FOWLPLAY_HOME`, or else the platform's folder for user data."""
     chosen = os.environ.get("FOWLPLAY_HOME")
     if chosen:
         return Path(chosen).expanduser().absolute()

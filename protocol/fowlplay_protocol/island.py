@@ -1,4 +1,4 @@
-"""An island on the wire: its options, actions and state."""
+"""An island's options, actions and state, as they are sent."""
 
 from typing import Annotated, Literal
 

@@ -1,6 +1,6 @@
-"""Which sizes an island can have, and where its cats may be.
+"""Checks an island's size and the squares of its cats.
 
-A client needs these rules to judge a player's answers before there is a room to ask about.
+A client needs these rules to check a player's input before there is a room to ask about.
 """
 
 from collections.abc import Sequence
@@ -20,7 +20,7 @@ def on_board(square: Square, size: int) -> bool:
 
 
 def check_on_board(square: Square, size: int, refusal: str) -> None:
-    """`refusal` opens the sentence, as in "A cat cannot be"."""
+    """Raises ValueError if the square is off the board. `refusal` starts the error's sentence."""
     if not on_board(square, size):
         raise ValueError(
             f"{refusal} at {square}, off the board: rows and columns go from 0 to {size - 1}."
@@ -32,7 +32,7 @@ def bridge_of(size: int) -> Square:
 
 
 def check_layout(size: int, cats: Sequence[Square]) -> None:
-    """Raises ValueError unless an island can have this size and these cats, of up to two."""
+    """Raises ValueError unless an island can have this size and these cats (at most two)."""
     check_size(size)
     for cat in cats:
         check_on_board(cat, size, "A cat cannot be")

@@ -37,7 +37,7 @@ def skeletons(name: str) -> Skeletons:
 
 
 def look_alike(name: str, other: str) -> bool:
-    """Whether the two count as the same name, which they do if either skeleton matches."""
+    """Returns whether the two count as the same name, which they do if either skeleton matches."""
     return any(a == b for a, b in zip(skeletons(name), skeletons(other), strict=True))
 
 
@@ -55,7 +55,7 @@ class _Lookalike(msgspec.Struct):
 
 
 def _read_prototypes() -> dict[int, str]:
-    """Unicode's confusables.txt, as a table for `str.translate`.
+    """Returns Unicode's confusables.txt as a table for `str.translate`.
 
     The library has the data but no skeleton function. It lists each line of the file in both
     directions, the character before its prototype, with direction marks around right-to-left text.
@@ -69,4 +69,4 @@ def _read_prototypes() -> dict[int, str]:
     return str.maketrans(table)
 
 
-_PROTOTYPES = _read_prototypes()  # now, because a full server cannot open another file
+_PROTOTYPES = _read_prototypes()  # at import: a full server may have no file handle left

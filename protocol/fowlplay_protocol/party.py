@@ -1,4 +1,4 @@
-"""An island party on the wire: its options, actions and state."""
+"""An island party's options, actions and state, as they are sent."""
 
 from typing import Annotated, Literal
 
@@ -36,22 +36,22 @@ class Score(Struct, frozen=True, kw_only=True):
     """A line of the scoreboard."""
 
     seat: int
-    place: int  # from 1; shared only by those whom nothing separates
+    place: int  # from 1; shared only when the tie-break is equal too
     points: int
     gained: int  # in this round, once it has been walked
-    escape_moves: int  # walked in all escapes: the fewer breaks a tie
+    escape_moves: int  # the moves in all their escapes; fewer wins a tie
     computer: bool
     ready: bool
     idle: bool  # let the last timer run out, so a stand-in played
 
 
 class PartyState(IslandState, frozen=True, kw_only=True, tag="party"):
-    """The island is that of the current round. Each animal bears its player's name."""
+    """A party's state. The island is the current round's, and animals have their players' names."""
 
     stage: Stage | None = None
     rounds: int | None = None
     keeper: int | None = None
-    ms_left: int | None = None  # to choose in
+    ms_left: int | None = None  # the time left to choose
     escape_points: int = 0
     meal_points: int = 0
     scores: tuple[Score, ...] = ()  # the leader first

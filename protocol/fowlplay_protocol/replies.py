@@ -1,4 +1,4 @@
-"""What the server says: the fields of each `ok`, and the updates and notices that it pushes."""
+"""The server's messages: the fields of each `ok` reply, and the updates and notices it pushes."""
 
 from typing import Any, Generic, TypeVar
 
@@ -48,7 +48,7 @@ class ServerInfo(Struct, frozen=True):
 class Away(Struct, frozen=True):
     seat: int
     ms_left: int | None = None  # until they lose by abandonment; nil if they will not
-    clock_held: bool = False  # an outage took them away, so their clock waits for them
+    clock_held: bool = False  # an outage disconnected them, so their clock is paused
 
 
 class Presence(Struct, frozen=True):

@@ -1,4 +1,4 @@
-"""What a client may ask. On the wire each also has an `id`, which its reply repeats."""
+"""The requests that a client can send. Each is sent with an `id`, which its reply repeats."""
 
 from typing import Annotated, Any
 
@@ -47,7 +47,7 @@ class Watch(Request, frozen=True, tag="watch"):
 
 
 class Peek(Request, frozen=True, tag="peek"):
-    """Where the asker stands in a room, without entering it."""
+    """Asks for the player's seat and the room's phase, without entering the room."""
 
     room: str
 
@@ -98,7 +98,7 @@ class Share(Request, frozen=True, tag="share"):
 
 
 class FollowLobby(Request, frozen=True, tag="lobby"):
-    """Like `list`, and from then on a notice comes whenever the list changes."""
+    """Lists the rooms as `list` does, and subscribes to a notice whenever the list changes."""
 
     on: bool = True
 

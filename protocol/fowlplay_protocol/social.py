@@ -1,4 +1,4 @@
-"""What goes on around the games: chat, rematches, quick matches, ratings and records."""
+"""The messages for chat, rematches, quick matches, ratings and records."""
 
 from typing import Literal
 
@@ -6,7 +6,7 @@ from msgspec import Struct
 
 
 class ChatLine(Struct, frozen=True, kw_only=True):
-    line: str  # unique in its room, and no clue to how many lines are hidden
+    line: str  # unique in its room, and does not reveal how many lines are hidden
     at: float  # seconds since 1970
     player: str
     name: str

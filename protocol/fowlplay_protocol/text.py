@@ -1,4 +1,4 @@
-"""Keeps people's text from acting on a terminal or a log."""
+"""Validates and cleans users' text, so that it cannot control a terminal or forge a log line."""
 
 import unicodedata
 from functools import cache
@@ -27,14 +27,14 @@ class TooLong(ValueError):
 
 
 def printable(text: str) -> str:
-    """`text` with controls, escapes and direction overrides replaced by a visible mark."""
+    """Returns `text` with controls, escapes and direction overrides replaced by a visible mark."""
     if text.isprintable():
         return text
     return "".join(c if _is_harmless(c) else "\ufffd" for c in text)
 
 
 def harmless(value: Any) -> Any:
-    """A decoded message with all its text made `printable`."""
+    """Returns a decoded message with all its text made `printable`."""
     if type(value) is str:
         return printable(value)
     if type(value) is list:
@@ -45,18 +45,18 @@ def harmless(value: Any) -> Any:
 
 
 def quoted(text: str, most: int = 40) -> str:
-    """Somebody's text, made safe and short enough to quote in a message."""
+    """Returns a user's text in quotes, made safe and short enough for a message."""
     return f"'{printable(text[:most])}{'...' if len(text) > most else ''}'"
 
 
 def clean_name(name: str, max_length: int) -> str:
-    """The name as it will be shown, with an ordinary space for each character that draws a gap."""
+    """Returns the name as it will be shown. Each blank-looking character becomes a space."""
     spaced = "".join(" " if _is(_GAP, character) else character for character in name)
     return clean_line(spaced, max_length, "A name")
 
 
 def clean_line(text: str, max_length: int, what: str) -> str:
-    """The text as it will be shown. Raises ValueError with the reason, which starts with `what`."""
+    """Returns the text as it will be shown, or raises a ValueError that starts with `what`."""
     if not all(map(_is_harmless, text)):
         raise ValueError(f"{what} cannot contain control or invisible characters.")
     text = " ".join(unicodedata.normalize("NFC", text).split())
@@ -73,7 +73,7 @@ def clean_line(text: str, max_length: int, what: str) -> str:
 
 
 def name_key(name: str) -> str:
-    """The key by which a typed name is matched, whatever its case, width or spacing.
+    """Returns the key by which a typed name is matched, whatever its case, width or spacing.
 
     Stored data depends on it, so it cannot change. New names pass the stricter test in
     `lookalikes`.
@@ -86,9 +86,9 @@ def _is_harmless(character: str) -> bool:
 
 
 def _is(pattern: str, character: str) -> bool:
-    """Whether the character is outside ASCII and in that class.
+    """Returns whether the character is outside ASCII and matches the pattern.
 
-    `regex` knows a newer Unicode than Python does. ASCII text never pays for importing it.
+    `regex` knows a newer Unicode than Python does. It is not imported for ASCII text.
     """
     return not character.isascii() and _compiled(pattern).match(character) is not None
 

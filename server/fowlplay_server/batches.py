@@ -1,4 +1,4 @@
-"""Work that costs about the same for one caller as for many, such as a round trip."""
+"""Batches work that costs about the same for one caller as for many, such as a round trip."""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
@@ -9,20 +9,21 @@ Result = TypeVar("Result")
 
 
 class Batcher(Generic[Item, Result]):
-    """One batch is under way at a time. All that comes meanwhile makes up the next."""
+    """Runs one batch at a time. Items that are added meanwhile form the next batch."""
 
     def __init__(
         self,
         work: Callable[[list[Item]], Awaitable[Sequence[Result | Exception]]],
         limit: int = 500,
     ) -> None:
-        """`work` gives each item its result or its failure. If it raises, they all fail."""
+        """`work` returns a result or an exception for each item. If it raises, they all fail."""
         self._work = work
         self._limit = limit
         self._waiting: list[tuple[Item, asyncio.Future[Result]]] = []
         self._task: asyncio.Task[None] | None = None
 
     def add(self, item: Item) -> asyncio.Future[Result]:
+        """Queues the item, and returns a future for its result."""
         self._waiting.append((item, future := asyncio.get_running_loop().create_future()))
         if self._task is None:
             self._task = asyncio.create_task(self._run())

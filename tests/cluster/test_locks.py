@@ -19,7 +19,7 @@ ROOM = "rooms WHERE code = $1"
 
 @asynccontextmanager
 async def locked(cluster, rows, *values):
-    """Holds the rows as an operator's forgotten transaction would."""
+    """Locks the rows, as an operator's forgotten transaction would."""
     db = await asyncpg.connect(cluster.database)
     try:
         async with db.transaction():
@@ -67,7 +67,7 @@ async def test_the_rest_of_a_batch_is_committed(cluster):
     node = await cluster.node()
     rooms = [(await cluster.duel(node))[0] for _ in range(5)]
     async with locked(cluster, ROOM, rooms[2].code):
-        async with node.manager.store.lease._in_use:  # so that the turns gather
+        async with node.manager.store.lease._in_use:  # so that the turns form one batch
             turns = [asyncio.create_task(room.act(Move())) for room in rooms]
             await until(lambda: all(node.manager.rooms[room.code].room.seq == 3 for room in rooms))
         waiting = turns.pop(2)

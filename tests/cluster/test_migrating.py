@@ -1,4 +1,4 @@
-"""`fowlplay migrate`. What a release stored in either database opens whole in a cluster."""
+"""Tests `fowlplay migrate`, and that a release's data in either database opens in a cluster."""
 
 import asyncio
 import json

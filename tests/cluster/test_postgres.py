@@ -1,4 +1,4 @@
-"""What only the PostgreSQL store has to do: owners, the fence, and starting together."""
+"""Tests what only the PostgreSQL store does: room owners, the fence, and concurrent start-up."""
 
 import asyncio
 import socket
@@ -23,7 +23,7 @@ def entry(seq, message=b"update", **more):
 
 @pytest.fixture
 async def stores(database):
-    """Three that start together on an empty database."""
+    """Three stores that start together on an empty database."""
     async with AsyncExitStack() as stack:
         stores = await asyncio.gather(
             *(stack.enter_async_context(open_store(database)) for _ in range(3))

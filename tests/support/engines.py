@@ -1,4 +1,4 @@
-"""Real PostgreSQL, Redis and HAProxy servers, on loopback and in temporary folders."""
+"""Runs real PostgreSQL, Redis and HAProxy servers, on loopback and in temporary folders."""
 
 import itertools
 import os
@@ -36,7 +36,7 @@ def free_port():
 
 
 class Engine:
-    """It comes back on the same port."""
+    """A server process in a temporary folder. It keeps its port when it is restarted."""
 
     user = None
     quick_exit = signal.SIGKILL
@@ -77,7 +77,7 @@ class Engine:
             time.sleep(0.02)
 
     def stop(self):
-        """As in a crash."""
+        """Kills the process, as a crash would."""
         if self.process and self.process.poll() is None:
             self.process.send_signal(self.quick_exit)
             self.process.wait(PATIENCE)
@@ -89,7 +89,7 @@ class Engine:
 
 
 class Postgres(Engine):
-    """Unless it is `durable` it skips fsync, which matters only when the machine itself dies."""
+    """A PostgreSQL server. Unless `durable`, it skips fsync, which matters only in a power cut."""
 
     user = _UNPRIVILEGED
     quick_exit = signal.SIGQUIT  # no checkpoint, so the next start is a crash recovery
@@ -110,9 +110,8 @@ class Postgres(Engine):
 
     def is_ready(self):
         with suppress(OSError, IndexError):
-            return (self.folder / "data/postmaster.pid").read_text().split("\n")[
-                7
-            ].strip() == "ready"
+            lines = (self.folder / "data/postmaster.pid").read_text().split("\n")
+            return lines[7].strip() == "ready"
         return False
 
     def start(self):
@@ -123,7 +122,7 @@ class Postgres(Engine):
         return f"postgresql://fowlplay@127.0.0.1:{port or self.port}/{name}?sslmode=disable"
 
     def new_database(self, *options):
-        """Returns its name."""
+        """Creates an empty database, and returns its name."""
         name = f"test{next(self._numbers)}"
         self.run("createdb", "-h", "127.0.0.1", "-p", self.port, "-U", "fowlplay", *options, name)
         return name
@@ -150,7 +149,7 @@ class Redis(Engine):
 
 
 class HAProxy(Engine):
-    """With the configuration that the manual gives, and no sticky sessions."""
+    """A load balancer with the manual's configuration, and no sticky sessions."""
 
     def __init__(self, ports):
         self._program, self._ports = find("haproxy", package="haproxy"), ports

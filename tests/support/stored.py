@@ -15,12 +15,12 @@ _LATEST = """
 
 
 def rows(db, query, *values):
-    """The query can use the table `latest`: each room's code, seq and saved bytes as of now."""
+    """Runs a query, which can use the table `latest`: each room's current code, seq and saved."""
     return db.execute(_LATEST * ("latest" in query) + query, values).fetchall()
 
 
 def logged(db):
-    """By room code, the seq that each stored update itself gives, in order."""
+    """Returns, by room code, the seq inside each stored update, in order."""
     seqs = defaultdict(list)
     for code, _, data, is_bundle in db.execute(
         "SELECT code, last_seq, messages, true FROM bundles JOIN rooms ON rooms.id = room UNION ALL"

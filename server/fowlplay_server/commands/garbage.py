@@ -1,7 +1,8 @@
-"""When to look for reference cycles.
+"""Runs Python's cycle collector on a timer, in place of its automatic schedule.
 
-Python goes by objects made minus objects freed. A turn frees as many as it makes, so that count
-stays low while every room fills with young objects, which are then all looked at in one long pause.
+Python collects when objects made minus objects freed passes a threshold. A turn frees as many as it
+makes, so that count stays low while every room fills with young objects, which are then all
+examined in one long pause.
 """
 
 import asyncio
@@ -11,18 +12,21 @@ from typing import NamedTuple
 
 _YOUNG_SECONDS = 0.1
 _FEWEST_GONE = 1000
-_MOST_ROUNDS = 36_000  # an hour, for cycles that nobody has thought of
+_MOST_ROUNDS = 36_000  # a full collection every hour, in case of other cycles
 
 
 class Census(NamedTuple):
-    """Of rooms and connections, which are what leaves old cycles behind."""
+    """Counts of rooms and connections, which are the objects that leave old cycles behind."""
 
     alive: int
     gone: int  # since the start
 
 
 def collect_by_the_clock(census: Callable[[], Census]) -> None:
-    """A full collection stops a large server for a while, so it waits for much to have gone."""
+    """Starts the timer. It collects young objects often, and all objects rarely.
+
+    A full collection pauses a large server, so it waits until many rooms and connections have gone.
+    """
 
     def collect(gone_before: int, rounds: int) -> None:
         alive, gone = census()
@@ -34,6 +38,6 @@ def collect_by_the_clock(census: Callable[[], Census]) -> None:
         asyncio.get_running_loop().call_later(_YOUNG_SECONDS, collect, gone_before, rounds + 1)
 
     gc.collect()
-    gc.freeze()  # modules and tables, which never go
+    gc.freeze()  # modules and tables are never freed, so they need not be examined
     gc.disable()
     collect(0, 0)

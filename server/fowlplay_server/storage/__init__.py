@@ -1,1 +1,1 @@
-"""The log of every room, and the players."""
+"""Stores rooms, their updates, players, ratings, chat and bans, in SQLite or PostgreSQL."""

@@ -1,17 +1,17 @@
-"""The players and addresses that the operator has shut out."""
+"""The players and addresses that the operator has banned."""
 
 from fowlplay_protocol.lookalikes import look_alike
 from fowlplay_server.storage.sql import Sql
 
 
 class Bans:
-    """A ban is on a player's id or on an address. The two cannot be mistaken for each other."""
+    """Queries on the `bans` table. It holds player ids and addresses, which never look alike."""
 
     def __init__(self, sql: Sql) -> None:
         self._sql = sql
 
     async def find_players(self, name_or_id: str) -> dict[str, str]:
-        """Names by id, of the player with that id and of all whose names look like it.
+        """Returns names by id, for the player with that id and all whose names look like it.
 
         It reads every name, because an older release's players have no stored skeletons.
         """
@@ -33,6 +33,6 @@ class Bans:
         return bool(await self._sql.rows(query, player, address))
 
     async def all(self) -> dict[str, str | None]:
-        """Each banned id with its player's name, and each address with None."""
+        """Returns each banned id with its player's name, and each banned address with None."""
         query = "SELECT banned, name FROM bans LEFT JOIN players ON id = banned ORDER BY at"
         return dict(await self._sql.rows(query))

@@ -1,4 +1,4 @@
-"""What was said in rooms, and who does not want to hear whom."""
+"""Stores the chat lines of rooms, and which players have muted which."""
 
 from fowlplay_protocol.social import ChatLine, Muted
 from fowlplay_server.storage.sql import Sql, column
@@ -22,7 +22,7 @@ class ChatStore:
         return bool(await self._sql.rows(query, code, line))
 
     async def latest(self, code: str, reader: str, spectators: bool, limit: int) -> list[ChatLine]:
-        """Lines that the reader may not see are not counted, so they push none out."""
+        """Returns the last `limit` lines of those that the reader may see, the oldest first."""
         rows = await self._sql.rows(
             f"SELECT line, at, player, name, seat, text FROM chat WHERE room = {_ROOM_ID}"
             " AND (? OR seat IS NOT NULL)"

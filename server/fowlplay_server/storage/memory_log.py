@@ -1,4 +1,4 @@
-"""A log that keeps a little in memory and nothing on disk, for a permanent room."""
+"""A `Log` that keeps only the latest updates, in memory, for a room that is never stored."""
 
 from collections import deque
 from math import inf

@@ -1,4 +1,4 @@
-"""Who is who: a name, and a token of which the server keeps only a hash."""
+"""Registers and authenticates players. The server stores only a hash of each player's token."""
 
 import hashlib
 import secrets
@@ -14,7 +14,7 @@ from fowlplay_server.storage.store import StorageError, Store
 async def register(
     store: Store, name: str, bot: bool, max_length: int, date: float
 ) -> tuple[Player, str]:
-    """A new player, under `name` or a free variant of it, and their token."""
+    """Adds a player under `name` or a free variant of it, and returns them and their token."""
     id, token = secrets.token_hex(8), secrets.token_urlsafe(32)
     for variant in _variants(name, max_length):
         player = Player(id, variant, bot)
@@ -40,7 +40,7 @@ def _hash(token: str) -> bytes:
 def _variants(name: str, max_length: int) -> Iterator[str]:
     if not look_alike(name, COMPUTER.name):
         yield name
-    # Counting on for ever would make the thousandth "bot" cost a thousand tries.
+    # Later numbers are random, or the thousandth "bot" would need a thousand tries.
     numbers = [2, 3, 4, 5, *(secrets.randbelow(10**digits) for digits in range(2, 10))]
     for suffix in (f" {number}" for number in numbers):
         if len(suffix) < max_length:

@@ -1,4 +1,4 @@
-"""Ratings and past games."""
+"""Queries on ratings and past games."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -41,17 +41,17 @@ class Records:
         return [_rating(await rank(row[0], row[3]), *row) for row in rows]
 
     async def latest_ended(self, player: str, game: str, since: float) -> list[tuple[float, bytes]]:
-        """The player's latest finished rooms, the newest first: when each ended, and its state."""
+        """Returns the end time and saved state of the player's recent games, the newest first."""
         return await self._sql.rows(
             "SELECT status_at, saved FROM rooms WHERE game = ? AND status || '' = 'over'"
-            " AND status_at > ? AND id IN"  # by id, and not by the index on status
+            " AND status_at > ? AND id IN"  # || '' keeps the query off the index on status
             " (SELECT room FROM seats WHERE player = ? ORDER BY room DESC LIMIT 50)"
             " ORDER BY id DESC",
             *(game, since, player),
         )
 
     async def past_games(self, player: str, before: int, limit: int) -> dict[int, PastGame]:
-        """The newest first, each under the number that `before` counts in."""
+        """Returns the player's games that are numbered below `before`, by number, newest first."""
         rows = await self._sql.rows(
             "SELECT number, code, game, status_at, verdict, about, rating_change"
             " FROM past_games JOIN rooms ON id = room WHERE player = ? AND number < ?"

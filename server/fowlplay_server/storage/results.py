@@ -1,4 +1,4 @@
-"""What a finished game adds to ratings and records, in the transaction of its last update."""
+"""The rows that a finished game adds to ratings and past games, along with its last update."""
 
 from collections.abc import Sequence
 
@@ -17,7 +17,10 @@ _INSERT_PAST_GAME = (
 
 
 def result_rows(entry: Entry, before: Sequence[Skill]) -> dict[str, list[tuple[object, ...]]]:
-    """Rows by statement. `before` has each outcome's skill, or none if the game is not rated."""
+    """Returns each SQL statement that records the result, with the rows to run it on.
+
+    `before` has each player's skill before the game. It is empty if the game is not rated.
+    """
     outcomes = entry.outcomes
     writes: dict[str, list[tuple[object, ...]]] = {}
     changes: Sequence[int | None] = [None] * len(outcomes)

@@ -1,15 +1,15 @@
-"""What the queries that both databases share need from either."""
+"""The interface through which the shared queries reach either database."""
 
 from typing import Any, Protocol
 
 
 class Sql(Protocol):
-    """Each value is a `?`. A failure is a `StorageError`."""
+    """Runs SQL in which each value is a `?`. Raises `StorageError` if the database fails."""
 
     async def rows(self, query: str, *values: object) -> list[Any]: ...
 
     async def change(self, statement: str, *values: object) -> int:
-        """Commits the statement, and says how many rows it changed."""
+        """Commits the statement, and returns how many rows it changed."""
 
 
 async def column(sql: Sql, query: str, *values: object) -> list[Any]:

@@ -1,6 +1,6 @@
-"""What the server needs from a database. A write returns only once it is committed."""
+"""The `Store` base class, with its data types and errors. A write returns once it is committed."""
 
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from math import inf
@@ -17,20 +17,21 @@ from fowlplay_server.storage.sql import Sql, column
 Status = Literal["running", "resting", "over"]
 """Only running rooms are loaded at start-up. The others are read when somebody asks."""
 
+_SELECT_ROOMS = "SELECT code, game, status, seq, saved FROM rooms"
 WITHOUT_SKELETONS = "SELECT id, name FROM players WHERE skeleton IS NULL"
 SET_SKELETONS = "UPDATE players SET skeleton = ?, caseless_skeleton = ? WHERE id = ?"
 
 
 class StorageError(Exception):
-    """The database could not do it, and has changed nothing."""
+    """A database operation failed. Unless this is an `InDoubt`, nothing has changed."""
 
 
 class InDoubt(StorageError):
-    """The one exception: its answer was lost on the network, so it may have been done."""
+    """The reply to a write was lost on the network, so the write may have been committed."""
 
 
 class NotOwner(StorageError):
-    """The room is another node's."""
+    """This node does not own the room. `node` is the one to ask, if that is known."""
 
     def __init__(self, code: str, node: int | None) -> None:
         self.code, self.node = code, node
@@ -40,14 +41,14 @@ class NotOwner(StorageError):
 
 
 class NoLease(StorageError):
-    """It has been logged once, with its cause, and need not be for each thing that it stops."""
+    """This node has lost its lease. The cause has been logged, so callers need not log it."""
 
     def __str__(self) -> str:
         return "this node is out of the cluster"
 
 
 class WriteConflict(StorageError):
-    """Another node was quicker to a new room's key, or to one of its players."""
+    """Another node took a new room's key, or one of its players, first."""
 
 
 class StoredRoom(NamedTuple):
@@ -59,36 +60,44 @@ class StoredRoom(NamedTuple):
 
 
 class Key(NamedTuple):
-    """Under one key only one room is ever made."""
+    """An idempotency key: at most one room is ever created under it."""
 
     owner: str
     name: str
 
 
 class Entry(NamedTuple):
-    """One update and the room as it leaves it. They are stored together or not at all."""
+    """One update and the room's state after it. They are stored together or not at all."""
 
     room: StoredRoom
     message: bytes  # the update, exactly as it is sent
     date: float
     key: Key | None = None  # in the first update
     seated: Collection[str] = ()  # the players who take a seat in this update
-    starting: Collection[str] = ()  # those whose game begins with it
+    starting: Collection[str] = ()  # the players whose game begins with this update
     outcomes: Sequence[Outcome] = ()  # in the last update
     queued_for: str | None = None  # the rule set, in the first update of a quick match
 
+    def rating_keys(self) -> list[tuple[str, str]]:
+        """Returns the player and rule set of each rating that this update changes."""
+        return [(each.player, each.rated_under) for each in self.outcomes if each.rated_under]
+
 
 class Log(Protocol):
+    """Where a room's updates are kept."""
+
+    @abstractmethod
     async def append(self, entry: Entry) -> None: ...
 
+    @abstractmethod
     async def updates(
         self, code: str, after: int, limit: int, max_bytes: float = inf
     ) -> list[bytes]:
-        """The first is given whatever its size."""
+        """Returns the updates above seq `after`. The first is returned whatever its size."""
 
 
 def limit_bytes(messages: Iterable[bytes], max_bytes: float) -> list[bytes]:
-    """The first message and those that fit after it. The rest are not even read."""
+    """Returns the first message and those that fit after it, without reading the rest."""
     taken: list[bytes] = []
     for message in messages:
         max_bytes -= len(message)
@@ -100,7 +109,7 @@ def limit_bytes(messages: Iterable[bytes], max_bytes: float) -> list[bytes]:
 
 @dataclass
 class WriteStats:
-    """The work done since start-up, for the metrics."""
+    """Counts of the writes since start-up, for the metrics."""
 
     updates: int = 0
     commits: int = 0
@@ -108,8 +117,8 @@ class WriteStats:
     commit_seconds: float = 0
 
 
-class Store(ABC):
-    """The queries here are those that both databases take."""
+class Store(Log):
+    """A server's database. This base class has the queries that SQLite and PostgreSQL share."""
 
     def __init__(self, sql: Sql, stats: WriteStats) -> None:
         self._sql = sql
@@ -118,29 +127,28 @@ class Store(ABC):
 
     @abstractmethod
     async def probe(self) -> None:
-        """Commits a write that changes nothing, to find out whether one can be."""
+        """Commits a write that changes nothing, to check that the database accepts writes."""
 
     # Rooms
 
-    @abstractmethod
-    async def append(self, entry: Entry) -> None: ...
+    async def room(self, code: str) -> StoredRoom | None:
+        rows = await self._sql.rows(f"{_SELECT_ROOMS} WHERE code = ? AND saved IS NOT NULL", code)
+        return self._latest(StoredRoom(*rows[0])) if rows else None
+
+    async def running_rooms(self) -> list[StoredRoom]:
+        rows = await self._sql.rows(f"{_SELECT_ROOMS} WHERE status = 'running'")
+        return [self._latest(StoredRoom(*row)) for row in rows]
+
+    def _latest(self, row: StoredRoom) -> StoredRoom:
+        """Returns the room as its last update left it. In SQLite its row can lag behind."""
+        return row
 
     @abstractmethod
-    async def updates(
-        self, code: str, after: int, limit: int, max_bytes: float = inf
-    ) -> list[bytes]: ...
-
-    @abstractmethod
-    async def room(self, code: str) -> StoredRoom | None: ...
-
-    @abstractmethod
-    async def running_rooms(self) -> list[StoredRoom]: ...
-
-    @abstractmethod
-    async def forget_games(self, finished_before: float, limit: int) -> int: ...
+    async def forget_games(self, finished_before: float, limit: int) -> int:
+        """Deletes up to `limit` old games, keeping only their codes, and returns how many."""
 
     async def is_code_taken(self, code: str) -> bool:
-        """Also true once the room itself has been forgotten."""
+        """Returns whether any room has had the code, even one that has since been deleted."""
         return bool(await self._sql.rows("SELECT 1 FROM rooms WHERE code = ?", code))
 
     async def has_had_seat(self, player: str, code: str) -> bool:
@@ -156,10 +164,11 @@ class Store(ABC):
         return key
 
     async def running_rooms_of(self, player: str) -> list[str]:
-        """Among their latest, so that a long career costs nothing."""
+        """Returns the running rooms among the player's latest 50, so that the query stays cheap."""
         return await column(
             self._sql,
-            "SELECT code FROM rooms WHERE status || '' = 'running' AND id IN"  # not by that index
+            # || '' keeps the query off the index on status.
+            "SELECT code FROM rooms WHERE status || '' = 'running' AND id IN"
             " (SELECT room FROM seats WHERE player = ? ORDER BY room DESC LIMIT 50)",
             player,
         )
@@ -171,7 +180,7 @@ class Store(ABC):
     # Players
 
     async def add_player(self, player: Player, token_hash: bytes, date: float) -> bool:
-        """False if the name is taken, or looks like one that is."""
+        """Adds the player. Returns False if the name is taken, or looks like one that is."""
         for id, name in await self._sql.rows(WITHOUT_SKELETONS):  # added by an older node
             await self._sql.change(SET_SKELETONS, *skeletons(name), id)
         looks = skeletons(player.name)
@@ -195,11 +204,6 @@ class Store(ABC):
     @abstractmethod
     async def mark_seen(self, players: Collection[str], date: float) -> None: ...
 
+    @abstractmethod
     async def forget_unplayed(self, seen_before: float, limit: int) -> int:
-        # Asked twice, because one of them may take a seat on another node meanwhile.
-        return await self._sql.change(
-            "DELETE FROM players WHERE unplayed_seen_at < ? AND id IN"
-            " (SELECT id FROM players WHERE unplayed_seen_at < ?"
-            " AND id NOT IN (SELECT banned FROM bans) LIMIT ?)",
-            *(seen_before, seen_before, limit),
-        )
+        """Deletes up to `limit` players who never had a seat, and returns how many."""

@@ -103,7 +103,7 @@ def test_a_backup_replaces_nothing(path, tmp_path):
 @pytest.mark.skipif(sys.platform == "win32", reason="there the share would have to exist")
 @pytest.mark.parametrize("name", [r"\\barn\share\a b#%41?.db", r"C:\Users\Zoë\fowlplay.db"])
 def test_a_windows_path_reaches_sqlite_as_it_is(path, tmp_path, monkeypatch, name):
-    """Here such a path is the name of a file in the current folder."""
+    """Outside Windows, such a path is just the name of a file in the current folder."""
     monkeypatch.chdir(tmp_path)
     shutil.copy(path, name)
     on_windows = SimpleNamespace(absolute=lambda: PureWindowsPath(name))

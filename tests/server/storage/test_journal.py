@@ -1,4 +1,4 @@
-"""The journal against a plain list, with its sizes scaled down so that every path is taken."""
+"""Compares the journal with a plain list, with its sizes scaled down to reach every path."""
 
 import asyncio
 import random

@@ -1,4 +1,4 @@
-"""Ratings as openskill gives them. They are stored, so every allowed version has to agree."""
+"""Tests openskill's ratings. They are stored, so every allowed version has to agree."""
 
 import pytest
 

@@ -5,7 +5,8 @@ import pytest
 
 from fowlplay_server.storage.sqlite.database_file import open_database
 from fowlplay_server.storage.sqlite.store import SqliteStore
-from fowlplay_server.storage.store import Entry, StorageError, StoredRoom
+from fowlplay_server.storage.store import StorageError
+from tests.server.storage.test_store import entry
 from tests.support.in_memory import start_duel
 
 
@@ -13,10 +14,6 @@ from tests.support.in_memory import start_duel
 def db(tmp_path):
     with closing(open_database(tmp_path / "test.db")) as db:
         yield db
-
-
-def entry(code, seq, message=b"update"):
-    return Entry(StoredRoom(code, "duel", "running", seq, b"saved %d" % seq), message, date=0)
 
 
 async def test_writes_of_one_pass_share_one_commit(db):
@@ -32,7 +29,7 @@ async def test_a_full_database_refuses_the_write_and_recovers(db):
     await store.append(entry("A", 1))
     db.execute("PRAGMA max_page_count = 1")  # no more than it has now
     with pytest.raises(StorageError, match="full"):
-        await store.append(entry("A", 2, bytes(100_000)))
+        await store.append(entry("A", 2, message=bytes(100_000)))
     assert (await store.room("A")).saved == b"saved 1"
     db.execute("PRAGMA max_page_count = 1000")
     await store.append(entry("A", 2))

@@ -1,4 +1,4 @@
-"""What any `Store` does. Every test runs against SQLite and against PostgreSQL."""
+"""Tests what every `Store` does, against both SQLite and PostgreSQL."""
 
 import asyncio
 from contextlib import closing
@@ -6,7 +6,7 @@ from contextlib import closing
 import pytest
 
 from fowlplay_protocol.social import ChatLine, Muted
-from fowlplay_server.rooms.room import Outcome, Player
+from fowlplay_server.player import Outcome, Player
 from fowlplay_server.storage.postgres.store import open_store
 from fowlplay_server.storage.sqlite.database_file import open_database
 from fowlplay_server.storage.sqlite.store import SqliteStore

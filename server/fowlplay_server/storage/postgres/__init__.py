@@ -1,1 +1,1 @@
-"""The store of a cluster: one PostgreSQL database, which also says who owns each room."""
+"""The store of a cluster: one PostgreSQL database, which also records who owns each room."""

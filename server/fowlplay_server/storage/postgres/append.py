@@ -1,4 +1,4 @@
-"""Writes a batch of updates, each for another room. Ordinary turns take one statement in all."""
+"""Writes a batch of updates, at most one for each room. Ordinary turns share one statement."""
 
 from fowlplay_server.storage.postgres.connection import Db
 from fowlplay_server.storage.postgres.owners import OWNED_BY_NODE
@@ -7,7 +7,7 @@ from fowlplay_server.storage.records import SELECT_SKILL, skill_from_rows
 from fowlplay_server.storage.results import result_rows
 from fowlplay_server.storage.store import Entry
 
-# The fence: only the owner moves a room on, and only from the seq before.
+# This is the fence: only a room's owner can append to it, and only at the next seq.
 _APPEND_UPDATES = f"""
     WITH moved AS (
         UPDATE rooms SET seq = new.seq, saved = new.saved, status = new.status,
@@ -27,7 +27,7 @@ _INSERT_ROOMS = """
         unnest($2::text[], $3::text[], $4::text[], $5::bytea[], $6::text[], $7::float8[])
     ON CONFLICT DO NOTHING
 """
-# In order, so that two nodes cannot deadlock, or rate a player from the same old rating.
+# The lock stops two nodes from rating a player from the same old rating. The order avoids deadlock.
 _LOCK_PLAYERS = "SELECT FROM players WHERE id = ANY($1) ORDER BY id FOR NO KEY UPDATE"
 _LOCK_QUEUED = """
     SELECT player, rules FROM seekers WHERE player = ANY($1) AND room IS NULL
@@ -42,7 +42,7 @@ _INSERT_SEATS = """
         ON CONFLICT DO NOTHING
     ), played AS (
         UPDATE players SET unplayed_seen_at = NULL
-        WHERE id = ANY($2) AND coalesce(unplayed_seen_at, -1) >= 0  -- by id, not by that index
+        WHERE id = ANY($2) AND coalesce(unplayed_seen_at, -1) >= 0  -- avoids its index
     )
     UPDATE seekers SET room = code, matched = new.matched
     FROM new WHERE seekers.player = new.player AND room IS NULL
@@ -50,12 +50,12 @@ _INSERT_SEATS = """
 
 
 async def append_all(node: int, entries: list[Entry], db: Db) -> set[str]:
-    """Returns the codes of those that were taken. The others have changed nothing."""
+    """Writes the entries, and returns the codes of those accepted. The others change nothing."""
     special = [e for e in entries if e.room.seq == 1 or e.outcomes or _joining_players(e)]
     if not special:
         return await _append_updates(node, entries, db)
     async with db.transaction():
-        rated = {o.player for entry in special for o in entry.outcomes if o.rated_under}
+        rated = {player for entry in special for player, _ in entry.rating_keys()}
         if players := rated.union(*map(_joining_players, special)):
             await db.execute(_LOCK_PLAYERS, players)
         if opening := await _rooms_to_insert(special, db):
@@ -74,7 +74,7 @@ async def _append_updates(node: int, entries: list[Entry], db: Db) -> set[str]:
 
 
 async def _rooms_to_insert(entries: list[Entry], db: Db) -> list[Entry]:
-    """A quick match opens only if both its players are still in the queue."""
+    """Returns the entries that may create a room. A quick match needs both players still queued."""
     opening = [entry for entry in entries if entry.room.seq == 1 and not _is_match(entry)]
     if matches := list(filter(_is_match, entries)):
         wanted = [player for match in matches for player in match.seated]
@@ -82,13 +82,14 @@ async def _rooms_to_insert(entries: list[Entry], db: Db) -> list[Entry]:
         busy = {who for entry in entries if not _is_match(entry) for who in _joining_players(entry)}
         for match in matches:
             if all(waiting.get(who) == match.queued_for for who in match.seated):
-                opening += [match] if busy.isdisjoint(match.seated) else []
+                if busy.isdisjoint(match.seated):
+                    opening.append(match)
                 busy.update(match.seated)
     return opening
 
 
 async def _write_related_rows(entries: list[Entry], db: Db) -> None:
-    """What updates change beside the log."""
+    """Writes the seats, queue rows, ratings and past games that the entries change."""
     seats = [
         (entry.room.code, player, player in entry.seated, _is_match(entry))
         for entry in entries
@@ -98,9 +99,9 @@ async def _write_related_rows(entries: list[Entry], db: Db) -> None:
         await db.execute(_INSERT_SEATS, *zip(*seats, strict=True))
     for entry in entries:
         if entry.outcomes:
-            rated = [(o.player, o.rated_under) for o in entry.outcomes if o.rated_under]
             skills = [
-                skill_from_rows(await db.fetch(numbered(SELECT_SKILL), *key)) for key in rated
+                skill_from_rows(await db.fetch(numbered(SELECT_SKILL), *key))
+                for key in entry.rating_keys()
             ]
             for statement, rows in result_rows(entry, skills).items():
                 await db.executemany(numbered(statement), rows)

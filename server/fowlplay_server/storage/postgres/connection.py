@@ -1,4 +1,4 @@
-"""Connections to PostgreSQL, and what their failures mean."""
+"""Opens PostgreSQL connections, and turns the driver's failures into `StorageError`."""
 
 import asyncio
 from collections.abc import Awaitable, Callable
@@ -19,7 +19,7 @@ else:
 T = TypeVar("T")
 
 IDLE_TIMEOUT_SECONDS = 3
-"""PostgreSQL ends a session that holds a lock and says nothing for this long."""
+"""PostgreSQL ends a session that holds a lock and is idle for this long."""
 
 RESPONSE_TIMEOUT_SECONDS = 5
 FAILURES = (OSError, asyncpg.PostgresError, asyncpg.InterfaceError, asyncpg.InternalClientError)
@@ -34,13 +34,13 @@ async def connect(url: str, **settings: str) -> "asyncpg.Connection[Any]":
         "application_name": "fowlplay",
         "default_transaction_isolation": "read committed",
         "idle_in_transaction_session_timeout": f"{IDLE_TIMEOUT_SECONDS}s",
-        "tcp_user_timeout": f"{IDLE_TIMEOUT_SECONDS}s",  # for one that stops reading
+        "tcp_user_timeout": f"{IDLE_TIMEOUT_SECONDS}s",  # for a client that stops reading
         "jit": "off",
     } | settings
     try:
         url, seconds = _split_off_timeout(url)
         db = await asyncpg.connect(url, timeout=seconds)
-    except ValueError:  # its own words could quote the password
+    except ValueError:  # the driver's message could quote the password
         raise StorageError(
             f"That is not a URL like postgresql://user@host/name. {PASSWORD_HINT}"
         ) from None
@@ -75,7 +75,7 @@ def _split_off_timeout(url: str) -> tuple[str, float]:
 
 
 async def _prepare(settings: dict[str, str], db: Db) -> None:
-    """The settings are made here and not on connecting, where a pooler would drop them."""
+    """Checks the server and applies the settings, which a pooler would drop at connect time."""
     if db.get_server_version().major < _OLDEST_VERSION:
         raise StorageError(f"Fowlplay needs PostgreSQL {_OLDEST_VERSION} or newer.")
     if db.get_settings().server_encoding not in ("UTF8", "SQL_ASCII"):
@@ -87,9 +87,9 @@ async def _prepare(settings: dict[str, str], db: Db) -> None:
 
 
 async def run_with_timeout(db: Db, job: Callable[[Db], Awaitable[T]]) -> T:
-    """Runs `job`, and gives the connection up if that takes too long.
+    """Runs `job`, and closes the connection if that takes too long.
 
-    To cancel it would take an answer from the very server that is not answering.
+    It does not cancel the statement, since that would need a reply from the unresponsive server.
     """
     timer = asyncio.get_running_loop().call_later(RESPONSE_TIMEOUT_SECONDS, db.terminate)
     try:
@@ -110,7 +110,7 @@ async def run_with_timeout(db: Db, job: Callable[[Db], Awaitable[T]]) -> T:
 
 
 def describe_error(error: Exception) -> str:
-    """One line. PostgreSQL's details could quote a row, and so a player's own text."""
+    """Returns the error's first line. The later ones could quote a row with a player's own text."""
     if isinstance(error, ConnectionRefusedError):
         return "nothing is listening at that address"
     return str(error).partition("\n")[0].rstrip(".") or "it does not answer"

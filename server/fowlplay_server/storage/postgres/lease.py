@@ -38,7 +38,7 @@ _LIST_NODES = f"SELECT id, id <> $1 AND {_LOCK_IS_FREE} FROM nodes"
 _DATE = "SELECT extract(epoch FROM now())::float8"
 
 # Each statement tests the nodes' locks again, since a node can come back at any moment. Locked rows
-# are left for a later roll call. So is their node's row, whose foreign keys would wait for them.
+# are left for a later heartbeat. So is their node's row, whose foreign keys would wait for them.
 _DEAD_NODES = f"ANY(ARRAY(SELECT id FROM unnest($1::bigint[]) AS id WHERE {_LOCK_IS_FREE}))"
 _REMOVE_NODES = (
     f"""UPDATE rooms SET owner = NULL WHERE id = ANY(ARRAY(
@@ -57,11 +57,13 @@ _REMOVE_NODES = (
 
 
 class Lease:
+    """One node's session. `node` is its id, and also the key of its advisory lock."""
+
     def __init__(self, url: str, name: str) -> None:
         self.node = secrets.randbits(63)
         self.on_loss: Callable[[], None] = lambda: None
-        self.live_nodes: frozenset[int] = frozenset()  # at the last roll call
-        self.dead_nodes: frozenset[int] = frozenset()  # likewise, of those that still had a row
+        self.live_nodes: frozenset[int] = frozenset()  # at the last heartbeat
+        self.dead_nodes: frozenset[int] = frozenset()  # those that still had a row then
         self._url, self._name = url, name
         self._db: Db | None = None
         self._in_use = asyncio.Lock()
@@ -73,16 +75,17 @@ class Lease:
         return self._db is not None and not self._db.is_closed()
 
     def require(self) -> None:
-        """A node that was frozen or cut off has not heard yet, and must not answer from memory.
+        """Raises `NoLease` unless the lease is certain to be held still.
 
-        Once this has failed the lease is over, so whatever it stopped needs no second try.
+        A node that was frozen or cut off may have lost its rooms without knowing, and must not
+        answer from memory. A failure here ends the lease, so the caller need not retry.
         """
         if not self.is_held or time.monotonic() > self._valid_until:
             self.drop()
             raise NoLease
 
     def date(self) -> float:
-        """Returns the database's time in seconds since 1970, counted on from the last roll call."""
+        """Returns the database's time in seconds since 1970, counted from the last heartbeat."""
         if self._date_offset is None:
             raise NoLease
         return self._date_offset + time.monotonic()
@@ -103,7 +106,8 @@ class Lease:
             rows = await db.fetch("SELECT code FROM rooms WHERE owner = $1", self.node)
             return [code for (code,) in rows]
 
-        # Each of its statements is a few rows by key, even if it was planned on an empty table.
+        # Its statements all find a few rows by key. These settings keep them on the indexes, even
+        # if they were planned while a table was empty.
         self._db = db = await connect(
             self._url,
             idle_session_timeout=f"{IDLE_TIMEOUT_SECONDS}s",
@@ -127,12 +131,13 @@ class Lease:
         self.drop()
 
     def drop(self) -> None:
+        """Closes the session, which frees the lock."""
         if db := self._db:
             self._db = None
             db.terminate()
 
     async def heartbeat(self) -> frozenset[int]:
-        """The living nodes. It clears away the dead ones, and keeps this session from silence."""
+        """Keeps the session from timing out, removes dead nodes, and returns the live ones."""
         await self.run(lambda db: db.execute(_TERMINATE_STUCK_SESSIONS))
         await self.run(self._read_date)
         rows = await self.run(lambda db: db.fetch(_LIST_NODES, self.node))
@@ -142,7 +147,7 @@ class Lease:
             self.drop()
             raise NoLease
         if self.dead_nodes:
-            with suppress(Locked):  # a whole table is locked, and the next roll call tries again
+            with suppress(Locked):  # a whole table is locked, and the next heartbeat tries again
                 await self.run(partial(_remove_nodes, list(self.dead_nodes)))
         return self.live_nodes
 
@@ -165,6 +170,6 @@ class Lease:
 
 
 async def _remove_nodes(nodes: list[int], db: Db) -> None:
-    """Frees the rooms of nodes that have left, and deletes their places in the queue and rows."""
+    """Frees the rooms of nodes that have left, and deletes their queue rows and their own rows."""
     for statement in _REMOVE_NODES:
         await db.execute(statement, nodes)

@@ -1,4 +1,4 @@
-"""Waiting for rows that another session has locked.
+"""Retries statements that need rows which another session has locked.
 
 A node's rooms share one connection, so a statement that waited for a lock would stop them all.
 Instead the statement fails almost at once, and its caller waits without a connection and retries.

@@ -42,7 +42,7 @@ _TABLES = [
 async def copy_to_postgres(
     source: sqlite3.Connection, url: str, progress: Progress
 ) -> dict[str, int]:
-    """Returns the rows by table. It is one transaction, committed only once it is verified."""
+    """Copies every table and returns the row counts. It commits only after verifying them all."""
     await migrate(url)
     db = await connect(
         url,
@@ -101,7 +101,7 @@ def _copied_rows(table: Table) -> str:
 
 
 class _Source:
-    """The SQLite file's rows, as PostgreSQL is to have them."""
+    """Reads the SQLite file's rows, converted to PostgreSQL's layout."""
 
     def __init__(self, db: sqlite3.Connection) -> None:
         self._db = db
@@ -140,6 +140,8 @@ def _bytes(text: str | None) -> bytes | None:
 
 
 class _Digest:
+    """Hashes and counts rows, and reports progress."""
+
     def __init__(self, doing: str, progress: Progress) -> None:
         self.rows = 0
         self._doing, self._progress = doing, progress

@@ -1,4 +1,4 @@
-"""Which node has which room. A room has an owner only while it is in that node's memory."""
+"""Claims and releases rooms. A room has an owner only while it is in that node's memory."""
 
 import asyncio
 from collections.abc import Collection
@@ -11,9 +11,7 @@ from fowlplay_server.storage.postgres.lease import Lease
 from fowlplay_server.storage.postgres.locks import Locked, retry_while_locked
 from fowlplay_server.storage.store import InDoubt, NoLease, StoredRoom
 
-OWNED_BY_NODE = (
-    "coalesce(owner, -1) = $1"  # written so that a room is never looked for by its owner
-)
+OWNED_BY_NODE = "coalesce(owner, -1) = $1"  # coalesce keeps queries off the index on owner
 
 _CLAIM_SECONDS = 0.3  # long enough for another node's claim, and too short to hold up a takeover
 
@@ -21,11 +19,13 @@ _CLAIM_SECONDS = 0.3  # long enough for another node's claim, and too short to h
 _RELEASE = f"""
     WITH released AS (
         UPDATE rooms SET owner = NULL WHERE id = ANY(ARRAY(
-            SELECT id FROM rooms WHERE code = ANY($2) AND {OWNED_BY_NODE} FOR NO KEY UPDATE SKIP LOCKED
+            SELECT id FROM rooms WHERE code = ANY($2) AND {OWNED_BY_NODE}
+            FOR NO KEY UPDATE SKIP LOCKED
         ))
         RETURNING code
     )
-    SELECT code FROM rooms WHERE code = ANY($2) AND {OWNED_BY_NODE} EXCEPT SELECT code FROM released
+    SELECT code FROM rooms WHERE code = ANY($2) AND {OWNED_BY_NODE}
+    EXCEPT SELECT code FROM released
 """
 _CLAIM = """
     UPDATE rooms SET owner = $1 WHERE id = ANY(ARRAY(
@@ -45,7 +45,7 @@ _ORPHANS = """
 
 class Claim(NamedTuple):
     owner: int
-    room: StoredRoom  # whole only for its owner
+    room: StoredRoom  # `saved` is filled in only for the owner
 
 
 class Owners:
@@ -55,9 +55,9 @@ class Owners:
         self._to_release: set[str] = set()
 
     async def claim(self, code: str) -> Claim | None:
-        """Takes the room if nobody has it. Returns None if there is no such room.
+        """Takes the room if it has no owner, and returns the claim, or None if it does not exist.
 
-        Raises `Locked` if no living node has it, and its row is locked.
+        Raises `Locked` if no live node owns it and its row is locked.
         """
         return await retry_while_locked(partial(self._claims.add, code), _CLAIM_SECONDS)
 
@@ -71,7 +71,7 @@ class Owners:
             self._claims.add(None).add_done_callback(asyncio.Future.exception)
 
     async def orphans(self, limit: int, but: Collection[str] = ()) -> list[str]:
-        """Running rooms that nobody has. At random, so that nodes do not all want the same."""
+        """Returns running rooms without an owner, at random so that nodes try different ones."""
         rows = await self._lease.run(lambda db: db.fetch(_ORPHANS, limit, list(but)))
         return [code for (code,) in rows]
 

@@ -1,4 +1,7 @@
-"""The quick-match queue. A place in it goes with its node, and ends in the update that seats it."""
+"""The `seekers` table, which is a cluster's quick-match queue.
+
+A row is deleted when its node leaves. Its `room` is set with the update that seats its player.
+"""
 
 from collections.abc import Collection
 from typing import NamedTuple
@@ -15,7 +18,7 @@ class QueuedPlayer(NamedTuple):
     breed: str
     rating: int
     waited: float
-    room: str | None  # where they have gone to play
+    room: str | None  # the room where they have since started to play
     matched: bool  # whether the queue sent them there
 
 
@@ -24,7 +27,7 @@ class QueueTable:
         self._sql, self._node = sql, node
 
     async def add(self, player: str, ticket: int, rules: str, breed: str, rating: int) -> bool:
-        """It replaces any other place of theirs, unless that one has just been matched."""
+        """Queues the player, replacing any row of theirs. Returns False if that one was matched."""
         return bool(
             await self._sql.change(
                 "INSERT INTO seekers VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (player) DO UPDATE SET"
@@ -36,7 +39,7 @@ class QueueTable:
         )
 
     async def remove(self, tickets: Collection[int]) -> dict[int, str]:
-        """Returns the matches that were made for them before they could go."""
+        """Deletes the tickets. Returns the room of each one that had already been matched."""
         rows = await self._sql.returning(
             "DELETE FROM seekers WHERE ticket = ANY(?) RETURNING ticket, room, matched", tickets
         )

@@ -139,7 +139,7 @@ _SKELETON_BATCH_SIZE = 500
 
 
 async def migrate(url: str, may_create: bool = True) -> None:
-    """All the missing steps in one transaction. Nodes that start together take turns."""
+    """Applies the missing steps in one transaction. Nodes that start together take turns."""
     db = await connect(url)
     try:
         async with db.transaction():

@@ -1,4 +1,4 @@
-"""Single statements, on a small pool of connections."""
+"""Runs single statements on a small pool of PostgreSQL connections."""
 
 import itertools
 import re
@@ -27,7 +27,7 @@ _CONNECTIONS = 4
 class PostgresSql:
     def __init__(self, url: str) -> None:
         async def skip_reset(db: object) -> None:
-            """No statement changes its session, so a reset would be a round trip for nothing."""
+            """Does nothing. No statement changes its session, so a reset would be wasted."""
 
         self._pool = asyncpg.create_pool(
             min_size=0,
@@ -49,18 +49,18 @@ class PostgresSql:
             raise StorageError(str(error)) from error
 
     async def returning(self, statement: str, *values: object) -> list[Any]:
-        return await self.run(lambda db: db.fetch(numbered(statement), *map(_replace_nul, values)))
+        return await self._run(lambda db: db.fetch(numbered(statement), *map(_replace_nul, values)))
 
     async def change(self, statement: str, *values: object) -> int:
-        status = await self.run(
+        status = await self._run(
             lambda db: db.execute(numbered(statement), *map(_replace_nul, values))
         )
         return int(status.rpartition(" ")[2])
 
-    def run(self, job: Callable[[Db], Awaitable[T]]) -> Awaitable[T]:
-        return retry_while_locked(partial(self._run, job))
+    def _run(self, job: Callable[[Db], Awaitable[T]]) -> Awaitable[T]:
+        return retry_while_locked(partial(self._run_once, job))
 
-    async def _run(self, job: Callable[[Db], Awaitable[T]]) -> T:
+    async def _run_once(self, job: Callable[[Db], Awaitable[T]]) -> T:
         try:
             db = await self._pool.acquire(timeout=RESPONSE_TIMEOUT_SECONDS)
         except FAILURES as error:
@@ -73,10 +73,11 @@ class PostgresSql:
 
 @cache
 def numbered(statement: str) -> str:
+    """Returns the statement with its `?` marks as `$1`, `$2` and so on."""
     numbers = itertools.count(1)
     return re.sub(r"\?", lambda _: f"${next(numbers)}", statement)
 
 
 def _replace_nul(value: object) -> object:
-    """PostgreSQL's text cannot hold NUL. Nothing stored has one, so a search just finds nothing."""
+    """Replaces NUL, which PostgreSQL's text cannot hold. No stored text has one to search for."""
     return value.replace("\0", "\ufffd") if isinstance(value, str) else value

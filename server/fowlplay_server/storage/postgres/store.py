@@ -1,4 +1,4 @@
-"""The `Store` on PostgreSQL, as one node has it."""
+"""The `Store` on PostgreSQL. Each node has one."""
 
 import time
 from collections.abc import AsyncIterator, Collection
@@ -30,7 +30,6 @@ from fowlplay_server.storage.store import (
     limit_bytes,
 )
 
-SELECT_ROOMS = "SELECT code, game, status, seq, saved FROM rooms"
 _FORGET_GAMES = """
     WITH old AS (
         UPDATE rooms SET status = 'forgotten', saved = NULL, key_owner = NULL, key = NULL
@@ -52,7 +51,7 @@ _FORGET_GAMES = """
 async def open_store(
     url: str, name: str = "", may_create: bool = True
 ) -> AsyncIterator["PostgresStore"]:
-    """It can read at once, and write to rooms once its lease has been taken."""
+    """Migrates and opens the database. Writing to rooms also needs `store.lease.acquire()`."""
     await migrate(url, may_create)
     with closing(PostgresSql(url)) as sql:
         await sql.open()
@@ -131,14 +130,6 @@ class PostgresStore(Store):
         )
         return limit_bytes((message for (message,) in rows), max_bytes)
 
-    async def room(self, code: str) -> StoredRoom | None:
-        rows = await self._sql.rows(f"{SELECT_ROOMS} WHERE code = ? AND saved IS NOT NULL", code)
-        return StoredRoom(*rows[0]) if rows else None
-
-    async def running_rooms(self) -> list[StoredRoom]:
-        rows = await self._sql.rows(f"{SELECT_ROOMS} WHERE status = 'running'")
-        return [StoredRoom(*row) for row in rows]
-
     async def owner(self, code: str) -> int | None:
         rows = await self._sql.rows("SELECT owner FROM rooms WHERE code = ?", code)
         return rows[0][0] if rows else None
@@ -147,7 +138,7 @@ class PostgresStore(Store):
         return len(await self._sql.returning(_FORGET_GAMES, finished_before, limit))
 
     async def mark_seen(self, players: Collection[str], date: float) -> None:
-        await self._sql.change(  # one that is locked is taking a seat, or being marked
+        await self._sql.change(  # a locked player is taking a seat, or being marked already
             "UPDATE players SET unplayed_seen_at = ? WHERE id = ANY(ARRAY(SELECT id FROM players"
             " WHERE id = ANY(?) AND coalesce(unplayed_seen_at, -1) >= 0"
             " FOR NO KEY UPDATE SKIP LOCKED))",
@@ -176,6 +167,8 @@ class _DatabaseDatedBans(Bans):
 
 
 class _FencedChatStore(ChatStore):
+    """Adds a chat line only if this node owns the room."""
+
     def __init__(self, sql: PostgresSql, lease: Lease) -> None:
         super().__init__(sql)
         self._lease = lease

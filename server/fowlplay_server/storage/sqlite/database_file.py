@@ -1,4 +1,4 @@
-"""Opens, checks and copies the SQLite file. One that is not fit to use is never written to.
+"""Opens, checks and backs up the SQLite file. A file that fails its checks is never written to.
 
 Only the server's connection may checkpoint, and only as part of its own commits. Before 3.51.3,
 SQLite loses commits if a writer restarts the write-ahead log just as another connection begins a
@@ -18,14 +18,14 @@ from fowlplay_server.storage.sqlite import schema
 from fowlplay_server.storage.store import StorageError
 
 Sync = Literal["normal", "full"]
-"""Either survives a crash of the process. Only `full` loses nothing in a power cut."""
+"""SQLite's `synchronous`. Both survive a crash of the process, and only `full` a power cut."""
 
 # Reading every page of a larger file would make start-up depend on history.
 _CHECK_WHOLE_BYTES = 64 * 1024 * 1024
 
 
 def open_database(path: Path, sync: Sync = "normal") -> sqlite3.Connection:
-    """The server's connection to the database at `path`, which is created or migrated as needed."""
+    """Returns the server's connection to the database, which is created or migrated as needed."""
     with _opening(path, sync, timeout=0.1) as db:
         db.execute("PRAGMA journal_mode = WAL")
         schema.migrate(db)
@@ -33,10 +33,10 @@ def open_database(path: Path, sync: Sync = "normal") -> sqlite3.Connection:
 
 
 def open_for_command(path: Path) -> sqlite3.Connection:
-    """A connection for a command such as `ban`, which may run beside a server.
+    """Returns a connection for a command such as `ban`, which may run beside a server.
 
-    It never checkpoints while the server has the file open. It does not migrate either, because
-    the server may be an older release.
+    It never checkpoints while the server has the file open. It does not migrate either, because the
+    server may be an older release.
     """
     with _opening(path, "normal", timeout=5) as db:
         db.execute("PRAGMA wal_autocheckpoint = 0")
@@ -64,7 +64,7 @@ def _opening(path: Path, sync: Sync, timeout: float) -> Iterator[sqlite3.Connect
 
 
 def back_up(path: Path, copy: Path) -> None:
-    """Writes the database as it is at one instant to a new file, while a server goes on with it."""
+    """Writes a consistent copy of the database to a new file, even while a server is using it."""
     if not path.exists():
         raise StorageError(f"There is no database at {path}.")
     if copy.exists():
@@ -90,7 +90,7 @@ def back_up(path: Path, copy: Path) -> None:
 
 
 def _read_only(path: Path) -> sqlite3.Connection:
-    """With no log or journal to take into account, `immutable` leaves no side files either."""
+    """Opens the file for checking. If it has no side files, `immutable` avoids creating any."""
     sides = [path.with_name(f"{path.name}-{side}") for side in ("wal", "journal")]
     if sides[1].exists():  # killed while first creating the file: only a writer can undo that
         return sqlite3.connect(path)
@@ -98,7 +98,7 @@ def _read_only(path: Path) -> sqlite3.Connection:
 
 
 def _uri(path: Path, option: str) -> str:
-    """Escapes the whole path. `Path.as_uri` would make a UNC path's server a host, which fails."""
+    """Returns SQLite's URI for the path. `Path.as_uri` would make a UNC path's server a host."""
     return f"file:{quote(os.fsencode(path.absolute()), safe='')}?{option}"
 
 

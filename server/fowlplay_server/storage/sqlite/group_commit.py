@@ -14,7 +14,7 @@ _Write = tuple[Callable[[], Any], asyncio.Future[Any]]
 
 
 class GroupCommit:
-    """A commit costs far more than a row, so the busier the server, the cheaper each turn."""
+    """Shares one commit among many writes, because a commit costs far more than a row."""
 
     def __init__(self, db: sqlite3.Connection, stats: WriteStats) -> None:
         self._db = db
@@ -40,7 +40,7 @@ class GroupCommit:
             self._db.execute("BEGIN IMMEDIATE")
             results = [job() for job, _ in batch]
             self._db.execute("COMMIT")
-        except Exception as error:  # whatever it was, nobody may be left waiting
+        except Exception as error:  # every caller needs an answer, whatever failed
             self._stats.failed_commits += 1
             with suppress(sqlite3.Error):  # after a full disk SQLite has already rolled back
                 self._db.execute("ROLLBACK")

@@ -1,9 +1,10 @@
-"""Where updates are kept: first appended to one journal, and later bundled under their rooms.
+"""Stores updates in two steps: first in one shared journal, and later in bundles by room.
 
 An ordinary turn is one row at the end of a table with no index, so a commit for many rooms touches
-few pages. Every so often, and whenever a room's status or seats change, its rows are bundled: packed
-into one compressed bundle, with the room's own row brought up to date. A journal row counts only
-while its seq is above that of its room's row, so bundled rows can be cut off the front in bulk.
+few pages. Every so often, and whenever a room's status or seats change, its rows are packed into
+one compressed bundle, and the room's own row is brought up to date. A journal row counts only while
+its seq is above that of its room's row, so compaction can delete bundled rows from the front in
+bulk.
 """
 
 import asyncio
@@ -28,11 +29,11 @@ _APPEND = "INSERT INTO journal (room, seq, message, saved) VALUES (?, ?, ?, ?)"
 
 @dataclass(slots=True)
 class Tail:
-    """A room's updates that are not bundled yet."""
+    """A room's updates that are in the journal and not yet in a bundle."""
 
     room_id: int
     status: str
-    seq: int  # of the last
+    seq: int  # of its last update
     rows: "array[int]" = field(default_factory=lambda: array("q"))
     size: int = 0
     begins_at: int = 0  # in bytes written to the journal
@@ -43,7 +44,7 @@ class Tail:
 
 
 class Journal:
-    """Its memory changes only after a commit."""
+    """Reads and writes the journal and the bundles. Its state changes only after a commit."""
 
     def __init__(self, sql: SqliteSql) -> None:
         self._sql = sql
@@ -62,7 +63,7 @@ class Journal:
     async def append(
         self, room: StoredRoom, message: bytes, date: float, extra_writes: Callable[[], None] | None
     ) -> None:
-        """`also` runs first in the same transaction, and has the update bundled at once."""
+        """Stores an update. `extra_writes` runs in its transaction, and has it bundled at once."""
         code = room.code
 
         def job() -> tuple[Tail, int | None]:
@@ -97,13 +98,13 @@ class Journal:
                 self._compact_soon()
 
     def latest(self, room: StoredRoom) -> StoredRoom:
-        """The room as its last update left it, given its own row."""
+        """Returns the room as its last update left it, given its row in `rooms`."""
         if (tail := self._tails.get(room.code)) is None:
             return room
         return room._replace(seq=tail.seq, saved=self._saved(tail))
 
     def read(self, code: str, after: int) -> Iterator[bytes]:
-        """A room's updates above that seq, in order. A bundle is read only when it is reached."""
+        """Yields a room's updates above that seq, in order. Each bundle is read only if reached."""
         query = (
             "SELECT last_seq, messages FROM bundles WHERE room ="
             " (SELECT id FROM rooms WHERE code = ?) AND last_seq > ? ORDER BY last_seq LIMIT 1"
@@ -116,12 +117,12 @@ class Journal:
             yield from self._messages(tail)[after - tail.seq :]
 
     def _compact_soon(self) -> None:
-        if not self._compacting:  # two in one transaction would file the same rooms
+        if not self._compacting:  # two in one transaction would bundle the same rooms
             self._compacting, self._compacted_at = True, self._written
             self._sql.write(self._compact).add_done_callback(self._after_compaction)
 
     def _compact(self) -> list[str]:
-        """Cuts bundled rows off the front, files the rooms that hold it up, and returns those."""
+        """Deletes bundled rows, bundles the slow rooms that are in the way, and returns those."""
         oldest = list(islice(self._tails.items(), _MAX_BUNDLED_AT_ONCE))
         # The newest row always stays, or SQLite would start its numbering again.
         needed = oldest[0][1].rows[0] if oldest else self._newest
@@ -158,12 +159,11 @@ class Journal:
         if not tail.rows:
             return []
         marks = ",".join("?" * len(tail.rows))
-        return self._sql.column(
-            f"SELECT message FROM journal WHERE id IN ({marks}) ORDER BY id", *tail.rows
-        )
+        query = f"SELECT message FROM journal WHERE id IN ({marks}) ORDER BY id"
+        return [message for (message,) in self._sql.read(query, *tail.rows)]
 
     def _saved(self, tail: Tail) -> bytes:
-        saved: bytes = self._sql.column("SELECT saved FROM journal WHERE id = ?", tail.rows[-1])[0]
+        saved: bytes = self._sql.read("SELECT saved FROM journal WHERE id = ?", tail.rows[-1])[0][0]
         return saved
 
     def _write_bundle(

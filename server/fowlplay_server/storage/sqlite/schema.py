@@ -119,7 +119,7 @@ MIGRATIONS = [
 
 
 def migrate(db: sqlite3.Connection) -> None:
-    """All the missing steps in one transaction, so a crash leaves the old version whole."""
+    """Applies the missing steps in one transaction, so a crash leaves the old version whole."""
     (version,) = db.execute("PRAGMA user_version").fetchone()
     if steps := MIGRATIONS[version:]:
         db.create_function("skeleton", 2, lambda name, which: skeletons(name)[which])

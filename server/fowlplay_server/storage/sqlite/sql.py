@@ -1,6 +1,6 @@
-"""Queries and writes on one SQLite connection, with its failures as `StorageError`.
+"""Runs queries and writes on one SQLite connection, and raises its failures as `StorageError`.
 
-Queries run on the event loop: each one is a short walk of an index, cheaper than a thread hop.
+Queries run on the event loop. Each is a short index lookup, which costs less than using a thread.
 """
 
 import sqlite3
@@ -27,6 +27,3 @@ class SqliteSql:
             return self.db.execute(query, values).fetchall()
         except sqlite3.Error as error:
             raise StorageError(str(error)) from error
-
-    def column(self, query: str, *values: object) -> list[Any]:
-        return [value for (value,) in self.read(query, *values)]

@@ -13,8 +13,6 @@ from fowlplay_server.storage.sqlite.schema import APPLICATION_ID
 from fowlplay_server.storage.sqlite.sql import SqliteSql
 from fowlplay_server.storage.store import Entry, Store, StoredRoom, limit_bytes
 
-SELECT_ROOMS = "SELECT code, game, status, seq, saved FROM rooms"
-
 
 class SqliteStore(Store):
     _sql: SqliteSql
@@ -35,7 +33,7 @@ class SqliteStore(Store):
         self.stats.updates += 1
 
     def _write_related_rows(self, entry: Entry) -> None:
-        """What an update changes beside the log, in the same transaction."""
+        """Writes the room's row, seats, ratings and past games that an update changes."""
         db, room = self._db, entry.room
         if room.seq == 1:
             db.execute(
@@ -44,8 +42,9 @@ class SqliteStore(Store):
                 (room.code, room.game, *(entry.key or (None, None)), room.status, entry.date),
             )
         if entry.outcomes:
-            rated = [(o.player, o.rated_under) for o in entry.outcomes if o.rated_under]
-            skills = [skill_from_rows(self._sql.read(SELECT_SKILL, *key)) for key in rated]
+            skills = [
+                skill_from_rows(self._sql.read(SELECT_SKILL, *key)) for key in entry.rating_keys()
+            ]
             for statement, rows in result_rows(entry, skills).items():
                 db.executemany(statement, rows)
         for player in entry.seated:
@@ -64,13 +63,8 @@ class SqliteStore(Store):
     ) -> list[bytes]:
         return limit_bytes(islice(self._journal.read(code, after), limit), max_bytes)
 
-    async def room(self, code: str) -> StoredRoom | None:
-        rows = self._sql.read(f"{SELECT_ROOMS} WHERE code = ? AND status != 'forgotten'", code)
-        return self._journal.latest(StoredRoom(*rows[0])) if rows else None
-
-    async def running_rooms(self) -> list[StoredRoom]:
-        rows = self._sql.read(f"{SELECT_ROOMS} WHERE status = 'running'")
-        return [self._journal.latest(StoredRoom(*row)) for row in rows]
+    def _latest(self, row: StoredRoom) -> StoredRoom:
+        return self._journal.latest(row)
 
     async def forget_games(self, finished_before: float, limit: int) -> int:
         def forget() -> int:
@@ -93,3 +87,10 @@ class SqliteStore(Store):
     async def mark_seen(self, players: Collection[str], date: float) -> None:
         mark = "UPDATE players SET unplayed_seen_at = ? WHERE id = ? AND unplayed_seen_at NOT NULL"
         await self._sql.write(partial(self._db.executemany, mark, [(date, id) for id in players]))
+
+    async def forget_unplayed(self, seen_before: float, limit: int) -> int:
+        return await self._sql.change(
+            "DELETE FROM players WHERE id IN (SELECT id FROM players WHERE unplayed_seen_at < ?"
+            " AND id NOT IN (SELECT banned FROM bans) LIMIT ?)",
+            *(seen_before, limit),
+        )
