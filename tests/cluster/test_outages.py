@@ -77,7 +77,7 @@ async def test_a_commit_whose_answer_is_lost_gets_ok_and_happens_once(cluster):
 
 
 async def test_one_that_stays_in_doubt_is_never_refused(cluster, monkeypatch):
-    monkeypatch.setattr(forwarding, "_PATIENCE_SECONDS", 0.5)
+    monkeypatch.setattr(forwarding, "_RETRY_FOR_SECONDS", 0.5)
     node = await cluster.node()
     ann, bob = await cluster.duel(node)
     await play(ann, Move())
@@ -119,7 +119,7 @@ async def test_a_short_break_in_redis_does_not_lose_a_game_on_time(cluster, brok
 
 async def test_a_lease_in_doubt_is_given_up_so_that_no_room_is_left_standing_still(cluster):
     node = await cluster.node()
-    engine = node.manager.scheduler.engine
+    engine = node.manager.engine
     ann = await (await cluster.client(node)).create_duel(opponent="computer")
     engine.pause()
     await ann.act(Move())

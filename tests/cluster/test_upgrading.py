@@ -7,7 +7,7 @@ import pytest
 
 from fowlplay_client import Move, Refusal, Resign
 from fowlplay_server.duel import BREEDS, RULE_SETS
-from fowlplay_server.rooms import GAMES
+from fowlplay_server.duel.room import DuelRoom
 from tests.cluster.rig import eventually
 from tests.faults.rig import play, until
 
@@ -20,14 +20,14 @@ def lacking(table, name):
 
 
 @pytest.mark.parametrize(
-    ("table", "name"), [(BREEDS, "fried"), (RULE_SETS, "eggs"), (GAMES, "duel")]
+    ("table", "name"), [(BREEDS, "fried"), (RULE_SETS, "eggs"), (None, "duel")]
 )
 async def test_a_node_lets_go_of_a_room_that_it_cannot_run(cluster, caplog, table, name):
     first = await cluster.node()
     ann = await cluster.client(first)
     code = (await ann.create_duel(breed="fried", rules="eggs")).code
     await first.stop()
-    with lacking(table, name):
+    with lacking(table, name) if table else patch.object(DuelRoom, "game", "other"):
         old = await cluster.node()
         await until(lambda: code in old.manager.declined)
         with pytest.raises(Refusal) as refused:

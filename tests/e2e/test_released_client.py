@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from fowlplay_server.party.ground import routes_from
+from fowlplay_server.party.layout import routes_from
 from tests.support import released as releases
 from tests.support.processes import FOWLPLAY, ServerProcess
 from tests.support.scripts import (

@@ -10,7 +10,7 @@ import click
 import pytest
 
 from fowlplay_client.cli import root
-from fowlplay_server import cli
+from fowlplay_server.commands import cli
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="simulates Windows on Unix")
 

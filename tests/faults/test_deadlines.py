@@ -94,7 +94,7 @@ async def a_player_who_stays_away_loses_after_the_countdown(rig, away_seconds):
 
 
 async def every_phase_ends_and_leaves_memory(rig):
-    deadlines = ("waiting", "deserted", "idle", "finished")
+    deadlines = ("waiting", "deserted", "idle")
     flags = [f"--{deadline}-seconds=3" for deadline in deadlines]
     server = await rig.server(*flags, tamper="raising_rules")
     ann, bob = await rig.client(server, "Ann"), await rig.client(server, "Bob")
@@ -119,9 +119,13 @@ async def every_phase_ends_and_leaves_memory(rig):
     ]
 
     assert await server.metric("fowlplay_rooms{")
-    while await server.metric("fowlplay_rooms{"):  # though Ann and Bob still follow theirs
+    await until(lambda: not server.stored("SELECT 1 FROM rooms WHERE status = 'running'"))
+    for client in (ann, bob):  # a finished room stays for as long as it is followed
+        await client._link.close()
+    while await server.metric("fowlplay_rooms{"):
         await asyncio.sleep(0.1)
 
+    ann = await rig.client(server, token=ann.token)
     for room, reason in endings:
         assert (await ann.history(room.code))[-1].events[-1].reason == reason
     assert (await ann.peek(put_down.code)).phase == "playing"  # on disk, for another day

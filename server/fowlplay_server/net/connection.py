@@ -106,6 +106,10 @@ class Connection(WebSocket):
         if not self._drop_if_behind():
             super().send(message)
 
+    def flush(self) -> None:
+        if not self._drop_if_behind():
+            super().flush()
+
     def disconnect(self) -> None:
         self.transport.abort()
 

@@ -1,7 +1,7 @@
 import msgpack
 import pytest
 
-from fowlplay_server.party.ground import routes_from
+from fowlplay_server.party.layout import routes_from
 from fowlplay_server.party.scoring import meal_points
 from fowlplay_server.party.room import PartyRoom
 
