@@ -15,8 +15,8 @@ import tempfile
 from collections import defaultdict
 from pathlib import Path
 
-from fowlplay_server.net.websocket import WebSocket
 from fowlplay_server.commands.startup import run
+from fowlplay_server.net.websocket import WebSocket
 
 SPEC = {"outdir": ".", "cases": ["*"], "exclude-cases": ["9.*", "12.*", "13.*"]}
 PASSES = {"OK", "NON-STRICT", "INFORMATIONAL"}

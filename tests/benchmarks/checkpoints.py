@@ -10,8 +10,8 @@ import tempfile
 import time
 from pathlib import Path
 
-from fowlplay_server.limits import Limits
 from fowlplay_server.commands.startup import open_service
+from fowlplay_server.limits import Limits
 from fowlplay_server.storage.store import Entry, StoredRoom
 
 ROOMS, SECONDS = 5000, 6

@@ -15,10 +15,10 @@ import msgpack
 import pytest
 import trustme
 
-from fowlplay_server.limits import Limits
-from fowlplay_server.net.trust import Trust
-from fowlplay_server.net.listener import Listener
 from fowlplay_server.commands.startup import open_service
+from fowlplay_server.limits import Limits
+from fowlplay_server.net.listener import Listener
+from fowlplay_server.net.trust import Trust
 
 PATIENCE = 10  # only a failing test ever waits this long
 KINDS = ["uvloop-ws", "uvloop-wss", "asyncio-ws", "asyncio-wss"]

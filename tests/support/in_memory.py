@@ -217,7 +217,9 @@ class Server:
 
         self._db = open_database(self.path)
         self._db.execute("PRAGMA synchronous = OFF")  # no test here cuts the power
-        self.manager = RoomManager(SqliteStore(self._db), self.engine, self.limits, self.clock, self.rng)
+        self.manager = RoomManager(
+            SqliteStore(self._db), self.engine, self.limits, self.clock, self.rng
+        )
         self.loop.finish(start())
         self.settle()
 

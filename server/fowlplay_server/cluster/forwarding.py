@@ -21,7 +21,7 @@ from fowlplay_server.net.dispatcher import Dispatcher
 from fowlplay_server.net.plugin import GamePlugin, Handler
 from fowlplay_server.net.session import Session
 from fowlplay_server.rooms.live_room import LiveRoom
-from fowlplay_server.storage.store import NotOwner, InDoubt, WriteConflict, StorageError
+from fowlplay_server.storage.store import InDoubt, NotOwner, StorageError, WriteConflict
 
 _RETRY_FOR_SECONDS = 8  # longer than a takeover
 _SLOW_SECONDS = 30

@@ -22,7 +22,7 @@ from fowlplay_server.rooms.manager import RoomManager
 from fowlplay_server.rooms.room import Room
 from fowlplay_server.storage.postgres.locks import Locked
 from fowlplay_server.storage.postgres.store import PostgresStore
-from fowlplay_server.storage.store import NotOwner, Log, NoLease, StorageError
+from fowlplay_server.storage.store import Log, NoLease, NotOwner, StorageError
 
 log = logging.getLogger(__name__)
 

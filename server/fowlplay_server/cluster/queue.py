@@ -14,7 +14,7 @@ from fowlplay_server.cluster.manager import ClusterRoomManager
 from fowlplay_server.rooms.audience import Viewer
 from fowlplay_server.social import pairing
 from fowlplay_server.storage.postgres.queue import QueuedPlayer
-from fowlplay_server.storage.store import WriteConflict, StorageError
+from fowlplay_server.storage.store import StorageError, WriteConflict
 
 log = logging.getLogger(__name__)
 
@@ -115,7 +115,9 @@ class ClusterQueue:
             pairs = self._pairs_to_open([s for s in ready if s.ticket not in locked])
             await asyncio.gather(*starmap(self._match, pairs))
 
-    def _pairs_to_open(self, seekers: list[QueuedPlayer]) -> list[tuple[tuple[QueuedPlayer, QueuedPlayer], str]]:
+    def _pairs_to_open(
+        self, seekers: list[QueuedPlayer]
+    ) -> list[tuple[tuple[QueuedPlayer, QueuedPlayer], str]]:
         """Returns the pairs that are this node's to open, each with the address that it counts for.
 
         A pair is for the node of its later player, which is looking just now. If that node has not

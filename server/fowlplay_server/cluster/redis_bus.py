@@ -18,7 +18,11 @@ from redis.asyncio.retry import Retry
 from redis.backoff import NoBackoff
 from redis.exceptions import AuthenticationError, NoPermissionError, RedisError
 
-from fowlplay_server.storage.postgres.connection import PASSWORD_HINT, IDLE_TIMEOUT_SECONDS, describe_error
+from fowlplay_server.storage.postgres.connection import (
+    IDLE_TIMEOUT_SECONDS,
+    PASSWORD_HINT,
+    describe_error,
+)
 from fowlplay_server.storage.store import StorageError
 
 log = logging.getLogger(__name__)
@@ -116,7 +120,10 @@ class RedisBus:
             ) from None
         inbox = redis.pubsub()
         try:
-            async with asyncio.timeout(IDLE_TIMEOUT_SECONDS) as silence, asyncio.TaskGroup() as tasks:
+            async with (
+                asyncio.timeout(IDLE_TIMEOUT_SECONDS) as silence,
+                asyncio.TaskGroup() as tasks,
+            ):
                 await inbox.subscribe(channel(self._node))
                 await inbox.get_message(timeout=None)  # that it has subscribed
                 tasks.create_task(self._write(redis))

@@ -11,7 +11,7 @@ from fowlplay_server.net.dispatcher import as_refusal, too_fast
 from fowlplay_server.net.service import Service
 from fowlplay_server.net.session import Context, Session
 from fowlplay_server.rooms.live_room import LiveRoom
-from fowlplay_server.storage.store import NotOwner, InDoubt, NoLease, WriteConflict
+from fowlplay_server.storage.store import InDoubt, NoLease, NotOwner, WriteConflict
 
 
 class RemoteSession(Session):

@@ -105,4 +105,6 @@ class Session:
         if code in self.manager.permanent or code in self.rooms:
             return True
         room = await self.manager.find(code)
-        return bool(room and room.public) or await self.manager.store.has_had_seat(self.player.id, code)
+        return bool(room and room.public) or await self.manager.store.has_had_seat(
+            self.player.id, code
+        )

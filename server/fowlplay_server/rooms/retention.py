@@ -5,7 +5,7 @@ from collections.abc import Collection
 from functools import partial
 
 from fowlplay_server.rooms.manager import RoomManager
-from fowlplay_server.storage.store import NotOwner, NoLease, StorageError
+from fowlplay_server.storage.store import NoLease, NotOwner, StorageError
 
 log = logging.getLogger(__name__)
 

@@ -12,7 +12,7 @@ from fowlplay_server.clock import Clock
 from fowlplay_server.engine import Engine
 from fowlplay_server.rooms.live_room import LiveRoom
 from fowlplay_server.rooms.room import ComputerJob
-from fowlplay_server.storage.store import NotOwner, NoLease, StorageError
+from fowlplay_server.storage.store import NoLease, NotOwner, StorageError
 
 log = logging.getLogger(__name__)
 

@@ -2,8 +2,8 @@ import msgpack
 import pytest
 
 from fowlplay_server.party.layout import routes_from
-from fowlplay_server.party.scoring import meal_points
 from fowlplay_server.party.room import PartyRoom
+from fowlplay_server.party.scoring import meal_points
 
 FAR_AWAY = [[0, 0], [8, 0]]  # no route to the bridge passes here
 

@@ -4,8 +4,8 @@ import pytest
 
 from fowlplay_protocol.duel import Turn
 from fowlplay_server.duel import Game
-from fowlplay_server.island import Island
 from fowlplay_server.duel.room import DuelRoom
+from fowlplay_server.island import Island
 from fowlplay_server.island.room import IslandRoom
 from tests.support.in_memory import open_island, start_duel
 
