@@ -82,10 +82,10 @@ def exploit_the_computer(starts, samples, rng):
     for _ in range(samples):
         strategy = MixedStrategy(starts, rng)
         for _ in range(DRAWS):
-            for start in tally.shares:
-                tally.note_route(start, strategy.route(start, rng).dangers)
-            tally.note_cats(strategy.cats(rng))
-    return tally.bounds(samples * DRAWS)
+            for start in payoffs.shares:
+                payoffs.add_route(start, strategy.route(start, rng).dangers)
+            payoffs.add_cats(strategy.cats(rng))
+    return payoffs.bounds(samples * DRAWS)
 
 
 def average(all_bounds):

@@ -10,8 +10,8 @@ from pathlib import Path
 from random import Random
 
 from fowlplay_server.commands.startup import run as run_loop
-from tests.chaos.storm import Plan, run
-from tests.chaos.victim import OneServer, ThreeNodes
+from tests.chaos.runner import Plan, run
+from tests.chaos.servers import OneServer, ThreeNodes
 
 
 def positive(text):

@@ -32,7 +32,7 @@ async def test_a_takeover_gives_the_turns_time_back_and_the_next_turn_is_charged
     await a.stop()
     wires = [await cluster.wire(b) for _ in range(2)]
     for wire, room in zip(wires, (ann, bob), strict=True):
-        await wire.ask("hello", protocol=1, name="", token=room._link.welcome.token)
+        await wire.ask("hello", protocol=1, name="", token=room._connection.welcome.token)
     for ply, wire in enumerate(wires):  # neither subscribes
         await wire.ask("act", room=ann.code, action={"kind": "move"}, ply=ply)
     refunded = b.manager.rooms[ann.code].room.view(b.manager.clock.now()).clocks[0]
@@ -57,7 +57,7 @@ async def test_an_offer_of_a_rematch_from_another_node_lapses(cluster):
 async def test_viewers_of_a_finished_room_stay_even_when_it_moves(cluster):
     a, b = await cluster.nodes(2, finished_seconds=1)
     ann, bob = await cluster.duel(a, b)
-    cat = await cluster.client(b, token=ann._link.welcome.token)
+    cat = await cluster.client(b, token=ann._connection.welcome.token)
     await play(ann, Move())
     await bob.act(Resign())
     await asyncio.sleep(1.5)

@@ -82,7 +82,7 @@ async def test_a_locked_room_does_not_strand_the_others_when_their_node(cluster,
     b = None if how == "rejoins" else await cluster.node()
     opener = await cluster.client(a, "Cat")
     stuck, free = await opener.create_duel(), await opener.create_duel()
-    await opener._link.close()
+    await opener._connection.close()
     async with locked(cluster, ROOM, stuck.code):
         if how == "stops":
             await a.stop()
@@ -107,7 +107,7 @@ async def test_a_locked_room_is_released_and_claimed_once_it_is_free(cluster):
     ann, other = await cluster.client(a), await cluster.duel(a, b)
     room = await ann.create_duel(opponent="computer")
     async with locked(cluster, ROOM, room.code):
-        await ann._link.close()
+        await ann._connection.close()
         await until(lambda: room.code not in a.manager.rooms)
         await check_still_playable(other)
     await wait_for_owner(cluster, room.code, None)

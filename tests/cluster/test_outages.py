@@ -83,7 +83,7 @@ async def test_one_that_stays_in_doubt_is_never_refused(cluster, monkeypatch):
     await play(ann, Move())
     await play(bob, Move())
     wire = await cluster.wire(node)
-    await wire.ask("hello", protocol=1, name="", token=ann._link.welcome.token)
+    await wire.ask("hello", protocol=1, name="", token=ann._connection.welcome.token)
     turn = wire.ask("act", room=ann.code, action={"kind": "move"}, ply=2)
     asked = await lose_the_answer(cluster, node, turn)
     node.to_postgres.refuse()

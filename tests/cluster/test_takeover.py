@@ -15,7 +15,7 @@ async def duel_owned_by(cluster, owner, way, **options):
     opener = await cluster.client(owner, "Ann")
     room = await opener.create_duel(**options)
     ann = await (await cluster.client(way, token=opener.token)).join(room.code)
-    await opener._link.close()
+    await opener._connection.close()
     return ann, await (await cluster.client(way, "Bob")).join(room.code)
 
 
@@ -45,7 +45,7 @@ async def test_a_frozen_node_loses_its_rooms_charges_nobody_and_wakes_unable_to_
     sleeper, heir = await cluster.process(), await cluster.node()
     ann, bob = await duel_owned_by(cluster, sleeper, heir, clock={"initial": 60})
     stale = await cluster.wire(sleeper)
-    await stale.ask("hello", protocol=1, name="", token=ann._link.welcome.token)
+    await stale.ask("hello", protocol=1, name="", token=ann._connection.welcome.token)
     await stale.ask("watch", room=ann.code)
 
     sleeper.process.popen.send_signal(signal.SIGSTOP)
@@ -74,7 +74,7 @@ async def test_a_player_whose_node_is_cut_off_does_not_lose_on_time(cluster):
     b.to_postgres.stall()
     b.to_redis.stall()
     await until(lambda: any(away.clock_held for away in bob.presence.away))
-    back = await (await cluster.client(a, token=ann._link.welcome.token)).join(ann.code)
+    back = await (await cluster.client(a, token=ann._connection.welcome.token)).join(ann.code)
     assert back.state.phase == "playing"
     await back.act(Move())
     b.to_postgres.restore()

@@ -48,7 +48,7 @@ async def test_a_put_down_duel_that_a_node_cannot_run_is_passed_to_one_that_can(
     with lacking(BREEDS, "fried"):
         old = await cluster.node()
         room = await (await cluster.client(old, token=ann.token)).join(code)
-        await ann._link.close()
+        await ann._connection.close()
         first.process.popen.kill()
         await until(lambda: code in old.manager.declined)
         await eventually(lambda: cluster.owner(code))

@@ -1,8 +1,8 @@
 """Parties in plain mode, through real client processes and a real server process."""
 
 from fowlplay_client import Invite
-from fowlplay_client.profile import read_profile
-from fowlplay_client.usher import Usher
+from fowlplay_client.games import GameLauncher
+from fowlplay_client.session.profile import read_profile
 from fowlplay_server.party.layout import routes_from
 
 

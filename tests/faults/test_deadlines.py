@@ -121,7 +121,7 @@ async def every_phase_ends_and_leaves_memory(rig):
     assert await server.metric("fowlplay_rooms{")
     await until(lambda: not server.stored("SELECT 1 FROM rooms WHERE status = 'running'"))
     for client in (ann, bob):  # a finished room stays for as long as it is followed
-        await client._link.close()
+        await client._connection.close()
     while await server.metric("fowlplay_rooms{"):
         await asyncio.sleep(0.1)
 

@@ -35,7 +35,7 @@ async def connect(
     Raises `Unreachable` or `Refusal` if that fails. After that, it reconnects by itself.
     """
     client = Client(server, ca_file)
-    await client._link.open(name, token, bot)
+    await client._connection.open(name, token, bot)
     try:
         yield client
     finally:
@@ -47,28 +47,28 @@ class Client:
 
     def __init__(self, server: Server, ca_file: Path | str | None) -> None:
         self._subscriptions = Subscriptions(server, ca_file)
-        self._link = self._subscriptions.connection
+        self._connection = self._subscriptions.connection
 
     @property
     def player(self) -> str:
-        return self._link.welcome.player
+        return self._connection.welcome.player
 
     @property
     def name(self) -> str:
-        return self._link.welcome.name
+        return self._connection.welcome.name
 
     @property
     def token(self) -> str:
         """The secret that identifies the player. Keep it as you would a password."""
-        return self._link.welcome.token
+        return self._connection.welcome.token
 
     @property
     def connected(self) -> bool:
         """It is False during a reconnect, and once the connection has ended."""
-        return self._link.connected
+        return self._connection.connected
 
     async def info(self) -> replies.ServerInfo:
-        return await self._link.request(requests.Info(), replies.ServerInfo)
+        return await self._connection.request(requests.Info(), replies.ServerInfo)
 
     async def create_duel(self, breed: str | None = None, **options: Any) -> Room[DuelState]:
         return await self._create("duel", options, breed)
@@ -103,12 +103,12 @@ class Client:
 
     async def peek(self, code: str) -> replies.Standing:
         """Returns where this player stands in a room, without entering it."""
-        return await self._link.request(requests.Peek(code), replies.Standing)
+        return await self._connection.request(requests.Peek(code), replies.Standing)
 
     async def rooms(self) -> list[replies.RoomSummary]:
         """Returns all the public rooms."""
         return await self._all_rooms(
-            await self._link.request(requests.ListRooms(), replies.RoomPage)
+            await self._connection.request(requests.ListRooms(), replies.RoomPage)
         )
 
     async def lobby(self) -> AsyncIterator[list[replies.RoomSummary]]:
@@ -124,7 +124,7 @@ class Client:
         ratings: list[social.Rating] = []
         after: int | None = 0
         while after is not None and len(ratings) < most:
-            page = await self._link.request(
+            page = await self._connection.request(
                 requests.Leaderboard(rules, after), social.LeaderboardPage
             )
             ratings, after = ratings + page.ratings, page.next
@@ -132,16 +132,16 @@ class Client:
 
     async def record(self, after: int | None = None) -> social.RecordPage:
         """Returns this player's ratings and past games. For older ones, pass the page's `next`."""
-        return await self._link.request(requests.Record(after), social.RecordPage)
+        return await self._connection.request(requests.Record(after), social.RecordPage)
 
     async def mute(self, player: str, on: bool = True) -> None:
         """Blocks or unblocks all chat from that player to this one."""
-        await self._link.request(requests.Mute(player, on), dict)
+        await self._connection.request(requests.Mute(player, on), dict)
 
     async def _all_rooms(self, page: replies.RoomPage) -> list[replies.RoomSummary]:
         rooms = list(page.rooms)
         while page.next is not None:
-            page = await self._link.request(requests.ListRooms(page.next), replies.RoomPage)
+            page = await self._connection.request(requests.ListRooms(page.next), replies.RoomPage)
             rooms += page.rooms
         return rooms
 
@@ -149,7 +149,9 @@ class Client:
         """Returns a room's updates with a seq above `after`."""
         updates: list[Update[State]] = []
         while True:
-            page = await self._link.request(requests.History(code, after), replies.HistoryPage)
+            page = await self._connection.request(
+                requests.History(code, after), replies.HistoryPage
+            )
             updates += (read_update(code, update) for update in page.updates)
             if not (page.more and page.updates):
                 return updates
@@ -161,7 +163,7 @@ class Client:
         refusals = 0
         while ply is not None:
             try:
-                page = await self._link.request(requests.Review(code, ply), ReviewPage)
+                page = await self._connection.request(requests.Review(code, ply), ReviewPage)
             except Refusal as refusal:
                 refusals += 1
                 if refusal.code not in (Code.UNAVAILABLE, Code.RATE_LIMITED) or refusals > 30:
@@ -175,7 +177,9 @@ class Client:
         self, code: str, secret: str, port: int | None = None, host: str | None = None
     ) -> int:
         """Has this machine's own server listen on the network for a room. Returns the port."""
-        shared = await self._link.request(requests.Share(code, secret, port, host), replies.Shared)
+        shared = await self._connection.request(
+            requests.Share(code, secret, port, host), replies.Shared
+        )
         # A restarted server listens on loopback only, so share again, on the port in the invite.
         again = requests.Share(code, secret, shared.port, host)
         self._subscriptions.active.append(Subscription(again))

@@ -53,7 +53,7 @@ class Room(Generic[S]):
         self.chat: list[ChatLine] = []
         self.connected = True
         self._chat_loaded = False
-        self._link = link
+        self._connection = link
         self._on_close = on_close
         self._counted_at = self._presence_at = time.monotonic()
         self._spent_ms = 0.0  # by the side to move, between `state` and `_counted_at`
@@ -80,7 +80,7 @@ class Room(Generic[S]):
         self._turn_in_flight |= is_turn
         try:
             request = Act(self.code, action, self._ply())
-            accepted = await self._link.request(request, Accepted)
+            accepted = await self._connection.request(request, Accepted)
             while self.seq < accepted.seq and not self._closed:
                 self._advanced.clear()
                 await self._advanced.wait()
@@ -90,24 +90,24 @@ class Room(Generic[S]):
 
     async def check(self, action: AnyAction) -> None:
         """Raises the `Refusal` that `act` would, and changes nothing."""
-        await self._link.request(Check(self.code, action, self._ply()), dict)
+        await self._connection.request(Check(self.code, action, self._ply()), dict)
 
     async def hint(self) -> Advice:
         """Returns the coach's advice for this turn, in a duel against the computer."""
-        return await self._link.request(Hint(self.code), Advice)
+        return await self._connection.request(Hint(self.code), Advice)
 
     async def say(self, text: str) -> None:
-        await self._link.request(Say(self.code, text, key=secrets.token_hex(8)), dict)
+        await self._connection.request(Say(self.code, text, key=secrets.token_hex(8)), dict)
 
     async def load_chat(self) -> None:
         """Adds what was said earlier to `chat` and the news. From then on no line is missed."""
         self._chat_loaded = True
-        for line in (await self._link.request(ReadChat(self.code), Chat)).lines:
+        for line in (await self._connection.request(ReadChat(self.code), Chat)).lines:
             self._on_chat_line(line)
 
     async def leave(self) -> None:
         """Stops following the room. This frees the seat if the game has not started."""
-        await self._link.request(Leave(self.code), dict)
+        await self._connection.request(Leave(self.code), dict)
         self._close(None)
 
     async def updates(self) -> AsyncIterator[Update[S]]:
@@ -159,7 +159,7 @@ class Room(Generic[S]):
 
     def _on_update(self, update: Update[State]) -> None:
         if update.seq == self.seq + 1:  # one that comes after a gap is fetched again, in order
-            if Removed(self._link.welcome.name) in update.events:
+            if Removed(self._connection.welcome.name) in update.events:
                 self.seat = None
             self._set_state(update)
 

@@ -107,7 +107,7 @@ class ClusterRoomManager(RoomManager):
             audience.start_over()
 
     def change_audience(self, code: str, change: Callable[[LiveRoom], None]) -> None:
-        """Changes the audience of a room that is here. Changes are made in the order of the calls."""
+        """Changes the audience of a room that is here, in the order of the calls."""
 
         async def enter_and_change() -> None:
             with suppress(StorageError, Refusal):

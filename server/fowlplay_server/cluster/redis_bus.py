@@ -57,7 +57,7 @@ class RedisBus:
     def __init__(self, url: str, node: int) -> None:
         self.on_message: Callable[[int, bytes], None] = lambda sender, message: None
         self.on_break: Callable[[int], None] = lambda node: None
-        """Is called on both nodes, before the next message, when messages between them were lost."""
+        """Is called on both nodes, before the next message, when some between them were lost."""
         self.is_connected = False
         self.messages_sent = 0
         self._url, self._node = url, node

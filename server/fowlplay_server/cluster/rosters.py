@@ -55,7 +55,7 @@ class Rosters:
         self._missed_messages.clear()
 
     def without_owner(self, nodes: Set[int]) -> list[str]:
-        """Returns the rooms that are followed here, and that none of these nodes is known to own."""
+        """Returns the rooms that are followed here, and that none of these is known to own."""
         codes = []
         for code, audience in self._audiences.items():
             if audience.owner not in nodes and code not in self._manager.rooms and audience:

@@ -63,7 +63,7 @@ class Rpc:
         self._handlers[kind] = handle
 
     def answer(self, kind: type[M], handle: _Answerer[M]) -> None:
-        """Sets a question's handler, which has to respond. A response that is lost is sent again."""
+        """Sets a question's handler, which has to respond. A lost response is sent again."""
         self._answerers[kind] = handle
 
     def send(self, node: int, message: Message) -> None:

@@ -15,21 +15,21 @@ _FEWEST_GONE = 1000
 _MOST_ROUNDS = 36_000  # a full collection every hour, in case of other cycles
 
 
-class Census(NamedTuple):
+class Counts(NamedTuple):
     """Counts of rooms and connections, which are the objects that leave old cycles behind."""
 
     alive: int
     gone: int  # since the start
 
 
-def collect_by_the_clock(census: Callable[[], Census]) -> None:
+def collect_on_a_timer(counts: Callable[[], Counts]) -> None:
     """Starts the timer. It collects young objects often, and all objects rarely.
 
     A full collection pauses a large server, so it waits until many rooms and connections have gone.
     """
 
     def collect(gone_before: int, rounds: int) -> None:
-        alive, gone = census()
+        alive, gone = counts()
         if gone - gone_before >= max(alive, _FEWEST_GONE) or rounds >= _MOST_ROUNDS:
             gc.collect()
             gone_before, rounds = gone, 0

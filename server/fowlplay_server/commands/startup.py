@@ -14,7 +14,7 @@ from filelock import FileLock, Timeout
 
 from fowlplay_protocol.folders import LOCK_FILE
 from fowlplay_server.clock import Clock
-from fowlplay_server.commands.garbage import Census, collect_by_the_clock
+from fowlplay_server.commands.garbage import Counts, collect_on_a_timer
 from fowlplay_server.engine import PoolEngine
 from fowlplay_server.games import GAMES
 from fowlplay_server.limits import Limits
@@ -85,8 +85,8 @@ def _start_clock() -> Clock:
 def _start_upkeep(service: Service) -> None:
     """Starts garbage collection and ban checks. A room loaded earlier would never be collected."""
     manager = service.manager
-    collect_by_the_clock(
-        lambda: Census(len(manager.rooms) + len(service.sessions), manager.evicted + service.closed)
+    collect_on_a_timer(
+        lambda: Counts(len(manager.rooms) + len(service.sessions), manager.evicted + service.closed)
     )
     service.every(_BAN_SECONDS, service.enforce_bans)  # `fowlplay ban` is another process
 

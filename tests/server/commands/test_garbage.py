@@ -12,7 +12,7 @@ class Knot:
 async def main():
     garbage._YOUNG_SECONDS = 0
     gone = 0
-    garbage.collect_by_the_clock(lambda: garbage.Census(5000, gone))
+    garbage.collect_on_a_timer(lambda: garbage.Counts(5000, gone))
 
     async def is_collected(knot):
         for _ in range(5):
