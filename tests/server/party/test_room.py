@@ -75,7 +75,7 @@ def test_escapes_score_for_the_animal_meals_for_the_keeper_and_the_most_points_w
     ended = {"kind": "ended", "winner": 1, "reason": "finished"}
     assert party.host.updates()[-1]["events"][-1] == ended
     assert party.outcomes()[0] == ("won", "place 1 of 3, 100 points", None)
-    assert [verdict for verdict, _ in party.outcomes()[1:]] == ["lost", "lost"]
+    assert [verdict for verdict, *_ in party.outcomes()[1:]] == ["lost", "lost"]
 
 
 def test_the_keeper_rotates_points_add_up_and_shorter_escapes_break_a_tie(server):
