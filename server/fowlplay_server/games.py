@@ -1,4 +1,4 @@
-"""The list of games. Nothing else outside a game's own folder names it."""
+"""The list of games. Nothing else in the server names a game, outside its own folder."""
 
 from fowlplay_server.duel.plugin import DUEL
 from fowlplay_server.island.public_island import PublicIsland

@@ -57,13 +57,13 @@ async def test_what_is_overdue_expires_when_a_node_starts(cluster, monkeypatch, 
     await cluster.query("UPDATE players SET unplayed_seen_at = unplayed_seen_at - $1", 95 * DAY)
     monkeypatch.setattr(Clock, "date", lambda _: time.time() + days * DAY)
     # Joining is made slow, so that the first clean-up is sure to be due before it.
-    take = Lease.take
+    take = Lease.acquire
 
     async def take_slowly(lease):
         await asyncio.sleep(0.3)
         return await take(lease)
 
-    monkeypatch.setattr(Lease, "take", take_slowly)
+    monkeypatch.setattr(Lease, "acquire", take_slowly)
     await cluster.node(keep_games_days=30)
 
     async def has_expired():

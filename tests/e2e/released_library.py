@@ -62,6 +62,7 @@ async def duel(ann, bob, cy):
     await until(offered, lambda: offered.state.phase == "playing")
     assert (taken.code, taken.seat) == (offered.code, 0)
     await taken.act(Move())
+    await until(offered, lambda: offered.my_turn)
     await offered.act(Draw())
     await taken.act(Draw())
     await to_the_end(offered)

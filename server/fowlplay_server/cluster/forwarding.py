@@ -54,8 +54,8 @@ class ForwardingDispatcher(Dispatcher):
                 if isinstance(error, NotOwner) and _leads_to_child(request, error):
                     handler, request = self.handlers["join"], requests.Join(error.code)
                 in_doubt |= isinstance(error, InDoubt) and not handler.read_only
-                may_pass = in_doubt or isinstance(error, NotOwner | WriteConflict | InDoubt)
-                if not may_pass or time.monotonic() > give_up_at:
+                can_retry = in_doubt or isinstance(error, NotOwner | WriteConflict | InDoubt)
+                if not can_retry or time.monotonic() > give_up_at:
                     if in_doubt == isinstance(error, InDoubt):
                         raise
                     raise (InDoubt if in_doubt else StorageError)(str(error)) from error
@@ -120,7 +120,7 @@ class ForwardingDispatcher(Dispatcher):
             audience.has_ended |= has_ended
             audience.add_at(session, seq)
             if code in manager.rooms:  # it has come here meanwhile
-                manager.change_audience(code, LiveRoom.attend)
+                manager.change_audience(code, LiveRoom.update_presence)
             else:
                 audience.owner = node
         elif handler.request is requests.Leave and code in session.rooms:

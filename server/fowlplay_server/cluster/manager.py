@@ -141,7 +141,7 @@ class ClusterRoomManager(RoomManager):
         audience.remove(viewer)
         if audience.owner is not None and self.is_open:
             self.rpc.send(audience.owner, messages.Unsubscribe(code, id(viewer)))
-        self.change_audience(code, LiveRoom.attend)
+        self.change_audience(code, LiveRoom.update_presence)
 
     async def _wake_parent(self, code: str) -> None:
         if code in self.rooms:
@@ -212,7 +212,7 @@ class ClusterRoomManager(RoomManager):
         audience.catch_up_to(room.seq)
         live = LiveRoom(code, room, audience, log, self.clock, self.listeners)
         if audience:
-            live.attend()
+            live.update_presence()
             audience.tell(live.resumed_notice())
             audience.is_paused = False
         return live

@@ -34,11 +34,12 @@ class Membership:
         # Apart, because a heartbeat also keeps the lease, and must not wait for a long takeover.
         self._heartbeats = Periodic(manager.clock, _HEARTBEAT_SECONDS, self._heartbeat)
         self._takeovers = Periodic(manager.clock, _ROSTER_SECONDS, self._take_over)
-        self._lease.on_loss = self._heartbeats.hurry
-        self._rpc.on(messages.NodesChanged, self._on_nodes_changed)
+        self._rpc.on(messages.NodesChanged, lambda *_: None)  # until the first heartbeat is over
 
     async def start(self) -> None:
         await self._heartbeat()
+        self._lease.on_loss = self._heartbeats.hurry
+        self._rpc.on(messages.NodesChanged, self._on_nodes_changed)
         self._heartbeats.start()
         self._takeovers.start()
 

@@ -105,7 +105,7 @@ class Corrections(Message, frozen=True, tag="Corrections"):
     seqs: dict[str, int]
     ended: set[str]
     not_mine: set[str]
-    never_were: set[str]  # rooms whose seq there is past any that the owner has
+    ahead_of_log: set[str]  # rooms whose seq there is past any that the owner has
 
 
 class ChildChanged(Message, frozen=True, tag="Rematched"):

@@ -53,8 +53,8 @@ class Node(Service):
 
     async def stop(self) -> None:
         if not self._forwarding.is_stopping:
-            self._forwarding.is_stopping = True
             await super().stop()
+            self._forwarding.is_stopping = True
             await self.membership.stop()
 
     async def health_problem(self) -> str | None:

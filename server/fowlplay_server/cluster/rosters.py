@@ -84,11 +84,11 @@ class Rosters:
             audience.disconnect(audience.of(message.players))
 
     def _take_corrections(self, sender: int, message: messages.Corrections) -> None:
-        for code in {*message.seqs, *message.ended, *message.never_were, *message.not_mine}:
+        for code in {*message.seqs, *message.ended, *message.ahead_of_log, *message.not_mine}:
             if (audience := self._audiences.get(code)) and audience.owner == sender:
                 audience.catch_up_to(message.seqs.get(code, 0))
                 audience.has_ended |= code in message.ended
-                if code in message.never_were:
+                if code in message.ahead_of_log:
                     audience.start_over()
                 if code in message.not_mine:
                     audience.owner = None
@@ -122,7 +122,7 @@ class Rosters:
     def _unsubscribe(self, sender: int, message: messages.Unsubscribe) -> None:
         def remove_remote(live: LiveRoom) -> None:
             self._audiences[live.code].remove_remote(sender, message.session)
-            live.attend()
+            live.update_presence()
 
         self._manager.change_audience(message.room, remove_remote)
 
@@ -138,7 +138,7 @@ class Rosters:
             if seq < audience.seq:
                 wrong.seqs[code] = audience.seq
             elif seq > live.room.seq:
-                wrong.never_were.add(code)
+                wrong.ahead_of_log.add(code)
             if live.has_ended:
                 wrong.ended.add(code)
             if roster.missed_messages or audience.remote_viewers.get(sender) != players:
@@ -160,7 +160,7 @@ class Rosters:
 
     def _tell_again(self, node: int, live: LiveRoom) -> None:
         """Sends a room's notices again, since some may not have reached that node."""
-        live.attend()
+        live.update_presence()
         if node in self._audiences[live.code].remote_viewers:
             self._rpc.send(node, messages.Tell(live.code, live.resumed_notice()))
             for kind, details in live.room.notices().items():

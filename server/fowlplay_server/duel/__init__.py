@@ -1,4 +1,4 @@
-"""The rules of the chicken duel: synchronous, with no I/O, no clock and no randomness."""
+"""The chicken duel. This module exports its rules, which have no I/O, no clock and no dice."""
 
 from fowlplay_server.duel.board import Board
 from fowlplay_server.duel.breeds import BREEDS

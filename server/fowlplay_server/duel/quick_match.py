@@ -11,7 +11,7 @@ from fowlplay_server.duel.breeds import BREEDS
 from fowlplay_server.duel.room import DuelRoom
 from fowlplay_server.duel.rule_sets import RULE_SETS
 from fowlplay_server.duel.setup import set_up_match
-from fowlplay_server.rooms.live_room import Command
+from fowlplay_server.rooms.live_room import Change
 from fowlplay_server.rooms.manager import RoomManager
 from fowlplay_server.rooms.room import Room
 from fowlplay_server.social.pairing import Seeking
@@ -28,7 +28,7 @@ class DuelMatches:
     def can_play(self, seeker: Seeking) -> bool:
         return seeker.breed in BREEDS and seeker.rules in RULE_SETS
 
-    def set_up(self, manager: RoomManager, first: Seeking, second: Seeking) -> tuple[Room, Command]:
+    def set_up(self, manager: RoomManager, first: Seeking, second: Seeking) -> tuple[Room, Change]:
         room = manager.build(DuelRoom.game, set_up_match(first.rules, first.player, first.breed))
         return room, partial(room.join, second.player, Join("", second.breed))
 

@@ -1,5 +1,6 @@
 """`Service`, a whole server but for its sockets."""
 
+import asyncio
 from collections.abc import Awaitable, Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import asdict
@@ -68,9 +69,7 @@ class Service:
 
     async def stop(self) -> None:
         """Stops all deadlines and periodic work."""
-        await self.manager.scheduler.stop()
-        for periodic in self._periodics:
-            await periodic.stop()
+        await asyncio.gather(self.manager.scheduler.stop(), *(p.stop() for p in self._periodics))
 
     def every(self, seconds: float, work: Callable[[], Awaitable[None]]) -> Periodic:
         """Repeats the work until the service stops."""

@@ -3,7 +3,8 @@
 A parent lists its children by name, and each child is stored under a key made of that name and the
 parent's code, so it is opened at most once. The parent learns of its children only by reading them
 from the store. It does so when it is loaded, when a child's phase or seats have changed, and every
-few seconds while it is running. No message between the two has to arrive, on one node or many.
+few seconds while it is running. So a running parent needs no message to arrive, on one node or
+many. A finished one, which stores nothing more, relies on being told.
 """
 
 from collections.abc import Awaitable, Callable
@@ -32,6 +33,7 @@ async def sync_children(
     """Opens the children that the parent lacks, and shows it each one as it is stored."""
     room = parent.room
     children, told = dict(room.children(parent.code)), room.notices()
+    parent.children_read = frozenset(children)
     for name, wanted in children.items():
         key = child_key(parent.code, name)
         code = await store.room_by_key(key) or (await open_child(wanted, key) if wanted else None)
@@ -40,5 +42,4 @@ async def sync_children(
     for kind, notice in room.notices().items():
         if notice != told.get(kind):
             parent.audience.tell(codec.encode_notice(kind, notice, room=parent.code))
-    parent.children_read = frozenset(children)
     parent.children_due_at = now + _POLL_SECONDS if children and not parent.has_ended else inf

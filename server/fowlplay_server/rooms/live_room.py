@@ -24,10 +24,10 @@ _PAGE_BYTES = codec.MAX_SERVER_MESSAGE - 1024  # less the reply's own fields
 _LISTED_PLAYERS = 4
 _PRESENCE_SECONDS = 0.2  # so that a crowd arriving shares a few notices
 
-Command = Callable[[float], list[Event]]
+Change = Callable[[float], list[Event]]
 """Changes a room, given the time, and returns what happened."""
 
-Listener = Callable[["LiveRoom", Entry], None]
+CommitListener = Callable[["LiveRoom", Entry], None]
 """Is told of each stored update that has changed a room's phase or seats."""
 
 
@@ -52,7 +52,7 @@ class LiveRoom:
         audience: Audience,
         log: Log,
         clock: Clock,
-        listeners: Sequence[Listener],
+        listeners: Sequence[CommitListener],
     ) -> None:
         self.code = code
         self.room = room
@@ -89,7 +89,7 @@ class LiveRoom:
 
     # Changing
 
-    async def apply(self, command: Command, opening: Opening | None = None) -> None:
+    async def apply(self, command: Change, opening: Opening | None = None) -> None:
         """Runs the command. If that changes the room, the update is stored and then sent."""
         now = self._clock.now()
         if events := command(now):
@@ -121,7 +121,7 @@ class LiveRoom:
         update = codec.encode(Update(self.code, room.seq, events, room.view(now)))
         stored = StoredRoom(self.code, room.game, self.status, room.seq, room.save())
         entry = Entry(stored, update, self._clock.date())
-        if is_notable := room.phase != self._phase or room.seats != self._seats:
+        if is_notable := bool(opening) or room.phase != self._phase or room.seats != self._seats:
             entry = self._with_details(entry, opening or Opening())
         await self._log.append(entry)
         self._saved, self._seq = stored.saved, stored.seq
@@ -156,7 +156,7 @@ class LiveRoom:
         """Forgets whatever is not in the log, so that memory never runs ahead of disk."""
         self.room.seq = self._seq
         self.room.load(self._saved, self._clock.now())
-        self.attend()
+        self.update_presence()
 
     def copy(self) -> Room:
         """Returns a copy of the room, on which a command can be tried."""
@@ -167,7 +167,7 @@ class LiveRoom:
     def subscribe(self, viewer: Viewer) -> Snapshot:
         """Adds a viewer. Send the snapshot before awaiting anything, or an update may pass it."""
         self.audience.add(viewer)
-        self.attend()
+        self.update_presence()
         room, player = self.room, viewer.player
         notices: dict[str, Any] = room.notices()
         shown = self._state(), self._presence(), room.secrets_of(player)
@@ -175,9 +175,9 @@ class LiveRoom:
 
     def unsubscribe(self, viewer: Viewer, by_choice: bool = False) -> None:
         self.audience.remove(viewer)
-        self.attend(by_choice)
+        self.update_presence(by_choice)
 
-    def attend(self, by_choice: bool = False) -> None:
+    def update_presence(self, by_choice: bool = False) -> None:
         """Tells the room who is there, and the audience soon after. Call it after any change."""
         now = self._clock.now()
         self.room.attend(self.audience.present, now, by_choice)
@@ -196,7 +196,7 @@ class LiveRoom:
     def note_outage(self) -> None:
         """Gives back the time that an outage may have cost, and shows the audience the clocks."""
         self.room.note_outage(self._clock.now())
-        self.attend()
+        self.update_presence()
         self.audience.tell(self.resumed_notice())
 
     def resumed_notice(self) -> bytes:

@@ -18,7 +18,7 @@ from fowlplay_server.engine import Engine
 from fowlplay_server.limits import Limits
 from fowlplay_server.rooms.audience import Audience, Viewer
 from fowlplay_server.rooms.children import sync_children
-from fowlplay_server.rooms.live_room import Command, Listener, LiveRoom, Opening
+from fowlplay_server.rooms.live_room import Change, CommitListener, LiveRoom, Opening
 from fowlplay_server.rooms.locks import KeyedLock
 from fowlplay_server.rooms.room import Child, PermanentRoom, Room
 from fowlplay_server.rooms.scheduler import Scheduler
@@ -44,7 +44,7 @@ class RoomManager:
         self.rooms: dict[str, LiveRoom] = {}
         self.evicted = 0
         self.opened_from: Counter[str] = Counter()
-        self.listeners: list[Listener] = [self._tell_parent]
+        self.listeners: list[CommitListener] = [self._tell_parent]
         sync = partial(sync_children, store, self._restore, self._open_child)
         self.scheduler = Scheduler(self.enter, sync, engine, clock)
         self._finished: set[str] = set()  # in memory, but not counted against the limit on rooms
@@ -112,7 +112,7 @@ class RoomManager:
                 yield await self.store.room_by_key(key)
 
     @asynccontextmanager
-    async def open(self, room: Room, first: Command, opening: Opening) -> AsyncIterator[LiveRoom]:
+    async def open(self, room: Room, first: Change, opening: Opening) -> AsyncIterator[LiveRoom]:
         """Like `enter`, for a new room. The command `first` makes its first update."""
         code, address = await self._unused_code(), opening.address
         async with self._locks.hold(code):
@@ -232,7 +232,7 @@ class RoomManager:
         del self.rooms[live.code]
         self.evicted += 1
         self._finished.discard(live.code)
-        self.scheduler.cancel(live)
+        self.scheduler.cancel_timer(live)
         if live.is_permanent:
             self._permanent_seqs[live.code] = live.room.seq
         self._stop_counting(live)

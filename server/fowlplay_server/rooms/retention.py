@@ -14,7 +14,7 @@ _BATCH = 100  # small, so that games go on in between
 
 
 async def expire_old_data(manager: RoomManager, connected: Collection[str]) -> None:
-    """Does one round of all three kinds. `connected` are the ids of the players who are on now."""
+    """Expires unused players, put-down games and old games. `connected` are on now, by id."""
     try:
         await _expire_unplayed(manager, connected)
         await _expire_put_down(manager)

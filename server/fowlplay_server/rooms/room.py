@@ -74,7 +74,7 @@ class Room(ABC):
 
     @abstractmethod
     def view(self, now: float) -> State:
-        """Returns all that anybody may see. Nothing else about the game reaches the wire."""
+        """Returns the state that everybody sees, so it holds no secret."""
 
     @property
     @abstractmethod
@@ -139,7 +139,7 @@ class Room(ABC):
 
     @property
     def resting(self) -> bool:
-        """Whether it can wait for its players on disk, because nothing happens without them."""
+        """Whether it is put down: it can wait on disk, as nothing happens without its players."""
         return False
 
     # What it shows beside its state:
@@ -149,7 +149,7 @@ class Room(ABC):
         return None
 
     def notices(self) -> dict[str, Struct]:
-        """Returns, by kind, what it shows outside its log. Each kind is a field of snapshots."""
+        """Returns, by kind, what it shows outside its log. `Snapshot` needs a field for each."""
         return {}
 
     def outcomes(self) -> list[Outcome]:

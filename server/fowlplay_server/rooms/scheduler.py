@@ -58,10 +58,10 @@ class Scheduler:
         when = min(when, live.presence_due_at)
         # A timer that fires early only plans again, which is cheaper than a new one for every turn.
         if when < (live.timer[0] if live.timer else inf):
-            self.cancel(live)
+            self.cancel_timer(live)
             live.timer = when, self._clock.call_at(when, partial(self._on_timer, live))
 
-    def cancel(self, live: LiveRoom) -> None:
+    def cancel_timer(self, live: LiveRoom) -> None:
         if live.timer:
             live.timer[1].cancel()
 
@@ -90,7 +90,9 @@ class Scheduler:
 
     async def _advance(self, live: LiveRoom, now: float) -> None:
         room = live.room
-        if live.failures >= _MOST_FAILURES and not live.has_ended:
+        if live.failures >= _MOST_FAILURES and live.has_ended:  # its children cannot be read
+            live.children_due_at = inf
+        elif live.failures >= _MOST_FAILURES:
             await live.apply(partial(room.call_off, "server_error"))
         elif live.children_due_at > now and (live.has_ended or room.deadline() > now):
             return

@@ -90,8 +90,9 @@ class Matchmaker:
             return
         for id in ids:
             del self._seekers[id]
+        address = manager.rng.choice(pair).address
         try:
-            async with pairing.open_match(manager, self._game, pair, pair[1].address) as live:
+            async with pairing.open_match(manager, self._game, pair, address) as live:
                 for seeker in pair:
                     seeker.viewer.socket.send(pairing.matched(live.code))
         except (Refusal, StorageError) as error:

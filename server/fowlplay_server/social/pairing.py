@@ -9,7 +9,7 @@ from fowlplay_protocol import codec
 from fowlplay_server.background import Periodic
 from fowlplay_server.player import Player
 from fowlplay_server.rooms.audience import Viewer
-from fowlplay_server.rooms.live_room import Command, LiveRoom, Opening
+from fowlplay_server.rooms.live_room import Change, LiveRoom, Opening
 from fowlplay_server.rooms.manager import RoomManager
 from fowlplay_server.rooms.room import Room
 
@@ -59,7 +59,7 @@ class MatchRules(Protocol):
     def can_play(self, seeker: Seeking) -> bool:
         """Says whether this release has what the player chose. Another node may have more."""
 
-    def set_up(self, manager: RoomManager, first: Seeking, second: Seeking) -> tuple[Room, Command]:
+    def set_up(self, manager: RoomManager, first: Seeking, second: Seeking) -> tuple[Room, Change]:
         """Returns their room, and the command that starts it."""
 
     def is_match(self, room: Room) -> bool: ...

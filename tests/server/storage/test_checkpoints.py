@@ -19,7 +19,7 @@ from tests.server.storage.test_store import entry
 
 @pytest.mark.long
 async def test_a_server_does_not_checkpoint_between_its_commits(tmp_path, monkeypatch):
-    monkeypatch.setattr(startup, "collect_by_the_clock", lambda census: None)
+    monkeypatch.setattr(startup, "collect_on_a_timer", lambda counts: None)
     async with startup.open_service(tmp_path, Limits(), "normal") as service:
         await asyncio.gather(*(service.manager.store.append(entry(f"R{n}", 1)) for n in range(300)))
         before = (tmp_path / startup.DATABASE_FILE).stat().st_size
