@@ -62,6 +62,5 @@ async def test_a_redis_user_without_channel_rights_is_told_what_to_grant(redis):
     bus = RedisBus(url, 1)
     await bus.open()
     await bus.close()
-    assert rights in (Path(__file__).parents[2] / "docs/host/cluster.md").read_text(
-        encoding="utf-8"
-    )
+    page = Path(__file__).parents[2] / "docs/host/cluster.md"
+    assert rights in page.read_text(encoding="utf-8")
