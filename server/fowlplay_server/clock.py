@@ -3,10 +3,12 @@
 import asyncio
 import time
 from collections.abc import Callable
+from math import inf
 from typing import Protocol
 
-_BEAT_SECONDS = 0.5
-_STALL_SECONDS = 2
+_BEAT_SECONDS = 0.02
+LATE_SECONDS = 0.04
+"""The most time that passes on a `Clock` while its event loop is held up."""
 
 
 class Timer(Protocol):
@@ -14,25 +16,33 @@ class Timer(Protocol):
 
 
 class Clock:
-    """A clock that stands still while the process does, so a frozen server charges nobody."""
+    """A clock that stands still while the event loop is behind, so that no player pays for that.
+
+    It runs at most `LATE_SECONDS` past its last beat, which is a timer on the loop. A server that
+    is overloaded, frozen or asleep misses its beats.
+    """
 
     def __init__(self, read: Callable[[], float] = time.monotonic) -> None:
         self._read = read
-        self._last_read = read()
-        self._stalled = 0.0
+        self._runs_until = inf
+        self._stood = 0.0
+
+    def start(self) -> None:
+        self.beat()
+        asyncio.get_running_loop().call_later(_BEAT_SECONDS, self.start)
 
     def beat(self) -> None:
-        """Keeps reading the time, so that a long gap between readings can only be a stall."""
-        self.now()
-        asyncio.get_running_loop().call_later(_BEAT_SECONDS, self.beat)
+        reading = self._read()
+        self._stood += max(0, reading - self._runs_until)
+        self._runs_until = reading + LATE_SECONDS
 
     def now(self) -> float:
         """Returns seconds that only go forward. They mean nothing after a restart."""
         reading = self._read()
-        if reading - self._last_read > _STALL_SECONDS:
-            self._stalled += reading - self._last_read
-        self._last_read = reading
-        return reading - self._stalled
+        return (reading if reading < self._runs_until else self._runs_until) - self._stood
+
+    cpu = staticmethod(time.perf_counter)
+    """Returns seconds by which to measure how long some work keeps the loop busy."""
 
     def date(self) -> float:
         """Returns seconds since 1970, for what is stored."""

@@ -8,6 +8,7 @@ from functools import partial
 from typing import Protocol, TypeVar
 
 from fowlplay_protocol.errors import Code, Refusal
+from fowlplay_server.fairness.payer import Payer
 from fowlplay_server.process_pool import JobFailed, ProcessPool, WorkerLost
 
 log = logging.getLogger(__name__)
@@ -22,10 +23,10 @@ JOB_TIMEOUT = 10.0  # seconds of silence, after which a worker counts as dead
 class Engine(Protocol):
     """Runs jobs that take a lot of CPU time. Tests replace it with a scripted one."""
 
-    async def choose(self, job: Callable[[float], T]) -> T:
+    async def choose(self, job: Callable[[float], T], payer: Payer | None) -> T:
         """Runs a room's `ComputerJob`. There is always an answer, however busy it is."""
 
-    async def analyse(self, job: Callable[[], T]) -> T:
+    async def analyse(self, job: Callable[[], T], payer: Payer | None) -> T:
         """Runs a job that a player asked for, or refuses at once if it is busy."""
 
 
@@ -44,7 +45,7 @@ class PoolEngine:
         self._analysis_pool = ProcessPool("coach", max(1, workers // 2))
         self._turns = self._analyses = 0
 
-    async def choose(self, job: Callable[[float], T]) -> T:
+    async def choose(self, job: Callable[[float], T], payer: Payer | None) -> T:
         if self._turn_pool.closed:
             raise RuntimeError("The engine is closed.")
         if self._turns < TURNS_PER_WORKER * self._turn_pool.size:
@@ -60,7 +61,7 @@ class PoolEngine:
                 self._turns -= 1
         return job(0)
 
-    async def analyse(self, job: Callable[[], T]) -> T:
+    async def analyse(self, job: Callable[[], T], payer: Payer | None) -> T:
         busy = Refusal(Code.UNAVAILABLE, "The coach is busy. Try again in a moment.")
         if (
             self._turn_pool.closed

@@ -97,7 +97,7 @@ class Node(AsyncExitStack):
         self.to_postgres, self.to_redis = to_postgres, to_redis
 
     async def start(self, urls, limits):
-        (clock := Clock()).beat()
+        (clock := Clock()).start()
         opening = open_node(*urls, self.games, ScriptedEngine(), limits, clock)
         self.service = await self.enter_async_context(opening)
         self.manager, self.id = self.service.manager, self.service.manager.node

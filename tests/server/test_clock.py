@@ -1,7 +1,19 @@
-from fowlplay_server.clock import Clock
+import pytest
+
+from fowlplay_server.clock import LATE_SECONDS, Clock
 
 
-def test_the_clock_follows_short_gaps_and_stands_still_through_a_stall():
-    clock = Clock(iter([100, 100.5, 102, 132, 132.5]).__next__)
+def test_the_clock_stands_still_while_its_beat_is_late_however_often_it_is_read():
+    real = [100]
+    clock = Clock(lambda: real[0])
+    clock.beat()
+    readings = []
+    for _ in range(300):  # a pass of the loop that takes 3 s, in pieces of 10 ms
+        real[0] += 0.01
+        readings.append(clock.now())
+    assert (readings[0], readings[-1]) == pytest.approx((100.01, 100 + LATE_SECONDS))
 
-    assert [clock.now() for _ in range(4)] == [100.5, 102, 102, 102.5]
+    for _ in range(50):
+        clock.beat()
+        real[0] += 0.02
+    assert clock.now() == pytest.approx(101 + LATE_SECONDS)

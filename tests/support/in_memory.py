@@ -80,12 +80,16 @@ class _Timer:
 class FakeClock(Clock):
     def __init__(self, loop):
         self.timers = {}
+        self.cpu_used = 0  # work is free, unless a test adds to this
         self._loop = loop
         self._order = itertools.count()
         self._now, self._booted = 1000.0, 1_800_000_000.0
 
     def now(self):
         return self._now
+
+    def cpu(self):
+        return self.cpu_used
 
     def date(self):
         return self._booted + self._now
@@ -101,7 +105,7 @@ class FakeClock(Clock):
         self._loop.settle()
         for _ in range(100_000):
             if not self.timers or (key := min(self.timers))[0] > end:
-                self._now = end
+                self._now = max(self._now, end)
                 return
             self._now = max(self._now, key[0])
             self._loop.call_soon(self.timers.pop(key))
@@ -139,7 +143,7 @@ class ScriptedEngine:
         self._paused.set()
         self._paused = None
 
-    async def choose(self, job):
+    async def choose(self, job, payer):
         self.asked.append(job)
         if self._paused:
             await self._paused.wait()
@@ -148,7 +152,7 @@ class ScriptedEngine:
             raise answer
         return answer
 
-    async def analyse(self, job):
+    async def analyse(self, job, payer):
         if self._paused:
             await self._paused.wait()
         return job()
@@ -241,8 +245,9 @@ class Connection:
         self.open = True
         self.silent = False  # its link is dead, and nobody has noticed yet
         self.unread_bytes = 0
+        self.lag = 0  # the round trip that the server has measured
         self.welcome = None
-        self.received = []
+        self.received, self.sizes = [], []
         self._server, self._address = server, address
         self._ids = itertools.count(1)
         self._unanswered = 0
@@ -255,6 +260,8 @@ class Connection:
             space=lambda: server.limits.buffered_bytes - self.unread_bytes,
             disconnect=self._disconnect,
             ping=self._ping,
+            lag=lambda: self.lag,
+            measure_lag=bool,
         )
         self._requests = RequestQueue(server.service, address, socket, on_empty=bool)
         server.connections.append(self)
@@ -338,7 +345,7 @@ class Connection:
     def _disconnect(self):
         if self.open:
             self.open = False
-            self._server.loop.call_soon(self._requests.add, None)
+            self._server.loop.call_soon(self._requests.add, None, self._server.clock.now())
 
     async def _ping(self):
         return self.open and not self.silent
@@ -346,7 +353,7 @@ class Connection:
     def _queue(self, data):
         assert self.open, "this connection has ended"
         self._unanswered += 1
-        self._server.loop.call_soon(self._requests.add, data)
+        self._server.loop.call_soon(self._requests.add, data, self._server.clock.now())
 
     def _receive(self, data):
         if not self.open:
@@ -357,6 +364,7 @@ class Connection:
         except AssertionError as error:  # raised here, the server would catch it
             self._server.loop.faults.append(error)
         self.received.append(message)
+        self.sizes.append(len(data))
         self._unread[message["type"]].append(message)
         if "state" in message:
             self._latest[message["room"]] = message

@@ -22,6 +22,7 @@ class RemoteSocket(NamedTuple):
     node: int
     session: int
     free_bytes: int
+    delay: float
 
     def send(self, message: bytes) -> None: ...
 
@@ -30,6 +31,11 @@ class RemoteSocket(NamedTuple):
     def flush(self) -> None: ...
 
     def disconnect(self) -> None: ...
+
+    def measure_lag(self) -> None: ...
+
+    def lag(self) -> float:
+        return self.delay
 
     def space(self) -> int:
         return self.free_bytes

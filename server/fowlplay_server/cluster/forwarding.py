@@ -85,6 +85,7 @@ class ForwardingDispatcher(Dispatcher):
             session.socket.space(),
             request_id,
             _addressed(request, code),
+            session.lag(manager.clock.now()),
         )
         self.busy.add(id(session))
         try:
@@ -113,6 +114,8 @@ class ForwardingDispatcher(Dispatcher):
             if reply.code == Code.UNAVAILABLE and not handler.slow:
                 raise StorageError("the room's owner cannot write")
             raise Refusal(reply.code, reply.message, reply.limit)
+        if not handler.read_only:
+            session.socket.measure_lag()
         self.send_ok(session, reply.ok)
         if reply.follows:
             code, seq, has_ended = reply.follows

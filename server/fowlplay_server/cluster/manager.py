@@ -15,6 +15,7 @@ from fowlplay_server.cluster import messages
 from fowlplay_server.cluster.audience import ClusterAudiences
 from fowlplay_server.cluster.rpc import Respond, Rpc
 from fowlplay_server.engine import Engine
+from fowlplay_server.fairness.payer import Payer
 from fowlplay_server.limits import Limits
 from fowlplay_server.rooms.audience import Viewer
 from fowlplay_server.rooms.live_room import LiveRoom
@@ -78,9 +79,9 @@ class ClusterRoomManager(RoomManager):
             raise NoLease
         self.store.lease.require()
 
-    def enter(self, code: str) -> AbstractAsyncContextManager[LiveRoom]:
+    def enter(self, code: str, payer: Payer | None = None) -> AbstractAsyncContextManager[LiveRoom]:
         self.require_open()
-        return super().enter(code)
+        return super().enter(code, payer)
 
     async def find_owner(self, code: str) -> None:
         """Takes the room over if nobody has it, or else notes who has."""

@@ -29,6 +29,7 @@ class Command(Message, frozen=True, tag="Command"):
     free_bytes: int  # in its socket's buffer
     id: int | None
     request: Any  # a map, as the client sent it
+    lag: float = 0  # seconds on its way to the first node, and waiting there
 
 
 class Done(Message, frozen=True, tag="Done"):

@@ -12,6 +12,7 @@ from fowlplay_server.background import Periodic
 from fowlplay_server.cluster import messages
 from fowlplay_server.cluster.manager import ClusterRoomManager
 from fowlplay_server.rooms.audience import Viewer
+from fowlplay_server.rooms.live_room import Opener
 from fowlplay_server.social import pairing
 from fowlplay_server.storage.postgres.queue import QueuedPlayer
 from fowlplay_server.storage.store import StorageError, WriteConflict
@@ -49,7 +50,7 @@ class ClusterQueue:
         manager = self._manager
         if code := await pairing.unfinished_match(manager, self._game, viewer.player.id):
             return code
-        manager.require_space(address)
+        manager.require_space(Opener(address, viewer.player.id))
         manager.require_open()
         place = Place(secrets.randbits(63), manager.term, address, rules, breed)
         before = self._places.pop(viewer, None)  # so that no pairing run finds its row replaced
@@ -117,21 +118,24 @@ class ClusterQueue:
 
     def _pairs_to_open(
         self, seekers: list[QueuedPlayer]
-    ) -> list[tuple[tuple[QueuedPlayer, QueuedPlayer], str]]:
-        """Returns the pairs that are this node's to open, each with the address that it counts for.
+    ) -> list[tuple[tuple[QueuedPlayer, QueuedPlayer], Opener]]:
+        """Returns the pairs that are this node's to open, each with whom it counts against.
 
         A pair is for the node of its later player, which is looking just now. If that node has not
         opened it, it may be of an older release and lack the breed, so the other node does.
         """
-        addresses = {place.ticket: place.address for place in self._places.values()}
+        openers = {
+            place.ticket: Opener(place.address, viewer.player.id)
+            for viewer, place in self._places.items()
+        }
         ours = []
         for pair in pairing.pairs(seekers):
             later, earlier = sorted(pair, key=attrgetter("waited"))
-            address = addresses.get(later.ticket)
-            if not address and later.waited > _HAND_OVER_SECONDS:
-                address = addresses.get(earlier.ticket)
-            if address:
-                ours.append((pair, address))
+            opener = openers.get(later.ticket)
+            if not opener and later.waited > _HAND_OVER_SECONDS:
+                opener = openers.get(earlier.ticket)
+            if opener:
+                ours.append((pair, opener))
         return ours
 
     async def _check(self, viewer: Viewer, place: Place, seeker: QueuedPlayer | None) -> None:
@@ -162,11 +166,11 @@ class ClusterQueue:
         self._unwanted[self._places.pop(viewer).ticket] = None
         viewer.socket.send(notice)
 
-    async def _match(self, pair: tuple[QueuedPlayer, QueuedPlayer], address: str) -> None:
+    async def _match(self, pair: tuple[QueuedPlayer, QueuedPlayer], opener: Opener) -> None:
         """Opens a pair's room. Its first update takes them both out of the queue, or fails."""
         manager = self._manager
         try:
-            async with pairing.open_match(manager, self._game, pair, address):
+            async with pairing.open_match(manager, self._game, pair, opener):
                 pass
         except WriteConflict:
             return

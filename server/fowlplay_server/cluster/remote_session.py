@@ -7,6 +7,7 @@ from fowlplay_protocol.replies import Snapshot
 from fowlplay_server.cluster import messages
 from fowlplay_server.cluster.audience import RemoteSocket
 from fowlplay_server.cluster.rpc import Respond
+from fowlplay_server.fairness.payer import WAIT_SECONDS, over_share
 from fowlplay_server.net.dispatcher import as_refusal, too_fast
 from fowlplay_server.net.service import Service
 from fowlplay_server.net.session import Context, Session
@@ -15,15 +16,17 @@ from fowlplay_server.storage.store import InDoubt, NoLease, NotOwner, WriteConfl
 
 
 class RemoteSession(Session):
-    """Stands in for another node's session, for one request. That node has checked its limits."""
+    """Stands in for another node's session, for one request. That node has checked its rate."""
 
     def __init__(self, context: Context, node: int, command: messages.Command) -> None:
-        socket = RemoteSocket(node, command.session, command.free_bytes)
+        socket = RemoteSocket(node, command.session, command.free_bytes, command.lag)
         super().__init__(context, command.address, socket)
         self.player, self._has_space = command.player, command.has_space
+        self.payer.identify(command.player.id, is_new=False)
+        self.waiting_since = context.manager.clock.now()
 
     def enter(self, text: str) -> AbstractAsyncContextManager[LiveRoom]:
-        return self.manager.enter(text)
+        return self.manager.enter(text, self.payer)
 
     def has_space_for(self, code: str | None) -> bool:
         return self._has_space
@@ -32,8 +35,20 @@ class RemoteSession(Session):
 async def serve_command(
     service: Service, node: int, command: messages.Command, respond: Respond
 ) -> None:
-    session, dispatcher = RemoteSession(service.context, node, command), service.dispatcher
+    session = RemoteSession(service.context, node, command)
+    await session.payer.metered(_serve(service, session, command, respond))
+    session.payer.end_read()
+
+
+async def _serve(
+    service: Service, session: Session, command: messages.Command, respond: Respond
+) -> None:
+    dispatcher = service.dispatcher
     try:
+        if session.payer.is_over_cpu() and (
+            limit := await session.payer.wait_for_cpu(WAIT_SECONDS)
+        ):
+            raise over_share(limit)
         if command.too_fast:
             raise too_fast(service.manager.limits)
         request = codec.read_request({**command.request, "id": 0}, dispatcher.shapes)

@@ -78,7 +78,7 @@ async def join_cluster(
 
 def _start_clock() -> Clock:
     clock = Clock()
-    clock.beat()
+    clock.start()
     return clock
 
 

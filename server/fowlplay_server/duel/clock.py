@@ -24,6 +24,7 @@ class DuelClock:
     def __init__(self, limits: Limits, now: float) -> None:
         self._limits = limits
         self.attendance = Attendance(now)
+        self.lags = [0.0, 0.0]  # by seat, the seconds that its next turn is given back
         self.reset(None, 0, now)
 
     def reset(self, seconds_left: list[float] | None, increment: float, now: float) -> None:
@@ -47,12 +48,25 @@ class DuelClock:
 
     def run(self, turn: int | None, now: float) -> None:
         """Charges the clock that was running, and runs that of `turn` unless it is held."""
-        self._left, self._since = self.seconds_left(now), now
-        self._running = None if turn in self.attendance.excused else turn
+        running = None if turn in self.attendance.excused else turn
+        if running != self._running:
+            self._left, self._since, self._running = self.seconds_left(now), now, running
+
+    def postpone(self, seconds: float) -> None:
+        """Gives the running clock back the time for which its turn could not be shown."""
+        self._since += seconds
+
+    def has_run_out(self, now: float) -> bool:
+        seat, left = self._running, self._left
+        return seat is not None and left is not None and self._flag_falls(seat, left) <= now
+
+    def _flag_falls(self, seat: int, left: list[float]) -> float:
+        return self._since + left[seat] + self.lags[seat]
 
     def press(self, seat: int, turn: int | None, now: float) -> None:
         """Ends the turn of `seat`, whose action shows that it is back from any outage."""
         self.attendance.excused.discard(seat)
+        self._since = min(now, self._since + self.lags[seat])
         self.run(turn, now)
         self.changed_at = now
         if self._left:
@@ -84,7 +98,7 @@ class DuelClock:
         if self._running is None and (self._left or attendance.deserted_since is not None):
             first = Ending(inf, "timeout", turn)
         elif self._left:
-            first = Ending(self._since + self._left[turn], "timeout", turn)
+            first = Ending(self._flag_falls(turn, self._left), "timeout", turn)
         else:
             first = Ending(self.changed_at + limits.idle_seconds, "idle", turn)
         if attendance.deserted_since is not None:

@@ -31,17 +31,19 @@ async def rematch(session: Session, request: requests.AskRematch) -> Snapshot:
 async def hint(session: Session, request: requests.Hint) -> Advice:
     async with session.enter(request.room) as live:  # the room is not held while the coach thinks
         game = _duel(live).game_to_hint_at(session.player)
-    session.context.rates.require("hints_per_minute", session.address)
-    return await session.manager.engine.analyse(partial(analysis.hint, game))
+    session.payer.spend("hints_per_minute")
+    return await session.manager.engine.analyse(partial(analysis.hint, game), session.payer)
 
 
 async def review(session: Session, request: requests.Review) -> ReviewPage:
     manager = session.manager
     async with session.enter(request.room) as live:
         duel = _duel(live).transcript()
-    session.context.rates.require("review_pages_per_minute", session.address)
+    session.payer.spend("review_pages_per_minute")
     log = await manager.store.updates(live.code, after=0, limit=max(duel.seqs, default=0))
-    page = await manager.engine.analyse(partial(analysis.review, duel, log, request.ply))
+    page = await manager.engine.analyse(
+        partial(analysis.review, duel, log, request.ply), session.payer
+    )
     if page is None:
         reason = "That duel cannot be reviewed: its breeds have changed since it was played."
         raise Refusal(Code.NOT_ALLOWED, reason)
@@ -69,7 +71,7 @@ def _duel(live: LiveRoom) -> DuelRoom:
 HANDLERS = [
     Handler(requests.AskRematch, rematch),
     Handler(requests.Hint, hint, read_only=True, slow=True),
-    Handler(requests.Review, review, read_only=True, slow=True),
+    Handler(requests.Review, review, read_only=True, slow=True, bulk=True),
     Handler(requests.Queue, queue),
-    Handler(requests.Leaderboard, leaderboard),
+    Handler(requests.Leaderboard, leaderboard, read_only=True, bulk=True),
 ]

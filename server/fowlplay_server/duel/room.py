@@ -228,6 +228,13 @@ class DuelRoom(Room):
         if self.phase == "playing":
             self._time.reset(self._duel.seconds_left, self._duel.increment, now)
 
+    def note_lag(self, player: Player, seconds: float) -> None:
+        if (seat := self.seat_of(player)) is not None:
+            self._time.lags[seat] = seconds
+
+    def note_delay(self, seconds: float) -> None:
+        self._time.postpone(seconds)
+
     def away(self, present: Set[str], now: float) -> tuple[Away, ...]:
         def ms_left(seat: int) -> int | None:
             return self._time.ms_to_return(seat, now) if self.phase == "playing" else None
@@ -276,6 +283,8 @@ class DuelRoom(Room):
         self._require_current(ply)
         if seat != self._to_move:
             raise self._not_now()
+        if self._time.has_run_out(now):  # its flag falls once its earlier requests are answered
+            raise illegal("Your time has run out.")
         return self._play(seat, action, now)
 
     def _play(self, seat: int, action: TurnAction, now: float) -> list[Event]:

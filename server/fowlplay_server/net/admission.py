@@ -11,7 +11,10 @@ from websockets.server import ServerProtocol
 from fowlplay_server.net.metrics import Metrics
 from fowlplay_server.net.open_files import ThrottledWarning, room_for_connections
 from fowlplay_server.net.service import Service
+from fowlplay_server.net.session import Session
 from fowlplay_server.net.trust import Trust
+
+_HOARD = 10  # connections of one player, past which one may be closed for a newcomer
 
 
 class _Refused(NamedTuple):
@@ -20,13 +23,14 @@ class _Refused(NamedTuple):
     reason: str
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Ticket:
     """What `Admission` knows of one socket."""
 
     peer: str
     address: str = ""  # set once it counts against that address
     refused: _Refused | None = None
+    session: Session | None = None
 
 
 class Admission:
@@ -37,7 +41,7 @@ class Admission:
         self.metrics = Metrics(service)
         self._trust = trust
         self._sockets = 0
-        self._from: Counter[str] = Counter()
+        self._from: dict[str, dict[Ticket, None]] = {}  # by address, the oldest first
         self._room = room_for_connections()
         self._out_of_files = ThrottledWarning(
             "refusing connections: the limit on open files leaves room for only %d."
@@ -60,9 +64,10 @@ class Admission:
 
     def depart(self, ticket: Ticket) -> None:
         self._sockets -= 1
-        if ticket.address:
-            self._from[ticket.address] -= 1
-            if not self._from[ticket.address]:
+        ticket.session = None
+        if ticket in (tickets := self._from.get(ticket.address, {})):
+            del tickets[ticket]
+            if not tickets:
                 del self._from[ticket.address]
 
     def upgrade(self, ticket: Ticket, request: Request, http: ServerProtocol) -> Response:
@@ -79,10 +84,22 @@ class Admission:
 
     def _count(self, ticket: Ticket, address: str) -> None:
         most = self.service.manager.limits.connections_per_address
-        if self._from[address] < most:
-            self._from[address] += 1
-            ticket.address = address
+        tickets = self._from.setdefault(address, {})
+        if len(tickets) < most or self._close_a_hoarders(tickets):
+            tickets[ticket], ticket.address = None, address
         else:
             reason = f"The server takes at most {most} connections from one address"
             limit = "connections_per_address"
             ticket.refused = _Refused(HTTPStatus.TOO_MANY_REQUESTS, limit, reason)
+
+    def _close_a_hoarders(self, tickets: dict[Ticket, None]) -> bool:
+        """Closes the newest connection of a player who has many, so that a classmate gets in."""
+        sessions = {t: t.session for t in tickets if t.session and t.session.greeted}
+        held = Counter(session.player.id for session in sessions.values())
+        for ticket, session in reversed(sessions.items()):
+            if held[session.player.id] > _HOARD:
+                del tickets[ticket]
+                self.metrics.dropped["connections_per_address"] += 1
+                session.socket.disconnect()
+                return True
+        return False

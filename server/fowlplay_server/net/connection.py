@@ -2,14 +2,18 @@
 
 import asyncio
 import logging
+import os
+from math import inf
 
-from websockets.frames import CloseCode
+from websockets.frames import CloseCode, Frame, Opcode
 from websockets.http11 import Request
 
 from fowlplay_server.background import spawn
+from fowlplay_server.clock import LATE_SECONDS
+from fowlplay_server.fairness.bucket import Bucket
+from fowlplay_server.fairness.payer import Payer
 from fowlplay_server.net.admission import Admission, Ticket
 from fowlplay_server.net.pages import page
-from fowlplay_server.net.rate_limits import TokenBucket
 from fowlplay_server.net.request_queue import RequestQueue
 from fowlplay_server.net.websocket import WebSocket
 
@@ -18,18 +22,30 @@ log = logging.getLogger(__name__)
 _FLOOD = 10  # times the message rate and burst, past which even refusals cost too much
 _PING_SECONDS = 2
 _SECONDS_TO_ASK = 2  # for a socket past a limit: time enough to hear why
+_LAG_SECONDS = 20  # between two measurements of a player's round trip
+_SLICE_BYTES = 1024  # parsed in one pass of the event loop
+_READ_SECONDS = 0.00003  # the system's work on a read, which is not seen from here
 _MOST_UNANSWERED = 32  # messages, past which no more are read
 
 
 class Connection(WebSocket):
     """A WebSocket that is closed if its client says no hello, does not read, or floods."""
 
-    __slots__ = ("_admission", "_all", "_deadline", "_flood", "_limits", "_requests", "_ticket")
+    __slots__ = (
+        "_admission", "_all", "_came_at", "_clock", "_deadline", "_flood", "_lag", "_limits",
+        "_ping_payload", "_pinged_at", "_requests", "_ticket", "_unparsed",
+    )  # fmt: skip
 
     def __init__(self, admission: Admission, all_connections: set["Connection"]) -> None:
         self._admission, self._all = admission, all_connections
-        self._limits = admission.service.manager.limits
+        self._limits, self._clock = (
+            admission.service.manager.limits,
+            admission.service.manager.clock,
+        )
         self._requests: RequestQueue | None = None  # while messages are taken
+        self._unparsed: bytearray | None = None  # what waits for the client's share of the CPU
+        self._came_at = 0.0  # when the bytes that are being parsed were read
+        self._lag, self._pinged_at, self._ping_payload = 0.0, -inf, b""
         super().__init__(self._limits.message_bytes)
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
@@ -54,10 +70,9 @@ class Connection(WebSocket):
     def _open_session(self) -> None:
         service, limits = self._admission.service, self._limits
         self._requests = RequestQueue(service, self._ticket.address, self, self._resume_reading)
-        self._flood = TokenBucket(
-            _FLOOD * limits.message_burst,
-            _FLOOD * limits.messages_per_second,
-            service.manager.clock.now(),
+        self._ticket.session = self._requests.session
+        self._flood = Bucket(
+            self._clock, _FLOOD * limits.message_burst, _FLOOD * limits.messages_per_second
         )
         self._deadline.cancel()
         self._deadline = asyncio.get_running_loop().call_later(limits.hello_seconds, self._no_hello)
@@ -66,20 +81,58 @@ class Connection(WebSocket):
         if self._requests is not None and not self._requests.session.greeted:
             self._close_for("hello_seconds", "No hello in time")
 
-    def on_frame(self) -> None:
-        if self._requests is not None and not self._flood.spend(
-            self._requests.session.manager.clock.now()
-        ):
+    def on_data(self, data: bytes) -> None:
+        if self._unparsed is not None:
+            self._unparsed += data
+            return
+        self._came_at = self._clock.now()
+        if self._requests is None:  # only the closing handshake is left
+            self.parse(data[:_SLICE_BYTES])
+        elif len(data) > _SLICE_BYTES or self._requests.session.payer.is_over_cpu():
+            self._unparsed = bytearray(data)
+            if self.transport.is_reading():
+                self.transport.pause_reading()
+            spawn(self._parse_in_slices(self._unparsed, self._requests))
+        else:
+            self._parse_for(self._requests.session.payer, data)
+
+    async def _parse_in_slices(self, data: bytearray, requests: RequestQueue) -> None:
+        """Parses as the client's share allows. One read can hold tens of thousands of frames."""
+        session = requests.session
+        session.waiting_since = session.waiting_since or self._came_at
+        while data and self._requests is requests:
+            await session.payer.wait_for_cpu()
+            self._parse_for(session.payer, bytes(data[:_SLICE_BYTES]))
+            del data[:_SLICE_BYTES]
+            await asyncio.sleep(0)
+        self._unparsed = None
+        if not requests:
+            session.waiting_since = None
+        if self not in self._all:
+            self._end_session()
+        self._resume_reading()
+
+    def _parse_for(self, payer: Payer, data: bytes) -> None:
+        began = self._clock.cpu()
+        self.parse(data)
+        payer.charge_cpu(self._clock.cpu() - began + _READ_SECONDS)
+
+    def on_frame(self, frame: Frame) -> None:
+        if self._requests is not None and not self._flood.spend(self._came_at):
             self._close_for("messages_per_second", "Far too many messages")
+        if self._ping_payload and frame.opcode is Opcode.PONG and frame.data == self._ping_payload:
+            self._lag, self._ping_payload = self._came_at - self._pinged_at, b""
 
     def on_message(self, message: bytes | str) -> None:
         if self._requests is not None:
-            self._requests.add(message)
+            self._requests.add(message, self._came_at)
             if len(self._requests) > _MOST_UNANSWERED and self.transport.is_reading():
                 self.transport.pause_reading()
 
     def _resume_reading(self) -> None:
-        if not (self.transport.is_reading() or self.transport.is_closing()):
+        if self.transport.is_reading() or self.transport.is_closing():
+            return
+        if self._unparsed is None and len(self._requests or ()) <= _MOST_UNANSWERED:
             self.transport.resume_reading()
 
     def data_received(self, data: bytes) -> None:
@@ -93,11 +146,12 @@ class Connection(WebSocket):
         self._admission.depart(self._ticket)
         if (sent := self.protocol.close_sent) and sent.code == CloseCode.MESSAGE_TOO_BIG:
             self._note_limit("message_bytes")
-        self._end_session()
+        if self._unparsed is None:  # otherwise what it has sent is parsed first
+            self._end_session()
 
     def _end_session(self) -> None:
         if self._requests is not None:
-            self._requests.add(None)
+            self._requests.add(None, self._clock.now())
             self._requests = None
 
     # A session's `Socket`
@@ -115,6 +169,15 @@ class Connection(WebSocket):
 
     def space(self) -> int:
         return self._limits.buffered_bytes - self.transport.get_write_buffer_size()
+
+    def lag(self) -> float:
+        # The clock runs a little while a message waits unread for a busy loop.
+        return min(self._lag, self._limits.lag_ms / 1000) + LATE_SECONDS
+
+    def measure_lag(self) -> None:
+        if (now := self._clock.now()) - self._pinged_at > _LAG_SECONDS:
+            self._pinged_at, self._ping_payload = now, os.urandom(4)
+            self.hold_ping(self._ping_payload)
 
     async def ping(self) -> bool:
         return await self.answers(_PING_SECONDS)

@@ -12,6 +12,7 @@ from msgspec import defstruct
 from fowlplay_protocol import codec
 from fowlplay_protocol.errors import Code, Refusal
 from fowlplay_protocol.requests import Act, Check, Create, Hello, Request
+from fowlplay_server.fairness.payer import WAIT_SECONDS, over_share
 from fowlplay_server.limits import Limits
 from fowlplay_server.net.handlers import HANDLERS
 from fowlplay_server.net.plugin import GamePlugin, Handler
@@ -33,12 +34,17 @@ class Dispatcher:
         self.replies: Counter[str] = Counter()  # by error code, or "ok"
 
     async def answer(self, session: Session, data: bytes | str) -> None:
+        """Answers one message. The caller charges the session for the time that this takes."""
         id, is_in_rate = None, session.message_rate.spend(session.manager.clock.now())
+        payer = session.payer
+        limit = await payer.wait_for_cpu(WAIT_SECONDS) if payer.is_over_cpu() else None
         try:
             message = codec.decode(data)
             id = codec.request_id(message)
             if not is_in_rate:
                 raise too_fast(session.manager.limits)
+            if limit:
+                raise over_share(limit)
             request = codec.read_request(message, self.shapes)
             if not session.greeted and not isinstance(request, Hello):
                 raise Refusal(Code.HELLO_FIRST, "Say hello first.")
@@ -64,7 +70,9 @@ class Dispatcher:
     def send_ok(self, session: Session, message: bytes) -> None:
         session.socket.hold(message)
         if len(message) > _BYTES_A_MESSAGE:
-            session.message_rate.charge(len(message) // _BYTES_A_MESSAGE)
+            session.message_rate.charge(
+                len(message) // _BYTES_A_MESSAGE, session.manager.clock.now()
+            )
         self.replies["ok"] += 1
 
 

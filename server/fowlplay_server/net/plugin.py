@@ -7,6 +7,7 @@ from click import Command
 from msgspec import Struct
 
 from fowlplay_protocol.requests import Request
+from fowlplay_server.fairness.payer import WAIT_SECONDS, OverLimit, over_share
 from fowlplay_server.net.session import Session
 from fowlplay_server.rooms.room import PermanentRoom, Room
 from fowlplay_server.social.pairing import MatchRules
@@ -26,10 +27,29 @@ class Handler(NamedTuple):
     run: Callable[[Session, Any], Awaitable[Struct | Reply | None]]
     read_only: bool = False  # so a cluster can never be in doubt about what it did
     slow: bool = False  # it waits for a worker process
+    bulk: bool = False  # it reads a lot, so turns go ahead of it
 
     async def reply(self, session: Session, request: Request) -> Reply:
-        reply = await self.run(session, request)
-        return reply if isinstance(reply, Reply) else Reply(reply)
+        """Runs the handler once the session's shares allow it, and again after a limit's wait."""
+        payer = session.payer
+        if self.bulk and (limit := await payer.wait_to_read(WAIT_SECONDS)):
+            raise over_share(limit)
+        if (
+            not self.read_only
+            and payer.is_over_disk()
+            and (limit := await payer.wait_for_disk(WAIT_SECONDS))
+        ):
+            raise over_share(limit)
+        while True:
+            try:
+                reply = await self.run(session, request)
+            except Exception as error:
+                payer.end_attempt(refund=True)
+                if not (isinstance(error, OverLimit) and await payer.wait_out(error)):
+                    raise
+            else:
+                payer.end_attempt(refund=False)
+                return reply if isinstance(reply, Reply) else Reply(reply)
 
 
 class GamePlugin(NamedTuple):

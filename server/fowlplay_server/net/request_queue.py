@@ -23,27 +23,31 @@ class RequestQueue:
         self, service: Service, address: str, socket: Socket, on_empty: Callable[[], None]
     ) -> None:
         self._service, self._on_empty = service, on_empty
-        self._pending: list[bytes | str | None] = []  # the first is under way
+        self._pending: list[tuple[bytes | str | None, float]] = []  # with when each came
         self.session = Session(service.context, address, socket)
         service.sessions.add(self.session)
 
     def __len__(self) -> int:
         return len(self._pending)
 
-    def add(self, message: bytes | str | None) -> None:
-        """None ends the session, once the requests that it has already sent are done."""
-        self._pending.append(message)
+    def add(self, message: bytes | str | None, came_at: float) -> None:
+        """Queues a message. None ends the session, once what it has already sent is done."""
+        self._pending.append((message, came_at))
         if len(self._pending) == 1:
+            self.session.waiting_since = came_at
             spawn(self._run())
 
     async def _run(self) -> None:
-        service, pending, done = self._service, self._pending, 0
+        service, session, pending, done = self._service, self.session, self._pending, 0
         while pending:
-            if (message := pending[0]) is None:
-                await service.close_session(self.session)
+            message, session.waiting_since = pending[0]
+            if message is None:
+                await session.payer.metered(service.close_session(session))
                 return
-            await service.dispatcher.answer(self.session, message)
+            await session.payer.metered(service.dispatcher.answer(session, message))
+            session.payer.end_read()
             if (done := done + 1) % _IN_A_ROW == 0:
                 await asyncio.sleep(0)
             del pending[0]
+        session.waiting_since = None
         self._on_empty()

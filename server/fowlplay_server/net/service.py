@@ -12,7 +12,6 @@ from fowlplay_protocol.replies import ServerInfo
 from fowlplay_server.background import Periodic
 from fowlplay_server.net.dispatcher import Dispatcher
 from fowlplay_server.net.plugin import GamePlugin, match_rules
-from fowlplay_server.net.rate_limits import RateLimits
 from fowlplay_server.net.session import Context, Session
 from fowlplay_server.rooms.manager import RoomManager
 from fowlplay_server.rooms.retention import expire_old_data
@@ -46,7 +45,6 @@ class Service:
         self.dispatcher = dispatcher or Dispatcher(games)
         self.context = Context(
             manager,
-            RateLimits(manager.limits, manager.clock),
             lobby or Lobby(manager),
             queue or Matchmaker(manager, match_rules(games)),
             Chat(manager),
@@ -82,6 +80,7 @@ class Service:
         with suppress(StorageError):  # it is out of the queue even if that cannot be stored yet
             await self.context.queue.dequeue(session)
         await self.manager.unsubscribe(session, session.rooms)
+        session.payer.close()
         self.sessions.discard(session)
         self.closed += 1
 

@@ -10,10 +10,11 @@ from fowlplay_protocol.errors import Code, Refusal
 from fowlplay_protocol.replies import ServerInfo, Shared, Snapshot
 from fowlplay_protocol.requests import Share
 from fowlplay_protocol.text import quoted
-from fowlplay_server.net.rate_limits import RateLimits, TokenBucket
+from fowlplay_server.fairness.bucket import Bucket
+from fowlplay_server.fairness.payer import Payer
 from fowlplay_server.player import Player
 from fowlplay_server.rooms.audience import Socket
-from fowlplay_server.rooms.live_room import LiveRoom
+from fowlplay_server.rooms.live_room import LiveRoom, Opener
 from fowlplay_server.rooms.manager import RoomManager
 from fowlplay_server.social.chat import Chat
 from fowlplay_server.social.lobby import Lobby
@@ -29,7 +30,6 @@ class Context:
     """The parts of a server that all its sessions share."""
 
     manager: RoomManager
-    rates: RateLimits
     lobby: Lobby
     queue: Queue
     chat: Chat
@@ -43,17 +43,26 @@ class Session:
     def __init__(self, context: Context, address: str, socket: Socket) -> None:
         self.context = context
         self.manager = manager = context.manager
+        limits = manager.limits
         self.address = address
         self.socket = socket
         self.player = _NOBODY
         self.rooms: dict[str, None] = {}
-        self.message_rate = TokenBucket(
-            manager.limits.message_burst, manager.limits.messages_per_second, manager.clock.now()
-        )
+        self.message_rate = Bucket(manager.clock, limits.message_burst, limits.messages_per_second)
+        self.payer = Payer(manager.accounts, address)
+        self.waiting_since: float | None = None
 
     @property
     def greeted(self) -> bool:
         return self.player is not _NOBODY
+
+    @property
+    def opener(self) -> Opener:
+        return Opener(self.address, self.player.id)
+
+    def lag(self, now: float) -> float:
+        """Returns how long the request in hand has been on its way and waiting here."""
+        return self.socket.lag() + (0 if self.waiting_since is None else now - self.waiting_since)
 
     def has_space_for(self, code: str | None) -> bool:
         return code in self.rooms or len(self.rooms) < self.manager.limits.rooms_per_connection
@@ -74,30 +83,37 @@ class Session:
     def follow(self, live: LiveRoom) -> Snapshot:
         """Subscribes to the room. The handler has to return the snapshot without awaiting."""
         self.require_space_for(live.code)
-        if live.room.resting and live.opened_from is None and not live.has_ended:
-            self.manager.require_space(self.address)  # it is in memory only for this session
-            self.manager.count_against(self.address, live)
+        if live.room.resting and live.opener is None and not live.has_ended:
+            self.manager.require_space(self.opener)  # it is in memory only for this session
+            self.manager.count_against(self.opener, live)
+        if live.room.seat_of(self.player) is not None:
+            self.socket.measure_lag()
         return live.subscribe(self)
 
     def enter(self, text: str) -> AbstractAsyncContextManager[LiveRoom]:
         """Like `RoomManager.enter`, for a code as a client has typed it."""
-        return self.manager.enter(text) if text in self.rooms else self._enter_by_code(text)
+        if text in self.rooms:
+            return self.manager.enter(text, self.payer)
+        return self._enter_by_code(text)
 
     @asynccontextmanager
     async def _enter_by_code(self, text: str) -> AsyncIterator[LiveRoom]:
         """Limits wrong guesses, because its code is all that keeps a private room private."""
-        rates, code = self.context.rates, read_code(text)
-        # Past the limit a right guess has to fail too, or it would stand out from the wrong ones.
-        if rates.is_spent(_WRONG_CODES, self.address) and not (code and await self._knows(code)):
-            raise rates.refusal(_WRONG_CODES)
+        code = read_code(text)
+        # Past the limit a right guess has to wait too, or it would stand out from the wrong ones.
+        try:
+            self.payer.require(_WRONG_CODES)
+        except Refusal:
+            if not (code and await self._knows(code)):
+                raise
         try:
             if code is None:
                 raise Refusal(Code.NO_SUCH_ROOM, f"{quoted(text)} is not a room code.")
-            async with self.manager.enter(code) as live:
+            async with self.manager.enter(code, self.payer) as live:
                 yield live
         except Refusal as refusal:
             if refusal.code == Code.NO_SUCH_ROOM:
-                rates.spend(_WRONG_CODES, self.address)
+                self.payer.charge(_WRONG_CODES)
             raise
 
     async def _knows(self, code: str) -> bool:

@@ -27,7 +27,7 @@ def _framed(message: bytes) -> bytes:
 
 
 class WebSocket(asyncio.Protocol):
-    """The server's end of a WebSocket. A subclass implements `on_request` and `on_message`."""
+    """The server's end of a WebSocket. A subclass implements the methods that start with `on_`."""
 
     __slots__ = (
         "_asked",
@@ -59,7 +59,11 @@ class WebSocket(asyncio.Protocol):
     def on_message(self, message: bytes | str) -> None:
         raise NotImplementedError
 
-    def on_frame(self) -> None:
+    def on_data(self, data: bytes) -> None:
+        """Has to `parse` these bytes of frames, now or later."""
+        raise NotImplementedError
+
+    def on_frame(self, frame: Frame) -> None:
         """Is called first for every frame, even a ping, which needs no answer but is not free."""
 
     def respond(self, request: Request, response: Response) -> bool:
@@ -86,6 +90,9 @@ class WebSocket(asyncio.Protocol):
     def hold(self, message: bytes) -> None:
         """Sends it with the next message or at `flush`, to save a system call and a packet."""
         self._held += _framed(message)
+
+    def hold_ping(self, payload: bytes) -> None:
+        self._held += Frame(Opcode.PING, payload).serialize(mask=False)
 
     def flush(self) -> None:
         if self._held and self.protocol.state is _OPEN and not self.transport.is_closing():
@@ -130,13 +137,15 @@ class WebSocket(asyncio.Protocol):
         if self._pong:
             self._pong.set_result(True)
             self._pong = None
-        if not self._opened and not (data := self._read_request(data)):
-            return
+        if self._opened or (data := self._read_request(data)):
+            self.on_data(data)
+
+    def parse(self, data: bytes) -> None:
         protocol = self.protocol
         protocol.receive_data(data)
         for event in protocol.events_received():
             assert isinstance(event, Frame)
-            self.on_frame()
+            self.on_frame(event)
             if event.fin and event.opcode is _BINARY:
                 self.on_message(bytes(event.data))
             elif event.opcode <= _BINARY and not self._assemble(event):

@@ -105,6 +105,10 @@ class PartyRoom(HostedRoom):
         if attendance.update(people.keys(), here, by_choice, now):
             self.note_outage(now)
 
+    def note_delay(self, seconds: float) -> None:
+        if self._saved.stage == "planning":
+            self._since += seconds
+
     def note_outage(self, now: float) -> None:
         """The timer starts again when the first player is back."""
         self._attendance.excuse(self.people().keys(), now)

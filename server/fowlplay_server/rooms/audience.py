@@ -27,6 +27,12 @@ class Socket(Protocol):
 
     def disconnect(self) -> None: ...
 
+    def lag(self) -> float:
+        """Returns the seconds that a turn is given back for its way through the network."""
+
+    def measure_lag(self) -> None:
+        """Times a round trip along with the next message, unless it has done so lately."""
+
 
 class Viewer(Protocol):
     """One connection of a player, which can follow rooms."""
@@ -40,6 +46,10 @@ class Viewer(Protocol):
     @property
     def rooms(self) -> dict[str, None]:
         """The codes that it follows, the oldest first. Audiences keep this up to date."""
+
+    @property
+    def waiting_since(self) -> float | None:
+        """When its oldest unanswered request came, if it has one."""
 
 
 class Audience:
@@ -81,6 +91,13 @@ class Audience:
 
     def of(self, players: Set[str]) -> list[Viewer]:
         return [viewer for viewer in self._viewers if viewer.player.id in players]
+
+    def has_request_from_before(self, when: float, players: Set[str]) -> bool:
+        """Says whether one of these players still waits for a request that came in time."""
+        return any(
+            viewer.waiting_since is not None and viewer.waiting_since < when
+            for viewer in self.of(players)
+        )
 
     async def drop_if_cut_off(self, players: Set[str]) -> bool:
         """Pings these players. If none answers, disconnects them and returns True.

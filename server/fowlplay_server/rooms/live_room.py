@@ -7,11 +7,14 @@ from functools import partial
 from math import inf
 from typing import Any, NamedTuple
 
+from msgspec import Raw, Struct, msgpack
+
 from fowlplay_protocol import codec
 from fowlplay_protocol.events import Ended, Event
 from fowlplay_protocol.replies import HistoryPage, Presence, RoomSummary, Snapshot, State, Update
 from fowlplay_protocol.requests import Act
 from fowlplay_server.clock import Clock, Timer
+from fowlplay_server.fairness.payer import Payer
 from fowlplay_server.player import COMPUTER, Player
 from fowlplay_server.rooms.audience import Audience, Viewer
 from fowlplay_server.rooms.room import PermanentRoom, Repeat, Room
@@ -31,11 +34,29 @@ CommitListener = Callable[["LiveRoom", Entry], None]
 """Is told of each stored update that has changed a room's phase or seats."""
 
 
+class _StoredUpdate(Struct):
+    """An update as `history` gives it. Its parts are copied, and not decoded and encoded again."""
+
+    seq: int
+    events: Raw
+    state: Raw
+
+
+_decode_stored = msgpack.Decoder(_StoredUpdate).decode
+
+
+class Opener(NamedTuple):
+    """Whom a room counts against, and who pays for what it does by itself."""
+
+    address: str
+    player: str
+
+
 class Opening(NamedTuple):
     """How a new room came to be opened."""
 
     key: Key | None = None
-    address: str | None = None  # whose limit on rooms it counts against
+    opener: Opener | None = None
     queued_for: str | None = None  # the rule set, if its players come from the quick-match queue
 
 
@@ -59,7 +80,9 @@ class LiveRoom:
         self.audience = audience
         self.is_permanent = isinstance(room, PermanentRoom)
         self.final_state: State | None = None  # as stored, if it ended before it was loaded
-        self.opened_from: str | None = None
+        self.opener: Opener | None = None
+        self.own_payer: Payer | None = None  # the opener's, for ticks and the computer's turns
+        self.payer: Payer | None = None  # of the change in hand
         self._log = log
         self._clock = clock
         self._listeners = listeners
@@ -95,9 +118,12 @@ class LiveRoom:
         if events := command(now):
             (await self._commit(events, now, opening))()
 
-    async def act(self, player: Player, request: Act) -> tuple[int, Callable[[], None] | None]:
+    async def act(
+        self, player: Player, request: Act, lag: float
+    ) -> tuple[int, Callable[[], None] | None]:
         """Returns the action's seq and a function that sends its update, so `ok` can go first."""
         now = self._clock.now()
+        self.room.note_lag(player, lag)
         outcome = self.room.act(player, request, now)
         if isinstance(outcome, Repeat):
             return outcome.seq, None
@@ -125,6 +151,9 @@ class LiveRoom:
             entry = self._with_details(entry, opening or Opening())
         await self._log.append(entry)
         self._saved, self._seq = stored.saved, stored.seq
+        room.note_delay((stored_at := self._clock.now()) - now)
+        if self.payer:
+            self.payer.charge_disk(len(update), stored_at)
         if is_notable:
             self._phase, self._seats = room.phase, room.seats.copy()
             self._tell_listeners(entry, events[-1])
@@ -169,6 +198,7 @@ class LiveRoom:
         self.audience.add(viewer)
         self.update_presence()
         room, player = self.room, viewer.player
+        room.note_lag(player, viewer.socket.lag())
         notices: dict[str, Any] = room.notices()
         shown = self._state(), self._presence(), room.secrets_of(player)
         return Snapshot(self.code, room.seat_of(player), room.seq, *shown, **notices)
@@ -225,8 +255,5 @@ class LiveRoom:
         """Returns a page of the log that fits the reader's `space`, so that it is not dropped."""
         most_bytes = min(_PAGE_BYTES, space // 2)
         messages = await self._log.updates(self.code, after, _PAGE_UPDATES, most_bytes)
-        updates = [
-            {field: update[field] for field in ("seq", "events", "state")}
-            for update in map(codec.decode, messages)
-        ]
-        return HistoryPage(updates, more=bool(updates) and updates[-1]["seq"] < self.room.seq)
+        updates: list[Any] = list(map(_decode_stored, messages))
+        return HistoryPage(updates, more=bool(updates) and updates[-1].seq < self.room.seq)

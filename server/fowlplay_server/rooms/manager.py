@@ -15,11 +15,14 @@ from fowlplay_protocol.events import Started
 from fowlplay_server.background import spawn
 from fowlplay_server.clock import Clock
 from fowlplay_server.engine import Engine
+from fowlplay_server.fairness.accounts import Accounts
+from fowlplay_server.fairness.payer import Payer
 from fowlplay_server.limits import Limits
 from fowlplay_server.rooms.audience import Audience, Viewer
 from fowlplay_server.rooms.children import sync_children
-from fowlplay_server.rooms.live_room import Change, CommitListener, LiveRoom, Opening
+from fowlplay_server.rooms.live_room import Change, CommitListener, LiveRoom, Opener, Opening
 from fowlplay_server.rooms.locks import KeyedLock
+from fowlplay_server.rooms.quota import RoomQuota
 from fowlplay_server.rooms.room import Child, PermanentRoom, Room
 from fowlplay_server.rooms.scheduler import Scheduler
 from fowlplay_server.storage.memory_log import MemoryLog
@@ -43,7 +46,8 @@ class RoomManager:
         self.permanent: dict[str, type[PermanentRoom]] = {}  # by code
         self.rooms: dict[str, LiveRoom] = {}
         self.evicted = 0
-        self.opened_from: Counter[str] = Counter()
+        self.accounts = Accounts(limits, clock)
+        self.quota = RoomQuota(limits)
         self.listeners: list[CommitListener] = [self._tell_parent]
         sync = partial(sync_children, store, self._restore, self._open_child)
         self.scheduler = Scheduler(self.enter, sync, engine, clock)
@@ -62,12 +66,13 @@ class RoomManager:
                 self.rooms[live.code] = live
                 self._schedule_or_evict(live)
 
-    def enter(self, code: str) -> AbstractAsyncContextManager[LiveRoom]:
+    def enter(self, code: str, payer: Payer | None = None) -> AbstractAsyncContextManager[LiveRoom]:
         """Locks and loads a room. If the caller fails, the room goes back to its last commit.
 
+        What it stores is charged to `payer`, or else to the room's opener.
         Leaving the block never waits, so no other task runs before the caller's next `await`.
         """
-        return _RoomLock(self, code)
+        return _RoomLock(self, code, payer)
 
     async def find(self, code: str) -> Room | None:
         """Returns a room that is in use without locking it, to read what never changes."""
@@ -114,19 +119,19 @@ class RoomManager:
     @asynccontextmanager
     async def open(self, room: Room, first: Change, opening: Opening) -> AsyncIterator[LiveRoom]:
         """Like `enter`, for a new room. The command `first` makes its first update."""
-        code, address = await self._unused_code(), opening.address
+        code, opener = await self._unused_code(), opening.opener
         async with self._locks.hold(code):
-            if address or opening.queued_for:  # a parent is never refused its children
-                self.require_space(None if opening.queued_for else address)
+            if opener:  # a parent is never refused its children
+                self.require_space(None if opening.queued_for else opener)
             live = self.rooms[code] = self._make_live(code, room, self.store)
-            if address:
-                self.count_against(address, live)
+            if opener:
+                self.count_against(opener, live)
             try:
                 await live.apply(first, opening)
             except Exception:
                 self._evict(live)
                 raise
-            who = ", ".join(room.people().values())
+            who, address = ", ".join(room.people().values()), opener and opener.address
             log.info("room %s opened: %s by player %s at %s", code, room.game, who, address)
             try:
                 yield live
@@ -139,25 +144,23 @@ class RoomManager:
             if code not in self.rooms and not await self.store.is_code_taken(code):
                 return code
 
-    def require_space(self, address: str | None) -> None:
-        limits = self.limits
-        if address and self.opened_from[address] >= limits.rooms_per_address:
-            reason = f"At most {limits.rooms_per_address} rooms can be open from one address."
-            raise Refusal(Code.LIMIT_REACHED, reason, "rooms_per_address")
-        if len(self.rooms) - len(self._finished) >= limits.rooms:
-            reason = f"The server is at its limit of {limits.rooms} rooms."
+    def require_space(self, opener: Opener | None) -> None:
+        """Refuses a room past the limits. At an address's limit, a hoarder's room may give way."""
+        if len(self.rooms) - len(self._finished) >= self.limits.rooms:
+            reason = f"The server is at its limit of {self.limits.rooms} rooms."
             raise Refusal(Code.LIMIT_REACHED, reason, "rooms")
+        if opener and (displaced := self.quota.make_space(opener)):
+            spawn(self._call_off(displaced.code))
 
-    def count_against(self, address: str, live: LiveRoom) -> None:
-        live.opened_from = address
-        self.opened_from[address] += 1
+    def count_against(self, opener: Opener, live: LiveRoom) -> None:
+        self.quota.add(opener, live)
+        live.payer = live.own_payer = Payer(self.accounts, *opener)
 
-    def _stop_counting(self, live: LiveRoom) -> None:
-        if live.opened_from is not None:
-            self.opened_from[live.opened_from] -= 1
-            if not self.opened_from[live.opened_from]:
-                del self.opened_from[live.opened_from]
-            live.opened_from = None
+    async def _call_off(self, code: str) -> None:
+        with suppress(StorageError):  # it then ends by its own deadline
+            async with self.enter(code) as live:
+                if not live.has_ended:
+                    await live.apply(partial(live.room.call_off, "expired"))
 
     # Parents and children
 
@@ -222,7 +225,7 @@ class RoomManager:
     def _schedule_or_evict(self, live: LiveRoom) -> None:
         if live.has_ended:
             self._finished.add(live.code)
-            self._stop_counting(live)
+            self.quota.remove(live)
         if live.audience or (live.status == "running" and not live.is_permanent):
             self.scheduler.plan(live)
         else:
@@ -235,16 +238,16 @@ class RoomManager:
         self.scheduler.cancel_timer(live)
         if live.is_permanent:
             self._permanent_seqs[live.code] = live.room.seq
-        self._stop_counting(live)
+        self.quota.remove(live)
 
 
 class _RoomLock:
     """The context manager of `RoomManager.enter`. A class costs a turn less than a generator."""
 
-    __slots__ = ("_code", "_live", "_manager")
+    __slots__ = ("_code", "_live", "_manager", "_payer")
 
-    def __init__(self, manager: RoomManager, code: str) -> None:
-        self._manager, self._code = manager, code
+    def __init__(self, manager: RoomManager, code: str, payer: Payer | None) -> None:
+        self._manager, self._code, self._payer = manager, code, payer
         self._live: LiveRoom | None = None
 
     async def __aenter__(self) -> LiveRoom:
@@ -256,7 +259,9 @@ class _RoomLock:
                 live = manager.rooms[code] = await manager._load(code)
             self._live = live
             if manager.scheduler.may_be_due(live):
+                live.payer = live.own_payer
                 await manager.scheduler.catch_up(live)
+            live.payer = self._payer or live.own_payer
         except BaseException as error:
             await self.__aexit__(type(error), error, None)
             raise

@@ -125,6 +125,12 @@ class Room(ABC):
     def note_outage(self, now: float) -> None:  # noqa: B027
         """Tells the room that its players have been cut off by the server's side."""
 
+    def note_lag(self, player: Player, seconds: float) -> None:  # noqa: B027
+        """Tells the room how long this player's actions take to reach it, before each of them."""
+
+    def note_delay(self, seconds: float) -> None:  # noqa: B027
+        """Tells the room that its last update took this long to store, and is only now sent."""
+
     def away(self, present: Set[str], now: float) -> tuple[Away, ...]:
         return tuple(Away(seat) for seat, id in self.people().items() if id not in present)
 

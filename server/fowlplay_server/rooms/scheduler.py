@@ -8,8 +8,10 @@ from functools import partial
 from math import inf
 
 from fowlplay_protocol.errors import Refusal
+from fowlplay_server.background import spawn
 from fowlplay_server.clock import Clock
 from fowlplay_server.engine import Engine
+from fowlplay_server.fairness.payer import Payer
 from fowlplay_server.rooms.live_room import LiveRoom
 from fowlplay_server.rooms.room import ComputerJob
 from fowlplay_server.storage.store import NoLease, NotOwner, StorageError
@@ -17,6 +19,7 @@ from fowlplay_server.storage.store import NoLease, NotOwner, StorageError
 log = logging.getLogger(__name__)
 
 _RETRY_SECONDS = 1
+_REQUEST_SECONDS = 0.05  # before a forfeit is tried again, if a request may yet prevent it
 _MOST_FAILURES = 3
 
 
@@ -54,7 +57,9 @@ class Scheduler:
             if not live.has_ended:
                 when = min(when, room.deadline())
                 if not live.computer_task and (job := room.computer_job()):
-                    live.computer_task = self._start(self._play_computer(live, job))
+                    live.computer_task = self._start(
+                        partial(self._play_computer, live, job), live.own_payer
+                    )
         when = min(when, live.presence_due_at)
         # A timer that fires early only plans again, which is cheaper than a new one for every turn.
         if when < (live.timer[0] if live.timer else inf):
@@ -64,6 +69,7 @@ class Scheduler:
     def cancel_timer(self, live: LiveRoom) -> None:
         if live.timer:
             live.timer[1].cancel()
+            live.timer = None
 
     def may_be_due(self, live: LiveRoom) -> bool:
         """A quick test before `catch_up`. The timer is never later than anything that is due."""
@@ -99,14 +105,36 @@ class Scheduler:
         if live.children_due_at <= now:
             await self._sync_children(live, now)
         is_due = not live.has_ended and room.deadline() <= now
-        if is_due and not (room.forfeits and await live.detect_outage()):
+        if is_due and (not room.forfeits or await self._may_forfeit(live)):
             await live.apply(room.expire)
         live.failures = 0
 
+    async def _may_forfeit(self, live: LiveRoom) -> bool:
+        """Says whether a missed deadline is a player's own doing, and not the server's."""
+        players = set(live.room.people().values())
+        if live.audience.has_request_from_before(live.room.deadline(), players):
+            live.retry_at = self._clock.now() + _REQUEST_SECONDS
+            return False
+        return not await live.detect_outage()
+
     def _on_timer(self, live: LiveRoom) -> None:
+        """Does what is due, once the room's opener is within their share. A forfeit never waits."""
+        payer = live.own_payer
+        if payer and (payer.is_over_cpu() or payer.is_over_disk()) and not live.room.forfeits:
+            spawn(self._wait_for_share(live, payer, live.timer))
+        else:
+            self._fire(live)
+
+    async def _wait_for_share(self, live: LiveRoom, payer: Payer, timer: object) -> None:
+        await payer.wait_for_disk()
+        await payer.wait_for_cpu()
+        if live.timer is timer:  # otherwise it has been evicted, or has a newer timer
+            self._fire(live)
+
+    def _fire(self, live: LiveRoom) -> None:
         live.timer = None
         if not self._stopped:
-            self._start(self._enter_to_catch_up(live.code))
+            self._start(partial(self._enter_to_catch_up, live.code), live.own_payer)
 
     async def _enter_to_catch_up(self, code: str) -> None:
         try:
@@ -121,7 +149,7 @@ class Scheduler:
 
     async def _play_computer(self, live: LiveRoom, job: ComputerJob) -> None:
         try:
-            answer = await self._engine.choose(job)
+            answer = await self._engine.choose(job, live.own_payer)
             async with self._enter(live.code) as current:
                 if current.room.computer_job() == job:  # its rival may have resigned meanwhile
                     await current.apply(partial(current.room.computer_acts, answer))
@@ -142,7 +170,12 @@ class Scheduler:
             live.failures += 1
             log.error("room %s failed", live.code, exc_info=error)
 
-    def _start(self, work: Coroutine[None, None, None]) -> asyncio.Task[None]:
-        self._tasks.add(task := asyncio.create_task(work))
+    def _start(
+        self, work: Callable[[], Coroutine[None, None, None]], payer: Payer | None
+    ) -> asyncio.Task[None]:
+        async def metered() -> None:
+            await (payer.metered(work()) if payer else work())
+
+        self._tasks.add(task := asyncio.create_task(metered()))
         task.add_done_callback(self._tasks.discard)
         return task

@@ -9,7 +9,7 @@ from fowlplay_server.background import Periodic
 from fowlplay_server.clock import Clock
 from fowlplay_server.player import Player
 from fowlplay_server.rooms.audience import Viewer
-from fowlplay_server.rooms.live_room import LiveRoom
+from fowlplay_server.rooms.live_room import LiveRoom, Opener
 from fowlplay_server.rooms.manager import RoomManager
 from fowlplay_server.social import pairing
 from fowlplay_server.storage.store import Entry, StorageError
@@ -57,7 +57,7 @@ class Matchmaker:
         async with self._lock:
             if code := await pairing.unfinished_match(manager, self._game, player):
                 return code
-            manager.require_space(address)
+            manager.require_space(Opener(address, player))
             rating = await manager.store.records.rating(player, rules)
             if (before := self._seekers.get(player)) and before.viewer is not viewer:
                 self._drop(player, pairing.QUEUED_ELSEWHERE)
@@ -90,9 +90,10 @@ class Matchmaker:
             return
         for id in ids:
             del self._seekers[id]
-        address = manager.rng.choice(pair).address
+        payer = manager.rng.choice(pair)
+        opener = Opener(payer.address, payer.player.id)
         try:
-            async with pairing.open_match(manager, self._game, pair, address) as live:
+            async with pairing.open_match(manager, self._game, pair, opener) as live:
                 for seeker in pair:
                     seeker.viewer.socket.send(pairing.matched(live.code))
         except (Refusal, StorageError) as error:

@@ -9,7 +9,7 @@ from fowlplay_protocol import codec
 from fowlplay_server.background import Periodic
 from fowlplay_server.player import Player
 from fowlplay_server.rooms.audience import Viewer
-from fowlplay_server.rooms.live_room import Change, LiveRoom, Opening
+from fowlplay_server.rooms.live_room import Change, LiveRoom, Opener, Opening
 from fowlplay_server.rooms.manager import RoomManager
 from fowlplay_server.rooms.room import Room
 
@@ -81,11 +81,11 @@ def pairs(seekers: Iterable[S]) -> Iterator[tuple[S, S]]:
 
 
 def open_match(
-    manager: RoomManager, game: MatchRules, pair: Sequence[Seeking], address: str
+    manager: RoomManager, game: MatchRules, pair: Sequence[Seeking], opener: Opener
 ) -> AbstractAsyncContextManager[LiveRoom]:
-    """Opens the pair's room, with their seats drawn by lot. It counts against `address`."""
+    """Opens the pair's room, with their seats drawn by lot. It counts against `opener`."""
     room, first = game.set_up(manager, *manager.rng.sample(pair, 2))
-    return manager.open(room, first, Opening(address=address, queued_for=pair[0].rules))
+    return manager.open(room, first, Opening(opener=opener, queued_for=pair[0].rules))
 
 
 async def unfinished_match(manager: RoomManager, game: MatchRules, player: str) -> str | None:

@@ -107,7 +107,7 @@ def test_a_bot_can_play_game_after_game_without_ever_leaving(start_server):
         room = bot.ok("create", game="duel", options={"opponent": "computer"})["room"]
         bot.act(room, "resign")
     assert len(server.manager.rooms) <= 3
-    assert not server.manager.opened_from
+    assert not server.manager.quota.by_address
 
 
 def test_an_island_holds_only_so_many_members_and_animals(start_server):
@@ -118,15 +118,6 @@ def test_an_island_holds_only_so_many_members_and_animals(start_server):
     assert passed(cy.ask("join", room=room)) == ("room_full", "members_per_island")
     added = bob.act(room, "add_animal", name="Hen", row=0, col=0, moves="RRRR")
     assert passed(added) == ("room_full", "animals_per_island")
-
-
-def test_addresses_that_have_gone_quiet_are_forgotten(server):
-    rates = server.service.context.rates
-    for number in range(50):
-        rates.spend("wrong_codes_per_minute", f"192.0.2.{number}")
-    server.clock.advance(61)
-    rates.spend("wrong_codes_per_minute", "192.0.2.200")
-    assert [caller for _, caller in rates._buckets] == ["192.0.2.200"]
 
 
 def test_a_resumed_duel_counts_against_its_address_and_a_finished_one_against_nobody(start_server):

@@ -69,7 +69,9 @@ def test_a_long_history_comes_in_pages_without_gaps(server):
 def test_the_largest_island_that_the_limits_allow_fits_in_every_message(start_server):
     most = {field.name: field.metadata["most"] for field in fields(Limits)}
     biggest = {n: most[n] for n in ("name_length", "animals_per_island", "members_per_island")}
-    server = start_server(**biggest, message_burst=10_000)
+    server = start_server(
+        kib_per_player_minute=10**6, kib_per_address_minute=10**6, **biggest, message_burst=10_000
+    )
 
     def widest(number):  # four bytes a character
         return chr(0x20000 + number) * biggest["name_length"]

@@ -53,7 +53,10 @@ def test_every_phase_of_every_room_ends_by_itself_and_leaves_nothing_behind(serv
     assert len(server.clock.timers) == chores
     manager = server.manager
     assert not (
-        manager.rooms or manager.opened_from or manager._locks._queues or manager.scheduler._tasks
+        manager.rooms
+        or manager.quota.by_address
+        or manager._locks._queues
+        or manager.scheduler._tasks
     )
     assert not server.service.sessions
 

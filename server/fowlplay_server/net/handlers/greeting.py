@@ -25,11 +25,12 @@ async def hello(session: Session, request: requests.Hello) -> Welcome:
     if await store.bans.covers(player.id if player else "", session.address):
         raise Refusal(Code.BANNED, "The server's operator has banned you.")
     if player is None:
-        session.context.rates.require("new_players_per_minute", session.address)
+        session.payer.spend("new_players_per_minute")
         player, token = await players.register(
             store, name, request.bot, limits.name_length, clock.date()
         )
     session.player = player
+    session.payer.identify(player.id, is_new=not request.token)
     return Welcome(player.id, player.name, token)
 
 

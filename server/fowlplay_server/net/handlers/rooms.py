@@ -36,10 +36,10 @@ async def open_once(
         if code is None:
             room = build()
             _require_seat_limits(session, None)
-            first, opening = partial(room.join, player, request), Opening(key, session.address)
+            first, opening = partial(room.join, player, request), Opening(key, session.opener)
             async with manager.open(room, first, opening) as live:
                 return session.follow(live)
-        async with manager.enter(code) as live:
+        async with manager.enter(code, session.payer) as live:
             if live.room.free_seat(player) is not None:
                 await _take_seat(session, live, request)
             return session.follow(live)
@@ -65,7 +65,7 @@ async def _take_seat(
 def _require_seat_limits(session: Session, code: str | None) -> None:
     """A seat is stored for good, so taking one has a rate of its own."""
     session.require_space_for(code)
-    session.context.rates.require("seats_per_minute", session.address)
+    session.payer.spend("seats_per_minute")
 
 
 async def watch(session: Session, request: requests.Watch) -> Snapshot:
@@ -89,7 +89,9 @@ async def peek(session: Session, request: requests.Peek) -> Standing:
 
 async def act(session: Session, request: requests.Act) -> Reply:
     async with session.enter(request.room) as live:
-        seq, send_update = await live.act(session.player, request)
+        lag = session.lag(session.manager.clock.now())
+        seq, send_update = await live.act(session.player, request, lag)
+        session.socket.measure_lag()
         return Reply(Accepted(seq), then=send_update)
 
 

@@ -1,6 +1,5 @@
 """Requests about the lobby, the queue, chat and records."""
 
-from functools import partial
 from itertools import islice
 
 from fowlplay_protocol import requests
@@ -36,7 +35,11 @@ async def say(session: Session, request: requests.Say) -> None:
     except ValueError as error:
         limit = "chat_length" if isinstance(error, TooLong) else None
         raise Refusal(Code.BAD_MESSAGE, str(error), limit) from None
-    spend = partial(context.rates.require, "chat_lines_per_minute", player.id)
+
+    def spend() -> None:
+        session.payer.spend_own("chat_lines_per_minute")
+        session.payer.spend("address_chat_lines_per_minute")
+
     async with session.enter(request.room) as live:
         await context.chat.say(live, player, text, request.key, spend)
 

@@ -1,0 +1,201 @@
+"""`Payer`, which is charged for a piece of work and waits for its share before the next."""
+
+import types
+from collections.abc import Coroutine, Generator
+from math import exp, inf
+from typing import Any, TypeVar
+
+from fowlplay_protocol.errors import Code, Refusal
+from fowlplay_server.fairness.accounts import MEMORY_SECONDS, Accounts
+from fowlplay_server.fairness.bucket import Bucket
+
+T = TypeVar("T")
+
+WAIT_SECONDS = 5  # less than a client waits for its `hello` to be answered
+_LONGEST_STEP_US = 250_000  # a longer one is the machine's doing, such as a laptop's sleep
+_DEPOSIT_US = 1_000  # held during a bulk read, so that few wait for a database at once
+
+_REASONS = {
+    "chat_lines_per_minute": "Slow down: at most {} messages a minute.",
+    "address_chat_lines_per_minute": "Too many messages from your address. Wait a moment.",
+    "hints_per_minute": "Too many hints for your address. Wait a moment.",
+    "new_players_per_minute": "Too many new players from your address. Wait a minute.",
+    "review_pages_per_minute": "Too many reviews for your address. Wait a moment.",
+    "seats_per_minute": "Too many rooms opened or joined from your address. Wait a moment.",
+    "wrong_codes_per_minute": "Too many wrong room codes from your address. Wait a minute.",
+}
+
+
+class OverLimit(Refusal):
+    """A limit a minute is used up. The request has changed nothing, and can wait for `bucket`."""
+
+    bucket: Bucket
+
+
+class Payer:
+    """A player at an address. Each session has one, and so has each room, for its own work."""
+
+    __slots__ = ("_accounts", "_admitted", "_clock", "_spent", "address", "_is_reading", "player")
+
+    def __init__(self, accounts: Accounts, address: str, player: str = "") -> None:
+        self._accounts, self._clock = accounts, accounts.clock
+        self.address, self.player = accounts.of_address(address), accounts.of_player(player)
+        self._is_reading = False  # whether the request in hand is a bulk read
+        self._admitted: Bucket | None = None  # the bucket that this request has waited for
+        self._spent: tuple[Bucket, ...] = ()  # and those that it has taken a token from
+
+    def identify(self, player: str, is_new: bool) -> None:
+        self.player = self._accounts.of_player(player)
+        if is_new:
+            self.player.created_at = self._clock.now()
+
+    def close(self) -> None:
+        self._accounts.keep(self.address)
+        self._accounts.keep(self.player)
+
+    # The event loop and the disk
+
+    @types.coroutine
+    def metered(self, work: Coroutine[Any, Any, T]) -> Generator[Any, Any, T]:
+        """Awaits the work, and charges for the time that it runs but not the time that it waits."""
+        read_cpu, error = self._clock.cpu, None
+        while True:
+            began = read_cpu()
+            try:
+                awaited = work.send(None) if error is None else work.throw(error)
+            except StopIteration as done:
+                result: T = done.value
+                return result
+            finally:
+                error = None
+                self.charge_cpu(read_cpu() - began)
+            try:
+                yield awaited
+            except BaseException as thrown:
+                error = thrown
+
+    def charge_cpu(self, seconds: float) -> None:
+        now, us = self._clock.now(), min(seconds * 1e6, _LONGEST_STEP_US)
+        self.address.cpu.charge(us, now)
+        self.player.cpu.charge(us, now)
+        self.player.add_usage("cpu", us, now)
+        if self._is_reading:
+            self._accounts.bulk_reads.charge(us, now)
+
+    def charge_disk(self, size: int, now: float) -> None:
+        self.address.disk.charge(size, now)
+        self.player.disk.charge(size, now)
+        self.player.add_usage("disk", size, now)
+
+    def is_over_cpu(self) -> bool:
+        now = self._clock.now()
+        return not (self.player.cpu.is_open(now) and self.address.cpu.is_open(now))
+
+    def is_over_disk(self) -> bool:
+        now = self._clock.now()
+        return not (self.player.disk.is_open(now) and self.address.disk.is_open(now))
+
+    async def wait_for_cpu(self, seconds: float = inf) -> str | None:
+        """Waits for a turn on the event loop. If none comes in time, returns the limit's name."""
+        buckets = {
+            "cpu_percent_per_player": self.player.cpu,
+            "cpu_percent_per_address": self.address.cpu,
+        }
+        return await self._wait_for(buckets, "cpu", seconds)
+
+    async def wait_to_read(self, seconds: float) -> str | None:
+        """Like `wait_for_cpu`, for the share that all bulk reads have between them."""
+        limit = await self._wait_for(
+            {"cpu_percent_for_reads": self._accounts.bulk_reads}, "cpu", seconds
+        )
+        if limit is None and not self._is_reading:
+            self._is_reading = True
+            self._accounts.bulk_reads.charge(_DEPOSIT_US, self._clock.now())
+        return limit
+
+    def end_read(self) -> None:
+        if self._is_reading:
+            self._is_reading = False
+            self._accounts.bulk_reads.charge(-_DEPOSIT_US, self._clock.now())
+
+    async def wait_for_disk(self, seconds: float = inf) -> str | None:
+        """Like `wait_for_cpu`, before something is stored."""
+        buckets = {
+            "kib_per_player_minute": self.player.disk,
+            "kib_per_address_minute": self.address.disk,
+        }
+        return await self._wait_for(buckets, "disk", seconds)
+
+    async def _wait_for(
+        self, buckets: dict[str, Bucket], resource: str, seconds: float
+    ) -> str | None:
+        give_up_at = self._clock.now() + seconds
+        for limit, bucket in buckets.items():
+            now = self._clock.now()
+            rank = self.player.usage(resource, now)
+            if not (bucket.is_open(now) or await bucket.wait(rank, give_up_at - now)):
+                return limit
+        return None
+
+    # Limits a minute
+
+    def spend(self, limit: str) -> None:
+        """Takes one from the address's limit, or raises `OverLimit`. A refusal gives it back."""
+        self.require(limit)
+        self._spent += (self.charge(limit),)
+
+    def require(self, limit: str) -> None:
+        bucket = self._bucket(limit)
+        if bucket is not self._admitted and not bucket.is_open(self._clock.now()):
+            refusal = OverLimit(Code.RATE_LIMITED, self._reason(limit), limit)
+            refusal.bucket = bucket
+            raise refusal
+
+    def charge(self, limit: str) -> Bucket:
+        """Takes one from the address's limit for good."""
+        now, bucket = self._clock.now(), self._bucket(limit)
+        bucket.charge(1, now)
+        self.player.add_usage(limit, 1, now)
+        return bucket
+
+    def spend_own(self, limit: str) -> None:
+        """Like `spend`, for a limit on one player. It refuses at once, since nobody shares it."""
+        most = getattr(self._accounts.limits, limit)
+        bucket = self.player.per_minute.setdefault(limit, Bucket(self._clock, most, most / 60))
+        if not bucket.spend(self._clock.now()):
+            raise Refusal(Code.RATE_LIMITED, self._reason(limit), limit)
+        self._spent += (bucket,)
+
+    def end_attempt(self, refund: bool) -> None:
+        for bucket in self._spent if refund else ():
+            bucket.charge(-1, self._clock.now())
+        self._admitted, self._spent = None, ()
+
+    async def wait_out(self, over: OverLimit) -> bool:
+        """Waits for the limit to allow another attempt. A player waits a few seconds a minute.
+
+        A new player starts as if they had used a third of the limit, so that nobody can get ahead
+        of their classmates by registering again.
+        """
+        clock, player, limit = self._clock, self.player, over.limit or ""
+        now, most = clock.now(), getattr(self._accounts.limits, limit)
+        rank = player.usage(limit, now) + most / 3 * exp((player.created_at - now) / MEMORY_SECONDS)
+        if is_admitted := await over.bucket.wait(rank, WAIT_SECONDS - player.usage("waited", now)):
+            self._admitted = over.bucket
+        player.add_usage("waited", clock.now() - now, clock.now())
+        return is_admitted
+
+    def _bucket(self, limit: str) -> Bucket:
+        buckets = self.address.per_minute
+        if limit not in buckets:
+            most = getattr(self._accounts.limits, limit)
+            buckets[limit] = Bucket(self._clock, most, most / 60)
+        return buckets[limit]
+
+    def _reason(self, limit: str) -> str:
+        return _REASONS[limit].format(getattr(self._accounts.limits, limit))
+
+
+def over_share(limit: str) -> Refusal:
+    reason = "You are using more than your share of the server. Wait a moment."
+    return Refusal(Code.RATE_LIMITED, reason, limit)

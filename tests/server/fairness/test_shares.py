@@ -1,0 +1,189 @@
+"""One client cannot use up what the others need, even the others behind the same address."""
+
+import gc
+
+import pytest
+
+from fowlplay_server.rooms.live_room import LiveRoom
+from tests.support.in_memory import open_island, start_duel
+
+ELSEWHERE = "192.0.2.2"
+
+
+def replies(*connections):
+    return [m for each in connections for m in each.received if m["type"] in ("ok", "error")]
+
+
+def count_ok(connections, field):
+    return sum(field in reply for reply in replies(*connections))
+
+
+@pytest.fixture
+def costly_history(server, monkeypatch):
+    """Makes each page of history take 10 ms of the CPU."""
+    history = LiveRoom.history
+
+    def costly(*arguments):
+        server.clock.cpu_used += 0.01
+        return history(*arguments)
+
+    monkeypatch.setattr(LiveRoom, "history", costly)
+
+
+@pytest.mark.parametrize("one_player", [True, False])
+def test_a_flood_of_reads_gets_its_share_and_a_classmates_turn_goes_first(
+    server, costly_history, one_player
+):
+    ann, bob, room = start_duel(server)
+    eve = server.player("Eve")
+    readers = [eve.again() if one_player else server.player(f"Eve {n}") for n in range(50)]
+    for reader in readers:
+        reader.send("history", room=room)
+    server.settle()
+    assert count_ok(readers, "updates") == 1
+
+    ann.send("act", room=room, action={"kind": "move"}, ply=0)
+    server.clock.advance(0.003)
+    assert bob.state(room)["ply"] == 1
+    server.clock.advance(1)
+    assert 10 <= count_ok(readers, "updates") <= 21  # a fifth of the second
+    server.clock.advance(4)
+    assert count_ok(readers, "updates") == 50  # slowed down, and not refused
+
+
+def test_a_classmates_read_goes_ahead_of_those_who_have_read_a_lot(server, costly_history):
+    ann, _, room = start_duel(server)
+    readers = [server.player(f"Eve {n}") for n in range(20)]
+    for reader in readers * 3:
+        reader.send("history", room=room)
+    server.clock.advance(1.5)
+    ann.send("history", room=room)
+    server.clock.advance(0.06)
+    assert count_ok([ann], "updates") == 1 and count_ok(readers, "updates") < 40
+
+
+def test_a_read_is_refused_only_after_a_long_wait(server, costly_history):
+    _, _, room = start_duel(server)
+    readers = [server.player(f"Eve {n}") for n in range(120)]
+    for reader in readers:
+        reader.send("history", room=room)
+    server.clock.advance(4.9)
+    assert count_ok(readers, "code") == 0
+    server.clock.advance(0.2)
+    limits = {reply.get("limit") for reply in replies(*readers)}
+    assert limits == {None, "cpu_percent_for_reads"} and len(replies(*readers)) == 240
+
+
+def test_one_player_stores_only_their_share_and_a_classmate_is_not_slowed(start_server):
+    server = start_server(kib_per_player_minute=60)
+    ann, bob, room = start_duel(server)
+    eve = server.player("Eve")
+    herd = [(f"Hen {n}", 1, 1, "UD" * 32) for n in range(8)]
+    for island in [open_island(eve, herd, steps=64, tick_ms=0) for _ in range(3)]:
+        eve.send("act", room=island, action={"kind": "start"})
+
+    def stored():
+        return sum(eve.sizes)
+
+    server.clock.advance(1)
+    assert ann.act(room, "move")["type"] == bob.act(room, "move")["type"] == "ok"
+    before = stored()
+    server.clock.advance(60)
+    assert 55 * 1024 < stored() - before < 70 * 1024
+
+
+def test_a_script_that_retries_wrong_codes_is_slowed_then_refused_and_the_class_gets_in(server):
+    room = server.player("Ann").ok("create", game="island")["room"]
+    eve = server.player("Eve")
+    pupils = [server.player(f"Pupil {n}") for n in range(25)]
+    for _ in range(380):
+        eve.send("watch", room="00000000")
+    server.clock.advance(1)
+    for pupil in pupils:
+        pupil.send("join", room=room)
+    server.clock.advance(0.25)
+    assert count_ok(pupils, "state") == 25
+    assert {reply["code"] for reply in replies(eve)[1:]} == {"no_such_room"}
+
+    server.clock.advance(6)
+    codes = [reply["code"] for reply in replies(eve)[1:]]
+    assert len(codes) == 380 and 300 < codes.count("no_such_room") < 340
+    assert codes[-1] == "rate_limited"
+
+
+def test_sixty_pupils_who_each_mistype_three_times_all_get_in(server):
+    room = server.player("Ann").ok("create", game="island")["room"]
+    pupils = [server.player(f"Pupil {n}") for n in range(60)]
+    for pupil in pupils * 3:
+        assert pupil.refused("join", room="00000000") == "no_such_room"
+    for pupil in pupils:
+        pupil.ok("join", room=room)
+
+
+def test_new_players_get_no_more_chat_for_their_address_and_a_classmate_is_still_heard(server):
+    ann, _, room = start_duel(server)
+    watcher = server.player("Cy", address=ELSEWHERE)
+    watcher.ok("watch", room=room)
+    for second in range(10):
+        for spammer in [server.player(f"Eve {second} {n}") for n in range(5)]:
+            for _ in range(20):
+                spammer.send("say", room=room, text="spam")
+        server.clock.advance(1)
+    ann.send("say", room=room, text="hello")
+    server.clock.advance(0.25)
+    heard = [notice["text"] for notice in watcher.notices() if notice["kind"] == "chat"]
+    assert len(heard) <= 352 and "hello" in heard
+
+
+def test_a_refusal_uses_up_nothing(start_server):
+    server = start_server(seats_per_minute=3, rooms_per_address=1, chat_lines_per_minute=1)
+    ann = server.player()
+    room = ann.ok("create", game="duel")["room"]
+    assert {ann.ask("create", game="duel")["limit"] for _ in range(5)} == {"rooms_per_address"}
+    with server.failing_disk():
+        assert ann.refused("say", room=room, text="hi") == "unavailable"
+    ann.ok("say", room=room, text="hi")
+    server.player("Bob").ok("join", room=room)
+
+
+@pytest.mark.parametrize("dropped", [True, False])
+def test_a_hoarders_rooms_give_way_to_classmates_and_never_the_other_way(start_server, dropped):
+    server = start_server(rooms_per_address=30)
+    ann, _, playing = start_duel(server)
+    eve = server.player("Eve")
+    hoard = [eve.ok("create", game="duel")["room"] for _ in range(29)]
+    assert eve.refused("create", game="duel") == "limit_reached"
+    if dropped:
+        eve.drop()
+
+    for number in range(10):
+        server.player(f"Pupil {number}").ok("create", game="duel")
+    assert [ann.ok("peek", room=code)["phase"] for code in hoard] == ["over"] * 10 + [
+        "waiting"
+    ] * 19
+    assert eve.again().refused("create", game="duel") == "limit_reached"
+    assert ann.act(playing, "move")["type"] == "ok"
+
+
+def test_rooms_that_many_players_opened_and_left_give_way_too(start_server):
+    server = start_server(rooms_per_address=10)
+    for number in range(10):
+        (eve := server.player(f"Eve {number}")).ok("create", game="duel")
+        eve.drop()
+    server.player("Ann").ok("create", game="duel")
+
+
+def test_an_account_outlasts_a_reconnection_and_is_forgotten_in_the_end(start_server):
+    server = start_server(chat_lines_per_minute=1)
+    eve = server.player("Eve", address=ELSEWHERE)
+    eve.ok("say", room="ISLAND", text="one")
+    eve.drop()
+    (eve := eve.again()).refused("say", room="ISLAND", text="two")
+    eve.drop()
+
+    del eve
+    server.connections.clear()
+    server.clock.advance(200)
+    server.player("Ann")
+    gc.collect()
+    assert ELSEWHERE not in server.manager.accounts._alive
