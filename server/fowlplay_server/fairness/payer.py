@@ -35,7 +35,7 @@ class OverLimit(Refusal):
 class Payer:
     """A player at an address. Each session has one, and so has each room, for its own work."""
 
-    __slots__ = ("_accounts", "_admitted", "_clock", "_spent", "address", "_is_reading", "player")
+    __slots__ = ("_accounts", "_admitted", "_clock", "_is_reading", "_spent", "address", "player")
 
     def __init__(self, accounts: Accounts, address: str, player: str = "") -> None:
         self._accounts, self._clock = accounts, accounts.clock
