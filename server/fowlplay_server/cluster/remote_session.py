@@ -37,7 +37,6 @@ async def serve_command(
 ) -> None:
     session = RemoteSession(service.context, node, command)
     await session.payer.metered(_serve(service, session, command, respond))
-    session.payer.end_read()
 
 
 async def _serve(

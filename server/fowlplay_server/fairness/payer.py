@@ -13,6 +13,7 @@ T = TypeVar("T")
 
 WAIT_SECONDS = 5  # less than a client waits for its `hello` to be answered
 _LONGEST_STEP_US = 250_000  # a longer one is the machine's doing, such as a laptop's sleep
+_SMALL_SECONDS = 0.0002
 _DEPOSIT_US = 1_000  # held during a bulk read, so that few wait for a database at once
 
 _REASONS = {
@@ -35,12 +36,22 @@ class OverLimit(Refusal):
 class Payer:
     """A player at an address. Each session has one, and so has each room, for its own work."""
 
-    __slots__ = ("_accounts", "_admitted", "_clock", "_is_reading", "_spent", "address", "player")
+    __slots__ = (
+        "_accounts",
+        "_admitted",
+        "_clock",
+        "_is_reading",
+        "_owed",
+        "_spent",
+        "address",
+        "player",
+    )
 
     def __init__(self, accounts: Accounts, address: str, player: str = "") -> None:
         self._accounts, self._clock = accounts, accounts.clock
         self.address, self.player = accounts.of_address(address), accounts.of_player(player)
         self._is_reading = False  # whether the request in hand is a bulk read
+        self._owed = 0.0  # seconds of CPU that have yet to be charged
         self._admitted: Bucket | None = None  # the bucket that this request has waited for
         self._spent: tuple[Bucket, ...] = ()  # and those that it has taken a token from
 
@@ -59,23 +70,36 @@ class Payer:
     def metered(self, work: Coroutine[Any, Any, T]) -> Generator[Any, Any, T]:
         """Awaits the work, and charges for the time that it runs but not the time that it waits."""
         read_cpu, error = self._clock.cpu, None
-        while True:
-            began = read_cpu()
-            try:
-                awaited = work.send(None) if error is None else work.throw(error)
-            except StopIteration as done:
-                result: T = done.value
-                return result
-            finally:
-                error = None
-                self.charge_cpu(read_cpu() - began)
-            try:
-                yield awaited
-            except BaseException as thrown:
-                error = thrown
+        try:
+            while True:
+                began = read_cpu()
+                try:
+                    awaited = work.send(None) if error is None else work.throw(error)
+                except StopIteration as done:
+                    result: T = done.value
+                    return result
+                finally:
+                    error = None
+                    self.note_cpu(read_cpu() - began)
+                try:
+                    yield awaited
+                except BaseException as thrown:
+                    error = thrown
+        finally:
+            self._charge_cpu()
+            if self._is_reading:
+                self._is_reading = False
+                self._accounts.bulk_reads.charge(-_DEPOSIT_US, self._clock.now())
 
-    def charge_cpu(self, seconds: float) -> None:
-        now, us = self._clock.now(), min(seconds * 1e6, _LONGEST_STEP_US)
+    def note_cpu(self, seconds: float) -> None:
+        """Adds to what it owes. The few small steps of a turn are charged together at its end."""
+        self._owed += seconds
+        if self._owed > _SMALL_SECONDS:
+            self._charge_cpu()
+
+    def _charge_cpu(self) -> None:
+        now, us = self._clock.now(), min(self._owed * 1e6, _LONGEST_STEP_US)
+        self._owed = 0.0
         self.address.cpu.charge(us, now)
         self.player.cpu.charge(us, now)
         self.player.add_usage("cpu", us, now)
@@ -112,11 +136,6 @@ class Payer:
             self._is_reading = True
             self._accounts.bulk_reads.charge(_DEPOSIT_US, self._clock.now())
         return limit
-
-    def end_read(self) -> None:
-        if self._is_reading:
-            self._is_reading = False
-            self._accounts.bulk_reads.charge(-_DEPOSIT_US, self._clock.now())
 
     async def wait_for_disk(self, seconds: float = inf) -> str | None:
         """Like `wait_for_cpu`, before something is stored."""

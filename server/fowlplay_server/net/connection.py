@@ -115,7 +115,7 @@ class Connection(WebSocket):
     def _parse_for(self, payer: Payer, data: bytes) -> None:
         began = self._clock.cpu()
         self.parse(data)
-        payer.charge_cpu(self._clock.cpu() - began + _READ_SECONDS)
+        payer.note_cpu(self._clock.cpu() - began + _READ_SECONDS)
 
     def on_frame(self, frame: Frame) -> None:
         if self._requests is not None and not self._flood.spend(self._came_at):

@@ -45,7 +45,6 @@ class RequestQueue:
                 await session.payer.metered(service.close_session(session))
                 return
             await session.payer.metered(service.dispatcher.answer(session, message))
-            session.payer.end_read()
             if (done := done + 1) % _IN_A_ROW == 0:
                 await asyncio.sleep(0)
             del pending[0]
