@@ -3,41 +3,46 @@
 Python collects when objects made minus objects freed passes a threshold. A turn frees as many as it
 makes, so that count stays low while every room fills with young objects, which are then all
 examined in one long pause.
+
+A full collection pauses a large server for longer still. Rooms and connections leave no cycles
+behind, so a large server gets one only if it holds far more memory than they account for.
 """
 
 import asyncio
 import gc
+import sys
 from collections.abc import Callable
-from typing import NamedTuple
+from itertools import count
 
 _YOUNG_SECONDS = 0.1
-_FEWEST_GONE = 1000
-_MOST_ROUNDS = 36_000  # a full collection every hour, in case of other cycles
+_ROUNDS_TO_CHECK = 100  # counting the blocks of memory is not free
+_ROUNDS_TO_TIDY = 36_000  # a small server gets a full collection every hour
+_SMALL = 500  # rooms and connections
+_BLOCKS_EACH = 400  # a few times what a duel or a connection takes
 
 
-class Counts(NamedTuple):
-    """Counts of rooms and connections, which are the objects that leave old cycles behind."""
-
-    alive: int
-    gone: int  # since the start
-
-
-def collect_on_a_timer(counts: Callable[[], Counts]) -> None:
-    """Starts the timer. It collects young objects often, and all objects rarely.
-
-    A full collection pauses a large server, so it waits until many rooms and connections have gone.
-    """
-
-    def collect(gone_before: int, rounds: int) -> None:
-        alive, gone = counts()
-        if gone - gone_before >= max(alive, _FEWEST_GONE) or rounds >= _MOST_ROUNDS:
-            gc.collect()
-            gone_before, rounds = gone, 0
-        else:
-            gc.collect(1)
-        asyncio.get_running_loop().call_later(_YOUNG_SECONDS, collect, gone_before, rounds + 1)
-
+def collect_on_a_timer(count_alive: Callable[[], int]) -> None:
+    """Starts the timer. `count_alive` returns the number of rooms and connections."""
     gc.collect()
     gc.freeze()  # modules and tables are never freed, so they need not be examined
     gc.disable()
-    collect(0, 0)
+    loop, rounds, baseline = asyncio.get_running_loop(), count(1), sys.getallocatedblocks()
+
+    def has_leaked() -> bool:
+        nonlocal baseline
+        blocks = sys.getallocatedblocks()
+        baseline = min(baseline, blocks)
+        return blocks > 1.5 * baseline + _BLOCKS_EACH * count_alive()
+
+    def collect() -> None:
+        nonlocal baseline
+        number = next(rounds)
+        is_cheap_and_due = number % _ROUNDS_TO_TIDY == 0 and count_alive() <= _SMALL
+        if is_cheap_and_due or (number % _ROUNDS_TO_CHECK == 0 and has_leaked()):
+            gc.collect()
+            baseline = sys.getallocatedblocks()
+        else:
+            gc.collect(1)
+        loop.call_later(_YOUNG_SECONDS, collect)
+
+    collect()

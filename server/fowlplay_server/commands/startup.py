@@ -14,12 +14,13 @@ from filelock import FileLock, Timeout
 
 from fowlplay_protocol.folders import LOCK_FILE
 from fowlplay_server.clock import Clock
-from fowlplay_server.commands.garbage import Counts, collect_on_a_timer
+from fowlplay_server.commands.garbage import collect_on_a_timer
 from fowlplay_server.engine import PoolEngine
 from fowlplay_server.games import GAMES
 from fowlplay_server.limits import Limits
 from fowlplay_server.net.service import Service
 from fowlplay_server.rooms.manager import RoomManager
+from fowlplay_server.storage.sqlite.commit_thread import CommitThread
 from fowlplay_server.storage.sqlite.database_file import Sync, open_database
 from fowlplay_server.storage.sqlite.store import SqliteStore
 from fowlplay_server.storage.store import StorageError
@@ -52,8 +53,12 @@ def own_folder(folder: Path) -> Iterator[None]:
 @asynccontextmanager
 async def open_service(folder: Path, limits: Limits, sync: Sync) -> AsyncIterator[Service]:
     path = folder / DATABASE_FILE
-    with closing(open_database(path, sync)) as db, closing(PoolEngine()) as pool:
-        store = SqliteStore(db)
+    with (
+        closing(open_database(path, sync)) as db,
+        closing(CommitThread(db, path, sync)) as thread,
+        closing(PoolEngine()) as pool,
+    ):
+        store = SqliteStore(db, thread)
         service = Service(RoomManager(store, pool, limits, _start_clock(), SystemRandom()), GAMES)
         _start_upkeep(service)
         await service.start()
@@ -84,10 +89,7 @@ def _start_clock() -> Clock:
 
 def _start_upkeep(service: Service) -> None:
     """Starts garbage collection and ban checks. A room loaded earlier would never be collected."""
-    manager = service.manager
-    collect_on_a_timer(
-        lambda: Counts(len(manager.rooms) + len(service.sessions), manager.evicted + service.closed)
-    )
+    collect_on_a_timer(lambda: len(service.manager.rooms) + len(service.sessions))
     service.every(_BAN_SECONDS, service.enforce_bans)  # `fowlplay ban` is another process
 
 

@@ -44,11 +44,9 @@ class Metrics(Collector):
         )
 
         rooms = GaugeMetricFamily("fowlplay_rooms", "Rooms in memory.", labels=["game", "phase"])
-        in_memory = Counter(
-            (live.room.game, live.room.phase) for live in service.manager.rooms.values()
-        )
-        for labels, count in in_memory.items():
-            rooms.add_metric(labels, count)
+        for labels, codes in service.manager.codes_by_phase.items():
+            if codes:
+                rooms.add_metric(labels, len(codes))
         yield rooms
 
         yield _by("limit", self.dropped, "fowlplay_dropped", "Connections refused or ended.")

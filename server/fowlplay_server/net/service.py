@@ -15,6 +15,7 @@ from fowlplay_server.net.plugin import GamePlugin, match_rules
 from fowlplay_server.net.session import Context, Session
 from fowlplay_server.rooms.manager import RoomManager
 from fowlplay_server.rooms.retention import expire_old_data
+from fowlplay_server.slices import in_slices
 from fowlplay_server.social.chat import Chat
 from fowlplay_server.social.lobby import Lobby
 from fowlplay_server.social.matchmaker import Matchmaker
@@ -55,7 +56,6 @@ class Service:
             ),
         )
         self.sessions: set[Session] = set()
-        self.closed = 0
         self._periodics = [self.context.lobby.refreshes, self.context.queue.pairing]
         self._retention = self.every(_RETENTION_SECONDS, self._expire_old_data)
         self._probed_at = -inf
@@ -82,15 +82,15 @@ class Service:
         await self.manager.unsubscribe(session, session.rooms)
         session.payer.close()
         self.sessions.discard(session)
-        self.closed += 1
 
     async def enforce_bans(self) -> None:
         """Disconnects banned players, who learn why at their next hello, and frees their seats."""
-        if banned := await self.manager.store.bans.all():
-            for session in self.sessions:
-                if session.greeted and (session.player.id in banned or session.address in banned):
-                    session.socket.disconnect()
-            await self.manager.expel(banned.keys())
+        if banned := await self.manager.store.bans.ids_and_addresses():
+            async for sessions in in_slices(self.sessions):
+                for each in sessions:
+                    if each.greeted and (each.player.id in banned or each.address in banned):
+                        each.socket.disconnect()
+            await self.manager.expel(banned)
 
     async def health_problem(self) -> str | None:
         """Returns why the server could not take a turn now, if it could not."""
@@ -108,4 +108,7 @@ class Service:
         yield from ()
 
     async def _expire_old_data(self) -> None:
-        await expire_old_data(self.manager, {s.player.id for s in self.sessions if s.greeted})
+        connected: set[str] = set()
+        async for sessions in in_slices(self.sessions):
+            connected.update(each.player.id for each in sessions if each.greeted)
+        await expire_old_data(self.manager, connected)

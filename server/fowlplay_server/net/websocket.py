@@ -34,6 +34,12 @@ def _framed(message: bytes) -> bytes:
     return pack("!BBQ", 0x82, 127, size) + message
 
 
+def _break_cycles(protocol: ServerProtocol) -> None:
+    """Lets a used protocol be freed at once. Its parser and its exceptions refer back to it."""
+    protocol.parser.close()
+    protocol.parser_exc = protocol.handshake_exc = None
+
+
 class WebSocket(asyncio.Protocol):
     """The server's end of a WebSocket. A subclass implements the methods that start with `on_`."""
 
@@ -60,6 +66,9 @@ class WebSocket(asyncio.Protocol):
         self._quiet = 0
         self._pong: asyncio.Future[bool] | None = None
 
+    def __del__(self) -> None:
+        _break_cycles(self.protocol)  # not at `connection_lost`, when bytes may be left to parse
+
     def on_request(self, request: Request) -> None:
         """Handles the HTTP request. It has to call `respond`, now or later."""
         raise NotImplementedError
@@ -85,6 +94,7 @@ class WebSocket(asyncio.Protocol):
         if self.protocol.state is not _OPEN:
             return False
         # A new one, because the old one's parser would keep the request's headers alive.
+        _break_cycles(self.protocol)
         self.protocol = ServerProtocol(state=_OPEN, max_size=self._most_bytes)
         self._opened = True
         return True

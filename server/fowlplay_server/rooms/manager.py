@@ -1,7 +1,7 @@
 """`RoomManager`, which opens, loads and evicts a server's rooms, and lends each to one caller."""
 
 import logging
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import AsyncIterator, Iterable, Set
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, suppress
 from functools import partial
@@ -18,13 +18,16 @@ from fowlplay_server.engine import Engine
 from fowlplay_server.fairness.accounts import Accounts
 from fowlplay_server.fairness.payer import Payer
 from fowlplay_server.limits import Limits
+from fowlplay_server.player import Player
 from fowlplay_server.rooms.audience import Audience, Viewer
 from fowlplay_server.rooms.children import sync_children
+from fowlplay_server.rooms.index import RoomIndex
 from fowlplay_server.rooms.live_room import Change, CommitListener, LiveRoom, Opener, Opening
 from fowlplay_server.rooms.locks import KeyedLock
 from fowlplay_server.rooms.quota import RoomQuota
 from fowlplay_server.rooms.room import Child, PermanentRoom, Room
 from fowlplay_server.rooms.scheduler import Scheduler
+from fowlplay_server.slices import in_slices
 from fowlplay_server.storage.memory_log import MemoryLog
 from fowlplay_server.storage.store import Entry, Key, Log, StorageError, Store, StoredRoom
 
@@ -45,10 +48,10 @@ class RoomManager:
         self.types: dict[str, type[Room]] = {}  # by game
         self.permanent: dict[str, type[PermanentRoom]] = {}  # by code
         self.rooms: dict[str, LiveRoom] = {}
-        self.evicted = 0
+        self.codes_by_phase: dict[tuple[str, str], set[str]] = defaultdict(set)  # by game and phase
         self.accounts = Accounts(limits, clock)
         self.quota = RoomQuota(limits)
-        self.listeners: list[CommitListener] = [self._tell_parent]
+        self.listeners: list[CommitListener] = [self._note_phase, self._tell_parent]
         sync = partial(sync_children, store, self._restore, self._open_child)
         self.scheduler = Scheduler(self.enter, sync, engine, clock)
         self._finished: set[str] = set()  # in memory, but not counted against the limit on rooms
@@ -64,6 +67,7 @@ class RoomManager:
                 log.exception("room %s cannot be restored, and is left as it is", stored.code)
             else:
                 self.rooms[live.code] = live
+                self._note_phase(live)
                 self._schedule_or_evict(live)
 
     def enter(self, code: str, payer: Payer | None = None) -> AbstractAsyncContextManager[LiveRoom]:
@@ -94,13 +98,17 @@ class RoomManager:
 
     async def expel(self, banned: Set[str]) -> None:
         """Takes these players out of the unfinished rooms that are in memory."""
-        for code, room in [(code, live.room) for code, live in self.rooms.items()]:
-            for player in room.players if room.phase != "over" else ():
-                if player.id in banned:
-                    with suppress(StorageError):  # it is tried again with the next check of bans
-                        async with self.enter(code) as live:
-                            if player in live.room.players and not live.has_ended:
-                                await live.apply(partial(live.room.expel, player))
+        async for rooms in in_slices(self.rooms.values()):
+            for live in rooms:
+                for player in live.room.players if live.room.phase != "over" else ():
+                    if player.id in banned:
+                        await self._expel_from(live.code, player)
+
+    async def _expel_from(self, code: str, player: Player) -> None:
+        with suppress(StorageError):  # it is tried again with the next check of bans
+            async with self.enter(code) as live:
+                if player in live.room.players and not live.has_ended:
+                    await live.apply(partial(live.room.expel, player))
 
     # Opening
 
@@ -223,6 +231,9 @@ class RoomManager:
             log.exception("room %s cannot be scheduled", live.code)
 
     def _schedule_or_evict(self, live: LiveRoom) -> None:
+        if live.is_summary_stale:
+            live.is_summary_stale = False
+            self.public_rooms.put(live.code, live.summary())
         if live.has_ended:
             self._finished.add(live.code)
             self.quota.remove(live)
@@ -231,9 +242,18 @@ class RoomManager:
         else:
             self._evict(live)
 
+    def _note_phase(self, live: LiveRoom, entry: Entry | None = None) -> None:
+        self._forget_phase(live)
+        self.codes_by_phase[live.room.game, live.room.phase].add(live.code)
+
+    def _forget_phase(self, live: LiveRoom) -> None:
+        for codes in self.codes_by_phase.values():
+            codes.discard(live.code)
+
     def _evict(self, live: LiveRoom) -> None:
         del self.rooms[live.code]
-        self.evicted += 1
+        self.public_rooms.put(live.code, None)
+        self._forget_phase(live)
         self._finished.discard(live.code)
         self.scheduler.cancel_timer(live)
         if live.is_permanent:
@@ -257,6 +277,7 @@ class _RoomLock:
             live = manager.rooms.get(code)
             if live is None:
                 live = manager.rooms[code] = await manager._load(code)
+                manager._note_phase(live)
             self._live = live
             if manager.scheduler.may_be_due(live):
                 live.payer = live.own_payer

@@ -1,7 +1,11 @@
 """The players and addresses that the operator has banned."""
 
+import asyncio
+
 from fowlplay_protocol.lookalikes import look_alike
-from fowlplay_server.storage.sql import Sql
+from fowlplay_server.storage.sql import Sql, column
+
+_PAGE = 1000
 
 
 class Bans:
@@ -31,6 +35,15 @@ class Bans:
     async def covers(self, player: str, address: str) -> bool:
         query = "SELECT 1 FROM bans WHERE banned IN (?, ?)"
         return bool(await self._sql.rows(query, player, address))
+
+    async def ids_and_addresses(self) -> set[str]:
+        """Returns all that is banned. It reads a page in each pass of the event loop."""
+        query = "SELECT banned FROM bans WHERE banned > ? ORDER BY banned LIMIT ?"
+        banned = set(page := await column(self._sql, query, "", _PAGE))
+        while len(page) == _PAGE:
+            await asyncio.sleep(0)
+            banned.update(page := await column(self._sql, query, page[-1], _PAGE))
+        return banned
 
     async def all(self) -> dict[str, str | None]:
         """Returns each banned id with its player's name, and each banned address with None."""

@@ -1,9 +1,14 @@
 """Stores the chat lines of rooms, and which players have muted which."""
 
+import asyncio
+from typing import Any
+
 from fowlplay_protocol.social import ChatLine, Muted
 from fowlplay_server.storage.sql import Sql, column
 
 _ROOM_ID = "(SELECT id FROM rooms WHERE code = ?)"
+_LINES_AT_ONCE = 1000
+_LAST_ROW = 2**63 - 1
 
 
 class ChatStore:
@@ -22,14 +27,25 @@ class ChatStore:
         return bool(await self._sql.rows(query, code, line))
 
     async def latest(self, code: str, reader: str, spectators: bool, limit: int) -> list[ChatLine]:
-        """Returns the last `limit` lines of those that the reader may see, the oldest first."""
-        rows = await self._sql.rows(
-            f"SELECT line, at, player, name, seat, text FROM chat WHERE room = {_ROOM_ID}"
-            " AND (? OR seat IS NOT NULL)"
-            " AND player NOT IN (SELECT muted FROM mutes WHERE mutes.player = ?)"
-            " ORDER BY rowid DESC LIMIT ?",
-            *(code, spectators, reader, limit),
-        )
+        """Returns the last `limit` lines of those that the reader may see, the oldest first.
+
+        Any number may be hidden from them, so it searches a stretch in each pass of the event loop.
+        """
+        rows: list[Any] = []
+        lines, newest = f"FROM chat WHERE room = {_ROOM_ID} AND rowid <= ?", _LAST_ROW
+        while newest and len(rows) < limit:
+            if newest != _LAST_ROW:
+                await asyncio.sleep(0)
+            query = f"SELECT rowid {lines} ORDER BY rowid DESC LIMIT 1 OFFSET ?"
+            (older,) = await column(self._sql, query, code, newest, _LINES_AT_ONCE) or [0]
+            rows += await self._sql.rows(
+                f"SELECT line, at, player, name, seat, text {lines} AND rowid > ?"
+                " AND (? OR seat IS NOT NULL)"
+                " AND player NOT IN (SELECT muted FROM mutes WHERE mutes.player = ?)"
+                " ORDER BY rowid DESC LIMIT ?",
+                *(code, newest, older, spectators, reader, limit - len(rows)),
+            )
+            newest = older
         return [
             ChatLine(line=line, at=at, player=player, name=name, seat=seat, text=text)
             for line, at, player, name, seat, text in reversed(rows)

@@ -1,11 +1,13 @@
 """Queries on ratings and past games."""
 
+import asyncio
 from collections.abc import Sequence
 from typing import Any
 
+from fowlplay_protocol.errors import Code, Refusal
 from fowlplay_protocol.social import PastGame, Rating
 from fowlplay_server.storage.skill import Skill, is_provisional
-from fowlplay_server.storage.sql import Sql, column
+from fowlplay_server.storage.sql import Sql
 
 SELECT_SKILL = "SELECT mu, sigma FROM ratings WHERE player = ? AND rules = ?"
 _SELECT_RATINGS = (
@@ -13,32 +15,55 @@ _SELECT_RATINGS = (
     " FROM ratings JOIN players ON id = player"
 )
 _NOT_BANNED = "player NOT IN (SELECT banned FROM bans)"
+_TOP_RANKS = 2000  # which are found as quickly as a lookup. A lower rank needs a scan.
+_MOST_SCANS = 100  # running or waiting
 
 
 class Records:
     def __init__(self, sql: Sql) -> None:
         self._sql = sql
+        self._scanning, self._scans = asyncio.Lock(), 0
 
     async def rating(self, player: str, rules: str) -> int:
         return skill_from_rows(await self._sql.rows(SELECT_SKILL, player, rules)).rating
 
     async def leaderboard(self, rules: str, skip: int, limit: int) -> list[Rating]:
-        query = f"{_SELECT_RATINGS} WHERE rules = ? AND {_NOT_BANNED} ORDER BY mu DESC, player"
-        rows = await self._sql.rows(f"{query} LIMIT ? OFFSET ?", rules, limit, skip)
+        # The inner query skips rows in the index alone, so only the page's own rows are read.
+        rows = await (self._sql.rows if skip < _TOP_RANKS else self._scan)(
+            "SELECT rules, name, bot, mu, sigma, wins, losses, draws FROM ("
+            f"  SELECT player AS listed FROM ratings WHERE rules = ? AND {_NOT_BANNED}"
+            "  ORDER BY mu DESC, player LIMIT ? OFFSET ?"
+            ") AS page CROSS JOIN ratings CROSS JOIN players"
+            " WHERE player = listed AND rules = ? AND id = listed ORDER BY mu + 0 DESC, player",
+            *(rules, limit, skip, rules),
+        )
         return [_rating(rank, *row) for rank, row in enumerate(rows, skip + 1)]
 
     async def ratings_of(self, player: str) -> list[Rating]:
-        async def rank(rules: str, mu: float) -> int:
-            (ahead,) = await column(
-                self._sql,
-                f"SELECT count(*) FROM ratings WHERE rules = ? AND mu >= ? AND {_NOT_BANNED}"
-                " AND (mu > ? OR player < ?)",
-                *(rules, mu, mu, player),
-            )
-            return int(ahead) + 1
-
         rows = await self._sql.rows(f"{_SELECT_RATINGS} WHERE player = ? ORDER BY rules", player)
-        return [_rating(await rank(row[0], row[3]), *row) for row in rows]
+        return [_rating(await self._rank(player, row[0], row[3]), *row) for row in rows]
+
+    async def _rank(self, player: str, rules: str, mu: float) -> int:
+        level_or_above = "FROM ratings WHERE rules = ? AND mu >= ?"
+        is_low = await self._sql.rows(
+            f"SELECT 1 {level_or_above} LIMIT 1 OFFSET ?", rules, mu, _TOP_RANKS
+        )
+        ((ahead,),) = await (self._scan if is_low else self._sql.rows)(
+            f"SELECT count(*) {level_or_above} AND {_NOT_BANNED} AND (mu > ? OR player < ?)",
+            *(rules, mu, mu, player),
+        )
+        return int(ahead) + 1
+
+    async def _scan(self, query: str, *values: object) -> list[Any]:
+        """Runs one scan at a time, so that scans cannot take every core or pooled connection."""
+        if self._scans >= _MOST_SCANS:
+            raise Refusal(Code.UNAVAILABLE, "Too many ranks are being looked up. Try again.")
+        self._scans += 1
+        try:
+            async with self._scanning:
+                return await self._sql.scan(query, *values)
+        finally:
+            self._scans -= 1
 
     async def latest_ended(self, player: str, game: str, since: float) -> list[tuple[float, bytes]]:
         """Returns the end time and saved state of the player's recent games, the newest first."""

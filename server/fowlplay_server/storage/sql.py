@@ -8,6 +8,9 @@ class Sql(Protocol):
 
     async def rows(self, query: str, *values: object) -> list[Any]: ...
 
+    async def scan(self, query: str, *values: object) -> list[Any]:
+        """Like `rows`, for a query that reads many rows. It never runs on the event loop."""
+
     async def change(self, statement: str, *values: object) -> int:
         """Commits the statement, and returns how many rows it changed."""
 

@@ -48,6 +48,9 @@ class PostgresSql:
         except InDoubt as error:  # it was only reading
             raise StorageError(str(error)) from error
 
+    async def scan(self, query: str, *values: object) -> list[Any]:
+        return await self.rows(query, *values)
+
     async def returning(self, statement: str, *values: object) -> list[Any]:
         return await self._run(lambda db: db.fetch(numbered(statement), *map(_replace_nul, values)))
 

@@ -43,6 +43,11 @@ def open_for_command(path: Path) -> sqlite3.Connection:
     return db
 
 
+def open_reader(path: Path) -> sqlite3.Connection:
+    """Returns a read-only connection, which can never checkpoint."""
+    return sqlite3.connect(_uri(path, "mode=ro"), uri=True)
+
+
 @contextmanager
 def _opening(path: Path, sync: Sync, timeout: float) -> Iterator[sqlite3.Connection]:
     """Checks the file and connects to it. The connection stays open unless the block fails."""
@@ -51,7 +56,9 @@ def _opening(path: Path, sync: Sync, timeout: float) -> Iterator[sqlite3.Connect
             with closing(_read_only(path)) as db:
                 _check(db, path, whole=path.stat().st_size <= _CHECK_WHOLE_BYTES)
         with ExitStack() as on_failure:
-            db = sqlite3.connect(path, isolation_level=None, timeout=timeout)
+            db = sqlite3.connect(
+                path, isolation_level=None, timeout=timeout, check_same_thread=False
+            )
             on_failure.callback(db.close)
             db.execute(f"PRAGMA synchronous = {sync}")
             # On macOS a plain fsync stops at the drive's cache.
@@ -74,7 +81,7 @@ def back_up(path: Path, copy: Path) -> None:
         draft.unlink(missing_ok=True)
         draft.touch(mode=0o600)
         with (
-            closing(sqlite3.connect(_uri(path, "mode=ro"), uri=True)) as db,
+            closing(open_reader(path)) as db,
             closing(sqlite3.connect(draft)) as out,
         ):
             db.backup(out)  # in one step, so the server's writes cannot make it start over

@@ -3,10 +3,12 @@
 import asyncio
 import sqlite3
 import time
+from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, TypeVar
 
+from fowlplay_server.storage.sqlite.commit_thread import CommitThread
 from fowlplay_server.storage.store import StorageError, WriteStats
 
 T = TypeVar("T")
@@ -16,44 +18,76 @@ _Write = tuple[Callable[[], Any], asyncio.Future[Any]]
 class GroupCommit:
     """Shares one commit among many writes, because a commit costs far more than a row."""
 
-    def __init__(self, db: sqlite3.Connection, stats: WriteStats) -> None:
-        self._db = db
-        self._stats = stats
+    def __init__(
+        self, db: sqlite3.Connection, stats: WriteStats, thread: CommitThread | None
+    ) -> None:
+        self._db, self._stats, self._thread = db, stats, thread
         self._waiting: list[_Write] = []
+        self._to_retry: deque[_Write] = deque()  # each in a transaction of its own
+        self._is_active = False  # whether a transaction is planned or under way
+        self._began = 0.0
+        self._returned: asyncio.Event | None = None  # while the thread has the connection
 
     def write(self, job: Callable[[], T]) -> asyncio.Future[T]:
         """Runs `job` in the next transaction. The future is done once that has committed."""
         loop = asyncio.get_running_loop()
-        if not self._waiting:
-            loop.call_soon(self._flush)
+        if not self._is_active:
+            self._is_active = True
+            loop.call_soon(self._transact)
         self._waiting.append((job, future := loop.create_future()))
         return future
 
-    def _flush(self) -> None:
-        batch, self._waiting = self._waiting, []
-        began = time.perf_counter()
-        self._commit(batch)
-        self._stats.commit_seconds += time.perf_counter() - began
+    async def wait_for_connection(self) -> None:
+        """Waits until the connection is free. It stays so until the caller's next `await`."""
+        while self._returned:
+            await self._returned.wait()
 
-    def _commit(self, batch: list[_Write]) -> None:
+    def _transact(self) -> None:
+        if self._to_retry:
+            batch = [self._to_retry.popleft()]
+        else:
+            batch, self._waiting = self._waiting, []
+        self._began = time.perf_counter()
         try:
             self._db.execute("BEGIN IMMEDIATE")
             results = [job() for job, _ in batch]
+            if self._thread and self._thread.wants_commit():
+                self._thread.commit().add_done_callback(
+                    lambda commit: self._finish(batch, commit.exception() or results)
+                )
+                self._returned = asyncio.Event()
+                return
             self._db.execute("COMMIT")
         except Exception as error:  # every caller needs an answer, whatever failed
-            self._stats.failed_commits += 1
-            with suppress(sqlite3.Error):  # after a full disk SQLite has already rolled back
-                self._db.execute("ROLLBACK")
-            if len(batch) > 1 and not isinstance(error, sqlite3.OperationalError):
-                # The fault is one job's and not the disk's, so the others need not fail with it.
-                for write in batch:
-                    self._commit([write])
-                return
-            for _, future in batch:
-                if not future.done():
-                    future.set_exception(StorageError(str(error)))
+            self._finish(batch, error)
         else:
+            self._finish(batch, results)
+
+    def _finish(self, batch: list[_Write], outcome: list[Any] | BaseException) -> None:
+        """Answers the writers and wakes the readers. Both run before the next transaction."""
+        if isinstance(outcome, list):
             self._stats.commits += 1
-            for (_, future), result in zip(batch, results, strict=True):
+            for (_, future), result in zip(batch, outcome, strict=True):
                 if not future.done():
                     future.set_result(result)
+        else:
+            self._fail(batch, outcome)
+        self._stats.commit_seconds += time.perf_counter() - self._began
+        if self._returned:
+            self._returned.set()
+            self._returned = None
+        self._is_active = bool(self._waiting or self._to_retry)
+        if self._is_active:
+            asyncio.get_running_loop().call_soon(self._transact)
+
+    def _fail(self, batch: list[_Write], error: BaseException) -> None:
+        self._stats.failed_commits += 1
+        with suppress(sqlite3.Error):  # after a full disk SQLite has already rolled back
+            self._db.execute("ROLLBACK")
+        if len(batch) > 1 and not isinstance(error, sqlite3.OperationalError):
+            # The fault is one job's and not the disk's, so the others need not fail with it.
+            self._to_retry += batch
+            return
+        for _, future in batch:
+            if not future.done():
+                future.set_exception(StorageError(str(error)))

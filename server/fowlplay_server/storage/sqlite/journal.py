@@ -3,14 +3,15 @@
 An ordinary turn is one row at the end of a table with no index, so a commit for many rooms touches
 few pages. Every so often, and whenever a room's status or seats change, its rows are packed into
 one compressed bundle, and the room's own row is brought up to date. A journal row counts only while
-its seq is above that of its room's row, so compaction can delete bundled rows from the front in
-bulk.
+its seq is above that of its room's row, so compaction can delete bundled rows from the front, a
+bounded stretch at a time.
 """
 
 import asyncio
 import zlib
 from array import array
 from collections.abc import Callable, Iterator
+from contextlib import closing
 from dataclasses import dataclass, field
 from itertools import islice
 
@@ -22,6 +23,7 @@ from fowlplay_server.storage.store import StorageError, StoredRoom
 _BUNDLE_UPDATES = 64
 _BUNDLE_BYTES = 128 * 1024
 _COMPACT_EVERY_BYTES = 256 * 1024
+_DELETE_BYTES = 512 * 1024  # in one compaction: more than was written, so that it catches up
 _MAX_BYTES = 100_000_000  # start-up reads the journal, so slow rooms are bundled to keep it short
 _MAX_BUNDLED_AT_ONCE = 8
 _APPEND = "INSERT INTO journal (room, seq, message, saved) VALUES (?, ?, ?, ?)"
@@ -50,7 +52,7 @@ class Journal:
         self._sql = sql
         self._tails: dict[str, Tail] = {}  # the one with the oldest row first
         self._writing: set[str] = set()
-        self._newest = self._written = self._compacted_at = 0
+        self._newest = self._written = 0
         self._compacting = False
         for row, size, code, *room in sql.read(
             "SELECT journal.id, length(message) + length(journal.saved),"
@@ -59,6 +61,7 @@ class Journal:
             " ORDER BY journal.id"
         ):
             self._extend(code, Tail(*room), room[-1], row, size)
+        self._compacted_at = self._written
 
     async def append(
         self, room: StoredRoom, message: bytes, date: float, extra_writes: Callable[[], None] | None
@@ -94,8 +97,7 @@ class Journal:
             self._tails.pop(code, None)
         else:
             self._extend(code, tail, room.seq, row, len(message) + len(room.saved))
-            if self._written - self._compacted_at >= _COMPACT_EVERY_BYTES:
-                self._compact_soon()
+            self._compact_if_due()
 
     def latest(self, room: StoredRoom) -> StoredRoom:
         """Returns the room as its last update left it, given its row in `rooms`."""
@@ -116,33 +118,50 @@ class Journal:
         if (tail := self._tails.get(code)) and tail.seq > after:
             yield from self._messages(tail)[after - tail.seq :]
 
+    def _compact_if_due(self) -> None:
+        if self._written - self._compacted_at >= _COMPACT_EVERY_BYTES and not self._compacting:
+            self._compacted_at += _COMPACT_EVERY_BYTES
+            self._compact_soon()
+
     def _compact_soon(self) -> None:
-        if not self._compacting:  # two in one transaction would bundle the same rooms
-            self._compacting, self._compacted_at = True, self._written
-            self._sql.write(self._compact).add_done_callback(self._after_compaction)
+        self._compacting = True  # two in one transaction would bundle the same rooms
+        self._sql.write(self._compact).add_done_callback(self._after_compaction)
 
     def _compact(self) -> list[str]:
         """Deletes bundled rows, bundles the slow rooms that are in the way, and returns those."""
         oldest = list(islice(self._tails.items(), _MAX_BUNDLED_AT_ONCE))
         # The newest row always stays, or SQLite would start its numbering again.
-        needed = oldest[0][1].rows[0] if oldest else self._newest
-        self._sql.db.execute("DELETE FROM journal WHERE id < ?", (needed,))
-        slow = {
-            code: tail
-            for code, tail in oldest
-            if self._written - tail.begins_at > _MAX_BYTES and code not in self._writing
-        }
-        for tail in slow.values():
-            self._write_bundle(tail.room_id, tail.seq, self._messages(tail), self._saved(tail))
-        return list(slow)
+        self._delete_some_before(oldest[0][1].rows[0] if oldest else self._newest)
+        bundled, size = [], 0
+        for code, tail in oldest:
+            is_slow = self._written - tail.begins_at > _MAX_BYTES
+            if is_slow and code not in self._writing and size < _BUNDLE_BYTES:
+                self._write_bundle(tail.room_id, tail.seq, self._messages(tail), self._saved(tail))
+                bundled.append(code)
+                size += tail.size
+        return bundled
+
+    def _delete_some_before(self, needed: int) -> None:
+        db, end, deleted = self._sql.db, needed, 0
+        query = "SELECT id, length(message) + length(saved) FROM journal WHERE id < ? ORDER BY id"
+        with closing(db.execute(query, (needed,))) as rows:
+            for row, size in rows:
+                if deleted >= _DELETE_BYTES:
+                    end = row
+                    break
+                deleted += size
+        db.execute("DELETE FROM journal WHERE id < ?", (end,))
 
     def _after_compaction(self, compaction: asyncio.Future[list[str]]) -> None:
         self._compacting = False
-        # If it failed, the next one does its work too.
-        if not compaction.exception() and (bundled := compaction.result()):
+        if compaction.exception():  # the next ones do its work too
+            return
+        if bundled := compaction.result():
             for code in bundled:
                 del self._tails[code]
             self._compact_soon()  # there may be more, and games go on in between
+        else:
+            self._compact_if_due()
 
     def _empty_tail(self, code: str) -> Tail:
         return Tail(*self._sql.read("SELECT id, status, seq FROM rooms WHERE code = ?", code)[0])

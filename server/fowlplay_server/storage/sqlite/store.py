@@ -6,19 +6,23 @@ from functools import partial
 from itertools import islice
 from math import inf
 
+from fowlplay_server.slices import in_slices
 from fowlplay_server.storage.records import SELECT_SKILL, skill_from_rows
 from fowlplay_server.storage.results import result_rows
+from fowlplay_server.storage.sqlite.commit_thread import CommitThread
 from fowlplay_server.storage.sqlite.journal import Journal
 from fowlplay_server.storage.sqlite.schema import APPLICATION_ID
 from fowlplay_server.storage.sqlite.sql import SqliteSql
 from fowlplay_server.storage.store import Entry, Store, StoredRoom, limit_bytes
 
+_GAMES_AT_ONCE = 10  # to forget, which happens on the event loop
+
 
 class SqliteStore(Store):
     _sql: SqliteSql
 
-    def __init__(self, db: sqlite3.Connection) -> None:
-        sql = SqliteSql(db)
+    def __init__(self, db: sqlite3.Connection, thread: CommitThread | None = None) -> None:
+        sql = SqliteSql(db, thread)
         super().__init__(sql, sql.stats)
         self._db = db
         self._journal = Journal(sql)
@@ -61,6 +65,7 @@ class SqliteStore(Store):
     async def updates(
         self, code: str, after: int, limit: int, max_bytes: float = inf
     ) -> list[bytes]:
+        await self._sql.wait_for_connection()
         return limit_bytes(islice(self._journal.read(code, after), limit), max_bytes)
 
     def _latest(self, row: StoredRoom) -> StoredRoom:
@@ -71,7 +76,7 @@ class SqliteStore(Store):
             ids = self._sql.read(
                 "SELECT id FROM rooms WHERE status = 'over' AND status_at < ? LIMIT ?",
                 finished_before,
-                limit,
+                min(limit, _GAMES_AT_ONCE),
             )
             for table in ("bundles", "seats", "past_games", "chat"):
                 self._db.executemany(f"DELETE FROM {table} WHERE room = ?", ids)
@@ -86,7 +91,8 @@ class SqliteStore(Store):
 
     async def mark_seen(self, players: Collection[str], date: float) -> None:
         mark = "UPDATE players SET unplayed_seen_at = ? WHERE id = ? AND unplayed_seen_at NOT NULL"
-        await self._sql.write(partial(self._db.executemany, mark, [(date, id) for id in players]))
+        async for some in in_slices(players):
+            await self._sql.write(partial(self._db.executemany, mark, [(date, id) for id in some]))
 
     async def forget_unplayed(self, seen_before: float, limit: int) -> int:
         return await self._sql.change(
