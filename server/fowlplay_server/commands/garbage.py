@@ -4,8 +4,8 @@ Python collects when objects made minus objects freed passes a threshold. A turn
 makes, so that count stays low while every room fills with young objects, which are then all
 examined in one long pause.
 
-A full collection pauses a large server for longer still. Rooms and connections leave no cycles
-behind, so a large server gets one only if it holds far more memory than they account for.
+A full collection pauses a large server for longer still. Rooms and connections are freed without
+one, so a large server gets one only if it holds far more memory than they account for.
 """
 
 import asyncio

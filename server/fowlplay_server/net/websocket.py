@@ -92,6 +92,8 @@ class WebSocket(asyncio.Protocol):
         self.protocol.send_response(response)
         self._write_out()
         if self.protocol.state is not _OPEN:
+            if error := self.protocol.handshake_exc:
+                error.__traceback__ = None  # whose frames refer to this connection
             return False
         # A new one, because the old one's parser would keep the request's headers alive.
         _break_cycles(self.protocol)
