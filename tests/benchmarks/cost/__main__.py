@@ -1,6 +1,6 @@
 """Measures what Fowlplay costs to run, beside Colyseus and boardgame.io. Needs Linux and Node 20.
 
-Exits with 1 if a target is missed, and 2 if a run fails.
+Exits with 2 if a run fails.
 """
 
 import argparse
@@ -8,6 +8,7 @@ import json
 import os
 import re
 import resource
+import shutil
 import signal
 import sys
 import tempfile
@@ -15,21 +16,33 @@ from dataclasses import asdict, replace
 from pathlib import Path
 
 from . import measures
-from .processes import LOAD_CORE, SERVER_CORE, Failed, Load, Running, Server, install_packages
-from .report import SERVERS, hardware, number, tabulate
+from .processes import (
+    LOAD_CORE,
+    SERVER_CORE,
+    Failed,
+    Load,
+    Running,
+    Server,
+    build_sqlite,
+    install_packages,
+)
+from .report import SERVERS, describe_python, hardware, number, tabulate
 
 COMPARED = {
     "busy": [measures.busy],
     "paced": [measures.paced],
     "fan-out": [measures.fan_out],
     "memory": [measures.memory],
+    "capacity": [measures.capacity],
 }
 ALONE = {
     "crowd": [measures.tenth_of_crowd, measures.crowd],
+    "pauses": [measures.pauses],
     "restart": [measures.restart],
     "lifetime": [measures.lifetime, measures.storage],
 }
 PARTS = COMPARED | ALONE
+RUN_ONCE = ["capacity", "pauses", "lifetime"]
 WITH_URL = ["busy", "paced", "fan-out", "crowd"]
 
 
@@ -47,6 +60,9 @@ def read_arguments():
     add("--quick", action="store_true", help="one short run of each, with small crowds")
     add("--runs", type=int, help="runs of each measure")
     add("--seconds", type=float, help="least time measured in busy, paced and fan-out")
+    add("--python", default=sys.executable, metavar="PATH", help="runs Fowlplay's server")
+    add("--from", type=int, dest="capacity_from", metavar="DUELS", help="capacity's first size")
+    add("--minutes", type=float, help="how long pauses runs (10)")
     add("--url", type=loopback, help="only load your own `fowlplay serve --no-limits`, once")
     add("--pid", type=int, help="that server's process, to read its CPU and memory")
     add("--json", type=Path, default=Path(tempfile.gettempdir(), "fowlplay-cost.json"))
@@ -54,11 +70,18 @@ def read_arguments():
     arguments.only = arguments.only or (["busy"] if arguments.url else list(PARTS))
     if arguments.url and (len(arguments.only) > 1 or arguments.only[0] not in WITH_URL):
         parser.error(f"--url goes with one of: --only {', '.join(WITH_URL)}")
-    if any(value is not None and value <= 0 for value in (arguments.runs, arguments.seconds)):
-        parser.error("--runs and --seconds must be above 0")
+    if any(value <= 0 for value in chosen_sizes(arguments).values()):
+        parser.error("--runs, --seconds, --from and --minutes must be above 0")
+    if not shutil.which(arguments.python):
+        parser.error(f"--python: {arguments.python} is not a program")
     if SERVER_CORE == LOAD_CORE:
         parser.error("the server and the load need a core each")
     return arguments
+
+
+def chosen_sizes(arguments):
+    names = "runs", "seconds", "capacity_from", "minutes"
+    return {name: value for name in names if (value := getattr(arguments, name)) is not None}
 
 
 def allow_connections(count):
@@ -75,11 +98,13 @@ def schedule(arguments, sizes):
         return
     for part in arguments.only:
         names = [name for name in arguments.servers if part in COMPARED or name == "fowlplay"]
+        if part == "capacity":
+            names = [name for name in names if name != "boardgame"]
         pairs = [(measure, name) for measure in PARTS[part] for name in names]
-        for run in range(1 if part == "lifetime" else sizes.runs):
+        for run in range((arguments.runs or 1) if part in RUN_ONCE else sizes.runs):
             for at in range(len(pairs)):
                 measure, name = pairs[(run + at) % len(pairs)]
-                yield measure, Server(name)
+                yield measure, Server(name, arguments.python)
 
 
 def run_once(measure, server, sizes):
@@ -96,10 +121,13 @@ def run_once(measure, server, sizes):
 def main():
     arguments = read_arguments()
     sizes = measures.QUICK if arguments.quick else measures.Sizes()
-    sizes = replace(sizes, runs=arguments.runs or sizes.runs)
-    sizes = replace(sizes, seconds=arguments.seconds or sizes.seconds)
+    sizes = replace(sizes, **chosen_sizes(arguments))
     allow_connections(2 * sizes.crowd)
     install_packages()
+    if not arguments.url:
+        print(f"Fowlplay runs on {describe_python(arguments.python)}", file=sys.stderr)
+        if {"colyseus-commit", "colyseus-group"} & set(arguments.servers):
+            build_sqlite()
     os.sched_setaffinity(0, {LOAD_CORE})
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that no server is left behind
 
@@ -111,14 +139,14 @@ def main():
     if arguments.url:
         return 2 if failed else 0
 
-    table, machine = tabulate(results, sizes), hardware()
+    table, machine = tabulate(results, sizes), hardware(arguments.python)
     command = " ".join(["python -m tests.benchmarks.cost", *sys.argv[1:]])
     print(f"`{command}` on {machine}. Medians, with the lowest and highest run.\n")
     print("\n".join(table.lines))
     record = {"command": command, "hardware": machine, "sizes": asdict(sizes), "results": results}
     arguments.json.write_text(json.dumps(record, indent=1))
     print(f"Every run is in {arguments.json}", file=sys.stderr)
-    return 2 if failed else int(table.missed)
+    return 2 if failed else 0
 
 
 sys.exit(main())

@@ -4,6 +4,11 @@ import time
 from collections import Counter
 from dataclasses import dataclass
 
+import msgpack
+from websockets.sync.client import connect
+
+from .processes import Failed, most_duels
+
 
 @dataclass(frozen=True)
 class Sizes:
@@ -16,10 +21,15 @@ class Sizes:
     crowd_turns: int = 6
     games: int = 100_000
     audited: int = 200
+    capacity_from: int = 4000
+    capacity_steps: int = 12
+    minutes: float = 10
 
 
 QUERIES = "list", "history", "leaderboard"
-QUICK = Sizes(1, 2, 1, 100, (50, 250), 200, 2, 2000, 30)
+QUICK = Sizes(1, 2, 1, 100, (50, 250), 200, 2, 2000, 30, 100, 2, 0.2)
+CAPACITY_P99_MS, CAPACITY_GROWTH = 20, 1.15
+PROBE_SECONDS = 0.005
 
 
 def _play(server, load, **how):
@@ -104,6 +114,60 @@ def crowd(server, load, sizes):
 
 def tenth_of_crowd(server, load, sizes):
     return _crowd(server, load, sizes, sizes.crowd // 10)
+
+
+def capacity(server, load, sizes):
+    """Adds duels until p99 is too high. `duels` is 0 if it is too high at the first size."""
+    _play_batches(server, load, sizes.warm_up_seconds, 100)
+    steps, held = [], 0
+    for step in range(sizes.capacity_steps):
+        duels = min(round(sizes.capacity_from * CAPACITY_GROWTH**step), most_duels())
+        if duels == held:
+            break
+        load.do("seat", count=duels - held)
+        load.do("play", turns=1, rate=duels / 2)
+        played = _play(server, load, turns=3, rate=duels / 2)
+        steps.append({"duels": duels, **played})
+        if played["p99_ms"] >= CAPACITY_P99_MS:
+            break
+        held = duels
+    last = steps[-1]
+    return {
+        "duels": held,
+        "last_duels": last["duels"],
+        "last_p99_ms": last["p99_ms"],
+        "core_used": last["cpu"] / last["seconds"],
+        "load_core_used": last["load_cpu"] / last["seconds"],
+        "steps": steps,
+    }
+
+
+def pauses(server, load, sizes):
+    """Probes from this process, so that the load's own garbage collections are not counted."""
+    load.do("start_churn", count=sizes.crowd)
+    began, waits = time.monotonic(), []
+    with connect(server.url, proxy=None) as probe:
+
+        def ask(**request):
+            sent_at = time.monotonic()
+            probe.send(msgpack.packb({"id": 0, **request}))
+            if (reply := msgpack.unpackb(probe.recv()))["type"] != "ok":
+                raise Failed(f"the probe got {reply}")
+            return (time.monotonic() - sent_at) * 1000, sent_at - began
+
+        ask(type="hello", protocol=1, name="Probe")
+        while time.monotonic() - began < sizes.minutes * 60:
+            waits.append(ask(type="unqueue"))  # a request that has nothing to do
+            time.sleep(PROBE_SECONDS)
+    seconds, played = time.monotonic() - began, load.do("stop_churn")
+    longest = sorted(waits, reverse=True)[:20]
+    return {
+        "longest_ms": longest[0][0],
+        "over_50_ms": sum(ms > 50 for ms, _ in waits),
+        "turns_a_second": played["turns"] / seconds,
+        "games": played["games"],
+        "steps": [{"ms": ms, "at_second": at} for ms, at in longest],
+    }
 
 
 def restart(server, load, sizes):

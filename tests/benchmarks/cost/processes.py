@@ -3,7 +3,9 @@
 import json
 import os
 import re
+import resource
 import select
+import shutil
 import signal
 import socket
 import sqlite3
@@ -30,6 +32,20 @@ def install_packages():
         flags = ["--prefer-offline", "--no-audit", "--no-fund", "--ignore-scripts"]
         subprocess.run(["npm", "ci", *flags], cwd=HERE, check=True, stdout=sys.stderr)
         stamp.write_bytes(lock.read_bytes())
+
+
+def build_sqlite():
+    """Runs better-sqlite3's install script, which compiles it if it cannot fetch a binary."""
+    if not (HERE / "node_modules/better-sqlite3/build/Release/better_sqlite3.node").exists():
+        env = {"npm_config_nodedir": str(Path(shutil.which("node")).resolve().parents[1])}
+        command = ["npm", "rebuild", "better-sqlite3"]
+        subprocess.run(command, cwd=HERE, env=os.environ | env, check=True, stdout=sys.stderr)
+
+
+def most_duels():
+    """Returns how many duels the open files and the ephemeral ports leave room for."""
+    low, high = map(int, Path("/proc/sys/net/ipv4/ip_local_port_range").read_text().split())
+    return (min(resource.getrlimit(resource.RLIMIT_NOFILE)[1], high - low) - 500) // 2
 
 
 def _start(core, *command, env=None, **pipes):
@@ -88,10 +104,11 @@ class Running:
 
 
 class Server(Running):
-    """A fresh server with a temporary folder."""
+    """A fresh server with a temporary folder. A peer's name ends with how it stores turns."""
 
-    def __init__(self, name):
-        self.name = name
+    def __init__(self, name, python=sys.executable):
+        self.name, self._python = name, python
+        self._peer, _, self._storage = name.partition("-")
         with socket.create_server(("127.0.0.1", 0)) as probe:
             self.port = probe.getsockname()[1]
         self.url = f"ws://127.0.0.1:{self.port}"
@@ -110,14 +127,15 @@ class Server(Running):
 
     def start(self):
         if self.name == "fowlplay":
-            command = [sys.executable, "-m", "fowlplay_client", "serve", "--no-limits"]
-            command += ["--data", self.home / "data", "--port"]
+            command = [self._python, "-m", "fowlplay_client", "serve", "--no-limits"]
+            command += ["--data", self.home / "data", "--port", self.port]
         else:
             peers = HERE / "peers"
-            command = ["node", "--import", peers / "collect.mjs", peers / f"{self.name}.mjs"]
+            command = ["node", "--import", peers / "collect.mjs", peers / f"{self._peer}.mjs"]
+            command += [self.port, self._storage, self.home / "turns.db"]
         with (self.home / "log").open("w") as log:
             env = {"FOWLPLAY_HOME": str(self.home)}
-            self._popen = _start(SERVER_CORE, *command, self.port, env=env, stdout=log, stderr=log)
+            self._popen = _start(SERVER_CORE, *command, env=env, stdout=log, stderr=log)
         self.pid = self._popen.pid
         self._wait_for_log("listening on")
 
@@ -137,6 +155,12 @@ class Server(Running):
 
     def audit(self, load, sample):
         """Kills the server, and counts the games of a sample that come back whole."""
+        if self._storage:
+            played = load.do("count_turns")["turns"]
+            with closing(sqlite3.connect(self.home / "turns.db")) as db:
+                (stored,) = db.execute("SELECT count(*) FROM turns").fetchone()
+            if stored != played:
+                raise Failed(f"{self.name} stored {stored} of {played} turns")
         if self.name != "fowlplay":
             return 0
         load.do("expect_disconnect")
@@ -175,7 +199,8 @@ class Load:
         # A young generation this large keeps the load's own collections rare.
         node = ["node", "--min-semi-space-size=64", "--max-semi-space-size=64"]
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
-        self._popen = _start(core, *node, HERE / "load/main.mjs", server.name, server.url, **pipes)
+        client = server.name.partition("-")[0]
+        self._popen = _start(core, *node, HERE / "load/main.mjs", client, server.url, **pipes)
 
     def __enter__(self):
         return self

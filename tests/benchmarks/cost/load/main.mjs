@@ -2,6 +2,7 @@
 // Any refusal, lost connection or disagreement with a script ends the process with an error.
 import assert from "node:assert/strict";
 import { createInterface } from "node:readline";
+import { Churn } from "./churn.mjs";
 import { Player, plain } from "./fowlplay.mjs";
 import { Lifetime } from "./lifetime.mjs";
 import { Duel, inParallel, playPaced } from "./playing.mjs";
@@ -11,6 +12,7 @@ const [name, url] = process.argv.slice(2);
 const server = await import(`./${name}.mjs`);
 const finished = [];
 const lifetime = new Lifetime(url, finished);
+const churn = new Churn();
 let duels = [];
 let opened = 0;
 let returning;
@@ -47,6 +49,8 @@ const commands = {
     for (const { room, script, sent } of duels) finished.push({ room, script, sent });
     duels = [];
   },
+
+  count_turns: () => ({ turns: [...finished, ...duels].reduce((sum, { sent }) => sum + sent, 0) }),
 
   // The rest are for Fowlplay alone.
 
@@ -90,6 +94,8 @@ const commands = {
     return { at, most_retries: Math.max(...retries) };
   },
 
+  start_churn: ({ count }) => churn.start(url, count),
+  stop_churn: () => churn.stop(),
   short_games: ({ count }) => lifetime.play(count),
   time_queries: () => lifetime.timeQueries(),
 };

@@ -1,8 +1,12 @@
-// The classic duel on Colyseus: node colyseus.mjs PORT
+// The classic duel on Colyseus: node colyseus.mjs PORT [commit|group DATABASE]
 import { Room, Server } from "@colyseus/core";
 import { schema } from "@colyseus/schema";
 import { WebSocketTransport } from "@colyseus/ws-transport";
 import { opening, refusal, takeTurn } from "../rules.mjs";
+
+const [port, storage, file] = process.argv.slice(2);
+const logs = storage && (await import("./turn-log.mjs"));
+const log = storage && { commit: logs.commitEach, group: logs.commitGroups }[storage](file);
 
 const Chicken = schema({ row: "uint8", col: "uint8", facing: "string", hp: "uint8" });
 const Duel = schema({
@@ -26,7 +30,9 @@ class DuelRoom extends Room {
       const code = this.refusal(client, message);
       if (code) return client.send("refused", code);
       takeTurn(this.state, message.action);
-      this.broadcastPatch();
+      if (!log) return this.broadcastPatch();
+      const stored = [JSON.stringify(message.action), JSON.stringify(this.state)];
+      log([this.roomId, message.ply, ...stored], () => this.broadcastPatch());
     });
   }
 
@@ -44,5 +50,5 @@ class DuelRoom extends Room {
 
 const server = new Server({ transport: new WebSocketTransport(), greet: false });
 server.define("duel", DuelRoom);
-await server.listen(Number(process.argv[2]), "127.0.0.1");
-console.log(`listening on ${process.argv[2]}`);
+await server.listen(Number(port), "127.0.0.1");
+console.log(`listening on ${port}`);
