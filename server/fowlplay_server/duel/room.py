@@ -46,6 +46,13 @@ class ComputerTurn(NamedTuple):
         return choose(self.saved, self.level, self.seed, seconds=THINKING_TIME * share)
 
 
+class _RoomGame(Game):
+    """A game that breaks the cycle of its board and chickens, so it needs no garbage collector."""
+
+    def __del__(self) -> None:
+        self.board.occupants.clear()
+
+
 class DuelRoom(Room):
     game = "duel"
     actions = (*get_args(TurnAction), Resign, Draw, Abort)
@@ -72,7 +79,7 @@ class DuelRoom(Room):
 
     def load(self, saved: bytes, now: float) -> None:
         self._duel = duel = msgspec.msgpack.decode(saved, type=SavedDuel)
-        self._game = Game.restore(duel.game) if duel.game else self._new_game()
+        self._game = _RoomGame.restore(duel.game) if duel.game else self._new_game()
         self._time.reset(duel.seconds_left, duel.increment, now)
         self._update_phase()
 
@@ -378,7 +385,7 @@ class DuelRoom(Room):
 
     def _new_game(self) -> Game:
         first, second = (BREEDS[breed]() for breed in self._duel.breeds)
-        return Game(first, second, rules=self._duel.rules, shot=self._duel.shot)
+        return _RoomGame(first, second, rules=self._duel.rules, shot=self._duel.shot)
 
     @property
     def _can_be_put_down(self) -> bool:

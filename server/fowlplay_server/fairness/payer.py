@@ -30,7 +30,9 @@ _REASONS = {
 class OverLimit(Refusal):
     """A limit a minute is used up. The request has changed nothing, and can wait for `bucket`."""
 
-    bucket: Bucket
+    def __init__(self, reason: str, limit: str, bucket: Bucket) -> None:
+        super().__init__(Code.RATE_LIMITED, reason, limit)
+        self.bucket = bucket
 
 
 class Payer:
@@ -166,9 +168,7 @@ class Payer:
     def require(self, limit: str) -> None:
         bucket = self._bucket(limit)
         if bucket is not self._admitted and not bucket.is_open(self._clock.now()):
-            refusal = OverLimit(Code.RATE_LIMITED, self._reason(limit), limit)
-            refusal.bucket = bucket
-            raise refusal
+            raise OverLimit(self._reason(limit), limit, bucket)
 
     def charge(self, limit: str) -> Bucket:
         """Takes one from the address's limit for good."""

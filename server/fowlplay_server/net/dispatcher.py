@@ -53,9 +53,7 @@ class Dispatcher:
             log.error("a connection was ended, with its request in doubt: %s", error)
             session.socket.disconnect()
         except Exception as error:
-            refusal = as_refusal(error, session)
-            self.replies[refusal.code] += 1
-            session.socket.send(codec.encode_error(id, refusal))
+            self._refuse(session, id, as_refusal(error, session))
         session.socket.flush()
 
     async def run(
@@ -66,6 +64,10 @@ class Dispatcher:
         self.send_ok(session, codec.encode_ok(request_id, body))
         if then:
             then()
+
+    def _refuse(self, session: Session, request_id: int | None, refusal: Refusal) -> None:
+        self.replies[refusal.code] += 1
+        session.socket.send(codec.encode_error(request_id, refusal))
 
     def send_ok(self, session: Session, message: bytes) -> None:
         session.socket.hold(message)

@@ -80,9 +80,7 @@ def no_cycles_left(*but_in):
 
 
 def test_rooms_and_sessions_leave_no_cycles(tmp_path):
-    """The exception is a duel's board and chickens, which are small and refer to each other."""
-    pieces = "fowlplay_server.duel.board", "fowlplay_server.duel.chicken"
-    with closing(Server(tmp_path / "test.db")) as server, no_cycles_left(*pieces):
+    with closing(Server(tmp_path / "test.db")) as server, no_cycles_left():
         ann, bob, room = start_duel(server)
         ann.act(room, "move")
         ann.refused("join", room="NOSUCH")
