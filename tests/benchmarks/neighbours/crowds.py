@@ -16,7 +16,7 @@ from .playing import (
     review,
     take_turn,
 )
-from .trial import CLASS_SIZE, SCHOOL
+from .trial import CLASS_SIZE, SCHOOL, TURNS
 
 MOST_PAIRS = 1000
 MOST_TURNS_A_SECOND = 2500
@@ -123,7 +123,7 @@ async def replay(trial):
 
 async def reviews(trial):
     pupils = [await connect(trial.port, SCHOOL) for _ in range(CLASS_SIZE)]
-    duels = (play_short_duel(pupils[at : at + 2], at // 2, 6) for at in range(0, CLASS_SIZE, 2))
+    duels = (play_short_duel(pupils[at : at + 2], at // 2, TURNS) for at in range(0, CLASS_SIZE, 2))
     rooms = await asyncio.gather(*duels)
     jobs = (review(pupil, rooms[at // 2]) for at, pupil in enumerate(pupils))
     return await _count_class(trial, "reviews", jobs)

@@ -103,9 +103,8 @@ async def play_computer(player, level, choose):
         ply += 2
 
 
-async def review(player, room):
-    """Reads a whole review. As the library does, it asks again after a second if refused."""
-    ply = 0
+async def review(player, room, ply=0):
+    """Reads a review from that ply on. As the library does, it asks again if refused."""
     while ply is not None:
         try:
             ply = (await player.ask("review", room=room, ply=ply)).next

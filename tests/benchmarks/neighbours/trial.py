@@ -15,6 +15,7 @@ from .playing import play_short_duel, review
 
 SCHOOL = "127.3.0.1"
 CLASS_SIZE = 60
+TURNS = 6  # in a pupil's duel
 PATIENCE = 60  # seconds for a pupil to do all that is asked of them
 
 
@@ -78,8 +79,6 @@ class Trial:
     async def classmates(self):
         """Once the misbehaviour is under way, 59 new pupils join, play, chat and review."""
         await asyncio.sleep(self.seconds / 2)
-        # All review a duel of one turn, since their own would keep the coach busy for 20 s.
-        _, example = await self._short_duel([None, None], seed=1, turns=1)
         # The last pupil's rival is a visitor from another address, who is not counted.
         addresses = [SCHOOL] * (CLASS_SIZE - 1) + [None]
         duels = [
@@ -90,16 +89,17 @@ class Trial:
         async def pupil(number):
             pair, room = await asyncio.shield(duels[number // 2])
             await pair[number % 2].ask("say", room=room, text="Good game")
-            await review(pair[number % 2], example)
+            # Whole reviews would keep the coach busy for 20 s in every case.
+            await review(pair[number % 2], room, ply=TURNS - 1)
 
         await self.count_pupils(pupil(number) for number in range(CLASS_SIZE - 1))
         for duel in duels:
             duel.cancel()
         await asyncio.gather(*duels, return_exceptions=True)
 
-    async def _short_duel(self, addresses, seed, turns=6):
+    async def _short_duel(self, addresses, seed):
         pair = [await connect(self.port, address) for address in addresses]
-        return pair, await play_short_duel(pair, seed, turns)
+        return pair, await play_short_duel(pair, seed, TURNS)
 
 
 async def repeat(job, pause=0.0):
