@@ -123,11 +123,20 @@ class Ack(Message, frozen=True, tag="Noted"):
 
 
 class ListPublicRooms(Message, frozen=True, tag="WhatIsPublic"):
-    pass
+    """Asks for what has changed `since` a version, or for a part of the list `after` a code.
+
+    Release 0.1 gives neither and reads neither: it always gets and gives the whole list.
+    """
+
+    since: int | None = None
+    after: str | None = None
 
 
 class PublicRooms(Message, frozen=True, tag="PublicRooms"):
     rooms: list[RoomSummary]
+    version: int | None = None
+    gone: list[str] | None = None  # set if `rooms` holds only what has changed
+    next: str | None = None  # set if the list goes on after this code
 
 
 class NodesChanged(Message, frozen=True, tag="NodesChanged"):

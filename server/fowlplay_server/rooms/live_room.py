@@ -17,6 +17,7 @@ from fowlplay_server.clock import Clock, Timer
 from fowlplay_server.fairness.payer import Payer
 from fowlplay_server.player import COMPUTER, Player
 from fowlplay_server.rooms.audience import Audience, Viewer
+from fowlplay_server.rooms.index import permanent_summary
 from fowlplay_server.rooms.room import PermanentRoom, Repeat, Room
 from fowlplay_server.storage.store import Entry, Key, Log, Status, StoredRoom
 
@@ -80,6 +81,7 @@ class LiveRoom:
         self.audience = audience
         self.is_permanent = isinstance(room, PermanentRoom)
         self.final_state: State | None = None  # as stored, if it ended before it was loaded
+        self.is_summary_stale = True  # so that an ordinary turn does nothing for the lobby
         self.opener: Opener | None = None
         self.own_payer: Payer | None = None  # the opener's, for ticks and the computer's turns
         self.payer: Payer | None = None  # of the change in hand
@@ -156,6 +158,7 @@ class LiveRoom:
             self.payer.charge_disk(len(update), stored_at)
         if is_notable:
             self._phase, self._seats = room.phase, room.seats.copy()
+            self.is_summary_stale = True
             self._tell_listeners(entry, events[-1])
         return partial(self.audience.show, stored.seq, update, self.has_ended)
 
@@ -211,6 +214,7 @@ class LiveRoom:
         """Tells the room who is there, and the audience soon after. Call it after any change."""
         now = self._clock.now()
         self.room.attend(self.audience.present, now, by_choice)
+        self.is_summary_stale = True
         self.presence_due_at = min(self.presence_due_at, now + _PRESENCE_SECONDS)
 
     def announce_presence(self) -> None:
@@ -245,8 +249,12 @@ class LiveRoom:
 
     # Reading
 
-    def summary(self) -> RoomSummary:
-        """Returns the lobby's line, as last committed. Safe outside `RoomManager.enter`."""
+    def summary(self) -> RoomSummary | None:
+        """Returns its line in the lobby, as last committed, or None if it is not listed."""
+        if self.is_permanent:
+            return permanent_summary(self.code, self.room.game, self._watchers())
+        if not self.room.public or self._phase == "over" or not any(self._seats):
+            return None
         names = [who.name for who in self._seats if who]
         listed, game = names[:_LISTED_PLAYERS], self.room.game
         return RoomSummary(self.code, game, self._phase, listed, self._watchers(), len(names))

@@ -48,6 +48,7 @@ class RoomManager:
         self.types: dict[str, type[Room]] = {}  # by game
         self.permanent: dict[str, type[PermanentRoom]] = {}  # by code
         self.rooms: dict[str, LiveRoom] = {}
+        self.public_rooms = RoomIndex()
         self.codes_by_phase: dict[tuple[str, str], set[str]] = defaultdict(set)  # by game and phase
         self.accounts = Accounts(limits, clock)
         self.quota = RoomQuota(limits)

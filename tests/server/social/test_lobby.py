@@ -1,3 +1,7 @@
+from fowlplay_protocol.replies import RoomSummary
+from fowlplay_server.rooms.live_room import LiveRoom
+
+
 def lists(viewer):
     """What the notices since the last call showed, less the public island."""
     return [
@@ -40,3 +44,35 @@ def test_a_lobby_that_nobody_follows_costs_nothing(server):
     server.clock.advance(1)
 
     assert len(server.clock.timers) == timers
+
+
+def test_pages_notices_and_turns_summarise_no_room(server, monkeypatch):
+    ann, bob = server.player("Ann"), server.player("Bob")
+    room = ann.ok("create", game="duel", options={"public": True})["room"]
+    bob.ok("join", room=room)
+    summarised = []
+    monkeypatch.setattr(LiveRoom, "summary", summarised.append)
+
+    bob.ok("lobby"), ann.act(room, "move"), server.clock.advance(1)
+
+    assert {listed["room"] for listed in bob.ok("list")["rooms"]} == {room, "ISLAND"}
+    assert summarised == []
+
+
+def test_a_long_list_is_paged_in_order_and_announced_less_often(server):
+    def add(code):
+        server.service.manager.public_rooms.put(code, RoomSummary(code, "duel", "waiting", [], 0))
+
+    for code in reversed(codes := [f"Z{number:04}" for number in range(5000)]):
+        add(code)
+    ann = server.player("Ann")
+    first = ann.ok("lobby")
+    assert [room["room"] for room in first["rooms"]] == ["ISLAND", *codes[:99]]
+    assert ann.ok("list", after=first["next"])["next"] == codes[198]
+    assert ann.ok("list", after=codes[-101])["next"] is None
+
+    for change in range(20):
+        add(f"A{change}"), server.clock.advance(0.5)
+    assert len(lists(ann)) == 2
+    server.clock.advance(5)
+    assert len(lists(ann)) == 1
