@@ -12,10 +12,15 @@ from functools import partial
 import pytest
 
 from fowlplay_protocol.errors import Refusal
+from fowlplay_server import engine
+from fowlplay_server.clock import Clock
 from fowlplay_server.duel import Game
 from fowlplay_server.duel.computer import choose
 from fowlplay_server.duel.room import ComputerTurn
-from fowlplay_server.engine import ANALYSES_PER_WORKER, TURNS_PER_WORKER, PoolEngine
+from fowlplay_server.engine import PoolEngine
+from fowlplay_server.fairness.accounts import Accounts
+from fowlplay_server.fairness.payer import Payer
+from fowlplay_server.limits import Limits
 from fowlplay_server.process_pool import JobFailed, ProcessPool, WorkerLost
 
 START = Game().save()
@@ -41,41 +46,22 @@ def pool():
 async def test_a_worker_starts_on_first_need_and_chooses_as_the_server_would(pool):
     assert workers() == []
     for seed in range(5):
-        assert await pool.choose(turn("easy", seed)) == choose(START, "easy", seed)
+        assert await pool.choose(turn("easy", seed), None) == choose(START, "easy", seed)
     assert len(workers()) == 1
 
 
 async def test_a_dead_worker_costs_no_turn_and_is_replaced(pool):
-    await pool.choose(turn("easy"))
+    await pool.choose(turn("easy"), None)
     [dead] = workers()
     dead.kill()
     for _ in range(2):
-        assert await pool.choose(turn("normal")) in Game().legal_actions()
+        assert await pool.choose(turn("normal"), None) in Game().legal_actions()
     [replacement] = workers()
     assert replacement.pid != dead.pid
 
 
-async def test_a_busy_pool_thinks_less_and_its_queue_is_bounded(pool, monkeypatch):
-    shares = []
-    gate = threading.Event()
-
-    def run(pool, job, timeout):
-        gate.wait()
-        shares.append(job.args[0])
-        return "from a worker"
-
-    monkeypatch.setattr(ProcessPool, "run", run)
-    turns = [asyncio.create_task(pool.choose(turn("hard", seed))) for seed in range(40)]
-    await asyncio.sleep(0)
-    gate.set()
-    answers = await asyncio.gather(*turns)
-    assert answers.count("from a worker") == TURNS_PER_WORKER
-    assert all(answer in Game().legal_actions() for answer in answers[len(shares) :])
-    assert min(shares) < 1 / 10
-
-
 async def test_closing_answers_the_turns_that_wait(pool):
-    turns = [asyncio.create_task(pool.choose(turn("hard", seed))) for seed in range(3)]
+    turns = [asyncio.create_task(pool.choose(turn("hard", seed), None)) for seed in range(3)]
     await asyncio.sleep(0)
     pool.close()
     assert all(answer in Game().legal_actions() for answer in await asyncio.gather(*turns))
@@ -83,18 +69,18 @@ async def test_closing_answers_the_turns_that_wait(pool):
 
 async def test_an_error_in_thinking_reaches_the_caller(pool):
     with pytest.raises(ValueError, match="grandmaster"):
-        await pool.choose(turn("grandmaster"))
+        await pool.choose(turn("grandmaster"), None)
 
 
 async def test_the_coach_works_in_a_process_that_is_replaced_if_it_dies(pool):
-    first = await pool.analyse(os.getpid)
+    first = await pool.analyse(os.getpid, None)
     assert first != os.getpid() and workers() == []
     with pytest.raises(JobFailed, match="ValueError"):
-        await pool.analyse(partial(int, "egg"))
+        await pool.analyse(partial(int, "egg"), None)
     with pytest.raises(Refusal) as lost:
-        await pool.analyse(partial(os._exit, 1))
+        await pool.analyse(partial(os._exit, 1), None)
     assert lost.value.code == "unavailable"
-    assert await pool.analyse(os.getpid) != first
+    assert await pool.analyse(partial(os.getpid), None) != first
 
 
 def test_a_job_that_times_out_fails_alone_and_its_worker_is_ended():
@@ -107,49 +93,78 @@ def test_a_job_that_times_out_fails_alone_and_its_worker_is_ended():
     assert workers() == []
 
 
+class Jobs:
+    """Stands in for the workers. Each job takes a second by the clock, and is noted in `done`."""
+
+    def __init__(self):
+        self.done = []
+        self.gate = threading.Event()  # holds back the coach while it is clear
+        self.gate.set()
+        self.accounts = Accounts(Limits(), Clock(lambda: len(self.done)))
+
+    def payer(self, address, player):
+        return Payer(self.accounts, address, player)
+
+    def run(self, job, timeout):
+        if threading.current_thread().name.startswith("coach"):
+            self.gate.wait()
+        self.done.append(answer := job())
+        return answer
+
+
 @pytest.fixture
-def gate(monkeypatch, pool):
-    """Holds back the coach's jobs and hard's turns until it is set."""
-    gate = threading.Event()
-
-    def run(pool, job, timeout):
-        if job is int or job.func.level == "hard":
-            gate.wait()
-        return "from a worker"
-
-    monkeypatch.setattr(ProcessPool, "run", run)
-    yield gate
-    gate.set()
+def jobs(monkeypatch, pool):
+    monkeypatch.setattr(ProcessPool, "run", (jobs := Jobs()).run)
+    yield jobs
+    jobs.gate.set()
 
 
-async def test_a_busy_coach_refuses_more_and_holds_up_no_turn(pool, gate):
-    most = ANALYSES_PER_WORKER
-    taken = [asyncio.create_task(pool.analyse(int)) for _ in range(most)]
+@pytest.mark.parametrize("address", ["school", "elsewhere"])
+async def test_a_hogs_turns_wait_and_think_less_and_another_players_do_not(pool, jobs, address):
+    def think(payer, name):
+        return pool.choose(lambda share: (name, share), payer)
+
+    hog, ann = jobs.payer("school", "hog"), jobs.payer(address, "ann")
+    await asyncio.gather(*(think(hog, "hog") for _ in range(40)), think(ann, "ann"))
+    assert jobs.done[1:3] == [("ann", 1), ("hog", 1 / 39)]
+    assert len(jobs.done) == 41  # so none was worked out on the event loop
+
+
+async def test_another_address_gets_all_its_hints_beside_forty_hard_duels(pool, jobs):
+    hog, ann = jobs.payer("school", "hog"), jobs.payer("elsewhere", "ann")
+    turns = asyncio.gather(*(pool.choose(float, hog) for _ in range(40)))
+    assert [await pool.analyse(partial(int, n), ann) for n in range(16)] == list(range(16))
+    await turns
+
+
+async def test_a_class_shares_one_review_ahead_of_a_hog_who_asked_for_it_first(pool, jobs):
+    hog, pupils = jobs.payer("school", "hog"), [jobs.payer("school", f"p{n}") for n in range(60)]
+    asked = [pool.analyse(partial(str, page), hog) for page in [*range(20), "review"]]
+    asked += [pool.analyse(partial(str, "review"), pupil) for pupil in pupils]
+    assert (await asyncio.gather(*asked))[20:] == ["review"] * 61
+    assert (jobs.done.index("review"), jobs.done.count("review")) == (1, 1)
+
+
+async def test_a_stuck_coach_refuses_after_a_wait_and_holds_up_no_turn(pool, jobs, monkeypatch):
+    jobs.gate.clear()
+    stuck = asyncio.create_task(pool.analyse(int, None))
     await asyncio.sleep(0)
+    monkeypatch.setattr(engine, "ANALYSIS_WAIT_SECONDS", 0)
     with pytest.raises(Refusal, match="busy"):
-        await pool.analyse(int)
-    assert await pool.choose(turn("easy")) == "from a worker"
-    gate.set()
-    assert await asyncio.gather(*taken) == ["from a worker"] * most
-    assert await pool.analyse(int) == "from a worker"
-
-
-async def test_the_coach_gives_way_while_many_turns_wait(pool, gate):
-    half = TURNS_PER_WORKER // 2
-    turns = [asyncio.create_task(pool.choose(turn("hard", seed))) for seed in range(half)]
-    await asyncio.sleep(0)
-    with pytest.raises(Refusal, match="busy"):
-        await pool.analyse(int)
-    gate.set()
-    await asyncio.gather(*turns)
+        await pool.analyse(str, None)
+    assert await pool.choose(float, None) == 1
+    monkeypatch.setattr(engine, "ANALYSIS_WAIT_SECONDS", 60)
+    stuck.cancel()
+    jobs.gate.set()
+    assert await pool.analyse(str, None) == ""
 
 
 @unix_only
 async def test_a_worker_ignores_ctrl_c_and_gives_way_to_the_server(pool):
-    await pool.choose(turn("easy"))
+    await pool.choose(turn("easy"), None)
     [worker] = workers()
     os.kill(worker.pid, signal.SIGINT)
-    await pool.choose(turn("easy"))
+    await pool.choose(turn("easy"), None)
     assert workers() == [worker]
     ours = os.getpriority(os.PRIO_PROCESS, 0)
     assert os.getpriority(os.PRIO_PROCESS, worker.pid) == min(ours + 10, 19)
@@ -161,7 +176,7 @@ from fowlplay_server.engine import PoolEngine
 from fowlplay_server.duel import Game
 from fowlplay_server.duel.room import ComputerTurn
 pool = PoolEngine(1)
-print(asyncio.run(pool.choose(ComputerTurn(Game().save(), "easy", 0))), flush=True)
+print(asyncio.run(pool.choose(ComputerTurn(Game().save(), "easy", 0), None)), flush=True)
 sys.stdin.read()
 """
 
