@@ -5,6 +5,7 @@ of its data, needs a migration that computes them again.
 """
 
 import unicodedata
+from collections.abc import Iterable
 from functools import lru_cache
 from importlib.resources import files
 from typing import NamedTuple
@@ -31,7 +32,7 @@ class Skeletons(NamedTuple):
     caseless: str
 
 
-@lru_cache(maxsize=1024)  # an island compares each new animal with all the others
+@lru_cache(maxsize=1024)  # a room that is loaded again asks about the same names
 def skeletons(name: str) -> Skeletons:
     return Skeletons(_skeleton(name), _skeleton(name_key(name)))
 
@@ -39,6 +40,24 @@ def skeletons(name: str) -> Skeletons:
 def look_alike(name: str, other: str) -> bool:
     """Returns whether the two count as the same name, which they do if either skeleton matches."""
     return any(a == b for a, b in zip(skeletons(name), skeletons(other), strict=True))
+
+
+class NameSet:
+    """Names among which a look-alike is found without comparing each."""
+
+    def __init__(self, names: Iterable[str]) -> None:
+        self._names: dict[tuple[int, str], str] = {}  # by the kind of skeleton, and the skeleton
+        for name in names:
+            self.add(name)
+
+    def add(self, name: str) -> None:
+        for key in enumerate(skeletons(name)):
+            self._names.setdefault(key, name)
+
+    def look_alike(self, name: str) -> str | None:
+        """Returns a name in the set that counts as the same as this one."""
+        keys = enumerate(skeletons(name))
+        return next((self._names[key] for key in keys if key in self._names), None)
 
 
 def _skeleton(name: str) -> str:

@@ -29,6 +29,7 @@ from fowlplay_server.games import GAMES
 from fowlplay_server.limits import Limits
 from fowlplay_server.net.request_queue import RequestQueue
 from fowlplay_server.net.service import Service
+from fowlplay_server.party.computer import ChooseStandIns
 from fowlplay_server.rooms.manager import RoomManager
 from fowlplay_server.storage.sqlite.database_file import open_database
 from fowlplay_server.storage.sqlite.store import SqliteStore
@@ -147,6 +148,8 @@ class ScriptedEngine:
         self.asked.append(job)
         if self._paused:
             await self._paused.wait()
+        if isinstance(job, ChooseStandIns):
+            return job(1)
         answer = self.script.popleft() if self.script else Move()
         if isinstance(answer, Exception):
             raise answer

@@ -13,7 +13,7 @@ from fowlplay_protocol.errors import Code, Refusal
 from fowlplay_protocol.events import AnimalAdded, Ended, Event, Started
 from fowlplay_protocol.island import AddAnimal, AnimalState, IslandOptions, IslandState
 from fowlplay_protocol.island_layout import SIZES
-from fowlplay_protocol.lookalikes import look_alike
+from fowlplay_protocol.lookalikes import NameSet
 from fowlplay_protocol.requests import Create
 from fowlplay_protocol.text import TooLong, clean_name, quoted
 from fowlplay_server.island import Island, Walker, random_cats
@@ -88,6 +88,7 @@ class IslandRoom(HostedRoom):
     def load(self, saved: bytes, now: float) -> None:
         self._saved = msgspec.msgpack.decode(saved, type=SavedIsland)
         self._laid_out: Island | None = None
+        self._names: NameSet | None = None  # of the animals, from when one is next added
         self._wait(now)
 
     @property
@@ -98,8 +99,7 @@ class IslandRoom(HostedRoom):
             island = Island(room.size, room.cats, room.steps, hidden_cats=room.hidden_cats)
             for animal in (entrant.animal for entrant in room.entrants):
                 island.add(animal.name, animal.row, animal.col, animal.moves)
-            for _ in range(room.step):
-                island.tick()
+            island.skip(room.step)
             self._laid_out = island
         return self._laid_out
 
@@ -163,7 +163,7 @@ class IslandRoom(HostedRoom):
         room.gone = [who for who in room.gone if who != member]
         if self.phase == "waiting":
             room.entrants = [entrant for entrant in room.entrants if entrant.player != member.id]
-            self._laid_out = None
+            self._laid_out = self._names = None
             self._wait(now)
 
     def _play(self, player: Player, seat: int, action: Action, now: float) -> list[Event] | Repeat:
@@ -183,14 +183,15 @@ class IslandRoom(HostedRoom):
             if len(room.entrants) >= self.limits.animals_per_island:
                 reason = f"An island holds at most {self.limits.animals_per_island} animals."
                 raise Refusal(Code.ROOM_FULL, reason, "animals_per_island")
-            for other in (entrant.animal.name for entrant in room.entrants):
-                if look_alike(name, other):  # not in `Island`, which also loads older rooms
-                    raise ValueError(f"There is already an animal called {quoted(other)}.")
+            self._names = self._names or NameSet(entrant.animal.name for entrant in room.entrants)
+            if other := self._names.look_alike(name):  # not in `Island`, which loads older rooms
+                raise ValueError(f"There is already an animal called {quoted(other)}.")
             self._island.add(name, animal.row, animal.col, animal.moves)
         except TooLong as error:
             raise Refusal(Code.ILLEGAL_ACTION, str(error), "name_length") from None
         except ValueError as error:
             raise illegal(str(error)) from None
+        self._names.add(name)
         room.entrants.append(Entrant(animal, player.id, self.seq + 1))
         self._wait(now)
         return [AnimalAdded(name, seat)]

@@ -2,11 +2,11 @@
 
 from fowlplay_protocol.common import Square
 from fowlplay_protocol.events import Event, MetFate, Stepped
-from fowlplay_protocol.island import Fate
+from fowlplay_protocol.island import MOVE_LETTERS, Fate
 from fowlplay_protocol.text import name_key, quoted
 from fowlplay_server.island.animal import Animal
 from fowlplay_server.island.board import BRIDGE, CAT, Board
-from fowlplay_server.island.squares import move_letter
+from fowlplay_server.island.squares import OFFSETS, move_letter
 
 MAX_STEPS = 64
 SAMPLE_CATS = ((3, 5), (4, 1))  # legal on every size
@@ -47,6 +47,20 @@ class Walker:
             self.fate = "starved"
         stepped = Stepped(self.name, move)
         return [stepped] if self.fate is None else [stepped, MetFate(self.name, self.fate)]
+
+    def _skip(self, ticks: int, board: Board) -> None:
+        """Moves over as many empty squares as it can in `ticks`, short of its last move."""
+        row, col, size, done = self.row, self.col, board.size, len(self.walked)
+        stops = {*board.cats, board.bridge}
+        if (row, col) in stops:
+            return
+        for move in self.moves[done : min(done + ticks, len(self.moves) - 1)]:
+            down, right = OFFSETS[move]
+            to = to_row, to_col = row + down, col + right
+            if to in stops or not (0 <= to_row < size and 0 <= to_col < size):
+                break
+            row, col, done = to_row, to_col, done + 1
+        self._animal, self.walked = Animal(self.name, row, col, size=size), self.moves[:done]
 
 
 class Island:
@@ -113,8 +127,17 @@ class Island:
             self.step += 1
         return [event for walker in walking for event in walker._take_step(self.board)]
 
+    def skip(self, ticks: int) -> None:
+        """Does what that many calls of `tick` would, but much faster, since it makes no events."""
+        for walker in self._walkers.values():
+            if walker.fate is None and ticks:
+                walker._skip(ticks - 1, self.board)
+                self.step = max(self.step, len(walker.walked) + 1)
+                walker._take_step(self.board)
+
     def _checked_moves(self, name: str, moves: str) -> str:
-        moves = "".join(map(move_letter, moves))
+        if not set(moves).issubset(MOVE_LETTERS):
+            moves = "".join(map(move_letter, moves))
         if len(moves) != self.steps:
             wanted = "1 move" if self.steps == 1 else f"{self.steps} moves"
             raise ValueError(f"{quoted(name)} needs {wanted}, not {len(moves)}.")

@@ -7,14 +7,37 @@ far. A random draw from those picks is close to the best mixed strategy, and is 
 from collections import Counter
 from collections.abc import Sequence
 from random import Random
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from fowlplay_protocol.common import Square
 from fowlplay_server.party.layout import Route, routes_from
 
 T = TypeVar("T")
 
-_ITERATIONS = 40  # a few milliseconds, as it runs on the server's loop
+_ITERATIONS = 40  # a few milliseconds
+
+
+class StandIns(NamedTuple):
+    """What the computer would choose for each seat in a round."""
+
+    cats: tuple[Square, Square]
+    routes: dict[int, str]
+
+
+class ChooseStandIns(NamedTuple):
+    """The `ComputerJob` of a party. Each seat's choice has a random seed of its own."""
+
+    seed: str
+    keeper: int
+    starts: dict[int, Square]
+
+    def __call__(self, share: float) -> StandIns:
+        strategy = MixedStrategy(list(self.starts.values()), Random(f"{self.seed}/rehearsal"))
+        routes = {
+            seat: strategy.route(start, Random(f"{self.seed}/{seat}")).moves
+            for seat, start in self.starts.items()
+        }
+        return StandIns(strategy.cats(Random(f"{self.seed}/{self.keeper}")), routes)
 
 
 class MixedStrategy:

@@ -21,6 +21,7 @@ from fowlplay_protocol.party import (
 from fowlplay_protocol.requests import Create
 from fowlplay_protocol.social import Verdict
 from fowlplay_server.party import stages
+from fowlplay_server.party.computer import ChooseStandIns, StandIns
 from fowlplay_server.party.round import Round
 from fowlplay_server.party.saved import Guest, SavedParty
 from fowlplay_server.player import Outcome, Player
@@ -30,6 +31,7 @@ from fowlplay_server.rooms.room import Repeat, illegal
 
 _TICKS_BEFORE_THE_WALK = 2
 _TICKS_FOR_THE_SCORES = 10
+_COMPUTER_SECONDS = 5  # of a round, after which it no longer waits for a worker
 _SHARE_FOR_THE_IDLE = 1 / 3  # of the timer: some time, or they could never get back in
 
 
@@ -54,6 +56,7 @@ class PartyRoom(HostedRoom):
         self._saved = msgspec.msgpack.decode(saved, type=SavedParty)
         self._attendance = Attendance(now)
         self._since = now  # when the present wait began
+        self._stand_ins: StandIns | None = None  # for this round. The seed gives them again.
 
     def view(self, now: float) -> PartyState:
         seconds = self._since + self._saved.options.plan_seconds - now
@@ -92,7 +95,7 @@ class PartyRoom(HostedRoom):
     def _drop_member(self, member: Player, now: float) -> None:
         """After the start the computer takes the seat, so that everybody still gets to keep."""
         party, seat = self._saved, self.require_seat(member)
-        party.seats[seat] = stages.computer_guest(party) if party.round else None
+        party.seats[seat] = next(stages.computer_guests(party)) if party.round else None
         if party.round and party.stage == "planning":
             party.round.forget(seat)
 
@@ -162,7 +165,8 @@ class PartyRoom(HostedRoom):
             return self._since + tick * (1 if party.round.step else _TICKS_BEFORE_THE_WALK)
         if (deserted_since := self._attendance.deserted_since) is not None:
             return deserted_since + self.limits.deserted_seconds
-        return self._since + party.options.plan_seconds * self._share_to_wait(party.round)
+        seconds = party.options.plan_seconds * self._share_to_wait(party.round)
+        return self._since + max(seconds, _COMPUTER_SECONDS if self.computer_job() else 0)
 
     def _share_to_wait(self, round: Round) -> float:
         """Returns the largest share of the timer that anybody who has not chosen is owed."""
@@ -185,7 +189,19 @@ class PartyRoom(HostedRoom):
         if self._attendance.deserted_since is not None:
             return self.call_off("deserted", now)
         self._attendance.excused.clear()  # an outage excuses for one round
-        return stages.begin_walk(party, party.round)
+        stand_ins, self._stand_ins = self._stand_ins, None
+        return stages.begin_walk(party, party.round, stand_ins)
+
+    def computer_job(self) -> ChooseStandIns | None:
+        """The computer chooses for every seat while people think, so the walk can start at once."""
+        party, round = self._saved, self._saved.round
+        if round is None or party.stage != "planning" or round.have_all_chosen or self._stand_ins:
+            return None
+        return round.computer_job(party.seed)
+
+    def computer_acts(self, answer: StandIns, now: float) -> list[Event]:
+        self._stand_ins = answer
+        return []
 
     def outcomes(self) -> list[Outcome]:
         if self._saved.called_off:

@@ -9,7 +9,7 @@ from msgspec import Struct
 from fowlplay_protocol.common import Square
 from fowlplay_server.island import Island
 from fowlplay_server.island.squares import move_letter
-from fowlplay_server.party.computer import MixedStrategy
+from fowlplay_server.party.computer import ChooseStandIns, StandIns
 from fowlplay_server.party.layout import SIZE, STEPS, check_cats, deal_starts, whole_route
 from fowlplay_server.party.scoring import ESCAPE_POINTS, meal_points
 
@@ -51,19 +51,23 @@ class Round(Struct, kw_only=True):
             self.cats = None
         self.routes.pop(seat, None)
 
-    def fill_in(self, seed: str) -> None:
-        """Lets the computer choose for every seat that has not, each with its own random seed."""
-        if not (seats := [s for s in (self.keeper, *self.starts) if not self.has_chosen(s)]):
+    @property
+    def have_all_chosen(self) -> bool:
+        return self.cats is not None and len(self.routes) == len(self.starts)
+
+    def computer_job(self, seed: str) -> ChooseStandIns:
+        return ChooseStandIns(f"{seed}/{self.number}", self.keeper, self.starts)
+
+    def fill_in(self, seed: str, stand_ins: StandIns | None = None) -> None:
+        """Lets the computer choose for every seat that has not, unless given its choices."""
+        if self.have_all_chosen:
             return
-        strategy = MixedStrategy(
-            list(self.starts.values()), Random(f"{seed}/{self.number}/rehearsal")
-        )
-        for seat in seats:
-            rng = Random(f"{seed}/{self.number}/{seat}")
-            if seat == self.keeper:
-                self.place_cats(seat, strategy.cats(rng))
-            else:
-                self.plan_route(seat, strategy.route(self.starts[seat], rng).moves)
+        cats, routes = stand_ins or self.computer_job(seed)(0)
+        if self.cats is None:
+            self.place_cats(self.keeper, cats)
+        for seat, moves in routes.items():
+            if seat not in self.routes:
+                self.plan_route(seat, moves)
 
     def island(self, names: Sequence[str]) -> Island:
         """Returns the island after `step` ticks. Everybody must have chosen."""
@@ -71,8 +75,7 @@ class Round(Struct, kw_only=True):
         island = Island(SIZE, self.cats, STEPS, hidden_cats=True)
         for seat, start in self.starts.items():
             island.add(names[seat], *start, self.routes[seat])
-        for _ in range(self.step):
-            island.tick()
+        island.skip(self.step)
         return island
 
     def points(self, island: Island) -> dict[int, int]:

@@ -1,5 +1,7 @@
 """All that there is to know about a party, and the part of it that everybody may see."""
 
+from bisect import bisect_right
+
 from msgspec import Struct
 
 from fowlplay_protocol.common import Phase
@@ -63,10 +65,11 @@ class SavedParty(Struct, kw_only=True, omit_defaults=True):
 
     def scores(self) -> tuple[Score, ...]:
         guests, round = self.guests, self.round
+        merits = sorted(guest.merit for guest in guests.values())
         lines = (
             Score(
                 seat=seat,
-                place=1 + sum(other.merit > guest.merit for other in guests.values()),
+                place=1 + len(merits) - bisect_right(merits, guest.merit),
                 points=guest.points,
                 gained=guest.gained,
                 escape_moves=guest.escape_moves,
@@ -80,14 +83,14 @@ class SavedParty(Struct, kw_only=True, omit_defaults=True):
 
     def view(self, ms_left: int) -> PartyState:
         """Returns the public state. While people choose, it shows only who is ready."""
-        round, cats, animals = self.round, [], []
+        round, names, cats, animals = self.round, self.names, [], []
         if round and self.stage == "planning":
             animals = [
-                AnimalState(name=self.names[seat], row=row, col=col, fate=None, seat=seat)
+                AnimalState(name=names[seat], row=row, col=col, fate=None, seat=seat)
                 for seat, (row, col) in round.starts.items()
             ]
         elif round:
-            island = round.island(self.names)
+            island = round.island(names)
             cats, animals = (
                 island.cats_in_sight,
                 list(map(animal_state, island.walkers, round.starts)),

@@ -1,21 +1,23 @@
 """How a party goes from stage to stage. The room decides when."""
 
+from collections.abc import Iterator
 from itertools import count
 from random import Random
 
 from fowlplay_protocol.events import Ended, Event, RoundBegan, RoundScored, WalkBegan
-from fowlplay_protocol.lookalikes import look_alike
+from fowlplay_protocol.lookalikes import NameSet
+from fowlplay_server.party.computer import StandIns
 from fowlplay_server.party.round import Round
 from fowlplay_server.party.saved import Guest, SavedParty
 
 _BEASTS = ("Duck", "Goat", "Mouse", "Turtle", "Pig", "Hen", "Lamb", "Yak", "Ox", "Quail")
 
 
-def computer_guest(party: SavedParty) -> Guest:
-    """Returns a guest that the computer plays, with a name that nobody here has."""
-    taken = party.names
+def computer_guests(party: SavedParty) -> Iterator[Guest]:
+    """Yields guests that the computer plays, with names that nobody here has."""
+    taken = NameSet(party.names)
     names = (f"{beast}bot {number}".removesuffix(" 1") for number in count(1) for beast in _BEASTS)
-    return Guest(next(name for name in names if not any(look_alike(name, t) for t in taken)))
+    return (Guest(name) for name in names if taken.look_alike(name) is None)
 
 
 def fill_seats(party: SavedParty) -> None:
@@ -23,8 +25,8 @@ def fill_seats(party: SavedParty) -> None:
     while party.seats[-1] is None:
         party.seats.pop()
     party.seats += [None] * (party.options.fill_to - len(party.seats))
-    for seat, guest in enumerate(party.seats):
-        party.seats[seat] = guest or computer_guest(party)
+    computers = computer_guests(party)
+    party.seats = [guest or next(computers) for guest in party.seats]
 
 
 def begin_round(party: SavedParty) -> list[Event]:
@@ -36,10 +38,10 @@ def begin_round(party: SavedParty) -> list[Event]:
     return [RoundBegan(number, party.round.keeper)]
 
 
-def begin_walk(party: SavedParty, round: Round) -> list[Event]:
+def begin_walk(party: SavedParty, round: Round, stand_ins: StandIns | None) -> list[Event]:
     for seat, guest in party.guests.items():
         guest.idle = guest.player is not None and not round.has_chosen(seat)
-    round.fill_in(party.seed)
+    round.fill_in(party.seed, stand_ins)
     party.stage = "walking"
     return [WalkBegan([seat for seat, guest in party.guests.items() if guest.idle])]
 

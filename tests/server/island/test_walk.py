@@ -1,5 +1,7 @@
 """The rules of a walk."""
 
+from random import Random
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -173,3 +175,23 @@ def test_every_animal_stops_at_its_first_fatal_or_lucky_step_whoever_else_walks(
             fate = {"C": "eaten", "B": "escaped", "-": "starved"}[board.get_board_cell(*end)]
             assert (walker.fate, (walker.row, walker.col)) == (fate, end)
             assert fate != "starved" or moves == walker.moves
+
+
+@pytest.mark.parametrize("animals", [0, 1, 20])
+def test_skipping_gives_the_same_island_as_ticking(animals):
+    def island_after(seed, advance):
+        rng = Random(seed)
+        island = Island(9, random_cats(9, rng), 8, hidden_cats=True)
+        for name in range(animals):
+            start = rng.choice([island.board.cats[0], (rng.randrange(9), rng.randrange(8))])
+            island.add(str(name), *start, "".join(rng.choices("UDLR", k=8)))
+        for _ in range(2):
+            advance(island, rng.randrange(7))
+        return island.step, [(w.row, w.col, w.walked, w.fate) for w in island.walkers]
+
+    def tick(island, ticks):
+        for _ in range(ticks):
+            island.tick()
+
+    for seed in range(50):
+        assert island_after(seed, Island.skip) == island_after(seed, tick)

@@ -249,3 +249,20 @@ def test_going_and_coming_back_does_not_start_the_timer_again(server, how, ms_le
     party.host.ok("leave", room=party.room) if how == "leave" else party.host.drop()
     server.clock.advance(5)
     assert party.host.again(party.room).state(party.room)["ms_left"] == ms_left
+
+
+def test_the_computer_chooses_in_a_worker_while_people_think(server, monkeypatch):
+    party = Party(server, people=1, fill_to=30)
+    server.settle()
+    assert len(server.engine.asked) == 1
+    monkeypatch.delattr("fowlplay_server.party.computer.MixedStrategy")
+    party.choose(0)
+    assert party.wait_for("walking") == 0
+
+
+def test_a_round_waits_only_a_few_seconds_for_a_worker(server):
+    server.engine.pause()
+    party = Party(server, people=1)
+    party.choose(0)
+    assert party.wait_for("walking") == 5
+    server.engine.resume()
