@@ -20,6 +20,8 @@ from fowlplay_protocol.island import IslandState
 from fowlplay_protocol.party import PartyState
 from fowlplay_protocol.replies import State, Update
 
+_LOBBY_ROOMS_PER_SECOND = 500  # that `lobby` fetches beyond the first page, on average
+
 
 @asynccontextmanager
 async def connect(
@@ -112,13 +114,20 @@ class Client:
         )
 
     async def lobby(self) -> AsyncIterator[list[replies.RoomSummary]]:
-        """Yields the public rooms now, and again whenever they change."""
+        """Yields the public rooms now, and again whenever they change.
+
+        A list of many pages is fetched less often, and once for all the changes since the last.
+        """
         follow, stop = requests.FollowLobby(), requests.FollowLobby(on=False)
         with self._subscriptions.subscribe(follow, ("lobby",), undo=stop) as subscription:
             while True:
-                yield await self._all_rooms(
-                    read_reply(await subscription.receive(), replies.RoomPage)
-                )
+                page = read_reply(await subscription.receive(), replies.RoomPage)
+                while page.next is not None and subscription.inbox:
+                    page = read_reply(await subscription.receive(), replies.RoomPage)
+                rooms = await self._all_rooms(page)
+                pause = (len(rooms) - len(page.rooms)) / _LOBBY_ROOMS_PER_SECOND
+                yield rooms
+                await asyncio.sleep(pause)
 
     async def leaderboard(self, rules: str = "classic", most: int = 100) -> list[social.Rating]:
         ratings: list[social.Rating] = []

@@ -9,6 +9,7 @@ from typing import Generic, NamedTuple, TypeVar, cast
 
 from fowlplay_client.library.compatibility import read_update
 from fowlplay_client.library.connection import Connection, Message
+from fowlplay_client.library.inbox import Inbox
 from fowlplay_protocol import codec
 from fowlplay_protocol.coach import Advice
 from fowlplay_protocol.codes import PUBLIC_ISLAND
@@ -22,6 +23,7 @@ from fowlplay_protocol.social import Chat, ChatLine, Rematch
 S = TypeVar("S", bound=State)
 
 _CHAT_LINES = 500
+_UNREAD_NEWS = 5000  # of each kind
 
 
 class LinkChange(NamedTuple):
@@ -58,8 +60,8 @@ class Room(Generic[S]):
         self._counted_at = self._presence_at = time.monotonic()
         self._spent_ms = 0.0  # by the side to move, between `state` and `_counted_at`
         self._turn_in_flight = False
-        self._news: asyncio.Queue[Update[S] | Aside | None] = asyncio.Queue()
-        self._news.put_nowait(Update(self.code, self.seq, [], self.state))
+        self._news: Inbox[Update[S] | Aside | None] = Inbox(_UNREAD_NEWS)
+        self._news.put(Update(self.code, self.seq, [], self.state))
         self._advanced = asyncio.Event()
         self._closed = False
         self._failure: Exception | None = None
@@ -122,7 +124,7 @@ class Room(Generic[S]):
         """Yields each update and each other piece of news once, until the room is left."""
         while (news := await self._news.get()) is not None:
             yield news
-        self._news.put_nowait(None)
+        self._news.put(None)
         if self._failure:
             raise self._failure
 
@@ -176,7 +178,7 @@ class Room(Generic[S]):
         self.seq, self.state = update.seq, cast(S, update.state)
         self._spent_ms, self._counted_at = 0, time.monotonic()
         if is_news:
-            self._news.put_nowait(cast(Update[S], update))
+            self._news.put(cast(Update[S], update))
             self._advanced.set()
 
     def _on_notice(self, notice: Message) -> None:
@@ -198,23 +200,23 @@ class Room(Generic[S]):
     def _on_chat_line(self, line: ChatLine) -> None:
         if all(line.line != known.line for known in self.chat):
             self.chat = sorted([*self.chat, line], key=lambda said: said.at)[-_CHAT_LINES:]
-            self._news.put_nowait(line)
+            self._news.put(line)
 
     def _on_rematch(self, rematch: Rematch | None) -> None:
         if rematch and rematch != self.rematch:
             self.rematch = rematch
-            self._news.put_nowait(rematch)
+            self._news.put(rematch)
 
     def _on_presence(self, presence: Presence) -> None:
         self._count_time_spent()
         self.presence, self._presence_at = presence, time.monotonic()
-        self._news.put_nowait(presence)
+        self._news.put(presence)
 
     def _set_connected(self, connected: bool) -> None:
         if connected != self.connected and not self._closed:
             self._count_time_spent()
             self.connected = connected
-            self._news.put_nowait(LinkChange(connected))
+            self._news.put(LinkChange(connected))
 
     def _count_time_spent(self) -> None:
         """Adds up the time spent so far, before a change that may stop or start a clock."""
@@ -227,5 +229,5 @@ class Room(Generic[S]):
         if not self._closed:
             self._closed, self._failure, self.connected = True, failure, False
             self._on_close()
-            self._news.put_nowait(None)
+            self._news.put(None)
             self._advanced.set()

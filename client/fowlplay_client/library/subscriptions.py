@@ -8,10 +8,13 @@ from typing import Any
 
 from fowlplay_client.library.compatibility import read_snapshot, read_update
 from fowlplay_client.library.connection import Connection, Message, Server
+from fowlplay_client.library.inbox import Inbox
 from fowlplay_client.library.room import Room
 from fowlplay_protocol import codec, replies, requests
 from fowlplay_protocol.codes import PUBLIC_ISLAND
 from fowlplay_protocol.errors import Code, Refusal
+
+_UNREAD_NOTICES = 100
 
 
 class Subscription:
@@ -19,7 +22,7 @@ class Subscription:
 
     def __init__(self, request: requests.Request, notice_kinds: tuple[str, ...] = ()) -> None:
         self.request, self.notice_kinds = request, notice_kinds
-        self.inbox: asyncio.Queue[Message | Exception] = asyncio.Queue()
+        self.inbox: Inbox[Message | Exception] = Inbox(_UNREAD_NOTICES)
 
     async def receive(self) -> Message:
         """Returns the next `ok` for the request, or the next notice of one of its kinds."""
@@ -92,7 +95,7 @@ class Subscriptions:
                     room._on_notice(message)
             for subscription in self.active:
                 if message.get("kind") in subscription.notice_kinds:
-                    subscription.inbox.put_nowait(message)
+                    subscription.inbox.put(message)
 
     def _on_connection_change(self) -> None:
         for task in self._tasks:
@@ -106,7 +109,7 @@ class Subscriptions:
                 room._set_connected(False)
         for subscription in self.active:
             if self.connection.failure:
-                subscription.inbox.put_nowait(self.connection.failure)
+                subscription.inbox.put(self.connection.failure)
             elif self.connection.connected:
                 self._start(self._send(subscription))
 
@@ -117,9 +120,9 @@ class Subscriptions:
 
     async def _send(self, subscription: Subscription) -> None:
         try:
-            await self.connection.request_with(subscription.request, subscription.inbox.put_nowait)
+            await self.connection.request_with(subscription.request, subscription.inbox.put)
         except (Refusal, ConnectionError) as error:
-            subscription.inbox.put_nowait(error)
+            subscription.inbox.put(error)
 
     async def _rejoin(self, room: Room[Any]) -> None:
         while True:

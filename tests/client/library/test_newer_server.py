@@ -57,6 +57,20 @@ async def newer():
         yield mock
 
 
+async def test_a_lobby_of_many_pages_is_fetched_once_for_all_unread_notices(newer):
+    newer.replies["lobby"] = first = {"rooms": [], "next": CODE}
+    newer.replies["list"] = {"rooms": [], "next": None}
+    newer.pushes += [{"type": "notice", "kind": "lobby", **first}] * 20
+    async with connect(newer.url, "Ann") as client:
+        await anext(lobby := client.lobby())
+        await client.rooms()  # by when all the notices have come
+        newer.pushes.append({"type": "notice", "kind": "lobby", "rooms": [], "next": None})
+        await client.rooms(), await client.rooms()
+        newer.asked.clear()
+        await anext(lobby)
+        assert newer.asked == []
+
+
 async def states_seen(newer):
     """The states of its room as they are pushed, which its history has to agree with."""
     async with connect(newer.url, "Ann") as client:
