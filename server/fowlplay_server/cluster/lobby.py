@@ -92,7 +92,10 @@ class ClusterLobby(Lobby):
         return copy
 
     async def _ask(self, node: int, question: ListPublicRooms) -> PublicRooms:
-        return await self._manager.rpc.ask(node, question, _ANSWER_SECONDS, lambda answer: answer)
+        answer: PublicRooms = await self._manager.rpc.ask(
+            node, question, _ANSWER_SECONDS, lambda said: said
+        )
+        return answer
 
 
 async def _apply(answer: PublicRooms, index: RoomIndex) -> None:
