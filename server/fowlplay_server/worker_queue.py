@@ -33,7 +33,7 @@ class WorkerQueue:
         Returns the share of its usual time that the job should take, so that the queue moves.
         """
         address, player = (payer.address, payer.player) if payer else (None, None)
-        self._clock = payer._clock if payer else self._clock
+        self._clock = payer.clock if payer else self._clock
         ticket: asyncio.Future[float] = asyncio.get_running_loop().create_future()
         self._waiting.setdefault(address, {}).setdefault(player, deque()).append(ticket)
         self._admit()

@@ -41,16 +41,16 @@ class Payer:
     __slots__ = (
         "_accounts",
         "_admitted",
-        "_clock",
         "_is_reading",
         "_owed",
         "_spent",
         "address",
+        "clock",
         "player",
     )
 
     def __init__(self, accounts: Accounts, address: str, player: str = "") -> None:
-        self._accounts, self._clock = accounts, accounts.clock
+        self._accounts, self.clock = accounts, accounts.clock
         self.address, self.player = accounts.of_address(address), accounts.of_player(player)
         self._is_reading = False  # whether the request in hand is a bulk read
         self._owed = 0.0  # seconds of CPU that have yet to be charged
@@ -60,7 +60,7 @@ class Payer:
     def identify(self, player: str, is_new: bool) -> None:
         self.player = self._accounts.of_player(player)
         if is_new:
-            self.player.created_at = self._clock.now()
+            self.player.created_at = self.clock.now()
 
     def close(self) -> None:
         self._accounts.keep(self.address)
@@ -71,7 +71,7 @@ class Payer:
     @types.coroutine
     def metered(self, work: Coroutine[Any, Any, T]) -> Generator[Any, Any, T]:
         """Awaits the work, and charges for the time that it runs but not the time that it waits."""
-        read_cpu, error = self._clock.cpu, None
+        read_cpu, error = self.clock.cpu, None
         try:
             while True:
                 began = read_cpu()
@@ -91,7 +91,7 @@ class Payer:
             self._charge_cpu()
             if self._is_reading:
                 self._is_reading = False
-                self._accounts.bulk_reads.charge(-_DEPOSIT_US, self._clock.now())
+                self._accounts.bulk_reads.charge(-_DEPOSIT_US, self.clock.now())
 
     def note_cpu(self, seconds: float) -> None:
         """Adds to what it owes. The few small steps of a turn are charged together at its end."""
@@ -100,7 +100,7 @@ class Payer:
             self._charge_cpu()
 
     def _charge_cpu(self) -> None:
-        now, us = self._clock.now(), min(self._owed * 1e6, _LONGEST_STEP_US)
+        now, us = self.clock.now(), min(self._owed * 1e6, _LONGEST_STEP_US)
         self._owed = 0.0
         self.address.cpu.charge(us, now)
         self.player.cpu.charge(us, now)
@@ -114,11 +114,11 @@ class Payer:
         self.player.add_usage("disk", size, now)
 
     def is_over_cpu(self) -> bool:
-        now = self._clock.now()
+        now = self.clock.now()
         return not (self.player.cpu.is_open(now) and self.address.cpu.is_open(now))
 
     def is_over_disk(self) -> bool:
-        now = self._clock.now()
+        now = self.clock.now()
         return not (self.player.disk.is_open(now) and self.address.disk.is_open(now))
 
     async def wait_for_cpu(self, seconds: float = inf) -> str | None:
@@ -136,7 +136,7 @@ class Payer:
         )
         if limit is None and not self._is_reading:
             self._is_reading = True
-            self._accounts.bulk_reads.charge(_DEPOSIT_US, self._clock.now())
+            self._accounts.bulk_reads.charge(_DEPOSIT_US, self.clock.now())
         return limit
 
     async def wait_for_disk(self, seconds: float = inf) -> str | None:
@@ -150,9 +150,9 @@ class Payer:
     async def _wait_for(
         self, buckets: dict[str, Bucket], resource: str, seconds: float
     ) -> str | None:
-        give_up_at = self._clock.now() + seconds
+        give_up_at = self.clock.now() + seconds
         for limit, bucket in buckets.items():
-            now = self._clock.now()
+            now = self.clock.now()
             rank = self.player.usage(resource, now)
             if not (bucket.is_open(now) or await bucket.wait(rank, give_up_at - now)):
                 return limit
@@ -167,12 +167,12 @@ class Payer:
 
     def require(self, limit: str) -> None:
         bucket = self._bucket(limit)
-        if bucket is not self._admitted and not bucket.is_open(self._clock.now()):
+        if bucket is not self._admitted and not bucket.is_open(self.clock.now()):
             raise OverLimit(self._reason(limit), limit, bucket)
 
     def charge(self, limit: str) -> Bucket:
         """Takes one from the address's limit for good."""
-        now, bucket = self._clock.now(), self._bucket(limit)
+        now, bucket = self.clock.now(), self._bucket(limit)
         bucket.charge(1, now)
         self.player.add_usage(limit, 1, now)
         return bucket
@@ -180,14 +180,14 @@ class Payer:
     def spend_own(self, limit: str) -> None:
         """Like `spend`, for a limit on one player. It refuses at once, since nobody shares it."""
         most = getattr(self._accounts.limits, limit)
-        bucket = self.player.per_minute.setdefault(limit, Bucket(self._clock, most, most / 60))
-        if not bucket.spend(self._clock.now()):
+        bucket = self.player.per_minute.setdefault(limit, Bucket(self.clock, most, most / 60))
+        if not bucket.spend(self.clock.now()):
             raise Refusal(Code.RATE_LIMITED, self._reason(limit), limit)
         self._spent += (bucket,)
 
     def end_attempt(self, refund: bool) -> None:
         for bucket in self._spent if refund else ():
-            bucket.charge(-1, self._clock.now())
+            bucket.charge(-1, self.clock.now())
         self._admitted, self._spent = None, ()
 
     async def wait_out(self, over: OverLimit) -> bool:
@@ -196,7 +196,7 @@ class Payer:
         A new player starts as if they had used a third of the limit, so that nobody can get ahead
         of their classmates by registering again.
         """
-        clock, player, limit = self._clock, self.player, over.limit or ""
+        clock, player, limit = self.clock, self.player, over.limit or ""
         now, most = clock.now(), getattr(self._accounts.limits, limit)
         rank = player.usage(limit, now) + most / 3 * exp((player.created_at - now) / MEMORY_SECONDS)
         if is_admitted := await over.bucket.wait(rank, WAIT_SECONDS - player.usage("waited", now)):
@@ -208,7 +208,7 @@ class Payer:
         buckets = self.address.per_minute
         if limit not in buckets:
             most = getattr(self._accounts.limits, limit)
-            buckets[limit] = Bucket(self._clock, most, most / 60)
+            buckets[limit] = Bucket(self.clock, most, most / 60)
         return buckets[limit]
 
     def _reason(self, limit: str) -> str:
