@@ -38,6 +38,20 @@ def decode(data: bytes | str) -> dict[str, Any]:
     return message
 
 
+def decode_json(data: bytes | str) -> dict[str, Any]:
+    """Like `decode`, for JSON. It goes through msgpack, so that both take the very same values."""
+    if not isinstance(data, str):
+        raise Refusal(Code.BAD_MESSAGE, "Send JSON in a text message, not binary.")
+    try:
+        return decode(encode(msgspec.json.decode(data)))
+    except (msgspec.DecodeError, OverflowError, RecursionError, UnicodeError):
+        raise Refusal(Code.BAD_MESSAGE, "That message is not valid JSON.") from None
+
+
+def as_json(message: bytes) -> bytes:
+    return msgspec.json.encode(msgspec.msgpack.decode(message))
+
+
 def read(value: object, shape: type[T], code: Code = Code.BAD_MESSAGE) -> T:
     """Converts `value` to `shape`, or raises a `Refusal` with `code` that names the wrong field."""
     try:

@@ -75,6 +75,12 @@ class Standing(Struct, frozen=True):
     free_seat: bool
 
 
+class Previewed(Struct, frozen=True):
+    info: ServerInfo
+    standing: Standing | None = None  # these two are of the room, if one was asked about
+    state: State | None = None
+
+
 class Accepted(Struct, frozen=True):
     seq: int
 

@@ -30,6 +30,16 @@ class Info(Request, frozen=True, tag="info"):
     pass
 
 
+class Ping(Request, frozen=True, tag="ping"):
+    """Gets `ok`. It is for web pages, which cannot send a WebSocket ping."""
+
+
+class Preview(Request, frozen=True, tag="preview"):
+    """Asks, even before `hello`, for what a newcomer needs in order to choose."""
+
+    room: str | None = None
+
+
 class Create(Request, frozen=True, tag="create"):
     game: str
     options: dict[str, Any] | None = None
@@ -155,4 +165,4 @@ SocialRequest = (
     | Leaderboard
     | Record
 )
-AnyRequest = Hello | Info | Share | PlayRequest | SocialRequest
+AnyRequest = Hello | Info | Ping | Preview | Share | PlayRequest | SocialRequest

@@ -96,12 +96,21 @@ SENTENCES: dict[str, Entry] = {
     # Any room
     "title": {"game=duel": "{first:name} v {second:name}", "else": "Island with {>title.members}"},
     "title.members": {"seats": "{seats:name}", "else": "nobody"},
+    "title.short": {
+        "game=duel": "Duel",
+        "game=party": "Island party",
+        "round": "The public island",
+        "else": "Island",
+    },
+    "invitation": {"game=duel": "Join the duel", "game=party": "Join the party", "else": "Join the island"},
+    "paused": "The server cannot reach this room just now. Its clocks stand still.",
     "bookmark": {
         "game=duel": {"rival": "Duel against {rival}", "else": "Duel that you host"},
         "game=party": "Island party",
         "else": "Island",
     },
     "link": {"connected": "Connected again.", "else": "Link lost. Reconnecting..."},
+    "link.gone": "The server is not answering: its host may have stopped it. Still trying...",
     "removed": "The host has removed you from this room.",
     # The duel
     "warning.idle": "Move or land a hit, or lose 1 HP.",

@@ -8,6 +8,7 @@ from math import inf
 from websockets.frames import CloseCode, Frame, Opcode
 from websockets.http11 import Request
 
+from fowlplay_protocol import codec
 from fowlplay_server.background import spawn
 from fowlplay_server.clock import LATE_SECONDS
 from fowlplay_server.fairness.bucket import Bucket
@@ -71,6 +72,8 @@ class Connection(WebSocket):
         service, limits = self._admission.service, self._limits
         self._requests = RequestQueue(service, self._ticket.address, self, self._resume_reading)
         self._ticket.session = self._requests.session
+        if self.speaks_json:
+            self._requests.session.decode = codec.decode_json
         self._flood = Bucket(
             self._clock, _FLOOD * limits.message_burst, _FLOOD * limits.messages_per_second
         )
@@ -168,7 +171,8 @@ class Connection(WebSocket):
         self.transport.abort()
 
     def space(self) -> int:
-        return self._limits.buffered_bytes - self.transport.get_write_buffer_size()
+        space = self._limits.buffered_bytes - self.transport.get_write_buffer_size()
+        return min(space, codec.MAX_SERVER_MESSAGE) if self.speaks_json else space  # JSON is longer
 
     def lag(self) -> float:
         # The clock runs a little while a message waits unread for a busy loop.

@@ -11,7 +11,7 @@ from msgspec import defstruct
 
 from fowlplay_protocol import codec
 from fowlplay_protocol.errors import Code, Refusal
-from fowlplay_protocol.requests import Act, Check, Create, Hello, Request
+from fowlplay_protocol.requests import Act, Check, Create, Request
 from fowlplay_server.fairness.payer import WAIT_SECONDS, over_share
 from fowlplay_server.limits import Limits
 from fowlplay_server.net.handlers import HANDLERS
@@ -39,16 +39,17 @@ class Dispatcher:
         payer = session.payer
         limit = await payer.wait_for_cpu(WAIT_SECONDS) if payer.is_over_cpu() else None
         try:
-            message = codec.decode(data)
+            message = session.decode(data)
             id = codec.request_id(message)
             if not is_in_rate:
                 raise too_fast(session.manager.limits)
             if limit:
                 raise over_share(limit)
             request = codec.read_request(message, self.shapes)
-            if not session.greeted and not isinstance(request, Hello):
+            handler = self.handlers[message["type"]]
+            if not (session.greeted or handler.before_hello):
                 raise Refusal(Code.HELLO_FIRST, "Say hello first.")
-            await self.run(self.handlers[message["type"]], session, request, id)
+            await self.run(handler, session, request, id)
         except InDoubt as error:  # neither `ok` nor `error` would be true, so it has to ask again
             log.error("a connection was ended, with its request in doubt: %s", error)
             session.socket.disconnect()

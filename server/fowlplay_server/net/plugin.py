@@ -28,6 +28,7 @@ class Handler(NamedTuple):
     read_only: bool = False  # so a cluster can never be in doubt about what it did
     slow: bool = False  # it waits for a worker process
     bulk: bool = False  # it reads a lot, so turns go ahead of it
+    before_hello: bool = False
 
     async def reply(self, session: Session, request: Request) -> Reply:
         """Runs the handler once the session's shares allow it, and again after a limit's wait."""

@@ -5,6 +5,7 @@ from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from dataclasses import dataclass
 from itertools import islice
 
+from fowlplay_protocol import codec
 from fowlplay_protocol.codes import read_code
 from fowlplay_protocol.errors import Code, Refusal
 from fowlplay_protocol.replies import ServerInfo, Shared, Snapshot
@@ -46,6 +47,7 @@ class Session:
         limits = manager.limits
         self.address = address
         self.socket = socket
+        self.decode = codec.decode  # or `decode_json`
         self.player = _NOBODY
         self.rooms: dict[str, None] = {}
         self.message_rate = Bucket(manager.clock, limits.message_burst, limits.messages_per_second)

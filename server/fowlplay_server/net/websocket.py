@@ -4,6 +4,7 @@ Its asyncio layer would keep two tasks a connection, and buffer each message tha
 """
 
 import asyncio
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from io import BytesIO
@@ -14,6 +15,9 @@ from websockets.frames import CloseCode, Frame, Opcode
 from websockets.http11 import Request, Response
 from websockets.protocol import State
 from websockets.server import ServerProtocol
+from websockets.typing import Subprotocol
+
+from fowlplay_protocol import JSON_SUBPROTOCOL, codec
 
 QUIET_SECONDS = 7  # after one such stretch of silence it is pinged, and after the next dropped
 _CLOSE_SECONDS = 1
@@ -22,16 +26,21 @@ _OPEN, _BINARY = State.OPEN, Opcode.BINARY
 
 
 @lru_cache(maxsize=1)  # so that a whole audience shares one
-def _framed(message: bytes) -> bytes:
-    """Returns the message as one unmasked binary frame (RFC 6455, section 5.2).
+def _framed(message: bytes, first_byte: int = 0x82) -> bytes:
+    """Returns the message as one unmasked frame, binary by default (RFC 6455, section 5.2).
 
     `Frame.serialize` gives the same bytes, and takes six times as long.
     """
     if (size := len(message)) < 126:
-        return pack("!BB", 0x82, size) + message
+        return pack("!BB", first_byte, size) + message
     if size < 65_536:
-        return pack("!BBH", 0x82, 126, size) + message
-    return pack("!BBQ", 0x82, 127, size) + message
+        return pack("!BBH", first_byte, 126, size) + message
+    return pack("!BBQ", first_byte, 127, size) + message
+
+
+@lru_cache(maxsize=1)
+def _framed_as_json(message: bytes) -> bytes:
+    return _framed.__wrapped__(codec.as_json(message), 0x81)
 
 
 def _break_cycles(protocol: ServerProtocol) -> None:
@@ -40,12 +49,17 @@ def _break_cycles(protocol: ServerProtocol) -> None:
     protocol.parser_exc = protocol.handshake_exc = None
 
 
+def _select_subprotocol(_: object, offers: Sequence[Subprotocol]) -> Subprotocol | None:
+    return Subprotocol(JSON_SUBPROTOCOL) if JSON_SUBPROTOCOL in offers else None
+
+
 class WebSocket(asyncio.Protocol):
     """The server's end of a WebSocket. A subclass implements the methods that start with `on_`."""
 
     __slots__ = (
         "_asked",
         "_ending",
+        "_frame",
         "_held",
         "_most_bytes",
         "_opened",
@@ -58,7 +72,8 @@ class WebSocket(asyncio.Protocol):
     )
 
     def __init__(self, most_bytes: int) -> None:
-        self.protocol = ServerProtocol()
+        self.protocol = ServerProtocol(select_subprotocol=_select_subprotocol)
+        self._frame: Callable[[bytes], bytes] = _framed
         self._most_bytes = most_bytes
         self._asked = self._opened = self._ending = False
         self._parts: tuple[Opcode, bytearray] | None = None  # of a fragmented message
@@ -68,6 +83,11 @@ class WebSocket(asyncio.Protocol):
 
     def __del__(self) -> None:
         _break_cycles(self.protocol)  # not at `connection_lost`, when bytes may be left to parse
+
+    @property
+    def speaks_json(self) -> bool:
+        """Whether it has asked for JSON. What it is sent is msgpack all the same, until framed."""
+        return self._frame is _framed_as_json
 
     def on_request(self, request: Request) -> None:
         """Handles the HTTP request. It has to call `respond`, now or later."""
@@ -95,6 +115,8 @@ class WebSocket(asyncio.Protocol):
             if error := self.protocol.handshake_exc:
                 error.__traceback__ = None  # whose frames refer to this connection
             return False
+        if self.protocol.subprotocol:
+            self._frame = _framed_as_json
         # A new one, because the old one's parser would keep the request's headers alive.
         _break_cycles(self.protocol)
         self.protocol = ServerProtocol(state=_OPEN, max_size=self._most_bytes)
@@ -104,12 +126,12 @@ class WebSocket(asyncio.Protocol):
     def send(self, message: bytes) -> None:
         """Sends without waiting. The caller has to watch `transport.get_write_buffer_size()`."""
         if self.protocol.state is _OPEN and not self.transport.is_closing():
-            self.transport.write(self._held + _framed(message))
+            self.transport.write(self._held + self._frame(message))
         self._held = b""
 
     def hold(self, message: bytes) -> None:
         """Sends it with the next message or at `flush`, to save a system call and a packet."""
-        self._held += _framed(message)
+        self._held += self._frame(message)
 
     def hold_ping(self, payload: bytes) -> None:
         self._held += Frame(Opcode.PING, payload).serialize(mask=False)

@@ -203,7 +203,7 @@ class LiveRoom:
         room, player = self.room, viewer.player
         room.note_lag(player, viewer.socket.lag())
         notices: dict[str, Any] = room.notices()
-        shown = self._state(), self._presence(), room.secrets_of(player)
+        shown = self.state(), self._presence(), room.secrets_of(player)
         return Snapshot(self.code, room.seat_of(player), room.seq, *shown, **notices)
 
     def unsubscribe(self, viewer: Viewer, by_choice: bool = False) -> None:
@@ -234,10 +234,10 @@ class LiveRoom:
         self.audience.tell(self.resumed_notice())
 
     def resumed_notice(self) -> bytes:
-        seq, state = self.room.seq, self._state()
+        seq, state = self.room.seq, self.state()
         return codec.encode_notice("resumed", room=self.code, seq=seq, state=state)
 
-    def _state(self) -> State:
+    def state(self) -> State:
         return self.final_state or self.room.view(self._clock.now())
 
     def _presence(self) -> Presence:

@@ -5,7 +5,9 @@ from fowlplay_server.net.handlers import greeting, rooms, social
 from fowlplay_server.net.plugin import Handler
 
 HANDLERS = [
-    Handler(requests.Hello, greeting.hello),
+    Handler(requests.Hello, greeting.hello, before_hello=True),
+    Handler(requests.Ping, greeting.ping, read_only=True, before_hello=True),
+    Handler(requests.Preview, rooms.preview, read_only=True, before_hello=True),
     Handler(requests.Info, greeting.info),
     Handler(requests.Share, greeting.share),
     Handler(requests.Create, rooms.create),

@@ -34,6 +34,10 @@ async def hello(session: Session, request: requests.Hello) -> Welcome:
     return Welcome(player.id, player.name, token)
 
 
+async def ping(session: Session, request: requests.Ping) -> None:
+    pass
+
+
 async def info(session: Session, request: requests.Info) -> ServerInfo:
     return session.context.info
 

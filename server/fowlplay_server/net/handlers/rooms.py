@@ -4,9 +4,11 @@ from collections.abc import Callable
 from functools import partial
 
 from fowlplay_protocol import requests
-from fowlplay_protocol.replies import Accepted, HistoryPage, Snapshot, Standing
+from fowlplay_protocol.errors import Code, Refusal
+from fowlplay_protocol.replies import Accepted, HistoryPage, Previewed, Snapshot, Standing
 from fowlplay_server.net.plugin import Reply
 from fowlplay_server.net.session import Session
+from fowlplay_server.player import Player
 from fowlplay_server.rooms.live_room import LiveRoom, Opening
 from fowlplay_server.rooms.room import Room
 from fowlplay_server.storage.store import Key
@@ -76,15 +78,28 @@ async def watch(session: Session, request: requests.Watch) -> Snapshot:
 
 async def peek(session: Session, request: requests.Peek) -> Standing:
     async with session.enter(request.room) as live:
-        room, player = live.room, session.player
-        return Standing(
-            live.code,
-            room.game,
-            room.phase,
-            seat=room.seat_of(player),
-            present=player.id in live.audience.present,
-            free_seat=room.free_seat(player) is not None,
-        )
+        return _standing(live, session.player)
+
+
+async def preview(session: Session, request: requests.Preview) -> Previewed:
+    if request.room is None:
+        return Previewed(session.context.info)
+    if await session.manager.store.bans.covers(session.player.id, session.address):
+        raise Refusal(Code.BANNED, "The server's operator has banned you.")
+    async with session.enter(request.room) as live:
+        return Previewed(session.context.info, _standing(live, session.player), live.state())
+
+
+def _standing(live: LiveRoom, player: Player) -> Standing:
+    room = live.room
+    return Standing(
+        live.code,
+        room.game,
+        room.phase,
+        seat=room.seat_of(player),
+        present=player.id in live.audience.present,
+        free_seat=room.free_seat(player) is not None,
+    )
 
 
 async def act(session: Session, request: requests.Act) -> Reply:

@@ -1,0 +1,1 @@
+"""The browser client: static files, which every server sends from its own port."""

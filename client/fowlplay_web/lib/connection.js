@@ -1,0 +1,251 @@
+/**
+ * The page's one connection, which outlives its sockets. A request that is cut off is sent again,
+ * which is safe because the server recognises a repeat.
+ */
+
+import { profile, remember, replaceIdentity } from "./profile.js";
+
+/** @import { Previewed, Replies, Request, Welcome } from "../messages.js" */
+
+const QUIET_MS = 2000; // before it pings
+const ANSWER_MS = 6000; // longer than a server makes a request wait for its share
+const COACH_MS = 40_000;
+const WAKING_MS = 1500; // for an answer after the page was hidden, when the socket is often dead
+const LONGEST_RETRY_MS = 2000;
+const PASSING = ["rate_limited", "unavailable"];
+
+/** A request was turned down and changed nothing. Its message is fit to show. */
+export class Refusal extends Error {
+  name = "Refusal";
+
+  /** @param {{code: string, message: string}} error */
+  constructor({ code, message }) {
+    super(message);
+    this.code = code;
+  }
+
+  /** Whether asking again in a moment may work. */
+  get isPassing() {
+    return PASSING.includes(this.code);
+  }
+}
+
+/** Returns a key that makes a `create` or a `say` safe to repeat. `randomUUID` needs https. */
+export function newKey() {
+  return crypto.getRandomValues(new Uint32Array(4)).join("-");
+}
+
+/** @typedef {{request: Request, resolve: (reply: any) => void, reject: (error: Refusal) => void}} Pending */
+
+/**
+ * It dispatches `update` and `notice` with the message as their `detail`, `reopen` when
+ * subscriptions have to be made again, and `status` when `lostAt` or `refusal` has changed.
+ */
+class Connection extends EventTarget {
+  /** @type {Welcome | undefined} */
+  welcome;
+  /** @type {Refusal | undefined} why the server will not take this identity */
+  refusal;
+  /** @type {number | undefined} when the link was lost, by `performance.now` */
+  lostAt;
+
+  /** @type {WebSocket | undefined} */
+  #socket;
+  /** @type {Map<number, Pending>} */
+  #pending = new Map();
+  /** @type {string | undefined} a name to register under */
+  #newName;
+  #needsHello = false;
+  #isReady = false;
+  #nextId = 1;
+  #failures = 0;
+  #timer = 0;
+
+  constructor() {
+    super();
+    const wake = () => this.#wake();
+    document.addEventListener("visibilitychange", wake);
+    addEventListener("pageshow", wake);
+    addEventListener("online", wake);
+  }
+
+  /**
+   * Sends a request, and resolves with its `ok`. A browser with no identity asks as a guest.
+   * @template {Request} R
+   * @param {R} request
+   * @returns {Promise<Replies[R["type"]]>}
+   */
+  ask(request) {
+    const id = this.#nextId++;
+    /** @type {Promise<any>} */
+    const reply = new Promise((resolve, reject) => this.#pending.set(id, { request, resolve, reject }));
+    const needsHello = request.type !== "preview" || Boolean(profile().identity);
+    if (!this.#socket || (needsHello && !this.#needsHello)) {
+      this.#needsHello ||= needsHello;
+      this.#open();
+    } else if (this.#isReady) {
+      this.#send({ id, ...request });
+    }
+    return reply;
+  }
+
+  /**
+   * Takes a name, unless this browser has an identity already.
+   * @param {string} name
+   */
+  async register(name) {
+    this.#newName = name;
+    try {
+      await this.restart();
+    } finally {
+      this.#newName = undefined;
+    }
+  }
+
+  /** Connects afresh, as the profile's identity, and resolves once the server has accepted it. */
+  restart() {
+    this.#drop();
+    return this.ask({ type: "ping" });
+  }
+
+  #open() {
+    this.#drop();
+    const url = new URL(".", location.href);
+    url.protocol = url.protocol.replace("http", "ws");
+    const socket = new WebSocket(url, "fowlplay.json");
+    socket.onopen = () => (this.#needsHello ? this.#sayHello() : this.#begin());
+    socket.onmessage = ({ data }) => this.#receive(JSON.parse(data));
+    socket.onclose = () => this.#lose();
+    this.#socket = socket;
+    this.#expectAnswer(ANSWER_MS);
+  }
+
+  /** Forgets the socket without waiting for it to close, which a dead one never does. */
+  #drop() {
+    clearTimeout(this.#timer);
+    if (this.#socket) {
+      this.#socket.onopen = this.#socket.onmessage = this.#socket.onclose = null;
+      this.#socket.close();
+    }
+    this.#socket = undefined;
+    this.#isReady = false;
+  }
+
+  #lose() {
+    this.#drop();
+    if (!(this.#needsHello || this.#pending.size)) return; // it has only asked for previews
+    this.lostAt ??= performance.now();
+    this.dispatchEvent(new Event("status"));
+    const pause = Math.min(LONGEST_RETRY_MS, 100 * 2 ** this.#failures++);
+    this.#timer = setTimeout(() => this.#open(), pause * (0.5 + Math.random() / 2));
+  }
+
+  #sayHello() {
+    const { identity, guest } = profile();
+    const token = identity?.token ?? (this.#newName === undefined ? guest : undefined);
+    this.#send({ type: "hello", id: 0, protocol: 1, name: this.#newName ?? "Guest", token });
+  }
+
+  /** @param {any} reply to `hello` */
+  #takeWelcome(reply) {
+    const isGuest = !profile().identity && this.#newName === undefined;
+    if (reply.type === "ok") {
+      this.welcome = reply;
+      if (isGuest) remember({ guest: reply.token });
+      else replaceIdentity({ name: reply.name, token: reply.token });
+      this.#begin();
+    } else if (PASSING.includes(reply.code)) {
+      this.#lose();
+    } else if (isGuest && reply.code === "bad_token") {
+      remember({ guest: undefined });
+      this.#sayHello();
+    } else {
+      const refusal = new Refusal(reply);
+      this.#drop();
+      this.#needsHello = false;
+      this.lostAt = undefined;
+      this.refusal = this.#newName === undefined ? refusal : undefined;
+      for (const { reject } of this.#pending.values()) reject(refusal);
+      this.#pending.clear();
+      this.dispatchEvent(new Event("status"));
+    }
+  }
+
+  /** Renews the subscriptions, and then sends all that is unanswered. */
+  #begin() {
+    const unanswered = [...this.#pending];
+    this.#isReady = true;
+    this.#failures = 0;
+    this.lostAt = this.refusal = undefined;
+    if (this.#needsHello) this.dispatchEvent(new Event("reopen"));
+    for (const [id, { request }] of unanswered) this.#send({ id, ...request });
+    this.dispatchEvent(new Event("status"));
+  }
+
+  /** @param {object} message */
+  #send(message) {
+    this.#socket?.send(JSON.stringify(message));
+  }
+
+  /** @param {any} message */
+  #receive(message) {
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(() => this.#probe(ANSWER_MS), QUIET_MS);
+    const pending = this.#pending.get(message.id);
+    this.#pending.delete(message.id);
+    if (message.id === 0) this.#takeWelcome(message);
+    else if (message.type === "ok") pending?.resolve(message);
+    else if (message.type === "error") pending?.reject(new Refusal(message));
+    else this.dispatchEvent(new CustomEvent(message.type, { detail: message }));
+  }
+
+  /** @param {number} ms */
+  #probe(ms) {
+    if (document.hidden) return; // timers are slowed there, and would find a sound link dead
+    const isCoaching = [...this.#pending.values()].some(({ request }) =>
+      ["hint", "review"].includes(request.type),
+    );
+    if (this.#isReady) this.#send({ type: "ping", id: -1 });
+    this.#expectAnswer(isCoaching && ms > WAKING_MS ? COACH_MS : ms);
+  }
+
+  /** @param {number} ms */
+  #expectAnswer(ms) {
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(() => document.hidden || this.#lose(), ms);
+  }
+
+  #wake() {
+    if (document.hidden) return;
+    if (this.#isReady) this.#probe(WAKING_MS);
+    else if (this.lostAt !== undefined) this.#open();
+    else if (this.#socket) this.#expectAnswer(ANSWER_MS);
+  }
+}
+
+export const connection = new Connection();
+
+/** @type {Promise<Previewed> | undefined} */
+let overview;
+
+/** Returns the server's breeds, rule sets, choices and limits. It needs no identity. */
+export async function serverInfo() {
+  overview ??= connection.ask({ type: "preview" });
+  try {
+    return (await overview).info;
+  } catch (error) {
+    overview = undefined;
+    throw error;
+  }
+}
+
+/**
+ * Listens for the connection's messages or events until the signal is aborted.
+ * @param {"update" | "notice" | "reopen" | "status"} type
+ * @param {(message: any) => unknown} listener
+ * @param {AbortSignal} signal
+ */
+export function listen(type, listener, signal) {
+  const call = (/** @type {Event} */ event) => listener(/** @type {CustomEvent} */ (event).detail);
+  connection.addEventListener(type, call, { signal });
+}

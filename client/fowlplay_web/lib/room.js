@@ -1,0 +1,126 @@
+/** A room as this page knows it, kept up to date through any break in the connection. */
+
+import { connection, listen, Refusal } from "./connection.js";
+
+/** @import { Action, GameEvent, Presence, Rematch, Snapshot, State } from "../messages.js" */
+
+const RETRY_MS = 1000;
+
+/**
+ * The room's latest state. A replay makes one and calls `show`, without `follow`.
+ * @template {State} [S=State]
+ */
+export class Room {
+  /** @type {Presence} */
+  presence = { away: [], watchers: 0 };
+  /** @type {Rematch | null} */
+  rematch = null;
+  /** @type {Record<string, any> | null} the player's own secret choice */
+  mine = null;
+  isPaused = false;
+  /** When the state and the presence came, by `performance.now`. Timers count down from these. */
+  stateAt = performance.now();
+  presenceAt = performance.now();
+
+  /** @type {Set<(events: GameEvent[]) => void>} */
+  #listeners = new Set();
+
+  /** @param {Pick<Snapshot, "room" | "seat" | "seq" | "state">} snapshot */
+  constructor({ room, seat, seq, state }) {
+    this.code = room;
+    this.seat = seat;
+    this.seq = seq;
+    this.state = /** @type {S} */ (state);
+  }
+
+  /**
+   * Joins or watches a room until the signal is aborted.
+   * @param {{type: "join", room: string, breed?: string} | {type: "watch", room: string}} request
+   * @param {AbortSignal} signal
+   * @param {(refusal: Refusal) => void} onGone is called if the room cannot be entered again
+   */
+  static async follow(request, signal, onGone) {
+    const snapshot = await connection.ask(request);
+    const room = new Room(snapshot);
+    room.#takeSnapshot(snapshot);
+    listen("update", (update) => update.room === room.code && room.#takeUpdate(update), signal);
+    listen("notice", (notice) => notice.room === room.code && room.#takeNotice(notice), signal);
+    listen("reopen", () => room.#renew(signal, onGone), signal);
+    return room;
+  }
+
+  /**
+   * Calls the listener now and after every change, with the events that made it, if any.
+   * @param {(events: GameEvent[]) => void} listener
+   */
+  onChange(listener) {
+    this.#listeners.add(listener);
+    listener([]);
+  }
+
+  /**
+   * @param {S} state
+   * @param {GameEvent[]} events
+   */
+  show(state, events = []) {
+    this.state = state;
+    this.stateAt = performance.now();
+    this.#tell(events);
+  }
+
+  /**
+   * Acts on the state that is shown. A turn names its ply, so that it happens only once.
+   * @param {Action} action
+   */
+  act(action) {
+    const ply = "ply" in this.state ? this.state.ply : undefined;
+    return connection.ask({ type: "act", room: this.code, action, ply });
+  }
+
+  /** @param {GameEvent[]} events */
+  #tell(events = []) {
+    for (const listener of this.#listeners) listener(events);
+  }
+
+  /** @param {Snapshot} snapshot */
+  #takeSnapshot({ seat, seq, state, presence, mine, rematch }) {
+    Object.assign(this, { seat, seq, presence, mine, rematch, isPaused: false });
+    this.presenceAt = performance.now();
+    this.show(/** @type {S} */ (state));
+  }
+
+  /** @param {{seq: number, state: S, events: GameEvent[]}} update */
+  #takeUpdate({ seq, state, events }) {
+    const hasLeft = (/** @type {GameEvent} */ event) =>
+      (event.kind === "left" && event.seat === this.seat) ||
+      (event.kind === "removed" && event.name === connection.welcome?.name);
+    if (events.some(hasLeft)) this.seat = null;
+    this.seq = seq;
+    this.show(state, events);
+  }
+
+  /** @param {any} notice */
+  #takeNotice(notice) {
+    if (notice.kind === "presence") [this.presence, this.presenceAt] = [notice, performance.now()];
+    else if (notice.kind === "rematch") this.rematch = notice;
+    else if (notice.kind === "paused" || notice.kind === "resumed") this.isPaused = notice.kind === "paused";
+    else return;
+    if (notice.kind === "resumed" && notice.seq === this.seq) this.show(notice.state);
+    else this.#tell();
+  }
+
+  /**
+   * Subscribes again. `watch` gives a player their seat back, and never takes a new one.
+   * @param {AbortSignal} signal
+   * @param {(refusal: Refusal) => void} onGone
+   */
+  async #renew(signal, onGone) {
+    try {
+      if (!signal.aborted) this.#takeSnapshot(await connection.ask({ type: "watch", room: this.code }));
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      if (error.isPassing) setTimeout(() => this.#renew(signal, onGone), RETRY_MS);
+      else if (!signal.aborted) onGone(error);
+    }
+  }
+}

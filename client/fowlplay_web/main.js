@@ -1,0 +1,76 @@
+/** Shows the page that the address names, and says when the link is lost. */
+
+import { games } from "./games/index.js";
+import { connection, Refusal } from "./lib/connection.js";
+import { byId, fill } from "./lib/dom.js";
+import { sentence } from "./lib/narration.js";
+import { home } from "./pages/home.js";
+import { problemPage, unreachablePage } from "./pages/problems.js";
+import { roomPage } from "./pages/room.js";
+
+const WORRY_MS = 1000; // a shorter break is not worth a word
+const GONE_MS = 10_000;
+const RETRY_MS = 2000;
+
+/** @type {Record<string, () => Promise<{show: (signal: AbortSignal) => Promise<HTMLElement>}>>} */
+const pages = {
+  help: () => import("./pages/help.js"),
+  leaderboard: () => import("./pages/leaderboard.js"),
+  lobby: () => import("./pages/lobby.js"),
+  you: () => import("./pages/you.js"),
+};
+
+let current = new AbortController();
+
+/**
+ * Addresses are `#CODE`, `#CODE/replay`, `#CODE/screen`, `#/lobby` and `#/duel/host`, for example.
+ * @param {AbortSignal} signal
+ */
+async function build(signal) {
+  const [code, name = "", part = ""] = location.hash.slice(1).split("/");
+  if (code) return roomPage(code, name, signal, (refusal) => show(problemPage(refusal)));
+  if (Object.hasOwn(games, name)) return (await games[name]()).page(part, signal);
+  return Object.hasOwn(pages, name) ? (await pages[name]()).show(signal) : home(signal);
+}
+
+async function route() {
+  current.abort();
+  current = new AbortController();
+  const { signal } = current;
+  try {
+    const element = await build(signal);
+    if (!signal.aborted) show(element);
+  } catch (error) {
+    if (signal.aborted) return;
+    if (error instanceof Refusal) {
+      show(problemPage(error));
+      if (error.isPassing) setTimeout(() => signal.aborted || route(), RETRY_MS);
+    } else {
+      show(unreachablePage(signal)); // a module has not come, or the server has been upgraded
+      throw error;
+    }
+  }
+}
+
+/** @param {HTMLElement} element */
+function show(element) {
+  fill(byId("page"), element);
+  const heading = element.querySelector("h1");
+  document.title = heading && location.hash ? `${heading.textContent} · Fowlplay` : "Fowlplay";
+  heading?.focus({ preventScroll: true });
+  scrollTo(0, 0);
+}
+
+function showLink() {
+  const ms = connection.lostAt === undefined ? 0 : performance.now() - connection.lostAt;
+  const words = ms > GONE_MS ? sentence("link.gone") : ms > WORRY_MS ? sentence("link") : "";
+  if (byId("link-status").textContent !== words) fill(byId("link-status"), words);
+}
+
+connection.addEventListener("status", () => {
+  showLink();
+  if (connection.refusal) show(problemPage(connection.refusal));
+});
+setInterval(showLink, WORRY_MS / 2);
+addEventListener("hashchange", route);
+route();

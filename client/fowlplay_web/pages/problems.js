@@ -1,0 +1,40 @@
+/** The pages that say why there is nothing to show, and what to do about it. */
+
+import { h } from "../lib/dom.js";
+import { page } from "../lib/forms.js";
+import { replaceIdentity } from "../lib/profile.js";
+
+/** @import { Refusal } from "../lib/connection.js" */
+
+const RETRY_MS = 3000;
+
+/** @param {Refusal} refusal */
+export function problemPage({ code, message, isPassing }) {
+  const home = h("a", { class: "button primary", href: "#" }, "Go to the start");
+  if (code === "no_such_room") {
+    const advice = "Check the code with whoever sent it. You can type it on the start page.";
+    return page("No such room", h("p", {}, message), h("p", {}, advice), home);
+  }
+  if (code === "bad_token") {
+    const onclick = () => {
+      replaceIdentity(undefined);
+      location.reload();
+    };
+    const why = "This server does not know you. It may be another one at the same address.";
+    const anew = h("button", { class: "primary", onclick }, "Play as a new player");
+    return page("Not known here", h("p", {}, why), h("p", {}, "Your old identity is kept."), anew);
+  }
+  return page("That did not work", h("p", {}, message), isPassing && h("p", {}, "Trying again..."), home);
+}
+
+/**
+ * Returns the page for a file that did not load. It reloads once the server answers, because a
+ * browser never fetches a failed module again.
+ * @param {AbortSignal} signal
+ */
+export function unreachablePage(signal) {
+  const reload = () => fetch(".", { signal }).then(({ ok }) => ok && location.reload(), () => {});
+  const timer = setInterval(reload, RETRY_MS);
+  signal.addEventListener("abort", () => clearInterval(timer));
+  return page("No answer", h("p", {}, "The server is not answering. This page keeps trying."));
+}

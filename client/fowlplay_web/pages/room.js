@@ -1,0 +1,87 @@
+/** The way into a room, and the frame around its game. */
+
+import { games } from "../games/index.js";
+import { connection, Refusal } from "../lib/connection.js";
+import { announce, fill, h, toast } from "../lib/dom.js";
+import { bar, form, page } from "../lib/forms.js";
+import { narrate, sentence } from "../lib/narration.js";
+import { Room } from "../lib/room.js";
+
+/** @import { Game } from "../games/index.js" */
+/** @import { Previewed } from "../messages.js" */
+
+/**
+ * Opening a link takes no seat. It leads back to the player's own, or asks first, or only watches.
+ * @param {string} typed the room's code
+ * @param {string} path "watch", "replay", "screen", or something of the game's own
+ * @param {AbortSignal} signal
+ * @param {(refusal: Refusal) => void} onGone
+ */
+export async function roomPage(typed, path, signal, onGone) {
+  const preview = await connection.ask({ type: "preview", room: typed });
+  const { standing } = preview;
+  if (!standing || !Object.hasOwn(games, standing.game)) {
+    throw new Refusal({ code: "not_allowed", message: "This page cannot show that game. Reload it." });
+  }
+  const game = await games[standing.game]();
+  if (path === "replay") return (await import("./replay.js")).show(standing.room, game, signal);
+  if (standing.seat === null && standing.free_seat && !path) return joinPage(standing.room, game, preview);
+
+  const room = await Room.follow({ type: "watch", room: standing.room }, signal, onGone);
+  leaveWith(room, signal);
+  if (path === "screen") return (await import("./big-screen.js")).show(room, game, signal);
+  return frame(room, game, path, signal);
+}
+
+/**
+ * @param {string} code
+ * @param {Game} game
+ * @param {Previewed} preview
+ */
+function joinPage(code, game, preview) {
+  const { fields, breed } = game.joinForm(preview);
+  const join = async () => {
+    await connection.ask({ type: "join", room: code, breed: breed?.() });
+    dispatchEvent(new HashChangeEvent("hashchange"));
+  };
+  const watch = h("a", { href: `#${code}/watch` }, "Only watch");
+  return page(sentence("invitation", preview.state), form("Join", fields, join), watch);
+}
+
+/**
+ * Stops following the room when the player goes to another page. A seat before the start is kept,
+ * since `leave` would give it up, and they may only be looking at the rules.
+ * @param {Room} room
+ * @param {AbortSignal} signal
+ */
+function leaveWith(room, signal) {
+  signal.addEventListener("abort", () => {
+    const keepsSeat = room.seat !== null && room.state.phase === "waiting";
+    if (!keepsSeat) connection.ask({ type: "leave", room: room.code }).catch(() => {});
+  });
+}
+
+/**
+ * @param {Room} room
+ * @param {Game} game
+ * @param {string} path
+ * @param {AbortSignal} signal
+ */
+async function frame(room, game, path, signal) {
+  const [title, tools] = [h("span"), h("span", { class: "row" })];
+  const [{ chatButton }, view] = await Promise.all([
+    import("../parts/chat.js"),
+    game.view(room, { mode: "live", path, signal, tools }),
+  ]);
+  view.classList.add("game");
+  let [hadSeat, wasPaused] = [room.seat !== null, false];
+  room.onChange((events) => {
+    fill(title, sentence("title.short", room.state));
+    announce(events.map((event) => narrate(event, room.state)).join(" ").trim());
+    const isRemoved = hadSeat && room.seat === null && events.some(({ kind }) => kind === "removed");
+    if (isRemoved) toast(sentence("removed"));
+    if (room.isPaused && !wasPaused) toast(sentence("paused"));
+    [hadSeat, wasPaused] = [room.seat !== null, room.isPaused];
+  });
+  return h("div", { class: "room" }, bar(title, tools, chatButton(room, signal)), view);
+}
