@@ -76,11 +76,14 @@ class Admission:
         if not self._trust.allows_origin(headers.get_all("Origin"), headers.get_all("Host")):
             return http.reject(HTTPStatus.FORBIDDEN, "That origin is not allowed here.\n")
         if not ticket.address and not ticket.refused:
-            self._count(ticket, self._trust.caller(ticket.peer, headers.get_all("X-Forwarded-For")))
+            self._count(ticket, self.address_of(ticket, request))
         if refused := ticket.refused:
             self.metrics.dropped[refused.limit] += 1
             return http.reject(refused.status, f"{refused.reason} ({refused.limit}).\n")
         return http.accept(request)
+
+    def address_of(self, ticket: Ticket, request: Request) -> str:
+        return self._trust.caller(ticket.peer, request.headers.get_all("X-Forwarded-For"))
 
     def _count(self, ticket: Ticket, address: str) -> None:
         most = self.service.manager.limits.connections_per_address

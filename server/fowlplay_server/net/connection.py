@@ -24,6 +24,7 @@ _PING_SECONDS = 2
 _SECONDS_TO_ASK = 2  # for a socket past a limit: time enough to hear why
 _LAG_SECONDS = 20  # between two measurements of a player's round trip
 _SLICE_BYTES = 1024  # parsed in one pass of the event loop
+_CONNECTION_SECONDS = 0.0003  # the work of accepting a socket and reading its HTTP request
 _READ_SECONDS = 0.00003  # the system's work on a read, which is not seen from here
 _MOST_UNANSWERED = 32  # messages, past which no more are read
 
@@ -64,13 +65,23 @@ class Connection(WebSocket):
             self._open_session()
 
     async def _send_page(self, request: Request) -> None:
+        """Sends a page, within its address's share of the CPU."""
         path, admission = request.path.partition("?")[0], self._admission
-        self.respond(request, await page(path, self.protocol, admission.service, admission.metrics))
+        payer = Payer(
+            admission.service.manager.accounts, admission.address_of(self._ticket, request)
+        )
+        payer.note_cpu(_CONNECTION_SECONDS)
+        await payer.wait_for_cpu()
+        response = await payer.metered(
+            page(path, self.protocol, admission.service, admission.metrics)
+        )
+        self.respond(request, response)
 
     def _open_session(self) -> None:
         service, limits = self._admission.service, self._limits
         self._requests = RequestQueue(service, self._ticket.address, self, self._resume_reading)
         self._ticket.session = self._requests.session
+        self._ticket.session.payer.note_cpu(_CONNECTION_SECONDS)
         self._flood = Bucket(
             self._clock, _FLOOD * limits.message_burst, _FLOOD * limits.messages_per_second
         )
