@@ -31,7 +31,7 @@ class Limits:
     review_pages_per_minute: int = _limit(600, "Pages of reviews for one address.", lifted=True)
     seats_per_minute: int = _limit(1_200, "Rooms opened or joined from one address.", lifted=True)
     chat_lines_per_minute: int = _limit(20, "Chat messages from one player.", lifted=True)
-    address_chat_lines_per_minute: int = _limit(300, "Chat messages from one address.", lifted=True)
+    room_chat_lines_per_minute: int = _limit(300, "One address's chat in a room.", lifted=True)
     cpu_percent_per_player: int = _limit(15, "Share of the core for one player.", lifted=True)
     cpu_percent_per_address: int = _limit(40, "Share of the core for one address.", lifted=True)
     cpu_percent_for_reads: int = _limit(20, "Share of the core for all bulk reads.", lifted=True)

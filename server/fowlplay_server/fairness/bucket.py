@@ -39,6 +39,9 @@ class Bucket:
         """Says whether it has a token, and nobody is waiting for one."""
         return self._waiting is None and self._empty_at + self._token_seconds - _ROUNDING <= now
 
+    def is_full(self, now: float) -> bool:
+        return self._waiting is None and self._empty_at + self._refill_seconds <= now
+
     def spend(self, now: float) -> bool:
         """Takes one token, if it is open."""
         if is_open := self.is_open(now):

@@ -2,6 +2,7 @@
 
 import types
 from collections.abc import Coroutine, Generator
+from itertools import islice
 from math import exp, inf
 from typing import Any, TypeVar
 
@@ -13,12 +14,13 @@ T = TypeVar("T")
 
 WAIT_SECONDS = 5  # less than a client waits for its `hello` to be answered
 _LONGEST_STEP_US = 250_000  # a longer one is the machine's doing, such as a laptop's sleep
+_PRUNED_AT_ONCE = 2  # of an address's buckets, for each new one
 _SMALL_SECONDS = 0.0002
 _DEPOSIT_US = 1_000  # held during a bulk read, so that few wait for a database at once
 
 _REASONS = {
     "chat_lines_per_minute": "Slow down: at most {} messages a minute.",
-    "address_chat_lines_per_minute": "Too many messages from your address. Wait a moment.",
+    "room_chat_lines_per_minute": "Too many messages here from your address. Wait a moment.",
     "hints_per_minute": "Too many hints for your address. Wait a moment.",
     "new_players_per_minute": "Too many new players from your address. Wait a minute.",
     "review_pages_per_minute": "Too many reviews for your address. Wait a moment.",
@@ -160,19 +162,22 @@ class Payer:
 
     # Limits a minute
 
-    def spend(self, limit: str) -> None:
-        """Takes one from the address's limit, or raises `OverLimit`. A refusal gives it back."""
-        self.require(limit)
-        self._spent += (self.charge(limit),)
+    def spend(self, limit: str, room: str = "") -> None:
+        """Takes one from the address's limit, or raises `OverLimit`. A refusal gives it back.
 
-    def require(self, limit: str) -> None:
-        bucket = self._bucket(limit)
+        With a `room`, the address has the limit anew in each room.
+        """
+        self.require(limit, room)
+        self._spent += (self.charge(limit, room),)
+
+    def require(self, limit: str, room: str = "") -> None:
+        bucket = self._bucket(limit, room)
         if bucket is not self._admitted and not bucket.is_open(self.clock.now()):
             raise OverLimit(self._reason(limit), limit, bucket)
 
-    def charge(self, limit: str) -> Bucket:
+    def charge(self, limit: str, room: str = "") -> Bucket:
         """Takes one from the address's limit for good."""
-        now, bucket = self.clock.now(), self._bucket(limit)
+        now, bucket = self.clock.now(), self._bucket(limit, room)
         bucket.charge(1, now)
         self.player.add_usage(limit, 1, now)
         return bucket
@@ -204,12 +209,15 @@ class Payer:
         player.add_usage("waited", clock.now() - now, clock.now())
         return is_admitted
 
-    def _bucket(self, limit: str) -> Bucket:
-        buckets = self.address.per_minute
-        if limit not in buckets:
-            most = getattr(self._accounts.limits, limit)
-            buckets[limit] = Bucket(self.clock, most, most / 60)
-        return buckets[limit]
+    def _bucket(self, limit: str, room: str) -> Bucket:
+        buckets, key = self.address.per_minute, limit + room
+        if key not in buckets:
+            now, most = self.clock.now(), getattr(self._accounts.limits, limit)
+            for oldest in list(islice(buckets, _PRUNED_AT_ONCE)):  # a full one is as good as none
+                if not (bucket := buckets.pop(oldest)).is_full(now):
+                    buckets[oldest] = bucket
+            buckets[key] = Bucket(self.clock, most, most / 60)
+        return buckets[key]
 
     def _reason(self, limit: str) -> str:
         return _REASONS[limit].format(getattr(self._accounts.limits, limit))

@@ -43,8 +43,9 @@ async def rate_players(servers, scale):
         WITH RECURSIVE numbers (n) AS (
             SELECT 1 UNION ALL SELECT n + 1 FROM numbers WHERE n < {count}
         )
-        INSERT INTO players (id, name, name_key, token_hash, bot, created_at)
-        SELECT 'rated' || n, 'Rated ' || n, 'rated ' || n, {{bytes}}, false, 0 FROM numbers;
+        INSERT INTO players (id, name, name_key, token_hash, bot, created_at, skeleton)
+        SELECT 'rated' || n, 'Rated ' || n, 'rated ' || n, {{bytes}}, false, 0, 'Rated ' || n
+        FROM numbers;
         INSERT INTO ratings (player, rules, mu, sigma, wins, losses, draws)
         SELECT id, 'classic', 40 - 30.0 * row_number() OVER (ORDER BY id) / {count}, 2, 5, 5, 0
         FROM players WHERE id != '{last.player}';
@@ -173,7 +174,7 @@ async def dropped_duels_and_ban(trial):
 
 async def chat(trial):
     watcher, done = await connect(trial.port), Counter()
-    room = (await watcher.ask("create", game="island")).room
+    room = (await watcher.ask("watch", room="ISLAND")).room
     watcher.on_notice = lambda notice: done.update([notice.kind])
 
     async def speak():

@@ -129,6 +129,7 @@ def test_new_players_get_no_more_chat_for_their_address_and_a_classmate_is_still
             for _ in range(20):
                 spammer.send("say", room=room, text="spam")
         server.clock.advance(1)
+    ann.ok("say", room="ISLAND", text="no wait in another room")
     ann.send("say", room=room, text="hello")
     server.clock.advance(0.25)
     heard = [notice["text"] for notice in watcher.notices() if notice["kind"] == "chat"]

@@ -38,7 +38,7 @@ async def say(session: Session, request: requests.Say) -> None:
 
     def spend() -> None:
         session.payer.spend_own("chat_lines_per_minute")
-        session.payer.spend("address_chat_lines_per_minute")
+        session.payer.spend("room_chat_lines_per_minute", live.code)
 
     async with session.enter(request.room) as live:
         await context.chat.say(live, player, text, request.key, spend)
