@@ -45,6 +45,7 @@ class Payer:
         "_admitted",
         "_is_reading",
         "_owed",
+        "_ranked",
         "_spent",
         "address",
         "clock",
@@ -54,13 +55,15 @@ class Payer:
     def __init__(self, accounts: Accounts, address: str, player: str = "") -> None:
         self._accounts, self.clock = accounts, accounts.clock
         self.address, self.player = accounts.of_address(address), accounts.of_player(player)
+        # Strangers wait in line as one, or each new connection would go ahead of every player.
+        self._ranked = self.player if player else self.address
         self._is_reading = False  # whether the request in hand is a bulk read
         self._owed = 0.0  # seconds of CPU that have yet to be charged
         self._admitted: Bucket | None = None  # the bucket that this request has waited for
         self._spent: tuple[Bucket, ...] = ()  # and those that it has taken a token from
 
     def identify(self, player: str, is_new: bool) -> None:
-        self.player = self._accounts.of_player(player)
+        self.player = self._ranked = self._accounts.of_player(player)
         if is_new:
             self.player.created_at = self.clock.now()
 
@@ -106,7 +109,7 @@ class Payer:
         self._owed = 0.0
         self.address.cpu.charge(us, now)
         self.player.cpu.charge(us, now)
-        self.player.add_usage("cpu", us, now)
+        self._ranked.add_usage("cpu", us, now)
         if self._is_reading:
             self._accounts.bulk_reads.charge(us, now)
 
@@ -155,7 +158,7 @@ class Payer:
         give_up_at = self.clock.now() + seconds
         for limit, bucket in buckets.items():
             now = self.clock.now()
-            rank = self.player.usage(resource, now)
+            rank = self._ranked.usage(resource, now)
             if not (bucket.is_open(now) or await bucket.wait(rank, give_up_at - now)):
                 return limit
         return None

@@ -1,6 +1,6 @@
 """Runs the commits that wait for the drive in a thread, on the server's one connection.
 
-With `--sync full` that is every commit. Otherwise it is two for each 4 MB of write-ahead log: the
+With `--sync full` that is every commit. Otherwise it is two for each 1.6 MB of write-ahead log: the
 one that checkpoints, and the next, which restarts the log. Writes wait for those, so the log is
 flushed beforehand while they go on, which leaves the checkpoint little to wait for.
 """
@@ -13,7 +13,7 @@ from pathlib import Path
 
 from fowlplay_server.storage.sqlite.database_file import Sync
 
-_LOG_PAGES = 1000  # SQLite's default
+_LOG_PAGES = 400  # with SQLite's 1,000, a busy server's turns wait 20 ms for a checkpoint
 _LOG_HEADER_BYTES, _FRAME_HEADER_BYTES = 32, 24
 
 
