@@ -6,6 +6,7 @@ import signal
 import socket
 import sys
 from collections.abc import AsyncIterator, Coroutine, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager, closing, contextmanager, suppress
 from pathlib import Path
 from random import SystemRandom
@@ -20,7 +21,6 @@ from fowlplay_server.games import GAMES
 from fowlplay_server.limits import Limits
 from fowlplay_server.net.service import Service
 from fowlplay_server.rooms.manager import RoomManager
-from fowlplay_server.storage.sqlite.commit_thread import CommitThread
 from fowlplay_server.storage.sqlite.database_file import Sync, open_database
 from fowlplay_server.storage.sqlite.store import SqliteStore
 from fowlplay_server.storage.store import StorageError
@@ -55,10 +55,10 @@ async def open_service(folder: Path, limits: Limits, sync: Sync) -> AsyncIterato
     path = folder / DATABASE_FILE
     with (
         closing(open_database(path, sync)) as db,
-        closing(CommitThread(db, path, sync)) as thread,
+        ThreadPoolExecutor(1, "commit") as thread,
         closing(PoolEngine()) as pool,
     ):
-        store = SqliteStore(db, thread)
+        store = SqliteStore(db, thread if sync == "full" else None)
         service = Service(RoomManager(store, pool, limits, _start_clock(), SystemRandom()), GAMES)
         _start_upkeep(service)
         await service.start()

@@ -3,6 +3,7 @@
 import asyncio
 import threading
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from itertools import pairwise
 from types import NoneType
@@ -12,8 +13,7 @@ import pytest
 from fowlplay_protocol.errors import Refusal
 from fowlplay_server import slices
 from fowlplay_server.storage import bans, chat, records
-from fowlplay_server.storage.sqlite import commit_thread, journal
-from fowlplay_server.storage.sqlite.commit_thread import CommitThread
+from fowlplay_server.storage.sqlite import journal
 from fowlplay_server.storage.sqlite.database_file import open_database
 from fowlplay_server.storage.sqlite.store import SqliteStore
 from fowlplay_server.storage.store import StorageError
@@ -103,36 +103,10 @@ async def test_the_journal_behind_an_idle_room_goes_a_little_at_a_time(db, monke
     assert max(before - after for before, after in pairwise(lengths)) <= 40
 
 
-@pytest.mark.parametrize("sync", ["normal", "full"])
-async def test_only_commits_in_the_thread_wait_for_the_drive(db, tmp_path, monkeypatch, sync):
-    monkeypatch.setattr(commit_thread, "_LOG_PAGES", 100)
-    monkeypatch.setattr(commit_thread.os, "fsync", lambda file: None)
-    path, on_loop = tmp_path / "test.db", []
-    db.set_trace_callback(
-        lambda statement: (
-            statement == "COMMIT"
-            and on_loop.append(threading.current_thread() is threading.main_thread())
-        )
-    )
-    with closing(CommitThread(db, path, sync)) as thread:
-        store, checkpoints = SqliteStore(db, thread), 0
-        for n in range(100):
-            size = path.stat().st_size
-            await store.append(entry(f"R{n}", 1))
-            if thread._flush:
-                thread._flush.result()
-            if path.stat().st_size != size:  # only a checkpoint writes to the main file
-                checkpoints += 1
-                assert not on_loop[-1]
-        assert checkpoints
-        assert (tmp_path / "test.db-wal").stat().st_size < 130 * 4096
-    assert on_loop.count(True) > 70 if sync == "normal" else not any(on_loop)
-
-
-async def test_the_loop_runs_while_a_commit_waits_and_nothing_is_read_early(db, tmp_path):
+async def test_the_loop_runs_while_a_commit_waits_and_nothing_is_read_early(db):
     drive = threading.Event()
     db.set_trace_callback(lambda statement: statement == "COMMIT" and drive.wait(5))
-    with closing(CommitThread(db, tmp_path / "test.db", "full")) as thread:
+    with ThreadPoolExecutor(1) as thread:
         store, tasks = SqliteStore(db, thread), []
         writes = (store.append(entry(code, 1)) for code in "BBC")
         for work in (store.append(entry("A", 1)), store.room("A"), *writes):

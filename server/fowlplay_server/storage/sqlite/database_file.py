@@ -22,12 +22,14 @@ Sync = Literal["normal", "full"]
 
 # Reading every page of a larger file would make start-up depend on history.
 _CHECK_WHOLE_BYTES = 64 * 1024 * 1024
+_CHECKPOINT_PAGES = 400  # every turn waits for a checkpoint, and SQLite's 1,000 make it too long
 
 
 def open_database(path: Path, sync: Sync = "normal") -> sqlite3.Connection:
     """Returns the server's connection to the database, which is created or migrated as needed."""
     with _opening(path, sync, timeout=0.1) as db:
         db.execute("PRAGMA journal_mode = WAL")
+        db.execute(f"PRAGMA wal_autocheckpoint = {_CHECKPOINT_PAGES}")
         schema.migrate(db)
     return db
 

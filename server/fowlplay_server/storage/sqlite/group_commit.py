@@ -5,10 +5,10 @@ import sqlite3
 import time
 from collections import deque
 from collections.abc import Callable
+from concurrent.futures import Executor
 from contextlib import suppress
 from typing import Any, TypeVar
 
-from fowlplay_server.storage.sqlite.commit_thread import CommitThread
 from fowlplay_server.storage.store import StorageError, WriteStats
 
 T = TypeVar("T")
@@ -16,11 +16,13 @@ _Write = tuple[Callable[[], Any], asyncio.Future[Any]]
 
 
 class GroupCommit:
-    """Shares one commit among many writes, because a commit costs far more than a row."""
+    """Shares one commit among many writes, because a commit costs far more than a row.
 
-    def __init__(
-        self, db: sqlite3.Connection, stats: WriteStats, thread: CommitThread | None
-    ) -> None:
+    Given a `thread`, it commits there, so that the loop does not wait for the drive. That is for
+    `--sync full`: handing a checkpoint over to a thread only makes the turns wait longer for it.
+    """
+
+    def __init__(self, db: sqlite3.Connection, stats: WriteStats, thread: Executor | None) -> None:
         self._db, self._stats, self._thread = db, stats, thread
         self._waiting: list[_Write] = []
         self._to_retry: deque[_Write] = deque()  # each in a transaction of its own
@@ -51,8 +53,9 @@ class GroupCommit:
         try:
             self._db.execute("BEGIN IMMEDIATE")
             results = [job() for job, _ in batch]
-            if self._thread and self._thread.wants_commit():
-                self._thread.commit().add_done_callback(
+            if self._thread:
+                commit = self._thread.submit(self._db.execute, "COMMIT")
+                asyncio.wrap_future(commit).add_done_callback(
                     lambda commit: self._finish(batch, commit.exception() or results)
                 )
                 self._returned = asyncio.Event()

@@ -7,18 +7,18 @@ import asyncio
 import os
 import sqlite3
 import time
+from concurrent.futures import Executor
 from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-from fowlplay_server.storage.sqlite.commit_thread import CommitThread
 from fowlplay_server.storage.sqlite.database_file import open_reader
 from fowlplay_server.storage.sqlite.group_commit import GroupCommit
 from fowlplay_server.storage.store import StorageError, WriteStats
 
 
 class SqliteSql:
-    def __init__(self, db: sqlite3.Connection, thread: CommitThread | None = None) -> None:
+    def __init__(self, db: sqlite3.Connection, thread: Executor | None = None) -> None:
         self.db = db  # for use inside a job of `write`
         self.stats = WriteStats()
         commits = GroupCommit(db, self.stats, thread)

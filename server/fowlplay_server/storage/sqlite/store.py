@@ -2,6 +2,7 @@
 
 import sqlite3
 from collections.abc import Collection
+from concurrent.futures import Executor
 from functools import partial
 from itertools import islice
 from math import inf
@@ -9,7 +10,6 @@ from math import inf
 from fowlplay_server.slices import in_slices
 from fowlplay_server.storage.records import SELECT_SKILL, skill_from_rows
 from fowlplay_server.storage.results import result_rows
-from fowlplay_server.storage.sqlite.commit_thread import CommitThread
 from fowlplay_server.storage.sqlite.journal import Journal
 from fowlplay_server.storage.sqlite.schema import APPLICATION_ID
 from fowlplay_server.storage.sqlite.sql import SqliteSql
@@ -21,7 +21,7 @@ _GAMES_AT_ONCE = 10  # to forget, which happens on the event loop
 class SqliteStore(Store):
     _sql: SqliteSql
 
-    def __init__(self, db: sqlite3.Connection, thread: CommitThread | None = None) -> None:
+    def __init__(self, db: sqlite3.Connection, thread: Executor | None = None) -> None:
         sql = SqliteSql(db, thread)
         super().__init__(sql, sql.stats)
         self._db = db
