@@ -41,6 +41,10 @@ class Clock:
         reading = self._read()
         return (reading if reading < self._runs_until else self._runs_until) - self._stood
 
+    def stood(self) -> float:
+        """Returns for how many seconds it has stood still, in all."""
+        return self._read() - self.now()
+
     cpu = staticmethod(time.perf_counter)
     """Returns seconds by which to measure how long some work keeps the loop busy."""
 

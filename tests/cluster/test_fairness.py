@@ -1,6 +1,7 @@
 """The rules of fair play hold when the players and their room are on different nodes."""
 
 import asyncio
+import time
 
 import pytest
 
@@ -89,3 +90,13 @@ async def test_a_ban_frees_a_seat_in_a_party_on_another_node(cluster):
     await b.manager.store.bans.add(troll.player, 0)
     await asyncio.gather(a.service.enforce_bans(), b.service.enforce_bans())
     await until(lambda: "Troll" not in repr([party.state, watcher.state]))
+
+
+async def test_a_stall_of_the_players_node_is_not_charged_by_the_owner(cluster):
+    owner, other = await cluster.nodes(2)
+    ann, bob = await cluster.duel(owner, other, clock={"initial": 60})
+    await play(ann, Move())
+    owner.manager.clock._own._stood -= 5  # five seconds pass for the owner,
+    other.manager.clock._own._read = lambda: time.monotonic() + 5  # in a stall of the other node
+    await play(bob, Move())
+    assert bob.state.clocks[1] > 59_000

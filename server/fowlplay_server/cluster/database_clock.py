@@ -18,6 +18,9 @@ class DatabaseClock(Clock):
     def now(self) -> float:
         return self._own.now()
 
+    def stood(self) -> float:
+        return self._own.stood()
+
     def date(self) -> float:
         return self._lease.date()
 

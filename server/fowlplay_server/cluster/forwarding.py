@@ -9,12 +9,14 @@ import time
 from collections.abc import Sequence
 from functools import partial
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from msgspec.structs import replace
 
 from fowlplay_protocol import requests
 from fowlplay_protocol.codes import read_code
 from fowlplay_protocol.errors import Code, Refusal
+from fowlplay_server.clock import LATE_SECONDS
 from fowlplay_server.cluster import messages
 from fowlplay_server.cluster.manager import ClusterRoomManager
 from fowlplay_server.net.dispatcher import Dispatcher
@@ -37,6 +39,7 @@ class ForwardingDispatcher(Dispatcher):
         self.busy: set[int] = set()  # the sessions that wait for another node
         self.is_stopping = False
         self._manager = manager
+        self._stood: WeakKeyDictionary[Session, float] = WeakKeyDictionary()
 
     async def run(
         self, handler: Handler, session: Session, request: requests.Request, request_id: int | None
@@ -85,7 +88,7 @@ class ForwardingDispatcher(Dispatcher):
             session.socket.space(),
             request_id,
             _addressed(request, code),
-            session.lag(manager.clock.now()),
+            self._lag(session),
         )
         self.busy.add(id(session))
         try:
@@ -94,6 +97,16 @@ class ForwardingDispatcher(Dispatcher):
             await manager.rpc.ask(node, command, seconds, read)
         finally:
             self.busy.discard(id(session))
+
+    def _lag(self, session: Session) -> float:
+        """Returns the session's lag, and the delays on this node that the owner cannot see.
+
+        Those are its stalls since the session's last command, and a busy loop at each of two hops.
+        """
+        clock = self._manager.clock
+        stood = clock.stood()
+        stalled, self._stood[session] = stood - self._stood.get(session, stood), stood
+        return session.lag(clock.now()) + stalled + 2 * LATE_SECONDS
 
     def _take_reply(
         self,
