@@ -75,6 +75,10 @@ class ChickenState(Struct, frozen=True, kw_only=True):
     status: tuple[str, ...] = ()  # temporary conditions to show, such as "reloading"
     bot: bool = False
     idle_warning: bool = False  # its free idle turn is used: the next one costs a hit point
+    fuse: tuple[Square, ...] = ()  # the eggs joined to it under fuse rules, the nearest first
+    on_target: bool = False  # its shot would land now
+    hits_taken: int = 0
+    conditions: dict[str, int] = {}  # how many more of its own turns each one lasts
 
 
 class DuelState(Struct, frozen=True, kw_only=True, tag_field="game", tag="duel"):
@@ -95,3 +99,4 @@ class DuelState(Struct, frozen=True, kw_only=True, tag_field="game", tag="duel")
     rated: bool = False
     score: tuple[int, int] | None = None  # wins by seat over a run of rematches, this duel included
     draw_offer: int | None = None  # the seat whose offer stands
+    numbers: str | None = None  # the rule set whose numbers the breeds have

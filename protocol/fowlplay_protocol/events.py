@@ -33,7 +33,7 @@ class Ended(Event, frozen=True, tag="ended"):
     reason: str
 
 
-# In a duel. `seat` is the chicken that acted or, for Hit and Pushed, that it happened to.
+# In a duel. `seat` is the chicken that acted or, for Burned, Hit and Pushed, that it happened to.
 
 
 class Moved(Event, frozen=True, tag="moved"):
@@ -51,6 +51,12 @@ class Fired(Event, frozen=True, tag="fired"):
     seat: int
     squares: list[Square]
     hit: bool
+
+
+class Burned(Event, frozen=True, tag="burned"):
+    seat: int
+    struck: Square  # where the shot met the fuse, or the chicken itself
+    squares: list[Square]  # the eggs that are gone, the nearest to `struck` first
 
 
 class Hit(Event, frozen=True, tag="hit"):

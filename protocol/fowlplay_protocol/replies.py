@@ -36,6 +36,7 @@ class BreedInfo(Struct, frozen=True, kw_only=True):
 class RuleSetInfo(Struct, frozen=True):
     name: str
     description: str
+    breeds: list[BreedInfo] = []  # with their numbers under these rules
 
 
 class ServerInfo(Struct, frozen=True):

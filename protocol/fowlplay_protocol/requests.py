@@ -116,6 +116,7 @@ class AskRematch(Request, frozen=True, tag="rematch"):
     """Offers a rematch of a finished duel, or takes the one on offer."""
 
     room: str
+    breed: str | None = None  # nil keeps the one that the player had
 
 
 class Say(Request, frozen=True, tag="say"):

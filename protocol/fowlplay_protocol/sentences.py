@@ -39,6 +39,7 @@ SENTENCES: dict[str, Entry] = {
     },
     "event.turned": "{seat:name} turns {direction}.",
     "event.fired": {"hit": "{seat:name} fires and hits!", "else": "{seat:name} fires and misses."},
+    "event.burned": "{seat:name}'s fuse burns away.",
     "event.hit": {
         "absorbed": "{seat:name} loses {damage} HP ({absorbed} absorbed), {hp} left.",
         "else": "{seat:name} loses {damage} HP, {hp} left.",

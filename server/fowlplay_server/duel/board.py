@@ -1,5 +1,6 @@
 """The duel's board: its size, its eggs, and which squares are free."""
 
+from collections.abc import Collection, Iterable
 from typing import Protocol
 
 from fowlplay_protocol.common import Square
@@ -13,9 +14,9 @@ class Occupant(Protocol):
 class Board:
     size = 10
 
-    def __init__(self, *, takes_eggs: bool = False) -> None:
+    def __init__(self, *, takes_eggs: bool = False, has_fuses: bool = False) -> None:
         self.occupants: list[Occupant] = []
-        self.takes_eggs = takes_eggs
+        self.takes_eggs, self.has_fuses = takes_eggs, has_fuses
         self.eggs: frozenset[Square] = frozenset()
 
     def contains(self, square: Square) -> bool:
@@ -43,3 +44,22 @@ class Board:
         """Puts an egg there, if the rules have eggs."""
         if self.takes_eggs:
             self.eggs |= {square}
+
+    def fuse(self, square: Square) -> list[Square]:
+        """Returns the fuse of a chicken there: the eggs joined to it, the nearest first."""
+        return spread([square], self.eggs)[1:] if self.has_fuses else []
+
+    def burn(self, eggs: Collection[Square]) -> None:
+        self.eggs = self.eggs.difference(eggs)
+
+
+def spread(starts: Iterable[Square], within: Collection[Square]) -> list[Square]:
+    """Returns the starts, and then all squares `within` that join them side to side, in order."""
+    found = list(starts)
+    left = set(within).difference(found)
+    for row, column in found:  # the list grows meanwhile, so this is a breadth-first search
+        for beside in (row - 1, column), (row, column + 1), (row + 1, column), (row, column - 1):
+            if beside in left:
+                left.remove(beside)
+                found.append(beside)
+    return found

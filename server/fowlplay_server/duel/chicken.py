@@ -1,12 +1,13 @@
 """The plain chicken, which every breed starts from."""
 
-from typing import ClassVar, Self
+from functools import cache
+from typing import Any, ClassVar, Self
 
 from fowlplay_protocol.common import Square
 from fowlplay_protocol.duel import Shot
-from fowlplay_protocol.events import Event, Fired, Hit, Idled, Moved
+from fowlplay_protocol.events import Burned, Event, Fired, Hit, Idled, Moved
 from fowlplay_protocol.replies import BreedInfo
-from fowlplay_server.duel.board import Board
+from fowlplay_server.duel.board import Board, spread
 from fowlplay_server.duel.direction import Direction
 from fowlplay_server.duel.interface import IChicken
 
@@ -15,7 +16,7 @@ CHILLED = "chilled"  # its stride is one square
 RELOADING = "reloading"  # it cannot fire
 
 # Every update shows both chickens' aim, so patterns are cached.
-_PATTERNS: dict[tuple[type, Square, Direction, Shot], list[Square]] = {}
+_PATTERNS: dict[tuple[type, str, Square, Direction, Shot], list[Square]] = {}
 
 
 class Chicken(IChicken):
@@ -36,6 +37,16 @@ class Chicken(IChicken):
     splashes: ClassVar[bool] = False  # its shot also hits the squares next to any egg in its line
     special: ClassVar[str | None] = None
     specials: ClassVar[int] = 0
+    by_rules: ClassVar[dict[str, dict[str, Any]]] = {
+        "fuse": {
+            "description": "No tricks: strides two squares, and shoots up to six ahead.",
+            "max_hp": 5,
+            "range": 6,
+        }
+    }
+    """The numbers that differ under a rule set. What a subclass sets itself goes before these."""
+
+    numbers = "classic"  # the rule set whose numbers it has
 
     def __init__(self, row: int = 0, column: int = 0, facing: int = Direction.RIGHT) -> None:
         self.board = Board()  # replaced when it joins a game
@@ -54,18 +65,29 @@ class Chicken(IChicken):
         return f"<{type(self).__name__} at {self.square} facing {self.facing.word}, {self.hp} hp>"
 
     @classmethod
-    def info(cls) -> BreedInfo:
+    def info(cls, rules: str = "classic") -> BreedInfo:
+        chicken = cls()
+        chicken.use_numbers(rules)
         return BreedInfo(
             name=cls.breed,
             family=cls.family,
-            description=cls.description,
-            hp=cls.max_hp,
-            damage=cls.damage,
-            range=cls.range,
-            stride=cls.stride,
-            special=cls.special,
-            specials=cls.specials,
+            description=chicken.description,
+            hp=chicken.max_hp,
+            damage=chicken.damage,
+            range=chicken.range,
+            stride=chicken.stride,
+            special=chicken.special,
+            specials=chicken.specials,
         )
+
+    def use_numbers(self, rules: str) -> None:
+        """Takes its breed's numbers for that rule set. Whatever was full stays full."""
+        is_unhurt, is_unspent = self.hp == self.max_hp, self.specials_left == self.specials
+        for name in _numbers(type(self), self.numbers):
+            vars(self).pop(name, None)
+        vars(self).update(_numbers(type(self), rules), numbers=rules)
+        self.hp = self.max_hp if is_unhurt else min(self.hp, self.max_hp)
+        self.specials_left = self.specials if is_unspent else min(self.specials_left, self.specials)
 
     def copy(self) -> Self:
         """Returns a copy that refers to the same board."""
@@ -129,7 +151,7 @@ class Chicken(IChicken):
         """Returns the squares of the board that a shot would hit now."""
         if RELOADING in self.conditions:
             return []
-        key = type(self), self.square, self.facing, shot
+        key = type(self), self.numbers, self.square, self.facing, shot
         if (squares := _PATTERNS.get(key)) is None:
             squares = _PATTERNS[key] = self._on_the_board(self.pattern(shot))
         if self.splashes and (eggs := list(filter(self.board.has_egg, self.line(shot)))):
@@ -141,17 +163,24 @@ class Chicken(IChicken):
     def _on_the_board(self, squares: list[Square]) -> list[Square]:
         return [s for s in dict.fromkeys(squares) if s != self.square and self.board.contains(s)]
 
+    def would_hit(self, enemy: "Chicken", shot: Shot) -> bool:
+        """Says whether a shot would land now, on the enemy or on its fuse."""
+        return not {enemy.square, *self.board.fuse(enemy.square)}.isdisjoint(self.aim(shot))
+
     def shoot(self, enemy: "Chicken", shot: Shot) -> list[Event]:
-        squares = self.aim(shot)
-        if enemy.square not in squares:
+        squares, fuse = self.aim(shot), self.board.fuse(enemy.square)
+        struck = next((at for at in squares if at == enemy.square or at in fuse), None)
+        if struck is None:
             return [Fired(self.seat, squares, hit=False)]
+        events: list[Event] = [Fired(self.seat, squares, hit=True)]
+        if fuse:
+            self.board.burn(fuse)
+            burned = spread([struck], [*fuse, enemy.square])
+            events.append(Burned(enemy.seat, struck, [at for at in burned if at != enemy.square]))
         damage = self.damage_to(enemy)
         absorbed = enemy.absorbs(damage)
         enemy.hit(damage)
-        events = [
-            Fired(self.seat, squares, hit=True),
-            Hit(enemy.seat, damage - absorbed, absorbed, enemy.hp),
-        ]
+        events.append(Hit(enemy.seat, damage - absorbed, absorbed, enemy.hp))
         if enemy.is_alive():
             events += self.after_hitting(enemy) + enemy.after_being_hit(self)
         return events
@@ -211,3 +240,13 @@ class Chicken(IChicken):
     def status(self) -> tuple[str, ...]:
         """Returns its temporary conditions, as words to show to players."""
         return tuple(self.conditions)
+
+
+@cache
+def _numbers(breed: type[Chicken], rules: str) -> dict[str, Any]:
+    """Returns where a breed differs from its class attributes under a rule set."""
+    numbers: dict[str, Any] = {}
+    for ancestor in map(vars, reversed(breed.__mro__)):
+        numbers = {name: value for name, value in numbers.items() if name not in ancestor}
+        numbers |= ancestor.get("by_rules", {}).get(rules, {})
+    return numbers

@@ -1,16 +1,17 @@
 """One duel: whose turn it is, what they may do, and when it is over."""
 
-from typing import Self, get_args
+from collections.abc import Mapping
+from typing import Any, Self, get_args
 
 from fowlplay_protocol.common import Square
-from fowlplay_protocol.duel import ChickenState, Fire, Move, Result, Shot, Special, Turn, TurnAction
+from fowlplay_protocol.duel import ChickenState, DuelState, Fire, Move, Result, Shot, Special, Turn, TurnAction
 from fowlplay_protocol.errors import Code, Refusal
 from fowlplay_protocol.events import Ended, Event, Turned, UsedSpecial
 from fowlplay_server.duel.board import Board
 from fowlplay_server.duel.chicken import RELOADING, Chicken
 from fowlplay_server.duel.direction import Direction
 from fowlplay_server.duel.rule_sets import RULE_SETS
-from fowlplay_server.duel.saved import SavedGame, Trail, restore_chicken, save_chicken
+from fowlplay_server.duel.saved import SavedGame, Trail, restore_chicken, save_chicken, saved_from_state
 
 _MOVE, _FIRE, _SPECIAL = Move(), Fire(), Special()
 _TURNS = {facing: [Turn(way.word) for way in Direction if way != facing] for facing in Direction}
@@ -26,8 +27,12 @@ class Game:
         *,
         rules: str = "classic",
         shot: Shot | None = None,
+        numbers: str | None = None,
     ) -> None:
-        """Puts the chickens, plain ones if none are given, on their start squares."""
+        """Puts the chickens, plain ones if none are given, on their start squares.
+
+        They take their breeds' numbers for these rules, or for the rule set named by `numbers`.
+        """
         if rules not in RULE_SETS:
             raise ValueError(f"There are no rules called {rules!r}.")
         if shot is not None and shot not in _SHOTS:
@@ -41,13 +46,17 @@ class Game:
         self.result: Result | None = None
         self.trail: Trail = ()
         first, second = first or Chicken(), second or Chicken()
+        for chicken in first, second:
+            chicken.use_numbers(numbers or rules)
         first.square, first.facing = (0, 0), Direction.RIGHT
         second.square, second.facing = (Board.size - 1, Board.size - 1), Direction.LEFT
         self._place_on_board(first, second)
 
     def _place_on_board(self, first: Chicken, second: Chicken) -> None:
         self.chickens = (first, second)
-        self.board = first.board = second.board = Board(takes_eggs=RULE_SETS[self.rules].eggs)
+        rules = RULE_SETS[self.rules]
+        self.board = Board(takes_eggs=rules.eggs, has_fuses=rules.fuses)
+        first.board = second.board = self.board
         self.board.occupants += self.chickens
         first.seat, second.seat = 0, 1
 
@@ -145,7 +154,8 @@ class Game:
         return Result(None if lead == 0 else 0 if lead > 0 else 1, reason)
 
     def chicken_state(self, seat: int, name: str) -> ChickenState:
-        chicken = self.chickens[seat]
+        chicken, enemy = self.chickens[seat], self.chickens[1 - seat]
+        aim = chicken.aim(self.shot)
         return ChickenState(
             name=name,
             breed=chicken.breed,
@@ -154,11 +164,17 @@ class Game:
             facing=chicken.facing.word,
             hp=chicken.hp,
             max_hp=chicken.max_hp,
-            aim=chicken.aim(self.shot),
+            aim=aim,
             specials_left=chicken.specials_left,
             special=chicken.special,
             status=chicken.status(),
             idle_warning=chicken.idle_warning,
+            fuse=tuple(self.board.fuse(chicken.square)),
+            on_target=chicken.would_hit(enemy, self.shot)
+            if self.board.has_fuses
+            else enemy.square in aim,
+            hits_taken=chicken.hits_taken,
+            conditions=dict(chicken.conditions),
         )
 
     def copy(self) -> Self:
@@ -185,13 +201,19 @@ class Game:
             result=self.result,
             trail=self.trail,
             eggs=self.eggs,
+            numbers=self.chickens[0].numbers,
         )
 
     @classmethod
     def restore(cls, saved: SavedGame) -> Self:
         game = cls(rules=saved.rules, shot=saved.shot)
-        game._place_on_board(*map(restore_chicken, saved.chickens))
+        game._place_on_board(*(restore_chicken(each, saved.numbers) for each in saved.chickens))
         game.ply, game.quiet_turns, game.result = saved.ply, saved.quiet_turns, saved.result
         game.trail = saved.trail
         game.board.eggs = frozenset(saved.eggs)
         return game
+
+    @classmethod
+    def from_state(cls, state: DuelState | Mapping[str, Any]) -> Self:
+        """Returns a game in the position of a state from the wire, for a bot to look ahead in."""
+        return cls.restore(saved_from_state(state))

@@ -24,8 +24,9 @@ async def rematch(session: Session, request: requests.AskRematch) -> Snapshot:
     """The first player to ask opens the duel's child room, and the second joins it."""
     async with session.enter(request.room) as live:
         saved = _duel(live).prepare_rematch(live.code, session.player, session.manager.rng)
+    check_breed(request.breed)
     build = partial(session.manager.build, DuelRoom.game, saved)
-    return await open_once(session, child_key(live.code, REMATCH), build, requests.Join(live.code))
+    return await open_once(session, child_key(live.code, REMATCH), build, requests.Join(live.code, request.breed))
 
 
 async def hint(session: Session, request: requests.Hint) -> Advice:

@@ -13,7 +13,10 @@ from fowlplay_server.net.plugin import GamePlugin
 def _info() -> dict[str, object]:
     return {
         "breeds": [breed.info() for breed in BREEDS.values()],
-        "rules": [RuleSetInfo(name, rules.description) for name, rules in RULE_SETS.items()],
+        "rules": [
+            RuleSetInfo(name, rules.description, [breed.info(name) for breed in BREEDS.values()])
+            for name, rules in RULE_SETS.items()
+        ],
     }
 
 

@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from fowlplay_protocol.duel import Result, Shot, TimeControl, TurnAction
 from fowlplay_protocol.social import Verdict
+from fowlplay_server.duel.saved import SavedGame
 from fowlplay_server.duel.setup import BY_LETTER, SavedDuel, Series, set_clock
 from fowlplay_server.player import COMPUTER, Outcome
 
@@ -18,6 +19,7 @@ class Transcript(Struct, frozen=True, kw_only=True):
 
     rules: str
     shot: Shot
+    numbers: str
     names: list[str]
     breeds: list[str]
     actions: list[TurnAction]
@@ -25,10 +27,11 @@ class Transcript(Struct, frozen=True, kw_only=True):
     winner: int | None
 
 
-def transcript(duel: SavedDuel, shot: Shot, result: Result) -> Transcript:
+def transcript(duel: SavedDuel, game: SavedGame, result: Result) -> Transcript:
     return Transcript(
         rules=duel.rules,
-        shot=shot,
+        shot=game.shot,
+        numbers=game.numbers,
         names=[who.name if who else "" for who in duel.seats],
         breeds=duel.breeds,
         actions=[BY_LETTER[turn] for turn in duel.turns],

@@ -111,6 +111,7 @@ class DuelRoom(Room):
             rated=duel.is_rated,
             score=results.wins(duel, self._result) if duel.follows else None,
             draw_offer=duel.draw_offer,
+            numbers=game.chickens[0].numbers,
         )
 
     def _chicken(self, seat: int) -> ChickenState | None:
@@ -157,7 +158,7 @@ class DuelRoom(Room):
     def transcript(self) -> results.Transcript:
         if self._result is None:
             raise Refusal(Code.NOT_ALLOWED, "A duel can be reviewed only once it is over.")
-        return results.transcript(self._duel, self._game.shot, self._result)
+        return results.transcript(self._duel, self._game.save(), self._result)
 
     # After the end
 
@@ -204,7 +205,7 @@ class DuelRoom(Room):
         if seat is None:
             why = "is over" if self.phase == "over" else "already has two players"
             raise Refusal(Code.ROOM_FULL, f"That duel {why}.")
-        if not self._duel.follows:
+        if request.breed or not self._duel.follows:
             self._duel.breeds[seat] = check_breed(request.breed)
         if (rival := 1 - seat) in self.people() and rival not in self._time.attendance.here:
             self._duel.unseen_by = rival

@@ -12,6 +12,7 @@ class RuleSet:
     quiet_turns: int | None  # turns in a row without a hit, after which hit points decide
     eggs: bool = False  # every square that a chicken leaves or crosses is blocked from then on
     idling: bool = False  # idle turns in a row cost a hit point each, after the first
+    fuses: bool = False  # a shot at the eggs joined to a chicken hits it, and burns them away
 
 
 RULE_SETS = {
@@ -26,5 +27,13 @@ RULE_SETS = {
         quiet_turns=None,
         eggs=True,
         idling=True,
+    ),
+    "fuse": RuleSet(
+        "Your trail of eggs is a fuse. Shoot your rival's, and it burns back to them.",
+        shot="lane",
+        quiet_turns=None,
+        eggs=True,
+        idling=True,
+        fuses=True,
     ),
 }

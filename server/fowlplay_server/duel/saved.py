@@ -3,19 +3,26 @@
 Stored games outlive releases: never rename or remove a field, and give each new one a default.
 """
 
-from msgspec import Struct
+from collections.abc import Mapping
+from typing import Any
+
+from msgspec import Struct, convert
 
 from fowlplay_protocol.common import Square
-from fowlplay_protocol.duel import Facing, Result, Shot
+from fowlplay_protocol.duel import DuelState, Facing, Result, Shot
 from fowlplay_server.duel.breeds import BREEDS
 from fowlplay_server.duel.chicken import Chicken
 from fowlplay_server.duel.direction import Direction
+from fowlplay_server.duel.rule_sets import RULE_SETS
 
 Trail = tuple[tuple[int, int, int], ...]
 """The mover's row, column and facing after each of the latest turns, oldest first.
 
 No rule reads it. The computer fits its opponent model to it.
 """
+
+FIRST_NUMBERS = "eggs"
+"""Breeds once had the same numbers under all rules. Egg rules keep them, and so do older games."""
 
 
 class SavedChicken(Struct, frozen=True, kw_only=True):
@@ -39,6 +46,7 @@ class SavedGame(Struct, frozen=True, kw_only=True):
     result: Result | None = None
     trail: Trail = ()
     eggs: tuple[Square, ...] = ()
+    numbers: str = FIRST_NUMBERS  # the rule set whose numbers its breeds have
 
 
 def save_chicken(chicken: Chicken) -> SavedChicken:
@@ -55,10 +63,11 @@ def save_chicken(chicken: Chicken) -> SavedChicken:
     )
 
 
-def restore_chicken(saved: SavedChicken) -> Chicken:
+def restore_chicken(saved: SavedChicken, numbers: str) -> Chicken:
     if saved.breed not in BREEDS:
         raise ValueError(f"There is no breed called {saved.breed!r}.")
     chicken = BREEDS[saved.breed](saved.row, saved.col, Direction.from_word(saved.facing))
+    chicken.use_numbers(numbers)
     # The breed's numbers may have been tuned since the game was saved.
     chicken.hp = chicken.set_vars(0, chicken.max_hp, saved.hp)
     chicken.specials_left = chicken.set_vars(0, chicken.specials, saved.specials_left)
@@ -66,3 +75,25 @@ def restore_chicken(saved: SavedChicken) -> Chicken:
     chicken.conditions = dict(saved.conditions)
     chicken.idle_warning = saved.idle_warning
     return chicken
+
+
+def saved_from_state(state: DuelState | Mapping[str, Any]) -> SavedGame:
+    """Returns the position that a state shows. Raises ValueError if it shows none."""
+    if not isinstance(state, DuelState):
+        state = convert(state, DuelState)
+    first, second = state.chickens
+    if first is None or second is None:
+        raise ValueError("That duel has not started: it needs a second chicken.")
+    if state.rules not in RULE_SETS:
+        raise ValueError(f"There are no rules called {state.rules!r}.")
+    limit, left = RULE_SETS[state.rules].quiet_turns, state.quiet_turns_left
+    return SavedGame(
+        chickens=convert((first, second), tuple[SavedChicken, SavedChicken], from_attributes=True),
+        rules=state.rules,
+        shot=convert(state.shot, Shot),
+        ply=state.ply,
+        quiet_turns=0 if limit is None or left is None else limit - left,
+        result=state.result,
+        eggs=state.eggs,
+        numbers=state.numbers or FIRST_NUMBERS,
+    )

@@ -17,7 +17,8 @@ def replay(transcript: Transcript, log: Sequence[bytes]) -> list[Game] | None:
     """
     logged = {update["seq"]: update["state"] for update in map(codec.decode, log)}
     first, second = (BREEDS[breed]() for breed in transcript.breeds)
-    games = [Game(first, second, rules=transcript.rules, shot=transcript.shot)]
+    rules, shot, numbers = transcript.rules, transcript.shot, transcript.numbers
+    games = [Game(first, second, rules=rules, shot=shot, numbers=numbers)]
     for action, seq in zip(transcript.actions, transcript.seqs, strict=True):
         if action not in games[-1].legal_actions():
             return None
