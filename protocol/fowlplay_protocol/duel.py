@@ -52,6 +52,10 @@ class Draw(Action, frozen=True, tag="draw"):
     """Offers a draw, or accepts the one on offer."""
 
 
+class PlayOut(Action, frozen=True, tag="play_out"):
+    """Has the server play this seat's remaining turns, once the winner is certain."""
+
+
 TurnAction = Move | Fire | Turn | Special
 """The actions that use up a turn."""
 
@@ -100,3 +104,5 @@ class DuelState(Struct, frozen=True, kw_only=True, tag_field="game", tag="duel")
     score: tuple[int, int] | None = None  # wins by seat over a run of rematches, this duel included
     draw_offer: int | None = None  # the seat whose offer stands
     numbers: str | None = None  # the rule set whose numbers the breeds have
+    certain_winner: int | None = None  # in a walled-off egg duel, who wins if they play it right
+    playing_out: tuple[int, ...] = ()  # the seats whose remaining turns the server plays

@@ -93,6 +93,10 @@ class OfferedDraw(Event, frozen=True, tag="draw_offered"):
     seat: int
 
 
+class WalledOff(Event, frozen=True, tag="walled_off"):
+    winner: int  # the seat that wins if it plays right, whatever the other does
+
+
 # On an island
 
 

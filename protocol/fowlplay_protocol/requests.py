@@ -5,11 +5,11 @@ from typing import Annotated, Any
 from msgspec import Meta, Struct
 
 from fowlplay_protocol.common import Abort
-from fowlplay_protocol.duel import Draw, Resign, TurnAction
+from fowlplay_protocol.duel import Draw, PlayOut, Resign, TurnAction
 from fowlplay_protocol.island import IslandAction
 from fowlplay_protocol.party import PartyAction
 
-AnyAction = TurnAction | Resign | Draw | Abort | IslandAction | PartyAction
+AnyAction = TurnAction | Resign | Draw | PlayOut | Abort | IslandAction | PartyAction
 
 _Short = Annotated[str, Meta(max_length=256)]
 _Count = Annotated[int, Meta(ge=0, lt=2**62)]
@@ -97,6 +97,13 @@ class Share(Request, frozen=True, tag="share"):
     host: _Short | None = None  # one address to listen on; nil for all
 
 
+class LoadBreed(Request, frozen=True, tag="load_breed"):
+    """Asks this machine's own server to check the breed in one of its files, and to offer it."""
+
+    path: Annotated[str, Meta(max_length=4096)]
+    secret: str
+
+
 class FollowLobby(Request, frozen=True, tag="lobby"):
     """Lists the rooms as `list` does, and subscribes to a notice whenever the list changes."""
 
@@ -156,4 +163,4 @@ SocialRequest = (
     | Leaderboard
     | Record
 )
-AnyRequest = Hello | Info | Share | PlayRequest | SocialRequest
+AnyRequest = Hello | Info | Share | LoadBreed | PlayRequest | SocialRequest
