@@ -20,6 +20,15 @@ FATE_MESSAGES: dict[Fate, str] = {
 
 MOVE_LETTERS = "UDLR"
 
+FARM_ANIMALS = {
+    "Alpaca": "🦙", "Duck": "🦆", "Foal": "🐴", "Goat": "🐐", "Hen": "🐔", "Mouse": "🐭",
+    "Ox": "🐂", "Pig": "🐷", "Rabbit": "🐰", "Sheep": "🐑", "Turtle": "🐢",
+}  # fmt: skip
+"""The public island's animals, with their emoji.
+
+Plain mode shows initials, so no two share one, and none has the cats' C or the bridge's B.
+"""
+
 
 class IslandOptions(Options, frozen=True, kw_only=True):
     size: int = 9
@@ -45,7 +54,7 @@ class AnimalState(Struct, frozen=True, kw_only=True):
     col: int
     fate: Fate | None
     seat: int | None = None  # the member who brought it
-    walked: str = ""  # the moves made so far; the rest are secret
+    walked: str = ""  # the moves made so far; the rest are secret, but for `routes`
 
 
 class IslandState(Struct, frozen=True, kw_only=True, tag_field="game", tag="island"):
@@ -60,3 +69,5 @@ class IslandState(Struct, frozen=True, kw_only=True, tag_field="game", tag="isla
     gone: tuple[str, ...] = ()  # members who have left their animals behind
     round: int | None = None
     called_off: str | None = None  # why it ended without a walk
+    routes: tuple[str, ...] = ()  # each animal's moves, on the public island only
+    ms_left: int | None = None  # the time left to choose, on the public island and in a party

@@ -51,7 +51,6 @@ class PartyState(IslandState, frozen=True, kw_only=True, tag="party"):
     stage: Stage | None = None
     rounds: int | None = None
     keeper: int | None = None
-    ms_left: int | None = None  # the time left to choose
     escape_points: int = 0
     meal_points: int = 0
     scores: tuple[Score, ...] = ()  # the leader first
