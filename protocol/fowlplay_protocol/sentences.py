@@ -39,6 +39,7 @@ SENTENCES: dict[str, Entry] = {
     },
     "event.turned": "{seat:name} turns {direction}.",
     "event.fired": {"hit": "{seat:name} fires and hits!", "else": "{seat:name} fires and misses."},
+    "event.burned": "{seat:name}'s fuse burns away.",
     "event.hit": {
         "absorbed": "{seat:name} loses {damage} HP ({absorbed} absorbed), {hp} left.",
         "else": "{seat:name} loses {damage} HP, {hp} left.",
@@ -102,7 +103,11 @@ SENTENCES: dict[str, Entry] = {
         "round": "The public island",
         "else": "Island",
     },
-    "invitation": {"game=duel": "Join the duel", "game=party": "Join the party", "else": "Join the island"},
+    "invitation": {
+        "game=duel": "Join the duel",
+        "game=party": "Join the party",
+        "else": "Join the island",
+    },
     "paused": "The server cannot reach this room just now. Its clocks stand still.",
     "bookmark": {
         "game=duel": {"rival": "Duel against {rival}", "else": "Duel that you host"},

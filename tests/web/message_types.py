@@ -66,7 +66,9 @@ def declarations():
         lines.append(f"export interface {renamed(name)} {{ {'; '.join(fields)} }}")
     for name, union in unions.items():
         lines.append(f"export type {name} = {' | '.join(renamed(t.__name__) for t in union)};")
-    pairs = (f"{tag}: {answer.__name__ if answer else 'unknown'}" for tag, answer in answers.items())
+    pairs = (
+        f"{tag}: {answer.__name__ if answer else 'unknown'}" for tag, answer in answers.items()
+    )
     return "\n".join([*lines, f"export interface Replies {{ {'; '.join(pairs)} }}", ""])
 
 

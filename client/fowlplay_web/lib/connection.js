@@ -78,7 +78,9 @@ class Connection extends EventTarget {
   ask(request) {
     const id = this.#nextId++;
     /** @type {Promise<any>} */
-    const reply = new Promise((resolve, reject) => this.#pending.set(id, { request, resolve, reject }));
+    const reply = new Promise((resolve, reject) =>
+      this.#pending.set(id, { request, resolve, reject }),
+    );
     const needsHello = request.type !== "preview" || Boolean(profile().identity);
     if (!this.#socket || (needsHello && !this.#needsHello)) {
       this.#needsHello ||= needsHello;

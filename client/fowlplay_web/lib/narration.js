@@ -29,7 +29,9 @@ export function narrate(event, state) {
  * @param {State} state
  */
 export function names(state) {
-  return "chickens" in state ? state.chickens.map((chicken) => chicken?.name ?? null) : state.members;
+  return "chickens" in state
+    ? state.chickens.map((chicken) => chicken?.name ?? null)
+    : state.members;
 }
 
 /**
@@ -45,7 +47,9 @@ function fillIn(entry, fields) {
   return entry.replace(/\{(>?)([\w.]+)(:name)?\}/g, (_, isEntry, key, isSeat) => {
     if (isEntry) return fillIn(sentences[key], fields);
     const values = [fields[key] ?? []].flat();
-    return isSeat ? values.map((seat) => fields.names[seat] ?? "Somebody").join(", ") : values.join(",");
+    return isSeat
+      ? values.map((seat) => fields.names[seat] ?? "Somebody").join(", ")
+      : values.join(",");
   });
 }
 
@@ -71,8 +75,11 @@ function stateFields(state) {
   }
   const seats = fields.names.flatMap((name, seat) => (name ? [seat] : []));
   if (state.game !== "party") return { ...fields, seats, reason: state.called_off };
-  const count = (/** @type {string} */ fate) => state.animals.filter((one) => one.fate === fate).length;
-  const winners = state.scores.filter(({ place }) => place === 1).map(({ seat }) => fields.names[seat]);
+  const count = (/** @type {string} */ fate) =>
+    state.animals.filter((one) => one.fate === fate).length;
+  const winners = state.scores
+    .filter(({ place }) => place === 1)
+    .map(({ seat }) => fields.names[seat]);
   return {
     ...fields,
     seats,

@@ -103,7 +103,8 @@ export class Room {
   #takeNotice(notice) {
     if (notice.kind === "presence") [this.presence, this.presenceAt] = [notice, performance.now()];
     else if (notice.kind === "rematch") this.rematch = notice;
-    else if (notice.kind === "paused" || notice.kind === "resumed") this.isPaused = notice.kind === "paused";
+    else if (notice.kind === "paused" || notice.kind === "resumed")
+      this.isPaused = notice.kind === "paused";
     else return;
     if (notice.kind === "resumed" && notice.seq === this.seq) this.show(notice.state);
     else this.#tell();
@@ -116,7 +117,8 @@ export class Room {
    */
   async #renew(signal, onGone) {
     try {
-      if (!signal.aborted) this.#takeSnapshot(await connection.ask({ type: "watch", room: this.code }));
+      if (!signal.aborted)
+        this.#takeSnapshot(await connection.ask({ type: "watch", room: this.code }));
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       if (error.isPassing) setTimeout(() => this.#renew(signal, onGone), RETRY_MS);

@@ -24,7 +24,12 @@ export function problemPage({ code, message, isPassing }) {
     const anew = h("button", { class: "primary", onclick }, "Play as a new player");
     return page("Not known here", h("p", {}, why), h("p", {}, "Your old identity is kept."), anew);
   }
-  return page("That did not work", h("p", {}, message), isPassing && h("p", {}, "Trying again..."), home);
+  return page(
+    "That did not work",
+    h("p", {}, message),
+    isPassing && h("p", {}, "Trying again..."),
+    home,
+  );
 }
 
 /**
@@ -33,7 +38,11 @@ export function problemPage({ code, message, isPassing }) {
  * @param {AbortSignal} signal
  */
 export function unreachablePage(signal) {
-  const reload = () => fetch(".", { signal }).then(({ ok }) => ok && location.reload(), () => {});
+  const reload = () =>
+    fetch(".", { signal }).then(
+      ({ ok }) => ok && location.reload(),
+      () => {},
+    );
   const timer = setInterval(reload, RETRY_MS);
   signal.addEventListener("abort", () => clearInterval(timer));
   return page("No answer", h("p", {}, "The server is not answering. This page keeps trying."));

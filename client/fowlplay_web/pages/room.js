@@ -21,11 +21,15 @@ export async function roomPage(typed, path, signal, onGone) {
   const preview = await connection.ask({ type: "preview", room: typed });
   const { standing } = preview;
   if (!standing || !Object.hasOwn(games, standing.game)) {
-    throw new Refusal({ code: "not_allowed", message: "This page cannot show that game. Reload it." });
+    throw new Refusal({
+      code: "not_allowed",
+      message: "This page cannot show that game. Reload it.",
+    });
   }
   const game = await games[standing.game]();
   if (path === "replay") return (await import("./replay.js")).show(standing.room, game, signal);
-  if (standing.seat === null && standing.free_seat && !path) return joinPage(standing.room, game, preview);
+  if (standing.seat === null && standing.free_seat && !path)
+    return joinPage(standing.room, game, preview);
 
   const room = await Room.follow({ type: "watch", room: standing.room }, signal, onGone);
   leaveWith(room, signal);
@@ -77,8 +81,14 @@ async function frame(room, game, path, signal) {
   let [hadSeat, wasPaused] = [room.seat !== null, false];
   room.onChange((events) => {
     fill(title, sentence("title.short", room.state));
-    announce(events.map((event) => narrate(event, room.state)).join(" ").trim());
-    const isRemoved = hadSeat && room.seat === null && events.some(({ kind }) => kind === "removed");
+    announce(
+      events
+        .map((event) => narrate(event, room.state))
+        .join(" ")
+        .trim(),
+    );
+    const isRemoved =
+      hadSeat && room.seat === null && events.some(({ kind }) => kind === "removed");
     if (isRemoved) toast(sentence("removed"));
     if (room.isPaused && !wasPaused) toast(sentence("paused"));
     [hadSeat, wasPaused] = [room.seat !== null, room.isPaused];

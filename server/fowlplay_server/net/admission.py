@@ -65,6 +65,10 @@ class Admission:
     def depart(self, ticket: Ticket) -> None:
         self._sockets -= 1
         ticket.session = None
+        self.stop_counting(ticket)
+
+    def stop_counting(self, ticket: Ticket) -> None:
+        """Frees a socket's place at its address. Sixty phones need hundreds to load the page."""
         if ticket in (tickets := self._from.get(ticket.address, {})):
             del tickets[ticket]
             if not tickets:
@@ -75,6 +79,8 @@ class Admission:
         headers = request.headers
         if not self._trust.allows_origin(headers.get_all("Origin"), headers.get_all("Host")):
             return http.reject(HTTPStatus.FORBIDDEN, "That origin is not allowed here.\n")
+        if ticket.refused and ticket.refused.limit == "connections_per_address":
+            ticket.refused = None  # there may be a place by now
         if not ticket.address and not ticket.refused:
             self._count(ticket, self.address_of(ticket, request))
         if refused := ticket.refused:

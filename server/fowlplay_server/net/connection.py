@@ -67,16 +67,12 @@ class Connection(WebSocket):
 
     async def _send_page(self, request: Request) -> None:
         """Sends a page, within its address's share of the CPU."""
-        path, admission = request.path.partition("?")[0], self._admission
-        payer = Payer(
-            admission.service.manager.accounts, admission.address_of(self._ticket, request)
-        )
+        service, admission = self._admission.service, self._admission
+        admission.stop_counting(self._ticket)
+        payer = Payer(service.manager.accounts, admission.address_of(self._ticket, request))
         payer.note_cpu(_CONNECTION_SECONDS)
         await payer.wait_for_cpu()
-        response = await payer.metered(
-            page(path, self.protocol, admission.service, admission.metrics)
-        )
-        self.respond(request, response)
+        self.respond(request, await payer.metered(page(request, service, admission.metrics)))
 
     def _open_session(self) -> None:
         service, limits = self._admission.service, self._limits

@@ -42,11 +42,15 @@ def web_files() -> dict[str, WebFile]:
     bodies["sentences.js"] = b"export default %s;" % msgspec.json.encode(SENTENCES)
     folder = f"static/{hashlib.sha256(repr(sorted(bodies.items())).encode()).hexdigest()[:12]}"
     # Without these, a browser would learn of each module only once it had the one before.
-    preloads = [f'<link rel="modulepreload" href="./{name}">' for name in _imports("main.js", bodies)]
+    preloads = [
+        f'<link rel="modulepreload" href="./{name}">' for name in _imports("main.js", bodies)
+    ]
     page = bodies.pop("index.html").decode().replace("<!-- modules -->", "".join(preloads))
     for_ever = "public, max-age=31536000, immutable"
     table = {f"/{folder}/{name}": WebFile(name, body, for_ever) for name, body in bodies.items()}
-    return table | {"/": WebFile("index.html", page.replace('"./', f'"{folder}/').encode(), "no-cache")}
+    return table | {
+        "/": WebFile("index.html", page.replace('"./', f'"{folder}/').encode(), "no-cache")
+    }
 
 
 def _read(folder: Traversable, prefix: str = "") -> Iterator[tuple[str, bytes]]:
@@ -61,6 +65,8 @@ def _imports(first: str, bodies: dict[str, bytes]) -> list[str]:
     """Returns the module and all that it imports at once, directly or not."""
     found = [first]
     for name in found:
-        paths = (normpath(f"./{dirname(name)}/{to}") for to in _IMPORT.findall(bodies[name].decode()))
+        paths = (
+            normpath(f"./{dirname(name)}/{to}") for to in _IMPORT.findall(bodies[name].decode())
+        )
         found += [path for path in paths if path not in found]
     return found
