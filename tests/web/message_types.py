@@ -54,7 +54,9 @@ def declarations():
         "GameEvent": Event.__subclasses__(),
     }
     types = [*(each for union in unions.values() for each in union), social.ChatLine]
-    _, schemas = msgspec.json.schema_components([*types, *filter(None, answers.values())], "{name}")
+    _, schemas = msgspec.json.schema_components(
+        [*types, *filter(None, answers.values())], ref_template="{name}"
+    )
     optional_in = {request.__name__ for request in asked}  # the server sends every field
     lines = ["// Written by tests/web/message_types.py, from the protocol's structs."]
     for name, schema in sorted(schemas.items()):
