@@ -49,10 +49,12 @@ export interface OfferedDraw { kind: "draw_offered"; seat: number }
 export interface PartyState { game: "party"; phase: "over" | "playing" | "waiting"; size: number; cats: Array<[number, number]>; bridge: [number, number]; step: number; animals: Array<AnimalState>; steps: number; members: Array<string | null>; gone: Array<string>; round: number | null; called_off: string | null; routes: Array<string>; ms_left: number | null; stage: "planning" | "scores" | "walking" | null; rounds: number | null; keeper: number | null; escape_points: number; meal_points: number; scores: Array<Score>; safe: Array<[number, number]> }
 export interface PastGame { room: string; game: string; at: number; verdict: "drew" | "lost" | "played" | "won"; about: string; rating_change: number | null }
 export interface Peek { type: "peek"; room: string }
+export interface Ping { type: "ping" }
 export interface PlaceCats { kind: "place_cats"; round: number; cats: [[number, number], [number, number]] }
 export interface PlanRoute { kind: "plan_route"; round: number; moves: string }
 export interface PlayOut { kind: "play_out" }
 export interface Presence { away: Array<Away>; watchers: number }
+export interface Preview { type: "preview"; room?: string | null }
 export interface Previewed { info: ServerInfo; standing: Standing | null; state: DuelState | IslandState | PartyState | null }
 export interface Pushed { kind: "pushed"; seat: number; start: [number, number]; end: [number, number] }
 export interface Queue { type: "queue"; rules?: string; breed?: string | null }
@@ -92,7 +94,7 @@ export interface WalkBegan { kind: "walk_began"; stand_ins: Array<number> }
 export interface WalledOff { kind: "walled_off"; winner: number }
 export interface Watch { type: "watch"; room: string }
 export interface Welcome { player: string; name: string; token: string }
-export type Request = Hello | Info | Share | LoadBreed | Create | Join | Watch | Peek | Act | Check | Leave | History | Hint | Review | ListRooms | FollowLobby | Queue | Unqueue | AskRematch | Say | ReadChat | Mute | Leaderboard | RecordRequest;
+export type Request = Hello | Info | Ping | Preview | Share | LoadBreed | Create | Join | Watch | Peek | Act | Check | Leave | History | Hint | Review | ListRooms | FollowLobby | Queue | Unqueue | AskRematch | Say | ReadChat | Mute | Leaderboard | RecordRequest;
 export type Action = Move | Fire | Turn | Special | Resign | Draw | PlayOut | Abort | AddAnimal | Start | Remove | PlaceCats | PlanRoute;
 export type State = DuelState | IslandState | PartyState;
 export type GameEvent = Joined | Left | Started | Ended | Moved | Turned | Fired | Burned | Hit | Pushed | UsedSpecial | Healed | Idled | OfferedDraw | WalledOff | AnimalAdded | Stepped | MetFate | Removed | RoundBegan | GotReady | WalkBegan | RoundScored;

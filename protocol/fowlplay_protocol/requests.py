@@ -173,4 +173,4 @@ SocialRequest = (
     | Leaderboard
     | Record
 )
-AnyRequest = Hello | Info | Share | LoadBreed | PlayRequest | SocialRequest
+AnyRequest = Hello | Info | Ping | Preview | Share | LoadBreed | PlayRequest | SocialRequest

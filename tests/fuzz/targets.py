@@ -1,5 +1,6 @@
 """Checks that must pass for any input. Hypothesis and the coverage-guided fuzzer share them."""
 
+import json
 import re
 from contextlib import suppress
 
@@ -21,6 +22,7 @@ GOOD_REQUESTS = [
     for request in (
         {"type": "hello", "protocol": 1, "name": "Zo\u00eb", "token": None},
         {"type": "info"},
+        {"type": "preview", "room": DUEL},
         {"type": "create", "game": "duel", "options": _DUEL_OPTIONS, "breed": "fried", "key": "k"},
         {"type": "create", "game": "island", "options": _ISLAND_OPTIONS},
         {"type": "join", "room": ISLAND, "breed": "plain"},
@@ -42,7 +44,7 @@ GOOD_REQUESTS = [
 END_OF_THE_LOG = "SELECT (SELECT max(id) FROM journal), (SELECT max(rowid) FROM bundles)"
 
 
-def check_frame(server, data):
+def check_frame(server, data, as_json=False):
     """Before hello and after, `data` gets one reply, is no fault of the server's, and if refused
     changes nothing. Each frame meets new rooms, so that a finding can be replayed alone."""
     ann, bob, duel = start_duel(server)
@@ -50,7 +52,11 @@ def check_frame(server, data):
     stranger = server.connect()
     if isinstance(data, bytes):
         data = data.replace(DUEL.encode(), duel.encode()).replace(ISLAND.encode(), island.encode())
+    elif as_json:
+        data = data.replace(DUEL, duel).replace(ISLAND, island)
     for connection in (stranger, ann):
+        if as_json:
+            connection.speak_json()
         heard, stored = len(connection.received), server.stored(END_OF_THE_LOG)
         connection.raw(data)
         (reply,) = (m for m in connection.received[heard:] if m["type"] in ("ok", "error"))
@@ -58,7 +64,8 @@ def check_frame(server, data):
             assert reply["code"] not in ("internal", "unavailable"), reply
             assert reply["message"].isprintable() and len(reply["message"]) < 400, reply
             assert server.stored(END_OF_THE_LOG) == stored
-        connection.ask("info")  # it is still usable
+        ping = {"type": "ping", "id": 1}  # it is still usable
+        assert connection.raw(json.dumps(ping) if as_json else ping)["type"] == "ok"
     for connection in (stranger, ann, bob):
         connection.drop()
 

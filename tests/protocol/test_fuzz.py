@@ -1,6 +1,7 @@
 """Whatever a client sends gets exactly one reply, and never the code `internal`."""
 
 import copy
+import json
 from contextlib import closing
 
 import msgpack
@@ -31,12 +32,12 @@ def places(value, path=()):
             yield from places(value[key], (*path, key))
 
 
-def with_value(request, path, value):
+def with_value(request, path, value, encode=msgpack.packb):
     changed = holder = copy.deepcopy(request)
     for key in path[:-1]:
         holder = holder[key]
     holder[path[-1]] = value
-    return msgpack.packb(changed)
+    return encode(changed)
 
 
 PLACES = [(request, path) for request in GOOD_REQUESTS for path in places(request)]
@@ -45,7 +46,9 @@ PLACES = [(request, path) for request in GOOD_REQUESTS for path in places(reques
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
     path = tmp_path_factory.mktemp("fuzz") / "server.db"
-    with closing(Server(path, new_players_per_minute=10**6, rooms_per_address=10**6)) as server:
+    with closing(
+        Server(path, new_players_per_minute=10**6, rooms_per_address=10**6, seats_per_minute=10**6)
+    ) as server:
         yield server
 
 
@@ -79,3 +82,33 @@ def test_the_decoder_reads_or_refuses_every_awkward_value_in_every_field():
 def test_deep_nesting_gets_one_reply(server, depth):
     request = msgpack.packb({"type": "create", "id": 1, "game": "duel", "options": {"clock": 0}})
     check_frame(server, request[:-1] + b"\x91" * depth + b"\0")
+
+
+JSON_VALUES = st.recursive(
+    st.sampled_from([None, True, 2**64, -(2**63) - 1, 10**400, 1e308, float("nan"), "\ud800", DUEL])
+    | st.integers()
+    | st.text(),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.text(), inner, max_size=3),
+    max_leaves=4,
+)
+
+
+@settings(max_examples=100)
+@given(st.sampled_from(PLACES), JSON_VALUES)
+def test_any_json_value_in_any_field_gets_one_reply(server, place, value):
+    check_frame(server, with_value(*place, value, json.dumps), as_json=True)
+
+
+@settings(max_examples=50)
+@given(st.sampled_from(GOOD_REQUESTS), st.integers(0, 150), st.text(min_size=1, max_size=2))
+def test_a_damaged_json_request_gets_one_reply(server, request, at, junk):
+    text = json.dumps(request)
+    at %= len(text)
+    check_frame(server, text[:at] + junk + text[at + len(junk) :], as_json=True)
+
+
+@pytest.mark.parametrize(
+    "data", ["[" * 8000 + "]" * 8000, '{"id": 1e999}', '{"id": %s}' % ("9" * 5000), b"{}", "", "[]"]
+)
+def test_awkward_json_is_refused(server, data):
+    check_frame(server, data, as_json=True)

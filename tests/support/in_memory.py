@@ -23,6 +23,7 @@ from types import SimpleNamespace
 import msgpack
 import pytest
 
+from fowlplay_protocol import codec
 from fowlplay_protocol.duel import Move
 from fowlplay_server.clock import Clock
 from fowlplay_server.games import GAMES
@@ -295,6 +296,10 @@ class Connection:
         assert reply["type"] == "error", reply
         return reply["code"]
 
+    def speak_json(self):
+        """From now on the server reads JSON from it. What it is sent is msgpack until framed."""
+        self._requests.session.decode = codec.decode_json
+
     def raw(self, data):
         """The reply to any frame at all: bytes and text go as they are, the rest as msgpack."""
         self._queue(data if isinstance(data, bytes | str) else msgpack.packb(data))
@@ -369,7 +374,7 @@ class Connection:
         self.received.append(message)
         self.sizes.append(len(data))
         self._unread[message["type"]].append(message)
-        if "state" in message:
+        if "state" in message and "room" in message:
             self._latest[message["room"]] = message
 
     def _check(self, message, size):
@@ -380,7 +385,7 @@ class Connection:
         if message["type"] == "update":
             assert message["room"] in self._latest, "an update before its snapshot"
             assert message["seq"] == self.seq(message["room"]) + 1, "seq did not rise by one"
-        if "state" in message and message["room"] != "ISLAND":
+        if "state" in message and message.get("room", "ISLAND") != "ISLAND":
             rows = self._server.stored("SELECT seq FROM latest WHERE code = ?", message["room"])
             assert rows and rows[0][0] >= message["seq"], "sent before its commit"
 
