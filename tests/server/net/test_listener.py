@@ -53,7 +53,7 @@ def test_the_upgrade_header_may_be_in_any_case(server):
     [
         (b"HEAD /healthz HTTP/1.1\r\n\r\n", b"200"),
         (b"HEAD /metrics HTTP/1.1\r\n\r\n", b"200"),
-        (b"HEAD / HTTP/1.1\r\n\r\n", b"404"),
+        (b"HEAD /other HTTP/1.1\r\n\r\n", b"404"),
         (UPGRADE.replace(b"GET", b"HEAD"), b"405"),
     ],
     ids=["health", "metrics", "other", "upgrade"],
