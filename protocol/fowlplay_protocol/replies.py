@@ -99,6 +99,11 @@ class HistoryPage(Struct, frozen=True):
     more: bool
 
 
+class LoadedBreed(Struct, frozen=True):
+    breed: str | None  # stands for exactly this version in a request; nil if the file raised
+    traceback: list[str] = []
+
+
 class Shared(Struct, frozen=True):
     port: int
 

@@ -25,9 +25,16 @@ else:
 
 T = TypeVar("T")
 
+SET_UP: list[Callable[[], object]] = []
+"""Each worker of every pool runs these once, before its next job. Only ever append to it."""
+
 
 class WorkerLost(Exception):
     """The worker died or timed out. The next job starts another."""
+
+    @property
+    def timed_out(self) -> bool:
+        return isinstance(self.__context__, TimeoutError)
 
 
 class JobFailed(Exception):
@@ -55,7 +62,9 @@ class ProcessPool:
                     raise WorkerLost("The pool is closed.")
                 worker = self._idle.pop() if self._idle else _Worker(self._name)
                 self._workers.add(worker)
-            worker.pipe.send(job)
+            set_up = SET_UP[worker.set_up_count :]
+            worker.set_up_count += len(set_up)
+            worker.pipe.send((set_up, job))
             if not worker.pipe.poll(timeout):
                 raise TimeoutError
             answer, failure = worker.pipe.recv()
@@ -87,6 +96,7 @@ class ProcessPool:
 class _Worker:
     def __init__(self, name: str) -> None:
         context = multiprocessing.get_context("spawn")
+        self.set_up_count = 0
         self.pipe, theirs = context.Pipe()
         self.process = context.Process(target=_work, args=(theirs,), name=name, daemon=True)
         with theirs:
@@ -113,8 +123,10 @@ def _work(pipe: "Connection") -> None:
             os.nice(10)
     with suppress(EOFError, OSError):  # the pipe closes when the parent ends, even if it is killed
         while True:
-            job = pipe.recv()
+            set_up, job = pipe.recv()
             try:
+                for step in set_up:
+                    step()
                 outcome: tuple[object, str | None] = job(), None
             except Exception:
                 outcome = None, traceback.format_exc()

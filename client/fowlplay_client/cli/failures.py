@@ -7,12 +7,12 @@ from typing import NoReturn
 from fowlplay_client import Refusal
 from fowlplay_client.plain.terminal import blames_input, remark
 from fowlplay_client.session.launcher import CLIENT_ERRORS
-from fowlplay_protocol.bots import BotError
 from fowlplay_protocol.text import printable
+from fowlplay_protocol.user_code import UserCodeError
 
 
 def exit_for(error: Exception) -> NoReturn:
-    if isinstance(error, BotError):
+    if isinstance(error, UserCodeError):
         sys.exit(str(error))  # its author's own traceback
     is_bad_input = isinstance(error, ValueError) or (
         isinstance(error, Refusal) and blames_input(error)

@@ -10,6 +10,7 @@ import msgspec
 from fowlplay_client import UnknownState, Update
 from fowlplay_client.library.compatibility import read_update
 from fowlplay_client.session.files import create_file, exists, read_file, shown
+from fowlplay_protocol import replay_file
 from fowlplay_protocol.common import Square
 from fowlplay_protocol.errors import Refusal
 from fowlplay_protocol.events import Ended
@@ -18,7 +19,6 @@ from fowlplay_protocol.narration import sentence
 from fowlplay_protocol.replies import State
 from fowlplay_protocol.text import harmless, printable
 
-_FORMAT, _VERSION = "fowlplay-replay", 1
 _MOST_BYTES = 64 * 1024 * 1024
 _MOST_UPDATE_BYTES = 1024 * 1024
 _MOST_VALUES = 6_000_000  # a few bytes of JSON can take a hundred in memory
@@ -67,11 +67,8 @@ class Recording(NamedTuple):
 
 
 def save(recording: Recording, path: Path) -> None:
-    """Writes a replay file, one update a line so that it can be diffed. Raises ValueError."""
-    head = {"format": _FORMAT, "version": _VERSION, "room": recording.code}
-    updates = ({"seq": u.seq, "events": u.events, "state": u.state} for u in recording.updates)
-    lines = b",\n".join(map(msgspec.json.encode, updates))
-    create_file(path, msgspec.json.encode(head)[:-1] + b',"updates":[\n' + lines + b"\n]}\n")
+    """Writes a replay file. Raises ValueError."""
+    create_file(path, replay_file.encode(recording.code, recording.updates))
 
 
 def load(path: Path, check_game: Callable[[Update[Any]], None]) -> Recording:
@@ -98,9 +95,9 @@ def _parse(data: bytes, check_game: Callable[[Update[Any]], None]) -> Recording:
         heading = msgspec.json.decode(data, type=_Heading)
     except _BAD_JSON:
         heading = None
-    if heading is None or heading.format != _FORMAT:
+    if heading is None or heading.format != replay_file.FORMAT:
         raise ValueError("is not a Fowlplay replay, or has been cut short")
-    if heading.version > _VERSION:
+    if heading.version > replay_file.VERSION:
         raise ValueError(_NEWER)
     try:
         file = msgspec.json.decode(data, type=_ReplayFile)

@@ -52,6 +52,7 @@ class ClusterRoomManager(RoomManager):
         self.is_open = False
         self.term = 0  # how often it has opened
         self.declined: set[str] = set()  # rooms that it lately could not load, and does not claim
+        self.waiting: set[str] = set()  # rooms that lately refused to load: claimed only if asked
         rpc.answer(messages.ChildChanged, self._on_child_changed)
 
     def start_serving(self) -> None:
@@ -172,8 +173,12 @@ class ClusterRoomManager(RoomManager):
             raise self._owned_by(claim.owner, code)
         try:
             return await self._load_from(code, claim.room if claim else None)
-        except (Refusal, StorageError):
+        except (Refusal, StorageError) as error:
             self.store.owners.release(code)
+            if claim and isinstance(error, Refusal) and code not in self.waiting:
+                self.waiting.add(code)
+                again_at = self.clock.now() + _DECLINE_SECONDS
+                self.clock.call_at(again_at, partial(self.waiting.discard, code))
             raise
         except Exception as error:
             self._decline(code, error)

@@ -130,7 +130,8 @@ class Membership:
         await self._find_owners(followed)
         manager.require_open()
         self._rosters.send(self.others)
-        if orphans := await manager.store.owners.orphans(_ROOMS_AT_ONCE, but=manager.declined):
+        unwanted = manager.declined | manager.waiting
+        if orphans := await manager.store.owners.orphans(_ROOMS_AT_ONCE, but=unwanted):
             await self._find_owners(orphans)
             if len(orphans) == _ROOMS_AT_ONCE:  # there are more
                 self._takeovers.hurry()

@@ -223,6 +223,7 @@ def local(folder: Path) -> None:
 
 
 for game in GAMES:
+    serve.params += game.serve_flags
     for command in game.commands:
         commands.add_command(command)
 

@@ -15,9 +15,11 @@ from fowlplay_protocol.folders import ADDRESS_FILE, PORT_FILE, LocalAddress
 from fowlplay_protocol.replies import Shared
 from fowlplay_protocol.requests import Share
 from fowlplay_server.commands.startup import open_service, own_folder, stop_signal
+from fowlplay_server.games import GAMES
 from fowlplay_server.limits import Limits
 from fowlplay_server.net.listener import CannotListen, Listener
 from fowlplay_server.net.service import Service
+from fowlplay_server.net.session import Owner
 from fowlplay_server.net.trust import Trust
 
 _IDLE_SECONDS = 4
@@ -31,19 +33,16 @@ class Hosting:
     final turn can still come back for the result.
     """
 
-    def __init__(self, service: Service, listener: Listener, folder: Path, secret: str) -> None:
+    def __init__(self, service: Service, listener: Listener, folder: Path) -> None:
         self._listener = listener
         self._service = service
         self._port_file = folder / PORT_FILE
-        self._secret = secret
         self._rooms: set[str] = set()
         self._opening = asyncio.Lock()
         self._port: int | None = None
         self._host: str | None = None  # the address that the port is open on, or None for all
 
     async def share(self, request: Share) -> Shared:
-        if not secrets.compare_digest(request.secret.encode(), self._secret.encode()):
-            raise Refusal(Code.NOT_ALLOWED, "Only this machine's own player can do that.")
         async with self._opening:
             try:
                 if self._port is None:
@@ -95,11 +94,13 @@ async def serve_locally(folder: Path) -> None:
     with own_folder(folder):
         secret = _secret(folder / "secret")
         address_file.unlink(missing_ok=True)  # left by a server that was killed
+        for game in GAMES:
+            game.start_on_demand(folder)
         # A laptop loses power more often than a server, and has few commits to pay for.
         async with open_service(folder, limits, "full") as service:
             listener = Listener(service, Trust())
-            hosting = Hosting(service, listener, folder, secret)
-            service.context.share = hosting.share
+            hosting = Hosting(service, listener, folder)
+            service.context.owner = Owner(secret, folder, hosting.share)
             stop = stop_signal()
             url = f"ws://127.0.0.1:{await listener.open('127.0.0.1', 0)}"
             _write_private(
@@ -122,7 +123,7 @@ async def serve_locally(folder: Path) -> None:
 
 
 def _secret(path: Path) -> str:
-    """Returns the secret for `share`. It is kept, so a client can ask again after a restart."""
+    """Returns the owner's secret. It is kept, so a client can ask again after a restart."""
     if not (path.exists() and path.read_text()):
         _write_private(path, secrets.token_urlsafe(32).encode())
     return path.read_text()

@@ -1,13 +1,15 @@
 """The duel, as a server sees it."""
 
 from fowlplay_protocol.replies import RuleSetInfo
+from fowlplay_protocol.requests import LoadBreed
 from fowlplay_server.duel.arena.command import arena
 from fowlplay_server.duel.breeds import BREEDS
 from fowlplay_server.duel.handlers import HANDLERS
+from fowlplay_server.duel.own_breeds import BREEDS_FLAG, load_breed, recall_paths
 from fowlplay_server.duel.quick_match import DuelMatches
 from fowlplay_server.duel.room import DuelRoom
 from fowlplay_server.duel.rule_sets import RULE_SETS
-from fowlplay_server.net.plugin import GamePlugin
+from fowlplay_server.net.plugin import GamePlugin, Handler
 
 
 def _info() -> dict[str, object]:
@@ -21,5 +23,11 @@ def _info() -> dict[str, object]:
 
 
 DUEL = GamePlugin(
-    DuelRoom, handlers=HANDLERS, info=_info, quick_match=DuelMatches(), commands=[arena]
+    DuelRoom,
+    handlers=[*HANDLERS, Handler(LoadBreed, load_breed, read_only=True, slow=True)],
+    info=_info,
+    quick_match=DuelMatches(),
+    commands=[arena],
+    serve_flags=[BREEDS_FLAG],
+    start_on_demand=recall_paths,
 )

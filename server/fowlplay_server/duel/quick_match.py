@@ -26,7 +26,7 @@ class DuelMatches:
     """The duel's `MatchRules`."""
 
     def can_play(self, seeker: Seeking) -> bool:
-        return seeker.breed in BREEDS and seeker.rules in RULE_SETS
+        return BREEDS.is_loaded(seeker.breed) and seeker.rules in RULE_SETS
 
     def set_up(self, manager: RoomManager, first: Seeking, second: Seeking) -> tuple[Room, Change]:
         room = manager.build(DuelRoom.game, set_up_match(first.rules, first.player, first.breed))

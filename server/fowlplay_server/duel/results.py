@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from fowlplay_protocol.duel import Result, Shot, TimeControl, TurnAction
 from fowlplay_protocol.social import Verdict
+from fowlplay_server.duel.breeds import BREEDS
 from fowlplay_server.duel.saved import SavedGame
 from fowlplay_server.duel.setup import BY_LETTER, SavedDuel, Series, set_clock
 from fowlplay_server.player import COMPUTER, Outcome
@@ -33,7 +34,7 @@ def transcript(duel: SavedDuel, game: SavedGame, result: Result) -> Transcript:
         shot=game.shot,
         numbers=game.numbers,
         names=[who.name if who else "" for who in duel.seats],
-        breeds=duel.breeds,
+        breeds=[BREEDS.key_of(BREEDS[key]) for key in duel.breeds],  # refuses if a file is gone
         actions=[BY_LETTER[turn] for turn in duel.turns],
         seqs=duel.turn_seqs,
         winner=result.winner,
@@ -68,7 +69,7 @@ def set_up_rematch(before: SavedDuel, code: str, result: Result, rng: Random) ->
         shot=before.shot,
         public=before.public,
         seats=[who if who == COMPUTER else None for who in players],
-        breeds=before.breeds[::-1],
+        breeds=[BREEDS.newest(key) for key in reversed(before.breeds)],
         first_seat=0,
         level=before.level,
         seed=rng.getrandbits(32) if before.level else 0,

@@ -22,11 +22,11 @@ from fowlplay_protocol.events import Ended, Event, Joined, Left, OfferedDraw, St
 from fowlplay_protocol.replies import Away
 from fowlplay_protocol.requests import Act, Create, Join
 from fowlplay_protocol.social import Rematch
-from fowlplay_server.duel import BREEDS, Game, SavedGame, results
+from fowlplay_server.duel import Game, SavedGame, results
 from fowlplay_server.duel.clock import DuelClock, Ending
 from fowlplay_server.duel.computer import choose
 from fowlplay_server.duel.computer.levels import THINKING_TIME
-from fowlplay_server.duel.setup import SavedDuel, check_breed, letter, set_up
+from fowlplay_server.duel.setup import SavedDuel, check_breed, letter, load_game, set_up
 from fowlplay_server.limits import Limits
 from fowlplay_server.player import COMPUTER, Outcome, Player
 from fowlplay_server.rooms.room import Child, Repeat, Room, illegal
@@ -79,7 +79,7 @@ class DuelRoom(Room):
 
     def load(self, saved: bytes, now: float) -> None:
         self._duel = duel = msgspec.msgpack.decode(saved, type=SavedDuel)
-        self._game = _RoomGame.restore(duel.game) if duel.game else self._new_game()
+        self._game = load_game(duel, _RoomGame)
         self._time.reset(duel.seconds_left, duel.increment, now)
         self._update_phase()
 
@@ -210,7 +210,7 @@ class DuelRoom(Room):
         if (rival := 1 - seat) in self.people() and rival not in self._time.attendance.here:
             self._duel.unseen_by = rival
         self.seats[seat] = player
-        self._game = self._new_game()
+        self._game = load_game(self._duel, _RoomGame)
         self._time.changed_at = now
         self._update_phase()
         return [Joined(seat, player.name), *([Started()] if self._started else [])]
@@ -383,10 +383,6 @@ class DuelRoom(Room):
     def _is_unplayed_match(self) -> bool:
         """Whether it is a quick match in which both have yet to act. Nobody is rated on that."""
         return self._duel.rated and self._game.ply < 2
-
-    def _new_game(self) -> Game:
-        first, second = (BREEDS[breed]() for breed in self._duel.breeds)
-        return _RoomGame(first, second, rules=self._duel.rules, shot=self._duel.shot)
 
     @property
     def _can_be_put_down(self) -> bool:

@@ -26,7 +26,7 @@ FIRST_NUMBERS = "eggs"
 
 
 class SavedChicken(Struct, frozen=True, kw_only=True):
-    breed: str = "plain"
+    breed: str = "plain"  # its key in `BREEDS`
     row: int
     col: int
     facing: Facing
@@ -51,7 +51,7 @@ class SavedGame(Struct, frozen=True, kw_only=True):
 
 def save_chicken(chicken: Chicken) -> SavedChicken:
     return SavedChicken(
-        breed=chicken.breed,
+        breed=BREEDS.key_of(type(chicken)),
         row=chicken.square[0],
         col=chicken.square[1],
         facing=chicken.facing.word,
@@ -64,9 +64,7 @@ def save_chicken(chicken: Chicken) -> SavedChicken:
 
 
 def restore_chicken(saved: SavedChicken, numbers: str) -> Chicken:
-    if saved.breed not in BREEDS:
-        raise ValueError(f"There is no breed called {saved.breed!r}.")
-    chicken = BREEDS[saved.breed](saved.row, saved.col, Direction.from_word(saved.facing))
+    chicken = BREEDS.find(saved.breed)(saved.row, saved.col, Direction.from_word(saved.facing))
     chicken.use_numbers(numbers)
     # The breed's numbers may have been tuned since the game was saved.
     chicken.hp = chicken.set_vars(0, chicken.max_hp, saved.hp)

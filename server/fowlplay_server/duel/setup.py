@@ -1,6 +1,7 @@
 """A duel as it is stored, and how a `create` request becomes one."""
 
 from random import Random
+from typing import TypeVar
 
 import msgspec
 from msgspec import UNSET, Struct
@@ -21,8 +22,11 @@ from fowlplay_protocol.duel import (
 from fowlplay_protocol.errors import Code, Refusal
 from fowlplay_protocol.requests import Create
 from fowlplay_protocol.text import quoted
-from fowlplay_server.duel import BREEDS, RULE_SETS, Direction, SavedGame
+from fowlplay_server.duel import BREEDS, RULE_SETS, Direction, Game, SavedGame
+from fowlplay_server.duel.breeds import BUILT_IN, MissingBreed
 from fowlplay_server.player import COMPUTER, Player
+
+G = TypeVar("G", bound=Game)
 
 _CLOCK_BETWEEN_PEOPLE = TimeControl(initial=300, increment=3)
 
@@ -42,7 +46,7 @@ class SavedDuel(Struct, kw_only=True, omit_defaults=True):
     shot: Shot | None
     public: bool
     seats: list[Player | None]
-    breeds: list[str]
+    breeds: list[str]  # their keys in `BREEDS`
     first_seat: int  # the one given out first, so the creator's
     level: Level | None = None  # set if the computer plays
     seed: int = 0
@@ -85,7 +89,7 @@ def set_up(request: Create, rng: Random) -> SavedDuel:
         breeds=["plain", "plain"],
         first_seat=options.seat,
     )
-    computer_breed = check_breed(options.computer_breed, default=rng.choice(list(BREEDS)))
+    computer_breed = check_breed(options.computer_breed, default=rng.choice(list(BUILT_IN)))
     if options.opponent == "computer":
         duel.seats[1 - options.seat] = COMPUTER
         duel.breeds[1 - options.seat] = computer_breed
@@ -113,6 +117,25 @@ def set_up_match(rules: str, first: Player, breed: str) -> bytes:
     return msgspec.msgpack.encode(duel)
 
 
+def load_game(duel: SavedDuel, kind: type[G]) -> G:
+    """Returns the duel's game. One that is unfinished raises `MissingBreed` if it lacks a breed.
+
+    A finished duel is shown from its log, so there plain chickens can stand in.
+    """
+    saved = duel.game
+    try:
+        if saved:
+            return kind.restore(saved)
+        return kind(*(BREEDS[key]() for key in duel.breeds), rules=duel.rules, shot=duel.shot)
+    except MissingBreed:
+        if not (duel.ending or (saved and saved.result)):
+            raise
+    if saved is None:
+        return kind(rules=duel.rules, shot=duel.shot)
+    plain = tuple(msgspec.structs.replace(each, breed="plain") for each in saved.chickens)
+    return kind.restore(msgspec.structs.replace(saved, chickens=plain))
+
+
 def set_clock(duel: SavedDuel, clock: TimeControl) -> None:
     duel.initial, duel.increment = clock.initial, clock.increment
     duel.seconds_left = [clock.initial] * 2
@@ -125,9 +148,10 @@ def check_rules(rules: str) -> str:
 
 
 def check_breed(breed: str | None, default: str = "plain") -> str:
-    if breed is not None and breed not in BREEDS:
+    """Returns the key under which the breed is stored."""
+    if breed is not None and not BREEDS.is_loaded(breed):
         raise _unknown("breed", breed, list(BREEDS))
-    return breed or default
+    return BREEDS.key_of(BREEDS[breed or default])
 
 
 def _unknown(what: str, name: str, choices: list[str]) -> Refusal:

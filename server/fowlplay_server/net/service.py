@@ -49,7 +49,7 @@ class Service:
             lobby or Lobby(manager),
             queue or Matchmaker(manager, match_rules(games)),
             Chat(manager),
-            ServerInfo(
+            lambda: ServerInfo(
                 limits=asdict(manager.limits),
                 choices={game.room.game: dict(game.room.choices) for game in games},
                 **{field: value for game in games for field, value in game.info().items()},

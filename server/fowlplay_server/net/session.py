@@ -1,9 +1,12 @@
 """What a request's handler is given: the client's session, and the server's shared parts."""
 
+import secrets
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from dataclasses import dataclass
 from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
 
 from fowlplay_protocol.codes import read_code
 from fowlplay_protocol.errors import Code, Refusal
@@ -25,6 +28,14 @@ _NOBODY = Player("", "")
 _WRONG_CODES = "wrong_codes_per_minute"
 
 
+class Owner(NamedTuple):
+    """What the on-demand server has for its own machine's player, who can read `secret`."""
+
+    secret: str
+    folder: Path
+    share: Callable[[Share], Awaitable[Shared]]
+
+
 @dataclass
 class Context:
     """The parts of a server that all its sessions share."""
@@ -33,8 +44,13 @@ class Context:
     lobby: Lobby
     queue: Queue
     chat: Chat
-    info: ServerInfo
-    share: Callable[[Share], Awaitable[Shared]] | None = None  # only the on-demand server can
+    info: Callable[[], ServerInfo]
+    owner: Owner | None = None
+
+    def require_owner(self, secret: str) -> Owner:
+        if not (self.owner and secrets.compare_digest(secret.encode(), self.owner.secret.encode())):
+            raise Refusal(Code.NOT_ALLOWED, "Only this machine's own player can do that.")
+        return self.owner
 
 
 class Session:

@@ -8,10 +8,12 @@ many. A finished one, which stores nothing more, relies on being told.
 """
 
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from functools import partial
 from math import inf
 
 from fowlplay_protocol import codec
+from fowlplay_protocol.errors import Refusal
 from fowlplay_server.rooms.live_room import LiveRoom
 from fowlplay_server.rooms.room import Child, Room
 from fowlplay_server.storage.store import Key, Store, StoredRoom
@@ -38,7 +40,8 @@ async def sync_children(
         key = child_key(parent.code, name)
         code = await store.room_by_key(key) or (await open_child(wanted, key) if wanted else None)
         if code and (stored := await store.room(code)):
-            await parent.apply(partial(room.child_changed, name, code, restore(stored)))
+            with suppress(Refusal):  # a child that refuses to load for now must not stop its parent
+                await parent.apply(partial(room.child_changed, name, code, restore(stored)))
     for kind, notice in room.notices().items():
         if notice != told.get(kind):
             parent.audience.tell(codec.encode_notice(kind, notice, room=parent.code))

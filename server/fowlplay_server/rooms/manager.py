@@ -64,6 +64,8 @@ class RoomManager:
         for stored in await self.store.running_rooms():
             try:
                 live = self._make_live(stored.code, self._restore(stored), self.store)
+            except Refusal as refusal:  # it is tried again whenever somebody asks for it
+                log.warning("room %s is not loaded. %s", stored.code, refusal)
             except Exception:
                 log.exception("room %s cannot be restored, and is left as it is", stored.code)
             else:

@@ -4,6 +4,7 @@ import logging
 from collections.abc import Collection
 from functools import partial
 
+from fowlplay_protocol.errors import Refusal
 from fowlplay_server.rooms.manager import RoomManager
 from fowlplay_server.storage.store import NoLease, NotOwner, StorageError
 
@@ -49,7 +50,7 @@ async def _expire_put_down(manager: RoomManager) -> None:
             pass
         except NoLease:
             raise
-        except StorageError as error:
+        except (StorageError, Refusal) as error:
             log.warning("room %s cannot be expired, and is left until next time: %s", code, error)
         except Exception:
             log.exception("room %s cannot be expired, and is left until next time", code)

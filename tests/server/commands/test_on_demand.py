@@ -20,7 +20,7 @@ from fowlplay_server.commands.on_demand import Hosting
 )
 async def test_another_address_is_refused_until_the_port_has_closed(first, second, told, tmp_path):
     listener = AsyncMock(**{"open.return_value": 9000})
-    hosting = Hosting(SimpleNamespace(manager=SimpleNamespace(rooms={})), listener, tmp_path, "key")
+    hosting = Hosting(SimpleNamespace(manager=SimpleNamespace(rooms={})), listener, tmp_path)
     await hosting.share(Share("AAAAAAAA", "key", host=first))
 
     with pytest.raises(Refusal, match=told):

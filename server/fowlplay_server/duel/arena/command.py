@@ -2,6 +2,8 @@
 
 import sys
 from itertools import combinations
+from math import isnan
+from pathlib import Path
 from typing import get_args
 
 import click
@@ -9,7 +11,7 @@ import msgspec
 
 from fowlplay_protocol.bots import BotError
 from fowlplay_protocol.duel import Shot
-from fowlplay_server.duel import BREEDS, RULE_SETS
+from fowlplay_server.duel import RULE_SETS
 from fowlplay_server.duel.arena import stats
 from fowlplay_server.duel.arena.contestants import (
     Contestant,
@@ -20,6 +22,7 @@ from fowlplay_server.duel.arena.contestants import (
 from fowlplay_server.duel.arena.match import Settings, schedule
 from fowlplay_server.duel.arena.report import describe
 from fowlplay_server.duel.arena.runner import play_all
+from fowlplay_server.duel.breeds import BUILT_IN
 
 _INTERRUPTED = 130
 
@@ -63,7 +66,7 @@ class _Arena(click.Command):
 @click.option(
     "--breeds",
     metavar="LIST",
-    help="For sides that name none: breeds to take in turn (fried,rubber), all, or random. "
+    help="For sides that name none: breeds to take in turn (fried,ninja.py), all, or random. "
     "Default: plain, or all with --matrix.",
 )
 @click.option(
@@ -71,7 +74,20 @@ class _Arena(click.Command):
     type=click.IntRange(1),
     default=10_000,
     metavar="N",
-    help="How many positions hard searches a turn. The arena has no time limit.",
+    help="How many positions hard searches a turn. It has no time limit here.",
+)
+@click.option(
+    "--turn-seconds",
+    type=click.FloatRange(0, 86_400),
+    default=5,
+    metavar="N",
+    help="A bot that takes longer over a turn loses the game. 0 for no limit.",
+)
+@click.option(
+    "--replays",
+    type=click.Path(file_okay=False, writable=True, path_type=Path),
+    metavar="FOLDER",
+    help="Save each game here, for `fowlplay replay`.",
 )
 @click.option("--jobs", type=click.IntRange(1, 256), default=1, metavar="N", help="Processes.")
 @click.option("--json", "as_json", is_flag=True, help="Print the figures as JSON.")
@@ -84,32 +100,45 @@ def arena(
     seed: int,
     breeds: str | None,
     positions: int,
+    turn_seconds: float,
+    replays: Path | None,
     jobs: int,
     as_json: bool,
 ) -> None:
     """Play seeded matches between levels, breeds or bots.
 
-    A SIDE is easy, normal, hard or a bot's file, and may name its breed:
+    A SIDE is easy, normal, hard or a bot's file, and may name its breed or a breed's file:
 
     \b
       fowlplay arena hard normal --rules eggs --breeds all
       fowlplay arena mybot.py:rubber normal:fried
+      fowlplay arena normal:ninja.py normal --rules fuse
       fowlplay arena normal --matrix
     """
-    settings = Settings(rules, shot, seed, positions)
+    settings = Settings(rules, shot, seed, positions, turn_seconds)
     try:
+        if isnan(turn_seconds):
+            raise ValueError("--turn-seconds has to be a number.")
         if games % 2:
             raise ValueError("--games has to be even, since each opening is played twice.")
         players = [read_contestant(side) for side in sides]
         chosen = _read_breeds(breeds or ("all" if matrix else "plain"))
         match_ups = _round_robin(players, chosen) if matrix else [_one_match(players, breeds)]
         load_bots(match_ups[0])  # now, so that a file which is not a bot counts as bad input
+        if replays:
+            _make_folder(replays)
     except ValueError as error:
         raise _BadInput(str(error)) from None
 
-    shuffled = breeds == "random"
+    shuffled = "random" in (breeds or "").split(",")
     specs = [s for pair in match_ups for s in schedule(settings, pair, games, chosen, shuffled)]
+    if replays:
+        names = (f"{n + 1:0{len(str(len(specs)))}}" for n in range(len(specs)))
+        specs = [s._replace(replay=replays / name) for s, name in zip(specs, names, strict=True)]
     results = play_all(specs, jobs)
+    if replays:
+        first = min(replays.glob("*.json"))
+        click.echo(f"Saved {len(specs)} replays. To see one: fowlplay replay {first}", err=True)
     summary: stats.Match | stats.Matrix
     if matrix:
         batches = (results[start : start + games] for start in range(0, len(results), games))
@@ -126,9 +155,17 @@ def arena(
 
 
 def _read_breeds(text: str) -> list[str]:
-    if text in ("all", "random"):
-        return list(BREEDS)
-    return list(dict.fromkeys(map(read_breed, text.split(","))))
+    groups = (BUILT_IN if i in ("all", "random") else [read_breed(i)] for i in text.split(","))
+    return list(dict.fromkeys(breed for group in groups for breed in group))
+
+
+def _make_folder(folder: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise ValueError(f"Cannot keep replays in {folder}: {error.strerror}.") from None
+    if any(folder.glob("*.json")):
+        raise ValueError(f"{folder} already has .json files: give --replays another folder.")
 
 
 def _one_match(sides: list[Contestant], breeds: str | None) -> tuple[Contestant, Contestant]:

@@ -1,9 +1,11 @@
 """A contestant is a level of the computer or a bot's file, and may have a breed of its own."""
 
+import os
 import random
+import re
 import sys
 from collections.abc import Sequence
-from contextlib import redirect_stdout
+from contextlib import closing, redirect_stdout
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple, get_args
@@ -12,30 +14,42 @@ from fowlplay_protocol.bots import Bot, load_bot
 from fowlplay_protocol.duel import Level
 from fowlplay_protocol.text import printable, quoted
 from fowlplay_server.duel import BREEDS
+from fowlplay_server.duel.breed_checker import BreedChecker
+from fowlplay_server.duel.breed_file import BreedFile
+from fowlplay_server.duel.own_breeds import offer_file
 
 _LEVELS: dict[str, Level] = {level: level for level in get_args(Level)}
+_offered: dict[str, BreedFile] = {}
 
 
 class Contestant(NamedTuple):
     player: Level | Path
     breed: str | None = None
 
+    @property
+    def name(self) -> str:
+        return printable(self.player.stem) if isinstance(self.player, Path) else self.player
+
     def __str__(self) -> str:
         return printable(f"{self.player}:{self.breed}" if self.breed else str(self.player))
 
 
 def read_contestant(text: str) -> Contestant:
-    """Parses `normal`, `normal:fried`, `mybot.py` or `mybot.py:rubber`."""
-    who, colon, breed = text.rpartition(":")
-    if not colon or text.lower().endswith(".py"):  # the colon of C:\mybot.py names no breed
-        who, breed = text, ""
-    if who.lower() not in _LEVELS and not who.lower().endswith(".py"):
-        raise ValueError(f"A side is {', '.join(_LEVELS)} or a bot's .py file, not {quoted(who)}.")
+    """Parses `normal`, `normal:fried`, `normal:ninja.py`, `mybot.py` or `mybot.py:rubber`."""
+    found = re.fullmatch(rf"({'|'.join(_LEVELS)}|.*?\.py)(?::(.*))?", text, re.IGNORECASE)
+    if not found:
+        who = quoted(text.rpartition(":")[0] or text)
+        raise ValueError(f"A side is {', '.join(_LEVELS)} or a bot's .py file, not {who}.")
+    who, breed = found.groups()
     return Contestant(_LEVELS.get(who.lower()) or Path(who), read_breed(breed) if breed else None)
 
 
 def read_breed(text: str) -> str:
-    if (breed := text.strip().lower()) not in BREEDS:
+    """Returns the name of a breed. A file is checked and loaded first."""
+    if (breed := text.strip().lower()).endswith(".py"):
+        with closing(BreedChecker()) as checker:
+            return offer_file(Path(os.path.expanduser(text.strip())), checker, _offered)  # noqa: PTH111
+    if breed not in BREEDS:
         raise ValueError(f"There is no breed called {quoted(text)}: try {', '.join(BREEDS)}.")
     return breed
 

@@ -4,22 +4,22 @@ import random
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import redirect_stdout
+from functools import partial
 from math import inf
 from pathlib import Path
 from typing import NamedTuple
 
-import msgspec
-
 from fowlplay_protocol.bots import BotError
-from fowlplay_protocol.duel import DuelState, Shot, TurnAction
+from fowlplay_protocol.duel import DuelState, Result, Shot, TurnAction
 from fowlplay_protocol.events import Healed, Hit, Idled
+from fowlplay_protocol.user_code import with_own_traceback
 from fowlplay_server.duel import BREEDS, Game
+from fowlplay_server.duel.arena import replays
 from fowlplay_server.duel.arena.contestants import Contestant, bot_for, load_bots
 from fowlplay_server.duel.arena.openings import opening
+from fowlplay_server.duel.arena.time_limit import OutOfTime, within
+from fowlplay_server.duel.breeds import BUILT_IN
 from fowlplay_server.duel.computer import choose
-from fowlplay_server.duel.room import DuelRoom
-from fowlplay_server.duel.setup import SavedDuel
-from fowlplay_server.limits import Limits
 from fowlplay_server.player import COMPUTER, Player
 
 
@@ -30,6 +30,7 @@ class Settings(NamedTuple):
     shot: Shot | None
     seed: int
     positions: int | None
+    turn_seconds: float = 0  # for a bot; 0 is no limit
 
 
 class GameSpec(NamedTuple):
@@ -38,6 +39,7 @@ class GameSpec(NamedTuple):
     settings: Settings
     sides: tuple[Contestant, Contestant]  # both with a breed
     number: int
+    replay: Path | None = None  # where to save it. The verdict of side 0 is added to the name
 
     def side_in(self, seat: int) -> int:
         return (seat + self.number) % 2
@@ -71,15 +73,21 @@ def schedule(
             yield GameSpec(settings, (one, other), number)
 
 
+def new_game(spec: GameSpec) -> Game:
+    first, second = (BREEDS[spec.sides[spec.side_in(seat)].breed or "plain"]() for seat in (0, 1))
+    return Game(first, second, rules=spec.settings.rules, shot=spec.settings.shot)
+
+
+def _opening(spec: GameSpec) -> tuple[TurnAction, ...]:
+    games = [new_game(spec._replace(number=number)) for number in (0, 1)]
+    breeds = [side.breed or "plain" for side in spec.sides]
+    return opening(games, random.Random(f"{spec.settings.seed}/{breeds}/{spec.number // 2}"))
+
+
 def start(spec: GameSpec) -> Game:
     """Returns the game after its random opening."""
-    settings, breeds = spec.settings, [side.breed or "plain" for side in spec.sides]
-    games = [
-        Game(BREEDS[first](), BREEDS[second](), rules=settings.rules, shot=settings.shot)
-        for first, second in (breeds, breeds[::-1])
-    ]
-    game = games[spec.side_in(0)]
-    for action in opening(games, random.Random(f"{settings.seed}/{breeds}/{spec.number // 2}")):
+    game = new_game(spec)
+    for action in _opening(spec):
         game.play(action)
     return game
 
@@ -91,6 +99,10 @@ def play(spec: GameSpec) -> GameResult | BotError:
             return _play(spec)
     except BotError as error:
         return error
+    except Exception as error:
+        if all((side.breed or "plain") in BUILT_IN for side in spec.sides):
+            raise
+        return with_own_traceback(error)  # a fault in a breed's file that its check did not meet
 
 
 def _play(spec: GameSpec) -> GameResult:
@@ -99,15 +111,28 @@ def _play(spec: GameSpec) -> GameResult:
     random.seed(f"{spec.settings.seed}/{spec.number}")  # makes a bot that uses `random` repeatable
     seed = random.getrandbits(32)
     shot_damage = damage = 0
+    actions = []
     while not game.result:
+        try:
+            actions.append(action := _choice(spec, game, seed))
+        except OutOfTime:
+            who, seconds = spec.sides[spec.side_in(game.turn)].name, spec.settings.turn_seconds
+            print(f"{who} loses game {spec.number + 1}: a turn took over {seconds:g} s.")
+            game.result = Result(1 - game.turn, "timeout")
+            break
         hp = [chicken.hp for chicken in game.chickens]
-        for event in game.play(_choice(spec, game, seed)):
+        for event in game.play(action):
             if isinstance(event, Hit | Idled | Healed):
                 lost, hp[event.seat] = max(0, hp[event.seat] - event.hp), event.hp
                 damage += lost
                 shot_damage += lost if isinstance(event, Hit) else 0
     seat, reason = game.result.winner, game.result.reason
     winner = None if seat is None else spec.side_in(seat)
+    if spec.replay:
+        verdict = "drawn" if winner is None else "lost" if winner else "won"
+        path = spec.replay.with_name(f"{spec.replay.name}-{verdict}.json")
+        names = [spec.sides[spec.side_in(seat)].name for seat in (0, 1)]
+        replays.save(path, new_game(spec), names, [*_opening(spec), *actions], game.result)
     return GameResult(winner, spec.side_in(0), reason, (game.ply + 1) // 2, shot_damage, damage)
 
 
@@ -115,21 +140,12 @@ def _choice(spec: GameSpec, game: Game, seed: int) -> TurnAction:
     side = spec.side_in(game.turn)
     player = spec.sides[side].player
     if isinstance(player, Path):
-        return bot_for(player, side).choose(_state_for_bot(spec, game))
+        turn = partial(bot_for(player, side).choose, _state_for_bot(spec, game))
+        return within(spec.settings.turn_seconds, turn)
     return choose(game.save(), player, seed, seconds=inf, positions=spec.settings.positions)
 
 
 def _state_for_bot(spec: GameSpec, game: Game) -> DuelState:
-    """Builds the state with a real room, so that a bot sees what it would see on a server."""
     players = [spec.sides[spec.side_in(seat)].player for seat in (0, 1)]
-    duel = SavedDuel(
-        rules=game.rules,
-        shot=game.shot,
-        public=False,
-        seats=[Player(str(p), p.stem) if isinstance(p, Path) else COMPUTER for p in players],
-        breeds=[chicken.breed for chicken in game.chickens],
-        first_seat=0,
-        level=next((player for player in players if not isinstance(player, Path)), None),
-        game=game.save(),
-    )
-    return DuelRoom(msgspec.msgpack.encode(duel), 0, Limits(), now=0).view(now=0)
+    seats = [Player(str(p), p.stem) if isinstance(p, Path) else COMPUTER for p in players]
+    return replays.view(game, seats, next((p for p in players if not isinstance(p, Path)), None))

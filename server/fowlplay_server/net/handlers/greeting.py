@@ -35,10 +35,10 @@ async def hello(session: Session, request: requests.Hello) -> Welcome:
 
 
 async def info(session: Session, request: requests.Info) -> ServerInfo:
-    return session.context.info
+    return session.context.info()
 
 
 async def share(session: Session, request: requests.Share) -> Shared:
-    if session.context.share is None:
+    if session.context.owner is None:
         raise Refusal(Code.NOT_ALLOWED, "This server listens only where its operator says.")
-    return await session.context.share(request)
+    return await session.context.require_owner(request.secret).share(request)

@@ -1,12 +1,20 @@
 import json
+import re
 import signal
 import sys
+from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
 
+from fowlplay_client.games.duel.checks import check_duel
+from fowlplay_client.session.recording import load
+from fowlplay_protocol.duel import Result
 from fowlplay_server.duel.arena.command import arena
+from tests.support.own_breeds import write_breed  # noqa: F401
 
+PAGE = (Path(__file__).parents[4] / "docs/program/bots.md").read_text(encoding="utf-8")
+SEARCHER = re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)[1]
 RANDY = "import random\ndef choose(state):\n    return random.choice(state.legal)\n"
 SITTER = "def choose(state):\n    return {'kind': 'fire'}\n"
 
@@ -109,6 +117,7 @@ def test_an_illegal_action_names_the_bot_and_the_action(bot):
         ("hard easy --breeds plain,roast", "'roast'"),
         ("hard:plain easy:plain --breeds all", "--breeds"),
         ("hard missing.py", "missing.py"),
+        ("hard easy:gone.py", "gone.py"),
         ("hard easy --games 3", "even"),
         ("hard easy --games lots", "--games"),
         ("hard easy --rules chess", "chess"),
@@ -132,3 +141,44 @@ def test_ctrl_c_ends_it_and_its_workers_without_a_word(bot, start):
     process.popen.send_signal(signal.SIGINT)
 
     assert (process.wait(), process.stderr) == (130, "")
+
+
+@pytest.mark.parametrize("stall", ["while True: pass", "time.sleep(60)"])
+def test_a_bot_that_takes_too_long_loses_and_its_replay_says_so(bot, tmp_path, stall):
+    slow = bot(f"import time\ndef choose(state):\n    {stall}\n")
+
+    result = run_for_json(slow, "easy", "--games", 2, "--turn-seconds", 0.02, "--replays", tmp_path)
+
+    assert (result["sides"][0]["lost"], result["overall"]["endings"]) == (2, {"timeout": 2})
+    assert load(tmp_path / "2-lost.json", check_duel).state.result == Result(0, "timeout")
+
+
+def test_each_game_is_saved_from_its_start_and_none_is_overwritten(bot, tmp_path):
+    match = [bot(SITTER), "normal", "--rules", "fuse", "--games", 2, "--replays", tmp_path / "new"]
+
+    run_arena(*match)
+
+    updates = load(tmp_path / "new/1-lost.json", check_duel).updates
+    assert [update.state.ply for update in updates] == list(range(len(updates)))
+    assert [chicken.name for chicken in updates[0].state.chickens] == ["mybot", "normal"]
+    assert updates[-1].state.result.winner == 1
+    assert run_arena(*match).exit_code == 2
+
+
+@pytest.mark.long
+def test_a_breeds_file_plays_alike_in_workers_and_a_searching_bot_knows_it(bot, write_breed):  # noqa: F811
+    ninja = write_breed()
+    match = [f"{bot(SEARCHER)}:{ninja}", f"easy:{ninja}", "--rules", "fuse", "--games", 2]
+
+    alone = run_for_json(*match)
+
+    assert alone["sides"][1]["side"] == "easy:ninja"
+    assert run_for_json(*match, "--jobs", 2) == alone
+
+
+@pytest.mark.long
+def test_the_searching_bot_of_the_docs_is_short_and_beats_easy(bot):
+    result = run_for_json(bot(SEARCHER), "easy", "--rules", "fuse", "--games", 20)
+
+    assert len(SEARCHER.splitlines()) < 20
+    assert result["sides"][0]["win_rate"]["low"] > 0.5

@@ -19,6 +19,7 @@ from tests.support.in_memory import server, start_server  # noqa: F401
         ("normal", Contestant("normal")),
         ("Hard:Fried", Contestant("hard", "fried")),
         ("bots/hard.py:rubber", Contestant(Path("bots/hard.py"), "rubber")),
+        ("normal:", Contestant("normal")),
         (r"C:\bots\my.py", Contestant(Path(r"C:\bots\my.py"))),
         (r"C:\bots\my.py:rubber", Contestant(Path(r"C:\bots\my.py"), "rubber")),
     ],

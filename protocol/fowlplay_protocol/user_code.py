@@ -1,0 +1,48 @@
+"""Runs a user's own Python file, a bot or a breed, and formats its errors for its author."""
+
+import codecs
+import itertools
+import linecache
+import sys
+import traceback
+from importlib.util import decode_source
+from pathlib import Path
+from types import ModuleType
+
+_PREFIX = "user_code_"
+_numbers = itertools.count(1)
+
+
+class UserCodeError(Exception):
+    """The user's own code failed. The text is for its author, and may run over several lines."""
+
+
+def decode(data: bytes) -> str:
+    """Returns a file's code. Beside what Python reads, Windows saves UTF-16 and cp1252."""
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return data.decode("utf-16", "replace").replace("\r\n", "\n")
+    try:
+        return decode_source(data)
+    except (SyntaxError, UnicodeDecodeError):
+        return data.decode("cp1252", "replace").replace("\r\n", "\n")
+
+
+def run_module(path: Path, code: str) -> ModuleType:
+    """Runs the code as a new module. Raises `UserCodeError` if it fails."""
+    name = f"{_PREFIX}{next(_numbers)}"  # two files may share a name, or be called `random`
+    module = sys.modules[name] = ModuleType(name)  # where dataclasses and pickle look for it
+    module.__file__ = file = str(path)
+    linecache.cache[file] = (len(code), None, code.splitlines(keepends=True), file)
+    try:
+        exec(compile(code, file, "exec"), vars(module))
+    except (Exception, SystemExit) as error:
+        raise with_own_traceback(error) from None
+    return module
+
+
+def with_own_traceback(error: BaseException) -> UserCodeError:
+    """Returns the error with a traceback that starts in the user's code."""
+    frames = error.__traceback__
+    while frames and not frames.tb_frame.f_globals.get("__name__", "").startswith(_PREFIX):
+        frames = frames.tb_next
+    return UserCodeError("".join(traceback.format_exception(type(error), error, frames)).rstrip())
