@@ -115,11 +115,13 @@ def test_friends_bring_animals_to_a_shared_island_and_all_see_the_same_walk(
     assert "Only the host can do that." in guest.stdout
 
 
-def test_watch_shows_the_public_island_walking_at_once(start):
+def test_watch_shows_the_public_islands_routes_at_once_and_takes_a_pick(start):
     spectator = start("watch")
 
     spectator.expect("Step 0 of 16")
-    spectator.expect("Step 2 of 16")
+    spectator.expect("Type its number")
+    spectator.type("back 1")
+    spectator.expect("You back")
     spectator.type("quit")
 
     assert (spectator.wait(), spectator.stderr) == (0, "")

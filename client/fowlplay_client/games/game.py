@@ -9,6 +9,7 @@ from fowlplay_client import Update
 from fowlplay_client.plain.menu import MenuItem
 from fowlplay_client.plain.replay import Describe
 from fowlplay_client.plain.room import PlainRoom
+from fowlplay_client.session.launcher import Launcher
 from fowlplay_client.session.open_room import OpenRoom
 
 if TYPE_CHECKING:
@@ -19,11 +20,10 @@ if TYPE_CHECKING:
 class Game:
     name: str  # as on the wire, and that of its folder
     room_class: type[OpenRoom] = OpenRoom
-    plain_room: type[PlainRoom[Any]]
+    plain_room: Callable[[Launcher, OpenRoom], PlainRoom[Any]]
     plain_menu: Mapping[str, Mapping[str, MenuItem]]  # by place in `app/plain.py`, then by word
     describe: Describe
     check_update: Callable[[Update[Any]], None]  # for one from a replay file
-    takes_breed: bool = False
     has_coach: bool = False
     between_players: str = ", "  # in the lobby
 

@@ -40,6 +40,7 @@ class Room(Generic[S]):
     """A room that a client has joined or is watching.
 
     `seq`, `state` and `presence` are always the newest known. `seat` is None for a watcher.
+    `received_at` is when `state` came, by `time.monotonic`.
     """
 
     def __init__(
@@ -57,7 +58,7 @@ class Room(Generic[S]):
         self._chat_loaded = False
         self._connection = link
         self._on_close = on_close
-        self._counted_at = self._presence_at = time.monotonic()
+        self.received_at = self._counted_at = self._presence_at = time.monotonic()
         self._spent_ms = 0.0  # by the side to move, between `state` and `_counted_at`
         self._turn_in_flight = False
         self._news: Inbox[Update[S] | Aside | None] = Inbox(_UNREAD_NEWS)
@@ -176,7 +177,8 @@ class Room(Generic[S]):
     def _set_state(self, update: Update[State]) -> None:
         is_news = update.seq != self.seq
         self.seq, self.state = update.seq, cast(S, update.state)
-        self._spent_ms, self._counted_at = 0, time.monotonic()
+        self._spent_ms = 0
+        self.received_at = self._counted_at = time.monotonic()
         if is_news:
             self._news.put(cast(Update[S], update))
             self._advanced.set()

@@ -21,7 +21,7 @@ class MenuEntry(NamedTuple):
 
 
 class GameScreens(NamedTuple):
-    room: type[RoomScreen[Any]]
+    room: Callable[[OpenRoom], RoomScreen[Any]]
     help: Callable[[], list[TextView]]
     menu: Callable[[Launcher], Mapping[str, list[MenuEntry]]]
     """Gives the game's entries by their place in the menu. `app/menu.py` names the places."""

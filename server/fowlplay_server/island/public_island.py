@@ -17,12 +17,15 @@ from fowlplay_server.player import Player
 from fowlplay_server.rooms.room import PermanentRoom
 
 _TICK_MS = 500
-_FIRST_LOOK_SECONDS = 1
+_BACKING_SECONDS = 12
 _RESULTS_SECONDS = 5
 
 
 class PublicIsland(IslandRoom, PermanentRoom):
-    """An island with no seats. Once a round is over, its deadline brings the next."""
+    """An island with no seats. Once a round is over, its deadline brings the next.
+
+    Its routes are no secret: watchers get some time to trace them and back an animal.
+    """
 
     code = PUBLIC_ISLAND
     _rng: Random
@@ -35,7 +38,13 @@ class PublicIsland(IslandRoom, PermanentRoom):
         return room
 
     def view(self, now: float) -> IslandState:
-        return msgspec.structs.replace(super().view(now), round=self._round)
+        state = super().view(now)
+        return msgspec.structs.replace(
+            state,
+            round=self._round,
+            routes=tuple(entrant.animal.moves for entrant in self._saved.entrants),
+            ms_left=None if state.step else max(0, round((self._due - now) * 1000)),
+        )
 
     def join(self, player: Player, request: Create | Join, now: float) -> list[Event]:
         raise Refusal(Code.ROOM_FULL, "The public island has no seats.")
@@ -44,14 +53,14 @@ class PublicIsland(IslandRoom, PermanentRoom):
         if self.phase == "over":
             self._round += 1
             self.load(_new_round(self._rng), now)
-            return [Started(_FIRST_LOOK_SECONDS * 1000)]
+            return [Started(_BACKING_SECONDS * 1000)]
         events = super().expire(now)
         if self._island.finished:
             self._due = now + _RESULTS_SECONDS
         return events
 
     def _wait(self, now: float) -> None:
-        self._due = now + _FIRST_LOOK_SECONDS
+        self._due = now + _BACKING_SECONDS
 
 
 def _new_round(rng: Random) -> bytes:

@@ -8,7 +8,7 @@ import random
 from typing import get_args
 
 from fowlplay_protocol.common import Square
-from fowlplay_protocol.island import MOVE_LETTERS, Fate
+from fowlplay_protocol.island import FARM_ANIMALS, MOVE_LETTERS, Fate
 from fowlplay_protocol.island_layout import SIZES, on_board
 from fowlplay_server.island.board import EMPTY, Board, random_cats
 from fowlplay_server.island.squares import distance, neighbour
@@ -18,12 +18,6 @@ _STEPS = 16
 _FIRST_FATE_TICK = 4  # spectators get a moment to find the animals
 _FATES: tuple[Fate, ...] = get_args(Fate)
 _OPPOSITE = {"U": "D", "D": "U", "L": "R", "R": "L"}
-
-# The board shows initials, so no two share one, and none has the cats' C or the bridge's B.
-_NAMES = (
-    "Alpaca", "Duck", "Ewe", "Foal", "Goat", "Hen", "Kid", "Lamb",
-    "Mouse", "Ox", "Pig", "Quail", "Rabbit", "Sheep", "Turtle", "Yak",
-)  # fmt: skip
 
 # How much likelier a route is to keep straight on, and to make headway, than to do otherwise.
 _STRAIGHT_ON = 2
@@ -38,7 +32,8 @@ def generate_round(rng: random.Random) -> Island:
     fates = [*_FATES, *rng.sample(_FATES * 2, count - len(_FATES))]
     rng.shuffle(fates)
     ticks = rng.sample(range(_FIRST_FATE_TICK, _STEPS), count)  # no two on the same tick
-    for name, fate, tick in zip(rng.sample(_NAMES, count), fates, ticks, strict=True):
+    names = rng.sample(list(FARM_ANIMALS), count)
+    for name, fate, tick in zip(names, fates, ticks, strict=True):
         _add_animal(island, name, fate, _STEPS if fate == "starved" else tick, rng)
     return island
 
@@ -50,8 +45,10 @@ def _add_animal(island: Island, name: str, fate: Fate, tick: int, rng: random.Ra
         if route is not None and route[0] not in taken:
             break
     start, moves = route
-    never_walked = rng.choices(MOVE_LETTERS, k=_STEPS - tick)
-    island.add(name, *start, moves + "".join(never_walked))
+    while len(moves) < _STEPS:  # never walked, but watchers see them, so they must not stand out
+        onward = MOVE_LETTERS.replace(_OPPOSITE[moves[-1]], "") + moves[-1] * _STRAIGHT_ON
+        moves += rng.choice(onward)
+    island.add(name, *start, moves)
 
 
 def _end_for(fate: Fate, board: Board, rng: random.Random) -> Square:

@@ -4,6 +4,7 @@ import asyncio
 import time
 from contextlib import asynccontextmanager
 
+from rich.cells import cell_len
 from textual import _wait
 from textual.events import Paste
 
@@ -47,7 +48,7 @@ class Player:
     async def click(self, text):
         await self.sees(text)
         y, line = [(y, line) for y, line in enumerate(self.lines) if text in line][-1]
-        await self.pilot.click(offset=(line.index(text), y))
+        await self.pilot.click(offset=(cell_len(line[: line.index(text)]), y))
 
 
 @asynccontextmanager

@@ -91,7 +91,7 @@ def test_rooms_and_sessions_leave_no_cycles(tmp_path):
         open_island(ann)
         ann.ok("create", game="party")
         bob.ok("watch", room="ISLAND")
-        server.clock.advance(5)
+        server.clock.advance(16)  # into its walk
         ann.drop()
         bob.drop()
         del ann._requests, bob._requests  # as a real connection does when it ends

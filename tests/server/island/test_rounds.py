@@ -55,6 +55,6 @@ def test_until_the_last_tick_fates_come_one_at_a_time(rounds):
         assert min(ticks) >= 4
 
 
-def test_no_animal_turns_straight_back(rounds):
-    routes = " ".join(walker.walked for island in rounds for walker in island.walkers)
+def test_no_route_turns_straight_back_even_after_its_fate(rounds):
+    routes = " ".join(walker.moves for island in rounds for walker in island.walkers)
     assert [dither for dither in ("UD", "DU", "LR", "RL") if dither in routes] == []

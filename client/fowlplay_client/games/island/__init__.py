@@ -2,12 +2,12 @@
 
 from fowlplay_client.games.game import Game
 from fowlplay_client.games.island.checks import check_island
-from fowlplay_client.games.island.plain import PlainIsland, describe_walk
+from fowlplay_client.games.island.plain import describe_walk, plain_island
 from fowlplay_client.games.island.questions import PLAIN_MENU
 
 GAME = Game(
     name="island",
-    plain_room=PlainIsland,
+    plain_room=plain_island,
     plain_menu=PLAIN_MENU,
     describe=describe_walk,
     check_update=check_island,

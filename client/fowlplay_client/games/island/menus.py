@@ -3,15 +3,18 @@
 from functools import partial
 
 from fowlplay_client.games.island.forms import island_form
+from fowlplay_client.games.island.public_screen import PublicIslandScreen
 from fowlplay_client.games.island.screen import IslandScreen
 from fowlplay_client.screens.game_screens import GameScreens, MenuEntry, help_section
 from fowlplay_client.session.launcher import Launcher
+from fowlplay_client.session.open_room import OpenRoom
 from fowlplay_protocol.narration import sentence
 
 _KEYS = {
     "a, f": "add an animal; add several, with moves from a file",
     "s": "start the walk, if you are the host",
     "x": "remove a member, if you are the host",
+    "1-9, 0": "on the public island, back an animal (★) to escape, for a point",
     "↑ ↓": "scroll the list of animals",
     "1, x3": "an animal, by its number; three on one square",
     "† ✓ ≈ …": "eaten, escaped, drowned, starved",
@@ -27,9 +30,13 @@ def _menu(launcher: Launcher) -> dict[str, list[MenuEntry]]:
             create("Host an island", "everybody brings animals", host=True),
             create("Run an island alone", "your animals, your moves", host=False),
         ],
-        "watch": [MenuEntry("Watch the public island", "always running", launcher.watch)],
+        "watch": [MenuEntry("Watch the public island", "back an animal to escape", launcher.watch)],
     }
 
 
+def _screen(opened: OpenRoom) -> IslandScreen:
+    return (PublicIslandScreen if opened.room.state.routes else IslandScreen)(opened)
+
+
 _help = partial(help_section, "The island", _KEYS, sentence("rules.island"))
-SCREENS = GameScreens(IslandScreen, _help, _menu)
+SCREENS = GameScreens(_screen, _help, _menu)

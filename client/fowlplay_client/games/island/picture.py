@@ -27,6 +27,15 @@ def coat(number: int) -> str:
 class IslandPicture:
     state: IslandState
     motion: Motion = field(default=Motion(), kw_only=True)
+    _drawn_on: list[Grid] = field(default_factory=list, compare=False, kw_only=True)
+
+    def square_at(self, x: int, y: int) -> Square | None:
+        """Returns the square at a position in the latest drawing, if there is one."""
+        for size, first in self._drawn_on:
+            row, col = (y - first.y) // first.height, (x - first.x) // first.width
+            if 0 <= row < size and 0 <= col < size:
+                return row, col
+        return None
 
     def draw(self, width: int, height: int, mono: bool = False) -> Canvas | None:
         size = self.state.size
@@ -37,7 +46,8 @@ class IslandPicture:
                 more_sea = min(width - across, 4 * lines)
                 canvas = Canvas(across + more_sea, height, mono, palette.SEA)
                 first = Box(_LEFT + more_sea // 2, 1 + (height - down) // 2, columns, lines)
-                self._draw(canvas, Grid(size, first))
+                self._drawn_on[:] = [grid := Grid(size, first)]
+                self._draw(canvas, grid)
                 return canvas
         return None
 
@@ -60,12 +70,38 @@ class IslandPicture:
                 _draw_bridge(canvas, box._replace(width=canvas.width - box.x))
                 _draw_tally(canvas, box._replace(width=canvas.width - box.x), crowd)
             elif crowd:
-                _draw_animals(canvas, box, crowd)
+                self._draw_animals(canvas, box, crowd)
             elif canvas.mono:
                 canvas.centre(box, "-", palette.MUTED)
         for (square, shift), crowd in walking.items():
-            _draw_animals(canvas, grid.box(square, shift), crowd)
+            self._draw_animals(canvas, grid.box(square, shift), crowd)
         self.motion.draw_effects(canvas, grid)
+
+    def _draw_animals(self, canvas: Canvas, box: Box, crowd: list[Numbered]) -> None:
+        """Draws the animals on one square. The living hide the dead, and several are a count."""
+        crowd = [each for each in crowd if not each[1].fate] or crowd
+        (number, animal), alone = crowd[0], len(crowd) == 1
+        colour = coat(number) if alone else palette.CHALK
+        label = str(number) if alone else f"x{len(crowd)}"
+        if animal.fate and alone and len(label) < box.width:
+            label += FATE_MARKS[animal.fate]
+        if len(label) > box.width:
+            label = "99+"
+        token = box.centred(box.width, min(box.height, 2)).row(0)
+        if animal.fate:
+            canvas.centre(token, label, colour)
+        elif box.height > min(ANIMALS):
+            sprite = ANIMALS[min(box.height - 1, max(ANIMALS))]
+            body = canvas.paint(box._replace(height=box.height - 1), sprite, {**INKS, "B": colour})
+            canvas.centre(body.row(1)._replace(width=body.width - 1), label, colour, solid=True)
+            token = body.row(-1)._replace(x=box.x, width=box.width)
+        else:
+            canvas.centre(token, label.center(min(box.width, 4)), colour, bold=True, solid=True)
+        if box.height > 1:
+            names = animal.name if alone else "+".join(str(number) for number, _ in crowd)
+            if alone or len(names) <= box.width:
+                ink = palette.MUTED if animal.fate else colour
+                canvas.name(token._replace(y=token.y + 1), names, ink)
 
 
 def _draw_waves(canvas: Canvas, grid: Grid) -> None:
@@ -105,30 +141,3 @@ def _draw_tally(canvas: Canvas, box: Box, crowd: list[Numbered]) -> None:
         place = box.row(0 if fate == "eaten" else -1).centred(len(tally), 1)
         canvas.fill(place, palette.NIGHT)
         canvas.centre(place, tally, palette.CHALK, bold=True)
-
-
-def _draw_animals(canvas: Canvas, box: Box, crowd: list[Numbered]) -> None:
-    """Draws the animals on one square. Living ones hide the dead, and several show as a count."""
-    crowd = [each for each in crowd if not each[1].fate] or crowd
-    (number, animal), alone = crowd[0], len(crowd) == 1
-    colour = coat(number) if alone else palette.CHALK
-    label = str(number) if alone else f"x{len(crowd)}"
-    if animal.fate and alone and len(label) < box.width:
-        label += FATE_MARKS[animal.fate]
-    if len(label) > box.width:
-        label = "99+"
-    token = box.centred(box.width, min(box.height, 2)).row(0)
-    if animal.fate:
-        canvas.centre(token, label, colour)
-    elif box.height > min(ANIMALS):
-        sprite = ANIMALS[min(box.height - 1, max(ANIMALS))]
-        body = canvas.paint(box._replace(height=box.height - 1), sprite, {**INKS, "B": colour})
-        canvas.centre(body.row(1)._replace(width=body.width - 1), label, colour, solid=True)
-        token = body.row(-1)._replace(x=box.x, width=box.width)
-    else:
-        canvas.centre(token, label.center(min(box.width, 4)), colour, bold=True, solid=True)
-    if box.height > 1:
-        names = animal.name if alone else "+".join(str(number) for number, _ in crowd)
-        if alone or len(names) <= box.width:
-            ink = palette.MUTED if animal.fate else colour
-            canvas.name(token._replace(y=token.y + 1), names, ink)

@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from fowlplay_client import IslandState, Remove, Start, Update
 from fowlplay_client.games.island.animals import Starter, add_from_file, check_starter, split_moves
+from fowlplay_client.games.island.backing import KEYS, Backing, in_fours, seconds_left
 from fowlplay_client.moves_file import clean_moves
 from fowlplay_client.plain.room import PlainRoom
 from fowlplay_client.plain.tables import text_grid
@@ -16,6 +17,7 @@ from fowlplay_client.session.text import square
 from fowlplay_protocol.events import Removed
 from fowlplay_protocol.island import AnimalState
 from fowlplay_protocol.narration import sentence
+from fowlplay_protocol.text import quoted
 
 S = TypeVar("S", bound=IslandState)
 
@@ -91,6 +93,50 @@ class PlainIsland(HostedPlainRoom[IslandState]):
             await check_starter(self.room, starter, others)
             self._without_moves = [*others, starter]
             say(f"{starter.name} is waiting for moves from a file.")
+
+
+class PlainPublicIsland(PlainIsland):
+    """The public island, where a watcher backs an animal to escape."""
+
+    help = (
+        "Before a round, back an animal to escape, by its number or name: back 3, or"
+        " just 3.\nAlso: board, rules, help, quit."
+    )
+
+    def __init__(self, launcher: Launcher, opened: OpenRoom) -> None:
+        super().__init__(launcher, opened)
+        self._backing = Backing()
+
+    def show(self, state: IslandState) -> None:
+        super().show(state)
+        self._backing.settle(state)
+        if state.ms_left is not None:
+            routes = [
+                f"{key}. {animal.name:<7}{in_fours(route)}"
+                for key, animal, route in zip(KEYS, state.animals, state.routes, strict=False)
+            ]
+            for at in range(0, len(routes), 2):  # two to a line, so that the board stays in sight
+                say("      ".join(routes[at : at + 2]))
+            say(sentence("backing.ask"))
+            say(f"Type its number within {seconds_left(self.room)} s.")
+        elif state.phase == "over":
+            say(f"{self._backing.describe(state)} {self._backing.score()}".lstrip())
+
+    async def run_common_command(self, word: str, rest: str) -> bool:
+        state, choice = self.room.state, rest.lower() if word == "back" else word
+        for index, animal in enumerate(state.animals):
+            if choice in (KEYS[index], animal.name.lower()):
+                self._backing.back(state, index)
+                say(self._backing.describe(state))
+                return True
+        if word == "back" or word.isdigit():
+            names = ", ".join(animal.name for animal in state.animals)
+            raise ValueError(f"{quoted(choice)} is no animal here. Back one of: {names}.")
+        return await super().run_common_command(word, rest)
+
+
+def plain_island(launcher: Launcher, opened: OpenRoom) -> PlainIsland:
+    return (PlainPublicIsland if opened.room.state.routes else PlainIsland)(launcher, opened)
 
 
 def describe_walk(state: IslandState, heading: str = "") -> str:

@@ -1,7 +1,7 @@
 """A party's island, with one player's secret plan laid over it."""
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from msgspec.structs import replace
 
@@ -21,18 +21,8 @@ class PartyPicture(IslandPicture):
     state: PartyState
     plan: Plan | None = None
     choosing: bool = False
-    _drawn_on: list[Grid] = field(default_factory=list, compare=False)
-
-    def square_at(self, x: int, y: int) -> Square | None:
-        """Returns the square at a position in the latest drawing, if there is one."""
-        for size, first in self._drawn_on:
-            row, col = (y - first.y) // first.height, (x - first.x) // first.width
-            if 0 <= row < size and 0 <= col < size:
-                return row, col
-        return None
 
     def _draw(self, canvas: Canvas, grid: Grid) -> None:
-        self._drawn_on[:] = [grid]
         state, plan = self.state, self.plan
         cats = [*state.cats, *(plan.cats if isinstance(plan, CatsPlan) else ())]
         IslandPicture(replace(state, cats=cats), motion=self.motion)._draw(canvas, grid)
