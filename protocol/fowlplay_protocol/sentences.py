@@ -48,6 +48,7 @@ SENTENCES: dict[str, Entry] = {
     "event.special": "{seat:name} uses {name}.",
     "event.healed": "{seat:name} heals {amount} HP, to {hp}.",
     "event.idled": {"damage": "{seat:name} idles and loses {damage} HP, {hp} left."},
+    "event.walled_off": "The chickens are walled off, and {winner:name} is certain to win.",
     "event.draw_offered": "{seat:name} offers a draw.",
     "event.animal_added": "{seat:name} brings {name}.",
     "event.stepped": "",  # the board shows it
@@ -104,6 +105,16 @@ SENTENCES: dict[str, Entry] = {
     },
     "link": {"connected": "Connected again.", "else": "Link lost. Reconnecting..."},
     "removed": "The host has removed you from this room.",
+    # The public island, where a watcher backs an animal to escape
+    "backing.ask": "Trace the routes, and back an animal that reaches the bridge.",
+    "backing.pick": {
+        "fate=escaped": "Your {name} escaped. A point for you!",
+        "fate=eaten": "Your {name} was eaten. No point this round.",
+        "fate": "Your {name} {fate}. No point this round.",
+        "else": "You back {name}.",
+    },
+    "backing.late": "Too late for this round. Back one when the next begins.",
+    "backing.score": {"picks": "Your score: {escapes} of {picks}.", "else": "No score yet."},
     # The duel
     "warning.idle": "Move or land a hit, or lose 1 HP.",
     "warning.quiet": {
@@ -131,35 +142,67 @@ SENTENCES: dict[str, Entry] = {
         },
         "rival_left": "{rival} has left.",
     },
-    # The guided duel. `you`, `your_aim` and `its_aim` are the marks on the client's board.
-    "lesson.move": "You are chicken {you}. The way you face is the way you move.",
-    "lesson.turn": "Any other way turns you, and that takes your turn.",
-    "lesson.edge": "You stride by twos. Run into an edge to change lanes.",
-    "lesson.line_up": "Now line up: get your {your_aim} onto your rival.",
-    "lesson.wait": "Let it come to you: a shot passes your turn.",
-    "lesson.fire": "It stands on your {your_aim}, where your shot lands. Fire!",
-    "lesson.flee": "You are on its {its_aim}, where its shot lands. Get away!",
-    "lesson.turn_aside": "A hit! But you are on its {its_aim}. Turn aside, to get away.",
-    "lesson.watch": "A hit! Now watch its {its_aim}, and move if it falls on you.",
-    "lesson.done": (
-        "Now finish it off! In other classic duels, shots fly over the nearer {your_aim} square."
+    "walled_off": {
+        "playing_out": "The rest is being played for you.",
+        "certain_winner={viewer}": "Walled off: you are certain to win.",
+        "else": "Walled off: {certain_winner:name} is certain to win.",
+    },
+    # What a chicken's status words mean. A breed from a file can have words that are not here.
+    "status.guarded": "its guard absorbs some of the next hit",
+    "status.reloading": "it cannot fire on its next turn",
+    "status.chilled": "it moves only one square at a time, for a few turns",
+    "status.idle": "its free idle turn is used, so it must move or hit, or lose 1 HP",
+    # The guided duel. `advised` is the kind of action that the server's hint names. `you`,
+    # `your_aim` and `its_fuse` are marks on the client's board.
+    "lesson": {
+        "done": "That is all there is to it. Now finish it off! You can still ask for a hint.",
+        "first_turn": "You are chicken {you}. You move the way you face, and lay eggs as you go.",
+        "advised=fire": {
+            "on_target": {
+                "shared_fuse": "The trails have joined, so a shot at either hits. Shoot first!",
+                "else": "Your {your_aim} is on your rival or its fuse. Fire, and the fuse burns!",
+            },
+            "else": "Let it come to you. A miss passes your turn.",
+        },
+        "threatened": "It is aiming at you or your fuse, so it can hit. Watch where it faces.",
+        "idle_warning": "One turn without a step or a hit is free. A second in a row costs 1 HP.",
+        "advised=turn": "Any other way turns you. Your {your_aim} shows where you would shoot.",
+        "hits": "A hit burns the whole fuse away. Now hunt its new trail.",
+        "else": "The eggs marked {its_fuse} are your rival's fuse. Get your {your_aim} onto one.",
+    },
+    # Rules: a line for a menu, two for a first duel, and all of them with a line for each paragraph
+    "rule_set": {
+        "name=classic": "an open yard: line up, and lob a shot",
+        "name=eggs": "your trail is a wall: box your rival in",
+        "name=fuse": "shoot your rival's trail, and it burns",
+        "else": "{description}",
+    },
+    "intro.classic": (
+        "A plain shot lands two ahead. Strides of two never line up: run into an edge to fix it."
     ),
-    # Rules, with a line for each paragraph
-    "rule_set": {"name=eggs": "eggs: your trail becomes a wall", "else": "{name}"},
+    "intro.eggs": (
+        "Your trail of eggs is a wall: box your rival in. Two turns with no step or hit cost 1 HP."
+    ),
+    "intro.fuse": (
+        "The eggs joined to a chicken are its fuse: shoot your rival's to hit it. Two turns with no"
+        " step or hit cost 1 HP."
+    ),
     "rules.duel": (
         "Two chickens take turns on a 10 x 10 yard. A turn is one of: move the way you face, turn"
-        " to face another way, fire, or use your breed's special.\n"
-        "A plain chicken moves two squares and stops at the edge or before its rival. Its shot is"
-        " lobbed over the next square and lands two ahead. Bring your rival to 0 hit points to"
-        " win.\n"
-        "Strides of two from opposite corners never meet. Run into an edge to shorten a move, and"
-        " you change lanes.\n"
-        "After 30 rounds without a hit, the larger share of hit points wins. If there is a clock,"
-        " running out of time loses.\n"
-        "Under egg rules, every square that a chicken leaves or crosses gets an egg. Eggs stop"
+        " to face another way, fire, or use your breed's special. Bring your rival to 0 hit points"
+        " to win. If there is a clock, running out of time loses.\n"
+        "Classic rules: a plain chicken moves two squares and stops at the edge or before its"
+        " rival. Its shot is lobbed over the next square and lands two ahead. Strides of two from"
+        " opposite corners never meet: run into an edge to shorten a move, and you change lanes."
+        " After 30 rounds without a hit, the larger share of hit points wins.\n"
+        "Egg rules: every square that a chicken leaves or crosses gets an egg. Eggs stop"
         " moves, shots fly over them, and a shot also hits the next square. A turn with no step and"
         " no hit is idle: one is free, and each further one in a row costs 1 hit point. There is no"
-        " round limit."
+        " round limit.\n"
+        "Fuse rules are egg rules with long shots, in which the eggs joined to a chicken are its"
+        " fuse. Shoot the chicken or its fuse, and it is hit and the whole fuse burns away. Eggs"
+        " join side to side, whoever laid them, so standing beside your rival's trail makes it"
+        " your fuse too. Your own shot never hurts you."
     ),
     "rules.island": (
         "Farm animals walk across an island with two cats, towards the bridge on its right. Each"

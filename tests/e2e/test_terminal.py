@@ -98,6 +98,29 @@ def play(server, start):
     return play
 
 
+def test_a_newcomer_is_asked_for_a_name_once_and_picks_a_breed_to_join(server, start):
+    host = start(
+        "host",
+        "--server",
+        server.url,
+        "--name",
+        "Ann",
+        "--plain",
+        kind=Terminal,
+        env={"FOWLPLAY_HOME": os.environ["FOWLPLAY_HOME"] + "-host"},
+    )
+    host.sees("Waiting")
+    friend = start("join", re.search(rb"join (\S+)\r", host.output)[1].decode(), kind=Terminal)
+    friend.sees("Your name")
+    friend.type(b"Wren\r")
+    friend.sees("weathercock")
+    assert b"Wren" not in host.output
+    friend.type(b"\r")
+    host.sees("Wren joins")
+
+    start("--server", server.url, kind=Terminal).sees("Wren")
+
+
 @pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP", "SIGQUIT", "SIGINT"])
 def test_a_signal_restores_the_terminal_and_keeps_the_seat(play, name):
     terminal = play()

@@ -2,7 +2,7 @@
 
 from fowlplay_client import Invite
 from fowlplay_client.games import find_recording, replay_screen
-from fowlplay_client.screens.breeds import BreedForm
+from fowlplay_client.screens.breeds import join_or_pick
 from fowlplay_client.screens.dialog import Form, entry
 from fowlplay_client.screens.forms import INVITE_HINT, FieldsForm
 from fowlplay_client.screens.page import Page
@@ -15,10 +15,10 @@ _YOUR_OWN = "Your own games are listed under Record and ratings."
 def join_form(launcher: Launcher) -> Form:
     invite = entry(INVITE_HINT)
 
-    async def join(breed: str | None) -> OpenRoom:
-        return await launcher.join(Invite.parse(invite.value), breed)
+    async def join() -> OpenRoom | Page:
+        return await join_or_pick(launcher, Invite.parse(invite.value))
 
-    return BreedForm("Join by invite (the breed is for a duel)", "join", {"Invite": invite}, join)
+    return FieldsForm("Join by invite", "join", {"Invite": invite}, join)
 
 
 def watch_form(launcher: Launcher) -> Form:

@@ -1,6 +1,5 @@
 """The lobby dialog: a live list of the server's public rooms, to join or to watch."""
 
-from functools import partial
 from typing import ClassVar
 
 from rich.text import Text
@@ -9,8 +8,9 @@ from textual.binding import Binding, BindingType
 
 from fowlplay_client import Invite
 from fowlplay_client.games import GAMES
-from fowlplay_client.screens.breeds import BreedForm
+from fowlplay_client.screens.breeds import join_or_pick
 from fowlplay_client.screens.dialog import BACK, ListForm
+from fowlplay_client.screens.page import Page
 from fowlplay_client.screens.palette import MUTED
 from fowlplay_client.screens.widgets import Key, TextView
 from fowlplay_client.session.tasks import watching_link
@@ -69,11 +69,10 @@ class Lobby(ListForm):
         launcher, invite = self.fowlplay.launcher, Invite(None, room.room)
         if only_watch or not _can_join(room):
             self.fowlplay.enter(await launcher.watch(invite))
-        elif room.game in GAMES and GAMES[room.game].takes_breed:
-            heading = f"Join the {room.game} against {printable(', '.join(room.players))}"
-            self.app.push_screen(BreedForm(heading, "join", {}, partial(launcher.join, invite)))
+        elif isinstance(place := await join_or_pick(launcher, invite), Page):
+            self.app.push_screen(place)
         else:
-            self.fowlplay.enter(await launcher.join(invite))
+            self.fowlplay.enter(place)
 
 
 def _can_join(room: RoomSummary) -> bool:

@@ -6,10 +6,10 @@ from functools import partial
 from fowlplay_client import Invite
 from fowlplay_client.games import GAMES, find_recording, game_of
 from fowlplay_client.library.invite import server_url
-from fowlplay_client.plain.menu import MenuItem, ask_breed, ask_rules, pick_from_lobby
+from fowlplay_client.plain.menu import MenuItem, ask_and_join, ask_breed, ask_rules, pick_from_lobby
 from fowlplay_client.plain.replay import replay_in_text
 from fowlplay_client.plain.tables import games_table, ratings_table
-from fowlplay_client.plain.terminal import InputEnded, ask, choose, explain, say
+from fowlplay_client.plain.terminal import InputEnded, ask, choose, explain, is_typed, say
 from fowlplay_client.session.files import read_path
 from fowlplay_client.session.launcher import CLIENT_ERRORS, Launcher, best_and_own
 from fowlplay_client.session.open_room import OpenRoom
@@ -87,7 +87,10 @@ async def _items(launcher: Launcher) -> dict[str, MenuItem]:
 
 
 async def _join(launcher: Launcher) -> OpenRoom:
-    return await launcher.join(await ask("Invite", Invite.parse), await ask_breed(launcher))
+    invite = await ask("Invite", Invite.parse)
+    if is_typed():
+        return await ask_and_join(launcher, invite)
+    return await launcher.join(invite, await ask_breed(await launcher.info(), None))
 
 
 async def _watch(launcher: Launcher) -> OpenRoom:

@@ -12,8 +12,10 @@ from fowlplay_client.games import GAMES, replay_screen
 from fowlplay_client.screens.dialog import BACK, Dialog, Field, ListForm
 from fowlplay_client.screens.forms import rules_choice
 from fowlplay_client.screens.palette import MUTED
+from fowlplay_client.screens.themes import preferences
 from fowlplay_client.screens.widgets import Key, Rows, TextView, column
 from fowlplay_client.session.launcher import best_and_own
+from fowlplay_protocol.duel import DuelOptions
 from fowlplay_protocol.social import PastGame, Rating
 from fowlplay_protocol.text import printable
 
@@ -32,7 +34,7 @@ class Leaderboard(Dialog):
 
     def __init__(self) -> None:
         super().__init__("Leaderboard", Key("←→", "rules", "choose(1)"), BACK)
-        self._rules, self._rows = rules_choice(), Rows()
+        self._rules, self._rows = rules_choice(preferences().rules or DuelOptions().rules), Rows()
 
     def contents(self) -> ComposeResult:
         headings = "Rank", column("Player", 30), "", "Rating", "", "Won", "Lost", "Drawn"

@@ -11,7 +11,9 @@ from fowlplay_client.cli import options
 from fowlplay_client.cli.bots import run_bot
 from fowlplay_client.cli.client_options import ClientOptions, client_command
 from fowlplay_client.cli.options import given
-from fowlplay_client.cli.rooms import AnimalFlags, enter
+from fowlplay_client.cli.own_breeds import load_if_file
+from fowlplay_client.cli.questions import ask_name_once, may_ask
+from fowlplay_client.cli.rooms import AnimalFlags, enter, pick_breed_and_join
 from fowlplay_client.games.duel.open_duel import host_duel, play_computer
 from fowlplay_client.games.island.animals import Starter
 
@@ -24,6 +26,9 @@ def play(
     chosen: ClientOptions, breed: str | None, clock: dict[str, Any] | None, **flags: Any
 ) -> None:
     """Duel the computer."""
+    ask_name_once(chosen)
+    breed = asyncio.run(load_if_file(chosen.launcher, breed))
+    flags["computer_breed"] = asyncio.run(load_if_file(chosen.launcher, flags["computer_breed"]))
     enter(chosen, play_computer(chosen.launcher, breed, **given(**flags), **clock or {}))
 
 
@@ -35,6 +40,8 @@ def host(
     chosen: ClientOptions, breed: str | None, clock: dict[str, Any] | None, **flags: Any
 ) -> None:
     """Open a duel for a friend, and show the line that they need."""
+    ask_name_once(chosen)
+    breed = asyncio.run(load_if_file(chosen.launcher, breed))
     enter(chosen, host_duel(chosen.launcher, breed, **given(**flags), **clock or {}))
 
 
@@ -54,6 +61,10 @@ def join(
 
     INVITE is CODE, HOST:PORT/CODE or ws[s]://HOST[:PORT]/CODE.
     """
+    breed = asyncio.run(load_if_file(chosen.launcher, breed, invite))
+    if may_ask():
+        pick_breed_and_join(chosen, invite)
+        return
     animal_flags = AnimalFlags.from_flags(animals, moves)
     enter(chosen, chosen.launcher.join(invite, breed), animal_flags)
 

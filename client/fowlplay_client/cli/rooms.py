@@ -7,12 +7,14 @@ from collections.abc import AsyncIterator, Awaitable, Coroutine
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
-from fowlplay_client import IslandState
+from fowlplay_client import Invite, IslandState
 from fowlplay_client.app.plain import plain_menu, play_in_text, say_how_to_resume
 from fowlplay_client.cli.client_options import ClientOptions
+from fowlplay_client.cli.questions import ask_name_once
 from fowlplay_client.games import game_of
 from fowlplay_client.games.duel.plain_menu import wait_for_a_match
 from fowlplay_client.games.island.animals import Starter, add_from_file
+from fowlplay_client.plain.menu import ask_and_join
 from fowlplay_client.plain.replay import replay_in_text
 from fowlplay_client.plain.terminal import is_typed, shows_unicode
 from fowlplay_client.session.launcher import Launcher
@@ -44,6 +46,7 @@ def can_draw(chosen: ClientOptions) -> bool:
 
 
 def open_menu(chosen: ClientOptions) -> None:
+    ask_name_once(chosen)
     _run(_show(chosen.launcher, None) if _wants_screens(chosen) else plain_menu(chosen.launcher))
 
 
@@ -70,6 +73,25 @@ def enter(
     _run(run())
 
 
+def pick_breed_and_join(chosen: ClientOptions, invite: Invite) -> None:
+    """Joins a room as `enter` does, but lets a person pick a breed before a duel starts."""
+    launcher = chosen.launcher
+
+    async def run() -> None:
+        if not _wants_screens(chosen):
+            await play_in_text(launcher, await ask_and_join(launcher, invite))
+            return
+        from fowlplay_client.screens.breeds import join_or_pick
+
+        if isinstance(place := await join_or_pick(launcher, invite), OpenRoom):
+            await _show(launcher, place)
+        else:
+            await _show(launcher, None, place)
+
+    ask_name_once(chosen)
+    _run(run())
+
+
 def find_match(chosen: ClientOptions, breed: str | None, rules: str) -> None:
     async def wait() -> None:
         if _wants_screens(chosen):
@@ -77,6 +99,7 @@ def find_match(chosen: ClientOptions, breed: str | None, rules: str) -> None:
         elif opened := await wait_for_a_match(chosen.launcher, breed, rules):
             await play_in_text(chosen.launcher, opened)
 
+    ask_name_once(chosen)
     _run(wait())
 
 

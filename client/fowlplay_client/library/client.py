@@ -92,9 +92,9 @@ class Client:
                     raise Refusal(Code.NOT_ALLOWED, str(answer.get("message")))
         return await self.join(answer["room"])
 
-    async def rematch(self, code: str) -> Room[DuelState]:
-        """Offers a rematch of a finished duel, or takes the one on offer."""
-        return await self._subscriptions.enter(requests.AskRematch(code))
+    async def rematch(self, code: str, breed: str | None = None) -> Room[DuelState]:
+        """Offers a rematch, or takes the one on offer. Without `breed`, the player keeps theirs."""
+        return await self._subscriptions.enter(requests.AskRematch(code, breed))
 
     async def join(self, code: str, breed: str | None = None) -> Room[Any]:
         """Takes a seat, or returns to one."""
@@ -193,6 +193,11 @@ class Client:
         again = requests.Share(code, secret, shared.port, host)
         self._subscriptions.active.append(Subscription(again))
         return shared.port
+
+    async def load_breed(self, path: Path, secret: str) -> replies.LoadedBreed:
+        """Has this machine's own server check and offer the breed in a file."""
+        request = requests.LoadBreed(str(path), secret)
+        return await self._connection.request(request, replies.LoadedBreed)
 
     async def _create(
         self, game: Literal["duel", "island", "party"], options: dict[str, Any], breed: str | None

@@ -4,28 +4,65 @@ from collections.abc import Awaitable, Callable
 
 from fowlplay_client import Invite
 from fowlplay_client.plain.tables import breeds_list, rooms_table
-from fowlplay_client.plain.terminal import choose, is_quit, read_line, remark, say
+from fowlplay_client.plain.terminal import choose, is_quit, is_typed, read_line, remark, say
 from fowlplay_client.session.launcher import Launcher
 from fowlplay_client.session.open_room import OpenRoom
 from fowlplay_client.session.profile import read_profile
+from fowlplay_client.session.rule_sets import (
+    RECOMMENDED,
+    breeds_under,
+    describe_rules,
+    remember_rules,
+    rules_to_join,
+)
 from fowlplay_client.session.tasks import first_of, watching_link
 from fowlplay_protocol.narration import sentence
-from fowlplay_protocol.replies import RoomSummary
+from fowlplay_protocol.replies import RoomSummary, ServerInfo
+from fowlplay_protocol.text import printable
 
 MenuItem = tuple[str, Callable[[Launcher], Awaitable[OpenRoom | None]]]
 """What the plain menu says about an entry, and the function that carries it out."""
 
 
 async def ask_rules(launcher: Launcher) -> str:
-    names = [rules.name for rules in (await launcher.info()).rules]
-    return await choose(f"Rules: {' or '.join(names)}", names, names[0])
+    """Asks for a rule set. For a pipe the default is always the server's first."""
+    offered = (await launcher.info()).rules
+    names, usual = [rules.name for rules in offered], read_profile().rules
+    if not is_typed():
+        return await choose("Rules", names, names[0])
+    for number, rules in enumerate(offered, 1):
+        say(f"{number:>2}. {rules.name:<9} {describe_rules(rules, usual)}")
+    default = usual or RECOMMENDED
+    return await choose("Rules", names, default if default in names else names[0])
 
 
-async def ask_breed(launcher: Launcher) -> str:
-    breeds = (await launcher.info()).breeds
+async def ask_breed(info: ServerInfo, rules: str | None) -> str:
+    breeds = breeds_under(info, rules)
     say(breeds_list(breeds))
     names, last = [breed.name for breed in breeds], read_profile().breed
     return await choose("Breed", names, last if last and last in names else names[0])
+
+
+async def ask_breed_and_rules(launcher: Launcher) -> tuple[str, str]:
+    """Asks a person for the rules first, since the breeds' numbers depend on them.
+
+    A pipe answers in the other order, which scripts rely on.
+    """
+    info = await launcher.info()
+    if not is_typed():
+        return await ask_breed(info, None), await ask_rules(launcher)
+    remember_rules(rules := await ask_rules(launcher))
+    return await ask_breed(info, rules), rules
+
+
+async def ask_and_join(launcher: Launcher, invite: Invite) -> OpenRoom:
+    """Joins a room. If that would start a duel, a person is first asked for a breed."""
+    if not (is_typed() and (rules := await rules_to_join(launcher, invite))):
+        return await launcher.join(invite)
+    async with launcher.connect(invite) as client:
+        info = await client.info()
+    say(f"The duel has {printable(rules)} rules.")
+    return await launcher.join(invite, await ask_breed(info, rules))
 
 
 async def ask_public(launcher: Launcher) -> bool:
@@ -50,7 +87,7 @@ async def pick_from_lobby(launcher: Launcher) -> OpenRoom | None:
     if not (words := (line or "").lower().split()) or is_quit(words[0]):
         return None
     invite = Invite.parse(words[-1])
-    return await (launcher.watch(invite) if words[0] == "watch" else launcher.join(invite))
+    return await (launcher.watch(invite) if words[0] == "watch" else ask_and_join(launcher, invite))
 
 
 def print_link_change(connected: bool) -> None:

@@ -17,10 +17,13 @@ def rooms_table(rooms: Sequence[RoomSummary]) -> str:
 
 def breeds_list(breeds: Sequence[BreedInfo]) -> str:
     return "\n".join(
-        f"{number:>2}. {b.name} (HP {b.hp}, damage {b.damage}, range {b.range}, stride {b.stride})"
-        f"\n    {b.description}"
-        for number, b in enumerate(breeds, 1)
+        f"{number:>2}. {breed.name} ({breed_numbers(breed)})\n    {breed.description}"
+        for number, breed in enumerate(breeds, 1)
     )
+
+
+def breed_numbers(breed: BreedInfo) -> str:
+    return f"HP {breed.hp}, damage {breed.damage}, range {breed.range}, stride {breed.stride}"
 
 
 def ratings_table(ratings: Sequence[Rating]) -> str:

@@ -1,6 +1,7 @@
 """The breeds as the server describes them, and the form that picks one."""
 
 from collections.abc import Awaitable, Callable, Mapping
+from functools import partial
 from typing import ClassVar
 
 from rich.text import Text
@@ -9,15 +10,17 @@ from textual.binding import Binding, BindingType
 from textual.widget import Widget
 from textual.widgets import OptionList
 
+from fowlplay_client import Invite
 from fowlplay_client.screens.dialog import Field, ListForm
-from fowlplay_client.screens.forms import NEXT_FIELD
+from fowlplay_client.screens.forms import NEXT_FIELD, RulesChoice
 from fowlplay_client.screens.page import Page
 from fowlplay_client.screens.palette import MUTED, YOLK
 from fowlplay_client.screens.widgets import Choice, Key, ServerChoice, TextView, error_text
-from fowlplay_client.session.launcher import CLIENT_ERRORS
+from fowlplay_client.session.launcher import CLIENT_ERRORS, Launcher
 from fowlplay_client.session.open_room import OpenRoom
 from fowlplay_client.session.profile import read_profile
-from fowlplay_protocol.replies import BreedInfo
+from fowlplay_client.session.rule_sets import breeds_under, remember_rules, rules_to_join
+from fowlplay_protocol.replies import BreedInfo, ServerInfo
 from fowlplay_protocol.text import printable
 
 _ROW = " {:<13}{:<11}{:>3}{:>8}{:>7}{:>8}   {}"
@@ -36,7 +39,10 @@ def breed_description(breed: BreedInfo) -> Text:
 
 
 class BreedForm(ListForm):
-    """Picks a breed, below any other `fields`, and goes to the room or page that `enter` finds."""
+    """Picks a breed, below any other `fields`, and goes to the room or page that `enter` finds.
+
+    The numbers are those of the rules chosen in a field, or else of `rules`.
+    """
 
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("left", "choose(-1)"),
@@ -49,6 +55,7 @@ class BreedForm(ListForm):
         verb: str,
         fields: Mapping[str, Widget],
         enter: Callable[[str | None], Awaitable[OpenRoom | Page]],
+        rules: str | None = None,
     ) -> None:
         choices = [label.lower() for label, field in fields.items() if isinstance(field, Choice)]
         keys = [Key("↑↓", "breed", "browse(1)")]
@@ -56,6 +63,8 @@ class BreedForm(ListForm):
         keys += [NEXT_FIELD for _ in choices[1:2]]
         super().__init__(heading, verb, *keys)
         self._fields, self._enter = fields, enter
+        self._rules = rules
+        self._info: ServerInfo | None = None
         self._breeds: list[BreedInfo] = []
         self._about = TextView("Asking the server for its breeds…", id="about")
 
@@ -71,17 +80,29 @@ class BreedForm(ListForm):
 
     async def _load(self) -> None:
         try:
-            info = await self.fowlplay.info()
+            self._info = info = await self._fetch_info()
             usual = read_profile().breed
         except CLIENT_ERRORS as error:
             self._about.show(error_text(error))
             return
         for choice in self.query(ServerChoice):
             choice.fill(info)
-        self._breeds = info.breeds
-        names = [breed.name for breed in self._breeds]
-        self.rows.add_options(Text(breed_row(breed)) for breed in self._breeds)
-        self.rows.highlighted = names.index(usual) if usual in names else 0
+        self._show_breeds(usual)
+
+    async def _fetch_info(self) -> ServerInfo:
+        return await self.fowlplay.info()
+
+    def on_choice_changed(self) -> None:
+        picked = self.rows.picked(self._breeds)
+        self._show_breeds(picked.name if picked else None)
+
+    def _show_breeds(self, picked: str | None) -> None:
+        if self._info:
+            rules = next((choice.value for choice in self.query(RulesChoice)), self._rules)
+            self._breeds = breeds_under(self._info, rules)
+            names = [breed.name for breed in self._breeds]
+            at = names.index(picked) if picked in names else 0
+            self.rows.refill((Text(breed_row(breed)) for breed in self._breeds), at)
 
     def on_option_list_option_highlighted(self, event: OptionList.OptionHighlighted) -> None:
         self._about.show(breed_description(self._breeds[event.option_index]))
@@ -92,21 +113,27 @@ class BreedForm(ListForm):
 
     async def submit(self) -> None:
         await self._loading.wait()
+        for choice in self.query(RulesChoice):
+            remember_rules(choice.value)
         at = self.rows.highlighted
         self.go_to(await self._enter(None if at is None else self._breeds[at].name))
 
 
-class BreedTable(TextView):
-    """Every breed's numbers and description, for the help."""
+class JoinForm(BreedForm):
+    """Picks a breed for a friend's duel, from those of the server that the invite names."""
 
-    async def load(self) -> None:
-        try:
-            breeds = (await self.query_ancestor(Page).fowlplay.info()).breeds
-        except CLIENT_ERRORS as error:
-            self.show(error_text(error))
-            return
-        table = [Text(HEADINGS, MUTED), *(Text(breed_row(breed)) for breed in breeds)]
-        self.show(Text("\n").join([*table, Text(), *map(breed_description, breeds)]))
+    def __init__(self, launcher: Launcher, invite: Invite, rules: str) -> None:
+        heading = f"Pick your breed: the duel has {printable(rules)} rules"
+        super().__init__(heading, "join", {}, partial(launcher.join, invite), rules)
+        self._invite = invite
 
-    def on_mount(self) -> None:
-        self.run_worker(self.load())
+    async def _fetch_info(self) -> ServerInfo:
+        async with self.fowlplay.launcher.connect(self._invite) as client:
+            return await client.info()
+
+
+async def join_or_pick(launcher: Launcher, invite: Invite) -> OpenRoom | Page:
+    """Joins a room, or returns the form for a breed if it is a duel that joining would start."""
+    if rules := await rules_to_join(launcher, invite):
+        return JoinForm(launcher, invite, rules)
+    return await launcher.join(invite)

@@ -2,17 +2,21 @@
 
 from collections.abc import Awaitable, Callable, Iterable, Mapping
 from pathlib import Path
+from typing import ClassVar
 
+from rich.text import Text
 from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
 from textual.widget import Widget
 
 from fowlplay_client.screens.dialog import Field, Form, entry
 from fowlplay_client.screens.page import Page
+from fowlplay_client.screens.palette import MUTED
+from fowlplay_client.screens.themes import preferences
 from fowlplay_client.screens.widgets import Choice, Key, ServerChoice, TextView
 from fowlplay_client.session.files import read_path
 from fowlplay_client.session.open_room import OpenRoom
-from fowlplay_protocol.duel import DuelOptions
-from fowlplay_protocol.narration import sentence
+from fowlplay_client.session.rule_sets import RECOMMENDED, describe_rules
 from fowlplay_protocol.replies import ServerInfo
 from fowlplay_protocol.text import printable
 
@@ -67,11 +71,34 @@ def save_form(
     return FieldsForm(heading, "save", {"File": file}, save)
 
 
-def rules_choice() -> ServerChoice:
-    def offered(info: ServerInfo) -> dict[str, str]:
-        return {sentence("rule_set", name=rules.name): rules.name for rules in info.rules}
+def rules_choice(default: str) -> ServerChoice:
+    return ServerChoice(default, _rule_sets)
 
-    return ServerChoice(DuelOptions().rules, offered)
+
+def _rule_sets(info: ServerInfo) -> dict[str, str]:
+    return {printable(rules.name): rules.name for rules in info.rules}
+
+
+class RulesChoice(ServerChoice):
+    """The server's rule sets, with a line about each. It starts on the player's last choice."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("up", "step(-1)"), Binding("down", "step(1)")]
+
+    def __init__(self) -> None:
+        self._usual = preferences().rules
+        super().__init__(self._usual or RECOMMENDED, _rule_sets)
+        self._lines = [""]
+
+    def fill(self, info: ServerInfo) -> None:
+        self._lines = [printable(describe_rules(rules, self._usual)) for rules in info.rules]
+        super().fill(info)
+
+    def render(self) -> Text:
+        rows = zip(self.labels(), self._lines, strict=True)
+        return Text("\n").join(
+            Text.assemble(label, " " * max(1, 10 - label.cell_len), (line, MUTED))
+            for label, line in rows
+        )
 
 
 def public_choice() -> Choice[bool]:

@@ -1,6 +1,6 @@
 """Small parts that many screens use. People's text reaches them as `Text`, never as markup."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import ClassVar, Generic, NamedTuple, TypeVar
 
 from rich.cells import cell_len, set_cell_size
@@ -131,13 +131,14 @@ class Choice(Widget, Generic[T], can_focus=True):
     def value(self) -> T:
         return list(self._values.values())[self._index]
 
-    def render(self) -> Text:
-        text = Text()
+    def labels(self) -> Iterator[Text]:
         for index, label in enumerate(self._values):
             word = chip(label, YOLK) if index == self._index else Text(f" {label} ")
             word.apply_meta({"index": index})
-            text.append_text(word).append(" ")
-        return text
+            yield word
+
+    def render(self) -> Text:
+        return Text(" ").join(self.labels())
 
     def action_step(self, by: int) -> None:
         self._steps += by

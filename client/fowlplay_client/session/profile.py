@@ -53,6 +53,8 @@ class Profile(Struct):
     version: int = _VERSION
     name: str | None = None
     breed: str | None = None
+    rules: str | None = None  # the last that were picked in a menu
+    introduced: list[str] = []  # the rule sets that a first duel has explained
     look: str = "night"
     animations: bool = True
     bell: bool = True

@@ -12,7 +12,7 @@ async def test_egg_rules_are_chosen_from_the_menu_and_idling_is_warned_of(server
     async with playing(GameLauncher(server.url, "Robin")) as player:
         await player.click("Play the computer")
         await player.sees("Rules", "weathercock")
-        await player.click("eggs:")
+        await player.click("eggs  ")
         await player.press("enter")
         await player.sees("Egg duel", "YOUR TURN")
         corner = player.lines[2][3:8], player.lines[3][3:8]

@@ -3,14 +3,11 @@
 import pytest
 from msgspec.structs import replace
 
-from fowlplay_client import Fire, Move
+from fowlplay_client import Fire
 from fowlplay_client.games import GameLauncher
 from fowlplay_client.games.duel.bell import Bell
-from fowlplay_client.games.duel.coach_box import SIGNS, key_for
-from fowlplay_client.games.duel.lessons import Lessons
 from fowlplay_client.games.duel.panel import card, heading_text, new_rating, notice_text
 from fowlplay_client.session.profile import edit_profile, read_profile
-from fowlplay_protocol.events import Fired, Moved, Turned
 from fowlplay_protocol.social import PastGame, Rating, RecordPage
 from tests.client.screens.driving import playing
 from tests.client.screens.test_duel_screen import duel
@@ -63,43 +60,17 @@ def test_the_bell_rings_once_when_a_friend_arrives_late(seat, seconds, rings):
     assert heard == [False, rings, False]
 
 
-def test_lessons_follow_what_the_player_did_to_the_end():
-    rival = replace(RIVAL, row=9, col=9, aim=[])
-    state = replace(DUEL, size=10, chickens=[HEN, rival])
-    lessons = Lessons(state, 0, SIGNS)
-
-    def after(event, rivals_aim=(), **mine):
-        nonlocal state
-        chickens = [replace(state.chickens[0], **mine), replace(rival, aim=list(rivals_aim))]
-        state = replace(state, ply=state.ply + 2, chickens=chickens)
-        lessons.apply_update([event], state)
-        lesson = lessons.now(Move())
-        return lesson and (lesson.step, lesson.action and key_for(lesson.action, chickens[0]))
-
-    assert after(Fired(0, [], hit=False)) == ("move", "→")
-    assert after(Moved(1, (9, 7), (9, 9))) == ("move", "→")
-    assert after(Moved(0, (0, 0), (0, 2)), col=2) == ("turn", "↓")
-    assert after(Turned(0, "down"), facing="down") == ("edge", "↓")
-    assert after(Moved(0, (6, 2), (8, 2)), row=8) == ("edge", "↓")
-    assert after(Moved(0, (8, 2), (9, 2)), row=9) == ("line up", "↓")
-    assert after(Turned(0, "right"), facing="right", aim=[(9, 9)]) == ("fire", "space")
-    assert after(Fired(0, [(9, 9)], hit=True), [(9, 2)]) == ("dodge", "↑")
-    assert after(Turned(0, "up"), [(9, 2)], facing="up", aim=[]) == ("dodge", "↑")
-    assert after(Moved(0, (9, 2), (7, 2)), [(9, 2)], row=7) == ("done", None)
-    after(Turned(0, "left"))
-    assert after(Turned(0, "up")) is None
-
-
 async def test_the_guide_starts_a_real_duel_is_remembered_and_can_be_skipped(server):
     async with playing(GameLauncher(server.url, "Robin")) as player:
         await player.click("Learn to play")
-        await player.sees("(easy)", "1 of 6: move", "Press  →")
+        await player.sees("Fuse duel", "(easy)", "Hits: 0 of 3", "You are chicken 1", "Press ")
         assert read_profile().guided
         await player.press("right")
-        await player.sees("2 of 6: turn", "Press  ↓")
+        await player.sees("turn 3", "Press ")
+        assert "You are chicken 1" not in player.screen
         await player.click("skip the guide")
         await player.sees("i hint")
-        assert "of 6" not in player.screen
+        assert "of 3" not in player.screen
 
 
 def test_a_rated_duel_a_bot_and_a_new_rating_are_said():

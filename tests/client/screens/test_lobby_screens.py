@@ -33,7 +33,7 @@ async def test_the_lobby_is_live_and_the_cursor_stays_on_its_room(server):
         await player.until(lambda: upper not in player.screen)
         await player.press("enter")
         host = hosts[lower][0].name
-        await player.sees(f"Join the duel against {host}", "No tricks")
+        await player.sees("Pick your breed", "No tricks")
         await player.until(lambda: player.screen.count("enter join") == 1)
         await player.press("enter")
         await player.sees(f"{host} to move")
@@ -50,7 +50,7 @@ async def test_a_quick_match_opens_on_the_usual_breed_and_leaving_leaves_the_que
         async def queue():
             await player.click("Quick match")
             await player.sees("Fried: ")
-            await player.click("eggs:")
+            await player.click("eggs  ")
             await player.press("enter")
 
         await queue()

@@ -14,7 +14,6 @@ GAME = Game(
     plain_menu=PLAIN_MENU,
     describe=describe_duel,
     check_update=check_duel,
-    takes_breed=True,
     has_coach=True,
     between_players=" v ",
 )

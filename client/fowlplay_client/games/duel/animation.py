@@ -11,11 +11,13 @@ from fowlplay_client.games.duel.picture import DuelPicture
 from fowlplay_client.screens import palette
 from fowlplay_client.screens.animation import Animation, Effect, Motion, Tween, along, pick
 from fowlplay_client.screens.canvas import Point
+from fowlplay_protocol.common import Square
 from fowlplay_protocol.duel import ChickenState, Facing
-from fowlplay_protocol.events import Fired, Healed, Hit, Idled, Moved, Pushed, Turned
+from fowlplay_protocol.events import Burned, Fired, Healed, Hit, Idled, Moved, Pushed, Turned
 
 _AHEAD: dict[Facing, Point] = {"up": (-1, 0), "right": (0, 1), "down": (1, 0), "left": (0, -1)}
 _SHAKE = (0.2, -0.2, 0.2, -0.2, 0.0)
+_FLAME = (("\\*/", palette.YOLK), ("^^^", palette.ALARM), ("░░░", palette.MUTED))  # newest first
 
 
 def animate_turn(before: DuelPicture, after: DuelPicture) -> Animation[DuelPicture] | None:
@@ -23,21 +25,30 @@ def animate_turn(before: DuelPicture, after: DuelPicture) -> Animation[DuelPictu
     if after.state.ply != before.state.ply + 1 or None in before.state.chickens:
         return None
     board = replace(after, state=before.state, events=())
+    burn = next((event for event in after.events if isinstance(event, Burned)), None)
+    eggs = {*after.state.eggs, *(burn.squares if burn else ())}  # all that the next move can lay
     tweens: list[Tween[DuelPicture]] = []
     for event in after.events:
         match event:
             case Moved(seat, start, end) if start == end:
                 tweens.append(Tween(0.15, partial(_bump, board, seat)))
             case Moved(seat, _, end) | Pushed(seat, _, end):
-                tweens.append(Tween(0.2, partial(_stride, board, event, after)))
-                board = _with(board, seat, row=end[0], col=end[1], aim=[])
-                board = replace(board, state=structs.replace(board.state, eggs=after.state.eggs))
+                fuse = _chicken(after, seat).fuse or _chicken(board, seat).fuse
+                board = _with(board, seat, row=end[0], col=end[1], aim=[], fuse=fuse)
+                tweens.append(Tween(0.2, partial(_stride, board, event, eggs)))
+                board = _with_eggs(board, eggs)
             case Turned():
                 tweens.append(Tween(0.08, lambda _: after))
             case Fired(hit=hit):
-                tweens.append(Tween(0.16, partial(_shot, board, event)))
+                targets = [burn.struck] if burn else event.squares
+                tweens.append(Tween(0.16, partial(_shot, board, event.seat, targets)))
                 if not hit:
                     tweens.append(Tween(0.1, partial(_miss, board, event)))
+            case Burned(squares=squares):
+                seconds = min(0.6, 0.15 + 0.04 * len(squares))
+                tweens.append(Tween(seconds, partial(_burning, board, squares)))
+                eggs = eggs - set(squares)
+                board = _with_eggs(board, set(board.state.eggs) - set(squares))
             case Hit(seat) | Idled(seat) if event.damage or isinstance(event, Hit):
                 board = replace(board, events=[event])
                 tweens.append(Tween(0.25, partial(_damage, board, seat, event.damage)))
@@ -48,16 +59,25 @@ def animate_turn(before: DuelPicture, after: DuelPicture) -> Animation[DuelPictu
 
 
 def _stride(
-    board: DuelPicture, step: Moved | Pushed, after: DuelPicture, progress: float
+    board: DuelPicture, step: Moved | Pushed, eggs: set[Square], progress: float
 ) -> DuelPicture:
-    """Returns a frame of a move. Eggs appear behind the chicken as it goes."""
+    """Returns a frame of a move. The new ones of `eggs` appear behind the chicken as it goes."""
     gone = progress * math.dist(step.start, step.end)
-    old = board.state.eggs
-    eggs = tuple(e for e in after.state.eggs if e in old or math.dist(e, step.start) + 0.5 < gone)
+    laid = {egg for egg in eggs if math.dist(egg, step.start) + 0.5 < gone}
     row, col = along(step.start, step.end, progress)
-    board = _with(board, step.seat, row=step.end[0], col=step.end[1], aim=[])
     motion = Motion({step.seat: (row - step.end[0], col - step.end[1])})
-    return replace(board, state=structs.replace(board.state, eggs=eggs), motion=motion)
+    return replace(_with_eggs(board, laid.union(board.state.eggs)), motion=motion)
+
+
+def _burning(board: DuelPicture, fuse: list[Square], progress: float) -> DuelPicture:
+    """Returns a frame of a flame that runs along a fuse, and leaves no eggs behind it."""
+    burnt = fuse[: 1 + int(progress * len(fuse))]
+    effects = [
+        Effect(at, *_FLAME[min(age, len(_FLAME) - 1)], solid=age == 0)
+        for age, at in enumerate(reversed(burnt))
+    ]
+    board = _with_eggs(board, set(board.state.eggs) - set(burnt))
+    return replace(board, motion=Motion(effects=effects))
 
 
 def _bump(board: DuelPicture, seat: int, progress: float) -> DuelPicture:
@@ -65,12 +85,11 @@ def _bump(board: DuelPicture, seat: int, progress: float) -> DuelPicture:
     return replace(board, motion=Motion({seat: lean}))
 
 
-def _shot(board: DuelPicture, shot: Fired, progress: float) -> DuelPicture:
-    shooter = _chicken(board, shot.seat)
+def _shot(board: DuelPicture, seat: int, squares: list[Square], progress: float) -> DuelPicture:
+    shooter = _chicken(board, seat)
     start, (down, across) = (shooter.row, shooter.col), _AHEAD[shooter.facing]
-    targets: list[Point] = [*shot.squares] or [
-        (start[0] + down, start[1] + across)
-    ]  # over the edge
+    over_the_edge = start[0] + down, start[1] + across
+    targets = squares or [over_the_edge]
     flown = 0.25 + 0.75 * progress  # it starts at the beak
     effects = [Effect(along(start, target, flown), "●", palette.YOLK) for target in targets]
     return replace(board, motion=Motion(effects=effects))
@@ -100,6 +119,10 @@ def _chicken(picture: DuelPicture, seat: int) -> ChickenState:
     chicken = picture.state.chickens[seat]
     assert chicken
     return chicken
+
+
+def _with_eggs(picture: DuelPicture, eggs: set[Square]) -> DuelPicture:
+    return replace(picture, state=structs.replace(picture.state, eggs=tuple(sorted(eggs))))
 
 
 def _with(picture: DuelPicture, seat: int, **changes: Any) -> DuelPicture:

@@ -2,7 +2,7 @@
 
 from fowlplay_client import DuelState, Update
 from fowlplay_client.session.recording import MOST_ITEMS, check_range, check_squares
-from fowlplay_protocol.events import Fired, Moved, Pushed
+from fowlplay_protocol.events import Burned, Fired, Moved, Pushed
 
 _LONGEST_CLOCK_MS = 2**53
 
@@ -18,7 +18,7 @@ def check_duel(update: Update[DuelState]) -> None:
     for chicken in chickens:
         check_range("max_hp", chicken.max_hp, 1, MOST_ITEMS)
         check_range("hp", chicken.hp, 0, chicken.max_hp)
-        check_squares([(chicken.row, chicken.col), *chicken.aim], state)
+        check_squares([(chicken.row, chicken.col), *chicken.aim, *chicken.fuse], state)
     if state.clocks is not None:
         check_range("the number of clocks", len(state.clocks), 2, 2)
         for clock in state.clocks:
@@ -32,3 +32,5 @@ def check_duel(update: Update[DuelState]) -> None:
             check_squares([event.start, event.end], state)
         elif isinstance(event, Fired):
             check_squares(event.squares, state)
+        elif isinstance(event, Burned):
+            check_squares([event.struck, *event.squares], state)

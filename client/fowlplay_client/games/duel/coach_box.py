@@ -1,19 +1,21 @@
-"""The coach's box beside a duel: a hint when asked, and the lessons of the guided duel."""
+"""The coach's box beside a duel: hints, the rules in a first duel, and the guide's lessons."""
 
 from collections.abc import Callable
 
 from rich.text import Text
 
-from fowlplay_client import DuelState, Fire, Room, Special, Turn, Update
-from fowlplay_client.games.duel.lessons import STEPS, Coach, Lesson, Signs
-from fowlplay_client.games.duel.text import hint
+from fowlplay_client import DuelState, Fire, Room, Special, Turn
+from fowlplay_client.games.duel.lessons import HITS_TO_LAND, Coach, Signs
+from fowlplay_client.games.duel.open_duel import OpenDuel
+from fowlplay_client.games.duel.text import hint, intro
 from fowlplay_client.screens.palette import MUTED, YOLK, chip
 from fowlplay_client.screens.widgets import TextView, error_text
 from fowlplay_client.session.launcher import CLIENT_ERRORS
 from fowlplay_protocol.duel import ChickenState, Facing, TurnAction
 from fowlplay_protocol.text import printable
 
-SIGNS = Signs(you="1", your_aim="+", its_aim="!")
+SIGNS = Signs(you="1", your_aim="+", its_fuse="2")
+_TURNS_FOR_THE_INTRO = 6
 _ARROW_KEYS: dict[Facing, str] = {"left": "←", "up": "↑", "down": "↓", "right": "→"}
 
 
@@ -28,22 +30,25 @@ class CoachBox(TextView):
     CoachBox { padding: 0 1; border: round $primary; border-title-style: bold; }
     """
 
-    def __init__(self, room: Room[DuelState], guided: bool, say: Callable[[Text], None]) -> None:
+    def __init__(self, opened: OpenDuel, say: Callable[[Text], None]) -> None:
         super().__init__()
         self.display = False
-        self._room, self._say = room, say
-        self._coach = Coach(room, SIGNS if guided else None)
+        self._room: Room[DuelState] = opened.room
+        self._say = say
+        self._coach = Coach(self._room, SIGNS if opened.guided else None)
+        self._intro = intro(self._room.state.rules) if opened.is_first_of_its_rules else ""
+        self._lesson = ""  # it stays until the advice for the next turn has come
         self._hint_wanted_at: int | None = None  # the ply
 
     @property
     def is_teaching(self) -> bool:
-        lesson = self._coach.lesson
-        return lesson is not None and lesson.step != "done"
+        return self._coach.is_teaching
 
-    def apply_update(self, update: Update[DuelState]) -> None:
-        self._coach.apply_update(update)
-        if update.state.turn == self._room.seat and self._coach.lesson_needs_advice:
+    def start_turn(self) -> None:
+        if self.is_teaching:
             self._ask()
+        else:
+            self._lesson = self._coach.next_lesson()
 
     def give_hint(self) -> None:
         self._hint_wanted_at = self._room.state.ply
@@ -52,22 +57,24 @@ class CoachBox(TextView):
         self.draw()
 
     def skip_lessons(self) -> None:
-        self._coach.lessons = None
+        self._coach.signs, self._lesson = None, ""
         self.draw()
 
     def draw(self) -> None:
         state, title, text = self._room.state, "Coach", Text()
         if state.phase == "playing" and self._hint_wanted_at == state.ply:
             text = self._hint_text()
-        elif self._coach.lessons and (lesson := self._coach.lesson):
-            text = self._lesson_text(lesson)
-            if lesson.step != "done":
-                number = min(self._coach.lessons.progress + 1, len(STEPS))
-                title = f"{number} of {len(STEPS)}: {lesson.step}"
+        elif self.is_teaching:
+            title, text = f"Hits: {self._coach.hits} of {HITS_TO_LAND}", self._lesson_text()
+        elif state.phase != "over" and self._intro and state.ply < _TURNS_FOR_THE_INTRO:
+            title, text = f"{state.rules.capitalize()} rules", Text(self._intro)
+        elif state.phase != "over":
+            text = Text(self._lesson)
         self.show(text)
         self.display = bool(text)
         if title != self.border_title:
             self.border_title = title
+            self.border_subtitle = "? explains more" if title.endswith("rules") else None
 
     def _hint_text(self) -> Text:
         advice, mine = self._coach.advice, self._room.state.chickens[self._room.seat or 0]
@@ -76,12 +83,12 @@ class CoachBox(TextView):
         key = chip(key_for(advice.action, mine), YOLK)
         return Text.assemble((hint(advice), f"bold {YOLK}"), " ", key, "\n", printable(advice.why))
 
-    def _lesson_text(self, lesson: Lesson) -> Text:
-        mine = self._room.state.chickens[self._room.seat or 0]
-        if lesson.action and mine and self._room.my_turn:
-            key = chip(key_for(lesson.action, mine), YOLK)
-            return Text.assemble(lesson.words, ("\nPress ", f"bold {YOLK}"), key)
-        return Text(lesson.words + "\n" * (lesson.step != "done"))  # the box keeps its height
+    def _lesson_text(self) -> Text:
+        advice, mine = self._coach.advice, self._room.state.chickens[self._room.seat or 0]
+        if advice and mine:
+            key = chip(key_for(advice.action, mine), YOLK)
+            return Text.assemble(self._lesson, ("\nPress ", f"bold {YOLK}"), key)
+        return Text(self._lesson + "\n")  # the box keeps its height
 
     def _ask(self) -> None:
         self.run_worker(self._fetch_advice(), exclusive=True)
@@ -93,4 +100,6 @@ class CoachBox(TextView):
             if self._hint_wanted_at == self._room.state.ply:  # a lesson can do without advice
                 self._hint_wanted_at = None
                 self._say(error_text(error))
+        if self.is_teaching:
+            self._lesson = self._coach.next_lesson()
         self.draw()

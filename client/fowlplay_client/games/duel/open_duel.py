@@ -19,6 +19,7 @@ from fowlplay_protocol.replies import ServerInfo
 @dataclass
 class OpenDuel(OpenRoom):
     guided: bool = False  # whether it is the first duel, with lessons
+    is_first_of_its_rules: bool = False  # for this player, who is then told what they are
     previous: Room[DuelState] | None = None  # the duel of which this is the rematch
 
     @property
@@ -34,6 +35,13 @@ class OpenDuel(OpenRoom):
     def mine(self) -> ChickenState | None:
         state: DuelState = self.room.state
         return None if self.room.seat is None else state.chickens[self.room.seat]
+
+    @property
+    def can_play_out(self) -> bool:
+        """Whether the player can have the rest of a decided duel played for them."""
+        state, seat = self.room.state, self.room.seat
+        is_decided = state.phase == "playing" and state.certain_winner is not None
+        return is_decided and seat is not None and seat not in state.playing_out
 
     @property
     def rematch_started(self) -> bool:
@@ -73,12 +81,18 @@ class OpenDuel(OpenRoom):
         if self.mine and self.room.state.ply < 2:  # resuming a duel does not choose a breed
             with edit_profile() as profile:
                 profile.breed = self.mine.breed
+                if self.room.state.rules not in profile.introduced:
+                    profile.introduced.append(self.room.state.rules)
+                    self.is_first_of_its_rules = True
 
 
 async def open_duel(launcher: Launcher, breed: str | None, **options: Any) -> OpenDuel:
     """Opens a new duel. `options` are those of `Launcher.create` and of the room."""
-    opened = await launcher.create(Client.create_duel, breed=launcher.breed(breed), **options)
-    return cast(OpenDuel, opened)
+
+    async def create(client: Client, **options: Any) -> Room[DuelState]:
+        return await client.create_duel(await launcher.breed(client, breed), **options)
+
+    return cast(OpenDuel, await launcher.create(create, **options))
 
 
 play_computer = partial(open_duel, opponent="computer")
@@ -89,11 +103,10 @@ async def guided_duel(launcher: Launcher) -> OpenDuel:
     """Opens the guided first duel, which is a real one against the easy computer."""
     with edit_profile() as profile:
         profile.guided = True
-    # With lobbed shots a first hit can take thirty turns, even on the coach's advice.
     opened = await play_computer(
-        launcher, "plain", computer_breed="plain", level="easy", shot="lane", clock=None
+        launcher, "plain", computer_breed="plain", level="easy", rules="fuse", clock=None
     )
-    opened.guided = True
+    opened.guided, opened.is_first_of_its_rules = True, False
     return opened
 
 
@@ -107,19 +120,23 @@ async def quick_match(
 
     async def wait(client: Client) -> Room[DuelState]:
         with watching_link(client, on_link):
-            return await client.quick_match(launcher.breed(breed), rules)
+            return await client.quick_match(await launcher.breed(client, breed), rules)
 
     return await launcher.open(launcher.server, wait)
 
 
-async def open_rematch(launcher: Launcher, finished: OpenRoom) -> OpenRoom:
+async def open_rematch(
+    launcher: Launcher, finished: OpenRoom, breed: str | None = None
+) -> OpenRoom:
     """Opens the next duel: a player offers it or accepts it, and a spectator follows it."""
     server, room, client = finished.server, finished.room, finished.client
     same = [Identity(server, client.name, client.player, client.token)]
     if room.seat is None and (rematch := room.rematch):
         return await launcher.open(server, lambda c: c.watch(rematch.next), same)
     host = server is None and bool(finished.invites)  # the port has to stay open for the friend
-    opened = cast(OpenDuel, await launcher.open(server, lambda c: c.rematch(room.code), same, host))
+    opened = cast(
+        OpenDuel, await launcher.open(server, lambda c: c.rematch(room.code, breed), same, host)
+    )
     opened.previous, opened.remarks = room, []
     if opened.bookmark:
         opened.remember()  # again, now that its title can name the rival

@@ -9,7 +9,7 @@ from textual.containers import VerticalScroll
 from fowlplay_client import DuelState, Room, Update
 from fowlplay_client.games.duel.open_duel import awaits_rematch
 from fowlplay_client.games.duel.picture import ARROWS, side_of
-from fowlplay_client.games.duel.text import quiet_warning
+from fowlplay_client.games.duel.text import quiet_warning, walled_off
 from fowlplay_client.screens.palette import ALARM, CHALK, MUTED, RULE, YOLK, chip
 from fowlplay_client.screens.widgets import TextView
 from fowlplay_client.session.text import minutes
@@ -21,6 +21,7 @@ from fowlplay_protocol.text import printable
 _SHORT_OF_TIME_MS = 20_000
 _NARROWEST = 22
 _UPDATES_KEPT = 60
+_DUELS = {"eggs": "egg duel", "fuse": "fuse duel"}
 _ENDINGS_BY_A_TURN = ("knockout", "round_limit", "exhausted")
 
 
@@ -55,6 +56,8 @@ def card(
     name = Text.assemble(badge, " ", bot, (printable(chicken.name), f"bold {side.colour}"))
     who = "your" if seat == viewer else "its"
     aim = Text.assemble((side.mark, f"bold {side.colour}"), (f" {who} aim", MUTED))
+    if chicken.on_target and state.phase == "playing":
+        aim = Text.assemble((f"{side.mark} CAN HIT", f"bold reverse {side.colour}"))
     special = f"{chicken.special} x{chicken.specials_left}" if chicken.special else ""
     lines = [
         _spread(name, _clock(state, seat, live), width),
@@ -143,7 +146,7 @@ class DuelLog(VerticalScroll, can_focus=False):
 
 
 def heading_text(state: DuelState) -> str:
-    kind = " ".join(["rated"] * state.rated + ["egg"] * (state.rules == "eggs") + ["duel"])
+    kind = " ".join(["rated"] * state.rated + [_DUELS.get(state.rules, "duel")])
     against = f" against the computer ({printable(state.level)})" if state.level else ""
     turn = _turn_number(state)
     return f"{kind.capitalize()}{against}" + (f", turn {turn}" if turn else "")
@@ -169,6 +172,8 @@ def status_text(state: DuelState, seat: int | None, latest: str) -> tuple[Text, 
         return chip(f"{printable(seat_name(state, state.turn))} to move", colour), latest
     if state.ply < len(state.chickens):
         latest = "Press the way you face to move, or another way to turn."
+    elif mover and mover.on_target:
+        latest = f"Your shot would land. {latest}"
     elif mover and mover.idle_warning:
         latest = f"{sentence('warning.idle')} {latest}"
     return chip("YOUR TURN", colour), latest
@@ -212,6 +217,4 @@ def _warnings(state: DuelState, seat: int | None) -> list[str]:
     if state.draw_offer is not None:
         who = printable(seat_name(state, state.draw_offer))
         notes.append("You offer a draw." if state.draw_offer == seat else f"{who} offers a draw.")
-    if warning := quiet_warning(state):
-        notes.append(warning)
-    return notes
+    return [*notes, *filter(None, (quiet_warning(state), printable(walled_off(state, seat))))]

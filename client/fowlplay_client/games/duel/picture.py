@@ -5,13 +5,14 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from fowlplay_client import DuelState
+from fowlplay_client.games.duel.eggs import SHARED_FUSE, Fuse, draw_egg, draw_fuse_egg
 from fowlplay_client.screens import palette
 from fowlplay_client.screens.animation import Motion
 from fowlplay_client.screens.canvas import Box, Canvas, Grid
-from fowlplay_client.screens.sprites import CHICKENS, EGGS, INKS
+from fowlplay_client.screens.sprites import CHICKENS, INKS
 from fowlplay_protocol.common import Square
 from fowlplay_protocol.duel import ChickenState, Facing
-from fowlplay_protocol.events import Event, Fired, Healed, Hit, Idled, Moved, Pushed
+from fowlplay_protocol.events import Burned, Event, Fired, Healed, Hit, Idled, Moved, Pushed
 
 ARROWS: dict[Facing, str] = {"left": "◄", "up": "▲", "down": "▼", "right": "►"}
 _GUTTER = 3
@@ -22,10 +23,12 @@ class Side(NamedTuple):
     colour: str
     tint: str  # of the squares that it aims at
     mark: str  # on those squares
+    shell: str  # these two are for the eggs of its fuse
+    cord: str
 
 
-NEAR = Side(palette.BLUE, palette.BLUE_TINT, "+")
-FAR = Side(palette.ORANGE, palette.ORANGE_TINT, "!")
+NEAR = Side(palette.BLUE, palette.BLUE_TINT, "+", "()", "─│")
+FAR = Side(palette.ORANGE, palette.ORANGE_TINT, "!", "[]", "═║")
 
 
 def side_of(seat: int, viewer: int | None) -> Side:
@@ -58,7 +61,8 @@ class DuelPicture:
         hit = {event.seat for event in self._recent if isinstance(event, Hit)}
         struck = {(c.row, c.col) for seat, c in chickens if seat in hit}
         aiming = chickens if self.state.phase != "over" else []
-        traces = self._traces()
+        traces, fuses = self._traces(), self._fuses()
+        joined = {*fuses, *standing}
         canvas.number(grid, palette.MUTED)
 
         def aimed_by(square: Square) -> list[Side]:
@@ -69,10 +73,15 @@ class DuelPicture:
             canvas.fill(box, palette.STRUCK if square in struck else _background(square, sides))
             if square in standing:
                 continue
-            if square in self.state.eggs:
-                _draw_egg(canvas, box, sides)
-            else:
+            marks = "".join(side.mark for side in sides)
+            if square not in self.state.eggs:
                 _draw_empty(canvas, box, sides, traces.get(square))
+            elif square in fuses:
+                draw_fuse_egg(canvas, box, marks, fuses[square], square, joined)
+            else:
+                draw_egg(canvas, box, marks)
+        for seat, chicken in aiming:
+            self._mark_target(canvas, grid, seat, chicken)
         for seat, chicken in chickens:
             square = chicken.row, chicken.col
             box = grid.box(square, shifts.get(seat, (0, 0)))
@@ -83,15 +92,37 @@ class DuelPicture:
     def _recent(self) -> list[Event]:
         return [*self.earlier, *self.events]
 
+    def _fuses(self) -> dict[Square, Fuse]:
+        """Returns the look of each egg that is in a fuse."""
+        fuses: dict[Square, Fuse] = {}
+        for seat, chicken in enumerate(self.state.chickens):
+            side = side_of(seat, self.viewer)
+            own = Fuse(str(seat + 1), side.colour, side.shell, side.cord)
+            for egg in chicken.fuse if chicken else ():
+                fuses[egg] = SHARED_FUSE if egg in fuses else own
+        return fuses
+
+    def _mark_target(self, canvas: Canvas, grid: Grid, seat: int, shooter: ChickenState) -> None:
+        """Labels the egg at which a chicken's shot would meet its rival's fuse."""
+        rival, side = self.state.chickens[1 - seat], side_of(seat, self.viewer)
+        target = next((at for at in shooter.aim if rival and at in rival.fuse), None)
+        if target in self.state.eggs:  # not once it has burnt, in an animation
+            box = grid.box(target).row(0)
+            label = f"{side.mark}HIT{side.mark}" if grid.first.height > 1 else side.mark * box.width
+            canvas.fill(box.centred(len(label), 1), palette.NIGHT)
+            canvas.centre(box, label, side.colour, bold=True, solid=True)
+
     def _traces(self) -> dict[Square, tuple[str, str]]:
-        """Returns footprints and where shots fell, so that an instant reply can still be seen."""
+        """Returns footprints, misses and ashes, so that an instant reply can still be seen."""
         traces: dict[Square, tuple[str, str]] = {}
         for event in self._recent:
             if isinstance(event, Moved | Pushed):
                 colour = side_of(event.seat, self.viewer).colour
                 traces |= dict.fromkeys(_between(event.start, event.end), ("∙∙∙", colour))
-            elif isinstance(event, Fired):
+            elif isinstance(event, Fired) and not event.hit:
                 traces |= dict.fromkeys(event.squares, (">*<", palette.YOLK))
+            elif isinstance(event, Burned):
+                traces |= dict.fromkeys(event.squares, ("░░░", palette.MUTED))
         return traces
 
     def _draw_chicken(
@@ -142,26 +173,6 @@ def _draw_empty(
         canvas.centre(box.row(-1) if aimed_by else box, *trace, bold=True)
     elif canvas.mono and not aimed_by:
         canvas.centre(box, "·", palette.MUTED)
-
-
-def _draw_egg(canvas: Canvas, box: Box, aimed_by: list[Side]) -> None:
-    """Draws an egg, with the marks of those who aim at its square."""
-    marks = "".join(side.mark for side in aimed_by)
-    if box.height == 1:
-        canvas.centre(box, f"o{marks}", palette.SHELL, bold=True)
-        return
-    if canvas.mono:  # a silhouette would pass for a chicken
-        middle = box.centred(box.width, 2)
-        canvas.centre(middle.row(0), "_", palette.SHELL, bold=True)
-        canvas.centre(middle.row(1), f"({marks or '_'})", palette.SHELL, bold=True)
-        return
-    lines = EGGS[min(box.height, max(EGGS))]
-    shell = box.centred(len(lines[0]), len(lines))
-    for y, line in enumerate(lines, shell.y):
-        for x, part in enumerate(line, shell.x):
-            canvas.write(x, y, part.replace("█", " "), palette.SHELL, solid=part == "█")
-    if marks:
-        canvas.centre(shell.row(len(lines) // 2), marks, palette.SHELL, bold=True, solid=True)
 
 
 def _between(start: Square, end: Square) -> list[Square]:

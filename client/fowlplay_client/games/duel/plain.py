@@ -22,16 +22,24 @@ from fowlplay_client import (
 from fowlplay_client.games.duel.bell import Bell
 from fowlplay_client.games.duel.lessons import Coach, Signs
 from fowlplay_client.games.duel.open_duel import OpenDuel, open_rematch
-from fowlplay_client.games.duel.text import describe_duel, hint, quiet_warning
+from fowlplay_client.games.duel.text import (
+    describe_duel,
+    explain_chickens,
+    hint,
+    intro,
+    quiet_warning,
+    walled_off,
+)
 from fowlplay_client.plain.replay import print_review
 from fowlplay_client.plain.room import PlainRoom
 from fowlplay_client.plain.terminal import explain, is_typed, remark, say
 from fowlplay_client.session.launcher import Launcher
 from fowlplay_client.session.profile import read_profile
 from fowlplay_client.session.text import action_words
-from fowlplay_protocol.duel import ChickenState, Facing, TurnAction
+from fowlplay_protocol.duel import ChickenState, Facing, PlayOut, TurnAction
 from fowlplay_protocol.events import OfferedDraw
 from fowlplay_protocol.narration import seat_name, sentence
+from fowlplay_protocol.text import quoted
 
 _DIRECTIONS = {spelling: word for word in get_args(Facing) for spelling in (word, word[0])}
 _TURNS: dict[str, TurnAction] = {
@@ -44,21 +52,22 @@ _OTHER_ACTIONS: dict[str, Resign | Draw | Abort] = {
     "draw": Draw(),
     "abort": Abort(),
 }
-_SIGNS = Signs(you="A", your_aim="*", its_aim="aim")
+_SIGNS = Signs(you="A", your_aim="*", its_fuse="b")
 
 
 class PlainDuel(PlainRoom[DuelState]):
     opened: OpenDuel
     help = (
         "A turn: move, fire, special, or up, down, left, right (the way you face moves, another"
-        " turns).\nAlso: turn DIRECTION, hint, resign, draw, abort, board, rules, help, quit."
+        " turns).\nAlso: turn WAY, hint, resign, draw, abort, board, breeds, rules, help, quit."
     )
-    afterwards = "Type rematch, review or quit."
+    afterwards = "Type rematch, review or quit. To change your breed: rematch BREED."
 
     def __init__(self, launcher: Launcher, opened: OpenDuel) -> None:
         super().__init__(launcher, opened)
         self._bell = Bell(self.room.seat)
         self._coach = Coach(self.room, _SIGNS if opened.guided else None)
+        self._intro = intro(self.room.state.rules) if opened.is_first_of_its_rules else ""
         self._advising: asyncio.Task[None] | None = None
 
     def _ring_if_due(self, state: DuelState) -> None:
@@ -67,6 +76,9 @@ class PlainDuel(PlainRoom[DuelState]):
 
     def show(self, state: DuelState) -> None:
         self._ring_if_due(state)
+        if self._intro:
+            explain(f"{state.rules.capitalize()} rules: {self._intro}")
+            self._intro = ""
         if state.phase == "waiting":
             say(self.opened.rematch_news() or "Waiting for a second player.")
             return
@@ -78,20 +90,25 @@ class PlainDuel(PlainRoom[DuelState]):
             return
         if warning := quiet_warning(state):
             say(warning)
+        if decided := walled_off(state, self.room.seat):
+            say(
+                decided + " Type finish to have the rest played for you." * self.opened.can_play_out
+            )
         mine = state.turn == self.room.seat
         if mine and self._mine().idle_warning:
             say(sentence("warning.idle"))
         say("Your turn." if mine else f"{seat_name(state, state.turn)}'s turn.")
-        if mine and self._coach.lesson_needs_advice:
+        if mine and self._coach.is_teaching:
             self._advising = asyncio.create_task(self._print_lesson_with_advice(state.ply))
         elif mine:
             self._print_lesson()
 
     def show_update(self, update: Update[DuelState]) -> None:
-        self._coach.apply_update(update)
         state = update.state
         if state.phase == "over":
             say(f"Game over. {_score(state)}" if state.score else "Game over.")
+        elif self.room.seat in state.playing_out:
+            pass  # the sentences are enough for turns that nobody has to choose
         elif isinstance(update.events[0], OfferedDraw):
             if self.room.seat not in (None, state.draw_offer):
                 say("Type draw to accept, or play on.")
@@ -102,9 +119,10 @@ class PlainDuel(PlainRoom[DuelState]):
             say(f"{seat_name(state, state.turn)}'s turn.")
 
     def _print_lesson(self) -> None:
-        if lesson := self._coach.lesson:
-            word = lesson.action and action_words(lesson.action).removeprefix("turn ")
-            explain(f"Coach: {lesson.words}{f' Type {word}.' if word else ''}")
+        if lesson := self._coach.next_lesson():
+            advice = self._coach.advice
+            word = advice and action_words(advice.action).removeprefix("turn ")
+            explain(f"Coach: {lesson}{f' Type {word}.' if word else ''}")
 
     async def _print_lesson_with_advice(self, ply: int) -> None:
         with suppress(Refusal, Unreachable):  # a lesson can do without advice
@@ -119,9 +137,12 @@ class PlainDuel(PlainRoom[DuelState]):
             self.go_to(partial(open_rematch, self.launcher, self.opened))
 
     async def run_common_command(self, word: str, rest: str) -> bool:
+        client, room = self.opened.client, self.room
+        if word == "breeds":
+            explain("\n".join(explain_chickens(room.state, await client.info())))
+            return True
         if word not in ("rematch", "review"):
             return await super().run_common_command(word, rest)
-        client, room = self.opened.client, self.room
         if room.state.phase != "over":
             raise ValueError("That is for when the duel is over.")
         if word == "review":
@@ -132,8 +153,16 @@ class PlainDuel(PlainRoom[DuelState]):
         elif room.seat is None:
             say("You will follow the rematch, if they play one.")
         else:
-            self.go_to(partial(open_rematch, self.launcher, self.opened))
+            breed = await self._known_breed(rest.lower()) if rest else None
+            self.go_to(partial(open_rematch, self.launcher, self.opened, breed))
         return True
+
+    async def _known_breed(self, name: str) -> str:
+        """Checks a breed while still in this room, since a refused rematch would leave it."""
+        names = [breed.name for breed in (await self.opened.client.info()).breeds]
+        if name not in names:
+            raise ValueError(f"{quoted(name)} is not one of: {', '.join(names)}.")
+        return name
 
     async def run_command(self, word: str, rest: str) -> bool:
         room = self.room
@@ -143,6 +172,9 @@ class PlainDuel(PlainRoom[DuelState]):
             if word != "abort" and not is_typed():
                 await self.until(lambda: room.state.phase == "playing")
             await room.act(_OTHER_ACTIONS[word])
+            return True
+        if word == "finish":
+            await room.act(PlayOut())
             return True
         if word == "hint":
             await self._wait_if_scripted()
@@ -180,7 +212,9 @@ class PlainDuel(PlainRoom[DuelState]):
         return mine
 
     async def after_script(self) -> None:
-        await self.until(lambda: self.room.my_turn or self.room.state.phase == "waiting")
+        room = self.room
+        is_needed = room.seat not in room.state.playing_out
+        await self.until(lambda: (room.my_turn and is_needed) or room.state.phase == "waiting")
 
 
 def _score(state: DuelState) -> str:

@@ -9,7 +9,7 @@ from fowlplay_client.games.duel.open_duel import (
     play_computer,
     quick_match,
 )
-from fowlplay_client.plain.menu import MenuItem, ask_breed, ask_public, ask_rules, print_link_change
+from fowlplay_client.plain.menu import MenuItem, ask_breed_and_rules, ask_public, print_link_change
 from fowlplay_client.plain.terminal import choose, is_quit, is_typed, read_line, say
 from fowlplay_client.session.launcher import Launcher
 from fowlplay_client.session.open_room import OpenRoom
@@ -47,16 +47,16 @@ async def wait_for_a_match(launcher: Launcher, breed: str | None, rules: str) ->
 async def _play(launcher: Launcher) -> OpenRoom:
     *others, last = offered = levels(await launcher.info())
     level = await choose(f"Level: {', '.join(others)} or {last}", offered, DuelOptions().level)
-    breed, rules = await ask_breed(launcher), await ask_rules(launcher)
+    breed, rules = await ask_breed_and_rules(launcher)
     return await play_computer(launcher, breed, level=level, rules=rules)
 
 
 async def _match(launcher: Launcher) -> OpenRoom | None:
-    return await wait_for_a_match(launcher, await ask_breed(launcher), await ask_rules(launcher))
+    return await wait_for_a_match(launcher, *await ask_breed_and_rules(launcher))
 
 
 async def _host(launcher: Launcher) -> OpenRoom:
-    breed, rules = await ask_breed(launcher), await ask_rules(launcher)
+    breed, rules = await ask_breed_and_rules(launcher)
     return await host_duel(launcher, breed, rules=rules, public=await ask_public(launcher))
 
 

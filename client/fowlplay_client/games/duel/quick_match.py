@@ -11,7 +11,7 @@ from fowlplay_client.games.duel.bell import LONG_WAIT_SECONDS
 from fowlplay_client.games.duel.open_duel import play_computer, quick_match
 from fowlplay_client.screens.breeds import BreedForm
 from fowlplay_client.screens.dialog import Dialog, Form
-from fowlplay_client.screens.forms import rules_choice
+from fowlplay_client.screens.forms import RulesChoice
 from fowlplay_client.screens.palette import MUTED, YOLK, chip
 from fowlplay_client.screens.themes import preferences
 from fowlplay_client.screens.widgets import Key, TextView
@@ -28,7 +28,7 @@ _AT_HOME = (
 
 
 def quick_match_form() -> Form:
-    rules = rules_choice()
+    rules = RulesChoice()
 
     async def wait(breed: str | None) -> QueueDialog:
         return QueueDialog(breed, rules.value)

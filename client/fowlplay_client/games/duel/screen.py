@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import ClassVar
 
 from rich.text import Text
@@ -28,13 +29,14 @@ from fowlplay_client.games.duel.panel import (
 )
 from fowlplay_client.games.duel.picture import DuelPicture
 from fowlplay_client.screens.board import BoardStyle
+from fowlplay_client.screens.breeds import BreedForm
 from fowlplay_client.screens.dialog import Confirm
 from fowlplay_client.screens.replay import ReplayScreen
 from fowlplay_client.screens.room import RoomScreen
 from fowlplay_client.screens.themes import preferences
 from fowlplay_client.screens.widgets import Key, TextView, error_text
 from fowlplay_client.session.launcher import CLIENT_ERRORS
-from fowlplay_protocol.duel import Facing, TurnAction
+from fowlplay_protocol.duel import Facing, PlayOut, TurnAction
 from fowlplay_protocol.text import printable
 
 _WAYS: dict[Facing, tuple[str, ...]] = {
@@ -72,6 +74,8 @@ class DuelScreen(RoomScreen[DuelState]):
         Binding("o", "draw"),
         Binding("x", "abort"),
         Binding("enter", "rematch"),
+        Binding("b", "change_breed"),
+        Binding("f", "play_out"),
         Binding("i", "hint"),
         Binding("g", "skip_guide"),
         Binding("v", "review"),
@@ -83,7 +87,7 @@ class DuelScreen(RoomScreen[DuelState]):
         self.bell = Bell(room.seat)
         self._cards = [Card(room, 0), Card(room, 1)]
         self._notice, self._log = TextView(id="notice"), DuelLog(room.seat)
-        self._coach = CoachBox(room, opened.guided, self.say)
+        self._coach = CoachBox(opened, self.say)
         self._leaving = False  # for the rematch
         self._follows_rematch = not opened.rematch_started  # not from an old duel
         self._picture = DuelPicture(room.state, room.seat)
@@ -93,7 +97,7 @@ class DuelScreen(RoomScreen[DuelState]):
     # Drawing
 
     def side_panel(self) -> ComposeResult:
-        yield from (*self._cards, self._coach, self._notice, self._log)
+        yield from (*self._cards, self._notice, self._coach, self._log)
 
     def on_mount(self) -> None:
         self.run_worker(self._follow_previous())
@@ -106,7 +110,8 @@ class DuelScreen(RoomScreen[DuelState]):
             self._picture = replace(last, state=state)
         self.board.show(self._picture)  # here, so that every turn is animated
         self._log.apply_update(update)
-        self._coach.apply_update(update)
+        if self.room.my_turn and update.seq == self.room.seq:
+            self._coach.start_turn()
         if self.bell.rings_for(state) and preferences().bell:
             self.app.bell()
         if state.phase == "over" and state.rated and self.opened.mine:
@@ -142,10 +147,14 @@ class DuelScreen(RoomScreen[DuelState]):
         if self._has_next_duel:
             does = "accept" if self.opened.rematch_offerer else "rematch"
             yield Key("enter", "next duel" if self.opened.rematch_started else does, "rematch")
+            if mine and not self.opened.rematch_started:
+                yield Key("b", "breed", "change_breed")
         if state.phase == "over" and state.ply:
             yield Key("v", "review", "review")
-        if mine is None or state.phase != "playing":
+        if mine is None or state.phase != "playing" or self.room.seat in state.playing_out:
             return
+        if self.opened.can_play_out:
+            yield Key("f", "finish for me", "play_out")
         for way, (arrow, *_) in _WAYS.items():
             yield Key(arrow, "go" if way == "right" else "", f"press('{way}')")
         yield Key("space", "fire", "press('space')")
@@ -154,6 +163,8 @@ class DuelScreen(RoomScreen[DuelState]):
             return
         if mine.special:
             yield Key("e", printable(mine.special), "press('e')")
+        if self.opened.can_play_out:
+            return
         if not mine.special or self.app.size.width >= _ROOM_FOR_EVERY_KEY:
             early = state.ply < len(state.chickens)
             yield Key("x", "abort", "abort") if early else Key("r", "resign", "resign")
@@ -226,6 +237,10 @@ class DuelScreen(RoomScreen[DuelState]):
             question = "Call this duel off, with no winner?"
             self.app.push_screen(Confirm("abort", question, lambda: self.send(Abort())))
 
+    def action_play_out(self) -> None:
+        if self.opened.can_play_out:
+            self.send(PlayOut())
+
     def action_hint(self) -> None:
         if self.opened.mine and self.room.connected and self.room.state.phase == "playing":
             self._coach.give_hint()
@@ -250,6 +265,14 @@ class DuelScreen(RoomScreen[DuelState]):
         if self._has_next_duel:
             self._leaving, self._follows_rematch = True, False
             self.run_worker(go())
+
+    def action_change_breed(self) -> None:
+        if self._has_next_duel and self.opened.mine and not self.opened.rematch_started:
+            enter = partial(open_rematch, self.fowlplay.launcher, self.opened)
+            form = BreedForm(
+                "Your breed for the rematch", "rematch", {}, enter, self.room.state.rules
+            )
+            self.app.push_screen(form)
 
     async def _follow_previous(self) -> None:
         await self.fowlplay.wait_until_closed()

@@ -3,23 +3,29 @@
 from collections.abc import Callable
 
 from fowlplay_client import DuelState
-from fowlplay_client.plain.tables import text_grid
+from fowlplay_client.plain.tables import breed_numbers, text_grid
+from fowlplay_client.session.rule_sets import breeds_under
 from fowlplay_client.session.text import action_words, minutes, square
 from fowlplay_protocol.coach import Advice
+from fowlplay_protocol.common import Square
 from fowlplay_protocol.duel import ChickenState
 from fowlplay_protocol.narration import sentence
+from fowlplay_protocol.replies import ServerInfo
+from fowlplay_protocol.sentences import SENTENCES
 
 SEAT_LETTERS = "AB"
 _BEAKS = {"up": "^", "right": ">", "down": "v", "left": "<"}
+_EGG_MARKS = {"a": "A's fuse", "b": "B's fuse", "&": "The fuse of both", "o": "Eggs"}
 _WARN_AT_TURNS_LEFT = 20
 
 
 def duel_board(state: DuelState, seat: int | None) -> str:
     """Returns the board in ASCII.
 
-    `A>` is seat 0 facing right, `o` is an egg, and `*` is where the shot of `seat` would land.
+    `A>` is seat 0 facing right, and `*` is where the shot of `seat` would land. An egg is `a` or
+    `b` in that chicken's fuse, `&` in both, and `o` in neither.
     """
-    marks = dict.fromkeys(state.eggs, "o")
+    marks = {egg: mark for mark, eggs in _eggs_by_mark(state).items() for egg in eggs}
     for letter, chicken in zip(SEAT_LETTERS, state.chickens, strict=True):
         if chicken:
             marks[chicken.row, chicken.col] = letter + _BEAKS[chicken.facing]
@@ -41,9 +47,17 @@ def describe_duel(
             you = ", you" if seat == viewer else ", a bot" if chicken.bot else ""
             facts = ", ".join(_facts(chicken, clock_ms(seat)))
             lines.append(f"{SEAT_LETTERS[seat]}: {chicken.name} ({chicken.breed}{you}): {facts}")
-    if state.eggs:
-        lines.append(f"Eggs (o): {' '.join(map(square, state.eggs))}")
+    for mark, eggs in _eggs_by_mark(state).items():
+        lines.append(f"{_EGG_MARKS[mark]} ({mark}): {' '.join(map(square, eggs))}")
     return "\n".join(lines)
+
+
+def _eggs_by_mark(state: DuelState) -> dict[str, list[Square]]:
+    first, second = (chicken.fuse if chicken else () for chicken in state.chickens)
+    groups: dict[str, list[Square]] = {mark: [] for mark in _EGG_MARKS}
+    for egg in state.eggs:
+        groups["oab&"[(egg in first) + 2 * (egg in second)]].append(egg)
+    return {mark: eggs for mark, eggs in groups.items() if eggs}
 
 
 def _facts(chicken: ChickenState, clock_ms: int | None) -> list[str]:
@@ -53,6 +67,8 @@ def _facts(chicken: ChickenState, clock_ms: int | None) -> list[str]:
         f"aims at {' '.join(map(square, chicken.aim)) or 'nothing'}",
         *chicken.status,
     ]
+    if chicken.on_target:
+        facts.append("can hit")
     if chicken.idle_warning:
         facts.append("idle")
     if chicken.special:
@@ -60,6 +76,30 @@ def _facts(chicken: ChickenState, clock_ms: int | None) -> list[str]:
     if clock_ms is not None:
         facts.append(minutes(clock_ms))
     return facts
+
+
+def explain_chickens(state: DuelState, info: ServerInfo) -> list[str]:
+    """Returns a line on each chicken's breed, and one on each status word."""
+    breeds = {breed.name: breed for breed in breeds_under(info, state.numbers)}
+    lines = [
+        f"{chicken.name} is {breed.name} ({breed_numbers(breed)}). {breed.description}"
+        for chicken in state.chickens
+        if chicken and (breed := breeds.get(chicken.breed))
+    ]
+    words = [key.removeprefix("status.") for key in SENTENCES if key.startswith("status.")]
+    return lines + [f"{word}: {sentence(f'status.{word}')}." for word in words]
+
+
+def intro(rules: str) -> str:
+    """Returns a rule set in a line or two, or nothing for one that this release does not know."""
+    return sentence(f"intro.{rules}") if f"intro.{rules}" in SENTENCES else ""
+
+
+def walled_off(state: DuelState, seat: int | None) -> str:
+    """Returns a sentence once the winner of a running duel is certain, and nothing before."""
+    if state.certain_winner is None or state.phase != "playing":
+        return ""
+    return sentence("walled_off", state, viewer=seat, playing_out=seat in state.playing_out)
 
 
 def hint(advice: Advice) -> str:
