@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from fowlplay_client import DuelState, Invite, LinkChange, Refusal, Room, Update
+from fowlplay_client.cli.own_breeds import load_if_file, show_to_bots
 from fowlplay_client.games.duel.open_duel import open_duel, play_computer, quick_match
 from fowlplay_client.plain.terminal import remark, say
 from fowlplay_client.session.launcher import Launcher
@@ -32,6 +33,7 @@ async def run_bot(
     breed: str | None = None,
     **options: Any,
 ) -> None:
+    show_to_bots(breed, options.get("computer_breed"))
     bot, opponent = load_bot(file), _read_rival(rival)
     if rival == _MATCH and options.keys() - {"rules"}:
         raise ValueError("A quick match has only --rules and --breed to choose.")
@@ -40,6 +42,9 @@ async def run_bot(
     if isinstance(opponent, Invite) and (options or games > 1):
         raise ValueError("An invite is to one duel, and its host has chosen the options.")
     launcher = replace(launcher, name=launcher.name or bot.name[:_NAME_LENGTH], bot=True)
+    breed = await load_if_file(launcher, breed, opponent if isinstance(opponent, Invite) else None)
+    if "computer_breed" in options:
+        options["computer_breed"] = await load_if_file(launcher, options["computer_breed"])
     score: Counter[str] = Counter()
     for game in range(games):
         async with AsyncExitStack() as leaving:

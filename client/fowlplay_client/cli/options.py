@@ -8,6 +8,7 @@ import click
 
 from fowlplay_client import Invite
 from fowlplay_client.cli.client_options import Command, ReadBy, together
+from fowlplay_client.cli.own_breeds import read_breed
 from fowlplay_client.games.island.animals import read_square, read_starter
 from fowlplay_protocol.duel import Level
 from fowlplay_protocol.text import quoted
@@ -33,17 +34,22 @@ def invite_argument(required: bool) -> Callable[[Command], Command]:
 breed_flag = click.option(
     "--breed",
     metavar="BREED",
-    callback=ReadBy(str.lower),
-    help="Your chicken: your last one unless given. `fowlplay breeds` lists them.",
+    callback=ReadBy(read_breed),
+    help="Your chicken: one of `fowlplay breeds`, or your own FILE.py. Default: your last one.",
 )
 
 rules_flag = click.option(
-    "--rules", metavar="RULES", callback=ReadBy(str.lower), help="classic, the default, or eggs."
+    "--rules", metavar="RULES", callback=ReadBy(str.lower), help="classic (default), eggs or fuse."
 )
 
 computer_flags = together(
     click.option("--level", type=click.Choice(get_args(Level), False), help="Default: normal."),
-    click.option("--computer-breed", metavar="BREED", type=str.lower, help="Default: any one."),
+    click.option(
+        "--computer-breed",
+        metavar="BREED",
+        callback=ReadBy(read_breed),
+        help="Or a FILE.py. Default: any.",
+    ),
 )
 
 duel_flags = together(

@@ -11,6 +11,7 @@ import msgspec
 from fowlplay_client import Invite
 from fowlplay_client.cli import options
 from fowlplay_client.cli.client_options import ClientOptions, client_command
+from fowlplay_client.cli.own_breeds import load_if_file
 from fowlplay_client.cli.rooms import enter, find_match, open_replay
 from fowlplay_client.games import find_recording
 from fowlplay_client.games.duel.open_duel import open_rematch
@@ -19,6 +20,8 @@ from fowlplay_client.plain.tables import breeds_list, games_table, ratings_table
 from fowlplay_client.plain.terminal import ask, remark, say
 from fowlplay_client.session.open_room import OpenRoom, program
 from fowlplay_client.session.recording import save
+from fowlplay_client.session.rule_sets import breeds_under
+from fowlplay_protocol.text import quoted
 
 _json_flag = click.option("--json", "as_json", is_flag=True, help="As JSON.")
 
@@ -29,19 +32,21 @@ _json_flag = click.option("--json", "as_json", is_flag=True, help="As JSON.")
 @client_command
 def match(chosen: ClientOptions, breed: str | None, rules: str | None) -> None:
     """Find a rival for a rated duel."""
-    find_match(chosen, breed, rules or "classic")
+    find_match(chosen, asyncio.run(load_if_file(chosen.launcher, breed)), rules or "classic")
 
 
 @click.command()
 @options.invite_argument(required=True)
+@options.breed_flag
 @client_command
-def rematch(chosen: ClientOptions, invite: Invite) -> None:
+def rematch(chosen: ClientOptions, invite: Invite, breed: str | None) -> None:
     """Offer a rematch of a finished duel, or take the one on offer."""
+    breed = asyncio.run(load_if_file(chosen.launcher, breed, invite))
 
     async def opening() -> OpenRoom:
         finished = await chosen.launcher.join(invite)
         try:
-            return await open_rematch(chosen.launcher, finished)
+            return await open_rematch(chosen.launcher, finished, breed)
         finally:
             await finished.close()
 
@@ -99,10 +104,16 @@ def record(chosen: ClientOptions, every: bool, as_json: bool) -> None:
 
 
 @click.command()
+@options.rules_flag
 @client_command
-def breeds(chosen: ClientOptions) -> None:
-    """Say what each breed does."""
-    say(breeds_list(asyncio.run(chosen.launcher.info()).breeds))
+def breeds(chosen: ClientOptions, rules: str | None) -> None:
+    """Say what each breed does, with its numbers under a rule set."""
+    info = asyncio.run(chosen.launcher.info())
+    if rules not in (None, *(names := [each.name for each in info.rules])):
+        raise ValueError(
+            f"There is no rule set {quoted(rules or '')}. Choose from {', '.join(names)}."
+        )
+    say(breeds_list(breeds_under(info, rules)))
 
 
 @click.command()

@@ -50,7 +50,7 @@ class Identities:
     @asynccontextmanager
     async def connect(self, invite: Invite | None = None) -> AsyncIterator[Client]:
         """Connects for a look-up, to the invite's server or else to the player's."""
-        server = self._server_of(invite) if invite else self.server
+        server = self.server_of(invite)
         chosen = self._for_lookup(server)
         async with AsyncExitStack() as stack:
             yield await chosen._sign_in(stack, server, chosen._identities(server))
@@ -171,8 +171,8 @@ class Identities:
         is_bot = self.name and as_bot._identities(server) and not self._identities(server)
         return as_bot if is_bot else self
 
-    def _server_of(self, invite: Invite) -> str | None:
-        if invite.server is None:
+    def server_of(self, invite: Invite | None) -> str | None:
+        if invite is None or invite.server is None:
             return self.server
         parts = urlsplit(invite.server)
         host = parts.netloc.rpartition(":")[0]

@@ -66,17 +66,17 @@ class Launcher(Identities, ABC):
 
     async def watch(self, invite: Invite | None = None) -> OpenRoom:
         invite = invite or Invite(None, PUBLIC_ISLAND)
-        server = self._server_of(invite)
+        server = self.server_of(invite)
         return await self._for_lookup(server).open(server, lambda c: c.watch(invite.code))
 
     async def join(self, invite: Invite, breed: str | None = None) -> OpenRoom:
         """Takes a seat, or returns to one."""
-        server, code = self._server_of(invite), invite.code
+        server, code = self.server_of(invite), invite.code
         marked = [b for b in read_profile().bookmarks if (b.server, b.code) == (server, code)]
 
         async def take_seat(client: Client) -> Room[Any]:
             require_known_game((await client.peek(code)).game)  # a seat could start the game
-            return await client.join(code, self.breed(breed))
+            return await client.join(code, await self.breed(client, breed))
 
         try:
             identities = await self._choose_identity(server, code, {b.player for b in marked})
@@ -121,9 +121,11 @@ class Launcher(Identities, ABC):
         launcher = type(self)(bookmark.server, None, self.ca_file)
         return await launcher.join(Invite(bookmark.server, bookmark.code))
 
-    def breed(self, chosen: str | None) -> str | None:
-        """Returns the chosen breed, or else the one that the player used last."""
-        return chosen or (None if self.bot else read_profile().breed)
+    async def breed(self, client: Client, chosen: str | None) -> str | None:
+        """Returns the chosen breed, or else the player's last one if this server has it."""
+        if chosen or self.bot or (last := read_profile().breed) in (None, "plain"):
+            return chosen
+        return last if any(breed.name == last for breed in (await client.info()).breeds) else None
 
     async def open(
         self,

@@ -89,8 +89,10 @@ class ClusterRoomManager(RoomManager):
         try:
             async with self.enter(code):
                 pass
-        except Refusal:  # it has been forgotten
-            if audience := self.audiences.get(code):
+        except Refusal:
+            if (audience := self.audiences.get(code)) and code in self.waiting:
+                audience.start_over()  # so that they ask again, and are told why it waits
+            elif audience:  # it has been forgotten
                 audience.dismiss()
         except StorageError:
             if code in self.declined:
