@@ -117,6 +117,7 @@ SENTENCES: dict[str, Entry] = {
     },
     "link": {"connected": "Connected again.", "else": "Link lost. Reconnecting..."},
     "link.gone": "The server is not answering: its host may have stopped it. Still trying...",
+    "chat.unheard": "The players will not see your lines until the game is over.",
     "removed": "The host has removed you from this room.",
     # The public island, where a watcher backs an animal to escape
     "backing.ask": "Trace the routes, and back an animal that reaches the bridge.",

@@ -227,6 +227,26 @@ class Connection extends EventTarget {
 
 export const connection = new Connection();
 
+/**
+ * Like `connection.ask`, but asks again while the server is only busy, until the signal is aborted.
+ * @template {Request} R
+ * @param {R} request
+ * @param {AbortSignal} [signal]
+ * @param {(refusal: Refusal) => unknown} [onWait]
+ * @returns {Promise<Replies[R["type"]]>}
+ */
+export async function persist(request, signal, onWait) {
+  for (;;) {
+    try {
+      return await connection.ask(request);
+    } catch (error) {
+      if (!(error instanceof Refusal && error.isPassing) || signal?.aborted) throw error;
+      onWait?.(error);
+      await new Promise((resolve) => setTimeout(resolve, LONGEST_RETRY_MS));
+    }
+  }
+}
+
 /** @type {Promise<Previewed> | undefined} */
 let overview;
 

@@ -4,7 +4,8 @@ import { games } from "../games/index.js";
 import { connection, Refusal } from "../lib/connection.js";
 import { announce, fill, h, toast } from "../lib/dom.js";
 import { bar, form, page } from "../lib/forms.js";
-import { narrate, sentence } from "../lib/narration.js";
+import { names, narrate, sentence } from "../lib/narration.js";
+import { bookmark } from "../lib/profile.js";
 import { Room } from "../lib/room.js";
 
 /** @import { Game } from "../games/index.js" */
@@ -27,12 +28,13 @@ export async function roomPage(typed, path, signal, onGone) {
     });
   }
   const game = await games[standing.game]();
-  if (path === "replay") return (await import("./replay.js")).show(standing.room, game, signal);
+  if (path === "replay") return (await import("./replay.js")).show(preview, game, signal);
   if (standing.seat === null && standing.free_seat && !path)
     return joinPage(standing.room, game, preview);
 
   const room = await Room.follow({ type: "watch", room: standing.room }, signal, onGone);
   leaveWith(room, signal);
+  room.onChange(() => keepBookmark(room));
   if (path === "screen") return (await import("./big-screen.js")).show(room, game, signal);
   return frame(room, game, path, signal);
 }
@@ -94,4 +96,14 @@ async function frame(room, game, path, signal) {
     [hadSeat, wasPaused] = [room.seat !== null, room.isPaused];
   });
   return h("div", { class: "room" }, bar(title, tools, chatButton(room, signal)), view);
+}
+
+/**
+ * Lists the room on the start page for as long as the player has a game to go back to.
+ * @param {Room} room
+ */
+function keepBookmark({ code, seat, state }) {
+  const rival = names(state).find((name, at) => name && at !== seat);
+  const isUnfinished = seat !== null && state.phase !== "over";
+  bookmark(code, isUnfinished ? sentence("bookmark", state, { rival }) : undefined);
 }
