@@ -35,6 +35,11 @@ export function newKey() {
   return crypto.getRandomValues(new Uint32Array(4)).join("-");
 }
 
+/** Returns the address of the server that served this page, as the terminal client spells it. */
+export function serverUrl() {
+  return new URL(".", location.href).href.replace("http", "ws").slice(0, -1);
+}
+
 /** @typedef {{request: Request, resolve: (reply: any) => void, reject: (error: Refusal) => void}} Pending */
 
 /**
@@ -112,9 +117,7 @@ class Connection extends EventTarget {
 
   #open() {
     this.#drop();
-    const url = new URL(".", location.href);
-    url.protocol = url.protocol.replace("http", "ws");
-    const socket = new WebSocket(url, "fowlplay.json");
+    const socket = new WebSocket(`${serverUrl()}/`, "fowlplay.json");
     socket.onopen = () => (this.#needsHello ? this.#sayHello() : this.#begin());
     socket.onmessage = ({ data }) => this.#receive(JSON.parse(data));
     socket.onclose = () => this.#lose();

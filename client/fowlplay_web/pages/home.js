@@ -1,8 +1,157 @@
-/** The start page. */
+/** The start page. It needs nothing from the server. */
 
-import { page } from "../lib/forms.js";
+import { connection, Refusal } from "../lib/connection.js";
+import { fill, h, loadStyle, svg } from "../lib/dom.js";
+import { bookmark, profile } from "../lib/profile.js";
 
-/** @param {AbortSignal} _signal */
-export async function home(_signal) {
-  return page("Fowlplay");
+const DEFAULT_PORT = "8765";
+const INVITE = /^(?:(\S+?)(?:\/?#|\/)|#)?(\w{4}[- ]?\w{4}|island)(\/(?:watch|replay|screen))?$/i;
+
+/** Outlines in a box of 24 by 24. */
+const ICONS = {
+  egg: "M12 2C8 2 5 9 5 14a7 7 0 0 0 14 0c0-5-3-12-7-12zM5.5 12l3.5 2 3-3 3 3 3.5-2",
+  robot: "M4 8h16v12H4zM12 8V3M9 12v1M15 12v1M9 17h6M1 12v4M23 12v4",
+  bolt: "M14 2 4 14h7l-1 8 10-12h-7z",
+  target: "M12 4a8 8 0 1 0 0 16 8 8 0 0 0 0-16zM12 1v7M12 16v7M1 12h7M16 12h7",
+  cat: "M4 3l5 4h6l5-4v11c0 9-16 9-16 0zM9 12v1M15 12v1M11 16h2",
+  flag: "M2 21c3-8 17-8 20 0zM11 15V2l8 3.5L11 9",
+};
+
+/** @type {Promise<unknown> | undefined} */
+let style;
+
+/** @param {AbortSignal} signal */
+export async function home(signal) {
+  style ??= loadStyle("home.css", import.meta.url);
+  const yard = h("img", { src: new URL("yard.svg", import.meta.url).href, alt: "" });
+  await style;
+  const name = profile().identity?.name;
+  const motto = h("p", {}, "Chicken duels and island escapes");
+  return h(
+    "div",
+    { class: "home" },
+    h("header", {}, yard, h("h1", { tabindex: -1 }, "Fowlplay"), motto),
+    unfinished(signal),
+    inviteForm(),
+    section("Play", [
+      tile("#/duel/guide", ICONS.egg, "Learn to play", "A first duel, with a guide", !name),
+      tile("#/duel/computer", ICONS.robot, "Play the computer", "Easy, normal or hard", !!name),
+      tile("#/duel/match", ICONS.bolt, "Quick match", "A rated duel with whoever is here"),
+    ]),
+    section("Host for friends", [
+      tile("#/duel/host", ICONS.target, "Duel", "Send one friend a link"),
+      tile("#/party/host", ICONS.cat, "Party", "Dodge the cats, with up to 30"),
+      tile("#/island/host", ICONS.flag, "Island", "Everybody brings animals"),
+    ]),
+    h(
+      "nav",
+      {},
+      link("#ISLAND", "Public island"),
+      link("#/lobby", "Lobby"),
+      link("#/leaderboard", "Leaderboard"),
+      link("#/help", "Help"),
+      link("#/you", name ? `You: ${name}` : "You"),
+    ),
+  );
+}
+
+/**
+ * @param {string} href
+ * @param {string} text
+ */
+function link(href, text) {
+  return h("a", { class: "button", href }, h("span", {}, text));
+}
+
+/**
+ * @param {string} title
+ * @param {HTMLElement[]} tiles
+ */
+function section(title, tiles) {
+  return h("section", {}, h("h2", {}, title), h("div", { class: "tiles" }, tiles));
+}
+
+/**
+ * @param {string} href
+ * @param {string} outline
+ * @param {string} title
+ * @param {string} about
+ */
+function tile(href, outline, title, about, isPrimary = false) {
+  return h(
+    "a",
+    { class: `button tile${isPrimary ? " primary" : ""}`, href },
+    svg("svg", { viewBox: "0 0 24 24", "aria-hidden": "true" }, svg("path", { d: outline })),
+    h("span", {}, title),
+    h("small", {}, about),
+  );
+}
+
+/**
+ * Returns links to the player's unfinished games at once, and then drops those that have ended.
+ * @param {AbortSignal} signal
+ */
+function unfinished(signal) {
+  const { bookmarks = [], identity } = profile();
+  const own = bookmarks.filter(({ name }) => name === identity?.name);
+  const links = own.map(({ code, title }) => {
+    const element = link(`#${code}`, `Go back: ${title}`);
+    hasEnded(code).then((ended) => {
+      if (!ended || signal.aborted) return;
+      bookmark(code);
+      element.remove();
+    });
+    return element;
+  });
+  return h("div", { class: "unfinished" }, links);
+}
+
+/** @param {string} room */
+async function hasEnded(room) {
+  try {
+    const { phase, seat } = await connection.ask({ type: "peek", room });
+    return phase === "over" || seat === null;
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    return error.code === "no_such_room";
+  }
+}
+
+function inviteForm() {
+  const input = h("input", {
+    "aria-label": "Room code or invite",
+    placeholder: "Got a code or a link?",
+    autocomplete: "off",
+    autocapitalize: "characters",
+    spellcheck: "false",
+    enterkeyhint: "go",
+  });
+  const problem = h("p", { class: "problem", role: "alert" });
+  const onsubmit = (/** @type {SubmitEvent} */ event) => {
+    event.preventDefault();
+    const address = readInvite(input.value);
+    if (address) location.assign(address);
+    else fill(problem, "That is not an invite. A room's code has 8 letters and digits.");
+  };
+  return h("form", { class: "row", onsubmit }, input, h("button", {}, "Go"), problem);
+}
+
+/**
+ * Returns the address of the page for a code, a link or a terminal's join line, if it is one.
+ * @param {string} text
+ */
+function readInvite(text) {
+  const bare = text.replace(/.*\bfowlplay\s+(join|watch)\s+/, "");
+  const [, server, code, path = ""] = INVITE.exec(bare.replace(/^[\s"']+|[\s"'/.]+$/g, "")) ?? [];
+  if (!code) return undefined;
+  const hash = `#${code.replace(/[- ]/, "").toUpperCase()}${path.toLowerCase()}`;
+  if (!server) return hash;
+  const hasScheme = /^(ws|http)s?:\/\//i.test(server);
+  try {
+    const url = new URL(`${hasScheme ? server.replace(/^ws/i, "http") : `http://${server}`}/${hash}`);
+    if (!hasScheme && !/:\d+(\/|$)/.test(server)) url.port = DEFAULT_PORT;
+    return url.href;
+  } catch {
+    return undefined;
+  }
 }

@@ -1,0 +1,78 @@
+/** Any room, for a projector: how to join while it waits, and then the game. */
+
+import { animate, fill, h, loadStyle, onKeys } from "../lib/dom.js";
+import { bar } from "../lib/forms.js";
+import { names, narrate, sentence } from "../lib/narration.js";
+import { invitePanel } from "../parts/invite.js";
+
+/** @import { Game } from "../games/index.js" */
+/** @import { Room } from "../lib/room.js" */
+/** @import { GameEvent } from "../messages.js" */
+
+const MOST_SENTENCES = 3;
+
+await loadStyle("big-screen.css", import.meta.url);
+
+/**
+ * @param {Room} room
+ * @param {Game} game
+ * @param {AbortSignal} signal
+ */
+export async function show(room, game, signal) {
+  const [title, tools] = [h("span"), h("span", { class: "row" })];
+  const view = await game.view(room, { mode: "screen", path: "screen", signal, tools });
+  view.classList.add("game");
+  const waiting = room.state.phase === "waiting" ? waitingPanel(room) : h("div");
+  const latest = h("p", { class: "latest", role: "status" });
+
+  room.onChange((events) => {
+    const { state, rematch } = room;
+    const isWaiting = state.phase === "waiting";
+    if (rematch?.started && !signal.aborted) location.replace(`#${rematch.next}/screen`);
+    waiting.hidden = !isWaiting;
+    view.hidden = latest.hidden = isWaiting;
+    fill(title, sentence(isWaiting ? "invitation" : "title.short", state));
+    const words = headline(room, events);
+    if (words) fill(latest, words);
+  });
+
+  const enlarge = () => document.documentElement.requestFullscreen();
+  const canEnlarge = document.fullscreenEnabled;
+  if (canEnlarge) onKeys({ f: enlarge }, signal);
+  const top = bar(
+    title,
+    tools,
+    room.seat !== null && h("a", { class: "button", href: `#${room.code}` }, "Your seat"),
+    canEnlarge && h("button", { onclick: enlarge }, "Full screen"),
+  );
+  return h("div", { class: "room big-screen" }, top, waiting, view, latest);
+}
+
+/**
+ * Returns what has just happened, if there is anything to say.
+ * @param {Room} room
+ * @param {GameEvent[]} events
+ */
+function headline({ state }, events) {
+  const result = state.phase === "over" && sentence("result", state);
+  const told = events.map((event) => narrate(event, state)).filter(Boolean);
+  return result || told.slice(-MOST_SENTENCES).join(" ");
+}
+
+/** @param {Room} room */
+function waitingPanel(room) {
+  const [count, list] = [h("h2"), h("ul")];
+  /** @type {string[]} */
+  let shown = [];
+  room.onChange(() => {
+    const joined = names(room.state).flatMap((name) => name ?? []);
+    const items = joined.map((name) => h("li", {}, name));
+    fill(count, `${joined.length} here`);
+    fill(list, items).classList.toggle("crowd", joined.length > 10);
+    for (const item of items.filter((_, at) => !shown.includes(joined[at])))
+      animate(item, [{ scale: 0 }, { scale: 1.2 }, { scale: 1 }], { duration: 300 });
+    shown = joined;
+  });
+  const members = h("section", { class: "joined" }, count, list);
+  return h("div", { class: "waiting" }, invitePanel(room, { large: true }), members);
+}

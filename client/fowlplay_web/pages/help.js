@@ -1,0 +1,80 @@
+/** The rules and the keys. It needs nothing from the server. */
+
+import { h, loadStyle } from "../lib/dom.js";
+import { page } from "../lib/forms.js";
+import { sentence } from "../lib/narration.js";
+
+await loadStyle("../parts/lists.css", import.meta.url);
+
+/** @type {{title: string, text: string, keys?: Record<string, string>}[]} */
+const TOPICS = [
+  {
+    title: "Duels",
+    text: sentence("rules.duel"),
+    keys: {
+      "← ↑ ↓ →": "The way you face moves, and another way turns. So do W A S D and H J K L",
+      Space: "Fire",
+      E: "Use your breed's special",
+      "R O X": "Resign; offer or accept a draw; call it off at the start",
+      "I V": "A hint, against the computer; the coach's review, at the end",
+      Enter: "At the end, offer or accept a rematch",
+    },
+  },
+  {
+    title: "Islands",
+    text: sentence("rules.island"),
+    keys: { A: "Add an animal", S: "Start the walk, if you are the host" },
+  },
+  {
+    title: "Island parties",
+    text: sentence("rules.party"),
+    keys: {
+      S: "Start the party, if you are the host",
+      "← ↑ ↓ →": "Draw your route, or move the keeper's cursor",
+      Space: "As the keeper, hide a cat",
+      Backspace: "Take back a step or a cat",
+      Enter: "Lock your choice in",
+    },
+  },
+  {
+    title: "Chat",
+    text:
+      "Players see the lines marked (watching) only once the game is over, so that nobody is" +
+      " coached. Muting somebody applies in every room, until you undo it under You.",
+    keys: { T: "Open the chat, in any room", Esc: "Close it, and keep what you have typed" },
+  },
+  {
+    title: "Replays",
+    text: "Every finished game has a replay, with a link that you can send. Yours are under You.",
+    keys: {
+      "← →": "Step back or on",
+      "PgUp PgDn": "Ten steps",
+      "Home End": "The first step; the last",
+      Space: "Play or pause",
+      E: "Save it as a file, which the terminal can show with no server",
+    },
+  },
+  {
+    title: "Ratings and your name",
+    text:
+      "Only quick matches are rated, and each rule set has its own ratings.\n" +
+      "There is no password: this browser remembers who you are. Clearing its data forgets you," +
+      " so save your key, under You. The key also takes you to another device.",
+  },
+];
+
+export async function show() {
+  const learn = h("a", { class: "button primary", href: "#/duel/guide" }, "Learn by playing");
+  return page("Help", learn, TOPICS.map(topic));
+}
+
+/** @param {(typeof TOPICS)[number]} topic */
+function topic({ title, text, keys }) {
+  const paragraphs = text.split("\n").map((paragraph) => h("p", {}, paragraph));
+  const rows = Object.entries(keys ?? {}).flatMap(([names, meaning]) => [
+    h("dt", {}, ...names.split(" ").map((name) => h("kbd", {}, name))),
+    h("dd", {}, meaning),
+  ]);
+  const body = h("div", { class: "column" }, paragraphs, keys && h("dl", { class: "keys" }, rows));
+  return h("details", { class: "card" }, h("summary", {}, title), body);
+}

@@ -1,0 +1,72 @@
+/** The server's public rooms, kept up to date, to join or to watch. */
+
+import { connection, listen, persist } from "../lib/connection.js";
+import { attempt, fill, h } from "../lib/dom.js";
+import { page } from "../lib/forms.js";
+import { sentence } from "../lib/narration.js";
+import { listRow, Pager } from "../parts/lists.js";
+
+/** @import { RoomPage, RoomSummary } from "../messages.js" */
+
+/** @param {AbortSignal} signal */
+export async function show(signal) {
+  const list = h("ul", { class: "list" });
+  const nobody = h(
+    "div",
+    { class: "card column" },
+    h("p", {}, "Nobody is waiting. Host a public game, and it shows here."),
+    h(
+      "div",
+      { class: "row" },
+      h("a", { class: "button primary", href: "#/duel/match" }, "Quick match"),
+      h("a", { class: "button", href: "#/duel/host" }, "Host a duel"),
+    ),
+  );
+
+  /** @param {RoomPage} listed */
+  function draw({ rooms, next }) {
+    const focused = document.activeElement?.getAttribute("href");
+    const rank = (/** @type {RoomSummary} */ room) => (canJoin(room) ? 0 : 1);
+    fill(list, rooms.toSorted((one, other) => rank(one) - rank(other)).map(row));
+    nobody.hidden = rooms.some(canJoin) || next !== null || !pager.isAtFirst;
+    const same = [...list.querySelectorAll("a")].find((link) => link.hash === focused);
+    same?.focus({ preventScroll: true });
+  }
+
+  /** @param {RoomPage} first which the server sends whenever any page has changed */
+  function takeFirst(first) {
+    if (pager.isAtFirst) pager.show(first);
+    else if (!pager.isBusy) attempt(() => pager.load());
+  }
+
+  const pager = new Pager((after) => connection.ask({ type: "list", after }), draw);
+  const follow = async () => takeFirst(await persist({ type: "lobby" }, signal));
+  signal.addEventListener("abort", () => {
+    connection.ask({ type: "lobby", on: false }).catch(() => {});
+  });
+  await follow();
+  listen("notice", (notice) => notice.kind === "lobby" && takeFirst(notice), signal);
+  listen("reopen", () => attempt(follow), signal);
+  return page("Lobby", nobody, list, pager.element);
+}
+
+/** @param {RoomSummary} room */
+function canJoin({ phase }) {
+  return phase === "waiting";
+}
+
+/** @param {RoomSummary} summary */
+function row(summary) {
+  const { room, game, players, seated, watchers } = summary;
+  const kind = sentence("title.short", null, { game, round: room === "ISLAND" });
+  const more = (seated ?? 0) - players.length;
+  const who = players.join(game === "duel" ? " v " : ", ") + (more > 0 ? ` and ${more} more` : "");
+  const remarks = [who && kind, canJoin(summary) ? "waiting" : "playing"];
+  if (watchers) remarks.push(`${watchers} watching`);
+  return listRow(
+    who || kind,
+    remarks.filter(Boolean).join(" · "),
+    canJoin(summary) && h("a", { class: "button primary", href: `#${room}` }, "Join"),
+    h("a", { class: "button", href: `#${room}/watch` }, "Watch"),
+  );
+}

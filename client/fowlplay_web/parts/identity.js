@@ -1,0 +1,149 @@
+/** Carries a player between browsers and terminals, by the key of `fowlplay identity export`. */
+
+import { connection, Refusal, serverUrl } from "../lib/connection.js";
+import { confirm, dialog, fill, h } from "../lib/dom.js";
+import { download } from "../lib/files.js";
+import { profile, replaceIdentity } from "../lib/profile.js";
+import { listRow } from "./lists.js";
+
+/** @import { Profile } from "../lib/profile.js" */
+
+const PREFIX = "fowlplay-key-1:";
+const KEY_BYTES = 4096;
+const ANSWER_MS = 10_000;
+
+export function identityCard() {
+  const { identity, earlier = [] } = profile();
+  const rows = earlier.map(({ name, token }) => {
+    const onclick = async () => become(await lookUp(token));
+    const back = h("button", { "aria-label": `Switch to ${name}`, onclick }, "Switch");
+    return listRow(name, "was you before, and is kept", back);
+  });
+  return h(
+    "section",
+    { class: "card column" },
+    h("h2", {}, "On another device"),
+    h("p", {}, "A key carries your name and record to another browser or to the terminal."),
+    h(
+      "div",
+      { class: "row" },
+      identity && h("button", { onclick: () => showKey(identity.token) }, "Show my key"),
+      h("button", { onclick: askForKey }, "Use a key"),
+      identity && h("button", { onclick: () => startAnew(identity.name) }, "Be a new player"),
+    ),
+    h("ul", { class: "list" }, rows),
+  );
+}
+
+/** @param {string} token */
+function showKey(token) {
+  const encoded = btoa(JSON.stringify([serverUrl(), token]));
+  const key = PREFIX + encoded.replaceAll("+", "-").replaceAll("/", "_");
+  const shown = h("textarea", { readonly: true, rows: 5, "aria-label": "Your key" }, key);
+  const outcome = h("p", { role: "status" });
+  const copy = () => {
+    shown.select();
+    const isCopied = document.execCommand("copy"); // the clipboard API needs https
+    fill(outcome, isCopied ? "Copied." : "It is selected. Copy it as you would any text.");
+  };
+  dialog(
+    "Your key",
+    h("p", { class: "problem" }, "This is a password: whoever has it can play and chat as you."),
+    shown,
+    h(
+      "div",
+      { class: "row" },
+      h("button", { class: "primary", onclick: copy }, "Copy"),
+      h("button", { onclick: () => download("fowlplay.key", `${key}\n`) }, "Save to a file"),
+      outcome,
+    ),
+    h("p", {}, "In another browser, pick You and then Use a key. In a terminal, run:"),
+    h("code", {}, "fowlplay identity import"),
+  );
+}
+
+function askForKey() {
+  const pasted = h("textarea", { rows: 4, autocomplete: "off", spellcheck: "false" });
+  const problem = h("p", { class: "problem", role: "alert" });
+  const onchange = async () => {
+    pasted.value = (await file.files?.[0]?.slice(0, KEY_BYTES).text()) ?? "";
+  };
+  /** @type {HTMLInputElement} */
+  const file = h("input", { type: "file", onchange });
+
+  async function use() {
+    try {
+      const { server, token } = readKey(pasted.value);
+      const warning =
+        `That key was made for ${server}, and this is ${serverUrl()}. Go on only if both are the` +
+        " same server, because this one will see the key.";
+      if (server !== serverUrl() && !(await confirm(warning, "Use it here"))) return;
+      await become(await lookUp(token));
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      fill(problem, error.message);
+    }
+  }
+
+  dialog(
+    "Use a key",
+    h("p", {}, "Another browser shows it under You. In a terminal, run:"),
+    h("code", {}, `fowlplay identity export --server ${serverUrl()}`),
+    h("label", { class: "field" }, "Paste the key", pasted),
+    h("label", { class: "field" }, "Or pick its file", file),
+    problem,
+    h("button", { class: "primary", onclick: use }, "Be that player"),
+  );
+}
+
+/** @param {string} name */
+async function startAnew(name) {
+  const question = `You will pick a new name. ${name} is kept on this page, to switch back to.`;
+  if (await confirm(question, "Be a new player")) await become(undefined);
+}
+
+/**
+ * Reads a key, which mail may have wrapped or quoted.
+ * @param {string} text
+ * @returns {{server: string, token: string}}
+ */
+function readKey(text) {
+  const [, encoded = ""] = text.replace(/[\s>"']/g, "").split(PREFIX);
+  try {
+    const [server, token] = JSON.parse(atob(encoded.replaceAll("-", "+").replaceAll("_", "/")));
+    if (typeof server === "string" && typeof token === "string" && token) return { server, token };
+  } catch {
+    // It is refused below.
+  }
+  const message = `That is not a whole key: one starts with ${PREFIX}`;
+  throw new Refusal({ code: "bad_message", message });
+}
+
+/**
+ * Asks whose token it is, on a socket of its own so that a wrong one changes nothing.
+ * @param {string} token
+ * @returns {Promise<Profile["identity"]>}
+ */
+function lookUp(token) {
+  const socket = new WebSocket(`${serverUrl()}/`, "fowlplay.json");
+  setTimeout(() => socket.close(), ANSWER_MS);
+  return new Promise((resolve, reject) => {
+    const hello = { type: "hello", id: 0, protocol: 1, name: "", token };
+    const message = "The server did not answer, so nothing has changed. Try again.";
+    socket.onopen = () => socket.send(JSON.stringify(hello));
+    socket.onclose = () => reject(new Refusal({ code: "unavailable", message }));
+    socket.onmessage = ({ data }) => {
+      const reply = JSON.parse(data);
+      if (reply.type === "ok") resolve({ name: reply.name, token });
+      else reject(new Refusal(reply));
+      socket.close();
+    };
+  });
+}
+
+/** @param {Profile["identity"]} identity */
+async function become(identity) {
+  replaceIdentity(identity);
+  await connection.restart();
+  dispatchEvent(new HashChangeEvent("hashchange"));
+}
