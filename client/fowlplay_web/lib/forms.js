@@ -31,9 +31,10 @@ export function page(title, ...children) {
  * @param {string} legend also the name under which it is remembered
  * @param {[T, Child | Child[]][]} options each value with its label, the default first
  * @param {(value: T) => void} [onChoose] is called now, and for each change
+ * @param {T} [usual] the default, if it is not the first
  */
-export function choices(legend, options, onChoose = () => {}) {
-  const last = JSON.stringify(profile().choices?.[legend]);
+export function choices(legend, options, onChoose = () => {}, usual = undefined) {
+  const last = JSON.stringify({ [legend]: usual, ...profile().choices }[legend]);
   const [first] = options.find(([value]) => JSON.stringify(value) === last) ?? options[0];
   const labels = options.map(([value, label]) => {
     const onchange = () => {
