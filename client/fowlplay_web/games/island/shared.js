@@ -1,0 +1,108 @@
+/** The view of an island to which its members bring animals. */
+
+import { dialog, h } from "../../lib/dom.js";
+import { sentence } from "../../lib/narration.js";
+import { invitePanel } from "../../parts/invite.js";
+import { animalForm } from "./animal-form.js";
+import { face, icon } from "./art.js";
+import { FATE_MARKS, routeLine } from "./board.js";
+import { HOST_SEAT, hostControls } from "./hosted.js";
+import { everyMoment, Layout, secondsLeft } from "./layout.js";
+import { arrows, walkedTrail } from "./routes.js";
+
+/** @import { Room } from "../../lib/room.js" */
+/** @import { AnimalState, IslandState } from "../../messages.js" */
+/** @import { ViewOptions } from "../index.js" */
+
+/**
+ * @param {Room<IslandState>} room
+ * @param {ViewOptions} options
+ */
+export function sharedIsland(room, options) {
+  const { mode, path, signal, tools } = options;
+  const layout = new Layout(mode, "Animals");
+  const isLive = mode === "live";
+  /** @type {(animal: AnimalState) => boolean} */
+  const isOwn = ({ seat }) => seat !== null && seat === room.seat && room.state.members.length > 1;
+  let countdownMs = 0;
+  const say = () => layout.say(...status(room, isLive, isLive ? secondsLeft(room, countdownMs) : 0));
+
+  room.onChange((events) => {
+    const { state } = room;
+    for (const event of events) if (event.kind === "started") countdownMs = event.countdown_ms;
+    layout.board.show(state, events, isOwn);
+    layout.board.mark(state.animals.map((animal) => routeLine(walkedTrail(animal), true)));
+    const listed = [...state.animals].sort((a, b) => Number(isOwn(b)) - Number(isOwn(a)));
+    layout.showRows(listed.map((animal) => animalRow(animal, state, isOwn(animal))));
+    layout.element.dataset.phase = state.phase;
+    say();
+  });
+  if (!isLive) return layout.element;
+
+  everyMoment(say, signal);
+  const invite = h("button", { onclick: () => dialog("Invite", invitePanel(room)) }, "Invite");
+  tools.append(invite);
+  const again = path === "sample" ? ["samples", "Sample runs"] : ["host", "New island"];
+  const afterwards = h(
+    "div",
+    {},
+    h("a", { class: "button", href: `#${room.code}/replay` }, "Replay"),
+    h("a", { class: "button primary", href: `#/island/${again[0]}` }, again[1]),
+  );
+  const form = animalForm(room, layout.board, hostControls(room, options), signal);
+  layout.controls.append(form, afterwards);
+  room.onChange(() => {
+    invite.hidden = room.state.phase !== "waiting";
+    afterwards.hidden = room.state.phase !== "over";
+  });
+  return layout.element;
+}
+
+/**
+ * Returns how many animals have met each fate.
+ * @param {IslandState} state
+ */
+export function tally({ animals }) {
+  const counts = Object.keys(FATE_MARKS).flatMap((fate) => {
+    const count = animals.filter((animal) => animal.fate === fate).length;
+    return count ? [`${count} ${fate}`] : [];
+  });
+  return counts.length ? `${counts.join(", ")}.` : "Off they go!";
+}
+
+/**
+ * @param {Room<IslandState>} room
+ * @param {boolean} isLive
+ * @param {number} seconds until the first step
+ * @returns {[string, string]}
+ */
+function status({ state, seat }, isLive, seconds) {
+  if (state.called_off) return ["Called off", sentence("result", state)];
+  if (state.phase === "over") return ["Results", tally(state)];
+  if (state.step) return [`Step ${state.step} of ${state.steps}`, tally(state)];
+  if (state.phase === "playing") return [seconds ? `${seconds} s` : "Ready", "The walk is about to begin."];
+  if (seat === null || !isLive) return ["Gathering", "Animals are being added."];
+  if (!state.animals.some((animal) => animal.seat === seat))
+    return ["Gathering", "Tap a square for your animal, and draw its moves."];
+  return ["Gathering", `Add more, or ${seat === HOST_SEAT ? "start" : "wait for the host to start"}.`];
+}
+
+/**
+ * @param {AnimalState} animal
+ * @param {IslandState} state
+ * @param {boolean} isOwn
+ */
+function animalRow(animal, state, isOwn) {
+  const owner = animal.seat !== null && state.members.length > 1 && state.members[animal.seat];
+  const words = animal.fate
+    ? sentence("event.fate", null, animal)
+    : `${animal.name} at ${animal.row},${animal.col}`;
+  const notes = [arrows(animal.walked.slice(-8)), isOwn ? "yours" : owner && `with ${owner}`];
+  return h(
+    "li",
+    { class: isOwn && "own" },
+    icon(face(animal.name, state.animals.indexOf(animal))),
+    h("span", { class: `words ${animal.fate ?? ""}` }, words),
+    h("span", { class: "note" }, notes.filter(Boolean).join(" ")),
+  );
+}

@@ -1,0 +1,161 @@
+/** A player's unfinished choice of a route or of two cats. The server checks it when it is sent. */
+
+import { Refusal } from "../../lib/connection.js";
+import { svg } from "../../lib/dom.js";
+import { cat } from "../island/art.js";
+import { onSquare, routeLine, tile } from "../island/board.js";
+import { after, distance, isLand, same, towards, trail, walkedTrail } from "../island/routes.js";
+
+/** @import { PartyState, PlaceCats, PlanRoute } from "../../messages.js" */
+/** @import { Square } from "../island/routes.js" */
+
+/** @param {string} message */
+const refusal = (message) => new Refusal({ code: "illegal_action", message });
+
+/** A route that can still reach the bridge. A change that would prevent that is refused. */
+class RoutePlan {
+  lacking = "Reach the bridge first.";
+
+  /**
+   * @param {PartyState} state
+   * @param {Square} start
+   * @param {string} moves
+   */
+  constructor(state, start, moves) {
+    this.state = state;
+    this.start = start;
+    this.moves = moves;
+  }
+
+  get #end() {
+    return after(this.start, this.moves);
+  }
+
+  /** @returns {PlanRoute | null} */
+  get choice() {
+    const { round, bridge } = this.state;
+    return same(this.#end, bridge) ? { kind: "plan_route", round: round ?? 0, moves: this.moves } : null;
+  }
+
+  get task() {
+    const { steps, escape_points } = this.state;
+    const left = steps - this.moves.length;
+    return this.moves
+      ? `At ${this.#end}, with ${left} of ${steps} moves left.`
+      : `Draw your way from ${this.start} to the bridge, for ${escape_points} points.`;
+  }
+
+  /**
+   * Adds a move. One onto the route itself cuts the route back to that square.
+   * @param {string} move
+   */
+  steer(move) {
+    const { size, bridge, steps } = this.state;
+    const to = after(this.#end, move);
+    if (this.#cutBackTo(to) || this.choice) return;
+    if (!isLand(to, size)) throw refusal("That way is the sea.");
+    if (this.moves.length + 1 + distance(to, bridge) > steps)
+      throw refusal(`That way the bridge is too far: you have ${steps} moves.`);
+    this.moves += move;
+  }
+
+  /**
+   * Walks on to a square, or back to one on the route.
+   * @param {Square} [square]
+   */
+  pick(square) {
+    if (!square || this.#cutBackTo(square)) return;
+    while (!(same(this.#end, square) || this.choice)) this.steer(towards(this.#end, square));
+  }
+
+  undo() {
+    this.moves = this.moves.slice(0, -1);
+  }
+
+  marks() {
+    return [routeLine(trail(this.start, this.moves))];
+  }
+
+  /** @param {Square} square */
+  #cutBackTo(square) {
+    const index = trail(this.start, this.moves).findIndex((each) => same(each, square));
+    if (index >= 0) this.moves = this.moves.slice(0, index);
+    return index >= 0;
+  }
+}
+
+export class CatsPlan {
+  lacking = "Hide both cats first.";
+  /** @type {Square | undefined} it appears with the first arrow */
+  #cursor;
+
+  /**
+   * @param {PartyState} state
+   * @param {Square[]} cats
+   */
+  constructor(state, cats) {
+    this.state = state;
+    this.cats = cats;
+  }
+
+  /** @returns {PlaceCats | null} */
+  get choice() {
+    const [first, second] = this.cats;
+    return second ? { kind: "place_cats", round: this.state.round ?? 0, cats: [first, second] } : null;
+  }
+
+  get task() {
+    const task = this.cats.length
+      ? `One cat is at ${this.cats[0]}. Hide the other.`
+      : `Hide two cats where they will run. A meal pays ${this.state.meal_points}.`;
+    return this.#cursor ? `${task} Space hides one at ${this.#cursor}.` : task;
+  }
+
+  /** @returns {Square} */
+  get #here() {
+    return this.#cursor ?? after(this.state.bridge, "LL");
+  }
+
+  /** @param {string} move */
+  steer(move) {
+    const to = after(this.#here, move);
+    this.#cursor = isLand(to, this.state.size) ? to : this.#here;
+  }
+
+  /**
+   * Puts a cat down or picks it up. A third moves the first.
+   * @param {Square} square
+   */
+  pick(square = this.#here) {
+    const { size, safe, animals } = this.state;
+    if (!isLand(square, size)) return;
+    if (safe.some((each) => same(each, square))) {
+      const isStart = animals.some(({ row, col }) => same([row, col], square));
+      throw refusal(`A cat cannot hide ${isStart ? "where an animal starts" : "on the bridge or next to it"}.`);
+    }
+    const others = this.cats.filter((each) => !same(each, square));
+    this.cats = others.length < this.cats.length ? others : [...this.cats.slice(-1), square];
+  }
+
+  undo() {
+    this.cats = this.cats.slice(0, -1);
+  }
+
+  marks() {
+    const cats = this.cats.map((square) => onSquare(square, svg("g", { class: "hiding" }, cat())));
+    return [this.#cursor && tile(this.#cursor, "cursor"), ...cats];
+  }
+}
+
+/**
+ * Returns a seat's plan for this round: empty, or what has been chosen.
+ * @param {PartyState} state
+ * @param {number | null} seat
+ * @param {Record<string, any> | null} chosen
+ */
+export function planFor(state, seat, chosen) {
+  if (seat === null) return undefined;
+  if (seat === state.keeper) return new CatsPlan(state, chosen?.cats ?? []);
+  const animal = state.animals.find((each) => each.seat === seat);
+  return animal && new RoutePlan(state, walkedTrail(animal)[0], chosen?.moves.toUpperCase() ?? "");
+}

@@ -1,0 +1,133 @@
+/** The view of a party, from its waiting room to its winner. */
+
+import { announce, attempt, h, loadStyle, svg } from "../../lib/dom.js";
+import { sentence } from "../../lib/narration.js";
+import { invitePanel } from "../../parts/invite.js";
+import { face, icon } from "../island/art.js";
+import { routeLine, tile } from "../island/board.js";
+import { HOST_SEAT, hostControls } from "../island/hosted.js";
+import { everyMoment, Layout, secondsLeft } from "../island/layout.js";
+import { same, walkedTrail } from "../island/routes.js";
+import { Chooser } from "./chooser.js";
+import { scoreRows } from "./scores.js";
+
+/** @import { Room } from "../../lib/room.js" */
+/** @import { PartyState } from "../../messages.js" */
+/** @import { ViewOptions } from "../index.js" */
+
+await loadStyle("./party.css", import.meta.url);
+
+const HURRY_SECONDS = 5;
+const MOST_NAMED = 3;
+
+/**
+ * @param {Room<PartyState>} room
+ * @param {ViewOptions} options
+ */
+export function view(room, options) {
+  const { mode, signal } = options;
+  const layout = new Layout(mode, "Scores");
+  const { board, element } = layout;
+  element.classList.add("party");
+  const chooser = mode === "live" ? new Chooser(room, board, drawPlan, signal) : undefined;
+  const podium = h("div", { class: "party-podium card" });
+  board.element.after(podium);
+
+  function say() {
+    const { state } = room;
+    if (state.ms_left === null || mode === "replay") return layout.say(...progress(room));
+    const seconds = secondsLeft(room, state.ms_left);
+    const draft = chooser?.draft;
+    const task = draft?.choice ? "Lock it in, or change your mind." : draft?.task;
+    layout.say(`${seconds} s`, task ?? progress(room)[1], seconds <= HURRY_SECONDS);
+  }
+
+  function drawPlan() {
+    const { state, seat } = room;
+    const plan = chooser?.draft ?? chooser?.chosen;
+    const walks = state.animals.map((one) => routeLine(walkedTrail(one), one.seat !== seat));
+    board.mark(safeSquares(state), walks, state.stage !== "scores" && plan?.marks());
+    board.element.classList.toggle("drawable", Boolean(chooser?.draft));
+    chooser?.draw();
+    say();
+  }
+
+  room.onChange((events) => {
+    const { state, seat } = room;
+    element.dataset.phase = state.phase;
+    board.show(state, events, (animal) => animal.seat === seat, "You");
+    layout.showRows(scoreRows(room));
+    podium.hidden = state.phase !== "over" || Boolean(state.called_off);
+    if (!podium.hidden) podium.replaceChildren(...winners(room));
+    drawPlan();
+    if (events.some(({ kind }) => kind === "round_began")) announce(chooser?.draft?.task ?? "");
+  });
+  everyMoment(say, signal);
+  if (!chooser) return element;
+
+  // A finished choice is sent in the timer's last second, so that it is not lost.
+  everyMoment(() => {
+    const isDue = secondsLeft(room, room.state.ms_left ?? 0) <= 1 && !room.isPaused;
+    if (isDue && chooser.draft?.choice) attempt(() => chooser.send());
+  }, signal);
+  const [rules] = sentence("rules.party").split("\n");
+  const invite = h("div", { class: "party-invite column" }, invitePanel(room), h("p", { class: "soft" }, rules));
+  board.element.after(invite);
+  const afterwards = h(
+    "div",
+    {},
+    h("a", { class: "button", href: `#${room.code}/replay` }, "Replay"),
+    h("a", { class: "button primary", href: "#/party/host" }, "New party"),
+  );
+  layout.controls.append(hostControls(room, options), chooser.element, afterwards);
+  room.onChange(() => {
+    invite.hidden = room.state.phase !== "waiting";
+    afterwards.hidden = room.state.phase !== "over";
+  });
+  return element;
+}
+
+/**
+ * Returns the marks on the squares where no cat can be.
+ * @param {PartyState} state
+ */
+function safeSquares({ safe, bridge, animals }) {
+  return safe
+    .filter((square) => !same(square, bridge))
+    .map((square) => {
+      const isStart = animals.some(({ row, col }) => same([row, col], square));
+      return tile(square, "safe", !isStart && svg("text", { class: "safe-word" }, "safe"));
+    });
+}
+
+/** @param {Room<PartyState>} room */
+function winners({ state, seat }) {
+  const first = state.scores.filter(({ place }) => place === 1).map((score) => score.seat);
+  const faces = first.slice(0, 5).map((each) => icon(face(state.members[each] ?? "", each)));
+  const words = first.length > 1 ? "A shared win!" : first[0] === seat ? "You win!" : `${state.members[first[0]]} wins!`;
+  return [h("div", {}, faces), h("h2", {}, `★ ${words} ★`)];
+}
+
+/**
+ * Returns the status line of anybody who has nothing to choose.
+ * @param {Room<PartyState>} room
+ * @returns {[string, string]}
+ */
+function progress({ state, seat }) {
+  if (state.phase === "over") return [state.called_off ? "Called off" : "The end", sentence("result", state)];
+  if (state.phase === "waiting") {
+    const start = seat === HOST_SEAT ? "Start when all are in." : "The host will start.";
+    return [`${state.scores.length} here`, `${start} The computer fills empty seats.`];
+  }
+  const round = `Round ${state.round} of ${state.rounds}`;
+  if (state.stage === "scores") return [`${state.round} of ${state.rounds}`, sentence("event.round_scored", state)];
+  if (state.stage === "walking") {
+    const own = state.animals.find((animal) => animal.seat === seat);
+    const stand_ins = state.scores.filter((one) => one.idle && one.seat === seat).map((one) => one.seat);
+    const words = own?.fate && !stand_ins.length ? sentence("event.fate", null, own) : sentence("event.walk_began", state, { stand_ins });
+    return [state.step ? `Step ${state.step}` : "Go", words];
+  }
+  const awaited = state.scores.filter(({ ready }) => !ready).map((one) => state.members[one.seat]);
+  const whom = awaited.length > MOST_NAMED ? `${awaited.length} players` : awaited.join(", ");
+  return ["Planning", `${round}. ${whom && `Waiting for ${whom}.`}`];
+}
