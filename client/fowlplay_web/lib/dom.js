@@ -149,7 +149,7 @@ export function confirm(question, yes) {
 
 /**
  * Calls the function for a key, by its lower-case name, unless the player is typing or in a dialog.
- * @param {Record<string, () => unknown>} keys
+ * @param {Record<string, (event: KeyboardEvent) => unknown>} keys
  * @param {AbortSignal} signal
  */
 export function onKeys(keys, signal) {
@@ -161,7 +161,7 @@ export function onKeys(keys, signal) {
     const isTaken = pressesButton || target.closest("input, select, textarea, dialog");
     if (Object.hasOwn(keys, key) && !(isTaken || event.ctrlKey || event.metaKey || event.altKey)) {
       event.preventDefault();
-      attempt(keys[key]);
+      attempt(() => keys[key](event));
     }
   }
   document.addEventListener("keydown", press, { signal });
