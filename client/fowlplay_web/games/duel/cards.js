@@ -1,0 +1,140 @@
+/** The two chickens' cards, with their clocks, and the dialog that explains what they show. */
+
+import { connection, serverInfo } from "../../lib/connection.js";
+import { dialog, fill, h, set } from "../../lib/dom.js";
+import { sentence } from "../../lib/narration.js";
+import { portrait } from "./art.js";
+import { sideOf } from "./board.js";
+import { breedNumbers, breedsUnder, capitalised, joined, minutes, statusWords } from "./words.js";
+
+/** @import { Room } from "../../lib/room.js" */
+/** @import { DuelState } from "../../messages.js" */
+
+const SHORT_OF_TIME_MS = 20_000;
+const MOST_PIPS = 12;
+
+/** Counts down the clock of the side to move, except while it is held or the server is out of reach. */
+class Clocks {
+  #stateAt = 0;
+  #countedAt = 0;
+  #spentMs = 0;
+  isRunning = false;
+
+  /** Returns the time left by seat. It has to be called whenever the room changes. @param {Room<DuelState>} room */
+  read({ state, stateAt, presence, isPaused }) {
+    const now = performance.now();
+    if (stateAt !== this.#stateAt) this.#spentMs = now - stateAt;
+    else if (this.isRunning) this.#spentMs += now - this.#countedAt;
+    const isHeld = presence.away.some((away) => away.clock_held && away.seat === state.turn);
+    this.isRunning = !(isHeld || isPaused) && connection.lostAt === undefined;
+    [this.#stateAt, this.#countedAt] = [stateAt, now];
+    const mover = state.phase === "playing" ? state.turn : null;
+    return state.clocks?.map((ms, seat) => ms - (seat === mover ? this.#spentMs : 0));
+  }
+}
+
+/** @param {number} hp @param {number} most */
+function hitPoints(hp, most) {
+  const count = Math.min(most, MOST_PIPS);
+  const pips = Array.from({ length: count }, (_, n) => h("i", { class: n < (hp * count) / most && "full" }));
+  return h("span", { class: "hp" }, pips, h("b", {}, `${hp}/${most}`, h("span", { class: "unseen" }, " HP")));
+}
+
+/**
+ * Returns the cards. A click on one explains it.
+ * @param {Room<DuelState>} room
+ * @param {{ticks: boolean, signal: AbortSignal}} options
+ */
+export function cards(room, { ticks, signal }) {
+  const clocks = new Clocks();
+  const seats = [0, 1].map(() => ({
+    card: h("div", { onclick: () => explain(room) }),
+    clock: h("span"),
+    away: h("b", { class: "tag alarm" }),
+  }));
+
+  function tick() {
+    const { state, presence, presenceAt } = room;
+    const left = ticks ? clocks.read(room) : state.clocks;
+    seats.forEach(({ clock, away }, seat) => {
+      const isHeld = ticks && !clocks.isRunning && state.phase === "playing" && state.turn === seat;
+      fill(clock, left && joined(isHeld && "held", minutes(left[seat])));
+      clock.className = joined("clock", left && left[seat] < SHORT_OF_TIME_MS && "alarm");
+      const absence = state.phase !== "over" && presence.away.find((one) => one.seat === seat);
+      const ms = absence ? absence.ms_left : null;
+      const waited = room.isPaused ? 0 : performance.now() - presenceAt;
+      fill(away, absence && joined("away", ms !== null && minutes(ms - waited)));
+    });
+  }
+
+  room.onChange(() => {
+    const { state } = room;
+    seats.forEach(({ card, clock, away }, seat) => {
+      const [chicken, isPlaying] = [state.chickens[seat], state.phase === "playing"];
+      const toMove = isPlaying && state.turn === seat;
+      set(card, { class: joined("fighter", sideOf(seat, room.seat), toMove && "to-move") });
+      if (!chicken) return void fill(card, h("span", { class: "soft who" }, "An empty seat"));
+      const { name, breed, bot, special, specials_left } = chicken;
+      const wins = state.score?.[seat];
+      fill(
+        card,
+        portrait(breed),
+        h(
+          "span",
+          { class: "who" },
+          h("b", { class: "badge" }, seat + 1),
+          bot && seat !== state.computer && h("b", { class: "tag" }, "bot"),
+          h("b", { class: "name" }, name),
+          clock,
+        ),
+        hitPoints(chicken.hp, chicken.max_hp),
+        h(
+          "span",
+          { class: "facts" },
+          away,
+          isPlaying && chicken.on_target && h("b", { class: "tag can-hit" }, "can hit"),
+          isPlaying && statusWords(chicken).map((word) => h("b", { class: "tag" }, word)),
+          h("span", {}, seat === room.seat ? `you, ${breed}` : breed),
+          wins !== undefined && h("span", {}, wins === 1 ? "1 win" : `${wins} wins`),
+          special && h("span", {}, `${special} ×${specials_left}`),
+        ),
+      );
+    });
+    tick();
+  });
+  if (ticks) {
+    const timer = setInterval(tick, 250);
+    signal.addEventListener("abort", () => clearInterval(timer));
+  }
+  return h("div", { class: "fighters" }, seats.map(({ card }) => card));
+}
+
+/**
+ * Opens a dialog on this duel's rules, breeds, status words, signs and keys.
+ * @param {Room<DuelState>} room
+ */
+export async function explain({ state }) {
+  const breeds = breedsUnder(await serverInfo(), state.numbers);
+  const line = (/** @type {string} */ term, /** @type {string} */ text) =>
+    h("p", {}, h("b", {}, term), ` ${text}`);
+  const chickens = state.chickens.filter((chicken) => chicken !== null);
+  const about = chickens.map((chicken) => {
+    const breed = breeds.find(({ name }) => name === chicken.breed);
+    const text = breed ? `${breedNumbers(breed)}. ${breed.description}` : "";
+    return h("div", { class: "about" }, portrait(chicken.breed), line(`${chicken.name} is ${chicken.breed}.`, text));
+  });
+  const words = new Set([...chickens.flatMap(statusWords), "idle", "guarded", "reloading", "chilled"]);
+  dialog(
+    `${capitalised(state.rules)} rules`,
+    h("p", {}, sentence(`intro.${state.rules}`)),
+    about,
+    [...words].map((word) => line(`${word}:`, `${sentence(`status.${word}`) || "its breed's own word"}.`)),
+    line("+ and ×", "show where the shots would go, and a star where one would hit. A player's own is +."),
+    state.rules === "fuse" && line("1, 2 and &", "on an egg say whose fuse it is in: & is both."),
+    line(
+      "Keys:",
+      "arrows, WASD or HJKL move the way you face, and turn any other way. Space fires, E is your special, I a hint, and P says the position. R resigns, O offers a draw, X aborts. At the end, Enter is a rematch, B changes breed and V reviews.",
+    ),
+    h("a", { href: "#/help" }, "All the rules"),
+  );
+}

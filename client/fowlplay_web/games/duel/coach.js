@@ -1,0 +1,173 @@
+/** The coach: hints, the rules in a first duel, the guided duel's lessons, and the review. */
+
+import { connection, Refusal } from "../../lib/connection.js";
+import { dialog, fill, h, set } from "../../lib/dom.js";
+import { sentence } from "../../lib/narration.js";
+import { profile, rememberChoice } from "../../lib/profile.js";
+import { Board, includes, withDefaults } from "./board.js";
+import { actionWords, joined, positions } from "./words.js";
+
+/** @import { Room } from "../../lib/room.js" */
+/** @import { Advice, DuelState, Mark } from "../../messages.js" */
+
+const HITS_TO_LAND = 3; // the guide advises every turn until the player has landed this many
+const TURNS_FOR_THE_INTRO = 6;
+
+export class Coach {
+  /** @type {Advice | undefined} */
+  #advice;
+  #askedAt = -1;
+  #hintWantedAt = -1;
+  #lesson = ""; // it stays until the advice for the next turn has come
+
+  /**
+   * @param {Room<DuelState>} room
+   * @param {boolean} isGuided
+   * @param {() => void} onNews is called when it has something else to say
+   */
+  constructor(room, isGuided, onNews) {
+    this.room = room;
+    this.isGuided = isGuided && room.seat !== null;
+    this.onNews = onNews;
+    const key = `first ${room.state.rules} duel`;
+    if (room.seat !== null && !profile().choices?.[key]) rememberChoice(key, room.code);
+    this.isFirstOfItsRules = !isGuided && profile().choices?.[key] === room.code;
+  }
+
+  /** The advice for this turn, if it has been asked for and has come. */
+  get advice() {
+    return this.#advice?.ply === this.room.state.ply ? this.#advice : undefined;
+  }
+
+  get #hits() {
+    return this.room.state.chickens[this.room.seat ? 0 : 1]?.hits_taken ?? 0;
+  }
+
+  get isTeaching() {
+    return this.isGuided && this.#hits < HITS_TO_LAND;
+  }
+
+  /** What it has to say now, which may be nothing. */
+  get text() {
+    const [{ ply, rules }, { advice }] = [this.room.state, this];
+    const hint = advice && sentence("hint", null, { action: actionWords(advice.action) });
+    if (this.#hintWantedAt === ply) return advice ? `${hint} ${advice.why}` : "The coach is thinking…";
+    if (this.isTeaching) return joined(this.#lesson, hint);
+    return this.isFirstOfItsRules && ply < TURNS_FOR_THE_INTRO ? sentence(`intro.${rules}`) : this.#lesson;
+  }
+
+  /** Prepares the lesson, once for each of the player's turns. */
+  async startTurn() {
+    if (this.#askedAt === this.room.state.ply) return;
+    this.#askedAt = this.room.state.ply;
+    const isTeaching = this.isTeaching;
+    try {
+      if (isTeaching) await this.#fetchAdvice();
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error; // a lesson can do without advice
+    }
+    this.#lesson = this.isGuided ? this.#nextLesson() : "";
+    if (isTeaching) this.onNews();
+    else this.isGuided = false;
+  }
+
+  async giveHint() {
+    this.#hintWantedAt = this.room.state.ply;
+    this.onNews();
+    try {
+      if (!this.advice) await this.#fetchAdvice();
+    } catch (error) {
+      this.#hintWantedAt = -1;
+      throw error;
+    } finally {
+      this.onNews();
+    }
+  }
+
+  skipLessons() {
+    [this.isGuided, this.#lesson, this.#advice] = [false, "", undefined];
+    history.replaceState(null, "", `#${this.room.code}`);
+    this.onNews();
+  }
+
+  async #fetchAdvice() {
+    this.#advice = await connection.ask({ type: "hint", room: this.room.code });
+  }
+
+  #nextLesson() {
+    const [{ state }, seat] = [this.room, this.room.seat ?? 0];
+    const [mine, rival] = [state.chickens[seat], state.chickens[1 - seat]];
+    return sentence("lesson", null, {
+      advised: this.advice?.action.kind,
+      first_turn: state.ply < 2,
+      on_target: mine?.on_target,
+      threatened: rival?.on_target,
+      idle_warning: mine?.idle_warning,
+      shared_fuse: mine?.fuse.some((egg) => includes(rival?.fuse ?? [], egg)),
+      hits: this.#hits,
+      done: !this.isTeaching,
+      you: seat + 1,
+      your_aim: "aim (+)",
+      its_fuse: 2 - seat,
+    });
+  }
+}
+
+/**
+ * Opens the review of a finished duel: where it was lost, and the board before each marked turn.
+ * @param {Room<DuelState>} room
+ */
+export async function review(room) {
+  const status = h("p", { role: "status" }, "The coach is looking at the duel…");
+  const body = h("div", { class: "column review" });
+  const box = dialog("Review", status, body);
+  /** @type {Mark[]} */
+  const marks = [];
+  try {
+    /** @type {number | null} */
+    let ply = 0;
+    while (ply !== null && box.isConnected) {
+      /** @type {import("../../messages.js").ReviewPage} */
+      const page = await connection.ask({ type: "review", room: room.code, ply });
+      marks.push(...page.marks);
+      ply = page.next;
+      if (ply !== null) fill(status, `The coach is at turn ${ply} of ${page.turns}…`);
+      else fill(status, page.summary ?? (marks.length ? "" : sentence("review.no_marks")));
+    }
+    if (marks.length && box.isConnected) fill(body, await markViewer(room, marks));
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    fill(status, error.message);
+  }
+}
+
+/** @param {Room<DuelState>} room @param {Mark[]} marks */
+async function markViewer({ code, seat }, marks) {
+  /** @type {Map<number, DuelState>} */
+  const states = new Map();
+  for (let more = true; more; ) {
+    const page = await connection.ask({ type: "history", room: code, after: states.size });
+    for (const { seq, state } of page.updates) states.set(seq, withDefaults(state));
+    more = page.more;
+  }
+  const [board, text, count] = [new Board(), h("p", { role: "status" }), h("span")];
+  let index = Math.max(0, marks.findIndex((mark) => mark.seat === seat));
+
+  /** @param {number} by */
+  function step(by) {
+    index = (index + by + marks.length) % marks.length;
+    const mark = marks[index];
+    const state = /** @type {DuelState} */ (states.get(mark.seq - 1));
+    const [played, better] = [mark.played, mark.better].map(actionWords);
+    const fields = { ...mark, played, better, number: mark.ply + 1 };
+    board.show(state, seat);
+    set(board.element, { "aria-label": positions(state, seat) });
+    fill(text, h("b", {}, sentence("review.mark", state, fields)), ` ${sentence("review.better", state, fields)} ${mark.why}`);
+    fill(count, `${index + 1} of ${marks.length}`);
+  }
+
+  step(0);
+  const earlier = h("button", { onclick: () => step(-1) }, "Earlier");
+  const later = h("button", { onclick: () => step(1) }, "Later");
+  return [board.element, marks.length > 1 && h("div", { class: "row" }, earlier, count, later), text];
+}

@@ -1,0 +1,190 @@
+/** What a player presses during a duel: the pad, its keys, and the ways to end the duel early. */
+
+import { confirm, dialog, fill, h, onKeys, set, svg, toast } from "../../lib/dom.js";
+import { ANGLES } from "./board.js";
+import { capitalised, joined } from "./words.js";
+
+/** @import { Child } from "../../lib/dom.js" */
+/** @import { Room } from "../../lib/room.js" */
+/** @import { Advice, ChickenState, DuelState } from "../../messages.js" */
+/** @import { Coach } from "./coach.js" */
+/** @typedef {ChickenState["facing"] | "fire" | "special"} Control */
+
+const DOUBLE_TAP_MS = 350;
+
+/** @type {[Control, string[]][]} */
+const KEYS = [
+  ["up", ["arrowup", "w", "k"]],
+  ["left", ["arrowleft", "a", "h"]],
+  ["down", ["arrowdown", "s", "j"]],
+  ["right", ["arrowright", "d", "l"]],
+  ["fire", [" "]],
+  ["special", ["e"]],
+];
+
+/**
+ * Returns a button that a click does not focus, so that Space still fires afterwards.
+ * @param {Child | Child[]} label
+ * @param {(event: MouseEvent) => unknown} onclick
+ * @param {import("../../lib/dom.js").Attributes} [attributes]
+ */
+export function button(label, onclick, attributes = {}) {
+  const onmousedown = (/** @type {Event} */ event) => event.preventDefault();
+  return h("button", { onclick, onmousedown, ...attributes }, label);
+}
+
+/** Returns the player's chicken while they have turns to take. @param {Room<DuelState>} room */
+export function activeChicken({ state, seat }) {
+  const isActive = seat !== null && state.phase === "playing" && !state.playing_out.includes(seat);
+  return isActive ? state.chickens[seat] : null;
+}
+
+/** @param {Control} control @param {ChickenState} chicken @returns {Advice["action"]} */
+function actionOf(control, { facing }) {
+  if (control === "fire" || control === "special") return { kind: control };
+  return control === facing ? { kind: "move" } : { kind: "turn", direction: control };
+}
+
+/** @param {object | undefined} one @param {object} other */
+const isSame = (one, other) => JSON.stringify(one) === JSON.stringify(other);
+
+/**
+ * Returns the pad, and a function that brings it up to date.
+ * @param {Room<DuelState>} room
+ * @param {Coach} coach
+ * @param {AbortSignal} signal
+ */
+export function pad(room, coach, signal) {
+  let [sentPly, shownPly, shownAt] = [-1, -1, 0];
+  let lastTap = { control: "", at: 0 };
+
+  /**
+   * Takes a turn, unless the press was made before this turn was on the screen.
+   * @param {Control} control
+   * @param {Event} event
+   */
+  async function play(control, event) {
+    const [mine, { ply, turn }] = [activeChicken(room), room.state];
+    if (!mine || ply === sentPly || event.timeStamp < shownAt) return;
+    if (turn !== room.seat) return toast("It is not your turn.");
+    sentPly = ply;
+    try {
+      await room.act(actionOf(control, mine));
+    } catch (error) {
+      sentPly = -1;
+      throw error;
+    }
+  }
+
+  /**
+   * The rival can answer between the halves of a double tap, so the ply alone would not stop it.
+   * @param {Control} control
+   * @param {Event} event
+   */
+  function tap(control, event) {
+    if (control === lastTap.control && event.timeStamp - lastTap.at < DOUBLE_TAP_MS) return;
+    lastTap = { control, at: event.timeStamp };
+    return play(control, event);
+  }
+
+  const buttons = KEYS.map(([control, keys]) => {
+    const press = (/** @type {KeyboardEvent} */ event) => event.repeat || play(control, event);
+    onKeys(Object.fromEntries(keys.map((key) => [key, press])), signal);
+    const label = h("span");
+    const arrow =
+      control !== "fire" &&
+      control !== "special" &&
+      svg(
+        "svg",
+        { viewBox: "-10 -10 20 20", "aria-hidden": "true" },
+        svg("path", { d: "M-8-3h7v-6l10 9-10 9v-6h-7z", transform: `rotate(${ANGLES[control]})` }),
+      );
+    return { control, label, element: button([arrow, label], (event) => tap(control, event)) };
+  });
+  const giveHint = () => activeChicken(room) && coach.giveHint();
+  const hint = button("Hint", giveHint, { class: "hint" });
+  onKeys({ i: giveHint, g: () => coach.skipLessons() }, signal);
+  const element = h("div", { class: "pad", role: "group", "aria-label": "Controls" });
+  fill(element, buttons.map((each) => each.element), hint);
+
+  function draw() {
+    const [mine, { state }] = [activeChicken(room), room];
+    if (state.ply !== shownPly) [shownPly, shownAt] = [state.ply, performance.now()];
+    element.hidden = !mine;
+    if (!mine) return;
+    hint.hidden = state.computer === null;
+    for (const { control, label, element } of buttons) {
+      const action = actionOf(control, mine);
+      const isLegal = state.turn === room.seat && state.legal.some((one) => isSame(one, action));
+      const wouldHit = control === "fire" && mine.on_target;
+      const isAdvised = isSame(coach.advice?.action, action);
+      const word = capitalised(control === "special" ? `${mine.special} ×${mine.specials_left}` : action.kind);
+      if (control === "fire") fill(label, word, " ", h("small", {}, wouldHit ? "would hit!" : "would miss"));
+      else fill(label, word);
+      set(element, {
+        class: joined(control, action.kind === "move" && "ahead", wouldHit && "primary", isAdvised && "advised"),
+        hidden: control === "special" && !mine.special,
+        "aria-label": control in ANGLES && `${word} ${control}`,
+        "aria-disabled": !isLegal && "true",
+      });
+    }
+  }
+
+  return { element, draw };
+}
+
+/**
+ * Returns the ways to end the duel early that are open now. Most of them ask first.
+ * @param {Room<DuelState>} room
+ * @returns {{key: string, label: string, isUrgent?: boolean, run: () => Promise<unknown>}[]}
+ */
+export function endings(room) {
+  const { state, seat } = room;
+  if (seat === null || state.phase === "over") return [];
+
+  /** @param {string} key @param {string} label @param {"resign" | "draw" | "abort"} kind @param {string} question */
+  const asking = (key, label, kind, question) => ({
+    key,
+    label,
+    run: async () => (await confirm(question, label)) && room.act({ kind }),
+  });
+  const isPlaying = Boolean(activeChicken(room));
+  const isOffered = state.draw_offer === 1 - seat;
+  const draw = isOffered
+    ? asking("o", "Accept draw", "draw", "Accept the draw, and end this duel?")
+    : asking("o", "Offer a draw", "draw", "Offer a draw?");
+  const playOut = { key: "f", label: "Finish for me", run: () => room.act({ kind: "play_out" }) };
+  return [
+    isPlaying && state.certain_winner !== null && { ...playOut, isUrgent: true },
+    isPlaying && state.computer === null && { ...draw, isUrgent: isOffered },
+    state.ply < 2 && asking("x", "Abort", "abort", "Call this duel off, with no winner?"),
+    isPlaying && asking("r", "Resign", "resign", "Resign, and lose this duel?"),
+  ].filter((ending) => ending !== false);
+}
+
+/**
+ * Returns the button that opens the list of `endings`, and binds their keys.
+ * @param {Room<DuelState>} room
+ * @param {Coach} coach
+ * @param {AbortSignal} signal
+ */
+export function menuButton(room, coach, signal) {
+  const press = (/** @type {KeyboardEvent} */ { key }) =>
+    endings(room).find((ending) => ending.key === key.toLowerCase())?.run();
+  onKeys({ f: press, o: press, x: press, r: press }, signal);
+
+  function open() {
+    const skip = { label: "Skip the guide", run: () => coach.skipLessons() };
+    const entries = [...(coach.isTeaching ? [skip] : []), ...endings(room)].map(({ label, run }) =>
+      button(label, () => {
+        box.close();
+        return run();
+      }),
+    );
+    const box = dialog("This duel", entries);
+  }
+
+  const element = button("⋯", open, { "aria-label": "Resign, draw or abort" });
+  room.onChange(() => set(element, { hidden: !endings(room).length }));
+  return element;
+}

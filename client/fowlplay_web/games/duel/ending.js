@@ -1,0 +1,138 @@
+/** What follows a duel: its rating, the rematch, the review and the replay. */
+
+import { connection, listen, serverInfo } from "../../lib/connection.js";
+import { attempt, dialog, fill, h, onKeys, set } from "../../lib/dom.js";
+import { form } from "../../lib/forms.js";
+import { names, sentence } from "../../lib/narration.js";
+import { review } from "./coach.js";
+import { breedPicker } from "./setup.js";
+import { joined } from "./words.js";
+
+/** @import { Room } from "../../lib/room.js" */
+/** @import { DuelState } from "../../messages.js" */
+
+const LATE_PRESS_MS = 600; // these buttons take the pad's place, under a thumb that is still playing
+
+/**
+ * Goes on to the rematch when it starts, unless it had started before this page was opened.
+ * @param {Room<DuelState>} room
+ * @param {string} path what follows the code in its address
+ * @param {AbortSignal} signal
+ */
+export function followRematch(room, path, signal) {
+  if (room.rematch?.started) return;
+  room.onChange(() => {
+    if (room.rematch?.started && !signal.aborted) location.replace(`#${room.rematch.next}${path}`);
+  });
+}
+
+/** Returns a sentence on where the rematch stands, if there is anything to say. @param {Room<DuelState>} room */
+function rematchNews({ state, seat, rematch, presence }) {
+  const rival = seat === null ? null : names(state)[1 - seat];
+  const rival_left = rival && presence.away.some((away) => away.seat !== seat);
+  const by = rematch?.offered_by ?? null;
+  if (by !== null && by === seat && !rematch?.started)
+    return sentence("rematch.waiting", null, { rival, rival_left });
+  return sentence("rematch", null, {
+    started: rematch?.started,
+    offerer: by !== null && names(state)[by],
+    withdrawn: rematch && by === null,
+    rival,
+    rival_left,
+  });
+}
+
+/** Returns a sentence on the player's new rating, if the duel counted. @param {Room<DuelState>} room */
+async function newRating({ code, state }) {
+  const { games, ratings } = await connection.ask({ type: "record" });
+  const change = games.find(({ room }) => room === code)?.rating_change ?? null;
+  const now = ratings.find(({ rules }) => rules === state.rules);
+  if (change === null || !now) return "";
+  return `Rating ${now.rating} (${change < 0 ? "" : "+"}${change})${now.provisional ? ", provisional" : ""}.`;
+}
+
+/**
+ * Returns the buttons of a finished duel, and a function that gives the sentences to go with them.
+ * A player who offers a rematch waits here, since only this room shows whether the rival leaves.
+ * @param {Room<DuelState>} room
+ * @param {() => void} onNews
+ * @param {AbortSignal} signal
+ */
+export function ending(room, onNews, signal) {
+  let [rating, wasOver, endedAt] = ["", false, Number.NEGATIVE_INFINITY];
+  const hadRival = () => room.state.phase === "over" && !room.state.chickens.includes(null);
+  const myOffer = () => {
+    const { rematch, seat } = room;
+    return seat !== null && rematch?.offered_by === seat && !rematch.started && rematch.next;
+  };
+  const canOffer = () => hadRival() && room.seat !== null && !room.rematch?.started && !myOffer();
+
+  /** @param {string} [breed] */
+  async function offer(breed) {
+    const next = await connection.ask({ type: "rematch", room: room.code, breed });
+    if (next.state.phase !== "waiting" && !signal.aborted) location.replace(`#${next.room}`);
+  }
+
+  /** Keeps an offer alive by following its room, or withdraws it. @param {"watch" | "leave"} type */
+  function visitOffer(type) {
+    const next = myOffer();
+    return next && connection.ask({ type, room: next });
+  }
+
+  function playOn() {
+    if (room.rematch?.started) location.hash = room.rematch.next;
+    else if (canOffer()) return offer();
+  }
+
+  async function changeBreed() {
+    if (!canOffer()) return;
+    const picker = breedPicker(await serverInfo(), room.state.rules);
+    const submit = () => offer(picker.breed()).then(() => box.close());
+    const box = dialog("Your breed for the rematch", form("Rematch", [picker.element], submit));
+  }
+
+  const openReview = () => room.state.phase === "over" && room.state.ply > 0 && review(room);
+  const again = h("button", { class: "primary", onclick: playOn });
+  const withdraw = h("button", { onclick: () => visitOffer("leave") }, "Withdraw the offer");
+  const breed = h("button", { onclick: changeBreed }, "Change breed");
+  const lookBack = h(
+    "div",
+    { class: "row" },
+    h("button", { onclick: openReview }, "Review"),
+    h("a", { class: "button", href: `#${room.code}/replay` }, "Replay"),
+  );
+  const home = h("a", { class: "button", href: "#" }, "Play something else");
+  const element = h("div", { class: "ending" }, h("div", { class: "row" }, again, withdraw, breed), lookBack, home);
+
+  /** @param {Event} event */
+  function ignoreIfLate(event) {
+    if (event.timeStamp - endedAt > LATE_PRESS_MS) return;
+    event.preventDefault();
+    event.stopPropagation();
+  }
+
+  element.addEventListener("click", ignoreIfLate, { capture: true });
+  onKeys({ enter: playOn, b: changeBreed, v: openReview }, signal);
+  listen("reopen", () => attempt(() => visitOffer("watch")), signal);
+  signal.addEventListener("abort", () => attempt(() => visitOffer("leave")));
+  attempt(() => visitOffer("watch"));
+
+  room.onChange((events) => {
+    const { state, rematch, seat } = room;
+    const isOffered = typeof rematch?.offered_by === "number";
+    element.hidden = state.phase !== "over";
+    fill(again, rematch?.started ? "Next duel" : isOffered ? "Accept rematch" : "Rematch");
+    set(again, { hidden: !(canOffer() || rematch?.started) });
+    [withdraw.hidden, breed.hidden] = [!myOffer(), !canOffer()];
+    [lookBack.hidden, home.hidden] = [!state.ply, state.ply > 0];
+    if (element.hidden || wasOver) return;
+    wasOver = true;
+    if (events.some((event) => "seat" in event)) endedAt = performance.now();
+    if (!state.rated || seat === null) return;
+    attempt(async () => {
+      rating = await newRating(room);
+      onNews();
+    });
+  });
+  return { element, news: () => joined(rating, rematchNews(room)) };
+}
