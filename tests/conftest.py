@@ -32,6 +32,16 @@ def home(tmp_path, monkeypatch):
         os.kill(json.loads((folder / "local/address.json").read_text())["pid"], signal.SIGTERM)
 
 
+@pytest.fixture
+def browser_log(tmp_path, monkeypatch):
+    """Replaces the player's browser with a script that writes what it was given to this file."""
+    script, log = tmp_path / "browser", tmp_path / "browser.log"
+    script.write_text(f'#!/bin/sh\necho "$1" >"{log}.new" && mv "{log}.new" "{log}"\n')
+    script.chmod(0o700)
+    monkeypatch.setenv("BROWSER", str(script))
+    return log
+
+
 def pytest_addoption(parser):
     parser.addoption(
         "--require-engines", action="store_true", help="Do not skip for want of an engine: fail."

@@ -3,6 +3,7 @@
 import { games } from "./games/index.js";
 import { connection, Refusal } from "./lib/connection.js";
 import { byId, fill } from "./lib/dom.js";
+import { takeHostKey } from "./lib/hosting.js";
 import { sentence } from "./lib/narration.js";
 import { home } from "./pages/home.js";
 import { problemPage, unreachablePage } from "./pages/problems.js";
@@ -34,6 +35,7 @@ async function build(signal) {
 }
 
 async function route() {
+  takeHostKey();
   current.abort();
   current = new AbortController();
   const { signal } = current;

@@ -3,6 +3,7 @@
 import os
 from pathlib import Path
 
+import msgspec
 import platformdirs
 from msgspec import Struct
 
@@ -14,6 +15,19 @@ ADDRESS_FILE = "address.json"
 
 PORT_FILE = "port"
 """The file with the port on which the local server listens when it hosts on the network."""
+
+LOOPBACK_PORT_FILE = "loopback-port"
+"""The file with its port on loopback. That is kept, since a browser ties its storage to a port."""
+
+PAGE_FILE = "page.json"
+"""The file with the `PageAccess`. `fowlplay web` writes it each time that it opens the page."""
+
+
+class PageAccess(Struct, frozen=True):
+    """What lets the player's own page host. Unlike `LocalAddress.secret`, it loads no code."""
+
+    key: str
+    listen: str | None = None  # the one address to host on, or None for all
 
 
 class LocalAddress(Struct, frozen=True):
@@ -28,3 +42,26 @@ def home() -> Path:
     if chosen:
         return Path(chosen).expanduser().absolute()
     return platformdirs.user_data_path("fowlplay", appauthor=False)
+
+
+def read_port(path: Path) -> int | None:
+    try:
+        port = int(path.read_text())
+    except (OSError, ValueError):
+        return None
+    return port if 0 < port < 65_536 else None
+
+
+def read_page_access(folder: Path) -> PageAccess | None:
+    try:
+        return msgspec.json.decode((folder / PAGE_FILE).read_bytes(), type=PageAccess)
+    except (OSError, msgspec.DecodeError):
+        return None
+
+
+def write_private(path: Path, data: bytes) -> None:
+    """Replaces a file in one step with one that only its owner can read."""
+    draft = path.with_name(f"{path.name}.{os.getpid()}.new")
+    draft.touch(mode=0o600)
+    draft.write_bytes(data)
+    draft.replace(path)

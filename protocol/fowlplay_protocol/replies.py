@@ -114,6 +114,11 @@ class Shared(Struct, frozen=True):
     port: int
 
 
+class Invitation(Struct, frozen=True):
+    links: list[str]  # the likeliest to work first
+    qr: list[str]  # of the first link: rows of "1" for dark and "0" for light, with no margin
+
+
 class Update(Struct, Generic[S], frozen=True, tag_field="type", tag="update"):
     room: str
     seq: int

@@ -107,6 +107,14 @@ class Share(Request, frozen=True, tag="share"):
     host: _Short | None = None  # one address to listen on; nil for all
 
 
+class AskInvite(Request, frozen=True, tag="invite"):
+    """Asks for the links to a room and a QR code. `page` is the address of the page that asks."""
+
+    room: str
+    page: Annotated[str, Meta(max_length=200, pattern=r"^https?://[!$-~]+/$(?!\n)")]
+    key: _Short | None = None  # with which a machine's own page hosts the room on the network
+
+
 class LoadBreed(Request, frozen=True, tag="load_breed"):
     """Asks this machine's own server to check the breed in one of its files, and to offer it."""
 
@@ -173,4 +181,4 @@ SocialRequest = (
     | Leaderboard
     | Record
 )
-AnyRequest = Hello | Info | Ping | Preview | Share | LoadBreed | PlayRequest | SocialRequest
+AnyRequest = Hello | Info | Ping | Preview | Share | AskInvite | LoadBreed | PlayRequest | SocialRequest

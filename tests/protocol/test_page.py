@@ -27,7 +27,7 @@ FIELDS = {
     "Requests": [
         *(replies.Welcome, replies.ServerInfo, replies.BreedInfo, replies.RuleSetInfo),
         *(replies.Snapshot, replies.Standing, replies.Accepted, replies.Shared),
-        replies.LoadedBreed,
+        *(replies.LoadedBreed, replies.Invitation),
         *(replies.RoomPage, replies.RoomSummary, replies.HistoryPage),
         *(social.Queued, social.Chat, social.LeaderboardPage, social.Rating),
         *(social.RecordPage, social.PastGame, social.Muted),

@@ -17,6 +17,7 @@ COMMANDS = {
     "host": ("games", "Open a duel for a friend."),
     "join": ("games", "Take a seat, or return to one."),
     "watch": ("games", "Watch a game, or the public island."),
+    "web": ("web", "Play in your browser."),
     "island": ("island", "Run or host an island, or an island party."),
     "match": ("social", "Find a rival for a rated duel."),
     "rematch": ("social", "Offer a rematch, or take one."),

@@ -18,9 +18,13 @@ class Invite(NamedTuple):
 
     @classmethod
     def parse(cls, text: str) -> Self:
-        """Reads `CODE`, `HOST:PORT/CODE` or `ws[s]://HOST[:PORT]/CODE`, or raises ValueError."""
+        """Reads `CODE`, `[ws[s]://]HOST[:PORT]/CODE` or a page's link, or raises ValueError."""
         text = _PASTED_COMMAND.sub("", text).strip().strip("\"'").rstrip("/.")
-        server, _, typed = text.rpartition("/")
+        if "#" in text:  # a link, to which a chat program may have added a query
+            page, _, fragment = text.partition("#")
+            server, typed = page.partition("?")[0].rstrip("/"), fragment.partition("/")[0]
+        else:
+            server, _, typed = text.rpartition("/")
         code = read_code(typed)
         if code is None:
             raise ValueError(
@@ -34,6 +38,11 @@ class Invite(NamedTuple):
             return self.code
         short = self.server.removeprefix("ws://") if urlsplit(self.server).port else self.server
         return f"{short}/{self.code}"
+
+
+def page_url(server: str) -> str:
+    """Returns the address of a server's web page, given its `server_url`."""
+    return f"http{server.removeprefix('ws')}/"
 
 
 def server_url(text: str) -> str:

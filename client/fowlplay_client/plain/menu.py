@@ -84,10 +84,11 @@ async def follow_lobby(
 async def pick_from_lobby(launcher: Launcher) -> OpenRoom | None:
     say("Type a room's code to join it, watch CODE to watch it, or Enter to go back.")
     line = await first_of(follow_lobby(launcher), read_line())
-    if not (words := (line or "").lower().split()) or is_quit(words[0]):
+    if not (words := (line or "").split()) or is_quit(words[0]):
         return None
     invite = Invite.parse(words[-1])
-    return await (launcher.watch(invite) if words[0] == "watch" else ask_and_join(launcher, invite))
+    watches = words[0].lower() == "watch"
+    return await (launcher.watch(invite) if watches else ask_and_join(launcher, invite))
 
 
 def print_link_change(connected: bool) -> None:

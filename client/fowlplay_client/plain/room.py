@@ -17,7 +17,7 @@ from fowlplay_client import (
     Update,
 )
 from fowlplay_client.plain.chat import CHAT_HELP, PlainChat
-from fowlplay_client.plain.terminal import explain, is_quit, is_typed, read_line, say
+from fowlplay_client.plain.terminal import explain, is_quit, is_typed, read_line, say, show_qr
 from fowlplay_client.session.launcher import Launcher
 from fowlplay_client.session.open_room import OpenRoom
 from fowlplay_client.session.tasks import first_of
@@ -104,6 +104,8 @@ class PlainRoom(ABC, Generic[S]):
             say(f"  {first}")
             if others:
                 say("If that address cannot be reached, try:\n  " + "\n  ".join(others))
+            say(f"Or open this in a browser, with nothing to install:\n  {opened.link}")
+            show_qr(opened.link)
         if self.room.seat is None:
             say(f"Watching {self.room.code}. Type quit, or press Ctrl-C, to stop.")
         elif self.room.state.phase != "over":

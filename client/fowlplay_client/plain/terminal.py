@@ -11,9 +11,11 @@ from collections.abc import Awaitable, Callable, Sequence
 from functools import cache
 from typing import Any, TextIO, TypeVar, overload
 
+from click import style
 from click.exceptions import Exit
 
 from fowlplay_client import Refusal
+from fowlplay_client.session.qr import qr_lines
 from fowlplay_client.session.tasks import in_background
 from fowlplay_protocol.errors import Code
 from fowlplay_protocol.text import quoted
@@ -22,6 +24,7 @@ T = TypeVar("T")
 
 _LONGEST_LINE = 4096  # characters; the rest of a line is skipped
 _ENDLESS_LINE = 1_000_000
+_WHITE, _BLACK = 231, 16  # of the 256 colours, which a terminal's own theme leaves alone
 
 
 class InputEnded(ValueError):
@@ -59,6 +62,12 @@ def explain(text: str) -> None:
     say(text)
 
 
+def show_qr(link: str) -> None:
+    """Prints a QR code, unless the output is a pipe or a terminal that cannot draw one."""
+    if sys.stdout.isatty() and os.environ.get("TERM") != "dumb" and _takes_unicode():
+        say("\n".join(style(line, fg=_WHITE, bg=_BLACK) for line in qr_lines(link)))
+
+
 def remark(text: str, end: str = "\n") -> None:
     """Prints to stderr what is not the command's result, so that stdout can be piped on."""
     try:
@@ -70,12 +79,16 @@ def remark(text: str, end: str = "\n") -> None:
 @cache
 def shows_unicode() -> bool:
     """Whether the terminal takes UTF-8, which the screens need. If not, says so once."""
-    # LC_ALL may name a UTF-8 locale that is not installed, as often happens over SSH.
-    declared = f"{locale.getencoding()} {os.environ.get('LC_ALL', '')}".lower()
-    if "utf" in sys.stderr.encoding.lower() and (os.name == "nt" or "utf" in declared):
+    if _takes_unicode():
         return True
     remark("This is plain mode: the screens need a UTF-8 locale, such as LC_ALL=C.UTF-8.")
     return False
+
+
+def _takes_unicode() -> bool:
+    # LC_ALL may name a UTF-8 locale that is not installed, as often happens over SSH.
+    declared = f"{locale.getencoding()} {os.environ.get('LC_ALL', '')}".lower()
+    return "utf" in sys.stderr.encoding.lower() and (os.name == "nt" or "utf" in declared)
 
 
 def is_typed() -> bool:

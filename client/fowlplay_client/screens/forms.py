@@ -20,7 +20,7 @@ from fowlplay_client.session.rule_sets import RECOMMENDED, describe_rules
 from fowlplay_protocol.replies import ServerInfo
 from fowlplay_protocol.text import printable
 
-INVITE_HINT = "paste the join line, or type the room's code"
+INVITE_HINT = "paste the link or join line, or type the room's code"
 NEXT_FIELD = Key("tab", "next field", "app.focus_next")
 
 

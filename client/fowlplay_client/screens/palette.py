@@ -32,6 +32,9 @@ ORANGE_TINT = "#74501c"
 CROSSFIRE = "#5b5566"
 STRUCK = "#7d1f5a"
 
+QR_LIGHT, QR_DARK = "#fafafa", "#050505"
+"""The same in every theme, since not every scanner reads a negative."""
+
 BY_DAY = {
     NIGHT: "#fbf8f0",
     PANEL: "#ebe6d9",

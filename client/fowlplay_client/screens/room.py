@@ -11,8 +11,9 @@ from fowlplay_client import Room, Update
 from fowlplay_client.screens.board import BoardPage
 from fowlplay_client.screens.chat import ChatBar
 from fowlplay_client.screens.dialog import Confirm
+from fowlplay_client.screens.invitation import QrDialog, invitation
 from fowlplay_client.screens.page import HELP, QUIT
-from fowlplay_client.screens.palette import ALARM, MUTED, YOLK, chip
+from fowlplay_client.screens.palette import ALARM, MUTED, chip
 from fowlplay_client.screens.replay import ReplayScreen
 from fowlplay_client.screens.widgets import Key, error_text
 from fowlplay_client.session.launcher import CLIENT_ERRORS
@@ -35,6 +36,7 @@ class RoomScreen(BoardPage, Generic[S]):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("escape,m", "leave"),
         Binding("c", "copy"),
+        Binding("z", "show_qr"),
         Binding("p", "replay"),
         Binding("t", "chat", priority=True),  # or letters typed right after it would reach the game
     ]
@@ -105,7 +107,7 @@ class RoomScreen(BoardPage, Generic[S]):
         self.show_heading(self.heading(), room.code, f"{watchers} watching" if watchers else "")
         self.banner.display = self._inviting
         if self._inviting:
-            self.banner.show(invitation(self.opened))
+            self.banner.show(invitation(self.opened, self.size.height))
         self.status_line.show(self._status_line())
         copy = [Key("c", "copy line", "copy")] if self._inviting else []
         if not self.fowlplay.board_only:
@@ -159,6 +161,10 @@ class RoomScreen(BoardPage, Generic[S]):
             self.app.copy_to_clipboard(self.opened.join_lines[0])
             self.say(Text("Copied, if your terminal allows it. If not, shift-drag over it."))
 
+    def action_show_qr(self) -> None:
+        if self._inviting:
+            self.app.push_screen(QrDialog(self.opened))
+
     def action_chat(self) -> None:
         if not self.fowlplay.board_only:
             self._chat.open()
@@ -185,17 +191,3 @@ class RoomScreen(BoardPage, Generic[S]):
     @property
     def _inviting(self) -> bool:
         return bool(self.opened.invites) and self.room.state.phase == "waiting"
-
-
-def invitation(opened: OpenRoom) -> Text:
-    """Returns the host's banner. The join line stands alone, so that it is easy to select."""
-    first, *others = opened.join_lines
-    lines = [
-        Text("Send a friend this line. Somebody who installed Fowlplay leaves out the ./"),
-        Text(first, f"bold {YOLK}"),
-    ]
-    if others:
-        lines.append(Text(f"Other addresses: {'  '.join(map(str, opened.invites[1:]))}", MUTED))
-    if opened.remarks:
-        lines.append(Text(" ".join(opened.remarks), MUTED))
-    return Text("\n").join(lines)

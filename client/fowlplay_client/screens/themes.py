@@ -10,7 +10,7 @@ from rich.style import Style
 from textual.color import Color, lab_to_rgb, rgb_to_lab
 from textual.filter import LineFilter
 
-from fowlplay_client.screens.palette import BY_DAY
+from fowlplay_client.screens.palette import BY_DAY, QR_DARK, QR_LIGHT
 from fowlplay_client.session.profile import Profile, ProfileError, read_profile
 
 THEMES = {"night": "night", "day": "day", "no colour": "mono"}
@@ -45,7 +45,7 @@ class Recolour(LineFilter):
         return style + Style.from_color(ink, background)
 
 
-DAYLIGHT = Recolour(BY_DAY)
+DAYLIGHT = Recolour(BY_DAY | {QR_LIGHT: QR_LIGHT, QR_DARK: QR_DARK})
 
 
 def preferences() -> Profile:

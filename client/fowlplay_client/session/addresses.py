@@ -2,32 +2,12 @@
 
 import socket
 from contextlib import suppress
-from ipaddress import IPv4Address, IPv6Address, ip_address
 
-import ifaddr
-
-_VIRTUAL = ("docker", "br-", "veth", "virbr", "vmnet", "vboxnet", "lxc", "cni", "podman")
+from fowlplay_protocol.addresses import ranked_addresses
 
 
 def network_addresses() -> list[str]:
-    """Returns this machine's addresses as written in a URL, the likeliest to work first."""
-    routed = _routed_address()
-    ranks: dict[IPv4Address | IPv6Address, tuple[bool, ...]] = {}
-    for adapter in ifaddr.get_adapters():
-        is_virtual = adapter.nice_name.lower().startswith(_VIRTUAL)
-        for entry in adapter.ips:
-            address = ip_address(entry.ip if isinstance(entry.ip, str) else entry.ip[0])
-            # An IPv6 link-local address means nothing without the friend's own interface name.
-            if not address.is_loopback and not (address.version == 6 and address.is_link_local):
-                is_other = str(address) != routed
-                ranks[address] = (is_other, address.version == 6, is_virtual, address.is_link_local)
-    return [f"[{a}]" if a.version == 6 else str(a) for a in sorted(ranks, key=ranks.__getitem__)]
-
-
-def is_loopback(host: str) -> bool:
-    with suppress(ValueError):
-        return ip_address(host.strip("[]")).is_loopback
-    return host == "localhost"
+    return ranked_addresses(_routed_address())
 
 
 def _routed_address() -> str | None:

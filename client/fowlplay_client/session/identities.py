@@ -17,8 +17,8 @@ import msgspec
 
 from fowlplay_client import Client, Invite, Refusal, connect
 from fowlplay_client.library.invite import server_url
-from fowlplay_client.session.addresses import is_loopback, network_addresses
-from fowlplay_client.session.local_server import hosting_port, local_server
+from fowlplay_client.session.addresses import network_addresses
+from fowlplay_client.session.local_server import local_ports, local_server
 from fowlplay_client.session.profile import (
     Identity,
     Profile,
@@ -27,6 +27,7 @@ from fowlplay_client.session.profile import (
     read_profile,
     save_warning,
 )
+from fowlplay_protocol.addresses import is_loopback
 from fowlplay_protocol.errors import Code
 from fowlplay_protocol.text import clean_name
 
@@ -177,8 +178,8 @@ class Identities:
         parts = urlsplit(invite.server)
         host = parts.netloc.rpartition(":")[0]
         is_here = is_loopback(host) or host in network_addresses()
-        if is_here and parts.port and parts.port == hosting_port():
-            return None  # our own join line, pasted here
+        if is_here and parts.port in local_ports():
+            return None  # our own join line or link, pasted here
         return invite.server
 
 

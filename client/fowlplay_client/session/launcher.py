@@ -11,12 +11,13 @@ from urllib.parse import urlsplit
 
 from fowlplay_client import Client, Invite, Refusal, Room, UnknownState, Unreachable
 from fowlplay_client.library.compatibility import require_known_game
-from fowlplay_client.session.addresses import is_loopback, network_addresses
+from fowlplay_client.session.addresses import network_addresses
 from fowlplay_client.session.identities import Identities
 from fowlplay_client.session.local_server import local_server
 from fowlplay_client.session.open_room import OpenRoom, command_line, forget
 from fowlplay_client.session.profile import Bookmark, Identity, ProfileError, read_profile
 from fowlplay_client.session.recording import Recording
+from fowlplay_protocol.addresses import in_url, is_loopback
 from fowlplay_protocol.coach import ReviewPage
 from fowlplay_protocol.codes import PUBLIC_ISLAND
 from fowlplay_protocol.errors import Code
@@ -168,7 +169,7 @@ async def _invite(opened: OpenRoom, server: str | None, port: int | None) -> Non
     except Refusal:
         await opened.close()
         raise
-    hosts = [f"[{only}]" if ":" in only else only] if only else network_addresses()
+    hosts = [in_url(only)] if only else network_addresses()
     opened.invites = [Invite(f"ws://{host}:{port}", code) for host in hosts or ["127.0.0.1"]]
     opened.remarks.append(
         f"Listening on {only or 'the network'}, port {port}, until this game is over."

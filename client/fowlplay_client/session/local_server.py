@@ -12,13 +12,13 @@ from filelock import FileLock, Timeout
 
 from fowlplay_client.library.websocket import Unreachable
 from fowlplay_client.session.server_command import SERVER_COMMAND
-from fowlplay_protocol.folders import ADDRESS_FILE, LOCK_FILE, PORT_FILE, LocalAddress, home
+from fowlplay_protocol.folders import ADDRESS_FILE, LOCK_FILE, LOOPBACK_PORT_FILE, PORT_FILE, LocalAddress, home, read_port
 
 _START_SECONDS = 30
 
 
 async def local_server() -> LocalAddress:
-    folder = _folder()
+    folder = local_folder()
     log = folder / "server.log"
     give_up_at, child = time.monotonic() + _START_SECONDS, None
     try:
@@ -42,15 +42,13 @@ async def local_server() -> LocalAddress:
     return address
 
 
-def hosting_port() -> int | None:
-    """Returns the port on which the local server listens when it hosts, if it ever has."""
-    try:
-        return int((_folder() / PORT_FILE).read_text())
-    except (OSError, ValueError):
-        return None
+def local_ports() -> set[int]:
+    """Returns the ports that the local server has used: on loopback, and for hosting."""
+    ports = (read_port(local_folder() / name) for name in (LOOPBACK_PORT_FILE, PORT_FILE))
+    return {port for port in ports if port}
 
 
-def _folder() -> Path:
+def local_folder() -> Path:
     return home() / "local"
 
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from fowlplay_client import Abort, Client, Invite, Refusal, Room, Unreachable
+from fowlplay_client.library.invite import page_url
 from fowlplay_client.session.profile import Bookmark, edit_profile
 from fowlplay_client.session.recording import Recording
 from fowlplay_protocol.island import HOST_SEAT
@@ -41,6 +42,13 @@ class OpenRoom:
     def join_lines(self) -> list[str]:
         """The commands to send a friend. They start with ./ so that they work in a fresh clone."""
         return [f"./fowlplay join {_for_a_shell(invite)}" for invite in self.invites]
+
+    @property
+    def link(self) -> str:
+        """What a host's friend opens in a browser."""
+        server, code = self.invites[0]
+        assert server
+        return f"{page_url(server)}#{code}"
 
     @property
     def resume_line(self) -> str | None:

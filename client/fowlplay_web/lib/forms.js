@@ -2,6 +2,7 @@
 
 import { connection, newKey, Refusal } from "./connection.js";
 import { fill, h } from "./dom.js";
+import { markHosted } from "./hosting.js";
 import { profile, rememberChoice } from "./profile.js";
 
 /** @import { Child } from "./dom.js" */
@@ -90,6 +91,7 @@ export function form(button, fields, submit) {
  */
 export async function createRoom(game, options, { breed, path = "" } = {}) {
   const { room } = await connection.ask({ type: "create", game, options, breed, key: newKey() });
+  if (options.opponent !== "computer") markHosted(room);
   location.replace(`#${room}${path}`);
   return room;
 }

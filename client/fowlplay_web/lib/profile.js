@@ -6,6 +6,8 @@
  * @property {{name: string, token: string}[]} [earlier] replaced identities, which are never lost
  * @property {string} [guest] the token with which it watches until it has a name
  * @property {{code: string, title: string, name: string}[]} [bookmarks] unfinished games, newest first
+ * @property {string} [hostKey] from `fowlplay web`, with which it hosts on its machine's network
+ * @property {string[]} [hosted] the codes of the latest rooms that it has hosted so
  * @property {Record<string, any>} [choices] the last answers to forms, by field
  */
 

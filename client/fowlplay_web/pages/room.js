@@ -4,6 +4,7 @@ import { games } from "../games/index.js";
 import { connection, Refusal } from "../lib/connection.js";
 import { announce, fill, h, toast } from "../lib/dom.js";
 import { bar, form, page } from "../lib/forms.js";
+import { keepHosting } from "../lib/hosting.js";
 import { names, narrate, sentence } from "../lib/narration.js";
 import { bookmark } from "../lib/profile.js";
 import { Room } from "../lib/room.js";
@@ -34,6 +35,7 @@ export async function roomPage(typed, path, signal, onGone) {
 
   const room = await Room.follow({ type: "watch", room: standing.room }, signal, onGone);
   leaveWith(room, signal);
+  keepHosting(room, signal);
   room.onChange(() => keepBookmark(room));
   if (path === "screen") return (await import("./big-screen.js")).show(room, game, signal);
   return frame(room, game, path, signal);

@@ -1,13 +1,90 @@
 /** The panel that tells friends how to get into a room. */
 
-import { h } from "../lib/dom.js";
+import { Refusal } from "../lib/connection.js";
+import { dialog, fill, h, loadStyle, svg, toast } from "../lib/dom.js";
+import { askInvite } from "../lib/hosting.js";
 
 /** @import { Room } from "../lib/room.js" */
+/** @import { Invitation } from "../messages.js" */
+
+const MARGIN = 4; // the light squares that a scanner needs around a code
+const LOOPBACK = /^https?:\/\/(localhost|127\.[\d.]+|\[::1\])[:/]/;
+
+await loadStyle("./invite.css", import.meta.url);
 
 /**
+ * Returns the panel at once, and fills in the link when the server has given it.
  * @param {Room<any>} room
- * @param {{large?: boolean}} [_options]
+ * @param {{large?: boolean}} [options] `large` is for a big screen, and has no buttons
  */
-export function invitePanel(room, _options = {}) {
-  return h("div", { class: "card" }, new URL(`#${room.code}`, location.href).href);
+export function invitePanel(room, { large = false } = {}) {
+  const picture = h("div", { class: "invite-qr" });
+  const details = h("div", { class: "invite-details" });
+  const code = h("p", { class: "invite-code" }, `${room.code.slice(0, 4)}-${room.code.slice(4)}`);
+  const words = h("div", { class: "invite-words" }, h("h2", {}, "Scan to join"), code, details);
+
+  /** @param {Invitation} invitation */
+  function show({ links: [link, ...others], qr }) {
+    const address = h("p", { class: "invite-link" }, link);
+    const enlarge = () => dialog("Scan to join", qrCode(qr), otherLinks(others));
+    const label = "Enlarge the QR code";
+    fill(picture, large ? qrCode(qr) : h("button", { "aria-label": label, onclick: enlarge }, qrCode(qr)));
+    fill(
+      details,
+      address,
+      LOOPBACK.test(link) && h("p", { class: "soft" }, "This link works on this machine only."),
+      !large && buttons(room.code, link, address),
+    );
+  }
+
+  askInvite(room.code).then(show, (error) => {
+    if (!(error instanceof Refusal)) throw error;
+    fill(details, h("p", { class: "problem" }, error.message));
+  });
+  const kind = large ? "card invite large" : "card invite";
+  return h("section", { class: kind, "aria-label": "Invite friends" }, picture, words);
+}
+
+/**
+ * @param {string} code
+ * @param {string} link
+ * @param {HTMLElement} address the element that shows the link
+ */
+function buttons(code, link, address) {
+  function copy() {
+    getSelection()?.selectAllChildren(address);
+    // `navigator.clipboard` needs https, and this does not.
+    toast(document.execCommand("copy") ? "The link is copied." : "The link is selected: copy it.");
+  }
+  const share = () => navigator.share({ title: "Fowlplay", url: link }).catch(() => {}); // cancelled
+  return h(
+    "div",
+    { class: "row" },
+    h("button", { class: "primary", onclick: copy }, "Copy link"),
+    "share" in navigator && h("button", { onclick: share }, "Share"),
+    h("a", { href: `#${code}/screen`, target: "_blank" }, "Big screen"),
+  );
+}
+
+/** @param {string[]} links */
+function otherLinks(links) {
+  const lines = links.map((link) => h("p", { class: "invite-link" }, link));
+  return links.length > 0 && [h("p", {}, "If that does not open, try:"), ...lines];
+}
+
+/**
+ * Draws a QR code, black on white in either theme.
+ * @param {string[]} rows
+ */
+function qrCode(rows) {
+  const side = rows.length + 2 * MARGIN;
+  const runs = rows.flatMap((row, y) =>
+    [...row.matchAll(/1+/g)].map(({ index, 0: { length } }) => `M${index} ${y}h${length}v1h-${length}z`),
+  );
+  const viewBox = `${-MARGIN} ${-MARGIN} ${side} ${side}`;
+  return svg(
+    "svg",
+    { class: "qr", viewBox, role: "img", "aria-label": "QR code of the link" },
+    svg("path", { d: runs.join("") }),
+  );
 }

@@ -12,8 +12,10 @@ from typing import get_args
 import click
 
 from fowlplay_protocol import DEFAULT_PORT
+from fowlplay_protocol.addresses import in_url
 from fowlplay_protocol.folders import home
 from fowlplay_server.commands import flags
+from fowlplay_server.commands.addresses import page_addresses
 from fowlplay_server.commands.ban import change_bans
 from fowlplay_server.commands.on_demand import serve_locally
 from fowlplay_server.commands.startup import (
@@ -138,8 +140,11 @@ def serve(
         stop = stop_signal()
         async with opening as service:
             listener = Listener(service, Trust(trusted_proxy, allow_origin), tls)
-            where = f"{f'[{host}]' if ':' in host else host}:{await listener.open(host, port)}"
-            print(f"listening on {'wss' if tls else 'ws'}://{where}", flush=True)
+            real_port = await listener.open(host, port)
+            url = f"{'wss' if tls else 'ws'}://{in_url(host)}:{real_port}"
+            page = page_addresses(host, real_port, "https" if tls else "http")[0]
+            # One write, since a script may read the first line and then close the pipe.
+            print(f"listening on {url}\nplay in a browser at {page}\n", end="", flush=True)
             if not database:  # a node logs its rooms as it takes them over
                 log.info(
                     "serving %s, with %d rooms running",

@@ -5,15 +5,17 @@ import os
 import secrets
 import time
 from contextlib import suppress
+from math import inf
 from pathlib import Path
 
 import msgspec
 
 from fowlplay_protocol import DEFAULT_PORT
 from fowlplay_protocol.errors import Code, Refusal
-from fowlplay_protocol.folders import ADDRESS_FILE, PORT_FILE, LocalAddress
+from fowlplay_protocol.folders import ADDRESS_FILE, LOOPBACK_PORT_FILE, PAGE_FILE, PORT_FILE, LocalAddress, read_page_access, read_port, write_private
 from fowlplay_protocol.replies import Shared
 from fowlplay_protocol.requests import Share
+from fowlplay_server.commands.addresses import own_names, page_addresses
 from fowlplay_server.commands.startup import open_service, own_folder, stop_signal
 from fowlplay_server.games import GAMES
 from fowlplay_server.limits import Limits
@@ -23,6 +25,8 @@ from fowlplay_server.net.session import Owner
 from fowlplay_server.net.trust import Trust
 
 _IDLE_SECONDS = 4
+_PAGE_SECONDS = 300  # for a page to open or come back, since it cannot start the server itself
+_LOOPBACK_PORTS = range(20_000, 32_768)  # below those that systems give to outgoing connections
 _FIRST_PORT = DEFAULT_PORT + 1  # the default one stays free for `fowlplay serve`
 
 
@@ -30,17 +34,19 @@ class Hosting:
     """Listens on the network for as long as a hosted room is in memory.
 
     That outlasts the game until its last viewer has left, so a friend whose link dropped on the
-    final turn can still come back for the result.
+    final turn can still come back for the result. A friend's web page needs the port for every
+    reload, so the port also stays open while one is connected, and for a while after.
     """
 
     def __init__(self, service: Service, listener: Listener, folder: Path) -> None:
         self._listener = listener
         self._service = service
-        self._port_file = folder / PORT_FILE
+        self._folder = folder
         self._rooms: set[str] = set()
         self._opening = asyncio.Lock()
         self._port: int | None = None
         self._host: str | None = None  # the address that the port is open on, or None for all
+        self._page_seen_at = -inf
 
     async def share(self, request: Share) -> Shared:
         async with self._opening:
@@ -61,10 +67,26 @@ class Hosting:
         self._rooms.add(request.room)
         return Shared(self._port)
 
-    async def close_unused_port(self) -> None:
+    async def network_pages(self, code: str, key: str | None) -> list[str]:
+        """Returns where friends find the page, if the room is hosted. The page's key hosts it."""
+        if key is not None:
+            access = read_page_access(self._folder)
+            if not (access and secrets.compare_digest(key.encode(), access.key.encode())):
+                reason = "This page may not host on the network. Open it with `fowlplay web`."
+                raise Refusal(Code.NOT_ALLOWED, reason)
+            if code not in self._rooms:
+                await self.share(Share(code, key, host=access.listen))
+        return page_addresses(self._host, self._port) if self._port and code in self._rooms else []
+
+    def note_pages(self, ports: set[int], now: float) -> None:
+        """Takes note of the ports at which web pages are connected."""
+        if self._port in ports:
+            self._page_seen_at = now
+
+    async def close_unused_port(self, now: float) -> None:
         async with self._opening:
             self._rooms &= self._service.manager.rooms.keys()
-            if self._port and not self._rooms:
+            if self._port and not self._rooms and now - self._page_seen_at > _PAGE_SECONDS:
                 await self._listener.close_port(self._port)
                 self._port = None
 
@@ -75,9 +97,7 @@ class Hosting:
 
     async def _listen(self, host: str | None, asked: int | None) -> int:
         """Opens a port, the same as last time, so that invites and firewall rules stay valid."""
-        usual = _FIRST_PORT
-        with suppress(OSError, ValueError):
-            usual = int(self._port_file.read_text())
+        usual = read_port(self._folder / PORT_FILE) or _FIRST_PORT
         try:
             port = await self._listener.open(host, usual if asked is None else asked)
         except CannotListen:
@@ -85,7 +105,7 @@ class Hosting:
                 raise
             port = await self._listener.open(host, 0)
         with suppress(OSError):
-            self._port_file.write_text(str(port))
+            (self._folder / PORT_FILE).write_text(str(port))
         return port
 
 
@@ -98,39 +118,55 @@ async def serve_locally(folder: Path) -> None:
             game.start_on_demand(folder)
         # A laptop loses power more often than a server, and has few commits to pay for.
         async with open_service(folder, limits, "full") as service:
-            listener = Listener(service, Trust())
+            listener = Listener(service, Trust(names=own_names()))
             hosting = Hosting(service, listener, folder)
-            service.context.owner = Owner(secret, folder, hosting.share)
+            service.context.owner = Owner(secret, folder, hosting.share, hosting.network_pages)
             stop = stop_signal()
-            url = f"ws://127.0.0.1:{await listener.open('127.0.0.1', 0)}"
-            _write_private(
-                address_file, msgspec.json.encode(LocalAddress(url, secret, os.getpid()))
-            )
+            url = f"ws://127.0.0.1:{await _listen_on_loopback(listener, folder)}"
+            write_private(address_file, msgspec.json.encode(LocalAddress(url, secret, os.getpid())))
 
-            needed_at = time.monotonic()
+            needed_at, page_seen_at = time.monotonic(), -inf
             while not stop.is_set():
                 await asyncio.sleep(0.2)
-                await hosting.close_unused_port()
+                now, ports = time.monotonic(), listener.browsers_ports()
+                hosting.note_pages(ports, now)
+                await hosting.close_unused_port(now)
                 if service.sessions:
-                    needed_at = time.monotonic()
+                    needed_at = now
+                if ports:
+                    page_seen_at = now
                 # A friend across the network cannot start it again, so it waits for them.
                 patience = limits.away_seconds if hosting.game_in_play else _IDLE_SECONDS
-                if time.monotonic() - needed_at > patience:
+                awaits_page = now - page_seen_at < _PAGE_SECONDS or _is_page_opening(folder)
+                if now - needed_at > patience and not awaits_page:
                     break
 
             address_file.unlink(missing_ok=True)
             await listener.shut_down()
 
 
+async def _listen_on_loopback(listener: Listener, folder: Path) -> int:
+    """Opens the same port as in every run. A stand-in for a busy one is not remembered."""
+    usual = read_port(file := folder / LOOPBACK_PORT_FILE)
+    try:
+        port = await listener.open("127.0.0.1", usual or secrets.choice(_LOOPBACK_PORTS))
+    except CannotListen:
+        port = await listener.open("127.0.0.1", 0)
+    if usual is None:
+        file.write_text(str(port))
+    return port
+
+
+def _is_page_opening(folder: Path) -> bool:
+    """Says whether `fowlplay web` has run lately, so that its page may be on the way."""
+    try:
+        return abs(time.time() - (folder / PAGE_FILE).stat().st_mtime) < _PAGE_SECONDS
+    except OSError:
+        return False
+
+
 def _secret(path: Path) -> str:
     """Returns the owner's secret. It is kept, so a client can ask again after a restart."""
     if not (path.exists() and path.read_text()):
-        _write_private(path, secrets.token_urlsafe(32).encode())
+        write_private(path, secrets.token_urlsafe(32).encode())
     return path.read_text()
-
-
-def _write_private(path: Path, data: bytes) -> None:
-    draft = path.with_suffix(".new")
-    draft.touch(mode=0o600)
-    draft.write_bytes(data)
-    draft.replace(path)

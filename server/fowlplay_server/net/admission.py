@@ -74,6 +74,17 @@ class Admission:
             if not tickets:
                 del self._from[ticket.address]
 
+    def refuse_host(self, request: Request, http: ServerProtocol) -> Response | None:
+        """Returns the refusal for a browser that calls the server by a name that is not its own."""
+        headers = request.headers
+        # A browser sends its Origin with every handshake, and no script can set a Sec- header.
+        may_be_program = "Sec-WebSocket-Key" in headers or request.path == "/healthz"
+        is_program = may_be_program and "Origin" not in headers
+        if is_program or self._trust.allows_host(headers.get_all("Host")):
+            return None
+        advice = "Open this game by the IP address in its host's link, and not by this name.\n"
+        return http.reject(HTTPStatus.FORBIDDEN, advice)
+
     def upgrade(self, ticket: Ticket, request: Request, http: ServerProtocol) -> Response:
         """Returns the response to a WebSocket handshake."""
         headers = request.headers

@@ -59,8 +59,10 @@ class Connection(WebSocket):
         self._deadline = asyncio.get_running_loop().call_later(seconds, self.transport.abort)
 
     def on_request(self, request: Request) -> None:
+        if refusal := self._admission.refuse_host(request, self.protocol):
+            self.respond(request, refusal)
         # An offer of any other protocol is ignored. `curl --http2` offers h2c.
-        if not any("websocket" in offer.lower() for offer in request.headers.get_all("Upgrade")):
+        elif not any("websocket" in offer.lower() for offer in request.headers.get_all("Upgrade")):
             spawn(self._send_page(request))
         elif self.respond(request, self._admission.upgrade(self._ticket, request, self.protocol)):
             self._open_session()

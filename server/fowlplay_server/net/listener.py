@@ -82,6 +82,11 @@ class Listener:
             accepting.cancel()
             await asyncio.wait([accepting])
 
+    def browsers_ports(self) -> set[int]:
+        """Returns the ports at which web pages have a WebSocket open."""
+        names = (c.transport.get_extra_info("sockname") for c in self._connections if c.speaks_json)
+        return {name[1] for name in names if name}
+
     async def shut_down(self) -> None:
         """Stops the clocks, tells everybody, and lets requests in hand finish."""
         for port in list(self._ports):

@@ -35,6 +35,7 @@ class Owner(NamedTuple):
     secret: str
     folder: Path
     share: Callable[[Share], Awaitable[Shared]]
+    network_pages: Callable[[str, str | None], Awaitable[list[str]]] | None = None
 
 
 @dataclass

@@ -13,6 +13,7 @@ class Trust:
 
     proxies: Sequence[Network] = ()
     origins: Sequence[str] = ()
+    names: Sequence[str] | None = None  # the only host names that browsers may use, or None for any
 
     def is_proxy(self, address: str) -> bool:
         ip = _read_address(address)
@@ -31,6 +32,17 @@ class Trust:
         if isinstance(ip, IPv6Address):  # one household has a whole /64 to choose addresses from
             return str(IPv6Network((ip, 64), strict=False))
         return str(ip)
+
+    def allows_host(self, hosts: Sequence[str]) -> bool:
+        """Says whether a browser may call the server by the name in its Host header.
+
+        Another site can point its own name at this machine (DNS rebinding), and its Origin then
+        matches its Host. It cannot do that with an IP address.
+        """
+        return self.names is None or all(
+            _read_address(host) or host.lower().partition(":")[0].removesuffix(".") in self.names
+            for host in hosts
+        )
 
     def allows_origin(self, origins: Sequence[str], hosts: Sequence[str]) -> bool:
         """Says whether a web page from there may connect. Programs send no origin, or our own."""

@@ -14,6 +14,12 @@ from fowlplay_client import Invite
         ("ws://barn/AB12CD34", "ws://barn"),
         ("wss://barn.example/games/AB12CD34", "wss://barn.example/games"),
         ("https://barn.example:444/AB12CD34", "wss://barn.example:444"),
+        ("http://10.0.0.7:8766/#AB12CD34", "ws://10.0.0.7:8766"),
+        ("http://10.0.0.7:8766#ab12-cd34/watch", "ws://10.0.0.7:8766"),
+        ("https://barn.example/Sub/path/#AB12CD34/replay", "wss://barn.example/Sub/path"),
+        ("https://barn.example/?from=chat#AB12CD34/screen", "wss://barn.example"),
+        ("http://[fd00::2]:8766/#AB12CD34.", "ws://[fd00::2]:8766"),
+        ("#AB12CD34", None),
         ('./fowlplay join "[fd00::2]:8766/AB12CD34"', "ws://[fd00::2]:8766"),
     ],
 )
@@ -29,6 +35,7 @@ def test_an_invite_is_read_as_typed_or_pasted_and_reads_the_same_when_printed(te
     [
         ("", "not a room code"),
         ("barn:8766", "not a room code"),
+        ("http://barn/#/lobby", "not a room code"),
         ("AB12CD3U", "not a room code"),
         ("barn:port/AB12CD34", "not a server's address"),
         ("barn:99999/AB12CD34", "not a server's address"),

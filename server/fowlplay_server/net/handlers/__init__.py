@@ -1,7 +1,7 @@
 """The handlers of the requests that all games have. A game's plugin can add its own."""
 
 from fowlplay_protocol import requests
-from fowlplay_server.net.handlers import greeting, rooms, social
+from fowlplay_server.net.handlers import greeting, invites, rooms, social
 from fowlplay_server.net.plugin import Handler
 
 HANDLERS = [
@@ -10,6 +10,7 @@ HANDLERS = [
     Handler(requests.Preview, rooms.preview, read_only=True, before_hello=True),
     Handler(requests.Info, greeting.info),
     Handler(requests.Share, greeting.share),
+    Handler(requests.AskInvite, invites.invite, read_only=True, bulk=True),
     Handler(requests.Create, rooms.create),
     Handler(requests.Join, rooms.join),
     Handler(requests.Watch, rooms.watch, read_only=True),
