@@ -131,7 +131,7 @@ export function drawChicken(breed, facing, isOut = false) {
   const shapes = [[legs], [isSideways ? TAIL : "", colour], ...behind, [body, colour], ...over];
   return svg(
     "g",
-    { class: "outlined", transform: facing === "left" && "matrix(-1 0 0 1 100 0)" },
+    { class: "plumage", transform: facing === "left" && "matrix(-1 0 0 1 100 0)" },
     [...shapes, ...face].map(([d, fill = "none"]) => d && svg("path", { d, fill })),
   );
 }

@@ -11,7 +11,8 @@ const CELL = 100;
 const FENCE = 32;
 const EGG = "M0-38c19 0 30 28 30 44 0 19-13 30-30 30S-30 25-30 6c0-16 11-44 30-44z";
 const FLAME = "M0-48c6 22 34 30 34 58a34 32 0 0 1-68 0c0-14 8-22 14-30l8 12c8-10 12-24 12-40z";
-const BURST = "M0-58l13 26 28-9-9 28 26 13-26 13 9 28-28-9L0 58l-13-26-28 9 9-28L-58 0l26-13-9-28 28 9z";
+const BURST =
+  "M0-58l13 26 28-9-9 28 26 13-26 13 9 28-28-9L0 58l-13-26-28 9 9-28L-58 0l26-13-9-28 28 9z";
 const SHOT_MS = 180;
 const BURN_MS = 450;
 
@@ -24,10 +25,16 @@ export function sideOf(seat, viewer) {
   return `side-${viewer === 0 ? 1 - seat : seat}`;
 }
 
-/** @param {ChickenState} chicken @returns {Square} */
+/**
+ * @param {ChickenState} chicken
+ * @returns {Square}
+ */
 const squareOf = ({ row, col }) => [row, col];
 
-/** @param {Square[]} squares @param {Square} square */
+/**
+ * @param {Square[]} squares
+ * @param {Square} square
+ */
 export const includes = (squares, [row, col]) => squares.some(([r, c]) => r === row && c === col);
 
 /** @param {Square} square */
@@ -46,7 +53,10 @@ function at(square, className, ...children) {
   return svg("g", { class: className, transform: `translate(${centre(square)})` }, children);
 }
 
-/** @param {string} d @param {string} [className] */
+/**
+ * @param {string} d
+ * @param {string} [className]
+ */
 const path = (d, className) => svg("path", { d, class: className });
 
 /**
@@ -56,7 +66,8 @@ const path = (d, className) => svg("path", { d, class: className });
  * @param {number | null} viewer
  */
 function drawEgg(square, seats, viewer) {
-  const [side, label] = seats.length > 1 ? ["shared", "&"] : [sideOf(seats[0], viewer), seats[0] + 1];
+  const [side, label] =
+    seats.length > 1 ? ["shared", "&"] : [sideOf(seats[0], viewer), seats[0] + 1];
   if (!seats.length) return at(square, "egg", path(EGG));
   return at(square, `egg ${side}`, path(EGG), svg("text", { y: 4 }, label));
 }
@@ -102,7 +113,14 @@ function drawYard(size) {
   );
   const outer = side + 2 * FENCE - 6;
   return [
-    svg("rect", { class: "fence", x: 3 - FENCE, y: 3 - FENCE, width: outer, height: outer, rx: 28 }),
+    svg("rect", {
+      class: "fence",
+      x: 3 - FENCE,
+      y: 3 - FENCE,
+      width: outer,
+      height: outer,
+      rx: 28,
+    }),
     svg("rect", { class: "grass", width: side, height: side }),
     path(darker.join(""), "mown"),
     ...lines.flatMap((n) => [
@@ -134,19 +152,24 @@ export class Board {
       fill(this.element, drawYard(state.size), this.#ground, this.#birds, this.#effects);
     }
     const isNextTurn = state.ply === this.#ply + 1;
-    if (state.ply !== this.#ply) this.#recent = [isNextTurn ? this.#recent[1] ?? [] : [], events];
+    if (state.ply !== this.#ply) this.#recent = [isNextTurn ? (this.#recent[1] ?? []) : [], events];
     [this.#size, this.#ply] = [state.size, state.ply];
     this.#drawGround(state, viewer);
     for (const seat of [0, 1]) this.#drawBird(state, seat, viewer);
     if (isNextTurn) for (const event of events) this.#animate(event, state, viewer);
   }
 
-  /** @param {DuelState} state @param {number | null} viewer */
+  /**
+   * @param {DuelState} state
+   * @param {number | null} viewer
+   */
   #drawGround({ chickens, eggs, phase }, viewer) {
     const seated = chickens.flatMap((one, seat) =>
       one ? [{ one, seat, side: sideOf(seat, viewer) }] : [],
     );
-    const ashes = this.#recent.flat().flatMap((event) => (event.kind === "burned" ? event.squares : []));
+    const ashes = this.#recent
+      .flat()
+      .flatMap((event) => (event.kind === "burned" ? event.squares : []));
     const owners = (/** @type {Square} */ egg) =>
       seated.filter(({ one }) => includes(one.fuse, egg)).map(({ seat }) => seat);
     fill(
@@ -159,12 +182,18 @@ export class Board {
     );
   }
 
-  /** @param {DuelState} state @param {number} seat @param {number | null} viewer */
+  /**
+   * @param {DuelState} state
+   * @param {number} seat
+   * @param {number | null} viewer
+   */
   #drawBird(state, seat, viewer) {
     const [chicken, bird] = [state.chickens[seat], this.#birds[seat]];
     if (!chicken) return void fill(bird);
     const { breed, facing, hp } = chicken;
-    set(bird, { class: `bird ${sideOf(seat, viewer)}` }).style.transform = translate(squareOf(chicken));
+    set(bird, { class: `bird ${sideOf(seat, viewer)}` }).style.transform = translate(
+      squareOf(chicken),
+    );
     const pointer = "M0-49a49 49 0 0 0 0 98q30 0 44-23l4 4 32-30-32-30-4 4Q30-49 0-49z";
     fill(
       bird,
@@ -175,7 +204,11 @@ export class Board {
     );
   }
 
-  /** @param {GameEvent} event @param {DuelState} state @param {number | null} viewer */
+  /**
+   * @param {GameEvent} event
+   * @param {DuelState} state
+   * @param {number | null} viewer
+   */
   #animate(event, state, viewer) {
     const chicken = "seat" in event && state.chickens[event.seat];
     if (!chicken) return;
@@ -204,14 +237,22 @@ export class Board {
     }
   }
 
-  /** @param {Square} from @param {Square} to */
+  /**
+   * @param {Square} from
+   * @param {Square} to
+   */
   #shoot(from, to) {
     const frames = [from, to].map((square) => ({ transform: translate(square) }));
     this.#play(svg("circle", { class: "flame", r: 14 }), frames, { duration: SHOT_MS });
     this.#flare(to, svg("circle", { class: "puff", r: 24 }), SHOT_MS);
   }
 
-  /** Swells a shape on a square, and fades it. @param {Square} square @param {SVGElement} shape @param {number} delay */
+  /**
+   * Swells a shape on a square, and fades it.
+   * @param {Square} square
+   * @param {SVGElement} shape
+   * @param {number} delay
+   */
   #flare(square, shape, delay) {
     const frame = (/** @type {number} */ scale, opacity = 1) => ({
       transform: `${translate(square)} scale(${scale})`,
@@ -220,7 +261,11 @@ export class Board {
     this.#play(shape, [frame(0), frame(1.1), frame(1), frame(0.7, 0)], { delay, duration: 420 });
   }
 
-  /** Shows a change of hit points over a square. @param {Square} square @param {string} text */
+  /**
+   * Shows a change of hit points over a square.
+   * @param {Square} square
+   * @param {string} text
+   */
   #float([row, col], text) {
     const frames = [0, 1, 1, 0].map((opacity, n) => ({
       transform: translate([Math.max(row, 1) - 0.3 * n, col]),

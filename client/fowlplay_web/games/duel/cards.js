@@ -20,7 +20,10 @@ class Clocks {
   #spentMs = 0;
   isRunning = false;
 
-  /** Returns the time left by seat. It has to be called whenever the room changes. @param {Room<DuelState>} room */
+  /**
+   * Returns the time left by seat. It has to be called whenever the room changes.
+   * @param {Room<DuelState>} room
+   */
   read({ state, stateAt, presence, isPaused }) {
     const now = performance.now();
     if (stateAt !== this.#stateAt) this.#spentMs = now - stateAt;
@@ -33,11 +36,21 @@ class Clocks {
   }
 }
 
-/** @param {number} hp @param {number} most */
+/**
+ * @param {number} hp
+ * @param {number} most
+ */
 function hitPoints(hp, most) {
   const count = Math.min(most, MOST_PIPS);
-  const pips = Array.from({ length: count }, (_, n) => h("i", { class: n < (hp * count) / most && "full" }));
-  return h("span", { class: "hp" }, pips, h("b", {}, `${hp}/${most}`, h("span", { class: "unseen" }, " HP")));
+  const pips = Array.from({ length: count }, (_, n) =>
+    h("i", { class: n < (hp * count) / most && "full" }),
+  );
+  return h(
+    "span",
+    { class: "hp" },
+    pips,
+    h("b", {}, `${hp}/${most}`, h("span", { class: "unseen" }, " HP")),
+  );
 }
 
 /**
@@ -73,7 +86,10 @@ export function cards(room, { ticks, signal }) {
       const [chicken, isPlaying] = [state.chickens[seat], state.phase === "playing"];
       const toMove = isPlaying && state.turn === seat;
       set(card, { class: joined("fighter", sideOf(seat, room.seat), toMove && "to-move") });
-      if (!chicken) return void fill(card, h("span", { class: "soft who" }, "An empty seat"));
+      if (!chicken) {
+        fill(card, h("span", { class: "soft who" }, "An empty seat"));
+        return;
+      }
       const { name, breed, bot, special, specials_left } = chicken;
       const wins = state.score?.[seat];
       fill(
@@ -106,7 +122,11 @@ export function cards(room, { ticks, signal }) {
     const timer = setInterval(tick, 250);
     signal.addEventListener("abort", () => clearInterval(timer));
   }
-  return h("div", { class: "fighters" }, seats.map(({ card }) => card));
+  return h(
+    "div",
+    { class: "fighters" },
+    seats.map(({ card }) => card),
+  );
 }
 
 /**
@@ -121,15 +141,31 @@ export async function explain({ state }) {
   const about = chickens.map((chicken) => {
     const breed = breeds.find(({ name }) => name === chicken.breed);
     const text = breed ? `${breedNumbers(breed)}. ${breed.description}` : "";
-    return h("div", { class: "about" }, portrait(chicken.breed), line(`${chicken.name} is ${chicken.breed}.`, text));
+    return h(
+      "div",
+      { class: "about" },
+      portrait(chicken.breed),
+      line(`${chicken.name} is ${chicken.breed}.`, text),
+    );
   });
-  const words = new Set([...chickens.flatMap(statusWords), "idle", "guarded", "reloading", "chilled"]);
+  const words = new Set([
+    ...chickens.flatMap(statusWords),
+    "idle",
+    "guarded",
+    "reloading",
+    "chilled",
+  ]);
   dialog(
     `${capitalised(state.rules)} rules`,
     h("p", {}, sentence(`intro.${state.rules}`)),
     about,
-    [...words].map((word) => line(`${word}:`, `${sentence(`status.${word}`) || "its breed's own word"}.`)),
-    line("+ and ×", "show where the shots would go, and a star where one would hit. A player's own is +."),
+    [...words].map((word) =>
+      line(`${word}:`, `${sentence(`status.${word}`) || "its breed's own word"}.`),
+    ),
+    line(
+      "+ and ×",
+      "show where the shots would go, and a star where one would hit. A player's own is +.",
+    ),
     state.rules === "fuse" && line("1, 2 and &", "on an egg say whose fuse it is in: & is both."),
     line(
       "Keys:",

@@ -4,7 +4,7 @@ import { connection, Refusal } from "../../lib/connection.js";
 import { dialog, fill, h, set } from "../../lib/dom.js";
 import { sentence } from "../../lib/narration.js";
 import { profile, rememberChoice } from "../../lib/profile.js";
-import { Board, includes, withDefaults } from "./board.js";
+import { Board, includes } from "./board.js";
 import { actionWords, joined, positions } from "./words.js";
 
 /** @import { Room } from "../../lib/room.js" */
@@ -51,9 +51,12 @@ export class Coach {
   get text() {
     const [{ ply, rules }, { advice }] = [this.room.state, this];
     const hint = advice && sentence("hint", null, { action: actionWords(advice.action) });
-    if (this.#hintWantedAt === ply) return advice ? `${hint} ${advice.why}` : "The coach is thinking…";
+    if (this.#hintWantedAt === ply)
+      return advice ? `${hint} ${advice.why}` : "The coach is thinking…";
     if (this.isTeaching) return joined(this.#lesson, hint);
-    return this.isFirstOfItsRules && ply < TURNS_FOR_THE_INTRO ? sentence(`intro.${rules}`) : this.#lesson;
+    return this.isFirstOfItsRules && ply < TURNS_FOR_THE_INTRO
+      ? sentence(`intro.${rules}`)
+      : this.#lesson;
   }
 
   /** Prepares the lesson, once for each of the player's turns. */
@@ -141,17 +144,26 @@ export async function review(room) {
   }
 }
 
-/** @param {Room<DuelState>} room @param {Mark[]} marks */
+/**
+ * @param {Room<DuelState>} room
+ * @param {Mark[]} marks
+ */
 async function markViewer({ code, seat }, marks) {
   /** @type {Map<number, DuelState>} */
   const states = new Map();
   for (let more = true; more; ) {
     const page = await connection.ask({ type: "history", room: code, after: states.size });
-    for (const { seq, state } of page.updates) states.set(seq, withDefaults(state));
+    for (const { seq, state } of page.updates) {
+      for (const chicken of state.chickens) if (chicken) chicken.fuse ??= []; // an older release's
+      states.set(seq, state);
+    }
     more = page.more;
   }
   const [board, text, count] = [new Board(), h("p", { role: "status" }), h("span")];
-  let index = Math.max(0, marks.findIndex((mark) => mark.seat === seat));
+  let index = Math.max(
+    0,
+    marks.findIndex((mark) => mark.seat === seat),
+  );
 
   /** @param {number} by */
   function step(by) {
@@ -162,12 +174,20 @@ async function markViewer({ code, seat }, marks) {
     const fields = { ...mark, played, better, number: mark.ply + 1 };
     board.show(state, seat);
     set(board.element, { "aria-label": positions(state, seat) });
-    fill(text, h("b", {}, sentence("review.mark", state, fields)), ` ${sentence("review.better", state, fields)} ${mark.why}`);
+    fill(
+      text,
+      h("b", {}, sentence("review.mark", state, fields)),
+      ` ${sentence("review.better", state, fields)} ${mark.why}`,
+    );
     fill(count, `${index + 1} of ${marks.length}`);
   }
 
   step(0);
   const earlier = h("button", { onclick: () => step(-1) }, "Earlier");
   const later = h("button", { onclick: () => step(1) }, "Later");
-  return [board.element, marks.length > 1 && h("div", { class: "row" }, earlier, count, later), text];
+  return [
+    board.element,
+    marks.length > 1 && h("div", { class: "row" }, earlier, count, later),
+    text,
+  ];
 }

@@ -33,19 +33,29 @@ export function button(label, onclick, attributes = {}) {
   return h("button", { onclick, onmousedown, ...attributes }, label);
 }
 
-/** Returns the player's chicken while they have turns to take. @param {Room<DuelState>} room */
+/**
+ * Returns the player's chicken while they have turns to take.
+ * @param {Room<DuelState>} room
+ */
 export function activeChicken({ state, seat }) {
   const isActive = seat !== null && state.phase === "playing" && !state.playing_out.includes(seat);
   return isActive ? state.chickens[seat] : null;
 }
 
-/** @param {Control} control @param {ChickenState} chicken @returns {Advice["action"]} */
+/**
+ * @param {Control} control
+ * @param {ChickenState} chicken
+ * @returns {Advice["action"]}
+ */
 function actionOf(control, { facing }) {
   if (control === "fire" || control === "special") return { kind: control };
   return control === facing ? { kind: "move" } : { kind: "turn", direction: control };
 }
 
-/** @param {object | undefined} one @param {object} other */
+/**
+ * @param {object | undefined} one
+ * @param {object} other
+ */
 const isSame = (one, other) => JSON.stringify(one) === JSON.stringify(other);
 
 /**
@@ -105,7 +115,11 @@ export function pad(room, coach, signal) {
   const hint = button("Hint", giveHint, { class: "hint" });
   onKeys({ i: giveHint, g: () => coach.skipLessons() }, signal);
   const element = h("div", { class: "pad", role: "group", "aria-label": "Controls" });
-  fill(element, buttons.map((each) => each.element), hint);
+  fill(
+    element,
+    buttons.map((each) => each.element),
+    hint,
+  );
 
   function draw() {
     const [mine, { state }] = [activeChicken(room), room];
@@ -118,11 +132,19 @@ export function pad(room, coach, signal) {
       const isLegal = state.turn === room.seat && state.legal.some((one) => isSame(one, action));
       const wouldHit = control === "fire" && mine.on_target;
       const isAdvised = isSame(coach.advice?.action, action);
-      const word = capitalised(control === "special" ? `${mine.special} ×${mine.specials_left}` : action.kind);
-      if (control === "fire") fill(label, word, " ", h("small", {}, wouldHit ? "would hit!" : "would miss"));
+      const word = capitalised(
+        control === "special" ? `${mine.special} ×${mine.specials_left}` : action.kind,
+      );
+      if (control === "fire")
+        fill(label, word, " ", h("small", {}, wouldHit ? "would hit!" : "would miss"));
       else fill(label, word);
       set(element, {
-        class: joined(control, action.kind === "move" && "ahead", wouldHit && "primary", isAdvised && "advised"),
+        class: joined(
+          control,
+          action.kind === "move" && "ahead",
+          wouldHit && "primary",
+          isAdvised && "advised",
+        ),
         hidden: control === "special" && !mine.special,
         "aria-label": control in ANGLES && `${word} ${control}`,
         "aria-disabled": !isLegal && "true",
@@ -142,7 +164,12 @@ export function endings(room) {
   const { state, seat } = room;
   if (seat === null || state.phase === "over") return [];
 
-  /** @param {string} key @param {string} label @param {"resign" | "draw" | "abort"} kind @param {string} question */
+  /**
+   * @param {string} key
+   * @param {string} label
+   * @param {"resign" | "draw" | "abort"} kind
+   * @param {string} question
+   */
   const asking = (key, label, kind, question) => ({
     key,
     label,
@@ -170,7 +197,9 @@ export function endings(room) {
  */
 export function menuButton(room, coach, signal) {
   const press = (/** @type {KeyboardEvent} */ { key }) =>
-    endings(room).find((ending) => ending.key === key.toLowerCase())?.run();
+    endings(room)
+      .find((ending) => ending.key === key.toLowerCase())
+      ?.run();
   onKeys({ f: press, o: press, x: press, r: press }, signal);
 
   function open() {

@@ -14,19 +14,9 @@ import { joined } from "./words.js";
 const LATE_PRESS_MS = 600; // these buttons take the pad's place, under a thumb that is still playing
 
 /**
- * Goes on to the rematch when it starts, unless it had started before this page was opened.
+ * Returns a sentence on where the rematch stands, if there is anything to say.
  * @param {Room<DuelState>} room
- * @param {string} path what follows the code in its address
- * @param {AbortSignal} signal
  */
-export function followRematch(room, path, signal) {
-  if (room.rematch?.started) return;
-  room.onChange(() => {
-    if (room.rematch?.started && !signal.aborted) location.replace(`#${room.rematch.next}${path}`);
-  });
-}
-
-/** Returns a sentence on where the rematch stands, if there is anything to say. @param {Room<DuelState>} room */
 function rematchNews({ state, seat, rematch, presence }) {
   const rival = seat === null ? null : names(state)[1 - seat];
   const rival_left = rival && presence.away.some((away) => away.seat !== seat);
@@ -42,7 +32,10 @@ function rematchNews({ state, seat, rematch, presence }) {
   });
 }
 
-/** Returns a sentence on the player's new rating, if the duel counted. @param {Room<DuelState>} room */
+/**
+ * Returns a sentence on the player's new rating, if the duel counted.
+ * @param {Room<DuelState>} room
+ */
 async function newRating({ code, state }) {
   const { games, ratings } = await connection.ask({ type: "record" });
   const change = games.find(({ room }) => room === code)?.rating_change ?? null;
@@ -60,6 +53,7 @@ async function newRating({ code, state }) {
  */
 export function ending(room, onNews, signal) {
   let [rating, wasOver, endedAt] = ["", false, Number.NEGATIVE_INFINITY];
+  const followsRematch = !room.rematch?.started; // not from an old duel
   const hadRival = () => room.state.phase === "over" && !room.state.chickens.includes(null);
   const myOffer = () => {
     const { rematch, seat } = room;
@@ -73,7 +67,10 @@ export function ending(room, onNews, signal) {
     if (next.state.phase !== "waiting" && !signal.aborted) location.replace(`#${next.room}`);
   }
 
-  /** Keeps an offer alive by following its room, or withdraws it. @param {"watch" | "leave"} type */
+  /**
+   * Keeps an offer alive by following its room, or withdraws it.
+   * @param {"watch" | "leave"} type
+   */
   function visitOffer(type) {
     const next = myOffer();
     return next && connection.ask({ type, room: next });
@@ -102,7 +99,13 @@ export function ending(room, onNews, signal) {
     h("a", { class: "button", href: `#${room.code}/replay` }, "Replay"),
   );
   const home = h("a", { class: "button", href: "#" }, "Play something else");
-  const element = h("div", { class: "ending" }, h("div", { class: "row" }, again, withdraw, breed), lookBack, home);
+  const element = h(
+    "div",
+    { class: "ending" },
+    h("div", { class: "row" }, again, withdraw, breed),
+    lookBack,
+    home,
+  );
 
   /** @param {Event} event */
   function ignoreIfLate(event) {
@@ -119,6 +122,7 @@ export function ending(room, onNews, signal) {
 
   room.onChange((events) => {
     const { state, rematch, seat } = room;
+    if (followsRematch && rematch?.started && !signal.aborted) location.replace(`#${rematch.next}`);
     const isOffered = typeof rematch?.offered_by === "number";
     element.hidden = state.phase !== "over";
     fill(again, rematch?.started ? "Next duel" : isOffered ? "Accept rematch" : "Rematch");

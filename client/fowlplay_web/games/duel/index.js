@@ -2,11 +2,11 @@
 
 import { announce, attempt, fill, h, loadStyle, onKeys, set } from "../../lib/dom.js";
 import { narrate, sentence } from "../../lib/narration.js";
-import { Board, sideOf, withDefaults } from "./board.js";
+import { Board, sideOf } from "./board.js";
 import { cards, explain } from "./cards.js";
 import { Coach } from "./coach.js";
 import { activeChicken, button, endings, menuButton, pad } from "./controls.js";
-import { ending, followRematch } from "./ending.js";
+import { ending } from "./ending.js";
 import { capitalised, describeBoard, headline, joined, positions, warnings } from "./words.js";
 
 export { joinForm, setupPage as page } from "./setup.js";
@@ -26,12 +26,14 @@ await loadStyle("duel.css", import.meta.url);
 export async function view(room, options) {
   const { mode, signal } = options;
   const [board, description] = [new Board(), h("div", { class: "unseen" })];
-  const [status, log] = [h("div", { class: "status", tabindex: mode === "live" && 0 }), h("div", { class: "log" })];
+  const [status, log] = [
+    h("div", { class: "status", tabindex: mode === "live" && 0 }),
+    h("div", { class: "log" }),
+  ];
   const stage = h("div", { class: "stage" }, board.element, description);
   let [latest, ply] = ["", room.state.ply];
 
   room.onChange((events) => {
-    room.state = withDefaults(room.state);
     const { state, seat } = room;
     const said = joined(...events.map((event) => narrate(event, state)));
     if (state.ply !== ply && state.ply !== ply + 1) fill(log); // a replay has jumped
@@ -39,30 +41,45 @@ export async function view(room, options) {
     if (said) log.prepend(h("p", {}, said));
     log.children[LINES_KEPT]?.remove();
     board.show(state, seat, events);
-    fill(description, describeBoard(state, seat).map((line) => h("p", {}, line)));
+    fill(
+      description,
+      describeBoard(state, seat).map((line) => h("p", {}, line)),
+    );
   });
 
   const fighters = cards(room, { ticks: mode !== "replay", signal });
   const element = h("div", { class: `duel duel-${mode}` }, fighters, stage, status, log);
   const box = h("div", { class: "duel-box" }, element);
-  if (mode !== "replay") followRematch(room, mode === "screen" ? "/screen" : "", signal);
   if (mode !== "live") {
-    room.onChange(() => fill(status, chip(room), h("span", {}, situation(room, latest))));
+    room.onChange(() =>
+      fill(status, chip(room), room.state.phase === "playing" && situation(room, "")),
+    );
     return box;
   }
   element.append(...controls(room, options, status, () => latest));
   if (room.state.phase === "waiting" && !room.state.score) {
-    const invite = h("div", { class: "inviting" }, (await import("../../parts/invite.js")).invitePanel(room));
+    const invite = h(
+      "div",
+      { class: "inviting" },
+      (await import("../../parts/invite.js")).invitePanel(room),
+    );
     stage.append(invite);
     room.onChange(() => room.state.phase === "waiting" || invite.remove());
   }
   return box;
 }
 
-/** Returns the label that says whose turn it is, or who has won. @param {Room<DuelState>} room */
+/**
+ * Returns the label that says whose turn it is, or who has won.
+ * @param {Room<DuelState>} room
+ */
 function chip({ state, seat }) {
   const side = state.phase === "playing" ? state.turn : (state.result?.winner ?? null);
-  return h("b", { class: joined("chip", side !== null && sideOf(side, seat)) }, headline(state, seat));
+  return h(
+    "b",
+    { class: joined("chip", side !== null && sideOf(side, seat)) },
+    headline(state, seat),
+  );
 }
 
 /**
@@ -72,17 +89,24 @@ function chip({ state, seat }) {
  */
 function situation({ state, seat, isPaused }, otherwise) {
   if (state.phase === "over") return sentence("result", state);
-  if (state.phase === "playing") return isPaused ? sentence("paused") : warnings(state, seat) || otherwise;
+  if (state.phase === "playing")
+    return isPaused ? sentence("paused") : warnings(state, seat) || otherwise;
   return state.score ? sentence("rematch.waiting") : "The duel starts when a second player joins.";
 }
 
-/** Returns what a player should know before taking their turn. @param {Room<DuelState>} room */
+/**
+ * Returns what a player should know before taking their turn.
+ * @param {Room<DuelState>} room
+ */
 function prompt(room) {
   const [mine, { ply, turn, chickens }] = [activeChicken(room), room.state];
   if (!mine || turn !== room.seat) return "";
   if (ply < 2) return "Press the way you face to move, or another way to turn.";
   if (mine.on_target) return "Your shot would land.";
-  return joined(chickens[1 - turn]?.on_target && "Your rival's shot would land.", mine.idle_warning && sentence("warning.idle"));
+  return joined(
+    chickens[1 - turn]?.on_target && "Your rival's shot would land.",
+    mine.idle_warning && sentence("warning.idle"),
+  );
 }
 
 /**
@@ -97,11 +121,23 @@ function controls(room, { path, signal, tools }, status, latest) {
   const turns = pad(room, coach, signal);
   const end = ending(room, draw, signal);
   const [line, caption] = [h("span"), h("small", { class: "caption" })];
-  const urgent = button("", () => endings(room).find(({ isUrgent }) => isUrgent)?.run(), { class: "primary" });
+  const urgent = button(
+    "",
+    () =>
+      endings(room)
+        .find(({ isUrgent }) => isUrgent)
+        ?.run(),
+    { class: "primary" },
+  );
   /** @type {Record<string, string>} */
   const spoken = {};
 
-  /** Announces each change of a topic, after the frame has told the events. @param {string} topic @param {string} text @param {unknown} [version] */
+  /**
+   * Announces each change of a topic, after the frame has told the events.
+   * @param {string} topic
+   * @param {string} text
+   * @param {unknown} [version]
+   */
   function speak(topic, text, version = "") {
     if (spoken[topic] !== text + version) setTimeout(() => signal.aborted || announce(text));
     spoken[topic] = text + version;
@@ -123,9 +159,16 @@ function controls(room, { path, signal, tools }, status, latest) {
     turns.draw();
 
     const isMine = isPlaying && state.turn === seat;
-    speak("turn", joined(`${headline(state, seat)}.`, isMine && positions(state, seat)), isMine && state.ply);
+    speak(
+      "turn",
+      joined(`${headline(state, seat)}.`, isMine && positions(state, seat)),
+      isMine && state.ply,
+    );
     speak("warning", warning);
-    speak("away", presence.away.some((away) => away.seat !== seat) && isPlaying ? "A player is away." : "");
+    speak(
+      "away",
+      presence.away.some((away) => away.seat !== seat) && isPlaying ? "A player is away." : "",
+    );
     speak("coach", isOver ? end.news() : advice);
   }
 
@@ -133,7 +176,12 @@ function controls(room, { path, signal, tools }, status, latest) {
   const sayPosition = () => announce(describeBoard(room.state, room.seat).join(" "));
   onKeys({ "?": help, p: sayPosition }, signal);
   fill(status, urgent, line);
-  fill(tools, caption, button("?", help, { "aria-label": "Rules, breeds and keys" }), menuButton(room, coach, signal));
+  fill(
+    tools,
+    caption,
+    button("?", help, { "aria-label": "Rules, breeds and keys" }),
+    menuButton(room, coach, signal),
+  );
   room.onChange(() => {
     if (activeChicken(room) && room.state.turn === room.seat) attempt(() => coach.startTurn());
     draw();

@@ -35,7 +35,11 @@ export function breedPicker(info, rules) {
     if (breed) fill(about, h("b", {}, breedNumbers(breed)), breed.description);
   }
 
-  const field = choices("Breed", info.breeds.map(({ name }) => [name, [portrait(name), name]]), describe);
+  const field = choices(
+    "Breed",
+    info.breeds.map(({ name }) => [name, [portrait(name), name]]),
+    describe,
+  );
   return {
     element: h("div", { class: "breeds" }, field.element, about),
     breed: () => field.value,
@@ -47,16 +51,33 @@ export function breedPicker(info, rules) {
   };
 }
 
-/** Returns the fields for the rules and the breed, which every new duel needs. @param {ServerInfo} info */
+/**
+ * Returns the fields for the rules and the breed, which every new duel needs.
+ * @param {ServerInfo} info
+ */
 function rulesAndBreed(info) {
   const [picker, line] = [breedPicker(info, RECOMMENDED), h("p", { class: "soft note" })];
-  const sets = [...info.rules].sort((a, b) => +(b.name === RECOMMENDED) - +(a.name === RECOMMENDED));
-  const rules = choices("Rules", sets.map(({ name }) => [name, capitalised(name)]), (name) => {
-    const about = sentence("rule_set", null, sets.find((each) => each.name === name));
-    fill(line, capitalised(joined(name === RECOMMENDED && "Recommended:", `${about}.`)));
-    picker.showRules(name);
-  });
-  return { fields: [h("div", {}, rules.element, line), picker.element], rules, breed: picker.breed };
+  const sets = [...info.rules].sort(
+    (a, b) => +(b.name === RECOMMENDED) - +(a.name === RECOMMENDED),
+  );
+  const rules = choices(
+    "Rules",
+    sets.map(({ name }) => [name, capitalised(name)]),
+    (name) => {
+      const about = sentence(
+        "rule_set",
+        null,
+        sets.find((each) => each.name === name),
+      );
+      fill(line, capitalised(joined(name === RECOMMENDED && "Recommended:", `${about}.`)));
+      picker.showRules(name);
+    },
+  );
+  return {
+    fields: [h("div", {}, rules.element, line), picker.element],
+    rules,
+    breed: picker.breed,
+  };
 }
 
 /** @param {Previewed} preview */
@@ -65,11 +86,19 @@ export function joinForm(preview) {
   const picker = breedPicker(preview.info, state.rules);
   const clock = state.clocks ? `${minutes(state.clocks[0])} on each clock` : "no clock";
   const terms = `${names(state).find(Boolean) ?? "Nobody"} is waiting: ${state.rules} rules, ${clock}.`;
-  const intro = h("p", { class: "note" }, h("b", {}, terms), ` ${sentence(`intro.${state.rules}`)}`);
+  const intro = h(
+    "p",
+    { class: "note" },
+    h("b", {}, terms),
+    ` ${sentence(`intro.${state.rules}`)}`,
+  );
   return { fields: [picker.element, intro], breed: picker.breed };
 }
 
-/** @param {string} title @param {Parameters<typeof form>} parts */
+/**
+ * @param {string} title
+ * @param {Parameters<typeof form>} parts
+ */
 function formPage(title, ...parts) {
   const element = page(title, form(...parts));
   element.classList.add("duel-form");
@@ -79,9 +108,16 @@ function formPage(title, ...parts) {
 /** @param {ServerInfo} info */
 function computerPage(info) {
   const { fields, rules, breed } = rulesAndBreed(info);
-  const level = choices("Level", info.choices.duel.level.map((name) => [name, capitalised(name)]));
+  const level = choices(
+    "Level",
+    info.choices.duel.level.map((name) => [name, capitalised(name)]),
+  );
   return formPage("Play the computer", "Play", [...fields, level.element], () =>
-    createRoom("duel", { opponent: "computer", level: level.value, rules: rules.value }, { breed: breed() }),
+    createRoom(
+      "duel",
+      { opponent: "computer", level: level.value, rules: rules.value },
+      { breed: breed() },
+    ),
   );
 }
 
@@ -94,18 +130,32 @@ function hostPage(info) {
     [true, "Anyone in the lobby"],
   ]);
   return formPage("Host a duel", "Host", [...fields, clock.element, open.element], () =>
-    createRoom("duel", { rules: rules.value, clock: clock.value, public: open.value }, { breed: breed() }),
+    createRoom(
+      "duel",
+      { rules: rules.value, clock: clock.value, public: open.value },
+      { breed: breed() },
+    ),
   );
 }
 
 /** The guided duel is a real one, against the easy computer. */
 function guidePage() {
   const about = h("p", {}, "A real duel against the computer, with a coach to show you each turn.");
-  const options = { opponent: "computer", computer_breed: "plain", level: "easy", rules: RECOMMENDED };
-  return formPage("Learn to play", "Start", [h("div", { class: "about" }, portrait("plain"), about)], async () => {
-    await createRoom("duel", options, { breed: "plain", path: "/guide" });
-    rememberChoice("guided", true);
-  });
+  const options = {
+    opponent: "computer",
+    computer_breed: "plain",
+    level: "easy",
+    rules: RECOMMENDED,
+  };
+  return formPage(
+    "Learn to play",
+    "Start",
+    [h("div", { class: "about" }, portrait("plain"), about)],
+    async () => {
+      await createRoom("duel", options, { breed: "plain", path: "/guide" });
+      rememberChoice("guided", true);
+    },
+  );
 }
 
 /**
@@ -116,7 +166,11 @@ function guidePage() {
 function matchPage(info, signal) {
   if (history.state?.search && profile().identity) return queuePage(history.state.search, signal);
   const { fields, rules, breed } = rulesAndBreed(info);
-  const about = h("p", { class: "soft note" }, "A rated duel with a person, who does not see your pick.");
+  const about = h(
+    "p",
+    { class: "soft note" },
+    "A rated duel with a person, who does not see your pick.",
+  );
   return formPage("Quick match", "Find a rival", [...fields, about], () =>
     setSearch({ rules: rules.value, breed: breed() }),
   );
@@ -175,14 +229,28 @@ function queuePage({ rules, breed }, signal) {
   const playComputer = () => createRoom("duel", { opponent: "computer", rules }, { breed });
   return page(
     "Quick match",
-    h("div", { class: "card column searching" }, portrait(breed), status, waited, `${capitalised(rules)} rules, ${breed} chicken`),
-    h("p", { class: "soft" }, "The closest rating is matched first, and the search widens as you wait."),
+    h(
+      "div",
+      { class: "card column searching" },
+      portrait(breed),
+      status,
+      waited,
+      `${capitalised(rules)} rules, ${breed} chicken`,
+    ),
+    h(
+      "p",
+      { class: "soft" },
+      "The closest rating is matched first, and the search widens as you wait.",
+    ),
     h("button", { onclick: playComputer }, "Play the computer instead"),
     h("button", { onclick: () => setSearch(null) }, "Leave the queue"),
   );
 }
 
-/** @param {string} name @param {AbortSignal} signal */
+/**
+ * @param {string} name
+ * @param {AbortSignal} signal
+ */
 export async function setupPage(name, signal) {
   if (name === "guide") return guidePage();
   const info = await serverInfo();

@@ -26,7 +26,10 @@ export function minutes(ms) {
   return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
 }
 
-/** @param {ServerInfo} info @param {string | null} rules */
+/**
+ * @param {ServerInfo} info
+ * @param {string | null} rules
+ */
 export function breedsUnder(info, rules) {
   return info.rules.find(({ name }) => name === rules)?.breeds ?? info.breeds;
 }
@@ -42,28 +45,43 @@ export function statusWords({ status, idle_warning }) {
   return idle_warning ? [...status, "idle"] : status;
 }
 
-/** Returns whose turn it is, or how the duel ended. @param {DuelState} state @param {number | null} viewer */
+/**
+ * Returns whose turn it is, or how the duel ended.
+ * @param {DuelState} state
+ * @param {number | null} viewer
+ */
 export function headline(state, viewer) {
   if (state.phase === "waiting") return "Waiting";
-  if (!state.result) return state.turn === viewer ? "Your turn" : `${names(state)[state.turn]} to move`;
+  if (!state.result)
+    return state.turn === viewer ? "Your turn" : `${names(state)[state.turn]} to move`;
   if (state.result.winner === null) return "No winner";
   if (viewer === null) return "Game over";
   return state.result.winner === viewer ? "You win!" : "You lose";
 }
 
-/** Returns what is about to decide a running duel, if anything. @param {DuelState} state @param {number | null} viewer */
+/**
+ * Returns what is about to decide a running duel, if anything.
+ * @param {DuelState} state
+ * @param {number | null} viewer
+ */
 export function warnings(state, viewer) {
   const { draw_offer: offer, certain_winner: winner, quiet_turns_left: left } = state;
   const playing_out = viewer !== null && state.playing_out.includes(viewer);
   return joined(
     offer !== null &&
-      (offer === viewer ? "You offer a draw." : sentence("event.draw_offered", state, { seat: offer })),
+      (offer === viewer
+        ? "You offer a draw."
+        : sentence("event.draw_offered", state, { seat: offer })),
     winner !== null && sentence("walled_off", state, { viewer, playing_out }),
     left !== null && left <= WARN_AT_TURNS_LEFT && sentence("warning.quiet", state),
   );
 }
 
-/** Returns where the chickens stand, and whether their shots would land. @param {DuelState} state @param {number | null} viewer */
+/**
+ * Returns where the chickens stand, and whether their shots would land.
+ * @param {DuelState} state
+ * @param {number | null} viewer
+ */
 export function positions(state, viewer) {
   const lines = state.chickens.map((chicken, seat) => {
     if (!chicken) return "";
@@ -75,7 +93,11 @@ export function positions(state, viewer) {
   return joined(...(viewer ? lines.reverse() : lines));
 }
 
-/** Returns all that the board shows, a line for each kind of thing. @param {DuelState} state @param {number | null} viewer */
+/**
+ * Returns all that the board shows, a line for each kind of thing.
+ * @param {DuelState} state
+ * @param {number | null} viewer
+ */
 export function describeBoard(state, viewer) {
   const list = (/** @type {string} */ label, /** @type {number[][]} */ squares) =>
     squares.length ? [`${label}: ${squares.join("; ")}.`] : [];
