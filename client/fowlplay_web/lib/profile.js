@@ -66,5 +66,7 @@ export function bookmark(code, title) {
   const old = bookmarks.find((one) => one.code === code && one.name === name);
   if (old?.title === title) return;
   const others = bookmarks.filter((one) => one !== old);
-  remember({ bookmarks: title ? [{ code, title, name }, ...others].slice(0, MOST_BOOKMARKS) : others });
+  remember({
+    bookmarks: title ? [{ code, title, name }, ...others].slice(0, MOST_BOOKMARKS) : others,
+  });
 }

@@ -148,7 +148,9 @@ function readInvite(text) {
   if (!server) return hash;
   const hasScheme = /^(ws|http)s?:\/\//i.test(server);
   try {
-    const url = new URL(`${hasScheme ? server.replace(/^ws/i, "http") : `http://${server}`}/${hash}`);
+    const url = new URL(
+      `${hasScheme ? server.replace(/^ws/i, "http") : `http://${server}`}/${hash}`,
+    );
     if (!hasScheme && !/:\d+(\/|$)/.test(server)) url.port = DEFAULT_PORT;
     return url.href;
   } catch {

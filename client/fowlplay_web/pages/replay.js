@@ -107,7 +107,9 @@ function withNewerFields(stored, last) {
   for (const [field, list] of Object.entries(stored)) {
     if (!Array.isArray(list)) continue;
     const isStruct = (/** @type {unknown} */ item) => item?.constructor === Object;
-    state[field] = list.map((item, at) => (isStruct(item) ? { ...last[field]?.[at], ...item } : item));
+    state[field] = list.map((item, at) =>
+      isStruct(item) ? { ...last[field]?.[at], ...item } : item,
+    );
   }
   return state;
 }
@@ -122,8 +124,9 @@ function playback(room, recording, signal) {
   const { frames } = recording;
   let [at, isPlaying] = [0, true];
   const oninput = () => goTo(slider.valueAsNumber);
+  const onkeyup = (/** @type {KeyboardEvent} */ { key }) => key === " " && toggle();
   /** @type {HTMLInputElement} */
-  const slider = h("input", { type: "range", "aria-label": "Step", value: 0, oninput });
+  const slider = h("input", { type: "range", "aria-label": "Step", oninput, onkeyup });
   const [caption, place, playIcon] = [h("p"), h("span"), svg("path")];
   const play = button("Pause", playIcon, toggle);
   play.classList.add("primary");

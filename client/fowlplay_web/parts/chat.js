@@ -112,7 +112,8 @@ class Transcript {
       this.#entries.splice(at, 0, { line, item, isRead: isOwn(line) });
       this.element.insertBefore(item, this.element.children[at] ?? null);
     }
-    for (const { item } of this.#entries.splice(0, this.#entries.length - MOST_LINES)) item.remove();
+    for (const { item } of this.#entries.splice(0, this.#entries.length - MOST_LINES))
+      item.remove();
     this.#onChange();
   }
 
@@ -120,7 +121,12 @@ class Transcript {
   #item(line) {
     const mute = { "aria-label": `Mute ${line.name}`, onclick: () => this.#mute(line) };
     const words = h("p", {}, h("b", {}, speaker(line)), " ", h("span", { dir: "auto" }, line.text));
-    return h("li", { class: isOwn(line) && "own" }, words, !isOwn(line) && h("button", mute, "Mute"));
+    return h(
+      "li",
+      { class: isOwn(line) && "own" },
+      words,
+      !isOwn(line) && h("button", mute, "Mute"),
+    );
   }
 
   /** @param {ChatLine} line */
