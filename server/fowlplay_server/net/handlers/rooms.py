@@ -83,11 +83,11 @@ async def peek(session: Session, request: requests.Peek) -> Standing:
 
 async def preview(session: Session, request: requests.Preview) -> Previewed:
     if request.room is None:
-        return Previewed(session.context.info)
+        return Previewed(session.context.info())
     if await session.manager.store.bans.covers(session.player.id, session.address):
         raise Refusal(Code.BANNED, "The server's operator has banned you.")
     async with session.enter(request.room) as live:
-        return Previewed(session.context.info, _standing(live, session.player), live.state())
+        return Previewed(session.context.info(), _standing(live, session.player), live.state())
 
 
 def _standing(live: LiveRoom, player: Player) -> Standing:
