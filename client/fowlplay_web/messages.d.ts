@@ -6,6 +6,7 @@ export interface AddAnimal { kind: "add_animal"; name: string; row: number; col:
 export interface Advice { ply: number; action: Move | Fire | Turn | Special; why: string }
 export interface AnimalAdded { kind: "animal_added"; name: string; seat: number }
 export interface AnimalState { name: string; row: number; col: number; fate: "drowned" | "eaten" | "escaped" | "starved" | null; seat: number | null; walked: string }
+export interface AskInvite { type: "invite"; room: string; page: string; key?: string | null }
 export interface AskRematch { type: "rematch"; room: string; breed?: string | null }
 export interface Away { seat: number; ms_left: number | null; clock_held: boolean }
 export interface BreedInfo { name: string; family: string; description: string; hp: number; damage: number; range: number; stride: number; special: string | null; specials: number }
@@ -30,6 +31,7 @@ export interface HistoryPage { updates: Array<Record<string, any>>; more: boolea
 export interface Hit { kind: "hit"; seat: number; damage: number; absorbed: number; hp: number }
 export interface Idled { kind: "idled"; seat: number; damage: number; hp: number }
 export interface Info { type: "info" }
+export interface Invitation { links: Array<string>; qr: Array<string> }
 export interface IslandState { game: "island"; phase: "over" | "playing" | "waiting"; size: number; cats: Array<[number, number]>; bridge: [number, number]; step: number; animals: Array<AnimalState>; steps: number; members: Array<string | null>; gone: Array<string>; round: number | null; called_off: string | null; routes: Array<string>; ms_left: number | null }
 export interface Join { type: "join"; room: string; breed?: string | null }
 export interface Joined { kind: "joined"; seat: number; name: string }
@@ -39,6 +41,7 @@ export interface Leave { type: "leave"; room: string }
 export interface Left { kind: "left"; seat: number; name: string }
 export interface ListRooms { type: "list"; after?: string | null }
 export interface LoadBreed { type: "load_breed"; path: string; secret: string }
+export interface LoadedBreed { breed: string | null; traceback: Array<string> }
 export interface Mark { seq: number; ply: number; seat: number; played: Move | Fire | Turn | Special; better: Move | Fire | Turn | Special; why: string; hp_lost: number; lost_game: boolean }
 export interface MetFate { kind: "fate"; name: string; fate: "drowned" | "eaten" | "escaped" | "starved" }
 export interface Move { kind: "move" }
@@ -94,8 +97,8 @@ export interface WalkBegan { kind: "walk_began"; stand_ins: Array<number> }
 export interface WalledOff { kind: "walled_off"; winner: number }
 export interface Watch { type: "watch"; room: string }
 export interface Welcome { player: string; name: string; token: string }
-export type Request = Hello | Info | Ping | Preview | Share | LoadBreed | Create | Join | Watch | Peek | Act | Check | Leave | History | Hint | Review | ListRooms | FollowLobby | Queue | Unqueue | AskRematch | Say | ReadChat | Mute | Leaderboard | RecordRequest;
+export type Request = Hello | Info | Ping | Preview | Share | AskInvite | LoadBreed | Create | Join | Watch | Peek | Act | Check | Leave | History | Hint | Review | ListRooms | FollowLobby | Queue | Unqueue | AskRematch | Say | ReadChat | Mute | Leaderboard | RecordRequest;
 export type Action = Move | Fire | Turn | Special | Resign | Draw | PlayOut | Abort | AddAnimal | Start | Remove | PlaceCats | PlanRoute;
 export type State = DuelState | IslandState | PartyState;
 export type GameEvent = Joined | Left | Started | Ended | Moved | Turned | Fired | Burned | Hit | Pushed | UsedSpecial | Healed | Idled | OfferedDraw | WalledOff | AnimalAdded | Stepped | MetFate | Removed | RoundBegan | GotReady | WalkBegan | RoundScored;
-export interface Replies { hello: Welcome; ping: unknown; preview: Previewed; info: ServerInfo; share: Shared; create: Snapshot; join: Snapshot; watch: Snapshot; peek: Standing; act: Accepted; check: unknown; leave: unknown; history: HistoryPage; list: RoomPage; lobby: RoomPage; unqueue: unknown; say: unknown; chat: Chat; mute: unknown; record: RecordPage; rematch: Snapshot; hint: Advice; review: ReviewPage; queue: Queued; leaderboard: LeaderboardPage }
+export interface Replies { hello: Welcome; ping: unknown; preview: Previewed; info: ServerInfo; share: Shared; invite: Invitation; create: Snapshot; join: Snapshot; watch: Snapshot; peek: Standing; act: Accepted; check: unknown; leave: unknown; history: HistoryPage; list: RoomPage; lobby: RoomPage; unqueue: unknown; say: unknown; chat: Chat; mute: unknown; record: RecordPage; rematch: Snapshot; hint: Advice; review: ReviewPage; queue: Queued; leaderboard: LeaderboardPage; load_breed: LoadedBreed }

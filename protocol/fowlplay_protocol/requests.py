@@ -181,4 +181,6 @@ SocialRequest = (
     | Leaderboard
     | Record
 )
-AnyRequest = Hello | Info | Ping | Preview | Share | AskInvite | LoadBreed | PlayRequest | SocialRequest
+AnyRequest = (
+    Hello | Info | Ping | Preview | Share | AskInvite | LoadBreed | PlayRequest | SocialRequest
+)

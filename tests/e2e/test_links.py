@@ -106,7 +106,9 @@ async def test_a_busy_loopback_port_is_stood_in_for_and_stays_the_usual_one(home
         assert file.read_text() == usual
 
 
-def test_browsers_are_accepted_only_under_the_machines_own_names_and_programs_under_any(start, home):
+def test_browsers_are_accepted_only_under_the_machines_own_names_and_programs_under_any(
+    start, home
+):
     start("play").expect("Your turn")
     port = urlsplit(json.loads((home / "local/address.json").read_text())["url"]).port
 
@@ -124,7 +126,14 @@ def test_browsers_are_accepted_only_under_the_machines_own_names_and_programs_un
                 return refused.response.status_code
 
     own = socket.gethostname()
-    for name in ("127.0.0.1", "192.168.1.5", "[::1]", "localhost", own, f"{own.split('.')[0]}.local"):
+    for name in (
+        "127.0.0.1",
+        "192.168.1.5",
+        "[::1]",
+        "localhost",
+        own,
+        f"{own.split('.')[0]}.local",
+    ):
         host = f"{name}:{port}"
         assert (page_status(host), socket_status(host, f"http://{host}")) == (200, 101)
     for name in ("farm.test", "127.0.0.1.farm.test", "localhost.farm.test", f"{own}.farm.test"):

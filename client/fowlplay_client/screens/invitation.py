@@ -49,7 +49,11 @@ def _qr(link: str, is_negative: bool = False) -> Text:
 class QrDialog(Dialog):
     """Shows the link's QR code. It closes when the game starts, since a clock may be running."""
 
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("z", "back"), Binding("c", "copy"), Binding("i", "invert")]
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("z", "back"),
+        Binding("c", "copy"),
+        Binding("i", "invert"),
+    ]
 
     def __init__(self, opened: OpenRoom) -> None:
         invert = Key("i", "invert, if it does not scan", "invert")

@@ -12,7 +12,15 @@ from filelock import FileLock, Timeout
 
 from fowlplay_client.library.websocket import Unreachable
 from fowlplay_client.session.server_command import SERVER_COMMAND
-from fowlplay_protocol.folders import ADDRESS_FILE, LOCK_FILE, LOOPBACK_PORT_FILE, PORT_FILE, LocalAddress, home, read_port
+from fowlplay_protocol.folders import (
+    ADDRESS_FILE,
+    LOCK_FILE,
+    LOOPBACK_PORT_FILE,
+    PORT_FILE,
+    LocalAddress,
+    home,
+    read_port,
+)
 
 _START_SECONDS = 30
 

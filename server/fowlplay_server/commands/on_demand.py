@@ -12,7 +12,16 @@ import msgspec
 
 from fowlplay_protocol import DEFAULT_PORT
 from fowlplay_protocol.errors import Code, Refusal
-from fowlplay_protocol.folders import ADDRESS_FILE, LOOPBACK_PORT_FILE, PAGE_FILE, PORT_FILE, LocalAddress, read_page_access, read_port, write_private
+from fowlplay_protocol.folders import (
+    ADDRESS_FILE,
+    LOOPBACK_PORT_FILE,
+    PAGE_FILE,
+    PORT_FILE,
+    LocalAddress,
+    read_page_access,
+    read_port,
+    write_private,
+)
 from fowlplay_protocol.replies import Shared
 from fowlplay_protocol.requests import Share
 from fowlplay_server.commands.addresses import own_names, page_addresses

@@ -36,7 +36,7 @@ def shows_qr(player, link):
 @pytest.mark.parametrize("theme", ["night", "day"])
 async def test_a_small_window_shows_the_qr_code_by_a_key_until_the_game_starts(server, theme):
     with edit_profile() as profile:
-        profile.theme = theme
+        profile.look = theme
     opened = await host_duel(launcher := GameLauncher(server.url, "Robin"), None)
     link = f"{server.url.replace('ws', 'http')}/#{opened.room.code}"
     async with playing(launcher, opened) as player, connect(server.url, "Bob") as bob:
