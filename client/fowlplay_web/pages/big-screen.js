@@ -20,7 +20,12 @@ await loadStyle("big-screen.css", import.meta.url);
  */
 export async function show(room, game, signal) {
   const [title, tools] = [h("span"), h("span", { class: "row" })];
-  const view = await game.view(room, { mode: "screen", path: "screen", signal, tools });
+  const view = await game.view(asSpectator(room), {
+    mode: "screen",
+    path: "screen",
+    signal,
+    tools,
+  });
   view.classList.add("game");
   const waiting = room.state.phase === "waiting" ? waitingPanel(room) : h("div");
   const latest = h("p", { class: "latest", role: "status" });
@@ -43,9 +48,19 @@ export async function show(room, game, signal) {
     title,
     tools,
     room.seat !== null && h("a", { class: "button", href: `#${room.code}` }, "Your seat"),
-    canEnlarge && h("button", { onclick: enlarge }, "Full screen"),
+    canEnlarge && h("button", { class: "enlarge", onclick: enlarge }, "Full screen"),
   );
   return h("div", { class: "room big-screen" }, top, waiting, view, latest);
+}
+
+/**
+ * Returns the room without the player's seat and secret choice, since everybody sees this screen.
+ * @param {Room} room
+ * @returns {Room}
+ */
+function asSpectator(room) {
+  const hidden = { seat: null, mine: null, onChange: room.onChange.bind(room) };
+  return Object.setPrototypeOf(hidden, room);
 }
 
 /**

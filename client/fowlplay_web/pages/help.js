@@ -18,18 +18,25 @@ const TOPICS = [
       "R O X": "Resign; offer or accept a draw; call it off at the start",
       "I V": "A hint, against the computer; the coach's review, at the end",
       Enter: "At the end, offer or accept a rematch",
+      "?": "The rules and breeds of this duel",
+      P: "Have a screen reader describe the board",
     },
   },
   {
     title: "Islands",
     text: sentence("rules.island"),
-    keys: { A: "Add an animal", S: "Start the walk, if you are the host" },
+    keys: {
+      "← ↑ ↓ →": "Draw an animal's route",
+      Backspace: "Take back a step",
+      "A Enter": "Name the animal; add it",
+      "S X": "Start the walk; remove a member, if you are the host",
+    },
   },
   {
     title: "Island parties",
     text: sentence("rules.party"),
     keys: {
-      S: "Start the party, if you are the host",
+      "S X": "Start the party; remove a member, if you are the host",
       "← ↑ ↓ →": "Draw your route, or move the keeper's cursor",
       Space: "As the keeper, hide a cat",
       Backspace: "Take back a step or a cat",

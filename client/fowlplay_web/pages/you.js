@@ -57,6 +57,7 @@ function gameRow({ room, game, at, verdict, about, rating_change: change }) {
   return listRow(
     `${capitalized(verdict)}${points}: ${about}`,
     `${sentence("title.short", null, { game })} · ${DATE.format(at * 1000)}`,
+    h("a", { class: "button", href: `#${room}` }, "Open"),
     h("a", { class: "button", href: `#${room}/replay` }, "Replay"),
   );
 }

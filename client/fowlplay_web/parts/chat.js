@@ -155,7 +155,12 @@ function entryForm(code, sending) {
     });
     return naming;
   }
-  const input = h("input", { "aria-label": "Message", autocomplete: "off", enterkeyhint: "send" });
+  const input = h("input", {
+    "aria-label": "Message",
+    placeholder: "Say something",
+    autocomplete: "off",
+    enterkeyhint: "send",
+  });
   const problem = h("p", { class: "problem", role: "alert" });
   let earlier = Promise.resolve();
 

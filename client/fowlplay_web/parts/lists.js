@@ -73,7 +73,15 @@ export class Pager {
  * @param {string} [ownName] whose row is marked
  */
 export function ratingsTable(heading, ratings, label, ownName) {
-  const headings = ["Rank", heading, "Rating", "Won", "Lost", "Drew"];
+  const brief = (/** @type {string} */ title, text = title[0]) => h("abbr", { title }, text);
+  const headings = [
+    brief("Rank", "#"),
+    heading,
+    "Rating",
+    brief("Won"),
+    brief("Lost"),
+    brief("Drew"),
+  ];
   const rows = ratings.map((each) =>
     h(
       "tr",
