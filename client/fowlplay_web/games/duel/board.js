@@ -13,6 +13,9 @@ const EGG = "M0-38c19 0 30 28 30 44 0 19-13 30-30 30S-30 25-30 6c0-16 11-44 30-4
 const FLAME = "M0-48c6 22 34 30 34 58a34 32 0 0 1-68 0c0-14 8-22 14-30l8 12c8-10 12-24 12-40z";
 const BURST =
   "M0-58l13 26 28-9-9 28 26 13-26 13 9 28-28-9L0 58l-13-26-28 9 9-28L-58 0l26-13-9-28 28 9z";
+const SIGHTS =
+  "M-8-44v-14H8v14A45 45 0 0 1 44-8h14V8H44A45 45 0 0 1 8 44v14H-8V44A45 45 0 0 1-44 8h-14V-8h14A45 45 0 0 1-8-44z";
+const [PLUS, CROSS] = ["M-16 0h32M0-16v32", "M-12-12l24 24m0-24l-24 24"];
 const SHOT_MS = 180;
 const BURN_MS = 450;
 
@@ -87,20 +90,20 @@ function drawCord(chicken, side) {
 }
 
 /**
- * Returns the squares that a chicken aims at, with a burst on each where it would hit.
+ * Returns the squares that a chicken aims at, marked where it would hit. Each side has its own shapes.
  * @param {ChickenState} chicken
  * @param {ChickenState | null} rival
  * @param {string} side
  */
 function drawAim(chicken, rival, side) {
   const targets = chicken.on_target && rival ? [squareOf(rival), ...rival.fuse] : [];
-  const mark = side === "side-1" ? "M-16 0h32M0-16v32" : "M-12-12l24 24m0-24l-24 24";
+  const [mark, target] = side === "side-1" ? [PLUS, SIGHTS] : [CROSS, BURST];
   return chicken.aim.map((square) =>
     at(
       square,
       `aim ${side}`,
       svg("rect", { x: -46, y: -46, width: 92, height: 92, rx: 16 }),
-      includes(targets, square) ? path(BURST, "target") : path(mark, "mark"),
+      includes(targets, square) ? path(target, "target") : path(mark, "mark"),
     ),
   );
 }
@@ -156,7 +159,8 @@ export class Board {
     [this.#size, this.#ply] = [state.size, state.ply];
     this.#drawGround(state, viewer);
     for (const seat of [0, 1]) this.#drawBird(state, seat, viewer);
-    if (isNextTurn) for (const event of events) this.#animate(event, state, viewer);
+    if (!isNextTurn || document.hidden) return;
+    for (const event of events) this.#animate(event, state, viewer);
   }
 
   /**

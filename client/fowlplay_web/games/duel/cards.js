@@ -56,9 +56,10 @@ function hitPoints(hp, most) {
 /**
  * Returns the cards. A click on one explains it.
  * @param {Room<DuelState>} room
- * @param {{ticks: boolean, signal: AbortSignal}} options
+ * @param {import("../index.js").ViewOptions} options
  */
-export function cards(room, { ticks, signal }) {
+export function cards(room, { mode, signal }) {
+  const ticks = mode !== "replay";
   const clocks = new Clocks();
   const seats = [0, 1].map(() => ({
     card: h("div", { onclick: () => explain(room) }),
@@ -110,7 +111,7 @@ export function cards(room, { ticks, signal }) {
           away,
           isPlaying && chicken.on_target && h("b", { class: "tag can-hit" }, "can hit"),
           isPlaying && statusWords(chicken).map((word) => h("b", { class: "tag" }, word)),
-          h("span", {}, seat === room.seat ? `you, ${breed}` : breed),
+          h("span", {}, seat === room.seat && mode !== "screen" ? `you, ${breed}` : breed),
           wins !== undefined && h("span", {}, wins === 1 ? "1 win" : `${wins} wins`),
           special && h("span", {}, `${special} ×${specials_left}`),
         ),
@@ -164,7 +165,7 @@ export async function explain({ state }) {
     ),
     line(
       "+ and ×",
-      "show where the shots would go, and a star where one would hit. A player's own is +.",
+      "show where each shot would go: a player's own is +. Where it would hit, + becomes a ring and × a star.",
     ),
     state.rules === "fuse" && line("1, 2 and &", "on an egg say whose fuse it is in: & is both."),
     line(

@@ -113,7 +113,7 @@ export function pad(room, coach, signal) {
   });
   const giveHint = () => activeChicken(room) && coach.giveHint();
   const hint = button("Hint", giveHint, { class: "hint" });
-  onKeys({ i: giveHint, g: () => coach.skipLessons() }, signal);
+  onKeys({ i: giveHint, g: () => coach.isGuided && coach.skipLessons() }, signal);
   const element = h("div", { class: "pad", role: "group", "aria-label": "Controls" });
   fill(
     element,

@@ -24,7 +24,7 @@ await loadStyle("duel.css", import.meta.url);
  * @param {ViewOptions} options
  */
 export async function view(room, options) {
-  const { mode, signal } = options;
+  const { mode } = options;
   const [board, description] = [new Board(), h("div", { class: "unseen" })];
   const [status, log] = [
     h("div", { class: "status", tabindex: mode === "live" && 0 }),
@@ -47,12 +47,12 @@ export async function view(room, options) {
     );
   });
 
-  const fighters = cards(room, { ticks: mode !== "replay", signal });
+  const fighters = cards(room, options);
   const element = h("div", { class: `duel duel-${mode}` }, fighters, stage, status, log);
   const box = h("div", { class: "duel-box" }, element);
   if (mode !== "live") {
     room.onChange(() =>
-      fill(status, chip(room), room.state.phase === "playing" && situation(room, "")),
+      fill(status, chip(room, null), room.state.phase === "playing" && warnings(room.state, null)),
     );
     return box;
   }
@@ -72,13 +72,14 @@ export async function view(room, options) {
 /**
  * Returns the label that says whose turn it is, or who has won.
  * @param {Room<DuelState>} room
+ * @param {number | null} reader the seat that is called "you"
  */
-function chip({ state, seat }) {
+function chip({ state, seat }, reader) {
   const side = state.phase === "playing" ? state.turn : (state.result?.winner ?? null);
   return h(
     "b",
     { class: joined("chip", side !== null && sideOf(side, seat)) },
-    headline(state, seat),
+    headline(state, reader),
   );
 }
 
@@ -151,11 +152,14 @@ function controls(room, { path, signal, tools }, status, latest) {
     const warning = isPlaying ? warnings(state, seat) : "";
     const text = situation(room, advice ? "" : joined(prompt(room), latest()));
     fill(set(urgent, { hidden: !offered }), offered?.label);
-    fill(line, chip(room), joined(text, isOver ? end.news() : advice));
+    fill(line, chip(room, seat), joined(text, isOver ? end.news() : advice));
     set(status, { class: joined("status", advice && "coaching", isOver && "over") });
     const watchers = presence.watchers > 0 && `${presence.watchers} watching`;
-    const terms = [state.rated && "rated", state.rules, state.level].filter(Boolean).join(", ");
-    fill(caption, h("span", {}, capitalised(terms)), watchers && h("span", {}, watchers));
+    const terms = [capitalised(joined(state.rated && "rated", state.rules)), state.level, watchers];
+    fill(
+      caption,
+      terms.map((term) => term && h("span", {}, term)),
+    );
     turns.draw();
 
     const isMine = isPlaying && state.turn === seat;
