@@ -33,24 +33,27 @@ def test_a_piped_host_prints_a_link_and_no_qr_code_and_commands_take_the_link(st
     assert "Bob resigned" in run("replay", f"{link}/replay").stdout
 
 
-async def test_plain_mode_at_a_terminal_draws_the_qr_code_in_colours_of_its_own(server):
+@pytest.mark.parametrize(("lines", "typed"), [("50", b""), ("24", b"qr\n")])
+async def test_plain_mode_draws_the_qr_code_at_once_or_when_asked(server, lines, typed):
     screen, terminal = os.openpty()
     os.set_blocking(screen, False)
     host = await asyncio.create_subprocess_exec(
         *(*FOWLPLAY, "island", "party", "--plain", "--server", server.url),
         stdin=asyncio.subprocess.PIPE,
         stdout=terminal,
-        env=os.environ | {"TERM": "xterm", "LC_ALL": "C.UTF-8"},
+        env=os.environ | {"TERM": "xterm", "LC_ALL": "C.UTF-8", "LINES": lines},
     )
     shown = bytearray()
     asyncio.get_running_loop().add_reader(screen, lambda: shown.extend(os.read(screen, 65_536)))
     try:
-        await until(lambda: b"You are" in shown)
+        host.stdin.write(typed + b"last\n")
+        await until(lambda: b"is not a word" in shown)
     finally:
         asyncio.get_running_loop().remove_reader(screen)
         await host.communicate(b"quit\n")
         os.close(screen), os.close(terminal)
     text = shown.decode(errors="replace")
+    assert ("Type qr" in text) == bool(typed)
     link = next(word for word in text.split() if word.startswith("http://"))
     assert all(f"\x1b[38;5;231m\x1b[48;5;16m{line}\x1b[0m" in text for line in qr_lines(link))
 

@@ -1,6 +1,7 @@
 """The base of every game in plain mode: prints the room's news and runs typed commands."""
 
 import asyncio
+import shutil
 from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
@@ -17,7 +18,15 @@ from fowlplay_client import (
     Update,
 )
 from fowlplay_client.plain.chat import CHAT_HELP, PlainChat
-from fowlplay_client.plain.terminal import explain, is_quit, is_typed, read_line, say, show_qr
+from fowlplay_client.plain.terminal import (
+    can_show_qr,
+    explain,
+    is_quit,
+    is_typed,
+    read_line,
+    say,
+    show_qr,
+)
 from fowlplay_client.session.launcher import Launcher
 from fowlplay_client.session.open_room import OpenRoom
 from fowlplay_client.session.tasks import first_of
@@ -31,6 +40,7 @@ Opening = Callable[[], Awaitable[OpenRoom]]
 
 _LAST_LINE_SECONDS = 1  # for a line typed just before `quit`
 _CHAT_SECONDS = 3
+_LINES_WITH_QR = 44  # in a lower window, the help and the board would scroll a QR code away
 
 
 class PlainRoom(ABC, Generic[S]):
@@ -105,7 +115,10 @@ class PlainRoom(ABC, Generic[S]):
             if others:
                 say("If that address cannot be reached, try:\n  " + "\n  ".join(others))
             say(f"Or open this in a browser, with nothing to install:\n  {opened.link}")
-            show_qr(opened.link)
+            if can_show_qr() and shutil.get_terminal_size().lines >= _LINES_WITH_QR:
+                show_qr(opened.link)
+            elif can_show_qr():
+                say("Type qr to see its QR code.")
         if self.room.seat is None:
             say(f"Watching {self.room.code}. Type quit, or press Ctrl-C, to stop.")
         elif self.room.state.phase != "over":
@@ -196,6 +209,10 @@ class PlainRoom(ABC, Generic[S]):
             explain(sentence(f"rules.{game_name(self.room.state)}"))
         elif word in ("board", "look"):
             self.show(self.room.state)
+        elif word == "qr" and self.opened.invites:
+            if can_show_qr():
+                show_qr(self.opened.link)
+            say(self.opened.link)
         elif await self.run_common_command(word, rest):
             pass
         elif self.room.seat is None:

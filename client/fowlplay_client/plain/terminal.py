@@ -62,10 +62,12 @@ def explain(text: str) -> None:
     say(text)
 
 
+def can_show_qr() -> bool:
+    return sys.stdout.isatty() and os.environ.get("TERM") != "dumb" and _takes_unicode()
+
+
 def show_qr(link: str) -> None:
-    """Prints a QR code, unless the output is a pipe or a terminal that cannot draw one."""
-    if sys.stdout.isatty() and os.environ.get("TERM") != "dumb" and _takes_unicode():
-        say("\n".join(style(line, fg=_WHITE, bg=_BLACK) for line in qr_lines(link)))
+    say("\n".join(style(line, fg=_WHITE, bg=_BLACK) for line in qr_lines(link)))
 
 
 def remark(text: str, end: str = "\n") -> None:

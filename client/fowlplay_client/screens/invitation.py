@@ -26,13 +26,13 @@ def invitation(opened: OpenRoom, height: int) -> Text:
     lines = [
         Text("Send a friend this line. Somebody who installed Fowlplay leaves out the ./"),
         Text(first, f"bold {YOLK}"),
-        Text.assemble("Or, for any browser: ", (opened.link, f"bold {YOLK}")),
+        Text.assemble("Or in a browser: ", (opened.link, f"bold {YOLK}")),
     ]
     code = _qr(opened.link)
     if height >= _GAME_LINES + len(code.split()):
         lines.append(code)
     else:
-        lines[-1].append("  (z shows its QR code)", MUTED)
+        lines[-1].append("  (z: its QR code)", MUTED)
     if others:
         lines.append(Text(f"Other addresses: {'  '.join(map(str, opened.invites[1:]))}", MUTED))
     if opened.remarks:

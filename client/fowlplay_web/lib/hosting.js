@@ -39,7 +39,10 @@ export function markHosted(code) {
 export function askInvite(code, signal) {
   const { hostKey, hosted } = profile();
   const key = hosted?.includes(code) ? hostKey : undefined;
-  return persist({ type: "invite", room: code, page: new URL(".", location.href).href, key }, signal);
+  return persist(
+    { type: "invite", room: code, page: new URL(".", location.href).href, key },
+    signal,
+  );
 }
 
 /**

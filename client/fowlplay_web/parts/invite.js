@@ -25,10 +25,13 @@ export function invitePanel(room, { large = false } = {}) {
 
   /** @param {Invitation} invitation */
   function show({ links: [link, ...others], qr }) {
-    const address = h("p", { class: "invite-link" }, link);
+    const address = linkText(link);
     const enlarge = () => dialog("Scan to join", qrCode(qr), otherLinks(others));
     const label = "Enlarge the QR code";
-    fill(picture, large ? qrCode(qr) : h("button", { "aria-label": label, onclick: enlarge }, qrCode(qr)));
+    fill(
+      picture,
+      large ? qrCode(qr) : h("button", { "aria-label": label, onclick: enlarge }, qrCode(qr)),
+    );
     fill(
       details,
       address,
@@ -66,10 +69,18 @@ function buttons(code, link, address) {
   );
 }
 
+/**
+ * Returns a link as text that wraps before its code, and not inside it.
+ * @param {string} link
+ */
+function linkText(link) {
+  const [page, code] = link.split("#");
+  return h("p", { class: "invite-link" }, page, h("wbr"), `#${code}`);
+}
+
 /** @param {string[]} links */
 function otherLinks(links) {
-  const lines = links.map((link) => h("p", { class: "invite-link" }, link));
-  return links.length > 0 && [h("p", {}, "If that does not open, try:"), ...lines];
+  return links.length > 0 && [h("p", {}, "If that does not open, try:"), ...links.map(linkText)];
 }
 
 /**
@@ -79,7 +90,9 @@ function otherLinks(links) {
 function qrCode(rows) {
   const side = rows.length + 2 * MARGIN;
   const runs = rows.flatMap((row, y) =>
-    [...row.matchAll(/1+/g)].map(({ index, 0: { length } }) => `M${index} ${y}h${length}v1h-${length}z`),
+    [...row.matchAll(/1+/g)].map(
+      ({ index, 0: { length } }) => `M${index} ${y}h${length}v1h-${length}z`,
+    ),
   );
   const viewBox = `${-MARGIN} ${-MARGIN} ${side} ${side}`;
   return svg(

@@ -40,12 +40,12 @@ async def test_a_small_window_shows_the_qr_code_by_a_key_until_the_game_starts(s
     opened = await host_duel(launcher := GameLauncher(server.url, "Robin"), None)
     link = f"{server.url.replace('ws', 'http')}/#{opened.room.code}"
     async with playing(launcher, opened) as player, connect(server.url, "Bob") as bob:
-        await player.sees(link, "z shows its QR code")
+        await player.sees(link, "z: its QR code")
         await player.press("z")
         await player.until(lambda: shows_qr(player, link))
         await bob.join(opened.room.code)
+        await player.until(lambda: not shows_qr(player, link))
         await player.sees("YOUR TURN")
-        assert not shows_qr(player, link)
 
 
 async def test_a_tall_window_shows_the_qr_code_at_once(server):
