@@ -4,7 +4,16 @@ import { Refusal } from "../../lib/connection.js";
 import { h, onKeys } from "../../lib/dom.js";
 import { FARM_NAMES, face } from "./art.js";
 import { onSquare, routeLine, tile } from "./board.js";
-import { after, distance, isLand, readSquare, steeringButtons, steeringKeys, towards, trail } from "./routes.js";
+import {
+  after,
+  distance,
+  isLand,
+  readSquare,
+  steeringButtons,
+  steeringKeys,
+  towards,
+  trail,
+} from "./routes.js";
 
 /** @import { Room } from "../../lib/room.js" */
 /** @import { IslandState } from "../../messages.js" */
@@ -13,16 +22,24 @@ import { after, distance, isLand, readSquare, steeringButtons, steeringKeys, tow
 /**
  * @param {Room<IslandState>} room
  * @param {Board} board
- * @param {HTMLElement} startButton goes beside the form's own
+ * @param {HTMLElement[]} buttons go beside the form's own
  * @param {AbortSignal} signal
  */
-export function animalForm(room, board, startButton, signal) {
+export function animalForm(room, board, buttons, signal) {
   const { steps, size } = room.state;
   const name = h("input", { autocomplete: "off" });
   const start = h("input", { autocomplete: "off", placeholder: "0,0" });
-  const moves = h("input", { autocomplete: "off", autocapitalize: "characters", spellcheck: "false", placeholder: "UDLR" });
+  const moves = h("input", {
+    autocomplete: "off",
+    autocapitalize: "characters",
+    spellcheck: "false",
+    placeholder: "UDLR",
+  });
   const typedMoves = () => moves.value.toUpperCase().replace(/[\s,;]/g, "");
-  const drawnMoves = () => typedMoves().replace(/[^UDLR]/g, "").slice(0, steps);
+  const drawnMoves = () =>
+    typedMoves()
+      .replace(/[^UDLR]/g, "")
+      .slice(0, steps);
 
   /** @param {string} move */
   function steer(move) {
@@ -61,9 +78,15 @@ export function animalForm(room, board, startButton, signal) {
   const element = h(
     "form",
     { "aria-label": "Add an animal", onsubmit, oninput: draw },
-    h("div", {}, field("Animal", name), field("Row,column", start), field(steps > 1 ? `${steps} moves` : "1 move", moves)),
-    h("div", {}, steeringButtons(steer, undo)),
-    h("div", {}, h("button", {}, "Add animal"), startButton),
+    h(
+      "div",
+      { class: "line" },
+      field("Animal", name),
+      field("Row,column", start),
+      field(steps > 1 ? `${steps} moves` : "1 move", moves),
+    ),
+    h("div", { class: "line" }, steeringButtons(steer, undo)),
+    h("div", { class: "line" }, h("button", { "aria-label": "Add animal" }, "Add"), buttons),
   );
 
   // A drag, or a tap beside the route's end, goes on with the route. Any other tap starts afresh.

@@ -32,7 +32,10 @@ const FARM = {
     pair(dot(4, 11, 1.4)),
   ],
   sheep: () => [
-    shape("M-7-14a8 8 0 0 1 14 0 7.5 7.5 0 0 1 9 11 7.5 7.5 0 0 1-3 14 8 8 0 0 1-13 4 8 8 0 0 1-13-4 7.5 7.5 0 0 1-3-14 7.5 7.5 0 0 1 9-11z", WHITE),
+    shape(
+      "M-7-14a8 8 0 0 1 14 0 7.5 7.5 0 0 1 9 11 7.5 7.5 0 0 1-3 14 8 8 0 0 1-13 4 8 8 0 0 1-13-4 7.5 7.5 0 0 1-3-14 7.5 7.5 0 0 1 9-11z",
+      WHITE,
+    ),
     pair(oval(11, -1, 5, 2.5, "#57504f")),
     oval(0, 3, 8.5, 10.5, "#57504f"),
     pair(dot(3.8, 0, 2.7, WHITE)),
@@ -116,9 +119,24 @@ const drawCat = () => [
 
 /** @type {Record<string, string>} */
 const LOOK_ALIKES = {
-  bull: "ox", bunny: "rabbit", calf: "ox", chick: "duck", chicken: "hen", cow: "ox",
-  donkey: "foal", goose: "duck", hare: "rabbit", horse: "foal", lamb: "sheep", llama: "alpaca",
-  piglet: "pig", pony: "foal", quail: "hen", rat: "mouse", rooster: "hen", tortoise: "turtle",
+  bull: "ox",
+  bunny: "rabbit",
+  calf: "ox",
+  chick: "duck",
+  chicken: "hen",
+  cow: "ox",
+  donkey: "foal",
+  goose: "duck",
+  hare: "rabbit",
+  horse: "foal",
+  lamb: "sheep",
+  llama: "alpaca",
+  piglet: "pig",
+  pony: "foal",
+  quail: "hen",
+  rat: "mouse",
+  rooster: "hen",
+  tortoise: "turtle",
   yak: "ox",
 };
 
@@ -140,7 +158,9 @@ export const cat = () => outlined(drawCat());
  */
 export function face(name, number) {
   const words = name.toLowerCase().split(/bot\b|[^\p{L}]+/u);
-  const named = KINDS.find((kind) => words.some((word) => [word, LOOK_ALIKES[word]].includes(kind)));
+  const named = KINDS.find((kind) =>
+    words.some((word) => [word, LOOK_ALIKES[word]].includes(kind)),
+  );
   return outlined(FARM[named ?? KINDS[number % KINDS.length]]());
 }
 

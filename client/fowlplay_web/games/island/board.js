@@ -17,7 +17,18 @@ const STEP_MS = 280; // as in island.css
 export const FATE_MARKS = { eaten: "✕", escaped: "✓", drowned: "≈", starved: "…" };
 
 /** Where each of up to three animals stands on one square. A larger crowd shows one, and a count. */
-const HUDDLES = [[[0, 0]], [[-8, 6], [9, -7]], [[0, 9], [-10, -8], [10, -8]]];
+const HUDDLES = [
+  [[0, 0]],
+  [
+    [-8, 6],
+    [9, -7],
+  ],
+  [
+    [0, 9],
+    [-10, -8],
+    [10, -8],
+  ],
+];
 
 /** @type {Record<string, Keyframe[]>} */
 const FATE_FRAMES = {
@@ -62,7 +73,11 @@ export function routeLine(squares, isFaint = false) {
   const head = `m${-dx - dy},${-dy - dx}l${dx + dy},${dy + dx}l${dy - dx},${dx - dy}`;
   const d = `M${squares.map(centre).join("L")}${head}`;
   const kinds = isFaint ? ["route faint"] : ["route edge", "route"];
-  return svg("g", {}, kinds.map((kind) => svg("path", { class: kind, d })));
+  return svg(
+    "g",
+    {},
+    kinds.map((kind) => svg("path", { class: kind, d })),
+  );
 }
 
 /** @typedef {Pick<IslandState | PartyState, "game" | "size" | "bridge" | "cats" | "animals" | "round">} Scene */
@@ -73,7 +88,15 @@ export class Board {
   #cats = svg("g");
   #animals = svg("g");
   #counts = svg("g");
-  element = svg("svg", { class: "island-board", role: "img" }, this.#ground, this.#marks, this.#cats, this.#animals, this.#counts);
+  element = svg(
+    "svg",
+    { class: "island-board", role: "img" },
+    this.#ground,
+    this.#marks,
+    this.#cats,
+    this.#animals,
+    this.#counts,
+  );
 
   /** @type {Map<string, ReturnType<typeof token>>} */
   #tokens = new Map();
@@ -132,7 +155,10 @@ export class Board {
     }
     if (this.#catsDrawn !== cats.join(" ")) {
       this.#catsDrawn = cats.join(" ");
-      fill(this.#cats, cats.map((square) => onSquare(square, cat())));
+      fill(
+        this.#cats,
+        cats.map((square) => onSquare(square, cat())),
+      );
     }
     const seen = cats.length ? `Cats at ${cats.join(" and ")}.` : "No cats in sight.";
     this.element.ariaLabel = `An island of ${size} by ${size}. Bridge at ${bridge}. ${seen}`;
@@ -253,7 +279,9 @@ function ground(size, bridge) {
     lines.map((col) => ((row + col) % 2 ? `M${col * CELL} ${row * CELL}h40v40h-40z` : "")),
   );
   const wave = "q3 4 6 0 3 4 6 0";
-  const waves = lines.map((at) => `M${at * CELL + 14} ${side + 16}${wave}M${side + 11} ${at * CELL + 18}${wave}`);
+  const waves = lines.map(
+    (at) => `M${at * CELL + 14} ${side + 16}${wave}M${side + 11} ${at * CELL + 18}${wave}`,
+  );
   const numbers = lines.flatMap((at) => [
     svg("text", { x: (at + 0.5) * CELL, y: -16 }, at),
     svg("text", { x: -16, y: (at + 0.5) * CELL }, at),

@@ -10,7 +10,13 @@ import { isLand, readSquare } from "./routes.js";
 
 /** @import { Square } from "./routes.js" */
 
-const SAMPLE_ISLAND = { size: 9, cats: [[3, 5], [4, 1]] };
+const SAMPLE_ISLAND = {
+  size: 9,
+  cats: [
+    [3, 5],
+    [4, 1],
+  ],
+};
 const SAMPLE_ANIMALS = [
   { name: "Duck", row: 1, col: 1 },
   { name: "Mouse", row: 2, col: 2 },
@@ -44,10 +50,14 @@ export async function hostPage() {
     for (const [index, input] of cats.entries()) input.value = next[index] ?? "";
     draw();
   });
-  const sizeField = choices("Size", sizes.map((each) => [each, `${each} × ${each}`]), (chosen) => {
-    size = chosen;
-    draw();
-  });
+  const sizeField = choices(
+    "Size",
+    sizes.map((each) => [each, `${each} × ${each}`]),
+    (chosen) => {
+      size = chosen;
+      draw();
+    },
+  );
   const hidden = choices("The cats are", [
     [false, "In plain sight"],
     [true, "Hidden until they eat"],
@@ -58,7 +68,8 @@ export async function hostPage() {
     const isRandom = cats.every((input) => !input.value.trim());
     const squares = cats.map((input) => readSquare(input.value));
     const message = "Give both cats a row and a column, such as 3,5, or leave both empty.";
-    if (!(isRandom || squares.every(Boolean))) throw new Refusal({ code: "invalid_options", message });
+    if (!(isRandom || squares.every(Boolean)))
+      throw new Refusal({ code: "invalid_options", message });
     return createRoom("island", {
       size,
       cats: isRandom ? null : squares,
@@ -68,7 +79,9 @@ export async function hostPage() {
     });
   }
 
-  const catFields = cats.map((input, index) => h("label", { class: "field" }, `Cat ${index + 1}`, input));
+  const catFields = cats.map((input, index) =>
+    h("label", { class: "field" }, `Cat ${index + 1}`, input),
+  );
   const help = h("p", { class: "soft" }, "Tap two squares for the cats, or leave it to chance.");
   const fields = [
     sizeField.element,
@@ -90,9 +103,18 @@ export function samplesPage() {
     if (isOpening) return;
     isOpening = true;
     try {
-      const { room } = await connection.ask({ type: "create", game: "island", options: SAMPLE_ISLAND, key: newKey() });
+      const { room } = await connection.ask({
+        type: "create",
+        game: "island",
+        options: SAMPLE_ISLAND,
+        key: newKey(),
+      });
       for (const [index, animal] of SAMPLE_ANIMALS.entries()) {
-        await connection.ask({ type: "act", room, action: { kind: "add_animal", ...animal, moves: moves[index] } });
+        await connection.ask({
+          type: "act",
+          room,
+          action: { kind: "add_animal", ...animal, moves: moves[index] },
+        });
       }
       await connection.ask({ type: "act", room, action: { kind: "start" } });
       location.hash = `${room}/sample`;
@@ -103,9 +125,19 @@ export function samplesPage() {
 
   const cards = SAMPLE_MOVES.map((moves, number) => {
     const rows = SAMPLE_ANIMALS.map(({ name, row, col }, index) =>
-      h("li", {}, icon(face(name, index)), h("span", { class: "words" }, `${name} at ${row},${col}`), moves[index]),
+      h(
+        "li",
+        {},
+        icon(face(name, index)),
+        h("span", { class: "words" }, `${name} at ${row},${col}`),
+        moves[index],
+      ),
     );
-    const button = h("button", { class: "primary", onclick: () => run(moves) }, `Run sample ${number + 1}`);
+    const button = h(
+      "button",
+      { class: "primary", onclick: () => run(moves) },
+      `Run sample ${number + 1}`,
+    );
     return h("div", { class: "card column" }, h("ul", { class: "island-list" }, rows), button);
   });
   const { size, cats } = SAMPLE_ISLAND;

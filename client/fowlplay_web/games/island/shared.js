@@ -19,13 +19,14 @@ import { arrows, walkedTrail } from "./routes.js";
  * @param {ViewOptions} options
  */
 export function sharedIsland(room, options) {
-  const { mode, path, signal, tools } = options;
+  const { mode, path, signal } = options;
   const layout = new Layout(mode, "Animals");
   const isLive = mode === "live";
   /** @type {(animal: AnimalState) => boolean} */
-  const isOwn = ({ seat }) => seat !== null && seat === room.seat && room.state.members.length > 1;
+  const isOwn = ({ seat }) => seat !== null && seat === room.seat && isShared(room.state);
   let countdownMs = 0;
-  const say = () => layout.say(...status(room, isLive, isLive ? secondsLeft(room, countdownMs) : 0));
+  const say = () =>
+    layout.say(...status(room, isLive, isLive ? secondsLeft(room, countdownMs) : 0));
 
   room.onChange((events) => {
     const { state } = room;
@@ -40,23 +41,26 @@ export function sharedIsland(room, options) {
   if (!isLive) return layout.element;
 
   everyMoment(say, signal);
-  const invite = h("button", { onclick: () => dialog("Invite", invitePanel(room)) }, "Invite");
-  tools.append(invite);
+  const onclick = () => dialog("Invite", invitePanel(room));
+  const invite = h("button", { type: "button", onclick }, "Invite");
+  if (room.state.phase === "waiting") layout.controls.append(invitePanel(room));
   const again = path === "sample" ? ["samples", "Sample runs"] : ["host", "New island"];
   const afterwards = h(
     "div",
-    {},
+    { class: "line" },
     h("a", { class: "button", href: `#${room.code}/replay` }, "Replay"),
     h("a", { class: "button primary", href: `#/island/${again[0]}` }, again[1]),
   );
-  const form = animalForm(room, layout.board, hostControls(room, options), signal);
+  const form = animalForm(room, layout.board, [invite, hostControls(room, options)], signal);
   layout.controls.append(form, afterwards);
   room.onChange(() => {
-    invite.hidden = room.state.phase !== "waiting";
     afterwards.hidden = room.state.phase !== "over";
   });
   return layout.element;
 }
+
+/** @type {(state: IslandState) => boolean} */
+const isShared = ({ members }) => members.filter(Boolean).length > 1;
 
 /**
  * Returns how many animals have met each fate.
@@ -80,11 +84,15 @@ function status({ state, seat }, isLive, seconds) {
   if (state.called_off) return ["Called off", sentence("result", state)];
   if (state.phase === "over") return ["Results", tally(state)];
   if (state.step) return [`Step ${state.step} of ${state.steps}`, tally(state)];
-  if (state.phase === "playing") return [seconds ? `${seconds} s` : "Ready", "The walk is about to begin."];
+  if (state.phase === "playing")
+    return [seconds ? `${seconds} s` : "Ready", "The walk is about to begin."];
   if (seat === null || !isLive) return ["Gathering", "Animals are being added."];
   if (!state.animals.some((animal) => animal.seat === seat))
     return ["Gathering", "Tap a square for your animal, and draw its moves."];
-  return ["Gathering", `Add more, or ${seat === HOST_SEAT ? "start" : "wait for the host to start"}.`];
+  return [
+    "Gathering",
+    `Add more, or ${seat === HOST_SEAT ? "start" : "wait for the host to start"}.`,
+  ];
 }
 
 /**
@@ -93,7 +101,7 @@ function status({ state, seat }, isLive, seconds) {
  * @param {boolean} isOwn
  */
 function animalRow(animal, state, isOwn) {
-  const owner = animal.seat !== null && state.members.length > 1 && state.members[animal.seat];
+  const owner = animal.seat !== null && isShared(state) && state.members[animal.seat];
   const words = animal.fate
     ? sentence("event.fate", null, animal)
     : `${animal.name} at ${animal.row},${animal.col}`;

@@ -28,7 +28,7 @@ export class Chooser {
     const steer = (/** @type {string} */ move) => this.#change((plan) => plan.steer(move));
     const undo = () => this.#change((plan) => plan.undo());
     const pick = () => this.#change((plan) => plan.pick());
-    this.element = h("div", { class: "party-choice" }, steeringButtons(steer, undo), this.#lockIn);
+    this.element = h("div", { class: "line party-choice" }, steeringButtons(steer, undo), this.#lockIn);
     onKeys({ ...steeringKeys(steer, undo), " ": pick, enter: () => this.send() }, signal);
     board.onPoint((square, isDrag) => {
       if (!(isDrag && this.draft instanceof CatsPlan)) this.#change((plan) => plan.pick(square));

@@ -11,7 +11,11 @@ export { view } from "./view.js";
 
 function rules() {
   const paragraphs = sentence("rules.party").split("\n").slice(0, 2);
-  return h("div", { class: "card column" }, paragraphs.map((text) => h("p", {}, text)));
+  return h(
+    "div",
+    { class: "card column" },
+    paragraphs.map((text) => h("p", {}, text)),
+  );
 }
 
 /** @type {Game["joinForm"]} */
@@ -23,7 +27,12 @@ export function joinForm() {
 export async function page() {
   /** @type {(values: number[], unit?: string) => [number | null, string][]} */
   const numbers = (values, unit = "") => values.map((value) => [value, `${value}${unit}`]);
-  const players = choices("The computer makes up this many players", numbers([2, 3, 4, 6, 10]), undefined, 4);
+  const players = choices(
+    "Players, with the computer filling in",
+    numbers([2, 3, 4, 6, 10]),
+    undefined,
+    4,
+  );
   const rounds = choices("Rounds", [[null, "Auto"], ...numbers([2, 4, 8, 12, 30])]);
   const seconds = choices("Time to choose", numbers([15, 30, 60, 120], "\u00a0s"), undefined, 30);
   const listing = listingChoice();

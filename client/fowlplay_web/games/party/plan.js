@@ -34,7 +34,9 @@ class RoutePlan {
   /** @returns {PlanRoute | null} */
   get choice() {
     const { round, bridge } = this.state;
-    return same(this.#end, bridge) ? { kind: "plan_route", round: round ?? 0, moves: this.moves } : null;
+    return same(this.#end, bridge)
+      ? { kind: "plan_route", round: round ?? 0, moves: this.moves }
+      : null;
   }
 
   get task() {
@@ -101,7 +103,9 @@ export class CatsPlan {
   /** @returns {PlaceCats | null} */
   get choice() {
     const [first, second] = this.cats;
-    return second ? { kind: "place_cats", round: this.state.round ?? 0, cats: [first, second] } : null;
+    return second
+      ? { kind: "place_cats", round: this.state.round ?? 0, cats: [first, second] }
+      : null;
   }
 
   get task() {
@@ -131,7 +135,9 @@ export class CatsPlan {
     if (!isLand(square, size)) return;
     if (safe.some((each) => same(each, square))) {
       const isStart = animals.some(({ row, col }) => same([row, col], square));
-      throw refusal(`A cat cannot hide ${isStart ? "where an animal starts" : "on the bridge or next to it"}.`);
+      throw refusal(
+        `A cat cannot hide ${isStart ? "where an animal starts" : "on the bridge or next to it"}.`,
+      );
     }
     const others = this.cats.filter((each) => !same(each, square));
     this.cats = others.length < this.cats.length ? others : [...this.cats.slice(-1), square];

@@ -55,7 +55,8 @@ export function view(room, options) {
   room.onChange((events) => {
     const { state, seat } = room;
     element.dataset.phase = state.phase;
-    board.show(state, events, (animal) => animal.seat === seat, "You");
+    const animals = state.round ? state.animals : gathered(state);
+    board.show({ ...state, animals }, events, (animal) => animal.seat === seat, "You");
     layout.showRows(scoreRows(room));
     podium.hidden = state.phase !== "over" || Boolean(state.called_off);
     if (!podium.hidden) podium.replaceChildren(...winners(room));
@@ -71,11 +72,16 @@ export function view(room, options) {
     if (isDue && chooser.draft?.choice) attempt(() => chooser.send());
   }, signal);
   const [rules] = sentence("rules.party").split("\n");
-  const invite = h("div", { class: "party-invite column" }, invitePanel(room), h("p", { class: "soft" }, rules));
+  const invite = h(
+    "div",
+    { class: "party-invite column" },
+    room.state.phase === "waiting" && invitePanel(room),
+    h("p", { class: "soft" }, rules),
+  );
   board.element.after(invite);
   const afterwards = h(
     "div",
-    {},
+    { class: "line" },
     h("a", { class: "button", href: `#${room.code}/replay` }, "Replay"),
     h("a", { class: "button primary", href: "#/party/host" }, "New party"),
   );
@@ -85,6 +91,17 @@ export function view(room, options) {
     afterwards.hidden = room.state.phase !== "over";
   });
   return element;
+}
+
+/**
+ * Returns the players who have come so far, as animals that stand in rows on the island.
+ * @param {PartyState} state
+ */
+function gathered({ members }) {
+  return members.flatMap((name, seat) => {
+    const [row, col] = [2 + Math.floor(seat / 6), 1 + (seat % 6)];
+    return name ? [{ name, seat, row, col, fate: null, walked: "" }] : [];
+  });
 }
 
 /**
@@ -104,7 +121,12 @@ function safeSquares({ safe, bridge, animals }) {
 function winners({ state, seat }) {
   const first = state.scores.filter(({ place }) => place === 1).map((score) => score.seat);
   const faces = first.slice(0, 5).map((each) => icon(face(state.members[each] ?? "", each)));
-  const words = first.length > 1 ? "A shared win!" : first[0] === seat ? "You win!" : `${state.members[first[0]]} wins!`;
+  const words =
+    first.length > 1
+      ? "A shared win!"
+      : first[0] === seat
+        ? "You win!"
+        : `${state.members[first[0]]} wins!`;
   return [h("div", {}, faces), h("h2", {}, `★ ${words} ★`)];
 }
 
@@ -114,17 +136,24 @@ function winners({ state, seat }) {
  * @returns {[string, string]}
  */
 function progress({ state, seat }) {
-  if (state.phase === "over") return [state.called_off ? "Called off" : "The end", sentence("result", state)];
+  if (state.phase === "over")
+    return [state.called_off ? "Called off" : "The end", sentence("result", state)];
   if (state.phase === "waiting") {
     const start = seat === HOST_SEAT ? "Start when all are in." : "The host will start.";
     return [`${state.scores.length} here`, `${start} The computer fills empty seats.`];
   }
   const round = `Round ${state.round} of ${state.rounds}`;
-  if (state.stage === "scores") return [`${state.round} of ${state.rounds}`, sentence("event.round_scored", state)];
+  if (state.stage === "scores")
+    return [`${state.round} of ${state.rounds}`, sentence("event.round_scored", state)];
   if (state.stage === "walking") {
     const own = state.animals.find((animal) => animal.seat === seat);
-    const stand_ins = state.scores.filter((one) => one.idle && one.seat === seat).map((one) => one.seat);
-    const words = own?.fate && !stand_ins.length ? sentence("event.fate", null, own) : sentence("event.walk_began", state, { stand_ins });
+    const stand_ins = state.scores
+      .filter((one) => one.idle && one.seat === seat)
+      .map((one) => one.seat);
+    const words =
+      own?.fate && !stand_ins.length
+        ? sentence("event.fate", null, own)
+        : sentence("event.walk_began", state, { stand_ins });
     return [state.step ? `Step ${state.step}` : "Go", words];
   }
   const awaited = state.scores.filter(({ ready }) => !ready).map((one) => state.members[one.seat]);
