@@ -4,14 +4,30 @@ from collections.abc import Mapping
 from typing import Any, Self, get_args
 
 from fowlplay_protocol.common import Square
-from fowlplay_protocol.duel import ChickenState, DuelState, Fire, Move, Result, Shot, Special, Turn, TurnAction
+from fowlplay_protocol.duel import (
+    ChickenState,
+    DuelState,
+    Fire,
+    Move,
+    Result,
+    Shot,
+    Special,
+    Turn,
+    TurnAction,
+)
 from fowlplay_protocol.errors import Code, Refusal
 from fowlplay_protocol.events import Ended, Event, Turned, UsedSpecial
 from fowlplay_server.duel.board import Board
 from fowlplay_server.duel.chicken import RELOADING, Chicken
 from fowlplay_server.duel.direction import Direction
 from fowlplay_server.duel.rule_sets import RULE_SETS
-from fowlplay_server.duel.saved import SavedGame, Trail, restore_chicken, save_chicken, saved_from_state
+from fowlplay_server.duel.saved import (
+    SavedGame,
+    Trail,
+    restore_chicken,
+    save_chicken,
+    saved_from_state,
+)
 
 _MOVE, _FIRE, _SPECIAL = Move(), Fire(), Special()
 _TURNS = {facing: [Turn(way.word) for way in Direction if way != facing] for facing in Direction}

@@ -79,7 +79,9 @@ def test_a_state_from_the_wire_gives_the_exact_position(server, rules, breed):
     room = ann.ok("create", game="duel", breed=breed, options={"rules": rules})["room"]
     bob.ok("join", room=room, breed=rng.choice(list(BREEDS)))
     real = server.manager.rooms[room].room._game
-    for _ in range(60):
+    real.chickens[1].square = (0, 2)  # random chickens would seldom meet
+    ann.act(room, "fire")
+    for _ in range(30):
         state = ann.state(room)
         game = Game.from_state(state)
         unread = {"trail": ()} if rules == "classic" else {"trail": (), "quiet_turns": 0}
@@ -90,11 +92,9 @@ def test_a_state_from_the_wire_gives_the_exact_position(server, rules, breed):
         events = msgspec.to_builtins(game.play(action))
         (ann, bob)[state["turn"]].act(room, **msgspec.to_builtins(action))
         assert ann.updates()[-1]["events"] == msgspec.json.decode(msgspec.json.encode(events))
-    assert any(chicken.hits_taken for chicken in real.chickens) or rules == "eggs"
+    assert any(chicken.hits_taken for chicken in real.chickens)
 
 
 def eagerness(game, action, rng):
-    """Ranks actions so that the chickens meet and hit, which is when they have most to remember."""
-    after = game.after(action)
-    (row, col), enemy = after.enemy.fire(), after.mover
-    return abs(row - enemy.square[0]) + abs(col - enemy.square[1]) - 9 * enemy.hits_taken + 3 * rng.random()
+    """Ranks hits first, because after one the chickens have most to remember."""
+    return -game.after(action).mover.hits_taken + 1.2 * rng.random()

@@ -64,7 +64,7 @@ def test_every_pair_of_breeds_keeps_the_invariants_to_the_end(rules):
         game = Game(first(), second(), rules=rules, shot=shot)
         game.chickens[1].square = (0, 2)  # random chickens would seldom meet
         while not game.result:
-            aimed = game.chickens[1 - game.turn].square in game.chickens[game.turn].aim(shot)
+            aimed = game.mover.would_hit(game.enemy, shot)
             ply, before = game.ply, fuel(game)
             play_checked(game, Fire() if aimed and rng.random() < 0.9 else rng.choice(ACTIONS))
             assert game.ply == ply or fuel(game) < before

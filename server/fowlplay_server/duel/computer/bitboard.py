@@ -1,6 +1,6 @@
 """Bitboards, which are sets of squares stored as the bits of one integer."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from fowlplay_protocol.common import Square
 from fowlplay_server.duel import Board
@@ -9,11 +9,20 @@ from fowlplay_server.duel.computer.move_table import SQUARE
 ROW = Board.size + 1  # a spare bit ends each row, so that a shift never wraps into the next
 _BITS = {(row, column): 1 << row * ROW + column for row, column in SQUARE}
 BIT = [_BITS[square] for square in SQUARE]  # by placement
+_SQUARES = {bit: square for square, bit in _BITS.items()}
 WHOLE_BOARD = sum(_BITS.values())
 
 
 def bits_of(squares: Iterable[Square]) -> int:
     return sum(_BITS[square] for square in set(squares))
+
+
+def fuse_bits(chicken: int, eggs: int) -> int:
+    """Flood-fills from a chicken's square, and returns the eggs that are joined to it."""
+    left = eggs
+    while chicken := (chicken << 1 | chicken >> 1 | chicken << ROW | chicken >> ROW) & left:
+        left ^= chicken
+    return eggs ^ left
 
 
 def territories(mine: int, theirs: int, blocked: int) -> tuple[int, int]:
@@ -49,6 +58,22 @@ class BitBoard(Board):
     def lay(self, square: Square) -> None:
         if self.takes_eggs:
             self.egg_bits |= self._access(square)
+
+    def fuse(self, square: Square) -> list[Square]:
+        """Returns the same eggs as `Board.fuse`, but in no particular order."""
+        if not (self.has_fuses and square in _BITS):
+            return []
+        self.accessed = WHOLE_BOARD  # any egg might be joined to it
+        bits, fuse = fuse_bits(_BITS[square], self.egg_bits), []
+        while bits:
+            lowest = bits & -bits
+            fuse.append(_SQUARES[lowest])
+            bits ^= lowest
+        return fuse
+
+    def burn(self, eggs: Collection[Square]) -> None:
+        for egg in eggs:
+            self.egg_bits &= ~self._access(egg)
 
     def _access(self, square: Square) -> int:
         bit = _BITS.get(square, 0)

@@ -30,11 +30,12 @@ def rotations(placement: int) -> range:
 class MoveTable:
     """One breed's moves and shots on a board without eggs, indexed by placement."""
 
-    def __init__(self, breed: type[Chicken], shot: Shot) -> None:
+    def __init__(self, breed: type[Chicken], numbers: str, shot: Shot) -> None:
         self.aim: list[list[Square]] = []
         self.paths: list[list[int]] = []  # the placements that an unblocked move passes through
         for square, facing in PLACEMENTS:
             chicken = breed(*square, facing)
+            chicken.use_numbers(numbers)
             self.aim.append(chicken.aim(shot))
             chicken.advance()
             path = []
@@ -44,6 +45,7 @@ class MoveTable:
             self.paths.append(path)
 
         chicken = breed()
+        chicken.use_numbers(numbers)
         chicken.shoot(Chicken(*SQUARE[-1]), shot)
         self.misses_are_free = bool(chicken.aim(shot))  # false if it has to reload after a shot
 
@@ -64,4 +66,4 @@ _cached_table = cache(MoveTable)
 
 
 def move_table(chicken: Chicken, shot: Shot) -> MoveTable:
-    return _cached_table(type(chicken), shot)
+    return _cached_table(type(chicken), chicken.numbers, shot)

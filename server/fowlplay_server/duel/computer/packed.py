@@ -12,7 +12,7 @@ from fowlplay_protocol.errors import Refusal
 from fowlplay_protocol.events import Fired
 from fowlplay_server.duel import RULE_SETS, Chicken, Direction, Game
 from fowlplay_server.duel.chicken import RELOADING
-from fowlplay_server.duel.computer.bitboard import BIT, BitBoard, bits_of
+from fowlplay_server.duel.computer.bitboard import BIT, BitBoard, bits_of, fuse_bits
 from fowlplay_server.duel.computer.move_table import PLACEMENTS, placement_of
 
 ACTIONS: tuple[TurnAction, ...] = (*(Turn(d.word) for d in Direction), Move(), Fire(), Special())
@@ -20,14 +20,17 @@ TURNS, (MOVE, FIRE, SPECIAL) = range(4), range(4, 7)  # an action is its index i
 
 _NOWHERE = (-99, -99)
 
+_Outcome = tuple[int, int, int, int]
+"""The squares where the enemy would interfere, those where its fuse would, the next placement, and
+the eggs that change."""
+
 
 @dataclass(slots=True)
 class _TurnCache:
     """The results of a move or a miss from one placement, keyed by the eggs on `accessed`."""
 
     accessed: int = 0
-    # The squares where the enemy would interfere, the next placement, and the eggs that change.
-    outcomes: dict[int, tuple[int, int, int]] = field(default_factory=dict)
+    outcomes: dict[int, _Outcome] = field(default_factory=dict)
 
 
 class Stats:
@@ -49,7 +52,8 @@ class Stats:
         # States that move and aim alike on an empty board share their caches.
         probe = chicken.copy()
         probe.advance()
-        behaviour = (type(probe), rules, shot, *probe.conditions, probe.square, *probe.aim(shot))
+        setting = (type(probe), probe.numbers, rules, shot)
+        behaviour = (setting, *probe.conditions, probe.square, *probe.aim(shot))
         self.caches = _TURN_CACHES[behaviour]
 
 
@@ -62,7 +66,8 @@ class PackedGame:
         self.rules = RULE_SETS[game.rules]
         self._quiet_step = 0 if self.rules.quiet_turns is None else 1  # counted only for a limit
         self._game = game.copy()
-        self._board = self._game.board = BitBoard(takes_eggs=self.rules.eggs)
+        self._board = BitBoard(takes_eggs=self.rules.eggs, has_fuses=self.rules.fuses)
+        self._game.board = self._board
         self._board.egg_bits = bits_of(game.board.eggs)
         for chicken in self._game.chickens:
             chicken.board = self._board
@@ -83,8 +88,8 @@ class PackedGame:
         else:
             cache = stats.caches[2 * start + action - MOVE]
             cached = cache.outcomes.get(eggs & cache.accessed)
-            contact, placement, changed = cached or self._compute(cache, position, action)
-            if contact & BIT[theirs]:
+            contact, aim, placement, changed = cached or self._compute(cache, position, action)
+            if contact & BIT[theirs] or (aim & eggs and aim & fuse_bits(BIT[theirs], eggs)):
                 return self._play(position, action)
             eggs ^= changed
             kind = 2 * action + (placement != start)
@@ -95,18 +100,19 @@ class PackedGame:
             return played
         return theirs, enemy, placement, next_stats, eggs, quiet + self._quiet_step
 
-    def _compute(self, cache: _TurnCache, position: Position, action: int) -> tuple[int, int, int]:
+    def _compute(self, cache: _TurnCache, position: Position, action: int) -> _Outcome:
         game, board, eggs = self._game, self._board, position[4]
         self._unpack(position)
         chicken = game.mover
         game.enemy.square = _NOWHERE
         board.accessed = 0
         shots = [event for event in game.play(ACTIONS[action]) if isinstance(event, Fired)]
-        contact = board.accessed | bits_of(square for shot in shots for square in shot.squares)
+        aim = bits_of(square for shot in shots for square in shot.squares)
         if board.accessed & ~cache.accessed:
             cache.accessed |= board.accessed
             cache.outcomes.clear()  # their keys covered fewer squares
-        outcome = contact, placement_of(chicken), eggs ^ board.egg_bits
+        contact, changed = board.accessed | aim, eggs ^ board.egg_bits
+        outcome = contact, aim if self.rules.fuses else 0, placement_of(chicken), changed
         cache.outcomes[eggs & cache.accessed] = outcome
         return outcome
 
@@ -139,10 +145,11 @@ class PackedGame:
 
     def _pack_chicken(self, chicken: Chicken) -> tuple[int, Stats]:
         vitals = (chicken.hp, chicken.hits_taken, chicken.specials_left, chicken.idle_warning)
-        setting = (type(chicken), chicken.seat, self._game.rules, self._game.shot)
+        setting = (type(chicken), chicken.numbers, chicken.seat, self._game.rules, self._game.shot)
         key = (setting, vitals, *chicken.conditions.items())
         if key not in _STATS:
             template = type(chicken)(4, 2)  # with room to stride and shoot
+            template.use_numbers(chicken.numbers)
             template.hp, template.hits_taken, template.specials_left, template.idle_warning = vitals
             template.seat, template.conditions = chicken.seat, chicken.conditions.copy()
             _STATS.setdefault(key, Stats(template, self._game.rules, self._game.shot))

@@ -35,7 +35,9 @@ class Search:
         self.game = PackedGame(game)
         self._hit_bonus = (hit_bonus, 0) if game.turn else (0, hit_bonus)  # by the seat hit
         self._territory, self._limit_wins = territory, limit_wins
-        self._limit, self._eggs = self.game.rules.quiet_turns, self.game.rules.eggs
+        rules = self.game.rules
+        self._limit = rules.quiet_turns
+        self._counts_territory = rules.eggs and not rules.fuses  # a hit clears a fuse's walls
         # The transposition table holds a depth, a lower and an upper bound, and the best action.
         self._table: dict[Position, tuple[int, float, float, int]] = {}
         self._areas: dict[tuple[int, int, int], tuple[float, float]] = {}
@@ -105,7 +107,7 @@ class Search:
             shares = me.hp * enemy.chicken.max_hp - enemy.hp * me.chicken.max_hp
             return WIN * ((shares > 0) - (shares < 0)) if self._limit_wins else lead
         if not depth:
-            if not self._eggs:
+            if not self._counts_territory:
                 return lead
             key = BIT[mine], BIT[theirs], eggs
             if (areas := self._areas.get(key)) is None:
@@ -117,7 +119,7 @@ class Search:
         if self._searched >= self._next_check:
             self._check_budget()
         actions = me.actions
-        if depth == 1 and not self._eggs:  # facing another way gains nothing by itself
+        if depth == 1 and not self._counts_territory:  # a last change of direction gains nothing
             actions = tuple(action for action in (MOVE, FIRE, SPECIAL) if action in actions)
         elif entry := self._table.get(position):
             entry_depth, lower, upper, first = entry

@@ -37,6 +37,7 @@ def assert_agreement(game, rng, turns=12):
             games[action] = game.copy()
             games[action].play(ACTIONS[action])
             assert after == PackedGame(games[action]).start, (game.save(), ACTIONS[action])
+        assert position[1].chicken.max_hp == game.mover.max_hp
         hits = [action for action in options if games[action].quiet_turns == 0]
         action = rng.choice([*options, *hits * 5])
         game, position = games[action], options[action]
@@ -48,6 +49,14 @@ def test_every_pair_of_breeds_plays_the_same_packed(rules, shot):
     rng = random.Random(0)
     for first, second in [*product(BREEDS.values(), repeat=2)] * 2:
         assert_agreement(scramble(Game(first(), second(), rules=rules, shot=shot), rng), rng)
+
+
+@pytest.mark.parametrize("numbers", RULE_SETS)
+def test_a_game_with_another_rule_sets_numbers_plays_the_same_packed(numbers):
+    """A stored classic game may have older numbers, and shares a process with new games."""
+    rng = random.Random(0)
+    for breed in BREEDS.values():
+        assert_agreement(scramble(Game(breed(), breed(), numbers=numbers), rng), rng)
 
 
 class Panicky(Chicken):

@@ -9,7 +9,7 @@ from fowlplay_server.duel.computer.pathfinding import turns_to_line_up
 
 @pytest.mark.parametrize("breed", BREEDS.values())
 def test_the_tables_move_and_aim_as_the_classes_do(breed):
-    game, table = Game(breed()), MoveTable(breed, "exact")
+    game, table = Game(breed()), MoveTable(breed, "classic", "exact")
     chicken, enemy = game.chickens
     enemy.square = (4, 5)
     for placement, (chicken.square, chicken.facing) in enumerate(PLACEMENTS):
