@@ -9,8 +9,8 @@ from pathlib import Path
 
 from fowlplay_protocol.duel import Turn
 from fowlplay_server.commands.cli import main
-from fowlplay_server.duel import Game, room
-from fowlplay_server.duel.computer import choose
+from fowlplay_server.duel import Game
+from fowlplay_server.duel.computer import choose, jobs
 from fowlplay_server.island import Island
 from fowlplay_server.net import listener, websocket
 
@@ -45,7 +45,7 @@ def wait_and_choose(*arguments, **options):
 
 def endless_thinking():
     """The computer blocks whatever it thinks in, until there is a file `answer` in the data."""
-    room.choose = wait_and_choose
+    jobs.choose = wait_and_choose
 
 
 def quick_pings():

@@ -16,7 +16,7 @@ from fowlplay_server import engine
 from fowlplay_server.clock import Clock
 from fowlplay_server.duel import Game
 from fowlplay_server.duel.computer import choose
-from fowlplay_server.duel.room import ComputerTurn
+from fowlplay_server.duel.computer.jobs import ComputerTurn
 from fowlplay_server.engine import PoolEngine
 from fowlplay_server.fairness.accounts import Accounts
 from fowlplay_server.fairness.payer import Payer
@@ -174,7 +174,7 @@ SERVER = """
 import asyncio, sys
 from fowlplay_server.engine import PoolEngine
 from fowlplay_server.duel import Game
-from fowlplay_server.duel.room import ComputerTurn
+from fowlplay_server.duel.computer.jobs import ComputerTurn
 pool = PoolEngine(1)
 print(asyncio.run(pool.choose(ComputerTurn(Game().save(), "easy", 0), None)), flush=True)
 sys.stdin.read()

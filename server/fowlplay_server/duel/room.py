@@ -2,30 +2,30 @@
 
 from collections.abc import Mapping, Set
 from random import Random
-from typing import ClassVar, NamedTuple, get_args
+from typing import ClassVar, get_args
 
 import msgspec
 
-from fowlplay_protocol.common import Abort, Action, Phase
+from fowlplay_protocol.common import Abort, Phase
 from fowlplay_protocol.duel import (
     ChickenState,
     Draw,
     DuelState,
     Level,
+    PlayOut,
     Resign,
     Result,
     Shot,
     TurnAction,
 )
 from fowlplay_protocol.errors import Code, Refusal
-from fowlplay_protocol.events import Ended, Event, Joined, Left, OfferedDraw, Started
+from fowlplay_protocol.events import Ended, Event, Joined, Left, OfferedDraw, Started, WalledOff
 from fowlplay_protocol.replies import Away
 from fowlplay_protocol.requests import Act, Create, Join
 from fowlplay_protocol.social import Rematch
 from fowlplay_server.duel import Game, SavedGame, results
 from fowlplay_server.duel.clock import DuelClock, Ending
-from fowlplay_server.duel.computer import choose
-from fowlplay_server.duel.computer.levels import THINKING_TIME
+from fowlplay_server.duel.computer.jobs import ComputerTurn, Outlook, WalledOffTurn, job_for
 from fowlplay_server.duel.setup import SavedDuel, check_breed, letter, load_game, set_up
 from fowlplay_server.limits import Limits
 from fowlplay_server.player import COMPUTER, Outcome, Player
@@ -33,17 +33,6 @@ from fowlplay_server.rooms.room import Child, Repeat, Room, illegal
 
 REMATCH = "rematch"  # the name of a duel's one child, and of the notice about it
 _LAPSED = "lapsed"  # not a result: an offer of a rematch is withdrawn for its absent player
-
-
-class ComputerTurn(NamedTuple):
-    """The `ComputerJob` of a duel."""
-
-    saved: SavedGame
-    level: Level
-    seed: int
-
-    def __call__(self, share: float) -> TurnAction:
-        return choose(self.saved, self.level, self.seed, seconds=THINKING_TIME * share)
 
 
 class _RoomGame(Game):
@@ -55,7 +44,7 @@ class _RoomGame(Game):
 
 class DuelRoom(Room):
     game = "duel"
-    actions = (*get_args(TurnAction), Resign, Draw, Abort)
+    actions = (*get_args(TurnAction), Resign, Draw, PlayOut, Abort)
     state = DuelState
     choices: ClassVar = {"level": list(get_args(Level)), "shot": list(get_args(Shot))}
 
@@ -85,6 +74,7 @@ class DuelRoom(Room):
 
     def _update_phase(self) -> None:
         """Works out the phase and the turn after a change, since one turn reads them often."""
+        self._outlook: Outlook | None = None  # what a worker has found out about this turn
         self._result = self._duel.ending or self._game.result
         self._started = all(self._duel.seats)
         self._phase: Phase = "over" if self._result else "playing" if self._started else "waiting"
@@ -112,6 +102,8 @@ class DuelRoom(Room):
             score=results.wins(duel, self._result) if duel.follows else None,
             draw_offer=duel.draw_offer,
             numbers=game.chickens[0].numbers,
+            certain_winner=duel.proof.winner if duel.proof and phase == "playing" else None,
+            playing_out=duel.playing_out,
         )
 
     def _chicken(self, seat: int) -> ChickenState | None:
@@ -134,16 +126,25 @@ class DuelRoom(Room):
 
     @property
     def resting(self) -> bool:
-        return self._can_be_put_down and self.seats[self._game.turn] != COMPUTER
+        is_played = self.seats[self._game.turn] == COMPUTER or self._duel.playing_out
+        return self._can_be_put_down and not is_played
 
-    def computer_job(self) -> ComputerTurn | None:
-        duel, game = self._duel, self._game
-        if duel.level and self.phase == "playing" and duel.seats[game.turn] == COMPUTER:
-            return ComputerTurn(game.save(), duel.level, duel.seed + game.ply)
-        return None
+    def computer_job(self) -> ComputerTurn | WalledOffTurn | None:
+        if self.phase != "playing" or self._outlook is not None:
+            return None
+        if (job := job_for(self._duel, self._game)) is None:
+            self._outlook = Outlook({})  # so that it looks for walls only once a turn
+        return job
 
-    def computer_acts(self, answer: TurnAction, now: float) -> list[Event]:
-        return self._play(self._game.turn, answer, now)
+    def computer_acts(self, answer: TurnAction | Outlook, now: float) -> list[Event]:
+        seat = self._game.turn
+        if not isinstance(answer, Outlook):
+            return self._play(seat, answer, now)
+        self._outlook = answer
+        if isinstance(answer.action, Resign):
+            news = [] if self._duel.proof else [WalledOff(1 - seat)]
+            return [*news, *self._end(Result(1 - seat, "resigned"), now, seat)]
+        return self._play(seat, answer.action, now) if answer.action else []
 
     # For the coach, which must be no help in a duel between people
 
@@ -225,6 +226,7 @@ class DuelRoom(Room):
     def attend(self, present: Set[str], now: float, by_choice: bool = False) -> None:
         people = self.people()
         here = {seat for seat, id in people.items() if id in present}
+        here.update(self._duel.playing_out)  # they need not stay to watch
         if self._duel.unseen_by in here:
             self._duel.unseen_by = None
         if self._time.attend(people.keys(), here, by_choice, self._to_move, now):
@@ -260,7 +262,7 @@ class DuelRoom(Room):
             return self._take_turn(seat, action, ply, now)
         if isinstance(action, Resign) and not self._started:
             action = Abort()  # there is nobody to lose to
-        if self._is_repeat(seat, action):
+        if self._duel.has_taken(seat, action):
             return Repeat(self.seq)
         if isinstance(action, Draw) and ply is not None:
             self._require_current(ply)  # a late offer must not accept a newer one
@@ -277,6 +279,8 @@ class DuelRoom(Room):
                 raise self._not_now()
             case Resign():
                 return self._end(Result(1 - seat, "resigned"), now, seat)
+            case PlayOut():
+                return self._play_out(seat)
             case Draw():
                 return self._offer_draw(seat, now)
         raise illegal("That cannot be done in a duel.")
@@ -299,6 +303,10 @@ class DuelRoom(Room):
         duel, game = self._duel, self._game
         events = game.play(action)
         duel.turns += letter(action)
+        before, proofs = duel.proof, self._outlook.proofs if self._outlook else {}
+        duel.proof = proofs.get(letter(action)) or (before and before.after(seat, action))
+        if duel.proof and not game.result and not (before and before.winner == duel.proof.winner):
+            events.append(WalledOff(duel.proof.winner))
         if duel.unseen_by == seat:
             duel.unseen_by = None
         duel.turn_seqs.append(self.seq + 1)
@@ -319,16 +327,12 @@ class DuelRoom(Room):
         if ply != self._game.ply:
             raise Refusal(Code.STALE, "That action was meant for another turn.")
 
-    def _is_repeat(self, seat: int, action: Action) -> bool:
-        ending = self._duel.ending
-        match action:
-            case Resign():
-                return ending == Result(1 - seat, "resigned")
-            case Abort():
-                return ending == Result(None, "aborted")
-            case Draw():
-                return ending == Result(None, "agreed") or self._duel.draw_offer == seat
-        return False
+    def _play_out(self, seat: int) -> list[Event]:
+        if self._duel.proof is None:
+            raise illegal("The rest can be played for you only once the winner is certain.")
+        self._duel.playing_out += (seat,)
+        self._outlook = None
+        return [Joined(seat, COMPUTER.name)]  # a released client needs an event that it knows
 
     def _offer_draw(self, seat: int, now: float) -> list[Event]:
         duel = self._duel

@@ -7,11 +7,15 @@ import msgspec
 from msgspec import UNSET, Struct
 
 from fowlplay_protocol.codec import read
+from fowlplay_protocol.common import Abort, Action
 from fowlplay_protocol.duel import (
+    Draw,
     DuelOptions,
     Fire,
     Level,
     Move,
+    PlayOut,
+    Resign,
     Result,
     Shot,
     Special,
@@ -39,6 +43,19 @@ class Series(Struct, frozen=True):
     wins: tuple[int, int]
 
 
+class Proof(Struct, frozen=True):
+    """Who is certain to win a walled-off duel, and how."""
+
+    winner: int
+    plan: str  # a letter for each of the winner's turns
+
+    def after(self, seat: int, action: TurnAction) -> "Proof | None":
+        """Returns what is left of it after a turn, or None if the winner has left the plan."""
+        if seat != self.winner:
+            return self
+        return Proof(seat, self.plan[1:]) if self.plan.startswith(letter(action)) else None
+
+
 class SavedDuel(Struct, kw_only=True, omit_defaults=True):
     """A stored format. Fields can be added with a default, and never renamed or removed."""
 
@@ -63,6 +80,19 @@ class SavedDuel(Struct, kw_only=True, omit_defaults=True):
     # A letter and a seq for each turn played, by which a repeated action is known.
     turns: str = ""
     turn_seqs: list[int] = []
+    proof: Proof | None = None
+    playing_out: tuple[int, ...] = ()  # the seats whose turns the server plays
+
+    def has_taken(self, seat: int, action: Action) -> bool:
+        """Says whether an action that uses no turn has already had its effect."""
+        match action:
+            case Resign():
+                return self.ending == Result(1 - seat, "resigned")
+            case Abort():
+                return self.ending == Result(None, "aborted")
+            case Draw():
+                return self.ending == Result(None, "agreed") or self.draw_offer == seat
+        return isinstance(action, PlayOut) and seat in self.playing_out
 
     @property
     def is_rated(self) -> bool:
