@@ -30,3 +30,4 @@ class ReviewPage(Struct, frozen=True):
     marks: list[Mark]
     next: int | None  # the ply from which to ask for the rest
     turns: int  # in the whole duel, to show progress
+    summary: str | None = None  # on the last page of a duel that has a loser: where it was lost

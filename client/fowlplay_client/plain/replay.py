@@ -46,8 +46,11 @@ async def print_review(
             state = states[mark.seq - 1]
             say(f"\n{describe(state)}")
             explain(_mark_text(mark, state))
-    if not marks:
-        say(sentence("review.no_marks"))
+        if page.summary:
+            say("")
+            explain(page.summary)
+        elif page.next is None and not marks:
+            say(sentence("review.no_marks"))
     say(f"\n{_narrate(recording.updates[-1], describe)}")
     return marks
 

@@ -82,17 +82,17 @@ class ReplayScreen(BoardPage, Generic[S]):
                 self._marks |= {frame_before[mark.seq]: mark for mark in page.marks}
                 self._coach = Text(f"The coach is at turn {page.next} of {page.turns}…", MUTED)
                 if page.next is None:
-                    self._coach = Text(self._summary())
+                    self._coach = Text(self._summary(page.summary))
                 self._redraw()
         except CLIENT_ERRORS as error:
             self._coach = error_text(error)
             self._redraw()
 
-    def _summary(self) -> str:
+    def _summary(self, where_lost: str | None) -> str:
         if not self._marks:
-            return sentence("review.no_marks")
+            return where_lost or sentence("review.no_marks")
         count = "1 turn" if len(self._marks) == 1 else f"{len(self._marks)} turns"
-        return f"The coach marked {count}. Press n for the next."
+        return f"{where_lost or ''} The coach marked {count}. Press n for the next.".lstrip()
 
     def _redraw(self) -> None:
         update, viewer = self._frames[self._at], self._recording.viewer

@@ -26,6 +26,7 @@ class Transcript(Struct, frozen=True, kw_only=True):
     actions: list[TurnAction]
     seqs: list[int]  # of the update that each action made
     winner: int | None
+    reason: str
 
 
 def transcript(duel: SavedDuel, game: SavedGame, result: Result) -> Transcript:
@@ -38,6 +39,7 @@ def transcript(duel: SavedDuel, game: SavedGame, result: Result) -> Transcript:
         actions=[BY_LETTER[turn] for turn in duel.turns],
         seqs=duel.turn_seqs,
         winner=result.winner,
+        reason=result.reason,
     )
 
 

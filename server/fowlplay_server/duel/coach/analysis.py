@@ -4,11 +4,19 @@ from collections.abc import Sequence
 
 from fowlplay_protocol.coach import Advice, Mark, ReviewPage
 from fowlplay_server.duel import Game, SavedGame
-from fowlplay_server.duel.coach.forecast import Forecast, best, forecast_all, hp_lost, separated
+from fowlplay_server.duel.coach.forecast import (
+    Forecast,
+    best,
+    forecast_all,
+    hp_lost,
+    is_about_territory,
+)
 from fowlplay_server.duel.coach.replay import replay
+from fowlplay_server.duel.coach.summary import Loss
 from fowlplay_server.duel.coach.wording import why_advised, why_marked
 from fowlplay_server.duel.computer import choose
 from fowlplay_server.duel.results import Transcript
+from fowlplay_server.duel.sealed import is_walled_off
 
 # Budgets are in positions rather than seconds, so that a duel always gets the same review.
 HINT_POSITIONS = 20_000
@@ -18,8 +26,9 @@ SEARCHES_PER_PAGE = 6
 # These are in hit points, like an appraisal's score.
 MISTAKE = 0.5  # a turn is marked only if it scores this much below the best
 TERRITORY_MISTAKE = 4  # the same, for a turn among eggs whose cost lies beyond the search
+WORTH_A_MISS = 0.1  # a shot that misses is advised only if it is this much better than the rest
 
-PUNISHED_WITHIN = 12  # turns; on an open board, later damage is not blamed on a mistake
+PUNISHED_WITHIN = 12  # turns; except under egg rules, later damage is not blamed on a mistake
 
 
 def hint(saved: SavedGame) -> Advice:
@@ -29,6 +38,10 @@ def hint(saved: SavedGame) -> Advice:
     advised = options[choose(saved, "hard", seed=0, positions=HINT_POSITIONS)]
     if (top := best(options.values())).score - advised.score >= MISTAKE:
         advised = top  # hard takes risks against its opponent model, which a review would mark
+    if advised.misses:
+        instead = best(option for option in options.values() if not option.misses)
+        if advised.score - instead.score < WORTH_A_MISS:
+            advised = instead
     others = [option for option in options.values() if option is not advised]
     return Advice(game.ply, advised.action, why_advised(advised, others))
 
@@ -37,25 +50,27 @@ def review(transcript: Transcript, log: Sequence[bytes], start: int) -> ReviewPa
     """Reviews from the turn `start`. Returns None if the duel no longer replays as logged."""
     if (games := replay(transcript, log)) is None:
         return None
+    loss = None if transcript.winner is None else Loss(transcript, games, 1 - transcript.winner)
     marks: list[Mark] = []
     searches, turns = 0, len(transcript.actions)
     for ply in range(start, turns):
         if searches == SEARCHES_PER_PAGE:
             return ReviewPage(marks, ply, turns)
-        if _suffered_later(transcript, games, ply):
+        if _suffered_later(loss, games, ply):
             searches += 1
             if mark := _mark(transcript, games, ply):
                 marks.append(mark)
-    return ReviewPage(marks, None, turns)
+    return ReviewPage(marks, None, turns, loss.summary() if loss else None)
 
 
-def _suffered_later(transcript: Transcript, games: Sequence[Game], ply: int) -> bool:
-    """Returns whether the mover was hurt or beaten soon after, or among eggs at any time after."""
+def _suffered_later(loss: Loss | None, games: Sequence[Game], ply: int) -> bool:
+    """Returns whether the mover was hurt or beaten soon after, or under egg rules ever after."""
     seat = games[ply].turn
-    end = None if games[ply].board.takes_eggs else ply + PUNISHED_WITHIN + 1
+    end = None if is_about_territory(games[ply]) else ply + PUNISHED_WITHIN + 1
     following = games[ply:end]
-    lost = following[-1] is games[-1] and transcript.winner == 1 - seat
-    return lost or hp_lost(following, seat) > 0
+    if hp_lost(following, seat):
+        return True
+    return bool(loss and loss.loser == seat and following[-1] is games[-1] and loss.on_the_board)
 
 
 def _mark(transcript: Transcript, games: Sequence[Game], ply: int) -> Mark | None:
@@ -67,7 +82,7 @@ def _mark(transcript: Transcript, games: Sequence[Game], ply: int) -> Mark | Non
     cost, lost_game = _cost(played, better, games[ply:]), False
     if transcript.winner == 1 - seat and regret >= TERRITORY_MISTAKE:
         lost_game = played.lost and not _recovered(games, ply)
-        if not cost and played.cut_off and separated(games[-1]):
+        if not cost and played.cut_off and is_walled_off(games[-1]):
             cost = min(round(regret), hp_lost(games[ply:], seat))
     if not (cost or lost_game):
         return None

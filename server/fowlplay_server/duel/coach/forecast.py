@@ -5,10 +5,11 @@ from itertools import pairwise
 from typing import TypeVar
 
 from fowlplay_protocol.duel import TurnAction
-from fowlplay_protocol.events import Event, Hit, Idled
+from fowlplay_protocol.events import Event, Fired, Hit, Idled
 from fowlplay_server.duel import Game
 from fowlplay_server.duel.computer import Appraisal, appraise
 from fowlplay_server.duel.computer.bitboard import bits_of, territories
+from fowlplay_server.duel.sealed import is_walled_off, reachable
 
 E = TypeVar("E", bound=Event)
 
@@ -31,7 +32,7 @@ class Forecast:
             self.events.append(self.games[-1].play(action))
         self.path = [later.chickens[self.seat].square for later in self.games]
         self.moves = self.path[1] != self.path[0]
-        if not self.outcome and game.board.takes_eggs and not separated(game):
+        if not self.outcome and is_about_territory(game) and not is_walled_off(game):
             self.score -= CERTAIN_DAMAGE_WEIGHT * hp_lost(self.games[:2], self.seat)
 
     def event(self, kind: type[E], turn: int = 0) -> E | None:
@@ -49,12 +50,17 @@ class Forecast:
         """Counts the squares that a chicken crosses along the line, and those it can then reach."""
         path = [game.chickens[seat].square for game in self.games]
         crossed = sum(abs(a[0] - b[0]) + abs(a[1] - b[1]) for a, b in pairwise(path))
-        return crossed + _reachable(self.games[-1], seat).bit_count()
+        return crossed + reachable(self.games[-1], seat).bit_count()
+
+    @property
+    def misses(self) -> bool:
+        """Whether the action is, or ends in, a shot that hits nothing."""
+        return bool(self.event(Fired) and not self.event(Hit))
 
     @property
     def cut_off(self) -> bool:
         """Whether the line ends with the mover shut in the smaller part of the board."""
-        return separated(self.games[-1]) and self.space(self.seat) < self.space(1 - self.seat)
+        return is_walled_off(self.games[-1]) and self.space(self.seat) < self.space(1 - self.seat)
 
     @property
     def lost(self) -> bool:
@@ -73,17 +79,12 @@ def hp_lost(games: Sequence[Game], seat: int) -> int:
     return sum(max(0, a - b) for a, b in pairwise(game.chickens[seat].hp for game in games))
 
 
-def separated(game: Game) -> bool:
-    """Returns whether eggs divide the board, so that no square can be reached by both chickens."""
-    return game.board.takes_eggs and not _reachable(game, 0) & _reachable(game, 1)
+def is_about_territory(game: Game) -> bool:
+    """Says whether eggs stay for good, so that a mistake may be paid for much later."""
+    return game.board.takes_eggs and not game.board.has_fuses
 
 
 def reached_first(game: Game, seat: int) -> int:
     """Counts the free squares that this seat is nearer to than its enemy is."""
     first, second = (bits_of([chicken.square]) for chicken in game.chickens)
     return territories(first, second, bits_of(game.eggs))[seat].bit_count()
-
-
-def _reachable(game: Game, seat: int) -> int:
-    blocked = bits_of([*game.eggs, game.chickens[1 - seat].square])
-    return territories(bits_of([game.chickens[seat].square]), 0, blocked)[0]

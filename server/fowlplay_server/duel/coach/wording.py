@@ -4,11 +4,12 @@ from collections.abc import Sequence
 
 from fowlplay_protocol.common import Square
 from fowlplay_protocol.duel import Fire, Move, Turn
-from fowlplay_protocol.events import Healed, Hit
-from fowlplay_server.duel.coach.forecast import Forecast, reached_first
+from fowlplay_protocol.events import Burned, Healed, Hit, Idled
+from fowlplay_server.duel.coach.forecast import Forecast, is_about_territory, reached_first
 from fowlplay_server.duel.computer.pathfinding import NO_ROUTE, turns_to_line_up
 
 _NOTABLE = 4  # squares, before a difference is worth a mention
+_BETTER = 0.25  # hit points, likewise
 
 
 def why_marked(
@@ -28,7 +29,22 @@ def why_marked(
 
 
 def why_advised(advised: Forecast, others: Sequence[Forecast]) -> str:
-    return _sentence(f"{_proposal(advised)} {_benefit(advised, others)}")
+    why = f"{_proposal(advised)} {_benefit(advised, others)}"
+    if (idled := advised.event(Idled)) and idled.damage:
+        why += ", but costs a hit point for idling"
+    after = advised.games[1]
+    hp = after.enemy.hp
+    if any(after.after(reply).mover.hp < hp for reply in after.legal_actions()):
+        why += ". Your rival can then hit you"
+    return _sentence(why)
+
+
+def why_behind(played: Forecast, better: Forecast, name: str) -> str:
+    """Names the last turn at which the loser was not behind."""
+    where = f"{name} fell behind for good at turn {played.games[0].ply + 1}"
+    if better.score - played.score < _BETTER:
+        return f"{where}, after {_action_phrase(played)}, though the coach saw nothing better then."
+    return f"{where}, by {_action_phrase(played)}; {_proposal(better)} was better."
 
 
 def _harm_and_remedy(
@@ -45,6 +61,8 @@ def _harm_and_remedy(
         shooter = after.chickens[1 - seat]
         if played.path[1] in shooter.aim(after.shot):
             harm = f"{'stepped into' if played.moves else f'left {me} in'} {enemy}'s line of fire"
+        elif shooter.would_hit(after.chickens[seat], after.shot):
+            return f"left {me}'s fuse in {enemy}'s line of fire", strikes or "keeps it safe"
         else:
             harm = f"left {me} within reach of {enemy}'s {shooter.special}"
         in_it = played.path[0] in shooter.aim(after.shot)
@@ -53,11 +71,13 @@ def _harm_and_remedy(
         squares = f"{_count(left, 'free square')} to {enemy}'s {played.space(1 - seat)}"
         return f"left {me} walled in by eggs, with {squares}", f"keeps {kept} in reach"
     if hit is not None and hit_anyway is None:
-        where = _square(played.path[hit])
-        harm = f"let {enemy} force a hit at {where} within {_count((hit + 1) // 2, 'turn')}"
+        lit = _lit_fuse(played, hit)
+        where = f"on {me}'s fuse at {_square(lit)}" if lit else f"at {_square(played.path[hit])}"
+        harm = f"let {enemy} force a hit {where} within {_count((hit + 1) // 2, 'turn')}"
         return harm, strikes or "avoids it"
     if strikes and played.first_hit_on(1 - seat) != 0:
-        return "passed up a shot", strikes
+        target = f" at {enemy}'s fuse" if _lit_fuse(better, 0) else ""
+        return f"passed up a shot{target}", strikes
     if idling is not None and (idling_anyway is None or idling < idling_anyway):
         where = _square(played.path[idling + 1])
         return f"left {me} stuck at {where}, paying for idle turns", "keeps going for longer"
@@ -74,31 +94,46 @@ def _benefit(advised: Forecast, others: Sequence[Forecast]) -> str:
     strike, struck = advised.first_hit_on(1 - seat), advised.first_hit_on(seat)
 
     if hit := advised.event(Hit):
+        how = "lights your rival's fuse and " if _lit_fuse(advised, 0) else ""
         if not hit.hp:
-            return "knocks your rival out"
-        return f"hits for {hit.damage}" if hit.damage else "uses up your rival's guard"
+            return f"{how}knocks your rival out"
+        return how + (f"hits for {hit.damage}" if hit.damage else "uses up your rival's guard")
     if healed := advised.event(Healed):
         return f"wins back {_count(healed.amount, 'hit point')}"
     if advised.outcome:
         return "wins by force" if advised.outcome > 0 else "holds out as long as anything does"
     if struck != 1 and any(other.first_hit_on(seat) == 1 for other in others):
         in_it = advised.path[0] in enemy.aim(after.shot)
+        if after.board.has_fuses and not in_it:
+            return "keeps you and your fuse out of your rival's line of fire"
         return f"{'gets' if in_it else 'keeps'} you out of your rival's line of fire"
     if strike is not None and (struck is None or strike < struck):
-        return f"sets up a hit in {_count(strike // 2, 'turn')}"
-    if after.board.takes_eggs:
-        if not mine.idle_warning and advised.games[0].mover.idle_warning:
-            return "ends your idling, which would now cost a hit point"
+        target = " on your rival's fuse" if _lit_fuse(advised, strike) else ""
+        return f"sets up a hit{target} in {_count(strike // 2, 'turn')}"
+    if not mine.idle_warning and advised.games[0].mover.idle_warning:
+        return "ends your idling, which would now cost a hit point"
+    if is_about_territory(after):
         yours, theirs = reached_first(after, seat), reached_first(after, 1 - seat)
         return f"plays for room: you are nearer to {yours} free squares, your rival to {theirs}"
     if struck is not None:
         return "makes the best of an exchange of shots"
+    if after.board.has_fuses:
+        if mine.would_hit(enemy, after.shot):
+            is_direct = enemy.square in mine.aim(after.shot)
+            return "takes aim at your rival" if is_direct else "takes aim at your rival's fuse"
+        return "keeps you and your fuse out of your rival's line of fire"
     turns = turns_to_line_up(mine, enemy.square, after.shot)
     if turns == NO_ROUTE:
         return "is safe for now"
     if turns == 0:
         return "takes aim at your rival"
     return f"is safe, and leaves you {_count(turns, 'turn')} from a shot at {_square(enemy.square)}"
+
+
+def _lit_fuse(forecast: Forecast, turn: int) -> Square | None:
+    """Returns where that turn's shot met a fuse, unless it met the chicken first."""
+    burned = forecast.event(Burned, turn)
+    return burned.struck if burned and burned.struck in burned.squares else None
 
 
 def _proposal(forecast: Forecast) -> str:

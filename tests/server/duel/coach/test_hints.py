@@ -101,3 +101,9 @@ async def test_a_real_server_gives_a_hint_and_a_review_from_its_worker(start, tm
         [page] = [page async for page in client.review(room.code)]
 
     assert page.turns == room.state.ply
+
+
+def test_a_hint_speaks_of_fuses():
+    advice = hint(duel("A> . . o\n. . . o\n. . . Bv", rules="fuse").save())
+
+    assert advice.why == "Firing lights your rival's fuse and hits for 1."

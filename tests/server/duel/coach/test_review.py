@@ -136,3 +136,11 @@ def test_reviews_are_limited_for_an_address(start_server):
     assert server.player("Cy").ask("review", room=room)["limit"] == "review_pages_per_minute"
     server.clock.advance(60)
     ann.ok("review", room=room)
+
+
+def test_the_summary_of_a_resigned_duel_names_the_turn_that_put_the_loser_behind(server):
+    ann, room = play(server, "move down fire fire fire", "move move up move move", rules="fuse")
+
+    page = ann.ok("review", room=room, ply=10)
+
+    assert page["summary"].startswith("Ann fell behind for good at turn 5, by firing; ")
