@@ -15,8 +15,8 @@ from fowlplay_server.duel.coach.replay import replay
 from fowlplay_server.duel.coach.summary import Loss
 from fowlplay_server.duel.coach.wording import why_advised, why_marked
 from fowlplay_server.duel.computer import choose
+from fowlplay_server.duel.computer.sealed import is_walled_off
 from fowlplay_server.duel.results import Transcript
-from fowlplay_server.duel.sealed import is_walled_off
 
 # Budgets are in positions rather than seconds, so that a duel always gets the same review.
 HINT_POSITIONS = 20_000

@@ -9,7 +9,7 @@ from fowlplay_protocol.events import Event, Fired, Hit, Idled
 from fowlplay_server.duel import Game
 from fowlplay_server.duel.computer import Appraisal, appraise
 from fowlplay_server.duel.computer.bitboard import bits_of, territories
-from fowlplay_server.duel.sealed import is_walled_off, reachable
+from fowlplay_server.duel.computer.sealed import is_walled_off, reachable
 
 E = TypeVar("E", bound=Event)
 

@@ -6,8 +6,8 @@ from functools import cached_property
 from fowlplay_server.duel import Game
 from fowlplay_server.duel.coach.forecast import best, forecast_all, is_about_territory
 from fowlplay_server.duel.coach.wording import why_behind
+from fowlplay_server.duel.computer.sealed import prove
 from fowlplay_server.duel.results import Transcript
-from fowlplay_server.duel.sealed import prove
 
 POSITIONS = 2_000  # fewer than for a mark, since it may look at every one of the loser's turns
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from fowlplay_protocol.duel import Level, Resign, TurnAction
 from fowlplay_server.duel import Game, SavedGame
 from fowlplay_server.duel.computer.levels import THINKING_TIME, choose
-from fowlplay_server.duel.sealed import MAX_STEPS, is_walled_off, prove
+from fowlplay_server.duel.computer.sealed import MAX_STEPS, is_walled_off, prove
 from fowlplay_server.duel.setup import BY_LETTER, Proof, SavedDuel, letter
 from fowlplay_server.player import COMPUTER
 
