@@ -52,6 +52,7 @@ class GameResult(NamedTuple):
     rounds: int
     shot_damage: int
     damage: int
+    first_hit: int | None = None  # its round
 
     def points(self, side: int) -> float:
         return 0.5 if self.winner is None else float(self.winner == side)
@@ -111,6 +112,7 @@ def _play(spec: GameSpec) -> GameResult:
     random.seed(f"{spec.settings.seed}/{spec.number}")  # makes a bot that uses `random` repeatable
     seed = random.getrandbits(32)
     shot_damage = damage = 0
+    first_hit = None
     actions = []
     while not game.result:
         try:
@@ -126,6 +128,8 @@ def _play(spec: GameSpec) -> GameResult:
                 lost, hp[event.seat] = max(0, hp[event.seat] - event.hp), event.hp
                 damage += lost
                 shot_damage += lost if isinstance(event, Hit) else 0
+            if isinstance(event, Hit):
+                first_hit = first_hit or (game.ply + 1) // 2
     seat, reason = game.result.winner, game.result.reason
     winner = None if seat is None else spec.side_in(seat)
     if spec.replay:
@@ -133,7 +137,8 @@ def _play(spec: GameSpec) -> GameResult:
         path = spec.replay.with_name(f"{spec.replay.name}-{verdict}.json")
         names = [spec.sides[spec.side_in(seat)].name for seat in (0, 1)]
         replays.save(path, new_game(spec), names, [*_opening(spec), *actions], game.result)
-    return GameResult(winner, spec.side_in(0), reason, (game.ply + 1) // 2, shot_damage, damage)
+    rounds = (game.ply + 1) // 2
+    return GameResult(winner, spec.side_in(0), reason, rounds, shot_damage, damage, first_hit)
 
 
 def _choice(spec: GameSpec, game: Game, seed: int) -> TurnAction:

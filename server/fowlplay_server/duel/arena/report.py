@@ -31,12 +31,14 @@ def _matrix(stats: Matrix) -> str:
 
 def _overall(overall: Overall) -> str:
     shots = "no damage" if overall.shot_damage is None else f"{overall.shot_damage:.1%}"
+    first_hit = "none" if overall.median_first_hit is None else f"{overall.median_first_hit:g}"
     return _table(
         [
             ("games", f"{overall.games:,}"),
             ("drawn", _rate(overall.drawn)),
             ("first player's wins", _rate(overall.first_player)),
             ("median rounds", f"{overall.median_rounds:g}"),
+            ("median round of first hit", first_hit),
             ("damage done by shots", shots),
             *((f"endings: {reason}", f"{games:,}") for reason, games in overall.endings.items()),
         ]

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from math import sqrt
+from math import inf, sqrt
 from statistics import NormalDist, fmean, median, pvariance
 
 from msgspec import Struct
@@ -25,6 +25,7 @@ class Overall(Struct, frozen=True):
     drawn: Rate
     first_player: Rate
     median_rounds: float
+    median_first_hit: float | None  # its round; None if half of the games had no hit
     shot_damage: float | None  # the share of all hit points lost; None if none were
     endings: dict[str, int]
 
@@ -91,11 +92,13 @@ def _standing(name: str, points: Sequence[float]) -> Standing:
 
 def _overall(results: Sequence[GameResult]) -> Overall:
     damage = sum(r.damage for r in results)
+    first_hit = median(r.first_hit or inf for r in results)
     return Overall(
         games=len(results),
         drawn=rate([float(r.winner is None) for r in results]),
         first_player=rate([r.points(r.first) for r in results]),
         median_rounds=median(r.rounds for r in results),
+        median_first_hit=None if first_hit == inf else first_hit,
         shot_damage=round(sum(r.shot_damage for r in results) / damage, 4) if damage else None,
         endings=dict(Counter(r.reason for r in results).most_common()),
     )
