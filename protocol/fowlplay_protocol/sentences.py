@@ -39,7 +39,7 @@ SENTENCES: dict[str, Entry] = {
     },
     "event.turned": "{seat:name} turns {direction}.",
     "event.fired": {"hit": "{seat:name} fires and hits!", "else": "{seat:name} fires and misses."},
-    "event.burned": "{seat:name}'s fuse burns away.",
+    "event.burned": "The fuse burns.",
     "event.hit": {
         "absorbed": "{seat:name} loses {damage} HP ({absorbed} absorbed), {hp} left.",
         "else": "{seat:name} loses {damage} HP, {hp} left.",
@@ -117,6 +117,8 @@ SENTENCES: dict[str, Entry] = {
     "backing.score": {"picks": "Your score: {escapes} of {picks}.", "else": "No score yet."},
     # The duel
     "warning.idle": "Move or land a hit, or lose 1 HP.",
+    "warning.on_target": "Your shot would land.",
+    "warning.threatened": "Its shot would land.",
     "warning.quiet": {
         "quiet_turns_left=1": "1 more turn with no hit, and hit points decide.",
         "else": "{quiet_turns_left} more turns with no hit, and hit points decide.",
@@ -162,14 +164,19 @@ SENTENCES: dict[str, Entry] = {
                 "shared_fuse": "The trails have joined, so a shot at either hits. Shoot first!",
                 "else": "Your {your_aim} is on your rival or its fuse. Fire, and the fuse burns!",
             },
+            "idle_warning": "{>lesson.costly}",
             "else": "Let it come to you. A miss passes your turn.",
         },
+        "advised=turn": {
+            "idle_warning": "{>lesson.costly}",
+            "else": "Any other way turns you. Your {your_aim} shows where you would shoot.",
+        },
         "threatened": "It is aiming at you or your fuse, so it can hit. Watch where it faces.",
-        "idle_warning": "One turn without a step or a hit is free. A second in a row costs 1 HP.",
-        "advised=turn": "Any other way turns you. Your {your_aim} shows where you would shoot.",
+        "idle_warning": "One turn without a step or a hit is free. Move now, or lose 1 HP.",
         "hits": "A hit burns the whole fuse away. Now hunt its new trail.",
         "else": "The eggs marked {its_fuse} are your rival's fuse. Get your {your_aim} onto one.",
     },
+    "lesson.costly": "This second turn with no step or hit costs 1 HP, but the rest look worse.",
     # Rules: a line for a menu, two for a first duel, and all of them with a line for each paragraph
     "rule_set": {
         "name=classic": "an open yard: line up, and lob a shot",

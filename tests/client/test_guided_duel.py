@@ -2,7 +2,7 @@
 
 import pytest
 
-from fowlplay_client import DuelState, Fire
+from fowlplay_client import DuelState
 from fowlplay_client.games.duel.coach_box import SIGNS
 from fowlplay_client.games.duel.lessons import HITS_TO_LAND, lesson
 from fowlplay_server.duel import Game
@@ -19,9 +19,8 @@ def state_of(game):
     )
 
 
-@pytest.mark.parametrize(
-    "seed", [0, *(pytest.param(n, marks=pytest.mark.long) for n in range(1, 8))]
-)
+@pytest.mark.long
+@pytest.mark.parametrize("seed", range(8))
 def test_following_the_guide_lands_a_hit_within_a_minute_and_ends_ahead(seed):
     game = Game(rules="fuse")
     mine, rival = game.chickens
@@ -31,7 +30,7 @@ def test_following_the_guide_lands_a_hit_within_a_minute_and_ends_ahead(seed):
         words = lesson(state_of(game), 0, advised, SIGNS)
         game.play(advised)
         assert (rival.hits_taken > hits) == ("Fire, and" in words or "Shoot first" in words)
-        assert advised != Fire() or mine.hp == hp
+        assert (mine.hp < hp) == ("costs 1 HP" in words)
         if not game.result:
             game.play(choose(game.save(), "easy", 1000 * seed + game.ply))
     assert mine.hp > rival.hp

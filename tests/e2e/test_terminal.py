@@ -112,13 +112,13 @@ def test_a_newcomer_is_asked_for_a_name_once_and_picks_a_breed_to_join(server, s
     host.sees("Waiting")
     friend = start("join", re.search(rb"join (\S+)\r", host.output)[1].decode(), kind=Terminal)
     friend.sees("Your name")
-    friend.type(b"Wren\r")
+    friend.type(b"Linnet\r")
     friend.sees("weathercock")
-    assert b"Wren" not in host.output
+    assert b"Linnet" not in host.output
     friend.type(b"\r")
-    host.sees("Wren joins")
+    host.sees("Linnet joins")
 
-    start("--server", server.url, kind=Terminal).sees("Wren")
+    start("--server", server.url, kind=Terminal).sees("Linnet")
 
 
 @pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP", "SIGQUIT", "SIGINT"])

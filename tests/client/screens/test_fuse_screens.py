@@ -38,6 +38,11 @@ def test_an_egg_in_both_fuses_is_marked_so_on_the_screen_and_in_plain_mode():
     assert lines[7:] == ["A's fuse (a): 0,0", "The fuse of both (&): 1,3 0,3", "Eggs (o): 3,0"]
 
 
+def test_an_egg_at_which_both_shots_would_land_has_both_marks():
+    both = [replace(SHOOTER, fuse=ITS), replace(TARGET, aim=[(0, 3)])]
+    assert "+HIT!" in drawn(DuelPicture(replace(FUSES, chickens=both)), 23, 9)[1]
+
+
 def test_a_flame_runs_along_the_fuse_before_the_hit():
     events = Fired(0, SHOOTER.aim, True), Burned(1, (0, 3), [(0, 3), (1, 3)]), Hit(1, 1, 0, 9)
     after = replace(
@@ -60,6 +65,7 @@ async def test_the_menu_recommends_fuse_shows_its_numbers_and_remembers_another_
         await player.sees("YOUR TURN", "Classic rules")
         assert read_profile().rules == "classic"
         await player.press("escape")
+        await player.sees("Resume")
         await player.click("Play the computer")
         await player.sees(" 10       1      2")
         assert "recommended" not in player.screen

@@ -89,7 +89,7 @@ def _shot(board: DuelPicture, seat: int, squares: list[Square], progress: float)
     shooter = _chicken(board, seat)
     start, (down, across) = (shooter.row, shooter.col), _AHEAD[shooter.facing]
     over_the_edge = start[0] + down, start[1] + across
-    targets = squares or [over_the_edge]
+    targets: list[Point] = [*squares] or [over_the_edge]
     flown = 0.25 + 0.75 * progress  # it starts at the beak
     effects = [Effect(along(start, target, flown), "●", palette.YOLK) for target in targets]
     return replace(board, motion=Motion(effects=effects))

@@ -14,11 +14,11 @@ class Fuse(NamedTuple):
 
     label: str
     colour: str
-    shell: str  # the two sides of an egg, without colour
-    cord: str  # across, and down
+    shell: tuple[str, str]  # the two sides of an egg, without colour
+    cord: tuple[str, str]  # across, and down
 
 
-SHARED_FUSE = Fuse("&", palette.YOLK, "{}", "━┃")
+SHARED_FUSE = Fuse("&", palette.YOLK, ("{", "}"), ("━", "┃"))
 
 
 def draw_egg(canvas: Canvas, box: Box, marks: str) -> None:

@@ -167,16 +167,21 @@ def status_text(state: DuelState, seat: int | None, latest: str) -> tuple[Text, 
         return chip("WAITING", MUTED), "The duel starts when a second player joins."
     if state.phase == "over":
         return chip(verdict(state, seat), YOLK), sentence("result", state)
-    colour, mover = side_of(state.turn, seat).colour, state.chickens[state.turn]
+    colour = side_of(state.turn, seat).colour
+    mover, rival = state.chickens[state.turn], state.chickens[1 - state.turn]
     if state.turn != seat:
         return chip(f"{printable(seat_name(state, state.turn))} to move", colour), latest
     if state.ply < len(state.chickens):
         latest = "Press the way you face to move, or another way to turn."
-    elif mover and mover.on_target:
-        latest = f"Your shot would land. {latest}"
-    elif mover and mover.idle_warning:
-        latest = f"{sentence('warning.idle')} {latest}"
+    elif mover and rival and (warning := _most_urgent(mover, rival)):
+        latest = f"{sentence(f'warning.{warning}')} {latest}"
     return chip("YOUR TURN", colour), latest
+
+
+def _most_urgent(mover: ChickenState, rival: ChickenState) -> str | None:
+    if mover.on_target:
+        return "on_target"
+    return "idle" if mover.idle_warning else "threatened" if rival.on_target else None
 
 
 def notice_text(state: DuelState, seat: int | None, rating: str, rematch: str) -> Text:

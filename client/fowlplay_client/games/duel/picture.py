@@ -23,12 +23,12 @@ class Side(NamedTuple):
     colour: str
     tint: str  # of the squares that it aims at
     mark: str  # on those squares
-    shell: str  # these two are for the eggs of its fuse
-    cord: str
+    shell: tuple[str, str]  # these two are for the eggs of its fuse
+    cord: tuple[str, str]
 
 
-NEAR = Side(palette.BLUE, palette.BLUE_TINT, "+", "()", "─│")
-FAR = Side(palette.ORANGE, palette.ORANGE_TINT, "!", "[]", "═║")
+NEAR = Side(palette.BLUE, palette.BLUE_TINT, "+", ("(", ")"), ("─", "│"))
+FAR = Side(palette.ORANGE, palette.ORANGE_TINT, "!", ("[", "]"), ("═", "║"))
 
 
 def side_of(seat: int, viewer: int | None) -> Side:
@@ -80,8 +80,8 @@ class DuelPicture:
                 draw_fuse_egg(canvas, box, marks, fuses[square], square, joined)
             else:
                 draw_egg(canvas, box, marks)
-        for seat, chicken in aiming:
-            self._mark_target(canvas, grid, seat, chicken)
+        if aiming:
+            self._mark_targets(canvas, grid)
         for seat, chicken in chickens:
             square = chicken.row, chicken.col
             box = grid.box(square, shifts.get(seat, (0, 0)))
@@ -102,15 +102,19 @@ class DuelPicture:
                 fuses[egg] = SHARED_FUSE if egg in fuses else own
         return fuses
 
-    def _mark_target(self, canvas: Canvas, grid: Grid, seat: int, shooter: ChickenState) -> None:
-        """Labels the egg at which a chicken's shot would meet its rival's fuse."""
-        rival, side = self.state.chickens[1 - seat], side_of(seat, self.viewer)
-        target = next((at for at in shooter.aim if rival and at in rival.fuse), None)
-        if target in self.state.eggs:  # not once it has burnt, in an animation
-            box = grid.box(target).row(0)
-            label = f"{side.mark}HIT{side.mark}" if grid.first.height > 1 else side.mark * box.width
+    def _mark_targets(self, canvas: Canvas, grid: Grid) -> None:
+        """Labels the egg at which each chicken's shot would meet its rival's fuse."""
+        chickens, targets = self.state.chickens, dict[Square, list[Side]]()
+        for seat, (shooter, rival) in enumerate((chickens, chickens[::-1])):
+            met = [at for at in shooter.aim if at in rival.fuse] if shooter and rival else []
+            if met and met[0] in self.state.eggs:  # not once it has burnt, in an animation
+                targets.setdefault(met[0], []).append(side_of(seat, self.viewer))
+        for at, sides in targets.items():
+            word, box = "HIT" if grid.first.height > 1 else "*", grid.box(at).row(0)
+            label = f"{sides[0].mark}{word}{sides[-1].mark}"
             canvas.fill(box.centred(len(label), 1), palette.NIGHT)
-            canvas.centre(box, label, side.colour, bold=True, solid=True)
+            colour = sides[0].colour if len(sides) == 1 else palette.CHALK
+            canvas.centre(box, label, colour, bold=True, solid=True)
 
     def _traces(self) -> dict[Square, tuple[str, str]]:
         """Returns footprints, misses and ashes, so that an instant reply can still be seen."""

@@ -193,6 +193,11 @@ class PlainDuel(PlainRoom[DuelState]):
         """Makes a script wait for its turn. A person gets the server's refusal instead."""
         if not is_typed():
             await self.until(lambda: self.room.my_turn)
+            await self._wait_for_the_lesson()
+
+    async def _wait_for_the_lesson(self) -> None:
+        if self._advising:
+            await self._advising
 
     def _turn(self, word: str, rest: str) -> TurnAction:
         facing = self._mine().facing
@@ -215,6 +220,7 @@ class PlainDuel(PlainRoom[DuelState]):
         room = self.room
         is_needed = room.seat not in room.state.playing_out
         await self.until(lambda: (room.my_turn and is_needed) or room.state.phase == "waiting")
+        await self._wait_for_the_lesson()
 
 
 def _score(state: DuelState) -> str:
