@@ -49,4 +49,4 @@ async def find_recording(launcher: Launcher, text: str) -> Recording:
 
 
 def replay_screen(recording: Recording, review: AsyncIterator[ReviewPage] | None = None) -> "Page":
-    return game_of(recording.state).screens.room.REPLAY(recording, review)
+    return game_of(recording.state).screens.replay(recording, review)

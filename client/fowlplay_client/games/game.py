@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 class Game:
     name: str  # as on the wire, and that of its folder
     room_class: type[OpenRoom] = OpenRoom
-    plain_room: Callable[[Launcher, OpenRoom], PlainRoom[Any]]
+    plain_room: Callable[[Launcher, Any], PlainRoom[Any]]  # takes an instance of `room_class`
     plain_menu: Mapping[str, Mapping[str, MenuItem]]  # by place in `app/plain.py`, then by word
     describe: Describe
     check_update: Callable[[Update[Any]], None]  # for one from a replay file

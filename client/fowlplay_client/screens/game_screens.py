@@ -7,6 +7,7 @@ from rich.text import Text
 
 from fowlplay_client.screens.page import Page
 from fowlplay_client.screens.palette import YOLK
+from fowlplay_client.screens.replay import ReplayScreen
 from fowlplay_client.screens.room import RoomScreen
 from fowlplay_client.screens.widgets import TextView
 from fowlplay_client.session.launcher import Launcher
@@ -21,7 +22,8 @@ class MenuEntry(NamedTuple):
 
 
 class GameScreens(NamedTuple):
-    room: Callable[[OpenRoom], RoomScreen[Any]]
+    room: Callable[[Any], RoomScreen[Any]]  # takes an instance of the game's `room_class`
+    replay: type[ReplayScreen[Any]]
     help: Callable[[], list[TextView]]
     menu: Callable[[Launcher], Mapping[str, list[MenuEntry]]]
     """Gives the game's entries by their place in the menu. `app/menu.py` names the places."""

@@ -56,4 +56,4 @@ def _menu(launcher: Launcher) -> dict[str, list[MenuEntry]]:
     return {guide_place: [guide], "play": [play], "match": [match], "host": [host]}
 
 
-SCREENS = GameScreens(DuelScreen, duel_help, _menu)
+SCREENS = GameScreens(DuelScreen, DuelScreen.REPLAY, duel_help, _menu)

@@ -174,6 +174,7 @@ class PlainDuel(PlainRoom[DuelState]):
             await room.act(_OTHER_ACTIONS[word])
             return True
         if word == "finish":
+            await self._wait_if_scripted()
             await room.act(PlayOut())
             return True
         if word == "hint":

@@ -39,4 +39,4 @@ def _screen(opened: OpenRoom) -> IslandScreen:
 
 
 _help = partial(help_section, "The island", _KEYS, sentence("rules.island"))
-SCREENS = GameScreens(_screen, _help, _menu)
+SCREENS = GameScreens(_screen, IslandScreen.REPLAY, _help, _menu)

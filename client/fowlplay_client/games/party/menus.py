@@ -64,4 +64,4 @@ def _menu(launcher: Launcher) -> dict[str, list[MenuEntry]]:
 
 
 _help = partial(help_section, "The island party", _KEYS, sentence("rules.party"))
-SCREENS = GameScreens(PartyScreen, _help, _menu)
+SCREENS = GameScreens(PartyScreen, PartyScreen.REPLAY, _help, _menu)
