@@ -1,12 +1,13 @@
 """Measures the computer's play against scripts and the oracle, and its thinking time.
 
-python -m tests.benchmarks.computer sparring|oracle|time
+python -m tests.benchmarks.computer sparring|beginner|oracle|time
 """
 
 import argparse
 import random
 import time
 from itertools import product
+from statistics import median
 
 from fowlplay_protocol.duel import Result
 from fowlplay_server.duel import BREEDS, RULE_SETS, Game
@@ -20,6 +21,7 @@ from tests.server.duel.computer.scripted_players import (
     computer,
     duel,
     first_timer,
+    rusher,
 )
 from tests.server.duel.computer.test_oracle import SHOTS, faults
 
@@ -48,6 +50,19 @@ def sparring():
             )
 
 
+def beginners():
+    """Plays easy and normal against a beginner under classic rules, and a rusher under fuse."""
+    for level in ("easy", "normal"):
+        rush = Match(rusher, computer(level), 200, breeds=["plain"], seed=SEED, rules="fuse")
+        print(f"fuse, rusher v {level}: 200 duels, won {rush.won:.1%}")
+        match = Match(computer(level), first_timer, 108, seed=SEED)
+        print(
+            f"classic, {level} v first_timer: 108 duels, won {match.won:.0%}, "
+            f"{match.round_limits:.1%} ended on the round limit",
+            flush=True,
+        )
+
+
 def against_the_oracle():
     """Checks each position where a fault is possible without search, and a sample with search."""
     for shot in SHOTS:
@@ -73,14 +88,19 @@ def thinking_time():
                 start = clock()
                 choose(saved, level, SEED + 1, seconds=seconds)
                 times.append(1000 * (clock() - start))
-            median, slowest = sorted(times)[len(times) // 2], max(times)
+            middle, slowest = median(times), max(times)
             print(
-                f"{rules}, {level}, {seconds=}: {len(times)} turns, ms {median=:.1f} {slowest=:.0f}"
+                f"{rules}, {level}, {seconds=}: {len(times)} turns, ms {middle=:.1f} {slowest=:.0f}"
             )
 
 
 if __name__ == "__main__":
-    measures = {"sparring": sparring, "oracle": against_the_oracle, "time": thinking_time}
+    measures = {
+        "sparring": sparring,
+        "beginner": beginners,
+        "oracle": against_the_oracle,
+        "time": thinking_time,
+    }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("measure", choices=measures)
     measures[parser.parse_args().measure]()

@@ -17,6 +17,7 @@ class DefensiveChicken(Chicken):
     max_hp = 7
     armour = 1
     guard_every = 4
+    by_rules = {"fuse": {"max_hp": 4}}
 
     @property
     def guarded(self) -> bool:
@@ -35,12 +36,21 @@ class RubberChicken(DefensiveChicken):
         "Bounces off 2 damage every fourth hit; heals 2 once. "
         "Shots splash around eggs, then it reloads a turn."
     )
-    max_hp = 8
+    max_hp = 9
     armour = 2
     splashes = True
     special = "heal"
     specials = 1
     healing = 2
+    by_rules = {
+        "eggs": {"max_hp": 8},
+        "fuse": {
+            "description": description.replace("heals 2", "heals 1"),
+            "max_hp": 4,
+            "range": 4,
+            "healing": 1,
+        },
+    }
 
     def shoot(self, enemy: Chicken, shot: Shot) -> list[Event]:
         """Reloads after each shot. Otherwise nobody could outlast it face to face."""
@@ -73,6 +83,7 @@ class FrozenChicken(DefensiveChicken):
     stride = 1
     guard_every = 2
     chill_turns = 3
+    by_rules = {"fuse": {"max_hp": 3, "range": 4}}
 
     def after_hitting(self, enemy: Chicken) -> list[Event]:
         enemy.conditions[CHILLED] = self.chill_turns
@@ -85,7 +96,8 @@ class SpringChicken(DefensiveChicken):
         "Can hop two squares backwards, even over an egg. Blocks 1 damage every fourth hit."
     )
     special = "hop"
-    specials = 2
+    specials = 4
+    by_rules = {"eggs": {"specials": 2}, "fuse": {"max_hp": 3, "specials": 2}}
 
     def why_no_special(self) -> str | None:
         cornered = None if self._landing() else "There is no room behind you to hop."
@@ -115,6 +127,7 @@ class WeathercockChicken(DefensiveChicken):
     max_hp = 8
     guard_every = 5
     splashes = True
+    by_rules = {"fuse": {"max_hp": 4}}
 
     def after_being_hit(self, enemy: Chicken) -> list[Event]:
         for way in Direction:

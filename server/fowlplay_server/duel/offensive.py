@@ -1,4 +1,4 @@
-"""The breeds that give up hit points to hit harder."""
+"""The breeds that hit harder, mostly at the cost of hit points."""
 
 from fowlplay_protocol.common import Square
 from fowlplay_protocol.duel import Shot
@@ -18,6 +18,7 @@ class OffensiveChicken(Chicken):
     description = _FAMILY
     max_hp = 8
     splashes = True
+    by_rules = {"fuse": {"max_hp": 4, "range": 4}}
 
     def damage_to(self, enemy: Chicken) -> int:
         head_on = enemy.facing == self.facing.opposite
@@ -27,14 +28,24 @@ class OffensiveChicken(Chicken):
 class FriedChicken(OffensiveChicken):
     breed = "fried"
     description = f"Spits hot oil up to four squares ahead. {_FAMILY}"
-    max_hp = 6
+    max_hp = 7
     range = 4
+    by_rules = {
+        "eggs": {"max_hp": 6},
+        "fuse": {
+            "description": f"Spits hot oil up to nine squares ahead. {_FAMILY}",
+            "max_hp": 4,
+            "range": 9,
+        },
+    }
 
 
 class BuffaloChicken(OffensiveChicken):
     breed = "buffalo"
     description = f"Sprays three squares wide, then reloads a turn. {_FAMILY}"
+    max_hp = 7
     damage = 2
+    by_rules = {"eggs": {"max_hp": 8}, "fuse": {"max_hp": 3}}
 
     def pattern(self, shot: Shot) -> list[Square]:
         line = super().pattern(shot)
@@ -49,7 +60,9 @@ class BuffaloChicken(OffensiveChicken):
 class KungPaoChicken(OffensiveChicken):
     breed = "kungpao"
     description = f"Its hits knock the enemy two squares back. {_FAMILY}"
+    max_hp = 10
     knock_back = 2
+    by_rules = {"eggs": {"max_hp": 8}, "fuse": {"max_hp": 4}}
 
     def after_hitting(self, enemy: Chicken) -> list[Event]:
         start = enemy.square
@@ -60,8 +73,13 @@ class KungPaoChicken(OffensiveChicken):
 class RocketChicken(OffensiveChicken):
     breed = "rocket"
     description = f"Can charge: a move and a shot in one turn. {_FAMILY}"
+    max_hp = 10
     special = "charge"
-    specials = 4
+    specials = 1
+    by_rules = {
+        "eggs": {"max_hp": 8, "specials": 4},
+        "fuse": {"max_hp": 4, "range": 6, "specials": 3},
+    }
 
     def use_special(self, enemy: Chicken, shot: Shot) -> list[Event]:
         return self.advance() + self.shoot(enemy, shot)

@@ -4,8 +4,10 @@ from fowlplay_protocol.errors import Refusal
 from fowlplay_protocol.events import Healed, Hit, Turned, UsedSpecial
 from fowlplay_server.duel import (
     BREEDS,
+    RULE_SETS,
     Chicken,
     DefensiveChicken,
+    Game,
     RubberChicken,
 )
 from tests.server.duel.drawing import assert_board, duel, play
@@ -38,6 +40,21 @@ def test_rubber_takes_at_least_as_many_hits_as_plain_even_without_healing(damage
 
     rubber, plain = hits_to_fell(RubberChicken()), hits_to_fell(Chicken())
     assert rubber > plain if damage < 3 else rubber == plain
+
+
+@pytest.mark.parametrize("rules", RULE_SETS)
+def test_rubber_absorbs_and_heals_as_it_describes_under_all_rules(rules):
+    rubber, plain = Game(RubberChicken(), rules=rules).chickens
+    assert (rubber.absorbs(3), plain.absorbs(3)) == (2, 0)
+    rubber.hp = 1
+    assert f"heals {rubber.heal()} once" in rubber.description
+
+
+def test_egg_rules_keep_the_released_numbers():
+    infos = [BREEDS[name].info("eggs") for name in list(BREEDS)[:9]]
+    assert [info.hp for info in infos] == [10, 6, 8, 8, 8, 8, 5, 7, 8]
+    assert [info.specials for info in infos] == [0, 0, 0, 0, 4, 1, 0, 2, 0]
+    assert [info.range for info in infos] == [2, 4, 2, 2, 2, 2, 2, 2, 2]
 
 
 def test_rubber_reloads_after_a_shot():

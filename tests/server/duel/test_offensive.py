@@ -3,9 +3,7 @@ import pytest
 from fowlplay_protocol.duel import Fire
 from fowlplay_protocol.errors import Refusal
 from fowlplay_protocol.events import Fired, Hit, Moved, Pushed, UsedSpecial
-from fowlplay_server.duel import (
-    FriedChicken,
-)
+from fowlplay_server.duel import RULE_SETS, Chicken, FriedChicken
 from tests.server.duel.drawing import assert_board, duel, hit_points, play
 
 
@@ -20,6 +18,13 @@ def test_fried_outranges_plain():
     game = duel("A> . . . B<", "fried")
     play(game, "fire fire")
     assert hit_points(game) == [FriedChicken.max_hp, 9]
+
+
+@pytest.mark.parametrize("rules", RULE_SETS)
+def test_fried_has_the_longer_range_that_it_describes_under_all_rules(rules):
+    fried = FriedChicken.info(rules)
+    assert fried.range > Chicken.info(rules).range
+    assert f"up to { {4: 'four', 9: 'nine'}[fried.range] } squares" in fried.description
 
 
 def test_buffalo_sprays_three_squares_wide():
@@ -66,6 +71,6 @@ def test_rocket_moves_and_fires_in_one_turn():
 
 def test_specials_run_out():
     game = duel("A>", "rocket")
-    play(game, "special fire " * 4)
+    play(game, "special fire " * game.mover.specials)
     with pytest.raises(Refusal, match="no charge left"):
         play(game, "special")

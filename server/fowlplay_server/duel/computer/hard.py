@@ -36,13 +36,13 @@ def play_hard(game: Game, rng: Random, positions: int, timed_out: Callable[[], b
         ambush = _ambush_detours(game, options, timed_out) if positions and not lined_up else {}
         for action, detour in (ambush or _route_detours(game, options)).items():
             bonus[action] -= STEP_COST * detour
-    if positions:
+    if positions and not game.board.has_fuses:  # among fuses, the time is better spent on depth
         # On an open board a trap is never worth a detour, or it would wait by one for ever.
         trap = TRAP_BONUS if eggs else STEP_COST / 4
         for action, after in options.items():
             bonus[action] += trap * _share_of_bad_replies(search, after)
 
-    margin = TRAP_BONUS + NOISE if eggs else inf
+    margin = NOISE if game.board.has_fuses else TRAP_BONUS + NOISE if eggs else inf
     *_, (_, scores) = search.deepen(options, MIN_DEPTH, positions, timed_out, margin)
     if all(outcome(scores[a]) < 0 for a in candidates) and outcome(max(scores.values())) >= 0:
         candidates = options  # following the tablebase would lose the duel

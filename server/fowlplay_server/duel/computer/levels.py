@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import inf
 from random import Random
 
@@ -35,9 +35,14 @@ class Settings:
 
 SETTINGS: dict[Level, Settings] = {
     "easy": Settings(
-        1, 3, hit_bonus=1, territory=0.05, noise=2, patience=6, blunders=0.35, egg_blunders=0.12
+        1, 3, hit_bonus=1, territory=0.05, noise=2, patience=2, blunders=0.35, egg_blunders=0.12
     ),
-    "normal": Settings(4, 4, hit_bonus=0.45, territory=0.5, noise=0.8, patience=10),
+    "normal": Settings(4, 4, hit_bonus=0.45, territory=0.5, noise=0.8, patience=3),
+}
+# Under fuse rules the score is hit points alone, so less noise costs as much.
+FUSE_SETTINGS = SETTINGS | {
+    "easy": replace(SETTINGS["easy"], egg_blunders=0.2),
+    "normal": replace(SETTINGS["normal"], hit_bonus=0.2, noise=0.1),
 }
 
 
@@ -69,7 +74,8 @@ def choose(
         budget = 0 if instant else positions or MAX_POSITIONS
         return ACTIONS[play_hard(game, rng, budget, lambda: clock() >= deadline)]
     if game.board.takes_eggs:
-        return ACTIONS[_play_among_eggs(game, SETTINGS[level], rng)]
+        settings = FUSE_SETTINGS if game.board.has_fuses else SETTINGS
+        return ACTIONS[_play_among_eggs(game, settings[level], rng)]
     return ACTIONS[_play_open_board(game, SETTINGS[level], rng, instant)]
 
 
@@ -90,7 +96,11 @@ def _play_open_board(game: Game, level: Settings, rng: Random, instant: bool) ->
     chasers = [] if instant else fit_chasers(game)
     ambush = plan_ambush(game, chasers[0], avoid_fire=level.depth > 1) if chasers else None
     steps = {a: 2 * (a != ambush) for a in ACTIONS} if ambush else route_lengths(game)
-    must_attack = game.quiet_turns >= 2 * level.patience or spare_rounds(game) <= MIN_SPARE_ROUNDS
+    must_attack = (
+        not (game.mover.hits_taken or game.enemy.hits_taken)  # it is careful only once they fight
+        or game.quiet_turns >= 2 * level.patience
+        or spare_rounds(game) <= MIN_SPARE_ROUNDS
+    )
     scores = search.scores(options, 1 if must_attack else level.depth)
     for action in options:
         scores[action] -= STEP_COST * (steps[ACTIONS[action]] + rng.random())  # random tie-break

@@ -102,6 +102,24 @@ def first_timer(game, rng):
 CHASERS = [greedy, shadow, straight_on, shortest_path]
 
 
+def rusher(game, rng):
+    """Among eggs, fires or turns to fire if that would hit, and otherwise runs at the enemy."""
+    me, enemy = game.mover, game.enemy
+    if me.would_hit(enemy, game.shot):
+        return Fire()
+    if me.idle_warning and game.board.is_free(me.facing.step(me.square)):
+        return Move()
+
+    def cost(way):
+        turned, ahead = me.copy(), way.step(me.square)
+        turned.facing = way
+        gap = abs(ahead[0] - enemy.square[0]) + abs(ahead[1] - enemy.square[1])
+        misses, blocked = not turned.would_hit(enemy, game.shot), not game.board.is_free(ahead)
+        return misses, blocked, gap + (way != me.facing), rng.random()
+
+    return towards(me, min(Direction, key=cost))
+
+
 def duel(player, rival, *, seed=0, seat=0, breed="plain", rival_breed="plain", **options):
     """Plays to the end, with `player` and `breed` in `seat`."""
     order = -1 if seat else 1
@@ -128,6 +146,7 @@ class Match:
         self.lost = sum(seat == 1 - n % 2 for n, seat in enumerate(winners)) / duels
         self.knockouts = sum(game.result.reason == "knockout" for game in self.games) / duels
         self.median_rounds = median(game.ply / 2 for game in self.games)
+        self.round_limits = sum(game.result.reason == "round_limit" for game in self.games) / duels
         self.stalled_after_one_hit = sum(
             game.result.reason == "round_limit" and sum(c.hits_taken for c in game.chickens) == 1
             for game in self.games

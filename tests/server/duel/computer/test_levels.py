@@ -15,6 +15,7 @@ from tests.server.duel.computer.scripted_players import (
     computer,
     first_timer,
     greedy,
+    rusher,
     shadow,
 )
 from tests.server.duel.drawing import duel, hit_points, play
@@ -48,13 +49,31 @@ def test_a_first_time_player_beats_easy_more_often_than_not():
     assert Match(computer("easy"), first_timer, 18).lost > 0.5
 
 
-@pytest.mark.parametrize(("rules", "duels"), [("classic", 9), ("eggs", 27)])
+@pytest.mark.long
+def test_under_fuse_rules_rushing_beats_easy_but_not_normal():
+    easy, normal = (
+        Match(rusher, computer(level), 100, breeds=["plain"], rules="fuse")
+        for level in ("easy", "normal")
+    )
+    assert easy.won > 0.5 and normal.won < 0.25
+
+
+@pytest.mark.parametrize("level", ["easy", "normal", "hard"])
+def test_it_shoots_a_fuse_that_wins(level):
+    game = duel("A> . . o\n. . . o B>", rules="fuse")
+    game.chickens[0].hp = game.chickens[1].hp = 1
+    assert choose(game.save(), level, 1, positions=100) == Fire()
+
+
+@pytest.mark.parametrize(("rules", "duels"), [("classic", 9), ("eggs", 27), ("fuse", 18)])
 @pytest.mark.long
 def test_normal_beats_easy(rules, duels):
     assert Match(computer("normal"), computer("easy"), duels, mirror=True, rules=rules).won >= 0.75
 
 
-@pytest.mark.parametrize(("rules", "positions"), [("classic", 300), ("eggs", 1_500)])
+@pytest.mark.parametrize(
+    ("rules", "positions"), [("classic", 300), ("eggs", 1_500), ("fuse", 3_000)]
+)
 @pytest.mark.long
 def test_hard_beats_normal_even_with_a_small_budget(rules, positions):
     match = Match(computer("hard", positions), computer("normal"), 5, mirror=True, rules=rules)
