@@ -1,5 +1,7 @@
 """The breeds that outlast their enemy."""
 
+from typing import ClassVar
+
 from fowlplay_protocol.duel import Shot
 from fowlplay_protocol.events import Event, Healed, Moved, Turned
 from fowlplay_server.duel.chicken import CHILLED, Chicken
@@ -17,7 +19,7 @@ class DefensiveChicken(Chicken):
     max_hp = 7
     armour = 1
     guard_every = 4
-    by_rules = {"fuse": {"max_hp": 4}}
+    by_rules: ClassVar = {"fuse": {"max_hp": 4}}
 
     @property
     def guarded(self) -> bool:
@@ -42,7 +44,7 @@ class RubberChicken(DefensiveChicken):
     special = "heal"
     specials = 1
     healing = 2
-    by_rules = {
+    by_rules: ClassVar = {
         "eggs": {"max_hp": 8},
         "fuse": {
             "description": description.replace("heals 2", "heals 1"),
@@ -83,7 +85,7 @@ class FrozenChicken(DefensiveChicken):
     stride = 1
     guard_every = 2
     chill_turns = 3
-    by_rules = {"fuse": {"max_hp": 3, "range": 4}}
+    by_rules: ClassVar = {"fuse": {"max_hp": 3, "range": 4}}
 
     def after_hitting(self, enemy: Chicken) -> list[Event]:
         enemy.conditions[CHILLED] = self.chill_turns
@@ -97,7 +99,7 @@ class SpringChicken(DefensiveChicken):
     )
     special = "hop"
     specials = 4
-    by_rules = {"eggs": {"specials": 2}, "fuse": {"max_hp": 3, "specials": 2}}
+    by_rules: ClassVar = {"eggs": {"specials": 2}, "fuse": {"max_hp": 3, "specials": 2}}
 
     def why_no_special(self) -> str | None:
         cornered = None if self._landing() else "There is no room behind you to hop."
@@ -127,7 +129,7 @@ class WeathercockChicken(DefensiveChicken):
     max_hp = 8
     guard_every = 5
     splashes = True
-    by_rules = {"fuse": {"max_hp": 4}}
+    by_rules: ClassVar = {"fuse": {"max_hp": 4}}
 
     def after_being_hit(self, enemy: Chicken) -> list[Event]:
         for way in Direction:

@@ -1,5 +1,7 @@
 """The breeds that hit harder, mostly at the cost of hit points."""
 
+from typing import ClassVar
+
 from fowlplay_protocol.common import Square
 from fowlplay_protocol.duel import Shot
 from fowlplay_protocol.events import Event, Pushed
@@ -18,7 +20,7 @@ class OffensiveChicken(Chicken):
     description = _FAMILY
     max_hp = 8
     splashes = True
-    by_rules = {"fuse": {"max_hp": 4, "range": 4}}
+    by_rules: ClassVar = {"fuse": {"max_hp": 4, "range": 4}}
 
     def damage_to(self, enemy: Chicken) -> int:
         head_on = enemy.facing == self.facing.opposite
@@ -30,7 +32,7 @@ class FriedChicken(OffensiveChicken):
     description = f"Spits hot oil up to four squares ahead. {_FAMILY}"
     max_hp = 7
     range = 4
-    by_rules = {
+    by_rules: ClassVar = {
         "eggs": {"max_hp": 6},
         "fuse": {
             "description": f"Spits hot oil up to nine squares ahead. {_FAMILY}",
@@ -45,7 +47,7 @@ class BuffaloChicken(OffensiveChicken):
     description = f"Sprays three squares wide, then reloads a turn. {_FAMILY}"
     max_hp = 7
     damage = 2
-    by_rules = {"eggs": {"max_hp": 8}, "fuse": {"max_hp": 3}}
+    by_rules: ClassVar = {"eggs": {"max_hp": 8}, "fuse": {"max_hp": 3}}
 
     def pattern(self, shot: Shot) -> list[Square]:
         line = super().pattern(shot)
@@ -62,7 +64,7 @@ class KungPaoChicken(OffensiveChicken):
     description = f"Its hits knock the enemy two squares back. {_FAMILY}"
     max_hp = 10
     knock_back = 2
-    by_rules = {"eggs": {"max_hp": 8}, "fuse": {"max_hp": 4}}
+    by_rules: ClassVar = {"eggs": {"max_hp": 8}, "fuse": {"max_hp": 4}}
 
     def after_hitting(self, enemy: Chicken) -> list[Event]:
         start = enemy.square
@@ -76,7 +78,7 @@ class RocketChicken(OffensiveChicken):
     max_hp = 10
     special = "charge"
     specials = 1
-    by_rules = {
+    by_rules: ClassVar = {
         "eggs": {"max_hp": 8, "specials": 4},
         "fuse": {"max_hp": 4, "range": 6, "specials": 3},
     }
