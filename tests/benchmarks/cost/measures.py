@@ -156,7 +156,7 @@ def pauses(server, load, sizes):
             return (time.monotonic() - sent_at) * 1000, sent_at - began
 
         ask(type="hello", protocol=1, name="Probe")
-        while time.monotonic() - began < sizes.minutes * 60:
+        while time.monotonic() - began < sizes.minutes * 60 and load.is_running():
             waits.append(ask(type="unqueue"))  # a request that has nothing to do
             time.sleep(PROBE_SECONDS)
     seconds, played = time.monotonic() - began, load.do("stop_churn")

@@ -122,7 +122,7 @@ class Server(Running):
     def __exit__(self, error, *_):
         self.kill()
         if error:
-            print(self._log()[-2000:], file=sys.stderr)
+            print(re.sub(r".* INFO .*\n", "", self._log())[-2000:], file=sys.stderr)
         self._folder.cleanup()
 
     def start(self):
@@ -208,6 +208,9 @@ class Load:
     def __exit__(self, *_):
         self._popen.kill()
         self._popen.communicate()
+
+    def is_running(self):
+        return self._popen.poll() is None
 
     def do(self, command, **fields):
         if self._popen.poll() is None:

@@ -16,8 +16,8 @@ class Dropped extends Error {}
 export class Player {
   onTurn = null;
   onNotice = null;
-  onDrop = () => {
-    throw new Error("Fowlplay dropped a connection");
+  onDrop = (how) => {
+    throw new Error(`Fowlplay dropped a connection: ${how}`);
   };
   #number = players++;
   #asked = new Map();
@@ -37,14 +37,18 @@ export class Player {
     // Many source addresses, so that closed connections never use up the ports of one.
     const localAddress = `127.0.0.${2 + (this.#number % 200)}`;
     const socket = new WebSocket(this.url, { localAddress, perMessageDeflate: false });
-    const impatience = setTimeout(() => socket.terminate(), PATIENCE_MS);
+    let cause = "";
+    const impatience = setTimeout(() => {
+      cause = "no answer to hello in time";
+      socket.terminate();
+    }, PATIENCE_MS);
     this.#socket = socket;
     socket.on("message", (data) => this.#receive(data));
-    socket.on("error", () => {}); // "close" follows
-    socket.on("close", () => {
+    socket.on("error", (error) => (cause = error.message)); // "close" follows
+    socket.on("close", (code, reason) => {
       for (const { reject } of this.#asked.values()) reject(new Dropped("no reply"));
       this.#asked.clear();
-      this.onDrop();
+      this.onDrop(`${code} ${reason} ${cause}, player ${this.#number}, room ${this.room}`);
     });
     try {
       await once(socket, "open").catch((error) => Promise.reject(new Dropped(error.message)));
