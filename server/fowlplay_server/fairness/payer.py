@@ -2,6 +2,7 @@
 
 import types
 from collections.abc import Coroutine, Generator
+from itertools import islice
 from math import exp, inf
 from typing import Any, TypeVar
 
@@ -13,12 +14,13 @@ T = TypeVar("T")
 
 WAIT_SECONDS = 5  # less than a client waits for its `hello` to be answered
 _LONGEST_STEP_US = 250_000  # a longer one is the machine's doing, such as a laptop's sleep
+_PRUNED_AT_ONCE = 2  # of an address's buckets, for each new one
 _SMALL_SECONDS = 0.0002
 _DEPOSIT_US = 1_000  # held during a bulk read, so that few wait for a database at once
 
 _REASONS = {
     "chat_lines_per_minute": "Slow down: at most {} messages a minute.",
-    "address_chat_lines_per_minute": "Too many messages from your address. Wait a moment.",
+    "room_chat_lines_per_minute": "Too many messages here from your address. Wait a moment.",
     "hints_per_minute": "Too many hints for your address. Wait a moment.",
     "new_players_per_minute": "Too many new players from your address. Wait a minute.",
     "review_pages_per_minute": "Too many reviews for your address. Wait a moment.",
@@ -43,6 +45,7 @@ class Payer:
         "_admitted",
         "_is_reading",
         "_owed",
+        "_ranked",
         "_spent",
         "address",
         "clock",
@@ -52,13 +55,15 @@ class Payer:
     def __init__(self, accounts: Accounts, address: str, player: str = "") -> None:
         self._accounts, self.clock = accounts, accounts.clock
         self.address, self.player = accounts.of_address(address), accounts.of_player(player)
+        # Strangers wait in line as one, or each new connection would go ahead of every player.
+        self._ranked = self.player if player else self.address
         self._is_reading = False  # whether the request in hand is a bulk read
         self._owed = 0.0  # seconds of CPU that have yet to be charged
         self._admitted: Bucket | None = None  # the bucket that this request has waited for
         self._spent: tuple[Bucket, ...] = ()  # and those that it has taken a token from
 
     def identify(self, player: str, is_new: bool) -> None:
-        self.player = self._accounts.of_player(player)
+        self.player = self._ranked = self._accounts.of_player(player)
         if is_new:
             self.player.created_at = self.clock.now()
 
@@ -104,7 +109,7 @@ class Payer:
         self._owed = 0.0
         self.address.cpu.charge(us, now)
         self.player.cpu.charge(us, now)
-        self.player.add_usage("cpu", us, now)
+        self._ranked.add_usage("cpu", us, now)
         if self._is_reading:
             self._accounts.bulk_reads.charge(us, now)
 
@@ -153,26 +158,29 @@ class Payer:
         give_up_at = self.clock.now() + seconds
         for limit, bucket in buckets.items():
             now = self.clock.now()
-            rank = self.player.usage(resource, now)
+            rank = self._ranked.usage(resource, now)
             if not (bucket.is_open(now) or await bucket.wait(rank, give_up_at - now)):
                 return limit
         return None
 
     # Limits a minute
 
-    def spend(self, limit: str) -> None:
-        """Takes one from the address's limit, or raises `OverLimit`. A refusal gives it back."""
-        self.require(limit)
-        self._spent += (self.charge(limit),)
+    def spend(self, limit: str, room: str = "") -> None:
+        """Takes one from the address's limit, or raises `OverLimit`. A refusal gives it back.
 
-    def require(self, limit: str) -> None:
-        bucket = self._bucket(limit)
+        With a `room`, the address has the limit anew in each room.
+        """
+        self.require(limit, room)
+        self._spent += (self.charge(limit, room),)
+
+    def require(self, limit: str, room: str = "") -> None:
+        bucket = self._bucket(limit, room)
         if bucket is not self._admitted and not bucket.is_open(self.clock.now()):
             raise OverLimit(self._reason(limit), limit, bucket)
 
-    def charge(self, limit: str) -> Bucket:
+    def charge(self, limit: str, room: str = "") -> Bucket:
         """Takes one from the address's limit for good."""
-        now, bucket = self.clock.now(), self._bucket(limit)
+        now, bucket = self.clock.now(), self._bucket(limit, room)
         bucket.charge(1, now)
         self.player.add_usage(limit, 1, now)
         return bucket
@@ -204,12 +212,15 @@ class Payer:
         player.add_usage("waited", clock.now() - now, clock.now())
         return is_admitted
 
-    def _bucket(self, limit: str) -> Bucket:
-        buckets = self.address.per_minute
-        if limit not in buckets:
-            most = getattr(self._accounts.limits, limit)
-            buckets[limit] = Bucket(self.clock, most, most / 60)
-        return buckets[limit]
+    def _bucket(self, limit: str, room: str) -> Bucket:
+        buckets, key = self.address.per_minute, limit + room
+        if key not in buckets:
+            now, most = self.clock.now(), getattr(self._accounts.limits, limit)
+            for oldest in list(islice(buckets, _PRUNED_AT_ONCE)):  # a full one is as good as none
+                if not (bucket := buckets.pop(oldest)).is_full(now):
+                    buckets[oldest] = bucket
+            buckets[key] = Bucket(self.clock, most, most / 60)
+        return buckets[key]
 
     def _reason(self, limit: str) -> str:
         return _REASONS[limit].format(getattr(self._accounts.limits, limit))
