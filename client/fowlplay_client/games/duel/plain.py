@@ -174,6 +174,7 @@ class PlainDuel(PlainRoom[DuelState]):
             await room.act(_OTHER_ACTIONS[word])
             return True
         if word == "finish":
+            await self._wait_if_scripted()
             await room.act(PlayOut())
             return True
         if word == "hint":
@@ -193,6 +194,11 @@ class PlainDuel(PlainRoom[DuelState]):
         """Makes a script wait for its turn. A person gets the server's refusal instead."""
         if not is_typed():
             await self.until(lambda: self.room.my_turn)
+            await self._wait_for_the_lesson()
+
+    async def _wait_for_the_lesson(self) -> None:
+        if self._advising:
+            await self._advising
 
     def _turn(self, word: str, rest: str) -> TurnAction:
         facing = self._mine().facing
@@ -215,6 +221,7 @@ class PlainDuel(PlainRoom[DuelState]):
         room = self.room
         is_needed = room.seat not in room.state.playing_out
         await self.until(lambda: (room.my_turn and is_needed) or room.state.phase == "waiting")
+        await self._wait_for_the_lesson()
 
 
 def _score(state: DuelState) -> str:
