@@ -72,7 +72,7 @@ export interface Removed { kind: "removed"; name: string }
 export interface Resign { kind: "resign" }
 export interface Result { winner: number | null; reason: string }
 export interface Review { type: "review"; room: string; ply?: number }
-export interface ReviewPage { marks: Array<Mark>; next: number | null; turns: number }
+export interface ReviewPage { marks: Array<Mark>; next: number | null; turns: number; summary: string | null }
 export interface RoomPage { rooms: Array<RoomSummary>; next: string | null }
 export interface RoomSummary { room: string; game: string; phase: "over" | "playing" | "waiting"; players: Array<string>; watchers: number; seated: number | null }
 export interface RoundBegan { kind: "round_began"; round: number; keeper: number }
