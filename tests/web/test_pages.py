@@ -302,5 +302,5 @@ async def test_a_players_own_big_screen_shows_no_more_than_a_spectators(web):
     await expect(page.locator(".big-screen")).to_be_visible()
     await bob.act(Resign())
     await expect(page.locator(".latest")).to_have_text("Ann wins: Bob resigned.")
-    await expect(page.locator(".game")).to_contain_text("Ann wins")
+    await expect(page.locator(".game")).to_contain_text("Game over")
     await expect(page.locator(".game")).not_to_contain_text("you", ignore_case=True)
