@@ -1,6 +1,7 @@
 """Whole duels in a browser, by touch and by keyboard, at the size of a phone and of a desktop."""
 
 import asyncio
+import json
 import re
 
 import pytest
@@ -13,6 +14,8 @@ from tests.web.browsers import DESKTOP, join, link, needs_scrolling, press, seri
 pytestmark = pytest.mark.long
 
 BETWEEN_TAPS = 0.4  # any closer, and two taps on one button are a double tap
+TAP_AT = """(button, value) => button.dispatchEvent(
+    Object.defineProperty(new MouseEvent("click"), "timeStamp", {value}))"""
 
 
 async def is_sound(page):
@@ -79,20 +82,15 @@ async def test_a_double_tap_a_held_key_and_a_second_tab_each_play_one_turn(web):
     assert await is_sound(page)
     await join(page, "Ann")
 
-    # Bob answers between the taps, as the computer can.
-    await page.locator(".pad .fire").evaluate("""(fire) => {
-        const taps = [new MouseEvent("click"), new MouseEvent("click")];
-        Object.defineProperty(taps[1], "timeStamp", {get: () => performance.now()});
-        Object.defineProperty(taps[0], "timeStamp", {get: () => performance.now() + 60_000});
-        fire.dispatchEvent(taps[0]);
-        window.tapAgain = () => fire.dispatchEvent(taps[1]);
-    }""")
+    # Bob answers between the taps, as the computer can. Their times are set, since a test is slow.
+    fire, soon = page.locator(".pad .fire"), await page.evaluate("performance.now() + 60_000")
+    await fire.evaluate(TAP_AT, soon)
     await play(bob, Fire())
-    await sees(page, "Bob fires")
-    await page.evaluate("tapAgain()")
+    await hears(page, "Bob fires")
+    await fire.evaluate(TAP_AT, soon + 200)
     await page.keyboard.down("ArrowRight")
     await play(bob, Move())
-    await sees(page, "Bob moves")
+    await hears(page, "Bob moves")
     assert (bob.state.ply, bob.state.chickens[0].col) == (4, 2)
     await page.keyboard.down("ArrowRight")
 
@@ -171,3 +169,38 @@ async def test_a_quick_match_survives_a_cut_and_a_reload_and_is_rated(web):
     await bob.act(Resign())
     await sees(page, "You win!")
     await sees(page, re.compile(r"Rating \d+ \(\+\d+\), provisional"))
+
+
+async def test_a_certain_winner_an_own_breed_and_a_held_clock_are_shown(web):
+    """The server's messages are edited on their way, to save playing a duel that comes to this."""
+    server = await web.server()
+    bob = await (await web.client(server, "Bob")).create_duel("fried", rules="eggs")
+    page, sent = await web.page(server), []
+    edits = {
+        '"certain_winner":null': '"certain_winner":1',
+        '"breed":"fried"': '"breed":"<b>ninja"',
+        '"clock_held":false': '"clock_held":true',
+    }
+
+    def relay(socket):
+        def pass_down(text):
+            socket.send(re.sub("|".join(edits), lambda found: edits[found[0]], text))
+
+        def pass_up(text):
+            sent.append(json.loads(text).get("action"))
+            to_server.send(text)
+
+        to_server = socket.connect_to_server()
+        to_server.on_message(pass_down)
+        socket.on_message(pass_up)
+
+    await page.route_web_socket(re.compile(""), relay)
+    await page.goto(link(server, f"?again#{bob.code}"))
+    await join(page, "Ann")
+    await sees(page, "Walled off: you are certain to win.")
+    await sees(page, "<b>ninja", ".fighters")
+    await bob.leave()
+    await sees(page, re.compile(r"held \d:\d\d.*away"), ".fighter.to-move")
+    assert await is_sound(page)
+    await page.keyboard.press("f")
+    await until(lambda: {"kind": "play_out"} in sent)

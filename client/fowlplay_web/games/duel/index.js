@@ -52,7 +52,12 @@ export async function view(room, options) {
   const box = h("div", { class: "duel-box" }, element);
   if (mode !== "live") {
     room.onChange(() =>
-      fill(status, chip(room, null), room.state.phase === "playing" && warnings(room.state, null)),
+      fill(
+        status,
+        chip(room, null),
+        " ",
+        room.state.phase === "playing" && warnings(room.state, null),
+      ),
     );
     return box;
   }
@@ -152,7 +157,7 @@ function controls(room, { path, signal, tools }, status, latest) {
     const warning = isPlaying ? warnings(state, seat) : "";
     const text = situation(room, advice ? "" : joined(prompt(room), latest()));
     fill(set(urgent, { hidden: !offered }), offered?.label);
-    fill(line, chip(room, seat), joined(text, isOver ? end.news() : advice));
+    fill(line, chip(room, seat), " ", joined(text, isOver ? end.news() : advice));
     set(status, { class: joined("status", advice && "coaching", isOver && "over") });
     const watchers = presence.watchers > 0 && `${presence.watchers} watching`;
     const terms = [capitalised(joined(state.rated && "rated", state.rules)), state.level, watchers];
