@@ -1,7 +1,5 @@
 """Islands and parties in a browser, with other players on the client library."""
 
-import re
-
 import pytest
 from playwright.async_api import expect
 
@@ -171,6 +169,9 @@ async def test_a_watcher_of_the_public_island_backs_an_animal_and_scores(web, de
     await expect(page.get_by_text("Your score: 1 of 1.")).to_be_visible()
     await rows.nth(winner - 1).click()
     await expect(page.locator("#toast")).to_contain_text("Too late")
+    await page.goto(f"{page.url}/screen")
+    await expect(page.locator(".island-screen li").last).to_be_in_viewport(ratio=0.95)
+    await assert_usable(page)
 
 
 @both_sizes
@@ -180,7 +181,7 @@ async def test_a_player_keeps_the_cats_and_runs_through_reloads_and_wins(web, de
     page = await web.page(server, f"#{ann.code}", device)
     await join(page, "Bob")
     await ann.act(Start())
-    status = page.locator(".island-status")
+    status, bridge = page.locator(".island-status"), ann.state.bridge
 
     await expect(status).to_contain_text("Hide two cats")
     await tap(page, device, bridge)
@@ -199,10 +200,9 @@ async def test_a_player_keeps_the_cats_and_runs_through_reloads_and_wins(web, de
     await until(lambda: set(ann.state.cats) == {first_step, (0, 0)})
 
     await expect(status).to_contain_text("Draw your way")
-    await press(page, "Undo")
     await page.get_by_role("button", name="Lock in").click(force=True)
     await expect(page.locator("#toast")).to_have_text("Reach the bridge first.")
-    start, bridge = start_of(ann, 1), ann.state.bridge
+    start = start_of(ann, 1)
     await drag(page, device, start, (bridge[0], start[1]), bridge)
     await expect(status).to_contain_text("Lock it in")
     await page.keyboard.press("Backspace")
@@ -227,7 +227,7 @@ async def test_a_player_keeps_the_cats_and_runs_through_reloads_and_wins(web, de
 
 async def test_the_29th_of_thirty_sees_their_animal_and_row_and_the_timer_sends_for_them(web):
     server = await web.server()
-    ann = await (await web.client(server)).create_party(plan_seconds=12, rounds=2)
+    ann = await (await web.client(server)).create_party(plan_seconds=10, rounds=2)
     for number in range(27):
         await (await web.client(server, f"Pupil {number}")).join(ann.code)
     screen = await web.page(server, f"#{ann.code}/screen", DESKTOP)
@@ -246,5 +246,5 @@ async def test_the_29th_of_thirty_sees_their_animal_and_row_and_the_timer_sends_
 
     await until(lambda: ann.state.stage == "scores")
     assert [score.seat for score in ann.state.scores if not score.idle] == [28]
-    await expect(screen.locator(".island-status")).to_contain_text(re.compile(r"\d+ escaped"))
+    await expect(screen.locator(".island-status")).to_contain_text("eaten. Keeper gets")
     await assert_usable(screen)

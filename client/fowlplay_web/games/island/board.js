@@ -260,7 +260,7 @@ function badge(text) {
  */
 function token(name, number) {
   const body = svg("g", { class: "body" }, face(name, number));
-  const mark = svg("g", { transform: "translate(-15 13)" });
+  const mark = svg("g", { transform: "translate(-16 -11)" });
   const label = svg("text", { class: "tag", y: -27 });
   const caption = svg("text", { class: "name", y: 23 }, [...name].slice(0, 10).join(""));
   const halo = svg("circle", { class: "halo", r: 23 });

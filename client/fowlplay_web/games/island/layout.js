@@ -7,6 +7,8 @@ import { Board } from "./board.js";
 /** @import { Room } from "../../lib/room.js" */
 /** @import { Mode } from "../index.js" */
 
+const MOST_IN_A_COLUMN = 14; // on a big screen
+
 export class Layout {
   board = new Board();
   controls = h("div", { class: "island-controls" });
@@ -38,7 +40,8 @@ export class Layout {
   /** @param {Child[]} rows */
   showRows(rows) {
     fill(this.list, rows);
-    this.list.classList.toggle("long", rows.length > 12);
+    const columns = this.list.classList.toggle("long", rows.length > MOST_IN_A_COLUMN) ? 2 : 1;
+    this.list.style.setProperty("--rows", String(Math.ceil(rows.length / columns)));
   }
 }
 

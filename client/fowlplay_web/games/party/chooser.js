@@ -12,9 +12,10 @@ import { CatsPlan, planFor } from "./plan.js";
 export class Chooser {
   #room;
   #redraw;
+  #hide;
   /** @type {Plan | undefined} */
   #draft;
-  #lockIn = h("button", { class: "primary lock", onclick: () => this.send() }, "Lock in");
+  #lockIn = h("button", { class: "primary", onclick: () => this.send() }, "Lock in");
 
   /**
    * @param {Room<PartyState>} room
@@ -28,7 +29,13 @@ export class Chooser {
     const steer = (/** @type {string} */ move) => this.#change((plan) => plan.steer(move));
     const undo = () => this.#change((plan) => plan.undo());
     const pick = () => this.#change((plan) => plan.pick());
-    this.element = h("div", { class: "line party-choice" }, steeringButtons(steer, undo), this.#lockIn);
+    this.#hide = h("button", { onclick: pick }, "Hide a cat");
+    this.element = h(
+      "div",
+      { class: "rows" },
+      h("div", { class: "line" }, steeringButtons(steer, undo)),
+      h("div", { class: "line" }, this.#hide, this.#lockIn),
+    );
     onKeys({ ...steeringKeys(steer, undo), " ": pick, enter: () => this.send() }, signal);
     board.onPoint((square, isDrag) => {
       if (!(isDrag && this.draft instanceof CatsPlan)) this.#change((plan) => plan.pick(square));
@@ -50,12 +57,11 @@ export class Chooser {
     return this.#draft;
   }
 
-  /** Brings the buttons up to date. They keep their place all game, so that the board stays put. */
+  /** Brings the buttons up to date. */
   draw() {
     const { draft } = this;
-    this.element.hidden = this.#room.seat === null || this.#room.state.phase !== "playing";
-    this.element.classList.toggle("keeper", this.#room.seat === this.#room.state.keeper);
-    for (const button of this.element.querySelectorAll("button")) button.disabled = !draft;
+    this.element.hidden = !draft;
+    this.#hide.hidden = !(draft instanceof CatsPlan);
     this.#lockIn.ariaDisabled = String(!draft?.choice);
   }
 

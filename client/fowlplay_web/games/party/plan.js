@@ -88,8 +88,8 @@ class RoutePlan {
 
 export class CatsPlan {
   lacking = "Hide both cats first.";
-  /** @type {Square | undefined} it appears with the first arrow */
   #cursor;
+  #hasSteered = false;
 
   /**
    * @param {PartyState} state
@@ -98,6 +98,7 @@ export class CatsPlan {
   constructor(state, cats) {
     this.state = state;
     this.cats = cats;
+    this.#cursor = after(state.bridge, "LL");
   }
 
   /** @returns {PlaceCats | null} */
@@ -112,25 +113,21 @@ export class CatsPlan {
     const task = this.cats.length
       ? `One cat is at ${this.cats[0]}. Hide the other.`
       : `Hide two cats where they will run. A meal pays ${this.state.meal_points}.`;
-    return this.#cursor ? `${task} Space hides one at ${this.#cursor}.` : task;
-  }
-
-  /** @returns {Square} */
-  get #here() {
-    return this.#cursor ?? after(this.state.bridge, "LL");
+    return this.#hasSteered ? `${task} Space hides one at ${this.#cursor}.` : task;
   }
 
   /** @param {string} move */
   steer(move) {
-    const to = after(this.#here, move);
-    this.#cursor = isLand(to, this.state.size) ? to : this.#here;
+    const to = after(this.#cursor, move);
+    if (isLand(to, this.state.size)) this.#cursor = to;
+    this.#hasSteered = true;
   }
 
   /**
    * Puts a cat down or picks it up. A third moves the first.
    * @param {Square} square
    */
-  pick(square = this.#here) {
+  pick(square = this.#cursor) {
     const { size, safe, animals } = this.state;
     if (!isLand(square, size)) return;
     if (safe.some((each) => same(each, square))) {
@@ -149,7 +146,7 @@ export class CatsPlan {
 
   marks() {
     const cats = this.cats.map((square) => onSquare(square, svg("g", { class: "hiding" }, cat())));
-    return [this.#cursor && tile(this.#cursor, "cursor"), ...cats];
+    return [this.#hasSteered && tile(this.#cursor, "cursor"), ...cats];
   }
 }
 

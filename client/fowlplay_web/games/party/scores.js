@@ -44,6 +44,6 @@ function note({ state, presence }, { seat, place, gained, ready, idle }) {
   if (state.stage === "planning" && ready) return ["✓ ready", true];
   if (presence.away.some((away) => away.seat === seat)) return ["away"];
   if (idle) return ["idle"];
-  if (state.stage === "planning") return ["choosing…"];
+  if (state.stage === "planning") return ["…"];
   return [state.round === null && seat === HOST_SEAT ? "host" : ""];
 }

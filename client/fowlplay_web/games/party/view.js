@@ -19,6 +19,7 @@ await loadStyle("./party.css", import.meta.url);
 
 const HURRY_SECONDS = 5;
 const MOST_NAMED = 3;
+const LAST_STEP_MS = 2500; // to see the last fates, before the winner covers the board
 
 /**
  * @param {Room<PartyState>} room
@@ -30,7 +31,7 @@ export function view(room, options) {
   const { board, element } = layout;
   element.classList.add("party");
   const chooser = mode === "live" ? new Chooser(room, board, drawPlan, signal) : undefined;
-  const podium = h("div", { class: "party-podium card" });
+  const podium = h("div", { class: "party-podium card", hidden: true });
   board.element.after(podium);
 
   function say() {
@@ -40,6 +41,11 @@ export function view(room, options) {
     const draft = chooser?.draft;
     const task = draft?.choice ? "Lock it in, or change your mind." : draft?.task;
     layout.say(`${seconds} s`, task ?? progress(room)[1], seconds <= HURRY_SECONDS);
+  }
+
+  function drawPodium() {
+    podium.hidden = room.state.phase !== "over" || Boolean(room.state.called_off);
+    if (!podium.hidden) podium.replaceChildren(...winners(room));
   }
 
   function drawPlan() {
@@ -58,8 +64,9 @@ export function view(room, options) {
     const animals = state.round ? state.animals : gathered(state);
     board.show({ ...state, animals }, events, (animal) => animal.seat === seat, "You");
     layout.showRows(scoreRows(room));
-    podium.hidden = state.phase !== "over" || Boolean(state.called_off);
-    if (!podium.hidden) podium.replaceChildren(...winners(room));
+    const hasJustEnded = events.some(({ kind }) => kind === "ended");
+    if (hasJustEnded) setTimeout(drawPodium, LAST_STEP_MS);
+    else drawPodium();
     drawPlan();
     if (events.some(({ kind }) => kind === "round_began")) announce(chooser?.draft?.task ?? "");
   });
