@@ -3,6 +3,7 @@
 import asyncio
 import json
 import re
+from collections import Counter
 
 import pytest
 from playwright.async_api import expect
@@ -48,22 +49,25 @@ async def test_a_newcomer_follows_the_guide_by_touch_and_reviews_the_duel(web):
     await sees(page, "You are chicken 1")
     assert await is_sound(page)
 
-    while room.state.chickens[1].hits_taken < 3:
-        ply = room.state.ply
-        await page.locator(".advised").tap()
-        await until(lambda ply=ply: room.state.ply == ply + 2)
+    while not room.state.chickens[1].hits_taken:
+        ply, advised = room.state.ply, page.locator(".advised")
+        await expect(advised).to_be_visible()
+        marks = await page.locator(".ground .egg text").all_text_contents()
+        first, second = (set(chicken.fuse) for chicken in room.state.chickens)
+        assert Counter(marks) == Counter(
+            {"1": len(first - second), "2": len(second - first), "&": len(first & second)}
+        )
+        await advised.tap()
+        await until(lambda ply=ply: room.state.ply == ply + 2, lambda: room.state)
         await asyncio.sleep(BETWEEN_TAPS)
-    await sees(page, "That is all there is to it")
-    marked = await page.locator(".egg text").all_text_contents()
-    first, second = (set(chicken.fuse) for chicken in room.state.chickens)
-    assert sorted(marked) == sorted(
-        ["1"] * len(first - second) + ["2"] * len(second - first) + ["&"] * len(first & second)
-    )
 
+    await expect(advised).to_be_visible()
+    await page.keyboard.press("g")
+    await expect(advised).to_be_hidden()
     await press(page, "Hint")
     await sees(page, "Hint: ")
     await press(page, "Rules, breeds and keys")
-    await sees(page, "idle: its free idle turn is used", "dialog")
+    await sees(page, "idle: its free idle turn is used", "dialog[open]")
     await answer(page, "Close")
     await press(page, "Resign, draw or abort")
     await answer(page, "Resign")
@@ -71,7 +75,7 @@ async def test_a_newcomer_follows_the_guide_by_touch_and_reviews_the_duel(web):
     await sees(page, "Ann resigned")
     assert await is_sound(page)
     await press(page, "Review")
-    await sees(page, "resign", "dialog")
+    await sees(page, "Ann", "dialog[open]")
 
 
 async def test_a_double_tap_a_held_key_and_a_second_tab_each_play_one_turn(web):

@@ -134,7 +134,7 @@ function drawYard(size) {
 }
 
 export class Board {
-  #ground = svg("g");
+  #ground = svg("g", { class: "ground" });
   #birds = [svg("g"), svg("g")];
   #effects = svg("g");
   element = svg("svg", { class: "yard", role: "img", "aria-label": "The yard" });
