@@ -207,7 +207,7 @@ export class Board {
         if (!element.parentNode) this.#animals[isOwn(animal) ? "append" : "prepend"](element);
       }
       if (crowd.length > huddle.length) {
-        const transform = `translate(${x + 14} ${y - 10})`;
+        const transform = `translate(${Math.min(x + 14, scene.size * CELL + SEA / 2)} ${y - 12})`;
         this.#counts.append(svg("g", { class: "count", transform }, badge(crowd.length)));
       }
     }

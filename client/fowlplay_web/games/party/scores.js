@@ -5,6 +5,7 @@ import { cat, face, icon } from "../island/art.js";
 import { FATE_MARKS } from "../island/board.js";
 import { HOST_SEAT } from "../island/hosted.js";
 
+/** @import { Child } from "../../lib/dom.js" */
 /** @import { Room } from "../../lib/room.js" */
 /** @import { PartyState, Score } from "../../messages.js" */
 
@@ -34,14 +35,14 @@ export function scoreRows(room) {
  * Returns a word on how a player stands, and whether it is good news.
  * @param {Room<PartyState>} room
  * @param {Score} score
- * @returns {[string, boolean?]}
+ * @returns {[Child | Child[], boolean?]}
  */
 function note({ state, presence }, { seat, place, gained, ready, idle }) {
   const fate = state.animals.find((animal) => animal.seat === seat)?.fate;
   if (state.phase === "over") return [place === 1 && !state.called_off ? "★ winner" : "", true];
   if (gained) return [`+${gained}`, true];
-  if (fate) return [`${FATE_MARKS[fate]} ${fate}`];
-  if (state.stage === "planning" && ready) return ["✓ ready", true];
+  if (fate) return [[FATE_MARKS[fate], h("span", {}, ` ${fate}`)]];
+  if (state.stage === "planning" && ready) return [["✓", h("span", {}, " ready")], true];
   if (presence.away.some((away) => away.seat === seat)) return ["away"];
   if (idle) return ["idle"];
   if (state.stage === "planning") return ["…"];
