@@ -33,6 +33,8 @@ async def duel(web, server, way=None, name="Ann", device=PHONE):
 
 async def fire(page, bob):
     """The page fires, and Bob answers. A key is ignored until the page knows of its turn."""
+    await expect(page.locator(".room")).to_be_visible()
+    await until(lambda: not bob.my_turn)
     ply = bob.state.ply
     for _ in range(150):
         await page.keyboard.press("Space")
