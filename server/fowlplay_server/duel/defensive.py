@@ -38,14 +38,13 @@ class RubberChicken(DefensiveChicken):
         "Bounces off 2 damage every fourth hit; heals 2 once. "
         "Shots splash around eggs, then it reloads a turn."
     )
-    max_hp = 9
+    max_hp = 8
     armour = 2
     splashes = True
     special = "heal"
     specials = 1
     healing = 2
     by_rules: ClassVar = {
-        "eggs": {"max_hp": 8},
         "fuse": {
             "description": description.replace("heals 2", "heals 1"),
             "max_hp": 4,
@@ -97,9 +96,10 @@ class SpringChicken(DefensiveChicken):
     description = (
         "Can hop two squares backwards, even over an egg. Blocks 1 damage every fourth hit."
     )
+    max_hp = 8
     special = "hop"
-    specials = 4
-    by_rules: ClassVar = {"eggs": {"specials": 2}, "fuse": {"max_hp": 3, "specials": 2}}
+    specials = 2
+    by_rules: ClassVar = {"eggs": {"max_hp": 7}, "fuse": {"max_hp": 3}}
 
     def why_no_special(self) -> str | None:
         cornered = None if self._landing() else "There is no room behind you to hop."

@@ -75,9 +75,9 @@ class KungPaoChicken(OffensiveChicken):
 class RocketChicken(OffensiveChicken):
     breed = "rocket"
     description = f"Can charge: a move and a shot in one turn. {_FAMILY}"
-    max_hp = 10
+    max_hp = 9
     special = "charge"
-    specials = 1
+    specials = 6
     by_rules: ClassVar = {
         "eggs": {"max_hp": 8, "specials": 4},
         "fuse": {"max_hp": 4, "range": 6, "specials": 3},
