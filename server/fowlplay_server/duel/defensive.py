@@ -96,10 +96,9 @@ class SpringChicken(DefensiveChicken):
     description = (
         "Can hop two squares backwards, even over an egg. Blocks 1 damage every fourth hit."
     )
-    max_hp = 8
     special = "hop"
     specials = 2
-    by_rules: ClassVar = {"eggs": {"max_hp": 7}, "fuse": {"max_hp": 3}}
+    by_rules: ClassVar = {"fuse": {"max_hp": 3}}
 
     def why_no_special(self) -> str | None:
         cornered = None if self._landing() else "There is no room behind you to hop."

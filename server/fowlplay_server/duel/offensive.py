@@ -80,7 +80,7 @@ class RocketChicken(OffensiveChicken):
     specials = 6
     by_rules: ClassVar = {
         "eggs": {"max_hp": 8, "specials": 4},
-        "fuse": {"max_hp": 4, "range": 6, "specials": 3},
+        "fuse": {"max_hp": 5, "range": 3, "specials": 2},
     }
 
     def use_special(self, enemy: Chicken, shot: Shot) -> list[Event]:
