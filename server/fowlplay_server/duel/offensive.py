@@ -47,7 +47,7 @@ class BuffaloChicken(OffensiveChicken):
     description = f"Sprays three squares wide, then reloads a turn. {_FAMILY}"
     max_hp = 7
     damage = 2
-    by_rules: ClassVar = {"eggs": {"max_hp": 8}, "fuse": {"max_hp": 3}}
+    by_rules: ClassVar = {"eggs": {"max_hp": 8}, "fuse": {"max_hp": 2, "range": 5}}
 
     def pattern(self, shot: Shot) -> list[Square]:
         line = super().pattern(shot)
