@@ -47,7 +47,7 @@ class BuffaloChicken(OffensiveChicken):
     description = f"Sprays three squares wide, then reloads a turn. {_FAMILY}"
     max_hp = 7
     damage = 2
-    by_rules: ClassVar = {"eggs": {"max_hp": 8}, "fuse": {"max_hp": 3}}
+    by_rules: ClassVar = {"eggs": {"max_hp": 8}, "fuse": {"max_hp": 2, "range": 5}}
 
     def pattern(self, shot: Shot) -> list[Square]:
         line = super().pattern(shot)
@@ -75,12 +75,12 @@ class KungPaoChicken(OffensiveChicken):
 class RocketChicken(OffensiveChicken):
     breed = "rocket"
     description = f"Can charge: a move and a shot in one turn. {_FAMILY}"
-    max_hp = 10
+    max_hp = 9
     special = "charge"
-    specials = 1
+    specials = 6
     by_rules: ClassVar = {
         "eggs": {"max_hp": 8, "specials": 4},
-        "fuse": {"max_hp": 4, "range": 6, "specials": 3},
+        "fuse": {"max_hp": 5, "range": 3, "specials": 2},
     }
 
     def use_special(self, enemy: Chicken, shot: Shot) -> list[Event]:
