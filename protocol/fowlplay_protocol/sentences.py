@@ -100,7 +100,7 @@ SENTENCES: dict[str, Entry] = {
     "title.members": {"seats": "{seats:name}", "else": "nobody"},
     "title.short": {
         "game=duel": "Duel",
-        "game=party": "Island party",
+        "game=party": "Party",
         "round": "The public island",
         "else": "Island",
     },

@@ -17,6 +17,7 @@ from fowlplay_client.screens.widgets import Key, KeyBar, TextView, error_text
 from fowlplay_client.session.launcher import CLIENT_ERRORS
 from fowlplay_client.session.open_room import OpenRoom
 from fowlplay_protocol.codes import PUBLIC_ISLAND
+from fowlplay_protocol.narration import sentence
 from fowlplay_protocol.replies import State
 from fowlplay_protocol.social import Muted
 from fowlplay_protocol.text import printable
@@ -31,7 +32,7 @@ _CHATTING = {
     "pageup": "back(5)",
     "pagedown": "back(-5)",
 }
-_UNHEARD = "The players will not see your lines until the game is over."
+_UNHEARD = sentence("chat.unheard")
 
 
 class _Entry(Input):

@@ -47,6 +47,7 @@ export async function home(signal) {
       "nav",
       {},
       link("#ISLAND", "Public island"),
+      link("#/island/samples", "Sample islands"),
       link("#/lobby", "Lobby"),
       link("#/leaderboard", "Leaderboard"),
       link("#/help", "Help"),

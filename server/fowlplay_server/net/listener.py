@@ -19,6 +19,7 @@ from fowlplay_server.net.trust import Trust
 
 _RETRY_SECONDS = 0.01
 _BACKLOG = 4096
+_ACCEPTS_AT_ONCE = 16
 
 
 class CannotListen(Exception):
@@ -55,13 +56,20 @@ class Listener:
         loop = asyncio.get_running_loop()
         while True:
             try:
-                sock, _ = await loop.sock_accept(listening)
+                self._start_connecting((await loop.sock_accept(listening))[0])
+                # With one for each wait, a busy loop would fall behind its newcomers.
+                for _ in range(_ACCEPTS_AT_ONCE - 1):
+                    self._start_connecting(listening.accept()[0])
+                await asyncio.sleep(0)
+            except BlockingIOError:
+                pass
             except OSError as error:
                 self._cannot_accept.log(error)
                 await asyncio.sleep(_RETRY_SECONDS)
-            else:
-                self._arriving.add(task := asyncio.create_task(self._connect(sock)))
-                task.add_done_callback(self._arriving.discard)
+
+    def _start_connecting(self, sock: socket.socket) -> None:
+        self._arriving.add(task := asyncio.create_task(self._connect(sock)))
+        task.add_done_callback(self._arriving.discard)
 
     async def _connect(self, sock: socket.socket) -> None:
         """Gives an accepted socket its `Connection`, after the TLS handshake if there is one."""

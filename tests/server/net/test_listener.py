@@ -1,8 +1,10 @@
 """Accepting connections, and the plain HTTP that monitors and load balancers send."""
 
+import asyncio
 import errno
 import os
 import socket
+from contextlib import ExitStack
 
 import pytest
 
@@ -108,3 +110,18 @@ def test_the_port_outlives_failed_accepts_which_are_logged_once(
 
     assert not errors
     assert caplog.text.count(error.strerror) == 1
+
+
+def test_a_crowd_is_accepted_in_a_few_passes_of_the_loop(server):
+    async def count_passes():
+        address = "127.0.0.1", server.port
+        with ExitStack() as sockets:
+            for _ in range(32):  # while the loop stands still
+                sockets.enter_context(socket.create_connection(address))
+            for passes in range(100):
+                if len(server.listener._arriving) + len(server.listener._connections) >= 32:
+                    return passes
+                await asyncio.sleep(0)
+        return 100
+
+    assert server.run(count_passes()) < 12
