@@ -126,6 +126,7 @@ async def test_a_finished_room_has_an_owner_only_while_it_is_watched(cluster):
     assert (view.state.result.reason, await cluster.owner(ann.code)) == ("resigned", b.id)
 
 
+@pytest.mark.long
 async def test_there_is_one_public_island_and_it_outlives_its_node(cluster):
     a, b = await cluster.nodes(2)
     first = await (await cluster.client(a, "Ann")).watch()

@@ -49,8 +49,9 @@ def _break_cycles(protocol: ServerProtocol) -> None:
     protocol.parser_exc = protocol.handshake_exc = None
 
 
-def _select_subprotocol(_: object, offers: Sequence[Subprotocol]) -> Subprotocol | None:
-    return Subprotocol(JSON_SUBPROTOCOL) if JSON_SUBPROTOCOL in offers else None
+class _Handshake(ServerProtocol):
+    def select_subprotocol(self, subprotocols: Sequence[Subprotocol]) -> Subprotocol | None:
+        return Subprotocol(JSON_SUBPROTOCOL) if JSON_SUBPROTOCOL in subprotocols else None
 
 
 class WebSocket(asyncio.Protocol):
@@ -72,7 +73,7 @@ class WebSocket(asyncio.Protocol):
     )
 
     def __init__(self, most_bytes: int) -> None:
-        self.protocol = ServerProtocol(select_subprotocol=_select_subprotocol)
+        self.protocol: ServerProtocol = _Handshake()
         self._frame: Callable[[bytes], bytes] = _framed
         self._most_bytes = most_bytes
         self._asked = self._opened = self._ending = False

@@ -13,7 +13,8 @@ from tests.client.screens.driving import playing
 
 async def test_a_duel_is_set_up_from_the_menu_put_down_and_resumed(server):
     launcher = GameLauncher(server.url, "Robin")
-    fried = next(breed for breed in (await launcher.info()).breeds if breed.name == "fried")
+    fuse = next(rules for rules in (await launcher.info()).rules if rules.name == "fuse")
+    fried = next(breed for breed in fuse.breeds if breed.name == "fried")
     async with playing(launcher) as player:
         await player.press("down", "enter")
         await player.click("fried")

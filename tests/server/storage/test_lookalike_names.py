@@ -112,7 +112,7 @@ def test_plain_text_needs_none_of_the_unicode_data():
 def test_an_island_refuses_look_alike_animals_but_loads_those_it_has(server, monkeypatch):
     ann = server.player()
     with monkeypatch.context() as as_released:
-        as_released.setattr(island, "look_alike", lambda *names: False)
+        as_released.setattr(island.NameSet, "look_alike", lambda *_: None)
         room = open_island(ann, [(name, 0, 0, "RRRR") for name in TWINS])
 
     server.restart()

@@ -66,7 +66,7 @@ class CoachBox(TextView):
             text = self._hint_text()
         elif self.is_teaching:
             title, text = f"Hits: {self._coach.hits} of {HITS_TO_LAND}", self._lesson_text()
-        elif state.phase != "over" and self._intro and state.ply < _TURNS_FOR_THE_INTRO:
+        elif self._intro and self._has_room_for_intro:
             title, text = f"{state.rules.capitalize()} rules", Text(self._intro)
         elif state.phase != "over":
             text = Text(self._lesson)
@@ -103,3 +103,9 @@ class CoachBox(TextView):
         if self.is_teaching:
             self._lesson = self._coach.next_lesson()
         self.draw()
+
+    @property
+    def _has_room_for_intro(self) -> bool:
+        """Whether the first turns are still on. Chat needs the same space, and goes first."""
+        state = self._room.state
+        return state.phase != "over" and state.ply < _TURNS_FOR_THE_INTRO and not self._room.chat

@@ -25,10 +25,12 @@ def critical_positions(shot, each):
     return [position for position in sample if oracle.matters(position, shot)]
 
 
-def faults(level, shot, sample, **budget):
+def faults(level, shot, sample, hits_taken=0, **budget):
     found = {}
     for seed, position in enumerate(sample):
-        action = choose(oracle.game_at(position, shot).save(), level, seed, **budget)
+        game = oracle.game_at(position, shot)
+        game.enemy.hits_taken = hits_taken
+        action = choose(game.save(), level, seed, **budget)
         if fault := oracle.fault(position, shot, action):
             found[position] = fault
     return found
@@ -70,5 +72,6 @@ def test_the_tablebase_agrees_with_the_oracle(shot):
     assert won == {position for position, turns in oracle.solve(shot).items() if turns % 2}
 
 
-def test_easy_commits_every_fault():
-    assert len(set(faults("easy", "lane", critical_positions("lane", 10)).values())) == 3
+def test_easy_commits_every_fault_once_the_fight_has_begun():
+    found = faults("easy", "lane", critical_positions("lane", 10), hits_taken=1)
+    assert len(set(found.values())) == 3
