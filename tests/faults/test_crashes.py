@@ -97,7 +97,7 @@ async def test_a_server_with_a_new_data_folder_gets_one_message_and_a_fresh_star
 
     again = await rig.terminal("--server", relay.url, home=ann.home)
     await again.sees("quit")
-    again.type("play", "easy", "plain", "classic")
+    again.type("play", "easy", "classic", "plain")
     await again.sees("no longer knows you, so you start afresh")
     await again.sees("Your turn")
     assert "resume" not in again.text and "Traceback" not in ann.text

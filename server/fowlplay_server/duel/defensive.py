@@ -35,7 +35,7 @@ class DefensiveChicken(Chicken):
 class RubberChicken(DefensiveChicken):
     breed = "rubber"
     description = (
-        "Bounces off 2 damage every fourth hit; heals 2 once. "
+        "Bounces off 2 damage every fourth hit; heals 3 once. "
         "Shots splash around eggs, then it reloads a turn."
     )
     max_hp = 8
@@ -43,10 +43,11 @@ class RubberChicken(DefensiveChicken):
     splashes = True
     special = "heal"
     specials = 1
-    healing = 2
+    healing = 3
     by_rules: ClassVar = {
+        "eggs": {"description": description.replace("heals 3", "heals 2"), "healing": 2},
         "fuse": {
-            "description": description.replace("heals 2", "heals 1"),
+            "description": description.replace("heals 3", "heals 1"),
             "max_hp": 4,
             "range": 4,
             "healing": 1,
@@ -97,8 +98,8 @@ class SpringChicken(DefensiveChicken):
         "Can hop two squares backwards, even over an egg. Blocks 1 damage every fourth hit."
     )
     special = "hop"
-    specials = 2
-    by_rules: ClassVar = {"fuse": {"max_hp": 3}}
+    specials = 4
+    by_rules: ClassVar = {"eggs": {"specials": 2}, "fuse": {"max_hp": 3, "specials": 2}}
 
     def why_no_special(self) -> str | None:
         cornered = None if self._landing() else "There is no room behind you to hop."

@@ -45,7 +45,7 @@ class FriedChicken(OffensiveChicken):
 class BuffaloChicken(OffensiveChicken):
     breed = "buffalo"
     description = f"Sprays three squares wide, then reloads a turn. {_FAMILY}"
-    max_hp = 7
+    max_hp = 6
     damage = 2
     by_rules: ClassVar = {"eggs": {"max_hp": 8}, "fuse": {"max_hp": 2, "range": 5}}
 
@@ -77,7 +77,7 @@ class RocketChicken(OffensiveChicken):
     description = f"Can charge: a move and a shot in one turn. {_FAMILY}"
     max_hp = 9
     special = "charge"
-    specials = 6
+    specials = 8
     by_rules: ClassVar = {
         "eggs": {"max_hp": 8, "specials": 4},
         "fuse": {"max_hp": 5, "range": 3, "specials": 2},

@@ -39,7 +39,8 @@ class _RoomGame(Game):
     """A game that breaks the cycle of its board and chickens, so it needs no garbage collector."""
 
     def __del__(self) -> None:
-        self.board.occupants.clear()
+        if hasattr(self, "board"):  # it has none if its rules were unknown
+            self.board.occupants.clear()
 
 
 class DuelRoom(Room):

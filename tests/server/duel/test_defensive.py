@@ -64,7 +64,7 @@ def test_rubber_reloads_after_a_shot():
         play(game, "fire")
 
 
-@pytest.mark.parametrize(("hp", "amount"), [(3, 2), (RubberChicken.max_hp - 1, 1)])
+@pytest.mark.parametrize(("hp", "amount"), [(3, 3), (RubberChicken.max_hp - 1, 1)])
 def test_rubber_heals_but_not_past_full_health(hp, amount):
     game = duel("A>", "rubber")
     game.chickens[0].hp = hp

@@ -1,6 +1,7 @@
 """Hints and reviews. Each takes a fraction of a second, so a server runs them in a worker."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from math import dist
 
 from fowlplay_protocol.coach import Advice, Mark, ReviewPage
 from fowlplay_server.duel import Game, SavedGame
@@ -32,10 +33,13 @@ PUNISHED_WITHIN = 12  # turns; except under egg rules, later damage is not blame
 
 
 def hint(saved: SavedGame) -> Advice:
-    """Returns the action that hard would play, with a sentence that says why."""
+    """Returns what hard would play, and why. Until a first hit on a fuse it is bolder."""
     game = Game.restore(saved)
     options = forecast_all(game, HINT_POSITIONS)
-    advised = options[choose(saved, "hard", seed=0, positions=HINT_POSITIONS)]
+    if game.board.has_fuses and not game.enemy.hits_taken:
+        advised = _boldest(options.values())
+    else:
+        advised = options[choose(saved, "hard", seed=0, positions=HINT_POSITIONS)]
     if (top := best(options.values())).score - advised.score >= MISTAKE:
         advised = top  # hard takes risks against its opponent model, which a review would mark
     if advised.misses:
@@ -44,6 +48,21 @@ def hint(saved: SavedGame) -> Advice:
             advised = instead
     others = [option for option in options.values() if option is not advised]
     return Advice(game.ply, advised.action, why_advised(advised, others))
+
+
+def _boldest(options: Collection[Forecast]) -> Forecast:
+    """Returns, of the actions that are no mistake, the one that brings a hit nearest."""
+
+    def boldness(option: Forecast) -> tuple[float, ...]:
+        game = option.games[1]
+        mine, enemy = game.enemy, game.mover
+        targets = [enemy.square, *game.board.fuse(enemy.square)]
+        squares = mine.aim(game.shot) or [mine.square]
+        gap = min(dist(square, target) for square in squares for target in targets)
+        return enemy.hits_taken, -gap, -dist(mine.square, enemy.square), option.score
+
+    top = best(options).score
+    return max((option for option in options if top - option.score < MISTAKE), key=boldness)
 
 
 def review(transcript: Transcript, log: Sequence[bytes], start: int) -> ReviewPage | None:
