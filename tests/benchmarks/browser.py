@@ -1,17 +1,23 @@
 """Measures the browser client: its size, its time to a usable page, and a class that opens it."""
 
 import asyncio
+import json
 import shutil
 import tempfile
 import time
+from contextlib import closing
 from pathlib import Path
 from statistics import median
 
 from playwright.async_api import expect
+from websockets.asyncio.client import connect
 
-from tests.web.browsers import PHONE, WebRig, join, link, press
+from fowlplay_server.net.web_files import web_files
+from tests.web.browsers import PHONE, WebRig, join, link
 
 CLASS_SIZE = 60
+SOCKETS = 6  # that a browser uses at once
+JSON = ["fowlplay.json"]
 NOTE_WHEN_USABLE = """new MutationObserver(() => {
     if (document.querySelector("form button")) window.usableAt ??= performance.now();
 }).observe(document, {childList: true, subtree: true})"""
@@ -37,18 +43,34 @@ async def first_duel(web, server):
 async def whole_class(web, server):
     """Returns how many got a seat on one island, and in how many seconds."""
     island = await (await web.client(server, "Teacher")).create_island()
-    pages = [await (await web.browser.new_context(**PHONE)).new_page() for _ in range(CLASS_SIZE)]
+    address = "127.0.0.1", server.process.port
 
-    async def pupil(number, page):
-        page.set_default_timeout(120_000)  # the browsers share the machine's few cores
-        await page.goto(link(server, f"#{island.code}"))
-        await page.get_by_label("Your name").fill(f"Pupil {number}")
-        await press(page, "Join")
-        await page.locator(".room").wait_for()
+    async def fetch(paths):
+        for path in paths:
+            reader, writer = await asyncio.open_connection(*address)
+            with closing(writer):
+                writer.write(f"GET {path} HTTP/1.1\r\nAccept-Encoding: gzip\r\n\r\n".encode())
+                assert (await reader.read()).startswith(b"HTTP/1.1 200")
+
+    async def pupil(number):
+        _, spare = await asyncio.open_connection(*address)  # which browsers open, and never use
+        web.callback(spare.close)
+        await fetch(["/"])
+        await asyncio.gather(*(fetch(list(web_files())[at::SOCKETS]) for at in range(SOCKETS)))
+        socket = await web.enter_async_context(
+            connect(server.url, proxy=None, subprotocols=JSON, close_timeout=0)
+        )
+        for request in (
+            {"type": "preview", "room": island.code},
+            {"type": "hello", "protocol": 1, "name": f"Pupil {number}"},
+            {"type": "join", "room": island.code},
+        ):
+            await socket.send(json.dumps({"id": 1, **request}))
+            assert json.loads(await socket.recv())["type"] == "ok"
 
     began = time.monotonic()
-    await asyncio.gather(*map(pupil, range(CLASS_SIZE), pages), return_exceptions=True)
-    return sum(map(bool, island.state.members[1:])), time.monotonic() - began
+    ends = await asyncio.gather(*map(pupil, range(CLASS_SIZE)), return_exceptions=True)
+    return ends.count(None), time.monotonic() - began
 
 
 async def main():
@@ -62,7 +84,7 @@ async def main():
             print(f"A first duel loads {max(sizes):.1f} kB gzipped, in {max(files)} files.")
             print(f"Usable after {median(times):.0f} ms ({min(times):.0f} to {max(times):.0f}).")
             seated, seconds = await whole_class(web, server)
-            print(f"{seated} of {CLASS_SIZE} browsers got in, in {seconds:.0f} s.")
+            print(f"{seated} of {CLASS_SIZE} simulated browsers got in, in {seconds:.1f} s.")
             print(f"Connections refused: {await server.metric('fowlplay_dropped_total'):.0f}")
 
 

@@ -41,11 +41,13 @@ def web_files() -> dict[str, WebFile]:
     bodies = dict(_read(files("fowlplay_web")))
     bodies["sentences.js"] = b"export default %s;" % msgspec.json.encode(SENTENCES)
     folder = f"static/{hashlib.sha256(repr(sorted(bodies.items())).encode()).hexdigest()[:12]}"
-    # Without these, a browser would learn of each module only once it had the one before.
-    preloads = [
-        f'<link rel="modulepreload" href="./{name}">' for name in _imports("main.js", bodies)
-    ]
-    page = bodies.pop("index.html").decode().replace("<!-- modules -->", "".join(preloads))
+
+    def preloads(marker: re.Match[str]) -> str:
+        """Without these, a browser would learn of each module only once it had the one before."""
+        names = _imports(marker[1].split(), bodies)
+        return "".join(f'<link rel="modulepreload" href="./{name}">' for name in names)
+
+    page = re.sub("<!-- preload (.*) -->", preloads, bodies.pop("index.html").decode())
     for_ever = "public, max-age=31536000, immutable"
     table = {f"/{folder}/{name}": WebFile(name, body, for_ever) for name, body in bodies.items()}
     return table | {
@@ -61,12 +63,12 @@ def _read(folder: Traversable, prefix: str = "") -> Iterator[tuple[str, bytes]]:
             yield prefix + entry.name, entry.read_bytes()
 
 
-def _imports(first: str, bodies: dict[str, bytes]) -> list[str]:
-    """Returns the module and all that it imports at once, directly or not."""
-    found = [first]
+def _imports(first: list[str], bodies: dict[str, bytes]) -> list[str]:
+    """Returns these modules and all that they import at once, directly or not."""
+    found = list(first)
     for name in found:
         paths = (
             normpath(f"./{dirname(name)}/{to}") for to in _IMPORT.findall(bodies[name].decode())
         )
-        found += [path for path in paths if path not in found]
+        found += [path for path in dict.fromkeys(paths) if path not in found]
     return found
