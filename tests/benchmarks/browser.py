@@ -30,6 +30,7 @@ async def first_duel(web, server):
         page, responses = await context.new_page(), []
         page.on("response", lambda response: responses.append(response))
         await page.add_init_script(NOTE_WHEN_USABLE)
+        await asyncio.sleep(2)  # until Chromium has finished starting the new profile
         devtools = await context.new_cdp_session(page)
         await devtools.send("Emulation.setCPUThrottlingRate", {"rate": 4})
         await page.goto(link(server, f"#{bob.code}"))
