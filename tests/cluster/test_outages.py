@@ -14,6 +14,8 @@ from tests.faults.rig import play, until
 from tests.support.engines import Postgres, Redis
 from tests.support.relay import DOWN
 
+pytestmark = pytest.mark.long
+
 
 @pytest.mark.parametrize("kind", [Postgres, Redis])
 async def test_a_crash_of_an_engine_is_waited_out(kind, postgres, redis, start_engine, tmp_path):

@@ -4,10 +4,13 @@ import asyncio
 import signal
 
 import msgpack
+import pytest
 
 from fowlplay_client import AddAnimal, Fire, Move, Start
 from tests.cluster.rig import eventually
 from tests.faults.rig import play, start_duel, until
+
+pytestmark = pytest.mark.long
 
 
 async def duel_owned_by(cluster, owner, way, **options):

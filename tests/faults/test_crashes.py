@@ -14,6 +14,8 @@ from fowlplay_protocol.events import Ended
 from tests.faults.rig import JOIN_LINE, play, side_by_side, until
 from tests.support.processes import FOWLPLAY
 
+pytestmark = pytest.mark.long
+
 # Seat 0 walks to (9,7) and lands ten shots on seat 1, who stays in its corner.
 HUNTER = [*[Move()] * 5, Turn("left"), Move(), Turn("down"), *[Move()] * 5, Turn("right")]
 HUNTER += [Fire()] * 10
@@ -75,7 +77,6 @@ async def test_sigterm_tells_the_clients_exits_cleanly_and_ends_no_game(rig):
     assert (bob.state.ply, bob.state.phase) == (2, "playing")
 
 
-@pytest.mark.long
 async def test_a_server_with_a_new_data_folder_gets_one_message_and_a_fresh_start(rig):
     server = await rig.server()
     relay = await server.relay()
@@ -108,7 +109,6 @@ def kill_own_server(home):
     os.kill(json.loads((home / "local/address.json").read_text())["pid"], SIGKILL)
 
 
-@pytest.mark.long
 async def test_this_machines_server_is_started_again_and_a_friend_gets_back_in(rig, home):
     ann = await rig.terminal("host", "--port", 0, "--name", "Ann", home=home)
     invite = Invite.parse((await ann.sees(JOIN_LINE))[1])

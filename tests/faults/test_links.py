@@ -10,6 +10,8 @@ from tests.faults.rig import play, start_duel, until
 from tests.support.relay import DOWN, UP
 from tests.support.scripts import SAMPLE_ISLAND
 
+pytestmark = pytest.mark.long
+
 
 @pytest.fixture
 async def relay(rig, server):
