@@ -1,30 +1,30 @@
 // Written by tests/web/message_types.py, from the protocol's structs.
 export interface Abort { kind: "abort" }
 export interface Accepted { seq: number }
-export interface Act { type: "act"; room: string; action: Move | Fire | Turn | Special | Resign | Draw | PlayOut | Abort | AddAnimal | Start | Remove | PlaceCats | PlanRoute; ply?: number | null }
+export interface Act { type: "act"; room: string; action: Abort | AddAnimal | Draw | Fire | Move | PlaceCats | PlanRoute | PlayOut | Remove | Resign | Special | Start | Turn; ply?: null | number }
 export interface AddAnimal { kind: "add_animal"; name: string; row: number; col: number; moves: string }
-export interface Advice { ply: number; action: Move | Fire | Turn | Special; why: string }
+export interface Advice { ply: number; action: Fire | Move | Special | Turn; why: string }
 export interface AnimalAdded { kind: "animal_added"; name: string; seat: number }
-export interface AnimalState { name: string; row: number; col: number; fate: "drowned" | "eaten" | "escaped" | "starved" | null; seat: number | null; walked: string }
-export interface AskInvite { type: "invite"; room: string; page: string; key?: string | null }
-export interface AskRematch { type: "rematch"; room: string; breed?: string | null }
-export interface Away { seat: number; ms_left: number | null; clock_held: boolean }
-export interface BreedInfo { name: string; family: string; description: string; hp: number; damage: number; range: number; stride: number; special: string | null; specials: number }
+export interface AnimalState { name: string; row: number; col: number; fate: "drowned" | "eaten" | "escaped" | "starved" | null; seat: null | number; walked: string }
+export interface AskInvite { type: "invite"; room: string; page: string; key?: null | string }
+export interface AskRematch { type: "rematch"; room: string; breed?: null | string }
+export interface Away { seat: number; ms_left: null | number; clock_held: boolean }
+export interface BreedInfo { name: string; family: string; description: string; hp: number; damage: number; range: number; stride: number; special: null | string; specials: number }
 export interface Burned { kind: "burned"; seat: number; struck: [number, number]; squares: Array<[number, number]> }
 export interface Chat { lines: Array<ChatLine> }
-export interface ChatLine { line: string; at: number; player: string; name: string; seat: number | null; text: string }
-export interface Check { type: "check"; room: string; action: Move | Fire | Turn | Special | Resign | Draw | PlayOut | Abort | AddAnimal | Start | Remove | PlaceCats | PlanRoute; ply?: number | null }
-export interface ChickenState { name: string; breed: string; row: number; col: number; facing: "down" | "left" | "right" | "up"; hp: number; max_hp: number; aim: Array<[number, number]>; specials_left: number; special: string | null; status: Array<string>; bot: boolean; idle_warning: boolean; fuse: Array<[number, number]>; on_target: boolean; hits_taken: number; conditions: Record<string, number> }
-export interface Create { type: "create"; game: string; options?: Record<string, any> | null; breed?: string | null; key?: string | null }
+export interface ChatLine { line: string; at: number; player: string; name: string; seat: null | number; text: string }
+export interface Check { type: "check"; room: string; action: Abort | AddAnimal | Draw | Fire | Move | PlaceCats | PlanRoute | PlayOut | Remove | Resign | Special | Start | Turn; ply?: null | number }
+export interface ChickenState { name: string; breed: string; row: number; col: number; facing: "down" | "left" | "right" | "up"; hp: number; max_hp: number; aim: Array<[number, number]>; specials_left: number; special: null | string; status: Array<string>; bot: boolean; idle_warning: boolean; fuse: Array<[number, number]>; on_target: boolean; hits_taken: number; conditions: Record<string, number> }
+export interface Create { type: "create"; game: string; options?: Record<string, any> | null; breed?: null | string; key?: null | string }
 export interface Draw { kind: "draw" }
-export interface DuelState { game: "duel"; phase: "over" | "playing" | "waiting"; ply: number; turn: number; chickens: Array<ChickenState | null>; legal: Array<Move | Fire | Turn | Special>; clocks: Array<number> | null; result: Result | null; size: number; eggs: Array<[number, number]>; rules: string; shot: string; computer: number | null; level: string | null; quiet_turns_left: number | null; rated: boolean; score: [number, number] | null; draw_offer: number | null; numbers: string | null; certain_winner: number | null; playing_out: Array<number> }
-export interface Ended { kind: "ended"; winner: number | null; reason: string }
+export interface DuelState { game: "duel"; phase: "over" | "playing" | "waiting"; ply: number; turn: number; chickens: Array<ChickenState | null>; legal: Array<Fire | Move | Special | Turn>; clocks: Array<number> | null; result: Result | null; size: number; eggs: Array<[number, number]>; rules: string; shot: string; computer: null | number; level: null | string; quiet_turns_left: null | number; rated: boolean; score: [number, number] | null; draw_offer: null | number; numbers: null | string; certain_winner: null | number; playing_out: Array<number> }
+export interface Ended { kind: "ended"; winner: null | number; reason: string }
 export interface Fire { kind: "fire" }
 export interface Fired { kind: "fired"; seat: number; squares: Array<[number, number]>; hit: boolean }
 export interface FollowLobby { type: "lobby"; on?: boolean }
 export interface GotReady { kind: "ready"; seat: number }
 export interface Healed { kind: "healed"; seat: number; amount: number; hp: number }
-export interface Hello { type: "hello"; protocol: number; name: string; token?: string | null; bot?: boolean }
+export interface Hello { type: "hello"; protocol: number; name: string; token?: null | string; bot?: boolean }
 export interface Hint { type: "hint"; room: string }
 export interface History { type: "history"; room: string; after?: number }
 export interface HistoryPage { updates: Array<Record<string, any>>; more: boolean }
@@ -32,60 +32,60 @@ export interface Hit { kind: "hit"; seat: number; damage: number; absorbed: numb
 export interface Idled { kind: "idled"; seat: number; damage: number; hp: number }
 export interface Info { type: "info" }
 export interface Invitation { links: Array<string>; qr: Array<string> }
-export interface IslandState { game: "island"; phase: "over" | "playing" | "waiting"; size: number; cats: Array<[number, number]>; bridge: [number, number]; step: number; animals: Array<AnimalState>; steps: number; members: Array<string | null>; gone: Array<string>; round: number | null; called_off: string | null; routes: Array<string>; ms_left: number | null }
-export interface Join { type: "join"; room: string; breed?: string | null }
+export interface IslandState { game: "island"; phase: "over" | "playing" | "waiting"; size: number; cats: Array<[number, number]>; bridge: [number, number]; step: number; animals: Array<AnimalState>; steps: number; members: Array<null | string>; gone: Array<string>; round: null | number; called_off: null | string; routes: Array<string>; ms_left: null | number }
+export interface Join { type: "join"; room: string; breed?: null | string }
 export interface Joined { kind: "joined"; seat: number; name: string }
 export interface Leaderboard { type: "leaderboard"; rules?: string; after?: number }
-export interface LeaderboardPage { ratings: Array<Rating>; next: number | null }
+export interface LeaderboardPage { ratings: Array<Rating>; next: null | number }
 export interface Leave { type: "leave"; room: string }
 export interface Left { kind: "left"; seat: number; name: string }
-export interface ListRooms { type: "list"; after?: string | null }
+export interface ListRooms { type: "list"; after?: null | string }
 export interface LoadBreed { type: "load_breed"; path: string; secret: string }
-export interface LoadedBreed { breed: string | null; traceback: Array<string> }
-export interface Mark { seq: number; ply: number; seat: number; played: Move | Fire | Turn | Special; better: Move | Fire | Turn | Special; why: string; hp_lost: number; lost_game: boolean }
+export interface LoadedBreed { breed: null | string; traceback: Array<string> }
+export interface Mark { seq: number; ply: number; seat: number; played: Fire | Move | Special | Turn; better: Fire | Move | Special | Turn; why: string; hp_lost: number; lost_game: boolean }
 export interface MetFate { kind: "fate"; name: string; fate: "drowned" | "eaten" | "escaped" | "starved" }
 export interface Move { kind: "move" }
 export interface Moved { kind: "moved"; seat: number; start: [number, number]; end: [number, number] }
 export interface Mute { type: "mute"; player: string; on?: boolean }
 export interface Muted { player: string; name: string }
 export interface OfferedDraw { kind: "draw_offered"; seat: number }
-export interface PartyState { game: "party"; phase: "over" | "playing" | "waiting"; size: number; cats: Array<[number, number]>; bridge: [number, number]; step: number; animals: Array<AnimalState>; steps: number; members: Array<string | null>; gone: Array<string>; round: number | null; called_off: string | null; routes: Array<string>; ms_left: number | null; stage: "planning" | "scores" | "walking" | null; rounds: number | null; keeper: number | null; escape_points: number; meal_points: number; scores: Array<Score>; safe: Array<[number, number]> }
-export interface PastGame { room: string; game: string; at: number; verdict: "drew" | "lost" | "played" | "won"; about: string; rating_change: number | null }
+export interface PartyState { game: "party"; phase: "over" | "playing" | "waiting"; size: number; cats: Array<[number, number]>; bridge: [number, number]; step: number; animals: Array<AnimalState>; steps: number; members: Array<null | string>; gone: Array<string>; round: null | number; called_off: null | string; routes: Array<string>; ms_left: null | number; stage: "planning" | "scores" | "walking" | null; rounds: null | number; keeper: null | number; escape_points: number; meal_points: number; scores: Array<Score>; safe: Array<[number, number]> }
+export interface PastGame { room: string; game: string; at: number; verdict: "drew" | "lost" | "played" | "won"; about: string; rating_change: null | number }
 export interface Peek { type: "peek"; room: string }
 export interface Ping { type: "ping" }
 export interface PlaceCats { kind: "place_cats"; round: number; cats: [[number, number], [number, number]] }
 export interface PlanRoute { kind: "plan_route"; round: number; moves: string }
 export interface PlayOut { kind: "play_out" }
 export interface Presence { away: Array<Away>; watchers: number }
-export interface Preview { type: "preview"; room?: string | null }
+export interface Preview { type: "preview"; room?: null | string }
 export interface Previewed { info: ServerInfo; standing: Standing | null; state: DuelState | IslandState | PartyState | null }
 export interface Pushed { kind: "pushed"; seat: number; start: [number, number]; end: [number, number] }
-export interface Queue { type: "queue"; rules?: string; breed?: string | null }
-export interface Queued { room: string | null }
+export interface Queue { type: "queue"; rules?: string; breed?: null | string }
+export interface Queued { room: null | string }
 export interface Rating { rules: string; rank: number; name: string; bot: boolean; rating: number; provisional: boolean; wins: number; losses: number; draws: number }
 export interface ReadChat { type: "chat"; room: string }
-export interface RecordRequest { type: "record"; after?: number | null }
-export interface RecordPage { ratings: Array<Rating>; games: Array<PastGame>; next: number | null; muted: Array<Muted> }
-export interface Rematch { next: string; offered_by: number | null; started: boolean }
+export interface RecordRequest { type: "record"; after?: null | number }
+export interface RecordPage { ratings: Array<Rating>; games: Array<PastGame>; next: null | number; muted: Array<Muted> }
+export interface Rematch { next: string; offered_by: null | number; started: boolean }
 export interface Remove { kind: "remove"; name: string }
 export interface Removed { kind: "removed"; name: string }
 export interface Resign { kind: "resign" }
-export interface Result { winner: number | null; reason: string }
+export interface Result { winner: null | number; reason: string }
 export interface Review { type: "review"; room: string; ply?: number }
-export interface ReviewPage { marks: Array<Mark>; next: number | null; turns: number; summary: string | null }
-export interface RoomPage { rooms: Array<RoomSummary>; next: string | null }
-export interface RoomSummary { room: string; game: string; phase: "over" | "playing" | "waiting"; players: Array<string>; watchers: number; seated: number | null }
+export interface ReviewPage { marks: Array<Mark>; next: null | number; turns: number; summary: null | string }
+export interface RoomPage { rooms: Array<RoomSummary>; next: null | string }
+export interface RoomSummary { room: string; game: string; phase: "over" | "playing" | "waiting"; players: Array<string>; watchers: number; seated: null | number }
 export interface RoundBegan { kind: "round_began"; round: number; keeper: number }
 export interface RoundScored { kind: "round_scored"; round: number }
 export interface RuleSetInfo { name: string; description: string; breeds: Array<BreedInfo> }
-export interface Say { type: "say"; room: string; text: string; key?: string | null }
+export interface Say { type: "say"; room: string; text: string; key?: null | string }
 export interface Score { seat: number; place: number; points: number; gained: number; escape_moves: number; computer: boolean; ready: boolean; idle: boolean }
 export interface ServerInfo { breeds: Array<BreedInfo>; rules: Array<RuleSetInfo>; limits: Record<string, number | number>; choices: Record<string, Record<string, Array<any>>> }
-export interface Share { type: "share"; room: string; secret: string; port?: number | null; host?: string | null }
+export interface Share { type: "share"; room: string; secret: string; port?: null | number; host?: null | string }
 export interface Shared { port: number }
-export interface Snapshot { room: string; seat: number | null; seq: number; state: DuelState | IslandState | PartyState; presence: Presence; mine: Record<string, any> | null; rematch: Rematch | null }
+export interface Snapshot { room: string; seat: null | number; seq: number; state: DuelState | IslandState | PartyState; presence: Presence; mine: Record<string, any> | null; rematch: Rematch | null }
 export interface Special { kind: "special" }
-export interface Standing { room: string; game: string; phase: "over" | "playing" | "waiting"; seat: number | null; present: boolean; free_seat: boolean }
+export interface Standing { room: string; game: string; phase: "over" | "playing" | "waiting"; seat: null | number; present: boolean; free_seat: boolean }
 export interface Start { kind: "start" }
 export interface Started { kind: "started"; countdown_ms: number }
 export interface Stepped { kind: "stepped"; name: string; move: string }

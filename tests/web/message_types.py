@@ -25,7 +25,7 @@ def typescript(schema):
     if "enum" in schema:
         return " | ".join(map(json.dumps, schema["enum"]))
     if "anyOf" in schema:
-        return " | ".join(map(typescript, schema["anyOf"]))
+        return " | ".join(sorted(map(typescript, schema["anyOf"])))
     match schema.get("type"):
         case "array" if "prefixItems" in schema:
             return f"[{', '.join(map(typescript, schema['prefixItems']))}]"
