@@ -50,7 +50,6 @@ def test_lines_are_counted_as_an_editor_shows_them(end):
         (bytes(64), "binary"),
         (b"\xff\xfeD\0D", "line 1: '\ufffd' in 'D\ufffd' is not a move"),
         (b"DDDD RRUL\x1a", "save it as text or CSV"),  # with the end-of-file mark of DOS
-        ("DDDD".encode("utf-16-le"), "save it as text or CSV"),  # too short to tell without a mark
         (b"PK\x03\x04\x14\0", "save it as text or CSV"),
         (b"{\\rtf1 DDDD RRUL}", "save it as text or CSV"),
         (b"#" * (MAX_BYTES + 1), "too large"),

@@ -43,7 +43,8 @@ def parse_moves(data: bytes, names: Sequence[str], steps: int) -> list[str]:
     """Does the same as `read_moves`, given a file's contents."""
     import chardet  # here, so that starting the client does not wait for it
 
-    encoding = chardet.detect(data, include_encodings=_ENCODINGS)["encoding"]
+    sample = data * (1 + 64 // max(1, len(data)))  # a few bytes of UTF-16 would pass for binary
+    encoding = chardet.detect(sample, include_encodings=_ENCODINGS)["encoding"]
     if encoding is None or data.startswith(rb"{\rtf"):
         raise MovesFileError(
             "The moves file is a document, a workbook or binary data: save it as text or CSV."
