@@ -7,12 +7,13 @@ from signal import SIGKILL
 
 import msgspec
 import pytest
+import trustme
 from playwright.async_api import expect
 
-from fowlplay_client import Fire, Move, PlanRoute, Start
+from fowlplay_client import Fire, Move, PlanRoute, Start, connect
 from fowlplay_protocol.narration import narrate
 from fowlplay_server.net.web_files import web_files
-from tests.cluster.rig import play_out
+from tests.cluster.rig import Cluster, play_out
 from tests.faults.rig import JOIN_LINE, play, until
 from tests.support.relay import DOWN, UP
 from tests.web.browsers import DESKTOP, HOST, PHONE, join, link, serious_faults
@@ -209,6 +210,31 @@ async def test_it_works_behind_a_proxys_sub_path(web):
     await join(page, "Ann")
     await fire(page, bob)
     assert not any(outside)
+
+
+@pytest.mark.long
+async def test_it_works_over_https(web, tmp_path):
+    authority, ca, pem = trustme.CA(), tmp_path / "ca.pem", tmp_path / "server.pem"
+    authority.cert_pem.write_to_path(ca)
+    authority.issue_cert("127.0.0.1").private_key_and_cert_chain_pem.write_to_path(pem)
+    server = await web.server("--tls-cert", str(pem), "--tls-key", str(pem))
+    async with connect(server.url, "Bob", ca_file=ca) as client:
+        bob = await client.create_duel(seat=1)
+        page = await web.browser.new_page(**PHONE, ignore_https_errors=True)
+        await page.goto(f"https://{HOST}:{server.process.port}/#{bob.code}")
+        await join(page, "Ann")
+        await fire(page, bob)
+
+
+@pytest.mark.long
+async def test_it_plays_through_a_node_that_does_not_own_the_room(web, postgres, redis, tmp_path):
+    async with Cluster(tmp_path, postgres, redis) as cluster:
+        owner, other = await cluster.nodes(2)
+        bob = await (await cluster.client(owner, "Bob")).create_duel(seat=1)
+        page = await web.page(other, f"#{bob.code}")
+        await join(page, "Ann")
+        await fire(page, bob)
+        assert await cluster.owner(bob.code) == owner.id
 
 
 @pytest.mark.long
