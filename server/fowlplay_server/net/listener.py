@@ -6,6 +6,7 @@ import os
 import socket
 from contextlib import suppress
 from functools import partial
+from itertools import count
 from ssl import SSLContext
 
 from websockets.frames import CloseCode
@@ -57,10 +58,11 @@ class Listener:
         while True:
             try:
                 self._start_connecting((await loop.sock_accept(listening))[0])
-                # With one for each wait, a busy loop would fall behind its newcomers.
-                for _ in range(_ACCEPTS_AT_ONCE - 1):
+                # A wait takes three passes of the loop, too long for a busy server to keep up.
+                for accepted in count(1):
                     self._start_connecting(listening.accept()[0])
-                await asyncio.sleep(0)
+                    if accepted % _ACCEPTS_AT_ONCE == 0:
+                        await asyncio.sleep(0)
             except BlockingIOError:
                 pass
             except OSError as error:

@@ -1,5 +1,6 @@
 """The measures. Each takes a fresh server and its load, and returns one run's figures by name."""
 
+import sys
 import time
 from collections import Counter
 from dataclasses import dataclass
@@ -158,6 +159,8 @@ def pauses(server, load, sizes):
         ask(type="hello", protocol=1, name="Probe")
         while time.monotonic() - began < sizes.minutes * 60 and load.is_running():
             waits.append(ask(type="unqueue"))  # a request that has nothing to do
+            if waits[-1][0] > 50:  # at once, since a run that fails has no figures
+                print("a pause of {:.0f} ms at second {:.1f}".format(*waits[-1]), file=sys.stderr)
             time.sleep(PROBE_SECONDS)
     seconds, played = time.monotonic() - began, load.do("stop_churn")
     longest = sorted(waits, reverse=True)[:20]

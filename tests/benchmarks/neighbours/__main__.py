@@ -72,9 +72,10 @@ def read_arguments():
     add("--seconds", type=float, default=4, help="least time measured in each case")
     add("--cluster", action="store_true", help="two nodes, with PostgreSQL and Redis")
     add("--scale", type=float, default=1, help="multiplies the rooms, rated players and turns")
+    add("--turns", type=float, default=2500, help="most turns a second in the lobby's cases")
     arguments = parser.parse_args()
-    if min(arguments.seconds, arguments.scale) <= 0:
-        parser.error("--seconds and --scale must be above 0")
+    if min(arguments.seconds, arguments.scale, arguments.turns) <= 0:
+        parser.error("--seconds, --scale and --turns must be above 0")
     if SERVER_CORE == LOAD_CORE:
         parser.error("the server and the load need a core each")
     return arguments
@@ -89,7 +90,8 @@ def give_way():
 def run_case(case, arguments, load_thread):
     with Servers(arguments.cluster, case.flags) as servers:
         prepared = case.prepare and uvloop.run(case.prepare(servers, arguments.scale))
-        with Trial(servers, arguments.seconds, arguments.scale, prepared) as trial:
+        sizes = arguments.seconds, arguments.scale, arguments.turns
+        with Trial(servers, *sizes, prepared) as trial:
             outcome = load_thread.submit(uvloop.run, case.run(trial)).result()
     figures = trial.bystander
     misses = [name for name, most in case.targets.items() if figures[name] >= most]

@@ -19,7 +19,6 @@ from .playing import (
 from .trial import CLASS_SIZE, SCHOOL, TURNS
 
 MOST_PAIRS = 1000
-MOST_TURNS_A_SECOND = 2500
 
 
 class Crowd:
@@ -104,7 +103,7 @@ async def lobby(trial, duels, watchers, reads_every_page):
 
     following = set()
     clients = [await connect(trial.port) for _ in range(watchers)]
-    began, rate = time.monotonic(), min(duels / 2, MOST_TURNS_A_SECOND)
+    began, rate = time.monotonic(), min(duels / 2, trial.most_turns)
     await trial.measure(crowd.play_paced(rate), come_and_go(), *map(watch, clients))
     played = crowd.turns / (time.monotonic() - began)
     if played < 0.9 * rate:

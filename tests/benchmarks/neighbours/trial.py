@@ -20,9 +20,10 @@ PATIENCE = 60  # seconds for a pupil to do all that is asked of them
 
 
 class Trial:
-    def __init__(self, servers, seconds, scale, prepared):
+    def __init__(self, servers, seconds, scale, most_turns, prepared):
         self.servers, self.port = servers, servers.ports[0]
         self.seconds, self._scale, self.prepared = seconds, scale, prepared
+        self.most_turns = most_turns  # a second, in the crowd of the lobby's cases
         self.bystander = None  # its figures
         self.pupils = None  # how many managed, of how many, and in how many seconds
         self.failures = Counter()  # why the others did not

@@ -116,12 +116,12 @@ def test_a_crowd_is_accepted_in_a_few_passes_of_the_loop(server):
     async def count_passes():
         address = "127.0.0.1", server.port
         with ExitStack() as sockets:
-            for _ in range(32):  # while the loop stands still
+            for _ in range(160):  # while the loop stands still
                 sockets.enter_context(socket.create_connection(address))
             for passes in range(100):
-                if len(server.listener._arriving) + len(server.listener._connections) >= 32:
+                if len(server.listener._arriving) + len(server.listener._connections) >= 160:
                     return passes
                 await asyncio.sleep(0)
         return 100
 
-    assert server.run(count_passes()) < 12
+    assert server.run(count_passes()) < 16  # a pass for each 16, and a few to start
