@@ -1,6 +1,6 @@
 """A duel as plain data.
 
-Stored games outlive releases: never rename or remove a field, and give each new one a default.
+Stored games outlive releases: never rename or remove a field, or change its default.
 """
 
 from collections.abc import Mapping
@@ -25,7 +25,7 @@ FIRST_NUMBERS = "eggs"
 """Breeds once had the same numbers under all rules. Egg rules keep them, and so do older games."""
 
 
-class SavedChicken(Struct, frozen=True, kw_only=True):
+class SavedChicken(Struct, frozen=True, kw_only=True, omit_defaults=True):
     breed: str = "plain"  # its key in `BREEDS`
     row: int
     col: int
@@ -37,7 +37,7 @@ class SavedChicken(Struct, frozen=True, kw_only=True):
     idle_warning: bool = False
 
 
-class SavedGame(Struct, frozen=True, kw_only=True):
+class SavedGame(Struct, frozen=True, kw_only=True, omit_defaults=True):
     chickens: tuple[SavedChicken, SavedChicken]
     rules: str = "classic"
     shot: Shot = "exact"

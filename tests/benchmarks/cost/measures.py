@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import msgpack
 from websockets.sync.client import connect
 
-from .processes import Failed, most_duels
+from .processes import Failed, most_duels, stolen_ms
 
 
 @dataclass(frozen=True)
@@ -146,30 +146,31 @@ def capacity(server, load, sizes):
 def pauses(server, load, sizes):
     """Probes from this process, so that the load's own garbage collections are not counted."""
     load.do("start_churn", count=sizes.crowd)
-    began, waits = time.monotonic(), []
+    began, stolen_before, waits = time.monotonic(), stolen_ms(), []
     with connect(server.url, proxy=None) as probe:
 
         def ask(**request):
-            sent_at = time.monotonic()
+            stolen, sent_at = stolen_ms(), time.monotonic()
             probe.send(msgpack.packb({"id": 0, **request}))
             if (reply := msgpack.unpackb(probe.recv()))["type"] != "ok":
                 raise Failed(f"the probe got {reply}")
-            return (time.monotonic() - sent_at) * 1000, sent_at - began
+            return (time.monotonic() - sent_at) * 1000, sent_at - began, stolen_ms() - stolen
 
         ask(type="hello", protocol=1, name="Probe")
         while time.monotonic() - began < sizes.minutes * 60 and load.is_running():
             waits.append(ask(type="unqueue"))  # a request that has nothing to do
             if waits[-1][0] > 50:  # at once, since a run that fails has no figures
-                print("a pause of {:.0f} ms at second {:.1f}".format(*waits[-1]), file=sys.stderr)
+                print("{:.0f} ms at second {:.1f}, {} stolen".format(*waits[-1]), file=sys.stderr)
             time.sleep(PROBE_SECONDS)
     seconds, played = time.monotonic() - began, load.do("stop_churn")
     longest = sorted(waits, reverse=True)[:20]
     return {
         "longest_ms": longest[0][0],
-        "over_50_ms": sum(ms > 50 for ms, _ in waits),
+        "over_50_ms": sum(ms > 50 for ms, *_ in waits),
+        "stolen_percent": (stolen_ms() - stolen_before) / seconds / 10,
         "turns_a_second": played["turns"] / seconds,
         "games": played["games"],
-        "steps": [{"ms": ms, "at_second": at} for ms, at in longest],
+        "steps": [{"ms": ms, "at_second": at, "stolen_ms": stolen} for ms, at, stolen in longest],
     }
 
 

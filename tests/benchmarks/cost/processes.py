@@ -48,6 +48,12 @@ def most_duels():
     return (min(resource.getrlimit(resource.RLIMIT_NOFILE)[1], high - low) - 500) // 2
 
 
+def stolen_ms():
+    """Returns for how long a virtual machine's host has kept the server's core from running."""
+    line = re.search(rf"^cpu{SERVER_CORE} .*", Path("/proc/stat").read_text(), re.MULTILINE)[0]
+    return int(line.split()[8]) * 1000 // os.sysconf("SC_CLK_TCK")
+
+
 def _start(core, *command, env=None, **pipes):
     env = {**os.environ, "NODE_ENV": "production", **(env or {})}
     pinned = [] if core is None else ["taskset", "-c", str(core)]

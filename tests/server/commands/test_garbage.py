@@ -41,6 +41,11 @@ async def main():
     print("larger", await is_collected(second))
     leak = [object() for _ in range(sys.getallocatedblocks() + alive * garbage._BLOCKS_EACH)]
     print("leaking", await is_collected(second))
+    alive, garbage._ROUNDS_TO_SKIP = 5001, 1000
+    await is_collected(lambda: None)
+    print("skipped", await is_collected(third := weakref.ref(Cycle())))
+    alive = 100
+    print("small again", await is_collected(third))
 
 asyncio.run(main())
 """
@@ -57,7 +62,7 @@ def test_old_cycles_are_collected_only_on_a_small_server_or_one_that_leaks():
     )
 
     expected = ["young True", "large False", "small True", "larger False", "leaking True"]
-    assert done.stdout.splitlines() == expected
+    assert done.stdout.splitlines() == [*expected, "skipped False", "small again True"]
 
 
 @contextmanager

@@ -25,7 +25,7 @@ _BUNDLE_BYTES = 128 * 1024
 _COMPACT_EVERY_BYTES = 256 * 1024
 _DELETE_BYTES = 512 * 1024  # in one compaction: more than was written, so that it catches up
 _MAX_BYTES = 100_000_000  # start-up reads the journal, so slow rooms are bundled to keep it short
-_MAX_BUNDLED_AT_ONCE = 8
+_MAX_BUNDLED_AT_ONCE = 16
 _APPEND = "INSERT INTO journal (room, seq, message, saved) VALUES (?, ?, ?, ?)"
 
 
@@ -156,10 +156,13 @@ class Journal:
         self._compacting = False
         if compaction.exception():  # the next ones do its work too
             return
-        if bundled := compaction.result():
-            for code in bundled:
-                del self._tails[code]
-            self._compact_soon()  # there may be more, and games go on in between
+        for code in (bundled := compaction.result()):
+            del self._tails[code]
+        # Rooms that began together grow old together. Bundling them all at once would take a tenth
+        # of the core for seconds, so it hurries only when the journal is far too long.
+        oldest = next(iter(self._tails.values()), None)
+        if bundled and oldest and self._written - oldest.begins_at > 2 * _MAX_BYTES:
+            self._compact_soon()
         else:
             self._compact_if_due()
 
