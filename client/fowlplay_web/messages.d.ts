@@ -1,24 +1,32 @@
 // Written by tests/web/message_types.py, from the protocol's structs.
 export interface Abort { kind: "abort" }
 export interface Accepted { seq: number }
-export interface Act { type: "act"; room: string; action: Abort | AddAnimal | Draw | Fire | Move | PlaceCats | PlanRoute | PlayOut | Remove | Resign | Special | Start | Turn; ply?: null | number }
+export interface Act { type: "act"; room: string; action: Abort | AddAnimal | Admit | Draw | Finish | Fire | Move | Pause | PlaceCats | PlanRoute | PlayOut | Remove | Resign | SetEntry | SitOut | Special | Start | Turn; ply?: null | number }
 export interface AddAnimal { kind: "add_animal"; name: string; row: number; col: number; moves: string }
+export interface Admit { kind: "admit"; name: string }
 export interface Advice { ply: number; action: Fire | Move | Special | Turn; why: string }
 export interface AnimalAdded { kind: "animal_added"; name: string; seat: number }
 export interface AnimalState { name: string; row: number; col: number; fate: "drowned" | "eaten" | "escaped" | "starved" | null; seat: null | number; walked: string }
+export interface ApplicantsChanged { kind: "applicants_changed" }
 export interface AskInvite { type: "invite"; room: string; page: string; key?: null | string }
 export interface AskRematch { type: "rematch"; room: string; breed?: null | string }
+export interface AskScorecard { type: "scorecard"; room: string; name: string }
 export interface Away { seat: number; ms_left: null | number; clock_held: boolean }
+export interface BoardScored { kind: "board_scored"; board: number }
 export interface BreedInfo { name: string; family: string; description: string; hp: number; damage: number; range: number; stride: number; special: null | string; specials: number }
 export interface Burned { kind: "burned"; seat: number; struck: [number, number]; squares: Array<[number, number]> }
 export interface Chat { lines: Array<ChatLine> }
 export interface ChatLine { line: string; at: number; player: string; name: string; seat: null | number; text: string }
-export interface Check { type: "check"; room: string; action: Abort | AddAnimal | Draw | Fire | Move | PlaceCats | PlanRoute | PlayOut | Remove | Resign | Special | Start | Turn; ply?: null | number }
+export interface Check { type: "check"; room: string; action: Abort | AddAnimal | Admit | Draw | Finish | Fire | Move | Pause | PlaceCats | PlanRoute | PlayOut | Remove | Resign | SetEntry | SitOut | Special | Start | Turn; ply?: null | number }
 export interface ChickenState { name: string; breed: string; row: number; col: number; facing: "down" | "left" | "right" | "up"; hp: number; max_hp: number; aim: Array<[number, number]>; specials_left: number; special: null | string; status: Array<string>; bot: boolean; idle_warning: boolean; fuse: Array<[number, number]>; on_target: boolean; hits_taken: number; conditions: Record<string, number> }
 export interface Create { type: "create"; game: string; options?: Record<string, any> | null; breed?: null | string; key?: null | string }
 export interface Draw { kind: "draw" }
-export interface DuelState { game: "duel"; phase: "over" | "playing" | "waiting"; ply: number; turn: number; chickens: Array<ChickenState | null>; legal: Array<Fire | Move | Special | Turn>; clocks: Array<number> | null; result: Result | null; size: number; eggs: Array<[number, number]>; rules: string; shot: string; computer: null | number; level: null | string; quiet_turns_left: null | number; rated: boolean; score: [number, number] | null; draw_offer: null | number; numbers: null | string; certain_winner: null | number; playing_out: Array<number> }
+export interface DuelState { game: "duel"; phase: "over" | "playing" | "waiting"; ply: number; turn: number; chickens: Array<ChickenState | null>; legal: Array<Fire | Move | Special | Turn>; clocks: Array<number> | null; result: Result | null; size: number; eggs: Array<[number, number]>; rules: string; shot: string; computer: null | number; level: null | string; quiet_turns_left: null | number; rated: boolean; score: [number, number] | null; draw_offer: null | number; numbers: null | string; certain_winner: null | number; playing_out: Array<number>; tournament: null | string }
 export interface Ended { kind: "ended"; winner: null | number; reason: string }
+export interface Entrant { name: string; place: number; points: number; bot: boolean; breed: string; buchholz_cut: number; buchholz: number; sonneborn_berger: number; sits_out: boolean }
+export interface EntryChanged { kind: "entry_changed"; entry: "approve" | "closed" | "open" }
+export interface Export { type: "export"; table: "games" | "leaderboard" | "scores" | "standings"; format?: "csv" | "json"; room?: null | string; rules?: string; after?: number }
+export interface Finish { kind: "finish"; at_once: boolean }
 export interface Fire { kind: "fire" }
 export interface Fired { kind: "fired"; seat: number; squares: Array<[number, number]>; hit: boolean }
 export interface FollowLobby { type: "lobby"; on?: boolean }
@@ -29,10 +37,11 @@ export interface Hint { type: "hint"; room: string }
 export interface History { type: "history"; room: string; after?: number }
 export interface HistoryPage { updates: Array<Record<string, any>>; more: boolean }
 export interface Hit { kind: "hit"; seat: number; damage: number; absorbed: number; hp: number }
+export interface HostChanged { kind: "host_changed"; seat: number }
 export interface Idled { kind: "idled"; seat: number; damage: number; hp: number }
 export interface Info { type: "info" }
 export interface Invitation { links: Array<string>; qr: Array<string> }
-export interface IslandState { game: "island"; phase: "over" | "playing" | "waiting"; size: number; cats: Array<[number, number]>; bridge: [number, number]; step: number; animals: Array<AnimalState>; steps: number; members: Array<null | string>; gone: Array<string>; round: null | number; called_off: null | string; routes: Array<string>; ms_left: null | number }
+export interface IslandState { game: "island"; phase: "over" | "playing" | "waiting"; size: number; cats: Array<[number, number]>; bridge: [number, number]; step: number; animals: Array<AnimalState>; steps: number; members: Array<null | string>; gone: Array<string>; round: null | number; called_off: null | string; routes: Array<string>; ms_left: null | number; host: number; entry: "approve" | "closed" | "open"; applicants: number }
 export interface Join { type: "join"; room: string; breed?: null | string }
 export interface Joined { kind: "joined"; seat: number; name: string }
 export interface Leaderboard { type: "leaderboard"; rules?: string; after?: number }
@@ -49,8 +58,11 @@ export interface Moved { kind: "moved"; seat: number; start: [number, number]; e
 export interface Mute { type: "mute"; player: string; on?: boolean }
 export interface Muted { player: string; name: string }
 export interface OfferedDraw { kind: "draw_offered"; seat: number }
-export interface PartyState { game: "party"; phase: "over" | "playing" | "waiting"; size: number; cats: Array<[number, number]>; bridge: [number, number]; step: number; animals: Array<AnimalState>; steps: number; members: Array<null | string>; gone: Array<string>; round: null | number; called_off: null | string; routes: Array<string>; ms_left: null | number; stage: "planning" | "scores" | "walking" | null; rounds: null | number; keeper: null | number; escape_points: number; meal_points: number; scores: Array<Score>; safe: Array<[number, number]> }
+export interface Pairing { room: null | string; players: [string, null | string]; result: Result | null; points: [number, number] | null }
+export interface PartyState { game: "party"; phase: "over" | "playing" | "waiting"; size: number; cats: Array<[number, number]>; bridge: [number, number]; step: number; animals: Array<AnimalState>; steps: number; members: Array<null | string>; gone: Array<string>; round: null | number; called_off: null | string; routes: Array<string>; ms_left: null | number; host: number; entry: "approve" | "closed" | "open"; applicants: number; stage: "planning" | "scores" | "walking" | null; rounds: null | number; keeper: null | number; escape_points: number; meal_points: number; scores: Array<Score>; safe: Array<[number, number]>; host_plays: boolean; paused: boolean; keepers: Array<number> }
 export interface PastGame { room: string; game: string; at: number; verdict: "drew" | "lost" | "played" | "won"; about: string; rating_change: null | number }
+export interface Pause { kind: "pause"; on: boolean }
+export interface Paused { kind: "paused"; on: boolean }
 export interface Peek { type: "peek"; room: string }
 export interface Ping { type: "ping" }
 export interface PlaceCats { kind: "place_cats"; round: number; cats: [[number, number], [number, number]] }
@@ -58,7 +70,7 @@ export interface PlanRoute { kind: "plan_route"; round: number; moves: string }
 export interface PlayOut { kind: "play_out" }
 export interface Presence { away: Array<Away>; watchers: number }
 export interface Preview { type: "preview"; room?: null | string }
-export interface Previewed { info: ServerInfo; standing: Standing | null; state: DuelState | IslandState | PartyState | null }
+export interface Previewed { info: ServerInfo; standing: Standing | null; state: DuelState | IslandState | PartyState | TournamentState | null }
 export interface Pushed { kind: "pushed"; seat: number; start: [number, number]; end: [number, number] }
 export interface Queue { type: "queue"; rules?: string; breed?: null | string }
 export interface Queued { room: null | string }
@@ -69,6 +81,7 @@ export interface RecordPage { ratings: Array<Rating>; games: Array<PastGame>; ne
 export interface Rematch { next: string; offered_by: null | number; started: boolean }
 export interface Remove { kind: "remove"; name: string }
 export interface Removed { kind: "removed"; name: string }
+export interface Renamed { kind: "renamed"; name: string }
 export interface Resign { kind: "resign" }
 export interface Result { winner: null | number; reason: string }
 export interface Review { type: "review"; room: string; ply?: number }
@@ -76,19 +89,30 @@ export interface ReviewPage { marks: Array<Mark>; next: null | number; turns: nu
 export interface RoomPage { rooms: Array<RoomSummary>; next: null | string }
 export interface RoomSummary { room: string; game: string; phase: "over" | "playing" | "waiting"; players: Array<string>; watchers: number; seated: null | number }
 export interface RoundBegan { kind: "round_began"; round: number; keeper: number }
+export interface RoundOpened { kind: "round_opened"; round: number }
+export interface RoundOverran { kind: "round_overran" }
+export interface RoundPaired { kind: "round_paired" }
+export interface RoundScore { round: number; rival: null | string; room: null | string; reason: null | string; points: null | number; buchholz: null | number; cut: boolean }
 export interface RoundScored { kind: "round_scored"; round: number }
 export interface RuleSetInfo { name: string; description: string; breeds: Array<BreedInfo> }
+export interface SatOut { kind: "sat_out"; seat: number; on: boolean }
 export interface Say { type: "say"; room: string; text: string; key?: null | string }
 export interface Score { seat: number; place: number; points: number; gained: number; escape_moves: number; computer: boolean; ready: boolean; idle: boolean }
+export interface Scorecard { name: string; rounds: Array<RoundScore> }
 export interface ServerInfo { breeds: Array<BreedInfo>; rules: Array<RuleSetInfo>; limits: Record<string, number | number>; choices: Record<string, Record<string, Array<any>>> }
+export interface SetEntry { kind: "set_entry"; entry: "approve" | "closed" | "open" }
 export interface Share { type: "share"; room: string; secret: string; port?: null | number; host?: null | string }
 export interface Shared { port: number }
-export interface Snapshot { room: string; seat: null | number; seq: number; state: DuelState | IslandState | PartyState; presence: Presence; mine: Record<string, any> | null; rematch: Rematch | null }
+export interface Shortened { kind: "shortened" }
+export interface SitOut { kind: "sit_out"; on: boolean }
+export interface Snapshot { room: string; seat: null | number; seq: number; state: DuelState | IslandState | PartyState | TournamentState; presence: Presence; mine: Record<string, any> | null; rematch: Rematch | null }
 export interface Special { kind: "special" }
-export interface Standing { room: string; game: string; phase: "over" | "playing" | "waiting"; seat: null | number; present: boolean; free_seat: boolean }
+export interface Standing { room: string; game: string; phase: "over" | "playing" | "waiting"; seat: null | number; present: boolean; free_seat: boolean; mine: Record<string, any> | null }
 export interface Start { kind: "start" }
 export interface Started { kind: "started"; countdown_ms: number }
 export interface Stepped { kind: "stepped"; name: string; move: string }
+export interface TimeControl { initial: number; increment: number }
+export interface TournamentState { game: "tournament"; phase: "over" | "playing" | "waiting"; round: number; rounds: number; pairings: Array<Pairing>; standings: Array<Entrant>; format: string; rules: string; clock: TimeControl | null; bots: boolean; stage: "break" | "duels" | "pairing" | "too_few" | null; ms_left: null | number; paused: boolean; takes_entrants: boolean; members: Array<null | string>; host: number; host_plays: boolean; entry: "approve" | "closed" | "open"; applicants: number; called_off: null | string }
 export interface Turn { kind: "turn"; direction: "down" | "left" | "right" | "up" }
 export interface Turned { kind: "turned"; seat: number; direction: "down" | "left" | "right" | "up" }
 export interface Unqueue { type: "unqueue" }
@@ -97,8 +121,8 @@ export interface WalkBegan { kind: "walk_began"; stand_ins: Array<number> }
 export interface WalledOff { kind: "walled_off"; winner: number }
 export interface Watch { type: "watch"; room: string }
 export interface Welcome { player: string; name: string; token: string }
-export type Request = Hello | Info | Ping | Preview | Share | AskInvite | LoadBreed | Create | Join | Watch | Peek | Act | Check | Leave | History | Hint | Review | ListRooms | FollowLobby | Queue | Unqueue | AskRematch | Say | ReadChat | Mute | Leaderboard | RecordRequest;
-export type Action = Move | Fire | Turn | Special | Resign | Draw | PlayOut | Abort | AddAnimal | Start | Remove | PlaceCats | PlanRoute;
-export type State = DuelState | IslandState | PartyState;
-export type GameEvent = Joined | Left | Started | Ended | Moved | Turned | Fired | Burned | Hit | Pushed | UsedSpecial | Healed | Idled | OfferedDraw | WalledOff | AnimalAdded | Stepped | MetFate | Removed | RoundBegan | GotReady | WalkBegan | RoundScored;
-export interface Replies { hello: Welcome; ping: unknown; preview: Previewed; info: ServerInfo; share: Shared; invite: Invitation; create: Snapshot; join: Snapshot; watch: Snapshot; peek: Standing; act: Accepted; check: unknown; leave: unknown; history: HistoryPage; list: RoomPage; lobby: RoomPage; unqueue: unknown; say: unknown; chat: Chat; mute: unknown; record: RecordPage; rematch: Snapshot; hint: Advice; review: ReviewPage; queue: Queued; leaderboard: LeaderboardPage; load_breed: LoadedBreed }
+export type Request = Hello | Info | Ping | Preview | Share | AskInvite | LoadBreed | Create | Join | Watch | Peek | Act | Check | Leave | History | Hint | Review | ListRooms | FollowLobby | Queue | Unqueue | AskRematch | Say | ReadChat | Mute | Leaderboard | RecordRequest | AskScorecard | Export;
+export type Action = Move | Fire | Turn | Special | Resign | Draw | PlayOut | Abort | Start | Remove | SetEntry | Admit | Pause | Finish | AddAnimal | PlaceCats | PlanRoute | SitOut;
+export type State = DuelState | IslandState | PartyState | TournamentState;
+export type GameEvent = Joined | Left | Started | Ended | Renamed | HostChanged | EntryChanged | ApplicantsChanged | Paused | Shortened | Moved | Turned | Fired | Burned | Hit | Pushed | UsedSpecial | Healed | Idled | OfferedDraw | WalledOff | AnimalAdded | Stepped | MetFate | Removed | RoundBegan | GotReady | WalkBegan | RoundScored | RoundPaired | RoundOpened | RoundOverran | BoardScored | SatOut;
+export interface Replies { hello: Welcome; ping: unknown; preview: Previewed; info: ServerInfo; share: Shared; invite: Invitation; create: Snapshot; join: Snapshot; watch: Snapshot; peek: Standing; act: Accepted; check: unknown; leave: unknown; history: HistoryPage; list: RoomPage; lobby: RoomPage; unqueue: unknown; say: unknown; chat: Chat; mute: unknown; record: RecordPage; rematch: Snapshot; hint: Advice; review: ReviewPage; queue: Queued; leaderboard: LeaderboardPage; load_breed: LoadedBreed; scorecard: Scorecard }

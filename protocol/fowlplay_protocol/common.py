@@ -9,6 +9,9 @@ Square = tuple[int, int]
 
 Phase = Literal["waiting", "playing", "over"]
 
+Entry = Literal["open", "approve", "closed"]
+"""Whether a newcomer gets a seat at once, when the host has seen their name, or not at all."""
+
 HOST_SEAT = 0
 
 
@@ -30,7 +33,40 @@ class Remove(Action, frozen=True, tag="remove"):
     name: str
 
 
+class SetEntry(Action, frozen=True, tag="set_entry"):
+    """The host opens or closes the room to newcomers."""
+
+    entry: Entry
+
+
+class Admit(Action, frozen=True, tag="admit"):
+    """The host gives an applicant a seat. `Remove` turns one down."""
+
+    name: str
+
+
+class Pause(Action, frozen=True, tag="pause"):
+    """The host holds a party where it is, or a tournament before its next round."""
+
+    on: bool = True
+
+
+class Finish(Action, frozen=True, tag="finish"):
+    """The host ends the game early, with the points as they stand when the round is over."""
+
+    at_once: bool = False  # does not wait for the round
+
+
+HostAction = Start | Remove | SetEntry | Admit | Pause | Finish
+
+
 class Options(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """A room's settings. A misspelt one is an error: ignoring it would start the wrong game."""
 
     public: bool = False
+
+
+class HostedOptions(Options, frozen=True, kw_only=True, omit_defaults=True):
+    """Defaults are not stored, so that an older node can load a room that uses nothing new."""
+
+    entry: Entry = "open"

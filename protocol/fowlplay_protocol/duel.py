@@ -106,3 +106,4 @@ class DuelState(Struct, frozen=True, kw_only=True, tag_field="game", tag="duel")
     numbers: str | None = None  # the rule set whose numbers the breeds have
     certain_winner: int | None = None  # in a walled-off egg duel, who wins if they play it right
     playing_out: tuple[int, ...] = ()  # the seats whose remaining turns the server plays
+    tournament: str | None = None  # the code of the tournament that it is part of

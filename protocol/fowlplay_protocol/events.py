@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from fowlplay_protocol.common import Square
+from fowlplay_protocol.common import Entry, Square
 from fowlplay_protocol.duel import Facing
 from fowlplay_protocol.island import Fate
 
@@ -31,6 +31,33 @@ class Started(Event, frozen=True, tag="started"):
 class Ended(Event, frozen=True, tag="ended"):
     winner: int | None
     reason: str
+
+
+class Renamed(Event, frozen=True, tag="renamed"):
+    name: str  # the new one
+
+
+# In a room that has a host
+
+
+class HostChanged(Event, frozen=True, tag="host_changed"):
+    seat: int
+
+
+class EntryChanged(Event, frozen=True, tag="entry_changed"):
+    entry: Entry
+
+
+class ApplicantsChanged(Event, frozen=True, tag="applicants_changed"):
+    """Somebody has applied or been turned down. Only the host may see their name, by `peek`."""
+
+
+class Paused(Event, frozen=True, tag="paused"):
+    on: bool
+
+
+class Shortened(Event, frozen=True, tag="shortened"):
+    """The host has made this round the last."""
 
 
 # In a duel. `seat` is the chicken that acted or, for Burned, Hit and Pushed, that it happened to.
@@ -137,3 +164,27 @@ class WalkBegan(Event, frozen=True, tag="walk_began"):
 
 class RoundScored(Event, frozen=True, tag="round_scored"):
     round: int
+
+
+# In a tournament
+
+
+class RoundPaired(Event, frozen=True, tag="round_paired"):
+    """The next round is stored. It is shown once its duels are open."""
+
+
+class RoundOpened(Event, frozen=True, tag="round_opened"):
+    round: int
+
+
+class RoundOverran(Event, frozen=True, tag="round_overran"):
+    """The round has lasted far longer than its clocks, so its unfinished duels are being drawn."""
+
+
+class BoardScored(Event, frozen=True, tag="board_scored"):
+    board: int  # its index in `pairings`
+
+
+class SatOut(Event, frozen=True, tag="sat_out"):
+    seat: int
+    on: bool

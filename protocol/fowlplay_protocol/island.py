@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 
 from fowlplay_protocol.common import HOST_SEAT as HOST_SEAT
-from fowlplay_protocol.common import Action, Options, Phase, Square
+from fowlplay_protocol.common import Action, Entry, HostedOptions, Phase, Square
 from fowlplay_protocol.common import Remove as Remove
 from fowlplay_protocol.common import Start as Start
 
@@ -30,7 +30,7 @@ Plain mode shows initials, so no two share one, and none has the cats' C or the 
 """
 
 
-class IslandOptions(Options, frozen=True, kw_only=True):
+class IslandOptions(HostedOptions, frozen=True, kw_only=True):
     size: int = 9
     cats: tuple[Square, Square] | None = None
     steps: int = 4
@@ -43,9 +43,6 @@ class AddAnimal(Action, frozen=True, tag="add_animal"):
     row: int
     col: int
     moves: str
-
-
-IslandAction = AddAnimal | Start | Remove
 
 
 class AnimalState(Struct, frozen=True, kw_only=True):
@@ -65,9 +62,12 @@ class IslandState(Struct, frozen=True, kw_only=True, tag_field="game", tag="isla
     step: int
     animals: list[AnimalState]
     steps: int = 4
-    members: tuple[str | None, ...] = ()  # names by seat; seat 0 is the host's
+    members: tuple[str | None, ...] = ()  # names by seat; seat 0 is the creator's
     gone: tuple[str, ...] = ()  # members who have left their animals behind
     round: int | None = None
     called_off: str | None = None  # why it ended without a walk
     routes: tuple[str, ...] = ()  # each animal's moves, on the public island only
     ms_left: int | None = None  # the time left to choose, on the public island and in a party
+    host: int = HOST_SEAT  # another seat while it stands in for the creator
+    entry: Entry = "open"
+    applicants: int = 0  # who wait for the host to admit them

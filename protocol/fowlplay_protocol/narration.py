@@ -6,10 +6,11 @@ from typing import Any
 from msgspec.structs import asdict
 
 from fowlplay_protocol.duel import DuelState
-from fowlplay_protocol.events import Event
+from fowlplay_protocol.events import BoardScored, Event
 from fowlplay_protocol.party import PartyState
 from fowlplay_protocol.replies import State
 from fowlplay_protocol.sentences import SENTENCES, Entry
+from fowlplay_protocol.tournament import Pairing, TournamentState
 
 _PLACEHOLDER = re.compile(r"\{(>?)([\w.]+)(:name)?\}")
 
@@ -21,7 +22,15 @@ def sentence(key: str, state: State | None = None, /, **fields: Any) -> str:
 
 def narrate(event: Event, state: State) -> str:
     """Returns the sentence for an event that came with `state`. It may be empty."""
+    if isinstance(event, BoardScored) and isinstance(state, TournamentState):
+        return describe_pairing(state.pairings[event.board])
     return sentence(f"event.{event.__struct_config__.tag}", state, **asdict(event))
+
+
+def describe_pairing(pairing: Pairing) -> str:
+    first, second = pairing.players
+    result = asdict(pairing.result) if pairing.result else {}
+    return sentence("pairing", first=first, second=second, **result)
 
 
 def game_name(state: State) -> str:
@@ -79,6 +88,15 @@ def _state_fields(state: State) -> dict[str, Any]:
         return fields | result | {"loser": loser, "first": 0, "second": 1}
     fields["reason"] = state.called_off
     fields["seats"] = [seat for seat, name in enumerate(names) if name]
+    if isinstance(state, TournamentState):
+        best = [entrant for entrant in state.standings if entrant.place == 1]
+        level = [each for each in state.standings if best and each.points == best[0].points]
+        fields |= {
+            "winners": " and ".join(entrant.name for entrant in best),
+            "shared": len(best) > 1,
+            "points": [f"{entrant.points:g}" for entrant in best[:1]],
+            "tied": len(level) > 1,
+        }
     if isinstance(state, PartyState):
         fates = [animal.fate for animal in state.animals]
         points = [score.points for score in state.scores]

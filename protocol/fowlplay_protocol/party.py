@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from fowlplay_protocol.common import Action, Options, Square
+from fowlplay_protocol.common import Action, HostedOptions, Square
 from fowlplay_protocol.island import IslandState
 
 MOST_PLAYERS = 30
@@ -12,11 +12,12 @@ MOST_PLAYERS = 30
 Stage = Literal["planning", "walking", "scores"]
 
 
-class PartyOptions(Options, frozen=True, kw_only=True):
+class PartyOptions(HostedOptions, frozen=True, kw_only=True):
     rounds: Annotated[int, Meta(ge=1, le=60)] | None = None
     plan_seconds: Annotated[int, Meta(ge=5, le=600)] = 30
     fill_to: Annotated[int, Meta(ge=2, le=MOST_PLAYERS)] = 4
     tick_ms: Annotated[int, Meta(ge=0, le=10_000)] = 500
+    host_plays: bool = True
 
 
 class PlaceCats(Action, frozen=True, tag="place_cats"):
@@ -55,3 +56,6 @@ class PartyState(IslandState, frozen=True, kw_only=True, tag="party"):
     meal_points: int = 0
     scores: tuple[Score, ...] = ()  # the leader first
     safe: tuple[Square, ...] = ()  # where no cat may be put in this round
+    host_plays: bool = True  # if not, seat 0 has no animal and no score
+    paused: bool = False
+    keepers: tuple[int, ...] = ()  # the seats that keep the cats in the rounds to come

@@ -10,8 +10,9 @@ from fowlplay_protocol.events import Event
 from fowlplay_protocol.island import IslandState
 from fowlplay_protocol.party import PartyState
 from fowlplay_protocol.social import Rematch
+from fowlplay_protocol.tournament import TournamentState
 
-State = DuelState | IslandState | PartyState
+State = DuelState | IslandState | PartyState | TournamentState
 S = TypeVar("S", bound=State, covariant=True)
 
 
@@ -74,6 +75,7 @@ class Standing(Struct, frozen=True):
     seat: int | None
     present: bool  # the asker is in the room now, on some connection
     free_seat: bool
+    mine: dict[str, Any] | None = None  # as in a snapshot
 
 
 class Previewed(Struct, frozen=True):
@@ -103,6 +105,11 @@ class RoomPage(Struct, frozen=True):
 class HistoryPage(Struct, frozen=True):
     updates: list[dict[str, Any]]  # as they were stored, so an old game is never reinterpreted
     more: bool
+
+
+class ExportPage(Struct, frozen=True):
+    text: str  # the pages' texts, joined, are the file
+    next: int | None
 
 
 class LoadedBreed(Struct, frozen=True):

@@ -1,15 +1,18 @@
 """The requests that a client can send. Each is sent with an `id`, which its reply repeats."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
 
-from fowlplay_protocol.common import Abort
+from fowlplay_protocol.common import Abort, HostAction
 from fowlplay_protocol.duel import Draw, PlayOut, Resign, TurnAction
-from fowlplay_protocol.island import IslandAction
+from fowlplay_protocol.island import AddAnimal
 from fowlplay_protocol.party import PartyAction
+from fowlplay_protocol.tournament import SitOut
 
-AnyAction = TurnAction | Resign | Draw | PlayOut | Abort | IslandAction | PartyAction
+AnyAction = (
+    TurnAction | Resign | Draw | PlayOut | Abort | HostAction | AddAnimal | PartyAction | SitOut
+)
 
 _Short = Annotated[str, Meta(max_length=256)]
 _Count = Annotated[int, Meta(ge=0, lt=2**62)]
@@ -98,6 +101,23 @@ class Review(Request, frozen=True, tag="review"):
     ply: Annotated[int, Meta(ge=0, lt=2**31)] = 0
 
 
+class AskScorecard(Request, frozen=True, tag="scorecard"):
+    """Asks for the rounds of a tournament's entrant, from which their tie-breaks are added up."""
+
+    room: str
+    name: _Short
+
+
+class Export(Request, frozen=True, tag="export"):
+    """Asks for a page of a file of results. All tables but the leaderboard are of a `room`."""
+
+    table: Literal["standings", "games", "scores", "leaderboard"]
+    format: Literal["csv", "json"] = "csv"
+    room: str | None = None
+    rules: str = "classic"
+    after: _Count = 0
+
+
 class Share(Request, frozen=True, tag="share"):
     """Asks this machine's own server to listen on the network while `room` lasts."""
 
@@ -180,6 +200,8 @@ SocialRequest = (
     | Mute
     | Leaderboard
     | Record
+    | AskScorecard
+    | Export
 )
 AnyRequest = (
     Hello | Info | Ping | Preview | Share | AskInvite | LoadBreed | PlayRequest | SocialRequest

@@ -29,10 +29,22 @@ SENTENCES: dict[str, Entry] = {
     "event.started": {
         "game=duel": "The duel begins.",
         "game=party": "The party begins.",
+        "game=tournament": "The tournament begins.",
         "round": "Round {round} begins.",
         "else": "The walk begins.",
     },
     "event.ended": "{>result}",
+    "event.renamed": "The operator renames a player to {name}.",
+    "event.host_changed": "{seat:name} is the host now.",
+    "event.entry_changed": "{>entry}",
+    "event.applicants_changed": "",
+    "event.paused": {"on": "{>held}", "else": "The host lets the game go on."},
+    "event.shortened": "The host makes this round the last.",
+    "event.round_paired": "",
+    "event.round_opened": "Round {round} of {rounds} begins.",
+    "event.round_overran": "The round has gone on too long, so its last duels are drawn.",
+    "event.board_scored": "",  # `pairing` says it, from the pairing's fields
+    "event.sat_out": {"on": "{seat:name} sits out.", "else": "{seat:name} is back in."},
     "event.moved": {
         "start={end}": "{seat:name} is blocked.",
         "else": "{seat:name} moves to {end}.",
@@ -71,7 +83,14 @@ SENTENCES: dict[str, Entry] = {
             "tied": "{winners} wins with {points} points, by the shorter escapes.",
             "else": "{winners} wins with {points} points.",
         },
+        "game=tournament": {
+            "winners=": "Nobody is left to win.",
+            "shared": "{winners} share the win, with {>points}.",
+            "tied": "{winners} wins with {>points}, on tie-breaks.",
+            "else": "{winners} wins with {>points}.",
+        },
     },
+    "points": {"points=1": "1 point", "else": "{points} points"},
     "result.win": {
         "reason=knockout": "{winner:name} wins by a knock-out.",
         "reason=round_limit": "{winner:name} wins on hit points, after too long without a hit.",
@@ -91,34 +110,88 @@ SENTENCES: dict[str, Entry] = {
         "reason=aborted": "It was called off.",
         "reason=expired": "It was called off after a long wait.",
         "reason=deserted": "It was called off because nobody came back.",
+        "reason=host_gone": "It was called off because the host did not come back.",
+        "reason=stopped": "The tournament has stopped this duel.",
+        "reason=operator": "The server's operator has ended it.",
         "reason=server_error": "It was called off because of a fault in the server.",
         "game=duel": "Nobody wins ({reason}).",
         "else": "It was called off ({reason}).",
     },
     # Any room
-    "title": {"game=duel": "{first:name} v {second:name}", "else": "Island with {>title.members}"},
+    "title": {
+        "game=duel": "{first:name} v {second:name}",
+        "game=tournament": "Tournament of {host:name}",
+        "else": "Island with {>title.members}",
+    },
     "title.members": {"seats": "{seats:name}", "else": "nobody"},
     "title.short": {
         "game=duel": "Duel",
         "game=party": "Party",
+        "game=tournament": "Tournament",
         "round": "The public island",
         "else": "Island",
     },
     "invitation": {
         "game=duel": "Join the duel",
         "game=party": "Join the party",
+        "game=tournament": "Join the tournament",
         "else": "Join the island",
     },
     "paused": "The server cannot reach this room just now. Its clocks stand still.",
     "bookmark": {
         "game=duel": {"rival": "Duel against {rival}", "else": "Duel that you host"},
         "game=party": "Island party",
+        "game=tournament": "Tournament",
         "else": "Island",
     },
     "link": {"connected": "Connected again.", "else": "Link lost. Reconnecting..."},
     "link.gone": "The server is not answering: its host may have stopped it. Still trying...",
     "chat.unheard": "The players will not see your lines until the game is over.",
     "removed": "The host has removed you from this room.",
+    # A room that has a host
+    "entry": {
+        "entry=closed": "The room is closed to newcomers.",
+        "entry=approve": "The host approves each newcomer's name.",
+        "else": "The room is open to newcomers.",
+    },
+    "applied": "The host has been asked to let you in.",
+    "declined": "The host has not let you in.",
+    "held": {
+        "game=tournament": "The host has paused the tournament before the next round.",
+        "else": "The host has paused the game.",
+    },
+    "keepers": {"keepers": "Next to hide the cats: {keepers:name}."},
+    # A tournament. A pairing's fields are its two names, and its result's.
+    "pairing": {
+        "reason=bye": "{first} has a bye.",
+        "reason=": "{first} v {second}",
+        "winner=0": "{first} beats {second}{>pairing.how}.",
+        "winner=1": "{second} beats {first}{>pairing.how}.",
+        "reason=no_show": "Neither {first} nor {second} came.",
+        "else": "{first} and {second} draw.",
+    },
+    "pairing.how": {
+        "reason=no_show": ", who did not come",
+        "reason=forfeit": " by forfeit",
+        "reason=timeout": " on time",
+    },
+    "tournament.stage": {
+        "phase=over": "{>result}",
+        "phase=waiting": "Waiting for {host:name} to start.",
+        "stage=duels": "Round {round} of {rounds}.",
+        "stage=pairing": "Pairing the next round...",
+        "paused": "{>held}",
+        "stage=too_few": "Waiting for two entrants who do not sit out.",
+        "else": "Round {round} of {rounds} is over.",
+    },
+    "tournament.bots": {"bots": "Bots may enter, and are marked.", "else": "No bots may enter."},
+    "tournament.sits_out": "You sit out, and are not paired until you come back.",
+    "tournament.tie_breaks": (
+        "Of entrants with as many points, the one who met stronger rivals is ahead. Cut adds up"
+        " their rivals' points without the lowest, Buchholz adds them all, and S-B"
+        " (Sonneborn-Berger) counts a beaten rival's in full and a drawn one's by half. A round"
+        " with no duel counts as one against a rival with their own points, up to half the rounds."
+    ),
     # The public island, where a watcher backs an animal to escape
     "backing.ask": "Trace the routes, and back an animal that reaches the bridge.",
     "backing.pick": {
@@ -231,6 +304,14 @@ SENTENCES: dict[str, Entry] = {
         "All step together. An animal that steps on a cat is eaten, one that steps off the island"
         " drowns, and one that reaches the bridge escapes. One whose moves run out starves.\n"
         "Squares are row,column, counted from 0 at the top left."
+    ),
+    "rules.tournament": (
+        "Each round pairs the entrants for a duel. A win or a bye is 1 point, and a draw is half."
+        " Nobody is knocked out: a Swiss tournament pairs those with similar points, and in a"
+        " round robin everybody meets everybody.\n"
+        "If you do not come to your duel within a minute, you lose it and sit out until you come"
+        " back. A late entrant gets half a point.\n"
+        "{>tournament.tie_breaks}"
     ),
     "rules.party": (
         "Each round one player keeps the cats, and secretly hides both: not on an animal, on the"

@@ -55,3 +55,8 @@ class Clock:
     def call_at(self, when: float, callback: Callable[[], None]) -> Timer:
         """Sets a timer. After a stall, it can fire early."""
         return asyncio.get_running_loop().call_later(max(0.0, when - self.now()), callback)
+
+    async def sleep(self, seconds: float) -> None:
+        woken = asyncio.Event()
+        self.call_at(self.now() + seconds, woken.set)
+        await woken.wait()

@@ -5,9 +5,11 @@ from fowlplay_server.island.public_island import PublicIsland
 from fowlplay_server.island.room import IslandRoom
 from fowlplay_server.net.plugin import GamePlugin
 from fowlplay_server.party.room import PartyRoom
+from fowlplay_server.tournament.plugin import TOURNAMENT
 
 GAMES = [
     DUEL,
     GamePlugin(IslandRoom, permanent_rooms=[PublicIsland]),
     GamePlugin(PartyRoom),
+    TOURNAMENT,
 ]

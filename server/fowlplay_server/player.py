@@ -14,6 +14,11 @@ class Player(Struct, frozen=True, omit_defaults=True):
     name: str
     bot: bool = False
 
+    @property
+    def is_computer(self) -> bool:
+        """Whether the server plays for it. A tournament numbers its own, as in `computer#2`."""
+        return self.id.partition("#")[0] == "computer"
+
 
 COMPUTER = Player("computer", "Computer")
 

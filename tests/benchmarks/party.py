@@ -106,7 +106,7 @@ def computers_pay(players, rounds, rng):
     """Returns the same as `pay`, measured in real rounds between computer players."""
     keeper, animals = [], []
     for number in range(rounds):
-        round = Round.deal(number, players, rng)
+        round = Round.deal(number, range(players), rng)
         round.fill_in(str(rng.random()))
         island = round.island([str(seat) for seat in range(players)])
         while not island.finished:

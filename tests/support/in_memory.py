@@ -34,6 +34,7 @@ from fowlplay_server.party.computer import ChooseStandIns
 from fowlplay_server.rooms.manager import RoomManager
 from fowlplay_server.storage.sqlite.database_file import open_database
 from fowlplay_server.storage.sqlite.store import SqliteStore
+from fowlplay_server.tournament.pairing import PairRound
 from tests.support import stored
 from tests.support.fake_time import FakeClock, SteppedLoop
 
@@ -59,7 +60,7 @@ class ScriptedEngine:
         self.asked.append(job)
         if self._paused:
             await self._paused.wait()
-        if isinstance(job, ChooseStandIns | WalledOffTurn):
+        if isinstance(job, ChooseStandIns | WalledOffTurn | PairRound):
             return job(1)
         answer = self.script.popleft() if self.script else Move()
         if isinstance(answer, Exception):

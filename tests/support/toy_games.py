@@ -150,7 +150,10 @@ class Series(TwoSeats):
         game = Child("nim", msgspec.msgpack.encode(Saved(self.seats, parent=code)))
         return {f"game {len(self.saved.wins) + 1}": game}
 
-    def child_changed(self, name, code, child, now):
+    def children_changed(self, found, now):
+        if not found:
+            return []
+        ((code, child),) = found.values()
         if code not in self.saved.games:
             self.saved.games.append(code)
             return [Started()]

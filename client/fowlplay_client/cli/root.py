@@ -19,6 +19,7 @@ COMMANDS = {
     "watch": ("games", "Watch a game, or the public island."),
     "web": ("web", "Play in your browser."),
     "island": ("island", "Run or host an island, or an island party."),
+    "tournament": ("tournament", "Host a tournament, or get its results."),
     "match": ("social", "Find a rival for a rated duel."),
     "rematch": ("social", "Offer a rematch, or take one."),
     "rooms": ("social", "List the public rooms."),
@@ -34,6 +35,7 @@ COMMANDS = {
     "backup": (None, "Copy a server's database, also while it runs."),
     "migrate": (None, "Copy a server's data into a cluster's PostgreSQL."),
     "ban": (None, "Shut a player or an address out of a server."),
+    "admin": (None, "See who is on, end a room, rename a player, or export games."),
     "loadtest": ("loadtest", "Put a server under load, and time its answers."),
     "completion": ("root", "Print a shell's completion script."),
 }

@@ -19,6 +19,7 @@ from fowlplay_protocol.errors import Code, Refusal
 from fowlplay_protocol.island import IslandState
 from fowlplay_protocol.party import PartyState
 from fowlplay_protocol.replies import State, Update
+from fowlplay_protocol.tournament import TournamentState
 
 _LOBBY_ROOMS_PER_SECOND = 500  # that `lobby` fetches beyond the first page, on average
 
@@ -80,6 +81,11 @@ class Client:
 
     async def create_party(self, **options: Any) -> Room[PartyState]:
         return await self._create("party", options, None)
+
+    async def create_tournament(
+        self, breed: str | None = None, **options: Any
+    ) -> Room[TournamentState]:
+        return await self._create("tournament", options, breed)
 
     async def quick_match(
         self, breed: str | None = None, rules: str = "classic"
@@ -143,6 +149,22 @@ class Client:
         """Returns this player's ratings and past games. For older ones, pass the page's `next`."""
         return await self._connection.request(requests.Record(after), social.RecordPage)
 
+    async def export(
+        self,
+        table: Literal["standings", "games", "scores", "leaderboard"],
+        code: str | None = None,
+        *,
+        format: Literal["csv", "json"] = "csv",
+        rules: str = "classic",
+    ) -> str:
+        """Returns the text of a file of results: a table of that room, or the leaderboard."""
+        text, page = "", replies.ExportPage("", 0)
+        while page.next is not None:
+            request = requests.Export(table, format, code, rules, page.next)
+            page = await self._connection.request(request, replies.ExportPage)
+            text += page.text
+        return text
+
     async def mute(self, player: str, on: bool = True) -> None:
         """Blocks or unblocks all chat from that player to this one."""
         await self._connection.request(requests.Mute(player, on), dict)
@@ -199,8 +221,6 @@ class Client:
         request = requests.LoadBreed(str(path), secret)
         return await self._connection.request(request, replies.LoadedBreed)
 
-    async def _create(
-        self, game: Literal["duel", "island", "party"], options: dict[str, Any], breed: str | None
-    ) -> Room[Any]:
+    async def _create(self, game: str, options: dict[str, Any], breed: str | None) -> Room[Any]:
         request = requests.Create(game, options, breed, key=secrets.token_hex(8))
         return await self._subscriptions.enter(request)

@@ -13,12 +13,24 @@ from fowlplay_client.library.inbox import Inbox
 from fowlplay_protocol import codec
 from fowlplay_protocol.coach import Advice
 from fowlplay_protocol.codes import PUBLIC_ISLAND
+from fowlplay_protocol.common import HOST_SEAT
 from fowlplay_protocol.duel import DuelState, TurnAction
 from fowlplay_protocol.errors import Code, Refusal
-from fowlplay_protocol.events import Removed
-from fowlplay_protocol.replies import Accepted, Presence, Snapshot, State, Update
-from fowlplay_protocol.requests import Act, AnyAction, Check, Hint, Leave, ReadChat, Say
+from fowlplay_protocol.events import Joined, Removed
+from fowlplay_protocol.replies import Accepted, Presence, Snapshot, Standing, State, Update
+from fowlplay_protocol.requests import (
+    Act,
+    AnyAction,
+    AskScorecard,
+    Check,
+    Hint,
+    Leave,
+    Peek,
+    ReadChat,
+    Say,
+)
 from fowlplay_protocol.social import Chat, ChatLine, Rematch
+from fowlplay_protocol.tournament import Pairing, Scorecard, TournamentState
 
 S = TypeVar("S", bound=State)
 
@@ -72,6 +84,18 @@ class Room(Generic[S]):
         state = self.state
         return isinstance(state, DuelState) and state.phase == "playing" and state.turn == self.seat
 
+    @property
+    def is_host(self) -> bool:
+        """Whether this player opened the island, party or tournament, or stands in for who did."""
+        host = getattr(self.state, "host", None)
+        return host is not None and self.seat in (HOST_SEAT, host)
+
+    @property
+    def my_pairing(self) -> Pairing | None:
+        """This player's pairing in the current round of a tournament."""
+        pairings = self.state.pairings if isinstance(self.state, TournamentState) else []
+        return next((p for p in pairings if self._connection.welcome.name in p.players), None)
+
     async def act(self, action: AnyAction) -> int:
         """Acts on `state`, and returns the action's seq once `state` shows it. Raises `Refusal`.
 
@@ -98,6 +122,15 @@ class Room(Generic[S]):
     async def hint(self) -> Advice:
         """Returns the coach's advice for this turn, in a duel against the computer."""
         return await self._connection.request(Hint(self.code), Advice)
+
+    async def applicants(self) -> list[str]:
+        """Returns the names that wait for approval. The host gets all, and an applicant theirs."""
+        standing = await self._connection.request(Peek(self.code), Standing)
+        return list((standing.mine or {}).get("applicants", []))
+
+    async def scorecard(self, name: str) -> Scorecard:
+        """Returns the rounds of a tournament's entrant, and what each adds to their tie-breaks."""
+        return await self._connection.request(AskScorecard(self.code, name), Scorecard)
 
     async def say(self, text: str) -> None:
         await self._connection.request(Say(self.code, text, key=secrets.token_hex(8)), dict)
@@ -150,6 +183,10 @@ class Room(Generic[S]):
             return False
         return not any(away.clock_held and away.seat == state.turn for away in self.presence.away)
 
+    @property
+    def _has_applied(self) -> bool:
+        return self.seat is None and "applicants" in (self.mine or {})
+
     def _ply(self) -> int | None:
         return self.state.ply if isinstance(self.state, DuelState) else None
 
@@ -162,13 +199,19 @@ class Room(Generic[S]):
 
     def _on_update(self, update: Update[State]) -> None:
         if update.seq == self.seq + 1:  # one that comes after a gap is fetched again, in order
-            if Removed(self._connection.welcome.name) in update.events:
-                self.seat = None
+            name = self._connection.welcome.name
+            for event in update.events:
+                if event == Removed(name):
+                    self.seat = None
+                elif isinstance(event, Joined) and event.name == name and self._has_applied:
+                    self.seat = event.seat
             self._set_state(update)
 
     def _on_snapshot(self, snapshot: Snapshot) -> None:
         """Applies a snapshot, even at the same seq, because the clocks may have been put back."""
         self._set_state(Update(self.code, snapshot.seq, [], snapshot.state))
+        if self._has_applied:  # the host may have admitted them meanwhile
+            self.seat = snapshot.seat
         self.mine = snapshot.mine
         self._on_presence(snapshot.presence)
         self._on_rematch(snapshot.rematch)

@@ -54,6 +54,7 @@ class ClusterRoomManager(RoomManager):
         self.declined: set[str] = set()  # rooms that it lately could not load, and does not claim
         self.waiting: set[str] = set()  # rooms that lately refused to load: claimed only if asked
         rpc.answer(messages.ChildChanged, self._on_child_changed)
+        rpc.on(messages.EndRoom, self._on_end_room)
 
     def start_serving(self) -> None:
         self.is_open = True
@@ -146,6 +147,17 @@ class ClusterRoomManager(RoomManager):
         if audience.owner is not None and self.is_open:
             self.rpc.send(audience.owner, messages.Unsubscribe(code, id(viewer)))
         self.change_audience(code, LiveRoom.update_presence)
+
+    async def _enter_and_call_off(self, code: str, reason: str) -> None:
+        try:
+            await super()._enter_and_call_off(code, reason)
+        except NotOwner as elsewhere:
+            if elsewhere.node is not None:
+                self.rpc.send(elsewhere.node, messages.EndRoom(code, reason))
+
+    def _on_end_room(self, sender: int, message: messages.EndRoom) -> None:
+        if message.room in self.rooms:
+            spawn(self.call_off(message.room, message.reason))
 
     async def _wake_parent(self, code: str) -> None:
         if code in self.rooms:

@@ -115,6 +115,11 @@ class ChildChanged(Message, frozen=True, tag="Rematched"):
     room: str
 
 
+class EndRoom(Message, frozen=True, tag="EndRoom"):
+    room: str
+    reason: str
+
+
 class Ack(Message, frozen=True, tag="Noted"):
     pass
 

@@ -24,6 +24,7 @@ class DuelClock:
     def __init__(self, limits: Limits, now: float) -> None:
         self._limits = limits
         self.attendance = Attendance(now)
+        self.deserted_seconds: float = limits.deserted_seconds
         self.lags = [0.0, 0.0]  # by seat, the seconds that its next turn is given back
         self.reset(None, 0, now)
 
@@ -102,7 +103,7 @@ class DuelClock:
         else:
             first = Ending(self.changed_at + limits.idle_seconds, "idle", turn)
         if attendance.deserted_since is not None:
-            deserted = Ending(attendance.deserted_since + limits.deserted_seconds, "deserted")
+            deserted = Ending(attendance.deserted_since + self.deserted_seconds, "deserted")
             return first if first.at < deserted.at else deserted
         for seat, since in attendance.away_since.items():
             if since + limits.away_seconds <= first.at:

@@ -12,7 +12,7 @@ from fowlplay_server.duel.saved import SavedGame
 from fowlplay_server.duel.setup import BY_LETTER, SavedDuel, Series, set_clock
 from fowlplay_server.player import COMPUTER, Outcome
 
-_CALLED_OFF = ("aborted", "expired", "deserted", "server_error")
+_CALLED_OFF = ("aborted", "expired", "deserted", "server_error", "stopped", "operator")
 
 
 class Transcript(Struct, frozen=True, kw_only=True):
@@ -27,6 +27,7 @@ class Transcript(Struct, frozen=True, kw_only=True):
     seqs: list[int]  # of the update that each action made
     winner: int | None
     reason: str
+    opening: int = 0  # how many of the actions were played at random before the start
 
 
 def transcript(duel: SavedDuel, game: SavedGame, result: Result) -> Transcript:
@@ -40,6 +41,7 @@ def transcript(duel: SavedDuel, game: SavedGame, result: Result) -> Transcript:
         seqs=duel.turn_seqs,
         winner=result.winner,
         reason=result.reason,
+        opening=len(duel.opening),
     )
 
 
@@ -48,7 +50,7 @@ def outcomes(duel: SavedDuel, result: Result) -> list[Outcome]:
         return []
     found = []
     for seat, who in enumerate(duel.seats):
-        if who and who != COMPUTER and (rival := duel.seats[1 - seat]):
+        if who and not who.is_computer and (rival := duel.seats[1 - seat]):
             verdict: Verdict = "won" if result.winner == seat else "lost"
             about = ", ".join(filter(None, [f"v {rival.name}", duel.level, duel.rules]))
             verdict = "drew" if result.winner is None else verdict

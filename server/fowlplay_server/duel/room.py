@@ -1,6 +1,7 @@
 """A duel between two seats: whose turn it is, and the ways to end it off the board."""
 
 from collections.abc import Mapping, Set
+from math import inf
 from random import Random
 from typing import ClassVar, get_args
 
@@ -29,10 +30,12 @@ from fowlplay_server.duel.computer.jobs import ComputerTurn, Outlook, WalledOffT
 from fowlplay_server.duel.setup import SavedDuel, check_breed, letter, load_game, set_up
 from fowlplay_server.limits import Limits
 from fowlplay_server.player import COMPUTER, Outcome, Player
-from fowlplay_server.rooms.room import Child, Repeat, Room, illegal
+from fowlplay_server.rooms.room import Repeat, Room, illegal
 
 REMATCH = "rematch"  # the name of a duel's one child, and of the notice about it
 _LAPSED = "lapsed"  # not a result: an offer of a rematch is withdrawn for its absent player
+# Between bots in a tournament: the time for spectators to come, and to see each turn.
+_FIRST_TURN_SECONDS, _WATCHED_TURN_SECONDS = 1, 0.4
 
 
 class _RoomGame(Game):
@@ -52,7 +55,14 @@ class DuelRoom(Room):
     def __init__(self, saved: bytes, seq: int, limits: Limits, now: float) -> None:
         self._time = DuelClock(limits, now)
         self._rematch: Rematch | None = None
+        self._is_watched = False
         super().__init__(saved, seq, limits, now)
+        if self._duel.tournament:  # a clock waits for its player, but the round not for long
+            self._time.attendance.excuse(self.people().keys(), now)
+            patience = min(limits.deserted_seconds, 2 * limits.away_seconds)
+            self._time.deserted_seconds = patience if self.people() else inf
+            for seat in self._duel.levels:  # which may have to queue for a worker
+                self._time.lags[seat] = inf
 
     @classmethod
     def prepare(cls, request: Create, creator: Player, rng: Random) -> bytes:
@@ -62,7 +72,7 @@ class DuelRoom(Room):
         duel = self._duel
         duel.seconds_left = self._time.stored()
         duel.game = self._game.save() if self._started else None
-        if duel.game and not duel.level:  # only the computer reads the trail
+        if duel.game and not (duel.level or duel.levels):  # only the computer reads the trail
             duel.game = msgspec.structs.replace(duel.game, trail=())
         saved, duel.game = msgspec.msgpack.encode(duel), None  # `_game` is the live one
         return saved
@@ -105,6 +115,7 @@ class DuelRoom(Room):
             numbers=game.chickens[0].numbers,
             certain_winner=duel.proof.winner if duel.proof and phase == "playing" else None,
             playing_out=duel.playing_out,
+            tournament=duel.tournament,
         )
 
     def _chicken(self, seat: int) -> ChickenState | None:
@@ -129,6 +140,13 @@ class DuelRoom(Room):
     def resting(self) -> bool:
         is_played = self.seats[self._game.turn] == COMPUTER or self._duel.playing_out
         return self._can_be_put_down and not is_played
+
+    def seconds_to_wait(self, now: float) -> float:
+        if not self._duel.opening or self._result:
+            return 0
+        if not self.has_acted(0):
+            return self._time.changed_at + _FIRST_TURN_SECONDS - now
+        return self._time.changed_at + _WATCHED_TURN_SECONDS - now if self._is_watched else 0
 
     def computer_job(self) -> ComputerTurn | WalledOffTurn | None:
         if self.phase != "playing" or self._outlook is not None:
@@ -164,6 +182,13 @@ class DuelRoom(Room):
 
     # After the end
 
+    @property
+    def result(self) -> Result | None:
+        return self._result
+
+    def has_acted(self, seat: int) -> bool:
+        return self._game.ply - len(self._duel.opening) > seat
+
     def outcomes(self) -> list[Outcome]:
         return results.outcomes(self._duel, self._result) if self._result else []
 
@@ -175,18 +200,21 @@ class DuelRoom(Room):
         self.require_seat(asker)
         if self._result is None or not self._started:
             raise illegal("A rematch is for a duel that has been played to its end.")
+        if self._duel.tournament:
+            raise illegal("A tournament's duel has no rematch.")
         return results.set_up_rematch(self._duel, code, self._result, rng)
 
     @property
     def parent(self) -> str | None:
-        return self._duel.follows.code if self._duel.follows else None
+        return self._duel.follows.code if self._duel.follows else self._duel.tournament
 
-    def children(self, code: str) -> Mapping[str, Child | None]:
+    def children(self, code: str) -> Mapping[str, None]:
         return {REMATCH: None} if self._result and self._started else {}
 
-    def child_changed(self, name: str, code: str, child: Room, now: float) -> list[Event]:
-        offers = [1 - seat for seat in child.people() if child.phase == "waiting"]
-        self._rematch = Rematch(code, offers[0] if offers else None, all(child.seats))
+    def children_changed(self, found: Mapping[str, tuple[str, Room]], now: float) -> list[Event]:
+        for code, child in found.values():
+            offers = [1 - seat for seat in child.people() if child.phase == "waiting"]
+            self._rematch = Rematch(code, offers[0] if offers else None, all(child.seats))
         return []
 
     def notices(self) -> dict[str, msgspec.Struct]:
@@ -227,6 +255,7 @@ class DuelRoom(Room):
     def attend(self, present: Set[str], now: float, by_choice: bool = False) -> None:
         people = self.people()
         here = {seat for seat, id in people.items() if id in present}
+        self._is_watched = len(present) > len(here)
         here.update(self._duel.playing_out)  # they need not stay to watch
         if self._duel.unseen_by in here:
             self._duel.unseen_by = None
@@ -270,6 +299,8 @@ class DuelRoom(Room):
         if self.phase == "over":
             raise self._not_now()
         match action:
+            case Abort() if self._duel.tournament:
+                raise illegal("A tournament's duel cannot be aborted. You can resign.")
             case Abort() if self._game.ply >= 2:
                 raise illegal(
                     "Both players have acted, so it is too late to abort. You can resign."
@@ -337,7 +368,7 @@ class DuelRoom(Room):
 
     def _offer_draw(self, seat: int, now: float) -> list[Event]:
         duel = self._duel
-        if duel.level:
+        if duel.level or duel.levels:
             raise illegal("The computer plays on: it takes no draws.")
         if duel.draw_offer == 1 - seat:
             return self._end(Result(None, "agreed"), now, 0, 1)

@@ -82,6 +82,9 @@ class SavedDuel(Struct, kw_only=True, omit_defaults=True):
     turn_seqs: list[int] = []
     proof: Proof | None = None
     playing_out: tuple[int, ...] = ()  # the seats whose turns the server plays
+    tournament: str | None = None  # its code
+    levels: dict[int, Level] = {}  # by seat, of a tournament's computer entrants
+    opening: str = ""  # the first of `turns`, if they were played at random before the start
 
     def has_taken(self, seat: int, action: Action) -> bool:
         """Says whether an action that uses no turn has already had its effect."""
@@ -156,7 +159,10 @@ def load_game(duel: SavedDuel, kind: type[G]) -> G:
     try:
         if saved:
             return kind.restore(saved)
-        return kind(*(BREEDS[key]() for key in duel.breeds), rules=duel.rules, shot=duel.shot)
+        game = kind(*(BREEDS[key]() for key in duel.breeds), rules=duel.rules, shot=duel.shot)
+        for turn in duel.opening:
+            game.play(BY_LETTER[turn])
+        return game
     except MissingBreed:
         if not (duel.ending or (saved and saved.result)):
             raise

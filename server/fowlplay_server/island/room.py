@@ -8,9 +8,9 @@ import msgspec
 from msgspec import Struct
 
 from fowlplay_protocol.codec import read
-from fowlplay_protocol.common import HOST_SEAT, Action, Phase, Square
+from fowlplay_protocol.common import HOST_SEAT, Action, Entry, Phase, Square
 from fowlplay_protocol.errors import Code, Refusal
-from fowlplay_protocol.events import AnimalAdded, Ended, Event, Started
+from fowlplay_protocol.events import AnimalAdded, Ended, Event, Renamed, Started
 from fowlplay_protocol.island import AddAnimal, AnimalState, IslandOptions, IslandState
 from fowlplay_protocol.island_layout import SIZES
 from fowlplay_protocol.lookalikes import NameSet
@@ -18,7 +18,7 @@ from fowlplay_protocol.requests import Create
 from fowlplay_protocol.text import TooLong, clean_name, quoted
 from fowlplay_server.island import Island, Walker, random_cats
 from fowlplay_server.player import Outcome, Player
-from fowlplay_server.rooms.hosted import HOST_ACTIONS, HostedRoom, Removal
+from fowlplay_server.rooms.hosted import HOST_ACTIONS, HostedRoom, Newcomer, Removal
 from fowlplay_server.rooms.room import Repeat, illegal
 
 _COUNTDOWN_SECONDS = 3
@@ -50,6 +50,9 @@ class SavedIsland(Struct, kw_only=True, omit_defaults=True):
     finished: bool = False
     removals: list[Removal] = []
     gone: list[Player] = []  # members who have left their animals behind
+    entry: Entry = "open"
+    applicants: list[Newcomer] = []
+    deputy: str | None = None
 
 
 class IslandRoom(HostedRoom):
@@ -79,6 +82,7 @@ class IslandRoom(HostedRoom):
                 seats=[None],
                 entrants=[],
                 hidden_cats=options.hidden_cats,
+                entry=options.entry,
             )
         )
 
@@ -120,6 +124,7 @@ class IslandRoom(HostedRoom):
             members=tuple(who.name if who else None for who in room.seats),
             gone=tuple(who.name for who in room.gone),
             called_off=room.called_off,
+            **self._hosting(),
         )
 
     @property
@@ -146,15 +151,18 @@ class IslandRoom(HostedRoom):
     def _capacity(self) -> tuple[int, str | None]:
         return self.limits.members_per_island, "members_per_island"
 
-    def _set_seat(self, seat: int, player: Player | None, now: float) -> None:
+    def _seat(self, seat: int, newcomer: Newcomer, now: float) -> None:
+        room = self._saved
+        room.gone = [who for who in room.gone if who.id != newcomer.player.id]
+        room.seats[seat : seat + 1] = [newcomer.player]
+        self._wait(now)
+
+    def _unseat(self, seat: int) -> None:
         """A member who leaves is remembered, because their animals stay and walk without them."""
         room = self._saved
-        if player:
-            room.gone = [who for who in room.gone if who.id != player.id]
-            self._wait(now)
-        elif seat != HOST_SEAT and (left := room.seats[seat]):
+        if seat != HOST_SEAT and (left := room.seats[seat]):
             room.gone += [left] if any(e.player == left.id for e in room.entrants) else []
-        room.seats[seat : seat + 1] = [player]
+        room.seats[seat] = None
 
     def _drop_member(self, member: Player, now: float) -> None:
         """Their animals go too, unless the walk has started."""
@@ -165,6 +173,11 @@ class IslandRoom(HostedRoom):
             room.entrants = [entrant for entrant in room.entrants if entrant.player != member.id]
             self._laid_out = self._names = None
             self._wait(now)
+
+    def rename(self, player: Player, now: float) -> list[Event]:
+        before = self._saved.gone
+        self._saved.gone = [player if who.id == player.id else who for who in before]
+        return super().rename(player, now) if self._saved.gone == before else [Renamed(player.name)]
 
     def _play(self, player: Player, seat: int, action: Action, now: float) -> list[Event] | Repeat:
         if not isinstance(action, AddAnimal):
@@ -210,10 +223,10 @@ class IslandRoom(HostedRoom):
         else:
             self._due = now + (_COUNTDOWN_SECONDS if self._saved.tick_ms else 0)
 
-    def deadline(self) -> float:
+    def _game_deadline(self) -> float:
         return self._due
 
-    def expire(self, now: float) -> list[Event]:
+    def _game_expire(self, now: float) -> list[Event]:
         if self.phase == "waiting":
             return self.call_off("expired", now)
         self._due = now + self._saved.tick_ms / 1000

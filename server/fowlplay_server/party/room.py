@@ -7,9 +7,9 @@ from typing import Any
 import msgspec
 
 from fowlplay_protocol.codec import read
-from fowlplay_protocol.common import Action, Phase
+from fowlplay_protocol.common import Action, Finish, Pause, Phase
 from fowlplay_protocol.errors import Code, Refusal
-from fowlplay_protocol.events import Event, GotReady, Started
+from fowlplay_protocol.events import Event, GotReady, Paused, Shortened, Started
 from fowlplay_protocol.party import (
     MOST_PLAYERS,
     PartyAction,
@@ -26,8 +26,8 @@ from fowlplay_server.party.round import Round
 from fowlplay_server.party.saved import Guest, SavedParty
 from fowlplay_server.player import Outcome, Player
 from fowlplay_server.rooms.attendance import Attendance
-from fowlplay_server.rooms.hosted import HOST_ACTIONS, HostedRoom
-from fowlplay_server.rooms.room import Repeat, illegal
+from fowlplay_server.rooms.hosted import HOST_ACTIONS, HostedRoom, Newcomer
+from fowlplay_server.rooms.room import Repeat, Table, illegal
 
 _TICKS_BEFORE_THE_WALK = 2
 _TICKS_FOR_THE_SCORES = 10
@@ -46,7 +46,9 @@ class PartyRoom(HostedRoom):
         options = read(request.options or {}, PartyOptions, Code.INVALID_OPTIONS)
         seed = rng.randbytes(16).hex()
         return msgspec.msgpack.encode(
-            SavedParty(options=options, host=creator.id, seed=seed, seats=[None])
+            SavedParty(
+                options=options, host=creator.id, seed=seed, seats=[None], entry=options.entry
+            )
         )
 
     def save(self) -> bytes:
@@ -60,14 +62,15 @@ class PartyRoom(HostedRoom):
 
     def view(self, now: float) -> PartyState:
         seconds = self._since + self._saved.options.plan_seconds - now
-        return self._saved.view(max(0, round(seconds * 1000)))
+        ms_left = None if self._saved.paused else max(0, round(seconds * 1000))
+        return self._saved.view(ms_left, **self._hosting())
 
     def secrets_of(self, player: Player) -> dict[str, Any] | None:
         party, seat = self._saved, self.seat_of(player)
-        choice = None if seat is None else party.guests[seat].choice
+        choice = party.guests[seat].choice if seat in party.guests else None
         if choice and party.round and choice.round == party.round.number:
             return dict(msgspec.to_builtins(choice))
-        return None
+        return super().secrets_of(player)
 
     @property
     def phase(self) -> Phase:
@@ -87,10 +90,20 @@ class PartyRoom(HostedRoom):
     def _capacity(self) -> tuple[int, str | None]:
         return MOST_PLAYERS, None
 
-    def _set_seat(self, seat: int, player: Player | None, now: float) -> None:
-        self._saved.seats[seat : seat + 1] = [Guest(player.name, player) if player else None]
-        if player:
-            self._since = now
+    @property
+    def _host_plays(self) -> bool:
+        return self._saved.options.host_plays
+
+    def _replace_player(self, seat: int, player: Player) -> None:
+        if guest := self._saved.seats[seat]:
+            guest.name, guest.player = player.name, player
+
+    def _seat(self, seat: int, newcomer: Newcomer, now: float) -> None:
+        self._saved.seats[seat : seat + 1] = [Guest(newcomer.player.name, newcomer.player)]
+        self._since = now
+
+    def _unseat(self, seat: int) -> None:
+        self._saved.seats[seat] = None
 
     def _drop_member(self, member: Player, now: float) -> None:
         """After the start the computer takes the seat, so that everybody still gets to keep."""
@@ -100,6 +113,7 @@ class PartyRoom(HostedRoom):
             party.round.forget(seat)
 
     def attend(self, present: Set[str], now: float, by_choice: bool = False) -> None:
+        super().attend(present, now, by_choice)
         attendance, people = self._attendance, self.people()
         here = {seat for seat, player in people.items() if player in present}
         held_since = attendance.deserted_since if attendance.excused else None
@@ -127,9 +141,27 @@ class PartyRoom(HostedRoom):
         return [Started(), *stages.begin_round(party)]
 
     def _play(self, player: Player, seat: int, action: Action, now: float) -> list[Event] | Repeat:
-        if not isinstance(action, PartyAction):
-            raise illegal("That cannot be done at a party.")
-        return self._choose(seat, action)
+        party = self._saved
+        match action:
+            case Pause(party.paused):
+                return Repeat(self.seq)
+            case Pause(on):
+                party.paused, self._since = on, now  # the timer starts again
+                return [Paused(on)]
+            case Finish(at_once):
+                return self._finish(at_once) or Repeat(self.seq)
+            case PlaceCats() | PlanRoute() if seat in party.guests:
+                return self._choose(seat, action)
+        raise illegal("You cannot do that at this party.")
+
+    def _finish(self, at_once: bool) -> list[Event]:
+        party = self._saved
+        assert party.round
+        if party.last_round and not at_once:
+            return []
+        party.last_round, party.stopped = party.round.number, at_once
+        party.paused &= self.phase != "over"
+        return [Shortened(), *stages.ending(party)]
 
     def _choose(self, seat: int, choice: PartyAction) -> list[Event] | Repeat:
         party, guest = self._saved, self._saved.guests[seat]
@@ -155,9 +187,9 @@ class PartyRoom(HostedRoom):
 
     # Time
 
-    def deadline(self) -> float:
+    def _game_deadline(self) -> float:
         party, tick = self._saved, self._saved.options.tick_ms / 1000
-        if party.round is None:
+        if party.round is None or party.paused:
             return self._since + self.limits.waiting_seconds
         if party.stage == "scores":
             return self._since + tick * _TICKS_FOR_THE_SCORES
@@ -177,10 +209,12 @@ class PartyRoom(HostedRoom):
             return 1  # nobody is being held up
         return max((_SHARE_FOR_THE_IDLE if people[seat].idle else 1 for seat in awaited), default=0)
 
-    def expire(self, now: float) -> list[Event]:
+    def _game_expire(self, now: float) -> list[Event]:
         party = self._saved
         if party.round is None:
             return self.call_off("expired", now)
+        if party.paused:
+            return self._finish(at_once=True)
         self._since = now
         if party.stage == "scores":
             return stages.begin_round(party)
@@ -213,3 +247,12 @@ class PartyRoom(HostedRoom):
                 about = f"place {score.place} of {len(scores)}, {score.points} points"
                 outcomes.append(Outcome(who.id, first if score.place == 1 else "lost", about))
         return outcomes
+
+    def table(self, name: str) -> Table | None:
+        guests = self._saved.guests
+        rows = [
+            (score.place, guests[score.seat].name, score.points, score.escape_moves, score.computer)
+            for score in self._saved.scores()
+        ]
+        columns = "place", "name", "points", "escape_moves", "computer"
+        return Table(columns, rows) if name == "scores" else None

@@ -14,6 +14,11 @@ from fowlplay_server.party.layout import SIZE, STEPS, check_cats, deal_starts, w
 from fowlplay_server.party.scoring import ESCAPE_POINTS, meal_points
 
 
+def keeper_of(number: int, seats: Sequence[int]) -> int:
+    """Returns a round's keeper. The last seat is the first, so a lone host begins as an animal."""
+    return seats[(number - 2) % len(seats)]
+
+
 class Round(Struct, kw_only=True):
     """A round as it is stored. Whatever breaks a rule raises ValueError, and changes nothing."""
 
@@ -25,10 +30,9 @@ class Round(Struct, kw_only=True):
     step: int = 0
 
     @classmethod
-    def deal(cls, number: int, players: int, rng: Random) -> Self:
-        """Starts a round. The last seat is the first keeper, so a lone host begins as an animal."""
-        keeper = (number - 2) % players
-        animals = [seat for seat in range(players) if seat != keeper]
+    def deal(cls, number: int, seats: Sequence[int], rng: Random) -> Self:
+        keeper = keeper_of(number, seats)
+        animals = [seat for seat in seats if seat != keeper]
         starts = dict(zip(animals, deal_starts(len(animals), rng), strict=True))
         return cls(number=number, keeper=keeper, starts=starts)
 

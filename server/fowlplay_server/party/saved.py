@@ -1,18 +1,19 @@
 """All that there is to know about a party, and the part of it that everybody may see."""
 
 from bisect import bisect_right
+from typing import Any
 
 from msgspec import Struct
 
-from fowlplay_protocol.common import Phase
+from fowlplay_protocol.common import HOST_SEAT, Entry, Phase
 from fowlplay_protocol.island import AnimalState
 from fowlplay_protocol.party import PartyAction, PartyOptions, PartyState, Score, Stage
 from fowlplay_server.island.room import animal_state
 from fowlplay_server.party.layout import BRIDGE, SIZE, STEPS, safe_squares
-from fowlplay_server.party.round import Round
+from fowlplay_server.party.round import Round, keeper_of
 from fowlplay_server.party.scoring import ESCAPE_POINTS, meal_points, usual_rounds
 from fowlplay_server.player import Player
-from fowlplay_server.rooms.hosted import Removal
+from fowlplay_server.rooms.hosted import Newcomer, Removal
 
 
 class Guest(Struct, omit_defaults=True):
@@ -42,22 +43,33 @@ class SavedParty(Struct, kw_only=True, omit_defaults=True):
     round: Round | None = None
     stage: Stage | None = None
     called_off: str | None = None
+    entry: Entry = "open"
+    applicants: list[Newcomer] = []
+    deputy: str | None = None
+    paused: bool = False
+    last_round: int | None = None  # set if the host has cut the party short
+    stopped: bool = False  # in the middle of that round
 
     @property
     def guests(self) -> dict[int, Guest]:
-        return {seat: guest for seat, guest in enumerate(self.seats) if guest}
+        """Those who play, by seat."""
+        seats = {seat: guest for seat, guest in enumerate(self.seats) if guest}
+        if not self.options.host_plays:
+            seats.pop(HOST_SEAT, None)
+        return seats
 
     @property
     def names(self) -> list[str]:
-        return [guest.name for guest in self.guests.values()]
+        return [guest.name for guest in self.seats if guest]
 
     @property
     def rounds(self) -> int:
-        return self.options.rounds or usual_rounds(max(len(self.guests), self.options.fill_to))
+        usual = usual_rounds(max(len(self.guests), self.options.fill_to))
+        return self.last_round or self.options.rounds or usual
 
     @property
     def phase(self) -> Phase:
-        if self.called_off:
+        if self.called_off or self.stopped:
             return "over"
         if self.round is None:
             return "waiting"
@@ -81,7 +93,14 @@ class SavedParty(Struct, kw_only=True, omit_defaults=True):
         )
         return tuple(sorted(lines, key=lambda line: line.place))
 
-    def view(self, ms_left: int) -> PartyState:
+    def keepers(self) -> tuple[int, ...]:
+        """Returns who keeps the cats in each round that is still to come."""
+        if self.round is None or self.phase == "over":
+            return ()
+        seats = list(self.guests)
+        return tuple(keeper_of(n + 1, seats) for n in range(self.round.number, self.rounds))
+
+    def view(self, ms_left: int | None, **hosting: Any) -> PartyState:
         """Returns the public state. While people choose, it shows only who is ready."""
         round, names, cats, animals = self.round, self.names, [], []
         if round and self.stage == "planning":
@@ -114,4 +133,8 @@ class SavedParty(Struct, kw_only=True, omit_defaults=True):
             meal_points=meal_points(max(len(self.guests), self.options.fill_to) - 1),
             scores=self.scores(),
             safe=safe_squares(round.starts.values()) if round and self.stage == "planning" else (),
+            host_plays=self.options.host_plays,
+            paused=self.paused,
+            keepers=self.keepers(),
+            **hosting,
         )

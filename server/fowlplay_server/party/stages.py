@@ -24,14 +24,16 @@ def fill_seats(party: SavedParty) -> None:
     """Seats the computer up to `fill_to`, and in any gaps, so that people keep their seats."""
     while party.seats[-1] is None:
         party.seats.pop()
-    party.seats += [None] * (party.options.fill_to - len(party.seats))
+    party.seats += [None] * (
+        party.options.fill_to + (not party.options.host_plays) - len(party.seats)
+    )
     computers = computer_guests(party)
     party.seats = [guest or next(computers) for guest in party.seats]
 
 
 def begin_round(party: SavedParty) -> list[Event]:
     number = party.round.number + 1 if party.round else 1
-    party.round = Round.deal(number, len(party.seats), Random(f"{party.seed}/{number}"))
+    party.round = Round.deal(number, list(party.guests), Random(f"{party.seed}/{number}"))
     party.stage = "planning"
     for guest in party.guests.values():
         guest.gained = 0
@@ -60,7 +62,11 @@ def take_step(party: SavedParty, round: Round) -> list[Event]:
             guests[seat].escape_moves += len(walkers[seat].walked) if seat in walkers else 0
     party.stage = "scores"
     events.append(RoundScored(round.number))
-    if party.phase == "over":
-        first, second, *_ = party.scores()
-        events.append(Ended(first.seat if second.place > 1 else None, "finished"))
-    return events
+    return [*events, *ending(party)]
+
+
+def ending(party: SavedParty) -> list[Event]:
+    if party.phase != "over":
+        return []
+    first, second, *_ = party.scores()
+    return [Ended(first.seat if second.place > 1 else None, "finished")]

@@ -1,19 +1,44 @@
-"""The base class of rooms that have a host, who starts the game and can remove members."""
+"""The base class of rooms that have a host, who starts the game and decides who is in it."""
 
 from abc import abstractmethod
-from typing import ClassVar, Protocol
+from collections.abc import Set
+from math import inf
+from typing import Any, ClassVar, Protocol, get_args
 
 from msgspec import Struct
 
-from fowlplay_protocol.common import HOST_SEAT, Abort, Action, Remove, Start
+from fowlplay_protocol.common import (
+    HOST_SEAT,
+    Abort,
+    Action,
+    Admit,
+    Entry,
+    Finish,
+    HostAction,
+    Pause,
+    Remove,
+    SetEntry,
+    Start,
+)
 from fowlplay_protocol.errors import Code, Refusal
-from fowlplay_protocol.events import Ended, Event, Joined, Left, Removed
+from fowlplay_protocol.events import (
+    ApplicantsChanged,
+    Ended,
+    EntryChanged,
+    Event,
+    HostChanged,
+    Joined,
+    Left,
+    Removed,
+)
 from fowlplay_protocol.requests import Act, Create, Join
 from fowlplay_protocol.text import name_key, quoted
+from fowlplay_server.limits import Limits
 from fowlplay_server.player import Player
 from fowlplay_server.rooms.room import Repeat, Room, illegal
 
-HOST_ACTIONS = Start, Abort, Remove
+HOST_ACTIONS = Abort, *get_args(HostAction)
+_MOST_APPLICANTS = 200
 
 
 class Removal(Struct, frozen=True):
@@ -23,32 +48,57 @@ class Removal(Struct, frozen=True):
     seq: int
 
 
+class Newcomer(Struct, frozen=True):
+    """A player who asks for a seat. It is a stored format."""
+
+    player: Player
+    breed: str | None = None
+
+
 class SavedHosted(Protocol):
     """The fields that a hosted room's saved state has to have."""
 
     removals: list[Removal]
     start_seq: int | None
     called_off: str | None
+    entry: Entry
+    applicants: list[Newcomer]
+    deputy: str | None  # who is host beside the creator, while the creator is away
 
     @property
     def host(self) -> str | None: ...
 
 
 class HostedRoom(Room):
-    """Members join until the host starts. The host has seat 0, and can abort or remove a member."""
+    """Members join until the host starts. Seat 0 is kept for the creator, who is the host.
+
+    If the creator is gone from a waiting room, a member is the host until they are back. A host who
+    does not play, such as a teacher, is never replaced: their room ends.
+    """
 
     noun: ClassVar[str]
     """What refusals call the game, as in "The party has started"."""
     _saved: SavedHosted
 
+    def __init__(self, saved: bytes, seq: int, limits: Limits, now: float) -> None:
+        self._present: Set[str] = frozenset()
+        self._host_gone_since = inf
+        super().__init__(saved, seq, limits, now)
+
+    # What a game has to define
+
     @property
     @abstractmethod
     def _capacity(self) -> tuple[int, str | None]:
-        """The most seats, and the name of the limit that sets that, if one does."""
+        """The most players, and the name of the limit that sets that, if one does."""
 
     @abstractmethod
-    def _set_seat(self, seat: int, player: Player | None, now: float) -> None:
-        """Fills or frees a seat before the start. The seat may be one past the last."""
+    def _seat(self, seat: int, newcomer: Newcomer, now: float) -> None:
+        """Fills a seat, which may be one past the last."""
+
+    @abstractmethod
+    def _unseat(self, seat: int) -> None:
+        """Frees a seat before the start."""
 
     @abstractmethod
     def _drop_member(self, member: Player, now: float) -> None:
@@ -60,40 +110,132 @@ class HostedRoom(Room):
 
     @abstractmethod
     def _play(self, player: Player, seat: int, action: Action, now: float) -> list[Event] | Repeat:
-        """Takes any action but the host's three."""
+        """Takes the game's own actions, and the host's `Pause` and `Finish` while it is played."""
+
+    @abstractmethod
+    def _game_deadline(self) -> float: ...
+
+    @abstractmethod
+    def _game_expire(self, now: float) -> list[Event]: ...
+
+    # What it may
+
+    @property
+    def _host_plays(self) -> bool:
+        return True
+
+    def _why_too_late(self) -> str | None:
+        """Returns why a game that is not over takes no more players, if it does not."""
+        return None if self.phase == "waiting" else f"That {self.noun} has already started."
+
+    def _first_free_seat(self) -> int:
+        return [*self.seats, None].index(None, HOST_SEAT + 1)
+
+    def _vet(self, player: Player, request: Create | Join) -> Newcomer:
+        """Refuses a player whom the game will not have."""
+        return Newcomer(player)
+
+    # Coming and going
 
     def free_seat(self, player: Player) -> int | None:
-        if self.phase != "waiting" or self._was_removed(player):
+        try:
+            return self._require_free_seat(player)
+        except Refusal:
             return None
-        if player.id == self._saved.host:
-            return HOST_SEAT
-        seat = [*self.seats, None].index(None, HOST_SEAT + 1)
-        return seat if seat < self._capacity[0] else None
 
-    def join(self, player: Player, request: Create | Join, now: float) -> list[Event]:
+    def _require_free_seat(self, player: Player) -> int:
         if self._was_removed(player):
             raise Refusal(Code.NOT_ALLOWED, "The host has removed you from that room.")
-        if self.phase != "waiting":
-            why = "is over" if self.phase == "over" else "has already started"
-            raise Refusal(Code.ROOM_FULL, f"That {self.noun} {why}.")
-        if (seat := self.free_seat(player)) is None:
-            most, limit = self._capacity
+        if why := f"That {self.noun} is over." if self.phase == "over" else self._why_too_late():
+            raise Refusal(Code.ROOM_FULL, why)
+        if player.id == self._saved.host:
+            return HOST_SEAT
+        if self._saved.entry == "closed":
+            raise Refusal(Code.ROOM_FULL, "The host has closed that room to newcomers.")
+        (most, limit), seat = self._capacity, self._first_free_seat()
+        if seat >= most + (not self._host_plays):
             raise Refusal(Code.ROOM_FULL, f"That {self.game} is full, with {most} players.", limit)
-        self._set_seat(seat, player, now)
-        return [Joined(seat, player.name)]
+        return seat
+
+    def join(self, player: Player, request: Create | Join, now: float) -> list[Event]:
+        seat, saved = self._require_free_seat(player), self._saved
+        newcomer = self._vet(player, request)
+        if saved.entry != "approve" or seat == HOST_SEAT:
+            self._seat(seat, newcomer, now)
+            return [Joined(seat, player.name)]
+        if any(each.player.id == player.id for each in saved.applicants):
+            return []
+        if len(saved.applicants) >= _MOST_APPLICANTS:
+            raise Refusal(Code.ROOM_FULL, "Too many are waiting for the host. Try again later.")
+        saved.applicants.append(newcomer)
+        return [ApplicantsChanged()]
 
     def leave(self, player: Player, now: float) -> list[Event]:
-        seat = self.seat_of(player)
-        if seat is None or self.phase != "waiting":
+        if (seat := self.seat_of(player)) is None:
+            return self._drop_applicant(player)
+        if self.phase != "waiting":
             return []
-        self._set_seat(seat, None, now)
+        self._unseat(seat)
         return [Left(seat, player.name)]
 
+    def expel(self, player: Player, now: float) -> list[Event]:
+        self._saved.removals.append(Removal(player, self.seq + 1))
+        if events := self._drop_applicant(player):  # whose name is never shown
+            return events
+        self._drop_member(player, now)
+        if player.id == self._saved.host and self.phase == "waiting":  # nobody else can start it
+            return [Removed(player.name), *self.call_off("aborted", now)]
+        return [Removed(player.name)]
+
+    def may_chat(self, player: Player) -> bool:
+        """A line shows its speaker's name, so it must be no way round the host."""
+        is_open = self._saved.entry == "open" and not self._was_removed(player)
+        return is_open or self.seat_of(player) is not None
+
+    def _was_removed(self, player: Player) -> bool:
+        return any(removal.player.id == player.id for removal in self._saved.removals)
+
+    # Applicants
+
+    @property
+    def _applicants(self) -> list[Newcomer]:
+        return [] if self.phase == "over" or self._why_too_late() else self._saved.applicants
+
+    def secrets_of(self, player: Player) -> dict[str, Any] | None:
+        is_host = self._is_host(player)
+        names = [e.player.name for e in self._applicants if is_host or e.player.id == player.id]
+        return {"applicants": names} if names else None
+
+    def _drop_applicant(self, player: Player) -> list[Event]:
+        others = [each for each in self._applicants if each.player.id != player.id]
+        if len(others) == len(self._applicants):
+            return []
+        self._saved.applicants = others
+        return [ApplicantsChanged()]
+
+    def _admit(self, applicant: Newcomer, now: float) -> list[Event]:
+        seat = self._require_free_seat(applicant.player)
+        self._saved.applicants.remove(applicant)
+        self._seat(seat, applicant, now)
+        return [Joined(seat, applicant.player.name)]
+
+    def _set_entry(self, entry: Entry, now: float) -> list[Event]:
+        """Opening a room admits its applicants, as far as they fit. Closing it sends them away."""
+        self._saved.entry = entry
+        events: list[Event] = [EntryChanged(entry)]
+        for applicant in self._applicants.copy():
+            if self.free_seat(applicant.player) is not None:
+                events += self._admit(applicant, now)
+        self._saved.applicants = []
+        return events
+
+    # The host's actions
+
     def act(self, player: Player, request: Act, now: float) -> list[Event] | Repeat:
-        seat, saved = self.require_seat(player), self._saved
-        match request.action:
-            case Start() | Abort() | Remove() if seat != HOST_SEAT:
-                raise illegal("Only the host can do that.")
+        seat, saved, action = self.require_seat(player), self._saved, request.action
+        if isinstance(action, HOST_ACTIONS) and not self._is_host(player):
+            raise illegal("Only the host can do that.")
+        match action:
             case Start() if saved.start_seq is not None:
                 return Repeat(saved.start_seq)
             case Start():
@@ -106,21 +248,29 @@ class HostedRoom(Room):
                 return self.call_off("aborted", now)
             case Remove(name):
                 return self._remove(name, now)
-        return self._play(player, seat, request.action, now)
-
-    def expel(self, player: Player, now: float) -> list[Event]:
-        self._saved.removals.append(Removal(player, self.seq + 1))
-        self._drop_member(player, now)
-        if player.id == self._saved.host and self.phase == "waiting":  # nobody else can start it
-            return [Removed(player.name), *self.call_off("aborted", now)]
-        return [Removed(player.name)]
+            case Admit(name) if applicant := self._applicant_called(name):
+                return self._admit(applicant, now)
+            case Admit(name) if not self._member_called(name):
+                raise illegal(f"Nobody called {quoted(name)} is waiting.")
+            case Admit() | SetEntry(saved.entry):
+                return Repeat(self.seq)
+            case Finish() if self.phase == "over":
+                return Repeat(self.seq)
+            case SetEntry() | Pause() if self.phase == "over":
+                raise illegal(f"The {self.noun} is over.")
+            case SetEntry(entry):
+                return self._set_entry(entry, now)
+            case Pause() | Finish() if self.phase == "waiting":
+                raise illegal(f"The {self.noun} has not started.")
+        return self._play(player, seat, action, now)
 
     def call_off(self, reason: str, now: float) -> list[Event]:
         self._saved.called_off = reason
         return [Ended(None, reason)]
 
     def _remove(self, name: str, now: float) -> list[Event] | Repeat:
-        member = next((who for who in self.players if name_key(who.name) == name_key(name)), None)
+        applicant = self._applicant_called(name)
+        member = applicant.player if applicant else self._member_called(name)
         if member is None:
             for removal in self._saved.removals:
                 if name_key(removal.player.name) == name_key(name):
@@ -132,10 +282,58 @@ class HostedRoom(Room):
             raise illegal("The host cannot be removed.")
         return self.expel(member, now)
 
-    def _was_removed(self, player: Player) -> bool:
-        return any(removal.player.id == player.id for removal in self._saved.removals)
+    def _member_called(self, name: str) -> Player | None:
+        everybody = *self.players, *filter(None, self.seats)
+        return next((who for who in everybody if name_key(who.name) == name_key(name)), None)
+
+    def _applicant_called(self, name: str) -> Newcomer | None:
+        key = name_key(name)
+        return next((each for each in self._applicants if name_key(each.player.name) == key), None)
 
     def _require_waiting(self) -> None:
         if self.phase != "waiting":
             why = "is over" if self.phase == "over" else "has started"
             raise illegal(f"The {self.noun} {why}.")
+
+    # Who the host is
+
+    def _is_host(self, player: Player) -> bool:
+        return player.id in (self._saved.host, self._saved.deputy)
+
+    def _hosting(self) -> dict[str, Any]:
+        """Returns the fields that every hosted room's state has."""
+        seats = (seat for seat, id in self.people().items() if id == self._saved.deputy)
+        host = next(seats, HOST_SEAT) if self._saved.deputy else HOST_SEAT
+        return {"host": host, "entry": self._saved.entry, "applicants": len(self._applicants)}
+
+    def attend(self, present: Set[str], now: float, by_choice: bool = False) -> None:
+        self._present = present
+        is_there = (self._saved.deputy or self._saved.host) in present
+        self._host_gone_since = inf if is_there else min(self._host_gone_since, now)
+
+    def _next_host(self) -> tuple[float, int | None]:
+        """Returns when the host changes, and to which seat. With no seat, the room ends then."""
+        if self.phase != "waiting":
+            return inf, None
+        if not self._host_plays:
+            return self._host_gone_since + self.limits.deserted_seconds, None
+        for seat, who in enumerate(self.seats):
+            if who and who.id in self._present:
+                if seat == HOST_SEAT:
+                    return -inf if self._saved.deputy else inf, seat
+                if not who.bot:
+                    return self._host_gone_since + self.limits.away_seconds, seat
+        return inf, None
+
+    def deadline(self) -> float:
+        return min(self._next_host()[0], self._game_deadline())
+
+    def expire(self, now: float) -> list[Event]:
+        when, seat = self._next_host()
+        if when > now:
+            return self._game_expire(now)
+        if seat is None:
+            return self.call_off("host_gone", now)
+        self._saved.deputy = None if seat == HOST_SEAT else self.people()[seat]
+        self._host_gone_since = inf
+        return [HostChanged(seat)]

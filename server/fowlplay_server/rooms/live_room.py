@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from math import inf
 from typing import Any, NamedTuple
@@ -15,7 +15,7 @@ from fowlplay_protocol.replies import HistoryPage, Presence, RoomSummary, Snapsh
 from fowlplay_protocol.requests import Act
 from fowlplay_server.clock import Clock, Timer
 from fowlplay_server.fairness.payer import Payer
-from fowlplay_server.player import COMPUTER, Player
+from fowlplay_server.player import Player
 from fowlplay_server.rooms.audience import Audience, Viewer
 from fowlplay_server.rooms.index import permanent_summary
 from fowlplay_server.rooms.room import PermanentRoom, Repeat, Room
@@ -97,7 +97,8 @@ class LiveRoom:
         self.timer: tuple[float, Timer] | None = None
         self.computer_task: asyncio.Task[None] | None = None
         self.presence_due_at = inf
-        self.children_read: frozenset[str] = frozenset()
+        self.children_read: Mapping[str, object] = {}
+        self.children_rest_until = -inf
         self.children_due_at = -inf if room.children(code) else inf
         self.retry_at = -inf
         self.failures = 0
@@ -165,7 +166,7 @@ class LiveRoom:
     def _with_details(self, entry: Entry, opening: Opening) -> Entry:
         """Adds what a change of phase or seats means for the players' own records."""
         room = self.room
-        people = [who for who in room.seats if who and who != COMPUTER]
+        people = [who for who in room.seats if who and not who.is_computer]
         starts = room.phase == "playing" and (self._phase == "waiting" or room.seq == 1)
         return entry._replace(
             key=opening.key,

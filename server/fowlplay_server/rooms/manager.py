@@ -5,7 +5,6 @@ from collections import Counter, defaultdict
 from collections.abc import AsyncIterator, Iterable, Set
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, suppress
 from functools import partial
-from math import inf
 from random import Random
 
 from fowlplay_protocol import codec
@@ -53,7 +52,7 @@ class RoomManager:
         self.accounts = Accounts(limits, clock)
         self.quota = RoomQuota(limits)
         self.listeners: list[CommitListener] = [self._note_phase, self._tell_parent]
-        sync = partial(sync_children, store, self._restore, self._open_child)
+        sync = partial(sync_children, store, self._restore, self._open_child, self.call_off)
         self.scheduler = Scheduler(self.enter, sync, engine, clock)
         self._finished: set[str] = set()  # in memory, but not counted against the limit on rooms
         self._locks = KeyedLock()
@@ -161,22 +160,27 @@ class RoomManager:
             reason = f"The server is at its limit of {self.limits.rooms} rooms."
             raise Refusal(Code.LIMIT_REACHED, reason, "rooms")
         if opener and (displaced := self.quota.make_space(opener)):
-            spawn(self._call_off(displaced.code))
+            spawn(self.call_off(displaced.code, "expired"))
 
     def count_against(self, opener: Opener, live: LiveRoom) -> None:
         self.quota.add(opener, live)
         live.payer = live.own_payer = Payer(self.accounts, *opener)
 
-    async def _call_off(self, code: str) -> None:
-        with suppress(StorageError):  # it then ends by its own deadline
-            async with self.enter(code) as live:
-                if not live.has_ended:
-                    await live.apply(partial(live.room.call_off, "expired"))
+    async def call_off(self, code: str, reason: str) -> None:
+        """Ends a room with no winner, if it can be reached and stored. It may be asked again."""
+        with suppress(StorageError, Refusal):
+            await self._enter_and_call_off(code, reason)
+
+    async def _enter_and_call_off(self, code: str, reason: str) -> None:
+        async with self.enter(code) as live:
+            if not live.has_ended:
+                await live.apply(partial(live.room.call_off, reason))
 
     # Parents and children
 
-    async def _open_child(self, child: Child, key: Key) -> str:
+    async def _open_child(self, parent: LiveRoom, child: Child, key: Key) -> str:
         async with self.open(self.build(*child), lambda now: [Started()], Opening(key)) as live:
+            live.own_payer = parent.own_payer
             return live.code
 
     def _tell_parent(self, live: LiveRoom, entry: Entry) -> None:
@@ -187,7 +191,7 @@ class RoomManager:
         """Has a room read its children again. One that is not in memory does when it is loaded."""
         async with self._locks.hold(code):
             if live := self.rooms.get(code):
-                live.children_due_at = -inf
+                live.children_due_at = live.children_rest_until
                 self.scheduler.plan(live)
 
     # Loading and evicting

@@ -9,11 +9,11 @@ from msgspec import Struct
 
 from fowlplay_protocol.common import Action, Phase
 from fowlplay_protocol.errors import Code, Refusal
-from fowlplay_protocol.events import Event
+from fowlplay_protocol.events import Event, Renamed
 from fowlplay_protocol.replies import Away, State
 from fowlplay_protocol.requests import Act, Create, Join
 from fowlplay_server.limits import Limits
-from fowlplay_server.player import COMPUTER, Outcome, Player
+from fowlplay_server.player import Outcome, Player
 
 
 class Repeat(NamedTuple):
@@ -27,6 +27,19 @@ class Child(NamedTuple):
 
     game: str
     saved: bytes
+
+
+class CallOff(NamedTuple):
+    """A parent's wish that one of its children be ended."""
+
+    reason: str
+
+
+class Table(NamedTuple):
+    """Results, to be exported."""
+
+    columns: Sequence[str]
+    rows: Sequence[Sequence[object]]
 
 
 class ComputerJob(Protocol):
@@ -134,6 +147,27 @@ class Room(ABC):
     def away(self, present: Set[str], now: float) -> tuple[Away, ...]:
         return tuple(Away(seat) for seat, id in self.people().items() if id not in present)
 
+    def rejoin(self, player: Player, now: float) -> list[Event]:
+        """Takes a `join` from a player who has a seat."""
+        return []
+
+    def rename(self, player: Player, now: float) -> list[Event]:
+        """Shows one of `players`, found by id, under the new name that the operator has given."""
+        if (seat := self.seat_of(player)) is None or self.seats[seat] == player:
+            return []
+        self._replace_player(seat, player)
+        return [Renamed(player.name)]
+
+    def _replace_player(self, seat: int, player: Player) -> None:
+        self.seats[seat] = player
+
+    def may_chat(self, player: Player) -> bool:
+        return True
+
+    def seconds_to_wait(self, now: float) -> float:
+        """Returns how long an action has to wait, so that spectators can follow the game."""
+        return 0
+
     def expel(self, player: Player, now: float) -> list[Event]:
         """Takes one of `players`, who has been banned, out of the room as far as the game can."""
         return self.leave(player, now)
@@ -162,6 +196,10 @@ class Room(ABC):
         """Returns what a finished game adds to its players' records."""
         return []
 
+    def table(self, name: str) -> Table | None:
+        """Returns its results of that name, if it has any."""
+        return None
+
     # The computer:
 
     def computer_job(self) -> ComputerJob | None:
@@ -179,15 +217,15 @@ class Room(ABC):
         """The code of the room that has this one among its children."""
         return None
 
-    def children(self, code: str) -> Mapping[str, Child | None]:
-        """Returns the children that it waits for, by name. None is one that a player opens.
+    def children(self, code: str) -> Mapping[str, Child | CallOff | None]:
+        """Returns the children that it waits for, by name. None is one that it only reads.
 
         `code` is its own, which each child keeps as its `parent`.
         """
         return {}
 
-    def child_changed(self, name: str, code: str, child: "Room", now: float) -> list[Event]:
-        """Shows it a stored copy of one of its `children`. It may be shown the same one again."""
+    def children_changed(self, found: Mapping[str, tuple[str, "Room"]], now: float) -> list[Event]:
+        """Shows it the code and a stored copy of each child, which it may have seen before."""
         return []
 
     # Helpers
@@ -195,11 +233,11 @@ class Room(ABC):
     @property
     def players(self) -> list[Player]:
         """The people whose names it shows."""
-        return [who for who in self.seats if who and who != COMPUTER]
+        return [who for who in self.seats if who and not who.is_computer]
 
     def people(self) -> dict[int, str]:
         """Returns the ids of the seated people, by seat."""
-        return {seat: who.id for seat, who in enumerate(self.seats) if who and who != COMPUTER}
+        return {seat: who.id for seat, who in enumerate(self.seats) if who and not who.is_computer}
 
     def seat_of(self, player: Player) -> int | None:
         for seat, who in enumerate(self.seats):

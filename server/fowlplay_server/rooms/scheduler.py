@@ -51,8 +51,8 @@ class Scheduler:
         if live.retry_at > now:
             when = live.retry_at
         else:
-            if not room.children(live.code).keys() <= live.children_read:
-                live.children_due_at = now
+            if not room.children(live.code).items() <= live.children_read.items():
+                live.children_due_at = live.children_rest_until
             when = live.children_due_at
             if not live.has_ended:
                 when = min(when, room.deadline())
@@ -150,6 +150,8 @@ class Scheduler:
     async def _play_computer(self, live: LiveRoom, job: ComputerJob) -> None:
         try:
             answer = await self._engine.choose(job, live.own_payer)
+            if (seconds := live.room.seconds_to_wait(self._clock.now())) > 0:
+                await self._clock.sleep(seconds)
             async with self._enter(live.code) as current:
                 if current.room.computer_job() == job:  # its rival may have resigned meanwhile
                     await current.apply(partial(current.room.computer_acts, answer))

@@ -29,6 +29,8 @@ class Chat:
         self, live: LiveRoom, player: Player, text: str, key: str | None, spend: Callable[[], None]
     ) -> None:
         """Says a line. `spend` refuses a speaker past their rate. A repeated key is free."""
+        if not live.room.may_chat(player):
+            raise Refusal(Code.NOT_ALLOWED, "Only those whom the host has let in can chat here.")
         named = f"{player.id}/{secrets.token_hex() if key is None else key}"
         line = hashlib.sha256(named.encode()).hexdigest()[:16]
         if await self._was_said(live, line):

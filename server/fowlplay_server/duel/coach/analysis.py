@@ -72,7 +72,7 @@ def review(transcript: Transcript, log: Sequence[bytes], start: int) -> ReviewPa
     loss = None if transcript.winner is None else Loss(transcript, games, 1 - transcript.winner)
     marks: list[Mark] = []
     searches, turns = 0, len(transcript.actions)
-    for ply in range(start, turns):
+    for ply in range(max(start, transcript.opening), turns):
         if searches == SEARCHES_PER_PAGE:
             return ReviewPage(marks, ply, turns)
         if _suffered_later(loss, games, ply):

@@ -9,6 +9,8 @@ from fowlplay_protocol import codec
 from fowlplay_server.duel import BREEDS, Game
 from fowlplay_server.duel.results import Transcript
 
+_OF_PLAYERS = {"name", "bot"}  # which are no part of the rules, and the operator can rename
+
 
 def replay(transcript: Transcript, log: Sequence[bytes]) -> list[Game] | None:
     """Returns the game before each turn and after the last, or None if it differs from the log.
@@ -19,11 +21,12 @@ def replay(transcript: Transcript, log: Sequence[bytes]) -> list[Game] | None:
     first, second = (BREEDS[breed]() for breed in transcript.breeds)
     rules, shot, numbers = transcript.rules, transcript.shot, transcript.numbers
     games = [Game(first, second, rules=rules, shot=shot, numbers=numbers)]
-    for action, seq in zip(transcript.actions, transcript.seqs, strict=True):
+    for ply, (action, seq) in enumerate(zip(transcript.actions, transcript.seqs, strict=True), 1):
         if action not in games[-1].legal_actions():
             return None
         games.append(games[-1].after(action))
-        if not _agrees(_visible(games[-1], transcript.names), logged[seq]):
+        is_logged = ply >= transcript.opening
+        if is_logged and not _agrees(_visible(games[-1], transcript.names), logged[seq]):
             return None
     return games
 
@@ -37,7 +40,9 @@ def _visible(game: Game, names: Sequence[str]) -> Any:
 def _agrees(now: Any, then: Any) -> bool:
     """Compares only the fields that both have, because an old log lacks the newer ones."""
     if isinstance(now, dict) and isinstance(then, dict):
-        return all(_agrees(now[field], then[field]) for field in now.keys() & then.keys())
+        return all(
+            _agrees(now[field], then[field]) for field in (now.keys() & then.keys()) - _OF_PLAYERS
+        )
     if isinstance(now, list) and isinstance(then, list):
         return len(now) == len(then) and all(map(_agrees, now, then))
     return bool(now == then)

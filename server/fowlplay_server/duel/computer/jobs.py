@@ -70,7 +70,7 @@ class WalledOffTurn(NamedTuple):
 def job_for(duel: SavedDuel, game: Game) -> ComputerTurn | WalledOffTurn | None:
     """Returns what there is to work out at this turn of a running duel."""
     seat, seed = game.turn, duel.seed + game.ply
-    level = duel.level if duel.seats[seat] == COMPUTER else None
+    level = duel.level if duel.seats[seat] == COMPUTER else duel.levels.get(seat)
     is_played_out = seat in duel.playing_out
     if duel.proof or is_played_out or is_walled_off(game):
         return WalledOffTurn(game.save(), duel.proof, level, is_played_out, seed)

@@ -62,6 +62,8 @@ async def _take_seat(
         if room.free_seat(player) is not None:  # otherwise the room refuses, and says why
             _require_seat_limits(session, live.code)
         await live.apply(partial(room.join, player, request))
+    else:
+        await live.apply(partial(room.rejoin, player))
 
 
 def _require_seat_limits(session: Session, code: str | None) -> None:
@@ -99,15 +101,20 @@ def _standing(live: LiveRoom, player: Player) -> Standing:
         seat=room.seat_of(player),
         present=player.id in live.audience.present,
         free_seat=room.free_seat(player) is not None,
+        mine=room.secrets_of(player),
     )
 
 
-async def act(session: Session, request: requests.Act) -> Reply:
+async def act(session: Session, request: requests.Act, has_waited: bool = False) -> Reply:
+    clock = session.manager.clock
     async with session.enter(request.room) as live:
-        lag = session.lag(session.manager.clock.now())
-        seq, send_update = await live.act(session.player, request, lag)
-        session.socket.measure_lag()
-        return Reply(Accepted(seq), then=send_update)
+        now = clock.now()
+        if has_waited or (seconds := live.room.seconds_to_wait(now)) <= 0:
+            seq, send_update = await live.act(session.player, request, session.lag(now))
+            session.socket.measure_lag()
+            return Reply(Accepted(seq), then=send_update)
+    await clock.sleep(seconds)  # which counts as lag, so it costs the player no time
+    return await act(session, request, has_waited=True)
 
 
 async def check(session: Session, request: requests.Check) -> None:

@@ -8,6 +8,7 @@ from fowlplay_server.duel import Chicken, Direction, Game
 
 ROUNDS = range(5, 10)
 MIN_GAP = 6  # squares, in rows plus columns
+_MOST_TRIES = 10_000
 
 
 def opening(games: Sequence[Game], rng: Random) -> tuple[TurnAction, ...]:
@@ -16,10 +17,11 @@ def opening(games: Sequence[Game], rng: Random) -> tuple[TurnAction, ...]:
     Afterwards nobody has lost a hit point or a special, both have just moved, and both have room.
     """
     length = 2 * rng.choice(ROUNDS)  # drawn once, or retries would favour short openings
-    while True:
+    for _ in range(_MOST_TRIES):
         turns = _random_walk(games[0].copy(), length, rng)
         if turns and all(_is_harmless(game.copy(), turns) for game in games):
             return tuple(turns)
+    return ()  # a breed from a file may be unable to walk
 
 
 def _random_walk(game: Game, length: int, rng: Random) -> list[TurnAction] | None:

@@ -1,0 +1,93 @@
+"""A tournament's options, actions and state, as they are sent."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from fowlplay_protocol.common import HOST_SEAT, Action, Entry, HostedOptions, Phase
+from fowlplay_protocol.duel import Level, Result, TimeControl
+
+MOST_ENTRANTS = 128
+MOST_COMPUTERS = 16
+
+Format = Literal["swiss", "round_robin"]
+
+Stage = Literal["pairing", "duels", "break", "too_few"]
+"""What a running tournament waits for: pairings, results, the next round, or a second entrant."""
+
+
+class TournamentOptions(HostedOptions, frozen=True, kw_only=True):
+    format: Format = "swiss"
+    rounds: Annotated[int, Meta(ge=1, le=MOST_ENTRANTS)] | None = None
+    rules: str = "fuse"
+    clock: TimeControl | None = None  # nil is the default, since an untimed duel could last all day
+    bots: bool = True
+    pause_seconds: Annotated[float, Meta(ge=0, le=3_600)] = 10
+    host_plays: bool = False
+    computers: Annotated[tuple[Level, ...], Meta(max_length=MOST_COMPUTERS)] = ()
+
+
+class SitOut(Action, frozen=True, tag="sit_out"):
+    """An entrant withdraws from the rounds to come, or returns to them."""
+
+    on: bool = True
+
+
+class Pairing(Struct, frozen=True):
+    room: str | None  # nil if there is no duel to play
+    players: tuple[str, str | None]  # by seat; the second is nil for a bye
+    result: Result | None
+    points: tuple[float, float] | None = None
+
+
+class Entrant(Struct, frozen=True, kw_only=True):
+    """A line of the standings. The tie-breaks count finished rounds only."""
+
+    name: str
+    place: int  # from 1; shared only when all three tie-breaks are equal too
+    points: float
+    bot: bool
+    breed: str
+    buchholz_cut: float
+    buchholz: float
+    sonneborn_berger: float
+    sits_out: bool
+
+
+class TournamentState(Struct, frozen=True, kw_only=True, tag_field="game", tag="tournament"):
+    phase: Phase
+    round: int  # 0 until the first is paired
+    rounds: int
+    pairings: list[Pairing]
+    standings: list[Entrant]  # the leader first
+    format: str = "swiss"
+    rules: str = "fuse"
+    clock: TimeControl | None = None
+    bots: bool = True  # whether bots may enter
+    stage: Stage | None = None
+    ms_left: int | None = None  # of a break
+    paused: bool = False
+    takes_entrants: bool = False
+    members: tuple[str | None, ...] = ()  # names by seat; seat 0 is the creator's
+    host: int = HOST_SEAT  # another seat while it stands in for the creator
+    host_plays: bool = False
+    entry: Entry = "open"
+    applicants: int = 0  # who wait for the host to admit them
+    called_off: str | None = None
+
+
+class RoundScore(Struct, frozen=True, kw_only=True):
+    """One round of one entrant, and what it adds to their tie-breaks."""
+
+    round: int
+    rival: str | None
+    room: str | None
+    reason: str | None  # nil while the duel runs
+    points: float | None
+    buchholz: float | None  # the rival's points, or what stands for them; nil until the round ends
+    cut: bool = False  # it is the one that `buchholz_cut` leaves out
+
+
+class Scorecard(Struct, frozen=True):
+    name: str
+    rounds: list[RoundScore]

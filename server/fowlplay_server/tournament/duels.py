@@ -1,0 +1,74 @@
+"""A tournament's duels: how a board becomes one, and how its ending becomes the board's result."""
+
+from contextlib import suppress
+from random import Random
+
+import msgspec
+
+from fowlplay_protocol.duel import Result
+from fowlplay_server.duel.breeds import BREEDS, MissingBreed
+from fowlplay_server.duel.room import DuelRoom
+from fowlplay_server.duel.setup import SavedDuel, set_clock
+from fowlplay_server.rooms.room import Child
+from fowlplay_server.tournament.saved import Board, Member, SavedTournament
+
+STOPPED = Result(None, "stopped")
+
+_BY_ABSENCE = ("abandoned", "timeout")
+
+
+def breed_of(member: Member) -> str:
+    """Returns the member's breed, or plain if its file is gone, since the round cannot wait."""
+    with suppress(MissingBreed):
+        return BREEDS.key_of(BREEDS[member.breed])
+    return "plain"
+
+
+def duel_for(tournament: SavedTournament, code: str, board: Board) -> Child:
+    options, members = tournament.options, members_at(tournament, board)
+    duel = SavedDuel(
+        rules=options.rules,
+        shot=None,
+        public=options.public,
+        seats=[member.player for member in members],
+        breeds=list(map(breed_of, members)),
+        first_seat=0,
+        seed=Random(f"{tournament.seed}/{len(tournament.rounds)}/{board.first}").getrandbits(32),
+        tournament=code,
+        levels={side: member.level for side, member in enumerate(members) if member.level},
+        opening=board.opening,
+        turns=board.opening,
+        turn_seqs=[1] * len(board.opening),
+    )
+    assert options.clock
+    set_clock(duel, options.clock)
+    return Child(DuelRoom.game, msgspec.msgpack.encode(duel))
+
+
+def members_at(tournament: SavedTournament, board: Board) -> list[Member]:
+    return [member for seat in board.seats if (member := tournament.seats[seat])]
+
+
+def result_of(duel: DuelRoom, members: list[Member]) -> Result | None:
+    """Returns the board's result. A duel that was called off is a draw, unless it is said below."""
+    if (result := duel.result) is None:
+        return None
+    if result.winner is not None:
+        has_come = result.reason not in _BY_ABSENCE or duel.has_acted(1 - result.winner)
+        return result if has_come else Result(result.winner, "no_show")
+    if result.reason == STOPPED.reason and (kept := forfeit([m.out == "removed" for m in members])):
+        return kept
+    if result.reason == "deserted":
+        computers = [side for side, member in enumerate(members) if member.level]
+        if len(computers) == 1:
+            return Result(computers[0], "abandoned" if duel.has_acted(1) else "no_show")
+        if not duel.has_acted(1):
+            return Result(0 if duel.has_acted(0) else None, "no_show")
+    return result
+
+
+def forfeit(are_out: list[bool]) -> Result | None:
+    """Returns the result of a board at which somebody cannot play, if that is so."""
+    if not any(are_out):
+        return None
+    return Result(None if all(are_out) else are_out.index(False), "forfeit")

@@ -1,0 +1,378 @@
+"""A tournament: who is in it, and how it goes from round to round.
+
+A round is paired in a worker and stored. Its duels are then opened as the room's children, and only
+then is it shown. So after a crash at any point, the same round goes on with the same duels.
+"""
+
+from collections.abc import Mapping, Set
+from random import Random
+from typing import ClassVar, get_args
+
+import msgspec
+
+from fowlplay_protocol.common import Action, Finish, Pause, Phase
+from fowlplay_protocol.duel import Result
+from fowlplay_protocol.errors import Code, Refusal
+from fowlplay_protocol.events import (
+    BoardScored,
+    Ended,
+    Event,
+    Paused,
+    RoundOpened,
+    RoundOverran,
+    RoundPaired,
+    SatOut,
+    Shortened,
+    Started,
+)
+from fowlplay_protocol.lookalikes import look_alike
+from fowlplay_protocol.requests import Create, Join
+from fowlplay_protocol.social import Verdict
+from fowlplay_protocol.text import quoted
+from fowlplay_protocol.tournament import (
+    MOST_ENTRANTS,
+    Format,
+    Scorecard,
+    SitOut,
+    Stage,
+    TournamentState,
+)
+from fowlplay_server.duel.room import DuelRoom
+from fowlplay_server.duel.setup import check_breed
+from fowlplay_server.player import Outcome, Player
+from fowlplay_server.rooms.hosted import HOST_ACTIONS, HostedRoom, Newcomer
+from fowlplay_server.rooms.room import CallOff, Child, Repeat, Room, Table, illegal
+from fowlplay_server.tournament import duels
+from fowlplay_server.tournament.pairing import PairRound
+from fowlplay_server.tournament.saved import Board, Member, SavedTournament
+from fowlplay_server.tournament.setup import set_up
+from fowlplay_server.tournament.views import Views
+
+_LONGEST_PAUSE_SECONDS = 86_400
+# A round is stopped once it has had both clocks, the increments of this many turns, and a margin.
+_MOST_TURNS, _MARGIN_SECONDS = 300, 300
+_STOPPING_SECONDS = 60  # for a duel that cannot be loaded, and so cannot be called off
+
+
+class TournamentRoom(HostedRoom):
+    game = noun = "tournament"
+    actions = (SitOut, *HOST_ACTIONS)
+    state = TournamentState
+    choices: ClassVar = {"format": list(get_args(Format))}
+    _saved: SavedTournament
+    _was_empty = True
+
+    @classmethod
+    def prepare(cls, request: Create, creator: Player, rng: Random) -> bytes:
+        return msgspec.msgpack.encode(set_up(request, creator, rng))
+
+    def save(self) -> bytes:
+        return msgspec.msgpack.encode(self._saved)
+
+    def load(self, saved: bytes, now: float) -> None:
+        self._saved = msgspec.msgpack.decode(saved, type=SavedTournament)
+        self._views = Views(self._saved)
+        self._since = now  # when the present wait began
+        # It is made once for a round, so that nobody can put the round off by coming and going.
+        self._pairing: PairRound | None = None
+
+    def view(self, now: float) -> TournamentState:
+        saved, options, stage = self._saved, self._saved.options, self._stage
+        seconds = max(0, self._since + options.pause_seconds - now)
+        return TournamentState(
+            phase=self.phase,
+            round=saved.opened,
+            rounds=saved.planned_rounds,
+            pairings=self._views.pairings(),
+            standings=list(self._views.standings().values()),
+            format=options.format,
+            rules=options.rules,
+            clock=options.clock,
+            bots=options.bots,
+            stage=stage,
+            ms_left=round(seconds * 1000) if stage == "break" and not saved.paused else None,
+            paused=saved.paused,
+            takes_entrants=self.phase != "over" and not self._why_too_late(),
+            members=tuple(who.name if who else None for who in self.seats),
+            host_plays=options.host_plays,
+            called_off=saved.called_off,
+            **self._hosting(),
+        )
+
+    @property
+    def phase(self) -> Phase:
+        return self._saved.phase
+
+    @property
+    def _stage(self) -> Stage | None:
+        saved = self._saved
+        if self.phase != "playing":
+            return None
+        if saved.finished_rounds < len(saved.rounds):
+            return "duels" if saved.opened == len(saved.rounds) else "pairing"
+        return "too_few" if len(saved.to_pair) < 2 else "break" if saved.rounds else "pairing"
+
+    @property
+    def public(self) -> bool:
+        return self._saved.options.public
+
+    @property
+    def seats(self) -> list[Player | None]:
+        return [who.player if who and who.out != "removed" else None for who in self._saved.seats]
+
+    # Coming and going
+
+    @property
+    def _capacity(self) -> tuple[int, str | None]:
+        return MOST_ENTRANTS, None
+
+    @property
+    def _host_plays(self) -> bool:
+        return self._saved.options.host_plays
+
+    def _why_too_late(self) -> str | None:
+        saved = self._saved
+        if saved.options.format == "round_robin":  # whose schedule is fixed at the start
+            return super()._why_too_late()
+        is_late = 2 * len(saved.rounds) >= saved.planned_rounds
+        return "Half of that tournament's rounds have started." if is_late else None
+
+    def _first_free_seat(self) -> int:
+        return [*self._saved.seats, None].index(None, 1)
+
+    def _vet(self, player: Player, request: Create | Join) -> Newcomer:
+        saved = self._saved
+        if player.bot and not saved.options.bots and (self._host_plays or player.id != saved.host):
+            raise Refusal(Code.NOT_ALLOWED, "That tournament is not open to bots.")
+        if any(who and who.is_computer and look_alike(who.name, player.name) for who in self.seats):
+            raise Refusal(Code.NOT_ALLOWED, "One of that tournament's computers has your name.")
+        return Newcomer(player, check_breed(request.breed))
+
+    def _seat(self, seat: int, newcomer: Newcomer, now: float) -> None:
+        is_late = self.phase != "waiting"
+        member = Member(newcomer.player, newcomer.breed or "plain", is_late=is_late)
+        self._saved.seats[seat : seat + 1] = [member]
+        if not is_late:
+            self._since = now
+
+    def _unseat(self, seat: int) -> None:
+        self._saved.seats[seat] = None
+
+    def _drop_member(self, member: Player, now: float) -> None:
+        if self.phase == "waiting":
+            self._unseat(self.require_seat(member))
+        else:
+            self._member(member).out = "removed"
+
+    def _replace_player(self, seat: int, player: Player) -> None:
+        self._member(player).player = player
+
+    def _member(self, player: Player) -> Member:
+        member = self._saved.seats[self.require_seat(player)]
+        assert member
+        return member
+
+    def leave(self, player: Player, now: float) -> list[Event]:
+        """Leaving a running tournament withdraws from it, and keeps the points and the seat."""
+        seat = self.seat_of(player)
+        if seat is None or self.phase != "playing" or seat not in self._saved.to_pair:
+            return super().leave(player, now)
+        self._member(player).out = "away"
+        return [SatOut(seat, on=True)]
+
+    def rejoin(self, player: Player, now: float) -> list[Event]:
+        if self.phase != "playing" or (member := self._member(player)).out != "away":
+            return []
+        member.out = None
+        return [SatOut(self.require_seat(player), on=False)]
+
+    def attend(self, present: Set[str], now: float, by_choice: bool = False) -> None:
+        if present and self._was_empty and self._stage == "break":
+            self._since = now  # after an outage, the others get time to come back too
+        self._was_empty = not present
+        super().attend(present, now, by_choice)
+
+    # Acting
+
+    def _begin(self, now: float) -> list[Event]:
+        saved = self._saved
+        if len(saved.entrants) < 2:
+            raise illegal("A tournament needs at least two entrants.")
+        saved.start_seq, saved.last_round, self._since = self.seq + 1, saved.planned_rounds, now
+        return [Started()]
+
+    def _play(self, player: Player, seat: int, action: Action, now: float) -> list[Event] | Repeat:
+        saved = self._saved
+        match action:
+            case Pause(saved.paused):
+                return Repeat(self.seq)
+            case Pause(on):
+                saved.paused, self._pairing = on, None
+                if saved.finished_rounds == len(saved.rounds):
+                    self._since = now
+                return [Paused(on)]
+            case Finish(at_once):
+                return self._finish(at_once, now) or Repeat(self.seq)
+            case SitOut(on) if seat in saved.entrants and self.phase == "playing":
+                member = saved.entrants[seat]
+                if member.out == ("by_choice" if on else None):
+                    return Repeat(self.seq)
+                member.out = "by_choice" if on else None
+                return [SatOut(seat, on)]
+            case SitOut():
+                raise illegal("Only an entrant of a running tournament can sit out.")
+        raise illegal("That cannot be done in a tournament. Its duels are rooms of their own.")
+
+    def _finish(self, at_once: bool, now: float) -> list[Event]:
+        saved = self._saved
+        if not saved.rounds:
+            return self.call_off("aborted", now)
+        if saved.last_round == len(saved.rounds) and (saved.stopping or not at_once):
+            return []
+        saved.last_round, self._pairing = len(saved.rounds), None
+        if at_once:
+            saved.stopping, self._since = True, now
+        return [Shortened(), *self._ending()]
+
+    def _ending(self) -> list[Event]:
+        if self.phase != "over":
+            return []
+        self._saved.paused = False
+        first = [seat for seat, line in self._views.standings().items() if line.place == 1]
+        return [Ended(first[0] if len(first) == 1 else None, "finished")]
+
+    # Pairing a round
+
+    def computer_job(self) -> PairRound | None:
+        return self._pairing if self.phase == "playing" else None
+
+    def computer_acts(self, answer: list[Board], now: float) -> list[Event]:
+        saved, self._pairing, self._since = self._saved, None, now
+        for board in answer:  # somebody may have gone while it was being paired
+            are_out = [member.out is not None for member in duels.members_at(saved, board)]
+            board.result = duels.forfeit(are_out) or board.result
+        saved.rounds.append(answer)
+        return [RoundPaired(), *self._advance(now)]
+
+    # Its duels
+
+    def children(self, code: str) -> Mapping[str, Child | CallOff | None]:
+        saved = self._saved
+
+        def wish(board: Board) -> Child | CallOff | None:
+            if board.room is None and not saved.called_off:
+                return duels.duel_for(saved, code, board)
+            has_lost_a_player = any(m.out == "removed" for m in duels.members_at(saved, board))
+            is_stopped = saved.stopping or saved.called_off or has_lost_a_player
+            return CallOff(duels.STOPPED.reason) if is_stopped else None
+
+        return {self._name_of(number): wish(board) for number, board in saved.unfinished.items()}
+
+    def _name_of(self, board: int) -> str:
+        return f"round {len(self._saved.rounds)}, board {board + 1}"
+
+    def children_changed(self, found: Mapping[str, tuple[str, Room]], now: float) -> list[Event]:
+        saved, results = self._saved, {}
+        if saved.called_off:
+            return []
+        for number, board in saved.unfinished.items():
+            if child := found.get(self._name_of(number)):
+                board.room, duel = child
+                assert isinstance(duel, DuelRoom)
+                if result := duels.result_of(duel, duels.members_at(saved, board)):
+                    results[number] = result
+        return self._advance(now, results)
+
+    def _advance(self, now: float, results: Mapping[int, Result] = {}) -> list[Event]:
+        """Takes results, shows the round once its duels are open, and ends it after the last."""
+        saved, scored = self._saved, []
+        for number, result in results.items():
+            board = saved.rounds[-1][number]
+            board.result, board.opening = result, ""
+            scored += [BoardScored(number), *self._withdraw_no_shows(board, result)]
+        events: list[Event] = []
+        if saved.opened < len(saved.rounds):
+            if not all(board.room for board in saved.unfinished.values()):
+                return [RoundPaired()] if scored else []
+            saved.opened += 1
+            events.append(RoundOpened(saved.opened))
+        events += scored
+        if events and not saved.unfinished:
+            saved.stopping, self._since = False, now
+            events += self._ending()
+        return events
+
+    def _withdraw_no_shows(self, board: Board, result: Result) -> list[Event]:
+        """They are not paired again until they are back, so they can hold up only one round."""
+        events: list[Event] = []
+        for side, member in enumerate(duels.members_at(self._saved, board)):
+            if result.reason == "no_show" and side != result.winner and not member.out:
+                member.out = "away"
+                events.append(SatOut(board.seats[side], on=True))
+        return events
+
+    # Time
+
+    def _game_deadline(self) -> float:
+        saved, options = self._saved, self._saved.options
+        if self.phase == "waiting":
+            return self._since + self.limits.waiting_seconds
+        if saved.stopping:
+            return self._since + _STOPPING_SECONDS
+        if saved.unfinished:
+            assert options.clock
+            clocks = 2 * options.clock.initial + _MOST_TURNS * options.clock.increment
+            return self._since + clocks + _MARGIN_SECONDS
+        if saved.paused:
+            return self._since + _LONGEST_PAUSE_SECONDS
+        pause = options.pause_seconds if saved.rounds else 0
+        return self._since + pause + (0 if self._can_pair else self.limits.deserted_seconds)
+
+    @property
+    def _can_pair(self) -> bool:
+        """With nobody in the room, there may be an outage, and everybody would be a no-show."""
+        saved = self._saved
+        return (
+            len(saved.to_pair) >= 2 and bool(self._present) and not (saved.paused or self._pairing)
+        )
+
+    def _game_expire(self, now: float) -> list[Event]:
+        saved = self._saved
+        if self.phase == "waiting":
+            return self.call_off("expired", now)
+        if saved.stopping:
+            return self._advance(now, dict.fromkeys(saved.unfinished, duels.STOPPED))
+        if saved.unfinished:
+            saved.stopping, self._since = True, now
+            return [RoundOverran()]
+        if not self._can_pair:
+            return self._finish(False, now) if saved.rounds else self.call_off("deserted", now)
+        self._pairing = PairRound(self.save())
+        return []
+
+    # Results
+
+    def outcomes(self) -> list[Outcome]:
+        if self._saved.called_off:
+            return []
+        standings, people = self._views.standings(), self.people()
+        first: Verdict = "won" if sum(e.place == 1 for e in standings.values()) == 1 else "drew"
+        return [
+            Outcome(
+                people[seat],
+                first if line.place == 1 else "played",
+                f"place {line.place} of {len(standings)}, {line.points:g} points",
+            )
+            for seat, line in standings.items()
+            if seat in people
+        ]
+
+    def table(self, name: str) -> Table | None:
+        tables = {"standings": self._views.standings_table, "games": self._views.games_table}
+        return tables[name]() if name in tables else None
+
+    def scorecard(self, name: str) -> Scorecard:
+        member = self._member_called(name)
+        if member is None or (seat := self.require_seat(member)) not in self._saved.entrants:
+            raise Refusal(Code.NOT_ALLOWED, f"No entrant here is called {quoted(name)}.")
+        return self._views.scorecard(seat)

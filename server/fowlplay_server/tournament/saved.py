@@ -1,0 +1,114 @@
+"""A tournament as it is stored. Fields can be added with a default, and never renamed or removed.
+
+It holds only who met whom and how that ended. Points and places are worked out from those, so
+nothing can be counted twice.
+"""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from fowlplay_protocol.common import HOST_SEAT, Entry, Phase
+from fowlplay_protocol.duel import Level, Result
+from fowlplay_protocol.tournament import TournamentOptions
+from fowlplay_server.player import Player
+from fowlplay_server.rooms.hosted import Newcomer, Removal
+
+BYE = Result(0, "bye")
+UNPLAYED = ("bye", "no_show", "forfeit")
+
+_REMOVED = "(removed)"
+_FEWEST_SWISS_ROUNDS = 3
+
+
+class Member(Struct, omit_defaults=True):
+    player: Player
+    breed: str = "plain"  # its key in `BREEDS`
+    level: Level | None = None  # set if the computer plays
+    is_late: bool = False
+    # Why they are not paired. Whoever is away comes back by joining, as a reloaded page does.
+    out: Literal["away", "by_choice", "removed"] | None = None
+
+    @property
+    def name(self) -> str:
+        """The name to show. That of a removed member may be why they were removed."""
+        return _REMOVED if self.out == "removed" else self.player.name
+
+
+class Board(Struct, array_like=True):
+    """One pairing. `first` and `second` are seats in the tournament, and a bye has no second."""
+
+    first: int
+    second: int | None
+    opening: str = ""
+    room: str | None = None
+    result: Result | None = None
+
+    @property
+    def seats(self) -> tuple[int, ...]:
+        return (self.first,) if self.second is None else (self.first, self.second)
+
+    @property
+    def points(self) -> tuple[float, float] | None:
+        if self.result is None:
+            return None
+        if self.result.winner is None:
+            return (0, 0) if self.result.reason in UNPLAYED else (0.5, 0.5)
+        return 1 - self.result.winner, self.result.winner
+
+
+class SavedTournament(Struct, kw_only=True, omit_defaults=True):
+    options: TournamentOptions
+    host: str
+    seed: str
+    seats: list[Member | None]  # from the start on, a seat is never given up
+    rounds: list[list[Board]] = []  # those that have been paired
+    opened: int = 0  # how many of them have their duels, and are shown
+    last_round: int | None = None  # set at the start
+    paused: bool = False
+    stopping: bool = False  # the round's unfinished duels are being called off
+    removals: list[Removal] = []
+    start_seq: int | None = None
+    called_off: str | None = None
+    entry: Entry = "open"
+    applicants: list[Newcomer] = []
+    deputy: str | None = None
+
+    @property
+    def entrants(self) -> dict[int, Member]:
+        """All who play or have played, by seat."""
+        members = {seat: member for seat, member in enumerate(self.seats) if member}
+        if not self.options.host_plays:
+            members.pop(HOST_SEAT, None)
+        return members
+
+    @property
+    def to_pair(self) -> list[int]:
+        return [seat for seat, member in self.entrants.items() if not member.out]
+
+    @property
+    def unfinished(self) -> dict[int, Board]:
+        """The last round's boards that have no result, by number."""
+        boards = enumerate(self.rounds[-1] if self.rounds else [])
+        return {number: board for number, board in boards if board.result is None}
+
+    @property
+    def finished_rounds(self) -> int:
+        return min(self.opened, len(self.rounds) - bool(self.unfinished))
+
+    @property
+    def planned_rounds(self) -> int:
+        """A Swiss has enough rounds to leave one entrant unbeaten, if the field allows as many."""
+        if rounds := self.last_round or self.options.rounds:
+            return rounds
+        field = max(2, len(self.entrants))
+        all_meet = field - 1 + field % 2
+        if self.options.format == "round_robin":
+            return all_meet
+        return min(all_meet, max(_FEWEST_SWISS_ROUNDS, (field - 1).bit_length()))
+
+    @property
+    def phase(self) -> Phase:
+        if self.called_off or self.finished_rounds == self.last_round:
+            return "over"
+        return "waiting" if self.start_seq is None else "playing"

@@ -1,0 +1,40 @@
+"""How a `create` request becomes a tournament."""
+
+from collections import Counter
+from random import Random
+
+from msgspec.structs import replace
+
+from fowlplay_protocol.codec import read
+from fowlplay_protocol.duel import TimeControl
+from fowlplay_protocol.errors import Code, Refusal
+from fowlplay_protocol.requests import Create
+from fowlplay_protocol.tournament import TournamentOptions
+from fowlplay_server.duel.breeds import BUILT_IN
+from fowlplay_server.duel.setup import check_breed, check_rules
+from fowlplay_server.player import COMPUTER, Player
+from fowlplay_server.tournament.saved import Member, SavedTournament
+
+_USUAL_CLOCK = TimeControl(initial=120, increment=3)
+
+
+def set_up(request: Create, creator: Player, rng: Random) -> SavedTournament:
+    options = read(request.options or {}, TournamentOptions, Code.INVALID_OPTIONS)
+    check_rules(options.rules)
+    check_breed(request.breed)
+    if options.computers and not options.bots:
+        raise Refusal(Code.INVALID_OPTIONS, "A tournament with no bots can have no computers.")
+    seats: list[Member | None] = [None]
+    counts: Counter[str] = Counter()
+    for level in options.computers:
+        counts[level] += 1
+        name = f"{COMPUTER.name} ({level}) {counts[level]}".removesuffix(" 1")
+        player = Player(f"{COMPUTER.id}#{len(seats)}", name, bot=True)
+        seats.append(Member(player, rng.choice(list(BUILT_IN)), level))
+    return SavedTournament(
+        options=replace(options, clock=options.clock or _USUAL_CLOCK),
+        host=creator.id,
+        seed=rng.randbytes(16).hex(),
+        seats=seats,
+        entry=options.entry,
+    )
