@@ -1,7 +1,7 @@
 """The handlers of the requests that all games have. A game's plugin can add its own."""
 
 from fowlplay_protocol import requests
-from fowlplay_server.net.handlers import greeting, invites, rooms, social
+from fowlplay_server.net.handlers import exports, greeting, invites, rooms, social
 from fowlplay_server.net.plugin import Handler
 
 HANDLERS = [
@@ -19,6 +19,7 @@ HANDLERS = [
     Handler(requests.Check, rooms.check, read_only=True),
     Handler(requests.Leave, rooms.leave),
     Handler(requests.History, rooms.history, read_only=True, bulk=True),
+    Handler(requests.Export, exports.export, read_only=True, bulk=True),
     Handler(requests.ListRooms, social.list_rooms, read_only=True, bulk=True),
     Handler(requests.FollowLobby, social.follow_lobby, read_only=True, bulk=True),
     Handler(requests.Unqueue, social.unqueue),
