@@ -27,7 +27,7 @@ def show_progress(outcome):
 
 async def main():
     parser = argparse.ArgumentParser("python -m tests.chaos", description=__doc__)
-    for name in ("duels", "islands", "kills"):
+    for name in ("duels", "islands", "tournaments", "kills"):
         default = getattr(Plan, name)
         parser.add_argument(f"--{name}", type=positive, default=default, help=f"default {default}")
     parser.add_argument("--seed", type=int, default=Plan.seed)
@@ -40,7 +40,8 @@ async def main():
     parser.add_argument("--cluster", action="store_true", help="three nodes behind HAProxy")
     parser.add_argument("--logs", type=Path, help="keep the servers' logs in this new folder")
     flags = parser.parse_args()
-    plan, began = Plan(flags.duels, flags.islands, flags.kills, flags.seed), time.monotonic()
+    plan = Plan(flags.duels, flags.islands, flags.kills, flags.tournaments, flags.seed)
+    began = time.monotonic()
     with tempfile.TemporaryDirectory(prefix="fowlplay-chaos-") as folder:
         if flags.logs:
             (folder := flags.logs).mkdir()

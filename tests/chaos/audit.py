@@ -6,10 +6,21 @@ from math import inf
 
 from msgspec.structs import replace
 
-from fowlplay_client import AddAnimal, DuelState, Fire, Move, Refusal, Special, Turn, connect
+from fowlplay_client import (
+    AddAnimal,
+    DuelState,
+    Fire,
+    Move,
+    Refusal,
+    Resign,
+    Special,
+    TournamentState,
+    Turn,
+    connect,
+)
 from fowlplay_protocol import events
 
-PLAYED_OUT = ("knockout", "round_limit", "finished")
+PLAYED_OUT = ("knockout", "round_limit", "exhausted", "resigned", "finished")
 _FIRST_EVENT = {Move: events.Moved, Fire: events.Fired, Special: events.UsedSpecial}
 
 
@@ -63,7 +74,44 @@ def faults(observers, log):
         "games lost to an outage, or stuck": sum(
             _ending(updates) not in PLAYED_OUT for updates in log.rooms.values()
         ),
+        "pairings or results that changed": _changed_pairings(observers, log),
+        "points that are not those of the duels": _miscounted(log),
     }
+
+
+def _rounds(updates):
+    """Returns the last pairings of each round in a tournament's log."""
+    states = (update.state for update in updates.values())
+    return {state.round: state.pairings for state in states if isinstance(state, TournamentState)}
+
+
+def _changed_pairings(observers, log):
+    changed = set()
+    for observer in observers:
+        rounds = _rounds(log.rooms[code := observer.room.code])
+        for state in (seen.state for _, seen in observer.seen):
+            for seen in state.pairings if isinstance(state, TournamentState) else ():
+                logged = rounds.get(state.round, [])
+                if not seen.result:
+                    logged = [replace(each, result=None, points=None) for each in logged]
+                if seen not in logged:
+                    changed.add((code, state.round, seen.players))
+    return len(changed)
+
+
+def _miscounted(log):
+    """Counts the entrants whose points differ from their byes and the wins in their duels' logs."""
+    wrong = 0
+    for updates in log.rooms.values():
+        if rounds := _rounds(updates):
+            points = Counter()
+            for pairing in (pairing for round in rounds.values() for pairing in round):
+                duel = log.rooms.get(pairing.room)
+                result = duel[len(duel)].state.result if duel else pairing.result
+                if result and result.winner is not None:
+                    points[pairing.players[result.winner]] += 1
+            wrong += sum(e.points != points[e.name] for e in updates[len(updates)].state.standings)
+    return wrong
 
 
 def coverage(observers, log):
@@ -79,6 +127,7 @@ def coverage(observers, log):
     resent = [(code, attempt) for code, attempt in attempts if attempt.resent_at]
     return {
         "games": len(log.rooms),
+        "rounds of tournaments": sum(len(_rounds(u).keys() - {0}) for u in log.rooms.values()),
         "updates in the log": sum(map(len, log.rooms.values())),
         "updates seen and compared": sum(len(observer.seen) for observer in observers),
         "actions acknowledged": sum(attempt.seq is not None for _, attempt in attempts),
@@ -106,6 +155,8 @@ def _is_logged(attempt, logged):
         return isinstance(event, events.AnimalAdded) and event.name == action.name
     if attempt.ply is None:
         return isinstance(event, events.Started)
+    if isinstance(action, Resign):
+        return event == events.Ended(1 - attempt.ply % 2, "resigned")
     if logged.state.ply != attempt.ply + 1:
         return False
     if isinstance(action, Turn):
@@ -114,7 +165,7 @@ def _is_logged(attempt, logged):
 
 
 def _actions_by_seat(updates):
-    """Counts the actions by each update's first event. Only an island's `started` has no seat."""
+    """Counts the actions by each update's first event. A host's `started` has no seat."""
     firsts = (update.events[0] for update in updates.values())
     return Counter(0 if isinstance(e, events.Started) else getattr(e, "seat", None) for e in firsts)
 

@@ -6,10 +6,11 @@ from collections import defaultdict
 from contextlib import AsyncExitStack
 from dataclasses import dataclass, field
 
-from fowlplay_client import AddAnimal, Refusal, Room, Start, Update, connect
+from fowlplay_client import AddAnimal, Refusal, Resign, Room, Start, Update, connect
 
 PACED_PLIES = 55  # a duel without a knockout has 60 or more, and so outlasts the run
 ROOMS_A_SPECTATOR = 10
+ENTRANTS = 5
 LAPS = ["RDLU", "DRUL", "LURD", "ULDR"]
 
 
@@ -62,6 +63,36 @@ class Bots(AsyncExitStack):
                 self._start(self._duel(clients, spectators, opens))
             else:
                 self._start(self._island(clients, spectators, opens, tick_ms))
+
+    async def start_tournaments(self, count, rounds):
+        """Their duels are short and have no pause between them, so that kills meet new rounds."""
+        for number in range(count):
+            host, *entrants = [await self._connect() for _ in range(1 + ENTRANTS)]
+            options = {"public": True, "pause_seconds": 0, "clock": {"initial": 3600}}
+            format = "round_robin" if number % 2 else "swiss"
+            room = await host.create_tournament(format=format, rounds=rounds, **options)
+            self._start(self._watch_to_end(hosting := self._observe(room)))
+            for client in entrants:
+                self._start(self._play_tournament(client, await client.join(room.code)))
+            self._start(self._act(host, hosting, Start()))
+
+    async def _play_tournament(self, client, tournament):
+        played = set()
+        async for _ in self._follow(self._observe(tournament)):
+            pairing, state = tournament.my_pairing, tournament.state
+            if pairing and pairing.room and pairing.room not in played:
+                played.add(pairing.room)
+                duel = await self._retrying(client.join, pairing.room)
+                await self._play_to_resign(client, duel, state.round, state.rounds)
+                await self._retrying(duel.leave)
+
+    async def _play_to_resign(self, client, room, round, rounds):
+        observer = self._observe(room)
+        async for _ in self._follow(observer):
+            while room.my_turn:
+                resigns = room.state.ply >= 2 and self._rng.random() < 0.7
+                await self._pace.until((round - (0.01 if resigns else 0.6)) / rounds)
+                await self._try(client, observer, Resign() if resigns else self._pick(room))
 
     def unfinished(self):
         return len({o.room.code for o in self.observers if o.room.state.phase != "over"})

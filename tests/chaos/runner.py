@@ -18,6 +18,7 @@ class Plan:
     duels: int = 200
     islands: int = 20
     kills: int = 100
+    tournaments: int = 6
     seed: int = 0  # fixes the mix of games; timing still makes each run different
     tick_ms: int = 200
     least_uptime: float = 3  # an island's countdown after a restart, so that kills meet ticks
@@ -59,6 +60,7 @@ async def run(plan, servers, on_kill=lambda outcome: None):
         async with Relay(servers.port) as relay, Bots(relay.url, pace, rng, plan.clock) as bots:
             outcome = Outcome(bots.observers, bots.errors, retries=bots.retries)
             await bots.start(plan.duels, plan.islands, plan.tick_ms)
+            await bots.start_tournaments(plan.tournaments, rounds=min(1 + plan.kills // 2, 100))
             for number in range(plan.kills):
                 next_fault_at = time.monotonic() + plan.least_uptime
                 await _until(lambda: bots.share_connected() >= 0.8, 10)

@@ -1,0 +1,1 @@
+from tests.support.in_memory import server, start_server  # noqa: F401
