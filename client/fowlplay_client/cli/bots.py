@@ -1,4 +1,4 @@
-"""`fowlplay bot`: plays a bot's duels against the computer, an invite or another bot."""
+"""`fowlplay bot`: plays a bot against the computer, an invite or another bot, or a tournament."""
 
 import asyncio
 import sys
@@ -9,19 +9,19 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from fowlplay_client import DuelState, Invite, LinkChange, Refusal, Room, Update
+from fowlplay_client import DuelState, Invite, Room
 from fowlplay_client.cli.own_breeds import load_if_file, show_to_bots
 from fowlplay_client.games.duel.open_duel import open_duel, play_computer, quick_match
 from fowlplay_client.plain.terminal import remark, say
+from fowlplay_client.session.bot_duel import play_duel
+from fowlplay_client.session.bot_entrants import NAME_LENGTH, bot_files, enter_bots
 from fowlplay_client.session.launcher import Launcher
 from fowlplay_client.session.open_room import OpenRoom, command_line
-from fowlplay_client.session.tasks import first_of, in_background
+from fowlplay_client.session.tasks import in_background
 from fowlplay_protocol.bots import Bot, load_bot
 from fowlplay_protocol.duel import TurnAction
-from fowlplay_protocol.errors import Code
 from fowlplay_protocol.narration import sentence
 
-_NAME_LENGTH = 20
 _MATCH = "match"
 
 
@@ -34,14 +34,22 @@ async def run_bot(
     **options: Any,
 ) -> None:
     show_to_bots(breed, options.get("computer_breed"))
-    bot, opponent = load_bot(file), _read_rival(rival)
+    opponent = _read_rival(rival)
+    if isinstance(opponent, Invite) and await _is_tournament(launcher, file, opponent):
+        if options or games > 1:
+            raise ValueError("A tournament's host has chosen the options.")
+        await _play_tournament(launcher, file, opponent, breed)
+        return
+    if file.is_dir():
+        raise ValueError("A folder of bots is for a tournament: give its invite.")
+    bot = load_bot(file)
     if rival == _MATCH and options.keys() - {"rules"}:
         raise ValueError("A quick match has only --rules and --breed to choose.")
     if opponent is not None and {"level", "computer_breed"} & options.keys():
         raise ValueError("--level and --computer-breed are for a duel against the computer.")
     if isinstance(opponent, Invite) and (options or games > 1):
         raise ValueError("An invite is to one duel, and its host has chosen the options.")
-    launcher = replace(launcher, name=launcher.name or bot.name[:_NAME_LENGTH], bot=True)
+    launcher = replace(launcher, name=launcher.name or bot.name[:NAME_LENGTH], bot=True)
     breed = await load_if_file(launcher, breed, opponent if isinstance(opponent, Invite) else None)
     if "computer_breed" in options:
         options["computer_breed"] = await load_if_file(launcher, options["computer_breed"])
@@ -60,7 +68,7 @@ async def run_bot(
             players = [(bot, opened)]
             invite = Invite(opened.server, opened.room.code)
             if isinstance(opponent, Bot):
-                other = await replace(launcher, name=opponent.name[:_NAME_LENGTH]).join(invite)
+                other = await replace(launcher, name=opponent.name[:NAME_LENGTH]).join(invite)
                 leaving.push_async_callback(other.close)
                 players.append((opponent, other))
             remark(f"To watch: {command_line('watch', invite)}")
@@ -73,6 +81,32 @@ async def run_bot(
             ] += 1
     if games > 1:
         say(f"{bot.name} won {score['won']}, lost {score['lost']} and drew {score['drew']}.")
+
+
+async def _is_tournament(launcher: Launcher, path: Path, invite: Invite) -> bool:
+    name = launcher.name or bot_files(path)[0].stem[:NAME_LENGTH]
+    async with replace(launcher, name=name, bot=True).connect(invite) as client:
+        return (await client.peek(invite.code)).game == "tournament"
+
+
+async def _play_tournament(
+    launcher: Launcher, path: Path, invite: Invite, breed: str | None
+) -> None:
+    launcher = replace(launcher, bot=path.is_file())
+    breed = await load_if_file(launcher, breed, invite)
+    async with enter_bots(launcher, invite, path, remark, breed) as bots:
+        if not bots:
+            sys.exit(1)
+        names = [bot.opened.client.name for bot in bots]
+        remark(f"Entered {', '.join(names)}. To watch: {command_line('watch', invite)}")
+        await asyncio.gather(*(bot.playing for bot in bots if bot.playing))
+        state = max((bot.opened.room for bot in bots), key=lambda room: room.seq).state
+        if state.phase != "over":
+            sys.exit(1)
+        say(sentence("result", state))
+        for line in (line for line in state.standings if line.name in names):
+            points = sentence("points", points=f"{line.points:g}")
+            say(f"{line.name}: place {line.place} of {len(state.standings)}, {points}.")
 
 
 def _read_rival(text: str | None) -> Bot | Invite | None:
@@ -92,34 +126,13 @@ async def _play(players: list[tuple[Bot, OpenRoom]]) -> None:
 
 
 async def _follow(bot: Bot, duel: Room[DuelState]) -> None:
-    """Plays until the duel is over, even if the bot is still thinking then."""
     if not isinstance(duel.state, DuelState):
         raise ValueError("That is an island, and bots play duels.")
-    changed = asyncio.Event()
-    await first_of(_wait_for_end(duel, changed), _take_turns(bot, duel, changed))
-
-
-async def _wait_for_end(duel: Room[DuelState], changed: asyncio.Event) -> None:
-    async for news in duel.news():
-        if isinstance(news, LinkChange):
-            remark(sentence("link", connected=news.connected))
-        elif isinstance(news, Update) and news.state.phase == "over":
-            return
-        changed.set()
-
-
-async def _take_turns(bot: Bot, duel: Room[DuelState], changed: asyncio.Event) -> None:
-    while await changed.wait():
-        changed.clear()
-        while duel.my_turn:
-            action = await in_background(partial(_choose, bot, duel.state))
-            try:
-                await duel.act(action)
-            except Refusal as refusal:
-                if refusal.code == Code.UNAVAILABLE:
-                    await asyncio.sleep(1)
-                elif duel.my_turn:  # and not, say, out of time while it was thinking
-                    raise
+    await play_duel(
+        duel,
+        lambda state: in_background(partial(_choose, bot, state)),
+        lambda connected: remark(sentence("link", connected=connected)),
+    )
 
 
 def _choose(bot: Bot, state: DuelState) -> TurnAction:
