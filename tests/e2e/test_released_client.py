@@ -1,12 +1,15 @@
 """The released client, through its commands and its library, against today's server."""
 
 import json
+import re
 import subprocess
 from pathlib import Path
 
 import pytest
 
+from fowlplay_client import Resign, Start, connect
 from fowlplay_server.party.layout import routes_from
+from tests.faults.rig import until
 from tests.support import released as releases
 from tests.support.processes import FOWLPLAY, ServerProcess
 from tests.support.scripts import (
@@ -135,3 +138,29 @@ def test_the_library(scenario, released, server, start):
     script = Path(__file__).with_name("released_library.py")
 
     output_of(start(script, scenario, server.url, program=released.python))
+
+
+async def test_its_lists_work_on_a_server_with_a_tournament_and_it_can_play_a_duel_of_one(
+    server, player
+):
+    ann = player("Ann", "record")
+    output_of(ann)
+    token = json.loads((server.data.parent / "Ann/profile.json").read_text())["identities"][0][
+        "token"
+    ]
+    async with connect(server.url, "Host") as host, connect(server.url, "", token=token) as today:
+        options = {"public": True, "host_plays": True, "pause_seconds": 0}
+        tournament = await host.create_tournament(**options)
+        await today.join(tournament.code)
+        await tournament.act(Start())
+        await until(lambda: tournament.my_pairing)
+        duel = await host.join(tournament.my_pairing.room)
+        assert re.search(rf"{tournament.code} +tournament", output_of(player("Ann", "rooms")))
+        ann = player("Ann", "join", duel.code)
+        await until(lambda: not duel.presence.away)
+        await duel.act(Resign())
+        await until(lambda: tournament.state.phase == "over")
+
+    assert "Ann wins: Host resigned." in output_of(ann)
+    assert "place 1 of 2" in output_of(player("Ann", "record"))
+    output_of(player("Ann", "leaderboard"))

@@ -8,7 +8,7 @@ from typing import get_args
 
 import pytest
 
-from fowlplay_protocol import coach, duel, island, party, replies, social
+from fowlplay_protocol import coach, duel, island, party, replies, social, tournament
 from fowlplay_protocol.errors import Code
 from fowlplay_protocol.events import Event
 from fowlplay_protocol.requests import AnyAction, AnyRequest
@@ -27,7 +27,8 @@ FIELDS = {
     "Requests": [
         *(replies.Welcome, replies.ServerInfo, replies.BreedInfo, replies.RuleSetInfo),
         *(replies.Snapshot, replies.Standing, replies.Accepted, replies.Shared),
-        *(replies.LoadedBreed, replies.Invitation),
+        *(replies.LoadedBreed, replies.Invitation, replies.ExportPage),
+        *(tournament.Scorecard, tournament.RoundScore),
         *(replies.RoomPage, replies.RoomSummary, replies.HistoryPage),
         *(social.Queued, social.Chat, social.LeaderboardPage, social.Rating),
         *(social.RecordPage, social.PastGame, social.Muted),
@@ -40,6 +41,8 @@ FIELDS = {
     "Island state": [island.IslandState, island.AnimalState],
     "Party options": [party.PartyOptions],
     "Party state": [party.PartyState, party.Score],
+    "Tournament options": [tournament.TournamentOptions],
+    "Tournament state": [tournament.TournamentState, tournament.Pairing, tournament.Entrant],
 }
 
 
