@@ -2,7 +2,7 @@
 
 import { games } from "./games/index.js";
 import { connection, Refusal } from "./lib/connection.js";
-import { byId, fill } from "./lib/dom.js";
+import { byId, fill, toast } from "./lib/dom.js";
 import { takeHostKey } from "./lib/hosting.js";
 import { sentence } from "./lib/narration.js";
 import { home } from "./pages/home.js";
@@ -72,6 +72,10 @@ function showLink() {
 connection.addEventListener("status", () => {
   showLink();
   if (connection.refusal) show(problemPage(connection.refusal));
+});
+connection.addEventListener("renamed", () => {
+  toast(`The server's operator has renamed you to ${connection.welcome?.name}.`);
+  if (!/^#\w/.test(location.hash)) route(); // a room brings its own names up to date
 });
 setInterval(showLink, WORRY_MS / 2);
 addEventListener("hashchange", route);

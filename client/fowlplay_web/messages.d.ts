@@ -26,6 +26,7 @@ export interface Ended { kind: "ended"; winner: null | number; reason: string }
 export interface Entrant { name: string; place: number; points: number; bot: boolean; breed: string; buchholz_cut: number; buchholz: number; sonneborn_berger: number; sits_out: boolean }
 export interface EntryChanged { kind: "entry_changed"; entry: "approve" | "closed" | "open" }
 export interface Export { type: "export"; table: "games" | "leaderboard" | "scores" | "standings"; format?: "csv" | "json"; room?: null | string; rules?: string; after?: number }
+export interface ExportPage { text: string; next: null | number }
 export interface Finish { kind: "finish"; at_once: boolean }
 export interface Fire { kind: "fire" }
 export interface Fired { kind: "fired"; seat: number; squares: Array<[number, number]>; hit: boolean }
@@ -125,4 +126,4 @@ export type Request = Hello | Info | Ping | Preview | Share | AskInvite | LoadBr
 export type Action = Move | Fire | Turn | Special | Resign | Draw | PlayOut | Abort | Start | Remove | SetEntry | Admit | Pause | Finish | AddAnimal | PlaceCats | PlanRoute | SitOut;
 export type State = DuelState | IslandState | PartyState | TournamentState;
 export type GameEvent = Joined | Left | Started | Ended | Renamed | HostChanged | EntryChanged | ApplicantsChanged | Paused | Shortened | Moved | Turned | Fired | Burned | Hit | Pushed | UsedSpecial | Healed | Idled | OfferedDraw | WalledOff | AnimalAdded | Stepped | MetFate | Removed | RoundBegan | GotReady | WalkBegan | RoundScored | RoundPaired | RoundOpened | RoundOverran | BoardScored | SatOut;
-export interface Replies { hello: Welcome; ping: unknown; preview: Previewed; info: ServerInfo; share: Shared; invite: Invitation; create: Snapshot; join: Snapshot; watch: Snapshot; peek: Standing; act: Accepted; check: unknown; leave: unknown; history: HistoryPage; list: RoomPage; lobby: RoomPage; unqueue: unknown; say: unknown; chat: Chat; mute: unknown; record: RecordPage; rematch: Snapshot; hint: Advice; review: ReviewPage; queue: Queued; leaderboard: LeaderboardPage; load_breed: LoadedBreed; scorecard: Scorecard }
+export interface Replies { hello: Welcome; ping: unknown; preview: Previewed; info: ServerInfo; share: Shared; invite: Invitation; create: Snapshot; join: Snapshot; watch: Snapshot; peek: Standing; act: Accepted; check: unknown; leave: unknown; history: HistoryPage; export: ExportPage; list: RoomPage; lobby: RoomPage; unqueue: unknown; say: unknown; chat: Chat; mute: unknown; record: RecordPage; rematch: Snapshot; hint: Advice; review: ReviewPage; queue: Queued; leaderboard: LeaderboardPage; load_breed: LoadedBreed; scorecard: Scorecard }

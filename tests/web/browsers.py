@@ -62,6 +62,18 @@ async def join(page, name):
     await expect(page.locator(".room")).to_be_visible()
 
 
+async def code_of(page):
+    await expect(page.locator(".room")).to_be_visible()
+    return page.url.partition("#")[2]
+
+
+async def downloaded(page, button):
+    """Presses a button, and returns the bytes of the file that it saves."""
+    async with page.expect_download() as saving:
+        await press(page, button)
+    return (await (await saving.value).path()).read_bytes()
+
+
 async def serious_faults(page):
     """Returns what axe-core finds serious or critical on the page as it stands."""
     await page.evaluate(_axe())

@@ -6,7 +6,16 @@ from playwright.async_api import expect
 from fowlplay_client import AddAnimal, PlaceCats, PlanRoute, Start
 from tests.faults.rig import until
 from tests.support.scripts import FIRST_RESULTS, SECOND_RESULTS
-from tests.web.browsers import DESKTOP, PHONE, join, needs_scrolling, press, serious_faults
+from tests.web.browsers import (
+    DESKTOP,
+    PHONE,
+    code_of,
+    downloaded,
+    join,
+    needs_scrolling,
+    press,
+    serious_faults,
+)
 
 pytestmark = pytest.mark.long
 both_sizes = pytest.mark.parametrize("device", [PHONE, DESKTOP], ids=["phone", "desktop"])
@@ -45,11 +54,6 @@ async def drag(page, device, *squares):
         for at in rest:
             await page.mouse.move(*at)
         await page.mouse.up()
-
-
-async def code_of(page):
-    await expect(page.locator(".room")).to_be_visible()
-    return page.url.partition("#")[2]
 
 
 def start_of(room, seat):
@@ -248,3 +252,40 @@ async def test_the_29th_of_thirty_sees_their_animal_and_row_and_the_timer_sends_
     assert [score.seat for score in ann.state.scores if not score.idle] == [28]
     await expect(screen.locator(".island-status")).to_contain_text("eaten. Keeper gets")
     await assert_usable(screen)
+
+
+async def test_a_host_who_stays_out_admits_pauses_finishes_and_saves_the_scores(web):
+    server = await web.server()
+    host = await web.page(server, "#/party/host")
+    await host.get_by_label("Your name").fill("Tess")
+    await host.get_by_label("I only run it").check()
+    await host.get_by_label("I approve each name").check()
+    await press(host, "Open the party")
+    code = await code_of(host)
+    ann = await web.page(server, f"#{code}")
+    await ann.get_by_label("Your name").fill("Ann")
+    await press(ann, "Join")
+    for button in "Let in 1", "Admit Ann", "Close":
+        await press(host, button)
+    await expect(ann.locator(".island-list .words")).to_have_text(["Ann"])
+    await assert_usable(host)
+    screen = await web.page(server, f"#{code}/screen", DESKTOP)
+    await expect(screen.locator(".joined li")).to_have_text(["Ann"])
+
+    await press(host, "Start")
+    await expect(screen.get_by_text("Next to hide the cats:")).to_be_visible()
+    await expect(ann.get_by_role("button", name="Lock in")).to_be_visible()
+    await expect(ann.get_by_role("button", name="Pause")).to_be_hidden()
+    await expect(host.get_by_role("button", name="Lock in")).to_be_hidden()
+    for page in host, ann, screen:
+        await assert_usable(page)
+    await press(host, "Pause")
+    await expect(ann.locator(".island-status")).to_contain_text("The host has paused the game.")
+    await press(host, "Go on")
+    await expect(ann.get_by_role("button", name="Lock in")).to_be_visible()
+    await press(host, "Finish")
+    await press(host, "At once, in the middle of play")
+
+    scores = (await downloaded(host, "Download scores as CSV")).decode()
+    assert ("Ann" in scores, "Tess" in scores) == (True, False)
+    await assert_usable(host)

@@ -1,5 +1,6 @@
 """The pages around the games: the start, lists, identity, chat, replays and the big screen."""
 
+import asyncio
 import base64
 import json
 import re
@@ -14,7 +15,16 @@ from fowlplay_client.games import find_recording
 from fowlplay_client.session.identities import Identities
 from tests.faults.rig import play, start_duel, until
 from tests.support.relay import DOWN
-from tests.web.browsers import DESKTOP, PHONE, join, link, needs_scrolling, press, serious_faults
+from tests.web.browsers import (
+    DESKTOP,
+    PHONE,
+    downloaded,
+    join,
+    link,
+    needs_scrolling,
+    press,
+    serious_faults,
+)
 
 pytestmark = pytest.mark.long
 both_sizes = pytest.mark.parametrize("device", [PHONE, DESKTOP], ids=["phone", "desktop"])
@@ -180,8 +190,7 @@ async def test_the_leaderboard_has_pages_and_always_shows_your_own_rating(web, d
     await expect(page.get_by_role("row").last).to_have_text(re.compile("55Eggs1575"))
 
     await page.goto(link(server, "#/leaderboard"))
-    await expect(page.get_by_text("Nobody has a rating")).to_be_visible()
-    await page.get_by_label("Eggs").check()
+    await expect(page.get_by_label("Eggs")).to_be_checked()
     names = page.locator("tbody bdi")
     await expect(names).to_have_text([f"Hen {number}" for number in [*range(1, 51), 55]])
     await assert_usable(page, scrolls=True)
@@ -189,6 +198,25 @@ async def test_the_leaderboard_has_pages_and_always_shows_your_own_rating(web, d
     await expect(names).to_have_text([f"Hen {number}" for number in range(51, 56)])
     await press(page, "Previous")
     await expect(names).to_have_count(51)
+    assert len((await downloaded(page, "Download all ratings as CSV")).splitlines()) == 56
+
+
+async def test_the_leaderboard_opens_on_played_rules_and_stays_live(web):
+    server = await web.server()
+    ann, bob = await web.client(server, "Ann"), await web.client(server, "Bob")
+
+    async def rated_duel():
+        sides = await asyncio.gather(*(each.quick_match(rules="fuse") for each in (ann, bob)))
+        await asyncio.gather(*(play(side, Move()) for side in sides))
+        await sides[1].act(Resign())
+
+    await rated_duel()
+    page = await web.page(server, "#/leaderboard")
+    await expect(page.get_by_label("Fuse")).to_be_checked()
+    wins = page.get_by_role("row", name="Ann").get_by_role("cell").nth(2)
+    await expect(wins).to_have_text("1")
+    await rated_duel()
+    await expect(wins).to_have_text("2")
 
 
 async def test_an_identity_goes_both_ways_and_a_wrong_key_changes_nothing(web, monkeypatch):
@@ -228,9 +256,7 @@ async def test_an_identity_goes_both_ways_and_a_wrong_key_changes_nothing(web, m
     await press(same, "Show my key")
     await press(same, "Copy")
     await expect(same.get_by_text("Copied.")).to_be_visible()
-    async with same.expect_download() as saving:
-        await press(same, "Save to a file")
-    saved = (await (await saving.value).path()).read_text()
+    saved = (await downloaded(same, "Save to a file")).decode()
     assert saved.strip() == await same.get_by_role("textbox").input_value()
     assert (await Identities().import_identity(saved)).name == "Uma"
 

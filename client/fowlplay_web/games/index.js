@@ -32,4 +32,5 @@ export const games = {
   duel: () => import("./duel/index.js"),
   island: () => import("./island/index.js"),
   party: () => import("./party/index.js"),
+  tournament: () => import("./tournament/index.js"),
 };

@@ -3,7 +3,7 @@
  * which is safe because the server recognises a repeat.
  */
 
-import { profile, remember, replaceIdentity } from "./profile.js";
+import { profile, remember, rename, replaceIdentity } from "./profile.js";
 
 /** @import { Previewed, Replies, Request, Welcome } from "../messages.js" */
 
@@ -44,7 +44,8 @@ export function serverUrl() {
 
 /**
  * It dispatches `update` and `notice` with the message as their `detail`, `reopen` when
- * subscriptions have to be made again, and `status` when `lostAt` or `refusal` has changed.
+ * subscriptions have to be made again, `status` when `lostAt` or `refusal` has changed, and
+ * `renamed` when the player has been given another name.
  */
 class Connection extends EventTarget {
   /** @type {Welcome | undefined} */
@@ -156,9 +157,13 @@ class Connection extends EventTarget {
     const isGuest = !profile().identity && this.#newName === undefined;
     if (reply.type === "ok") {
       this.welcome = reply;
+      const { identity } = profile();
+      const isRenamed = identity?.token === reply.token && identity?.name !== reply.name;
       if (isGuest) remember({ guest: reply.token });
+      else if (isRenamed) rename(reply.name);
       else replaceIdentity({ name: reply.name, token: reply.token });
       this.#begin();
+      if (isRenamed) this.dispatchEvent(new Event("renamed"));
     } else if (PASSING.includes(reply.code)) {
       this.#lose();
     } else if (isGuest && reply.code === "bad_token") {

@@ -57,6 +57,32 @@ export function fill(element, ...children) {
   return element;
 }
 
+/**
+ * Like `fill`, for what is redrawn while it is in use. Children that have not changed stay, so a
+ * tap on one is not lost, and the focus stays with the control of the same name.
+ * @param {Element} element
+ * @param {(Element | false)[]} children
+ */
+export function refill(element, children) {
+  const focused = element.contains(document.activeElement) && document.activeElement;
+  const [old, kept] = [[...element.children], children.filter((child) => child !== false)];
+  for (const [at, child] of kept.entries()) {
+    if (!old[at]) element.append(child);
+    else if (!old[at].isEqualNode(child)) old[at].replaceWith(child);
+  }
+  for (const child of old.slice(kept.length)) child.remove();
+  if (!focused || focused.isConnected) return;
+  const name = (/** @type {Element} */ control) =>
+    control.getAttribute("href") ?? control.ariaLabel ?? control.textContent;
+  const controls = /** @type {HTMLElement[]} */ ([...element.querySelectorAll("a, button")]);
+  controls.find((control) => name(control) === name(focused))?.focus({ preventScroll: true });
+}
+
+/** Builds the page at this address again. */
+export function reroute() {
+  dispatchEvent(new HashChangeEvent("hashchange"));
+}
+
 /** @param {string} id */
 export function byId(id) {
   return /** @type {HTMLElement} */ (document.getElementById(id));

@@ -2,7 +2,7 @@
 
 import sentences from "../sentences.js";
 
-/** @import { GameEvent, State } from "../messages.js" */
+/** @import { GameEvent, Pairing, State } from "../messages.js" */
 /** @import { Entry } from "../sentences.js" */
 /** @typedef {Record<string, any>} Fields */
 
@@ -21,7 +21,14 @@ export function sentence(key, state = null, fields = {}) {
  * @param {State} state the one that came with it
  */
 export function narrate(event, state) {
+  if (event.kind === "board_scored" && state.game === "tournament")
+    return describePairing(state.pairings[event.board]);
   return sentence(`event.${event.kind}`, state, event);
+}
+
+/** @param {Pairing} pairing */
+export function describePairing({ players: [first, second], result }) {
+  return sentence("pairing", null, { first, second, ...result });
 }
 
 /**
@@ -74,22 +81,27 @@ function stateFields(state) {
     return { ...fields, ...state.result, loser: state.result?.winner ? 0 : 1, first: 0, second: 1 };
   }
   const seats = fields.names.flatMap((name, seat) => (name ? [seat] : []));
-  if (state.game !== "party") return { ...fields, seats, reason: state.called_off };
+  const hosted = { ...fields, seats, reason: state.called_off };
+  if (state.game === "island") return hosted;
+  if (state.game === "tournament") return { ...hosted, ...winnerFields(state.standings) };
   const count = (/** @type {string} */ fate) =>
     state.animals.filter((one) => one.fate === fate).length;
-  const winners = state.scores
-    .filter(({ place }) => place === 1)
-    .map(({ seat }) => fields.names[seat]);
   return {
-    ...fields,
-    seats,
-    reason: state.called_off,
+    ...hosted,
+    ...winnerFields(state.scores.map((score) => ({ ...score, name: fields.names[score.seat] }))),
     escaped: count("escaped"),
     eaten: count("eaten"),
     keeper_gained: state.scores.find(({ seat }) => seat === state.keeper)?.gained ?? 0,
+  };
+}
+
+/** @param {{name: string | null, place: number, points: number}[]} ranking the leader first */
+function winnerFields(ranking) {
+  const winners = ranking.filter(({ place }) => place === 1).map(({ name }) => name);
+  return {
     winners: winners.join(" and "),
     shared: winners.length > 1,
-    points: state.scores[0]?.points,
-    tied: state.scores[0]?.points === state.scores[1]?.points,
+    points: ranking[0]?.points,
+    tied: ranking[0]?.points === ranking[1]?.points,
   };
 }

@@ -47,6 +47,19 @@ export function replaceIdentity(identity) {
 }
 
 /**
+ * Takes on the name that the server's operator has given the player.
+ * @param {string} name
+ */
+export function rename(name) {
+  const { identity, bookmarks = [] } = profile();
+  if (!identity) return;
+  remember({
+    identity: { ...identity, name },
+    bookmarks: bookmarks.map((one) => (one.name === identity.name ? { ...one, name } : one)),
+  });
+}
+
+/**
  * @param {string} field
  * @param {unknown} value
  */

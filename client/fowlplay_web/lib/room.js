@@ -1,6 +1,6 @@
 /** A room as this page knows it, kept up to date through any break in the connection. */
 
-import { connection, listen, Refusal } from "./connection.js";
+import { connection, listen, persist, Refusal } from "./connection.js";
 
 /** @import { Action, GameEvent, Presence, Rematch, Snapshot, State } from "../messages.js" */
 
@@ -34,18 +34,19 @@ export class Room {
   }
 
   /**
-   * Joins or watches a room until the signal is aborted.
-   * @param {{type: "join", room: string, breed?: string} | {type: "watch", room: string}} request
+   * Watches a room, from the player's seat if they have one, until the signal is aborted.
+   * @param {string} code
    * @param {AbortSignal} signal
-   * @param {(refusal: Refusal) => void} onGone is called if the room cannot be entered again
+   * @param {(refusal: Refusal) => void} [onGone] is called if the room cannot be entered again
    */
-  static async follow(request, signal, onGone) {
-    const snapshot = await connection.ask(request);
+  static async follow(code, signal, onGone = () => {}) {
+    const snapshot = await persist({ type: "watch", room: code }, signal);
     const room = new Room(snapshot);
     room.#takeSnapshot(snapshot);
     listen("update", (update) => update.room === room.code && room.#takeUpdate(update), signal);
     listen("notice", (notice) => notice.room === room.code && room.#takeNotice(notice), signal);
     listen("reopen", () => room.#renew(signal, onGone), signal);
+    signal.addEventListener("abort", () => room.#leave());
     return room;
   }
 
@@ -75,6 +76,17 @@ export class Room {
   act(action) {
     const ply = "ply" in this.state ? this.state.ply : undefined;
     return connection.ask({ type: "act", room: this.code, action, ply });
+  }
+
+  /**
+   * Stops following the room, unless `leave` would give up a seat before the start, or withdraw
+   * from a tournament. The player may only be looking at the rules, or be on their way to a duel.
+   */
+  #leave() {
+    const { phase, game } = this.state;
+    const wouldQuit = phase === "waiting" || (phase === "playing" && game === "tournament");
+    if (this.seat === null || !wouldQuit)
+      connection.ask({ type: "leave", room: this.code }).catch(() => {});
   }
 
   /** @param {GameEvent[]} events */

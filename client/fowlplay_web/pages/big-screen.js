@@ -3,6 +3,7 @@
 import { animate, fill, h, loadStyle, onKeys } from "../lib/dom.js";
 import { bar } from "../lib/forms.js";
 import { names, narrate, sentence } from "../lib/narration.js";
+import { startButton } from "../parts/hosted.js";
 import { invitePanel } from "../parts/invite.js";
 
 /** @import { Game } from "../games/index.js" */
@@ -47,6 +48,7 @@ export async function show(room, game, signal) {
   const top = bar(
     title,
     tools,
+    "host" in room.state && startButton(/** @type {Room<any>} */ (room), signal),
     room.seat !== null && h("a", { class: "button", href: `#${room.code}` }, "Your seat"),
     canEnlarge && h("button", { class: "enlarge", onclick: enlarge }, "Full screen"),
   );
@@ -74,20 +76,37 @@ function headline({ state }, events) {
   return result || told.slice(-MOST_SENTENCES).join(" ");
 }
 
+/**
+ * Returns the names of those who will play, with bots marked.
+ * @param {Room["state"]} state
+ */
+function players(state) {
+  if ("standings" in state)
+    return state.standings.map(({ name, bot }) => (bot ? `bot: ${name}` : name));
+  const staysOut = "host_plays" in state && !state.host_plays;
+  return names(state)
+    .slice(staysOut ? 1 : 0)
+    .flatMap((name) => name ?? []);
+}
+
 /** @param {Room} room */
 function waitingPanel(room) {
-  const [count, list] = [h("h2"), h("ul")];
+  const [count, list, invite] = [h("h2"), h("ul"), invitePanel(room, { large: true })];
+  invite.append(h("p", { class: "closed-notice" }, sentence("entry", null, { entry: "closed" })));
   /** @type {string[]} */
   let shown = [];
   room.onChange(() => {
-    const joined = names(room.state).flatMap((name) => name ?? []);
+    const { state } = room;
+    const joined = players(state);
+    const applicants = "applicants" in state ? state.applicants : 0;
     const items = joined.map((name) => h("li", {}, name));
-    fill(count, `${joined.length} here`);
-    fill(list, items).classList.toggle("crowd", joined.length > 10);
+    fill(count, `${joined.length} here`, applicants > 0 && `, ${applicants} waiting for the host`);
+    fill(list, items).className = joined.length > 36 ? "throng" : joined.length > 10 ? "crowd" : "";
+    invite.classList.toggle("closed", "entry" in state && state.entry === "closed");
     for (const item of items.filter((_, at) => !shown.includes(joined[at])))
       animate(item, [{ scale: 0 }, { scale: 1.2 }, { scale: 1 }], { duration: 300 });
     shown = joined;
   });
   const members = h("section", { class: "joined" }, count, list);
-  return h("div", { class: "waiting" }, invitePanel(room, { large: true }), members);
+  return h("div", { class: "waiting" }, invite, members);
 }

@@ -44,6 +44,11 @@ const TOPICS = [
     },
   },
   {
+    title: "Tournaments",
+    text: sentence("rules.tournament"),
+    keys: { "S X": "Start it; admit or remove entrants, if you are the host" },
+  },
+  {
     title: "Chat",
     text:
       "Players see the lines marked (watching) only once the game is over, so that nobody is" +

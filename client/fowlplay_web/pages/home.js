@@ -15,6 +15,7 @@ const ICONS = {
   target: "M12 4a8 8 0 1 0 0 16 8 8 0 0 0 0-16zM12 1v7M12 16v7M1 12h7M16 12h7",
   cat: "M4 3l5 4h6l5-4v11c0 9-16 9-16 0zM9 12v1M15 12v1M11 16h2",
   flag: "M2 21c3-8 17-8 20 0zM11 15V2l8 3.5L11 9",
+  cup: "M7 3h10v7a5 5 0 0 1-10 0zM7 5H3c0 4 1 6 4 6zM17 5h4c0 4-1 6-4 6zM12 15v3M8 18h8v3H8z",
 };
 
 /** @type {Promise<unknown> | undefined} */
@@ -42,12 +43,13 @@ export async function home(signal) {
       tile("#/duel/host", ICONS.target, "Duel", "Send one friend a link"),
       tile("#/party/host", ICONS.cat, "Party", "Dodge the cats, with up to 30"),
       tile("#/island/host", ICONS.flag, "Island", "Everybody brings animals"),
+      tile("#/tournament/host", ICONS.cup, "Tournament", "For a class or a club, bots too"),
     ]),
     h(
       "nav",
       {},
       link("#ISLAND", "Public island"),
-      link("#/island/samples", "Sample islands"),
+      link("#/island/samples", "Sample runs"),
       link("#/lobby", "Lobby"),
       link("#/leaderboard", "Leaderboard"),
       link("#/help", "Help"),

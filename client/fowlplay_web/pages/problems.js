@@ -20,9 +20,18 @@ export function problemPage({ code, message, isPassing }) {
       replaceIdentity(undefined);
       location.reload();
     };
-    const why = "This server does not know you. It may be another one at the same address.";
+    const why =
+      "This server does not know you. Its operator may have issued you a new key, or it may be another server at the same address.";
+    const askForKey = async () => (await import("../parts/identity.js")).askForKey();
+    const key = h("button", { onclick: askForKey }, "Use a key");
     const anew = h("button", { class: "primary", onclick }, "Play as a new player");
-    return page("Not known here", h("p", {}, why), h("p", {}, "Your old identity is kept."), anew);
+    return page(
+      "Not known here",
+      h("p", {}, why),
+      h("p", {}, "Your old identity is kept."),
+      key,
+      anew,
+    );
   }
   return page(
     "That did not work",

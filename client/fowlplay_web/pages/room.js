@@ -2,7 +2,7 @@
 
 import { games } from "../games/index.js";
 import { connection, Refusal } from "../lib/connection.js";
-import { announce, fill, h, toast } from "../lib/dom.js";
+import { announce, fill, h, reroute, set, toast } from "../lib/dom.js";
 import { bar, form, page } from "../lib/forms.js";
 import { keepHosting } from "../lib/hosting.js";
 import { names, narrate, sentence } from "../lib/narration.js";
@@ -30,11 +30,13 @@ export async function roomPage(typed, path, signal, onGone) {
   }
   const game = await games[standing.game]();
   if (path === "replay") return (await import("./replay.js")).show(preview, game, signal);
-  if (standing.seat === null && standing.free_seat && !path)
-    return joinPage(standing.room, game, preview);
+  const isOutside = standing.seat === null && !path;
+  const hasApplied = isOutside && standing.mine?.applicants?.includes(connection.welcome?.name);
+  if (isOutside && standing.free_seat && !hasApplied) return joinPage(standing.room, game, preview);
 
-  const room = await Room.follow({ type: "watch", room: standing.room }, signal, onGone);
-  leaveWith(room, signal);
+  /** @type {Room<any>} */
+  const room = await Room.follow(standing.room, signal, onGone);
+  if (hasApplied) return (await import("../parts/applicants.js")).waitingPage(room, signal);
   keepHosting(room, signal);
   room.onChange(() => keepBookmark(room));
   if (path === "screen") return (await import("./big-screen.js")).show(room, game, signal);
@@ -50,23 +52,10 @@ function joinPage(code, game, preview) {
   const { fields, breed } = game.joinForm(preview);
   const join = async () => {
     await connection.ask({ type: "join", room: code, breed: breed?.() });
-    dispatchEvent(new HashChangeEvent("hashchange"));
+    reroute();
   };
   const watch = h("a", { href: `#${code}/watch` }, "Only watch");
   return page(sentence("invitation", preview.state), form("Join", fields, join), watch);
-}
-
-/**
- * Stops following the room when the player goes to another page. A seat before the start is kept,
- * since `leave` would give it up, and they may only be looking at the rules.
- * @param {Room} room
- * @param {AbortSignal} signal
- */
-function leaveWith(room, signal) {
-  signal.addEventListener("abort", () => {
-    const keepsSeat = room.seat !== null && room.state.phase === "waiting";
-    if (!keepsSeat) connection.ask({ type: "leave", room: room.code }).catch(() => {});
-  });
 }
 
 /**
@@ -97,7 +86,10 @@ async function frame(room, game, path, signal) {
     if (room.isPaused && !wasPaused) toast(sentence("paused"));
     [hadSeat, wasPaused] = [room.seat !== null, room.isPaused];
   });
-  return h("div", { class: "room" }, bar(title, tools, chatButton(room, signal)), view);
+  const top = bar(title, tools, chatButton(room, signal));
+  const parent = room.state.game === "duel" && room.state.tournament;
+  if (parent) set(top.children[0], { href: `#${parent}`, "aria-label": "The tournament" });
+  return h("div", { class: "room" }, top, view);
 }
 
 /**

@@ -1,7 +1,7 @@
 /** Carries a player between browsers and terminals, by the key of `fowlplay identity export`. */
 
 import { connection, Refusal, serverUrl } from "../lib/connection.js";
-import { confirm, dialog, fill, h } from "../lib/dom.js";
+import { confirm, dialog, fill, h, reroute } from "../lib/dom.js";
 import { download } from "../lib/files.js";
 import { profile, replaceIdentity } from "../lib/profile.js";
 import { listRow } from "./lists.js";
@@ -62,7 +62,7 @@ function showKey(token) {
   );
 }
 
-function askForKey() {
+export function askForKey() {
   const pasted = h("textarea", { rows: 4, autocomplete: "off", spellcheck: "false" });
   const problem = h("p", { class: "problem", role: "alert" });
   const onchange = async () => {
@@ -87,7 +87,11 @@ function askForKey() {
 
   dialog(
     "Use a key",
-    h("p", {}, "Another browser shows it under You. In a terminal, run:"),
+    h(
+      "p",
+      {},
+      "The server's operator can issue one, and another browser shows yours under You. In a terminal, run:",
+    ),
     h("code", {}, `fowlplay identity export --server ${serverUrl()}`),
     h("label", { class: "field" }, "Paste the key", pasted),
     h("label", { class: "field" }, "Or pick its file", file),
@@ -145,5 +149,5 @@ function lookUp(token) {
 async function become(identity) {
   replaceIdentity(identity);
   await connection.restart();
-  dispatchEvent(new HashChangeEvent("hashchange"));
+  reroute();
 }

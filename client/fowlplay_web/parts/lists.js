@@ -56,7 +56,8 @@ export class Pager {
     this.#back.disabled = this.isAtFirst;
     this.#on.disabled = page.next === null;
     this.element.hidden = this.#back.disabled && this.#on.disabled;
-    fill(this.#number, `Page ${this.#cursors.length + 1}`);
+    const number = `Page ${this.#cursors.length + 1}`;
+    if (this.#number.textContent !== number) fill(this.#number, number);
   }
 
   /** @param {any[]} cursors */
@@ -73,7 +74,6 @@ export class Pager {
  * @param {string} [ownName] whose row is marked
  */
 export function ratingsTable(heading, ratings, label, ownName) {
-  const brief = (/** @type {string} */ title, text = title[0]) => h("abbr", { title }, text);
   const headings = [
     brief("Rank", "#"),
     heading,
@@ -92,10 +92,28 @@ export function ratingsTable(heading, ratings, label, ownName) {
       [each.wins, each.losses, each.draws].map((count) => h("td", {}, count)),
     ),
   );
-  const head = h("tr", {}, ...headings.map((text) => h("th", { scope: "col" }, text)));
   const isUnsure = ratings.some(({ provisional }) => provisional);
   const note = isUnsure && h("caption", {}, "? is provisional: too few games to be sure.");
-  return h("table", { class: "ratings" }, note, h("thead", {}, head), h("tbody", {}, rows));
+  return table("ratings", headings, rows, note);
+}
+
+/**
+ * @param {string} className
+ * @param {Child[]} headings
+ * @param {HTMLElement[]} rows
+ * @param {Child} [caption]
+ */
+export function table(className, headings, rows, caption) {
+  const head = h("tr", {}, ...headings.map((text) => h("th", { scope: "col" }, text)));
+  return h("table", { class: className }, caption, h("thead", {}, head), h("tbody", {}, rows));
+}
+
+/**
+ * Returns a column's heading in short.
+ * @param {string} title
+ */
+export function brief(title, text = title[0]) {
+  return h("abbr", { title }, text);
 }
 
 /**

@@ -126,7 +126,7 @@ export function pad(room, coach, signal) {
     if (state.ply !== shownPly) [shownPly, shownAt] = [state.ply, performance.now()];
     element.hidden = !mine;
     if (!mine) return;
-    hint.hidden = state.computer === null;
+    hint.hidden = state.computer === null || state.tournament !== null;
     for (const { control, label, element } of buttons) {
       const action = actionOf(control, mine);
       const isLegal = state.turn === room.seat && state.legal.some((one) => isSame(one, action));
@@ -184,7 +184,9 @@ export function endings(room) {
   return [
     isPlaying && state.certain_winner !== null && { ...playOut, isUrgent: true },
     isPlaying && state.computer === null && { ...draw, isUrgent: isOffered },
-    state.ply < 2 && asking("x", "Abort", "abort", "Call this duel off, with no winner?"),
+    state.ply < 2 &&
+      !state.tournament &&
+      asking("x", "Abort", "abort", "Call this duel off, with no winner?"),
     isPlaying && asking("r", "Resign", "resign", "Resign, and lose this duel?"),
   ].filter((ending) => ending !== false);
 }

@@ -18,6 +18,7 @@ const LATE_PRESS_MS = 600; // these buttons take the pad's place, under a thumb 
  * @param {Room<DuelState>} room
  */
 function rematchNews({ state, seat, rematch, presence }) {
+  if (state.tournament) return "";
   const rival = seat === null ? null : names(state)[1 - seat];
   const rival_left = rival && presence.away.some((away) => away.seat !== seat);
   const by = rematch?.offered_by ?? null;
@@ -54,12 +55,14 @@ async function newRating({ code, state }) {
 export function ending(room, onNews, signal) {
   let [rating, wasOver, endedAt] = ["", false, Number.NEGATIVE_INFINITY];
   const followsRematch = !room.rematch?.started; // not from an old duel
+  const { tournament } = room.state;
   const hadRival = () => room.state.phase === "over" && !room.state.chickens.includes(null);
   const myOffer = () => {
     const { rematch, seat } = room;
     return seat !== null && rematch?.offered_by === seat && !rematch.started && rematch.next;
   };
-  const canOffer = () => hadRival() && room.seat !== null && !room.rematch?.started && !myOffer();
+  const canOffer = () =>
+    !tournament && hadRival() && room.seat !== null && !room.rematch?.started && !myOffer();
 
   /** @param {string} [breed] */
   async function offer(breed) {
@@ -77,7 +80,8 @@ export function ending(room, onNews, signal) {
   }
 
   function playOn() {
-    if (room.rematch?.started) location.hash = room.rematch.next;
+    if (tournament && room.state.phase === "over") location.replace(`#${tournament}`);
+    else if (room.rematch?.started) location.hash = room.rematch.next;
     else if (canOffer()) return offer();
   }
 
@@ -125,10 +129,11 @@ export function ending(room, onNews, signal) {
     if (followsRematch && rematch?.started && !signal.aborted) location.replace(`#${rematch.next}`);
     const isOffered = typeof rematch?.offered_by === "number";
     element.hidden = state.phase !== "over";
-    fill(again, rematch?.started ? "Next duel" : isOffered ? "Accept rematch" : "Rematch");
-    set(again, { hidden: !(canOffer() || rematch?.started) });
+    const next = rematch?.started ? "Next duel" : isOffered ? "Accept rematch" : "Rematch";
+    fill(again, tournament ? "Back to the tournament" : next);
+    set(again, { hidden: !(tournament || canOffer() || rematch?.started) });
     [withdraw.hidden, breed.hidden] = [!myOffer(), !canOffer()];
-    [lookBack.hidden, home.hidden] = [!state.ply, state.ply > 0];
+    [lookBack.hidden, home.hidden] = [!state.ply, state.ply > 0 || tournament !== null];
     if (element.hidden || wasOver) return;
     wasOver = true;
     if (events.some((event) => "seat" in event)) endedAt = performance.now();

@@ -25,6 +25,9 @@ await loadStyle("duel.css", import.meta.url);
  */
 export async function view(room, options) {
   const { mode } = options;
+  const { tournament } = room.state;
+  if (tournament && mode !== "screen")
+    (await import("../tournament/escort.js")).escort(room, tournament, options);
   const [board, description] = [new Board(), h("div", { class: "unseen" })];
   const [status, log] = [
     h("div", { class: "status", tabindex: mode === "live" && 0 }),

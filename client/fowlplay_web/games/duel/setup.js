@@ -1,7 +1,7 @@
 /** The ways into a duel: the breed picker, the forms, and the wait for a quick match. */
 
 import { connection, listen, Refusal, serverInfo } from "../../lib/connection.js";
-import { fill, h } from "../../lib/dom.js";
+import { fill, h, reroute } from "../../lib/dom.js";
 import { choices, createRoom, form, page } from "../../lib/forms.js";
 import { names, sentence } from "../../lib/narration.js";
 import { profile, rememberChoice } from "../../lib/profile.js";
@@ -55,7 +55,7 @@ export function breedPicker(info, rules) {
  * Returns the fields for the rules and the breed, which every new duel needs.
  * @param {ServerInfo} info
  */
-function rulesAndBreed(info) {
+export function rulesAndBreed(info) {
   const [picker, line] = [breedPicker(info, RECOMMENDED), h("p", { class: "soft note" })];
   const sets = [...info.rules].sort(
     (a, b) => +(b.name === RECOMMENDED) - +(a.name === RECOMMENDED),
@@ -80,6 +80,14 @@ function rulesAndBreed(info) {
   };
 }
 
+/** @param {ServerInfo} info */
+export function levelChoice(info) {
+  return choices(
+    "Level",
+    info.choices.duel.level.map((name) => [name, capitalised(name)]),
+  );
+}
+
 /** @param {Previewed} preview */
 export function joinForm(preview) {
   const state = /** @type {DuelState} */ (preview.state);
@@ -99,7 +107,7 @@ export function joinForm(preview) {
  * @param {string} title
  * @param {Parameters<typeof form>} parts
  */
-function formPage(title, ...parts) {
+export function formPage(title, ...parts) {
   const element = page(title, form(...parts));
   element.classList.add("duel-form");
   return element;
@@ -108,10 +116,7 @@ function formPage(title, ...parts) {
 /** @param {ServerInfo} info */
 function computerPage(info) {
   const { fields, rules, breed } = rulesAndBreed(info);
-  const level = choices(
-    "Level",
-    info.choices.duel.level.map((name) => [name, capitalised(name)]),
-  );
+  const level = levelChoice(info);
   return formPage("Play the computer", "Play", [...fields, level.element], () =>
     createRoom(
       "duel",
@@ -179,7 +184,7 @@ function matchPage(info, signal) {
 /** @param {{rules: string, breed: string} | null} search */
 function setSearch(search) {
   history.replaceState({ search }, "");
-  dispatchEvent(new HashChangeEvent("hashchange"));
+  reroute();
 }
 
 /**

@@ -4,7 +4,6 @@ import { fill, h } from "../../lib/dom.js";
 import { Board } from "./board.js";
 
 /** @import { Child } from "../../lib/dom.js" */
-/** @import { Room } from "../../lib/room.js" */
 /** @import { Mode } from "../index.js" */
 
 const MOST_IN_A_COLUMN = 14; // on a big screen
@@ -43,23 +42,4 @@ export class Layout {
     const columns = this.list.classList.toggle("long", rows.length > MOST_IN_A_COLUMN) ? 2 : 1;
     this.list.style.setProperty("--rows", String(Math.ceil(rows.length / columns)));
   }
-}
-
-/**
- * Returns what is left of a time that came with the room's state. It stands still in a pause.
- * @param {Room<any>} room
- * @param {number} ms
- */
-export function secondsLeft(room, ms) {
-  const passed = room.isPaused ? 0 : performance.now() - room.stateAt;
-  return Math.max(0, Math.ceil((ms - passed) / 1000));
-}
-
-/**
- * Calls the function often enough for a countdown, until the signal is aborted.
- * @param {() => unknown} tick
- * @param {AbortSignal} signal
- */
-export function everyMoment(tick, signal) {
-  const timer = setInterval(() => (signal.aborted ? clearInterval(timer) : tick()), 200);
 }

@@ -3,9 +3,9 @@
 import { connection, newKey, Refusal, serverInfo } from "../../lib/connection.js";
 import { h } from "../../lib/dom.js";
 import { choices, createRoom, form, page } from "../../lib/forms.js";
+import { accessChoices } from "../../parts/hosted.js";
 import { face, icon } from "./art.js";
 import { Board } from "./board.js";
-import { listingChoice } from "./hosted.js";
 import { isLand, readSquare } from "./routes.js";
 
 /** @import { Square } from "./routes.js" */
@@ -62,7 +62,7 @@ export async function hostPage() {
     [false, "In plain sight"],
     [true, "Hidden until they eat"],
   ]);
-  const listing = listingChoice();
+  const access = accessChoices();
 
   function create() {
     const isRandom = cats.every((input) => !input.value.trim());
@@ -75,7 +75,7 @@ export async function hostPage() {
       cats: isRandom ? null : squares,
       steps: steps.valueAsNumber,
       hidden_cats: hidden.value,
-      public: listing.value,
+      ...access.options(),
     });
   }
 
@@ -89,7 +89,7 @@ export async function hostPage() {
     help,
     hidden.element,
     h("label", { class: "field" }, "Moves for each animal", steps),
-    listing.element,
+    ...access.fields,
   ];
   const samples = h("a", { href: "#/island/samples" }, "Or watch a sample run");
   return page("Host an island", form("Open the island", fields, create), samples);

@@ -2,9 +2,10 @@
 
 import { announce, fill, h, onKeys, toast } from "../../lib/dom.js";
 import { sentence } from "../../lib/narration.js";
+import { everyMoment, secondsLeft } from "../../lib/timers.js";
 import { face, icon } from "./art.js";
 import { FATE_MARKS, routeLine } from "./board.js";
-import { everyMoment, Layout, secondsLeft } from "./layout.js";
+import { Layout } from "./layout.js";
 import { arrows, same, walkedTrail } from "./routes.js";
 import { tally } from "./shared.js";
 

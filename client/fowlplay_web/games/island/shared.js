@@ -2,12 +2,13 @@
 
 import { dialog, h } from "../../lib/dom.js";
 import { sentence } from "../../lib/narration.js";
+import { everyMoment, secondsLeft } from "../../lib/timers.js";
+import { addPlayersButton, isHost, startButton } from "../../parts/hosted.js";
 import { invitePanel } from "../../parts/invite.js";
 import { animalForm } from "./animal-form.js";
 import { face, icon } from "./art.js";
 import { FATE_MARKS, routeLine } from "./board.js";
-import { HOST_SEAT, hostControls } from "./hosted.js";
-import { everyMoment, Layout, secondsLeft } from "./layout.js";
+import { Layout } from "./layout.js";
 import { arrows, walkedTrail } from "./routes.js";
 
 /** @import { Room } from "../../lib/room.js" */
@@ -51,7 +52,8 @@ export function sharedIsland(room, options) {
     h("a", { class: "button", href: `#${room.code}/replay` }, "Replay"),
     h("a", { class: "button primary", href: `#/island/${again[0]}` }, again[1]),
   );
-  const form = animalForm(room, layout.board, [invite, hostControls(room, options)], signal);
+  addPlayersButton(room, options);
+  const form = animalForm(room, layout.board, [invite, startButton(room, signal)], signal);
   layout.controls.append(form, afterwards);
   room.onChange(() => {
     afterwards.hidden = room.state.phase !== "over";
@@ -80,7 +82,8 @@ export function tally({ animals }) {
  * @param {number} seconds until the first step
  * @returns {[string, string]}
  */
-function status({ state, seat }, isLive, seconds) {
+function status(room, isLive, seconds) {
+  const { state, seat } = room;
   if (state.called_off) return ["Called off", sentence("result", state)];
   if (state.phase === "over") return ["Results", tally(state)];
   if (state.step) return [`Step ${state.step} of ${state.steps}`, tally(state)];
@@ -89,10 +92,7 @@ function status({ state, seat }, isLive, seconds) {
   if (seat === null || !isLive) return ["Gathering", "Animals are being added."];
   if (!state.animals.some((animal) => animal.seat === seat))
     return ["Gathering", "Tap a square for your animal, and draw its moves."];
-  return [
-    "Gathering",
-    `Add more, or ${seat === HOST_SEAT ? "start" : "wait for the host to start"}.`,
-  ];
+  return ["Gathering", `Add more, or ${isHost(room) ? "start" : "wait for the host to start"}.`];
 }
 
 /**

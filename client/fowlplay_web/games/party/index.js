@@ -3,7 +3,7 @@
 import { h } from "../../lib/dom.js";
 import { choices, createRoom, form, page as formPage } from "../../lib/forms.js";
 import { sentence } from "../../lib/narration.js";
-import { listingChoice } from "../island/hosted.js";
+import { accessChoices } from "../../parts/hosted.js";
 
 /** @import { Game } from "../index.js" */
 
@@ -35,14 +35,23 @@ export async function page() {
   );
   const rounds = choices("Rounds", [[null, "Auto"], ...numbers([2, 4, 8, 12, 30])]);
   const seconds = choices("Time to choose", numbers([15, 30, 60, 120], "\u00a0s"), undefined, 30);
-  const listing = listingChoice();
+  const plays = choices("The party's host", [
+    [true, "I play too"],
+    [false, "I only run it"],
+  ]);
+  const access = accessChoices();
   const create = () =>
     createRoom("party", {
       fill_to: players.value,
       rounds: rounds.value,
       plan_seconds: seconds.value,
-      public: listing.value,
+      host_plays: plays.value,
+      ...access.options(),
     });
-  const fields = [players, rounds, seconds, listing].map((field) => field.element);
-  return formPage("Host a party", form("Open the party", fields, create), rules());
+  const fields = [players, rounds, seconds, plays].map((field) => field.element);
+  return formPage(
+    "Host a party",
+    form("Open the party", [...fields, ...access.fields], create),
+    rules(),
+  );
 }

@@ -3,7 +3,6 @@
 import { h } from "../../lib/dom.js";
 import { cat, face, icon } from "../island/art.js";
 import { FATE_MARKS } from "../island/board.js";
-import { HOST_SEAT } from "../island/hosted.js";
 
 /** @import { Child } from "../../lib/dom.js" */
 /** @import { Room } from "../../lib/room.js" */
@@ -46,5 +45,5 @@ function note({ state, presence }, { seat, place, gained, ready, idle }) {
   if (presence.away.some((away) => away.seat === seat)) return ["away"];
   if (idle) return ["idle"];
   if (state.stage === "planning") return ["…"];
-  return [state.round === null && seat === HOST_SEAT ? "host" : ""];
+  return [state.round === null && seat === state.host ? "host" : ""];
 }

@@ -2,11 +2,13 @@
 
 import { announce, attempt, h, loadStyle, svg } from "../../lib/dom.js";
 import { sentence } from "../../lib/narration.js";
+import { everyMoment, secondsLeft } from "../../lib/timers.js";
+import { downloadRow } from "../../parts/downloads.js";
+import { addPlayersButton, isHost, pauseAndFinish, startButton } from "../../parts/hosted.js";
 import { invitePanel } from "../../parts/invite.js";
 import { face, icon } from "../island/art.js";
 import { routeLine, tile } from "../island/board.js";
-import { HOST_SEAT, hostControls } from "../island/hosted.js";
-import { everyMoment, Layout, secondsLeft } from "../island/layout.js";
+import { Layout } from "../island/layout.js";
 import { same, walkedTrail } from "../island/routes.js";
 import { Chooser } from "./chooser.js";
 import { scoreRows } from "./scores.js";
@@ -33,6 +35,8 @@ export function view(room, options) {
   const chooser = mode === "live" ? new Chooser(room, board, drawPlan, signal) : undefined;
   const podium = h("div", { class: "party-podium card", hidden: true });
   board.element.after(podium);
+  const keepers = h("p", { class: "party-keepers", tabindex: 0 });
+  layout.controls.append(keepers);
 
   function say() {
     const { state } = room;
@@ -64,6 +68,8 @@ export function view(room, options) {
     const animals = state.round ? state.animals : gathered(state);
     board.show({ ...state, animals }, events, (animal) => animal.seat === seat, "You");
     layout.showRows(scoreRows(room));
+    keepers.textContent = comingKeepers(room);
+    keepers.hidden = !keepers.textContent;
     const hasJustEnded = events.some(({ kind }) => kind === "ended");
     if (hasJustEnded) setTimeout(drawPodium, LAST_STEP_MS);
     else drawPodium();
@@ -92,10 +98,15 @@ export function view(room, options) {
     h("a", { class: "button", href: `#${room.code}/replay` }, "Replay"),
     h("a", { class: "button primary", href: "#/party/host" }, "New party"),
   );
-  layout.controls.append(hostControls(room, options), chooser.element, afterwards);
+  const scores = downloadRow("scores", () => ({ table: "scores", room: room.code }));
+  const downloads = h("ul", { class: "list" }, scores);
+  addPlayersButton(room, options);
+  const hosting = [startButton(room, signal), pauseAndFinish(room)];
+  layout.controls.append(chooser.element, ...hosting, downloads, afterwards);
   room.onChange(() => {
     invite.hidden = room.state.phase !== "waiting";
     afterwards.hidden = room.state.phase !== "over";
+    downloads.hidden = afterwards.hidden || room.state.round === null;
   });
   return element;
 }
@@ -104,11 +115,23 @@ export function view(room, options) {
  * Returns the players who have come so far, as animals that stand in rows on the island.
  * @param {PartyState} state
  */
-function gathered({ members }) {
+function gathered({ members, host_plays }) {
   return members.flatMap((name, seat) => {
-    const [row, col] = [2 + Math.floor(seat / 6), 1 + (seat % 6)];
-    return name ? [{ name, seat, row, col, fate: null, walked: "" }] : [];
+    const at = host_plays ? seat : seat - 1;
+    const [row, col] = [2 + Math.floor(at / 6), 1 + (at % 6)];
+    return name && at >= 0 ? [{ name, seat, row, col, fate: null, walked: "" }] : [];
   });
+}
+
+/**
+ * Returns who hides the cats in the rounds to come, and when the player does.
+ * @param {Room<PartyState>} room
+ */
+function comingKeepers({ state, seat }) {
+  if (state.phase !== "playing") return "";
+  const at = seat === null ? -1 : state.keepers.indexOf(seat);
+  const own = at < 0 ? "" : `Your cats: round ${(state.round ?? 0) + at + 1}. `;
+  return own + sentence("keepers", state, { keepers: [...new Set(state.keepers)] });
 }
 
 /**
@@ -142,13 +165,15 @@ function winners({ state, seat }) {
  * @param {Room<PartyState>} room
  * @returns {[string, string]}
  */
-function progress({ state, seat }) {
+function progress(room) {
+  const { state, seat } = room;
   if (state.phase === "over")
     return [state.called_off ? "Called off" : "The end", sentence("result", state)];
   if (state.phase === "waiting") {
-    const start = seat === HOST_SEAT ? "Start when all are in." : "The host will start.";
+    const start = isHost(room) ? "Start when all are in." : "The host will start.";
     return [`${state.scores.length} here`, `${start} The computer fills empty seats.`];
   }
+  if (state.paused) return ["Paused", sentence("held", state)];
   const round = `Round ${state.round} of ${state.rounds}`;
   if (state.stage === "scores")
     return [`${state.round} of ${state.rounds}`, sentence("event.round_scored", state)];

@@ -1,0 +1,120 @@
+/** What an entrant's page and the big screen both show of a tournament. */
+
+import { fill, h } from "../../lib/dom.js";
+import { sentence } from "../../lib/narration.js";
+import { everyMoment, secondsLeft } from "../../lib/timers.js";
+import { brief, table } from "../../parts/lists.js";
+import { portrait } from "../duel/art.js";
+import { joined, minutes } from "../duel/words.js";
+
+/** @import { Child } from "../../lib/dom.js" */
+/** @import { Room } from "../../lib/room.js" */
+/** @import { Entrant, TournamentState } from "../../messages.js" */
+
+const MOST_PORTRAITS = 3;
+
+/** @type {Record<string, [string, string]>} */
+export const FORMATS = {
+  swiss: ["Swiss", "equals meet"],
+  round_robin: ["Round robin", "all meet all"],
+};
+
+/** @param {TournamentState} state */
+export function terms({ format, phase, rounds, rules, clock }) {
+  const time = clock && `${minutes(clock.initial * 1000)} + ${clock.increment} s a turn`;
+  const length = phase !== "waiting" && (rounds === 1 ? "1 round" : `${rounds} rounds`);
+  return `${[FORMATS[format][0], length, `${rules} rules`, time].filter(Boolean).join(", ")}.`;
+}
+
+/**
+ * Returns the line that says how far it has come, and counts a break down.
+ * @param {Room<TournamentState>} room
+ * @param {AbortSignal} [signal] is left out of a replay, in which time stands still
+ */
+export function stageLine(room, signal) {
+  const element = h("h2", { class: "stage-line" });
+  function draw() {
+    const { state } = room;
+    const seconds = signal && state.ms_left !== null && secondsLeft(room, state.ms_left);
+    const words = joined(
+      sentence("tournament.stage", state),
+      seconds && `The next begins in ${seconds} s.`,
+      state.paused && state.stage === "duels" && "Then a pause.",
+    );
+    if (element.textContent !== words) fill(element, words);
+    element.hidden = hasWinner(state);
+  }
+  room.onChange(draw);
+  if (signal) everyMoment(draw, signal);
+  return element;
+}
+
+/** @param {TournamentState} state */
+const hasWinner = (state) => state.phase === "over" && !state.called_off;
+
+/** @param {Room<TournamentState>} room */
+export function podium(room) {
+  const element = h("section", { class: "card podium" });
+  room.onChange(() => {
+    const { state } = room;
+    element.hidden = !hasWinner(state);
+    if (element.hidden) return;
+    const first = state.standings.filter(({ place }) => place === 1).slice(0, MOST_PORTRAITS);
+    const faces = first.map(({ breed }) => portrait(breed));
+    fill(element, h("div", {}, faces), h("h2", {}, sentence("result", state)));
+  });
+  return element;
+}
+
+/**
+ * Returns a name, marked if it is a bot's.
+ * @param {TournamentState} state
+ * @param {string} name
+ */
+export function entrantName({ standings }, name) {
+  const isBot = standings.some((each) => each.name === name && each.bot);
+  return h("span", { class: "entrant" }, h("bdi", {}, name), isBot && h("small", {}, "bot"));
+}
+
+/**
+ * @param {Entrant[]} entrants
+ * @param {(entrant: Entrant) => Child} label
+ * @param {string | null} [ownName] whose row is marked
+ */
+export function standingsTable(entrants, label, ownName) {
+  const headings = [
+    brief("Place", "#"),
+    "Entrant",
+    brief("Points", "Pts"),
+    brief("Buchholz without the lowest", "Cut"),
+    brief("Buchholz", "Buch"),
+    brief("Sonneborn-Berger", "S-B"),
+  ];
+  const rows = entrants.map((each) =>
+    h(
+      "tr",
+      { class: each.name === ownName && "own" },
+      h("td", {}, each.place),
+      h("th", { scope: "row" }, h("div", {}, label(each), each.sits_out && h("small", {}, "out"))),
+      h("td", {}, h("b", {}, each.points)),
+      [each.buchholz_cut, each.buchholz, each.sonneborn_berger].map((sum) => h("td", {}, sum)),
+    ),
+  );
+  return table("ratings standings", headings, rows);
+}
+
+/**
+ * Returns a pairing on one line, with its score in the middle once it has one.
+ * @param {TournamentState} state
+ * @param {TournamentState["pairings"][number]} pairing
+ */
+export function pairingLine(state, { players: [first, second], points }) {
+  const score = points && second ? points.join("–").replaceAll("0.5", "½") : "v";
+  return h(
+    "span",
+    { class: "pairing" },
+    entrantName(state, first),
+    h("b", {}, second ? score : ""),
+    second ? entrantName(state, second) : h("span", { class: "soft" }, "has a bye"),
+  );
+}

@@ -1,0 +1,51 @@
+/** An entrant's rounds, and how they add up to the tie-breaks. */
+
+import { persist } from "../../lib/connection.js";
+import { dialog, h } from "../../lib/dom.js";
+import { sentence } from "../../lib/narration.js";
+import { brief, table } from "../../parts/lists.js";
+
+/** @import { RoundScore } from "../../messages.js" */
+
+/** @type {((round: RoundScore) => number | null)[]} what a round adds to each column */
+const SHARES = [
+  ({ points }) => points,
+  ({ buchholz, cut }) => (cut ? null : buchholz),
+  ({ buchholz }) => buchholz,
+  ({ buchholz, points }) => buchholz && buchholz * (points ?? 0),
+];
+
+/**
+ * @param {string} code the tournament's
+ * @param {string} name
+ */
+export async function showScorecard(code, name) {
+  const { rounds } = await persist({ type: "scorecard", room: code, name });
+  const headings = [brief("Round", "#"), "Rival", brief("Points", "Pts"), "Cut", "Buch", "S-B"];
+  /** @type {(first: number | string, title: (string | Node)[], cells: (number | string)[]) => HTMLElement} */
+  const row = (first, title, cells) =>
+    h(
+      "tr",
+      {},
+      h("td", {}, first),
+      h("th", { scope: "row" }, title),
+      cells.map((cell) => h("td", {}, cell)),
+    );
+  const rows = rounds.map((round) => {
+    const shares = SHARES.map((share) => share(round) ?? "-");
+    return row(round.round, rivalOf(round), shares);
+  });
+  const sums = SHARES.map((share) => rounds.reduce((sum, each) => sum + (share(each) ?? 0), 0));
+  dialog(
+    name,
+    table("ratings scorecard", headings, [...rows, row("", ["In all"], sums)]),
+    h("p", { class: "note" }, sentence("tournament.tie_breaks")),
+  );
+}
+
+/** @param {RoundScore} round */
+function rivalOf({ rival, room, reason }) {
+  const name = h("bdi", {}, rival ?? "No duel");
+  const how = h("span", { class: "soft" }, reason?.replaceAll("_", " ") ?? "playing");
+  return [room ? h("a", { href: `#${room}/watch` }, name) : name, how];
+}

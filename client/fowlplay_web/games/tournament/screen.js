@@ -1,0 +1,153 @@
+/** A running tournament on a projector: the standings, a few live boards, and then the winner. */
+
+import { attempt, fill, h, refill } from "../../lib/dom.js";
+import { Room } from "../../lib/room.js";
+import { invitePanel } from "../../parts/invite.js";
+import { Board } from "../duel/board.js";
+import { entrantName, pairingLine, podium, stageLine, standingsTable } from "./parts.js";
+
+/** @import { DuelState, Pairing, TournamentState } from "../../messages.js" */
+/** @import { ViewOptions } from "../index.js" */
+/** @typedef {{code: string, figure: HTMLElement, stop: AbortController, endedAt?: number}} Shown */
+
+const MOST_IN_A_COLUMN = 16;
+const FEWEST_ROWS = 10; // below which the letters grow no larger
+const PAGE_MS = 8000;
+const LIVE_BOARDS = 3;
+const MOST_PAIRINGS = 16;
+const LINGER_MS = 3000; // on a board's last position
+
+/**
+ * @param {Room<TournamentState>} room
+ * @param {ViewOptions} options
+ */
+export function view(room, { signal }) {
+  const [pairings, invite] = [h("ul", { class: "pairings" }), invitePanel(room, { large: true })];
+  const play = h("div", { class: "play" }, liveBoards(room, signal), pairings, invite);
+  room.onChange(() => {
+    const { state } = room;
+    const all = state.pairings;
+    const running = all.filter(({ result }) => !result);
+    const listed = all.length > MOST_PAIRINGS ? [...new Set([...running, ...all])] : all;
+    const rows = listed
+      .slice(0, MOST_PAIRINGS)
+      .map((each) => h("li", {}, pairingLine(state, each)));
+    const more = running.length - MOST_PAIRINGS + 1;
+    if (more > 1) rows.splice(-1, 1, h("li", { class: "soft" }, `and ${more} more in play`));
+    refill(pairings, rows);
+    pairings.classList.toggle("many", rows.length > MOST_PAIRINGS / 2);
+    play.hidden = state.phase !== "playing";
+    invite.hidden = !state.takes_entrants || state.entry === "closed";
+  });
+  const side = h("div", { class: "side" }, stageLine(room, signal), play, podium(room));
+  return h("div", { class: "tournament-screen" }, standings(room, signal), side);
+}
+
+/**
+ * Returns the standings in one or two columns. A field too large for those takes turns.
+ * @param {Room<TournamentState>} room
+ * @param {AbortSignal} signal
+ */
+function standings(room, signal) {
+  const element = h("div", { class: "tables" });
+  let turn = 0;
+
+  function draw() {
+    const { state } = room;
+    const count = state.standings.length;
+    const pages = Math.ceil(count / (2 * MOST_IN_A_COLUMN)) || 1;
+    const columns = count > MOST_IN_A_COLUMN ? 2 : 1;
+    const rows = Math.ceil(count / pages / columns);
+    const tables = Array.from({ length: columns }, (_, column) => {
+      const first = ((turn % pages) * columns + column) * rows;
+      const entrants = state.standings.slice(first, first + rows);
+      return standingsTable(entrants, ({ name }) => entrantName(state, name));
+    });
+    element.style.setProperty("--rows", String(Math.max(rows, FEWEST_ROWS) + 1));
+    refill(element, tables);
+  }
+
+  const timer = setInterval(() => {
+    turn++;
+    draw();
+  }, PAGE_MS);
+  signal.addEventListener("abort", () => clearInterval(timer));
+  room.onChange((events) => {
+    if (events.some(({ kind }) => kind === "ended")) turn = 0;
+    draw();
+  });
+  return element;
+}
+
+/**
+ * Returns the top boards that are in play. One that has ended makes way for the next.
+ * @param {Room<TournamentState>} room
+ * @param {AbortSignal} signal
+ */
+function liveBoards(room, signal) {
+  const element = h("div", { class: "live-boards" });
+  /** @type {Shown[]} */
+  const shown = [];
+
+  function choose() {
+    if (signal.aborted) return;
+    const { pairings } = room.state;
+    for (const board of [...shown]) {
+      const pairing = pairings.find((each) => each.room === board.code);
+      if (!pairing) drop(board);
+      else if (pairing.result && board.endedAt === undefined) {
+        board.endedAt = performance.now();
+        setTimeout(choose, LINGER_MS + 1);
+      }
+    }
+    for (const pairing of pairings) {
+      const code = pairing.room;
+      if (!code || pairing.result || shown.some((board) => board.code === code)) continue;
+      const stale = shown.find(({ endedAt = Infinity }) => performance.now() - endedAt > LINGER_MS);
+      if (shown.length === LIVE_BOARDS && !stale) break;
+      const stop = new AbortController();
+      const figure = liveBoard(room.state, pairing, code, stop.signal);
+      element.insertBefore(figure, stale?.figure ?? null);
+      if (stale) drop(stale);
+      shown.push({ code, figure, stop });
+    }
+  }
+
+  /** @param {Shown} board */
+  function drop(board) {
+    shown.splice(shown.indexOf(board), 1);
+    board.figure.remove();
+    board.stop.abort();
+  }
+
+  signal.addEventListener("abort", () => [...shown].forEach(drop));
+  room.onChange(choose);
+  return element;
+}
+
+/**
+ * @param {TournamentState} tournament
+ * @param {Pairing} pairing
+ * @param {string} code
+ * @param {AbortSignal} signal
+ */
+function liveBoard(tournament, { players }, code, signal) {
+  const [board, caption] = [new Board(), h("figcaption")];
+  attempt(async () => {
+    const duel = /** @type {Room<DuelState>} */ (await Room.follow(code, signal));
+    duel.onChange((events) => {
+      const { chickens, result } = duel.state;
+      board.show(duel.state, null, events);
+      const lines = chickens.map((chicken, seat) =>
+        h(
+          "p",
+          { class: `side-${seat}` },
+          entrantName(tournament, players[seat] ?? ""),
+          h("b", {}, result?.winner === seat ? "wins" : `${chicken?.hp} HP`),
+        ),
+      );
+      fill(caption, lines);
+    });
+  });
+  return h("figure", {}, board.element, caption);
+}
