@@ -44,11 +44,19 @@ class FowlplayApp(BaseApp):
 
     def action_ask_and_quit(self) -> None:
         """Quits, but asks first if that would call a game off. A started game keeps the seat."""
-        opened = self.opened
-        if not (opened and opened.is_host and opened.room.state.phase == "waiting"):
+        if not (warning := self.opened and self.opened.quit_warning):
             self.exit()
         elif not isinstance(self.screen, Confirm):
-            self.push_screen(Confirm("quit", "This calls the game off. Quit?", self.exit))
+            self.push_screen(Confirm("quit", f"{warning} Quit?", self.exit))
+
+    def action_interrupt(self) -> None:
+        """Quits at once, unless that would send a crowd away. Then it asks, or keeps the room."""
+        if self.opened and self.opened.is_crowded:
+            if not isinstance(self.screen, Confirm):
+                self.action_ask_and_quit()
+                return
+            self.opened.keeps_seat = True
+        self.exit()
 
 
 async def show(

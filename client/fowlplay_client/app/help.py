@@ -5,6 +5,8 @@ from textual.app import ComposeResult
 from fowlplay_client.games import GAMES, game_of
 from fowlplay_client.screens.dialog import BACK, Dialog
 from fowlplay_client.screens.game_screens import help_section
+from fowlplay_client.screens.hosted import HOST_HELP
+from fowlplay_client.screens.room import RoomScreen
 from fowlplay_client.screens.widgets import Key
 
 _CHAT_KEYS = {
@@ -38,9 +40,11 @@ class Help(Dialog):
         super().__init__("How to play", Key("↑↓", "scroll", "page"), BACK)
 
     def contents(self) -> ComposeResult:
-        playing = self.fowlplay.opened and game_of(self.fowlplay.opened.room.state)
+        rooms = [each.room for each in self.app.screen_stack if isinstance(each, RoomScreen)]
+        playing = game_of(rooms[-1].state) if rooms else None
         for game in sorted(GAMES.values(), key=lambda game: game is not playing):
             yield from game.screens.help()
+        yield from help_section("The host of an island, a party or a tournament", HOST_HELP)
         yield from help_section("Chat", _CHAT_KEYS, _CHAT_RULES)
         yield from help_section("Replays", _REPLAY_KEYS)
         yield from help_section("Ratings", {}, _RATING_RULES)

@@ -19,7 +19,7 @@ from fowlplay_protocol.codes import PUBLIC_ISLAND
 from fowlplay_protocol.replies import RoomSummary
 from fowlplay_protocol.text import printable
 
-_ROW = " {:<10}{:<8}{:<9}{:>8}  {}"
+_ROW = " {:<10}{:<12}{:<9}{:>8}  {}"
 
 
 class Lobby(ListForm):
@@ -76,7 +76,8 @@ class Lobby(ListForm):
 
 
 def _can_join(room: RoomSummary) -> bool:
-    return room.phase == "waiting" and room.room != PUBLIC_ISLAND
+    is_late = room.phase == "playing" and room.game in GAMES and GAMES[room.game].takes_latecomers
+    return (room.phase == "waiting" or is_late) and room.room != PUBLIC_ISLAND
 
 
 def _row(room: RoomSummary) -> Text:

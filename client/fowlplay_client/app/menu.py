@@ -118,7 +118,7 @@ class Menu(Page):
             cursor_on = self._picked.title
         launcher = self.fowlplay.launcher
         try:
-            name = printable(launcher.player_name)
+            name = printable(launcher.shown_name)
         except ProfileError:  # the search for unfinished games reports it
             name = "nobody"
         self._entries = self._resumable() + _entries(self.fowlplay, name)
@@ -194,7 +194,7 @@ def _entries(app: BaseApp, name: str) -> list[MenuEntry]:
         *place("match"),
         MenuEntry("Lobby", "public games, to join or watch", Lobby),
         MenuEntry("Join by invite", "paste a friend's line", partial(join_form, launcher)),
-        MenuEntry("Host a game", "a duel, a party or an island", place("host")),
+        MenuEntry("Host a game", "duel, party, island, tournament", place("host")),
         MenuEntry("Watch and replay", "games under way, or over", watch),
         MenuEntry("Record and ratings", "your games, the leaderboard", ratings),
         MenuEntry("Settings and you", "name, server, look, key", you),

@@ -11,7 +11,7 @@ from fowlplay_client.plain.replay import replay_in_text
 from fowlplay_client.plain.tables import games_table, ratings_table
 from fowlplay_client.plain.terminal import InputEnded, ask, choose, explain, is_typed, say
 from fowlplay_client.session.files import read_path
-from fowlplay_client.session.launcher import CLIENT_ERRORS, Launcher, best_and_own
+from fowlplay_client.session.launcher import CLIENT_ERRORS, Launcher, best_and_own, played_rules
 from fowlplay_client.session.open_room import OpenRoom
 from fowlplay_client.session.profile import read_profile
 from fowlplay_client.session.recording import Recording, save
@@ -27,23 +27,21 @@ async def play_in_text(launcher: Launcher, opened: OpenRoom) -> None:
             await before.close()
     finally:
         try:
-            say_how_to_resume(opened)
+            say_parting_line(opened)
         finally:
             await opened.close()
 
 
-def say_how_to_resume(opened: OpenRoom) -> None:
-    if opened.resume_line:
-        say(f"The game is not over. To go back to it: {opened.resume_line}")
+def say_parting_line(opened: OpenRoom) -> None:
+    if line := opened.parting_line:
+        say(line)
 
 
 async def plain_menu(launcher: Launcher) -> None:
     with suppress(InputEnded):
         while True:
             items = await _items(launcher)
-            say(
-                f"Fowlplay. You are {launcher.player_name}, on {launcher.server or 'this machine'}."
-            )
+            say(f"Fowlplay. You are {launcher.shown_name}, on {launcher.server or 'this machine'}.")
             for number, (word, (about, _)) in enumerate(items.items(), 1):
                 say(f"{number:>2}. {word:<9} {about}")
             say("    quit")
@@ -83,6 +81,7 @@ async def _items(launcher: Launcher) -> dict[str, MenuItem]:
         "server": ("Change the server", _server),
         "key": ("Carry your name to or from another machine", _key),
         "rules": ("Read the rules", _rules),
+        **place("last"),  # scripts may pick the entries above by number
     }
 
 
@@ -98,8 +97,11 @@ async def _watch(launcher: Launcher) -> OpenRoom:
 
 
 async def _leaderboard(launcher: Launcher) -> None:
-    rules = await ask_rules(launcher)
     async with launcher.connect() as client:
+        played = await played_rules(
+            client, read_profile().rules if is_typed() else None, is_typed()
+        )
+        rules = await ask_rules(launcher, played)
         say(ratings_table(await best_and_own(client, rules)))
 
 

@@ -1,5 +1,6 @@
 """The dialogs for the leaderboard and for a player's own record."""
 
+import asyncio
 import time
 from typing import ClassVar
 
@@ -14,13 +15,14 @@ from fowlplay_client.screens.forms import rules_choice
 from fowlplay_client.screens.palette import MUTED
 from fowlplay_client.screens.themes import preferences
 from fowlplay_client.screens.widgets import Key, Rows, TextView, column
-from fowlplay_client.session.launcher import best_and_own
+from fowlplay_client.session.launcher import best_and_own, played_rules
 from fowlplay_protocol.duel import DuelOptions
 from fowlplay_protocol.social import PastGame, Rating
 from fowlplay_protocol.text import printable
 
 _RATING = " {:>4}  {} {:<5}{:>6}{:<2}{:>5}{:>6}{:>7}"
-_GAME = " {:<14}{:<8}{:<8}{} {:>6}"
+_GAME = " {:<14}{:<11}{:<8}{} {:>6}"
+_REFRESH_SECONDS = 3
 _PROVISIONAL = "? is provisional: too few games to be sure."
 
 
@@ -35,6 +37,7 @@ class Leaderboard(Dialog):
     def __init__(self) -> None:
         super().__init__("Leaderboard", Key("←→", "rules", "choose(1)"), BACK)
         self._rules, self._rows = rules_choice(preferences().rules or DuelOptions().rules), Rows()
+        self._is_filled = False
 
     def contents(self) -> ComposeResult:
         headings = "Rank", column("Player", 30), "", "Rating", "", "Won", "Lost", "Drawn"
@@ -43,21 +46,33 @@ class Leaderboard(Dialog):
         yield self._rows
 
     def on_mount(self) -> None:
-        self.load(self._fetch)
+        self.load(self._follow)
 
     def on_choice_changed(self) -> None:
         self._rows.refill([])
-        self.load(self._fetch)
+        self.load(self._follow)
 
     def action_choose(self, by: int) -> None:
         self._rules.action_step(by)
 
-    async def _fetch(self) -> None:
+    async def _follow(self) -> None:
         async with self.fowlplay.launcher.connect() as client:
-            self._rules.fill(await client.info())
-            ratings = await best_and_own(client, self._rules.value)
-        mine = next((at for at, rating in enumerate(ratings) if rating.name == client.name), 0)
-        self._rows.refill((_ranked(rating, client.name) for rating in ratings), mine)
+            if not self._is_filled:
+                played = await played_rules(client, preferences().rules)
+                self._rules.fill(await client.info(), played)
+                self._is_filled = True
+            shown = None
+            while True:
+                if (ratings := await best_and_own(client, self._rules.value)) != shown:
+                    self._show(ratings, client.name, keep_cursor=bool(shown))
+                    shown = ratings
+                await asyncio.sleep(_REFRESH_SECONDS)
+
+    def _show(self, ratings: list[Rating], me: str, keep_cursor: bool) -> None:
+        mine = next((at for at, rating in enumerate(ratings) if rating.name == me), 0)
+        self._rows.refill(
+            (_ranked(rating, me) for rating in ratings), None if keep_cursor else mine
+        )
         note = _PROVISIONAL if any(rating.provisional for rating in ratings) else ""
         empty = "Nobody has a rating yet. Quick matches are the games that count."
         self.outcome.show(Text(note if ratings else empty, MUTED))
@@ -77,7 +92,7 @@ class Record(ListForm):
         self._review = False
 
     def contents(self) -> ComposeResult:
-        headings = "When", "Game", "Result", column("", 32), "Rating"
+        headings = "When", "Game", "Result", column("", 29), "Rating"
         yield self._ratings
         yield TextView(Text(_GAME.format(*headings), MUTED), id="headings")
         yield self.rows
@@ -144,5 +159,5 @@ def _past(game: PastGame) -> Text:
     when = time.strftime("%d %b %H:%M", time.localtime(game.at))
     change = "" if game.rating_change is None else f"{game.rating_change:+}"
     return Text(
-        printable(_GAME.format(when, game.game, game.verdict, column(game.about, 32), change))
+        printable(_GAME.format(when, game.game, game.verdict, column(game.about, 29), change))
     )

@@ -1,19 +1,22 @@
-"""The `fowlplay island` commands: host, run and party."""
+"""The `fowlplay island` commands: host, run, party and scores."""
 
 import asyncio
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import click
 
-from fowlplay_client import Client, IslandState, Refusal, Room, Start
+from fowlplay_client import Client, Invite, IslandState, Refusal, Room, Start
 from fowlplay_client.cli import options
 from fowlplay_client.cli.client_options import ClientOptions, client_command
+from fowlplay_client.cli.exports import export_flags, format_of, write_export
 from fowlplay_client.cli.options import given
 from fowlplay_client.cli.rooms import AnimalFlags, can_draw, enter
 from fowlplay_client.games.island.animals import Starter, add_from_file, check_starters
 from fowlplay_client.games.island.plain import animal_result, describe_walk
 from fowlplay_client.games.island.questions import ask_animals, ask_island
+from fowlplay_client.games.party.plain import scoreboard
 from fowlplay_client.plain.terminal import ask, remark, say
 from fowlplay_protocol.common import Square
 from fowlplay_protocol.errors import Code
@@ -75,6 +78,7 @@ def island() -> None:
 @options.island_flags
 @click.option("--tick-ms", type=int, help="Time for a step. Default: 500.")
 @options.animal_flags
+@options.entry_flag
 @options.hosting_flags
 @client_command
 def host_island(
@@ -111,17 +115,42 @@ def run(chosen: ClientOptions, **flags: Any) -> None:
 
 @island.command()
 @click.option("--alone", is_flag=True, help="Play with the computer, and invite nobody.")
+@click.option("--no-play", is_flag=True, help="Only host it, so that 30 others fit.")
 @click.option("--fill-to", type=int, help="The computer makes up this many players. Default: 4.")
 @click.option("--rounds", type=int, help="Default: 5 to 12, to suit the players.")
 @click.option("--plan-seconds", type=int, help="Time to choose in. Default: 30.")
 @click.option("--tick-ms", type=int, help="Time for a step. Default: 500.")
+@options.entry_flag
 @options.hosting_flags
 @client_command
-def party(chosen: ClientOptions, alone: bool, **flags: Any) -> None:
+def party(chosen: ClientOptions, alone: bool, no_play: bool, **flags: Any) -> None:
     """Hide cats and dodge them, for points: 2 to 30 players.
 
     It shows the line that friends need to join.
     """
     if alone and flags["port"] is not None:
         raise ValueError("--port is for friends to join by, so it does not go with --alone.")
-    enter(chosen, chosen.launcher.create(Client.create_party, host=not alone, **given(**flags)))
+    room_options = given(host_plays=False if no_play else None, **flags)
+    enter(chosen, chosen.launcher.create(Client.create_party, host=not alone, **room_options))
+
+
+@island.command()
+@options.invite_argument(required=True)
+@export_flags
+@client_command
+def scores(
+    chosen: ClientOptions, invite: Invite, as_csv: bool, as_json: bool, output: Path | None
+) -> None:
+    """Print the scores of a party, finished or not."""
+    format = format_of(as_csv, as_json, output)
+
+    async def show() -> None:
+        async with chosen.launcher.connect(invite) as client:
+            if (await client.peek(invite.code)).game != "party":
+                raise ValueError("That room is not a party.")
+            if format:
+                write_export(await client.export("scores", invite.code, format=format), output)
+            else:
+                say(scoreboard((await client.watch(invite.code)).state))
+
+    asyncio.run(show())

@@ -10,6 +10,7 @@ from fowlplay_client import Invite
 from fowlplay_client.cli.client_options import Command, ReadBy, together
 from fowlplay_client.cli.own_breeds import read_breed
 from fowlplay_client.games.island.animals import read_square, read_starter
+from fowlplay_protocol.common import Entry
 from fowlplay_protocol.duel import Level
 from fowlplay_protocol.text import quoted
 
@@ -72,6 +73,12 @@ duel_flags = together(
 hosting_flags = together(
     click.option("--public", is_flag=True, help="List the room for all on the server."),
     click.option("--port", type=click.IntRange(0, 65535), help="Listen on this port."),
+)
+
+entry_flag = click.option(
+    "--entry",
+    type=click.Choice(get_args(Entry), False),
+    help="Who gets a seat: anybody (default), those whose names you approve, or nobody new.",
 )
 
 island_flags = together(

@@ -8,7 +8,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from fowlplay_client import Invite, IslandState
-from fowlplay_client.app.plain import plain_menu, play_in_text, say_how_to_resume
+from fowlplay_client.app.plain import plain_menu, play_in_text, say_parting_line
 from fowlplay_client.cli.client_options import ClientOptions
 from fowlplay_client.cli.questions import ask_name_once
 from fowlplay_client.games import game_of
@@ -16,11 +16,13 @@ from fowlplay_client.games.duel.plain_menu import wait_for_a_match
 from fowlplay_client.games.island.animals import Starter, add_from_file
 from fowlplay_client.plain.menu import ask_and_join
 from fowlplay_client.plain.replay import replay_in_text
-from fowlplay_client.plain.terminal import is_typed, shows_unicode
+from fowlplay_client.plain.terminal import is_typed, remark, shows_unicode
+from fowlplay_client.session.hosted import OpenHosted
 from fowlplay_client.session.launcher import Launcher
 from fowlplay_client.session.open_room import OpenRoom
 from fowlplay_client.session.recording import Recording
 from fowlplay_protocol.coach import ReviewPage
+from fowlplay_protocol.narration import game_name, sentence
 
 if TYPE_CHECKING:
     from fowlplay_client.screens.page import Page
@@ -59,8 +61,12 @@ def enter(
         opened = await opening
         try:
             if animal_flags:
-                if not isinstance(opened.room.state, IslandState):
-                    raise ValueError("That is a duel: --animal and --moves are for an island.")
+                if not isinstance(state := opened.room.state, IslandState):
+                    game = game_name(state)
+                    raise ValueError(f"That is a {game}: --animal and --moves are for an island.")
+                if isinstance(opened, OpenHosted) and opened.application:
+                    remark(sentence("applied"))
+                    await opened.wait_for_a_seat()
                 await add_from_file(opened, *animal_flags)
             await (
                 _show(chosen.launcher, opened)
@@ -142,4 +148,4 @@ async def _show(launcher: Launcher, opened: OpenRoom | None, first: "Page | None
     from fowlplay_client.app.application import show
 
     if last := await show(launcher, opened, first):
-        say_how_to_resume(last)
+        say_parting_line(last)

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import sys
 from contextlib import suppress
 from pathlib import Path
 
@@ -11,6 +12,7 @@ import msgspec
 from fowlplay_client import Invite
 from fowlplay_client.cli import options
 from fowlplay_client.cli.client_options import ClientOptions, client_command
+from fowlplay_client.cli.exports import export_flags, format_of, write_export
 from fowlplay_client.cli.own_breeds import load_if_file
 from fowlplay_client.cli.rooms import enter, find_match, open_replay
 from fowlplay_client.games import find_recording
@@ -18,7 +20,9 @@ from fowlplay_client.games.duel.open_duel import open_rematch
 from fowlplay_client.plain.menu import follow_lobby
 from fowlplay_client.plain.tables import breeds_list, games_table, ratings_table, rooms_table
 from fowlplay_client.plain.terminal import ask, remark, say
+from fowlplay_client.session.launcher import played_rules
 from fowlplay_client.session.open_room import OpenRoom, program
+from fowlplay_client.session.profile import read_profile
 from fowlplay_client.session.recording import save
 from fowlplay_client.session.rule_sets import breeds_under
 from fowlplay_protocol.text import quoted
@@ -69,16 +73,31 @@ def rooms(chosen: ClientOptions, as_json: bool, follow: bool) -> None:
 
 @click.command()
 @options.rules_flag
-@_json_flag
+@export_flags
 @client_command
-def leaderboard(chosen: ClientOptions, rules: str | None, as_json: bool) -> None:
-    """Show the best 100 ratings of each rule set, or of one."""
+def leaderboard(
+    chosen: ClientOptions, rules: str | None, as_csv: bool, as_json: bool, output: Path | None
+) -> None:
+    """Show the best 100 ratings of each rule set, or of one.
+
+    A CSV has all the ratings of one rule set: without --rules, of one that has been played.
+    """
+    format, is_read = format_of(as_csv, as_json, output), sys.stdout.isatty()
 
     async def show() -> None:
         async with chosen.launcher.connect() as client:
-            sets = [rules] if rules else [each.name for each in (await client.info()).rules]
+            usual = read_profile().rules if is_read else None
+            first = rules or await played_rules(client, usual, own_first=is_read)
+            if format == "csv":
+                write_export(await client.export("leaderboard", rules=first), output)
+                return
+            others = [] if rules else [each.name for each in (await client.info()).rules]
+            sets = dict.fromkeys([first, *others])
             ratings = [rating for name in sets for rating in await client.leaderboard(name)]
-        say(_as_json(ratings) if as_json else ratings_table(ratings))
+        if format:
+            write_export(f"{_as_json(ratings)}\n", output)
+        else:
+            say(ratings_table(ratings))
 
     asyncio.run(show())
 

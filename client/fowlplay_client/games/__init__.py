@@ -6,11 +6,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from fowlplay_client import Invite
-from fowlplay_client.games import duel, island, party
+from fowlplay_client.games import duel, island, party, tournament
 from fowlplay_client.games.game import Game
 from fowlplay_client.session.files import exists, read_path
 from fowlplay_client.session.launcher import Launcher
 from fowlplay_client.session.open_room import OpenRoom
+from fowlplay_client.session.profile import Bookmark
 from fowlplay_client.session.recording import Recording, load
 from fowlplay_client.session.tasks import in_background
 from fowlplay_protocol.coach import ReviewPage
@@ -20,7 +21,7 @@ from fowlplay_protocol.replies import State
 if TYPE_CHECKING:
     from fowlplay_client.screens.page import Page
 
-GAMES = {game.name: game for game in (duel.GAME, party.GAME, island.GAME)}
+GAMES = {game.name: game for game in (duel.GAME, party.GAME, island.GAME, tournament.GAME)}
 """By name, in the order of the menus and the help."""
 
 
@@ -33,6 +34,10 @@ class GameLauncher(Launcher):
 
     def room_class(self, state: State) -> type[OpenRoom]:
         return game_of(state).room_class
+
+    async def restore(self, opened: OpenRoom, bookmark: Bookmark) -> None:
+        if restore := game_of(opened.room.state).restore:
+            await restore(opened, self, bookmark)
 
 
 def load_recording(path: Path) -> Recording:

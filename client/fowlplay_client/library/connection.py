@@ -190,7 +190,10 @@ class Connection:
                     raise
             except Refusal as refusal:
                 if refusal.code == Code.BAD_TOKEN:
-                    reason = "The server is back, but with new data: that game is gone."
+                    reason = (
+                        "The server no longer knows you. It is back with new data and that game is"
+                        " gone, or its operator has replaced your key."
+                    )
                     raise Refusal(Code.BAD_TOKEN, reason) from None
                 if refusal.code not in (Code.UNAVAILABLE, Code.RATE_LIMITED):
                     raise

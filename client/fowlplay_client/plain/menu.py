@@ -4,35 +4,43 @@ from collections.abc import Awaitable, Callable
 
 from fowlplay_client import Invite
 from fowlplay_client.plain.tables import breeds_list, rooms_table
-from fowlplay_client.plain.terminal import choose, is_quit, is_typed, read_line, remark, say
+from fowlplay_client.plain.terminal import (
+    choose,
+    explain,
+    is_quit,
+    is_typed,
+    read_line,
+    remark,
+    say,
+)
 from fowlplay_client.session.launcher import Launcher
 from fowlplay_client.session.open_room import OpenRoom
 from fowlplay_client.session.profile import read_profile
 from fowlplay_client.session.rule_sets import (
     RECOMMENDED,
     breeds_under,
+    describe_bots,
     describe_rules,
+    game_to_join,
     remember_rules,
-    rules_to_join,
 )
 from fowlplay_client.session.tasks import first_of, watching_link
-from fowlplay_protocol.narration import sentence
+from fowlplay_protocol.narration import game_name, sentence
 from fowlplay_protocol.replies import RoomSummary, ServerInfo
-from fowlplay_protocol.text import printable
 
 MenuItem = tuple[str, Callable[[Launcher], Awaitable[OpenRoom | None]]]
 """What the plain menu says about an entry, and the function that carries it out."""
 
 
-async def ask_rules(launcher: Launcher) -> str:
-    """Asks for a rule set. For a pipe the default is always the server's first."""
+async def ask_rules(launcher: Launcher, default: str | None = None) -> str:
+    """Asks for a rule set. Unless one is given, a pipe's default is always the server's first."""
     offered = (await launcher.info()).rules
     names, usual = [rules.name for rules in offered], read_profile().rules
     if not is_typed():
-        return await choose("Rules", names, names[0])
+        return await choose("Rules", names, default or names[0])
     for number, rules in enumerate(offered, 1):
         say(f"{number:>2}. {rules.name:<9} {describe_rules(rules, usual)}")
-    default = usual or RECOMMENDED
+    default = default or usual or RECOMMENDED
     return await choose("Rules", names, default if default in names else names[0])
 
 
@@ -56,13 +64,13 @@ async def ask_breed_and_rules(launcher: Launcher) -> tuple[str, str]:
 
 
 async def ask_and_join(launcher: Launcher, invite: Invite) -> OpenRoom:
-    """Joins a room. If that would start a duel, a person is first asked for a breed."""
-    if not (is_typed() and (rules := await rules_to_join(launcher, invite))):
+    """Joins a room. If that is a duel or a tournament, a person is first asked for a breed."""
+    if not (is_typed() and (state := await game_to_join(launcher, invite))):
         return await launcher.join(invite)
     async with launcher.connect(invite) as client:
         info = await client.info()
-    say(f"The duel has {printable(rules)} rules.")
-    return await launcher.join(invite, await ask_breed(info, rules))
+    explain(f"The {game_name(state)} has {state.rules} rules. {describe_bots(state)}".rstrip())
+    return await launcher.join(invite, await ask_breed(info, state.rules))
 
 
 async def ask_public(launcher: Launcher) -> bool:

@@ -45,6 +45,7 @@ _LINES_WITH_QR = 44  # in a lower window, the help and the board would scroll a 
 
 class PlainRoom(ABC, Generic[S]):
     help: ClassVar[str]
+    watching_help: ClassVar[str] = f"You are watching. Words: board, rules, quit. {CHAT_HELP}"
     afterwards: ClassVar[str] = ""  # what a person can still do at the end, if anything
 
     def __init__(self, launcher: Launcher, opened: OpenRoom) -> None:
@@ -76,6 +77,10 @@ class PlainRoom(ABC, Generic[S]):
         """Like `run_command`, for the words that a spectator has too."""
         return await self._chat.run_command(word, rest)
 
+    @property
+    def words(self) -> str:
+        return f"{self.help}\n{CHAT_HELP}"
+
     def print_rematch(self) -> None:
         """Reports a change to `room.rematch`, in a game that has rematches."""
 
@@ -86,10 +91,10 @@ class PlainRoom(ABC, Generic[S]):
     async def run(self) -> Opening | None:
         """Runs until the game is over or the player quits. Returns what `go_to` got, if any."""
         self._print_welcome()
-        commands = self._follow_typing() if is_typed() else self._follow_script()
+        commands = self._follow_typing() if is_typed() else self.follow_script()
         chat = asyncio.create_task(self._catch_up_on_chat())
         try:
-            opening = await first_of(self._next.get(), self._print_news(), commands)
+            opening = await first_of(self._next.get(), self.print_news(), commands)
         finally:
             chat.cancel()
         return opening if self._next.empty() else self._next.get_nowait()
@@ -119,13 +124,16 @@ class PlainRoom(ABC, Generic[S]):
                 show_qr(opened.link)
             elif can_show_qr():
                 say("Type qr to see its QR code.")
+        self.print_role()
+
+    def print_role(self) -> None:
         if self.room.seat is None:
             say(f"Watching {self.room.code}. Type quit, or press Ctrl-C, to stop.")
         elif self.room.state.phase != "over":
-            say(f"You are {opened.client.name}, in room {self.room.code}.")
-            explain(f"{self.help}\n{CHAT_HELP}")
+            say(f"You are {self.opened.client.name}, in room {self.room.code}.")
+            explain(self.words)
 
-    async def _print_news(self) -> None:
+    async def print_news(self) -> None:
         async for news in self.room.news():
             match news:
                 case LinkChange(connected):
@@ -136,13 +144,8 @@ class PlainRoom(ABC, Generic[S]):
                     self.print_rematch()
                 case Presence():
                     self._print_presence(news)
-                case Update(events=events, state=state):
-                    for line in filter(None, (narrate(event, state) for event in events)):
-                        say(line)
-                    if events:
-                        self.show_update(news)
-                    else:
-                        self.show(state)
+                case Update(state=state):
+                    await self.print_update(news)
                     if state.phase == "over" and self.room.code != PUBLIC_ISLAND:
                         if not (self.afterwards and is_typed()):
                             await self._catch_up_on_chat()  # for what the spectators said
@@ -152,6 +155,14 @@ class PlainRoom(ABC, Generic[S]):
                             self.print_rematch()
                     self._shown_seq = news.seq
                     self._shown.set()
+
+    async def print_update(self, update: Update[S]) -> None:
+        for line in filter(None, (narrate(event, update.state) for event in update.events)):
+            say(line)
+        if update.events:
+            self.show_update(update)
+        else:
+            self.show(update.state)
 
     def _print_presence(self, presence: Presence) -> None:
         state, away = self.room.state, {away.seat for away in presence.away}
@@ -163,7 +174,7 @@ class PlainRoom(ABC, Generic[S]):
             say(f"{seat_name(state, seat)} is back.")
         self._away = away
 
-    async def _follow_script(self) -> None:
+    async def follow_script(self) -> None:
         """Runs piped lines in order. Each waits until the result of the last has been printed."""
         while (line := await read_line()) is not None and not is_quit(line):
             await self._run_line(line)
@@ -180,7 +191,7 @@ class PlainRoom(ABC, Generic[S]):
         pending: set[asyncio.Task[None]] = set()
         try:
             async with asyncio.TaskGroup() as lines:
-                while (line := await read_line()) is not None and not is_quit(line):
+                while (line := await self._read_typed_line()) is not None:
                     pending.add(task := lines.create_task(self._run_line(line)))
                     task.add_done_callback(pending.discard)
                 if pending:
@@ -191,20 +202,28 @@ class PlainRoom(ABC, Generic[S]):
             raise failures.exceptions[0] from None  # so that the command can name the cause
         await self.until(lambda: True)
 
+    async def _read_typed_line(self) -> str | None:
+        """Returns the next line, or None if the player quits. A crowd's host is asked first."""
+        line = await read_line()
+        if line and is_quit(line) and self.opened.is_crowded:
+            say(f"{self.opened.quit_warning} Type quit again to do that.")
+            line = await read_line()
+        return None if line is None or is_quit(line) else line
+
     async def _run_line(self, line: str) -> None:
         word, _, rest = " ".join(line.split()).partition(" ")
         try:
-            await self._run_word(word.lower(), rest)
+            await self.run_word(word.lower(), rest)
         except (Refusal, ValueError) as error:
             say(str(error))
         except Unreachable:
             pass  # the news ends with it too, and that ends `run`
 
-    async def _run_word(self, word: str, rest: str) -> None:
+    async def run_word(self, word: str, rest: str) -> None:
         if not word or word.startswith("#"):
             return
         if word in ("help", "?"):
-            explain(f"{self.help}\n{CHAT_HELP}")
+            explain(self.words)
         elif word == "rules":
             explain(sentence(f"rules.{game_name(self.room.state)}"))
         elif word in ("board", "look"):
@@ -216,6 +235,6 @@ class PlainRoom(ABC, Generic[S]):
         elif await self.run_common_command(word, rest):
             pass
         elif self.room.seat is None:
-            explain(f"You are watching. Words: board, rules, quit. {CHAT_HELP}")
+            explain(self.watching_help)
         elif not await self.run_command(word, rest):
             say(f"{quoted(word)} is not a word here. Type help to see them.")

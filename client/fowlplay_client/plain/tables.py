@@ -12,7 +12,7 @@ from fowlplay_protocol.social import PastGame, Rating
 def rooms_table(rooms: Sequence[RoomSummary]) -> str:
     rows = [("ROOM", "GAME", "PHASE", "WATCHING", "PLAYERS")]
     rows += [(r.room, r.game, r.phase, str(r.watchers), room_players(r)) for r in rooms]
-    return _lines("{:<10}{:<8}{:<9}{:<10}{}", rows)
+    return lines("{:<10}{:<12}{:<9}{:<10}{}", rows)
 
 
 def breeds_list(breeds: Sequence[BreedInfo]) -> str:
@@ -34,7 +34,7 @@ def ratings_table(ratings: Sequence[Rating]) -> str:
         rating, name = f"{r.rating}{'?' * r.provisional}", r.name + " (bot)" * r.bot
         rows.append((r.rules, r.rank, rating, r.wins, r.losses, r.draws, name))
     note = "\n? is provisional." * any(rating.provisional for rating in ratings)
-    return _lines("{:<9}{:<6}{:<8}{:<6}{:<6}{:<6}{}", rows) + note
+    return lines("{:<9}{:<6}{:<8}{:<6}{:<6}{:<6}{}", rows) + note
 
 
 def games_table(games: Sequence[PastGame]) -> str:
@@ -45,16 +45,16 @@ def games_table(games: Sequence[PastGame]) -> str:
         change = "" if game.rating_change is None else f" {game.rating_change:+}"
         ended = time.strftime("%Y-%m-%d %H:%M", time.localtime(game.at))
         rows.append((game.room, ended, game.game, game.verdict + change, game.about))
-    return _lines("{:<10}{:<18}{:<8}{:<11}{}", rows)
+    return lines("{:<10}{:<18}{:<12}{:<11}{}", rows)
 
 
-def _lines(layout: str, rows: Sequence[tuple[object, ...]]) -> str:
+def lines(layout: str, rows: Sequence[tuple[object, ...]]) -> str:
     return "\n".join(layout.format(*row).rstrip() for row in rows)
 
 
 def text_grid(size: int, marks: dict[Square, str], empty: str) -> str:
-    lines = ["    " + "".join(f"{col:<3}" for col in range(size))]
+    grid = ["    " + "".join(f"{col:<3}" for col in range(size))]
     for row in range(size):
         cells = "".join(f"{marks.get((row, col), empty):<3}" for col in range(size))
-        lines.append(f"{row:>2}  {cells}")
-    return "\n".join(line.rstrip() for line in lines)
+        grid.append(f"{row:>2}  {cells}")
+    return "\n".join(line.rstrip() for line in grid)

@@ -30,7 +30,7 @@ class BaseApp(App[None]):
     TITLE = "Fowlplay"
     CSS_PATH = Path(__file__).with_name("fowlplay.tcss")
     ENABLE_COMMAND_PALETTE = False
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c", "quit", priority=True)]
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c", "interrupt", priority=True)]
 
     def __init__(self, launcher: Launcher, opened: OpenRoom | None, board_only: bool) -> None:
         super().__init__()

@@ -138,13 +138,16 @@ class BoardPage(Page):
     def side_panel(self) -> ComposeResult:
         raise NotImplementedError
 
-    def lay_out(self) -> ComposeResult:
-        yield Horizontal(self._heading, self._corner, id="top")
-        yield self.banner
+    def middle(self) -> ComposeResult:
         with _BoardRow():
             yield self.board
             with Vertical(id="side"):
                 yield from self.side_panel()
+
+    def lay_out(self) -> ComposeResult:
+        yield Horizontal(self._heading, self._corner, id="top")
+        yield self.banner
+        yield from self.middle()
         yield self.status_line
         yield self.key_bar
 

@@ -10,7 +10,7 @@ from textual.binding import Binding, BindingType
 from textual.widget import Widget
 from textual.widgets import OptionList
 
-from fowlplay_client import Invite
+from fowlplay_client import DuelState, Invite, TournamentState
 from fowlplay_client.screens.dialog import Field, ListForm
 from fowlplay_client.screens.forms import NEXT_FIELD, RulesChoice
 from fowlplay_client.screens.page import Page
@@ -19,7 +19,13 @@ from fowlplay_client.screens.widgets import Choice, Key, ServerChoice, TextView,
 from fowlplay_client.session.launcher import CLIENT_ERRORS, Launcher
 from fowlplay_client.session.open_room import OpenRoom
 from fowlplay_client.session.profile import read_profile
-from fowlplay_client.session.rule_sets import breeds_under, remember_rules, rules_to_join
+from fowlplay_client.session.rule_sets import (
+    breeds_under,
+    describe_bots,
+    game_to_join,
+    remember_rules,
+)
+from fowlplay_protocol.narration import game_name
 from fowlplay_protocol.replies import BreedInfo, ServerInfo
 from fowlplay_protocol.text import printable
 
@@ -120,12 +126,19 @@ class BreedForm(ListForm):
 
 
 class JoinForm(BreedForm):
-    """Picks a breed for a friend's duel, from those of the server that the invite names."""
+    """Picks a breed for a duel or a tournament, from those of the invite's server."""
 
-    def __init__(self, launcher: Launcher, invite: Invite, rules: str) -> None:
-        heading = f"Pick your breed: the duel has {printable(rules)} rules"
-        super().__init__(heading, "join", {}, partial(launcher.join, invite), rules)
-        self._invite = invite
+    def __init__(
+        self, launcher: Launcher, invite: Invite, state: DuelState | TournamentState
+    ) -> None:
+        heading = f"Pick your breed: the {game_name(state)} has {printable(state.rules)} rules"
+        super().__init__(heading, "join", {}, partial(launcher.join, invite), state.rules)
+        self._invite, self._bots = invite, describe_bots(state)
+
+    def contents(self) -> ComposeResult:
+        if self._bots:
+            yield TextView(printable(self._bots), classes="hint")
+        yield from super().contents()
 
     async def _fetch_info(self) -> ServerInfo:
         async with self.fowlplay.launcher.connect(self._invite) as client:
@@ -133,7 +146,7 @@ class JoinForm(BreedForm):
 
 
 async def join_or_pick(launcher: Launcher, invite: Invite) -> OpenRoom | Page:
-    """Joins a room, or returns the form for a breed if it is a duel that joining would start."""
-    if rules := await rules_to_join(launcher, invite):
-        return JoinForm(launcher, invite, rules)
+    """Joins a room, or returns the form for a breed if a new seat in it needs one."""
+    if state := await game_to_join(launcher, invite):
+        return JoinForm(launcher, invite, state)
     return await launcher.join(invite)

@@ -17,6 +17,7 @@ from fowlplay_client.screens.widgets import Choice, Key, ServerChoice, TextView
 from fowlplay_client.session.files import read_path
 from fowlplay_client.session.open_room import OpenRoom
 from fowlplay_client.session.rule_sets import RECOMMENDED, describe_rules
+from fowlplay_protocol.common import Entry
 from fowlplay_protocol.replies import ServerInfo
 from fowlplay_protocol.text import printable
 
@@ -47,6 +48,16 @@ class FieldsForm(Form):
         yield from (Field(label, field) for label, field in self._fields.items())
         if self._note:
             yield TextView(self._note, classes="note")
+
+    def on_mount(self) -> None:
+        if self.query(ServerChoice):
+            self.load(self._fill_choices)
+
+    async def _fill_choices(self) -> None:
+        info = await self.fowlplay.info()
+        for choice in self.query(ServerChoice):
+            choice.fill(info)
+        self.outcome.show("")
 
     async def submit(self) -> None:
         self.go_to(await self._enter())
@@ -89,9 +100,9 @@ class RulesChoice(ServerChoice):
         super().__init__(self._usual or RECOMMENDED, _rule_sets)
         self._lines = [""]
 
-    def fill(self, info: ServerInfo) -> None:
+    def fill(self, info: ServerInfo, default: str | None = None) -> None:
         self._lines = [printable(describe_rules(rules, self._usual)) for rules in info.rules]
-        super().fill(info)
+        super().fill(info, default)
 
     def render(self) -> Text:
         rows = zip(self.labels(), self._lines, strict=True)
@@ -99,6 +110,10 @@ class RulesChoice(ServerChoice):
             Text.assemble(label, " " * max(1, 10 - label.cell_len), (line, MUTED))
             for label, line in rows
         )
+
+
+def entry_choice() -> Choice[Entry]:
+    return Choice({"anybody with the invite": "open", "you approve each name": "approve"})
 
 
 def public_choice() -> Choice[bool]:

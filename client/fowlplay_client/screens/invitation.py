@@ -60,6 +60,7 @@ class QrDialog(Dialog):
         super().__init__("Scan to join", Key("c", "copy link", "copy"), invert, BACK)
         self._is_negative = False
         self._link, self._room = opened.link, opened.room
+        self._phase = opened.room.state.phase
 
     def contents(self) -> ComposeResult:
         yield TextView(_qr(self._link), id="qr")
@@ -69,7 +70,7 @@ class QrDialog(Dialog):
         self.set_interval(_CHECK_SECONDS, self._close_once_started)
 
     def _close_once_started(self) -> None:
-        if self._room.state.phase != "waiting":
+        if self._room.state.phase != self._phase:
             self.action_back()
 
     def action_invert(self) -> None:

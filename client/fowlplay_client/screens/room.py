@@ -75,6 +75,13 @@ class RoomScreen(BoardPage, Generic[S]):
         """Returns whether there is only one person in the game, with nobody to chat to."""
         return False
 
+    def corner(self) -> str:
+        watchers = self.room.presence.watchers
+        return f"{watchers} watching" if watchers else ""
+
+    def leave_key(self) -> Key:
+        return Key("esc", "menu", "leave")
+
     def lay_out(self) -> ComposeResult:
         yield from super().lay_out()
         yield self._chat
@@ -103,8 +110,7 @@ class RoomScreen(BoardPage, Generic[S]):
             self.redraw()
 
     def redraw(self) -> None:
-        room, watchers = self.room, self.room.presence.watchers
-        self.show_heading(self.heading(), room.code, f"{watchers} watching" if watchers else "")
+        self.show_heading(self.heading(), self.room.code, self.corner())
         self.banner.display = self._inviting
         if self._inviting:
             self.banner.show(invitation(self.opened, self.size.height))
@@ -123,7 +129,7 @@ class RoomScreen(BoardPage, Generic[S]):
             yield Key("p", "replay", "replay")
         if not self.is_solo() or self.room.presence.watchers or self.room.chat:
             yield self._chat.key
-        yield Key("esc", "menu", "leave")
+        yield self.leave_key()
         yield HELP
 
     def _status_line(self) -> Text:
@@ -146,23 +152,25 @@ class RoomScreen(BoardPage, Generic[S]):
         if self.room.connected:
             self.run_worker(self.act(action))
 
-    async def attempt(self, request: Awaitable[object]) -> None:
-        """Awaits a request, and shows on the status line why it failed if it does."""
+    async def attempt(self, request: Awaitable[object]) -> bool:
+        """Awaits a request and returns whether it worked. If not, the status line says why."""
         try:
             await request
         except CLIENT_ERRORS as error:
             self.say(error_text(error))
+            return False
+        return True
 
     async def act(self, action: AnyAction) -> None:
         await self.attempt(self.room.act(action))
 
     def action_copy(self) -> None:
-        if self._inviting:
+        if self._can_share:
             self.app.copy_to_clipboard(self.opened.join_lines[0])
             self.say(Text("Copied, if your terminal allows it. If not, shift-drag over it."))
 
     def action_show_qr(self) -> None:
-        if self._inviting:
+        if self._can_share:
             self.app.push_screen(QrDialog(self.opened))
 
     def action_chat(self) -> None:
@@ -187,6 +195,10 @@ class RoomScreen(BoardPage, Generic[S]):
             self.app.push_screen(Confirm("leave", f"{cost} Leave?", self.fowlplay.leave))
         else:
             self.fowlplay.leave()
+
+    @property
+    def _can_share(self) -> bool:
+        return self._inviting
 
     @property
     def _inviting(self) -> bool:

@@ -156,7 +156,8 @@ class ServerChoice(Choice[str]):
         super().__init__({default: default})
         self._default, self._offered = default, offered
 
-    def fill(self, info: ServerInfo) -> None:
+    def fill(self, info: ServerInfo, default: str | None = None) -> None:
+        self._default = default or self._default
         self._values = self._offered(info)
         values = list(self._values.values())
         self._first = values.index(self._default) if self._default in values else 0

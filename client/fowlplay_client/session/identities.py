@@ -6,6 +6,7 @@ started on the wrong data, and the token is the player's only way back to their 
 
 import base64
 import getpass
+import re
 from collections.abc import AsyncIterator
 from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass, field, replace
@@ -29,7 +30,7 @@ from fowlplay_client.session.profile import (
 )
 from fowlplay_protocol.addresses import is_loopback
 from fowlplay_protocol.errors import Code
-from fowlplay_protocol.text import clean_name
+from fowlplay_protocol.text import clean_name, name_key
 
 _RECENT_SERVERS = 8
 _KEY_PREFIX = "fowlplay-key-1:"
@@ -47,6 +48,12 @@ class Identities:
     @property
     def player_name(self) -> str:
         return self.name or read_profile().name or _login_name()
+
+    @property
+    def shown_name(self) -> str:
+        """The player's name, or the one that this server's operator has given them instead."""
+        known = self._identities(self.server)
+        return (known[0].renamed if known else None) or self.player_name
 
     @asynccontextmanager
     async def connect(self, invite: Invite | None = None) -> AsyncIterator[Client]:
@@ -152,6 +159,8 @@ class Identities:
                 profile.identities.append(identity)
             elif identity != identities[0]:  # next time, try it before those that were refused
                 profile.identities = [identity, *(i for i in profile.identities if i != identity)]
+            if identities:
+                profile.identities = [_as_known(i, client) for i in profile.identities]
         return client
 
     def _connect_as(self, identity: Identity) -> AbstractAsyncContextManager[Client]:
@@ -160,8 +169,8 @@ class Identities:
 
     def _identities(self, server: str | None) -> list[Identity]:
         name = self.player_name
-        wanted = server, name, self.bot
-        return [i for i in read_profile().identities if (i.server, i.name, i.bot) == wanted]
+        here = (i for i in read_profile().identities if (i.server, i.bot) == (server, self.bot))
+        return [i for i in here if name in (i.name, i.renamed)]
 
     def _for_lookup(self, server: str | None) -> Self:
         """Returns these identities as a bot's if the name is that of a bot and of no person.
@@ -181,6 +190,17 @@ class Identities:
         if is_here and parts.port in local_ports():
             return None  # our own join line or link, pasted here
         return invite.server
+
+
+def _as_known(identity: Identity, client: Client) -> Identity:
+    """Returns an identity with its new name, if it is the client's and has been renamed."""
+    if identity.token != client.token:
+        return identity
+    asked, numbered = name_key(identity.name), re.fullmatch(r"(.+) \d+", client.name)
+    is_variant = asked == name_key(client.name) or (
+        numbered and asked.startswith(name_key(numbered[1]))
+    )
+    return msgspec.structs.replace(identity, renamed=None if is_variant else client.name)
 
 
 async def _local_url() -> str:

@@ -33,6 +33,10 @@ class Launcher(Identities, ABC):
     def room_class(self, state: State) -> type[OpenRoom]:
         """Returns the class for a game's rooms. `GameLauncher` looks it up in the list of games."""
 
+    @abstractmethod
+    async def restore(self, opened: OpenRoom, bookmark: Bookmark) -> None:
+        """Brings back whatever ended with the terminal that stored this bookmark."""
+
     async def info(self) -> ServerInfo:
         async with self.connect() as client:
             return await client.info()
@@ -75,14 +79,20 @@ class Launcher(Identities, ABC):
         server, code = self.server_of(invite), invite.code
         marked = [b for b in read_profile().bookmarks if (b.server, b.code) == (server, code)]
 
+        left_behind: list[Bookmark] = []
+
         async def take_seat(client: Client) -> Room[Any]:
-            require_known_game((await client.peek(code)).game)  # a seat could start the game
+            standing = await client.peek(code)
+            require_known_game(standing.game)  # a seat could start the game
+            left_behind.extend(
+                b for b in marked if b.player == client.player and not standing.present
+            )
             return await client.join(code, await self.breed(client, breed))
 
         try:
             identities = await self._choose_identity(server, code, {b.player for b in marked})
             host = any(b.hosted and b.player == i.player for b in marked for i in identities)
-            return await self.open(server, take_seat, identities, host=host)
+            opened = await self.open(server, take_seat, identities, host=host)
         except Refusal as refusal:
             if refusal.code == Code.NO_SUCH_ROOM and marked:
                 raise Refusal(refusal.code, "The server no longer has that game.") from None
@@ -91,11 +101,14 @@ class Launcher(Identities, ABC):
                 hint = f"{refusal.message.rstrip('.')}, but you can watch: {watch}"
                 raise Refusal(refusal.code, hint) from None
             raise
+        for bookmark in left_behind:
+            await self.restore(opened, bookmark)
+        return opened
 
     async def unfinished(self) -> list[Bookmark]:
         """Returns the games to resume, newest first, and forgets those that are over."""
         profile = read_profile()
-        identities = {identity.player: identity for identity in profile.identities}
+        identities = {identity.player: identity for identity in reversed(profile.identities)}
 
         async def can_resume(bookmark: Bookmark) -> bool:
             if identity := identities.get(bookmark.player):
@@ -184,6 +197,19 @@ async def best_and_own(client: Client, rules: str) -> list[Rating]:
     if any(rating.name == client.name for rating in best):
         return best
     return best + [rating for rating in (await client.record()).ratings if rating.rules == rules]
+
+
+async def played_rules(client: Client, usual: str | None, own_first: bool = True) -> str:
+    """Returns the rule set for a leaderboard: one that the player is rated in, or anybody is.
+
+    Among those, `usual` comes first, and then the server's order, which starts with classic.
+    """
+    names = sorted((each.name for each in (await client.info()).rules), key=lambda n: n != usual)
+    own = {rating.rules for rating in (await client.record()).ratings} if own_first else set()
+    for name in names:
+        if name in own or (not own and await client.leaderboard(name, most=1)):
+            return name
+    return names[0]
 
 
 def choices(info: ServerInfo, game: str, option: str) -> list[Any]:

@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+from collections.abc import Awaitable
 from contextlib import AsyncExitStack, suppress
 from dataclasses import dataclass, field
 from typing import Any
@@ -10,7 +11,7 @@ from fowlplay_client import Abort, Client, Invite, Refusal, Room, Unreachable
 from fowlplay_client.library.invite import page_url
 from fowlplay_client.session.profile import Bookmark, edit_profile
 from fowlplay_client.session.recording import Recording
-from fowlplay_protocol.island import HOST_SEAT
+from fowlplay_protocol.common import HOST_SEAT
 from fowlplay_protocol.narration import sentence
 
 _MOST_BOOKMARKS = 20
@@ -27,11 +28,23 @@ class OpenRoom:
     """For a host: what to give a friend, the likeliest first."""
     remarks: list[str] = field(default_factory=list)
     """Sentences to show on arrival."""
+    keeps_seat: bool = False  # on closing, even though the game has not started
 
     @property
-    def is_host(self) -> bool:
+    def is_creator(self) -> bool:
         """Whether this player opened the room, so that it ends if they leave before the start."""
         return self.room.seat == HOST_SEAT
+
+    @property
+    def is_crowded(self) -> bool:
+        """Whether quitting would send so many away that even Ctrl-C must not do it unasked."""
+        return False
+
+    @property
+    def quit_warning(self) -> str | None:
+        """What quitting now would do to others, if anything."""
+        is_waiting = self.room.state.phase == "waiting"
+        return "This calls the game off." if self.is_creator and is_waiting else None
 
     @property
     def title(self) -> str:
@@ -53,17 +66,27 @@ class OpenRoom:
     @property
     def resume_line(self) -> str | None:
         """The command that returns to this seat, while the game is under way."""
-        if self.bookmark is None or self.room.seat is None or self.room.state.phase != "playing":
+        is_kept = self.keeps_seat or self.room.state.phase == "playing"
+        if self.bookmark is None or self.room.seat is None or not is_kept:
             return None
         return command_line("join", Invite(self.bookmark.server, self.bookmark.code))
+
+    @property
+    def parting_line(self) -> str | None:
+        """What to tell a player who has left this room."""
+        return self.resume_line and f"The game is not over. To go back to it: {self.resume_line}"
 
     def remember(self) -> None:
         """Stores a bookmark for this seat in the profile."""
         code, player = self.room.code, self.client.player
-        self.bookmark = Bookmark(self.server, code, player, self.title, hosted=bool(self.invites))
+        self.bookmark = self._new_bookmark()
         with edit_profile() as profile:
             others = [b for b in profile.bookmarks if (b.code, b.player) != (code, player)]
             profile.bookmarks = [*others, self.bookmark][-_MOST_BOOKMARKS:]
+
+    def _new_bookmark(self) -> Bookmark:
+        code, player = self.room.code, self.client.player
+        return Bookmark(self.server, code, player, self.title, hosted=bool(self.invites))
 
     async def recording(self) -> Recording:
         return Recording(self.room.code, await self.client.history(self.room.code), self.room.seat)
@@ -73,15 +96,22 @@ class OpenRoom:
         room = self.room
         try:
             done = room.state.phase == "over" or room.seat is None
-            if room.seat is not None and room.state.phase == "waiting" and room.connected:
+            if room.connected and (farewell := self._farewell()):
                 with suppress(Refusal, Unreachable, TimeoutError):
                     async with asyncio.timeout(1):  # quitting must work on a dead link too
-                        await (room.act(Abort()) if self.is_host else room.leave())
-                        done = True
+                        await farewell
+                        done = room.state.phase != "playing"
             if done and self.bookmark:
                 forget(self.bookmark)
         finally:
             await self.connection.aclose()
+
+    def _farewell(self) -> Awaitable[object] | None:
+        """Returns the request that tells the server of a player who goes, if one is needed."""
+        room = self.room
+        if room.seat is None or room.state.phase != "waiting" or self.keeps_seat:
+            return None
+        return room.act(Abort()) if self.is_creator else room.leave()
 
 
 def command_line(command: str, invite: Invite) -> str:

@@ -32,6 +32,7 @@ class Identity(Struct, frozen=True):
     player: str
     token: str
     bot: bool = False
+    renamed: str | None = None  # by the server's operator; both names stand for this player
 
     def __repr__(self) -> str:
         return f"Identity({self.server!r}, {self.name!r})"  # no traceback gets to show the token
@@ -45,6 +46,7 @@ class Bookmark(Struct, frozen=True):
     player: str
     title: str
     hosted: bool = False
+    bots: str | None = None  # the path of the bots that a tournament's host has entered
 
 
 class Profile(Struct):

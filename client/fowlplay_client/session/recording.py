@@ -7,7 +7,7 @@ from typing import Annotated, Any, NamedTuple
 
 import msgspec
 
-from fowlplay_client import UnknownState, Update
+from fowlplay_client import DuelState, IslandState, UnknownState, Update
 from fowlplay_client.library.compatibility import read_update
 from fowlplay_client.session.files import create_file, exists, read_file, shown
 from fowlplay_protocol import replay_file
@@ -136,15 +136,18 @@ def _check_common(update: Update[State]) -> None:
 
     Like each game's own check, it raises ValueError with a clause that says what is wrong.
     """
-    check_range("size", update.state.size, 1, _LARGEST_BOARD)
     check_range("the number of events", len(update.events), 0, MOST_ITEMS)
     if update.state.phase != "over" and any(isinstance(each, Ended) for each in update.events):
         raise ValueError("the game ends but is not over")
 
 
-def check_squares(squares: Iterable[Square], state: State) -> None:
+def check_squares(squares: Iterable[Square], state: DuelState | IslandState) -> None:
     if not all(on_board(square, state.size) for square in squares):
         raise ValueError("a square is off the board")
+
+
+def check_size(state: DuelState | IslandState) -> None:
+    check_range("size", state.size, 1, _LARGEST_BOARD)
 
 
 def check_range(what: str, value: int, least: int, most: int) -> None:

@@ -1,6 +1,6 @@
 """What the menus need to know of a duel's rule sets: which to offer first, and their breeds."""
 
-from fowlplay_client import DuelState, Invite, Refusal
+from fowlplay_client import DuelState, Invite, Refusal, TournamentState
 from fowlplay_client.session.launcher import Launcher
 from fowlplay_client.session.profile import edit_profile
 from fowlplay_protocol.narration import sentence
@@ -27,10 +27,10 @@ def breeds_under(info: ServerInfo, rules: str | None) -> list[BreedInfo]:
     return next((each.breeds for each in info.rules if each.name == rules), None) or info.breeds
 
 
-async def rules_to_join(launcher: Launcher, invite: Invite) -> str | None:
-    """Returns the rules of a duel in which joining would take a new seat, and otherwise None.
+async def game_to_join(launcher: Launcher, invite: Invite) -> DuelState | TournamentState | None:
+    """Returns the state of a duel or a tournament in which joining would take a new seat.
 
-    Taking the seat starts the clock, so a breed has to be picked before.
+    A seat comes with its breed, and may start a clock, so the breed has to be picked before.
     """
     async with launcher.connect(invite) as client:
         try:
@@ -38,7 +38,16 @@ async def rules_to_join(launcher: Launcher, invite: Invite) -> str | None:
         except Refusal:
             return None  # joining says why, and knows more about it
         is_returning = standing.seat is not None and not standing.present
-        if standing.game != "duel" or not standing.free_seat or is_returning:
+        if standing.game not in ("duel", "tournament") or not standing.free_seat or is_returning:
             return None
-        state: DuelState = (await client.watch(invite.code)).state
-        return state.rules
+        state: DuelState | TournamentState = (await client.watch(invite.code)).state
+        return state
+
+
+def describe_bots(state: DuelState | TournamentState) -> str:
+    """Returns what somebody should know of a tournament's bots before they enter it."""
+    if not isinstance(state, TournamentState):
+        return ""
+    bots = [entrant.name for entrant in state.standings if entrant.bot]
+    so_far = f" {len(bots)} of {len(state.standings)} so far: {', '.join(bots)}." if bots else ""
+    return sentence("tournament.bots", state) + so_far

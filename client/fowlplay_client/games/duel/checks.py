@@ -1,7 +1,7 @@
 """Checks a duel's update from a replay file."""
 
 from fowlplay_client import DuelState, Update
-from fowlplay_client.session.recording import MOST_ITEMS, check_range, check_squares
+from fowlplay_client.session.recording import MOST_ITEMS, check_range, check_size, check_squares
 from fowlplay_protocol.events import Burned, Fired, Moved, Pushed
 
 _LONGEST_CLOCK_MS = 2**53
@@ -9,6 +9,7 @@ _LONGEST_CLOCK_MS = 2**53
 
 def check_duel(update: Update[DuelState]) -> None:
     state = update.state
+    check_size(state)
     chickens = [chicken for chicken in state.chickens if chicken]
     has_begun = state.phase == "playing" or state.ply > 0
     if len(state.chickens) != 2 or (has_begun and len(chickens) != 2):

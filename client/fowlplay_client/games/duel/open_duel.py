@@ -23,7 +23,7 @@ class OpenDuel(OpenRoom):
     previous: Room[DuelState] | None = None  # the duel of which this is the rematch
 
     @property
-    def is_host(self) -> bool:
+    def is_creator(self) -> bool:
         return bool(self.invites) and self.room.state.score is None  # a rematch is only withdrawn
 
     @property
@@ -78,6 +78,10 @@ class OpenDuel(OpenRoom):
 
     def remember(self) -> None:
         super().remember()
+        self.remember_choices()
+
+    def remember_choices(self) -> None:
+        """Stores the player's breed, and that they have met these rules."""
         if self.mine and self.room.state.ply < 2:  # resuming a duel does not choose a breed
             with edit_profile() as profile:
                 profile.breed = self.mine.breed

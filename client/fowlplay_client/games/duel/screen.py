@@ -166,12 +166,12 @@ class DuelScreen(RoomScreen[DuelState]):
         if self.opened.can_play_out:
             return
         if not mine.special or self.app.size.width >= _ROOM_FOR_EVERY_KEY:
-            early = state.ply < len(state.chickens)
+            early = state.ply < len(state.chickens) and not state.tournament
             yield Key("x", "abort", "abort") if early else Key("r", "resign", "resign")
         if state.computer is None:
             offered = state.draw_offer not in (None, self.room.seat)
             yield Key("o", "accept" if offered else "draw", "draw")
-        else:
+        elif not state.tournament:
             yield Key("i", "hint", "hint")
 
     def is_solo(self) -> bool:
@@ -233,7 +233,7 @@ class DuelScreen(RoomScreen[DuelState]):
         self.app.push_screen(Confirm(verb, question, lambda: self.send(Draw())))
 
     def action_abort(self) -> None:
-        if self.opened.mine and self.room.state.phase != "over":
+        if self.opened.mine and self.room.state.phase != "over" and not self.room.state.tournament:
             question = "Call this duel off, with no winner?"
             self.app.push_screen(Confirm("abort", question, lambda: self.send(Abort())))
 
@@ -282,7 +282,7 @@ class DuelScreen(RoomScreen[DuelState]):
     def _has_next_duel(self) -> bool:
         """Whether there is a rematch to offer, accept or follow."""
         state = self.room.state
-        if state.phase != "over" or None in state.chickens or self._leaving:
+        if state.phase != "over" or None in state.chickens or state.tournament or self._leaving:
             return False
         return self.room.seat is not None or self.opened.rematch_started
 

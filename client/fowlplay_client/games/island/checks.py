@@ -1,12 +1,13 @@
 """Checks an island's update from a replay file."""
 
 from fowlplay_client import IslandState, Update
-from fowlplay_client.session.recording import MOST_ITEMS, check_range, check_squares
+from fowlplay_client.session.recording import MOST_ITEMS, check_range, check_size, check_squares
 from fowlplay_protocol.island import MOVE_LETTERS
 
 
 def check_island(update: Update[IslandState]) -> None:
     state = update.state
+    check_size(state)
     check_range("steps", state.steps, 1, MOST_ITEMS)
     check_range("step", state.step, 0, state.steps)
     check_range("the number of animals", len(state.animals), 0, MOST_ITEMS)

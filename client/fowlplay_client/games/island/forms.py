@@ -8,7 +8,13 @@ from fowlplay_client import Client, IslandState, Room
 from fowlplay_client.games.island.animals import Starter, add_from_file, read_square, read_starter
 from fowlplay_client.moves_file import clean_moves
 from fowlplay_client.screens.dialog import Form, entry
-from fowlplay_client.screens.forms import NEXT_FIELD, FieldsForm, SideForm, public_choice
+from fowlplay_client.screens.forms import (
+    NEXT_FIELD,
+    FieldsForm,
+    SideForm,
+    entry_choice,
+    public_choice,
+)
 from fowlplay_client.screens.widgets import Choice, Key, TextView
 from fowlplay_client.session.launcher import Launcher
 from fowlplay_client.session.open_room import OpenRoom
@@ -25,6 +31,7 @@ def island_form(launcher: Launcher, heading: str, host: bool) -> Form:
     cats = [entry("row,column such as 3,5; empty for random", needed=False) for _ in range(2)]
     hidden = Choice({"in plain sight": False, "hidden until they eat": True})
     steps, public = entry("moves for each animal", str(usual.steps)), public_choice()
+    newcomers = entry_choice()
 
     async def create() -> OpenRoom:
         options: dict[str, Any] = {
@@ -33,13 +40,15 @@ def island_form(launcher: Launcher, heading: str, host: bool) -> Form:
             "cats": [read_square(cat.value) for cat in cats if cat.value.strip()] or None,
             "hidden_cats": hidden.value,
         }
+        if newcomers.value != usual.entry:  # an older server knows no such option
+            options["entry"] = newcomers.value
         if options["cats"] and len(options["cats"]) < len(cats):
             raise ValueError("Place both cats, or leave both empty for random places.")
         return await launcher.create(Client.create_island, host, public=public.value, **options)
 
     fields = {"Size": size, "Cat 1": cats[0], "Cat 2": cats[1], "Cats are": hidden, "Moves": steps}
     if host:
-        fields["Open"] = public
+        fields |= {"Open": public, "Entry": newcomers}
     note = "The animals come next, once you can see the island."
     return FieldsForm(heading, "open the island", fields, create, NEXT_FIELD, note=note)
 

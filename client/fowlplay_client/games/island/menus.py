@@ -12,8 +12,6 @@ from fowlplay_protocol.narration import sentence
 
 _KEYS = {
     "a, f": "add an animal; add several, with moves from a file",
-    "s": "start the walk, if you are the host",
-    "x": "remove a member, if you are the host",
     "1-9, 0": "on the public island, back an animal (★) to escape, for a point",
     "↑ ↓": "scroll the list of animals",
     "1, x3": "an animal, by its number; three on one square",

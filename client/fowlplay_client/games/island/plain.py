@@ -2,47 +2,26 @@
 
 import asyncio
 from collections import defaultdict
-from typing import TypeVar
 
-from fowlplay_client import IslandState, Remove, Start, Update
+from fowlplay_client import IslandState, Update
 from fowlplay_client.games.island.animals import Starter, add_from_file, check_starter, split_moves
 from fowlplay_client.games.island.backing import KEYS, Backing, in_fours, seconds_left
 from fowlplay_client.moves_file import clean_moves
-from fowlplay_client.plain.room import PlainRoom
+from fowlplay_client.plain.hosted import HostedPlainRoom
 from fowlplay_client.plain.tables import text_grid
 from fowlplay_client.plain.terminal import say
 from fowlplay_client.session.launcher import Launcher
 from fowlplay_client.session.open_room import OpenRoom
 from fowlplay_client.session.text import square
-from fowlplay_protocol.events import Removed
 from fowlplay_protocol.island import AnimalState
 from fowlplay_protocol.narration import sentence
 from fowlplay_protocol.text import quoted
-
-S = TypeVar("S", bound=IslandState)
-
-
-class HostedPlainRoom(PlainRoom[S]):
-    """A room whose host starts the game and can remove members: an island or a party."""
-
-    async def run_command(self, word: str, rest: str) -> bool:
-        if word in ("start", "remove"):
-            await self.room.act(Start() if word == "start" else Remove(rest))
-        return word in ("start", "remove")
-
-    async def after_script(self) -> None:
-        await self.until(self.waits_in_vain)
-
-    def waits_in_vain(self) -> bool:
-        """Returns whether the player has no seat, or is the host who has yet to start."""
-        is_waiting = self.room.state.phase == "waiting"
-        return self.room.seat is None or (self.opened.is_host and is_waiting)
 
 
 class PlainIsland(HostedPlainRoom[IslandState]):
     help = (
         "Add an animal: add Duck 1,1 DDDD. Or leave out its moves, for any number of animals, and"
-        " then type: file PATH.\nThe host has: start, remove NAME. Also: board, rules, help, quit."
+        " then type: file PATH.\nAlso: board, rules, help, quit."
     )
 
     def __init__(self, launcher: Launcher, opened: OpenRoom) -> None:
@@ -59,9 +38,7 @@ class PlainIsland(HostedPlainRoom[IslandState]):
             say("\n".join(["Results:", *map(animal_result, state.animals)]))
 
     def show_update(self, update: Update[IslandState]) -> None:
-        if Removed(self.opened.client.name) in update.events:
-            say(sentence("removed"))
-        elif update.state.phase != "waiting" and not update.state.called_off:
+        if update.state.phase != "waiting" and not update.state.called_off:
             self.show(update.state)
 
     async def run_command(self, word: str, rest: str) -> bool:

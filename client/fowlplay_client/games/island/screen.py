@@ -14,16 +14,15 @@ from textual.containers import VerticalScroll
 from fowlplay_client import IslandState, Update
 from fowlplay_client.games.island.animation import animate_step
 from fowlplay_client.games.island.forms import animal_form, moves_file_form
-from fowlplay_client.games.island.hosted import HostedScreen
 from fowlplay_client.games.island.panel import animal_list
 from fowlplay_client.games.island.picture import FATE_MARKS, IslandPicture
 from fowlplay_client.screens.board import BoardStyle
+from fowlplay_client.screens.hosted import HostedScreen
 from fowlplay_client.screens.palette import BLUE, MUTED, YOLK, chip
 from fowlplay_client.screens.replay import ReplayScreen
 from fowlplay_client.screens.widgets import Key, TextView
 from fowlplay_client.session.open_room import OpenRoom
 from fowlplay_protocol.events import Started
-from fowlplay_protocol.island import HOST_SEAT
 from fowlplay_protocol.narration import sentence
 from fowlplay_protocol.text import printable
 
@@ -79,7 +78,7 @@ class IslandScreen(HostedScreen[IslandState]):
         names: list[Text] = []
         for seat, name in enumerate(self.room.state.members):
             notes = {
-                "host": seat == HOST_SEAT,
+                "host": seat == self.room.state.host,
                 "you": seat == self.room.seat,
                 "away": seat in away,
             }
@@ -97,10 +96,10 @@ class IslandScreen(HostedScreen[IslandState]):
         hidden = ", cats hidden" * (len(state.cats) < 2)
         return f"{title}, {state.steps} move{'s' * (state.steps != 1)} each{hidden}"
 
-    def status(self) -> tuple[Text, str]:
+    def game_status(self) -> tuple[Text, str]:
         state = self.room.state
         if state.phase == "waiting":
-            then = "press s to start" if self.opened.is_host else "the host starts the walk"
+            then = "press s to start" if self.room.is_host else "the host starts the walk"
             first = "Animals are being added" if self.room.seat is None else "Add animals"
             return chip("GATHERING", MUTED), f"{self.latest} {first}, then {then}.".lstrip()
         if state.called_off:
@@ -118,13 +117,10 @@ class IslandScreen(HostedScreen[IslandState]):
         if self.is_gathering:
             yield Key("a", "add animal", "add")
             yield Key("f", "from file", "add_from_file")
-            if self.opened.is_host:
-                yield Key("s", "start", "start")
-        if self.removable:
-            yield Key("x", "remove", "remove_member")
+        yield from self.host_keys()
 
     def leave_warning(self) -> str | None:
-        if self.room.state.phase == "waiting" and self.opened.is_host:
+        if self.room.state.phase == "waiting" and self.opened.is_creator:
             return "This gives up the island, with all its animals."
         return None
 

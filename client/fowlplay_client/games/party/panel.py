@@ -9,7 +9,7 @@ from textual.containers import Vertical, VerticalScroll
 from fowlplay_client import PartyState
 from fowlplay_client.games.island.panel import STEP_ARROWS
 from fowlplay_client.games.island.picture import FATE_MARKS, coat
-from fowlplay_client.games.party.plan import CatsPlan, Plan, RoutePlan
+from fowlplay_client.games.party.plan import CatsPlan, Plan, RoutePlan, next_keepers
 from fowlplay_client.screens.palette import ALARM, BLUE, CHALK, MUTED, ORANGE, YOLK, chip
 from fowlplay_client.screens.widgets import TextView, column
 from fowlplay_client.session.text import square
@@ -39,19 +39,22 @@ def task(state: PartyState, plan: Plan, idle: bool) -> tuple[Text, str]:
 def progress(state: PartyState, viewer: int | None, latest: str) -> tuple[Text, str]:
     """Returns the status line of anybody who has nothing to choose. `latest` is the last event."""
     if state.phase == "waiting":
-        start = "Press s to start" if viewer == HOST_SEAT else "The host starts"
+        start = "Press s to start" if viewer in (HOST_SEAT, state.host) else "The host starts"
         return chip("GATHERING", MUTED), f"{latest} {start}; the computer fills in.".lstrip()
     if state.phase == "over":
         return chip("CALLED OFF" if state.called_off else "PARTY OVER", YOLK), sentence(
             "result", state
         )
+    if state.paused:
+        return chip("PAUSED", MUTED), sentence("held", state)
     if state.stage == "scores":
         return chip("SCORES", YOLK), sentence("event.round_scored", state)
     if state.stage == "walking":
         return chip(f"STEP {state.step}" if state.step else "GO", BLUE), latest
     waited = [seat_name(state, score.seat) for score in state.scores if not score.ready]
+    plays = any(score.seat == viewer for score in state.scores)
     whom = ", ".join(waited) if len(waited) <= _MOST_NAMED else f"{len(waited)} players"
-    return chip("PLANNING" if viewer is None else "READY", MUTED), whom and f"Waiting for {whom}."
+    return chip("READY" if plays else "PLANNING", MUTED), whom and f"Waiting for {whom}."
 
 
 def timer(left: float, whole: float) -> Text:
@@ -89,6 +92,14 @@ def briefing(state: PartyState, plan: Plan | None) -> Text:
     if state.round is None:
         return Text("One player hides two cats. The\nothers run for the bridge.", MUTED)
     return Text(f"{escape.capitalize()},\nand {meal}.", MUTED)
+
+
+def keepers(state: PartyState, viewer: int | None) -> str:
+    """Returns who hides the cats in the next few rounds, and when the viewer does."""
+    if state.round and viewer in state.keepers[1:] and viewer != state.keepers[0]:
+        round = state.round + 1 + state.keepers.index(viewer)
+        return printable(f"You hide in round {round}. {next_keepers(state, 1)}")
+    return printable(next_keepers(state, _MOST_NAMED))
 
 
 class Scoreboard(Vertical):
@@ -164,4 +175,4 @@ def _note(score: Score, state: PartyState, away: bool) -> Text:
         return Text("away" if away else "idle", MUTED)
     if state.stage == "planning":
         return Text("choosing", MUTED)
-    return Text("host" if state.round is None and score.seat == HOST_SEAT else "", MUTED)
+    return Text("host" if state.round is None and score.seat == state.host else "", MUTED)

@@ -6,15 +6,16 @@ from functools import partial
 from typing import Any
 
 from fowlplay_client import Client, PartyState, PlaceCats, PlanRoute, Refusal, Update
-from fowlplay_client.games.island.plain import HostedPlainRoom, describe_walk
-from fowlplay_client.games.party.plan import has_to_choose
+from fowlplay_client.games.island.plain import describe_walk
+from fowlplay_client.games.party.plan import has_to_choose, next_keepers
+from fowlplay_client.plain.hosted import HostedPlainRoom
 from fowlplay_client.plain.menu import MenuItem, ask_public
 from fowlplay_client.plain.terminal import ask, explain, is_typed, say
 from fowlplay_client.session.launcher import Launcher
 from fowlplay_client.session.open_room import OpenRoom
 from fowlplay_client.session.text import read_number, square
 from fowlplay_protocol import codec
-from fowlplay_protocol.events import Removed, RoundBegan, RoundScored
+from fowlplay_protocol.events import RoundBegan, RoundScored
 from fowlplay_protocol.narration import seat_name, sentence
 from fowlplay_protocol.party import PartyOptions
 
@@ -22,7 +23,7 @@ from fowlplay_protocol.party import PartyOptions
 class PlainParty(HostedPlainRoom[PartyState]):
     help = (
         "As an animal: route RRUR. As the keeper: cats 3,6 5,7.\n"
-        "The host has: start, remove NAME. Also: board, scores, rules, help, quit."
+        "Also: board, scores, rules, help, quit."
     )
 
     def show(self, state: PartyState) -> None:
@@ -30,14 +31,16 @@ class PlainParty(HostedPlainRoom[PartyState]):
             say(f"Here so far: {', '.join(filter(None, state.members))}.")
         else:
             say(describe_party(state))
-            if state.ms_left is not None:
+            if keepers := next_keepers(state):
+                explain(keepers)
+            if state.paused:
+                say(sentence("held", state))
+            elif state.ms_left is not None:
                 explain(self._task(state))
 
     def show_update(self, update: Update[PartyState]) -> None:
         kinds = set(map(type, update.events))
-        if Removed(self.opened.client.name) in update.events:
-            say(sentence("removed"))
-        elif RoundBegan in kinds:
+        if RoundBegan in kinds:
             self.show(update.state)
         elif RoundScored in kinds:
             say(describe_round(update.state))

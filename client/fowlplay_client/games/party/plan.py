@@ -10,6 +10,7 @@ from fowlplay_client.games.island.animals import OFFSETS
 from fowlplay_protocol.common import Square
 from fowlplay_protocol.island import AnimalState
 from fowlplay_protocol.island_layout import on_board
+from fowlplay_protocol.narration import sentence
 
 
 def _after(at: Square, move: str) -> Square:
@@ -124,3 +125,8 @@ def route_of(animal: AnimalState, state: PartyState) -> RoutePlan:
     moves = animal.walked[:-1] if animal.fate == "drowned" else animal.walked
     way_back = moves.translate(str.maketrans("UDLR", "DURL"))
     return RoutePlan(state, reduce(_after, way_back, (animal.row, animal.col)), moves)
+
+
+def next_keepers(state: PartyState, most: int | None = None) -> str:
+    """Returns a sentence on who hides the cats in the rounds to come, if there are any."""
+    return sentence("keepers", state, keepers=state.keepers[:most])

@@ -11,11 +11,19 @@ from textual.binding import Binding, BindingType
 
 from fowlplay_client import PartyState, Update
 from fowlplay_client.games.island.animation import animate_step
-from fowlplay_client.games.island.hosted import HostedScreen
-from fowlplay_client.games.party.panel import Scoreboard, briefing, progress, standing, task, timer
+from fowlplay_client.games.party.panel import (
+    Scoreboard,
+    briefing,
+    keepers,
+    progress,
+    standing,
+    task,
+    timer,
+)
 from fowlplay_client.games.party.picture import PartyPicture
 from fowlplay_client.games.party.plan import CatsPlan, Plan, has_to_choose, plan_for
 from fowlplay_client.screens.board import BoardStyle
+from fowlplay_client.screens.hosted import HostedScreen
 from fowlplay_client.screens.replay import ReplayScreen
 from fowlplay_client.screens.themes import preferences
 from fowlplay_client.screens.widgets import Key, TextView, error_text
@@ -44,6 +52,7 @@ class PartyReplay(ReplayScreen[PartyState]):
 class PartyScreen(HostedScreen[PartyState]):
     DEFAULT_CSS = """
     PartyScreen #briefing { border-bottom: solid $panel; text-wrap: nowrap; }
+    PartyScreen #keepers { max-height: 2; color: $muted; }
     """
     BOARD, REPLAY = PartyReplay.BOARD, PartyReplay
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -61,6 +70,7 @@ class PartyScreen(HostedScreen[PartyState]):
     def __init__(self, opened: OpenRoom) -> None:
         super().__init__(opened)
         self._briefing, self._scores = TextView(id="briefing"), Scoreboard()
+        self._keepers = TextView(id="keepers")
         self._picture: PartyPicture | None = None
         self._plan: Plan | None = None
         self._timed: PartyState | None = None
@@ -71,13 +81,12 @@ class PartyScreen(HostedScreen[PartyState]):
     def side_panel(self) -> ComposeResult:
         yield self._briefing
         yield self._scores
-
-    def computer_seats(self) -> set[int]:
-        return {score.seat for score in self.room.state.scores if score.computer}
+        yield self._keepers
 
     def redraw(self) -> None:
         self._catch_up(self.room.state)
-        if self._seconds_left <= _AUTO_SEND_SECONDS and self._plan and self._plan.choice:
+        is_due = self._seconds_left <= _AUTO_SEND_SECONDS and not self.room.state.paused
+        if is_due and self._plan and self._plan.choice:
             self.action_lock_in()
         super().redraw()
 
@@ -111,6 +120,8 @@ class PartyScreen(HostedScreen[PartyState]):
             timer(self._seconds_left, self._whole_seconds) if timed else standing(state, room.seat)
         )
         self._briefing.show(Text("\n").join([top, briefing(state, self._plan)]))
+        self._keepers.show(keepers(state, room.seat))
+        self._keepers.display = bool(self._keepers.text)
         away = {each.seat for each in room.presence.away}
         self._scores.show(state, room.seat, away)
 
@@ -118,28 +129,26 @@ class PartyScreen(HostedScreen[PartyState]):
         state = self.room.state
         return f"Island party{f', round {state.round} of {state.rounds}' * bool(state.round)}"
 
-    def status(self) -> tuple[Text, str]:
-        if self._plan and self._choosing:
+    def game_status(self) -> tuple[Text, str]:
+        if self._plan and self._choosing and not self.room.state.paused:
             return task(self.room.state, self._plan, self._idle)
         return progress(self.room.state, self.room.seat, self.latest)
 
     def keys(self) -> Iterator[Key]:
-        if self.room.state.phase == "waiting" and self.opened.is_host:
-            yield Key("s", "start", "start")
         if self._choosing:
             keeping = isinstance(self._plan, CatsPlan)
             yield from (Key(arrow, "", f"steer('{move}')") for arrow, move in ("←L", "↑U", "↓D"))
             yield Key("→", "move", "steer('R')")
             yield Key("space", "cat", "pick") if keeping else Key("bksp", "undo", "undo")
             yield Key("enter", "lock in", "lock_in")
-        elif self.removable:
-            yield Key("x", "remove", "remove_member")
+        yield from self.host_keys()
 
     def leave_warning(self) -> str | None:
         phase = self.room.state.phase
         if phase == "waiting":
-            return "This calls the party off." if self.opened.is_host else None
-        return "You score nothing until you are back." if phase == "playing" else None
+            return "This calls the party off." if self.opened.is_creator else None
+        is_playing = phase == "playing" and (self.room.state.host_plays or not self.room.is_host)
+        return "You score nothing until you are back." if is_playing else None
 
     def on_click(self, event: events.Click) -> None:
         where = event.screen_offset - self.board.content_region.offset

@@ -1,0 +1,137 @@
+"""The `fowlplay tournament` commands: host and results."""
+
+import asyncio
+import json
+from pathlib import Path
+from typing import Any, Literal, get_args
+
+import click
+
+from fowlplay_client import Invite, TournamentState
+from fowlplay_client.cli import options
+from fowlplay_client.cli.client_options import ClientOptions, ReadBy, client_command
+from fowlplay_client.cli.exports import export_flags, format_of, write_export
+from fowlplay_client.cli.options import given
+from fowlplay_client.cli.own_breeds import load_if_file
+from fowlplay_client.cli.questions import ask_name_once
+from fowlplay_client.cli.rooms import enter
+from fowlplay_client.games.tournament.open_tournament import BOTS_ARE_CODE, host_tournament
+from fowlplay_client.games.tournament.text import games_table, standings_table
+from fowlplay_client.plain.terminal import say
+from fowlplay_protocol.duel import Level
+from fowlplay_protocol.narration import sentence
+from fowlplay_protocol.text import quoted
+from fowlplay_protocol.tournament import MOST_COMPUTERS, MOST_ENTRANTS, Format
+
+
+def _read_format(text: str) -> str:
+    if (format := text.lower().replace("-", "_")) not in get_args(Format):
+        raise ValueError(f"{quoted(text)} is not a format: give swiss or round-robin.")
+    return format
+
+
+@click.group()
+def tournament() -> None:
+    """Duels in rounds, for 2 to 128 people and bots."""
+
+
+@tournament.command()
+@click.option(
+    "--format",
+    metavar="FORMAT",
+    callback=ReadBy(_read_format),
+    help="swiss (default) or round-robin.",
+)
+@click.option(
+    "--rounds",
+    type=click.IntRange(1, MOST_ENTRANTS),
+    metavar="N",
+    help="Default: to suit the field.",
+)
+@click.option(
+    "--rules", metavar="RULES", callback=ReadBy(str.lower), help="fuse (default), eggs or classic."
+)
+@click.option(
+    "--clock",
+    metavar="SECONDS+INCREMENT",
+    callback=ReadBy(options.read_clock),
+    help="Of each duel. Default: 120+3.",
+)
+@click.option(
+    "--pause-seconds",
+    type=click.FloatRange(0, 3600),
+    metavar="N",
+    help="Between rounds. Default: 10.",
+)
+@click.option("--play", "host_plays", is_flag=True, help="Enter it yourself.")
+@options.breed_flag
+@click.option(
+    "--bots",
+    "own_bots",
+    type=click.Path(exists=True, path_type=Path),
+    metavar="FOLDER",
+    help=f"Enter every bot in this folder. {BOTS_ARE_CODE}",
+)
+@click.option("--no-bots", is_flag=True, help="Let only people enter.")
+@click.option(
+    "--computer",
+    "computers",
+    type=click.Choice(get_args(Level), False),
+    multiple=True,
+    help=f"Enter a computer chicken. Give it up to {MOST_COMPUTERS} times.",
+)
+@options.entry_flag
+@options.hosting_flags
+@client_command
+def host(
+    chosen: ClientOptions,
+    breed: str | None,
+    clock: dict[str, Any] | None,
+    no_bots: bool,
+    **flags: Any,
+) -> None:
+    """Open a tournament, and show the link and the QR code that entrants need."""
+    if no_bots and (flags["own_bots"] or flags["computers"]):
+        raise ValueError("--no-bots does not go with --bots or --computer.")
+    if len(flags["computers"]) > MOST_COMPUTERS:
+        raise ValueError(f"A tournament can have up to {MOST_COMPUTERS} computers.")
+    if breed and not flags["host_plays"]:
+        raise ValueError("--breed is for a host who plays: add --play.")
+    if clock and clock["clock"] is None:
+        raise ValueError("A tournament needs a clock, or one duel could hold everybody up.")
+    ask_name_once(chosen)
+    breed = asyncio.run(load_if_file(chosen.launcher, breed))
+    room_options = given(bots=not no_bots, **flags, **clock or {})
+    enter(chosen, host_tournament(chosen.launcher, breed, **room_options))
+
+
+@tournament.command()
+@options.invite_argument(required=True)
+@click.option("--games", is_flag=True, help="Every game, in place of the standings.")
+@export_flags
+@client_command
+def results(
+    chosen: ClientOptions,
+    invite: Invite,
+    games: bool,
+    as_csv: bool,
+    as_json: bool,
+    output: Path | None,
+) -> None:
+    """Print the standings of a tournament, finished or not."""
+    format = format_of(as_csv, as_json, output)
+    table: Literal["games", "standings"] = "games" if games else "standings"
+
+    async def show() -> None:
+        async with chosen.launcher.connect(invite) as client:
+            if (await client.peek(invite.code)).game != "tournament":
+                raise ValueError("That room is not a tournament.")
+            if format:
+                write_export(await client.export(table, invite.code, format=format), output)
+            elif games:
+                say(games_table(json.loads(await client.export(table, invite.code, format="json"))))
+            else:
+                state: TournamentState = (await client.watch(invite.code)).state
+                say(f"{standings_table(state)}\n{sentence('tournament.stage', state)}")
+
+    asyncio.run(show())

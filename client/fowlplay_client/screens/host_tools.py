@@ -1,0 +1,131 @@
+"""The dialogs of a room's host: who may join, approving names, removing, pausing and ending."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any, ClassVar
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+
+from fowlplay_client import Admit, Finish, Pause, Remove, Room, SetEntry
+from fowlplay_client.screens.dialog import Confirm, ListForm
+from fowlplay_client.screens.page import Page
+from fowlplay_client.screens.palette import MUTED
+from fowlplay_client.screens.widgets import Key, TextView
+from fowlplay_client.session.hosted import OpenHosted
+from fowlplay_protocol.common import Entry
+from fowlplay_protocol.narration import sentence
+from fowlplay_protocol.requests import AnyAction
+from fowlplay_protocol.text import printable
+
+_ENTRIES: dict[Entry, str] = {
+    "approve": "Approve each newcomer's name",
+    "closed": "Close the room to newcomers",
+    "open": "Open the room to everybody, and admit all who wait",
+}
+_CHECK_SECONDS = 0.5
+
+
+class HostTools(ListForm):
+    """Lists what the host can do now."""
+
+    def __init__(self, opened: OpenHosted, send: Callable[[AnyAction], None]) -> None:
+        super().__init__("The host's tools", "go")
+        self._opened, self._send = opened, send
+        self._tools = list(self._offered())
+
+    def _offered(self) -> Iterator[tuple[str, Callable[[], Page | None]]]:
+        opened, state, send = self._opened, self._opened.room.state, self._send
+        is_running = opened.has_rounds and state.phase == "playing"
+        if is_running:
+            yield "Go on" if state.paused else "Pause", partial(send, Pause(not state.paused))
+        if state.applicants:
+            yield "See the names that wait", partial(ApplicantsForm, opened.room)
+        for entry, title in _ENTRIES.items():
+            if opened.takes_newcomers and entry != state.entry:
+                yield title, partial(send, SetEntry(entry))
+        if opened.removable:
+            yield "Remove a member", partial(RemoveForm, opened)
+        for at_once, when in ((False, "after this round"), (True, "now")) if is_running else ():
+            question = f"End it {when}, with the points as they stand then?"
+            end = partial(send, Finish(at_once))
+            yield f"End it {when}", partial(Confirm, "end", question, end)
+
+    def contents(self) -> ComposeResult:
+        yield self.rows
+        if self._opened.takes_newcomers:
+            yield TextView(sentence("entry", self._opened.room.state), classes="note")
+
+    def on_mount(self) -> None:
+        self.rows.refill(Text(f" {title}") for title, _ in self._tools)
+
+    async def submit(self) -> None:
+        if tool := self.rows.picked(self._tools):
+            self.go_to(tool[1]())
+
+
+class RemoveForm(ListForm):
+    DEFAULT_CLASSES = "long"
+
+    def __init__(self, opened: OpenHosted) -> None:
+        super().__init__("Remove a member", "remove")
+        self._room, self._names = opened.room, opened.removable
+
+    def contents(self) -> ComposeResult:
+        yield self.rows
+        yield TextView("Whoever you remove cannot rejoin, and can only watch.", classes="note")
+
+    def on_mount(self) -> None:
+        self.rows.refill(Text(f" {printable(name)}") for name in self._names)
+
+    async def submit(self) -> None:
+        await self._room.act(Remove(self._names[self.rows.highlighted or 0]))
+        self.action_back()
+
+
+class ApplicantsForm(ListForm):
+    """The names that wait for approval. No other screen shows them, as it may be on a projector."""
+
+    DEFAULT_CLASSES = "long"
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("x", "decline"), Binding("a", "admit_all")]
+
+    def __init__(self, room: Room[Any]) -> None:
+        keys = Key("x", "turn down", "decline"), Key("a", "admit all these", "admit_all")
+        super().__init__("Waiting for your approval", "admit", *keys)
+        self._room, self._seq = room, -1
+        self._names: list[str] = []
+
+    def contents(self) -> ComposeResult:
+        yield self.rows
+
+    def on_mount(self) -> None:
+        self._follow()
+        self.set_interval(_CHECK_SECONDS, self._follow)
+
+    def _follow(self) -> None:
+        if self._seq != self._room.seq and not any(w.node is self for w in self.workers):
+            self.load(self._fetch)
+
+    async def _fetch(self) -> None:
+        self._seq, picked = self._room.seq, self.rows.picked(self._names)
+        self._names = names = await self._room.applicants()
+        cursor = names.index(picked) if picked in names else None
+        self.rows.refill((Text(f" {printable(name)}") for name in names), cursor)
+        self.outcome.show(Text("" if names else "Nobody is waiting.", MUTED))
+
+    async def _answer(self, answer: Callable[[str], AnyAction], *names: str | None) -> None:
+        for name in filter(None, names):
+            await self._room.act(answer(name))
+        await self._fetch()
+        if not self._names:
+            self.action_back()
+
+    async def submit(self) -> None:
+        await self._answer(Admit, self.rows.picked(self._names))
+
+    def action_decline(self) -> None:
+        self.load(partial(self._answer, Remove, self.rows.picked(self._names)))
+
+    def action_admit_all(self) -> None:
+        self.load(partial(self._answer, Admit, *self._names))

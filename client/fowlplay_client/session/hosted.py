@@ -1,0 +1,70 @@
+"""An open room that has a host: an island, a party or a tournament."""
+
+import asyncio
+from collections.abc import Awaitable
+from dataclasses import dataclass
+from typing import Any, ClassVar, Literal
+
+from fowlplay_client import Refusal, Update
+from fowlplay_client.session.open_room import OpenRoom
+from fowlplay_protocol.common import HOST_SEAT
+from fowlplay_protocol.errors import Code
+from fowlplay_protocol.events import ApplicantsChanged
+from fowlplay_protocol.narration import sentence
+
+_POLL_SECONDS = 1
+
+
+@dataclass
+class OpenHosted(OpenRoom):
+    has_rounds: ClassVar[bool] = False  # so that its host can pause it, and end it early
+    application: Literal["applied", "declined"] | None = None
+    """Where a newcomer stands who needs the host's approval. It is a key of the catalogue."""
+
+    def __post_init__(self) -> None:
+        if self.room.seat is None and "applicants" in (self.room.mine or {}):
+            self.application = "applied"
+
+    @property
+    def takes_newcomers(self) -> bool:
+        """Whether it is early enough to join, whatever the host allows."""
+        return bool(self.room.state.phase == "waiting")
+
+    @property
+    def removable(self) -> list[str]:
+        """The members whom this player could remove now."""
+        room, state = self.room, self.room.state
+        if not room.is_host or state.phase == "over":
+            return []
+        staying = {HOST_SEAT, room.seat, *self._computer_seats()}
+        seated = [name for seat, name in enumerate(state.members) if name and seat not in staying]
+        return [*seated, *getattr(state, "gone", ())] if state.phase == "waiting" else seated
+
+    def _computer_seats(self) -> set[int]:
+        return set()
+
+    async def settle_application(self, update: Update[Any]) -> bool:
+        """Returns whether the host has just answered, and then sets `application` accordingly."""
+        if self.application != "applied":
+            return False
+        if self.room.seat is not None:
+            self.application = None
+            self.remember()
+            return True
+        may_be_declined = not update.events or ApplicantsChanged() in update.events
+        if update.state.applicants and not may_be_declined:
+            return False
+        standing = await self.client.peek(self.room.code)
+        if standing.seat is None and not standing.mine:
+            self.application = "declined"
+        return self.application == "declined"
+
+    async def wait_for_a_seat(self) -> None:
+        """Waits for the host's answer without reading the room's news. Raises `Refusal`."""
+        while self.room.seat is None:
+            if not await self.room.applicants() and self.room.seat is None:
+                raise Refusal(Code.NOT_ALLOWED, sentence("declined"))
+            await asyncio.sleep(_POLL_SECONDS)
+
+    def _farewell(self) -> Awaitable[object] | None:
+        return self.room.leave() if self.application == "applied" else super()._farewell()
