@@ -16,7 +16,9 @@ from fowlplay_protocol.addresses import in_url
 from fowlplay_protocol.folders import home
 from fowlplay_server.commands import flags
 from fowlplay_server.commands.addresses import page_addresses
+from fowlplay_server.commands.admin import admin
 from fowlplay_server.commands.ban import change_bans
+from fowlplay_server.commands.database import choose_database
 from fowlplay_server.commands.on_demand import serve_locally
 from fowlplay_server.commands.startup import (
     DATABASE_FILE,
@@ -47,19 +49,6 @@ def _or_default(data: Path | None) -> Path:
     return data or home() / "server"
 
 
-_data_flag = click.option(
-    "--data",
-    type=_FOLDER,
-    help="The database's folder. Default: `server` in FOWLPLAY_HOME.",
-)
-_database_flag = click.option(
-    "--database",
-    metavar="URL",
-    callback=flags.read_url("postgresql", "postgres"),
-    help="A cluster's PostgreSQL: postgresql://user@host/name",
-)
-
-
 @click.group(context_settings={"help_option_names": ["-h", "--help"]})
 def commands() -> None:
     """Fowlplay's server."""
@@ -74,8 +63,8 @@ def commands() -> None:
     metavar="PORT",
     help=f"Default: {DEFAULT_PORT}. 0 picks a free one.",
 )
-@_data_flag
-@_database_flag
+@flags.data_flag
+@flags.database_flag
 @click.option(
     "--redis",
     metavar="URL",
@@ -164,7 +153,7 @@ def serve(
 
 @commands.command(context_settings=_FROM_THE_ENVIRONMENT)
 @click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
-@_data_flag
+@flags.data_flag
 def backup(file: Path, data: Path | None) -> None:
     """Copy a server's database to FILE and check the copy. The server can keep running."""
     if data is None and os.environ.get("FOWLPLAY_DATABASE"):
@@ -174,8 +163,8 @@ def backup(file: Path, data: Path | None) -> None:
 
 
 @commands.command(context_settings=_FROM_THE_ENVIRONMENT)
-@_data_flag
-@_database_flag
+@flags.data_flag
+@flags.database_flag
 def migrate(data: Path | None, database: str | None) -> None:
     """Copy a stopped server's data into an empty PostgreSQL database, and verify the copy."""
     if database is None:
@@ -202,18 +191,14 @@ def migrate(data: Path | None, database: str | None) -> None:
 @click.argument("who", required=False)
 @click.option("--lift", is_flag=True, help="Let them in again.")
 @click.option("--id", "exactly", is_flag=True, help="WHO is an id or an address, not a name.")
-@_data_flag
-@_database_flag
+@flags.data_flag
+@flags.database_flag
 def ban(
     who: str | None, lift: bool, exactly: bool, data: Path | None, database: str | None
 ) -> None:
     """Shut out WHO: a player's name or id, or an address. With no WHO, list the bans."""
     try:
-        print(
-            asyncio.run(
-                change_bans(database or _or_default(data) / DATABASE_FILE, who, lift, exactly)
-            )
-        )
+        print(asyncio.run(change_bans(choose_database(data, database), who, lift, exactly)))
     except ValueError as error:
         print(error, file=sys.stderr)
         sys.exit(2)
@@ -227,6 +212,7 @@ def local(folder: Path) -> None:
         run(serve_locally(folder))
 
 
+commands.add_command(admin)
 for game in GAMES:
     serve.params += game.serve_flags
     for command in game.commands:

@@ -67,3 +67,18 @@ def read_tls(cert: Path | None, key: Path | None) -> ssl.SSLContext | None:
             f"{cert} and {key} are not a PEM certificate and its key, without a password."
         ) from None
     return context
+
+
+data_flag = click.option(
+    "--data",
+    envvar="FOWLPLAY_DATA",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="The database's folder. Default: `server` in FOWLPLAY_HOME.",
+)
+database_flag = click.option(
+    "--database",
+    envvar="FOWLPLAY_DATABASE",
+    metavar="URL",
+    callback=read_url("postgresql", "postgres"),
+    help="A cluster's PostgreSQL: postgresql://user@host/name",
+)

@@ -14,6 +14,7 @@ from random import SystemRandom
 from filelock import FileLock, Timeout
 
 from fowlplay_protocol.folders import LOCK_FILE
+from fowlplay_server.background import Periodic
 from fowlplay_server.clock import Clock
 from fowlplay_server.commands.garbage import collect_on_a_timer
 from fowlplay_server.engine import PoolEngine
@@ -26,7 +27,7 @@ from fowlplay_server.storage.sqlite.store import SqliteStore
 from fowlplay_server.storage.store import StorageError
 
 DATABASE_FILE = "fowlplay.db"
-_BAN_SECONDS = 2
+_OPERATOR_SECONDS = 2  # between looks for bans and orders, which come from another process
 
 
 class FolderInUse(StorageError):
@@ -60,8 +61,9 @@ async def open_service(folder: Path, limits: Limits, sync: Sync) -> AsyncIterato
     ):
         store = SqliteStore(db, thread if sync == "full" else None)
         service = Service(RoomManager(store, pool, limits, _start_clock(), SystemRandom()), GAMES)
-        _start_upkeep(service)
+        orders = _start_upkeep(service)
         await service.start()
+        orders.hurry()
         try:
             yield service
         finally:
@@ -77,7 +79,7 @@ async def join_cluster(
     name = f"{socket.gethostname()}, port {port}, process {os.getpid()}"
     with closing(PoolEngine()) as pool:
         async with open_node(database, redis, GAMES, pool, limits, _start_clock(), name) as node:
-            _start_upkeep(node)
+            _start_upkeep(node).hurry()
             yield node
 
 
@@ -87,10 +89,14 @@ def _start_clock() -> Clock:
     return clock
 
 
-def _start_upkeep(service: Service) -> None:
-    """Starts garbage collection and ban checks. A room loaded earlier would never be collected."""
+def _start_upkeep(service: Service) -> Periodic:
+    """Starts garbage collection and the operator's checks, and returns the check for orders.
+
+    A room that was loaded earlier would never be collected.
+    """
     collect_on_a_timer(lambda: len(service.manager.rooms) + len(service.sessions))
-    service.every(_BAN_SECONDS, service.enforce_bans)  # `fowlplay ban` is another process
+    service.every(_OPERATOR_SECONDS, service.enforce_bans)
+    return service.every(_OPERATOR_SECONDS, service.take_orders)
 
 
 def stop_signal() -> asyncio.Event:

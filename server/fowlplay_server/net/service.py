@@ -11,6 +11,7 @@ from prometheus_client import Metric
 from fowlplay_protocol.replies import ServerInfo
 from fowlplay_server.background import Periodic
 from fowlplay_server.net.dispatcher import Dispatcher
+from fowlplay_server.net.orders import OrderTaker
 from fowlplay_server.net.plugin import GamePlugin, match_rules
 from fowlplay_server.net.session import Context, Session
 from fowlplay_server.rooms.manager import RoomManager
@@ -56,6 +57,7 @@ class Service:
             ),
         )
         self.sessions: set[Session] = set()
+        self.take_orders = OrderTaker(manager, self.sessions).take_orders
         self._periodics = [self.context.lobby.refreshes, self.context.queue.pairing]
         self._retention = self.every(_RETENTION_SECONDS, self._expire_old_data)
         self._probed_at = -inf

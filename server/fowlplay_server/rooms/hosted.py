@@ -163,8 +163,10 @@ class HostedRoom(Room):
         if saved.entry != "approve" or seat == HOST_SEAT:
             self._seat(seat, newcomer, now)
             return [Joined(seat, player.name)]
-        if any(each.player.id == player.id for each in saved.applicants):
-            return []
+        for index, each in enumerate(saved.applicants):
+            if each.player.id == player.id:  # whom the operator may have renamed
+                saved.applicants[index] = Newcomer(player, each.breed)
+                return [] if each.player == player else [ApplicantsChanged()]
         if len(saved.applicants) >= _MOST_APPLICANTS:
             raise Refusal(Code.ROOM_FULL, "Too many are waiting for the host. Try again later.")
         saved.applicants.append(newcomer)

@@ -7,6 +7,7 @@ from fowlplay_protocol.social import ChatLine, Muted
 from fowlplay_server.storage.sql import Sql, column
 
 _ROOM_ID = "(SELECT id FROM rooms WHERE code = ?)"
+_PRESENT_NAME = "coalesce((SELECT players.name FROM players WHERE id = chat.player), chat.name)"
 _LINES_AT_ONCE = 1000
 _LAST_ROW = 2**63 - 1
 
@@ -39,7 +40,7 @@ class ChatStore:
             query = f"SELECT rowid {lines} ORDER BY rowid DESC LIMIT 1 OFFSET ?"
             (older,) = await column(self._sql, query, code, newest, _LINES_AT_ONCE) or [0]
             rows += await self._sql.rows(
-                f"SELECT line, at, player, name, seat, text {lines} AND rowid > ?"
+                f"SELECT line, at, player, {_PRESENT_NAME}, seat, text {lines} AND rowid > ?"
                 " AND (? OR seat IS NOT NULL)"
                 " AND player NOT IN (SELECT muted FROM mutes WHERE mutes.player = ?)"
                 " ORDER BY rowid DESC LIMIT ?",

@@ -15,7 +15,7 @@ async def register(
     store: Store, name: str, bot: bool, max_length: int, date: float
 ) -> tuple[Player, str]:
     """Adds a player under `name` or a free variant of it, and returns them and their token."""
-    id, token = secrets.token_hex(8), secrets.token_urlsafe(32)
+    id, token = secrets.token_hex(8), _new_token()
     for variant in _variants(name, max_length):
         player = Player(id, variant, bot)
         if await store.add_player(player, _hash(token), date):
@@ -30,6 +30,21 @@ async def authenticate(store: Store, token: str, date: float) -> Player:
     with suppress(StorageError):  # a full disk must not keep players from their seats
         await store.mark_seen([player.id], date)
     return player
+
+
+async def rename(store: Store, id: str, name: str) -> bool:
+    """Gives the player exactly this name. Returns False if it is not free."""
+    return not look_alike(name, COMPUTER.name) and await store.rename_player(id, name)
+
+
+async def replace_token(store: Store, id: str) -> str:
+    """Returns a new token for the player. The old one stops working."""
+    await store.set_token(id, _hash(token := _new_token()))
+    return token
+
+
+def _new_token() -> str:
+    return secrets.token_urlsafe(32)
 
 
 def _hash(token: str) -> bytes:

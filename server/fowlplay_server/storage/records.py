@@ -1,7 +1,7 @@
 """Queries on ratings and past games."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import AsyncIterator, Sequence
 from typing import Any
 
 from fowlplay_protocol.errors import Code, Refusal
@@ -16,6 +16,7 @@ _SELECT_RATINGS = (
 )
 _NOT_BANNED = "player NOT IN (SELECT banned FROM bans)"
 _TOP_RANKS = 2000  # which are found as quickly as a lookup. A lower rank needs a scan.
+_GAMES_AT_ONCE = 200
 _MOST_SCANS = 100  # running or waiting
 
 
@@ -89,6 +90,25 @@ class Records:
             )
             for number, code, game, at, verdict, about, change in rows
         }
+
+    async def finished_games(self, since: float, before: float) -> AsyncIterator[Sequence[Any]]:
+        """Yields a row for each player's result in those dates, and one for a game with none.
+
+        A row has the end's date, code, game, name, player, bot, verdict, about and rating change.
+        """
+        after = -1
+        while rows := await self._sql.rows(
+            "SELECT page.id, status_at, code, game, name, player, bot, verdict, about,"
+            " rating_change FROM ("
+            "  SELECT id, status_at, code, game FROM rooms WHERE status = 'over' AND status_at >= ?"
+            "  AND status_at < ? AND (status_at > ? OR id > ?) ORDER BY status_at, id LIMIT ?"
+            ") AS page LEFT JOIN past_games ON room = page.id"
+            " LEFT JOIN players ON players.id = player ORDER BY status_at, page.id, number",
+            *(since, before, since, after, _GAMES_AT_ONCE),
+        ):
+            for _, *row, bot, verdict, about, change in rows:
+                yield *row, None if bot is None else bool(bot), verdict, about, change
+            after, since = rows[-1][:2]
 
 
 def skill_from_rows(rows: Sequence[Any]) -> Skill:

@@ -11,6 +11,7 @@ from fowlplay_protocol.text import name_key
 from fowlplay_server.player import Outcome, Player
 from fowlplay_server.storage.bans import Bans
 from fowlplay_server.storage.chat import ChatStore
+from fowlplay_server.storage.orders import Orders
 from fowlplay_server.storage.records import Records
 from fowlplay_server.storage.sql import Sql, column
 
@@ -18,6 +19,7 @@ Status = Literal["running", "resting", "over"]
 """Only running rooms are loaded at start-up. The others are read when somebody asks."""
 
 _SELECT_ROOMS = "SELECT code, game, status, seq, saved FROM rooms"
+_UNFINISHED = "status IN ('running', 'resting')"
 WITHOUT_SKELETONS = "SELECT id, name FROM players WHERE skeleton IS NULL"
 SET_SKELETONS = "UPDATE players SET skeleton = ?, caseless_skeleton = ? WHERE id = ?"
 
@@ -124,10 +126,15 @@ class Store(Log):
         self._sql = sql
         self.stats = stats
         self.records, self.chat, self.bans = Records(sql), ChatStore(sql), Bans(sql)
+        self.orders = Orders(sql)
 
     @abstractmethod
     async def probe(self) -> None:
         """Commits a write that changes nothing, to check that the database accepts writes."""
+
+    async def live_nodes(self) -> dict[int, str]:
+        """Returns the name of each running node by its id, if this is a cluster's database."""
+        return {}
 
     # Rooms
 
@@ -138,6 +145,14 @@ class Store(Log):
     async def running_rooms(self) -> list[StoredRoom]:
         rows = await self._sql.rows(f"{_SELECT_ROOMS} WHERE status = 'running'")
         return [self._latest(StoredRoom(*row)) for row in rows]
+
+    async def unfinished_rooms(self) -> list[StoredRoom]:
+        rows = await self._sql.rows(f"{_SELECT_ROOMS} WHERE {_UNFINISHED} ORDER BY id")
+        return [self._latest(StoredRoom(*row)) for row in rows]
+
+    async def status_of(self, code: str) -> str | None:
+        statuses = await column(self._sql, "SELECT status FROM rooms WHERE code = ?", code)
+        return statuses[0] if statuses else None
 
     def _latest(self, row: StoredRoom) -> StoredRoom:
         """Returns the room as its last update left it. In SQLite its row can lag behind."""
@@ -173,6 +188,20 @@ class Store(Log):
             player,
         )
 
+    async def unfinished_rooms_of(self, player: str) -> list[str]:
+        """Reads every seat that the player has had, so it is not for a server's event loop."""
+        query = f"SELECT code FROM seats JOIN rooms ON id = room WHERE player = ? AND {_UNFINISHED}"
+        return await column(self._sql, query, player)
+
+    async def names_seated_in(self, code: str) -> list[str]:
+        """Returns the names of all who have had a seat in the room."""
+        return await column(
+            self._sql,
+            "SELECT name FROM seats JOIN players ON id = player"
+            " WHERE room = (SELECT id FROM rooms WHERE code = ?) ORDER BY name",
+            code,
+        )
+
     async def resting_since(self, before: float, limit: int) -> list[str]:
         query = "SELECT code FROM rooms WHERE status = 'resting' AND status_at < ? LIMIT ?"
         return await column(self._sql, query, before, limit)
@@ -181,11 +210,7 @@ class Store(Log):
 
     async def add_player(self, player: Player, token_hash: bytes, date: float) -> bool:
         """Adds the player. Returns False if the name is taken, or looks like one that is."""
-        for id, name in await self._sql.rows(WITHOUT_SKELETONS):  # added by an older node
-            await self._sql.change(SET_SKELETONS, *skeletons(name), id)
-        looks = skeletons(player.name)
-        query = "SELECT 1 FROM players WHERE skeleton = ? OR caseless_skeleton = ?"
-        if await self._sql.rows(query, *looks):
+        if not await self._is_free(looks := skeletons(player.name), player.id):
             return False
         # If two look-alikes get this far at once, the unique indexes let only one in.
         return bool(
@@ -196,9 +221,34 @@ class Store(Log):
             )
         )
 
+    async def rename_player(self, id: str, name: str) -> bool:
+        """Returns False if the name is another player's, or looks like one that is."""
+        return await self._is_free(looks := skeletons(name), id) and bool(
+            await self._sql.change(
+                "UPDATE players SET name = ?, name_key = ?, skeleton = ?, caseless_skeleton = ?,"
+                " looks_unique = 1 WHERE id = ?",
+                *(name, name_key(name), *looks, id),
+            )
+        )
+
+    async def _is_free(self, looks: Sequence[str], player: str) -> bool:
+        """Says whether nobody but this player has a name with one of these skeletons."""
+        for id, name in await self._sql.rows(WITHOUT_SKELETONS):  # added by an older node
+            await self._sql.change(SET_SKELETONS, *skeletons(name), id)
+        query = "SELECT 1 FROM players WHERE (skeleton = ? OR caseless_skeleton = ?) AND id <> ?"
+        return not await self._sql.rows(query, *looks, player)
+
+    async def set_token(self, id: str, token_hash: bytes) -> None:
+        await self._sql.change("UPDATE players SET token_hash = ? WHERE id = ?", token_hash, id)
+
     async def player(self, token_hash: bytes) -> Player | None:
-        query = "SELECT id, name, bot FROM players WHERE token_hash = ?"
-        rows = await self._sql.rows(query, token_hash)
+        return await self._player_where("token_hash", token_hash)
+
+    async def player_by_id(self, id: str) -> Player | None:
+        return await self._player_where("id", id)
+
+    async def _player_where(self, key: str, value: object) -> Player | None:
+        rows = await self._sql.rows(f"SELECT id, name, bot FROM players WHERE {key} = ?", value)
         return next((Player(id, name, bool(bot)) for id, name, bot in rows), None)
 
     @abstractmethod

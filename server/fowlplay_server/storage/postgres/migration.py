@@ -36,6 +36,7 @@ _TABLES = [
     Table("chat", "rowid, room, line, at, player, name, seat, text", "rowid", "rowid"),
     Table("mutes", "player, muted", "player, muted"),
     Table("bans", "banned, at", "banned"),
+    Table("orders", "id, body", "id"),  # their answers were for a command that has ended
 ]
 
 
@@ -110,6 +111,8 @@ class _Source:
     def rows(self, table: Table) -> Iterable[Row]:
         if table.name == "updates":
             return self._updates()
+        if not self._db.execute(f"PRAGMA table_info({table.name})").fetchall():
+            return ()  # the file is from a release before that table
         rows = self._db.execute(f"SELECT {table.columns} FROM {table.name} ORDER BY {table.order}")
         if table.name == "players":
             return ((*row[:4], bool(row[4]), *row[5:]) for row in rows)

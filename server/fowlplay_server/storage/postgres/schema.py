@@ -137,6 +137,18 @@ _ADD_SKELETONS = """
 """
 _SKELETON_BATCH_SIZE = 500
 
+# Nor is this. The first release never looks at these tables.
+_ADD_ORDERS = """
+    CREATE TABLE orders (id text COLLATE "C" PRIMARY KEY, body bytea NOT NULL);
+    CREATE TABLE answers (
+        order_id text COLLATE "C" NOT NULL,
+        server bigint NOT NULL,
+        part integer NOT NULL,
+        body bytea NOT NULL,
+        PRIMARY KEY (order_id, server, part)
+    );
+"""
+
 
 async def migrate(url: str, may_create: bool = True) -> None:
     """Applies the missing steps in one transaction. Nodes that start together take turns."""
@@ -156,8 +168,9 @@ async def migrate(url: str, may_create: bool = True) -> None:
             for reached, step in enumerate(MIGRATIONS[version:], version + 1):
                 await db.execute(step)
                 await db.execute("INSERT INTO migrations VALUES ($1)", reached)
-            if not await db.fetchval("SELECT to_regclass('players_by_skeleton') IS NOT NULL"):
-                await db.execute(_ADD_SKELETONS)
+            for made, step in ("players_by_skeleton", _ADD_SKELETONS), ("orders", _ADD_ORDERS):
+                if not await db.fetchval("SELECT to_regclass($1) IS NOT NULL", made):
+                    await db.execute(step)
         await _fill_in_skeletons(db)
     except FAILURES as error:
         raise StorageError(

@@ -10,6 +10,7 @@ from fowlplay_protocol.social import ChatLine
 from fowlplay_server.batches import Batcher
 from fowlplay_server.storage.bans import Bans
 from fowlplay_server.storage.chat import ChatStore
+from fowlplay_server.storage.orders import Orders
 from fowlplay_server.storage.postgres.append import append_all
 from fowlplay_server.storage.postgres.lease import Lease
 from fowlplay_server.storage.postgres.locks import Locked, retry_while_locked
@@ -72,6 +73,7 @@ class PostgresStore(Store):
         self.queue = QueueTable(sql, lease.node)
         self.chat = _FencedChatStore(sql, lease)
         self.bans = _DatabaseDatedBans(sql)
+        self.orders = Orders(sql, lease.node)
         self._appends = Batcher(self._commit)
 
     async def probe(self) -> None:
@@ -80,6 +82,10 @@ class PostgresStore(Store):
             " WHERE id = (SELECT id FROM nodes WHERE id = ? FOR NO KEY UPDATE SKIP LOCKED)",
             self.lease.node,
         )
+
+    async def live_nodes(self) -> dict[int, str]:
+        query = "SELECT id, name FROM nodes WHERE NOT pg_try_advisory_xact_lock_shared(id)"
+        return dict(await self._sql.rows(query))
 
     async def append(self, entry: Entry) -> None:
         try:

@@ -115,6 +115,16 @@ MIGRATIONS = [
     CREATE UNIQUE INDEX players_by_skeleton ON players (skeleton, looks_unique);
     CREATE UNIQUE INDEX players_by_caseless_skeleton ON players (caseless_skeleton, looks_unique);
     """,
+    """
+    CREATE TABLE orders (id TEXT PRIMARY KEY, body BLOB NOT NULL);
+    CREATE TABLE answers (
+        order_id TEXT NOT NULL,
+        server INTEGER NOT NULL,
+        part INTEGER NOT NULL,
+        body BLOB NOT NULL,
+        PRIMARY KEY (order_id, server, part)
+    );
+    """,
 ]
 
 

@@ -1,0 +1,101 @@
+"""How the operator's commands find and open a server's database, and name a player in it."""
+
+import sys
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, closing
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from fowlplay_protocol.folders import LOCK_FILE, home
+from fowlplay_protocol.text import quoted
+from fowlplay_server.commands.startup import DATABASE_FILE
+from fowlplay_server.storage.sqlite.database_file import open_for_command
+from fowlplay_server.storage.sqlite.schema import MIGRATIONS
+from fowlplay_server.storage.sqlite.store import SqliteStore
+from fowlplay_server.storage.store import StorageError, Store
+
+Database = Path | str
+"""A SQLite file, or the URL of a cluster's PostgreSQL."""
+
+
+def choose_database(data: Path | None, url: str | None) -> Database:
+    """Returns the one that the flags name, or else `serve`'s default or this machine's own."""
+    if url:
+        return url
+    if data:
+        return data / DATABASE_FILE
+    usual, own = (home() / name / DATABASE_FILE for name in ("server", "local"))
+    if not usual.exists():
+        return own if own.exists() else usual
+    if is_served(own) and not is_served(usual):
+        print(f"Using this machine's own server, in {own.parent}.", file=sys.stderr)
+        return own
+    return usual
+
+
+def is_served(file: Path) -> bool:
+    """Says whether a server is running on the file. One that is starting waits out this check."""
+    try:
+        if file.with_name(LOCK_FILE).exists():
+            with FileLock(file.with_name(LOCK_FILE), timeout=0.05):  # another command's check
+                pass
+    except Timeout:
+        return True
+    except OSError as error:
+        raise StorageError(f"Cannot look into {file.parent}: {error.strerror}.") from None
+    return False
+
+
+async def running_servers(database: Database, store: Store) -> dict[int, str]:
+    """Returns what to call each server that is running, by the id under which it answers."""
+    if isinstance(database, Path):
+        return {0: "the server"} if is_served(database) else {}
+    return {id: f"the node on {name}" for id, name in (await store.live_nodes()).items()}
+
+
+@asynccontextmanager
+async def opened(
+    database: Database, up_to_date: bool = False, snapshot: bool = False
+) -> AsyncIterator[Store]:
+    """Opens the database beside any server. A SQLite file is not migrated.
+
+    `up_to_date` refuses an older release's file. `snapshot` is needed to read unfinished rooms,
+    whose latest state a server moves about in the file.
+    """
+    if isinstance(database, str):
+        from fowlplay_server.storage.postgres.store import open_store
+
+        async with open_store(database, may_create=False) as store:
+            yield store
+    elif database.exists():
+        with closing(open_for_command(database)) as db:
+            if up_to_date and db.execute("PRAGMA user_version").fetchone()[0] < len(MIGRATIONS):
+                reason = f"{database} is from an older Fowlplay. Start this release's server first."
+                raise StorageError(reason)
+            if snapshot:
+                db.execute("BEGIN")
+            yield SqliteStore(db)
+    else:
+        raise StorageError(f"There is no database at {database}.")
+
+
+async def find_one(
+    store: Store, who: str, exactly: bool, address: str | None = None
+) -> tuple[str, str] | None:
+    """Returns the id or address that `who` means, and what to call it.
+
+    It never guesses, since a name can be another's id or address: it raises a ValueError.
+    """
+    players = await store.bans.find_players(who)
+    # Look-alikes differ only when they are spelt out in escapes.
+    show = ascii if len(players) > 1 and not exactly else quoted
+    found = {id: f"the player {show(name)}" for id, name in players.items()}
+    if address:
+        found[address] = f"the address {address}"
+    if exactly:
+        found = {key: whom for key, whom in found.items() if key in (who, address)}
+    if len(found) > 1:
+        choices = " or ".join(f"--id {key} for {whom}" for key, whom in found.items())
+        raise ValueError(f"{quoted(who)} could mean more than one. Give {choices}.")
+    return next(iter(found.items()), None)

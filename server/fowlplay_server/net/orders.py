@@ -1,0 +1,100 @@
+"""Carries out the orders that `fowlplay admin` leaves in the database. Every node sees each one."""
+
+import logging
+from collections.abc import Callable, Collection
+from functools import partial
+from itertools import count
+
+from fowlplay_protocol.errors import Refusal
+from fowlplay_server.net.session import Session
+from fowlplay_server.player import Player
+from fowlplay_server.rooms.manager import RoomManager
+from fowlplay_server.slices import in_slices
+from fowlplay_server.storage.orders import (
+    Connected,
+    Disconnect,
+    EndRoom,
+    ListConnections,
+    Order,
+    ShowNewName,
+)
+from fowlplay_server.storage.store import NotOwner, StorageError
+
+log = logging.getLogger(__name__)
+
+_KEEP_SECONDS = 600  # after which it withdraws an order that its command has left behind
+
+
+class OrderTaker:
+    """Tries each order until it is done. Doing one twice, as after a restart, is harmless."""
+
+    def __init__(self, manager: RoomManager, sessions: Collection[Session]) -> None:
+        self._manager, self._sessions = manager, sessions
+        self._orders = manager.store.orders
+        self._seen_at: dict[str, float] = {}
+        self._done: set[str] = set()
+
+    async def take_orders(self) -> None:
+        orders, now = await self._orders.all(), self._manager.clock.now()
+        self._seen_at = {id: self._seen_at.get(id, now) for id in orders}
+        self._done &= orders.keys()
+        for id, order in orders.items():
+            if now - self._seen_at[id] > _KEEP_SECONDS:
+                await self._orders.withdraw(id)
+                continue
+            # Until every node has dropped a renamed player, they can bring the old name to a room.
+            is_due = id not in self._done or isinstance(order, ShowNewName)
+            if is_due and await self._carry_out(id, order) and id not in self._done:
+                await self._orders.answer(id)
+                self._done.add(id)
+
+    async def _carry_out(self, id: str, order: Order) -> bool:
+        """Returns whether the order is done."""
+        match order:
+            case ListConnections():
+                parts = count()
+                async for sessions in in_slices(self._sessions):
+                    found = [_describe(each) for each in sessions if each.greeted]
+                    await self._orders.answer(id, next(parts), found)
+            case EndRoom(code):
+                await self._manager.call_off(code, "operator")
+            case Disconnect(player):
+                await self._disconnect(lambda who: who.id == player)
+            case ShowNewName():
+                return await self._show_new_name(order)
+        return True
+
+    async def _disconnect(self, is_meant: Callable[[Player], bool]) -> None:
+        async for sessions in in_slices(self._sessions):
+            for each in sessions:
+                if is_meant(each.player):
+                    each.socket.disconnect()
+
+    async def _show_new_name(self, order: ShowNewName) -> bool:
+        """Renames the player in their rooms. They learn of it from their next hello."""
+        store = self._manager.store
+        if (player := await store.player_by_id(order.player)) is None:
+            return True
+        await self._disconnect(lambda who: who.id == player.id and who != player)
+        codes = {*order.rooms, *await store.running_rooms_of(player.id)}
+        return all([await self._rename_in(code, player) for code in codes])
+
+    async def _rename_in(self, code: str, player: Player) -> bool:
+        """Returns whether the room is rid of the old name. Another node sees to its own rooms."""
+        try:
+            async with self._manager.enter(code) as live:
+                if not live.has_ended:
+                    await live.apply(partial(live.room.rename, player))
+        except NotOwner:
+            room = await self._manager.find(code)
+            return not (room and room.rename(player, self._manager.clock.now()))  # it is a copy
+        except (StorageError, Refusal):
+            return False
+        except Exception:
+            log.exception("room %s cannot show a player's new name", code)
+        return True
+
+
+def _describe(session: Session) -> Connected:
+    who = session.player
+    return Connected(who.name, who.id, session.address, who.bot, list(session.rooms))

@@ -1,0 +1,95 @@
+"""The operator's commands and exports reach every node, whichever has the room or the player."""
+
+import asyncio
+import json
+
+import pytest
+
+from fowlplay_client import Move, Resign
+from fowlplay_server.commands import operating
+from tests.faults.rig import play, until
+from tests.support.processes import run
+
+pytestmark = pytest.mark.long
+
+
+async def two_nodes(cluster):
+    nodes = await cluster.nodes(2)
+    for node in nodes:
+        node.service.every(0.05, node.service.take_orders)
+    return nodes
+
+
+async def test_a_rename_reaches_rooms_on_another_node(cluster):
+    a, b = await two_nodes(cluster)
+    host, bob = await cluster.wire(a, "Host"), await cluster.client(a, "Bob")
+    rude, codes = await cluster.client(b, "Rude"), []
+    for game in "party", "tournament":
+        codes.append(code := (await host.ask("create", game=game))["room"])
+        await rude.join(code)
+        await bob.join(code)
+        assert (await host.ask("act", room=code, action={"kind": "start"}))["type"] == "ok"
+    party, event = [await bob.join(code) for code in codes]
+    board = await until(lambda: event.state.pairings and event.state.pairings[0].room)
+    duel = [await each.join(board) for each in (rude, bob)]
+    await duel[0].say("Hello")
+
+    report = await operating.rename(cluster.database, "Rude", False, "Kind", 24)
+    assert report == ("Renamed the player 'Rude' to 'Kind'.", None)
+    await until(lambda: rude.name == "Kind" and duel[0].connected)
+    await until(lambda: all("Rude" not in str(room.state) for room in (party, event, *duel)))
+    await asyncio.gather(*(play(room, Move()) for room in duel))
+    assert [line["name"] for line in (await host.ask("chat", room=board))["lines"]] == ["Kind"]
+    for table, code in ("scores", party.code), ("standings", event.code), ("games", event.code):
+        text = await rude.export(table, code)
+        assert text.startswith("\ufeff") and text.endswith("\r\n") and '"Kind"' in text
+        assert "Kind" in str(json.loads(await rude.export(table, code, format="json")))
+    with pytest.raises(ValueError, match="is taken"):
+        await operating.rename(cluster.database, "Kind", False, "B\u043eb", 24)
+
+    assert (await operating.end(cluster.database, event.code)).problem is None
+    await until(lambda: event.state.phase == duel[0].state.phase == "over")
+    assert await cluster.query("SELECT id FROM orders UNION SELECT order_id FROM answers") == []
+
+
+async def test_the_commands_on_two_real_nodes(cluster):
+    async def admin(*arguments):
+        done = await asyncio.to_thread(run, "admin", *arguments, "--database", cluster.database)
+        assert done.returncode == 0, done.stderr
+        return done.stdout
+
+    a, b = await asyncio.gather(cluster.process(), cluster.process())
+    ann, bob = await cluster.duel(a, b)
+    who, rooms = await asyncio.gather(admin("who"), admin("rooms"))
+    assert [line.split()[3:] for line in who.splitlines()[1:]] == [
+        [ann.code, "Ann"],
+        [ann.code, "Bob"],
+    ]
+    assert rooms.splitlines()[1].split()[:3] == [ann.code, "duel", "playing"]
+    await bob.act(Resign())
+    key, games = await asyncio.gather(
+        admin("key", "Bob", "--server", a.url), admin("games", "--json")
+    )
+    assert [(game["name"], game["verdict"]) for game in json.loads(games)] == [
+        ("Ann", "won"),
+        ("Bob", "lost"),
+    ]
+    await until(lambda: not bob.connected)
+    imported = await asyncio.to_thread(run, "identity", "import", input=key)
+    assert f"You are now Bob on {a.url}" in imported.stdout
+
+
+@pytest.mark.timeout(300)
+async def test_a_released_node_is_named_as_one_that_does_not_answer(cluster, released, monkeypatch):
+    monkeypatch.setattr(operating, "_ANSWER_SECONDS", 1)
+    new, old = await cluster.node(), await cluster.process(program=released.server)
+    new.service.every(0.05, new.service.take_orders)
+    await until(lambda: new.service.membership.others)
+    duel = await cluster.duel(old, new)
+    text, problem = await operating.who(cluster.database)
+    assert "Bob" in text and "Ann" not in text and f"process {old.pid}" in problem
+    assert "has not ended" in (await operating.end(cluster.database, duel[0].code)).problem
+    assert (await operating.rename(cluster.database, "Bob", False, "Rob", 24)).problem
+    await asyncio.gather(*(play(room, Move()) for room in duel))
+    old.process.popen.kill()
+    await until(lambda: duel[1].state.chickens[1].name == "Rob")
