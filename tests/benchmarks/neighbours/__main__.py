@@ -19,7 +19,7 @@ import uvloop
 from tests.benchmarks.cost.processes import LOAD_CORE, SERVER_CORE
 from tests.benchmarks.cost.report import number
 
-from . import crowds, misbehaving
+from . import crowds, misbehaving, tournament
 from .servers import Servers, source
 from .trial import Trial
 
@@ -62,6 +62,7 @@ CASES = {
     "chat": Case(misbehaving.chat),
     "sync-full": Case(crowds.sync_full, ("--sync", "full")),
     "metrics": Case(misbehaving.metrics, MANY_ROOMS),
+    "tournament": Case(tournament.bots),
 }
 
 

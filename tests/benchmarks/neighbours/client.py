@@ -7,7 +7,7 @@ import time
 from collections import deque
 from typing import Any
 
-from msgspec import Struct, msgpack
+from msgspec import Raw, Struct, msgpack
 
 _BINARY, _CLOSE, _PING, _PONG = 2, 8, 9, 10
 _HANDSHAKE = (
@@ -28,6 +28,7 @@ class State(Struct):
     round: int | None = None
     keeper: int | None = None
     steps: int = 0
+    standings: list[Raw] = []
 
 
 class Entry(Struct):
