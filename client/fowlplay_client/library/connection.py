@@ -3,6 +3,7 @@
 import asyncio
 import itertools
 import random
+import re
 import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
@@ -218,9 +219,12 @@ def _encode(id: int, request: Request) -> bytes:
 def _decode(data: bytes | str) -> Message:
     """Decodes a message and makes all its text harmless, since an invite can name any server."""
     try:
-        message: Message = harmless(codec.decode(data))
+        message: Message = harmless(sent := codec.decode(data))
     except (Refusal, RecursionError):
         raise Unreachable("What answers at that address is not a Fowlplay server.") from None
+    if message.get("type") == "ok" and isinstance(text := sent.get("text"), str):
+        # A page of an export keeps its line ends and its byte order mark.
+        message["text"] = re.sub("(?:(?!\r\n)[^\n\ufeff])+", lambda s: harmless(s[0]), text)
     return message
 
 
