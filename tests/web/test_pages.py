@@ -14,6 +14,7 @@ from fowlplay_client import Fire, Move, Resign, Start
 from fowlplay_client.games import find_recording
 from fowlplay_client.session.identities import Identities
 from tests.faults.rig import play, start_duel, until
+from tests.support.processes import run
 from tests.support.relay import DOWN
 from tests.web.browsers import (
     DESKTOP,
@@ -259,6 +260,31 @@ async def test_an_identity_goes_both_ways_and_a_wrong_key_changes_nothing(web, m
     saved = (await downloaded(same, "Save to a file")).decode()
     assert saved.strip() == await same.get_by_role("textbox").input_value()
     assert (await Identities().import_identity(saved)).name == "Uma"
+
+
+async def test_a_page_takes_the_name_and_the_key_that_the_operator_gives(web):
+    server = await web.server()
+    room = await (await web.client(server, "Tess")).create_tournament()
+    page = await web.page(server, f"#{room.code}")
+    await join(page, "Rude")
+
+    async def admin(*arguments):
+        done = await asyncio.to_thread(run, "admin", *arguments, "--data", server.data)
+        assert done.returncode == 0, done.stderr
+        return done.stdout
+
+    await admin("rename", "Rude", "Ann")
+    await expect(page.locator(".standings .own th")).to_have_text("Ann")
+    await follow(page, "Home")
+    await expect(page.get_by_role("link", name="You: Ann")).to_be_visible()
+    await follow(page, "Go back: Tournament")
+
+    key = await admin("key", "Ann", "--server", link(server))
+    await expect(page.get_by_role("heading", name="Not known here")).to_be_visible()
+    await assert_usable(page)
+    await press(page, "Use a key")
+    await use_key(page, key)
+    await expect(page.locator(".own-card")).to_contain_text("You are in")
 
 
 @both_sizes

@@ -67,8 +67,11 @@ async def test_phones_go_from_duel_to_duel_through_a_reload_and_a_restart(web):
     await join(ann, "Ann")
     await join(bob, "Bob")
     await assert_usable(ann)
+    relay.refuse()  # the phones are locked when the first round begins
+    relay.cut()
     await room.act(Start())
     code = (await until(lambda: room.state.pairings))[0].room
+    relay.restore()
     for page in pages:
         await expect(page).to_have_url(link(relay, f"#{code}"))
         await expect(page.locator(".pad")).to_be_visible()
@@ -122,7 +125,7 @@ async def test_an_entrant_sits_out_watches_and_is_fetched_from_there(web):
 
     await press(page, MARKUP)
     rows = page.locator(".scorecard tbody tr")
-    await expect(rows).to_have_text(["1Bobresigned1-00", "2Bobplaying----", "In all1000"])
+    await expect(rows).to_have_text(["1Bobwon: resigned1-00", "2Bobplaying----", "In all1000"])
     assert await serious_faults(page) == []
     await press(page, "Close")
     await press(page, "Come back")

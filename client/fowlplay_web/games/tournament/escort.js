@@ -1,6 +1,7 @@
 /** Takes an entrant to each of their duels, and back to the tournament. */
 
-import { attempt } from "../../lib/dom.js";
+import { attempt, toast } from "../../lib/dom.js";
+import { sentence } from "../../lib/narration.js";
 import { Room } from "../../lib/room.js";
 
 /** @import { DuelState, TournamentState } from "../../messages.js" */
@@ -47,6 +48,11 @@ export function escort(duel, code, { mode, path, signal }) {
       ended.add(duel.code);
       isLeaving = wasRunning || (!path && tournament.state.phase === "playing");
       if (isLeaving) setTimeout(goBack, LINGER_MS);
+    });
+    const wasEntered = tournament.seat !== null;
+    tournament.onChange((events) => {
+      const isRemoved = tournament.seat === null && events.some(({ kind }) => kind === "removed");
+      if (wasEntered && isRemoved) toast(sentence("removed"));
     });
     goToOwnDuel(tournament, signal, duel.code);
   });

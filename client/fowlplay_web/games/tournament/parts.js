@@ -3,6 +3,7 @@
 import { fill, h } from "../../lib/dom.js";
 import { sentence } from "../../lib/narration.js";
 import { everyMoment, secondsLeft } from "../../lib/timers.js";
+import { isHost } from "../../parts/hosted.js";
 import { brief, table } from "../../parts/lists.js";
 import { portrait } from "../duel/art.js";
 import { joined, minutes } from "../duel/words.js";
@@ -37,7 +38,9 @@ export function stageLine(room, signal) {
     const { state } = room;
     const seconds = signal && state.ms_left !== null && secondsLeft(room, state.ms_left);
     const words = joined(
-      sentence("tournament.stage", state),
+      state.phase === "waiting" && isHost(room)
+        ? "Start when all are in."
+        : sentence("tournament.stage", state),
       seconds && `The next begins in ${seconds} s.`,
       state.paused && state.stage === "duels" && "Then a pause.",
     );
@@ -59,8 +62,9 @@ export function podium(room) {
     const { state } = room;
     element.hidden = !hasWinner(state);
     if (element.hidden) return;
-    const first = state.standings.filter(({ place }) => place === 1).slice(0, MOST_PORTRAITS);
-    const faces = first.map(({ breed }) => portrait(breed));
+    const first = state.standings.filter(({ place }) => place === 1);
+    const faces = first.slice(0, MOST_PORTRAITS).map(({ breed }) => portrait(breed));
+    element.classList.toggle("many", first.length > MOST_PORTRAITS);
     fill(element, h("div", {}, faces), h("h2", {}, sentence("result", state)));
   });
   return element;

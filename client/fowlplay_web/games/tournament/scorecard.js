@@ -7,6 +7,8 @@ import { brief, table } from "../../parts/lists.js";
 
 /** @import { RoundScore } from "../../messages.js" */
 
+const VERDICTS = ["lost", "drew", "won"];
+
 /** @type {((round: RoundScore) => number | null)[]} what a round adds to each column */
 const SHARES = [
   ({ points }) => points,
@@ -44,8 +46,9 @@ export async function showScorecard(code, name) {
 }
 
 /** @param {RoundScore} round */
-function rivalOf({ rival, room, reason }) {
+function rivalOf({ rival, room, reason, points }) {
   const name = h("bdi", {}, rival ?? "No duel");
-  const how = h("span", { class: "soft" }, reason?.replaceAll("_", " ") ?? "playing");
+  const verdict = rival && points !== null && `${VERDICTS[points * 2]}: `;
+  const how = h("span", { class: "soft" }, verdict, reason?.replaceAll("_", " ") ?? "playing");
   return [room ? h("a", { href: `#${room}/watch` }, name) : name, how];
 }

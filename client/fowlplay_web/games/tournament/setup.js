@@ -13,9 +13,9 @@ import { FORMATS, terms } from "./parts.js";
 
 /** @type {[{initial: number, increment: number}, string][]} */
 const CLOCKS = [
-  [{ initial: 120, increment: 3 }, "2 min + 3 s"],
-  [{ initial: 60, increment: 1 }, "1 min + 1 s"],
-  [{ initial: 300, increment: 3 }, "5 min + 3 s"],
+  [{ initial: 120, increment: 3 }, "2 min +\u00a03\u00a0s"],
+  [{ initial: 60, increment: 1 }, "1 min +\u00a01\u00a0s"],
+  [{ initial: 300, increment: 3 }, "5 min +\u00a03\u00a0s"],
 ];
 
 /** @type {(values: number[]) => [number | null, string][]} */
