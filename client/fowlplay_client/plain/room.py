@@ -206,7 +206,7 @@ class PlainRoom(ABC, Generic[S]):
         """Returns the next line, or None if the player quits. A crowd's host is asked first."""
         line = await read_line()
         if line and is_quit(line) and self.opened.is_crowded:
-            say(f"{self.opened.quit_warning} Type quit again to do that.")
+            explain(f"{self.opened.quit_warning} Type quit again to do that.")
             line = await read_line()
         return None if line is None or is_quit(line) else line
 

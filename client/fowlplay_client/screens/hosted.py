@@ -57,7 +57,7 @@ class HostedScreen(RoomScreen[S]):
 
     def corner(self) -> str:
         entry = self.room.state.entry if self.opened.takes_newcomers else "open"
-        notes = {"approve": "the host approves names", "closed": "closed"}
+        notes = {"approve": "by approval", "closed": "closed"}
         return ", ".join(filter(None, [notes.get(entry), super().corner()]))
 
     @property
@@ -69,6 +69,11 @@ class HostedScreen(RoomScreen[S]):
     def _is_paused(self) -> bool:
         return getattr(self.room.state, "paused", False)
 
+    @property
+    def is_key_bar_full(self) -> bool:
+        """Whether to leave out the key that removes a member, since the host's tools have it."""
+        return self.room.state.phase != "waiting" or self.room.state.applicants > 0
+
     def host_keys(self) -> Iterator[Key]:
         state = self.room.state
         if not self.room.is_host or state.phase == "over":
@@ -77,7 +82,7 @@ class HostedScreen(RoomScreen[S]):
             yield Key("n", f"approve ({state.applicants})", "applicants")
         if state.phase == "waiting" or self._is_paused:
             yield Key("s", "go on" if self._is_paused else "start", "start")
-        if self.opened.removable and state.phase == "waiting" and not state.applicants:
+        if self.opened.removable and not (self._has_tools and self.is_key_bar_full):
             yield Key("x", "remove", "remove_member")
         if self._has_tools:
             yield Key("h", "host", "host_tools")

@@ -3,10 +3,14 @@
 import asyncio
 import os
 
+import pytest
+
 from fowlplay_client import Fire, Resign, connect
+from fowlplay_client.app import ratings
 from fowlplay_client.games import GameLauncher
 from fowlplay_client.games.duel.open_duel import quick_match
 from tests.client.screens.driving import playing
+from tests.support.processes import ServerProcess, run
 
 
 async def win_a_quick_match(launcher, rival):
@@ -97,3 +101,32 @@ async def test_a_server_is_typed_and_a_key_carries_the_player(server, tmp_path, 
         await player.sees(f"You are Rover, on 127.0.0.1:{server.port}")
         async with player.app.launcher.connect() as client:
             assert client.player == rover
+
+
+@pytest.mark.long
+async def test_the_leaderboard_opens_on_rules_that_were_played_and_stays_live(
+    start, tmp_path, monkeypatch
+):
+    async def match(*names):
+        async with connect(url, names[0]) as first, connect(url, names[1]) as second:
+            duels = await asyncio.gather(
+                *(each.quick_match(rules="eggs") for each in (first, second))
+            )
+            for duel in sorted(duels, key=lambda duel: duel.seat):
+                async for _ in duel.updates():
+                    if duel.my_turn:
+                        break
+                await duel.act(Fire())
+            await duels[0].act(Resign())
+
+    monkeypatch.setattr(ratings, "_REFRESH_SECONDS", 0.05)
+    url = start(tmp_path / "data", kind=ServerProcess).url
+    await match("Ann", "Bob")
+    async with playing(GameLauncher(url, "Robin")) as player:
+        await player.click("Record and ratings")
+        await player.click("Leaderboard")
+        await player.sees("Ann", "Bob")
+        await match("Cyril", "Dot")
+        await player.sees("Cyril", "Dot")
+    assert "Cyril" in run("leaderboard", "--csv", "--server", url).stdout
+    assert "Cyril" not in run("leaderboard", "--csv", "--rules", "classic", "--server", url).stdout

@@ -119,6 +119,10 @@ class IslandScreen(HostedScreen[IslandState]):
             yield Key("f", "from file", "add_from_file")
         yield from self.host_keys()
 
+    @property
+    def is_key_bar_full(self) -> bool:
+        return True
+
     def leave_warning(self) -> str | None:
         if self.room.state.phase == "waiting" and self.opened.is_creator:
             return "This gives up the island, with all its animals."

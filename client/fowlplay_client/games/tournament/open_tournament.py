@@ -85,13 +85,18 @@ class OpenTournament(OpenHosted):
                 with suppress(Refusal):  # it is full, and the host can see who still waits
                     await self.room.act(Admit(bot.opened.client.name))
         self.bots = path.absolute()
-        self.remarks.append(f"The bots in {path.name or path} are running. {BOTS_ARE_CODE}")
+        self.remarks.append(f"Your bots are running. {BOTS_ARE_CODE}")
         self.remember()
 
     def _report(self, failure: str) -> None:
         self.bot_failures.append(failure)
         if self.on_bot_failure:
             self.on_bot_failure(failure)
+
+    @property
+    def unseen_failures(self) -> list[str]:
+        """The bots' failures, unless they were printed. A screen shows only the start of one."""
+        return [] if self.on_bot_failure else self.bot_failures
 
     def _new_bookmark(self) -> Bookmark:
         return replace(super()._new_bookmark(), bots=str(self.bots) if self.bots else None)
@@ -125,7 +130,9 @@ class OpenTournament(OpenHosted):
         state = self.room.state
         if self.is_creator and state.phase == "over" and not state.called_off:
             results = command_line("tournament results", Invite(self.server, self.room.code))
-            return f"For a spreadsheet: {results} --output results.csv"
+            return "\n".join(
+                [*self.unseen_failures, f"For a spreadsheet: {results} --output results.csv"]
+            )
         return super().parting_line
 
     def _farewell(self) -> Awaitable[object] | None:
@@ -147,10 +154,12 @@ async def host_tournament(
     async def create(client: Client, **options: Any) -> Room[TournamentState]:
         return await client.create_tournament(await launcher.breed(client, breed), **options)
 
-    at_first = "approve" if own_bots and entry == "closed" else entry
+    at_first = entry
+    if own_bots and entry != "open":  # nobody has the code of a private room while they enter
+        at_first = "approve" if options.get("public") else "open"
     opened = cast(OpenTournament, await launcher.create(create, True, entry=at_first, **options))
     back = command_line("join", Invite(opened.server, opened.room.code))
-    opened.remarks.append(f"If this terminal closes, get it all back with: {back}")
+    opened.remarks.append(f"If this terminal closes, `{back}` gets it all back.")
     try:
         if own_bots:
             await opened.enter_bots(launcher, own_bots)

@@ -12,7 +12,7 @@ from textual.widget import Widget
 
 from fowlplay_client import TournamentState
 from fowlplay_client.games.tournament.text import settings
-from fowlplay_client.screens.palette import BLUE, CHALK, MUTED, YOLK
+from fowlplay_client.screens.palette import BLUE, CHALK, MUTED, RULE, YOLK
 from fowlplay_client.screens.widgets import TextView, column
 from fowlplay_protocol.narration import sentence
 from fowlplay_protocol.text import printable
@@ -83,14 +83,18 @@ class Columns(Widget, Generic[T]):
         return max(1, -(-len(self._items) // (self._columns * self._height))) if self.size else 1
 
     def render(self) -> Text:
-        columns, height, gap = self._columns, self._height, Text(" " * _GAP)
+        columns, height = self._columns, self._height
         width = min(_WIDEST, (self.size.width + _GAP) // columns - _GAP)
         items = self._items[self._page % self._pages * columns * height :][: columns * height]
         rows = [self._row(item, width) for item in items]
-        lines = [gap.join(rows[y::height]) for y in range(min(height, len(rows)))]
+        lines = [_join(rows[y::height]) for y in range(min(height, len(rows)))]
         if self._headings:
-            lines.insert(0, gap.join([Text(self._headings(width), MUTED)] * columns))
+            lines.insert(0, _join([Text(self._headings(width), MUTED)] * columns))
         return Text("\n").join(lines)
+
+
+def _join(cells: Sequence[Text]) -> Text:
+    return Text.assemble((" │", RULE)).join(cells)
 
 
 class Overview(Vertical):
@@ -100,7 +104,6 @@ class Overview(Vertical):
     Overview { height: 1fr; }
     Overview #podium { border: double $primary; text-align: center; }
     Overview #standings { width: 3fr; }
-    Overview #side { width: 2fr; max-width: 100%; padding: 0; }
     Overview #settings { height: 1fr; padding: 0 1; border-top: solid $panel; color: $muted; }
     """
 

@@ -45,7 +45,7 @@ class PlainTournament(HostedPlainRoom[TournamentState]):
         self._moving = asyncio.Lock()  # a typed `watch` can meet the start of a round
 
     async def run(self) -> Opening | None:
-        self.opened.remarks += self.opened.bot_failures
+        self.opened.remarks += self.opened.unseen_failures
         self.opened.on_bot_failure = say
         try:
             return await super().run()

@@ -51,7 +51,7 @@ class TournamentScreen(HostedScreen[TournamentState]):
 
     opened: OpenTournament
     DEFAULT_CSS = """
-    TournamentScreen #notes { max-height: 4; padding: 0 1; }
+    TournamentScreen #notes { padding: 0 1; text-wrap: nowrap; text-overflow: ellipsis; }
     """
     BOARD, REPLAY = TournamentReplay.BOARD, TournamentReplay
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -89,8 +89,7 @@ class TournamentScreen(HostedScreen[TournamentState]):
             verb = "Join or watch" if state.takes_entrants and state.entry != "closed" else "Watch"
             notes.append(Text.assemble(f"{verb}: ", (opened.link, YOLK), ("  (z: QR code)", MUTED)))
         if failures := opened.bot_failures:
-            count = f" ({len(failures)} failures so far)" * (len(failures) > 1)
-            notes.append(Text(printable(failures[-1]) + count, ALARM))
+            notes.append(Text(printable(f"Bot failure {len(failures)}: {failures[-1]}"), ALARM))
         self._notes.display = bool(notes)
         self._notes.show(Text("\n").join(notes))
 
