@@ -79,6 +79,7 @@ class TournamentRoom(HostedRoom):
     def view(self, now: float) -> TournamentState:
         saved, options, stage = self._saved, self._saved.options, self._stage
         seconds = max(0, self._since + options.pause_seconds - now)
+        has_space = len(saved.entrants) < MOST_ENTRANTS
         return TournamentState(
             phase=self.phase,
             round=saved.opened,
@@ -92,7 +93,7 @@ class TournamentRoom(HostedRoom):
             stage=stage,
             ms_left=round(seconds * 1000) if stage == "break" and not saved.paused else None,
             paused=saved.paused,
-            takes_entrants=self.phase != "over" and not self._why_too_late(),
+            takes_entrants=has_space and self.phase != "over" and not self._why_too_late(),
             members=tuple(who.name if who else None for who in self.seats),
             host_plays=options.host_plays,
             called_off=saved.called_off,

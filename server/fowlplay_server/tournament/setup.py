@@ -28,7 +28,7 @@ def set_up(request: Create, creator: Player, rng: Random) -> SavedTournament:
     counts: Counter[str] = Counter()
     for level in options.computers:
         counts[level] += 1
-        name = f"{COMPUTER.name} ({level}) {counts[level]}".removesuffix(" 1")
+        name = f"{level.title()} CPU {counts[level]}".removesuffix(" 1")
         player = Player(f"{COMPUTER.id}#{len(seats)}", name, bot=True)
         seats.append(Member(player, rng.choice(list(BUILT_IN)), level))
     return SavedTournament(

@@ -12,12 +12,12 @@ def test_a_newcomer_sees_who_is_a_bot_before_joining(server):
     state = server.connect().ok("preview", room=event.code)["state"]
     assert state["bots"]
     assert {line["name"]: line["bot"] for line in state["standings"]} == {
-        "Computer (easy)": True,
-        "Computer (easy) 2": True,
+        "Easy CPU": True,
+        "Easy CPU 2": True,
         "P1": True,
         "P2": False,
     }
-    assert server.player("Computer (easy)").refused("join", room=event.code) == "not_allowed"
+    assert server.player("Easy CPU").refused("join", room=event.code) == "not_allowed"
 
 
 def test_bots_can_be_kept_out(server):
@@ -80,7 +80,7 @@ def test_nobody_gets_half_a_point_by_deserting_a_computer(server):
     person.drop()
     server.clock.advance(120)
 
-    assert event.points == {"Computer (easy)": 1, "P1": 0}
+    assert event.points == {"Easy CPU": 1, "P1": 0}
 
 
 def test_a_duel_with_an_opening_can_be_reviewed(server):
