@@ -3,7 +3,6 @@
 import time
 
 from rich.text import Text
-from textual import events
 from textual.containers import Vertical
 from textual.geometry import Size
 
@@ -16,6 +15,7 @@ from fowlplay_client.screens.widgets import Key, TextView
 from fowlplay_protocol.text import printable
 
 _LINGER_SECONDS = 5
+_OTHER_LINES = 13  # of the window, for the list of games and the bars
 
 
 class BoardScreen(DuelScreen):
@@ -58,21 +58,22 @@ class FeaturedBoard(Vertical):
     """A duel in play, for a window that has room for one beside the standings."""
 
     DEFAULT_CSS = """
-    FeaturedBoard { display: none; height: 3fr; max-height: 33; align-horizontal: center; }
-    FeaturedBoard { border-top: solid $panel; }
+    FeaturedBoard { height: auto; align-horizontal: center; border-top: solid $panel; }
     FeaturedBoard TextView { width: auto; text-wrap: nowrap; }
     """
 
     def __init__(self, board: BoardView) -> None:
         self._board, self._caption = board, TextView()
         super().__init__(self._caption, board)
-
-    def on_resize(self, event: events.Resize) -> None:
-        self._board.fit(Size(self.size.width, self.size.height - 1))
+        self._space = Size(0, 0)
 
     def show(self, state: DuelState | None) -> None:
         self.display = state is not None
         if state:
+            space = Size(self.size.width, self.app.size.height - _OTHER_LINES)
+            if space != self._space:
+                self._space = space
+                self._board.fit(space)
             self._board.show(DuelPicture(state))
             sides = [
                 Text(printable(f"{seat + 1} {c.name}: {c.hp} HP"), side_of(seat, None).colour)
