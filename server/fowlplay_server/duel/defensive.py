@@ -124,12 +124,19 @@ class WeathercockChicken(DefensiveChicken):
     breed = "weathercock"
     description = (
         "Spins to face a shooter in its row or column. Shots splash around eggs. "
-        "Blocks 1 damage every fifth hit."
+        "Blocks 1 damage every seventh hit."
     )
     max_hp = 8
-    guard_every = 5
+    guard_every = 7
     splashes = True
-    by_rules: ClassVar = {"fuse": {"max_hp": 4}}
+    by_rules: ClassVar = {
+        "eggs": {"description": description.replace("seventh", "fifth"), "guard_every": 5},
+        "fuse": {
+            "description": description.replace("seventh", "fifth"),
+            "max_hp": 4,
+            "guard_every": 5,
+        },
+    }
 
     def after_being_hit(self, enemy: Chicken) -> list[Event]:
         for way in Direction:

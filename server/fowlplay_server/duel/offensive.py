@@ -75,12 +75,13 @@ class KungPaoChicken(OffensiveChicken):
 class RocketChicken(OffensiveChicken):
     breed = "rocket"
     description = f"Can charge: a move and a shot in one turn. {_FAMILY}"
-    max_hp = 9
+    max_hp = 8
+    range = 3
     special = "charge"
     specials = 8
     by_rules: ClassVar = {
-        "eggs": {"max_hp": 8, "specials": 4},
-        "fuse": {"max_hp": 5, "range": 3, "specials": 2},
+        "eggs": {"range": 2, "specials": 4},
+        "fuse": {"max_hp": 5, "specials": 2},
     }
 
     def use_special(self, enemy: Chicken, shot: Shot) -> list[Event]:

@@ -126,10 +126,12 @@ def test_spring_cannot_clear_two_eggs_or_the_enemy(board):
 
 
 @pytest.mark.parametrize("breed", ["rubber", "frozen", "spring", "weathercock"])
-def test_a_description_says_how_often_the_guard_is_up(breed):
+@pytest.mark.parametrize("rules", ["classic", "eggs", "fuse"])
+def test_a_description_says_how_often_the_guard_is_up(breed, rules):
     chicken, blocked = BREEDS[breed](), []
-    for _ in range(6):
+    chicken.use_numbers(rules)
+    for _ in range(8):
         blocked.append(chicken.absorbs(1))
         chicken.hit(0)
-    every = {2: "second", 4: "fourth", 5: "fifth"}[blocked.index(1, 1)]
+    every = {2: "second", 4: "fourth", 5: "fifth", 7: "seventh"}[blocked.index(1, 1)]
     assert f"every {every} hit" in chicken.description
