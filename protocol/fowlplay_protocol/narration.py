@@ -92,7 +92,9 @@ def _state_fields(state: State) -> dict[str, Any]:
         best = [entrant for entrant in state.standings if entrant.place == 1]
         level = [each for each in state.standings if best and each.points == best[0].points]
         fields |= {
-            "winners": " and ".join(entrant.name for entrant in best),
+            "winners": " and ".join(e.name for e in best)
+            if len(best) < 4
+            else f"{len(best)} entrants",
             "shared": len(best) > 1,
             "points": [f"{entrant.points:g}" for entrant in best[:1]],
             "tied": len(level) > 1,

@@ -93,7 +93,8 @@ class BotEntrant:
     async def _play_all(self, tournament: Room[TournamentState]) -> None:
         try:
             async for _ in tournament.updates():
-                if tournament.seat is None and not await tournament.applicants():
+                is_waiting = tournament.seat is None and await tournament.applicants()
+                if not is_waiting and tournament.seat is None:  # which may have changed meanwhile
                     self._tell("has been turned away by the host.")
                     return
                 while not await self._try_round(tournament):

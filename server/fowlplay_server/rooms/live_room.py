@@ -130,7 +130,10 @@ class LiveRoom:
         outcome = self.room.act(player, request, now)
         if isinstance(outcome, Repeat):
             return outcome.seq, None
+        seats = self._seats
         send = await self._commit(outcome, now)
+        if self._seats is not seats and self._seats != seats:  # a host has seated or removed one
+            self.update_presence()
         return self._seq, send
 
     async def leave(self, viewer: Viewer) -> None:

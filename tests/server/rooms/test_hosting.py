@@ -90,3 +90,12 @@ def test_a_person_who_is_there_stands_in_for_the_host_until_they_are_back(server
     host.again(room)
     assert ann.state(room)["host"] == 0
     assert "Only the host" in ann.act(room, "abort")["message"]
+
+
+def test_an_admitted_applicant_no_longer_counts_as_a_watcher(server, game):
+    host, room = open_room(server, game, entry="approve")
+    server.player("Ann").ok("join", room=room)
+    server.clock.advance(1)
+    host.act(room, "admit", name="Ann")
+    server.clock.advance(1)
+    assert [notice["watchers"] for notice in host.notices()] == [1, 0]
