@@ -78,6 +78,10 @@ def _names(state: State) -> list[str | None]:
     return list(state.members)
 
 
+def _some(names: list[str]) -> str:
+    return " and ".join(names) if len(names) < 4 else f"{len(names)} players"
+
+
 def _state_fields(state: State) -> dict[str, Any]:
     """Returns the state's own fields, and the few that the catalogue needs worked out."""
     names = _names(state)
@@ -92,9 +96,7 @@ def _state_fields(state: State) -> dict[str, Any]:
         best = [entrant for entrant in state.standings if entrant.place == 1]
         level = [each for each in state.standings if best and each.points == best[0].points]
         fields |= {
-            "winners": " and ".join(e.name for e in best)
-            if len(best) < 4
-            else f"{len(best)} entrants",
+            "winners": _some([entrant.name for entrant in best]),
             "shared": len(best) > 1,
             "points": [f"{entrant.points:g}" for entrant in best[:1]],
             "tied": len(level) > 1,
@@ -107,7 +109,7 @@ def _state_fields(state: State) -> dict[str, Any]:
             "escaped": fates.count("escaped"),
             "eaten": fates.count("eaten"),
             "keeper_gained": sum(s.gained for s in state.scores if s.seat == state.keeper),
-            "winners": " and ".join(winners),
+            "winners": _some(winners),
             "shared": len(winners) > 1,
             "points": points[:1],
             "tied": points[:1] == points[1:2],

@@ -99,7 +99,7 @@ function stateFields(state) {
 function winnerFields(ranking) {
   const winners = ranking.filter(({ place }) => place === 1).map(({ name }) => name);
   return {
-    winners: winners.join(" and "),
+    winners: winners.length < 4 ? winners.join(" and ") : `${winners.length} players`,
     shared: winners.length > 1,
     points: ranking[0]?.points,
     tied: ranking[0]?.points === ranking[1]?.points,
