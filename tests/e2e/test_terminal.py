@@ -121,6 +121,14 @@ def test_a_newcomer_is_asked_for_a_name_once_and_picks_a_breed_to_join(server, s
     start("--server", server.url, kind=Terminal).sees("Linnet")
 
 
+def test_a_host_who_comes_back_to_their_tournament_is_asked_nothing(server, start):
+    host = start("tournament", "host", "--server", server.url)
+    invite = host.expect(r"For a projector: (\S+)/screen")[1]
+    host.kill()
+
+    start("join", invite, kind=Terminal).sees("s to start")
+
+
 @pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP", "SIGQUIT", "SIGINT"])
 def test_a_signal_restores_the_terminal_and_keeps_the_seat(play, name):
     terminal = play()

@@ -20,6 +20,7 @@ from fowlplay_client.plain.terminal import is_typed, remark, shows_unicode
 from fowlplay_client.session.hosted import OpenHosted
 from fowlplay_client.session.launcher import Launcher
 from fowlplay_client.session.open_room import OpenRoom
+from fowlplay_client.session.profile import read_profile
 from fowlplay_client.session.recording import Recording
 from fowlplay_protocol.coach import ReviewPage
 from fowlplay_protocol.narration import game_name, sentence
@@ -94,7 +95,8 @@ def pick_breed_and_join(chosen: ClientOptions, invite: Invite) -> None:
         else:
             await _show(launcher, None, place)
 
-    ask_name_once(chosen)
+    if all(bookmark.code != invite.code for bookmark in read_profile().bookmarks):
+        ask_name_once(chosen)
     _run(run())
 
 

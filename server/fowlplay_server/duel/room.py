@@ -252,6 +252,10 @@ class DuelRoom(Room):
         self.seats[seat] = None
         return [Left(seat, player.name)]
 
+    def may_chat(self, player: Player) -> bool:
+        """A tournament's spectators chat in the tournament, where its host has a say."""
+        return not self._duel.tournament or self.seat_of(player) is not None
+
     def attend(self, present: Set[str], now: float, by_choice: bool = False) -> None:
         people = self.people()
         here = {seat for seat, id in people.items() if id in present}

@@ -133,3 +133,12 @@ def test_a_duel_that_the_operator_ends_is_a_draw(server):
     server.loop.finish(server.manager.call_off(event.boards[0]["room"], "operator"))
     server.settle()
     assert event.points == {"P1": 0.5, "P2": 0.5}
+
+
+def test_a_removed_entrant_cannot_chat_in_the_duels_either(server):
+    event = Tournament(server, 3)
+    (board,), rude = event.boards, event.state["pairings"][-1]["players"][0]
+    event.order("remove", name=rude)
+
+    assert event.people[rude].refused("say", room=board["room"], text="Hello") == "not_allowed"
+    event.sit_down(board)[0].ok("say", room=board["room"], text="Hello")

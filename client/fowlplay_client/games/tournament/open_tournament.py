@@ -159,6 +159,7 @@ async def host_tournament(
         at_first = "approve" if options.get("public") else "open"
     opened = cast(OpenTournament, await launcher.create(create, True, entry=at_first, **options))
     back = command_line("join", Invite(opened.server, opened.room.code))
+    opened.remarks.append(f"For a projector: {opened.link}/screen")
     opened.remarks.append(f"If this terminal closes, `{back}` gets it all back.")
     try:
         if own_bots:
