@@ -25,7 +25,10 @@ SENTENCES: dict[str, Entry] = {
     # Events, by kind. The fields are those of the event and of the state that came with it.
     "event.joined": "{name} joins.",
     "event.left": "{name} leaves.",
-    "event.removed": "The host removes {name}.",
+    "event.removed": {
+        "game=tournament": "The host removes an entrant.",
+        "else": "The host removes {name}.",
+    },
     "event.started": {
         "game=duel": "The duel begins.",
         "game=party": "The party begins.",

@@ -2,11 +2,13 @@
 
 import asyncio
 import os
+from pathlib import Path
 
 import pytest
 
 from fowlplay_client import Start, connect
 from fowlplay_client.session import bot_process
+from fowlplay_client.session.bot_entrants import bot_names
 from fowlplay_client.session.bot_process import BotProcess
 from fowlplay_protocol.bots import BotError
 from fowlplay_protocol.duel import DuelState, Move
@@ -101,3 +103,20 @@ async def test_a_hung_bot_does_not_outlive_its_killed_command(start, server, tmp
 def test_a_folder_needs_a_tournament(tmp_path):
     done = run("bot", tmp_path)
     assert (done.returncode, "is for a tournament" in done.stderr) == (2, True)
+
+
+async def test_a_quick_bot_does_not_wait_for_a_core(tmp_path):
+    (file := tmp_path / "quick.py").write_text(GOOD)
+    process = BotProcess(file, cores := asyncio.Semaphore())
+    while not process._is_quick:
+        await process.choose(STATE)
+    async with cores:
+        assert await process.choose(STATE) == Move()
+    await process.stop()
+
+
+@pytest.mark.parametrize("stems", ["{}", "chicken_bot_homework_{}", "x" * 20 + "{}" + "y" * 20])
+def test_every_file_gets_a_name_of_its_own(stems):
+    names = bot_names([Path(f"{stems.format(pupil)}.py") for pupil in ("ann", "bob")])
+    assert len(set(names)) == 2 and max(map(len, names)) <= 20
+    assert names[0].endswith("ann") or names[0].startswith("1 ")

@@ -127,7 +127,7 @@ async def _play(players: list[tuple[Bot, OpenRoom]]) -> None:
 
 async def _follow(bot: Bot, duel: Room[DuelState]) -> None:
     if not isinstance(duel.state, DuelState):
-        raise ValueError("That is an island, and bots play duels.")
+        raise ValueError("That is an island or a party, and bots play duels.")
     await play_duel(
         duel,
         lambda state: in_background(partial(_choose, bot, state)),

@@ -59,7 +59,7 @@ def join(
 ) -> None:
     """Take a seat, or return to one.
 
-    INVITE is CODE, HOST:PORT/CODE or ws[s]://HOST[:PORT]/CODE.
+    INVITE is a link, CODE, HOST:PORT/CODE or ws[s]://HOST[:PORT]/CODE.
     """
     breed = asyncio.run(load_if_file(chosen.launcher, breed, invite))
     if may_ask():
@@ -88,6 +88,7 @@ def bot(chosen: ClientOptions, clock: dict[str, Any] | None, **flags: Any) -> No
     """Play a bot: a Python FILE with a function choose(state).
 
     RIVAL is an invite, another bot's file, or the word match for rated quick matches.
-    Without one, it plays the computer.
+    Without one, it plays the computer. With a tournament's invite, FILE can be a folder of bots.
+    A bot file is code that runs with your rights.
     """
     asyncio.run(run_bot(chosen.launcher, **given(**flags), **clock or {}))

@@ -72,7 +72,9 @@ def rooms(chosen: ClientOptions, as_json: bool, follow: bool) -> None:
 
 
 @click.command()
-@options.rules_flag
+@click.option(
+    "--rules", metavar="RULES", callback=options.ReadBy(str.lower), help="classic, eggs or fuse."
+)
 @export_flags
 @client_command
 def leaderboard(

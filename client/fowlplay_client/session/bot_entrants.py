@@ -8,12 +8,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from fowlplay_client import Invite, Refusal, Resign, Room, SitOut, TournamentState
-from fowlplay_client.session.bot_duel import play_duel
+from fowlplay_client.session.bot_duel import TRY_AGAIN, play_duel
 from fowlplay_client.session.bot_process import BotProcess
 from fowlplay_client.session.launcher import CLIENT_ERRORS, Launcher
 from fowlplay_client.session.open_room import OpenRoom, command_line
 from fowlplay_protocol.bots import BotError, NotABot
-from fowlplay_protocol.errors import Code
 from fowlplay_protocol.text import printable
 
 NAME_LENGTH = 20
@@ -31,6 +30,14 @@ def bot_files(path: Path) -> list[Path]:
     return files
 
 
+def bot_names(files: list[Path]) -> list[str]:
+    """Returns a different name for each file: the start of its own, or else the end."""
+    for part in slice(NAME_LENGTH), slice(-NAME_LENGTH, None):
+        if len(set(names := [file.stem[part] for file in files])) == len(files):
+            return names
+    return [f"{number} {file.stem}"[:NAME_LENGTH] for number, file in enumerate(files, 1)]
+
+
 @asynccontextmanager
 async def enter_bots(
     launcher: Launcher,
@@ -41,14 +48,17 @@ async def enter_bots(
 ) -> AsyncIterator[list["BotEntrant"]]:
     """Enters the bots at `path` and gives them, playing. `report` is told of each failure."""
     cores = asyncio.Semaphore(max(2, os.cpu_count() or 1))
-    bots = [BotEntrant(BotProcess(file, cores), report) for file in bot_files(path)]
+    files = bot_files(path)
+    bots = [BotEntrant(BotProcess(file, cores), report) for file in files]
+    # A bot's launcher may bring a name for its one file. A host's has their own.
+    names = [launcher.name] if launcher.bot and launcher.name else bot_names(files)
     async with AsyncExitStack() as stack:
         for bot in bots:
             stack.push_async_callback(bot.close)
         are_bots = await asyncio.gather(*(bot.load() for bot in bots))
-        for bot, is_bot in zip(bots, are_bots, strict=True):
+        for bot, name, is_bot in zip(bots, names, are_bots, strict=True):
             if is_bot:
-                await bot.enter(launcher, invite, breed)
+                await bot.enter(replace(launcher, name=name, bot=True), invite, breed)
         yield [bot for bot in bots if bot.playing]
 
 
@@ -74,10 +84,8 @@ class BotEntrant:
         return True
 
     async def enter(self, launcher: Launcher, invite: Invite, breed: str | None) -> None:
-        # A bot's launcher may bring a name. A host's has their own.
-        name = (launcher.bot and launcher.name) or self._process.file.stem[:NAME_LENGTH]
         try:
-            self.opened = await replace(launcher, name=name, bot=True).join(invite, breed)
+            self.opened = await launcher.join(invite, breed)
         except Refusal as refusal:
             self._tell(f"is not entered: {refusal}")
         else:
@@ -114,7 +122,7 @@ class BotEntrant:
                 await self._play(pairing.room, state.round)
                 self._played = pairing.room
         except Refusal as refusal:
-            return refusal.code not in (Code.UNAVAILABLE, Code.RATE_LIMITED)
+            return refusal.code not in TRY_AGAIN
         return True
 
     async def _play(self, code: str, round: int) -> None:

@@ -2,7 +2,8 @@
 
 import asyncio
 import sys
-from contextlib import suppress
+import time
+from contextlib import nullcontext, suppress
 from pathlib import Path
 from subprocess import DEVNULL, PIPE
 
@@ -14,17 +15,20 @@ from fowlplay_protocol.duel import DuelState, TurnAction
 
 TURN_SECONDS = 5
 _LOAD_SECONDS = 15
+_QUICK_SECONDS = 0.1
 
 
 class BotProcess:
     """A bot's process. After a failure the next turn starts another, which reads the file again.
 
-    Bots share `cores`, and a bot's time runs only while it has one.
+    Slow bots queue for `cores`, so that none runs out of time because the machine is crowded. A
+    bot whose last turn was quick does not, or its clock would pay for the others' thinking.
     """
 
     def __init__(self, file: Path, cores: asyncio.Semaphore) -> None:
         self.file, self._cores = file, cores
         self._process: asyncio.subprocess.Process | None = None
+        self._is_quick = False
 
     async def start(self) -> None:
         """Loads the bot. Raises `NotABot`, or `BotError` with a text for its author."""
@@ -44,8 +48,11 @@ class BotProcess:
     async def choose(self, state: DuelState) -> TurnAction:
         if self._process is None:
             await self.start()
-        async with self._cores:
-            answer = await self._ask(msgspec.json.encode(state) + b"\n", TURN_SECONDS, "for a turn")
+        line = msgspec.json.encode(state) + b"\n"
+        async with nullcontext() if self._is_quick else self._cores:
+            began, self._is_quick = time.monotonic(), False
+            answer = await self._ask(line, TURN_SECONDS, "for a turn")
+            self._is_quick = time.monotonic() - began < _QUICK_SECONDS
         assert answer.action
         return answer.action
 

@@ -253,8 +253,8 @@ class DuelRoom(Room):
         return [Left(seat, player.name)]
 
     def may_chat(self, player: Player) -> bool:
-        """A tournament's spectators chat in the tournament, where its host has a say."""
-        return not self._duel.tournament or self.seat_of(player) is not None
+        """In a tournament's duel only its players can, while it lasts. The host has no say here."""
+        return not self._duel.tournament or (self.seat_of(player) is not None and not self._result)
 
     def attend(self, present: Set[str], now: float, by_choice: bool = False) -> None:
         people = self.people()
@@ -263,6 +263,7 @@ class DuelRoom(Room):
         here.update(self._duel.playing_out)  # they need not stay to watch
         if self._duel.unseen_by in here:
             self._duel.unseen_by = None
+        by_choice |= bool(self._duel.levels)  # or a dropped link could stall a computer's round
         if self._time.attend(people.keys(), here, by_choice, self._to_move, now):
             self.note_outage(now)
 

@@ -3,8 +3,9 @@
 A parent lists its children by name, and each child is stored under a key made of that name and the
 parent's code, so it is opened at most once. The parent learns of its children only by reading them
 from the store. It does so when it is loaded, when a child's phase or seats have changed, and every
-few seconds while it is running. It can also have one called off, and asks until that is done. So a running parent needs no message to arrive, on one node or
-many. A finished one, which stores nothing more, relies on being told.
+few seconds while it is running. If it wants one called off, it asks each time until that is done.
+So a running parent needs no message to arrive, on one node or many. A finished one, which stores
+nothing more, relies on being told.
 """
 
 import asyncio

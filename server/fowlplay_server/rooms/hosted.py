@@ -178,6 +178,7 @@ class HostedRoom(Room):
         if self.phase != "waiting":
             return []
         self._unseat(seat)
+        self._relieve(player)
         return [Left(seat, player.name)]
 
     def expel(self, player: Player, now: float) -> list[Event]:
@@ -185,6 +186,7 @@ class HostedRoom(Room):
         if events := self._drop_applicant(player):  # whose name is never shown
             return events
         self._drop_member(player, now)
+        self._relieve(player)
         if player.id == self._saved.host and self.phase == "waiting":  # nobody else can start it
             return [Removed(player.name), *self.call_off("aborted", now)]
         return [Removed(player.name)]
@@ -302,6 +304,10 @@ class HostedRoom(Room):
     def _is_host(self, player: Player) -> bool:
         return player.id in (self._saved.host, self._saved.deputy)
 
+    def _relieve(self, player: Player) -> None:
+        if player.id == self._saved.deputy:
+            self._saved.deputy = None
+
     def _hosting(self) -> dict[str, Any]:
         """Returns the fields that every hosted room's state has."""
         seats = (seat for seat, id in self.people().items() if id == self._saved.deputy)
@@ -315,16 +321,15 @@ class HostedRoom(Room):
 
     def _next_host(self) -> tuple[float, int | None]:
         """Returns when the host changes, and to which seat. With no seat, the room ends then."""
+        if self._saved.deputy and self._saved.host in self._present and self.seats[HOST_SEAT]:
+            return -inf, HOST_SEAT
         if self.phase != "waiting":
             return inf, None
         if not self._host_plays:
             return self._host_gone_since + self.limits.deserted_seconds, None
         for seat, who in enumerate(self.seats):
-            if who and who.id in self._present:
-                if seat == HOST_SEAT:
-                    return -inf if self._saved.deputy else inf, seat
-                if not who.bot:
-                    return self._host_gone_since + self.limits.away_seconds, seat
+            if who and who.id in self._present and not who.bot:
+                return self._host_gone_since + self.limits.away_seconds, seat
         return inf, None
 
     def deadline(self) -> float:

@@ -52,8 +52,8 @@ class RoomManager:
         self.accounts = Accounts(limits, clock)
         self.quota = RoomQuota(limits)
         self.listeners: list[CommitListener] = [self._note_phase, self._tell_parent]
-        sync = partial(sync_children, store, self._restore, self._open_child, self.call_off)
-        self.scheduler = Scheduler(self.enter, sync, engine, clock)
+        self._sync = partial(sync_children, store, self._restore, self._open_child, self.call_off)
+        self.scheduler = Scheduler(self.enter, self._sync, engine, clock)
         self._finished: set[str] = set()  # in memory, but not counted against the limit on rooms
         self._locks = KeyedLock()
         self._permanent_seqs: Counter[str] = Counter()
@@ -175,6 +175,7 @@ class RoomManager:
         async with self.enter(code) as live:
             if not live.has_ended:
                 await live.apply(partial(live.room.call_off, reason))
+                await self._sync(live, self.clock.now())  # now, since it may be evicted next
 
     # Parents and children
 

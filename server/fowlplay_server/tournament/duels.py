@@ -10,9 +10,7 @@ from fowlplay_server.duel.breeds import BREEDS, MissingBreed
 from fowlplay_server.duel.room import DuelRoom
 from fowlplay_server.duel.setup import SavedDuel, set_clock
 from fowlplay_server.rooms.room import Child
-from fowlplay_server.tournament.saved import Board, Member, SavedTournament
-
-STOPPED = Result(None, "stopped")
+from fowlplay_server.tournament.saved import STOPPED, Board, Member, SavedTournament
 
 _BY_ABSENCE = ("abandoned", "timeout")
 
@@ -59,12 +57,17 @@ def result_of(duel: DuelRoom, members: list[Member]) -> Result | None:
     if result.reason == STOPPED.reason and (kept := forfeit([m.out == "removed" for m in members])):
         return kept
     if result.reason == "deserted":
-        computers = [side for side, member in enumerate(members) if member.level]
-        if len(computers) == 1:
-            return Result(computers[0], "abandoned" if duel.has_acted(1) else "no_show")
-        if not duel.has_acted(1):
-            return Result(0 if duel.has_acted(0) else None, "no_show")
+        return _if_deserted(duel, members) or result
     return result
+
+
+def _if_deserted(duel: DuelRoom, members: list[Member]) -> Result | None:
+    """A computer has not left, so it wins. Between people, whoever took no turn gets nothing."""
+    both_came, first_came = duel.has_acted(1), duel.has_acted(0)
+    computers = [side for side, member in enumerate(members) if member.level]
+    if len(computers) == 1:
+        return Result(computers[0], "abandoned" if both_came else "no_show")
+    return None if both_came else Result(0 if first_came else None, "no_show")
 
 
 def forfeit(are_out: list[bool]) -> Result | None:

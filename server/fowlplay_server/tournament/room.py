@@ -44,7 +44,7 @@ from fowlplay_server.rooms.hosted import HOST_ACTIONS, HostedRoom, Newcomer
 from fowlplay_server.rooms.room import CallOff, Child, Repeat, Room, Table, illegal
 from fowlplay_server.tournament import duels
 from fowlplay_server.tournament.pairing import PairRound
-from fowlplay_server.tournament.saved import Board, Member, SavedTournament
+from fowlplay_server.tournament.saved import BYE, STOPPED, Board, Member, Out, SavedTournament
 from fowlplay_server.tournament.setup import set_up
 from fowlplay_server.tournament.views import Views
 
@@ -60,7 +60,7 @@ class TournamentRoom(HostedRoom):
     state = TournamentState
     choices: ClassVar = {"format": list(get_args(Format))}
     _saved: SavedTournament
-    _was_empty = True
+    _was_attended = False
 
     @classmethod
     def prepare(cls, request: Create, creator: Player, rng: Random) -> bytes:
@@ -178,20 +178,31 @@ class TournamentRoom(HostedRoom):
         seat = self.seat_of(player)
         if seat is None or self.phase != "playing" or seat not in self._saved.to_pair:
             return super().leave(player, now)
-        self._member(player).out = "away"
-        return [SatOut(seat, on=True)]
+        return self._set_out(seat, "away")
 
     def rejoin(self, player: Player, now: float) -> list[Event]:
-        if self.phase != "playing" or (member := self._member(player)).out != "away":
-            return []
-        member.out = None
-        return [SatOut(self.require_seat(player), on=False)]
+        is_back = self.phase == "playing" and self._member(player).out == "away"
+        return self._set_out(self.require_seat(player), None) if is_back else []
+
+    def _set_out(self, seat: int, out: Out | None) -> list[Event]:
+        member = self._saved.entrants[seat]
+        before, member.out = member.out, out
+        return [] if out == before else [SatOut(seat, on=out is not None)]
 
     def attend(self, present: Set[str], now: float, by_choice: bool = False) -> None:
-        if present and self._was_empty and self._stage == "break":
-            self._since = now  # after an outage, the others get time to come back too
-        self._was_empty = not present
         super().attend(present, now, by_choice)
+        was_attended, self._was_attended = self._was_attended, self._is_attended
+        if self._was_attended and not was_attended and self._stage == "break":
+            self._since = now  # after an outage, the others get time to come back too
+
+    @property
+    def _is_attended(self) -> bool:
+        """Whether one of the people to be paired is there. If not, their network may be down."""
+        players = [member.player for member in self._saved.entrants.values() if not member.out]
+        people = [player.id for player in players if not player.bot]
+        if people and self._saved.rounds:  # the first round is at the host's word
+            return any(id in self._present for id in people)
+        return bool(self._present)
 
     # Acting
 
@@ -215,11 +226,7 @@ class TournamentRoom(HostedRoom):
             case Finish(at_once):
                 return self._finish(at_once, now) or Repeat(self.seq)
             case SitOut(on) if seat in saved.entrants and self.phase == "playing":
-                member = saved.entrants[seat]
-                if member.out == ("by_choice" if on else None):
-                    return Repeat(self.seq)
-                member.out = "by_choice" if on else None
-                return [SatOut(seat, on)]
+                return self._set_out(seat, "by_choice" if on else None) or Repeat(self.seq)
             case SitOut():
                 raise illegal("Only an entrant of a running tournament can sit out.")
         raise illegal("That cannot be done in a tournament. Its duels are rooms of their own.")
@@ -265,7 +272,7 @@ class TournamentRoom(HostedRoom):
                 return duels.duel_for(saved, code, board)
             has_lost_a_player = any(m.out == "removed" for m in duels.members_at(saved, board))
             is_stopped = saved.stopping or saved.called_off or has_lost_a_player
-            return CallOff(duels.STOPPED.reason) if is_stopped else None
+            return CallOff(STOPPED.reason) if is_stopped else None
 
         return {self._name_of(number): wish(board) for number, board in saved.unfinished.items()}
 
@@ -294,7 +301,7 @@ class TournamentRoom(HostedRoom):
         events: list[Event] = []
         if saved.opened < len(saved.rounds):
             if not all(board.room for board in saved.unfinished.values()):
-                return [RoundPaired()] if scored else []
+                return [RoundPaired()] if scored else []  # to store them, and show nothing yet
             saved.opened += 1
             events.append(RoundOpened(saved.opened))
         events += scored
@@ -308,8 +315,7 @@ class TournamentRoom(HostedRoom):
         events: list[Event] = []
         for side, member in enumerate(duels.members_at(self._saved, board)):
             if result.reason == "no_show" and side != result.winner and not member.out:
-                member.out = "away"
-                events.append(SatOut(board.seats[side], on=True))
+                events += self._set_out(board.seats[side], "away")
         return events
 
     # Time
@@ -331,25 +337,30 @@ class TournamentRoom(HostedRoom):
 
     @property
     def _can_pair(self) -> bool:
-        """With nobody in the room, there may be an outage, and everybody would be a no-show."""
         saved = self._saved
-        return (
-            len(saved.to_pair) >= 2 and bool(self._present) and not (saved.paused or self._pairing)
-        )
+        return len(saved.to_pair) >= 2 and self._is_attended and not (saved.paused or self._pairing)
 
     def _game_expire(self, now: float) -> list[Event]:
         saved = self._saved
         if self.phase == "waiting":
             return self.call_off("expired", now)
         if saved.stopping:
-            return self._advance(now, dict.fromkeys(saved.unfinished, duels.STOPPED))
+            return self._advance(now, dict.fromkeys(saved.unfinished, STOPPED))
         if saved.unfinished:
             saved.stopping, self._since = True, now
             return [RoundOverran()]
-        if not self._can_pair:
-            return self._finish(False, now) if saved.rounds else self.call_off("deserted", now)
-        self._pairing = PairRound(self.save())
-        return []
+        if self._can_pair:
+            self._pairing = PairRound(self.save())
+            return []
+        if not saved.rounds:
+            return self.call_off("deserted", now)
+        if len(saved.to_pair) != 1 or saved.paused:
+            return self._finish(False, now)
+        # The one who has stayed gets the rounds that are left, so that no leader wins by leaving.
+        bye = Board(saved.to_pair[0], None, result=BYE)
+        saved.rounds += [[bye]] * (saved.planned_rounds - len(saved.rounds))
+        saved.opened = len(saved.rounds)
+        return [RoundOpened(saved.opened), *self._ending()]
 
     # Results
 

@@ -14,7 +14,10 @@ from fowlplay_protocol.tournament import TournamentOptions
 from fowlplay_server.player import Player
 from fowlplay_server.rooms.hosted import Newcomer, Removal
 
-BYE = Result(0, "bye")
+Out = Literal["away", "by_choice", "removed"]
+"""Why an entrant is not paired. Whoever is away comes back by joining, as a reloaded page does."""
+
+BYE, STOPPED = Result(0, "bye"), Result(None, "stopped")
 UNPLAYED = ("bye", "no_show", "forfeit")
 
 _REMOVED = "(removed)"
@@ -26,8 +29,7 @@ class Member(Struct, omit_defaults=True):
     breed: str = "plain"  # its key in `BREEDS`
     level: Level | None = None  # set if the computer plays
     is_late: bool = False
-    # Why they are not paired. Whoever is away comes back by joining, as a reloaded page does.
-    out: Literal["away", "by_choice", "removed"] | None = None
+    out: Out | None = None
 
     @property
     def name(self) -> str:

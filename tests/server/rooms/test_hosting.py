@@ -99,3 +99,27 @@ def test_an_admitted_applicant_no_longer_counts_as_a_watcher(server, game):
     host.act(room, "admit", name="Ann")
     server.clock.advance(1)
     assert [notice["watchers"] for notice in host.notices()] == [1, 0]
+
+
+def test_a_stand_in_who_gives_up_their_seat_is_followed_by_another(server, game):
+    host, room = open_room(server, game)
+    ann, bob = server.player("Ann"), server.player("Bob")
+    for person in (ann, bob):
+        person.ok("join", room=room)
+    host.drop()
+    server.clock.advance(60)
+    ann.ok("leave", room=room)
+    ann.ok("watch", room=room)
+    server.clock.advance(60)
+    assert bob.state(room)["host"] == 2
+
+
+def test_the_creator_is_the_only_host_again_even_after_the_start(server, game):
+    host, room = open_room(server, game)
+    (ann := server.player("Ann")).ok("join", room=room)
+    host.drop()
+    server.clock.advance(60)
+    ann.act(room, "add_animal", name="Duck", row=0, col=0, moves="RRRR")
+    assert ann.act(room, "start")["type"] == "ok"
+    host.again(room)
+    assert (ann.state(room)["host"], ann.state(room)["phase"]) == (0, "playing")

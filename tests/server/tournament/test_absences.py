@@ -122,6 +122,7 @@ def test_a_removed_entrant_forfeits_at_once_and_their_name_is_gone(server):
     assert person.state(board["room"])["phase"] == "over"
     assert event.points[rival] == before + 1
     assert rude not in str(event.state)
+    assert event.people[rude].refused("say", room=board["room"], text="Hello") == "not_allowed"
     assert rude not in str(person.ok("scorecard", room=event.code, name=rival))
     assert event.people[rude].refused("join", room=event.code) == "not_allowed"
     event.play_round()
@@ -142,3 +143,50 @@ def test_a_removed_entrant_cannot_chat_in_the_duels_either(server):
 
     assert event.people[rude].refused("say", room=board["room"], text="Hello") == "not_allowed"
     event.sit_down(board)[0].ok("say", room=board["room"], text="Hello")
+
+
+def test_no_round_is_paired_while_only_the_host_and_the_bots_are_connected(server):
+    event = Tournament(server, 3, start=False)
+    event.enter(bot=True)
+    event.order("start")
+    server.clock.advance(1)
+    for board in event.boards:
+        event.play(board)
+    for name in ("P1", "P2", "P3"):
+        event.people[name].drop()
+    server.clock.advance(300)
+    assert event.state["round"] == 1
+
+    event.people["P1"].again(event.code)
+    server.clock.advance(10)
+    assert event.state["round"] == 2
+
+
+def test_a_leader_cannot_win_by_leaving_their_last_rival_alone(server):
+    event = Tournament(server, 2, rounds=5)
+    leader, rival = (board := event.boards[0])["players"]
+    event.play(board)
+    event.people[leader].ok("leave", room=event.code)
+    server.clock.advance(1000)
+
+    assert (event.state["phase"], event.points) == ("over", {rival: 4, leader: 1})
+
+
+def test_ending_a_tournament_that_nobody_follows_ends_its_duels(server):
+    event = Tournament(server, 2)
+    room = event.boards[0]["room"]
+    server.restart()
+    server.loop.finish(server.manager.call_off(event.code, "operator"))
+    assert event.host.again().ok("peek", room=room)["phase"] == "over"
+
+
+def test_dropping_the_link_gives_no_time_back_against_a_computer(server):
+    event = Tournament(server, 1, computers=["hard"])
+    room = event.boards[0]["room"]
+    person = event.people["P1"].again(room)
+    for _ in range(3):
+        server.clock.advance(50)
+        person.drop()
+        person = person.again(room)
+
+    assert event.points == {"Hard CPU": 1, "P1": 0}

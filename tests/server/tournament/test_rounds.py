@@ -144,6 +144,7 @@ def test_no_round_is_paired_while_nobody_at_all_is_connected(server):
     server.restart()
     server.clock.advance(300)
     event.host = event.host.again(event.code)
+    event.people["P1"].again(event.code)
     server.clock.advance(9)
     assert event.state["round"] == 1
     server.clock.advance(1)

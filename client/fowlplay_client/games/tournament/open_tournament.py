@@ -11,13 +11,13 @@ from msgspec.structs import replace
 
 from fowlplay_client import Admit, Client, Invite, Refusal, Room, SetEntry, TournamentState
 from fowlplay_client.games.duel.open_duel import OpenDuel
+from fowlplay_client.session.bot_duel import TRY_AGAIN
 from fowlplay_client.session.bot_entrants import enter_bots
 from fowlplay_client.session.hosted import OpenHosted
 from fowlplay_client.session.launcher import CLIENT_ERRORS, Launcher
 from fowlplay_client.session.open_room import command_line
 from fowlplay_client.session.profile import Bookmark
 from fowlplay_protocol.common import Entry
-from fowlplay_protocol.errors import Code
 from fowlplay_protocol.tournament import Entrant
 
 BOTS_ARE_CODE = "A bot file is code that runs with your rights: enter only files that you trust."
@@ -61,7 +61,7 @@ class OpenTournament(OpenHosted):
                 room = await (self.client.join(code) if is_own else self.client.watch(code))
                 break
             except Refusal as refusal:
-                if not is_own or refusal.code not in (Code.UNAVAILABLE, Code.RATE_LIMITED):
+                if not is_own or refusal.code not in TRY_AGAIN:
                     raise
             await asyncio.sleep(_RETRY_SECONDS)
         self.duel = OpenDuel(self.server, self.client, room, AsyncExitStack())
