@@ -14,6 +14,7 @@ import pytest
 from fowlplay_client.games import load_recording
 from fowlplay_client.session.profile import read_profile
 from fowlplay_protocol.codec import read_update
+from fowlplay_server.storage.orders import Disconnect
 from tests.support.in_memory import Server
 
 RELEASED = Path(__file__).parent / "fixtures/released"
@@ -101,3 +102,44 @@ def test_a_replay_file_holds_its_whole_game(folder, contents, game):
     recording = load_recording(folder / f"{game}-replay.json")
 
     assert recording.updates == [read_update(code, u) for u in contents["histories"][code]]
+
+
+class TestWhatVersion3Added:
+    @pytest.fixture
+    def folder(self):
+        return RELEASED / "3"
+
+    @pytest.fixture
+    def host(self, server, contents):
+        return server.player(token=contents["hosted"]["host"])
+
+    def test_hosted_rooms_and_their_duels_stand_as_they_did(self, contents, host):
+        for code, stored in contents["hosted"]["states"].items():
+            state = host.ok("watch", room=code)["state"]
+            same = stored.keys() - {"chickens", "clocks"}
+            assert {field: state[field] for field in same} == {f: stored[f] for f in same}
+
+    def test_a_tournament_plays_on(self, server, contents, host):
+        rooms, entrants = contents["hosted"]["rooms"], contents["hosted"]["entrants"]
+        code, duel = rooms["running tournament"], rooms["its running duel"]
+        assert host.ok("join", room=code)["mine"] == {"applicants": ["Applicant"]}
+        (pairing,) = (each for each in host.state(code)["pairings"] if each["room"] == duel)
+        loser = server.player(token=entrants[pairing["players"][1]])
+        loser.ok("join", room=code)
+        loser.act(duel, "resign")
+        host.act(code, "pause", on=False)
+        server.clock.advance(1)
+
+        assert host.state(code)["round"] == 3
+
+    def test_an_order_the_profile_and_a_replay_are_there(self, folder, server, home):
+        orders = server.loop.finish(server.manager.store.orders.all())
+        assert [type(order) for order in orders.values()] == [Disconnect]
+        home.mkdir()
+        shutil.copy(folder / "profile.json", home)
+        profile = read_profile()
+        assert (profile.identities[1].renamed, profile.bookmarks[1].bots) == (
+            "Annie",
+            "/home/ann/bots",
+        )
+        assert load_recording(folder / "tournament-replay.json").state.standings[0].name == "Host"

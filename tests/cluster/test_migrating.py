@@ -41,6 +41,9 @@ async def check_contents(cluster, folder):
     assert (await ann.ask("chat", room=rooms["rated duel"]))["lines"][0]["text"] == "Good luck"
     finished = await ann.ask("watch", room=rooms["rated duel"])
     assert finished["rematch"]["next"] == rooms["offered rematch"]
+    for code, state in contents.get("hosted", {}).get("states", {}).items():
+        found = (await ann.ask("watch", room=code))["state"]
+        assert (found["phase"], found.get("standings")) == (state["phase"], state.get("standings"))
     # New rows do not collide with the old.
     duel = rooms["running duel"]
     assert (await bob.ask("say", room=duel, text="Still here"))["type"] == "ok"
