@@ -55,9 +55,9 @@ def beginners():
     for level in ("easy", "normal"):
         rush = Match(rusher, computer(level), 200, breeds=["plain"], seed=SEED, rules="fuse")
         print(f"fuse, rusher v {level}: 200 duels, won {rush.won:.1%}")
-        match = Match(computer(level), first_timer, 1080, seed=SEED)
+        match = Match(computer(level), first_timer, 3240, seed=SEED)
         print(
-            f"classic, {level} v first_timer: 1,080 duels, won {match.won:.0%}, "
+            f"classic, {level} v first_timer: 3,240 duels, won {match.won:.0%}, "
             f"{match.round_limits:.1%} ended on the round limit",
             flush=True,
         )
