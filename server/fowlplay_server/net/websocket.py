@@ -168,11 +168,13 @@ class WebSocket(asyncio.Protocol):
         self._timer.cancel()
 
     def eof_received(self) -> bool:
-        """Returns False to close the transport, once the peer has read what is left."""
+        """Returns False to close the transport, once the peer has read what is left.
+
+        The parser is not told, because it would then refuse the bytes that still wait for it.
+        """
         self._abort_soon()
         if self._asked and not self._opened and not self.protocol.eof_sent:
             return self.transport.can_write_eof()  # it still waits for its page
-        self.protocol.receive_eof()
         return False
 
     def data_received(self, data: bytes) -> None:

@@ -171,6 +171,22 @@ def test_requests_that_came_before_a_disconnect_are_still_carried_out(server):
     assert server.metric("fowlplay_connections") == 0
 
 
+def test_requests_that_wait_to_be_parsed_are_carried_out_after_the_end_of_input(server):
+    peer, before = server.peer().greet(), server.service.dispatcher.replies["ok"]
+    (connection,) = server.listener._connections
+
+    async def read_both_at_once():  # as TLS does, when its closing alert follows the data
+        connection.data_received(request("unqueue", 1) * 200)
+        assert not connection.eof_received()
+        connection.transport.close()
+
+    server.run(read_both_at_once())
+    peer.close()
+
+    eventually(server.is_empty)
+    assert server.service.dispatcher.replies["ok"] == before + 200
+
+
 def test_a_burst_of_requests_lets_the_event_loop_turn(server):
     peer, replies, seen = server.peer().greet(), server.service.dispatcher.replies, []
     last = replies["bad_message"] + 200
