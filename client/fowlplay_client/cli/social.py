@@ -11,7 +11,7 @@ import msgspec
 
 from fowlplay_client import Invite
 from fowlplay_client.cli import options
-from fowlplay_client.cli.client_options import ClientOptions, client_command
+from fowlplay_client.cli.client_options import ClientOptions, ReadBy, client_command
 from fowlplay_client.cli.exports import export_flags, format_of, write_export
 from fowlplay_client.cli.own_breeds import load_if_file
 from fowlplay_client.cli.rooms import enter, find_match, open_replay
@@ -72,9 +72,7 @@ def rooms(chosen: ClientOptions, as_json: bool, follow: bool) -> None:
 
 
 @click.command()
-@click.option(
-    "--rules", metavar="RULES", callback=options.ReadBy(str.lower), help="classic, eggs or fuse."
-)
+@click.option("--rules", metavar="RULES", callback=ReadBy(str.lower), help="classic, eggs or fuse.")
 @export_flags
 @client_command
 def leaderboard(

@@ -51,8 +51,8 @@ async def _serve(
         if command.too_fast:
             raise too_fast(service.manager.limits)
         request = codec.read_request({**command.request, "id": 0}, dispatcher.shapes)
-        body, then = await dispatcher.handlers[command.request["type"]].reply(session, request)
-        follows = None
+        reply = await dispatcher.handlers[command.request["type"]].reply(session, request)
+        body, then, follows = reply.body, reply.then, None
         if isinstance(body, Snapshot):
             follows = body.room, body.seq, service.manager.has_ended(body.room)
         respond(messages.Done(codec.encode_ok(command.id, body), follows))

@@ -2,7 +2,8 @@
 
 from collections.abc import Set
 from math import inf
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from fowlplay_server.limits import Limits
 from fowlplay_server.rooms.attendance import Attendance
@@ -10,7 +11,7 @@ from fowlplay_server.rooms.attendance import Attendance
 _DAY = 86_400
 
 
-class Ending(NamedTuple):
+class Ending(Struct, frozen=True):
     """When and how a duel ends if nobody does anything."""
 
     at: float

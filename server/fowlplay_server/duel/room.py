@@ -390,7 +390,7 @@ class DuelRoom(Room):
         return self._next_ending().loser is not None
 
     def expire(self, now: float) -> list[Event]:
-        _, reason, loser = self._next_ending()
+        _, reason, loser = msgspec.structs.astuple(self._next_ending())
         if reason == _LAPSED:
             return self.leave(self.players[0], now)
         if loser is None:

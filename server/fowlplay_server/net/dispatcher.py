@@ -61,10 +61,10 @@ class Dispatcher:
         self, handler: Handler, session: Session, request: Request, request_id: int | None
     ) -> None:
         """Calls the handler and sends its `ok`. A cluster overrides this to forward requests."""
-        body, then = await handler.reply(session, request)
-        self.send_ok(session, codec.encode_ok(request_id, body))
-        if then:
-            then()
+        reply = await handler.reply(session, request)
+        self.send_ok(session, codec.encode_ok(request_id, reply.body))
+        if reply.then:
+            reply.then()
 
     def _refuse(self, session: Session, request_id: int | None, refusal: Refusal) -> None:
         self.replies[refusal.code] += 1

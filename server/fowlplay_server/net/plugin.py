@@ -14,7 +14,7 @@ from fowlplay_server.rooms.room import PermanentRoom, Room
 from fowlplay_server.social.pairing import MatchRules
 
 
-class Reply(NamedTuple):
+class Reply(Struct, frozen=True):
     """The fields of an `ok`, and what to send right after it."""
 
     body: Struct | None

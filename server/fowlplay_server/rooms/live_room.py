@@ -7,7 +7,7 @@ from functools import partial
 from math import inf
 from typing import Any, NamedTuple
 
-from msgspec import Raw, Struct, msgpack
+from msgspec import Raw, Struct, msgpack, structs
 
 from fowlplay_protocol import codec
 from fowlplay_protocol.events import Ended, Event
@@ -171,7 +171,8 @@ class LiveRoom:
         room = self.room
         people = [who for who in room.seats if who and not who.is_computer]
         starts = room.phase == "playing" and (self._phase == "waiting" or room.seq == 1)
-        return entry._replace(
+        return structs.replace(
+            entry,
             key=opening.key,
             queued_for=opening.queued_for,
             seated=[who.id for who in people if who not in self._seats],

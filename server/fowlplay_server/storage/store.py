@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from math import inf
 from typing import Literal, NamedTuple, Protocol
 
+from msgspec import Struct
+
 from fowlplay_protocol.lookalikes import skeletons
 from fowlplay_protocol.text import name_key
 from fowlplay_server.player import Outcome, Player
@@ -53,7 +55,7 @@ class WriteConflict(StorageError):
     """Another node took a new room's key, or one of its players, first."""
 
 
-class StoredRoom(NamedTuple):
+class StoredRoom(Struct, frozen=True, gc=False):
     code: str
     game: str
     status: Status
@@ -68,7 +70,7 @@ class Key(NamedTuple):
     name: str
 
 
-class Entry(NamedTuple):
+class Entry(Struct, frozen=True):
     """One update and the room's state after it. They are stored together or not at all."""
 
     room: StoredRoom

@@ -8,6 +8,7 @@ import sqlite3
 from contextlib import closing
 
 import pytest
+from msgspec.structs import replace
 
 from fowlplay_server.commands import startup
 from fowlplay_server.commands.ban import change_bans
@@ -52,7 +53,7 @@ async def test_the_servers_own_commits_keep_the_log_short(tmp_path):
         for seq in range(1, 25):
             update = entry("A", seq)
             await store.append(
-                update._replace(room=update.room._replace(saved=bytes([seq]) * 10**6))
+                replace(update, room=replace(update.room, saved=bytes([seq]) * 10**6))
             )
 
         assert (tmp_path / "fowlplay.db-wal").stat().st_size < 10 * 10**6

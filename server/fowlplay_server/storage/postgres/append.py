@@ -67,8 +67,7 @@ async def append_all(node: int, entries: list[Entry], db: Db) -> set[str]:
 
 async def _append_updates(node: int, entries: list[Entry], db: Db) -> set[str]:
     rows = (
-        (room.code, room.status, room.seq, room.saved, message, date)
-        for room, message, date, *_ in entries
+        (e.room.code, e.room.status, e.room.seq, e.room.saved, e.message, e.date) for e in entries
     )
     return {code for (code,) in await db.fetch(_APPEND_UPDATES, node, *zip(*rows, strict=True))}
 

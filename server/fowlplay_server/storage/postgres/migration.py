@@ -6,6 +6,7 @@ from collections.abc import AsyncIterator, Callable, Iterable, Iterator
 from typing import Any, NamedTuple
 
 from msgspec import msgpack
+from msgspec.structs import astuple
 
 from fowlplay_server.storage.postgres.connection import FAILURES, Db, connect, describe_error
 from fowlplay_server.storage.postgres.schema import SCHEMA_LOCK, migrate
@@ -118,7 +119,7 @@ class _Source:
             return ((*row[:4], bool(row[4]), *row[5:]) for row in rows)
         if table.name == "rooms":
             return (
-                (*self._journal.latest(StoredRoom(*room)), id, owner, _bytes(key), at)
+                (*astuple(self._journal.latest(StoredRoom(*room))), id, owner, _bytes(key), at)
                 for *room, id, owner, key, at in rows
             )
         return rows

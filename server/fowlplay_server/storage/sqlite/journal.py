@@ -103,7 +103,7 @@ class Journal:
         """Returns the room as its last update left it, given its row in `rooms`."""
         if (tail := self._tails.get(room.code)) is None:
             return room
-        return room._replace(seq=tail.seq, saved=self._saved(tail))
+        return msgspec.structs.replace(room, seq=tail.seq, saved=self._saved(tail))
 
     def read(self, code: str, after: int) -> Iterator[bytes]:
         """Yields a room's updates above that seq, in order. Each bundle is read only if reached."""
