@@ -62,6 +62,7 @@ def read_arguments():
     add("--seconds", type=float, help="least time measured in busy, paced and fan-out")
     add("--python", default=sys.executable, metavar="PATH", help="runs Fowlplay's server")
     add("--from", type=int, dest="capacity_from", metavar="DUELS", help="capacity's first size")
+    add("--crowd", type=int, metavar="DUELS", help="the size of crowd, pauses and restart (5,000)")
     add("--minutes", type=float, help="how long pauses runs (10)")
     add("--url", type=loopback, help="only load your own `fowlplay serve --no-limits`, once")
     add("--pid", type=int, help="that server's process, to read its CPU and memory")
@@ -71,7 +72,7 @@ def read_arguments():
     if arguments.url and (len(arguments.only) > 1 or arguments.only[0] not in WITH_URL):
         parser.error(f"--url goes with one of: --only {', '.join(WITH_URL)}")
     if any(value <= 0 for value in chosen_sizes(arguments).values()):
-        parser.error("--runs, --seconds, --from and --minutes must be above 0")
+        parser.error("--runs, --seconds, --from, --crowd and --minutes must be above 0")
     if not shutil.which(arguments.python):
         parser.error(f"--python: {arguments.python} is not a program")
     if SERVER_CORE == LOAD_CORE:
@@ -80,7 +81,7 @@ def read_arguments():
 
 
 def chosen_sizes(arguments):
-    names = "runs", "seconds", "capacity_from", "minutes"
+    names = "runs", "seconds", "capacity_from", "crowd", "minutes"
     return {name: value for name in names if (value := getattr(arguments, name)) is not None}
 
 

@@ -5,8 +5,8 @@ import { Duel, inParallel } from "./playing.mjs";
 import { SCRIPTS, cutShort } from "./scripts.mjs";
 
 const TURN_MS = 2000;
-// The first games have many lengths, so that rooms end steadily from the start.
-const FIRST = Array.from({ length: 37 }, (_, at) => cutShort(SCRIPTS[0], 2 * (at + 1)));
+// The first games have every length, so that rooms end steadily from the start.
+const FIRST = Array.from({ length: 74 }, (_, at) => cutShort(SCRIPTS[0], at + 2));
 
 export class Churn {
   #counts = { turns: 0, games: 0 };
