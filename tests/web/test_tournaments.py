@@ -9,7 +9,8 @@ from signal import SIGKILL
 import pytest
 from playwright.async_api import expect
 
-from fowlplay_client import Finish, Fire, Resign, Start
+from fowlplay_client import Finish, Fire, Resign, Start, connect
+from tests.cluster.rig import Cluster
 from tests.faults.rig import play, until
 from tests.web.browsers import (
     DESKTOP,
@@ -216,3 +217,34 @@ async def test_the_big_screen_fits_the_field_shows_live_boards_and_ends_on_the_w
     await room.act(Finish(at_once=True))
     await expect(screen.locator(".podium")).to_contain_text("wins with 1 point")
     await assert_fits(screen, ".standings tr, .podium h2")
+
+
+async def test_a_page_stands_in_for_a_host_who_has_gone(web):
+    server = await web.server("--away-seconds", "1")
+    async with connect(server.url, "Tess") as host:
+        code = (await host.create_tournament(host_plays=True)).code
+        ann = await web.page(server, f"#{code}")
+        await join(ann, "Ann")
+        await expect(ann.locator(".own-card")).to_contain_text("You are in")
+        ((_, bobs),) = await enter(web, server, code, "Bob")
+        await expect(ann.get_by_role("button", name="Start")).to_be_hidden()
+
+    await press(ann, "Start")
+
+    await until(lambda: bobs.state.phase == "playing")
+
+
+async def test_a_phone_plays_it_through_a_node_that_does_not_own_it(web, postgres, redis, tmp_path):
+    async with Cluster(tmp_path, postgres, redis) as cluster:
+        owner, other = await cluster.nodes(2)
+        hosted = await (await cluster.client(owner, "Tess")).create_tournament()
+        await (await cluster.client(owner, "Bob")).join(hosted.code)
+        ann = await web.page(other, f"#{hosted.code}")
+        await join(ann, "Ann")
+        await until(lambda: len(hosted.state.standings) == 2)
+
+        await hosted.act(Start())
+        await resign(ann)
+
+        await expect(ann.locator(".podium")).to_contain_text("Bob")
+        assert b"Ann" in await downloaded(ann, "Download standings as CSV")

@@ -35,8 +35,7 @@ def invitation(opened: OpenRoom, height: int) -> Text:
         lines[-1].append("  (z: its QR code)", MUTED)
     if others:
         lines.append(Text(f"Other addresses: {'  '.join(map(str, opened.invites[1:]))}", MUTED))
-    if opened.remarks:
-        lines.append(Text(" ".join(opened.remarks), MUTED))
+    lines += [Text(remark, MUTED) for remark in opened.remarks]
     return Text("\n").join(lines)
 
 

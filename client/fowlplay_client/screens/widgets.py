@@ -60,11 +60,13 @@ class KeyBar(TextView):
     ALLOW_SELECT = False
 
     def show_keys(self, *keys: Key) -> "KeyBar":
-        """Shows the keys in order, and leaves off those that do not fit."""
-        text = Text()
-        for key, does, action in keys:
-            if self.is_mounted and 0 < self.size.width < cell_len(f"{text.plain}{key} {does}"):
-                break
+        """Shows the keys in order, and leaves off the last ones that do not fit, but not help."""
+        text, shown = Text(), list(keys)
+        for each in reversed(keys):
+            width = sum(cell_len(f"{key} {does}  " if does else key) for key, does, _ in shown) - 2
+            if self.is_mounted and 0 < self.size.width < width and each.key != "?":
+                shown.remove(each)
+        for key, does, action in shown:
             click = Style(meta={"action": action})
             text.append(key, click + Style(color=YOLK, bold=True))
             text.append(f" {does}  " if does else "", click + Style(color=MUTED))

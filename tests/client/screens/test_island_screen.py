@@ -51,6 +51,14 @@ async def test_a_member_adds_an_animal_after_a_refusal_and_names_stay_text(serve
     await host.close()
 
 
+async def test_a_hosts_many_keys_leave_room_for_help(server):
+    launcher = GameLauncher(server.url, "Robin")
+    opened = await launcher.create(Client.create_island, host=True, **SAMPLE)
+    async with playing(launcher, opened) as player:
+        await player.sees("h host")
+        await player.until(lambda: player.lines[-1].rstrip().endswith("t chat  ? help"))
+
+
 async def test_a_walk_shown_for_a_command_ends_by_itself(server, monkeypatch):
     monkeypatch.setattr("fowlplay_client.games.island.screen._EXIT_DELAY_SECONDS", 0.3)
     launcher = GameLauncher(server.url, "Robin")
