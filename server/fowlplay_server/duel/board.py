@@ -13,11 +13,11 @@ class Occupant(Protocol):
 
 class Board:
     size = 10
+    eggs: frozenset[Square] = frozenset()
 
     def __init__(self, *, takes_eggs: bool = False, has_fuses: bool = False) -> None:
         self.occupants: list[Occupant] = []
         self.takes_eggs, self.has_fuses = takes_eggs, has_fuses
-        self.eggs: frozenset[Square] = frozenset()
 
     def contains(self, square: Square) -> bool:
         return 0 <= square[0] < self.size and 0 <= square[1] < self.size

@@ -2,6 +2,7 @@
 
 import asyncio
 import heapq
+from functools import cache
 from itertools import count
 from math import inf
 
@@ -10,6 +11,12 @@ from fowlplay_server.clock import Clock
 _ROUNDING = 1e-9
 _TIMER_RESOLUTION = 0.001
 _arrivals = count()
+
+
+@cache  # so that the buckets of one kind share two floats
+def _seconds(burst: float, per_second: float) -> tuple[float, float]:
+    """Returns how long one token takes to come, and how long all of them take."""
+    return 1 / per_second, burst / per_second
 
 
 class Bucket:
@@ -22,7 +29,7 @@ class Bucket:
 
     def __init__(self, clock: Clock, burst: float, per_second: float) -> None:
         self._clock = clock
-        self._token_seconds, self._refill_seconds = 1 / per_second, burst / per_second
+        self._token_seconds, self._refill_seconds = _seconds(burst, per_second)
         self._empty_at = -inf  # when it would have had no tokens. In debt, that is in the future.
         self._waiting: list[tuple[float, int, asyncio.Future[bool]]] | None = None
 

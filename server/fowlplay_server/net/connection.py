@@ -45,6 +45,7 @@ class Connection(WebSocket):
             admission.service.manager.clock,
         )
         self._requests: RequestQueue | None = None  # while messages are taken
+        self._deadline: asyncio.TimerHandle | None = None  # until it has said hello
         self._unparsed: bytearray | None = None  # what waits for the client's share of the CPU
         self._came_at = 0.0  # when the bytes that are being parsed were read
         self._lag, self._pinged_at, self._ping_payload = 0.0, -inf, b""
@@ -78,7 +79,7 @@ class Connection(WebSocket):
 
     def _open_session(self) -> None:
         service, limits = self._admission.service, self._limits
-        self._requests = RequestQueue(service, self._ticket.address, self, self._resume_reading)
+        self._requests = RequestQueue(service, self._ticket.address, self, self._on_answered)
         self._ticket.session = self._requests.session
         if self.speaks_json:
             self._requests.session.decode = codec.decode_json
@@ -86,8 +87,18 @@ class Connection(WebSocket):
         self._flood = Bucket(
             self._clock, _FLOOD * limits.message_burst, _FLOOD * limits.messages_per_second
         )
-        self._deadline.cancel()
+        self._drop_deadline()
         self._deadline = asyncio.get_running_loop().call_later(limits.hello_seconds, self._no_hello)
+
+    def _on_answered(self) -> None:
+        if self._deadline and self._requests is not None and self._requests.session.greeted:
+            self._drop_deadline()  # a timer takes a twentieth of a connection's memory
+        self._resume_reading()
+
+    def _drop_deadline(self) -> None:
+        if self._deadline:
+            self._deadline.cancel()
+        self._deadline = None
 
     def _no_hello(self) -> None:
         if self._requests is not None and not self._requests.session.greeted:
@@ -153,7 +164,7 @@ class Connection(WebSocket):
 
     def connection_lost(self, exc: Exception | None) -> None:
         super().connection_lost(exc)
-        self._deadline.cancel()
+        self._drop_deadline()
         self._all.discard(self)
         self._admission.depart(self._ticket)
         if (sent := self.protocol.close_sent) and sent.code == CloseCode.MESSAGE_TOO_BIG:
