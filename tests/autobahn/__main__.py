@@ -16,6 +16,7 @@ from collections import defaultdict
 from pathlib import Path
 
 from fowlplay_server.commands.startup import run
+from fowlplay_server.net.keep_alive import KeepAlive
 from fowlplay_server.net.websocket import WebSocket
 
 SPEC = {"outdir": ".", "cases": ["*"], "exclude-cases": ["9.*", "12.*", "13.*"]}
@@ -26,17 +27,20 @@ KNOWN = ["7.1.5"]
 
 class Echo(WebSocket):
     def __init__(self):
-        super().__init__(most_bytes=2**20)
+        super().__init__(most_bytes=2**20, keep_alive=KeepAlive())
 
     def on_request(self, request):
-        self.respond(self.protocol.accept(request))
+        self.respond(request, self.handshake.accept(request))
+
+    def on_data(self, data):
+        self.parse(data)
 
     def on_message(self, message):
         if isinstance(message, bytes):
             self.send(message)
         elif not self.protocol.close_sent:  # the game never sends text, so `send` cannot
             self.protocol.send_text(message.encode())
-            self._flush()
+            self._write_out()
 
 
 async def results_of(wstest, folder):

@@ -12,7 +12,7 @@ from fowlplay_server.commands.cli import main
 from fowlplay_server.duel import Game
 from fowlplay_server.duel.computer import choose, jobs
 from fowlplay_server.island import Island
-from fowlplay_server.net import listener, websocket
+from fowlplay_server.net import keep_alive, listener
 
 
 def raising_rules():
@@ -50,7 +50,7 @@ def endless_thinking():
 
 def quick_pings():
     """The server gives a silent connection up within 4 s."""
-    websocket.QUIET_SECONDS = 1.3
+    keep_alive.QUIET_SECONDS = 1.3
 
 
 def small_buffers():

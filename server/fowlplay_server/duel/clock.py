@@ -67,7 +67,8 @@ class DuelClock:
 
     def press(self, seat: int, turn: int | None, now: float) -> None:
         """Ends the turn of `seat`, whose action shows that it is back from any outage."""
-        self.attendance.excused.discard(seat)
+        if seat in self.attendance.excused:
+            self.attendance.excused -= {seat}
         self._since = min(now, self._since + self.lags[seat])
         self.run(turn, now)
         self.changed_at = now

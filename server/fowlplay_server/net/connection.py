@@ -14,6 +14,7 @@ from fowlplay_server.clock import LATE_SECONDS
 from fowlplay_server.fairness.bucket import Bucket
 from fowlplay_server.fairness.payer import Payer
 from fowlplay_server.net.admission import Admission, Ticket
+from fowlplay_server.net.keep_alive import KeepAlive
 from fowlplay_server.net.pages import page
 from fowlplay_server.net.request_queue import RequestQueue
 from fowlplay_server.net.websocket import WebSocket
@@ -38,7 +39,9 @@ class Connection(WebSocket):
         "_ping_payload", "_pinged_at", "_requests", "_ticket", "_unparsed",
     )  # fmt: skip
 
-    def __init__(self, admission: Admission, all_connections: set["Connection"]) -> None:
+    def __init__(
+        self, admission: Admission, keep_alive: KeepAlive, all_connections: set["Connection"]
+    ) -> None:
         self._admission, self._all = admission, all_connections
         self._limits, self._clock = (
             admission.service.manager.limits,
@@ -49,7 +52,7 @@ class Connection(WebSocket):
         self._unparsed: bytearray | None = None  # what waits for the client's share of the CPU
         self._came_at = 0.0  # when the bytes that are being parsed were read
         self._lag, self._pinged_at, self._ping_payload = 0.0, -inf, b""
-        super().__init__(self._limits.message_bytes)
+        super().__init__(self._limits.message_bytes, keep_alive)
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         super().connection_made(transport)
@@ -60,12 +63,12 @@ class Connection(WebSocket):
         self._deadline = asyncio.get_running_loop().call_later(seconds, self.transport.abort)
 
     def on_request(self, request: Request) -> None:
-        if refusal := self._admission.refuse_host(request, self.protocol):
+        if refusal := self._admission.refuse_host(request, self.handshake):
             self.respond(request, refusal)
         # An offer of any other protocol is ignored. `curl --http2` offers h2c.
         elif not any("websocket" in offer.lower() for offer in request.headers.get_all("Upgrade")):
             spawn(self._send_page(request))
-        elif self.respond(request, self._admission.upgrade(self._ticket, request, self.protocol)):
+        elif self.respond(request, self._admission.upgrade(self._ticket, request, self.handshake)):
             self._open_session()
 
     async def _send_page(self, request: Request) -> None:

@@ -14,6 +14,7 @@ from websockets.frames import CloseCode
 from fowlplay_protocol import codec
 from fowlplay_server.net.admission import Admission
 from fowlplay_server.net.connection import Connection
+from fowlplay_server.net.keep_alive import KeepAlive
 from fowlplay_server.net.open_files import ThrottledWarning
 from fowlplay_server.net.service import Service
 from fowlplay_server.net.trust import Trust
@@ -33,6 +34,7 @@ class Listener:
     def __init__(self, service: Service, trust: Trust, tls: SSLContext | None = None) -> None:
         self._service = service
         self._admission = Admission(service, trust)
+        self._keep_alive = KeepAlive()
         self._tls = tls
         self._ports: dict[int, tuple[socket.socket, asyncio.Task[None]]] = {}
         self._arriving: set[asyncio.Task[None]] = set()
@@ -79,7 +81,7 @@ class Listener:
         with suppress(OSError):  # the client has gone, or its handshake has failed
             sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
             await asyncio.get_running_loop().connect_accepted_socket(
-                partial(Connection, self._admission, self._connections),
+                partial(Connection, self._admission, self._keep_alive, self._connections),
                 sock,
                 ssl=self._tls,
                 ssl_handshake_timeout=seconds if self._tls else None,

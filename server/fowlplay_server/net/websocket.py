@@ -13,13 +13,13 @@ from typing import cast
 
 from websockets.frames import CloseCode, Frame, Opcode
 from websockets.http11 import Request, Response
-from websockets.protocol import State
+from websockets.protocol import Protocol, Side, State
 from websockets.server import ServerProtocol
 from websockets.typing import Subprotocol
 
 from fowlplay_protocol import JSON_SUBPROTOCOL, codec
+from fowlplay_server.net.keep_alive import KeepAlive
 
-QUIET_SECONDS = 7  # after one such stretch of silence it is pinged, and after the next dropped
 _CLOSE_SECONDS = 1
 
 _OPEN, _BINARY = State.OPEN, Opcode.BINARY
@@ -43,7 +43,7 @@ def _framed_as_json(message: bytes) -> bytes:
     return _framed.__wrapped__(codec.as_json(message), 0x81)
 
 
-def _break_cycles(protocol: ServerProtocol) -> None:
+def _break_cycles(protocol: Protocol) -> None:
     """Lets a used protocol be freed at once. Its parser and its exceptions refer back to it."""
     protocol.parser.close()
     protocol.parser_exc = protocol.handshake_exc = None
@@ -58,32 +58,29 @@ class WebSocket(asyncio.Protocol):
     """The server's end of a WebSocket. A subclass implements the methods that start with `on_`."""
 
     __slots__ = (
-        "_asked",
-        "_ending",
-        "_frame",
-        "_held",
-        "_most_bytes",
-        "_opened",
-        "_parts",
-        "_pong",
-        "_quiet",
-        "_timer",
-        "protocol",
-        "transport",
-    )
+        "_asked", "_ending", "_frame", "_group", "_held", "_keep_alive", "_most_bytes",
+        "_opened", "_parts", "_pong", "_quiet", "protocol", "transport",
+    )  # fmt: skip
 
-    def __init__(self, most_bytes: int) -> None:
-        self.protocol: ServerProtocol = _Handshake()
+    def __init__(self, most_bytes: int, keep_alive: KeepAlive) -> None:
+        self.protocol: Protocol = _Handshake()
         self._frame: Callable[[bytes], bytes] = _framed
         self._most_bytes = most_bytes
-        self._asked = self._opened = self._ending = False
+        self._asked = self._opened = False
+        self._ending: asyncio.TimerHandle | None = None
         self._parts: tuple[Opcode, bytearray] | None = None  # of a fragmented message
         self._held = b""
-        self._quiet = 0
+        self._keep_alive, self._quiet = keep_alive, 0
         self._pong: asyncio.Future[bool] | None = None
 
     def __del__(self) -> None:
         _break_cycles(self.protocol)  # not at `connection_lost`, when bytes may be left to parse
+
+    @property
+    def handshake(self) -> ServerProtocol:
+        """What builds and sends HTTP responses. It is gone once the WebSocket has opened."""
+        assert isinstance(self.protocol, ServerProtocol)
+        return self.protocol
 
     @property
     def speaks_json(self) -> bool:
@@ -110,7 +107,7 @@ class WebSocket(asyncio.Protocol):
             response.body = b""
         if self.transport.is_closing() or self.protocol.eof_sent:
             return False
-        self.protocol.send_response(response)
+        self.handshake.send_response(response)
         self._write_out()
         if self.protocol.state is not _OPEN:
             if error := self.protocol.handshake_exc:
@@ -120,7 +117,7 @@ class WebSocket(asyncio.Protocol):
             self._frame = _framed_as_json
         # A new one, because the old one's parser would keep the request's headers alive.
         _break_cycles(self.protocol)
-        self.protocol = ServerProtocol(state=_OPEN, max_size=self._most_bytes)
+        self.protocol = Protocol(Side.SERVER, state=_OPEN, max_size=self._most_bytes)
         self._opened = True
         return True
 
@@ -158,14 +155,23 @@ class WebSocket(asyncio.Protocol):
         await asyncio.wait([pong], timeout=seconds)
         return pong.done()
 
+    def check_alive(self) -> None:
+        self._quiet += 1
+        if self.protocol.state is _OPEN and self._quiet == 2:
+            self._ping()
+        elif self.protocol.state is _OPEN and self._quiet > 2:
+            self.transport.abort()
+
     # asyncio.Protocol
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self.transport = cast(asyncio.Transport, transport)
-        self._timer = asyncio.get_running_loop().call_later(QUIET_SECONDS, self._keep_alive)
+        self._group = self._keep_alive.add(self)
 
     def connection_lost(self, exc: Exception | None) -> None:
-        self._timer.cancel()
+        self._group.discard(self)
+        if self._ending:
+            self._ending.cancel()
 
     def eof_received(self) -> bool:
         """Returns False to close the transport, once the peer has read what is left.
@@ -223,14 +229,6 @@ class WebSocket(asyncio.Protocol):
             self.on_message(message)
         return True
 
-    def _keep_alive(self) -> None:
-        self._quiet += 1
-        self._timer = asyncio.get_running_loop().call_later(QUIET_SECONDS, self._keep_alive)
-        if self.protocol.state is _OPEN and self._quiet == 2:
-            self._ping()
-        elif self.protocol.state is _OPEN and self._quiet > 2:
-            self.transport.abort()
-
     def _ping(self) -> None:
         self.protocol.send_ping(b"")
         self._write_out()
@@ -253,7 +251,6 @@ class WebSocket(asyncio.Protocol):
     def _abort_soon(self) -> None:
         """Aborts a second after the first call, so that a peer cannot put it off by pinging."""
         if not self._ending:
-            self._ending = True
-            self._timer.cancel()
+            self._group.discard(self)
             loop = asyncio.get_running_loop()
-            self._timer = loop.call_later(_CLOSE_SECONDS, self.transport.abort)
+            self._ending = loop.call_later(_CLOSE_SECONDS, self.transport.abort)

@@ -222,7 +222,7 @@ class PartyRoom(HostedRoom):
             return stages.take_step(party, party.round)
         if self._attendance.deserted_since is not None:
             return self.call_off("deserted", now)
-        self._attendance.excused.clear()  # an outage excuses for one round
+        self._attendance.excused = frozenset()  # an outage excuses for one round
         stand_ins, self._stand_ins = self._stand_ins, None
         return stages.begin_walk(party, party.round, stand_ins)
 

@@ -3,6 +3,7 @@
 from collections.abc import Set
 
 _AT_ONCE_SECONDS = 10  # links that fall silent together are noticed up to 7 s apart
+_NOBODY: Set[int] = frozenset()  # shared, because even an empty set takes 216 bytes
 
 
 class Attendance:
@@ -16,9 +17,8 @@ class Attendance:
     __slots__ = ("_lost_at", "away_since", "deserted_since", "excused", "here")
 
     def __init__(self, now: float) -> None:
-        self.here: Set[int] = frozenset()
+        self.here = self.excused = _NOBODY
         self.away_since: dict[int, float] = {}
-        self.excused: set[int] = set()
         self.deserted_since: float | None = now
         self._lost_at: dict[int, float] = {}
 
@@ -30,7 +30,7 @@ class Attendance:
         if here:
             self.deserted_since = None
             self.away_since = {seat: self.away_since.get(seat, now) for seat in people - here}
-            self.excused &= self.away_since.keys()
+            self.excused = (self.excused - here) & people or _NOBODY
             return False
         if self.deserted_since is None:
             self.deserted_since, self.away_since = now, {}
@@ -42,7 +42,7 @@ class Attendance:
 
     def excuse(self, people: Set[int], now: float) -> None:
         """Takes everybody for gone, through no fault of their own."""
-        self.here, self.away_since, self._lost_at = frozenset(), {}, {}
-        self.excused = set(people)
+        self.here, self.away_since, self._lost_at = _NOBODY, {}, {}
+        self.excused = frozenset(people)
         if self.deserted_since is None:
             self.deserted_since = now

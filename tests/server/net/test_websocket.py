@@ -6,7 +6,7 @@ from contextlib import closing, suppress
 
 import pytest
 
-from fowlplay_server.net import websocket
+from fowlplay_server.net import keep_alive, websocket
 from tests.node.wire import (
     CLOSE,
     HELLO,
@@ -117,7 +117,7 @@ def test_a_probe_that_half_closes_still_gets_its_page(server):
 
 def test_a_peer_that_half_closes_and_never_reads_is_let_go(server, monkeypatch):
     if server.secure:  # uvloop's TLS keeps the news to itself, which leaves it to the silence
-        monkeypatch.setattr(websocket, "QUIET_SECONDS", 0.15)
+        monkeypatch.setattr(keep_alive, "QUIET_SECONDS", 0.15)
     peer = server.peer().greet()
     fall_behind(server, peer, by=1)
 
@@ -205,7 +205,7 @@ def test_a_burst_of_requests_lets_the_event_loop_turn(server):
 
 
 def test_a_silent_peer_is_pinged_and_then_dropped(server, monkeypatch):
-    monkeypatch.setattr(websocket, "QUIET_SECONDS", 0.03)
+    monkeypatch.setattr(keep_alive, "QUIET_SECONDS", 0.03)
     peer = server.peer()
 
     peer.send(UPGRADE)
