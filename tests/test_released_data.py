@@ -138,6 +138,7 @@ class TestWhatVersion3Added:
         home.mkdir()
         shutil.copy(folder / "profile.json", home)
         profile = read_profile()
+        assert profile.identities[2].bot_file == "chicken_bot_homework_ann"
         assert (profile.identities[1].renamed, profile.bookmarks[1].bots) == (
             "Annie",
             "/home/ann/bots",

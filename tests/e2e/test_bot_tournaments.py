@@ -79,6 +79,23 @@ async def test_a_folder_plays_to_the_end_through_broken_bots_and_a_crash(start, 
     assert "has no function choose" in (folder / "helper.errors.txt").read_text()
 
 
+async def test_a_bot_is_the_same_entrant_whatever_else_is_in_its_folder(start, server, tmp_path):
+    (folder := tmp_path / "bots").mkdir()
+    for name in "Alexandria Richardson_bot", "Alexandria Richardson_bot (1)":
+        (file := folder / f"{name}.py").write_text(GOOD)
+    async with connect(server.url, "Host") as client:
+        host = await client.create_tournament()
+        bots = start("bot", folder, f"{server.url}/{host.code}")
+        await until(lambda: len(host.state.standings) == 2)
+        before = {line.name for line in host.state.standings}
+        bots.popen.kill()
+        file.rename(folder / "zed.py")
+        start("bot", folder, f"{server.url}/{host.code}")
+        await until(lambda: "zed" in [line.name for line in host.state.standings])
+
+        assert {line.name for line in host.state.standings} == {*before, "zed"}
+
+
 async def test_a_hung_bot_does_not_outlive_its_killed_command(start, server, tmp_path):
     code = "import os\ndef choose(state):\n    open(__file__ + '.pid', 'w').write(str(os.getpid()))"
     (file := tmp_path / "hung.py").write_text(f"{code}\n    while True: pass\n")

@@ -6,6 +6,8 @@ import io
 import json
 import os
 import signal
+import sqlite3
+from contextlib import closing
 
 import pytest
 
@@ -133,3 +135,16 @@ async def test_a_renamed_player_and_one_with_a_new_key_stay_themselves(start, tm
     await opened.close()
     await launcher.import_identity(key)
     assert [bookmark.code for bookmark in await launcher.unfinished()] == [opened.room.code]
+
+
+def test_the_leaderboard_as_a_json_file_has_every_player(start, tmp_path):
+    server = start(tmp_path / "data", kind=ServerProcess)
+    with closing(sqlite3.connect(server.data / "fowlplay.db")) as db, db:
+        for n in range(101):
+            row = "INSERT INTO players (id, name, name_key, token_hash, bot, created_at) VALUES"
+            db.execute(f"{row} (?1, 'Hen ' || ?1, ?1, ?1, 0, 0)", (n,))
+            db.execute("INSERT INTO ratings VALUES (?, 'fuse', 25, 1, 1, 0, 0)", (n,))
+
+    run("leaderboard", "--server", server.url, "--output", file := tmp_path / "all.json")
+
+    assert len(json.loads(file.read_bytes())) == 101

@@ -9,7 +9,7 @@ from signal import SIGKILL
 import pytest
 from playwright.async_api import expect
 
-from fowlplay_client import Finish, Fire, Resign, Start, connect
+from fowlplay_client import Finish, Fire, Remove, Resign, Start, connect
 from tests.cluster.rig import Cluster
 from tests.faults.rig import play, until
 from tests.web.browsers import (
@@ -217,6 +217,20 @@ async def test_the_big_screen_fits_the_field_shows_live_boards_and_ends_on_the_w
     await room.act(Finish(at_once=True))
     await expect(screen.locator(".podium")).to_contain_text("wins with 1 point")
     await assert_fits(screen, ".standings tr, .podium h2")
+
+
+async def test_a_removed_name_leaves_the_big_screens_board(web):
+    server = await web.server("--no-limits")
+    room = await (await web.client(server, "Tess")).create_tournament(pause_seconds=600)
+    await enter(web, server, room.code, "Ann", "Rude", "Cy", "Dot")
+    await room.act(Start())
+    screen = await web.page(server, f"#{room.code}/screen", DESKTOP)
+    await expect(screen.locator(".live-boards")).to_contain_text("Rude")
+
+    await room.act(Remove("Rude"))
+
+    await expect(screen.locator(".live-boards")).to_contain_text("(removed)")
+    await expect(screen.locator(".tournament-screen")).not_to_contain_text("Rude")
 
 
 async def test_a_page_stands_in_for_a_host_who_has_gone(web):

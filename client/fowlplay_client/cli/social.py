@@ -80,7 +80,7 @@ def leaderboard(
 ) -> None:
     """Show the best 100 ratings of each rule set, or of one.
 
-    A CSV has all the ratings of one rule set: without --rules, of one that has been played.
+    A file has them all. A CSV is of one rule set: without --rules, of one that has been played.
     """
     format, is_read = format_of(as_csv, as_json, output), sys.stdout.isatty()
 
@@ -93,7 +93,8 @@ def leaderboard(
                 return
             others = [] if rules else [each.name for each in (await client.info()).rules]
             sets = dict.fromkeys([first, *others])
-            ratings = [rating for name in sets for rating in await client.leaderboard(name)]
+            most = sys.maxsize if output else 100
+            ratings = [rating for name in sets for rating in await client.leaderboard(name, most)]
         if format:
             write_export(f"{_as_json(ratings)}\n", output)
         else:

@@ -142,7 +142,8 @@ class Client:
             page = await self._connection.request(
                 requests.Leaderboard(rules, after), social.LeaderboardPage
             )
-            ratings, after = ratings + page.ratings, page.next
+            ratings += page.ratings
+            after = page.next
         return ratings[:most]
 
     async def record(self, after: int | None = None) -> social.RecordPage:

@@ -9,6 +9,7 @@ from textual.actions import SkipAction
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical, VerticalScroll
+from textual.message import Message
 from textual.screen import ModalScreen
 from textual.widget import Widget
 from textual.widgets import Input, TextArea
@@ -136,6 +137,9 @@ class Form(Dialog):
         Binding("up", "app.focus_previous"),
     ]
 
+    class Entered(Message):
+        """Enter, on the way of any other key: from the focus up to the app. It must pass none."""
+
     def __init__(self, heading: str, verb: str, *keys: Key) -> None:
         super().__init__(heading, Key("enter", verb, "submit"), *keys, BACK)
         self._busy = False
@@ -154,7 +158,10 @@ class Form(Dialog):
             if isinstance(field, Input) and field.has_class("needed") and not field.value:
                 self.set_focus(field)
                 return
-        (self.focused or self).call_later(self.action_submit)  # after the letters on their way
+        (self.focused or self).post_message(self.Entered())
+
+    def on_form_entered(self) -> None:
+        self.app.call_later(self.action_submit)
 
     def action_submit(self) -> None:
         if not self._busy:

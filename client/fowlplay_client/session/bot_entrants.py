@@ -51,14 +51,21 @@ async def enter_bots(
     files = bot_files(path)
     bots = [BotEntrant(BotProcess(file, cores), report) for file in files]
     # A bot's launcher may bring a name for its one file. A host's has their own.
-    names = [launcher.name] if launcher.bot and launcher.name else bot_names(files)
+    launchers = (
+        [launcher]
+        if launcher.bot and launcher.name
+        else [
+            replace(launcher, name=name, bot=True, bot_file=file.stem)
+            for file, name in zip(files, bot_names(files), strict=True)
+        ]
+    )
     async with AsyncExitStack() as stack:
         for bot in bots:
             stack.push_async_callback(bot.close)
         are_bots = await asyncio.gather(*(bot.load() for bot in bots))
-        for bot, name, is_bot in zip(bots, names, are_bots, strict=True):
+        for bot, own_launcher, is_bot in zip(bots, launchers, are_bots, strict=True):
             if is_bot:
-                await bot.enter(replace(launcher, name=name, bot=True), invite, breed)
+                await bot.enter(own_launcher, invite, breed)
         yield [bot for bot in bots if bot.playing]
 
 

@@ -44,6 +44,8 @@ class Identities:
     ca_file: Path | None = None
     bot: bool = False  # a bot leaves the person's own name and unfinished games alone
     _remarks: list[str] = field(default_factory=list)
+    # What identifies a bot in place of its name, which is cut short to tell it from other files.
+    bot_file: str | None = field(default=None, kw_only=True)
 
     @property
     def player_name(self) -> str:
@@ -147,7 +149,9 @@ class Identities:
             client = await stack.enter_async_context(
                 connect(server or _local_url, name, ca_file=self.ca_file, bot=self.bot)
             )
-            identity = Identity(server, name, client.player, client.token, self.bot)
+            identity = Identity(
+                server, name, client.player, client.token, self.bot, bot_file=self.bot_file
+            )
             if identities:
                 self._remarks = [_STARTING_AFRESH]
         with edit_profile() as profile:
@@ -170,6 +174,8 @@ class Identities:
     def _identities(self, server: str | None) -> list[Identity]:
         name = self.player_name
         here = (i for i in read_profile().identities if (i.server, i.bot) == (server, self.bot))
+        if self.bot_file:
+            return [i for i in here if self.bot_file == (i.bot_file or i.name)]
         return [i for i in here if name in (i.name, i.renamed)]
 
     def _for_lookup(self, server: str | None) -> Self:

@@ -131,7 +131,7 @@ def _own_page(database: Database) -> str:
 @click.option("--csv", "as_csv", is_flag=True, help="The default, unless FILE ends in .json.")
 @click.option("--json", "as_json", is_flag=True, help="A list of objects.")
 @click.option(
-    "--output", type=click.File("wb"), default="-", metavar="FILE", help="Default: the output."
+    "--output", type=click.File("xb", lazy=True), default="-", metavar="FILE", help="A new file."
 )
 async def games(
     database: Database,
@@ -147,6 +147,8 @@ async def games(
     if first and last and first > last:
         raise ValueError("--from is after --to.")
     file = str(getattr(output, "name", ""))
+    if file != "-" and os.path.lexists(file):
+        raise ValueError(f"{file} is already there: pick another name.")
     is_json = as_json or (not as_csv and file.lower().endswith(".json"))
     format: Format = "json" if is_json else "csv"
     since, before = _midnight(first) if first else -inf, _midnight(last, 1) if last else inf

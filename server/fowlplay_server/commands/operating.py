@@ -62,7 +62,8 @@ async def _describe(store: Store, stored: StoredRoom) -> Sequence[str]:
 
 
 async def end(database: Database, text: str) -> Report:
-    code = read_code(text.rpartition("#")[2].rpartition("/")[2])  # of a link or an invite too
+    in_link, in_invite = text.partition("#")[2].partition("/")[0], text.rpartition("/")[2]
+    code = read_code(in_link or in_invite)
     if code == PUBLIC_ISLAND:
         raise ValueError("The public island never ends.")
     async with opened(database, up_to_date=True) as store:
@@ -92,7 +93,12 @@ async def rename(database: Database, who: str, exactly: bool, name: str, length:
 async def key(database: Database, who: str, exactly: bool, server: str) -> Report:
     """Returns a key as `fowlplay identity export` would print it."""
     async with opened(database, up_to_date=True) as store:
-        id, _ = await _find_player(store, who, exactly)
+        id, whom = await _find_player(store, who, exactly)
+        if not exactly and (player := await store.player_by_id(id)) and player.bot:
+            raise ValueError(
+                f"A new key would stop {whom}, who is a bot. To do that, give --id {id}."
+                " A person who asked for the same name has a number after it."
+            )
         token = await players.replace_token(store, id)
         _, silent = await _order(database, store, orders.Disconnect(id), keep=True)
     text = _KEY_PREFIX + base64.urlsafe_b64encode(msgspec.json.encode([server, token])).decode()

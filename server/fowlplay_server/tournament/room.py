@@ -242,6 +242,14 @@ class TournamentRoom(HostedRoom):
             saved.stopping, self._since = True, now
         return [Shortened(), *self._ending()]
 
+    def call_off(self, reason: str, now: float) -> list[Event]:
+        """Scores the duels in play as stopped. A round that was never shown does not count."""
+        saved = self._saved
+        in_play = saved.unfinished if saved.opened == len(saved.rounds) else {}
+        for board in in_play.values():
+            board.result, board.opening = STOPPED, ""
+        return [*map(BoardScored, in_play), *super().call_off(reason, now)]
+
     def _ending(self) -> list[Event]:
         if self.phase != "over":
             return []
@@ -274,7 +282,10 @@ class TournamentRoom(HostedRoom):
             is_stopped = saved.stopping or saved.called_off or has_lost_a_player
             return CallOff(STOPPED.reason) if is_stopped else None
 
-        return {self._name_of(number): wish(board) for number, board in saved.unfinished.items()}
+        boards = saved.unfinished
+        if saved.called_off and saved.rounds:  # their duels outlive the score that they were given
+            boards |= {n: each for n, each in enumerate(saved.rounds[-1]) if each.result == STOPPED}
+        return {self._name_of(number): wish(board) for number, board in boards.items()}
 
     def _name_of(self, board: int) -> str:
         return f"round {len(self._saved.rounds)}, board {board + 1}"

@@ -5,7 +5,7 @@ import asyncio
 import pytest
 from textual.events import Key
 
-from fowlplay_client import Client, Draw
+from fowlplay_client import Client, Draw, Invite
 from fowlplay_client.games import GameLauncher
 from fowlplay_client.screens import dialog
 from fowlplay_client.screens.keystrokes import PAUSE_SECONDS
@@ -76,3 +76,21 @@ async def test_quitting_asks_first_if_it_calls_the_game_off(server):
         await player.sees("This calls the game off.")
         await player.press("y")
         await player.until(lambda: player.app.return_code == 0)
+
+
+async def test_enter_does_not_pass_the_arrows_that_came_with_it(server):
+    launcher = GameLauncher(server.url, "Robin")
+    opened = await launcher.create(Client.create_party, host=True)
+    invite, names = Invite(None, opened.room.code), ["Keys one", "Keys two", "Keys three"]
+    members = [await GameLauncher(server.url, name).join(invite) for name in names]
+    async with playing(launcher, opened) as player:
+        await player.click("x remove")
+        await player.sees("Remove a member", *names)
+
+        for key in "down", "down", "enter":
+            player.app.post_message(Key(key, None))
+
+        await player.until(lambda: len(opened.removable) == 2)
+        assert opened.removable == names[:2]
+    for member in members:
+        await member.close()

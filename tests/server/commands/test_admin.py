@@ -88,6 +88,8 @@ def test_end_says_whether_the_room_ended(server, monkeypatch):
     take_orders(server)
     assert ann.state(room)["phase"] == "playing"
     assert beside(server, "end", f"http://x/#{room.lower()}").stdout == f"Room {room} has ended.\n"
+    for link in f"http://x/#{room}/screen", f"x:8765/{room}":
+        assert "already over" in alone(server, "end", link).stdout
     assert ann.state(room)["result"] == {"winner": None, "reason": "operator"}
     assert "already over" in alone(server, "end", room).stdout
     assert [alone(server, "end", code).exit_code for code in ("ISLAND", "00000000", "?")] == [2] * 3
@@ -162,6 +164,23 @@ def test_a_new_key_ends_the_old_one(server):
     assert bob.open and not ann.open
     old = {"protocol": 1, "name": "", "token": ann.welcome["token"]}
     assert server.connect().refused("hello", **old) == "bad_token"
+
+
+def test_a_bot_gets_a_new_key_only_by_its_id(server):
+    bot, _ = server.player("Amy", bot=True), server.player("Amy")
+    refused = alone(server, "key", "Amy", "--server", "barn.example")
+    assert refused.exit_code == 2 and "is a bot" in refused.stderr and bot.again()
+    given = beside(server, "key", "--id", bot.welcome["player"], "--server", "barn.example")
+    assert given.stdout.startswith("fowlplay-")
+
+
+def test_an_export_replaces_no_file_and_a_mistake_leaves_none(server, tmp_path):
+    (file := tmp_path / "results.csv").write_text("kept")
+    refused = alone(server, "games", "--output", str(file))
+    assert (refused.exit_code, file.read_text()) == (2, "kept")
+    assert "is already there" in refused.stderr
+    alone(server, "games", "--csv", "--json", "--output", str(new := tmp_path / "new.csv"))
+    assert not new.exists()
 
 
 def test_games_are_exported_by_the_day_on_which_they_ended(server, tmp_path, monkeypatch):

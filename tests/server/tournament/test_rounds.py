@@ -134,6 +134,8 @@ def test_ending_the_tournament_ends_its_duels(server):
     server.settle()
 
     assert event.state["called_off"] == "operator"
+    assert [pairing["points"] for pairing in event.state["pairings"]] == [[0.5, 0.5]]
+    assert list(event.points.values()) == [0.5, 0.5]
     assert first.state(board["room"])["phase"] == "over"
 
 

@@ -6,9 +6,9 @@ import { invitePanel } from "../../parts/invite.js";
 import { Board } from "../duel/board.js";
 import { entrantName, pairingLine, podium, stageLine, standingsTable } from "./parts.js";
 
-/** @import { DuelState, Pairing, TournamentState } from "../../messages.js" */
+/** @import { DuelState, TournamentState } from "../../messages.js" */
 /** @import { ViewOptions } from "../index.js" */
-/** @typedef {{code: string, figure: HTMLElement, stop: AbortController, endedAt?: number}} Shown */
+/** @typedef {ReturnType<typeof liveBoard> & {endedAt?: number}} Shown */
 
 const MOST_IN_A_COLUMN = 16;
 const FEWEST_ROWS = 10; // below which the letters grow no larger
@@ -94,6 +94,7 @@ function liveBoards(room, signal) {
     const { pairings } = room.state;
     for (const board of [...shown]) {
       const pairing = pairings.find((each) => each.room === board.code);
+      board.drawCaption(); // since a player may have been renamed or removed
       if (!pairing) drop(board);
       else if (pairing.result && board.endedAt === undefined) {
         board.endedAt = performance.now();
@@ -105,11 +106,10 @@ function liveBoards(room, signal) {
       if (!code || pairing.result || shown.some((board) => board.code === code)) continue;
       const stale = shown.find(({ endedAt = Infinity }) => performance.now() - endedAt > LINGER_MS);
       if (shown.length === LIVE_BOARDS && !stale) break;
-      const stop = new AbortController();
-      const figure = liveBoard(room.state, pairing, code, stop.signal);
-      element.insertBefore(figure, stale?.figure ?? null);
+      const board = liveBoard(room, code);
+      element.insertBefore(board.figure, stale?.figure ?? null);
       if (stale) drop(stale);
-      shown.push({ code, figure, stop });
+      shown.push(board);
     }
   }
 
@@ -126,28 +126,36 @@ function liveBoards(room, signal) {
 }
 
 /**
- * @param {TournamentState} tournament
- * @param {Pairing} pairing
+ * @param {Room<TournamentState>} tournament
  * @param {string} code
- * @param {AbortSignal} signal
  */
-function liveBoard(tournament, { players }, code, signal) {
-  const [board, caption] = [new Board(), h("figcaption")];
+function liveBoard(tournament, code) {
+  const [board, caption, stop] = [new Board(), h("figcaption"), new AbortController()];
+  /** @type {Room<DuelState> | undefined} */
+  let duel;
+
+  function drawCaption() {
+    if (!duel) return;
+    const { chickens, result } = duel.state;
+    const pairing = tournament.state.pairings.find((each) => each.room === code);
+    const lines = chickens.map((chicken, seat) =>
+      h(
+        "p",
+        { class: `side-${seat}` },
+        entrantName(tournament.state, pairing?.players[seat] ?? ""),
+        h("b", {}, result?.winner === seat ? "wins" : `${chicken?.hp} HP`),
+      ),
+    );
+    fill(caption, lines);
+  }
+
   attempt(async () => {
-    const duel = /** @type {Room<DuelState>} */ (await Room.follow(code, signal));
-    duel.onChange((events) => {
-      const { chickens, result } = duel.state;
-      board.show(duel.state, null, events);
-      const lines = chickens.map((chicken, seat) =>
-        h(
-          "p",
-          { class: `side-${seat}` },
-          entrantName(tournament, players[seat] ?? ""),
-          h("b", {}, result?.winner === seat ? "wins" : `${chicken?.hp} HP`),
-        ),
-      );
-      fill(caption, lines);
+    const followed = /** @type {Room<DuelState>} */ (await Room.follow(code, stop.signal));
+    duel = followed;
+    followed.onChange((events) => {
+      board.show(followed.state, null, events);
+      drawCaption();
     });
   });
-  return h("figure", {}, board.element, caption);
+  return { code, figure: h("figure", {}, board.element, caption), stop, drawCaption };
 }
