@@ -266,8 +266,9 @@ SENTENCES: dict[str, Entry] = {
         "hits": "A hit burns the whole fuse away. Now hunt its new trail.",
         "else": "The eggs marked {its_fuse} are your rival's fuse. Get your {your_aim} onto one.",
     },
-    "lesson.costly": "This second turn with no step or hit costs 1 HP, but the rest look worse.",
+    "lesson.costly": "Another turn with no step or hit costs 1 HP, but the rest look worse.",
     # Rules: a line for a menu, two for a first duel, and all of them with a line for each paragraph
+    "rules_name": {"rules=eggs": "egg rules", "else": "{rules} rules"},
     "rule_set": {
         "name=classic": "an open yard: line up, and lob a shot",
         "name=eggs": "your trail is a wall: box your rival in",

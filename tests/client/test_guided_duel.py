@@ -31,6 +31,7 @@ def test_following_the_guide_lands_a_hit_within_a_minute_and_ends_ahead(seed):
         game.play(advised)
         assert (rival.hits_taken > hits) == ("Fire, and" in words or "Shoot first" in words)
         assert (mine.hp < hp) == ("costs 1 HP" in words)
+        assert rival.hits_taken or mine.hp == hp
         if not game.result:
             game.play(choose(game.save(), "easy", 1000 * seed + game.ply))
     assert mine.hp > rival.hp

@@ -35,7 +35,7 @@ def test_a_piped_start_runs_the_hosts_bots_to_the_end_and_the_results_leave(serv
     assert host.returncode == 0, host.stderr
     for told in ("runs with your rights", "ZeroDivisionError", "The tournament is over."):
         assert told in host.stdout
-    code = host.stdout.partition("/#")[2].split()[0]
+    code = host.stdout.partition("/#")[2][:8]
 
     results = "tournament", "results", code, *there
     assert "(bot)" in run(*results).stdout and "resigned" in run(*results, "--games").stdout

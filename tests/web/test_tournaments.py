@@ -149,7 +149,7 @@ async def test_a_host_opens_it_approves_names_pauses_finishes_and_downloads(web)
     await screen.goto(link(server, f"#{code}/screen"))
 
     ann, rude = [await web.page(server, f"#{code}") for _ in range(2)]
-    await expect(ann.get_by_text(re.compile("Bots so far: Computer"))).to_be_visible()
+    await expect(ann.get_by_text(re.compile("Bots so far: Easy CPU"))).to_be_visible()
     assert await serious_faults(ann) == []
     for page, name in (ann, "Åsa"), (rude, "Rude"):
         await page.get_by_label("Your name").fill(name)
@@ -200,7 +200,7 @@ async def test_the_big_screen_fits_the_field_shows_live_boards_and_ends_on_the_w
     await room.act(Start())
     await expect(screen.locator("figure .bird text")).to_have_count(6)
     await expect(screen.locator(".standings tbody tr")).to_have_count(min(count, 32))
-    await expect(screen.get_by_role("img", name="QR code")).to_be_visible()
+    await expect(screen.get_by_role("img", name="QR code")).to_be_visible(visible=count < 128)
     duels = await asyncio.gather(*(duel_of(*entrant) for entrant in entrants))
     shown = [each.room for each in room.state.pairings[:3]]
     board = screen.locator(".live-boards")

@@ -69,7 +69,8 @@ async def ask_and_join(launcher: Launcher, invite: Invite) -> OpenRoom:
         return await launcher.join(invite)
     async with launcher.connect(invite) as client:
         info = await client.info()
-    explain(f"The {game_name(state)} has {state.rules} rules. {describe_bots(state)}".rstrip())
+    rules = sentence("rules_name", state)
+    explain(f"The {game_name(state)} has {rules}. {describe_bots(state)}".rstrip())
     return await launcher.join(invite, await ask_breed(info, state.rules))
 
 

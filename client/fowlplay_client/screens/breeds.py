@@ -25,7 +25,7 @@ from fowlplay_client.session.rule_sets import (
     game_to_join,
     remember_rules,
 )
-from fowlplay_protocol.narration import game_name
+from fowlplay_protocol.narration import game_name, sentence
 from fowlplay_protocol.replies import BreedInfo, ServerInfo
 from fowlplay_protocol.text import printable
 
@@ -65,7 +65,9 @@ class BreedForm(ListForm):
     ) -> None:
         choices = [label.lower() for label, field in fields.items() if isinstance(field, Choice)]
         keys = [Key("↑↓", "breed", "browse(1)")]
-        keys += [Key("←→", label, "choose(1)") for label in choices[:1]]
+        keys += [
+            Key("←→", "change" if choices[1:] else label, "choose(1)") for label in choices[:1]
+        ]
         keys += [NEXT_FIELD for _ in choices[1:2]]
         super().__init__(heading, verb, *keys)
         self._fields, self._enter = fields, enter
@@ -131,7 +133,8 @@ class JoinForm(BreedForm):
     def __init__(
         self, launcher: Launcher, invite: Invite, state: DuelState | TournamentState
     ) -> None:
-        heading = f"Pick your breed: the {game_name(state)} has {printable(state.rules)} rules"
+        rules = printable(sentence("rules_name", state))
+        heading = f"Pick your breed: the {game_name(state)} has {rules}"
         super().__init__(heading, "join", {}, partial(launcher.join, invite), state.rules)
         self._invite, self._bots = invite, describe_bots(state)
 

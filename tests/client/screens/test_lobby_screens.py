@@ -54,7 +54,7 @@ async def test_a_quick_match_opens_on_the_usual_breed_and_leaving_leaves_the_que
             await player.press("enter")
 
         await queue()
-        await player.sees("Looking for a rival", "eggs rules, fried", " 0:0")
+        await player.sees("Looking for a rival", "egg rules, fried", " 0:0")
         await player.click("c play the computer")
         await player.sees("Egg duel against the computer", "fried")
         player.app.leave()
@@ -73,7 +73,7 @@ async def test_the_queue_and_the_lobby_say_when_the_link_is_down(start, tmp_path
     server = start(tmp_path / "data", kind=ServerProcess)
     launcher = GameLauncher(server.url, "Wren")
     async with playing(launcher, first=QueueDialog("fried", "eggs")) as player:
-        await player.sees("Looking for a rival", "eggs rules, fried")
+        await player.sees("Looking for a rival", "egg rules, fried")
         await player.until(lambda: read_profile().identities)
         async with playing(launcher, first=Lobby()) as browser:
             await browser.sees("ISLAND")

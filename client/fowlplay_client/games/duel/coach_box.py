@@ -12,6 +12,7 @@ from fowlplay_client.screens.palette import MUTED, YOLK, chip
 from fowlplay_client.screens.widgets import TextView, error_text
 from fowlplay_client.session.launcher import CLIENT_ERRORS
 from fowlplay_protocol.duel import ChickenState, Facing, TurnAction
+from fowlplay_protocol.narration import sentence
 from fowlplay_protocol.text import printable
 
 SIGNS = Signs(you="1", your_aim="+", its_fuse="2")
@@ -67,7 +68,7 @@ class CoachBox(TextView):
         elif self.is_teaching:
             title, text = f"Hits: {self._coach.hits} of {HITS_TO_LAND}", self._lesson_text()
         elif self._intro and self._has_room_for_intro:
-            title, text = f"{state.rules.capitalize()} rules", Text(self._intro)
+            title, text = sentence("rules_name", state).capitalize(), Text(self._intro)
         elif state.phase != "over":
             text = Text(self._lesson)
         self.show(text)

@@ -54,7 +54,7 @@ class _Breeds(TextView):
         rules = duel.rules if duel else preferences().rules or RECOMMENDED
         breeds = breeds_under(info, rules)
         table = [Text(HEADINGS, MUTED), *(Text(breed_row(breed)) for breed in breeds)]
-        note = Text(f"Under {printable(rules)} rules:")
+        note = Text(f"Under {printable(sentence('rules_name', rules=rules))}:")
         return Text("\n").join([note, *table, Text(), *map(breed_description, breeds)])
 
 

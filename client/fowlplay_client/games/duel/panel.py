@@ -59,11 +59,14 @@ def card(
     if chicken.on_target and state.phase == "playing":
         aim = Text.assemble((f"{side.mark} CAN HIT", f"bold reverse {side.colour}"))
     special = f"{chicken.special} x{chicken.specials_left}" if chicken.special else ""
+    condition = _away(live, seat) or _condition(chicken, state)
+    if special and condition.cell_len + len(special) >= width:
+        special = f"x{chicken.specials_left}"
     lines = [
         _spread(name, _clock(state, seat, live), width),
         hit_points(chicken, side.colour, width),
         _spread(Text(printable(chicken.breed)), aim, width),
-        _spread(_away(live, seat) or _condition(chicken, state), Text(printable(special)), width),
+        _spread(condition, Text(printable(special)), width),
     ]
     return Text("\n").join(lines)
 

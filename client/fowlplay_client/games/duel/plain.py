@@ -77,7 +77,7 @@ class PlainDuel(PlainRoom[DuelState]):
     def show(self, state: DuelState) -> None:
         self._ring_if_due(state)
         if self._intro:
-            explain(f"{state.rules.capitalize()} rules: {self._intro}")
+            explain(f"{sentence('rules_name', state).capitalize()}: {self._intro}")
             self._intro = ""
         if state.phase == "waiting":
             say(self.opened.rematch_news() or "Waiting for a second player.")

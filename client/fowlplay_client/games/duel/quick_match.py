@@ -18,6 +18,7 @@ from fowlplay_client.screens.widgets import Key, TextView
 from fowlplay_client.session.launcher import CLIENT_ERRORS
 from fowlplay_client.session.profile import read_profile
 from fowlplay_client.session.text import minutes
+from fowlplay_protocol.narration import sentence
 from fowlplay_protocol.text import printable
 
 _ELSEWHERE = "The closest rating is matched first, and the search widens as you wait."
@@ -83,7 +84,9 @@ class QueueDialog(Dialog):
 
     def _draw(self) -> None:
         waited = minutes(int(time.monotonic() - self._since) * 1000)
-        picks = printable(f"{self._rules} rules, {self._shown_breed} chicken")
+        picks = printable(
+            f"{sentence('rules_name', rules=self._rules)}, {self._shown_breed} chicken"
+        )
         looking = Text.assemble(chip(waited, YOLK), " Looking for a rival… ", (picks, MUTED))
         self._search.show(looking if self._queued else "You are no longer in the queue.")
 

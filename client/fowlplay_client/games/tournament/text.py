@@ -17,7 +17,7 @@ def settings(state: TournamentState) -> str:
     """Returns sentences on how the tournament is played."""
     format = {"swiss": "Swiss", "round_robin": "Round robin"}.get(state.format, state.format)
     rounds = f"{state.rounds} round{'s' * (state.rounds != 1)}"
-    said = [f"{format}, {rounds}, {state.rules} rules."]
+    said = [f"{format}, {rounds}, {sentence('rules_name', state)}."]
     if clock := state.clock:
         said.append(f"Clock: {clock.initial:g} s, plus {clock.increment:g} s a turn.")
     return " ".join([*said, sentence("tournament.bots", state)])

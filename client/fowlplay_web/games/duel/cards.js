@@ -157,7 +157,7 @@ export async function explain({ state }) {
     "chilled",
   ]);
   dialog(
-    `${capitalised(state.rules)} rules`,
+    capitalised(sentence("rules_name", state)),
     h("p", {}, sentence(`intro.${state.rules}`)),
     about,
     [...words].map((word) =>

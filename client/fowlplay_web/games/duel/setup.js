@@ -93,7 +93,7 @@ export function joinForm(preview) {
   const state = /** @type {DuelState} */ (preview.state);
   const picker = breedPicker(preview.info, state.rules);
   const clock = state.clocks ? `${minutes(state.clocks[0])} on each clock` : "no clock";
-  const terms = `${names(state).find(Boolean) ?? "Nobody"} is waiting: ${state.rules} rules, ${clock}.`;
+  const terms = `${names(state).find(Boolean) ?? "Nobody"} is waiting: ${sentence("rules_name", state)}, ${clock}.`;
   const intro = h(
     "p",
     { class: "note" },
@@ -240,7 +240,7 @@ function queuePage({ rules, breed }, signal) {
       portrait(breed),
       status,
       waited,
-      `${capitalised(rules)} rules, ${breed} chicken`,
+      `${capitalised(sentence("rules_name", null, { rules }))}, ${breed} chicken`,
     ),
     h(
       "p",

@@ -24,7 +24,7 @@ export const FORMATS = {
 export function terms({ format, phase, rounds, rules, clock }) {
   const time = clock && `${minutes(clock.initial * 1000)} + ${clock.increment} s a turn`;
   const length = phase !== "waiting" && (rounds === 1 ? "1 round" : `${rounds} rounds`);
-  return `${[FORMATS[format][0], length, `${rules} rules`, time].filter(Boolean).join(", ")}.`;
+  return `${[FORMATS[format][0], length, sentence("rules_name", null, { rules }), time].filter(Boolean).join(", ")}.`;
 }
 
 /**

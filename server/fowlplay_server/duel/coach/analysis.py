@@ -59,7 +59,8 @@ def _boldest(options: Collection[Forecast]) -> Forecast:
         targets = [enemy.square, *game.board.fuse(enemy.square)]
         squares = mine.aim(game.shot) or [mine.square]
         gap = min(dist(square, target) for square in squares for target in targets)
-        return enemy.hits_taken, -gap, -dist(mine.square, enemy.square), option.score
+        is_free = option.first_paid_idling() is None  # so that it walks into no stand-off
+        return enemy.hits_taken, is_free, -gap, -dist(mine.square, enemy.square), option.score
 
     top = best(options).score
     return max((option for option in options if top - option.score < MISTAKE), key=boldness)

@@ -28,10 +28,12 @@ class Loss:
 
     def __init__(self, transcript: Transcript, games: Sequence[Game], loser: int) -> None:
         self._transcript, self._games, self.loser = transcript, games, loser
-        first, rival = games[0].chickens[loser], games[0].chickens[1 - loser]
-        margin = BEHIND_IN_TERRITORY if is_about_territory(games[0]) else BEHIND
-        gap = first.hp - rival.hp if first.board.takes_eggs else 0  # classic compares shares
-        self._threshold = min(0, gap) - margin
+
+    @cached_property
+    def _threshold(self) -> float:
+        start = self._games[0]
+        margin = BEHIND_IN_TERRITORY if is_about_territory(start) else BEHIND
+        return min(0, self._score(start)) - margin
 
     @cached_property
     def on_the_board(self) -> bool:
@@ -56,5 +58,8 @@ class Loss:
     def _is_behind(self, game: Game) -> bool:
         if proof := prove(game):
             return proof.winner != self.loser
+        return self._score(game) <= self._threshold
+
+    def _score(self, game: Game) -> float:
         score = best(forecast_all(game, POSITIONS).values()).score
-        return (score if game.turn == self.loser else -score) <= self._threshold
+        return score if game.turn == self.loser else -score

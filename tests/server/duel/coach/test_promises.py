@@ -1,6 +1,7 @@
 """What every hint and every review promises, on seeded duels of all breeds and rule sets."""
 
 import re
+from itertools import product
 from random import Random
 
 import pytest
@@ -92,3 +93,11 @@ def test_a_sound_position_is_not_blamed(rules, reason, how, monkeypatch):
     said = review(monkeypatch, [Game(rules=rules)], [], 1, reason)
 
     assert said == f"Ann {how} at turn 1, and lost only by that: the position was still open."
+
+
+@pytest.mark.long
+def test_no_breed_is_behind_before_a_turn_is_played(rules, monkeypatch):
+    for breeds in product(BUILT_IN, repeat=2):
+        game = Game(*(BREEDS[name]() for name in breeds), rules=rules)
+        for winner in 0, 1:
+            assert "still open" in review(monkeypatch, [game], [], winner, "resigned"), breeds
