@@ -86,7 +86,7 @@ async def test_a_server_with_a_new_data_folder_gets_one_message_and_a_fresh_star
     server.data = rig.new_folder()
     await server.start()
 
-    await ann.sees("The server is back, but with new data: that game is gone.")
+    await ann.sees("The server no longer knows you. It is back with new data and that game is gone")
     assert await ann.exit_status() != 0
     with pytest.raises(Refusal, match="that game is gone"):
         async for _ in bob.updates():
