@@ -38,8 +38,9 @@ def main(file: Path) -> None:
     states, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     for standard in (0, 1):
         os.dup2(os.open(os.devnull, os.O_RDWR), standard)
-    with suppress(AttributeError, OSError):  # Windows has no `nice`
-        os.nice(10)
+    if sys.platform != "win32":
+        with suppress(OSError):
+            os.nice(10)
     lines: SimpleQueue[bytes] = SimpleQueue()
 
     def read_until_closed() -> None:
