@@ -250,6 +250,32 @@ class IslandModel(Model):
         self.island = Island(cats=options["cats"], steps=options["steps"])
         self.animals = {}  # the seq that added it, by who brought it and what they asked
         self.started = None  # its seq
+        self.deputy, self.left_to_hand_over = None, AWAY
+
+    def follow(self, names, by_choice=False):
+        super().follow(names)
+        if self.deputy and self.deputy not in self.seats:
+            self.deputy, self.left_to_hand_over = None, AWAY
+        if (self.deputy or self.host) in names:
+            self.left_to_hand_over = AWAY
+
+    def restart(self):
+        super().restart()
+        self.left_to_hand_over = AWAY
+
+    def _change_host(self, ms):
+        """A member stands in for a host who is away from a waiting room, until they are back."""
+        here = [name for name in self.seats if name in self.followers]
+        if self.deputy and self.host in here and not self.ended:
+            self.deputy, self.left_to_hand_over = None, AWAY
+            self.record(events.HostChanged(0))
+        elif self.phase == "waiting" and (self.deputy or self.host) not in self.followers:
+            is_due = self.left_to_hand_over <= min(ms, self.left_to_wait)
+            self.left_to_hand_over -= ms
+            if is_due and here:
+                self.deputy = None if here[0] == self.host else here[0]
+                self.left_to_hand_over = AWAY
+                self.record(events.HostChanged(self.seats.index(here[0])))
 
     def seat(self, name, breed):
         if name != self.host and None not in self.seats[1:]:
@@ -265,7 +291,7 @@ class IslandModel(Model):
         require(name in self.seats, "not_seated")
         if isinstance(action, AddAnimal):
             return self.animals.get((name, action)) or self._add(name, action)
-        require(name == self.host and isinstance(action, Start | Abort))
+        require(name in (self.host, self.deputy) and isinstance(action, Start | Abort))
         if isinstance(action, Abort):
             if self.ended != (aborted := events.Ended(None, "aborted")):
                 require(self.phase == "waiting")
@@ -290,6 +316,7 @@ class IslandModel(Model):
         return seq
 
     def wait(self, ms):
+        self._change_host(ms)
         self.left_to_wait -= ms
         while self.left_to_wait <= 0 and not self.ended:
             if self.started:
@@ -301,6 +328,7 @@ class IslandModel(Model):
 
     def check(self, state, away):
         assert (state.step, list(state.members)) == (self.island.step, self.seats)
+        assert state.host == (self.seats.index(self.deputy) if self.deputy else 0)
         seats = [self.seats.index(name) if name in self.seats else None for name, _ in self.animals]
         assert [(a.name, a.row, a.col, a.fate, a.walked, a.seat) for a in state.animals] == [
             (w.name, w.row, w.col, w.fate, w.walked, seat)

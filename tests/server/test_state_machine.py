@@ -91,7 +91,15 @@ class Rooms(RuleBasedStateMachine):
         with self.server.failing_disk() if disk_fails else nullcontext():
             reply = link.ask(type, room=code, **fields)
         assert expected.items() <= reply.items(), (expected, reply)
+        # Somebody's coming can make a change of host due. If that is not stored, it takes a second.
+        if is_put_off := disk_fails and self.has_something_due(code):
+            self.models[code].forgive()
+        self.wait(1000 * is_put_off)
         return reply["type"] == "ok"
+
+    def has_something_due(self, code):
+        (later := copy.deepcopy(self.models[code])).wait(0)
+        return len(later.log) > len(self.models[code].log)
 
     def act(self, name, code, action, ply=None, disk_fails=False):
         def command(model):
@@ -167,6 +175,14 @@ class Rooms(RuleBasedStateMachine):
         if then == "crash":
             self.restart(0, None)
 
+    @rule(name=names, pick=picks, ms=one_of(60_000, 59_750))
+    def wait_without_the_host(self, name, pick, ms):
+        model = self.models[code := self.room(pick, IslandModel)]
+        self.ask(name, "join", code, lambda model: model.join(name, None), disk_fails=False)
+        if self.links[model.host].open:
+            self.drop_or_come_back(model.host)
+        self.wait(ms)
+
     @rule(name=names, pick=picks, animal=animals, disk_fails=rarely)
     def bring_an_animal(self, name, pick, animal, disk_fails):
         code = self.room(pick, IslandModel)
@@ -188,6 +204,7 @@ class Rooms(RuleBasedStateMachine):
             for code, model in self.models.items():
                 self.link(name).ok("watch", room=code)  # as the client library does
                 model.follow(model.followers | {name})
+            self.wait(0)
 
     # Quarters of a second are exact as floats, so a wait can end on a deadline or just short of it.
     @rule(ms=one_of(250, 2750, 3000, 10_000, 40_000, 59_750, 60_000, 100_000, 200_000))
