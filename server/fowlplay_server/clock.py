@@ -9,6 +9,8 @@ from typing import Protocol
 _BEAT_SECONDS = 0.02
 LATE_SECONDS = 0.04
 """The most time that passes on a `Clock` while its event loop is held up."""
+UNREAD_SECONDS = 2 * LATE_SECONDS
+"""The most that passes while a message is unread: the rest of one pass, and most of the next."""
 
 
 class Timer(Protocol):

@@ -1,6 +1,6 @@
 import pytest
 
-from fowlplay_server.clock import LATE_SECONDS, Clock
+from fowlplay_server.clock import LATE_SECONDS, UNREAD_SECONDS, Clock
 
 
 def test_the_clock_stands_still_while_its_beat_is_late_however_often_it_is_read():
@@ -17,3 +17,14 @@ def test_the_clock_stands_still_while_its_beat_is_late_however_often_it_is_read(
         clock.beat()
         real[0] += 0.02
     assert clock.now() == pytest.approx(101 + LATE_SECONDS)
+
+
+def test_a_turn_gets_back_all_that_passes_while_it_is_unread_in_two_slow_passes():
+    real = [100]
+    clock = Clock(lambda: real[0])
+    clock.beat()
+    came_at = clock.now()  # just after the sockets were polled
+    real[0] += 1
+    clock.beat()
+    real[0] += 1  # on the sockets that are read before it
+    assert clock.now() - came_at == pytest.approx(UNREAD_SECONDS)

@@ -16,7 +16,7 @@ from msgspec.structs import replace
 from fowlplay_protocol import requests
 from fowlplay_protocol.codes import read_code
 from fowlplay_protocol.errors import Code, Refusal
-from fowlplay_server.clock import LATE_SECONDS
+from fowlplay_server.clock import UNREAD_SECONDS
 from fowlplay_server.cluster import messages
 from fowlplay_server.cluster.manager import ClusterRoomManager
 from fowlplay_server.net.dispatcher import Dispatcher
@@ -106,7 +106,7 @@ class ForwardingDispatcher(Dispatcher):
         clock = self._manager.clock
         stood = clock.stood()
         stalled, self._stood[session] = stood - self._stood.get(session, stood), stood
-        return session.lag(clock.now()) + stalled + 2 * LATE_SECONDS
+        return session.lag(clock.now()) + stalled + 2 * UNREAD_SECONDS
 
     def _take_reply(
         self,

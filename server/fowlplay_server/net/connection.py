@@ -10,7 +10,7 @@ from websockets.http11 import Request
 
 from fowlplay_protocol import codec
 from fowlplay_server.background import spawn
-from fowlplay_server.clock import LATE_SECONDS
+from fowlplay_server.clock import UNREAD_SECONDS
 from fowlplay_server.fairness.bucket import Bucket
 from fowlplay_server.fairness.payer import Payer
 from fowlplay_server.net.admission import Admission, Ticket
@@ -198,8 +198,7 @@ class Connection(WebSocket):
         return min(space, codec.MAX_SERVER_MESSAGE) if self.speaks_json else space  # JSON is longer
 
     def lag(self) -> float:
-        # The clock runs a little while a message waits unread for a busy loop.
-        return min(self._lag, self._limits.lag_ms / 1000) + LATE_SECONDS
+        return min(self._lag, self._limits.lag_ms / 1000) + UNREAD_SECONDS
 
     def measure_lag(self) -> None:
         if (now := self._clock.now()) - self._pinged_at > _LAG_SECONDS:

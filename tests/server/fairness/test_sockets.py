@@ -6,7 +6,7 @@ import msgpack
 import pytest
 from websockets.frames import Frame, Opcode
 
-from fowlplay_server.clock import LATE_SECONDS
+from fowlplay_server.clock import UNREAD_SECONDS
 from fowlplay_server.net import connection, websocket
 from tests.node.wire import PING, PONG, UPGRADE, Server, eventually, frame, request
 
@@ -50,9 +50,9 @@ def test_a_seated_players_round_trip_is_measured_up_to_a_bound(server, delay, gi
     peer.send(frame(PONG, b"mine") + request("info", 2))
     peer.message()
     now[0] += delay
-    assert socket.lag() == LATE_SECONDS
+    assert socket.lag() == UNREAD_SECONDS
     peer.send(frame(PONG, payload))
-    eventually(lambda: socket.lag() == pytest.approx(given_back + LATE_SECONDS))
+    eventually(lambda: socket.lag() == pytest.approx(given_back + UNREAD_SECONDS))
 
 
 def test_a_large_read_is_parsed_a_slice_in_each_pass_of_the_loop(server, monkeypatch):
