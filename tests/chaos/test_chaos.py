@@ -51,7 +51,8 @@ def test_the_audit_notices_an_update_that_was_changed(tiny_run):
 
 def test_the_audit_notices_a_turn_too_many_that_no_client_saw(tiny_run):
     def repeat(updates):
-        updates[len(updates) + 1] = replace(updates[len(updates)], seq=len(updates) + 1)
+        for _ in range(2):  # since the last turn may be the computer's, which no client asked for
+            updates[len(updates) + 1] = replace(updates[len(updates) - 1], seq=len(updates) + 1)
 
     expected = ["actions applied twice", "clients that end on another state"]
     assert faults_if(tiny_run, repeat) == expected

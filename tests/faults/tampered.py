@@ -6,8 +6,10 @@ import socket
 import sys
 import time
 from pathlib import Path
+from random import Random
 
 from fowlplay_protocol.duel import Turn
+from fowlplay_server.commands import startup
 from fowlplay_server.commands.cli import main
 from fowlplay_server.duel import Game
 from fowlplay_server.duel.computer import choose, jobs
@@ -46,6 +48,11 @@ def wait_and_choose(*arguments, **options):
 def endless_thinking():
     """The computer blocks whatever it thinks in, until there is a file `answer` in the data."""
     jobs.choose = wait_and_choose
+
+
+def seeded():
+    """The computer plays the same game every time."""
+    startup.SystemRandom = lambda: Random(1)
 
 
 def quick_pings():

@@ -41,7 +41,7 @@ async def room_code(page):
 
 
 async def test_a_newcomer_follows_the_guide_by_touch_and_reviews_the_duel(web):
-    server = await web.server()
+    server = await web.server(tamper="seeded")
     page = await web.page(server, "#/duel/guide")
     await page.get_by_label("Your name").fill("Ann")
     await press(page, "Start")
