@@ -168,6 +168,8 @@ async def test_the_lobby_is_live_and_fetches_only_the_page_that_is_shown(web):
 
     rooms += [await bob.create_duel("plain", public=True) for _ in range(102)]
     await expect(page.get_by_role("button", name="Next")).to_be_enabled()
+    for code in sorted(["ISLAND", *(room.code for room in rooms)])[100:]:  # once the last is told
+        await expect(page.locator(f'a[href="#{code}/watch"]')).to_have_count(0)
     assert "list" not in [json.loads(text)["type"] for text in asked]
     await press(page, "Next")
     await expect(page.get_by_role("listitem")).to_have_count(4)
