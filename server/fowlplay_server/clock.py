@@ -10,7 +10,7 @@ _BEAT_SECONDS = 0.02
 LATE_SECONDS = 0.04
 """The most time that passes on a `Clock` while its event loop is held up."""
 UNREAD_SECONDS = 2 * LATE_SECONDS
-"""The most that passes while a message is unread: the rest of one pass, and most of the next."""
+"""The most time that passes while a message is unread, which can span two passes of the loop."""
 
 
 class Timer(Protocol):

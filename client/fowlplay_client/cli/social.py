@@ -80,7 +80,8 @@ def leaderboard(
 ) -> None:
     """Show the best 100 ratings of each rule set, or of one.
 
-    A file has them all. A CSV is of one rule set: without --rules, of one that has been played.
+    With --output or --csv it gives every rating. A CSV has one rule set: without --rules, one that
+    has been played.
     """
     format, is_read = format_of(as_csv, as_json, output), sys.stdout.isatty()
 

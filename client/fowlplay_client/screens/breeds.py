@@ -65,10 +65,10 @@ class BreedForm(ListForm):
     ) -> None:
         choices = [label.lower() for label, field in fields.items() if isinstance(field, Choice)]
         keys = [Key("↑↓", "breed", "browse(1)")]
-        keys += [
-            Key("←→", "change" if choices[1:] else label, "choose(1)") for label in choices[:1]
-        ]
-        keys += [NEXT_FIELD for _ in choices[1:2]]
+        if len(choices) == 1:
+            keys += [Key("←→", choices[0], "choose(1)")]
+        elif choices:
+            keys += [Key("←→", "change", "choose(1)"), NEXT_FIELD]
         super().__init__(heading, verb, *keys)
         self._fields, self._enter = fields, enter
         self._rules = rules

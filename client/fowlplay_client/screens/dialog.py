@@ -138,7 +138,7 @@ class Form(Dialog):
     ]
 
     class Entered(Message):
-        """Enter, on the way of any other key: from the focus up to the app. It must pass none."""
+        """A press of Enter. It bubbles up as other keys do, so it cannot overtake earlier ones."""
 
     def __init__(self, heading: str, verb: str, *keys: Key) -> None:
         super().__init__(heading, Key("enter", verb, "submit"), *keys, BACK)

@@ -50,15 +50,13 @@ async def enter_bots(
     cores = asyncio.Semaphore(max(2, os.cpu_count() or 1))
     files = bot_files(path)
     bots = [BotEntrant(BotProcess(file, cores), report) for file in files]
-    # A bot's launcher may bring a name for its one file. A host's has their own.
-    launchers = (
-        [launcher]
-        if launcher.bot and launcher.name
-        else [
+    if launcher.bot and launcher.name:  # `fowlplay bot --name`, for one file
+        launchers = [launcher]
+    else:
+        launchers = [
             replace(launcher, name=name, bot=True, bot_file=file.stem)
             for file, name in zip(files, bot_names(files), strict=True)
         ]
-    )
     async with AsyncExitStack() as stack:
         for bot in bots:
             stack.push_async_callback(bot.close)

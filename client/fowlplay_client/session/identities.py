@@ -44,7 +44,7 @@ class Identities:
     ca_file: Path | None = None
     bot: bool = False  # a bot leaves the person's own name and unfinished games alone
     _remarks: list[str] = field(default_factory=list)
-    # What identifies a bot in place of its name, which is cut short to tell it from other files.
+    # A bot is known by its file's stem, because its name depends on what else is in its folder.
     bot_file: str | None = field(default=None, kw_only=True)
 
     @property

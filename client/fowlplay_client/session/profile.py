@@ -33,7 +33,7 @@ class Identity(Struct, frozen=True):
     token: str
     bot: bool = False
     renamed: str | None = None  # by the server's operator; both names stand for this player
-    bot_file: str | None = None  # a tournament's bot's, without its folder and `.py`
+    bot_file: str | None = None  # the stem of the file that plays as it in tournaments
 
     def __repr__(self) -> str:
         return f"Identity({self.server!r}, {self.name!r})"  # no traceback gets to show the token

@@ -30,7 +30,7 @@ class Attendance:
         if here:
             self.deserted_since = None
             self.away_since = {seat: self.away_since.get(seat, now) for seat in people - here}
-            self.excused = (self.excused - here) & people or _NOBODY
+            self.excused = (self.excused & self.away_since.keys()) or _NOBODY
             return False
         if self.deserted_since is None:
             self.deserted_since, self.away_since = now, {}

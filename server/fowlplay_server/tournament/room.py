@@ -283,7 +283,7 @@ class TournamentRoom(HostedRoom):
             return CallOff(STOPPED.reason) if is_stopped else None
 
         boards = saved.unfinished
-        if saved.called_off and saved.rounds:  # their duels outlive the score that they were given
+        if saved.called_off and saved.rounds:  # `call_off` has scored duels that are still running
             boards |= {n: each for n, each in enumerate(saved.rounds[-1]) if each.result == STOPPED}
         return {self._name_of(number): wish(board) for number, board in boards.items()}
 
