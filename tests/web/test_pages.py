@@ -14,6 +14,7 @@ from fowlplay_client import Fire, Move, Resign, Start
 from fowlplay_client.games import find_recording
 from fowlplay_client.session.identities import Identities
 from tests.faults.rig import play, start_duel, until
+from tests.support.joined_text import FARMER, SRI, WHOLE
 from tests.support.processes import run
 from tests.support.relay import DOWN
 from tests.web.browsers import (
@@ -358,3 +359,16 @@ async def test_a_players_own_big_screen_shows_no_more_than_a_spectators(web):
     await expect(page.locator(".latest")).to_have_text("Ann wins: Bob resigned.")
     await expect(page.locator(".game")).to_contain_text("Game over")
     await expect(page.locator(".game")).not_to_contain_text("you", ignore_case=True)
+
+
+async def test_joined_names_and_lines_stay_whole(web):
+    server = await web.server()
+    bob = await (await web.client(server, SRI)).create_duel("plain")
+    page = await web.page(server, f"#{bob.code}")
+    await join(page, FARMER)
+    await bob.say(line := " ".join(WHOLE))
+    await press(page, "Chat 1 unread")
+    await say(page, line)
+    await until(lambda: len(bob.chat) == 2)
+    assert [(each.name, each.text) for each in bob.chat] == [(SRI, line), (FARMER, line)]
+    await expect(page.locator(".chat ol span")).to_have_text([line, line])

@@ -23,7 +23,7 @@ from fowlplay_client.screens.themes import DAYLIGHT, preferences
 from fowlplay_client.session.launcher import CLIENT_ERRORS, Launcher
 from fowlplay_client.session.open_room import OpenRoom
 from fowlplay_protocol.replies import ServerInfo
-from fowlplay_protocol.text import printable
+from fowlplay_protocol.text import can_be_typed
 
 
 class BaseApp(App[None]):
@@ -74,11 +74,11 @@ class BaseApp(App[None]):
         return TerminalDriver
 
     async def on_event(self, event: events.Event) -> None:
-        """Makes Caps Lock harmless, and lets text fields take characters that Python lacks."""
+        """Makes Caps Lock harmless, and lets text fields take joiners and the newest emoji."""
         if isinstance(event, events.Key):
             event.key = event.key.lower()  # text fields read `character`, which keeps its case
             typed = event.character
-            if typed and not event.is_printable and printable(typed) == typed:
+            if typed and not event.is_printable and can_be_typed(typed):
                 event = events.Paste(typed)
         await super().on_event(event)
 

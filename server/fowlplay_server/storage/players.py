@@ -7,6 +7,7 @@ from contextlib import suppress
 
 from fowlplay_protocol.errors import Code, Refusal
 from fowlplay_protocol.lookalikes import look_alike
+from fowlplay_protocol.text import shortened
 from fowlplay_server.player import COMPUTER, Player
 from fowlplay_server.storage.store import StorageError, Store
 
@@ -59,4 +60,4 @@ def _variants(name: str, max_length: int) -> Iterator[str]:
     numbers = [2, 3, 4, 5, *(secrets.randbelow(10**digits) for digits in range(2, 10))]
     for suffix in (f" {number}" for number in numbers):
         if len(suffix) < max_length:
-            yield name[: max_length - len(suffix)].rstrip() + suffix
+            yield shortened(name, max_length - len(suffix)).rstrip() + suffix

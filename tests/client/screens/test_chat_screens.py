@@ -1,10 +1,12 @@
 from rich.cells import cell_len
+from textual import events
 from textual.events import Key
 
 from fowlplay_client import Invite, Resign, connect
 from fowlplay_client.games import GameLauncher
 from fowlplay_client.games.duel.open_duel import host_duel
 from tests.client.screens.driving import HOSTILE_NAMES, playing
+from tests.support.joined_text import FARMER, SCOTLAND, SRI
 
 
 def burst(player, *keys):
@@ -83,3 +85,19 @@ async def test_a_spectator_is_told_who_hears_and_can_replay_at_the_end(server):
             await room.act(Resign())
             await fan.click("p replay")
             await fan.sees(f"Replay: {one.name} v {two.name}")
+
+
+async def test_joined_text_is_typed_and_shown_whole(server):
+    launcher = GameLauncher(server.url, f"Hen {FARMER}")
+    opened = await host_duel(launcher, "plain")
+    async with connect(server.url, "Reader") as client:
+        rival = await client.join(opened.room.code)
+        async with playing(launcher, opened) as player:
+            await player.sees("t chat")
+            await player.press("t")
+            for character in (line := f"{FARMER} {SCOTLAND} {SRI}"):
+                player.app.post_message(events.Key(character, character))
+            await player.sees(f"Say: {line}")
+            await player.press("enter")
+            await player.sees(f"Hen {FARMER}: {line}")
+            assert [each.text for each in rival.chat] == [line]

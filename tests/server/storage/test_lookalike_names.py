@@ -113,6 +113,7 @@ def test_an_island_refuses_look_alike_animals_but_loads_those_it_has(server, mon
     ann = server.player()
     with monkeypatch.context() as as_released:
         as_released.setattr(island.NameSet, "look_alike", lambda *_: None)
+        as_released.setattr(island, "clean_name", lambda name, _: name)
         room = open_island(ann, [(name, 0, 0, "RRRR") for name in TWINS])
 
     server.restart()

@@ -262,7 +262,8 @@ function token(name, number) {
   const body = svg("g", { class: "body" }, face(name, number));
   const mark = svg("g", { transform: "translate(-16 -11)" });
   const label = svg("text", { class: "tag", y: -27 });
-  const caption = svg("text", { class: "name", y: 23 }, [...name].slice(0, 10).join(""));
+  const letters = Array.from(new Intl.Segmenter().segment(name), ({ segment }) => segment);
+  const caption = svg("text", { class: "name", y: 23 }, letters.slice(0, 10).join(""));
   const halo = svg("circle", { class: "halo", r: 23 });
   return { number, body, mark, label, element: svg("g", {}, halo, body, caption, mark, label) };
 }

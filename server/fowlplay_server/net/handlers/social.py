@@ -30,8 +30,7 @@ async def unqueue(session: Session, request: requests.Unqueue) -> None:
 async def say(session: Session, request: requests.Say) -> None:
     context, player = session.context, session.player
     try:
-        joinless = request.text.replace("\u200d", "")  # a joined emoji comes apart, but is no error
-        text = clean_line(joinless, session.manager.limits.chat_length, "A message")
+        text = clean_line(request.text, session.manager.limits.chat_length, "A message")
     except ValueError as error:
         limit = "chat_length" if isinstance(error, TooLong) else None
         raise Refusal(Code.BAD_MESSAGE, str(error), limit) from None
