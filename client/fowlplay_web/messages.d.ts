@@ -69,6 +69,7 @@ export interface Ping { type: "ping" }
 export interface PlaceCats { kind: "place_cats"; round: number; cats: [[number, number], [number, number]] }
 export interface PlanRoute { kind: "plan_route"; round: number; moves: string }
 export interface PlayOut { kind: "play_out" }
+export interface PlayingOut { kind: "playing_out"; seat: number }
 export interface Presence { away: Array<Away>; watchers: number }
 export interface Preview { type: "preview"; room?: null | string }
 export interface Previewed { info: ServerInfo; standing: Standing | null; state: DuelState | IslandState | PartyState | TournamentState | null }
@@ -99,7 +100,7 @@ export interface RuleSetInfo { name: string; description: string; breeds: Array<
 export interface SatOut { kind: "sat_out"; seat: number; on: boolean }
 export interface Say { type: "say"; room: string; text: string; key?: null | string }
 export interface Score { seat: number; place: number; points: number; gained: number; escape_moves: number; computer: boolean; ready: boolean; idle: boolean }
-export interface Scorecard { name: string; rounds: Array<RoundScore> }
+export interface Scorecard { name: string; rounds: Array<RoundScore>; tie_breaks: Array<"buchholz" | "buchholz_cut" | "sonneborn_berger"> }
 export interface ServerInfo { breeds: Array<BreedInfo>; rules: Array<RuleSetInfo>; limits: Record<string, number | number>; choices: Record<string, Record<string, Array<any>>> }
 export interface SetEntry { kind: "set_entry"; entry: "approve" | "closed" | "open" }
 export interface Share { type: "share"; room: string; secret: string; port?: null | number; host?: null | string }
@@ -113,7 +114,7 @@ export interface Start { kind: "start" }
 export interface Started { kind: "started"; countdown_ms: number }
 export interface Stepped { kind: "stepped"; name: string; move: string }
 export interface TimeControl { initial: number; increment: number }
-export interface TournamentState { game: "tournament"; phase: "over" | "playing" | "waiting"; round: number; rounds: number; pairings: Array<Pairing>; standings: Array<Entrant>; format: string; rules: string; clock: TimeControl | null; bots: boolean; stage: "break" | "duels" | "pairing" | "too_few" | null; ms_left: null | number; paused: boolean; takes_entrants: boolean; members: Array<null | string>; host: number; host_plays: boolean; entry: "approve" | "closed" | "open"; applicants: number; called_off: null | string }
+export interface TournamentState { game: "tournament"; phase: "over" | "playing" | "waiting"; round: number; rounds: number; pairings: Array<Pairing>; standings: Array<Entrant>; tie_breaks: Array<"buchholz" | "buchholz_cut" | "sonneborn_berger">; format: string; rules: string; clock: TimeControl | null; bots: boolean; stage: "break" | "duels" | "pairing" | "too_few" | null; ms_left: null | number; paused: boolean; takes_entrants: boolean; members: Array<null | string>; host: number; host_plays: boolean; entry: "approve" | "closed" | "open"; applicants: number; called_off: null | string }
 export interface Turn { kind: "turn"; direction: "down" | "left" | "right" | "up" }
 export interface Turned { kind: "turned"; seat: number; direction: "down" | "left" | "right" | "up" }
 export interface Unqueue { type: "unqueue" }
@@ -125,5 +126,5 @@ export interface Welcome { player: string; name: string; token: string }
 export type Request = Hello | Info | Ping | Preview | Share | AskInvite | LoadBreed | Create | Join | Watch | Peek | Act | Check | Leave | History | Hint | Review | ListRooms | FollowLobby | Queue | Unqueue | AskRematch | Say | ReadChat | Mute | Leaderboard | RecordRequest | AskScorecard | Export;
 export type Action = Move | Fire | Turn | Special | Resign | Draw | PlayOut | Abort | Start | Remove | SetEntry | Admit | Pause | Finish | AddAnimal | PlaceCats | PlanRoute | SitOut;
 export type State = DuelState | IslandState | PartyState | TournamentState;
-export type GameEvent = Joined | Left | Started | Ended | Renamed | HostChanged | EntryChanged | ApplicantsChanged | Paused | Shortened | Moved | Turned | Fired | Burned | Hit | Pushed | UsedSpecial | Healed | Idled | OfferedDraw | WalledOff | AnimalAdded | Stepped | MetFate | Removed | RoundBegan | GotReady | WalkBegan | RoundScored | RoundPaired | RoundOpened | RoundOverran | BoardScored | SatOut;
+export type GameEvent = Joined | Left | Started | Ended | Renamed | HostChanged | EntryChanged | ApplicantsChanged | Paused | Shortened | Moved | Turned | Fired | Burned | Hit | Pushed | UsedSpecial | Healed | Idled | OfferedDraw | PlayingOut | WalledOff | AnimalAdded | Stepped | MetFate | Removed | RoundBegan | GotReady | WalkBegan | RoundScored | RoundPaired | RoundOpened | RoundOverran | BoardScored | SatOut;
 export interface Replies { hello: Welcome; ping: unknown; preview: Previewed; info: ServerInfo; share: Shared; invite: Invitation; create: Snapshot; join: Snapshot; watch: Snapshot; peek: Standing; act: Accepted; check: unknown; leave: unknown; history: HistoryPage; export: ExportPage; list: RoomPage; lobby: RoomPage; unqueue: unknown; say: unknown; chat: Chat; mute: unknown; record: RecordPage; rematch: Snapshot; hint: Advice; review: ReviewPage; queue: Queued; leaderboard: LeaderboardPage; load_breed: LoadedBreed; scorecard: Scorecard }

@@ -120,6 +120,10 @@ class OfferedDraw(Event, frozen=True, tag="draw_offered"):
     seat: int
 
 
+class PlayingOut(Event, frozen=True, tag="playing_out"):
+    seat: int  # whose remaining turns the server plays
+
+
 class WalledOff(Event, frozen=True, tag="walled_off"):
     winner: int  # the seat that wins if it plays right, whatever the other does
 

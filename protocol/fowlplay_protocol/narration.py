@@ -33,6 +33,11 @@ def describe_pairing(pairing: Pairing) -> str:
     return sentence("pairing", first=first, second=second, **result)
 
 
+def counted(number: float, noun: str) -> str:
+    """Returns a number of things, such as "1 point" or "2.5 points"."""
+    return f"{number:g} {noun}{'s' * (number != 1)}"
+
+
 def game_name(state: State) -> str:
     return str(state.__struct_config__.tag)
 

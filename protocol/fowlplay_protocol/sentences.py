@@ -25,9 +25,9 @@ SENTENCES: dict[str, Entry] = {
     # Events, by kind. The fields are those of the event and of the state that came with it.
     "event.joined": "{name} joins.",
     "event.left": "{name} leaves.",
-    "event.removed": {
-        "game=tournament": "The host removes an entrant.",
-        "else": "The host removes {name}.",
+    "event.removed": {  # with no name, which may be why they were removed
+        "game=tournament": "An entrant is removed.",
+        "else": "A player is removed.",
     },
     "event.started": {
         "game=duel": "The duel begins.",
@@ -64,6 +64,7 @@ SENTENCES: dict[str, Entry] = {
     "event.healed": "{seat:name} heals {amount} HP, to {hp}.",
     "event.idled": {"damage": "{seat:name} idles and loses {damage} HP, {hp} left."},
     "event.walled_off": "The chickens are walled off, and {winner:name} is certain to win.",
+    "event.playing_out": "{seat:name} lets the computer finish for them.",
     "event.draw_offered": "{seat:name} offers a draw.",
     "event.animal_added": "{seat:name} brings {name}.",
     "event.stepped": "",  # the board shows it
@@ -82,9 +83,9 @@ SENTENCES: dict[str, Entry] = {
         "game=duel": {"winner=": "{>result.no_winner}", "else": "{>result.win}"},
         "called_off": "{>result.called_off}",
         "game=party": {
-            "shared": "{winners} share the win, with {points} points.",
-            "tied": "{winners} wins with {points} points, by the shorter escapes.",
-            "else": "{winners} wins with {points} points.",
+            "shared": "{winners} share the win, with {>points}.",
+            "tied": "{winners} wins with {>points}, by the shorter escapes.",
+            "else": "{winners} wins with {>points}.",
         },
         "game=tournament": {
             "winners=": "Nobody is left to win.",
@@ -101,6 +102,7 @@ SENTENCES: dict[str, Entry] = {
         "reason=resigned": "{winner:name} wins: {loser:name} resigned.",
         "reason=timeout": "{winner:name} wins: {loser:name} ran out of time.",
         "reason=abandoned": "{winner:name} wins: {loser:name} did not come back.",
+        "reason=forfeit": "{winner:name} wins by forfeit: their rival was removed.",
         "reason=idle": "{winner:name} wins: {loser:name} stopped playing.",
         "else": "{winner:name} wins ({reason}).",
     },
@@ -171,6 +173,7 @@ SENTENCES: dict[str, Entry] = {
         "winner=0": "{first} beats {second}{>pairing.how}.",
         "winner=1": "{second} beats {first}{>pairing.how}.",
         "reason=no_show": "Neither {first} nor {second} came.",
+        "reason=forfeit": "{first} and {second} both forfeit.",
         "else": "{first} and {second} draw.",
     },
     "pairing.how": {
@@ -189,7 +192,15 @@ SENTENCES: dict[str, Entry] = {
     },
     "tournament.bots": {"bots": "Bots may enter, and are marked.", "else": "No bots may enter."},
     "tournament.sits_out": "You sit out, and are not paired until you come back.",
-    "tournament.tie_breaks": (
+    "tournament.tie_breaks": {
+        "tie_breaks=sonneborn_berger": (
+            "Of entrants with as many points, the one who did better against strong rivals is"
+            " ahead. S-B (Sonneborn-Berger) adds up a beaten rival's points in full and a drawn"
+            " one's by half. A rival who was not there counts as beaten."
+        ),
+        "else": "{>tournament.buchholz}",
+    },
+    "tournament.buchholz": (
         "Of entrants with as many points, the one who met stronger rivals is ahead. Cut adds up"
         " their rivals' points without the lowest, Buchholz adds them all, and S-B"
         " (Sonneborn-Berger) counts a beaten rival's in full and a drawn one's by half. A round"
@@ -314,8 +325,8 @@ SENTENCES: dict[str, Entry] = {
         " Nobody is knocked out: a Swiss tournament pairs those with similar points, and in a"
         " round robin everybody meets everybody.\n"
         "If you do not come to your duel within a minute, you lose it and sit out until you come"
-        " back. A late entrant gets half a point.\n"
-        "{>tournament.tie_breaks}"
+        " back. A late entrant to a Swiss gets half a point.\n"
+        "{>tournament.buchholz} A round robin uses only S-B, and counts an absent rival as beaten."
     ),
     "rules.party": (
         "Each round one player keeps the cats, and secretly hides both: not on an animal, on the"

@@ -1,6 +1,6 @@
 """A tournament's options, actions and state, as they are sent."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, get_args
 
 from msgspec import Meta, Struct
 
@@ -11,6 +11,9 @@ MOST_ENTRANTS = 128
 MOST_COMPUTERS = 16
 
 Format = Literal["swiss", "round_robin"]
+
+TieBreak = Literal["buchholz_cut", "buchholz", "sonneborn_berger"]
+TIE_BREAKS: tuple[TieBreak, ...] = get_args(TieBreak)
 
 Stage = Literal["pairing", "duels", "break", "too_few"]
 """What a running tournament waits for: pairings, results, the next round, or a second entrant."""
@@ -41,10 +44,10 @@ class Pairing(Struct, frozen=True):
 
 
 class Entrant(Struct, frozen=True, kw_only=True):
-    """A line of the standings. The tie-breaks count finished rounds only."""
+    """A line of the standings. The tie-breaks count finished rounds only, and an unused one is 0."""
 
     name: str
-    place: int  # from 1; shared only when all three tie-breaks are equal too
+    place: int  # from 1; shared only when the tie-breaks are equal too
     points: float
     bot: bool
     breed: str
@@ -60,6 +63,7 @@ class TournamentState(Struct, frozen=True, kw_only=True, tag_field="game", tag="
     rounds: int
     pairings: list[Pairing]
     standings: list[Entrant]  # the leader first
+    tie_breaks: tuple[TieBreak, ...] = TIE_BREAKS  # those that count, in order
     format: str = "swiss"
     rules: str = "fuse"
     clock: TimeControl | None = None
@@ -91,3 +95,4 @@ class RoundScore(Struct, frozen=True, kw_only=True):
 class Scorecard(Struct, frozen=True):
     name: str
     rounds: list[RoundScore]
+    tie_breaks: tuple[TieBreak, ...] = TIE_BREAKS

@@ -8,13 +8,23 @@ from msgspec.structs import replace
 
 from fowlplay_protocol import events
 from fowlplay_protocol.duel import Result
-from fowlplay_protocol.narration import narrate, sentence
+from fowlplay_protocol.narration import describe_pairing, narrate, sentence
 from fowlplay_protocol.sentences import SENTENCES
+from fowlplay_protocol.tournament import Pairing
 from tests.client.screens.test_layout import crowded_party
 from tests.client.screens.test_pictures import DUEL, HEN, RIVAL
 
 PAIR = replace(DUEL, chickens=[replace(HEN, name="Ann"), replace(RIVAL, name="{hp}")])
-WINS = ["knockout", "round_limit", "exhausted", "resigned", "timeout", "abandoned", "idle"]
+WINS = [
+    "knockout",
+    "round_limit",
+    "exhausted",
+    "resigned",
+    "timeout",
+    "abandoned",
+    "idle",
+    "forfeit",
+]
 CALLED_OFF = ["aborted", "expired", "deserted", "server_error"]
 
 
@@ -54,9 +64,20 @@ def test_the_catalogue_is_json_and_refers_only_to_its_own_entries():
         (events.Hit(1, 2, 0, 8), "{hp} loses 2 HP, 8 left."),  # a name is never a template
         (events.Hit(0, 2, 1, 0), "Ann loses 2 HP (1 absorbed), 0 left."),
         (events.Idled(0, 0, 9), ""),
+        (events.PlayingOut(0), "Ann lets the computer finish for them."),
+        (events.Removed("Rude"), "A player is removed."),
         (events.OfferedDraw(7), "Somebody offers a draw."),
         (events.Ended(1, "resigned"), "{hp} wins: Ann resigned."),
     ],
 )
 def test_the_fields_choose_the_variant(event, said):
     assert narrate(event, replace(PAIR, result=Result(1, "resigned"))) == said
+
+
+def test_a_party_won_with_one_point_says_so():
+    assert sentence("result", game="party", winners="Ann", points=[1]) == "Ann wins with 1 point."
+
+
+def test_a_double_forfeit_is_not_called_a_draw():
+    pairing = Pairing(None, ("Ann", "Bob"), Result(None, "forfeit"), (0, 0))
+    assert describe_pairing(pairing) == "Ann and Bob both forfeit."

@@ -20,7 +20,7 @@ from fowlplay_client.session.open_room import OpenRoom, command_line
 from fowlplay_client.session.tasks import in_background
 from fowlplay_protocol.bots import Bot, load_bot
 from fowlplay_protocol.duel import TurnAction
-from fowlplay_protocol.narration import sentence
+from fowlplay_protocol.narration import counted, sentence
 
 _MATCH = "match"
 
@@ -105,7 +105,7 @@ async def _play_tournament(
             sys.exit(1)
         say(sentence("result", state))
         for line in (line for line in state.standings if line.name in names):
-            points = sentence("points", points=f"{line.points:g}")
+            points = counted(line.points, "point")
             say(f"{line.name}: place {line.place} of {len(state.standings)}, {points}.")
 
 

@@ -18,7 +18,7 @@ from fowlplay_client.session.launcher import CLIENT_ERRORS
 from fowlplay_client.session.recording import Recording, save
 from fowlplay_client.session.text import describe_mark, read_number
 from fowlplay_protocol.coach import Mark, ReviewPage
-from fowlplay_protocol.narration import narrate, sentence
+from fowlplay_protocol.narration import counted, narrate, sentence
 from fowlplay_protocol.replies import State
 
 S = TypeVar("S", bound=State)
@@ -91,7 +91,7 @@ class ReplayScreen(BoardPage, Generic[S]):
     def _summary(self, where_lost: str | None) -> str:
         if not self._marks:
             return where_lost or sentence("review.no_marks")
-        count = "1 turn" if len(self._marks) == 1 else f"{len(self._marks)} turns"
+        count = counted(len(self._marks), "turn")
         return f"{where_lost or ''} The coach marked {count}. Press n for the next.".lstrip()
 
     def _redraw(self) -> None:

@@ -20,7 +20,16 @@ from fowlplay_protocol.duel import (
     TurnAction,
 )
 from fowlplay_protocol.errors import Code, Refusal
-from fowlplay_protocol.events import Ended, Event, Joined, Left, OfferedDraw, Started, WalledOff
+from fowlplay_protocol.events import (
+    Ended,
+    Event,
+    Joined,
+    Left,
+    OfferedDraw,
+    PlayingOut,
+    Started,
+    WalledOff,
+)
 from fowlplay_protocol.replies import Away
 from fowlplay_protocol.requests import Act, Create, Join
 from fowlplay_protocol.social import Rematch
@@ -369,7 +378,7 @@ class DuelRoom(Room):
             raise illegal("The rest can be played for you only once the winner is certain.")
         self._duel.playing_out += (seat,)
         self._outlook = None
-        return [Joined(seat, COMPUTER.name)]  # a released client needs an event that it knows
+        return [PlayingOut(seat)]
 
     def _offer_draw(self, seat: int, now: float) -> list[Event]:
         duel = self._duel
@@ -393,11 +402,19 @@ class DuelRoom(Room):
         _, reason, loser = msgspec.structs.astuple(self._next_ending())
         if reason == _LAPSED:
             return self.leave(self.players[0], now)
+        if loser is None and self._duel.tournament and (stayer := self._stayer()) is not None:
+            return self._end(Result(stayer, "abandoned"), now)
         if loser is None:
             return self.call_off("aborted" if self._is_unplayed_match else reason, now)
         if self._is_unplayed_match or loser == self._duel.unseen_by:
             return self._end(Result(None, "aborted"), now, loser)
         return self._end(Result(1 - loser, reason), now)
+
+    def _stayer(self) -> int | None:
+        """Returns who wins a tournament's deserted duel: a computer, or the only one to play."""
+        if len(computers := list(self._duel.levels)) == 1:
+            return computers[0]
+        return 0 if self.has_acted(0) and not self.has_acted(1) else None
 
     def call_off(self, reason: str, now: float) -> list[Event]:
         return self._end(Result(None, reason), now)

@@ -10,6 +10,7 @@ from fowlplay_protocol.codec import read
 from fowlplay_protocol.common import Action, Finish, Pause, Phase
 from fowlplay_protocol.errors import Code, Refusal
 from fowlplay_protocol.events import Event, GotReady, Paused, Shortened, Started
+from fowlplay_protocol.narration import counted
 from fowlplay_protocol.party import (
     MOST_PLAYERS,
     PartyAction,
@@ -244,7 +245,7 @@ class PartyRoom(HostedRoom):
         first: Verdict = "won" if scores[1].place > 1 else "drew"
         for score in scores:
             if who := seats[score.seat]:
-                about = f"place {score.place} of {len(scores)}, {score.points} points"
+                about = f"place {score.place} of {len(scores)}, {counted(score.points, 'point')}"
                 outcomes.append(Outcome(who.id, first if score.place == 1 else "lost", about))
         return outcomes
 

@@ -56,18 +56,9 @@ def result_of(duel: DuelRoom, members: list[Member]) -> Result | None:
         return result if has_come else Result(result.winner, "no_show")
     if result.reason == STOPPED.reason and (kept := forfeit([m.out == "removed" for m in members])):
         return kept
-    if result.reason == "deserted":
-        return _if_deserted(duel, members) or result
+    if result.reason == "deserted" and not duel.has_acted(0):
+        return Result(None, "no_show")
     return result
-
-
-def _if_deserted(duel: DuelRoom, members: list[Member]) -> Result | None:
-    """A computer has not left, so it wins. Between people, whoever took no turn gets nothing."""
-    both_came, first_came = duel.has_acted(1), duel.has_acted(0)
-    computers = [side for side, member in enumerate(members) if member.level]
-    if len(computers) == 1:
-        return Result(computers[0], "abandoned" if both_came else "no_show")
-    return None if both_came else Result(0 if first_came else None, "no_show")
 
 
 def forfeit(are_out: list[bool]) -> Result | None:

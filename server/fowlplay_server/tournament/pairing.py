@@ -1,7 +1,7 @@
 """Who meets whom in a round. It runs in a worker, since a large Swiss round takes a while."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import combinations
 from random import Random
 from typing import NamedTuple
@@ -13,6 +13,7 @@ from fowlplay_server.duel.openings import opening
 from fowlplay_server.duel.setup import letter
 from fowlplay_server.tournament.duels import breed_of
 from fowlplay_server.tournament.saved import BYE, Board, SavedTournament
+from fowlplay_server.tournament.schedule import scheduled
 from fowlplay_server.tournament.standings import cards_of
 
 # What a Swiss round avoids, the worst first. Each costs more than all that follow could add up to.
@@ -58,8 +59,10 @@ def _swiss(tournament: SavedTournament, rng: Random) -> Iterator[Pair]:
     field.sort(key=lambda seat: (cards[seat].points, cards[seat].tie_breaks), reverse=True)
     met = {seat: Counter(score.rival for score in cards[seat].scores) for seat in field}
     firsts: Counter[int] = Counter()  # how much more often each has had the first turn
+    swapped: dict[frozenset[int], Pair] = {}  # for those who have met, their last duel's reverse
     for board in (board for round in tournament.rounds for board in round if board.room):
         firsts.update(dict(zip(board.seats, (1, -1), strict=True)))
+        swapped[frozenset(board.seats)] = board.seats[1], board.first
 
     costs = {
         (one, other): _REPEAT * met[one][other]
@@ -78,22 +81,12 @@ def _swiss(tournament: SavedTournament, rng: Random) -> Iterator[Pair]:
             yield seat, None
         elif (seat, rival) in costs:
             first, second = sorted(rng.sample((seat, rival), 2), key=firsts.__getitem__)
-            yield first, second
+            yield swapped.get(frozenset((first, second)), (first, second))
 
 
 def _round_robin(tournament: SavedTournament) -> Iterator[Pair]:
     """Yields the schedule's next round. Whoever's rival is out has a bye."""
-    seats, playing = list(tournament.entrants), set(tournament.to_pair)
-    Random(tournament.seed).shuffle(seats)
-    for pair in _circle([_NOBODY] * (len(seats) % 2) + seats, len(tournament.rounds)):
-        if there := [seat for seat in pair if seat in playing]:
+    playing = set(tournament.to_pair)
+    for pair in scheduled(tournament, len(tournament.rounds)):
+        if there := [seat for seat in pair if seat is not None and seat in playing]:
             yield there[0], there[1] if len(there) == 2 else None
-
-
-def _circle(seats: Sequence[int], index: int) -> Iterator[tuple[int, int]]:
-    """Yields a round of the circle method, in which all but the first seat rotate."""
-    cycle, turn = divmod(index, len(seats) - 1)
-    ring = [seats[0], *seats[1 + turn :], *seats[1 : 1 + turn]]
-    for board in range(len(ring) // 2):
-        pair = ring[board], ring[-1 - board]
-        yield pair[::-1] if ((board or turn) + cycle) % 2 else pair

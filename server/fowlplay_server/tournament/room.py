@@ -26,6 +26,7 @@ from fowlplay_protocol.events import (
     Started,
 )
 from fowlplay_protocol.lookalikes import look_alike
+from fowlplay_protocol.narration import counted
 from fowlplay_protocol.requests import Create, Join
 from fowlplay_protocol.social import Verdict
 from fowlplay_protocol.text import quoted
@@ -71,6 +72,8 @@ class TournamentRoom(HostedRoom):
 
     def load(self, saved: bytes, now: float) -> None:
         self._saved = msgspec.msgpack.decode(saved, type=SavedTournament)
+        if self.phase != "over":
+            self._saved.by_buchholz = self._saved.options.format == "swiss"
         self._views = Views(self._saved)
         self._since = now  # when the present wait began
         # It is made once for a round, so that nobody can put the round off by coming and going.
@@ -86,6 +89,7 @@ class TournamentRoom(HostedRoom):
             rounds=saved.planned_rounds,
             pairings=self._views.pairings(),
             standings=list(self._views.standings().values()),
+            tie_breaks=self._views.tie_breaks,
             format=options.format,
             rules=options.rules,
             clock=options.clock,
@@ -384,7 +388,7 @@ class TournamentRoom(HostedRoom):
             Outcome(
                 people[seat],
                 first if line.place == 1 else "played",
-                f"place {line.place} of {len(standings)}, {line.points:g} points",
+                f"place {line.place} of {len(standings)}, {counted(line.points, 'point')}",
             )
             for seat, line in standings.items()
             if seat in people

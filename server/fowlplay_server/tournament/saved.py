@@ -75,6 +75,9 @@ class SavedTournament(Struct, kw_only=True, omit_defaults=True):
     entry: Entry = "open"
     applicants: list[Newcomer] = []
     deputy: str | None = None
+    # Whether Buchholz breaks ties. Before 0.2.0 it did in a round robin too, and those that had
+    # finished by then keep their places.
+    by_buchholz: bool = True
 
     @property
     def entrants(self) -> dict[int, Member]:

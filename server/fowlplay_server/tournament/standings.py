@@ -1,14 +1,16 @@
 """Points, tie-breaks and places, all worked out from the boards.
 
-Ties are broken by Buchholz cut 1, Buchholz and Sonneborn-Berger. Rounds that were not played count
-as in article 16 of FIDE's tie-break regulations of 2026.
+They follow FIDE's tie-break regulations of 2026. A Swiss breaks ties by Buchholz cut 1, Buchholz
+and Sonneborn-Berger, and counts unplayed rounds as in article 16. A round robin uses only
+Sonneborn-Berger, since its entrants have the same rivals, and counts a forfeit as an ordinary game.
 """
 
 from bisect import bisect_right
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from fowlplay_server.tournament.saved import UNPLAYED, Board, SavedTournament
+from fowlplay_server.tournament.saved import BYE, UNPLAYED, Board, SavedTournament
+from fowlplay_server.tournament.schedule import scheduled
 
 LATE_POINTS = 0.5
 
@@ -32,7 +34,7 @@ class Score(NamedTuple):
 
 
 class Card(NamedTuple):
-    """An entrant's finished rounds, with what each adds to their Buchholz."""
+    """An entrant's finished rounds, with the strength of the rival in each."""
 
     scores: list[Score]
     strengths: list[float]
@@ -50,7 +52,19 @@ def scores_in(tournament: SavedTournament, index: int) -> dict[int, Score]:
     }
     for board in tournament.rounds[index]:
         scores.update((seat, _score(board, side)) for side, seat in enumerate(board.seats))
+    if not tournament.by_buchholz:
+        for first, second in scheduled(tournament, index):
+            if first is not None and second is not None:
+                scores[first] = _against(second, scores[first])
+                scores[second] = _against(first, scores[second])
     return scores
+
+
+def _against(rival: int, score: Score) -> Score:
+    """Returns a round robin's score with its scheduled rival, whose absence is a forfeit."""
+    return score._replace(
+        rival=rival, reason="forfeit" if score.reason == BYE.reason else score.reason
+    )
 
 
 def _score(board: Board, side: int) -> Score:
@@ -62,8 +76,25 @@ def _score(board: Board, side: int) -> Score:
 def cards_of(tournament: SavedTournament) -> dict[int, Card]:
     rounds = [scores_in(tournament, index) for index in range(tournament.finished_rounds)]
     scores = {seat: [round[seat] for round in rounds] for seat in tournament.entrants}
+    if not tournament.by_buchholz:
+        points = {seat: _points(own) for seat, own in scores.items()}
+        return {seat: _round_robin_card(own, points) for seat, own in scores.items()}
     strengths = {seat: _strength(own) for seat, own in scores.items()}
-    return {seat: _card(own, strengths) for seat, own in scores.items()}
+    return {seat: _swiss_card(own, strengths) for seat, own in scores.items()}
+
+
+def _points(scores: list[Score]) -> float:
+    return sum(score.points or 0 for score in scores)
+
+
+def _sonneborn_berger(scores: list[Score], strengths: list[float]) -> float:
+    return sum(each * (score.points or 0) for each, score in zip(strengths, scores, strict=True))
+
+
+def _round_robin_card(scores: list[Score], rivals: Mapping[int, float]) -> Card:
+    strengths = [0 if score.rival is None else rivals[score.rival] for score in scores]
+    tie_breaks = 0, 0, _sonneborn_berger(scores, strengths)
+    return Card(scores, strengths, None, _points(scores), tie_breaks)
 
 
 def _strength(scores: list[Score]) -> float:
@@ -75,8 +106,8 @@ def _strength(scores: list[Score]) -> float:
     return strength
 
 
-def _card(scores: list[Score], rivals: Mapping[int, float]) -> Card:
-    points = sum(score.points or 0 for score in scores)
+def _swiss_card(scores: list[Score], rivals: Mapping[int, float]) -> Card:
+    points = _points(scores)
 
     def strength(score: Score) -> float:
         if score.rival is None:
@@ -86,8 +117,7 @@ def _card(scores: list[Score], rivals: Mapping[int, float]) -> Card:
     strengths = list(map(strength, scores))
     missed = [index for index, score in enumerate(scores) if score.was_missed]
     cut = min(missed or range(len(scores)), key=strengths.__getitem__, default=None)
-    buchholz = sum(strengths)
-    berger = sum(each * (score.points or 0) for each, score in zip(strengths, scores, strict=True))
+    buchholz, berger = sum(strengths), _sonneborn_berger(scores, strengths)
     tie_breaks = buchholz - (0 if cut is None else strengths[cut]), buchholz, berger
     return Card(scores, strengths, cut, points, tie_breaks)
 

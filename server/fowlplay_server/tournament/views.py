@@ -1,21 +1,19 @@
 """What a tournament shows: its standings, its pairings, a scorecard, and tables to export."""
 
-from fowlplay_protocol.tournament import Entrant, Pairing, RoundScore, Scorecard
+from fowlplay_protocol.tournament import (
+    TIE_BREAKS,
+    Entrant,
+    Pairing,
+    RoundScore,
+    Scorecard,
+    TieBreak,
+)
 from fowlplay_server.rooms.room import Table
 from fowlplay_server.tournament.duels import members_at
 from fowlplay_server.tournament.saved import Board, SavedTournament
 from fowlplay_server.tournament.standings import Card, Score, cards_of, places, scores_in
 
-_STANDINGS = (
-    "place",
-    "name",
-    "points",
-    "buchholz_cut",
-    "buchholz",
-    "sonneborn_berger",
-    "bot",
-    "breed",
-)
+_STANDINGS = "place", "name", "points", *TIE_BREAKS, "bot", "breed"
 _GAMES = "round", "board", "first", "second", "first_points", "second_points", "reason", "room"
 
 
@@ -25,6 +23,10 @@ class Views:
     def __init__(self, tournament: SavedTournament) -> None:
         self._tournament = tournament
         self._kept: tuple[object, dict[int, Card]] = None, {}
+
+    @property
+    def tie_breaks(self) -> tuple[TieBreak, ...]:
+        return TIE_BREAKS if self._tournament.by_buchholz else ("sonneborn_berger",)
 
     def _cards(self) -> dict[int, Card]:
         tournament = self._tournament
@@ -90,7 +92,7 @@ class Views:
             )
             for index, score in enumerate(scores)
         ]
-        return Scorecard(members[seat].name, rounds)
+        return Scorecard(members[seat].name, rounds, self.tie_breaks)
 
     def standings_table(self) -> Table:
         lines = self.standings().values()

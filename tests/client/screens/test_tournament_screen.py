@@ -111,6 +111,6 @@ async def test_a_newcomer_sees_the_bots_first_and_takes_back_an_application_by_l
 def test_no_name_bends_a_row_or_hides_that_it_is_a_bot(name, width):
     ties = {"buchholz_cut": 20.5, "buchholz": 24, "sonneborn_berger": 12.25}
     entrant = Entrant(name=name, place=128, points=10.5, bot=True, breed="", sits_out=True, **ties)
-    row = entrant_row(entrant, name, width)
+    row = entrant_row(entrant, list(ties), name, width)
     assert row.cell_len == width and " bot out" in row.plain and "10½" in row.plain
     assert game_row(64, Pairing("X", (name, name), None), None, width).cell_len == width

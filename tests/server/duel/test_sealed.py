@@ -170,6 +170,7 @@ def test_playing_out_survives_a_restart_and_a_repeat(server, shut_in):
     bob.act(room, "play_out")
     seq = len(ann.history(room))
     assert bob.act(room, "play_out")["type"] == "ok" and len(ann.history(room)) == seq
+    assert [{"kind": "playing_out", "seat": 1}] in [each["events"] for each in ann.history(room)]
 
     server.restart()
     ann = ann.again(room)

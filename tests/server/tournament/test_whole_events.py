@@ -6,10 +6,16 @@ from random import Random
 
 import pytest
 from gacrux.tiebreakchecker import tiebreakchecker
+from msgspec import msgpack
 
+from fowlplay_server.tournament.saved import SavedTournament
+from fowlplay_server.tournament.schedule import scheduled
 from tests.server.tournament.rig import Tournament
 
-TIE_BREAKS = "points", "buchholz_cut", "buchholz", "sonneborn_berger"
+TIE_BREAKS = {
+    "swiss": ["buchholz_cut", "buchholz", "sonneborn_berger"],
+    "round_robin": ["sonneborn_berger"],
+}
 
 
 def play_event(server, rng, format):
@@ -82,11 +88,28 @@ def every_pairing(names):
         yield from ([(first, rival), *pairs] for pairs in (every_pairing(rest) if rest else [[]]))
 
 
+def schedule_of(event):
+    """Returns each round's rivals by name, if it is a round robin."""
+    if event.state["format"] != "round_robin":
+        return None
+    ((saved,),) = event.server.stored("SELECT saved FROM rooms WHERE code = ?", event.code)
+    saved = msgpack.decode(saved, type=SavedTournament)
+    names = {seat: member.name for seat, member in saved.entrants.items()}
+    return [
+        {names.get(a): names.get(b) for pair in scheduled(saved, n) for a, b in (pair, pair[::-1])}
+        for n in range(len(saved.rounds))
+    ]
+
+
 def as_trf(event, rounds, late):
-    """Returns the event in FIDE's report format, from nothing but its pairings."""
+    """Returns the event in FIDE's report format, from its pairings and its schedule."""
+    schedule = schedule_of(event)
     numbers = {name: number for number, name in enumerate(event.people, 1)}
 
     def cell(name, index):
+        pairs = [set(pairing["players"]) for pairing in rounds[index]]
+        if schedule and (rival := schedule[index].get(name)) and {name, rival} not in pairs:
+            return f"{numbers[rival]:4} {'wb'[name < rival]} {'-+'[{name, None} in pairs]}"
         for pairing in rounds[index]:
             if name in pairing["players"]:
                 side, reason = pairing["players"].index(name), pairing["result"]["reason"]
@@ -106,11 +129,12 @@ def as_trf(event, rounds, late):
     return "\n".join(lines) + "\n"
 
 
-def by_gacrux(trf, folder, monkeypatch):
+def by_gacrux(trf, format, folder, monkeypatch):
     """Returns each entrant's place, points and tie-breaks, as FIDE's own checker gives them."""
     (report := folder / "event.trf").write_text(trf)
-    flags = ["-i", report, "-o", folder / "out", "-f", "TRF", "-d", "T", "-s"]
-    monkeypatch.setattr(sys, "argv", ["", *map(str, flags), "-t", "PTS", "BH/C1", "BH", "SB"])
+    flags = ["-i", report, "-o", folder / "out", "-f", "TRF", "-d", "T"]
+    rules = ["-s", "-t", "PTS", "BH/C1", "BH"] if format == "swiss" else ["-p", "-t", "PTS"]
+    monkeypatch.setattr(sys, "argv", ["", *map(str, flags), *rules, "SB"])
     assert tiebreakchecker().common_main() == 0
     rows = (line.split() for line in (folder / "out").read_text().splitlines()[1:])
     return {f"P{number}": list(map(float, values)) for number, *values in rows}
@@ -127,9 +151,10 @@ def test_a_whole_event(server, seed, tmp_path, monkeypatch):
     stored = server.stored("SELECT code FROM rooms WHERE game = 'duel'")
     assert sorted(code for (code,) in stored) == sorted(duels), "one duel for each pairing"
     late = set(event.people) - {name for pairing in rounds[0] for name in pairing["players"]}
-    expected = by_gacrux(as_trf(event, rounds, late), tmp_path, monkeypatch)
+    expected = by_gacrux(as_trf(event, rounds, late), format, tmp_path, monkeypatch)
+    assert event.state["tie_breaks"] == TIE_BREAKS[format]
     assert expected == {
-        line["name"]: [line["place"], *(line[field] for field in TIE_BREAKS)]
+        line["name"]: [line["place"], *(line[field] for field in ("points", *TIE_BREAKS[format]))]
         for line in event.state["standings"]
     }
 
@@ -147,6 +172,19 @@ def test_in_a_round_robin_all_meet_and_take_turns_to_go_first(server, entrants, 
     assert list(met.values()) == [cycles] * (entrants * (entrants - 1) // 2)
     assert len(set(pairs)) == len(pairs)
     assert all(abs(2 * firsts[name] - cycles * (entrants - 1)) <= 1 for name in event.people)
+
+
+@pytest.mark.parametrize("entrants", [2, 3, 4])
+def test_swiss_rivals_who_meet_again_swap_who_goes_first(server, entrants):
+    event, last, repeats = Tournament(server, entrants, rounds=9), {}, 0
+    while event.state["phase"] != "over":
+        for players in (board["players"] for board in event.boards):
+            if before := last.get(frozenset(players)):
+                assert players == before[::-1]
+                repeats += 1
+            last[frozenset(players)] = players
+        event.play_round()
+    assert repeats >= 6
 
 
 def test_a_swiss_round_pairs_equal_points_where_it_can(server):

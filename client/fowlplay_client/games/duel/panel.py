@@ -14,7 +14,7 @@ from fowlplay_client.screens.palette import ALARM, CHALK, MUTED, RULE, YOLK, chi
 from fowlplay_client.screens.widgets import TextView
 from fowlplay_client.session.text import minutes
 from fowlplay_protocol.duel import ChickenState
-from fowlplay_protocol.narration import narrate, seat_name, sentence
+from fowlplay_protocol.narration import counted, narrate, seat_name, sentence
 from fowlplay_protocol.social import RecordPage
 from fowlplay_protocol.text import printable
 
@@ -39,7 +39,7 @@ class Card(TextView):
         self.show(card(state, seat, room.seat, self.size.width or _NARROWEST, room))
         self.set_class(state.phase == "playing" and state.turn == seat, "to-move")
         wins = state.score[seat] if state.score else None
-        title = None if wins is None else "1 win" if wins == 1 else f"{wins} wins"
+        title = None if wins is None else counted(wins, "win")
         if title != self.border_title:
             self.border_title = title
 

@@ -14,7 +14,7 @@ from fowlplay_client.session.launcher import Launcher
 from fowlplay_client.session.open_room import OpenRoom
 from fowlplay_client.session.text import square
 from fowlplay_protocol.island import AnimalState
-from fowlplay_protocol.narration import sentence
+from fowlplay_protocol.narration import counted, sentence
 from fowlplay_protocol.text import quoted
 
 
@@ -119,7 +119,7 @@ def plain_island(launcher: Launcher, opened: OpenRoom) -> PlainIsland:
 def describe_walk(state: IslandState, heading: str = "") -> str:
     """Returns the board under a heading, and then in words where everything is."""
     if state.phase == "waiting":
-        heading = f"Waiting for the start. Each animal needs {state.steps} moves."
+        heading = f"Waiting for the start. Each animal needs {counted(state.steps, 'move')}."
     places = [f"{a.name} {square((a.row, a.col))}" for a in state.animals if not a.fate]
     if state.step == 0:
         places += ["the cats are hidden"] * (not state.cats)

@@ -14,7 +14,7 @@ from fowlplay_client.screens.palette import ALARM, BLUE, CHALK, MUTED, ORANGE, Y
 from fowlplay_client.screens.widgets import TextView, column
 from fowlplay_client.session.text import square
 from fowlplay_protocol.island import HOST_SEAT
-from fowlplay_protocol.narration import seat_name, sentence
+from fowlplay_protocol.narration import counted, seat_name, sentence
 from fowlplay_protocol.party import Score
 from fowlplay_protocol.text import printable
 
@@ -67,16 +67,15 @@ def timer(left: float, whole: float) -> Text:
 def standing(state: PartyState, viewer: int | None) -> Text:
     """Returns the line that replaces the timer while it is not running."""
     if state.round is None:
-        return Text(f"{len(state.scores)} here, for {state.rounds} rounds", "bold")
+        return Text(f"{len(state.scores)} here, for {counted(state.rounds or 0, 'round')}", "bold")
     leaders = [score.seat for score in state.scores if score.place == 1]
     if state.phase == "over" and not state.called_off:
         name = "YOU WIN" if viewer in leaders else f"{seat_name(state, leaders[0])} wins"
         return chip(f"★ {printable(name) if len(leaders) == 1 else 'A shared win'} ★", YOLK)
     for score in state.scores:
         if score.seat == viewer:
-            return Text(
-                f"Place {score.place} of {len(state.scores)}, {score.points} points", "bold"
-            )
+            points = counted(score.points, "point")
+            return Text(f"Place {score.place} of {len(state.scores)}, {points}", "bold")
     return Text(f"Round {state.round} of {state.rounds}", "bold")
 
 

@@ -49,12 +49,13 @@ class EntrantsForm(ListForm):
         self._room, self._standings, self._me = room, room.state.standings, me
 
     def contents(self) -> ComposeResult:
-        yield TextView(Text(headings(_WIDTH), MUTED))
+        yield TextView(Text(headings(self._room.state.tie_breaks, _WIDTH), MUTED))
         yield self.rows
 
     def on_mount(self) -> None:
         mine = next((at for at, e in enumerate(self._standings) if e.name == self._me), 0)
-        rows = (Text(entrant_row(e, self._me, _WIDTH).plain) for e in self._standings)
+        tie_breaks = self._room.state.tie_breaks
+        rows = (Text(entrant_row(e, tie_breaks, self._me, _WIDTH).plain) for e in self._standings)
         self.rows.refill(rows, mine)
 
     async def submit(self) -> None:
@@ -70,9 +71,10 @@ class _ScorecardDialog(Dialog):
     def __init__(self, room: Room[TournamentState], name: str) -> None:
         super().__init__(f"The rounds of {printable(name)}", Key("↑↓", "scroll", ""), BACK)
         self._ask, self._table = partial(room.scorecard, name), TextView(classes="paragraph")
+        self._about = sentence("tournament.tie_breaks", room.state)
 
     def contents(self) -> ComposeResult:
-        about = TextView(sentence("tournament.tie_breaks"), classes="hint")
+        about = TextView(self._about, classes="hint")
         yield VerticalScroll(self._table, about, id="rounds")
 
     def on_mount(self) -> None:

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Generic, TypeVar
 
 from rich.cells import cell_len
@@ -16,7 +17,7 @@ from fowlplay_client.screens.palette import BLUE, CHALK, MUTED, RULE, YOLK
 from fowlplay_client.screens.widgets import TextView, column
 from fowlplay_protocol.narration import sentence
 from fowlplay_protocol.text import printable
-from fowlplay_protocol.tournament import Entrant, Pairing
+from fowlplay_protocol.tournament import Entrant, Pairing, TieBreak
 
 T = TypeVar("T")
 
@@ -25,6 +26,7 @@ _SECONDS_HELD = 30  # for a page that somebody has turned to
 _GAP = 2
 _WIDEST = 60
 _WITH_TIE_BREAKS = 44  # columns
+_HEADS = {"buchholz_cut": "   Cut", "buchholz": " Buchh.", "sonneborn_berger": "   S-B"}
 
 
 class Columns(Widget, Generic[T]):
@@ -115,6 +117,7 @@ class Overview(Vertical):
         self._games = Columns[tuple[int, Pairing]](30, self._game_row)
         self._me: str | None = None
         self._has_points = False
+        self._tie_breaks: Sequence[TieBreak] = ()
 
     def compose(self) -> ComposeResult:
         yield self._podium
@@ -124,6 +127,7 @@ class Overview(Vertical):
 
     def show(self, state: TournamentState, me: str | None) -> None:
         self._me, self._has_points = me, state.round > 0
+        self._tie_breaks = state.tie_breaks
         has_winner = state.phase == "over" and not state.called_off
         self._podium.display = has_winner
         if has_winner:
@@ -133,9 +137,8 @@ class Overview(Vertical):
             self._settings.show(printable(settings(state)))
             self._standings.show(f"{len(state.standings)} entered", state.standings)
             return
-        self._standings.show(
-            "Final standings" if has_winner else "Standings", state.standings, headings
-        )
+        title = "Final standings" if has_winner else "Standings"
+        self._standings.show(title, state.standings, partial(headings, state.tie_breaks))
         self._games.show(f"Round {state.round}", in_play_first(state))
 
     def turn_pages(self, by: int) -> None:
@@ -144,7 +147,7 @@ class Overview(Vertical):
 
     def _entrant_row(self, entrant: Entrant, width: int) -> Text:
         if self._has_points:
-            return entrant_row(entrant, self._me, width)
+            return entrant_row(entrant, self._tie_breaks, self._me, width)
         return _name(entrant, self._me, width)
 
     def _game_row(self, board: tuple[int, Pairing], width: int) -> Text:
@@ -156,15 +159,16 @@ def in_play_first(state: TournamentState) -> list[tuple[int, Pairing]]:
     return sorted(enumerate(state.pairings, 1), key=lambda board: board[1].result is not None)
 
 
-def headings(width: int) -> str:
-    figures = "Pts" + "   Cut Buchh.   S-B" * (width >= _WITH_TIE_BREAKS)
-    return figures.rjust(width)
+def headings(tie_breaks: Sequence[TieBreak], width: int) -> str:
+    ties = "".join(_HEADS[name] for name in tie_breaks if width >= _WITH_TIE_BREAKS)
+    return f"Pts{ties}".rjust(width)
 
 
-def entrant_row(entrant: Entrant, me: str | None, width: int) -> Text:
-    ties = ""
-    if width >= _WITH_TIE_BREAKS:
-        ties = f"{entrant.buchholz_cut:>6g}{entrant.buchholz:>7g}{entrant.sonneborn_berger:>6g}"
+def entrant_row(
+    entrant: Entrant, tie_breaks: Sequence[TieBreak], me: str | None, width: int
+) -> Text:
+    shown = tie_breaks if width >= _WITH_TIE_BREAKS else ()
+    ties = "".join(f"{getattr(entrant, name):>{len(_HEADS[name])}g}" for name in shown)
     whole, half = divmod(entrant.points, 1)
     points = f"{whole:g}" * bool(whole or not half) + "½" * bool(half)
     name = _name(entrant, me, width - 6 - len(ties))

@@ -168,7 +168,7 @@ class PlainTournament(HostedPlainRoom[TournamentState]):
             if not (rest or self.opened.entrant):
                 raise ValueError("Say whose: card NAME.")
             say(text.scorecard_table(await self.room.scorecard(rest or self.opened.client.name)))
-            explain(sentence("tournament.tie_breaks"))
+            explain(sentence("tournament.tie_breaks", state))
         elif word in ("watch", "back"):
             if self._is_duelling or self.opened.duel_to_play:
                 raise ValueError("You have a duel of your own to play.")

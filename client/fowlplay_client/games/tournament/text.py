@@ -5,8 +5,11 @@ from typing import Any
 
 from fowlplay_client import TournamentState
 from fowlplay_client.plain.tables import lines
-from fowlplay_protocol.narration import describe_pairing, sentence
-from fowlplay_protocol.tournament import Entrant, RoundScore, Scorecard
+from fowlplay_protocol.narration import counted, describe_pairing, sentence
+from fowlplay_protocol.tournament import Entrant, RoundScore, Scorecard, TieBreak
+
+_HEADS = {"buchholz_cut": "CUT", "buchholz": "BUCHHOLZ", "sonneborn_berger": "S-B"}
+_COLUMNS = {"buchholz_cut": "{:<7}", "buchholz": "{:<10}", "sonneborn_berger": "{:<8}"}
 
 
 def entrant_name(entrant: Entrant) -> str:
@@ -16,7 +19,7 @@ def entrant_name(entrant: Entrant) -> str:
 def settings(state: TournamentState) -> str:
     """Returns sentences on how the tournament is played."""
     format = {"swiss": "Swiss", "round_robin": "Round robin"}.get(state.format, state.format)
-    rounds = f"{state.rounds} round{'s' * (state.rounds != 1)}"
+    rounds = counted(state.rounds, "round")
     said = [f"{format}, {rounds}, {sentence('rules_name', state)}."]
     if clock := state.clock:
         said.append(f"Clock: {clock.initial:g} s, plus {clock.increment:g} s a turn.")
@@ -24,18 +27,23 @@ def settings(state: TournamentState) -> str:
 
 
 def own_place(entrant: Entrant, state: TournamentState) -> str:
-    points = sentence("points", points=f"{entrant.points:g}")
+    points = counted(entrant.points, "point")
     return f"You are in place {entrant.place} of {len(state.standings)}, with {points}."
 
 
 def standings_table(state: TournamentState) -> str:
     if not state.round:
         return f"Entered: {', '.join(map(entrant_name, state.standings)) or 'nobody yet'}."
-    rows: list[tuple[object, ...]] = [("PLACE", "POINTS", "CUT", "BUCHHOLZ", "S-B", "ENTRANT")]
+    heads = [_HEADS[name] for name in state.tie_breaks]
+    rows: list[tuple[object, ...]] = [("PLACE", "POINTS", *heads, "ENTRANT")]
     for e in state.standings:
-        figures = e.points, e.buchholz_cut, e.buchholz, e.sonneborn_berger
-        rows.append((e.place, *(f"{figure:g}" for figure in figures), entrant_name(e)))
-    return lines("{:<7}{:<8}{:<7}{:<10}{:<8}{}", rows)
+        figures = (f"{getattr(e, name):g}" for name in ("points", *state.tie_breaks))
+        rows.append((e.place, *figures, entrant_name(e)))
+    return lines(_layout(state.tie_breaks), rows)
+
+
+def _layout(tie_breaks: Sequence[TieBreak]) -> str:
+    return "{:<7}{:<8}" + "".join(_COLUMNS[name] for name in tie_breaks) + "{}"
 
 
 def pairings_list(state: TournamentState) -> str:
@@ -61,17 +69,23 @@ def games_table(games: Sequence[Mapping[str, Any]]) -> str:
 
 def scorecard_table(card: Scorecard) -> str:
     """Returns an entrant's rounds with what each adds to the tie-breaks, and then the sums."""
-    added = [_figures(score) for score in card.rounds]
-    rows: list[tuple[object, ...]] = [("ROUND", "POINTS", "CUT", "BUCHHOLZ", "S-B", "RIVAL")]
+    added = [_figures(score, card.tie_breaks) for score in card.rounds]
+    heads = ["POINTS", *(_HEADS[name] for name in card.tie_breaks)]
+    rows: list[tuple[object, ...]] = [("ROUND", *heads, "RIVAL")]
     for score, figures in zip(card.rounds, added, strict=True):
         how = (score.reason or "playing").replace("_", " ")
         rival = f"{score.rival} ({how})" if score.rival else how
         rows.append((score.round, *("-" if f is None else f"{f:g}" for f in figures), rival))
-    sums = (f"{sum(figures[at] or 0 for figures in added):g}" for at in range(4))
-    return lines("{:<7}{:<8}{:<7}{:<10}{:<8}{}", [*rows, ("Sum", *sums, "")])
+    sums = (f"{sum(figures[at] or 0 for figures in added):g}" for at in range(len(heads)))
+    return lines(_layout(card.tie_breaks), [*rows, ("Sum", *sums, "")])
 
 
-def _figures(score: RoundScore) -> tuple[float | None, ...]:
+def _figures(score: RoundScore, tie_breaks: Sequence[TieBreak]) -> tuple[float | None, ...]:
     points, rival = score.points, score.buchholz
     share = None if points is None or rival is None else points * rival
-    return points, None if score.cut else rival, rival, share
+    adds = {
+        "buchholz_cut": None if score.cut else rival,
+        "buchholz": rival,
+        "sonneborn_berger": share,
+    }
+    return points, *(adds[name] for name in tie_breaks)

@@ -11,6 +11,7 @@ import { joined, minutes } from "../duel/words.js";
 /** @import { Child } from "../../lib/dom.js" */
 /** @import { Room } from "../../lib/room.js" */
 /** @import { Entrant, TournamentState } from "../../messages.js" */
+/** @typedef {TournamentState["tie_breaks"][number]} TieBreak */
 
 const MOST_PORTRAITS = 3;
 
@@ -18,6 +19,13 @@ const MOST_PORTRAITS = 3;
 export const FORMATS = {
   swiss: ["Swiss", "equals meet"],
   round_robin: ["Round robin", "all meet all"],
+};
+
+/** @type {Record<TieBreak, [string, string]>} each one's name, in full and as a heading */
+export const TIE_BREAKS = {
+  buchholz_cut: ["Buchholz without the lowest", "Cut"],
+  buchholz: ["Buchholz", "Buch"],
+  sonneborn_berger: ["Sonneborn-Berger", "S-B"],
 };
 
 /** @param {TournamentState} state */
@@ -81,27 +89,25 @@ export function entrantName({ standings }, name) {
 }
 
 /**
- * @param {Entrant[]} entrants
+ * @param {Pick<TournamentState, "standings" | "tie_breaks">} state
  * @param {(entrant: Entrant) => Child} label
  * @param {string | null} [ownName] whose row is marked
  */
-export function standingsTable(entrants, label, ownName) {
+export function standingsTable({ standings, tie_breaks }, label, ownName) {
   const headings = [
     brief("Place", "#"),
     "Entrant",
     brief("Points", "Pts"),
-    brief("Buchholz without the lowest", "Cut"),
-    brief("Buchholz", "Buch"),
-    brief("Sonneborn-Berger", "S-B"),
+    ...tie_breaks.map((name) => brief(...TIE_BREAKS[name])),
   ];
-  const rows = entrants.map((each) =>
+  const rows = standings.map((each) =>
     h(
       "tr",
       { class: each.name === ownName && "own" },
       h("td", {}, each.place),
       h("th", { scope: "row" }, h("div", {}, label(each), each.sits_out && h("small", {}, "out"))),
       h("td", {}, h("b", {}, each.points)),
-      [each.buchholz_cut, each.buchholz, each.sonneborn_berger].map((sum) => h("td", {}, sum)),
+      tie_breaks.map((name) => h("td", {}, each[name])),
     ),
   );
   return table("ratings standings", headings, rows);

@@ -60,8 +60,8 @@ function standings(room, signal) {
     const rows = Math.ceil(count / pages / columns);
     const tables = Array.from({ length: columns }, (_, column) => {
       const first = ((turn % pages) * columns + column) * rows;
-      const entrants = state.standings.slice(first, first + rows);
-      return standingsTable(entrants, ({ name }) => entrantName(state, name));
+      const standings = state.standings.slice(first, first + rows);
+      return standingsTable({ ...state, standings }, ({ name }) => entrantName(state, name));
     });
     element.style.setProperty("--rows", String(Math.max(rows, FEWEST_ROWS) + 1));
     refill(element, tables);

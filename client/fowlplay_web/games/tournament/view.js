@@ -149,7 +149,7 @@ function standings(room, isLive) {
       isLive &&
         round > 0 &&
         h("p", { class: "soft note" }, "Pick a name to follow its tie-breaks."),
-      standings.length > 0 && standingsTable(standings, label, ownEntry(room)?.name),
+      standings.length > 0 && standingsTable(room.state, label, ownEntry(room)?.name),
     ]);
   });
   return element;

@@ -11,6 +11,7 @@ import msgspec
 
 from fowlplay_protocol.bots import BotError
 from fowlplay_protocol.duel import Shot
+from fowlplay_protocol.narration import counted
 from fowlplay_server.duel import RULE_SETS
 from fowlplay_server.duel.arena import stats
 from fowlplay_server.duel.arena.contestants import (
@@ -138,7 +139,8 @@ def arena(
     results = play_all(specs, jobs)
     if replays:
         first = min(replays.glob("*.json"))
-        click.echo(f"Saved {len(specs)} replays. To see one: fowlplay replay {first}", err=True)
+        saved = counted(len(specs), "replay")
+        click.echo(f"Saved {saved}. To see one: fowlplay replay {first}", err=True)
     summary: stats.Match | stats.Matrix
     if matrix:
         batches = (results[start : start + games] for start in range(0, len(results), games))

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from fowlplay_protocol.common import Square
 from fowlplay_protocol.duel import Fire, Move, Turn
 from fowlplay_protocol.events import Burned, Healed, Hit, Idled
+from fowlplay_protocol.narration import counted
 from fowlplay_server.duel.coach.forecast import Forecast, is_about_territory, reached_first
 from fowlplay_server.duel.computer.pathfinding import NO_ROUTE, turns_to_line_up
 
@@ -114,7 +115,8 @@ def _benefit(advised: Forecast, others: Sequence[Forecast]) -> str:
         return "ends your idling, which would now cost a hit point"
     if is_about_territory(after):
         yours, theirs = reached_first(after, seat), reached_first(after, 1 - seat)
-        return f"plays for room: you are nearer to {yours} free squares, your rival to {theirs}"
+        squares = counted(yours, "free square")
+        return f"plays for room: you are nearer to {squares}, your rival to {theirs}"
     if struck is not None:
         return "makes the best of an exchange of shots"
     if after.board.has_fuses:
