@@ -37,6 +37,8 @@ class Limits:
     cpu_percent_for_reads: int = _limit(20, "Share of the core for all bulk reads.", lifted=True)
     kib_per_player_minute: int = _limit(4_000, "Updates stored for one player.", lifted=True)
     kib_per_address_minute: int = _limit(20_000, "Updates stored for one address.", lifted=True)
+    sent_mib_per_player_minute: int = _limit(60, "What one player makes rooms send.", lifted=True)
+    sent_mib_per_address_minute: int = _limit(240, "The same, for one address.", lifted=True)
     lag_ms: int = _limit(500, "Network delay that a turn's clock is given back.", least=0)
     chat_length: int = _limit(200, "Characters in a chat message.", most=500)
     mutes_per_player: int = _limit(200, "Players whom one player has muted.", most=500)

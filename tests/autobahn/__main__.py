@@ -5,7 +5,7 @@ The suite needs Python 2.7, so it is no part of the default tests:
     python2.7 -m pip install --target /tmp/ab autobahntestsuite && touch /tmp/ab/zope/__init__.py
     python -m tests.autobahn env PYTHONPATH=/tmp/ab python2.7 /tmp/ab/bin/wstest
 
-Left out are sections 9 (speed, with huge messages), 12 and 13 (compression, which is not offered).
+Left out are sections 9 (speed, with huge messages), 12 and 13 (compression, likewise).
 """
 
 import asyncio

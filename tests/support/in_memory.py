@@ -170,6 +170,8 @@ class Connection:
         self._unread = defaultdict(list)
         socket = SimpleNamespace(
             send=self._receive,
+            push=lambda room, message, is_urgent=False: self._receive(message),
+            flush_room=bool,
             hold=self._receive,
             flush=bool,
             space=lambda: server.limits.buffered_bytes - self.unread_bytes,

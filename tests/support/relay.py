@@ -38,6 +38,7 @@ class Relay:
         self.links = []  # the open ones, oldest first
         self.arrivals = []  # when each client came, on the loop's clock, even if it was refused
         self.dropped = {UP: 0, DOWN: 0}  # bytes
+        self.carried = {UP: 0, DOWN: 0}
         self._buffer = buffer
         self._flowing = {UP: asyncio.Event(), DOWN: asyncio.Event()}
         self._tasks = set()
@@ -145,6 +146,7 @@ class Relay:
                 if direction in self._dropping or link.orphaned:
                     self.dropped[direction] += len(data)
                 elif not sink.is_closing():
+                    self.carried[direction] += len(data)
                     sink.write(data)
                     await sink.drain()
         await self._flowing[direction].wait()  # a stalled network does not carry a hang-up either

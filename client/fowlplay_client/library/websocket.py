@@ -40,7 +40,6 @@ async def open_websocket(url: str, ca_file: Path | str | None) -> ClientConnecti
         return await connect(
             url,
             proxy=proxy,
-            compression=None,
             max_size=MAX_SERVER_MESSAGE,
             max_queue=256,
             open_timeout=TIMEOUT_SECONDS,

@@ -26,6 +26,10 @@ class RemoteSocket(NamedTuple):
 
     def send(self, message: bytes) -> None: ...
 
+    def push(self, room: str, message: bytes, is_urgent: bool = False) -> None: ...
+
+    def flush_room(self, room: str) -> None: ...
+
     def hold(self, message: bytes) -> None: ...
 
     def flush(self) -> None: ...
@@ -112,11 +116,11 @@ class ClusterAudience(Audience):
 
     # Telling
 
-    def show(self, seq: int, update: bytes, is_last: bool) -> None:
-        self._send_to_followers(messages.Show(self._code, seq, update, is_last))
+    def show(self, seq: int, update: bytes, is_last: bool, urgent_for: tuple[str, ...]) -> None:
+        self._send_to_followers(messages.Show(self._code, seq, update, is_last, urgent_for))
         self.has_ended |= is_last
         self.seq = max(self.seq, seq)
-        if self._deliver(seq, update):
+        if self._deliver(seq, update, urgent_for):
             self.catch_up_to(seq)
 
     def tell(self, message: bytes, unless: Set[str] = frozenset()) -> None:
@@ -127,13 +131,13 @@ class ClusterAudience(Audience):
         for node in self.remote_viewers:
             self._rpc.send(node, message)
 
-    def _deliver(self, seq: int, update: bytes) -> bool:
+    def _deliver(self, seq: int, update: bytes, urgent_for: tuple[str, ...] = ()) -> bool:
         """Sends an update to those for whom it is the next. Says whether any are further behind."""
         is_gap = False
         for viewer, seen in self._seen.items():
             if seen == seq - 1:
                 self._seen[viewer] = seq
-                viewer.socket.send(update)
+                viewer.socket.push(self._code, update, viewer.player.id in urgent_for)
             elif seen < seq:
                 is_gap = True
         return is_gap

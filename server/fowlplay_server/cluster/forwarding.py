@@ -129,6 +129,8 @@ class ForwardingDispatcher(Dispatcher):
             raise Refusal(reply.code, reply.message, reply.limit)
         if not handler.read_only:
             session.socket.measure_lag()
+        if reply.follows or handler.request is requests.Leave:
+            session.socket.flush_room(code)
         self.send_ok(session, reply.ok)
         if reply.follows:
             code, seq, has_ended = reply.follows

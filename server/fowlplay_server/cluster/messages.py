@@ -58,6 +58,7 @@ class Show(Message, frozen=True, tag="Show"):
     seq: int
     update: bytes
     is_last: bool
+    urgent_for: tuple[str, ...] = ()
 
 
 class Tell(Message, frozen=True, tag="Tell"):

@@ -65,7 +65,7 @@ class Rosters:
 
     def _show(self, sender: int, message: messages.Show) -> None:
         if audience := self._audiences.get(message.room):
-            audience.show(message.seq, message.update, message.is_last)
+            audience.show(message.seq, message.update, message.is_last, message.urgent_for)
 
     def _tell(self, sender: int, message: messages.Tell) -> None:
         if audience := self._audiences.get(message.room):

@@ -60,6 +60,7 @@ class DuelRoom(Room):
     actions = (*get_args(TurnAction), Resign, Draw, PlayOut, Abort)
     state = DuelState
     choices: ClassVar = {"level": list(get_args(Level)), "shot": list(get_args(Shot))}
+    has_clocks = True
 
     def __init__(self, saved: bytes, seq: int, limits: Limits, now: float) -> None:
         self._time = DuelClock(limits, now)

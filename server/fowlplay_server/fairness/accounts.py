@@ -16,9 +16,12 @@ _CPU_BURST_US = 10_000  # which is about as long as one client can hold the othe
 class Account:
     """The buckets and the recent usage of one player or one address."""
 
-    __slots__ = ("__weakref__", "_faded_at", "_usage", "cpu", "created_at", "disk", "per_minute")
+    __slots__ = (
+        "__weakref__", "_faded_at", "_usage", "cpu", "created_at", "disk", "per_minute", "sent",
+    )  # fmt: skip
 
-    def __init__(self, clock: Clock, cpu_percent: int, kib_per_minute: int) -> None:
+    def __init__(self, clock: Clock, cpu_percent: int, kib_per_minute: int, sent_mib: int) -> None:
+        self.sent = Bucket(clock, sent_mib * 2**20 / 12, sent_mib * 2**20 / 60)
         self.cpu = cpu_bucket(clock, cpu_percent)
         self.disk = Bucket(clock, kib_per_minute * 1024, kib_per_minute * 1024 / 60)
         self.per_minute: dict[str, Bucket] = {}
@@ -54,11 +57,21 @@ class Accounts:
     def of_player(self, id: str) -> Account:
         """Returns a player's account. Before `hello` the id is empty, and the account is new."""
         limits = self.limits
-        return self._get(id, limits.cpu_percent_per_player, limits.kib_per_player_minute)
+        return self._get(
+            id,
+            limits.cpu_percent_per_player,
+            limits.kib_per_player_minute,
+            limits.sent_mib_per_player_minute,
+        )
 
     def of_address(self, address: str) -> Account:
         limits = self.limits
-        return self._get(address, limits.cpu_percent_per_address, limits.kib_per_address_minute)
+        return self._get(
+            address,
+            limits.cpu_percent_per_address,
+            limits.kib_per_address_minute,
+            limits.sent_mib_per_address_minute,
+        )
 
     def keep(self, account: Account) -> None:
         now, kept = self.clock.now(), self._kept
@@ -68,8 +81,8 @@ class Accounts:
             if next(iter(kept.values())) < now:
                 kept.popitem(last=False)
 
-    def _get(self, key: str, cpu_percent: int, kib_per_minute: int) -> Account:
-        account = self._alive.get(key) or Account(self.clock, cpu_percent, kib_per_minute)
+    def _get(self, key: str, *shares: int) -> Account:
+        account = self._alive.get(key) or Account(self.clock, *shares)
         if key:
             self._alive[key] = account
             self.keep(account)

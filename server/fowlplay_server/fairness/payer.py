@@ -18,6 +18,7 @@ _PRUNED_AT_ONCE = 2  # of an address's buckets, for each new one
 _SMALL_SECONDS = 0.0002
 _DEPOSIT_US = 1_000  # held during a bulk read, so that few wait for a database at once
 
+_OVER_SHARE = "You are using more than your share of the server. Wait a moment."
 _REASONS = {
     "chat_lines_per_minute": "Slow down: at most {} messages a minute.",
     "room_chat_lines_per_minute": "Too many messages here from your address. Wait a moment.",
@@ -59,7 +60,7 @@ class Payer:
         self._ranked = self.player if player else self.address
         self._is_reading = False  # whether the request in hand is a bulk read
         self._owed = 0.0  # seconds of CPU that have yet to be charged
-        self._admitted: Bucket | None = None  # the bucket that this request has waited for
+        self._admitted: tuple[Bucket, ...] = ()  # the buckets that this request has waited for
         self._spent: tuple[Bucket, ...] = ()  # and those that it has taken a token from
 
     def identify(self, player: str, is_new: bool) -> None:
@@ -118,6 +119,20 @@ class Payer:
         self.player.disk.charge(size, now)
         self.player.add_usage("disk", size, now)
 
+    def charge_sending(self, size: int) -> None:
+        now = self.clock.now()
+        self.address.sent.charge(size, now)
+        self.player.sent.charge(size, now)
+        self.player.add_usage("sent", size, now)
+
+    def require_sending(self) -> None:
+        """Raises `OverLimit` if it has lately made rooms send more than its share."""
+        now, player, address = self.clock.now(), self.player.sent, self.address.sent
+        if player not in self._admitted and not player.is_open(now):
+            raise OverLimit(_OVER_SHARE, "sent_mib_per_player_minute", player)
+        if address not in self._admitted and not address.is_open(now):
+            raise OverLimit(_OVER_SHARE, "sent_mib_per_address_minute", address)
+
     def is_over_cpu(self) -> bool:
         now = self.clock.now()
         return not (self.player.cpu.is_open(now) and self.address.cpu.is_open(now))
@@ -175,7 +190,7 @@ class Payer:
 
     def require(self, limit: str, room: str = "") -> None:
         bucket = self._bucket(limit, room)
-        if bucket is not self._admitted and not bucket.is_open(self.clock.now()):
+        if bucket not in self._admitted and not bucket.is_open(self.clock.now()):
             raise OverLimit(self._reason(limit), limit, bucket)
 
     def charge(self, limit: str, room: str = "") -> Bucket:
@@ -196,7 +211,7 @@ class Payer:
     def end_attempt(self, refund: bool) -> None:
         for bucket in self._spent if refund else ():
             bucket.charge(-1, self.clock.now())
-        self._admitted, self._spent = None, ()
+        self._admitted = self._spent = ()
 
     async def wait_out(self, over: OverLimit) -> bool:
         """Waits for the limit to allow another attempt. A player waits a few seconds a minute.
@@ -206,9 +221,12 @@ class Payer:
         """
         clock, player, limit = self.clock, self.player, over.limit or ""
         now, most = clock.now(), getattr(self._accounts.limits, limit)
+        if over.bucket in (player.sent, self.address.sent):  # a share is waited for every time
+            self._admitted += (over.bucket,)
+            return await over.bucket.wait(player.usage("sent", now), WAIT_SECONDS)
         rank = player.usage(limit, now) + most / 3 * exp((player.created_at - now) / MEMORY_SECONDS)
         if is_admitted := await over.bucket.wait(rank, WAIT_SECONDS - player.usage("waited", now)):
-            self._admitted = over.bucket
+            self._admitted += (over.bucket,)
         player.add_usage("waited", clock.now() - now, clock.now())
         return is_admitted
 
@@ -227,5 +245,4 @@ class Payer:
 
 
 def over_share(limit: str) -> Refusal:
-    reason = "You are using more than your share of the server. Wait a moment."
-    return Refusal(Code.RATE_LIMITED, reason, limit)
+    return Refusal(Code.RATE_LIMITED, _OVER_SHARE, limit)

@@ -2,57 +2,49 @@
 
 import asyncio
 import logging
-import os
-from math import inf
 
 from websockets.frames import CloseCode, Frame, Opcode
 from websockets.http11 import Request
 
 from fowlplay_protocol import codec
 from fowlplay_server.background import spawn
-from fowlplay_server.clock import UNREAD_SECONDS
 from fowlplay_server.fairness.bucket import Bucket
 from fowlplay_server.fairness.payer import Payer
 from fowlplay_server.net.admission import Admission, Ticket
 from fowlplay_server.net.keep_alive import KeepAlive
+from fowlplay_server.net.paced_socket import PacedSocket
 from fowlplay_server.net.pages import page
 from fowlplay_server.net.request_queue import RequestQueue
-from fowlplay_server.net.websocket import WebSocket
 
 log = logging.getLogger(__name__)
 
 _FLOOD = 10  # times the message rate and burst, past which even refusals cost too much
 _PING_SECONDS = 2
 _SECONDS_TO_ASK = 2  # for a socket past a limit: time enough to hear why
-_LAG_SECONDS = 20  # between two measurements of a player's round trip
 _SLICE_BYTES = 1024  # parsed in one pass of the event loop
 _CONNECTION_SECONDS = 0.0003  # the work of accepting a socket and reading its HTTP request
 _READ_SECONDS = 0.00003  # the system's work on a read, which is not seen from here
 _MOST_UNANSWERED = 32  # messages, past which no more are read
 
 
-class Connection(WebSocket):
+class Connection(PacedSocket):
     """A WebSocket that is closed if its client says no hello, does not read, or floods."""
 
     __slots__ = (
-        "_admission", "_all", "_came_at", "_clock", "_deadline", "_flood", "_lag", "_limits",
-        "_ping_payload", "_pinged_at", "_requests", "_ticket", "_unparsed",
+        "_admission", "_all", "_came_at", "_deadline", "_flood", "_requests", "_ticket",
+        "_unparsed",
     )  # fmt: skip
 
     def __init__(
         self, admission: Admission, keep_alive: KeepAlive, all_connections: set["Connection"]
     ) -> None:
         self._admission, self._all = admission, all_connections
-        self._limits, self._clock = (
-            admission.service.manager.limits,
-            admission.service.manager.clock,
-        )
         self._requests: RequestQueue | None = None  # while messages are taken
         self._deadline: asyncio.TimerHandle | None = None  # until it has said hello
         self._unparsed: bytearray | None = None  # what waits for the client's share of the CPU
         self._came_at = 0.0  # when the bytes that are being parsed were read
-        self._lag, self._pinged_at, self._ping_payload = 0.0, -inf, b""
-        super().__init__(self._limits.message_bytes, keep_alive)
+        manager = admission.service.manager
+        super().__init__(manager.limits, manager.clock, keep_alive)
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         super().connection_made(transport)
@@ -146,8 +138,8 @@ class Connection(WebSocket):
     def on_frame(self, frame: Frame) -> None:
         if self._requests is not None and not self._flood.spend(self._came_at):
             self._close_for("messages_per_second", "Far too many messages")
-        if self._ping_payload and frame.opcode is Opcode.PONG and frame.data == self._ping_payload:
-            self._lag, self._ping_payload = self._came_at - self._pinged_at, b""
+        if frame.opcode is Opcode.PONG:
+            self.on_pong(bytes(frame.data), self._came_at)
 
     def on_message(self, message: bytes | str) -> None:
         if self._requests is not None:
@@ -182,13 +174,9 @@ class Connection(WebSocket):
 
     # A session's `Socket`
 
-    def send(self, message: bytes) -> None:
-        if not self._drop_if_behind():
-            super().send(message)
-
     def flush(self) -> None:
-        if not self._drop_if_behind():
-            super().flush()
+        self._drop_if_behind()
+        super().flush()
 
     def disconnect(self) -> None:
         self.transport.abort()
@@ -196,14 +184,6 @@ class Connection(WebSocket):
     def space(self) -> int:
         space = self._limits.buffered_bytes - self.transport.get_write_buffer_size()
         return min(space, codec.MAX_SERVER_MESSAGE) if self.speaks_json else space  # JSON is longer
-
-    def lag(self) -> float:
-        return min(self._lag, self._limits.lag_ms / 1000) + UNREAD_SECONDS
-
-    def measure_lag(self) -> None:
-        if (now := self._clock.now()) - self._pinged_at > _LAG_SECONDS:
-            self._pinged_at, self._ping_payload = now, os.urandom(4)
-            self.hold_ping(self._ping_payload)
 
     async def ping(self) -> bool:
         return await self.answers(_PING_SECONDS)

@@ -4,43 +4,30 @@ Its asyncio layer would keep two tasks a connection, and buffer each message tha
 """
 
 import asyncio
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
-from functools import lru_cache
 from io import BytesIO
-from struct import pack
 from typing import cast
 
+from websockets.extensions.permessage_deflate import (
+    PerMessageDeflate,
+    ServerPerMessageDeflateFactory,
+)
 from websockets.frames import CloseCode, Frame, Opcode
 from websockets.http11 import Request, Response
 from websockets.protocol import Protocol, Side, State
 from websockets.server import ServerProtocol
 from websockets.typing import Subprotocol
 
-from fowlplay_protocol import JSON_SUBPROTOCOL, codec
+from fowlplay_protocol import JSON_SUBPROTOCOL
+from fowlplay_server.net import frames
 from fowlplay_server.net.keep_alive import KeepAlive
 
 _CLOSE_SECONDS = 1
+_NO_SETTINGS: dict[str, int] = {}
 
 _OPEN, _BINARY = State.OPEN, Opcode.BINARY
-
-
-@lru_cache(maxsize=1)  # so that a whole audience shares one
-def _framed(message: bytes, first_byte: int = 0x82) -> bytes:
-    """Returns the message as one unmasked frame, binary by default (RFC 6455, section 5.2).
-
-    `Frame.serialize` gives the same bytes, and takes six times as long.
-    """
-    if (size := len(message)) < 126:
-        return pack("!BB", first_byte, size) + message
-    if size < 65_536:
-        return pack("!BBH", first_byte, 126, size) + message
-    return pack("!BBQ", first_byte, 127, size) + message
-
-
-@lru_cache(maxsize=1)
-def _framed_as_json(message: bytes) -> bytes:
-    return _framed.__wrapped__(codec.as_json(message), 0x81)
+_EXTENSIONS = [ServerPerMessageDeflateFactory(client_no_context_takeover=True)]
 
 
 def _break_cycles(protocol: Protocol) -> None:
@@ -58,13 +45,14 @@ class WebSocket(asyncio.Protocol):
     """The server's end of a WebSocket. A subclass implements the methods that start with `on_`."""
 
     __slots__ = (
-        "_asked", "_ending", "_frame", "_group", "_held", "_keep_alive", "_most_bytes",
-        "_opened", "_parts", "_pong", "_quiet", "protocol", "transport",
+        "_asked", "_compressed", "_ending", "_group", "_held", "_keep_alive", "_most_bytes",
+        "_opened", "_parts", "_pong", "_quiet", "protocol", "speaks_json", "transport",
     )  # fmt: skip
 
     def __init__(self, most_bytes: int, keep_alive: KeepAlive) -> None:
-        self.protocol: Protocol = _Handshake()
-        self._frame: Callable[[bytes], bytes] = _framed
+        self.protocol: Protocol = _Handshake(extensions=_EXTENSIONS)
+        self.speaks_json = False  # what it is sent is msgpack all the same, until it is framed
+        self._compressed: bytes | None = None  # the last such message, if it takes compression
         self._most_bytes = most_bytes
         self._asked = self._opened = False
         self._ending: asyncio.TimerHandle | None = None
@@ -81,11 +69,6 @@ class WebSocket(asyncio.Protocol):
         """What builds and sends HTTP responses. It is gone once the WebSocket has opened."""
         assert isinstance(self.protocol, ServerProtocol)
         return self.protocol
-
-    @property
-    def speaks_json(self) -> bool:
-        """Whether it has asked for JSON. What it is sent is msgpack all the same, until framed."""
-        return self._frame is _framed_as_json
 
     def on_request(self, request: Request) -> None:
         """Handles the HTTP request. It has to call `respond`, now or later."""
@@ -113,23 +96,36 @@ class WebSocket(asyncio.Protocol):
             if error := self.protocol.handshake_exc:
                 error.__traceback__ = None  # whose frames refer to this connection
             return False
-        if self.protocol.subprotocol:
-            self._frame = _framed_as_json
+        self.speaks_json, agreed = bool(self.protocol.subprotocol), self.protocol.extensions
         # A new one, because the old one's parser would keep the request's headers alive.
         _break_cycles(self.protocol)
         self.protocol = Protocol(Side.SERVER, state=_OPEN, max_size=self._most_bytes)
+        for deflate in cast(list[PerMessageDeflate], agreed):
+            # This one only reads. Unlike the agreed one, it keeps no compressor of 256 KB.
+            self.protocol.extensions = [PerMessageDeflate(True, True, 15, 15, _NO_SETTINGS)]
+            if deflate.local_max_window_bits == 15 and not deflate.local_no_context_takeover:
+                self._compressed = b""
         self._opened = True
         return True
 
     def send(self, message: bytes) -> None:
         """Sends without waiting. The caller has to watch `transport.get_write_buffer_size()`."""
-        if self.protocol.state is _OPEN and not self.transport.is_closing():
-            self.transport.write(self._held + self._frame(message))
-        self._held = b""
+        self.hold(message, is_shared=True)
+        self.flush()
 
-    def hold(self, message: bytes) -> None:
-        """Sends it with the next message or at `flush`, to save a system call and a packet."""
-        self._held += self._frame(message)
+    def hold(self, message: bytes, is_shared: bool = False) -> int:
+        """Sends it with the next message or at `flush`, to save a packet. Returns its size.
+
+        A message that others get too is kept for the next to refer to. A reply is not, since each
+        connection would then keep its own.
+        """
+        if self._compressed is None or len(message) < frames.LEAST_COMPRESSED_BYTES:
+            frame = frames.plain(message, self.speaks_json)
+        else:
+            frame, text = frames.compressed(message, self.speaks_json, self._compressed)
+            self._compressed = text if is_shared else b""
+        self._held += frame
+        return len(frame)
 
     def hold_ping(self, payload: bytes) -> None:
         self._held += Frame(Opcode.PING, payload).serialize(mask=False)

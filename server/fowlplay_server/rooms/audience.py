@@ -14,7 +14,13 @@ class Socket(Protocol):
     def send(self, message: bytes) -> None:
         """Sends without waiting or raising, so that one bad socket cannot affect a room."""
 
-    def hold(self, message: bytes) -> None:
+    def push(self, room: str, message: bytes, is_urgent: bool = False) -> None:
+        """Like `send`, for a room's message. It may wait for a slow link, unless it is urgent."""
+
+    def flush_room(self, room: str) -> None:
+        """Sends whatever of this room still waits, so that a reply cannot overtake it."""
+
+    def hold(self, message: bytes) -> object:
         """Like `send`, but keeps the message until the next one or `flush`, to save a packet."""
 
     def flush(self) -> None: ...
@@ -69,13 +75,16 @@ class Audience:
         return self._connections.keys()
 
     def add(self, viewer: Viewer) -> None:
-        if viewer not in self._viewers:
+        if viewer in self._viewers:
+            viewer.socket.flush_room(self._code)
+        else:
             self._viewers.add(viewer)
             viewer.rooms[self._code] = None
             self._connections[viewer.player.id] += 1
 
     def remove(self, viewer: Viewer) -> None:
         if viewer in self._viewers:
+            viewer.socket.flush_room(self._code)
             self._viewers.remove(viewer)
             del viewer.rooms[self._code]
             self._count_out(viewer.player.id)
@@ -126,11 +135,12 @@ class Audience:
             self.remove(viewer)
             viewer.socket.disconnect()
 
-    def show(self, seq: int, update: bytes, is_last: bool) -> None:
+    def show(self, seq: int, update: bytes, is_last: bool, urgent_for: tuple[str, ...]) -> None:
+        """Sends an update. The players in `urgent_for` get it ahead of other rooms' messages."""
         for viewer in self._viewers:
-            viewer.socket.send(update)
+            viewer.socket.push(self._code, update, viewer.player.id in urgent_for)
 
     def tell(self, message: bytes, unless: Set[str] = frozenset()) -> None:
         """Sends a notice to all but the players in `unless`."""
         for viewer in self.of(self.present - unless) if unless else self._viewers:
-            viewer.socket.send(message)
+            viewer.socket.push(self._code, message)

@@ -27,6 +27,9 @@ _PAGE_UPDATES = 100
 _PAGE_BYTES = codec.MAX_SERVER_MESSAGE - 1024  # less the reply's own fields
 _LISTED_PLAYERS = 4
 _PRESENCE_SECONDS = 0.2  # so that a crowd arriving shares a few notices
+_PRESENCE_SECONDS_PER_ABSENTEE = 0.1  # since a notice lists them all
+_LEAST_VIEWERS_CHARGED = 16  # or a few viewers could each be sent a player's whole share
+_MOST_VIEWERS_CHARGED = 200  # or one action in a famous room would use up a share for long
 
 Change = Callable[[float], list[Event]]
 """Changes a room, given the time, and returns what happened."""
@@ -92,6 +95,8 @@ class LiveRoom:
         # The room as it was last committed. Before its first update it shows nobody.
         self._saved, self._seq, self._phase = room.save(), room.seq, room.phase
         self._seats = room.seats.copy() if room.seq else []
+        self._urgent_for = self._players_on_the_clock()
+        self._absentees = 0  # in the last notice of presence
 
         # The scheduler's notes.
         self.timer: tuple[float, Timer] | None = None
@@ -117,6 +122,7 @@ class LiveRoom:
 
     async def apply(self, command: Change, opening: Opening | None = None) -> None:
         """Runs the command. If that changes the room, the update is stored and then sent."""
+        self.require_share()
         now = self._clock.now()
         if events := command(now):
             (await self._commit(events, now, opening))()
@@ -125,6 +131,7 @@ class LiveRoom:
         self, player: Player, request: Act, lag: float
     ) -> tuple[int, Callable[[], None] | None]:
         """Returns the action's seq and a function that sends its update, so `ok` can go first."""
+        self.require_share()
         now = self._clock.now()
         self.room.note_lag(player, lag)
         outcome = self.room.act(player, request, now)
@@ -137,6 +144,8 @@ class LiveRoom:
         return self._seq, send
 
     async def leave(self, viewer: Viewer) -> None:
+        if self.room.seat_of(viewer.player) is not None or self.room.secrets_of(viewer.player):
+            self.require_share()
         now = self._clock.now()
         events = self.room.leave(viewer.player, now)
         send = await self._commit(events, now) if events else None
@@ -155,6 +164,7 @@ class LiveRoom:
         entry = Entry(stored, update, self._clock.date())
         if is_notable := bool(opening) or room.phase != self._phase or room.seats != self._seats:
             entry = self._with_details(entry, opening or Opening())
+        self.charge_for(update)
         await self._log.append(entry)
         self._saved, self._seq = stored.saved, stored.seq
         room.note_delay((stored_at := self._clock.now()) - now)
@@ -162,9 +172,30 @@ class LiveRoom:
             self.payer.charge_disk(len(update), stored_at)
         if is_notable:
             self._phase, self._seats = room.phase, room.seats.copy()
+            self._urgent_for = self._players_on_the_clock()
             self.is_summary_stale = True
             self._tell_listeners(entry, events[-1])
-        return partial(self.audience.show, stored.seq, update, self.has_ended)
+        return partial(self.audience.show, stored.seq, update, self.has_ended, self._urgent_for)
+
+    def _players_on_the_clock(self) -> tuple[str, ...]:
+        room = self.room
+        return tuple(room.people().values()) if room.has_clocks and room.phase != "waiting" else ()
+
+    def require_share(self) -> None:
+        """Makes a request wait if its player or address has lately made rooms send too much."""
+        if sender := self._sender:
+            sender.require_sending()
+
+    def charge_for(self, message: bytes) -> None:
+        """Charges a request for a message that it sends to all the others here."""
+        if (sender := self._sender) and (others := len(self.audience.present) - 1) > 0:
+            viewers = min(max(others, _LEAST_VIEWERS_CHARGED), _MOST_VIEWERS_CHARGED)
+            sender.charge_sending(len(message) * viewers)
+
+    @property
+    def _sender(self) -> Payer | None:
+        """Who pays for what is sent now. A running duel and a room's own work never wait."""
+        return None if self.payer is self.own_payer or self._urgent_for else self.payer
 
     def _with_details(self, entry: Entry, opening: Opening) -> Entry:
         """Adds what a change of phase or seats means for the players' own records."""
@@ -220,11 +251,13 @@ class LiveRoom:
         now = self._clock.now()
         self.room.attend(self.audience.present, now, by_choice)
         self.is_summary_stale = True
-        self.presence_due_at = min(self.presence_due_at, now + _PRESENCE_SECONDS)
+        seconds = max(_PRESENCE_SECONDS, _PRESENCE_SECONDS_PER_ABSENTEE * self._absentees)
+        self.presence_due_at = min(self.presence_due_at, now + seconds)
 
     def announce_presence(self) -> None:
-        self.presence_due_at = inf
-        self.audience.tell(codec.encode_notice("presence", self._presence(), room=self.code))
+        presence = self._presence()
+        self.presence_due_at, self._absentees = inf, len(presence.away)
+        self.audience.tell(codec.encode_notice("presence", presence, room=self.code))
 
     async def detect_outage(self) -> bool:
         """Pings the players before a forfeit. If none answers, that is handled as an outage."""

@@ -64,6 +64,8 @@ class Room(ABC):
     """What `view` returns."""
     choices: ClassVar[Mapping[str, list[Any]]] = {}
     """For clients' menus: the values of each option that has only a few."""
+    has_clocks: ClassVar[bool] = False
+    """Whether a player pays for each moment's delay, so that its turns must never wait."""
 
     def __init__(self, saved: bytes, seq: int, limits: Limits, now: float) -> None:
         self.limits = limits

@@ -35,6 +35,7 @@ class Chat:
         line = hashlib.sha256(named.encode()).hexdigest()[:16]
         if await self._was_said(live, line):
             return
+        live.require_share()
         spend()
         seat, at = live.room.seat_of(player), self._manager.clock.date()
         said = ChatLine(line=line, at=at, player=player.id, name=player.name, seat=seat, text=text)
@@ -45,7 +46,8 @@ class Chat:
             self._unstored[live.code].append(said)
         else:
             await self._store.add(live.code, said)
-        live.audience.tell(codec.encode_notice("chat", said, room=live.code), unless=deaf)
+        live.charge_for(notice := codec.encode_notice("chat", said, room=live.code))
+        live.audience.tell(notice, unless=deaf)
 
     async def _was_said(self, live: LiveRoom, line: str) -> bool:
         if live.is_permanent:

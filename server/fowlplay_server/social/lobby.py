@@ -10,6 +10,7 @@ from fowlplay_server.rooms.audience import Viewer
 from fowlplay_server.rooms.index import RoomIndex, permanent_summary
 from fowlplay_server.rooms.manager import RoomManager
 
+_LOBBY = "lobby"  # stands for a room's code in a socket's backlog
 _PAGE_ROOMS = 100
 _REFRESH_SECONDS = 0.5
 _QUIET_SECONDS_PER_PAGE = 0.1  # between notices, since a follower then fetches every page
@@ -36,11 +37,13 @@ class Lobby:
         page = await self.page()
         if not self._followers:
             self._told = self._version()
+        viewer.socket.flush_room(_LOBBY)
         self._followers.add(viewer)
         self.refreshes.start()
         return page
 
     def unfollow(self, viewer: Viewer) -> None:
+        viewer.socket.flush_room(_LOBBY)
         self._followers.discard(viewer)
 
     async def _refresh(self) -> None:
@@ -52,7 +55,7 @@ class Lobby:
         self._told, notice = self._version(), codec.encode_notice("lobby", page)
         for sent, follower in enumerate(list(self._followers), 1):
             if follower in self._followers:
-                follower.socket.send(notice)
+                follower.socket.push(_LOBBY, notice)
             if sent % _NOTICES_PER_STEP == 0:
                 await asyncio.sleep(0)
 

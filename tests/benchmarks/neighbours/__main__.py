@@ -19,7 +19,7 @@ import uvloop
 from tests.benchmarks.cost.processes import LOAD_CORE, SERVER_CORE
 from tests.benchmarks.cost.report import number
 
-from . import crowds, misbehaving, tournament
+from . import crowds, floods, misbehaving, tournament
 from .servers import Servers, source
 from .trial import Trial
 
@@ -63,6 +63,10 @@ CASES = {
     "sync-full": Case(crowds.sync_full, ("--sync", "full")),
     "metrics": Case(misbehaving.metrics, MANY_ROOMS),
     "tournament": Case(tournament.bots),
+    **{
+        f"flood-{each.__name__.replace('_', '-')}": Case(partial(floods.beside, each))
+        for each in floods.FLOODS
+    },
 }
 
 

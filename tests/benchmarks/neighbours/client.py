@@ -70,11 +70,11 @@ def new_address():
     return f"127.1.{high}.{low + 1}"
 
 
-async def connect(port, address=None, token=None):
+async def connect(port, address=None, token=None, kind=None):
     """Returns a client that has said hello, as a new player unless it has a token."""
     address = address or new_address()
     _, client = await asyncio.get_running_loop().create_connection(
-        Client, "127.0.0.1", port, local_addr=(address, 0)
+        kind or Client, "127.0.0.1", port, local_addr=(address, 0)
     )
     try:
         await client.handshake(port)

@@ -7,7 +7,7 @@ import pytest
 from websockets.frames import Frame, Opcode
 
 from fowlplay_server.clock import UNREAD_SECONDS
-from fowlplay_server.net import connection, websocket
+from fowlplay_server.net import connection, frames
 from tests.node.wire import PING, PONG, UPGRADE, Server, eventually, frame, request
 
 
@@ -72,4 +72,4 @@ def test_a_large_read_is_parsed_a_slice_in_each_pass_of_the_loop(server, monkeyp
 @pytest.mark.parametrize("size", [0, 125, 126, 65_535, 65_536])
 def test_a_message_is_framed_as_websockets_would(size):
     message = bytes(size)
-    assert websocket._framed(message) == Frame(Opcode.BINARY, message).serialize(mask=False)
+    assert frames.plain(message, False) == Frame(Opcode.BINARY, message).serialize(mask=False)

@@ -7,7 +7,6 @@ import re
 import pytest
 
 from fowlplay_protocol import codec
-from fowlplay_server.net import websocket
 from fowlplay_server.net.web_files import web_files
 from tests.node.wire import TEXT, UPGRADE, Server, frame, request
 from tests.support.in_memory import start_duel
@@ -78,7 +77,7 @@ def test_a_terminals_invite_leads_to_the_link(site):
 
 def test_an_update_becomes_json_once_and_only_if_somebody_needs_it(site, monkeypatch):
     turned, as_json = [], codec.as_json
-    monkeypatch.setattr(websocket.codec, "as_json", lambda m: turned.append(m) or as_json(m))
+    monkeypatch.setattr(codec, "as_json", lambda m: turned.append(m) or as_json(m))
     host = site.peer().greet()
     host.send(request("create", 1, game="duel"))
     host.frame()  # the ping that measures its lag
