@@ -58,6 +58,20 @@ async def connect(url: str, **settings: str) -> "asyncpg.Connection[Any]":
     return db
 
 
+async def require_fsync(url: str) -> None:
+    """Refuses a PostgreSQL that never flushes, which is a setting that no session can change."""
+    db = await connect(url)
+    try:
+        fsync = await run_with_timeout(db, lambda db: db.fetchval("SHOW fsync"))
+    finally:
+        db.terminate()
+    if fsync == "off":
+        raise StorageError(
+            "PostgreSQL runs with fsync = off, so a power cut could destroy the database."
+            " Turn it on, or give --sync normal if this data does not matter."
+        )
+
+
 def _split_off_timeout(url: str) -> tuple[str, float]:
     """Returns the URL without libpq's `connect_timeout`, and the seconds to wait for a connection.
 
@@ -80,9 +94,10 @@ async def _prepare(settings: dict[str, str], db: Db) -> None:
         raise StorageError(f"Fowlplay needs PostgreSQL {_OLDEST_VERSION} or newer.")
     if db.get_settings().server_encoding not in ("UTF8", "SQL_ASCII"):
         raise StorageError("The database has to be created with ENCODING 'UTF8'.")
-    # Otherwise a crash of PostgreSQL would lose acknowledged turns. Stricter settings stay.
-    if await db.fetchval("SHOW synchronous_commit") == "off":
-        settings = settings | {"synchronous_commit": "on"}
+    # Below `on`, a crash or a failover can lose acknowledged turns. It is set even when it is right
+    # already, or a reload of PostgreSQL's configuration could lower it for this session.
+    strictest = await db.fetchval("SHOW synchronous_commit") == "remote_apply"
+    settings = settings | {"synchronous_commit": "remote_apply" if strictest else "on"}
     await db.execute(";".join(f"SET {name} = '{value}'" for name, value in settings.items()))
 
 
