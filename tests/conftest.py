@@ -82,7 +82,8 @@ def server(request, tmp_path_factory):
     with ExitStack() as stack:
 
         def serve(*flags):
-            process = ServerProcess(tmp_path_factory.mktemp("server"), "--no-limits", *flags)
+            quick = "--no-limits", "--sync", "normal"
+            process = ServerProcess(tmp_path_factory.mktemp("server"), *quick, *flags)
             stack.callback(process.kill)
             return process
 

@@ -1,7 +1,9 @@
 """The home folder and the files in it through which a client finds this machine's own server."""
 
 import os
+from contextlib import suppress
 from pathlib import Path
+from typing import BinaryIO
 
 import msgspec
 import platformdirs
@@ -63,5 +65,32 @@ def write_private(path: Path, data: bytes) -> None:
     """Replaces a file in one step with one that only its owner can read."""
     draft = path.with_name(f"{path.name}.{os.getpid()}.new")
     draft.touch(mode=0o600)
-    draft.write_bytes(data)
+    with draft.open("wb") as file:
+        file.write(data)
+        flush_file(file)
     draft.replace(path)
+    flush_folder(path.parent)
+
+
+def make_private_folder(folder: Path) -> None:
+    """Creates a folder that only its owner can enter, and that outlasts a power cut."""
+    missing = [each for each in (folder, *folder.parents) if not each.exists()]
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    for each in missing:
+        flush_folder(each.parent)
+
+
+def flush_file(file: BinaryIO) -> None:
+    """Waits until the drive has the file's bytes. A new file's name also needs `flush_folder`."""
+    file.flush()
+    os.fsync(file.fileno())
+
+
+def flush_folder(folder: Path) -> None:
+    """Waits until the drive has the names in a folder."""
+    with suppress(OSError):  # Windows and some network drives cannot be asked to
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)

@@ -77,7 +77,7 @@ class Cluster(Rig):
 
     async def process(self, *flags, **how):
         urls = "--database", self.database, "--redis", self.redis.url()
-        return await self.server(*urls, *flags, **how)
+        return await self.server(*urls, "--sync", "normal", *flags, **how)
 
     async def query(self, query, *values):
         db = await asyncpg.connect(self.database)

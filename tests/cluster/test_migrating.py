@@ -55,7 +55,8 @@ async def check_contents(cluster, folder):
 async def test_a_released_sqlite_file_moves_whole_and_only_once(cluster, tmp_path, version):
     shutil.copy((folder := RELEASED / str(version)) / "fowlplay.db", tmp_path)
     command = "migrate", "--data", tmp_path, "--database", cluster.database
-    done = await asyncio.to_thread(run, *command)
+    assert "fsync = off" in (await asyncio.to_thread(run, *command)).stderr
+    done = await asyncio.to_thread(run, *command, "--sync", "normal")
     assert (done.returncode, done.stderr) == (0, "")
     assert "Copied and verified" in done.stdout
     with (

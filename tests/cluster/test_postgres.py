@@ -116,14 +116,6 @@ async def test_a_match_does_not_open_for_a_player_who_has_left_the_queue(stores)
     assert not await store.is_code_taken("A")
 
 
-async def test_commits_wait_for_the_disk_whatever_the_database_says(database, db):
-    name = await db.fetchval("SELECT current_database()")
-    await db.execute(f"ALTER DATABASE {name} SET synchronous_commit = off")
-    async with open_store(database) as store:
-        await store.lease.acquire()
-        assert await store.lease.run(lambda db: db.fetchval("SHOW synchronous_commit")) == "on"
-
-
 async def test_a_newer_database_and_somebody_elses_are_refused_and_left_alone(database, db):
     await db.execute("CREATE TABLE rooms (hotel text)")
     with pytest.raises(StorageError, match='"rooms" already exists'):
@@ -138,6 +130,7 @@ async def test_a_newer_database_and_somebody_elses_are_refused_and_left_alone(da
     ("flags", "status", "words"),
     [
         ("--database {postgres}", 2, "go together"),
+        ("--database {postgres} --redis {redis}", 1, "fsync = off"),
         ("--database mysql://u:hunter2@h --redis {redis}", 2, "postgresql://"),
         (
             "--database postgresql://u:hunter2@127.0.0.1:{closed} --redis {redis}",
@@ -145,7 +138,7 @@ async def test_a_newer_database_and_somebody_elses_are_refused_and_left_alone(da
             "Cannot reach PostgreSQL",
         ),
         (
-            "--database {postgres} --redis redis://:hunter2@127.0.0.1:{closed}",
+            "--database {postgres} --redis redis://:hunter2@127.0.0.1:{closed} --sync normal",
             1,
             "Cannot reach Redis",
         ),

@@ -134,7 +134,8 @@ class Server:
             self.service = Service(self.manager, self.games)
             await self.service.start()
 
-        self._db = open_database(self.path)
+        self._db = open_database(self.path, "normal")
+        self._db.execute("PRAGMA busy_timeout = 5000")  # this loop would not wait to try again
         self._db.execute("PRAGMA synchronous = OFF")  # no test here cuts the power
         self.manager = RoomManager(
             SqliteStore(self._db), self.engine, self.limits, self.clock, self.rng

@@ -1,9 +1,11 @@
 """Reads and creates files that a player names. A failure is a ValueError with a sentence."""
 
 import os
+from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
 
+from fowlplay_protocol.folders import flush_file, flush_folder
 from fowlplay_protocol.text import quoted
 
 
@@ -33,9 +35,16 @@ def read_file(path: Path, most_bytes: int) -> bytes:
 
 
 def create_file(path: Path, data: bytes, mode: int = 0o666) -> None:
+    """Writes a new file through to the drive. If that fails, no part of it is left."""
+    target = expand(path)
     try:
-        with open(expand(path), "xb", opener=partial(os.open, mode=mode)) as file:
-            file.write(data)
+        with ExitStack() as on_failure:
+            with open(target, "xb", opener=partial(os.open, mode=mode)) as file:
+                on_failure.callback(target.unlink)
+                file.write(data)
+                flush_file(file)
+            on_failure.pop_all()
+        flush_folder(target.parent)
     except FileExistsError:
         raise ValueError(f"{shown(path)} is already there: pick another name.") from None
     except OSError as error:

@@ -19,6 +19,7 @@ from fowlplay_protocol.folders import (
     PORT_FILE,
     LocalAddress,
     home,
+    make_private_folder,
     read_port,
 )
 
@@ -30,7 +31,7 @@ async def local_server() -> LocalAddress:
     log = folder / "server.log"
     give_up_at, child = time.monotonic() + _START_SECONDS, None
     try:
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        make_private_folder(folder)
         while (address := _running(folder)) is None:
             if child is None or child.returncode == 0:  # 0: it met one that was on its way out
                 child = _start(folder, log)

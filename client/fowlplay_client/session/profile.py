@@ -1,6 +1,5 @@
 """What the client remembers between runs, in one private file."""
 
-import os
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -13,7 +12,7 @@ from filelock import FileLock
 from msgspec import Meta, Struct
 
 from fowlplay_client.library.invite import server_url
-from fowlplay_protocol.folders import home
+from fowlplay_protocol.folders import flush_file, flush_folder, home, make_private_folder
 from fowlplay_protocol.text import printable
 
 T = TypeVar("T")
@@ -101,7 +100,7 @@ def edit_profile() -> Iterator[Profile]:
     path, failure = _path(), None
     with ExitStack() as stack:
         try:
-            path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            make_private_folder(path.parent)
             stack.enter_context(FileLock(path.with_suffix(".lock"), timeout=10))
         except OSError as error:
             failure = error
@@ -160,9 +159,9 @@ def _replace(path: Path, data: bytes) -> None:
     draft.touch(mode=0o600)
     with draft.open("wb") as file:
         file.write(data)
-        file.flush()
-        os.fsync(file.fileno())
+        flush_file(file)
     _retry_if_in_use(lambda: draft.replace(path))
+    flush_folder(path.parent)
 
 
 def _retry_if_in_use(operation: Callable[[], T]) -> T:

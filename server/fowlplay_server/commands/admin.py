@@ -28,10 +28,7 @@ _id_flag = click.option("--id", "exactly", is_flag=True, help="WHO is an id, not
 
 @click.group()
 def admin() -> None:
-    """See who is on, end a room, rename a player, issue a key, or export games.
-
-    With neither --data nor --database, it is for `fowlplay serve` or this machine's own server.
-    """
+    """See who is on, end a room, rename a player, issue a key, or export games."""
 
 
 def _command(work: Callable[..., Coroutine[None, None, Report]]) -> click.Command:

@@ -7,7 +7,6 @@ import sys
 from contextlib import AbstractAsyncContextManager, closing, suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import get_args
 
 import click
 
@@ -18,10 +17,9 @@ from fowlplay_server.commands import flags
 from fowlplay_server.commands.addresses import page_addresses
 from fowlplay_server.commands.admin import admin
 from fowlplay_server.commands.ban import change_bans
-from fowlplay_server.commands.database import choose_database
+from fowlplay_server.commands.database import choose_database, choose_file
 from fowlplay_server.commands.on_demand import serve_locally
 from fowlplay_server.commands.startup import (
-    DATABASE_FILE,
     FolderInUse,
     join_cluster,
     open_service,
@@ -63,7 +61,7 @@ def commands() -> None:
     metavar="PORT",
     help=f"Default: {DEFAULT_PORT}. 0 picks a free one.",
 )
-@flags.data_flag
+@flags.serve_data_flag
 @flags.database_flag
 @click.option(
     "--redis",
@@ -71,12 +69,7 @@ def commands() -> None:
     callback=flags.read_url("redis", "rediss", "unix"),
     help="With --database, makes this one node of a cluster: redis://host",
 )
-@click.option(
-    "--sync",
-    type=click.Choice(get_args(Sync), case_sensitive=False),
-    default="normal",
-    help="With full, not even a power cut loses a turn.",
-)
+@flags.sync_flag
 @click.option("--tls-cert", type=_FILE, help="Serve wss:// with this PEM certificate chain.")
 @click.option("--tls-key", type=_FILE, help="The certificate's key.")
 @click.option(
@@ -145,7 +138,7 @@ def serve(
         log.info("stopped")
 
     if database and redis:
-        run(serve_until_stopped(join_cluster(database, redis, limits, port)))
+        run(serve_until_stopped(join_cluster(database, redis, limits, port, sync)))
     else:
         with own_folder(folder := _or_default(data)):
             run(serve_until_stopped(open_service(folder, limits, sync)))
@@ -156,22 +149,27 @@ def serve(
 @flags.data_flag
 def backup(file: Path, data: Path | None) -> None:
     """Copy a server's database to FILE and check the copy. The server can keep running."""
-    if data is None and os.environ.get("FOWLPLAY_DATABASE"):
+    if isinstance(path := choose_database(data, os.environ.get("FOWLPLAY_DATABASE")), str):
         raise click.UsageError("This is for a single server. Back a cluster up with pg_dump.")
-    back_up(_or_default(data) / DATABASE_FILE, file)
+    back_up(path, file)
     print(f"Backed up to {file}.")
 
 
 @commands.command(context_settings=_FROM_THE_ENVIRONMENT)
 @flags.data_flag
 @flags.database_flag
-def migrate(data: Path | None, database: str | None) -> None:
+@flags.sync_flag
+def migrate(data: Path | None, database: str | None, sync: Sync) -> None:
     """Copy a stopped server's data into an empty PostgreSQL database, and verify the copy."""
     if database is None:
         raise click.UsageError("Say where to, with --database.")
-    if not (path := _or_default(data) / DATABASE_FILE).exists():
+    if not (path := choose_file(data)).exists():
         raise StorageError(f"There is no database at {path}.")
+    from fowlplay_server.storage.postgres.connection import require_fsync
     from fowlplay_server.storage.postgres.migration import copy_to_postgres
+
+    if sync == "full":
+        asyncio.run(require_fsync(database))
 
     def show(doing: str) -> None:
         if sys.stderr.isatty():

@@ -2,9 +2,11 @@
 
 import sys
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, closing
+from contextlib import asynccontextmanager, closing, redirect_stdout
 from pathlib import Path
 
+import click
+from click.core import ParameterSource
 from filelock import FileLock, Timeout
 
 from fowlplay_protocol.folders import LOCK_FILE, home
@@ -18,20 +20,46 @@ from fowlplay_server.storage.store import StorageError, Store
 Database = Path | str
 """A SQLite file, or the URL of a cluster's PostgreSQL."""
 
+_SERVERS = {"server": "for `fowlplay serve`", "local": "for this machine's own server"}  # by folder
+
 
 def choose_database(data: Path | None, url: str | None) -> Database:
-    """Returns the one that the flags name, or else `serve`'s default or this machine's own."""
-    if url:
-        return url
+    """Returns the one that the flags name. A typed `--data` outranks `FOWLPLAY_DATABASE`."""
+    if url and _is_typed("data") and _is_typed("database"):
+        raise click.UsageError("Give --data or --database, and not both.")
+    return url if url and not _is_typed("data") else choose_file(data)
+
+
+def _is_typed(flag: str) -> bool:
+    return click.get_current_context().get_parameter_source(flag) == ParameterSource.COMMANDLINE
+
+
+def choose_file(data: Path | None) -> Path:
+    """Returns the database in `data`, or else finds this user's and says which it is."""
     if data:
         return data / DATABASE_FILE
-    usual, own = (home() / name / DATABASE_FILE for name in ("server", "local"))
-    if not usual.exists():
-        return own if own.exists() else usual
-    if is_served(own) and not is_served(usual):
-        print(f"Using this machine's own server, in {own.parent}.", file=sys.stderr)
-        return own
-    return usual
+    files = [home() / folder / DATABASE_FILE for folder in _SERVERS]
+    found = [file for file in files if file.exists()]
+    if not found:
+        raise StorageError(f"There is no database at {files[0]} or {files[1]}. Give --data.")
+    file = found[0] if len(found) == 1 else _ask_which(found)
+    print(f"Using {_describe(file)}.", file=sys.stderr)
+    return file
+
+
+def _ask_which(files: list[Path]) -> Path:
+    listed = "".join(f"\n  {number}. {_describe(file)}" for number, file in enumerate(files, 1))
+    if not (sys.stdin and sys.stdin.isatty() and sys.stderr.isatty()):
+        raise click.UsageError(f"There are two databases. Give one's folder with --data:{listed}")
+    print(f"There are two databases:{listed}", file=sys.stderr)
+    with redirect_stdout(sys.stderr):  # click writes a space there, which would spoil an export
+        number: int = click.prompt("Which one", type=click.IntRange(1, len(files)))
+    return files[number - 1]
+
+
+def _describe(file: Path) -> str:
+    running = ", running" if is_served(file) else ""
+    return f"{file.parent} ({_SERVERS[file.parent.name]}{running})"
 
 
 def is_served(file: Path) -> bool:

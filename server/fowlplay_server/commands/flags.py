@@ -3,15 +3,17 @@
 import ssl
 from collections.abc import Callable
 from dataclasses import fields
+from functools import partial
 from importlib.util import find_spec
 from ipaddress import ip_network
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 import click
 
 from fowlplay_server.limits import Limits
 from fowlplay_server.net.trust import Network
+from fowlplay_server.storage.sqlite.database_file import Sync
 
 
 def limit_flags(command: Callable[..., None]) -> Callable[..., None]:
@@ -69,11 +71,19 @@ def read_tls(cert: Path | None, key: Path | None) -> ssl.SSLContext | None:
     return context
 
 
-data_flag = click.option(
-    "--data",
-    envvar="FOWLPLAY_DATA",
-    type=click.Path(file_okay=False, path_type=Path),
-    help="The database's folder. Default: `server` in FOWLPLAY_HOME.",
+_data_flag = partial(
+    click.option, "--data", envvar="FOWLPLAY_DATA", type=click.Path(file_okay=False, path_type=Path)
+)
+serve_data_flag = _data_flag(help="The database's folder. Default: `server` in FOWLPLAY_HOME.")
+data_flag = _data_flag(
+    help="The database's folder. Default: that of `serve` or of this machine's own server."
+    " If both exist, it asks."
+)
+sync_flag = click.option(
+    "--sync",
+    type=click.Choice(get_args(Sync), case_sensitive=False),
+    default="full",
+    help="Default: full. normal does not insist on flushes, so a power cut can lose turns.",
 )
 database_flag = click.option(
     "--database",

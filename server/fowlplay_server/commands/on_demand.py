@@ -114,7 +114,7 @@ class Hosting:
                 raise
             port = await self._listener.open(host, 0)
         with suppress(OSError):
-            (self._folder / PORT_FILE).write_text(str(port))
+            write_private(self._folder / PORT_FILE, str(port).encode())
         return port
 
 
@@ -125,7 +125,6 @@ async def serve_locally(folder: Path) -> None:
         address_file.unlink(missing_ok=True)  # left by a server that was killed
         for game in GAMES:
             game.start_on_demand(folder)
-        # A laptop loses power more often than a server, and has few commits to pay for.
         async with open_service(folder, limits, "full") as service:
             listener = Listener(service, Trust(names=own_names()))
             hosting = Hosting(service, listener, folder)
@@ -162,7 +161,7 @@ async def _listen_on_loopback(listener: Listener, folder: Path) -> int:
     except CannotListen:
         port = await listener.open("127.0.0.1", 0)
     if usual is None:
-        file.write_text(str(port))
+        write_private(file, str(port).encode())
     return port
 
 

@@ -13,7 +13,7 @@ from random import SystemRandom
 
 from filelock import FileLock, Timeout
 
-from fowlplay_protocol.folders import LOCK_FILE
+from fowlplay_protocol.folders import LOCK_FILE, make_private_folder
 from fowlplay_server.background import Periodic
 from fowlplay_server.clock import Clock
 from fowlplay_server.commands.garbage import collect_on_a_timer
@@ -39,7 +39,7 @@ def own_folder(folder: Path) -> Iterator[None]:
     """Locks a data folder for one server. The system frees the lock however the process ends."""
     lock = FileLock(folder / LOCK_FILE)
     try:
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        make_private_folder(folder)
         lock.acquire(timeout=1)  # its last owner may be on the way out
     except Timeout:
         raise FolderInUse(f"Another server is already using {folder}. Stop it first.") from None
@@ -72,10 +72,13 @@ async def open_service(folder: Path, limits: Limits, sync: Sync) -> AsyncIterato
 
 @asynccontextmanager
 async def join_cluster(
-    database: str, redis: str, limits: Limits, port: int
+    database: str, redis: str, limits: Limits, port: int, sync: Sync
 ) -> AsyncIterator[Service]:
     from fowlplay_server.cluster.node import open_node  # which needs the `cluster` extra
+    from fowlplay_server.storage.postgres.connection import require_fsync
 
+    if sync == "full":
+        await require_fsync(database)
     name = f"{socket.gethostname()}, port {port}, process {os.getpid()}"
     with closing(PoolEngine()) as pool:
         async with open_node(database, redis, GAMES, pool, limits, _start_clock(), name) as node:

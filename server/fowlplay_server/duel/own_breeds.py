@@ -11,6 +11,7 @@ import click
 import msgspec
 
 from fowlplay_protocol.errors import Code, Refusal
+from fowlplay_protocol.folders import write_private
 from fowlplay_protocol.replies import LoadedBreed
 from fowlplay_protocol.requests import LoadBreed
 from fowlplay_protocol.user_code import UserCodeError
@@ -88,9 +89,7 @@ async def load_breed(session: Session, request: LoadBreed) -> LoadedBreed:
     except UserCodeError as error:
         return LoadedBreed(None, str(error).splitlines())
     BREEDS.paths = [file.path, *(path for path in BREEDS.paths if path != file.path)][:_MOST_FILES]
-    draft = folder / f"{_PATHS_FILE}.new"
-    draft.write_bytes(msgspec.json.encode(list(map(os.fspath, BREEDS.paths))))
-    draft.replace(folder / _PATHS_FILE)
+    write_private(folder / _PATHS_FILE, msgspec.json.encode(list(map(os.fspath, BREEDS.paths))))
     return LoadedBreed(BREEDS.key_of(breed))
 
 

@@ -12,7 +12,6 @@ from click.testing import CliRunner
 
 from fowlplay_server.commands import operating
 from fowlplay_server.commands.admin import admin
-from fowlplay_server.commands.database import choose_database
 from fowlplay_server.commands.startup import own_folder
 from fowlplay_server.storage import records
 from fowlplay_server.storage.store import StorageError
@@ -216,19 +215,6 @@ def test_a_released_database_is_read_and_never_migrated(tmp_path):
     with pytest.raises(StorageError, match="older Fowlplay"):
         asyncio.run(operating.rename(file, "Ann", False, "Anna", 24))
     assert file.read_bytes() == before
-
-
-def test_with_no_flag_it_is_for_the_server_that_this_machine_has(home):
-    usual, own = (home / name / "fowlplay.db" for name in ("server", "local"))
-    assert choose_database(None, None) == usual
-    for file in own, usual:
-        file.parent.mkdir(parents=True)
-        file.touch()
-        assert choose_database(None, None) == file
-    with own_folder(own.parent):
-        assert choose_database(None, None) == own
-        with own_folder(usual.parent):
-            assert choose_database(None, None) == usual
 
 
 @pytest.mark.long

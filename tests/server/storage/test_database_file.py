@@ -2,6 +2,7 @@ import shutil
 import sqlite3
 import sys
 from contextlib import closing
+from functools import partial
 from pathlib import PureWindowsPath
 from types import SimpleNamespace
 
@@ -89,6 +90,43 @@ def test_a_backup_of_a_running_server_holds_its_latest_turn(server, tmp_path):
     with closing(Server(tmp_path / "copy.db")) as restored:
         again = restored.player(token=ann.welcome["token"])
         assert again.ok("join", room=room)["state"] == ann.state(room)
+
+
+def test_a_file_whose_index_disagrees_with_its_table_is_neither_backed_up_nor_served(path):
+    ((page,),) = execute(path, "SELECT rootpage FROM sqlite_master WHERE name = 'players'")
+    overwrite(path, path.read_bytes().index(b"Annann", (page - 1) * 4096), b"Amyamy")
+    assert execute(path, "PRAGMA quick_check") == [("ok",)]
+
+    for use in partial(back_up, path, path.with_name("copy.db")), partial(open_database, path):
+        with pytest.raises(StorageError, match="is damaged"):
+            use()
+
+    assert not list(path.parent.glob("copy*"))
+
+
+def test_a_backup_restored_beside_a_killed_servers_log_is_refused(server, tmp_path):
+    ann, _, room = start_duel(server)
+    (folder := tmp_path / "restored").mkdir()
+    back_up(server.path, restored := folder / "fowlplay.db")
+    ann.act(room, "move")
+    log = shutil.copy(f"{server.path}-wal", folder / "fowlplay.db-wal")
+    before = restored.read_bytes()
+
+    with pytest.raises(StorageError, match="left from the database that it replaced"):
+        open_database(restored)
+
+    assert restored.read_bytes() == before
+    log.unlink()
+    open_database(restored).close()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it has no such modes")
+def test_only_its_owner_can_read_a_new_database_or_a_backup(tmp_path):
+    with closing(open_database(path := tmp_path / "fowlplay.db")):
+        back_up(path, tmp_path / "copy.db")
+        modes = [file.stat().st_mode & 0o777 for file in tmp_path.iterdir()]
+
+    assert modes == [0o600] * 4
 
 
 def test_a_backup_replaces_nothing(path, tmp_path):

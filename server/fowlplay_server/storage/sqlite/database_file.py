@@ -9,11 +9,12 @@ when a checkpoint begins. Closing is safe: it checkpoints only if no other conne
 import os
 import sqlite3
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from typing import Literal
 from urllib.parse import quote
 
+from fowlplay_protocol.folders import flush_folder
 from fowlplay_server.storage.sqlite import schema
 from fowlplay_server.storage.store import StorageError
 
@@ -25,9 +26,9 @@ _CHECK_WHOLE_BYTES = 64 * 1024 * 1024
 _CHECKPOINT_PAGES = 400  # every turn waits for a checkpoint, and SQLite's 1,000 make it too long
 
 
-def open_database(path: Path, sync: Sync = "normal") -> sqlite3.Connection:
+def open_database(path: Path, sync: Sync = "full") -> sqlite3.Connection:
     """Returns the server's connection to the database, which is created or migrated as needed."""
-    with _opening(path, sync, timeout=0.1) as db:
+    with _opening(path, sync) as db:
         db.execute("PRAGMA journal_mode = WAL")
         db.execute(f"PRAGMA wal_autocheckpoint = {_CHECKPOINT_PAGES}")
         schema.migrate(db)
@@ -40,7 +41,7 @@ def open_for_command(path: Path) -> sqlite3.Connection:
     It never checkpoints while the server has the file open. It does not migrate either, because the
     server may be an older release.
     """
-    with _opening(path, "normal", timeout=5) as db:
+    with _opening(path, "full") as db:
         db.execute("PRAGMA wal_autocheckpoint = 0")
     return db
 
@@ -51,22 +52,24 @@ def open_reader(path: Path) -> sqlite3.Connection:
 
 
 @contextmanager
-def _opening(path: Path, sync: Sync, timeout: float) -> Iterator[sqlite3.Connection]:
+def _opening(path: Path, sync: Sync) -> Iterator[sqlite3.Connection]:
     """Checks the file and connects to it. The connection stays open unless the block fails."""
     try:
         if path.exists():
+            _refuse_foreign_log(path)
             with closing(_read_only(path)) as db:
                 _check(db, path, whole=path.stat().st_size <= _CHECK_WHOLE_BYTES)
+        else:
+            path.touch(mode=0o600)  # SQLite would let others read it. Its side files follow this.
         with ExitStack() as on_failure:
-            db = sqlite3.connect(
-                path, isolation_level=None, timeout=timeout, check_same_thread=False
-            )
+            db = sqlite3.connect(path, isolation_level=None, check_same_thread=False)
             on_failure.callback(db.close)
             db.execute(f"PRAGMA synchronous = {sync}")
             # On macOS a plain fsync stops at the drive's cache.
             db.execute(f"PRAGMA fullfsync = {sync == 'full'}")
             db.execute("PRAGMA checkpoint_fullfsync = ON")
             yield db
+            db.execute("PRAGMA busy_timeout = 0")  # from here on, `GroupCommit` does the waiting
             on_failure.pop_all()
     except (sqlite3.Error, OSError) as error:
         raise _open_error(path, error) from error
@@ -78,17 +81,21 @@ def back_up(path: Path, copy: Path) -> None:
         raise StorageError(f"There is no database at {path}.")
     if copy.exists():
         raise StorageError(f"{copy} is already there, and a backup replaces nothing.")
-    draft = copy.with_name(f"{copy.name}.partial")
+    draft = copy.with_name(f"{copy.name}.{os.getpid()}.partial")
     try:
+        _refuse_foreign_log(path)
         draft.unlink(missing_ok=True)
         draft.touch(mode=0o600)
         with (
             closing(open_reader(path)) as db,
             closing(sqlite3.connect(draft)) as out,
         ):
+            out.execute("PRAGMA fullfsync = ON")
             db.backup(out)  # in one step, so the server's writes cannot make it start over
             _check(out, path, whole=True)
+            out.execute("PRAGMA journal_mode = DELETE")  # for `_refuse_foreign_log`
         draft.replace(copy)
+        flush_folder(copy.parent)
     except (OSError, sqlite3.OperationalError) as error:
         cause = getattr(error, "strerror", error)
         raise StorageError(f"Cannot copy {path} to {copy}: {cause}.") from error
@@ -96,6 +103,20 @@ def back_up(path: Path, copy: Path) -> None:
         raise _open_error(path, error) from error
     finally:
         draft.unlink(missing_ok=True)
+
+
+def _refuse_foreign_log(path: Path) -> None:
+    """Refuses a backup that was restored beside another database's write-ahead log.
+
+    SQLite would apply that log to it. A backup's header says that it has no log of its own.
+    """
+    log = path.with_name(f"{path.name}-wal")
+    with suppress(FileNotFoundError), path.open("rb") as file:
+        if log.stat().st_size and file.read(20)[18:] == b"\x01\x01":
+            raise StorageError(
+                f"{path} is a backup, and {log.name} is left from the database that it replaced."
+                " Move that away first. Neither has been changed."
+            )
 
 
 def _read_only(path: Path) -> sqlite3.Connection:
@@ -124,7 +145,8 @@ def _check(db: sqlite3.Connection, path: Path, whole: bool) -> None:
             f"{path} is from a newer Fowlplay (version {version}, and this one reads up to"
             f" {len(schema.MIGRATIONS)}): please upgrade. It has not been changed."
         )
-    if whole and db.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
+    # Unlike `quick_check`, this compares each index with its table.
+    if whole and db.execute("PRAGMA integrity_check(1)").fetchone() != ("ok",):
         raise sqlite3.DatabaseError("it fails SQLite's own check")
     db.execute("SELECT saved FROM rooms WHERE status = 'running'").fetchall()
 

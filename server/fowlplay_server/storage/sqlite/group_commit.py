@@ -7,12 +7,22 @@ from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Executor
 from contextlib import suppress
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from fowlplay_server.storage.store import StorageError, WriteStats
 
 T = TypeVar("T")
 _Write = tuple[Callable[[], Any], asyncio.Future[Any]]
+
+_RETRY_SECONDS = 0.001
+_STUCK_SECONDS = 3  # for which another process may hold the write lock and commit nothing
+
+
+class _Blocked(NamedTuple):
+    """A wait for the write lock. SQLite's `data_version` changes when another process commits."""
+
+    data_version: int | None
+    since: float
 
 
 class GroupCommit:
@@ -20,6 +30,10 @@ class GroupCommit:
 
     Given a `thread`, it commits there, so that the loop does not wait for the drive. That is for
     `--sync full`: handing a checkpoint over to a thread only makes the turns wait longer for it.
+
+    While another process has the write lock, it tries again every millisecond. SQLite's own waiting
+    would block the loop, and backs off to ten tries a second, which miss the short gaps between a
+    busy server's commits.
     """
 
     def __init__(self, db: sqlite3.Connection, stats: WriteStats, thread: Executor | None) -> None:
@@ -29,6 +43,7 @@ class GroupCommit:
         self._is_active = False  # whether a transaction is planned or under way
         self._began = 0.0
         self._returned: asyncio.Event | None = None  # while the thread has the connection
+        self._blocked: _Blocked | None = None
 
     def write(self, job: Callable[[], T]) -> asyncio.Future[T]:
         """Runs `job` in the next transaction. The future is done once that has committed."""
@@ -45,13 +60,17 @@ class GroupCommit:
             await self._returned.wait()
 
     def _transact(self) -> None:
-        if self._to_retry:
-            batch = [self._to_retry.popleft()]
-        else:
-            batch, self._waiting = self._waiting, []
         self._began = time.perf_counter()
         try:
             self._db.execute("BEGIN IMMEDIATE")
+        except sqlite3.Error as error:
+            if self._is_worth_waiting(error):
+                asyncio.get_running_loop().call_later(_RETRY_SECONDS, self._transact)
+            else:
+                self._finish(self._take_batch(), error)
+            return
+        batch = self._take_batch()
+        try:
             results = [job() for job, _ in batch]
             if self._thread:
                 commit = self._thread.submit(self._db.execute, "COMMIT")
@@ -65,6 +84,24 @@ class GroupCommit:
             self._finish(batch, error)
         else:
             self._finish(batch, results)
+
+    def _is_worth_waiting(self, error: sqlite3.Error) -> bool:
+        """Says whether the error is the write lock, held by a process that is not stuck."""
+        if not getattr(error, "sqlite_errorname", "").startswith("SQLITE_BUSY"):
+            return False
+        version = None
+        with suppress(sqlite3.Error):  # the other process may be keeping readers out too
+            (version,) = self._db.execute("PRAGMA data_version").fetchone()
+        if self._blocked is None or self._blocked.data_version != version:
+            self._blocked = _Blocked(version, self._began)
+        return self._began - self._blocked.since < _STUCK_SECONDS
+
+    def _take_batch(self) -> list[_Write]:
+        self._blocked = None
+        if self._to_retry:
+            return [self._to_retry.popleft()]
+        batch, self._waiting = self._waiting, []
+        return batch
 
     def _finish(self, batch: list[_Write], outcome: list[Any] | BaseException) -> None:
         """Answers the writers and wakes the readers. Both run before the next transaction."""
