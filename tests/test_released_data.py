@@ -13,7 +13,9 @@ import pytest
 
 from fowlplay_client.games import load_recording
 from fowlplay_client.session.profile import read_profile
+from fowlplay_protocol import codec, tokens
 from fowlplay_protocol.codec import read_update
+from fowlplay_protocol.replies import Proof
 from fowlplay_server.storage.orders import Disconnect
 from tests.support.in_memory import Server
 
@@ -86,6 +88,18 @@ def test_the_profile_keeps_its_tokens_and_seats(folder, contents, home):
 
     assert profile.identities[0].token == contents["players"][0]["token"]
     assert profile.bookmarks[0].code == contents["rooms"]["running duel"]
+
+
+def test_the_profile_signs_in_to_its_server_without_showing_its_token(folder, server, home):
+    home.mkdir()
+    shutil.copy(folder / "profile.json", home)
+    identity, connection = read_profile().identities[0], server.connect()
+
+    challenge = tokens.challenge_for(identity.token)
+    answer = connection.ok("challenge", token_id=challenge.token_id, nonce=challenge.nonce)
+    sealed = tokens.seal(identity.token, challenge, codec.read(answer, Proof))
+
+    assert connection.ok("hello", protocol=1, name="", sealed=sealed)["player"] == identity.player
 
 
 def test_ratings_past_games_mutes_and_chat_are_there(contents, players):

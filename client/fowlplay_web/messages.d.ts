@@ -15,6 +15,7 @@ export interface Away { seat: number; ms_left: null | number; clock_held: boolea
 export interface BoardScored { kind: "board_scored"; board: number }
 export interface BreedInfo { name: string; family: string; description: string; hp: number; damage: number; range: number; stride: number; special: null | string; specials: number }
 export interface Burned { kind: "burned"; seat: number; struck: [number, number]; squares: Array<[number, number]> }
+export interface Challenge { type: "challenge"; token_id: string; nonce: string }
 export interface Chat { lines: Array<ChatLine> }
 export interface ChatLine { line: string; at: number; player: string; name: string; seat: null | number; text: string }
 export interface Check { type: "check"; room: string; action: Abort | AddAnimal | Admit | Draw | Finish | Fire | Move | Pause | PlaceCats | PlanRoute | PlayOut | Remove | Resign | SetEntry | SitOut | Special | Start | Turn; ply?: null | number }
@@ -33,7 +34,7 @@ export interface Fired { kind: "fired"; seat: number; squares: Array<[number, nu
 export interface FollowLobby { type: "lobby"; on?: boolean }
 export interface GotReady { kind: "ready"; seat: number }
 export interface Healed { kind: "healed"; seat: number; amount: number; hp: number }
-export interface Hello { type: "hello"; protocol: number; name: string; token?: null | string; bot?: boolean }
+export interface Hello { type: "hello"; protocol: number; name: string; token?: null | string; bot?: boolean; sealed?: null | string }
 export interface Hint { type: "hint"; room: string }
 export interface History { type: "history"; room: string; after?: number }
 export interface HistoryPage { updates: Array<Record<string, any>>; more: boolean }
@@ -73,6 +74,7 @@ export interface PlayingOut { kind: "playing_out"; seat: number }
 export interface Presence { away: Array<Away>; watchers: number }
 export interface Preview { type: "preview"; room?: null | string }
 export interface Previewed { info: ServerInfo; standing: Standing | null; state: DuelState | IslandState | PartyState | TournamentState | null }
+export interface Proof { nonce: string; proof: string }
 export interface Pushed { kind: "pushed"; seat: number; start: [number, number]; end: [number, number] }
 export interface Queue { type: "queue"; rules?: string; breed?: null | string }
 export interface Queued { room: null | string }
@@ -123,8 +125,8 @@ export interface WalkBegan { kind: "walk_began"; stand_ins: Array<number> }
 export interface WalledOff { kind: "walled_off"; winner: number }
 export interface Watch { type: "watch"; room: string }
 export interface Welcome { player: string; name: string; token: string }
-export type Request = Hello | Info | Ping | Preview | Share | AskInvite | LoadBreed | Create | Join | Watch | Peek | Act | Check | Leave | History | Hint | Review | ListRooms | FollowLobby | Queue | Unqueue | AskRematch | Say | ReadChat | Mute | Leaderboard | RecordRequest | AskScorecard | Export;
+export type Request = Hello | Challenge | Info | Ping | Preview | Share | AskInvite | LoadBreed | Create | Join | Watch | Peek | Act | Check | Leave | History | Hint | Review | ListRooms | FollowLobby | Queue | Unqueue | AskRematch | Say | ReadChat | Mute | Leaderboard | RecordRequest | AskScorecard | Export;
 export type Action = Move | Fire | Turn | Special | Resign | Draw | PlayOut | Abort | Start | Remove | SetEntry | Admit | Pause | Finish | AddAnimal | PlaceCats | PlanRoute | SitOut;
 export type State = DuelState | IslandState | PartyState | TournamentState;
 export type GameEvent = Joined | Left | Started | Ended | Renamed | HostChanged | EntryChanged | ApplicantsChanged | Paused | Shortened | Moved | Turned | Fired | Burned | Hit | Pushed | UsedSpecial | Healed | Idled | OfferedDraw | PlayingOut | WalledOff | AnimalAdded | Stepped | MetFate | Removed | RoundBegan | GotReady | WalkBegan | RoundScored | RoundPaired | RoundOpened | RoundOverran | BoardScored | SatOut;
-export interface Replies { hello: Welcome; ping: unknown; preview: Previewed; info: ServerInfo; share: Shared; invite: Invitation; create: Snapshot; join: Snapshot; watch: Snapshot; peek: Standing; act: Accepted; check: unknown; leave: unknown; history: HistoryPage; export: ExportPage; list: RoomPage; lobby: RoomPage; unqueue: unknown; say: unknown; chat: Chat; mute: unknown; record: RecordPage; rematch: Snapshot; hint: Advice; review: ReviewPage; queue: Queued; leaderboard: LeaderboardPage; load_breed: LoadedBreed; scorecard: Scorecard }
+export interface Replies { hello: Welcome; challenge: Proof; ping: unknown; preview: Previewed; info: ServerInfo; share: Shared; invite: Invitation; create: Snapshot; join: Snapshot; watch: Snapshot; peek: Standing; act: Accepted; check: unknown; leave: unknown; history: HistoryPage; export: ExportPage; list: RoomPage; lobby: RoomPage; unqueue: unknown; say: unknown; chat: Chat; mute: unknown; record: RecordPage; rematch: Snapshot; hint: Advice; review: ReviewPage; queue: Queued; leaderboard: LeaderboardPage; load_breed: LoadedBreed; scorecard: Scorecard }

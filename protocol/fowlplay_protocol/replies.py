@@ -19,7 +19,12 @@ S = TypeVar("S", bound=State, covariant=True)
 class Welcome(Struct, frozen=True):
     player: str
     name: str
-    token: str
+    token: str  # empty if the `hello` had it sealed
+
+
+class Proof(Struct, frozen=True):
+    nonce: str
+    proof: str
 
 
 class BreedInfo(Struct, frozen=True, kw_only=True):

@@ -15,6 +15,7 @@ AnyAction = (
 )
 
 _Short = Annotated[str, Meta(max_length=256)]
+_Hex = Annotated[str, Meta(min_length=16, max_length=256, pattern=r"^([0-9a-f]{2})+$")]
 _Count = Annotated[int, Meta(ge=0, lt=2**62)]
 
 
@@ -27,6 +28,14 @@ class Hello(Request, frozen=True, tag="hello"):
     name: str
     token: str | None = None
     bot: bool = False
+    sealed: _Hex | None = None  # in place of `token`, after a `challenge`
+
+
+class Challenge(Request, frozen=True, tag="challenge"):
+    """Asks the server, before `hello`, to show that it knows a token. See `tokens.py`."""
+
+    token_id: Annotated[str, Meta(pattern=r"^[0-9a-f]{16}$")]
+    nonce: _Hex
 
 
 class Info(Request, frozen=True, tag="info"):
@@ -204,5 +213,14 @@ SocialRequest = (
     | Export
 )
 AnyRequest = (
-    Hello | Info | Ping | Preview | Share | AskInvite | LoadBreed | PlayRequest | SocialRequest
+    Hello
+    | Challenge
+    | Info
+    | Ping
+    | Preview
+    | Share
+    | AskInvite
+    | LoadBreed
+    | PlayRequest
+    | SocialRequest
 )

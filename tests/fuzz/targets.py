@@ -21,6 +21,8 @@ GOOD_REQUESTS = [
     {"id": 1, **request}
     for request in (
         {"type": "hello", "protocol": 1, "name": "Zo\u00eb", "token": None},
+        {"type": "hello", "protocol": 1, "name": "", "sealed": "ab" * 43},
+        {"type": "challenge", "token_id": "ab" * 8, "nonce": "cd" * 16},
         {"type": "info"},
         {"type": "preview", "room": DUEL},
         {"type": "create", "game": "duel", "options": _DUEL_OPTIONS, "breed": "fried", "key": "k"},

@@ -25,7 +25,13 @@ SECTIONS["Party state"] += SECTIONS["Island state"]
 
 FIELDS = {
     "Requests": [
-        *(replies.Welcome, replies.ServerInfo, replies.BreedInfo, replies.RuleSetInfo),
+        *(
+            replies.Welcome,
+            replies.Proof,
+            replies.ServerInfo,
+            replies.BreedInfo,
+            replies.RuleSetInfo,
+        ),
         *(replies.Snapshot, replies.Standing, replies.Accepted, replies.Shared),
         *(replies.LoadedBreed, replies.Invitation, replies.ExportPage),
         *(tournament.Scorecard, tournament.RoundScore),

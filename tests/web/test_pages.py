@@ -247,7 +247,6 @@ async def test_an_identity_goes_both_ways_and_a_wrong_key_changes_nothing(web, m
     await page.get_by_label("Or pick its file").set_input_files(file)
     await expect(page.get_by_label("Paste the key")).to_have_value(re.compile("^fowlplay"))
     await press(page, "Be that player")
-    await press(page, "Use it here")  # the key has another name for this server
     await expect(heading).to_have_text("Tess")
     await press(page, "Switch to Ann")
     await expect(heading).to_have_text("Ann")

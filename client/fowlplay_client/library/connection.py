@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
 
+from msgspec.structs import replace
 from websockets.asyncio.client import ClientConnection
 from websockets.exceptions import ConnectionClosed
 from websockets.frames import CloseCode
@@ -18,9 +19,9 @@ from websockets.frames import CloseCode
 from fowlplay_client.library.compatibility import read_reply
 from fowlplay_client.library.invite import server_url
 from fowlplay_client.library.websocket import TIMEOUT_SECONDS, Unreachable, open_websocket
-from fowlplay_protocol import PROTOCOL_VERSION, codec
+from fowlplay_protocol import PROTOCOL_VERSION, codec, tokens
 from fowlplay_protocol.errors import Code, Refusal
-from fowlplay_protocol.replies import Welcome
+from fowlplay_protocol.replies import Proof, Welcome
 from fowlplay_protocol.requests import Hello, Request
 from fowlplay_protocol.text import harmless
 
@@ -111,17 +112,14 @@ class Connection:
             await asyncio.sleep(pause)
 
     async def _handshake(self, name: str, token: str | None, bot: bool = False) -> ClientConnection:
-        hello = _encode(0, Hello(PROTOCOL_VERSION, name, token, bot))
         url = server_url(self._server) if isinstance(self._server, str) else await self._server()
         socket = await open_websocket(url, self._ca_file)
         try:
             async with asyncio.timeout(TIMEOUT_SECONDS):
-                await socket.send(hello)
-                while (reply := _decode(await socket.recv())).get("type") not in ("ok", "error"):
-                    pass
-            if reply["type"] == "error":
-                raise _refusal(reply)
-            self.welcome = codec.read(reply, Welcome)
+                sealed = await _challenge(socket, token) if token else None
+                hello = Hello(PROTOCOL_VERSION, name, bot=bot, sealed=sealed)
+                welcome = await _ask(socket, hello, Welcome)
+            self.welcome = replace(welcome, token=token or welcome.token)
         except BaseException as error:
             socket.transport.abort()
             if isinstance(error, ConnectionClosed | TimeoutError):
@@ -205,6 +203,28 @@ class Connection:
             if not pending.future.done():
                 pending.future.set_exception(self.failure)
         self._on_change()
+
+
+async def _challenge(socket: ClientConnection, token: str) -> str:
+    """Has the server show that it knows the token, and returns the token sealed for it."""
+    challenge = tokens.challenge_for(token)
+    try:
+        return tokens.seal(token, challenge, await _ask(socket, challenge, Proof))
+    except Refusal as refusal:
+        if refusal.code != Code.BAD_MESSAGE:
+            raise
+        reason = "That server cannot show that it knows you: it needs Fowlplay 0.2 or newer."
+        raise Refusal(Code.UNSUPPORTED_PROTOCOL, reason) from None
+
+
+async def _ask(socket: ClientConnection, request: Request, shape: type[T]) -> T:
+    """Sends a request of the handshake, when no other is in flight, and returns its reply."""
+    await socket.send(_encode(0, request))
+    while (reply := _decode(await socket.recv())).get("type") not in ("ok", "error"):
+        pass
+    if reply["type"] == "error":
+        raise _refusal(reply)
+    return codec.read(reply, shape)
 
 
 def _encode(id: int, request: Request) -> bytes:

@@ -18,7 +18,9 @@ from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import ConnectionClosed, InvalidStatus, WebSocketException
 
 from fowlplay_client.loadtest.stats import Failure, Stats
-from fowlplay_protocol import PROTOCOL_VERSION, codec
+from fowlplay_protocol import PROTOCOL_VERSION, codec, tokens
+from fowlplay_protocol.errors import Refusal
+from fowlplay_protocol.replies import Proof
 from fowlplay_protocol.text import printable
 
 TIMEOUT_SECONDS = 10
@@ -42,6 +44,8 @@ class Message(msgspec.Struct):
     seq: int = 0
     state: Position = msgspec.field(default_factory=Position)
     token: str | None = None
+    nonce: str = ""
+    proof: str = ""
     code: str = ""
     limit: str | None = None
 
@@ -94,8 +98,17 @@ class Player:
         await self.close()
         self._socket = await open_socket(self._url, self._tls)
         name = f"ld{secrets.token_hex(3)}"  # as short as a server's limit on names can be
-        hello = {"protocol": PROTOCOL_VERSION, "name": name, "bot": True, "token": self._token}
-        self._token = (await self.request("hello", **hello)).token
+        sealed = await self._challenge(self._token) if self._token else None
+        hello = {"protocol": PROTOCOL_VERSION, "name": name, "bot": True, "sealed": sealed}
+        self._token = (await self.request("hello", **hello)).token or self._token
+
+    async def _challenge(self, token: str) -> str:
+        challenge = tokens.challenge_for(token)
+        answer = await self.request("challenge", **msgspec.structs.asdict(challenge))
+        try:
+            return tokens.seal(token, challenge, Proof(answer.nonce, answer.proof))
+        except Refusal as refusal:
+            raise Refused(refusal.code) from None
 
     async def close(self) -> None:
         socket, self._socket = self._socket, None

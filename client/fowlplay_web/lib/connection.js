@@ -4,6 +4,7 @@
  */
 
 import { profile, remember, rename, replaceIdentity } from "./profile.js";
+import { signIn } from "./tokens.js";
 
 /** @import { Previewed, Replies, Request, Welcome } from "../messages.js" */
 
@@ -119,8 +120,7 @@ class Connection extends EventTarget {
   #open() {
     this.#drop();
     const socket = new WebSocket(`${serverUrl()}/`, "fowlplay.json");
-    socket.onopen = () => (this.#needsHello ? this.#sayHello() : this.#begin());
-    socket.onmessage = ({ data }) => this.#receive(JSON.parse(data));
+    socket.onopen = () => (this.#needsHello ? this.#sayHello(socket) : this.#begin(socket));
     socket.onclose = () => this.#lose();
     this.#socket = socket;
     this.#expectAnswer(ANSWER_MS);
@@ -146,14 +146,11 @@ class Connection extends EventTarget {
     this.#timer = setTimeout(() => this.#open(), pause * (0.5 + Math.random() / 2));
   }
 
-  #sayHello() {
+  /** @param {WebSocket} socket */
+  async #sayHello(socket) {
     const { identity, guest } = profile();
     const token = identity?.token ?? (this.#newName === undefined ? guest : undefined);
-    this.#send({ type: "hello", id: 0, protocol: 1, name: this.#newName ?? "Guest", token });
-  }
-
-  /** @param {any} reply to `hello` */
-  #takeWelcome(reply) {
+    const reply = await signIn(socket, this.#newName ?? "Guest", token);
     const isGuest = !profile().identity && this.#newName === undefined;
     if (reply.type === "ok") {
       this.welcome = reply;
@@ -162,13 +159,14 @@ class Connection extends EventTarget {
       if (isGuest) remember({ guest: reply.token });
       else if (isRenamed) rename(reply.name);
       else replaceIdentity({ name: reply.name, token: reply.token });
-      this.#begin();
+      this.#probeWhenQuiet();
+      this.#begin(socket);
       if (isRenamed) this.dispatchEvent(new Event("renamed"));
     } else if (PASSING.includes(reply.code)) {
       this.#lose();
-    } else if (isGuest && reply.code === "bad_token") {
+    } else if (isGuest && token && reply.code === "bad_token") {
       remember({ guest: undefined });
-      this.#sayHello();
+      this.#sayHello(socket);
     } else {
       const refusal = new Refusal(reply);
       this.#drop();
@@ -181,8 +179,12 @@ class Connection extends EventTarget {
     }
   }
 
-  /** Renews the subscriptions, and then sends all that is unanswered. */
-  #begin() {
+  /**
+   * Renews the subscriptions, and then sends all that is unanswered.
+   * @param {WebSocket} socket
+   */
+  #begin(socket) {
+    socket.onmessage = ({ data }) => this.#receive(JSON.parse(data));
     const unanswered = [...this.#pending];
     this.#isReady = true;
     this.#failures = 0;
@@ -199,14 +201,17 @@ class Connection extends EventTarget {
 
   /** @param {any} message */
   #receive(message) {
-    clearTimeout(this.#timer);
-    this.#timer = setTimeout(() => this.#probe(ANSWER_MS), QUIET_MS);
+    this.#probeWhenQuiet();
     const pending = this.#pending.get(message.id);
     this.#pending.delete(message.id);
-    if (message.id === 0) this.#takeWelcome(message);
-    else if (message.type === "ok") pending?.resolve(message);
+    if (message.type === "ok") pending?.resolve(message);
     else if (message.type === "error") pending?.reject(new Refusal(message));
     else this.dispatchEvent(new CustomEvent(message.type, { detail: message }));
+  }
+
+  #probeWhenQuiet() {
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(() => this.#probe(ANSWER_MS), QUIET_MS);
   }
 
   /** @param {number} ms */

@@ -2,9 +2,10 @@
 
 import { h } from "../lib/dom.js";
 import { page } from "../lib/forms.js";
-import { replaceIdentity } from "../lib/profile.js";
+import { profile, replaceIdentity } from "../lib/profile.js";
 
 /** @import { Refusal } from "../lib/connection.js" */
+/** @import { Profile } from "../lib/profile.js" */
 
 const RETRY_MS = 3000;
 
@@ -16,19 +17,30 @@ export function problemPage({ code, message, isPassing }) {
     return page("No such room", h("p", {}, message), h("p", {}, advice), home);
   }
   if (code === "bad_token") {
-    const onclick = () => {
-      replaceIdentity(undefined);
+    const become = (/** @type {Profile["identity"]} */ identity) => () => {
+      replaceIdentity(identity);
       location.reload();
     };
+    const { identity, earlier = [] } = profile();
+    const again = h("button", { onclick: become(identity) }, "Try again");
+    const back = earlier.map((one) =>
+      h("button", { onclick: become(one) }, `Switch to ${one.name}`),
+    );
     const why =
       "This server does not know you. Its operator may have issued you a new key, or it may be another server at the same address.";
     const askForKey = async () => (await import("../parts/identity.js")).askForKey();
     const key = h("button", { onclick: askForKey }, "Use a key");
-    const anew = h("button", { class: "primary", onclick }, "Play as a new player");
+    const anew = h(
+      "button",
+      { class: "primary", onclick: become(undefined) },
+      "Play as a new player",
+    );
     return page(
       "Not known here",
       h("p", {}, why),
       h("p", {}, "Your old identity is kept."),
+      again,
+      ...back,
       key,
       anew,
     );

@@ -4,6 +4,7 @@ import { connection, Refusal, serverUrl } from "../lib/connection.js";
 import { confirm, dialog, fill, h, reroute } from "../lib/dom.js";
 import { download } from "../lib/files.js";
 import { profile, replaceIdentity } from "../lib/profile.js";
+import { signIn } from "../lib/tokens.js";
 import { listRow } from "./lists.js";
 
 /** @import { Profile } from "../lib/profile.js" */
@@ -73,12 +74,7 @@ export function askForKey() {
 
   async function use() {
     try {
-      const { server, token } = readKey(pasted.value);
-      const warning =
-        `That key was made for ${server}, and this is ${serverUrl()}. Go on only if both are the` +
-        " same server, because this one will see the key.";
-      if (server !== serverUrl() && !(await confirm(warning, "Use it here"))) return;
-      await become(await lookUp(token));
+      await become(await lookUp(readToken(pasted.value)));
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       fill(problem, error.message);
@@ -107,15 +103,15 @@ async function startAnew(name) {
 }
 
 /**
- * Reads a key, which mail may have wrapped or quoted.
+ * Returns the token in a key, which mail may have wrapped or quoted.
  * @param {string} text
- * @returns {{server: string, token: string}}
+ * @returns {string}
  */
-function readKey(text) {
+function readToken(text) {
   const [, encoded = ""] = text.replace(/[\s>"']/g, "").split(PREFIX);
   try {
-    const [server, token] = JSON.parse(atob(encoded.replaceAll("-", "+").replaceAll("_", "/")));
-    if (typeof server === "string" && typeof token === "string" && token) return { server, token };
+    const [, token] = JSON.parse(atob(encoded.replaceAll("-", "+").replaceAll("_", "/")));
+    if (typeof token === "string" && token) return token;
   } catch {
     // It is refused below.
   }
@@ -132,12 +128,10 @@ function lookUp(token) {
   const socket = new WebSocket(`${serverUrl()}/`, "fowlplay.json");
   setTimeout(() => socket.close(), ANSWER_MS);
   return new Promise((resolve, reject) => {
-    const hello = { type: "hello", id: 0, protocol: 1, name: "", token };
     const message = "The server did not answer, so nothing has changed. Try again.";
-    socket.onopen = () => socket.send(JSON.stringify(hello));
     socket.onclose = () => reject(new Refusal({ code: "unavailable", message }));
-    socket.onmessage = ({ data }) => {
-      const reply = JSON.parse(data);
+    socket.onopen = async () => {
+      const reply = await signIn(socket, "", token);
       if (reply.type === "ok") resolve({ name: reply.name, token });
       else reject(new Refusal(reply));
       socket.close();

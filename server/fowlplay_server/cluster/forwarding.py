@@ -69,8 +69,8 @@ class ForwardingDispatcher(Dispatcher):
         self, handler: Handler, session: Session, request: requests.Request, request_id: int | None
     ) -> None:
         manager = self._manager
-        if isinstance(request, requests.Hello):  # so that the client tries another node
-            manager.require_open()
+        if isinstance(request, requests.Hello | requests.Challenge):
+            manager.require_open()  # so that the client tries another node
         try:
             return await super().run(handler, session, request, request_id)
         except NotOwner as elsewhere:

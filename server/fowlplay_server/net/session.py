@@ -14,6 +14,7 @@ from fowlplay_protocol.errors import Code, Refusal
 from fowlplay_protocol.replies import ServerInfo, Shared, Snapshot
 from fowlplay_protocol.requests import Share
 from fowlplay_protocol.text import quoted
+from fowlplay_protocol.tokens import Exchange
 from fowlplay_server.fairness.bucket import Bucket
 from fowlplay_server.fairness.payer import Payer
 from fowlplay_server.player import Player
@@ -66,6 +67,7 @@ class Session:
         self.socket = socket
         self.decode = codec.decode  # or `decode_json`
         self.player = _NOBODY
+        self.exchange: Exchange | None = None  # from a `challenge` until the `hello`
         self.rooms: dict[str, None] = {}
         self.message_rate = Bucket(manager.clock, limits.message_burst, limits.messages_per_second)
         self.payer = Payer(manager.accounts, address)

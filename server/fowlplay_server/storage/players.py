@@ -1,6 +1,5 @@
 """Registers and authenticates players. The server stores only a hash of each player's token."""
 
-import hashlib
 import secrets
 from collections.abc import Iterator
 from contextlib import suppress
@@ -8,6 +7,7 @@ from contextlib import suppress
 from fowlplay_protocol.errors import Code, Refusal
 from fowlplay_protocol.lookalikes import look_alike
 from fowlplay_protocol.text import shortened
+from fowlplay_protocol.tokens import hash_token, unknown_token
 from fowlplay_server.player import COMPUTER, Player
 from fowlplay_server.storage.store import StorageError, Store
 
@@ -19,15 +19,15 @@ async def register(
     id, token = secrets.token_hex(8), _new_token()
     for variant in _variants(name, max_length):
         player = Player(id, variant, bot)
-        if await store.add_player(player, _hash(token), date):
+        if await store.add_player(player, hash_token(token), date):
             return player, token
     raise Refusal(Code.LIMIT_REACHED, "That name and its variants are taken.", "name_length")
 
 
 async def authenticate(store: Store, token: str, date: float) -> Player:
-    player = await store.player(_hash(token))
+    player = await store.player(hash_token(token))
     if player is None:
-        raise Refusal(Code.BAD_TOKEN, "This server does not know that token.")
+        raise unknown_token()
     with suppress(StorageError):  # a full disk must not keep players from their seats
         await store.mark_seen([player.id], date)
     return player
@@ -40,17 +40,12 @@ async def rename(store: Store, id: str, name: str) -> bool:
 
 async def replace_token(store: Store, id: str) -> str:
     """Returns a new token for the player. The old one stops working."""
-    await store.set_token(id, _hash(token := _new_token()))
+    await store.set_token(id, hash_token(token := _new_token()))
     return token
 
 
 def _new_token() -> str:
     return secrets.token_urlsafe(32)
-
-
-def _hash(token: str) -> bytes:
-    # 256 random bits cannot be guessed, so a slow or salted hash would add nothing.
-    return hashlib.sha256(token.encode()).digest()
 
 
 def _variants(name: str, max_length: int) -> Iterator[str]:

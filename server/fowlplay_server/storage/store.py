@@ -246,6 +246,12 @@ class Store(Log):
     async def player(self, token_hash: bytes) -> Player | None:
         return await self._player_where("token_hash", token_hash)
 
+    async def token_hash(self, start: bytes) -> bytes | None:
+        """Returns the stored hash that starts with these bytes."""
+        query = "SELECT token_hash FROM players WHERE token_hash BETWEEN ? AND ?"
+        rows = await self._sql.rows(query, start, start.ljust(32, b"\xff"))
+        return rows[0][0] if rows else None
+
     async def player_by_id(self, id: str) -> Player | None:
         return await self._player_where("id", id)
 

@@ -1,4 +1,20 @@
+import hashlib
+import hmac
+
 import pytest
+
+
+def seal(connection, token, nonce="ab" * 16):
+    """Follows the protocol's page, with none of our own code."""
+    key = hashlib.sha256(token.encode()).digest()
+    answer = connection.ok("challenge", token_id=key[:8].hex(), nonce=nonce)
+
+    def sign(word):
+        return hmac.digest(key, f"{word} {nonce} {answer['nonce']}".encode(), "sha256")
+
+    assert answer["proof"] == sign("proof").hex()
+    pad = sign("seal0") + sign("seal1")
+    return bytes(byte ^ pad[i] for i, byte in enumerate(token.encode())).hex()
 
 
 def test_hello_gives_a_player_their_name_and_a_token(server):
@@ -12,6 +28,40 @@ def test_a_token_brings_the_player_back_under_their_own_name_even_after_a_restar
     first = server.player("Ann").welcome
     server.restart()
     assert server.player("Somebody else", first["token"]).welcome == first
+
+
+def test_a_sealed_token_brings_the_player_back_and_is_not_sent_in_return(server):
+    welcomes = [server.player(f"Hen {number}").welcome for number in range(20)]
+    for first in welcomes:
+        again = server.connect()
+        welcome = again.ok("hello", protocol=1, name="", sealed=seal(again, first["token"]))
+        assert welcome | {"id": 1} == first | {"token": ""}
+
+
+def test_a_sealed_token_opens_no_other_connection(server):
+    token = server.player().welcome["token"]
+    hello = {"protocol": 1, "name": "Mal", "sealed": seal(server.connect(), token)}
+    other = server.connect()
+    assert other.refused("hello", **hello) == "bad_message"
+    seal(other, token)  # the same challenge, word for word
+    assert other.refused("hello", **hello) == "bad_token"
+
+
+def test_the_stored_hash_does_not_sign_in(server):
+    token = server.player().welcome["token"]
+    ((stored,),) = server.stored("SELECT token_hash FROM players")
+    reader = server.connect()
+    seal(reader, token)
+    assert reader.refused("hello", protocol=1, name="", sealed=stored.hex()) == "bad_token"
+    assert reader.refused("hello", protocol=1, name="", token=stored.hex()) == "bad_token"
+
+
+@pytest.mark.parametrize(
+    ("token_id", "code"), [("00" * 8, "bad_token"), ("", "bad_message"), ("zz" * 8, "bad_message")]
+)
+def test_a_challenge_that_names_no_token_is_refused(server, token_id, code):
+    server.player()
+    assert server.connect().refused("challenge", token_id=token_id, nonce="ab" * 16) == code
 
 
 def test_an_unknown_token_is_refused_and_the_connection_can_start_afresh(server):

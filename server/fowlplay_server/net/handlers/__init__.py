@@ -6,6 +6,7 @@ from fowlplay_server.net.plugin import Handler
 
 HANDLERS = [
     Handler(requests.Hello, greeting.hello, before_hello=True),
+    Handler(requests.Challenge, greeting.challenge, before_hello=True),
     Handler(requests.Ping, greeting.ping, read_only=True, before_hello=True),
     Handler(requests.Preview, rooms.preview, read_only=True, before_hello=True),
     Handler(requests.Info, greeting.info),

@@ -1,0 +1,55 @@
+/** Signs in without showing the token, to a server that knows it. See `tokens.py` for the reasons. */
+
+import { hmac, sha256 } from "./sha256.js";
+
+const ID_BYTES = 8;
+const UNKNOWN = {
+  type: "error",
+  code: "bad_token",
+  message: "This server does not know that token.",
+};
+
+/** @param {string} text */
+const utf8 = (text) => [...new TextEncoder().encode(text)];
+/** @param {number[]} bytes */
+const hex = (bytes) => bytes.map((byte) => byte.toString(16).padStart(2, "0")).join("");
+
+/**
+ * Says hello as the token's player, or with none as a new one. It resolves with the `ok` or the
+ * `error`, and never if the socket closes first.
+ * @param {WebSocket} socket open, and with no other request in flight
+ * @param {string} name
+ * @param {string} [token]
+ * @returns {Promise<any>}
+ */
+export async function signIn(socket, name, token) {
+  const hello = { type: "hello", protocol: 1, name };
+  if (!token) return ask(socket, hello);
+
+  const hash = sha256(utf8(token));
+  const nonce = hex([...crypto.getRandomValues(new Uint8Array(16))]);
+  const challenge = { type: "challenge", token_id: hex(hash.slice(0, ID_BYTES)), nonce };
+  const answer = await ask(socket, challenge);
+  if (answer.type !== "ok") return answer;
+
+  const sign = (/** @type {string} */ purpose) =>
+    hmac(hash, utf8(`${purpose} ${nonce} ${answer.nonce}`));
+  if (answer.proof !== hex(sign("proof"))) return UNKNOWN;
+  const sealed = utf8(token).map((byte, i) => byte ^ sign(`seal${i >> 5}`)[i % 32]);
+  return { ...(await ask(socket, { ...hello, sealed: hex(sealed) })), token };
+}
+
+/**
+ * @param {WebSocket} socket
+ * @param {object} request
+ * @returns {Promise<any>}
+ */
+function ask(socket, request) {
+  socket.send(JSON.stringify({ id: 0, ...request }));
+  return new Promise((resolve) => {
+    socket.onmessage = ({ data }) => {
+      const reply = JSON.parse(data);
+      if (reply.id === 0) resolve(reply);
+    };
+  });
+}
