@@ -16,8 +16,9 @@ from collections import defaultdict
 from pathlib import Path
 
 from fowlplay_server.commands.startup import run
+from fowlplay_server.net.http import Exchange
 from fowlplay_server.net.keep_alive import KeepAlive
-from fowlplay_server.net.websocket import WebSocket
+from fowlplay_server.net.websocket import WebSocket, answer_handshake
 
 SPEC = {"outdir": ".", "cases": ["*"], "exclude-cases": ["9.*", "12.*", "13.*"]}
 PASSES = {"OK", "NON-STRICT", "INFORMATIONAL"}
@@ -25,12 +26,19 @@ PASSES = {"OK", "NON-STRICT", "INFORMATIONAL"}
 KNOWN = ["7.1.5"]
 
 
+class Opening(asyncio.Protocol):
+    def connection_made(self, transport):
+        self.transport, self.exchange = transport, Exchange()
+
+    def data_received(self, data):
+        if request := self.exchange.receive(data):
+            Echo().take_over(self.transport, response := answer_handshake(request))
+            self.transport.write(self.exchange.serialize(response))
+
+
 class Echo(WebSocket):
     def __init__(self):
         super().__init__(most_bytes=2**20, keep_alive=KeepAlive())
-
-    def on_request(self, request):
-        self.respond(request, self.handshake.accept(request))
 
     def on_data(self, data):
         self.parse(data)
@@ -44,7 +52,7 @@ class Echo(WebSocket):
 
 
 async def results_of(wstest, folder):
-    async with await asyncio.get_running_loop().create_server(Echo, "127.0.0.1", 0) as server:
+    async with await asyncio.get_running_loop().create_server(Opening, "127.0.0.1", 0) as server:
         url = f"ws://127.0.0.1:{server.sockets[0].getsockname()[1]}"
         spec = {**SPEC, "servers": [{"agent": "fowlplay", "url": url}]}
         (folder / "spec.json").write_text(json.dumps(spec))

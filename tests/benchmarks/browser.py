@@ -50,7 +50,8 @@ async def whole_class(web, server):
         for path in paths:
             reader, writer = await asyncio.open_connection(*address)
             with closing(writer):
-                writer.write(f"GET {path} HTTP/1.1\r\nAccept-Encoding: gzip\r\n\r\n".encode())
+                headers = "Host: localhost\r\nAccept-Encoding: gzip\r\n"
+                writer.write(f"GET {path} HTTP/1.1\r\n{headers}\r\n".encode())
                 assert (await reader.read()).startswith(b"HTTP/1.1 200")
 
     async def pupil(number):

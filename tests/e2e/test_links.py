@@ -142,6 +142,6 @@ def test_browsers_are_accepted_only_under_the_machines_own_names_and_programs_un
     for name in ("farm.test", "127.0.0.1.farm.test", "localhost.farm.test", f"{own}.farm.test"):
         host = f"{name}:{port}"
         assert (page_status(host), socket_status(host, f"http://{host}")) == (403, 403)
-        assert (page_status(host, "/metrics"), page_status(host, "/healthz")) == (403, 200)
+        assert (page_status(host, "/metrics"), page_status(host, "/healthz")) == (404, 200)
         assert socket_status(host, None) == 101
     assert socket_status(f"127.0.0.1:{port}", "http://farm.test") == 403

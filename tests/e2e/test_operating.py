@@ -5,6 +5,7 @@ import sqlite3
 import sys
 import urllib.request
 from contextlib import AsyncExitStack, closing, suppress
+from http.client import HTTPConnection
 from urllib.error import HTTPError
 
 import msgpack
@@ -115,6 +116,18 @@ async def test_health_follows_whether_the_database_can_be_written(serve):
     assert (status, text) == (503, "The database cannot be written: database is locked.\n")
     while get(server, "/healthz") != (200, "ok\n"):
         await asyncio.sleep(0.1)
+
+
+async def test_metrics_go_through_a_proxy_only_to_the_networks_that_are_named(serve):
+    server = serve("--trusted-proxy", "127.0.0.1", "--metrics-from", "10.1.0.0/16,2001:db8::1")
+
+    def status(caller):
+        with closing(HTTPConnection("127.0.0.1", server.port)) as http:
+            http.request("GET", "/metrics", headers={"X-Forwarded-For": caller})
+            return http.getresponse().status
+
+    callers = "10.1.2.3", "2001:db8::1", "10.2.0.1", "127.0.0.1"
+    assert [*map(status, callers)] == [200, 200, 404, 404]
 
 
 async def test_connections_are_counted_by_the_address_that_a_trusted_proxy_gives(serve):

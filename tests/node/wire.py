@@ -146,7 +146,7 @@ class Server:
         return sum(float(line.split()[-1]) for line in lines if line.startswith(f"{name} "))
 
     def is_empty(self):
-        return not (self.listener._connections or self.service.sessions)
+        return not (self.listener._arriving or self.listener._connections or self.service.sessions)
 
     @contextmanager
     def left_clean(self, caplog):

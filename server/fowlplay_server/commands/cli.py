@@ -80,6 +80,13 @@ def commands() -> None:
     help="Believe X-Forwarded-For from this address or network.",
 )
 @click.option(
+    "--metrics-from",
+    metavar="NETWORK",
+    multiple=True,
+    callback=flags.read_networks,
+    help="Show /metrics to this address or network, as well as to this machine.",
+)
+@click.option(
     "--allow-origin",
     metavar="ORIGIN",
     multiple=True,
@@ -103,6 +110,7 @@ def serve(
     tls_cert: Path | None,
     tls_key: Path | None,
     trusted_proxy: list[Network],
+    metrics_from: list[Network],
     allow_origin: list[str],
     log_level: str,
     no_limits: bool,
@@ -121,7 +129,8 @@ def serve(
     async def serve_until_stopped(opening: AbstractAsyncContextManager[Service]) -> None:
         stop = stop_signal()
         async with opening as service:
-            listener = Listener(service, Trust(trusted_proxy, allow_origin), tls)
+            trust = Trust(trusted_proxy, allow_origin, monitors=metrics_from)
+            listener = Listener(service, trust, tls)
             real_port = await listener.open(host, port)
             url = f"{'wss' if tls else 'ws'}://{in_url(host)}:{real_port}"
             page = page_addresses(host, real_port, "https" if tls else "http")[0]

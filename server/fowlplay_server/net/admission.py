@@ -1,13 +1,14 @@
-"""Decides who may open a WebSocket: the limits on connections, and the allowed origins."""
+"""Decides who may hold a socket: the limits on connections, and the allowed hosts and origins."""
 
-from collections import Counter
+import asyncio
+import time
+from collections import Counter, OrderedDict
 from dataclasses import dataclass
 from http import HTTPStatus
-from typing import NamedTuple
 
 from websockets.http11 import Request, Response
-from websockets.server import ServerProtocol
 
+from fowlplay_server.net.http import text
 from fowlplay_server.net.metrics import Metrics
 from fowlplay_server.net.open_files import ThrottledWarning, room_for_connections
 from fowlplay_server.net.service import Service
@@ -15,12 +16,8 @@ from fowlplay_server.net.session import Session
 from fowlplay_server.net.trust import Trust
 
 _HOARD = 10  # connections of one player, past which one may be closed for a newcomer
-
-
-class _Refused(NamedTuple):
-    status: HTTPStatus
-    limit: str
-    reason: str
+_SPARE_REQUESTS = 100  # beyond an address's connections: sixty browsers open six sockets each
+_SECONDS_TO_ASK = 2  # on a full server
 
 
 @dataclass(slots=True, eq=False)
@@ -28,89 +25,105 @@ class Ticket:
     """What `Admission` knows of one socket."""
 
     peer: str
-    address: str = ""  # set once it counts against that address
-    refused: _Refused | None = None
+    address: str  # as limits count it. Behind a trusted proxy, empty until it is a WebSocket
     session: Session | None = None
 
 
 class Admission:
-    """Counts the sockets, from the moment that they open, so that silent ones count too."""
+    """Counts the WebSockets, and apart from them the sockets that are still HTTP requests.
+
+    A request takes nobody's place, however slow it is. Where there are too many, the oldest is
+    closed and not the newest, so that one who stalls them cannot shut out their classmates.
+    """
 
     def __init__(self, service: Service, trust: Trust) -> None:
-        self.service = service
+        self.service, self.trust, self.limits = service, trust, service.manager.limits
         self.metrics = Metrics(service)
-        self._trust = trust
-        self._sockets = 0
-        self._from: dict[str, dict[Ticket, None]] = {}  # by address, the oldest first
+        self._websockets = 0
+        # Each of these has the oldest first.
+        self._from: dict[str, dict[Ticket, None]] = {}  # the WebSockets, by address
+        self._requests: OrderedDict[Ticket, tuple[float, asyncio.Task[object]]] = OrderedDict()
+        self._requests_from: dict[str, dict[Ticket, None]] = {}
         self._room = room_for_connections()
         self._out_of_files = ThrottledWarning(
             "refusing connections: the limit on open files leaves room for only %d."
             " Raise it with `ulimit -n`, or LimitNOFILE under systemd"
         )
 
-    def arrive(self, peer: str) -> Ticket:
-        self._sockets += 1
-        ticket, most = Ticket(peer), self.service.manager.limits.connections
-        if self._sockets > most:
-            reason = f"The server is full: it takes {most} connections"
-            ticket.refused = _Refused(HTTPStatus.SERVICE_UNAVAILABLE, "connections", reason)
-        elif self._sockets > self._room:
-            self._out_of_files.log(self._room)
-            reason = f"The server is full: its system allows it {self._room} connections"
-            ticket.refused = _Refused(HTTPStatus.SERVICE_UNAVAILABLE, "open_files", reason)
-        elif not self._trust.is_proxy(peer):
-            self._count(ticket, self._trust.caller(peer))
+    # HTTP requests
+
+    def arrive(self, peer: str, serving: asyncio.Task[object]) -> Ticket:
+        """Counts a socket that has just been accepted. Its task is cancelled to close it."""
+        ticket = Ticket(peer, "" if self.trust.is_proxy(peer) else self.trust.caller(peer))
+        self._requests[ticket] = time.monotonic(), serving
+        if ticket.address:
+            (tickets := self._requests_from.setdefault(ticket.address, {}))[ticket] = None
+            if len(tickets) > self.limits.connections_per_address + _SPARE_REQUESTS:
+                self._close_request(next(iter(tickets)))
+        self.make_room()
         return ticket
 
-    def depart(self, ticket: Ticket) -> None:
-        self._sockets -= 1
-        ticket.session = None
-        self.stop_counting(ticket)
+    def make_room(self) -> None:
+        """Closes the oldest request if the server is full of sockets, and it has had its chance."""
+        most = min(self.limits.connections, self._room)
+        if self._requests and self._websockets + len(self._requests) > most:
+            ticket, (arrived_at, _) = next(iter(self._requests.items()))
+            if time.monotonic() - arrived_at > _SECONDS_TO_ASK:
+                self._close_request(ticket)
 
-    def stop_counting(self, ticket: Ticket) -> None:
-        """Frees a socket's place at its address. Sixty phones need hundreds to load the page."""
-        if ticket in (tickets := self._from.get(ticket.address, {})):
-            del tickets[ticket]
-            if not tickets:
-                del self._from[ticket.address]
+    def end_request(self, ticket: Ticket) -> None:
+        self._requests.pop(ticket, None)
+        _remove(ticket, self._requests_from)
 
-    def refuse_host(self, request: Request, http: ServerProtocol) -> Response | None:
+    def _close_request(self, ticket: Ticket) -> None:
+        self._requests[ticket][1].cancel()
+        self.end_request(ticket)
+        self.metrics.dropped["http_requests"] += 1
+
+    def refuse_host(self, request: Request) -> Response | None:
         """Returns the refusal for a browser that calls the server by a name that is not its own."""
         headers = request.headers
         # A browser sends its Origin with every handshake, and no script can set a Sec- header.
-        may_be_program = "Sec-WebSocket-Key" in headers or request.path == "/healthz"
+        may_be_program = "Sec-WebSocket-Key" in headers or request.path in ("/healthz", "/metrics")
         is_program = may_be_program and "Origin" not in headers
-        if is_program or self._trust.allows_host(headers.get_all("Host")):
+        if is_program or self.trust.allows_host(headers.get_all("Host")):
             return None
-        advice = "Open this game by the IP address in its host's link, and not by this name.\n"
-        return http.reject(HTTPStatus.FORBIDDEN, advice)
-
-    def upgrade(self, ticket: Ticket, request: Request, http: ServerProtocol) -> Response:
-        """Returns the response to a WebSocket handshake."""
-        headers = request.headers
-        if not self._trust.allows_origin(headers.get_all("Origin"), headers.get_all("Host")):
-            return http.reject(HTTPStatus.FORBIDDEN, "That origin is not allowed here.\n")
-        if ticket.refused and ticket.refused.limit == "connections_per_address":
-            ticket.refused = None  # there may be a place by now
-        if not ticket.address and not ticket.refused:
-            self._count(ticket, self.address_of(ticket, request))
-        if refused := ticket.refused:
-            self.metrics.dropped[refused.limit] += 1
-            return http.reject(refused.status, f"{refused.reason} ({refused.limit}).\n")
-        return http.accept(request)
+        advice = "Open this game by the IP address in its host's link, and not by this name."
+        return text(HTTPStatus.FORBIDDEN, advice)
 
     def address_of(self, ticket: Ticket, request: Request) -> str:
-        return self._trust.caller(ticket.peer, request.headers.get_all("X-Forwarded-For"))
+        return self.trust.caller(ticket.peer, request.headers.get_all("X-Forwarded-For"))
 
-    def _count(self, ticket: Ticket, address: str) -> None:
-        most = self.service.manager.limits.connections_per_address
-        tickets = self._from.setdefault(address, {})
-        if len(tickets) < most or self._close_a_hoarders(tickets):
-            tickets[ticket], ticket.address = None, address
-        else:
+    # WebSockets
+
+    def admit(self, ticket: Ticket, request: Request) -> Response | None:
+        """Gives a place to a WebSocket until it departs, or returns its refusal."""
+        headers, address = request.headers, self.address_of(ticket, request)
+        if not self.trust.allows_origin(headers.get_all("Origin"), headers.get_all("Host")):
+            return text(HTTPStatus.FORBIDDEN, "That origin is not allowed here.")
+        if self._websockets >= (most := self.limits.connections):
+            reason = f"The server is full: it takes {most} connections"
+            return self._refuse(HTTPStatus.SERVICE_UNAVAILABLE, "connections", reason)
+        if self._websockets >= self._room:
+            self._out_of_files.log(self._room)
+            reason = f"The server is full: its system allows it {self._room} connections"
+            return self._refuse(HTTPStatus.SERVICE_UNAVAILABLE, "open_files", reason)
+        tickets, most = self._from.setdefault(address, {}), self.limits.connections_per_address
+        if len(tickets) >= most and not self._close_a_hoarders(tickets):
             reason = f"The server takes at most {most} connections from one address"
-            limit = "connections_per_address"
-            ticket.refused = _Refused(HTTPStatus.TOO_MANY_REQUESTS, limit, reason)
+            return self._refuse(HTTPStatus.TOO_MANY_REQUESTS, "connections_per_address", reason)
+        self._websockets += 1
+        tickets[ticket], ticket.address = None, address
+        return None
+
+    def depart(self, ticket: Ticket) -> None:
+        self._websockets -= 1
+        ticket.session = None
+        _remove(ticket, self._from)
+
+    def _refuse(self, status: HTTPStatus, limit: str, reason: str) -> Response:
+        self.metrics.dropped[limit] += 1
+        return text(status, f"{reason} ({limit}).")
 
     def _close_a_hoarders(self, tickets: dict[Ticket, None]) -> bool:
         """Closes the newest connection of a player who has many, so that a classmate gets in."""
@@ -123,3 +136,10 @@ class Admission:
                 session.socket.disconnect()
                 return True
         return False
+
+
+def _remove(ticket: Ticket, by_address: dict[str, dict[Ticket, None]]) -> None:
+    if ticket in (tickets := by_address.get(ticket.address, {})):
+        del tickets[ticket]
+        if not tickets:
+            del by_address[ticket.address]

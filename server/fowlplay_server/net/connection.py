@@ -4,7 +4,6 @@ import asyncio
 import logging
 
 from websockets.frames import CloseCode, Frame, Opcode
-from websockets.http11 import Request
 
 from fowlplay_protocol import codec
 from fowlplay_server.background import spawn
@@ -13,16 +12,14 @@ from fowlplay_server.fairness.payer import Payer
 from fowlplay_server.net.admission import Admission, Ticket
 from fowlplay_server.net.keep_alive import KeepAlive
 from fowlplay_server.net.paced_socket import PacedSocket
-from fowlplay_server.net.pages import page
 from fowlplay_server.net.request_queue import RequestQueue
 
 log = logging.getLogger(__name__)
 
 _FLOOD = 10  # times the message rate and burst, past which even refusals cost too much
 _PING_SECONDS = 2
-_SECONDS_TO_ASK = 2  # for a socket past a limit: time enough to hear why
 _SLICE_BYTES = 1024  # parsed in one pass of the event loop
-_CONNECTION_SECONDS = 0.0003  # the work of accepting a socket and reading its HTTP request
+CONNECTION_SECONDS = 0.0003  # the work of accepting a socket and reading its HTTP request
 _READ_SECONDS = 0.00003  # the system's work on a read, which is not seen from here
 _MOST_UNANSWERED = 32  # messages, past which no more are read
 
@@ -36,9 +33,13 @@ class Connection(PacedSocket):
     )  # fmt: skip
 
     def __init__(
-        self, admission: Admission, keep_alive: KeepAlive, all_connections: set["Connection"]
+        self,
+        admission: Admission,
+        keep_alive: KeepAlive,
+        all_connections: set["Connection"],
+        ticket: Ticket,
     ) -> None:
-        self._admission, self._all = admission, all_connections
+        self._admission, self._all, self._ticket = admission, all_connections, ticket
         self._requests: RequestQueue | None = None  # while messages are taken
         self._deadline: asyncio.TimerHandle | None = None  # until it has said hello
         self._unparsed: bytearray | None = None  # what waits for the client's share of the CPU
@@ -49,40 +50,15 @@ class Connection(PacedSocket):
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         super().connection_made(transport)
         self._all.add(self)
-        peer = (transport.get_extra_info("peername") or [""])[0]  # None if it has already gone
-        self._ticket: Ticket = self._admission.arrive(peer)
-        seconds = _SECONDS_TO_ASK if self._ticket.refused else self._limits.hello_seconds
-        self._deadline = asyncio.get_running_loop().call_later(seconds, self.transport.abort)
-
-    def on_request(self, request: Request) -> None:
-        if refusal := self._admission.refuse_host(request, self.handshake):
-            self.respond(request, refusal)
-        # An offer of any other protocol is ignored. `curl --http2` offers h2c.
-        elif not any("websocket" in offer.lower() for offer in request.headers.get_all("Upgrade")):
-            spawn(self._send_page(request))
-        elif self.respond(request, self._admission.upgrade(self._ticket, request, self.handshake)):
-            self._open_session()
-
-    async def _send_page(self, request: Request) -> None:
-        """Sends a page, within its address's share of the CPU."""
-        service, admission = self._admission.service, self._admission
-        admission.stop_counting(self._ticket)
-        payer = Payer(service.manager.accounts, admission.address_of(self._ticket, request))
-        payer.note_cpu(_CONNECTION_SECONDS)
-        await payer.wait_for_cpu()
-        self.respond(request, await payer.metered(page(request, service, admission.metrics)))
-
-    def _open_session(self) -> None:
         service, limits = self._admission.service, self._limits
         self._requests = RequestQueue(service, self._ticket.address, self, self._on_answered)
         self._ticket.session = self._requests.session
         if self.speaks_json:
             self._requests.session.decode = codec.decode_json
-        self._ticket.session.payer.note_cpu(_CONNECTION_SECONDS)
+        self._ticket.session.payer.note_cpu(CONNECTION_SECONDS)
         self._flood = Bucket(
             self._clock, _FLOOD * limits.message_burst, _FLOOD * limits.messages_per_second
         )
-        self._drop_deadline()
         self._deadline = asyncio.get_running_loop().call_later(limits.hello_seconds, self._no_hello)
 
     def _on_answered(self) -> None:
@@ -127,7 +103,7 @@ class Connection(PacedSocket):
         if not requests:
             session.waiting_since = None
         if self not in self._all:
-            self._end_session()
+            self._finish()
         self._resume_reading()
 
     def _parse_for(self, payer: Payer, data: bytes) -> None:
@@ -162,10 +138,13 @@ class Connection(PacedSocket):
         self._drop_deadline()
         self._all.discard(self)
         self._admission.depart(self._ticket)
-        if (sent := self.protocol.close_sent) and sent.code == CloseCode.MESSAGE_TOO_BIG:
-            self._note_limit("message_bytes")
         if self._unparsed is None:  # otherwise what it has sent is parsed first
-            self._end_session()
+            self._finish()
+
+    def _finish(self) -> None:
+        if self.sent_close_code() == CloseCode.MESSAGE_TOO_BIG:
+            self._note_limit("message_bytes")
+        self._end_session()
 
     def _end_session(self) -> None:
         if self._requests is not None:

@@ -10,7 +10,7 @@ LEAST_COMPRESSED_BYTES = 1500
 """A shorter message fits one packet, so compressing it would save next to no time."""
 WINDOW_BYTES = 1 << zlib.MAX_WBITS
 
-_TEXT, _BINARY, _COMPRESSED = 0x81, 0x82, 0x40
+_TEXT, _BINARY, _PING, _COMPRESSED = 0x81, 0x82, 0x89, 0x40
 
 
 @lru_cache(maxsize=2)
@@ -31,6 +31,10 @@ def compressed(message: bytes, is_json: bool, previous: bytes) -> tuple[bytes, b
     data = compressor.compress(payload) + compressor.flush(zlib.Z_SYNC_FLUSH)
     first_byte = (_TEXT if is_json else _BINARY) | _COMPRESSED
     return _frame(first_byte, data[:-4]), payload[-WINDOW_BYTES:]
+
+
+def ping(payload: bytes) -> bytes:
+    return _frame(_PING, payload)
 
 
 def _frame(first_byte: int, payload: bytes) -> bytes:

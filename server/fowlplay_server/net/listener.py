@@ -4,7 +4,6 @@ import asyncio
 import errno
 import os
 import socket
-from contextlib import suppress
 from functools import partial
 from itertools import count
 from ssl import SSLContext
@@ -14,6 +13,7 @@ from websockets.frames import CloseCode
 from fowlplay_protocol import codec
 from fowlplay_server.net.admission import Admission
 from fowlplay_server.net.connection import Connection
+from fowlplay_server.net.http_connection import HttpConnection
 from fowlplay_server.net.keep_alive import KeepAlive
 from fowlplay_server.net.open_files import ThrottledWarning
 from fowlplay_server.net.service import Service
@@ -34,12 +34,12 @@ class Listener:
     def __init__(self, service: Service, trust: Trust, tls: SSLContext | None = None) -> None:
         self._service = service
         self._admission = Admission(service, trust)
-        self._keep_alive = KeepAlive()
         self._tls = tls
         self._ports: dict[int, tuple[socket.socket, asyncio.Task[None]]] = {}
-        self._arriving: set[asyncio.Task[None]] = set()
+        self._arriving: set[asyncio.Task[None]] = set()  # one for each `HttpConnection`
         self._cannot_accept = ThrottledWarning("could not accept a connection: %s")
         self._connections: set[Connection] = set()
+        self._websocket = partial(Connection, self._admission, KeepAlive(), self._connections)
 
     async def open(self, host: str | None, port: int) -> int:
         """Listens on `host`, or on every address if that is None. Returns the real port."""
@@ -59,33 +59,23 @@ class Listener:
         loop = asyncio.get_running_loop()
         while True:
             try:
-                self._start_connecting((await loop.sock_accept(listening))[0])
+                self._serve(*await loop.sock_accept(listening))
                 # A wait takes three passes of the loop, too long for a busy server to keep up.
                 for accepted in count(1):
-                    self._start_connecting(listening.accept()[0])
+                    self._serve(*listening.accept())
                     if accepted % _ACCEPTS_AT_ONCE == 0:
                         await asyncio.sleep(0)
             except BlockingIOError:
                 pass
             except OSError as error:
                 self._cannot_accept.log(error)
+                self._admission.make_room()
                 await asyncio.sleep(_RETRY_SECONDS)
 
-    def _start_connecting(self, sock: socket.socket) -> None:
-        self._arriving.add(task := asyncio.create_task(self._connect(sock)))
+    def _serve(self, sock: socket.socket, peer: tuple[str, int]) -> None:
+        serving = HttpConnection(self._admission, self._websocket).serve(sock, peer[0], self._tls)
+        self._arriving.add(task := asyncio.create_task(serving))
         task.add_done_callback(self._arriving.discard)
-
-    async def _connect(self, sock: socket.socket) -> None:
-        """Gives an accepted socket its `Connection`, after the TLS handshake if there is one."""
-        seconds = self._service.manager.limits.hello_seconds
-        with suppress(OSError):  # the client has gone, or its handshake has failed
-            sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
-            await asyncio.get_running_loop().connect_accepted_socket(
-                partial(Connection, self._admission, self._keep_alive, self._connections),
-                sock,
-                ssl=self._tls,
-                ssl_handshake_timeout=seconds if self._tls else None,
-            )
 
     async def close_port(self, port: int) -> None:
         """Stops listening on a port. Those who are already connected stay."""

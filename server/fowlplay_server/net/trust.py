@@ -1,19 +1,29 @@
 """Who is calling: the address that limits count, and the web page that a browser calls from."""
 
+import socket
 from collections.abc import Sequence
 from dataclasses import dataclass
 from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_address
 
+from websockets.datastructures import Headers
+
 Network = IPv4Network | IPv6Network
+
+# How the names begin of the headers that proxies and tunnels add.
+_FORWARDING = (
+    "forwarded", "via", "x-forwarded-", "x-real-ip", "x-client-ip", "true-client-ip", "cf-",
+    "cdn-loop", "x-envoy-", "tailscale-",
+)  # fmt: skip
 
 
 @dataclass(frozen=True)
 class Trust:
-    """The proxies and the web origins that the operator trusts."""
+    """The proxies, web origins and monitors that the operator trusts."""
 
     proxies: Sequence[Network] = ()
     origins: Sequence[str] = ()
     names: Sequence[str] | None = None  # the only host names that browsers may use, or None for any
+    monitors: Sequence[Network] = ()  # who may read the metrics, besides this machine
 
     def is_proxy(self, address: str) -> bool:
         ip = _read_address(address)
@@ -24,14 +34,36 @@ class Trust:
 
         Earlier entries can be forged.
         """
-        hops = [hop for header in forwarded_for for hop in header.split(",")]
-        address = peer
-        while hops and self.is_proxy(address) and _read_address(hops[-1]):
-            address = hops.pop()
-        ip = _read_address(address)
+        ip = self._sender(peer, forwarded_for) or _read_address(peer)
         if isinstance(ip, IPv6Address):  # one household has a whole /64 to choose addresses from
             return str(IPv6Network((ip, 64), strict=False))
         return str(ip)
+
+    def may_monitor(self, peer: str, own_address: str, headers: Headers) -> bool:
+        """Says whether a request may see the metrics, and why the server is unhealthy.
+
+        Whoever comes through a proxy or a tunnel on this machine seems to be on it. They are given
+        away by the headers that it adds, or by the name that they call the server.
+        """
+        if not any(name.lower().startswith(_FORWARDING) for name in headers):
+            ip = _read_address(peer)
+            if _is_here(peer, own_address) and _is_here(headers.get("Host", peer), own_address):
+                return True
+        elif self.is_proxy(peer) and (forwarded_for := headers.get_all("X-Forwarded-For")):
+            ip = self._sender(peer, forwarded_for)
+        else:
+            ip = None
+        if ip is None:  # it could be anybody
+            return any(network.prefixlen == 0 for network in self.monitors)
+        return any(ip in network for network in self.monitors)
+
+    def _sender(self, peer: str, forwarded_for: Sequence[str]) -> IPv4Address | IPv6Address | None:
+        """Returns None if a trusted proxy has given something that is no address."""
+        hops = [hop for header in forwarded_for for hop in header.split(",")]
+        address = peer
+        while hops and self.is_proxy(address):
+            address = hops.pop()
+        return _read_address(address)
 
     def allows_host(self, hosts: Sequence[str]) -> bool:
         """Says whether a browser may call the server by the name in its Host header.
@@ -40,8 +72,7 @@ class Trust:
         matches its Host. It cannot do that with an IP address.
         """
         return self.names is None or all(
-            _read_address(host) or host.lower().partition(":")[0].removesuffix(".") in self.names
-            for host in hosts
+            _read_address(host) or _read_name(host) in self.names for host in hosts
         )
 
     def allows_origin(self, origins: Sequence[str], hosts: Sequence[str]) -> bool:
@@ -49,6 +80,17 @@ class Trust:
         own = [f"{scheme}://{host}" for scheme in ("http", "https") for host in hosts]
         allowed = {origin.lower().rstrip("/") for origin in (*self.origins, *own)}
         return "*" in allowed or all(origin.lower() in allowed for origin in origins)
+
+
+def _is_here(host: str, own_address: str) -> bool:
+    """Says whether an address, or the name in a Host header, is this machine's."""
+    if ip := _read_address(host):
+        return ip.is_loopback or ip.is_unspecified or ip == _read_address(own_address)
+    return _read_name(host) in ("localhost", socket.gethostname().lower())
+
+
+def _read_name(host: str) -> str:
+    return host.lower().partition(":")[0].removesuffix(".")
 
 
 def _read_address(text: str) -> IPv4Address | IPv6Address | None:

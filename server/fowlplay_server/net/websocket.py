@@ -6,7 +6,6 @@ Its asyncio layer would keep two tasks a connection, and buffer each message tha
 import asyncio
 from collections.abc import Sequence
 from contextlib import suppress
-from io import BytesIO
 from typing import cast
 
 from websockets.extensions.permessage_deflate import (
@@ -14,6 +13,7 @@ from websockets.extensions.permessage_deflate import (
     ServerPerMessageDeflateFactory,
 )
 from websockets.frames import CloseCode, Frame, Opcode
+from websockets.headers import parse_extension
 from websockets.http11 import Request, Response
 from websockets.protocol import Protocol, Side, State
 from websockets.server import ServerProtocol
@@ -31,9 +31,8 @@ _EXTENSIONS = [ServerPerMessageDeflateFactory(client_no_context_takeover=True)]
 
 
 def _break_cycles(protocol: Protocol) -> None:
-    """Lets a used protocol be freed at once. Its parser and its exceptions refer back to it."""
-    protocol.parser.close()
-    protocol.parser_exc = protocol.handshake_exc = None
+    """Lets a used protocol be freed at once, by dropping all that could refer back to it."""
+    vars(protocol).clear()
 
 
 class _Handshake(ServerProtocol):
@@ -41,20 +40,28 @@ class _Handshake(ServerProtocol):
         return Subprotocol(JSON_SUBPROTOCOL) if JSON_SUBPROTOCOL in subprotocols else None
 
 
+def answer_handshake(request: Request) -> Response:
+    """Returns the response that opens a WebSocket, or that says what is wrong with the request."""
+    handshake = _Handshake(extensions=_EXTENSIONS)
+    response = handshake.accept(request)
+    if error := handshake.handshake_exc:
+        error.__traceback__ = None  # whose frames refer back to it
+    _break_cycles(handshake)
+    return response
+
+
 class WebSocket(asyncio.Protocol):
     """The server's end of a WebSocket. A subclass implements the methods that start with `on_`."""
 
     __slots__ = (
-        "_asked", "_compressed", "_ending", "_group", "_held", "_keep_alive", "_most_bytes",
-        "_opened", "_parts", "_pong", "_quiet", "protocol", "speaks_json", "transport",
+        "_compressed", "_ending", "_group", "_held", "_keep_alive", "_parts", "_pong", "_quiet",
+        "protocol", "speaks_json", "transport",
     )  # fmt: skip
 
     def __init__(self, most_bytes: int, keep_alive: KeepAlive) -> None:
-        self.protocol: Protocol = _Handshake(extensions=_EXTENSIONS)
+        self.protocol = Protocol(Side.SERVER, state=_OPEN, max_size=most_bytes)
         self.speaks_json = False  # what it is sent is msgpack all the same, until it is framed
         self._compressed: bytes | None = None  # the last such message, if it takes compression
-        self._most_bytes = most_bytes
-        self._asked = self._opened = False
         self._ending: asyncio.TimerHandle | None = None
         self._parts: tuple[Opcode, bytearray] | None = None  # of a fragmented message
         self._held = b""
@@ -64,15 +71,19 @@ class WebSocket(asyncio.Protocol):
     def __del__(self) -> None:
         _break_cycles(self.protocol)  # not at `connection_lost`, when bytes may be left to parse
 
-    @property
-    def handshake(self) -> ServerProtocol:
-        """What builds and sends HTTP responses. It is gone once the WebSocket has opened."""
-        assert isinstance(self.protocol, ServerProtocol)
-        return self.protocol
+    def take_over(self, transport: asyncio.Transport, handshake: Response) -> None:
+        """Becomes the protocol of a socket whose request has been accepted with this response."""
+        self.speaks_json = "Sec-WebSocket-Protocol" in handshake.headers
+        if agreed := handshake.headers.get("Sec-WebSocket-Extensions"):
+            # This one only reads. Unlike the agreed one, it keeps no compressor of 256 KB.
+            self.protocol.extensions = [PerMessageDeflate(True, True, 15, 15, _NO_SETTINGS)]
+            terms = dict(parse_extension(agreed)[0][1])
+            has_whole_window = terms.get("server_max_window_bits", "15") == "15"
+            if has_whole_window and "server_no_context_takeover" not in terms:
+                self._compressed = b""
+        transport.set_protocol(self)
+        self.connection_made(transport)
 
-    def on_request(self, request: Request) -> None:
-        """Handles the HTTP request. It has to call `respond`, now or later."""
-        raise NotImplementedError
 
     def on_message(self, message: bytes | str) -> None:
         raise NotImplementedError
@@ -83,30 +94,6 @@ class WebSocket(asyncio.Protocol):
 
     def on_frame(self, frame: Frame) -> None:
         """Is called first for every frame, even a ping, which needs no answer but is not free."""
-
-    def respond(self, request: Request, response: Response) -> bool:
-        """Sends the HTTP response. Returns True if that has opened the WebSocket."""
-        if request.method == "HEAD":
-            response.body = b""
-        if self.transport.is_closing() or self.protocol.eof_sent:
-            return False
-        self.handshake.send_response(response)
-        self._write_out()
-        if self.protocol.state is not _OPEN:
-            if error := self.protocol.handshake_exc:
-                error.__traceback__ = None  # whose frames refer to this connection
-            return False
-        self.speaks_json, agreed = bool(self.protocol.subprotocol), self.protocol.extensions
-        # A new one, because the old one's parser would keep the request's headers alive.
-        _break_cycles(self.protocol)
-        self.protocol = Protocol(Side.SERVER, state=_OPEN, max_size=self._most_bytes)
-        for deflate in cast(list[PerMessageDeflate], agreed):
-            # This one only reads. Unlike the agreed one, it keeps no compressor of 256 KB.
-            self.protocol.extensions = [PerMessageDeflate(True, True, 15, 15, _NO_SETTINGS)]
-            if deflate.local_max_window_bits == 15 and not deflate.local_no_context_takeover:
-                self._compressed = b""
-        self._opened = True
-        return True
 
     def send(self, message: bytes) -> None:
         """Sends without waiting. The caller has to watch `transport.get_write_buffer_size()`."""
@@ -128,7 +115,7 @@ class WebSocket(asyncio.Protocol):
         return len(frame)
 
     def hold_ping(self, payload: bytes) -> None:
-        self._held += Frame(Opcode.PING, payload).serialize(mask=False)
+        self._held += frames.ping(payload)
 
     def flush(self) -> None:
         if self._held and self.protocol.state is _OPEN and not self.transport.is_closing():
@@ -139,8 +126,6 @@ class WebSocket(asyncio.Protocol):
         if self.protocol.state is _OPEN:
             self.protocol.send_close(code, reason)
             self._write_out()
-        elif self.protocol.state is State.CONNECTING:
-            self.transport.abort()
 
     async def answers(self, seconds: float) -> bool:
         """Pings it, and says whether anything at all came back in time."""
@@ -175,8 +160,6 @@ class WebSocket(asyncio.Protocol):
         The parser is not told, because it would then refuse the bytes that still wait for it.
         """
         self._abort_soon()
-        if self._asked and not self._opened and not self.protocol.eof_sent:
-            return self.transport.can_write_eof()  # it still waits for its page
         return False
 
     def data_received(self, data: bytes) -> None:
@@ -184,8 +167,7 @@ class WebSocket(asyncio.Protocol):
         if self._pong:
             self._pong.set_result(True)
             self._pong = None
-        if self._opened or (data := self._read_request(data)):
-            self.on_data(data)
+        self.on_data(data)
 
     def parse(self, data: bytes) -> None:
         protocol = self.protocol
@@ -197,19 +179,16 @@ class WebSocket(asyncio.Protocol):
                 self.on_message(bytes(event.data))
             elif event.opcode <= _BINARY and not self._assemble(event):
                 break
-        if protocol.writes:  # pongs, and the closing handshake
-            self._write_out()
+        if answers := protocol.data_to_send():  # pongs, and the closing handshake
+            self._write_out(answers)
 
-    def _read_request(self, data: bytes) -> bytes:
-        """Parses the HTTP request a line at a time, and returns any frames that came behind it."""
-        protocol, lines = self.protocol, BytesIO(data)
-        while not (self._asked or protocol.eof_sent) and (line := lines.readline()):
-            protocol.receive_data(line)
-            for request in protocol.events_received():
-                self._asked = True
-                self.on_request(cast(Request, request))
-        self._write_out()
-        return lines.read() if self._opened else b""
+    def sent_close_code(self) -> int | None:
+        """Returns the code with which this end closed, if it did. This ends the parsing."""
+        if self.protocol.state is _OPEN:
+            return None
+        self.protocol.receive_eof()
+        sent = self.protocol.close_exc.sent if self.protocol.state is State.CLOSED else None
+        return sent.code if sent else None
 
     def _assemble(self, frame: Frame) -> bool:
         """Takes text, or a part of a message. Returns False if that ends the connection."""
@@ -229,9 +208,9 @@ class WebSocket(asyncio.Protocol):
         self.protocol.send_ping(b"")
         self._write_out()
 
-    def _write_out(self) -> None:
+    def _write_out(self, taken: list[bytes] | None = None) -> None:
         transport = self.transport
-        for data in self.protocol.data_to_send():
+        for data in taken or self.protocol.data_to_send():
             if transport.is_closing():
                 break
             if data:

@@ -19,7 +19,7 @@ import uvloop
 from tests.benchmarks.cost.processes import LOAD_CORE, SERVER_CORE
 from tests.benchmarks.cost.report import number
 
-from . import crowds, floods, misbehaving, tournament
+from . import crowds, floods, half_open, misbehaving, tournament
 from .servers import Servers, source
 from .trial import Trial
 
@@ -62,6 +62,8 @@ CASES = {
     "chat": Case(misbehaving.chat),
     "sync-full": Case(crowds.sync_full, ("--sync", "full")),
     "metrics": Case(misbehaving.metrics, MANY_ROOMS),
+    "half-open": Case(partial(half_open.requests, headers=2)),
+    "half-open-1-mb": Case(partial(half_open.requests, headers=125)),
     "tournament": Case(tournament.bots),
     **{
         f"flood-{each.__name__.replace('_', '-')}": Case(partial(floods.beside, each))

@@ -51,6 +51,11 @@ class Servers(ExitStack):
         """The first node's port, which takes the load, and the last node's."""
         return self._nodes[0].port, self._nodes[-1].port
 
+    @property
+    def pid(self):
+        """The process of the node that takes the load."""
+        return self._nodes[0].popen.pid
+
     def restart_after(self, sql):
         """Runs SQL while the server is down. `{bytes}` in it stands for a number `n` as bytes."""
         for node in self._nodes:

@@ -2,7 +2,7 @@ import asyncio
 import gc
 import subprocess
 import sys
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 
 import msgpack
 from websockets.frames import Frame, Opcode
@@ -116,6 +116,7 @@ async def test_connections_leave_no_cycles_however_they_end(tmp_path, monkeypatc
         UPGRADE.replace(b"13", b"12"),
         b"GET /metrics HTTP/1.1\r\nHost: localhost\r\n\r\n",
         b"nonsense\r\n\r\n",
+        b"GET /" + b"a" * 20_000,
         b"",
     ]
     monkeypatch.setattr(startup, "collect_on_a_timer", lambda count_alive: None)
@@ -127,6 +128,12 @@ async def test_connections_leave_no_cycles_however_they_end(tmp_path, monkeypatc
                 reader, writer = await asyncio.open_connection("127.0.0.1", port)
                 writer.write(script)
                 writer.write_eof()
-                await reader.read()
+                with suppress(ConnectionError):
+                    await reader.read()
                 writer.close()
+            _, unfinished = await asyncio.open_connection("127.0.0.1", port)
+            while not listener._arriving:
+                await asyncio.sleep(0)
+            await asyncio.sleep(0.01)
             await listener.shut_down()
+            unfinished.close()

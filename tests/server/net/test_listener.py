@@ -53,9 +53,9 @@ def test_the_upgrade_header_may_be_in_any_case(server):
 @pytest.mark.parametrize(
     ("request_", "status"),
     [
-        (b"HEAD /healthz HTTP/1.1\r\n\r\n", b"200"),
-        (b"HEAD /metrics HTTP/1.1\r\n\r\n", b"200"),
-        (b"HEAD /other HTTP/1.1\r\n\r\n", b"404"),
+        (b"HEAD /healthz HTTP/1.1\r\nHost: localhost\r\n\r\n", b"200"),
+        (b"HEAD /metrics HTTP/1.1\r\nHost: localhost\r\n\r\n", b"200"),
+        (b"HEAD /other HTTP/1.1\r\nHost: localhost\r\n\r\n", b"404"),
         (UPGRADE.replace(b"GET", b"HEAD"), b"405"),
     ],
     ids=["health", "metrics", "other", "upgrade"],

@@ -70,15 +70,12 @@ def test_frames_that_come_with_the_handshake_are_answered_after_it(server, early
     assert b"token" in answers.popitem()[1]
 
 
-def test_garbage_instead_of_a_handshake_is_hung_up_on(server):
-    for garbage in (b"\x00\xff\r\n\r\n", b"\n" * 2000, HELLO + b"\r\n"):
+def test_garbage_instead_of_a_handshake_is_refused_and_hung_up_on(server):
+    for garbage in (b"\x00\xff\r\n\r\n", b"\n" * 20, HELLO + b"\r\n\r\n"):
         peer = server.peer()
         peer.send(garbage)
-        assert peer.file.read() == b""
-    peer = server.peer()
-    peer.send(b"GET /" + b"a" * 9000)
+        assert peer.file.read().startswith(b"HTTP/1.1 400 ")
 
-    assert peer.status() == 414
     eventually(server.is_empty)  # though none of them has closed its own end
 
 
@@ -96,7 +93,11 @@ def test_a_broken_frame_ends_the_connection_with_its_code(server, bad, code):
 
 
 def test_a_peer_that_leaves_before_its_answer_raises_nothing(server):
-    for asking in (UPGRADE, b"GET / HTTP/1.1\r\n\r\n", b"GET /healthz HTTP/1.1\r\n\r\n"):
+    for asking in (
+        UPGRADE,
+        b"GET / HTTP/1.1\r\nHost: localhost\r\n\r\n",
+        b"GET /healthz HTTP/1.1\r\nHost: localhost\r\n\r\n",
+    ):
         with closing(server.peer()) as peer:
             peer.send(asking)
 
@@ -109,7 +110,7 @@ def test_a_probe_that_half_closes_still_gets_its_page(server):
     server.service._probed_at -= 60  # so that the answer has to wait for a commit
     peer = server.peer()
 
-    peer.send(b"GET /healthz HTTP/1.1\r\n\r\n")
+    peer.send(b"GET /healthz HTTP/1.1\r\nHost: localhost\r\n\r\n")
     peer.half_close()
 
     assert (peer.status(), peer.file.read()) == (200, b"ok\n")
