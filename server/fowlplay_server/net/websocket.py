@@ -84,7 +84,6 @@ class WebSocket(asyncio.Protocol):
         transport.set_protocol(self)
         self.connection_made(transport)
 
-
     def on_message(self, message: bytes | str) -> None:
         raise NotImplementedError
 
