@@ -102,6 +102,15 @@ def test_the_profile_signs_in_to_its_server_without_showing_its_token(folder, se
     assert connection.ok("hello", protocol=1, name="", sealed=sealed)["player"] == identity.player
 
 
+@pytest.mark.parametrize(("before", "after"), [(0o644, 0o600), (0o660, 0o660)])
+def test_a_database_that_all_could_read_becomes_private(folder, tmp_path, before, after):
+    (path := Path(shutil.copy(folder / "fowlplay.db", tmp_path))).chmod(before)
+
+    with closing(Server(path)) as server:
+        server.player()
+        assert [file.stat().st_mode & 0o777 for file in tmp_path.glob("*.db*")] == [after] * 3
+
+
 def test_ratings_past_games_mutes_and_chat_are_there(contents, players):
     for player, record in zip(players, contents["records"], strict=True):
         assert record.items() <= player.ok("record").items()

@@ -1,6 +1,9 @@
 """The home folder and the files in it through which a client finds this machine's own server."""
 
+import hmac
 import os
+import stat
+import sys
 from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO
@@ -31,6 +34,11 @@ class PageAccess(Struct, frozen=True):
     key: str
     listen: str | None = None  # the one address to host on, or None for all
 
+    def opens(self, room: str, key: str) -> bool:
+        """Says whether that is the key, or what a page has made of it for this room."""
+        for_room = hmac.digest(self.key.encode(), room.encode(), "sha256").hex()
+        return any(hmac.compare_digest(key.encode(), k.encode()) for k in (self.key, for_room))
+
 
 class LocalAddress(Struct, frozen=True):
     url: str
@@ -59,6 +67,15 @@ def read_page_access(folder: Path) -> PageAccess | None:
         return msgspec.json.decode((folder / PAGE_FILE).read_bytes(), type=PageAccess)
     except (OSError, msgspec.DecodeError):
         return None
+
+
+def make_output_private() -> None:
+    """Closes the file behind `> FILE` to other users, for a command that will print a key."""
+    if sys.platform != "win32" and stat.S_ISREG(os.fstat(1).st_mode):
+        try:
+            os.fchmod(1, 0o600)
+        except OSError as error:
+            raise ValueError(f"Cannot keep that file from other users: {error.strerror}.") from None
 
 
 def write_private(path: Path, data: bytes) -> None:

@@ -1,14 +1,18 @@
 """Which player the client is on a server, and what it remembers about them."""
 
 import asyncio
+import stat
+import subprocess
 
 import pytest
 
-from fowlplay_client import Invite, Refusal, Resign, connect
+from fowlplay_client import Invite, Refusal, Resign, Unreachable, connect
 from fowlplay_client.games import GameLauncher
 from fowlplay_client.games.duel.open_duel import open_rematch, play_computer
+from fowlplay_client.session import identities
 from fowlplay_client.session.profile import Identity, ProfileError, edit_profile, read_profile
-from tests.support.processes import ServerProcess, run
+from fowlplay_protocol.folders import LocalAddress
+from tests.support.processes import FOWLPLAY, ServerProcess, run
 
 
 async def player_of(launcher):
@@ -65,6 +69,66 @@ async def test_a_refused_token_is_kept_and_only_one_new_player_is_made(server, b
     assert refused in read_profile().identities
     assert second.client.player == first.client.player
     assert "start afresh" in first.remarks[0] and second.remarks == []
+
+
+async def test_no_newcomers_key_is_exported_in_place_of_one_that_is_refused(server):
+    with edit_profile() as profile:
+        profile.identities.append(Identity(server.url, "Ann", "somebody", "not-this-server's"))
+    before = read_profile()
+
+    with pytest.raises(Refusal, match="does not know you as Ann"):
+        await GameLauncher(server.url, "Ann").export_identity()
+
+    assert read_profile() == before
+
+
+@pytest.mark.long
+def test_only_its_owner_can_read_an_exported_key(server, tmp_path):
+    export = "identity", "export", "--server", server.url
+    saved, redirected = tmp_path / "saved.txt", tmp_path / "redirected.txt"
+    subprocess.run([*FOWLPLAY, *export, "--output", saved], umask=0, check=True)
+    with redirected.open("w") as output:
+        redirected.chmod(0o666)
+        subprocess.run([*FOWLPLAY, *export], stdout=output, check=True)
+
+    assert [stat.S_IMODE(file.stat().st_mode) for file in (saved, redirected)] == [0o600, 0o600]
+    assert "already there" in run(*export, "--output", saved).stderr
+    assert saved.read_text() == redirected.read_text()
+    assert "You are now" in run("identity", "import", input=saved.read_text()).stdout
+
+
+@pytest.mark.long
+def test_only_the_operator_can_read_a_key_that_they_issue(tmp_path):
+    run("breeds", "--name", "Ann")
+    with (file := tmp_path / "key.txt").open("w") as output:
+        file.chmod(0o666)
+        subprocess.run([*FOWLPLAY, "admin", "key", "Ann"], stdout=output, check=True)
+
+    assert file.read_text().startswith("fowlplay-key-1:")
+    assert stat.S_IMODE(file.stat().st_mode) == 0o600
+
+
+@pytest.mark.long
+def test_no_other_user_can_read_what_is_kept_even_in_folders_that_are_open(home, browser_log):
+    (home / "local").mkdir(parents=True)
+    for command in ("web", "breeds"):
+        subprocess.run([*FOWLPLAY, command], umask=0, check=True, capture_output=True)
+
+    kept = [file for file in home.rglob("*") if file.is_file() and file.stat().st_size]
+    kept.append(home / "local/server.log")
+    assert {"profile.json", "fowlplay.db", "page.json", "secret"} <= {file.name for file in kept}
+    assert [file.name for file in kept if file.stat().st_mode & 0o077] == []
+
+
+async def test_whoever_takes_the_own_servers_port_as_it_stops_gets_no_secret(server, monkeypatch):
+    stopping = LocalAddress(server.url, "secret", pid=1)  # the shared server plays the stranger
+    runs = iter([stopping, stopping, LocalAddress(server.url, "secret", pid=2)])
+    monkeypatch.setattr(identities, "local_server", lambda: asyncio.sleep(0, next(runs)))
+
+    with pytest.raises(Unreachable, match="stopped just then"):
+        await player_of(GameLauncher(None, "Ann"))
+
+    assert read_profile().identities == []
 
 
 async def test_an_imported_key_replaces_no_namesake(server, monkeypatch, tmp_path):

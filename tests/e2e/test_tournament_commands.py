@@ -148,3 +148,4 @@ def test_the_leaderboard_as_a_json_file_has_every_player(start, tmp_path):
     run("leaderboard", "--server", server.url, "--output", file := tmp_path / "all.json")
 
     assert len(json.loads(file.read_bytes())) == 101
+    assert run("leaderboard", "--server", server.url, "--json").stdout == file.read_text()

@@ -43,7 +43,10 @@ async def test_the_own_page_hosts_a_friend_through_a_reload_and_a_restart(web, h
     assert not (home / "local/port").exists()
     await stranger.close()
 
+    sent = []
+    ann.on("websocket", lambda socket: socket.on("framesent", lambda frame: sent.append(frame)))
     link = await host_duel(ann, "Ann")
+    assert '"type":"invite"' in str(sent) and address.rpartition("/")[2] not in str(sent)
     port = int((home / "local/port").read_text())
     assert urlsplit(link).port == port != urlsplit(own_page).port
     assert (await serious_faults(ann), await needs_scrolling(ann)) == ([], False)

@@ -106,7 +106,7 @@ async def _leaderboard(launcher: Launcher) -> None:
 
 
 async def _record(launcher: Launcher) -> None:
-    async with launcher.connect() as client:
+    async with launcher.connect(afresh=False) as client:
         record = await client.record()
     say(f"{ratings_table(record.ratings)}\n{games_table(record.games)}")
 

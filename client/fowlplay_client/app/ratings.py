@@ -101,7 +101,7 @@ class Record(ListForm):
         self.load(self._fetch)
 
     async def _fetch(self) -> None:
-        async with self.fowlplay.launcher.connect() as client:
+        async with self.fowlplay.launcher.connect(afresh=False) as client:
             page = await client.record(self._next)
             self._games, self._next = self._games + page.games, page.next
             standings = [_standing(rating) for rating in page.ratings]

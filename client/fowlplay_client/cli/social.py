@@ -20,11 +20,13 @@ from fowlplay_client.games.duel.open_duel import open_rematch
 from fowlplay_client.plain.menu import follow_lobby
 from fowlplay_client.plain.tables import breeds_list, games_table, ratings_table, rooms_table
 from fowlplay_client.plain.terminal import ask, remark, say
+from fowlplay_client.session.files import create_file, shown
 from fowlplay_client.session.launcher import played_rules
 from fowlplay_client.session.open_room import OpenRoom, program
 from fowlplay_client.session.profile import read_profile
 from fowlplay_client.session.recording import save
 from fowlplay_client.session.rule_sets import breeds_under
+from fowlplay_protocol.folders import make_output_private
 from fowlplay_protocol.text import quoted
 
 _json_flag = click.option("--json", "as_json", is_flag=True, help="As JSON.")
@@ -80,8 +82,8 @@ def leaderboard(
 ) -> None:
     """Show the best 100 ratings of each rule set, or of one.
 
-    With --output or --csv it gives every rating. A CSV has one rule set: without --rules, one that
-    has been played.
+    With --output, --csv or --json it gives every rating. A CSV has one rule set: without --rules,
+    one that has been played.
     """
     format, is_read = format_of(as_csv, as_json, output), sys.stdout.isatty()
 
@@ -94,7 +96,7 @@ def leaderboard(
                 return
             others = [] if rules else [each.name for each in (await client.info()).rules]
             sets = dict.fromkeys([first, *others])
-            most = sys.maxsize if output else 100
+            most = sys.maxsize if format else 100
             ratings = [rating for name in sets for rating in await client.leaderboard(name, most)]
         if format:
             write_export(f"{_as_json(ratings)}\n", output)
@@ -112,7 +114,7 @@ def record(chosen: ClientOptions, every: bool, as_json: bool) -> None:
     """Show your ratings and past games."""
 
     async def show() -> None:
-        async with chosen.launcher.connect() as client:
+        async with chosen.launcher.connect(afresh=False) as client:
             page = await client.record()
             ratings, games = page.ratings, page.games
             while every and page.next is not None:
@@ -164,10 +166,22 @@ def identity() -> None:
 
 
 @identity.command("export")
+@click.option(
+    "--output",
+    type=click.Path(dir_okay=False, path_type=Path),
+    metavar="FILE",
+    help="Save it to this new file, which only you can read.",
+)
 @client_command
-def export_identity(chosen: ClientOptions) -> None:
-    """Print your key for a server. Keep it as you would a password."""
-    say(asyncio.run(chosen.launcher.export_identity()))
+def export_identity(chosen: ClientOptions, output: Path | None) -> None:
+    """Print your key for a server. Whoever has it can play as you."""
+    key = asyncio.run(chosen.launcher.export_identity())
+    if output:
+        create_file(output, f"{key}\n".encode(), mode=0o600)
+        remark(f"Saved as {shown(output)}.")
+    else:
+        make_output_private()
+        say(key)
 
 
 @identity.command("import")

@@ -8,6 +8,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import platformdirs
+
 from fowlplay_client.library.websocket import Unreachable
 from fowlplay_client.session.server_command import SERVER_COMMAND
 
@@ -39,7 +41,11 @@ def throwaway_server(connections: int) -> Iterator[str]:
     clean = {name: value for name, value in os.environ.items() if not name.startswith("FOWLPLAY_")}
     flags = ["--host", "127.0.0.1", "--port", "0", "--no-limits"]
     flags += ["--connections", str(connections + _SPARE)]
-    with TemporaryDirectory(prefix="fowlplay-loadtest-", ignore_cleanup_errors=True) as folder:
+    # /tmp is often in memory, where a flush is free and the figures would flatter.
+    disk = os.environ.get("TMPDIR") or platformdirs.user_cache_dir(ensure_exists=True)
+    with TemporaryDirectory(
+        prefix="fowlplay-loadtest-", dir=disk, ignore_cleanup_errors=True
+    ) as folder:
         log = Path(folder, "server.log")
         with (
             log.open("wb") as errors,

@@ -16,7 +16,7 @@ from urllib.parse import urlsplit
 
 import msgspec
 
-from fowlplay_client import Client, Invite, Refusal, connect
+from fowlplay_client import Client, Invite, Refusal, Unreachable, connect
 from fowlplay_client.library.invite import server_url
 from fowlplay_client.session.addresses import network_addresses
 from fowlplay_client.session.local_server import local_ports, local_server
@@ -58,12 +58,17 @@ class Identities:
         return (known[0].renamed if known else None) or self.player_name
 
     @asynccontextmanager
-    async def connect(self, invite: Invite | None = None) -> AsyncIterator[Client]:
-        """Connects for a look-up, to the invite's server or else to the player's."""
+    async def connect(
+        self, invite: Invite | None = None, afresh: bool = True
+    ) -> AsyncIterator[Client]:
+        """Connects for a look-up, to the invite's server or else to the player's.
+
+        One that is about the player passes `afresh=False`: a newcomer's answer would be wrong.
+        """
         server = self.server_of(invite)
         chosen = self._for_lookup(server)
         async with AsyncExitStack() as stack:
-            yield await chosen._sign_in(stack, server, chosen._identities(server))
+            yield await chosen._sign_in(stack, server, chosen._identities(server), afresh)
 
     async def switch_to(self, server: str | None, name: str | None) -> None:
         """Changes server or name, once that server has accepted that name."""
@@ -78,7 +83,7 @@ class Identities:
             raise ValueError(
                 "Choose a server first: this machine's own cannot be reached from another."
             )
-        async with self.connect() as client:
+        async with self.connect(afresh=False) as client:
             key = msgspec.json.encode([self.server, client.token])
         return _KEY_PREFIX + base64.urlsafe_b64encode(key).decode()
 
@@ -134,10 +139,14 @@ class Identities:
         return (outside if free_seat else inside + outside)[:1]
 
     async def _sign_in(
-        self, stack: AsyncExitStack, server: str | None, identities: list[Identity]
+        self,
+        stack: AsyncExitStack,
+        server: str | None,
+        identities: list[Identity],
+        afresh: bool = True,
     ) -> Client:
         """Connects as the first of `identities` that the server knows, or else as a new one."""
-        name = self.player_name
+        name, own = self.player_name, server or await local_server()
         for identity in identities:
             try:
                 client = await stack.enter_async_context(self._connect_as(identity))
@@ -146,6 +155,11 @@ class Identities:
                 if refusal.code != Code.BAD_TOKEN:
                     raise
         else:
+            if identities and not afresh:
+                reason = (
+                    f"That server does not know you as {name}. Your key is kept for one that does."
+                )
+                raise Refusal(Code.BAD_TOKEN, reason)
             client = await stack.enter_async_context(
                 connect(server or _local_url, name, ca_file=self.ca_file, bot=self.bot)
             )
@@ -154,6 +168,9 @@ class Identities:
             )
             if identities:
                 self._remarks = [_STARTING_AFRESH]
+        # Only a server that ran throughout has held its port, and may be sent its owner's secret.
+        if server is None and own != await local_server():
+            raise Unreachable("This machine's server stopped just then. Try again.")
         with edit_profile() as profile:
             if self.name and not self.bot:
                 profile.name = self.name

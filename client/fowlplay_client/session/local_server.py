@@ -81,6 +81,7 @@ def _start(folder: Path, log: Path) -> subprocess.Popen[bytes]:
     if sys.platform == "win32":
         flags = subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP
     is_long = log.exists() and log.stat().st_size > 1_000_000
+    log.touch(mode=0o600)  # it has the codes of private rooms
     with log.open("wb" if is_long else "ab") as output:
         child = subprocess.Popen(
             [*SERVER_COMMAND, "local", str(folder)],

@@ -3,6 +3,7 @@
 import { connection, listen, persist } from "./connection.js";
 import { attempt } from "./dom.js";
 import { profile, remember } from "./profile.js";
+import { keyFor } from "./tokens.js";
 
 /** @import { Room } from "./room.js" */
 
@@ -38,7 +39,8 @@ export function markHosted(code) {
  */
 export function askInvite(code, signal) {
   const { hostKey, hosted } = profile();
-  const key = hosted?.includes(code) ? hostKey : undefined;
+  // Another server may have the port by now, so it gets a key that is good for this room alone.
+  const key = hostKey && hosted?.includes(code) ? keyFor(hostKey, code) : undefined;
   return persist(
     { type: "invite", room: code, page: new URL(".", location.href).href, key },
     signal,

@@ -15,6 +15,15 @@ const utf8 = (text) => [...new TextEncoder().encode(text)];
 const hex = (bytes) => bytes.map((byte) => byte.toString(16).padStart(2, "0")).join("");
 
 /**
+ * Returns a key's stand-in for one purpose, from which neither the key nor any other can be had.
+ * @param {string} key
+ * @param {string} purpose
+ */
+export function keyFor(key, purpose) {
+  return hex(hmac(utf8(key), utf8(purpose)));
+}
+
+/**
  * Says hello as the token's player, or with none as a new one. It resolves with the `ok` or the
  * `error`, and never if the socket closes first.
  * @param {WebSocket} socket open, and with no other request in flight

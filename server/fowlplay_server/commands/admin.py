@@ -14,7 +14,7 @@ from typing import Any, BinaryIO
 
 import click
 
-from fowlplay_protocol.folders import LOOPBACK_PORT_FILE, PORT_FILE, read_port
+from fowlplay_protocol.folders import LOOPBACK_PORT_FILE, PORT_FILE, make_output_private, read_port
 from fowlplay_server.commands import flags, operating
 from fowlplay_server.commands.addresses import page_addresses
 from fowlplay_server.commands.database import Database, choose_database
@@ -103,6 +103,7 @@ async def key(database: Database, who: str, exactly: bool, server: str | None) -
     """Print a new key for WHO, a player's name or id. Their old key stops working."""
     page = (server or _own_page(database)).partition("#")[0]
     address = re.sub(r"^http(s?://)", r"ws\1", page).rstrip("/")
+    make_output_private()
     report = await operating.key(database, who, exactly, address)
     print(
         f"This key for {address} is a password. In a browser, pick You and then Use a key."

@@ -80,7 +80,7 @@ class Hosting:
         """Returns where friends find the page, if the room is hosted. The page's key hosts it."""
         if key is not None:
             access = read_page_access(self._folder)
-            if not (access and secrets.compare_digest(key.encode(), access.key.encode())):
+            if not (access and access.opens(code, key)):
                 reason = "This page may not host on the network. Open it with `fowlplay web`."
                 raise Refusal(Code.NOT_ALLOWED, reason)
             if code not in self._rooms:

@@ -29,10 +29,19 @@ _CHECKPOINT_PAGES = 400  # every turn waits for a checkpoint, and SQLite's 1,000
 def open_database(path: Path, sync: Sync = "full") -> sqlite3.Connection:
     """Returns the server's connection to the database, which is created or migrated as needed."""
     with _opening(path, sync) as db:
+        _close_to_others(path)
         db.execute("PRAGMA journal_mode = WAL")
         db.execute(f"PRAGMA wal_autocheckpoint = {_CHECKPOINT_PAGES}")
         schema.migrate(db)
     return db
+
+
+def _close_to_others(path: Path) -> None:
+    """Makes private the files that still have SQLite's own mode. An operator's choice is kept."""
+    for side in ("", "-wal", "-shm"):
+        with suppress(OSError):
+            if (file := path.with_name(path.name + side)).stat().st_mode & 0o777 == 0o644:
+                file.chmod(0o600)
 
 
 def open_for_command(path: Path) -> sqlite3.Connection:
