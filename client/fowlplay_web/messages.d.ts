@@ -26,7 +26,7 @@ export interface DuelState { game: "duel"; phase: "over" | "playing" | "waiting"
 export interface Ended { kind: "ended"; winner: null | number; reason: string }
 export interface Entrant { name: string; place: number; points: number; bot: boolean; breed: string; buchholz_cut: number; buchholz: number; sonneborn_berger: number; sits_out: boolean }
 export interface EntryChanged { kind: "entry_changed"; entry: "approve" | "closed" | "open" }
-export interface Export { type: "export"; table: "games" | "leaderboard" | "scores" | "standings"; format?: "csv" | "json"; room?: null | string; rules?: string; after?: number }
+export interface Export { type: "export"; table: "games" | "leaderboard" | "scores" | "standings"; format?: "csv" | "json" | "xlsx"; room?: null | string; rules?: string; after?: number }
 export interface ExportPage { text: string; next: null | number }
 export interface Finish { kind: "finish"; at_once: boolean }
 export interface Fire { kind: "fire" }
@@ -46,7 +46,7 @@ export interface Invitation { links: Array<string>; qr: Array<string> }
 export interface IslandState { game: "island"; phase: "over" | "playing" | "waiting"; size: number; cats: Array<[number, number]>; bridge: [number, number]; step: number; animals: Array<AnimalState>; steps: number; members: Array<null | string>; gone: Array<string>; round: null | number; called_off: null | string; routes: Array<string>; ms_left: null | number; host: number; entry: "approve" | "closed" | "open"; applicants: number }
 export interface Join { type: "join"; room: string; breed?: null | string }
 export interface Joined { kind: "joined"; seat: number; name: string }
-export interface Leaderboard { type: "leaderboard"; rules?: string; after?: number }
+export interface Leaderboard { type: "leaderboard"; rules?: string; after?: number; most?: number }
 export interface LeaderboardPage { ratings: Array<Rating>; next: null | number }
 export interface Leave { type: "leave"; room: string }
 export interface Left { kind: "left"; seat: number; name: string }

@@ -113,7 +113,7 @@ class HistoryPage(Struct, frozen=True):
 
 
 class ExportPage(Struct, frozen=True):
-    text: str  # the pages' texts, joined, are the file
+    text: str  # the pages' texts, joined, are the file; a workbook is in base64
     next: int | None
 
 

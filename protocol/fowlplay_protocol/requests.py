@@ -6,6 +6,7 @@ from msgspec import Meta, Struct
 
 from fowlplay_protocol.common import Abort, HostAction
 from fowlplay_protocol.duel import Draw, PlayOut, Resign, TurnAction
+from fowlplay_protocol.formats import Format
 from fowlplay_protocol.island import AddAnimal
 from fowlplay_protocol.party import PartyAction
 from fowlplay_protocol.tournament import SitOut
@@ -13,6 +14,9 @@ from fowlplay_protocol.tournament import SitOut
 AnyAction = (
     TurnAction | Resign | Draw | PlayOut | Abort | HostAction | AddAnimal | PartyAction | SitOut
 )
+
+LONGEST_LEADERBOARD_PAGE = 100
+TableName = Literal["standings", "games", "scores", "leaderboard"]
 
 _Short = Annotated[str, Meta(max_length=256)]
 _Hex = Annotated[str, Meta(min_length=16, max_length=256, pattern=r"^([0-9a-f]{2})+$")]
@@ -120,8 +124,8 @@ class AskScorecard(Request, frozen=True, tag="scorecard"):
 class Export(Request, frozen=True, tag="export"):
     """Asks for a page of a file of results. All tables but the leaderboard are of a `room`."""
 
-    table: Literal["standings", "games", "scores", "leaderboard"]
-    format: Literal["csv", "json"] = "csv"
+    table: TableName
+    format: Format = "csv"
     room: str | None = None
     rules: str = "classic"
     after: _Count = 0
@@ -189,8 +193,11 @@ class Mute(Request, frozen=True, tag="mute"):
 
 
 class Leaderboard(Request, frozen=True, tag="leaderboard"):
+    """Asks for `most` ratings below the rank `after`, as they stand now."""
+
     rules: str = "classic"
     after: _Count = 0
+    most: Annotated[int, Meta(ge=1, le=LONGEST_LEADERBOARD_PAGE)] = 50
 
 
 class Record(Request, frozen=True, tag="record"):

@@ -1,4 +1,4 @@
-"""Runs the computer's turns and the coach's analyses in other processes, so no room waits."""
+"""Runs the computer's turns, the coach's analyses and exports in other processes."""
 
 import asyncio
 import hashlib
@@ -35,11 +35,14 @@ class Engine(Protocol):
         Equal jobs may share one result.
         """
 
+    async def build_file(self, job: Callable[[], T], payer: Payer | None) -> T:
+        """Like `analyse`, for a job whose result is too large to keep."""
+
 
 class PoolEngine:
     """An `Engine` with at most `workers` processes for turns, and half as many for analyses.
 
-    The two have separate queues, so that no turn ever waits behind a review.
+    Files have one more. Each kind has its own queue, so that no turn ever waits behind a review.
     """
 
     def __init__(self, workers: int | None = None) -> None:
@@ -49,6 +52,7 @@ class PoolEngine:
             raise ValueError(f"A pool needs at least one worker, not {workers}.")
         self._turns = WorkerQueue("computer", workers)
         self._analyses = WorkerQueue("coach", max(1, workers // 2))
+        self._files = WorkerQueue("files", 1)
         self._results: OrderedDict[bytes, object] = OrderedDict()  # by the job's hash
 
     async def choose(self, job: Callable[[float], T], payer: Payer | None) -> T:
@@ -75,10 +79,20 @@ class PoolEngine:
                 raise Refusal(Code.UNAVAILABLE, reason) from None
         return cast(T, self._results[key])
 
+    async def build_file(self, job: Callable[[], T], payer: Payer | None) -> T:
+        try:
+            async with asyncio.timeout(ANALYSIS_WAIT_SECONDS):
+                await self._files.acquire(payer)
+            return await self._files.run(job, payer)
+        except (TimeoutError, WorkerLost):
+            reason = "The server is too busy to make that file. Try again in a moment."
+            raise Refusal(Code.UNAVAILABLE, reason) from None
+
     def close(self) -> None:
         """Ends the workers. Turns that are still waiting get an instant answer."""
         self._turns.pool.close()
         self._analyses.pool.close()
+        self._files.pool.close()
 
     async def _work_out(self, key: bytes, job: Callable[[], object], payer: Payer | None) -> None:
         """Each asker of a job queues by themselves, so that none has to wait in a hog's place."""

@@ -9,8 +9,6 @@ from typing import Literal, Protocol
 
 import msgspec
 
-Format = Literal["csv", "json"]
-
 _MONTH = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
 _MONTH_ENDING = "uary|ruary|ch|il|e|y|ust|t|tember|ober|ember"
 # The whole of a text that a spreadsheet may read as a number, date, time, truth value or error.
@@ -33,7 +31,7 @@ class TableFile(Protocol):
         """Returns the text of a row. They are numbered from 0."""
 
 
-def table_file(format: Format, columns: Sequence[str]) -> TableFile:
+def table_file(format: Literal["csv", "json"], columns: Sequence[str]) -> TableFile:
     return _Csv(columns) if format == "csv" else _Json(columns)
 
 

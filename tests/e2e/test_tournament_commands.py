@@ -14,6 +14,7 @@ import pytest
 from fowlplay_client import Client, Refusal, Start
 from fowlplay_client.games import GameLauncher
 from tests.support.processes import ServerProcess, run
+from tests.support.workbooks import read_workbook
 
 pytestmark = pytest.mark.long
 
@@ -45,6 +46,10 @@ def test_a_piped_start_runs_the_hosts_bots_to_the_end_and_the_results_leave(serv
     printed = run(*results, "--csv", env={"PYTHONIOENCODING": "ascii"}).stdout
     assert printed == file.read_text(encoding="utf-8")
     assert [*csv.DictReader(io.StringIO(printed))][-1]["name"].startswith("broken")
+    run(*results, "--output", file := tmp_path / "results.xlsx")
+    columns, *rows = read_workbook(file.read_bytes())["standings"]
+    listed = json.loads(run(*results, "--json").stdout)
+    assert [dict(zip(columns, row, strict=True)) for row in rows] == listed
     assert "Round 3 of 3 begins." in run("replay", code, *there).stdout
 
 

@@ -72,6 +72,8 @@ class ScriptedEngine:
             await self._paused.wait()
         return job()
 
+    build_file = analyse
+
 
 class Server:
     """A server on the file at `path`. Keywords are fields of `Limits`."""

@@ -12,6 +12,7 @@ from playwright.async_api import expect
 from fowlplay_client import Finish, Fire, Remove, Resign, Start, connect
 from tests.cluster.rig import Cluster
 from tests.faults.rig import play, until
+from tests.support.workbooks import read_workbook
 from tests.web.browsers import (
     DESKTOP,
     code_of,
@@ -183,6 +184,8 @@ async def test_a_host_opens_it_approves_names_pauses_finishes_and_downloads(web)
     table = await downloaded(host, "Download standings as CSV")
     assert table.startswith("\ufeff".encode())
     assert "Åsa" in [row["name"] for row in csv.DictReader(table.decode("utf-8-sig").splitlines())]
+    book = read_workbook(await downloaded(host, "Download standings as Excel"))
+    assert [1, "Åsa"] in [row[:2] for row in book["standings"]]
     assert "Åsa" in str(json.loads(await downloaded(host, "Download games as JSON")))
 
 

@@ -2,40 +2,52 @@
 
 import sys
 from pathlib import Path
-from typing import Literal
 
 import click
 
+from fowlplay_client import Client
 from fowlplay_client.cli.client_options import together
 from fowlplay_client.plain.terminal import remark, say
 from fowlplay_client.session.files import create_file, shown
+from fowlplay_protocol.formats import Format
+from fowlplay_protocol.requests import TableName
 
 export_flags = together(
-    click.option("--csv", "as_csv", is_flag=True, help="As CSV, for a spreadsheet."),
+    click.option("--csv", "as_csv", is_flag=True, help="As CSV."),
     click.option("--json", "as_json", is_flag=True, help="As JSON."),
     click.option(
         "--output",
         type=click.Path(dir_okay=False, path_type=Path),
         metavar="FILE",
-        help="Save it to this new file: as CSV, unless you give --json or a name in .json.",
+        help="Save it to this new file: NAME.xlsx for Excel, NAME.json, or else CSV.",
     ),
 )
 
 
-def format_of(as_csv: bool, as_json: bool, output: Path | None) -> Literal["csv", "json"] | None:
-    """Returns the format that the `export_flags` ask for, or None for a table to read."""
-    if as_csv and as_json:
-        raise ValueError("Give --csv or --json, not both.")
-    if as_json or (output and not as_csv and output.suffix.lower() == ".json"):
-        return "json"
-    return "csv" if as_csv or output else None
+async def export_table(
+    client: Client,
+    table: TableName,
+    code: str | None,
+    format: Format,
+    output: Path | None,
+    rules: str = "classic",
+) -> None:
+    """Fetches a table of that room, or the leaderboard, and saves or prints it."""
+    if format != "xlsx":
+        write_export(await client.export(table, code, format=format, rules=rules), output)
+    elif output:
+        _save(await client.workbook(table, code, rules=rules), output)
 
 
 def write_export(text: str, output: Path | None) -> None:
     """Writes UTF-8 with the line ends as they are, whatever the platform and the locale."""
     if output:
-        create_file(output, text.encode())
-        remark(f"Saved as {shown(output)}.")
+        _save(text.encode(), output)
     else:
         sys.stdout.reconfigure(encoding="utf-8", newline="")  # type: ignore[union-attr]
         say(text.removesuffix("\n"))
+
+
+def _save(data: bytes, output: Path) -> None:
+    create_file(output, data)
+    remark(f"Saved as {shown(output)}.")

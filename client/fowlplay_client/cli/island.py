@@ -10,7 +10,7 @@ import click
 from fowlplay_client import Client, Invite, IslandState, Refusal, Room, Start
 from fowlplay_client.cli import options
 from fowlplay_client.cli.client_options import ClientOptions, client_command
-from fowlplay_client.cli.exports import export_flags, format_of, write_export
+from fowlplay_client.cli.exports import export_flags, export_table
 from fowlplay_client.cli.options import given
 from fowlplay_client.cli.rooms import AnimalFlags, can_draw, enter
 from fowlplay_client.games.island.animals import Starter, add_from_file, check_starters
@@ -20,6 +20,7 @@ from fowlplay_client.games.party.plain import scoreboard
 from fowlplay_client.plain.terminal import ask, remark, say
 from fowlplay_protocol.common import Square
 from fowlplay_protocol.errors import Code
+from fowlplay_protocol.formats import format_of
 from fowlplay_protocol.narration import sentence
 
 
@@ -149,7 +150,7 @@ def scores(
             if (await client.peek(invite.code)).game != "party":
                 raise ValueError("That room is not a party.")
             if format:
-                write_export(await client.export("scores", invite.code, format=format), output)
+                await export_table(client, "scores", invite.code, format, output)
             else:
                 say(scoreboard((await client.watch(invite.code)).state))
 

@@ -12,7 +12,7 @@ import msgspec
 from fowlplay_client import Invite
 from fowlplay_client.cli import options
 from fowlplay_client.cli.client_options import ClientOptions, ReadBy, client_command
-from fowlplay_client.cli.exports import export_flags, format_of, write_export
+from fowlplay_client.cli.exports import export_flags, export_table, write_export
 from fowlplay_client.cli.own_breeds import load_if_file
 from fowlplay_client.cli.rooms import enter, find_match, open_replay
 from fowlplay_client.games import find_recording
@@ -27,6 +27,7 @@ from fowlplay_client.session.profile import read_profile
 from fowlplay_client.session.recording import save
 from fowlplay_client.session.rule_sets import breeds_under
 from fowlplay_protocol.folders import make_output_private
+from fowlplay_protocol.formats import format_of
 from fowlplay_protocol.text import quoted
 
 _json_flag = click.option("--json", "as_json", is_flag=True, help="As JSON.")
@@ -82,8 +83,8 @@ def leaderboard(
 ) -> None:
     """Show the best 100 ratings of each rule set, or of one.
 
-    With --output, --csv or --json it gives every rating. A CSV has one rule set: without --rules,
-    one that has been played.
+    With --output, --csv or --json it gives every rating. A workbook or a CSV has one rule set:
+    without --rules, one that has been played.
     """
     format, is_read = format_of(as_csv, as_json, output), sys.stdout.isatty()
 
@@ -91,8 +92,8 @@ def leaderboard(
         async with chosen.launcher.connect() as client:
             usual = read_profile().rules if is_read else None
             first = rules or await played_rules(client, usual, own_first=is_read)
-            if format == "csv":
-                write_export(await client.export("leaderboard", rules=first), output)
+            if format in ("csv", "xlsx"):
+                await export_table(client, "leaderboard", None, format, output, first)
                 return
             others = [] if rules else [each.name for each in (await client.info()).rules]
             sets = dict.fromkeys([first, *others])

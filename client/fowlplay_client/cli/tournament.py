@@ -10,7 +10,7 @@ import click
 from fowlplay_client import Invite, TournamentState
 from fowlplay_client.cli import options
 from fowlplay_client.cli.client_options import ClientOptions, ReadBy, client_command
-from fowlplay_client.cli.exports import export_flags, format_of, write_export
+from fowlplay_client.cli.exports import export_flags, export_table
 from fowlplay_client.cli.options import given
 from fowlplay_client.cli.own_breeds import load_if_file
 from fowlplay_client.cli.questions import ask_name_once
@@ -19,6 +19,7 @@ from fowlplay_client.games.tournament.open_tournament import BOTS_ARE_CODE, host
 from fowlplay_client.games.tournament.text import games_table, standings_table
 from fowlplay_client.plain.terminal import say
 from fowlplay_protocol.duel import Level
+from fowlplay_protocol.formats import format_of
 from fowlplay_protocol.narration import sentence
 from fowlplay_protocol.text import quoted
 from fowlplay_protocol.tournament import MOST_COMPUTERS, MOST_ENTRANTS, Format
@@ -127,7 +128,7 @@ def results(
             if (await client.peek(invite.code)).game != "tournament":
                 raise ValueError("That room is not a tournament.")
             if format:
-                write_export(await client.export(table, invite.code, format=format), output)
+                await export_table(client, table, invite.code, format, output)
             elif games:
                 say(games_table(json.loads(await client.export(table, invite.code, format="json"))))
             else:

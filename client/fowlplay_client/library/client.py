@@ -1,17 +1,21 @@
 """`connect`, and the `Client` that it returns."""
 
 import asyncio
+import base64
+import json
 import secrets
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
 from typing import Any, Literal
 
+from msgspec.structs import replace
+
 from fowlplay_client.library.compatibility import read_reply, read_update
 from fowlplay_client.library.connection import Server
 from fowlplay_client.library.room import Room
 from fowlplay_client.library.subscriptions import Subscription, Subscriptions
-from fowlplay_protocol import replies, requests, social
+from fowlplay_protocol import codec, replies, requests, social
 from fowlplay_protocol.coach import ReviewPage
 from fowlplay_protocol.codes import PUBLIC_ISLAND
 from fowlplay_protocol.duel import DuelState
@@ -21,6 +25,7 @@ from fowlplay_protocol.party import PartyState
 from fowlplay_protocol.replies import State, Update
 from fowlplay_protocol.tournament import TournamentState
 
+_EXPORT_RESTARTS = 3
 _LOBBY_ROOMS_PER_SECOND = 500  # that `lobby` fetches beyond the first page, on average
 
 
@@ -136,14 +141,12 @@ class Client:
                 await asyncio.sleep(pause)
 
     async def leaderboard(self, rules: str = "classic", most: int = 100) -> list[social.Rating]:
-        ratings: list[social.Rating] = []
-        after: int | None = 0
-        while after is not None and len(ratings) < most:
-            page = await self._connection.request(
-                requests.Leaderboard(rules, after), social.LeaderboardPage
-            )
-            ratings += page.ratings
-            after = page.next
+        """Returns the best ratings, all as they stood at one moment."""
+        if most > requests.LONGEST_LEADERBOARD_PAGE:
+            text = await self.export("leaderboard", format="json", rules=rules)
+            return codec.read(json.loads(text)[:most], list[social.Rating])
+        request = requests.Leaderboard(rules, most=max(most, 1))
+        ratings = (await self._connection.request(request, social.LeaderboardPage)).ratings
         return ratings[:most]
 
     async def record(self, after: int | None = None) -> social.RecordPage:
@@ -152,19 +155,34 @@ class Client:
 
     async def export(
         self,
-        table: Literal["standings", "games", "scores", "leaderboard"],
+        table: requests.TableName,
         code: str | None = None,
         *,
         format: Literal["csv", "json"] = "csv",
         rules: str = "classic",
     ) -> str:
         """Returns the text of a file of results: a table of that room, or the leaderboard."""
-        text, page = "", replies.ExportPage("", 0)
-        while page.next is not None:
-            request = requests.Export(table, format, code, rules, page.next)
-            page = await self._connection.request(request, replies.ExportPage)
-            text += page.text
-        return text
+        return await self._all_pages(requests.Export(table, format, code, rules))
+
+    async def workbook(
+        self, table: requests.TableName, code: str | None = None, *, rules: str = "classic"
+    ) -> bytes:
+        """Like `export`, but returns an Excel file."""
+        return base64.b64decode(await self._all_pages(requests.Export(table, "xlsx", code, rules)))
+
+    async def _all_pages(self, first: requests.Export, restarts: int = _EXPORT_RESTARTS) -> str:
+        """Starts again if the server has lost the table, as it may when the link is cut."""
+        texts, page = [], replies.ExportPage("", 0)
+        try:
+            while page.next is not None:
+                request = replace(first, after=page.next)
+                page = await self._connection.request(request, replies.ExportPage)
+                texts.append(page.text)
+        except Refusal as refusal:
+            if refusal.code != Code.STALE or not restarts:
+                raise
+            return await self._all_pages(first, restarts - 1)
+        return "".join(texts)
 
     async def mute(self, player: str, on: bool = True) -> None:
         """Blocks or unblocks all chat from that player to this one."""

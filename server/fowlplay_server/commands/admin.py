@@ -15,11 +15,11 @@ from typing import Any, BinaryIO
 import click
 
 from fowlplay_protocol.folders import LOOPBACK_PORT_FILE, PORT_FILE, make_output_private, read_port
+from fowlplay_protocol.formats import format_of
 from fowlplay_server.commands import flags, operating
 from fowlplay_server.commands.addresses import page_addresses
 from fowlplay_server.commands.database import Database, choose_database
 from fowlplay_server.commands.operating import Report
-from fowlplay_server.export import Format
 from fowlplay_server.limits import Limits
 
 _DATE = click.DateTime(["%Y-%m-%d"])
@@ -126,7 +126,9 @@ def _own_page(database: Database) -> str:
 @_command
 @click.option("--from", "first", type=_DATE, metavar="DATE", help="The first day, as 2026-09-30.")
 @click.option("--to", "last", type=_DATE, metavar="DATE", help="The last day, which is included.")
-@click.option("--csv", "as_csv", is_flag=True, help="The default, unless FILE ends in .json.")
+@click.option(
+    "--csv", "as_csv", is_flag=True, help="The default, unless FILE ends in .xlsx or .json."
+)
 @click.option("--json", "as_json", is_flag=True, help="A list of objects.")
 @click.option(
     "--output", type=click.File("xb", lazy=True), default="-", metavar="FILE", help="A new file."
@@ -140,19 +142,15 @@ async def games(
     output: BinaryIO,
 ) -> Report:
     """Export the finished games, with a row for each player. Dates are in local time."""
-    if as_csv and as_json:
-        raise ValueError("Give --csv or --json, and not both.")
     if first and last and first > last:
         raise ValueError("--from is after --to.")
     file = str(getattr(output, "name", ""))
     if file != "-" and os.path.lexists(file):
         raise ValueError(f"{file} is already there: pick another name.")
-    is_json = as_json or (not as_csv and file.lower().endswith(".json"))
-    format: Format = "json" if is_json else "csv"
+    format = format_of(as_csv, as_json, Path(file)) or "csv"
     since, before = _midnight(first) if first else -inf, _midnight(last, 1) if last else inf
     try:
-        async for text in operating.games(database, since, before, format):
-            output.write(text.encode())
+        await operating.write_games(database, since, before, format, output)
         output.flush()
     except BrokenPipeError:  # which click ends quietly
         raise

@@ -3,21 +3,25 @@
 import asyncio
 import base64
 import time
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from datetime import datetime
-from typing import NamedTuple
+from itertools import count
+from tempfile import TemporaryDirectory
+from typing import BinaryIO, NamedTuple
 
 import msgspec
 
 from fowlplay_protocol.codes import PUBLIC_ISLAND, read_code
+from fowlplay_protocol.formats import Format
 from fowlplay_protocol.text import clean_name, printable, quoted
 from fowlplay_server.commands.database import Database, find_one, opened, running_servers
-from fowlplay_server.export import Format, table_file
+from fowlplay_server.export import table_file
 from fowlplay_server.games import GAMES
 from fowlplay_server.limits import Limits
 from fowlplay_server.storage import orders, players
 from fowlplay_server.storage.store import StorageError, Store, StoredRoom
+from fowlplay_server.workbook import Workbook
 
 _KEY_PREFIX = "fowlplay-key-1:"
 _ANSWER_SECONDS = 8  # a server looks for orders every 2 s, and a rename can take two looks
@@ -105,17 +109,27 @@ async def key(database: Database, who: str, exactly: bool, server: str) -> Repor
     return Report(text, silent and f"{silent} A connection with the old key may still be open.")
 
 
-async def games(
-    database: Database, since: float, before: float, format: Format
-) -> AsyncIterator[str]:
-    """Yields a file of the games that ended between those dates, in pieces."""
-    file, number = table_file(format, _GAMES), 0
+async def write_games(
+    database: Database, since: float, before: float, format: Format, output: BinaryIO
+) -> None:
+    """Writes a file of the games that ended between those dates, a row at a time."""
     async with opened(database) as store:
-        yield file.head
-        async for at, *cells in store.records.finished_games(since, before):
-            yield file.row(number, [datetime.fromtimestamp(int(at)).astimezone(), *cells])
-            number += 1
-    yield file.tail
+        rows = (
+            [datetime.fromtimestamp(int(at)).astimezone(), *cells]
+            async for at, *cells in store.records.finished_games(since, before)
+        )
+        if format == "xlsx":
+            with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+                workbook = Workbook(output, "games", _GAMES, scratch)
+                async for row in rows:
+                    workbook.add_row(row)
+                workbook.save()
+            return
+        file, numbers = table_file(format, _GAMES), count()
+        output.write(file.head.encode())
+        async for row in rows:
+            output.write(file.row(next(numbers), row).encode())
+        output.write(file.tail.encode())
 
 
 async def _find_player(store: Store, who: str, exactly: bool) -> tuple[str, str]:

@@ -17,8 +17,6 @@ from fowlplay_server.net.session import Session
 from fowlplay_server.rooms.children import child_key
 from fowlplay_server.rooms.live_room import LiveRoom
 
-_PAGE = 50
-
 
 async def rematch(session: Session, request: requests.AskRematch) -> Snapshot:
     """The first player to ask opens the duel's child room, and the second joins it."""
@@ -61,8 +59,9 @@ async def queue(session: Session, request: requests.Queue) -> Queued:
 
 async def leaderboard(session: Session, request: requests.Leaderboard) -> LeaderboardPage:
     rules = check_rules(request.rules)
-    ratings = await session.manager.store.records.leaderboard(rules, request.after, _PAGE + 1)
-    return LeaderboardPage(ratings[:_PAGE], request.after + _PAGE if len(ratings) > _PAGE else None)
+    after, most = request.after, request.most
+    ratings = await session.manager.store.records.leaderboard(rules, after, most + 1)
+    return LeaderboardPage(ratings[:most], after + most if len(ratings) > most else None)
 
 
 def _duel(live: LiveRoom) -> DuelRoom:

@@ -3,7 +3,7 @@
 import secrets
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
@@ -17,6 +17,7 @@ from fowlplay_protocol.text import quoted
 from fowlplay_protocol.tokens import Exchange
 from fowlplay_server.fairness.bucket import Bucket
 from fowlplay_server.fairness.payer import Payer
+from fowlplay_server.net.frozen_tables import FrozenTables
 from fowlplay_server.player import Player
 from fowlplay_server.rooms.audience import Socket
 from fowlplay_server.rooms.live_room import LiveRoom, Opener
@@ -49,6 +50,7 @@ class Context:
     chat: Chat
     info: Callable[[], ServerInfo]
     owner: Owner | None = None
+    frozen_tables: FrozenTables = field(default_factory=FrozenTables)
 
     def require_owner(self, secret: str) -> Owner:
         if not (self.owner and secrets.compare_digest(secret.encode(), self.owner.secret.encode())):

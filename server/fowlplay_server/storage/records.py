@@ -1,13 +1,16 @@
 """Queries on ratings and past games."""
 
 import asyncio
-from collections.abc import AsyncIterator, Sequence
-from typing import Any
+from collections.abc import AsyncIterator, Callable, Iterable, Iterator, Sequence
+from contextlib import asynccontextmanager
+from typing import Any, TypeVar
 
 from fowlplay_protocol.errors import Code, Refusal
 from fowlplay_protocol.social import PastGame, Rating
 from fowlplay_server.storage.skill import Skill, is_provisional
 from fowlplay_server.storage.sql import Sql
+
+T = TypeVar("T")
 
 SELECT_SKILL = "SELECT mu, sigma FROM ratings WHERE player = ? AND rules = ?"
 _SELECT_RATINGS = (
@@ -16,6 +19,7 @@ _SELECT_RATINGS = (
 )
 _NOT_BANNED = "player NOT IN (SELECT banned FROM bans)"
 _TOP_RANKS = 2000  # which are found as quickly as a lookup. A lower rank needs a scan.
+_FEW_RATINGS = 500  # which can be read whole in one step of the event loop
 _GAMES_AT_ONCE = 200
 _MOST_SCANS = 100  # running or waiting
 
@@ -40,6 +44,20 @@ class Records:
         )
         return [_rating(rank, *row) for rank, row in enumerate(rows, skip + 1)]
 
+    async def read_whole_leaderboard(self, rules: str, read: Callable[[Iterable[Rating]], T]) -> T:
+        """Returns what `read` makes of all the ratings, which one query gives as of one moment.
+
+        A long list is read in a thread, and only one is in memory at a time.
+        """
+        if len(best := await self.leaderboard(rules, 0, _FEW_RATINGS + 1)) <= _FEW_RATINGS:
+            return read(best)
+        async with self._turn_to_scan():
+            rows = await self._sql.scan(
+                f"{_SELECT_RATINGS} WHERE rules = ? AND {_NOT_BANNED} ORDER BY mu DESC, player",
+                rules,
+            )
+            return await asyncio.to_thread(read, _drain_ratings(rows))
+
     async def ratings_of(self, player: str) -> list[Rating]:
         rows = await self._sql.rows(f"{_SELECT_RATINGS} WHERE player = ? ORDER BY rules", player)
         return [_rating(await self._rank(player, row[0], row[3]), *row) for row in rows]
@@ -56,13 +74,18 @@ class Records:
         return int(ahead) + 1
 
     async def _scan(self, query: str, *values: object) -> list[Any]:
-        """Runs one scan at a time, so that scans cannot take every core or pooled connection."""
+        async with self._turn_to_scan():
+            return await self._sql.scan(query, *values)
+
+    @asynccontextmanager
+    async def _turn_to_scan(self) -> AsyncIterator[None]:
+        """Lets one scan run at a time, so that scans cannot take every core or connection."""
         if self._scans >= _MOST_SCANS:
             raise Refusal(Code.UNAVAILABLE, "Too many ranks are being looked up. Try again.")
         self._scans += 1
         try:
             async with self._scanning:
-                return await self._sql.scan(query, *values)
+                yield
         finally:
             self._scans -= 1
 
@@ -113,6 +136,13 @@ class Records:
 
 def skill_from_rows(rows: Sequence[Any]) -> Skill:
     return Skill(*rows[0]) if rows else Skill()
+
+
+def _drain_ratings(rows: list[Any]) -> Iterator[Rating]:
+    """Empties the list as it goes, since freeing all its rows at once would stall the loop."""
+    rows.reverse()
+    for rank in range(1, len(rows) + 1):
+        yield _rating(rank, *rows.pop())
 
 
 def _rating(

@@ -17,6 +17,7 @@ from fowlplay_server.storage import records
 from fowlplay_server.storage.store import StorageError
 from tests.support.in_memory import Server, start_duel
 from tests.support.processes import run
+from tests.support.workbooks import read_workbook
 from tests.test_released_data import RELEASED
 
 
@@ -180,6 +181,8 @@ def test_an_export_replaces_no_file_and_a_mistake_leaves_none(server, tmp_path):
     assert "is already there" in refused.stderr
     alone(server, "games", "--csv", "--json", "--output", str(new := tmp_path / "new.csv"))
     assert not new.exists()
+    refused = alone(server, "games", "--csv", "--output", str(new := tmp_path / "new.xlsx"))
+    assert "leave out --csv" in refused.stderr and not new.exists()
 
 
 def test_games_are_exported_by_the_day_on_which_they_ended(server, tmp_path, monkeypatch):
@@ -203,6 +206,9 @@ def test_games_are_exported_by_the_day_on_which_they_ended(server, tmp_path, mon
     assert rows[0]["ended"] == "2026-05-02 00:00:00"
     alone(server, "games", "--to", "9999-12-31", "--output", str(file := tmp_path / "all.json"))
     assert [game["name"] for game in json.loads(file.read_bytes())].count("=Ann") == 5
+    alone(server, "games", "--output", str(file := tmp_path / "all.XLSX"))
+    _, first, *rest = read_workbook(file.read_bytes())["games"]
+    assert (first[:4], len(rest)) == ([datetime(2026, 5, 1, 23), codes[0], "duel", "=Ann"], 10)
     assert json.loads(alone(server, "games", "--json", "--to", "0001-01-01").stdout) == []
     assert alone(server, "games", "--from", "2026-05-02", "--to", "2026-05-01").exit_code == 2
 

@@ -131,7 +131,7 @@ class OpenTournament(OpenHosted):
         if self.is_creator and state.phase == "over" and not state.called_off:
             results = command_line("tournament results", Invite(self.server, self.room.code))
             return "\n".join(
-                [*self.unseen_failures, f"For a spreadsheet: {results} --output results.csv"]
+                [*self.unseen_failures, f"For a spreadsheet: {results} --output results.xlsx"]
             )
         return super().parting_line
 

@@ -20,7 +20,7 @@ HANDLERS = [
     Handler(requests.Check, rooms.check, read_only=True),
     Handler(requests.Leave, rooms.leave),
     Handler(requests.History, rooms.history, read_only=True, bulk=True),
-    Handler(requests.Export, exports.export, read_only=True, bulk=True),
+    Handler(requests.Export, exports.export, read_only=True, slow=True, bulk=True),
     Handler(requests.ListRooms, social.list_rooms, read_only=True, bulk=True),
     Handler(requests.FollowLobby, social.follow_lobby, read_only=True, bulk=True),
     Handler(requests.Unqueue, social.unqueue),

@@ -1,45 +1,107 @@
-"""The request for a page of a file of results."""
+"""The request for a page of a file of results.
+
+The first page freezes the table, and the rest are read from that copy, so a file shows one moment.
+A page's `next` has the copy's checksum above the number of the next row. A server that lacks the
+copy can therefore go on from a table that has not changed, and knows to refuse one that has.
+"""
+
+import base64
+import io
+from collections.abc import Iterable, Sequence
+from functools import partial
+from itertools import islice
+from operator import attrgetter
+from typing import Any
 
 from fowlplay_protocol.errors import Code, Refusal
 from fowlplay_protocol.replies import ExportPage
 from fowlplay_protocol.requests import Export
+from fowlplay_protocol.social import Rating
 from fowlplay_protocol.text import quoted
 from fowlplay_server.export import table_file
+from fowlplay_server.net.frozen_tables import FrozenTable
 from fowlplay_server.net.session import Session
-from fowlplay_server.rooms.room import Table
 from fowlplay_server.storage.store import limit_bytes
+from fowlplay_server.workbook import Workbook
 
 _PAGE_ROWS = 250
 _PAGE_BYTES = 64 * 1024  # which still fits a message when JSON has escaped it
+_ROW_NUMBERS, _VERSIONS = 2**24, 2**29  # so that `next` is exact in JavaScript
+_WORKBOOK_ROWS = 25_000  # which a slow machine writes in the time that a worker is given
+_PIECE_BYTES = 768  # a multiple of three, so that the pieces' base64 can be joined
 _RATINGS = "rank", "name", "rating", "provisional", "wins", "losses", "draws", "bot", "rules"
 
 
 async def export(session: Session, request: Export) -> ExportPage:
-    read = _leaderboard if request.table == "leaderboard" else _room_table
-    columns, rows = await read(session, request, _PAGE_ROWS + 1)
-    file = table_file(request.format, columns)
+    kept, clock = session.context.frozen_tables, session.manager.clock
+    version, start = divmod(request.after, _ROW_NUMBERS)
+    subject = request.rules if request.table == "leaderboard" else request.room
+    source = request.table, subject, request.format == "xlsx"
+    table = kept.get((source, version), clock.now()) if request.after else None
+    if table is None:
+        table = await _freeze(session, request)
+        if request.after and table.checksum % _VERSIONS != version:
+            raise Refusal(Code.STALE, "The results have changed since the first page. Start again.")
+        version = table.checksum % _VERSIONS
+    file = _Base64() if request.format == "xlsx" else table_file(request.format, table.columns)
+    rows = enumerate(islice(table.rows(start), _PAGE_ROWS), start)
     lines = limit_bytes(
-        (file.row(n, row).encode() for n, row in enumerate(rows[:_PAGE_ROWS], request.after)),
+        (file.row(n, row).encode() for n, row in rows),
         min(_PAGE_BYTES, session.socket.space() // 4),
     )
-    text = ("" if request.after else file.head) + b"".join(lines).decode()
-    if len(lines) < len(rows):
-        return ExportPage(text, request.after + len(lines))
-    return ExportPage(text + file.tail, None)
+    text = ("" if start else file.head) + b"".join(lines).decode()
+    if start + len(lines) >= table.length:
+        return ExportPage(text + file.tail, None)
+    kept.keep((source, version), table, clock.now())
+    return ExportPage(text, version * _ROW_NUMBERS + start + len(lines))
 
 
-async def _room_table(session: Session, request: Export, limit: int) -> Table:
+async def _freeze(session: Session, request: Export) -> FrozenTable:
+    read = _leaderboard if request.table == "leaderboard" else _room_table
+    table = await read(session, request)
+    if request.format != "xlsx":
+        return table
+    if table.length > _WORKBOOK_ROWS:
+        reason = f"A workbook can have at most {_WORKBOOK_ROWS:,} rows. Take these as CSV."
+        raise Refusal(Code.LIMIT_REACHED, reason)
+    job = partial(_as_workbook, request.table, table)
+    return await session.manager.engine.build_file(job, session.payer)
+
+
+async def _room_table(session: Session, request: Export) -> FrozenTable:
     if request.room is None:
         raise Refusal(Code.BAD_MESSAGE, f"Say which room's {request.table} to export.")
     async with session.enter(request.room) as live:
         if (table := live.room.table(request.table)) is None:
             raise Refusal(Code.NOT_ALLOWED, f"That {live.room.game} has no {request.table}.")
-        return Table(table.columns, table.rows[request.after : request.after + limit])
+        return FrozenTable(*table)
 
 
-async def _leaderboard(session: Session, request: Export, limit: int) -> Table:
+async def _leaderboard(session: Session, request: Export) -> FrozenTable:
     if request.rules not in (known := [each.name for each in session.context.info().rules]):
         reason = f"There is no rule set {quoted(request.rules)}. Choose from {', '.join(known)}."
         raise Refusal(Code.INVALID_OPTIONS, reason)
-    ratings = await session.manager.store.records.leaderboard(request.rules, request.after, limit)
-    return Table(_RATINGS, [[getattr(each, name) for name in _RATINGS] for each in ratings])
+
+    def freeze(ratings: Iterable[Rating]) -> FrozenTable:
+        return FrozenTable(_RATINGS, map(attrgetter(*_RATINGS), ratings))
+
+    return await session.manager.store.records.read_whole_leaderboard(request.rules, freeze)
+
+
+def _as_workbook(title: str, table: FrozenTable) -> FrozenTable:
+    """Returns the table's workbook, with a piece of the file in each row. It runs in a worker."""
+    workbook = Workbook(file := io.BytesIO(), title, table.columns)
+    for row in table.rows():
+        workbook.add_row(row)
+    workbook.save()
+    file.seek(0)
+    return FrozenTable((), ([piece] for piece in iter(partial(file.read, _PIECE_BYTES), b"")))
+
+
+class _Base64:
+    """The `TableFile` for the pieces of a workbook."""
+
+    head = tail = ""
+
+    def row(self, number: int, cells: Sequence[Any]) -> str:
+        return base64.b64encode(cells[0]).decode()
