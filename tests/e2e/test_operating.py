@@ -243,6 +243,19 @@ def test_a_damaged_database_gets_one_sentence(tmp_path):
     assert "is damaged" in done.stderr
 
 
+async def test_the_address_of_a_proxy_is_banned_only_by_force(serve):
+    server = serve()
+    async with socket(server, additional_headers={"X-Forwarded-For": "198.51.100.1"}):
+        pass
+    ban = "ban", "--data", server.data
+
+    refused = run(*ban, "127.0.0.1")
+
+    assert refused.returncode == 2 and "--trusted-proxy 127.0.0.1" in refused.stderr
+    assert run(*ban).stdout == "Nobody is banned.\n"
+    assert run(*ban, "198.51.100.1").returncode == run(*ban, "127.0.0.1", "--force").returncode == 0
+
+
 async def test_a_ban_drops_a_player_from_a_running_server_until_it_is_lifted(serve):
     server = serve()
 

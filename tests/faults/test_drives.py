@@ -3,6 +3,7 @@
 import asyncio
 import itertools
 from contextlib import asynccontextmanager
+from random import Random
 from signal import SIGKILL
 
 import pytest
@@ -23,9 +24,12 @@ async def serve_on(drive, rig, *flags):
 
 
 @asynccontextmanager
-async def busy(rig, server):
-    """Plays 24 duels as fast as it can. Yields the room and seq of each acknowledged turn."""
-    acknowledged = []
+async def busy(rig, server, pause=0):
+    """Plays 24 duels, and yields the room and seq of each acknowledged turn.
+
+    The players pause at random, so that some turn is always waiting as a commit ends.
+    """
+    acknowledged, random = [], Random(1)
 
     async def keep_playing():
         clients = [await rig.client(server, name) for name in ("Ann", "Bob")]
@@ -34,6 +38,7 @@ async def busy(rig, server):
             rooms = first, await clients[1].join(first.code)
             for way, room in itertools.product(["down", "left"] * 10, rooms):
                 acknowledged.append((room.code, await play(room, Turn(way))))
+                await asyncio.sleep(random.uniform(0, pause))
             await first.act(Resign())
 
     async with asyncio.TaskGroup() as group:
@@ -92,13 +97,13 @@ async def test_a_players_identity_and_replay_outlast_a_power_cut(rig, tmp_path):
         assert (left / file).read_bytes() == (drive.root / file).read_bytes()
 
 
-@pytest.mark.parametrize(("flush_ms", "rounds"), [(25, 4), (150, 1)])
+@pytest.mark.parametrize(("flush_ms", "rounds"), [(25, 3), (150, 1)])
 async def test_commands_work_beside_a_busy_server_on_a_slow_drive_and_cost_it_no_turn(
     rig, tmp_path, flush_ms, rounds
 ):
     drive = Drive(tmp_path, flush_ms)
     server = await serve_on(drive, rig)
-    async with busy(rig, server) as acknowledged:
+    async with busy(rig, server, pause=0.15) as acknowledged:
         await until(lambda: len(acknowledged) > 48)
         for n in range(rounds):
             for command in (

@@ -184,7 +184,7 @@ def migrate(data: Path | None, database: str | None, sync: Sync) -> None:
         if sys.stderr.isatty():
             print(f"\r\x1b[K{doing}", end="", file=sys.stderr, flush=True)
 
-    with own_folder(path.parent), closing(open_for_command(path)) as source:
+    with own_folder(path.parent), closing(open_for_command(path, check_whole=True)) as source:
         try:
             moved = asyncio.run(copy_to_postgres(source, database, show))
         finally:
@@ -198,14 +198,15 @@ def migrate(data: Path | None, database: str | None, sync: Sync) -> None:
 @click.argument("who", required=False)
 @click.option("--lift", is_flag=True, help="Let them in again.")
 @click.option("--id", "exactly", is_flag=True, help="WHO is an id or an address, not a name.")
+@click.option("--force", is_flag=True, help="Ban an address even if it seems to be a proxy's.")
 @flags.data_flag
 @flags.database_flag
 def ban(
-    who: str | None, lift: bool, exactly: bool, data: Path | None, database: str | None
+    who: str | None, lift: bool, exactly: bool, force: bool, data: Path | None, database: str | None
 ) -> None:
     """Shut out WHO: a player's name or id, or an address. With no WHO, list the bans."""
     try:
-        print(asyncio.run(change_bans(choose_database(data, database), who, lift, exactly)))
+        print(asyncio.run(change_bans(choose_database(data, database), who, lift, exactly, force)))
     except ValueError as error:
         print(error, file=sys.stderr)
         sys.exit(2)

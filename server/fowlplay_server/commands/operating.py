@@ -8,7 +8,7 @@ from contextlib import suppress
 from datetime import datetime
 from itertools import count
 from tempfile import TemporaryDirectory
-from typing import BinaryIO, NamedTuple
+from typing import Any, BinaryIO, NamedTuple
 
 import msgspec
 
@@ -37,7 +37,7 @@ class Report(NamedTuple):
 async def who(database: Database) -> Report:
     async with opened(database, up_to_date=True) as store:
         await _require_server(database, store)
-        found, silent = await _order(database, store, orders.ListConnections())
+        found, silent = await give_order(database, store, orders.ListConnections())
     rows = [
         (each.player, each.address, "yes" if each.bot else "no", " ".join(each.rooms), each.name)
         for each in sorted(found, key=lambda each: each.name.casefold())
@@ -76,7 +76,7 @@ async def end(database: Database, text: str) -> Report:
         if status in ("over", "forgotten"):
             return Report(f"Room {code} was already over.")
         await _require_server(database, store)
-        _, silent = await _order(database, store, orders.EndRoom(code))
+        _, silent = await give_order(database, store, orders.EndRoom(code))
         if await store.status_of(code) == "over":
             return Report(f"Room {code} has ended.")
     return Report("", f"Room {code} has not ended. {silent or 'See the server log for why.'}")
@@ -89,7 +89,7 @@ async def rename(database: Database, who: str, exactly: bool, name: str, length:
         if not await players.rename(store, id, name):
             raise ValueError(f"The name {quoted(name)} is taken, or looks like one that is.")
         order = orders.ShowNewName(id, await store.unfinished_rooms_of(id))
-        _, silent = await _order(database, store, order, keep=True)
+        _, silent = await give_order(database, store, order, keep=True)
     problem = silent and f"{silent} Their rooms may still show the old name."
     return Report(f"Renamed {whom} to {quoted(name)}.", problem)
 
@@ -104,7 +104,7 @@ async def key(database: Database, who: str, exactly: bool, server: str) -> Repor
                 " A person who asked for the same name has a number after it."
             )
         token = await players.replace_token(store, id)
-        _, silent = await _order(database, store, orders.Disconnect(id), keep=True)
+        _, silent = await give_order(database, store, orders.Disconnect(id), keep=True)
     text = _KEY_PREFIX + base64.urlsafe_b64encode(msgspec.json.encode([server, token])).decode()
     return Report(text, silent and f"{silent} A connection with the old key may still be open.")
 
@@ -144,9 +144,9 @@ async def _require_server(database: Database, store: Store) -> None:
         raise StorageError(f"No server is running on {where}.")
 
 
-async def _order(
+async def give_order(
     database: Database, store: Store, order: orders.Order, keep: bool = False
-) -> tuple[list[orders.Connected], str | None]:
+) -> tuple[list[Any], str | None]:
     """Waits for every running server. Returns their answers, and a sentence on any that are late.
 
     With `keep` the order is left for late servers, or for the next to start if none is running.

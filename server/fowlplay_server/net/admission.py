@@ -101,6 +101,8 @@ class Admission:
         headers, address = request.headers, self.address_of(ticket, request)
         if not self.trust.allows_origin(headers.get_all("Origin"), headers.get_all("Host")):
             return text(HTTPStatus.FORBIDDEN, "That origin is not allowed here.")
+        if self.trust.hides_caller(ticket.peer, headers):
+            self.service.note_proxy(address)
         if self._websockets >= (most := self.limits.connections):
             reason = f"The server is full: it takes {most} connections"
             return self._refuse(HTTPStatus.SERVICE_UNAVAILABLE, "connections", reason)

@@ -15,6 +15,7 @@ from fowlplay_server.storage.orders import (
     Disconnect,
     EndRoom,
     ListConnections,
+    ListProxies,
     Order,
     ShowNewName,
 )
@@ -28,8 +29,10 @@ _KEEP_SECONDS = 600  # after which it withdraws an order that its command has le
 class OrderTaker:
     """Tries each order until it is done. Doing one twice, as after a restart, is harmless."""
 
-    def __init__(self, manager: RoomManager, sessions: Collection[Session]) -> None:
-        self._manager, self._sessions = manager, sessions
+    def __init__(
+        self, manager: RoomManager, sessions: Collection[Session], proxies: Collection[str]
+    ) -> None:
+        self._manager, self._sessions, self._proxies = manager, sessions, proxies
         self._orders = manager.store.orders
         self._seen_at: dict[str, float] = {}
         self._done: set[str] = set()
@@ -56,6 +59,8 @@ class OrderTaker:
                 async for sessions in in_slices(self._sessions):
                     found = [_describe(each) for each in sessions if each.greeted]
                     await self._orders.answer(id, next(parts), found)
+            case ListProxies():
+                await self._orders.answer(id, 0, list(self._proxies))
             case EndRoom(code):
                 await self._manager.call_off(code, "operator")
             case Disconnect(player):

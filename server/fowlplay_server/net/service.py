@@ -1,6 +1,7 @@
 """`Service`, a whole server but for its sockets."""
 
 import asyncio
+from collections import OrderedDict
 from collections.abc import Awaitable, Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import asdict
@@ -25,6 +26,7 @@ from fowlplay_server.storage.store import StorageError
 
 _RETENTION_SECONDS = 3600
 _PROBE_SECONDS = 1
+_MOST_PROXIES = 1000
 
 
 class Service:
@@ -57,7 +59,8 @@ class Service:
             ),
         )
         self.sessions: set[Session] = set()
-        self.take_orders = OrderTaker(manager, self.sessions).take_orders
+        self._proxies: OrderedDict[str, None] = OrderedDict()  # the latest last
+        self.take_orders = OrderTaker(manager, self.sessions, self._proxies).take_orders
         self._periodics = [self.context.lobby.refreshes, self.context.queue.pairing]
         self._retention = self.every(_RETENTION_SECONDS, self._expire_old_data)
         self._probed_at = -inf
@@ -84,6 +87,13 @@ class Service:
         await self.manager.unsubscribe(session, session.rooms)
         session.payer.close()
         self.sessions.discard(session)
+
+    def note_proxy(self, address: str) -> None:
+        """Remembers an address that stands for other people, so that `ban` can refuse it."""
+        self._proxies[address] = None
+        self._proxies.move_to_end(address)
+        if len(self._proxies) > _MOST_PROXIES:
+            self._proxies.popitem(last=False)
 
     async def enforce_bans(self) -> None:
         """Disconnects banned players, who learn why at their next hello, and frees their seats."""

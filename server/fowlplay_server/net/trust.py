@@ -39,13 +39,21 @@ class Trust:
             return str(IPv6Network((ip, 64), strict=False))
         return str(ip)
 
+    def hides_caller(self, peer: str, headers: Headers) -> bool:
+        """Says whether `caller` gives the address of a proxy, and not of whoever is behind it."""
+        if not self.is_proxy(peer):
+            return _is_forwarded(headers)
+        forwarded_for = headers.get_all("X-Forwarded-For")
+        first_hop = ",".join(forwarded_for).partition(",")[0]
+        return self.caller(first_hop) != self.caller(peer, forwarded_for)
+
     def may_monitor(self, peer: str, own_address: str, headers: Headers) -> bool:
         """Says whether a request may see the metrics, and why the server is unhealthy.
 
         Whoever comes through a proxy or a tunnel on this machine seems to be on it. They are given
         away by the headers that it adds, or by the name that they call the server.
         """
-        if not any(name.lower().startswith(_FORWARDING) for name in headers):
+        if not _is_forwarded(headers):
             ip = _read_address(peer)
             if _is_here(peer, own_address) and _is_here(headers.get("Host", peer), own_address):
                 return True
@@ -80,6 +88,10 @@ class Trust:
         own = [f"{scheme}://{host}" for scheme in ("http", "https") for host in hosts]
         allowed = {origin.lower().rstrip("/") for origin in (*self.origins, *own)}
         return "*" in allowed or all(origin.lower() in allowed for origin in origins)
+
+
+def _is_forwarded(headers: Headers) -> bool:
+    return any(name.lower().startswith(_FORWARDING) for name in headers)
 
 
 def _is_here(host: str, own_address: str) -> bool:

@@ -3,6 +3,7 @@
 import secrets
 from collections.abc import Sequence
 from contextlib import suppress
+from typing import Any
 
 from msgspec import DecodeError, Struct, msgpack
 
@@ -13,6 +14,10 @@ _DONE = -1  # the part that ends an answer
 
 class ListConnections(Struct, frozen=True, tag="who"):
     """Is answered with a `Connected` for each session."""
+
+
+class ListProxies(Struct, frozen=True, tag="proxies"):
+    """Is answered with the addresses of the proxies whose players the server cannot tell apart."""
 
 
 class EndRoom(Struct, frozen=True, tag="end"):
@@ -28,7 +33,7 @@ class Disconnect(Struct, frozen=True, tag="disconnect"):
     player: str
 
 
-Order = ListConnections | EndRoom | ShowNewName | Disconnect
+Order = ListConnections | ListProxies | EndRoom | ShowNewName | Disconnect
 """These are stored formats."""
 
 
@@ -64,7 +69,7 @@ class Orders:
                 orders[id] = msgpack.decode(body, type=Order)
         return orders
 
-    async def answer(self, id: str, part: int = _DONE, found: Sequence[Connected] = ()) -> None:
+    async def answer(self, id: str, part: int = _DONE, found: Sequence[object] = ()) -> None:
         """Stores one part of this server's answer. With no part, it says that the order is done."""
         await self._sql.change(
             "INSERT INTO answers SELECT id, ?, ?, ? FROM orders WHERE id = ?"
@@ -76,6 +81,6 @@ class Orders:
         query = "SELECT server FROM answers WHERE order_id = ? AND part = ?"
         return set(await column(self._sql, query, id, _DONE))
 
-    async def found(self, id: str) -> list[Connected]:
+    async def found(self, id: str) -> list[Any]:
         parts = await column(self._sql, "SELECT body FROM answers WHERE order_id = ?", id)
-        return [each for part in parts for each in msgpack.decode(part, type=list[Connected])]
+        return [each for part in parts for each in msgpack.decode(part, type=list[Connected | str])]

@@ -3,7 +3,10 @@ from contextlib import closing
 
 import pytest
 
+from fowlplay_server.commands import operating
 from fowlplay_server.commands.ban import change_bans
+from fowlplay_server.commands.startup import own_folder
+from fowlplay_server.storage.store import StorageError
 from tests.support.in_memory import Server
 
 
@@ -21,3 +24,19 @@ def test_a_name_that_is_somebody_elses_id_or_an_address_is_not_guessed_at(tmp_pa
     assert run(None) == "Nobody is banned."
     assert run(victim, exactly=True) == "Banned the player 'Ann'."
     assert run("10.0.0.7", exactly=True) == "Banned the address 10.0.0.7."
+
+
+def test_an_address_that_no_server_can_vouch_for_is_not_banned(tmp_path, monkeypatch):
+    monkeypatch.setattr(operating, "_ANSWER_SECONDS", 0)
+    (server := Server(tmp_path / "test.db")).close()
+
+    def run(who, force=False):
+        return asyncio.run(change_bans(server.path, who, lift=False, exactly=False, force=force))
+
+    for loopback in "127.0.0.1", "::1":
+        with pytest.raises(ValueError, match="is this machine"):
+            run(loopback)
+    with own_folder(tmp_path), pytest.raises(StorageError, match="No answer came"):
+        run("192.0.2.7")
+    assert run(None) == "Nobody is banned."
+    assert run("127.0.0.1", force=True) == "Banned the address 127.0.0.1."

@@ -77,3 +77,18 @@ def test_only_this_machine_and_the_named_networks_may_monitor(peer, headers, mon
     trust = Trust([ip_network("127.0.0.1")], monitors=[*map(ip_network, monitors.split())])
 
     assert trust.may_monitor(peer, "192.0.2.1", Headers(headers)) is may
+
+
+@pytest.mark.parametrize(
+    ("peer", "headers", "hidden"),
+    [
+        ("198.51.100.7", {}, False),
+        ("198.51.100.7", {"X-Forwarded-For": "203.0.113.1"}, True),
+        ("198.51.100.7", {"Forwarded": "for=203.0.113.1"}, True),
+        ("10.0.0.1", {"X-Forwarded-For": "203.0.113.1, 10.0.0.2"}, False),
+        ("10.0.0.1", {"X-Forwarded-For": "203.0.113.1, 198.51.100.7"}, True),  # a second proxy
+        ("10.0.0.1", {}, True),  # it is trusted, but does not say who calls
+    ],
+)
+def test_a_proxys_address_is_told_from_a_players(peer, headers, hidden):
+    assert TRUST.hides_caller(peer, Headers(headers)) == hidden

@@ -2,13 +2,12 @@ import shutil
 import sqlite3
 import sys
 from contextlib import closing
-from functools import partial
 from pathlib import PureWindowsPath
 from types import SimpleNamespace
 
 import pytest
 
-from fowlplay_server.storage.sqlite import schema
+from fowlplay_server.storage.sqlite import database_file, schema
 from fowlplay_server.storage.sqlite.database_file import _uri, back_up, open_database
 from fowlplay_server.storage.store import StorageError
 from tests.support.in_memory import Server, start_duel
@@ -92,14 +91,19 @@ def test_a_backup_of_a_running_server_holds_its_latest_turn(server, tmp_path):
         assert again.ok("join", room=room)["state"] == ann.state(room)
 
 
-def test_a_file_whose_index_disagrees_with_its_table_is_neither_backed_up_nor_served(path):
+def test_a_file_whose_index_disagrees_with_its_table_is_neither_backed_up_nor_served(
+    path, monkeypatch
+):
     ((page,),) = execute(path, "SELECT rootpage FROM sqlite_master WHERE name = 'players'")
     overwrite(path, path.read_bytes().index(b"Annann", (page - 1) * 4096), b"Amyamy")
     assert execute(path, "PRAGMA quick_check") == [("ok",)]
 
-    for use in partial(back_up, path, path.with_name("copy.db")), partial(open_database, path):
-        with pytest.raises(StorageError, match="is damaged"):
-            use()
+    with pytest.raises(StorageError, match="is damaged"):
+        open_database(path)
+    for limit in "_CHECK_INDEXES_BYTES", "_CHECK_PAGES_BYTES":  # as if the file were large
+        monkeypatch.setattr(database_file, limit, 0)
+    with pytest.raises(StorageError, match="is damaged"):
+        back_up(path, path.with_name("copy.db"))
 
     assert not list(path.parent.glob("copy*"))
 

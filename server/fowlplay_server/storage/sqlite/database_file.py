@@ -21,8 +21,9 @@ from fowlplay_server.storage.store import StorageError
 Sync = Literal["normal", "full"]
 """SQLite's `synchronous`. Both survive a crash of the process, and only `full` a power cut."""
 
-# Reading every page of a larger file would make start-up depend on history.
-_CHECK_WHOLE_BYTES = 64 * 1024 * 1024
+# Checking a larger file as closely would make start-up depend on history.
+_CHECK_INDEXES_BYTES = 8 * 1024 * 1024
+_CHECK_PAGES_BYTES = 64 * 1024 * 1024
 _CHECKPOINT_PAGES = 400  # every turn waits for a checkpoint, and SQLite's 1,000 make it too long
 
 
@@ -44,13 +45,13 @@ def _close_to_others(path: Path) -> None:
                 file.chmod(0o600)
 
 
-def open_for_command(path: Path) -> sqlite3.Connection:
+def open_for_command(path: Path, check_whole: bool = False) -> sqlite3.Connection:
     """Returns a connection for a command such as `ban`, which may run beside a server.
 
     It never checkpoints while the server has the file open. It does not migrate either, because the
     server may be an older release.
     """
-    with _opening(path, "full") as db:
+    with _opening(path, "full", check_whole) as db:
         db.execute("PRAGMA wal_autocheckpoint = 0")
     return db
 
@@ -61,13 +62,13 @@ def open_reader(path: Path) -> sqlite3.Connection:
 
 
 @contextmanager
-def _opening(path: Path, sync: Sync) -> Iterator[sqlite3.Connection]:
+def _opening(path: Path, sync: Sync, whole: bool = False) -> Iterator[sqlite3.Connection]:
     """Checks the file and connects to it. The connection stays open unless the block fails."""
     try:
         if path.exists():
             _refuse_foreign_log(path)
             with closing(_read_only(path)) as db:
-                _check(db, path, whole=path.stat().st_size <= _CHECK_WHOLE_BYTES)
+                _check(db, path, whole)
         else:
             path.touch(mode=0o600)  # SQLite would let others read it. Its side files follow this.
         with ExitStack() as on_failure:
@@ -142,6 +143,7 @@ def _uri(path: Path, option: str) -> str:
 
 
 def _check(db: sqlite3.Connection, path: Path, whole: bool) -> None:
+    """Refuses a file that is foreign, newer or damaged. `whole` checks all of it, however large."""
     (application,) = db.execute("PRAGMA application_id").fetchone()
     (version,) = db.execute("PRAGMA user_version").fetchone()
     (tables,) = db.execute("SELECT count(*) FROM sqlite_master").fetchone()
@@ -154,8 +156,10 @@ def _check(db: sqlite3.Connection, path: Path, whole: bool) -> None:
             f"{path} is from a newer Fowlplay (version {version}, and this one reads up to"
             f" {len(schema.MIGRATIONS)}): please upgrade. It has not been changed."
         )
-    # Unlike `quick_check`, this compares each index with its table.
-    if whole and db.execute("PRAGMA integrity_check(1)").fetchone() != ("ok",):
+    size = 0 if whole else path.stat().st_size
+    # Only `integrity_check` compares each index with its table.
+    check = "integrity_check" if size <= _CHECK_INDEXES_BYTES else "quick_check"
+    if size <= _CHECK_PAGES_BYTES and db.execute(f"PRAGMA {check}(1)").fetchone() != ("ok",):
         raise sqlite3.DatabaseError("it fails SQLite's own check")
     db.execute("SELECT saved FROM rooms WHERE status = 'running'").fetchall()
 
