@@ -10,7 +10,7 @@ import { signIn } from "./tokens.js";
 
 const QUIET_MS = 2000; // before it pings
 const ANSWER_MS = 6000; // longer than a server makes a request wait for its share
-const WORKER_MS = 40_000; // for the coach, or a workbook
+const SLOW_MS = 40_000;
 const WAKING_MS = 1500; // for an answer after the page was hidden, when the socket is often dead
 const LONGEST_RETRY_MS = 2000;
 const PASSING = ["rate_limited", "unavailable"];
@@ -217,11 +217,11 @@ class Connection extends EventTarget {
   /** @param {number} ms */
   #probe(ms) {
     if (document.hidden) return; // timers are slowed there, and would find a sound link dead
-    const awaitsWorker = [...this.#pending.values()].some(({ request }) =>
+    const isSlow = [...this.#pending.values()].some(({ request }) =>
       ["hint", "review", "export"].includes(request.type),
     );
     if (this.#isReady) this.#send({ type: "ping", id: -1 });
-    this.#expectAnswer(awaitsWorker && ms > WAKING_MS ? WORKER_MS : ms);
+    this.#expectAnswer(isSlow && ms > WAKING_MS ? SLOW_MS : ms);
   }
 
   /** @param {number} ms */
