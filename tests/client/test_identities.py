@@ -1,6 +1,7 @@
 """Which player the client is on a server, and what it remembers about them."""
 
 import asyncio
+import json
 import stat
 import subprocess
 
@@ -129,6 +130,18 @@ async def test_whoever_takes_the_own_servers_port_as_it_stops_gets_no_secret(ser
         await player_of(GameLauncher(None, "Ann"))
 
     assert read_profile().identities == []
+
+
+@pytest.mark.long
+async def test_a_record_is_whole_or_says_that_it_is_not(server):
+    async with GameLauncher(server.url, "Busy").connect() as client:
+        for _ in range(51):
+            await (await client.create_duel(opponent="computer")).act(Resign())
+
+    whole, latest = (run("record", "--server", server.url, flag) for flag in ("--json", "--plain"))
+
+    assert (len(json.loads(whole.stdout)["games"]), whole.stderr) == (51, "")
+    assert "add --all" in latest.stderr
 
 
 async def test_an_imported_key_replaces_no_namesake(server, monkeypatch, tmp_path):

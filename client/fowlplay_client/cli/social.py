@@ -112,17 +112,19 @@ def leaderboard(
 @_json_flag
 @client_command
 def record(chosen: ClientOptions, every: bool, as_json: bool) -> None:
-    """Show your ratings and past games."""
+    """Show your ratings and past games. As JSON, it gives every game."""
 
     async def show() -> None:
         async with chosen.launcher.connect(afresh=False) as client:
             page = await client.record()
             ratings, games = page.ratings, page.games
-            while every and page.next is not None:
+            while (every or as_json) and page.next is not None:
                 page = await client.record(page.next)
                 games += page.games
         both = {"ratings": ratings, "games": games}
         say(_as_json(both) if as_json else f"{ratings_table(ratings)}\n\n{games_table(games)}")
+        if page.next is not None:
+            remark("There are older games: add --all.")
 
     asyncio.run(show())
 
