@@ -25,7 +25,7 @@ class Ticket:
     """What `Admission` knows of one socket."""
 
     peer: str
-    address: str  # as limits count it. Behind a trusted proxy, empty until it is a WebSocket
+    address: str = ""  # as limits count it. Behind a trusted proxy, the request has to tell
     session: Session | None = None
 
 
@@ -54,14 +54,24 @@ class Admission:
 
     def arrive(self, peer: str, serving: asyncio.Task[object]) -> Ticket:
         """Counts a socket that has just been accepted. Its task is cancelled to close it."""
-        ticket = Ticket(peer, "" if self.trust.is_proxy(peer) else self.trust.caller(peer))
+        ticket = Ticket(peer)
         self._requests[ticket] = time.monotonic(), serving
-        if ticket.address:
-            (tickets := self._requests_from.setdefault(ticket.address, {}))[ticket] = None
-            if len(tickets) > self.limits.connections_per_address + _SPARE_REQUESTS:
-                self._close_request(next(iter(tickets)))
+        if not self.trust.is_proxy(peer):
+            self._count_request(ticket, self.trust.caller(peer))
         self.make_room()
         return ticket
+
+    def identify(self, ticket: Ticket, request: Request) -> None:
+        """Counts a trusted proxy's request against the address that it has come from."""
+        if not ticket.address:
+            forwarded_for = request.headers.get_all("X-Forwarded-For")
+            self._count_request(ticket, self.trust.caller(ticket.peer, forwarded_for))
+
+    def _count_request(self, ticket: Ticket, address: str) -> None:
+        tickets = self._requests_from.setdefault(address, {})
+        tickets[ticket], ticket.address = None, address
+        if len(tickets) > self.limits.connections_per_address + _SPARE_REQUESTS:
+            self._close_request(next(iter(tickets)))
 
     def make_room(self) -> None:
         """Closes the oldest request if the server is full of sockets, and it has had its chance."""
@@ -91,14 +101,11 @@ class Admission:
         advice = "Open this game by the IP address in its host's link, and not by this name."
         return text(HTTPStatus.FORBIDDEN, advice)
 
-    def address_of(self, ticket: Ticket, request: Request) -> str:
-        return self.trust.caller(ticket.peer, request.headers.get_all("X-Forwarded-For"))
-
     # WebSockets
 
     def admit(self, ticket: Ticket, request: Request) -> Response | None:
         """Gives a place to a WebSocket until it departs, or returns its refusal."""
-        headers, address = request.headers, self.address_of(ticket, request)
+        headers, address = request.headers, ticket.address
         if not self.trust.allows_origin(headers.get_all("Origin"), headers.get_all("Host")):
             return text(HTTPStatus.FORBIDDEN, "That origin is not allowed here.")
         if self.trust.hides_caller(ticket.peer, headers):
@@ -115,7 +122,7 @@ class Admission:
             reason = f"The server takes at most {most} connections from one address"
             return self._refuse(HTTPStatus.TOO_MANY_REQUESTS, "connections_per_address", reason)
         self._websockets += 1
-        tickets[ticket], ticket.address = None, address
+        tickets[ticket] = None
         return None
 
     def depart(self, ticket: Ticket) -> None:

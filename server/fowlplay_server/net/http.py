@@ -1,4 +1,4 @@
-"""HTTP/1.1 messages, with no I/O. `h11` parses and writes them, and a socket carries one each way.
+"""HTTP/1.1 messages, with no I/O. A socket carries one request, which `h11` parses.
 
 The parser of `websockets` would keep a megabyte of headers, and hangs up on a request with a body.
 Its `Request` and `Response` are used all the same, since its handshake takes them.
@@ -27,7 +27,7 @@ class Exchange:
     """One request and its response. Only the request's head is read: no page takes a body."""
 
     def __init__(self) -> None:
-        self._h11 = h11.Connection(h11.SERVER, MOST_HEAD_BYTES)
+        self._h11 = h11.Connection(h11.SERVER, max_incomplete_event_size=MOST_HEAD_BYTES)
         self._bytes = self._lines = 0
         self._is_head = False
         self.rest = b""  # what came behind the head
@@ -60,13 +60,9 @@ class Exchange:
         return None
 
     def serialize(self, response: Response) -> bytes:
-        status = response.status_code
-        kind = h11.InformationalResponse if status < HTTPStatus.OK else h11.Response
-        headers = list(response.headers.raw_items())
-        head = self._h11.send(
-            kind(status_code=status, reason=response.reason_phrase, headers=headers)
-        )
-        return (head or b"") + (b"" if self._is_head else response.body)
+        if self._is_head:
+            response.body = b""
+        return response.serialize()
 
     def _too_large(self, limit: str) -> Response:
         reason = f"The server takes at most {limit} in a request."

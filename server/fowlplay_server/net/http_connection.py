@@ -55,13 +55,14 @@ class HttpConnection(asyncio.Protocol):
 
     async def _answer(self, request: Request, ticket: Ticket, own_address: str) -> Response | None:
         admission, headers = self._admission, request.headers
+        admission.identify(ticket, request)
         if refusal := admission.refuse_host(request):
             return refusal
         # An offer of any other protocol is ignored. `curl --http2` offers h2c.
         if any("websocket" in offer.lower() for offer in headers.get_all("Upgrade")):
             return self._upgrade(request, ticket)
         self._exchange.rest = b""  # which is not kept while the page waits
-        payer = Payer(admission.service.manager.accounts, admission.address_of(ticket, request))
+        payer = Payer(admission.service.manager.accounts, ticket.address)
         payer.note_cpu(CONNECTION_SECONDS)
         await payer.wait_for_cpu()
         may_monitor = admission.trust.may_monitor(ticket.peer, own_address, headers)

@@ -1,14 +1,17 @@
 """Sockets that never finish their TLS handshake or their request, or never read the answer."""
 
+import asyncio
 import socket
 import time
 import tracemalloc
 from contextlib import ExitStack, contextmanager, suppress
+from ipaddress import ip_network
 
 import pytest
 
 from fowlplay_server.net import admission, http_connection
 from fowlplay_server.net.http import MOST_HEAD_BYTES
+from fowlplay_server.net.trust import Trust
 from fowlplay_server.net.web_files import web_files
 from tests.node.wire import KINDS, PATIENCE, UPGRADE, Server, eventually
 
@@ -57,6 +60,20 @@ def test_stalled_sockets_take_no_places_and_the_oldest_give_way(serving, monkeyp
 
         eventually(lambda: [*map(is_closed, stalled)] == [True] * 8 + [False] * 4)
         assert server.metric('fowlplay_dropped_total{limit="http_requests"}') == 8
+
+
+def test_requests_through_a_trusted_proxy_give_way_only_to_their_own_address(serving, monkeypatch):
+    monkeypatch.setattr(admission, "_SPARE_REQUESTS", 0)
+    monkeypatch.setattr(http_connection.Payer, "wait_for_cpu", lambda _: asyncio.Future())
+    with serving("asyncio-ws", connections_per_address=2, hello_seconds=0.5) as (server, stall):
+        server.listener._admission.trust = Trust([ip_network("127.0.0.1")])
+
+        waiting = [
+            stall(START + b"\r\nX-Forwarded-For: 192.0.2.%d\r\n\r\n" % host)
+            for host in (1, 2, 2, 2, 3)
+        ]
+
+        eventually(lambda: [*map(is_closed, waiting)] == [False, True, False, False, False])
 
 
 def test_a_refused_socket_takes_no_place(serving):
