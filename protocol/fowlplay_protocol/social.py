@@ -14,6 +14,13 @@ class ChatLine(Struct, frozen=True, kw_only=True):
     text: str
 
 
+class Speaker(Struct, frozen=True):
+    """A change to all of one player's lines in a room."""
+
+    player: str
+    name: str | None  # their new one; nil if they have been removed, and their lines with them
+
+
 class Chat(Struct, frozen=True):
     lines: list[ChatLine]
 

@@ -44,7 +44,7 @@ class Pairing(Struct, frozen=True):
 
 
 class Entrant(Struct, frozen=True, kw_only=True):
-    """A line of the standings. The tie-breaks count finished rounds only, and an unused one is 0."""
+    """A line of the standings. Tie-breaks count finished rounds only. An unused one is 0."""
 
     name: str
     place: int  # from 1; shared only when the tie-breaks are equal too

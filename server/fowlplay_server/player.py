@@ -22,6 +22,22 @@ class Player(Struct, frozen=True, omit_defaults=True):
 
 COMPUTER = Player("computer", "Computer")
 
+REMOVED = "(removed)"
+"""What is shown for a player whom a host has removed, since their name may be the reason."""
+
+
+def removed_name(number: int) -> str:
+    """Returns the name of the nth removed player or animal, where names have to be distinct."""
+    return REMOVED if number == 1 else f"{REMOVED} {number}"
+
+
+class FormerName(Struct, frozen=True, array_like=True):
+    """A name that a room's log has for a player, up to update `until`. It is a stored format."""
+
+    name: str
+    player: str
+    until: int
+
 
 class Outcome(NamedTuple):
     """How a finished game went for one player, for their record."""

@@ -5,7 +5,7 @@ import json
 
 import pytest
 
-from fowlplay_client import Move, Resign
+from fowlplay_client import Move, Remove, Resign, Start
 from fowlplay_server.commands import operating
 from tests.faults.rig import play, until
 from tests.support.processes import run
@@ -93,3 +93,26 @@ async def test_a_released_node_is_named_as_one_that_does_not_answer(cluster, rel
     await asyncio.gather(*(play(room, Move()) for room in duel))
     old.process.popen.kill()
     await until(lambda: duel[1].state.chickens[1].name == "Rob")
+
+
+async def test_a_removal_and_a_rename_reach_a_finished_duel_on_another_node(cluster):
+    a, b = await two_nodes(cluster)
+    host = await cluster.client(a, "Host")
+    rude, bob = await cluster.client(b, "Rude"), await cluster.client(b, "Bob")
+    event = await host.create_tournament(rounds=2, pause_seconds=600)
+    for each in rude, bob:
+        await each.join(event.code)
+    await event.act(Start())
+    board = await until(lambda: event.state.pairings and event.state.pairings[0].room)
+    theirs, duel = [await each.join(board) for each in (rude, bob)]
+    await theirs.say("Bad words")
+    await theirs.act(Resign())
+    await until(lambda: duel.chat and event.state.stage == "break")
+
+    await operating.rename(cluster.database, "Rude", False, "Still rude", 24)
+    await until(lambda: "Still rude" in str(duel.state) and duel.chat[0].name == "Still rude")
+    assert (await bob.record()).games[0].about == "v Still rude, fuse"
+    await event.act(Remove("Still rude"))
+    await until(lambda: "(removed)" in str(duel.state) and not duel.chat)
+    assert "rude" not in str(await bob.history(board)).lower()
+    assert (await bob.record()).games[0].about == "v (removed), fuse"

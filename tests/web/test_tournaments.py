@@ -9,7 +9,7 @@ from signal import SIGKILL
 import pytest
 from playwright.async_api import expect
 
-from fowlplay_client import Finish, Fire, Remove, Resign, Start, connect
+from fowlplay_client import Draw, Finish, Fire, Remove, Resign, Start, connect
 from tests.cluster.rig import Cluster
 from tests.faults.rig import play, until
 from tests.support.workbooks import read_workbook
@@ -265,3 +265,27 @@ async def test_a_phone_plays_it_through_a_node_that_does_not_own_it(web, postgre
 
         await expect(ann.locator(".podium")).to_contain_text("Bob")
         assert b"Ann" in await downloaded(ann, "Download standings as CSV")
+
+
+async def test_a_removed_rival_leaves_an_open_duel_and_a_round_robin_shows_one_tie_break(web):
+    server = await web.server()
+    host = await web.client(server, "Tess")
+    room = await host.create_tournament(format="round_robin", rounds=1)
+    ((lout, louts),) = await enter(web, server, room.code, "Lout")
+    ann = await web.page(server, f"#{room.code}")
+    await join(ann, "Ann")
+    await room.act(Start())
+    duel = await duel_of(lout, louts)
+    await duel.say("bad words")
+    await expect(ann.locator(".chat")).to_contain_text("bad words")
+    await duel.act(Draw())
+    await expect(ann.locator(".log")).to_contain_text("Lout offers a draw.")
+
+    await room.act(Remove("Lout"))
+    await expect(ann.locator(".status")).to_contain_text("Ann wins by forfeit")
+    await expect(ann.locator("body")).not_to_contain_text("Lout")
+    await expect(ann.locator(".chat li")).to_have_count(0)
+    await ann.goto(link(server, f"#{room.code}"))
+    await expect(ann.locator(".standings thead th")).to_have_count(4)
+    await press(ann, "Ann")
+    await expect(ann.locator(".scorecard tbody tr").first).to_have_text("1(removed)won: forfeit10")

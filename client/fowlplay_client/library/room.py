@@ -7,6 +7,8 @@ from collections.abc import AsyncIterator, Callable
 from contextlib import suppress
 from typing import Generic, NamedTuple, TypeVar, cast
 
+from msgspec.structs import replace
+
 from fowlplay_client.library.compatibility import read_update
 from fowlplay_client.library.connection import Connection, Message
 from fowlplay_client.library.inbox import Inbox
@@ -29,7 +31,7 @@ from fowlplay_protocol.requests import (
     ReadChat,
     Say,
 )
-from fowlplay_protocol.social import Chat, ChatLine, Rematch
+from fowlplay_protocol.social import Chat, ChatLine, Rematch, Speaker
 from fowlplay_protocol.tournament import Pairing, Scorecard, TournamentState
 
 S = TypeVar("S", bound=State)
@@ -138,7 +140,12 @@ class Room(Generic[S]):
     async def load_chat(self) -> None:
         """Adds what was said earlier to `chat` and the news. From then on no line is missed."""
         self._chat_loaded = True
-        for line in (await self._connection.request(ReadChat(self.code), Chat)).lines:
+        before = {line.line for line in self.chat}
+        lines = (await self._connection.request(ReadChat(self.code), Chat)).lines
+        present = {line.line: line for line in lines}  # a speaker may have been renamed or removed
+        gone = before - present.keys()
+        self._amend_chat([present.get(e.line, e) for e in self.chat if e.line not in gone])
+        for line in lines:
             self._on_chat_line(line)
 
     async def leave(self) -> None:
@@ -232,12 +239,16 @@ class Room(Generic[S]):
                 self._on_presence(codec.read(notice, Presence))
             case "chat":
                 self._on_chat_line(codec.read(notice, ChatLine))
+            case "speaker":
+                self._on_speaker(codec.read(notice, Speaker))
             case "paused":
                 self._set_connected(False)
             case "resumed":
                 again = read_update(self.code, notice | {"events": []})
                 if again.seq == self.seq:  # the same game, with its clocks put back
                     self._set_state(again)
+                    if again.state.phase == "over":  # with other names
+                        self._news.put(self.presence)
                 self._set_connected(True)
             case "rematch":
                 self._on_rematch(codec.read(notice, Rematch))
@@ -246,6 +257,15 @@ class Room(Generic[S]):
         if all(line.line != known.line for known in self.chat):
             self.chat = sorted([*self.chat, line], key=lambda said: said.at)[-_CHAT_LINES:]
             self._news.put(line)
+
+    def _on_speaker(self, who: Speaker) -> None:
+        kept = [line for line in self.chat if who.name or line.player != who.player]
+        self._amend_chat([replace(e, name=who.name) if e.player == who.player else e for e in kept])
+
+    def _amend_chat(self, lines: list[ChatLine]) -> None:
+        if lines != self.chat:
+            self.chat = lines
+            self._news.put(self.presence)  # so that a screen draws the room again
 
     def _on_rematch(self, rematch: Rematch | None) -> None:
         if rematch and rematch != self.rematch:

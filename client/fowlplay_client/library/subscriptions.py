@@ -93,6 +93,8 @@ class Subscriptions:
             if room:
                 with suppress(Refusal):  # an unreadable notice is ignored, like an unknown one
                     room._on_notice(message)
+                if message.get("kind") == "resumed":  # a notice of chat may have been missed
+                    self._start(room._reload_chat())
             for subscription in self.active:
                 if message.get("kind") in subscription.notice_kinds:
                     subscription.inbox.put(message)

@@ -135,6 +135,11 @@ export function announce(text) {
   if (log.childElementCount > 20) log.firstElementChild?.remove();
 }
 
+/** Drops what has been announced, which a screen reader could otherwise go back over. */
+export function forgetAnnouncements() {
+  fill(byId("announcements"));
+}
+
 /**
  * Opens a dialog, which is removed when it closes or the page changes.
  * @param {string} title

@@ -2,7 +2,7 @@
 
 import { games } from "../games/index.js";
 import { connection, Refusal } from "../lib/connection.js";
-import { announce, fill, h, reroute, set, toast } from "../lib/dom.js";
+import { announce, fill, forgetAnnouncements, h, reroute, set, toast } from "../lib/dom.js";
 import { bar, form, page } from "../lib/forms.js";
 import { keepHosting } from "../lib/hosting.js";
 import { names, narrate, sentence } from "../lib/narration.js";
@@ -74,6 +74,7 @@ async function frame(room, game, path, signal) {
   let [hadSeat, wasPaused] = [room.seat !== null, false];
   room.onChange((events) => {
     fill(title, sentence("title.short", room.state));
+    if (events.some(({ kind }) => kind === "removed" || kind === "renamed")) forgetAnnouncements();
     announce(
       events
         .map((event) => narrate(event, room.state))

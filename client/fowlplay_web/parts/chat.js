@@ -56,7 +56,11 @@ export function chatButton(room, signal) {
   }
 
   async function load() {
+    const before = new Set(transcript.lines);
     const { lines } = await persist({ type: "chat", room: room.code }, signal);
+    // A speaker may have been renamed or removed since the lines that are here were said.
+    const present = new Map(lines.map((line) => [line.line, line]));
+    transcript.amend((line) => present.get(line.line) ?? (before.has(line) ? null : line));
     transcript.add(lines);
   }
 
@@ -64,6 +68,7 @@ export function chatButton(room, signal) {
   function takeNotice(notice) {
     if (notice.room !== room.code) return;
     if (notice.kind === "resumed") attempt(load);
+    if (notice.kind === "speaker") transcript.nameSpeaker(notice.player, notice.name);
     if (notice.kind !== "chat") return;
     transcript.add([notice]);
     if (!isOwn(notice)) announce(`Chat, ${speaker(notice)}: ${notice.text}`);
@@ -95,6 +100,10 @@ class Transcript {
     this.#onChange = onChange;
   }
 
+  get lines() {
+    return this.#entries.map(({ line }) => line);
+  }
+
   get unread() {
     return this.#entries.filter(({ isRead }) => !isRead).length;
   }
@@ -117,6 +126,26 @@ class Transcript {
     this.#onChange();
   }
 
+  /** @param {(line: ChatLine) => ChatLine | null} corrected gives null for a line that is to go */
+  amend(corrected) {
+    this.#entries = this.#entries.flatMap((entry) => {
+      const line = corrected(entry.line);
+      if (line?.name === entry.line.name) return [entry];
+      const entries = line ? [{ ...entry, line, item: this.#item(line) }] : [];
+      entry.item.replaceWith(...entries.map(({ item }) => item));
+      return entries;
+    });
+    this.#onChange();
+  }
+
+  /**
+   * @param {string} player
+   * @param {string | null} name their new one, or null to drop their lines
+   */
+  nameSpeaker(player, name) {
+    this.amend((line) => (line.player !== player ? line : name ? { ...line, name } : null));
+  }
+
   /** @param {ChatLine} line */
   #item(line) {
     const mute = { "aria-label": `Mute ${line.name}`, onclick: () => this.#mute(line) };
@@ -133,9 +162,7 @@ class Transcript {
   async #mute({ player, name }) {
     if (!(await confirm(`You will see nothing that ${name} says, in any room.`, "Mute"))) return;
     await connection.ask({ type: "mute", player });
-    for (const { line, item } of this.#entries) if (line.player === player) item.remove();
-    this.#entries = this.#entries.filter(({ line }) => line.player !== player);
-    this.#onChange();
+    this.nameSpeaker(player, null);
     toast(`${name} is muted. You can undo that under You, on the start page.`);
   }
 }

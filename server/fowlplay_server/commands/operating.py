@@ -14,6 +14,7 @@ import msgspec
 
 from fowlplay_protocol.codes import PUBLIC_ISLAND, read_code
 from fowlplay_protocol.formats import Format
+from fowlplay_protocol.lookalikes import NameSet
 from fowlplay_protocol.text import clean_name, printable, quoted
 from fowlplay_server.commands.database import Database, find_one, opened, running_servers
 from fowlplay_server.export import table_file
@@ -86,7 +87,8 @@ async def rename(database: Database, who: str, exactly: bool, name: str, length:
     name = clean_name(name, length)
     async with opened(database, up_to_date=True) as store:
         id, whom = await _find_player(store, who, exactly)
-        if not await players.rename(store, id, name):
+        computers = NameSet(each for game in GAMES for each in game.room.computer_names)
+        if computers.look_alike(name) or not await players.rename(store, id, name):
             raise ValueError(f"The name {quoted(name)} is taken, or looks like one that is.")
         order = orders.ShowNewName(id, await store.unfinished_rooms_of(id))
         _, silent = await give_order(database, store, order, keep=True)

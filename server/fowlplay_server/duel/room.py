@@ -27,6 +27,7 @@ from fowlplay_protocol.events import (
     Left,
     OfferedDraw,
     PlayingOut,
+    Removed,
     Started,
     WalledOff,
 )
@@ -38,7 +39,7 @@ from fowlplay_server.duel.clock import DuelClock, Ending
 from fowlplay_server.duel.computer.jobs import ComputerTurn, Outlook, WalledOffTurn, job_for
 from fowlplay_server.duel.setup import SavedDuel, check_breed, letter, load_game, set_up
 from fowlplay_server.limits import Limits
-from fowlplay_server.player import COMPUTER, Outcome, Player
+from fowlplay_server.player import COMPUTER, REMOVED, FormerName, Outcome, Player
 from fowlplay_server.rooms.room import Repeat, Room, illegal
 
 REMATCH = "rematch"  # the name of a duel's one child, and of the notice about it
@@ -259,8 +260,32 @@ class DuelRoom(Room):
         seat = self.seat_of(player)
         if seat is None or self.phase != "waiting":
             return []
+        self._remember_name(player, self.seq + 1)
         self.seats[seat] = None
         return [Left(seat, player.name)]
+
+    @property
+    def former_names(self) -> list[FormerName]:
+        return self._duel.former_names
+
+    @property
+    def host_room(self) -> str | None:
+        return self._duel.tournament
+
+    def hide(self, removed: Set[str], now: float) -> list[Event]:
+        """A removed player loses their name here, and the duel if it is still running."""
+        gone = [who for who in self.players if who.id in removed]
+        if not self.rename({who.id: Player(who.id, REMOVED, who.bot) for who in gone}, now):
+            return []
+        if self._result:
+            return [Removed(REMOVED)]
+        is_alone = len(gone) == 1
+        result = (
+            Result(1 - self.require_seat(gone[0]), "forfeit")
+            if is_alone
+            else Result(None, "stopped")
+        )
+        return [Removed(REMOVED), *self._end(result, now)]
 
     def may_chat(self, player: Player) -> bool:
         """In a tournament's duel only its players can, while it lasts. The host has no say here."""

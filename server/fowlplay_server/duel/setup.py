@@ -28,7 +28,7 @@ from fowlplay_protocol.requests import Create
 from fowlplay_protocol.text import quoted
 from fowlplay_server.duel import BREEDS, RULE_SETS, Direction, Game, SavedGame
 from fowlplay_server.duel.breeds import BUILT_IN, MissingBreed
-from fowlplay_server.player import COMPUTER, Player
+from fowlplay_server.player import COMPUTER, FormerName, Player
 
 G = TypeVar("G", bound=Game)
 
@@ -85,6 +85,7 @@ class SavedDuel(Struct, kw_only=True, omit_defaults=True):
     tournament: str | None = None  # its code
     levels: dict[int, Level] = {}  # by seat, of a tournament's computer entrants
     opening: str = ""  # the first of `turns`, if they were played at random before the start
+    former_names: list[FormerName] = []
 
     def has_taken(self, seat: int, action: Action) -> bool:
         """Says whether an action that uses no turn has already had its effect."""

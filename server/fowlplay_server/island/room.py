@@ -1,23 +1,26 @@
 """A shared island: members bring animals, the host starts, and the animals walk a step a tick."""
 
 from collections import defaultdict
+from collections.abc import Mapping
+from itertools import count
 from random import Random
 from typing import ClassVar
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from fowlplay_protocol.codec import read
 from fowlplay_protocol.common import HOST_SEAT, Action, Entry, Phase, Square
 from fowlplay_protocol.errors import Code, Refusal
-from fowlplay_protocol.events import AnimalAdded, Ended, Event, Renamed, Started
+from fowlplay_protocol.events import AnimalAdded, Ended, Event, Started
 from fowlplay_protocol.island import AddAnimal, AnimalState, IslandOptions, IslandState
 from fowlplay_protocol.island_layout import SIZES
 from fowlplay_protocol.lookalikes import NameSet
 from fowlplay_protocol.requests import Create
 from fowlplay_protocol.text import TooLong, clean_name, quoted
 from fowlplay_server.island import Island, Walker, random_cats
-from fowlplay_server.player import Outcome, Player
+from fowlplay_server.player import FormerName, Outcome, Player, removed_name
 from fowlplay_server.rooms.hosted import HOST_ACTIONS, HostedRoom, Newcomer, Removal
 from fowlplay_server.rooms.room import Repeat, illegal
 
@@ -30,6 +33,14 @@ class Entrant(Struct, frozen=True):
     animal: AddAnimal
     player: str | None
     seq: int
+
+
+class HiddenAnimal(Struct, frozen=True, array_like=True):
+    """The name that a removed member's animal has in the log up to `until`, and the one to show."""
+
+    name: str
+    shown: str
+    until: int
 
 
 class SavedIsland(Struct, kw_only=True, omit_defaults=True):
@@ -53,6 +64,8 @@ class SavedIsland(Struct, kw_only=True, omit_defaults=True):
     entry: Entry = "open"
     applicants: list[Newcomer] = []
     deputy: str | None = None
+    former_names: list[FormerName] = []
+    hidden_animals: list[HiddenAnimal] = []
 
 
 class IslandRoom(HostedRoom):
@@ -169,15 +182,32 @@ class IslandRoom(HostedRoom):
         room = self._saved
         room.seats = [None if who == member else who for who in room.seats]
         room.gone = [who for who in room.gone if who != member]
+        self._hide_animals(member)
+        self._laid_out = self._names = None
         if self.phase == "waiting":
             room.entrants = [entrant for entrant in room.entrants if entrant.player != member.id]
-            self._laid_out = self._names = None
             self._wait(now)
 
-    def rename(self, player: Player, now: float) -> list[Event]:
-        before = self._saved.gone
-        self._saved.gone = [player if who.id == player.id else who for who in before]
-        return super().rename(player, now) if self._saved.gone == before else [Renamed(player.name)]
+    def _hide_animals(self, member: Player) -> None:
+        """Takes away the names of a removed member's animals, since those are their words too."""
+        room = self._saved
+        taken = {entrant.animal.name for entrant in room.entrants}
+        taken.update(each.shown for each in room.hidden_animals)
+        free = (name for name in map(removed_name, count(1)) if name not in taken)
+        for index, entrant in enumerate(room.entrants):
+            if entrant.player == member.id:
+                animal = replace(entrant.animal, name=next(free))
+                room.hidden_animals.append(HiddenAnimal(entrant.animal.name, animal.name, self.seq))
+                room.entrants[index] = replace(entrant, animal=animal)
+
+    def piece_names(self, seq: int, names: Mapping[str, str]) -> Mapping[str, str]:
+        hidden = reversed(self._saved.hidden_animals)
+        return {each.name: each.shown for each in hidden if each.until >= seq}
+
+    def _replace_player(self, player: Player) -> None:
+        room = self._saved
+        room.gone = [player if who.id == player.id else who for who in room.gone]
+        room.seats = [player if who and who.id == player.id else who for who in room.seats]
 
     def _play(self, player: Player, seat: int, action: Action, now: float) -> list[Event] | Repeat:
         if not isinstance(action, AddAnimal):

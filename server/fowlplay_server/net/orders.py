@@ -2,12 +2,12 @@
 
 import logging
 from collections.abc import Callable, Collection
-from functools import partial
 from itertools import count
 
 from fowlplay_protocol.errors import Refusal
 from fowlplay_server.net.session import Session
 from fowlplay_server.player import Player
+from fowlplay_server.rooms.live_room import LiveRoom
 from fowlplay_server.rooms.manager import RoomManager
 from fowlplay_server.slices import in_slices
 from fowlplay_server.storage.orders import (
@@ -82,22 +82,33 @@ class OrderTaker:
             return True
         await self._disconnect(lambda who: who.id == player.id and who != player)
         codes = {*order.rooms, *await store.running_rooms_of(player.id)}
-        return all([await self._rename_in(code, player) for code in codes])
+        done = [await self._rename_in(code, player) for code in codes]
+        # They may also be waiting for a host, be in a chat, or be in a finished game on a screen.
+        async for rooms in in_slices(self._manager.rooms.values()):
+            stale = [live.code for live in rooms if _has_old_name(live, player)]
+            done += [await self._rename_in(code, player) for code in stale]
+        return all(done)
 
     async def _rename_in(self, code: str, player: Player) -> bool:
         """Returns whether the room is rid of the old name. Another node sees to its own rooms."""
         try:
             async with self._manager.enter(code) as live:
-                if not live.has_ended:
-                    await live.apply(partial(live.room.rename, player))
+                await self._manager.names.update(live)
         except NotOwner:
             room = await self._manager.find(code)
-            return not (room and room.rename(player, self._manager.clock.now()))  # it is a copy
+            now = self._manager.clock.now()
+            return not (room and room.rename({player.id: player}, now))  # it is a copy
         except (StorageError, Refusal):
             return False
         except Exception:
             log.exception("room %s cannot show a player's new name", code)
         return True
+
+
+def _has_old_name(live: LiveRoom, player: Player) -> bool:
+    if live.speakers.get(player.id, player.name) != player.name:
+        return True
+    return any(who.id == player.id and who != player for who in live.room.everybody)
 
 
 def _describe(session: Session) -> Connected:

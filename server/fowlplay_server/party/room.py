@@ -40,6 +40,7 @@ class PartyRoom(HostedRoom):
     game = noun = "party"
     actions = (PlaceCats, PlanRoute, *HOST_ACTIONS)
     state = PartyState
+    computer_names = stages.COMPUTER_NAMES
     _saved: SavedParty
 
     @classmethod
@@ -95,8 +96,8 @@ class PartyRoom(HostedRoom):
     def _host_plays(self) -> bool:
         return self._saved.options.host_plays
 
-    def _replace_player(self, seat: int, player: Player) -> None:
-        if guest := self._saved.seats[seat]:
+    def _replace_player(self, player: Player) -> None:
+        if guest := self._saved.seats[self.require_seat(player)]:
             guest.name, guest.player = player.name, player
 
     def _seat(self, seat: int, newcomer: Newcomer, now: float) -> None:

@@ -12,7 +12,7 @@ from fowlplay_server.island.room import animal_state
 from fowlplay_server.party.layout import BRIDGE, SIZE, STEPS, safe_squares
 from fowlplay_server.party.round import Round, keeper_of
 from fowlplay_server.party.scoring import ESCAPE_POINTS, meal_points, usual_rounds
-from fowlplay_server.player import Player
+from fowlplay_server.player import FormerName, Player
 from fowlplay_server.rooms.hosted import Newcomer, Removal
 
 
@@ -46,6 +46,7 @@ class SavedParty(Struct, kw_only=True, omit_defaults=True):
     entry: Entry = "open"
     applicants: list[Newcomer] = []
     deputy: str | None = None
+    former_names: list[FormerName] = []
     paused: bool = False
     last_round: int | None = None  # set if the host has cut the party short
     stopped: bool = False  # in the middle of that round

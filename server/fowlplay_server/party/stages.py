@@ -1,7 +1,6 @@
 """How a party goes from stage to stage. The room decides when."""
 
 from collections.abc import Iterator
-from itertools import count
 from random import Random
 
 from fowlplay_protocol.events import Ended, Event, RoundBegan, RoundScored, WalkBegan
@@ -11,13 +10,14 @@ from fowlplay_server.party.round import Round
 from fowlplay_server.party.saved import Guest, SavedParty
 
 _BEASTS = ("Duck", "Goat", "Mouse", "Turtle", "Pig", "Hen", "Lamb", "Yak", "Ox", "Quail")
+COMPUTER_NAMES = [f"{beast}bot {n}".removesuffix(" 1") for n in range(1, 5) for beast in _BEASTS]
+"""There are more of them than a party has seats, so one is always free."""
 
 
 def computer_guests(party: SavedParty) -> Iterator[Guest]:
     """Yields guests that the computer plays, with names that nobody here has."""
     taken = NameSet(party.names)
-    names = (f"{beast}bot {number}".removesuffix(" 1") for number in count(1) for beast in _BEASTS)
-    return (Guest(name) for name in names if taken.look_alike(name) is None)
+    return (Guest(name) for name in COMPUTER_NAMES if taken.look_alike(name) is None)
 
 
 def fill_seats(party: SavedParty) -> None:

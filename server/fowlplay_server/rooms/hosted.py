@@ -1,7 +1,7 @@
 """The base class of rooms that have a host, who starts the game and decides who is in it."""
 
 from abc import abstractmethod
-from collections.abc import Set
+from collections.abc import Mapping, Set
 from math import inf
 from typing import Any, ClassVar, Protocol, get_args
 
@@ -34,7 +34,7 @@ from fowlplay_protocol.events import (
 from fowlplay_protocol.requests import Act, Create, Join
 from fowlplay_protocol.text import name_key, quoted
 from fowlplay_server.limits import Limits
-from fowlplay_server.player import Player
+from fowlplay_server.player import FormerName, Player
 from fowlplay_server.rooms.room import Repeat, Room, illegal
 
 HOST_ACTIONS = Abort, *get_args(HostAction)
@@ -59,6 +59,7 @@ class SavedHosted(Protocol):
     """The fields that a hosted room's saved state has to have."""
 
     removals: list[Removal]
+    former_names: list[FormerName]
     start_seq: int | None
     called_off: str | None
     entry: Entry
@@ -163,10 +164,8 @@ class HostedRoom(Room):
         if saved.entry != "approve" or seat == HOST_SEAT:
             self._seat(seat, newcomer, now)
             return [Joined(seat, player.name)]
-        for index, each in enumerate(saved.applicants):
-            if each.player.id == player.id:  # whom the operator may have renamed
-                saved.applicants[index] = Newcomer(player, each.breed)
-                return [] if each.player == player else [ApplicantsChanged()]
+        if any(each.player.id == player.id for each in saved.applicants):
+            return []
         if len(saved.applicants) >= _MOST_APPLICANTS:
             raise Refusal(Code.ROOM_FULL, "Too many are waiting for the host. Try again later.")
         saved.applicants.append(newcomer)
@@ -177,6 +176,7 @@ class HostedRoom(Room):
             return self._drop_applicant(player)
         if self.phase != "waiting":
             return []
+        self._remember_name(player, self.seq + 1)
         self._unseat(seat)
         self._relieve(player)
         return [Left(seat, player.name)]
@@ -198,6 +198,29 @@ class HostedRoom(Room):
 
     def _was_removed(self, player: Player) -> bool:
         return any(removal.player.id == player.id for removal in self._saved.removals)
+
+    # Names
+
+    @property
+    def everybody(self) -> list[Player]:
+        return self.players + [each.player for each in self._applicants]
+
+    @property
+    def former_names(self) -> list[FormerName]:
+        return self._saved.former_names
+
+    @property
+    def removed(self) -> dict[str, FormerName]:
+        removals = ((each.player, each.seq) for each in self._saved.removals)
+        return {who.id: FormerName(who.name, who.id, seq) for who, seq in removals}
+
+    def rename(self, present: Mapping[str, Player], now: float) -> list[Event]:
+        events, before = super().rename(present, now), self._applicants
+        renamed = [Newcomer(present.get(e.player.id, e.player), e.breed) for e in before]
+        if renamed != before:
+            self._saved.applicants = renamed
+            events.append(ApplicantsChanged())
+        return events
 
     # Applicants
 

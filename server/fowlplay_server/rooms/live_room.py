@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence, Set
 from functools import partial
 from math import inf
 from typing import Any, NamedTuple
@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from msgspec import Raw, Struct, msgpack, structs
 
 from fowlplay_protocol import codec
-from fowlplay_protocol.events import Ended, Event
+from fowlplay_protocol.events import ApplicantsChanged, Ended, Event, Removed
 from fowlplay_protocol.replies import HistoryPage, Presence, RoomSummary, Snapshot, State, Update
 from fowlplay_protocol.requests import Act
 from fowlplay_server.clock import Clock, Timer
@@ -19,7 +19,7 @@ from fowlplay_server.player import Player
 from fowlplay_server.rooms.audience import Audience, Viewer
 from fowlplay_server.rooms.index import permanent_summary
 from fowlplay_server.rooms.room import PermanentRoom, Repeat, Room
-from fowlplay_server.storage.store import Entry, Key, Log, Status, StoredRoom
+from fowlplay_server.storage.store import Entry, Key, Log, Status, StoredRoom, limit_bytes
 
 log = logging.getLogger(__name__)
 
@@ -30,12 +30,13 @@ _PRESENCE_SECONDS = 0.2  # so that a crowd arriving shares a few notices
 _PRESENCE_SECONDS_PER_ABSENTEE = 0.1  # since a notice lists them all
 _LEAST_VIEWERS_CHARGED = 16  # or a few viewers could each be sent a player's whole share
 _MOST_VIEWERS_CHARGED = 200  # or one action in a famous room would use up a share for long
+_UNSEATED_EVENTS = Removed, ApplicantsChanged  # which can remove somebody who has no seat
 
 Change = Callable[[float], list[Event]]
 """Changes a room, given the time, and returns what happened."""
 
 CommitListener = Callable[["LiveRoom", Entry], None]
-"""Is told of each stored update that has changed a room's phase or seats."""
+"""Is told of each stored update that has changed a room's phase or who is in it."""
 
 
 class _StoredUpdate(Struct):
@@ -88,6 +89,8 @@ class LiveRoom:
         self.opener: Opener | None = None
         self.own_payer: Payer | None = None  # the opener's, for ticks and the computer's turns
         self.payer: Payer | None = None  # of the change in hand
+        self.removed: Set[str] = frozenset()  # here or in its `host_room`, as far as it has heard
+        self.speakers: dict[str, str] = {}  # by id, the names on the chat that it has sent
         self._log = log
         self._clock = clock
         self._listeners = listeners
@@ -127,6 +130,12 @@ class LiveRoom:
         if events := command(now):
             (await self._commit(events, now, opening))()
 
+    def amend(self, command: Change) -> bool:
+        """Changes a finished room in memory alone, and returns whether anything changed."""
+        if events := command(self._clock.now()):
+            self._saved = self.room.save()
+        return bool(events)
+
     async def act(
         self, player: Player, request: Act, lag: float
     ) -> tuple[int, Callable[[], None] | None]:
@@ -162,7 +171,8 @@ class LiveRoom:
         update = codec.encode(Update(self.code, room.seq, events, room.view(now)))
         stored = StoredRoom(self.code, room.game, self.status, room.seq, room.save())
         entry = Entry(stored, update, self._clock.date())
-        if is_notable := bool(opening) or room.phase != self._phase or room.seats != self._seats:
+        is_notable = room.phase != self._phase or room.seats != self._seats
+        if is_notable := is_notable or bool(opening) or type(events[0]) in _UNSEATED_EVENTS:
             entry = self._with_details(entry, opening or Opening())
         self.charge_for(update)
         await self._log.append(entry)
@@ -297,9 +307,13 @@ class LiveRoom:
         listed, game = names[:_LISTED_PLAYERS], self.room.game
         return RoomSummary(self.code, game, self._phase, listed, self._watchers(), len(names))
 
-    async def history(self, after: int, space: int) -> HistoryPage:
+    async def history(
+        self, after: int, space: int, correct: Callable[[bytes], bytes]
+    ) -> HistoryPage:
         """Returns a page of the log that fits the reader's `space`, so that it is not dropped."""
         most_bytes = min(_PAGE_BYTES, space // 2)
         messages = await self._log.updates(self.code, after, _PAGE_UPDATES, most_bytes)
-        updates: list[Any] = list(map(_decode_stored, messages))
+        updates: list[Any] = list(
+            map(_decode_stored, limit_bytes(map(correct, messages), most_bytes))
+        )
         return HistoryPage(updates, more=bool(updates) and updates[-1].seq < self.room.seq)

@@ -23,6 +23,7 @@ from fowlplay_server.rooms.children import sync_children
 from fowlplay_server.rooms.index import RoomIndex
 from fowlplay_server.rooms.live_room import Change, CommitListener, LiveRoom, Opener, Opening
 from fowlplay_server.rooms.locks import KeyedLock
+from fowlplay_server.rooms.names import Names
 from fowlplay_server.rooms.quota import RoomQuota
 from fowlplay_server.rooms.room import Child, PermanentRoom, Room
 from fowlplay_server.rooms.scheduler import Scheduler
@@ -51,7 +52,12 @@ class RoomManager:
         self.codes_by_phase: dict[tuple[str, str], set[str]] = defaultdict(set)  # by game and phase
         self.accounts = Accounts(limits, clock)
         self.quota = RoomQuota(limits)
-        self.listeners: list[CommitListener] = [self._note_phase, self._tell_parent]
+        self.names = Names(store, self._restore, self.call_off)
+        self.listeners: list[CommitListener] = [
+            self._note_phase,
+            self._tell_parent,
+            self.names.after_commit,
+        ]
         self._sync = partial(sync_children, store, self._restore, self._open_child, self.call_off)
         self.scheduler = Scheduler(self.enter, self._sync, engine, clock)
         self._finished: set[str] = set()  # in memory, but not counted against the limit on rooms
@@ -173,6 +179,8 @@ class RoomManager:
 
     async def _enter_and_call_off(self, code: str, reason: str) -> None:
         async with self.enter(code) as live:
+            if live.room.host_room:
+                await self.names.follow_host(live)
             if not live.has_ended:
                 await live.apply(partial(live.room.call_off, reason))
                 await self._sync(live, self.clock.now())  # now, since it may be evicted next
@@ -213,6 +221,8 @@ class RoomManager:
             final_state = codec.read(codec.decode(last)["state"], room.state)
         live = self._make_live(code, room, self.store)
         live.final_state = final_state
+        if live.has_ended:
+            await self.names.update(live)
         return live
 
     def _restore(self, stored: StoredRoom) -> Room:

@@ -13,7 +13,9 @@ from fowlplay_protocol.events import Event, Renamed
 from fowlplay_protocol.replies import Away, State
 from fowlplay_protocol.requests import Act, Create, Join
 from fowlplay_server.limits import Limits
-from fowlplay_server.player import Outcome, Player
+from fowlplay_server.player import FormerName, Outcome, Player
+
+_MOST_FORMER_NAMES = 200
 
 
 class Repeat(NamedTuple):
@@ -64,6 +66,8 @@ class Room(ABC):
     """What `view` returns."""
     choices: ClassVar[Mapping[str, list[Any]]] = {}
     """For clients' menus: the values of each option that has only a few."""
+    computer_names: ClassVar[Sequence[str]] = ()
+    """The names that it gives its computers, which the operator cannot give to a player."""
     has_clocks: ClassVar[bool] = False
     """Whether a player pays for each moment's delay, so that its turns must never wait."""
 
@@ -153,16 +157,6 @@ class Room(ABC):
         """Takes a `join` from a player who has a seat."""
         return []
 
-    def rename(self, player: Player, now: float) -> list[Event]:
-        """Shows one of `players`, found by id, under the new name that the operator has given."""
-        if (seat := self.seat_of(player)) is None or self.seats[seat] == player:
-            return []
-        self._replace_player(seat, player)
-        return [Renamed(player.name)]
-
-    def _replace_player(self, seat: int, player: Player) -> None:
-        self.seats[seat] = player
-
     def may_chat(self, player: Player) -> bool:
         return True
 
@@ -183,6 +177,58 @@ class Room(ABC):
     def resting(self) -> bool:
         """Whether it is put down: it can wait on disk, as nothing happens without its players."""
         return False
+
+    # Names, which `names.py` keeps up to date:
+
+    @property
+    def everybody(self) -> list[Player]:
+        """All whose names it holds, also those that only its host sees."""
+        return self.players
+
+    @property
+    def former_names(self) -> list[FormerName]:
+        """The list, which it saves, of names that are in its log and no longer in its state."""
+        return []
+
+    @property
+    def removed(self) -> Mapping[str, FormerName]:
+        """The last name of each player whom its host has removed, by id."""
+        return {}
+
+    @property
+    def host_room(self) -> str | None:
+        """The code of its parent, if whoever is removed there is removed here too."""
+        return None
+
+    def children_of(self, players: Set[str]) -> list[str]:
+        """Returns the codes of these players' rooms that have this one as their `host_room`."""
+        return []
+
+    def rename(self, present: Mapping[str, Player], now: float) -> list[Event]:
+        """Gives its players their present names, by id. All change at once, so two can swap."""
+        events: list[Event] = []
+        for old in self.players:
+            if (new := present.get(old.id, old)).name != old.name:
+                self._remember_name(old, self.seq)
+                self._replace_player(new)
+                events.append(Renamed(new.name))
+        return events
+
+    def hide(self, removed: Set[str], now: float) -> list[Event]:
+        """Takes out the players who have been removed from its `host_room`."""
+        return []
+
+    def piece_names(self, seq: int, names: Mapping[str, str]) -> Mapping[str, str]:
+        """Returns what to call the pieces of an old update, given what its players are called."""
+        return names
+
+    def _replace_player(self, player: Player) -> None:
+        self.seats[self.require_seat(player)] = player
+
+    def _remember_name(self, player: Player, until: int) -> None:
+        kept = [e for e in self.former_names if (e.name, e.player) != (player.name, player.id)]
+        kept.append(FormerName(player.name, player.id, until))
+        self.former_names[:] = kept[-_MOST_FORMER_NAMES:]
 
     # What it shows beside its state:
 

@@ -6,6 +6,8 @@ from collections import defaultdict, deque
 from collections.abc import Callable
 from functools import partial
 
+from msgspec.structs import replace
+
 from fowlplay_protocol import codec
 from fowlplay_protocol.errors import Code, Refusal
 from fowlplay_protocol.social import ChatLine
@@ -14,6 +16,7 @@ from fowlplay_server.rooms.live_room import LiveRoom
 from fowlplay_server.rooms.manager import RoomManager
 
 _LATEST_LINES = 100
+_MOST_SPEAKERS = 500  # as many as a client keeps lines
 
 
 class Chat:
@@ -46,6 +49,7 @@ class Chat:
             self._unstored[live.code].append(said)
         else:
             await self._store.add(live.code, said)
+        _note_speakers(live, [said])
         live.charge_for(notice := codec.encode_notice("chat", said, room=live.code))
         live.audience.tell(notice, unless=deaf)
 
@@ -56,10 +60,21 @@ class Chat:
 
     async def latest(self, live: LiveRoom, reader: Player) -> list[ChatLine]:
         if live.is_permanent:
-            muted = {each.player for each in await self._store.muted_by(reader.id)}
-            return [said for said in self._unstored[live.code] if said.player not in muted]
-        hears_spectators = live.has_ended or live.room.seat_of(reader) is None
-        return await self._store.latest(live.code, reader.id, hears_spectators, _LATEST_LINES)
+            lines = await self._latest_unstored(live.code, reader)
+        else:
+            hears_all = live.has_ended or live.room.seat_of(reader) is None
+            removed = {*live.removed, *live.room.removed}
+            lines = await self._store.latest(
+                live.code, reader.id, hears_all, _LATEST_LINES, removed
+            )
+        _note_speakers(live, lines)
+        return lines
+
+    async def _latest_unstored(self, code: str, reader: Player) -> list[ChatLine]:
+        muted = {each.player for each in await self._store.muted_by(reader.id)}
+        lines = [said for said in self._unstored[code] if said.player not in muted]
+        present = await self._manager.store.players_by_id({said.player for said in lines})
+        return [replace(said, name=present.get(said.player, said).name) for said in lines]
 
     async def mute(self, player: Player, other: str, on: bool) -> None:
         if not on:
@@ -71,3 +86,11 @@ class Chat:
             reason = f"You can mute at most {most} players."
             raise Refusal(Code.LIMIT_REACHED, reason, "mutes_per_player")
         await self._store.mute(player.id, other)
+
+
+def _note_speakers(live: LiveRoom, lines: list[ChatLine]) -> None:
+    """Notes under which name each speaker was first sent, so that it can be corrected."""
+    for said in lines:
+        live.speakers[said.player] = live.speakers.pop(said.player, said.name)
+    for oldest in list(live.speakers)[:-_MOST_SPEAKERS]:
+        del live.speakers[oldest]

@@ -1,6 +1,7 @@
 """Stores the chat lines of rooms, and which players have muted which."""
 
 import asyncio
+from collections.abc import Set
 from typing import Any
 
 from fowlplay_protocol.social import ChatLine, Muted
@@ -27,7 +28,9 @@ class ChatStore:
         query = f"SELECT 1 FROM chat WHERE room = {_ROOM_ID} AND line = ?"
         return bool(await self._sql.rows(query, code, line))
 
-    async def latest(self, code: str, reader: str, spectators: bool, limit: int) -> list[ChatLine]:
+    async def latest(
+        self, code: str, reader: str, spectators: bool, limit: int, removed: Set[str] = frozenset()
+    ) -> list[ChatLine]:
         """Returns the last `limit` lines of those that the reader may see, the oldest first.
 
         Any number may be hidden from them, so it searches a stretch in each pass of the event loop.
@@ -43,8 +46,8 @@ class ChatStore:
                 f"SELECT line, at, player, {_PRESENT_NAME}, seat, text {lines} AND rowid > ?"
                 " AND (? OR seat IS NOT NULL)"
                 " AND player NOT IN (SELECT muted FROM mutes WHERE mutes.player = ?)"
-                " ORDER BY rowid DESC LIMIT ?",
-                *(code, newest, older, spectators, reader, limit - len(rows)),
+                f" AND player NOT IN (''{', ?' * len(removed)}) ORDER BY rowid DESC LIMIT ?",
+                *(code, newest, older, spectators, reader, *removed, limit - len(rows)),
             )
             newest = older
         return [

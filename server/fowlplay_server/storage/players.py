@@ -8,7 +8,7 @@ from fowlplay_protocol.errors import Code, Refusal
 from fowlplay_protocol.lookalikes import look_alike
 from fowlplay_protocol.text import shortened
 from fowlplay_protocol.tokens import hash_token, unknown_token
-from fowlplay_server.player import COMPUTER, Player
+from fowlplay_server.player import COMPUTER, REMOVED, Player
 from fowlplay_server.storage.store import StorageError, Store
 
 
@@ -35,7 +35,7 @@ async def authenticate(store: Store, token: str, date: float) -> Player:
 
 async def rename(store: Store, id: str, name: str) -> bool:
     """Gives the player exactly this name. Returns False if it is not free."""
-    return not look_alike(name, COMPUTER.name) and await store.rename_player(id, name)
+    return not _is_reserved(name) and await store.rename_player(id, name)
 
 
 async def replace_token(store: Store, id: str) -> str:
@@ -48,8 +48,12 @@ def _new_token() -> str:
     return secrets.token_urlsafe(32)
 
 
+def _is_reserved(name: str) -> bool:
+    return look_alike(name, COMPUTER.name) or look_alike(name, REMOVED)
+
+
 def _variants(name: str, max_length: int) -> Iterator[str]:
-    if not look_alike(name, COMPUTER.name):
+    if not _is_reserved(name):
         yield name
     # Later numbers are random, or the thousandth "bot" would need a thousand tries.
     numbers = [2, 3, 4, 5, *(secrets.randbelow(10**digits) for digits in range(2, 10))]

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 from fowlplay_protocol.errors import Code, Refusal
 from fowlplay_protocol.social import PastGame, Rating
+from fowlplay_server.player import REMOVED
 from fowlplay_server.storage.skill import Skill, is_provisional
 from fowlplay_server.storage.sql import Sql
 
@@ -18,6 +19,10 @@ _SELECT_RATINGS = (
     " FROM ratings JOIN players ON id = player"
 )
 _NOT_BANNED = "player NOT IN (SELECT banned FROM bans)"
+_RIVAL = (
+    "(SELECT rival.name FROM past_games AS theirs JOIN players AS rival ON rival.id = theirs.player"
+    " WHERE theirs.room = past_games.room AND theirs.player <> past_games.player LIMIT 1)"
+)
 _TOP_RANKS = 2000  # which are found as quickly as a lookup. A lower rank needs a scan.
 _FEW_RATINGS = 500  # which can be read whole in one step of the event loop
 _GAMES_AT_ONCE = 200
@@ -102,17 +107,33 @@ class Records:
     async def past_games(self, player: str, before: int, limit: int) -> dict[int, PastGame]:
         """Returns the player's games that are numbered below `before`, by number, newest first."""
         rows = await self._sql.rows(
-            "SELECT number, code, game, status_at, verdict, about, rating_change"
+            f"SELECT number, code, game, status_at, verdict, about, {_RIVAL}, rating_change"
             " FROM past_games JOIN rooms ON id = room WHERE player = ? AND number < ?"
             " ORDER BY number DESC LIMIT ?",
             *(player, before, limit),
         )
         return {
             number: PastGame(
-                room=code, game=game, at=at, verdict=verdict, about=about, rating_change=change
+                room=code,
+                game=game,
+                at=at,
+                verdict=verdict,
+                about=_naming(rival, about),
+                rating_change=change,
             )
-            for number, code, game, at, verdict, about, change in rows
+            for number, code, game, at, verdict, about, rival, change in rows
         }
+
+    async def hide_rival(self, code: str, removed: str) -> None:
+        """Takes a removed player's name out of their rival's record of a game."""
+        for number, about in await self._sql.rows(
+            "SELECT number, about FROM past_games JOIN rooms ON id = room"
+            " WHERE code = ? AND player <> ?",
+            *(code, removed),
+        ):
+            if (hidden := _naming(REMOVED, about)) != about:
+                query = "UPDATE past_games SET about = ? WHERE number = ?"
+                await self._sql.change(query, hidden, number)
 
     async def finished_games(self, since: float, before: float) -> AsyncIterator[Sequence[Any]]:
         """Yields a row for each player's result in those dates, and one for a game with none.
@@ -122,16 +143,24 @@ class Records:
         after = -1
         while rows := await self._sql.rows(
             "SELECT page.id, status_at, code, game, name, player, bot, verdict, about,"
-            " rating_change FROM ("
+            f" {_RIVAL}, rating_change FROM ("
             "  SELECT id, status_at, code, game FROM rooms WHERE status = 'over' AND status_at >= ?"
             "  AND status_at < ? AND (status_at > ? OR id > ?) ORDER BY status_at, id LIMIT ?"
             ") AS page LEFT JOIN past_games ON room = page.id"
             " LEFT JOIN players ON players.id = player ORDER BY status_at, page.id, number",
             *(since, before, since, after, _GAMES_AT_ONCE),
         ):
-            for _, *row, bot, verdict, about, change in rows:
+            for _, *row, bot, verdict, about, rival, change in rows:
+                about = about and _naming(rival, about)
                 yield *row, None if bot is None else bool(bot), verdict, about, change
             after, since = rows[-1][:2]
+
+
+def _naming(rival: str | None, about: str) -> str:
+    """Returns a record such as "v Bob, fuse" with its rival's present name. Others name nobody."""
+    if rival is None or not about.startswith("v ") or about.startswith(f"v {REMOVED},"):
+        return about
+    return f"v {rival}, {about.rpartition(', ')[2]}"
 
 
 def skill_from_rows(rows: Sequence[Any]) -> Skill:

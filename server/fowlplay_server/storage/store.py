@@ -255,6 +255,11 @@ class Store(Log):
     async def player_by_id(self, id: str) -> Player | None:
         return await self._player_where("id", id)
 
+    async def players_by_id(self, ids: Collection[str]) -> dict[str, Player]:
+        query = f"SELECT id, name, bot FROM players WHERE id IN ({','.join('?' * len(ids))})"
+        rows = await self._sql.rows(query, *ids) if ids else []
+        return {id: Player(id, name, bool(bot)) for id, name, bot in rows}
+
     async def _player_where(self, key: str, value: object) -> Player | None:
         rows = await self._sql.rows(f"SELECT id, name, bot FROM players WHERE {key} = ?", value)
         return next((Player(id, name, bool(bot)) for id, name, bot in rows), None)

@@ -46,7 +46,7 @@ from fowlplay_server.rooms.room import CallOff, Child, Repeat, Room, Table, ille
 from fowlplay_server.tournament import duels
 from fowlplay_server.tournament.pairing import PairRound
 from fowlplay_server.tournament.saved import BYE, STOPPED, Board, Member, Out, SavedTournament
-from fowlplay_server.tournament.setup import set_up
+from fowlplay_server.tournament.setup import COMPUTER_NAMES, set_up
 from fowlplay_server.tournament.views import Views
 
 _LONGEST_PAUSE_SECONDS = 86_400
@@ -60,6 +60,7 @@ class TournamentRoom(HostedRoom):
     actions = (SitOut, *HOST_ACTIONS)
     state = TournamentState
     choices: ClassVar = {"format": list(get_args(Format))}
+    computer_names = COMPUTER_NAMES
     _saved: SavedTournament
     _was_attended = False
 
@@ -169,7 +170,7 @@ class TournamentRoom(HostedRoom):
         else:
             self._member(member).out = "removed"
 
-    def _replace_player(self, seat: int, player: Player) -> None:
+    def _replace_player(self, player: Player) -> None:
         self._member(player).player = player
 
     def _member(self, player: Player) -> Member:
@@ -290,6 +291,12 @@ class TournamentRoom(HostedRoom):
         if saved.called_off and saved.rounds:  # `call_off` has scored duels that are still running
             boards |= {n: each for n, each in enumerate(saved.rounds[-1]) if each.result == STOPPED}
         return {self._name_of(number): wish(board) for number, board in boards.items()}
+
+    def children_of(self, players: Set[str]) -> list[str]:
+        saved = self._saved
+        seats = {seat for seat, member in saved.entrants.items() if member.player.id in players}
+        boards = (board for round in reversed(saved.rounds) for board in round)
+        return [board.room for board in boards if board.room and seats.intersection(board.seats)]
 
     def _name_of(self, board: int) -> str:
         return f"round {len(self._saved.rounds)}, board {board + 1}"

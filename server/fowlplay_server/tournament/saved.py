@@ -11,7 +11,7 @@ from msgspec import Struct
 from fowlplay_protocol.common import HOST_SEAT, Entry, Phase
 from fowlplay_protocol.duel import Level, Result
 from fowlplay_protocol.tournament import TournamentOptions
-from fowlplay_server.player import Player
+from fowlplay_server.player import REMOVED, FormerName, Player
 from fowlplay_server.rooms.hosted import Newcomer, Removal
 
 Out = Literal["away", "by_choice", "removed"]
@@ -20,7 +20,6 @@ Out = Literal["away", "by_choice", "removed"]
 BYE, STOPPED = Result(0, "bye"), Result(None, "stopped")
 UNPLAYED = ("bye", "no_show", "forfeit")
 
-_REMOVED = "(removed)"
 _FEWEST_SWISS_ROUNDS = 3
 
 
@@ -33,8 +32,7 @@ class Member(Struct, omit_defaults=True):
 
     @property
     def name(self) -> str:
-        """The name to show. That of a removed member may be why they were removed."""
-        return _REMOVED if self.out == "removed" else self.player.name
+        return REMOVED if self.out == "removed" else self.player.name
 
 
 class Board(Struct, array_like=True):
@@ -75,6 +73,7 @@ class SavedTournament(Struct, kw_only=True, omit_defaults=True):
     entry: Entry = "open"
     applicants: list[Newcomer] = []
     deputy: str | None = None
+    former_names: list[FormerName] = []
     # Whether Buchholz breaks ties. Before 0.2.0 it did in a round robin too, and those that had
     # finished by then keep their places.
     by_buchholz: bool = True

@@ -2,20 +2,30 @@
 
 from collections import Counter
 from random import Random
+from typing import get_args
 
 from msgspec.structs import replace
 
 from fowlplay_protocol.codec import read
-from fowlplay_protocol.duel import TimeControl
+from fowlplay_protocol.duel import Level, TimeControl
 from fowlplay_protocol.errors import Code, Refusal
 from fowlplay_protocol.requests import Create
-from fowlplay_protocol.tournament import TournamentOptions
+from fowlplay_protocol.tournament import MOST_COMPUTERS, TournamentOptions
 from fowlplay_server.duel.breeds import BUILT_IN
 from fowlplay_server.duel.setup import check_breed, check_rules
 from fowlplay_server.player import COMPUTER, Player
 from fowlplay_server.tournament.saved import Member, SavedTournament
 
 _USUAL_CLOCK = TimeControl(initial=120, increment=3)
+
+
+def _computer_name(level: Level, number: int) -> str:
+    return f"{level.title()} CPU {number}".removesuffix(" 1")
+
+
+COMPUTER_NAMES = [
+    _computer_name(level, n + 1) for level in get_args(Level) for n in range(MOST_COMPUTERS)
+]
 
 
 def set_up(request: Create, creator: Player, rng: Random) -> SavedTournament:
@@ -28,7 +38,7 @@ def set_up(request: Create, creator: Player, rng: Random) -> SavedTournament:
     counts: Counter[str] = Counter()
     for level in options.computers:
         counts[level] += 1
-        name = f"{level.title()} CPU {counts[level]}".removesuffix(" 1")
+        name = _computer_name(level, counts[level])
         player = Player(f"{COMPUTER.id}#{len(seats)}", name, bot=True)
         seats.append(Member(player, rng.choice(list(BUILT_IN)), level))
     return SavedTournament(

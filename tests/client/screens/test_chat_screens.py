@@ -2,7 +2,7 @@ from rich.cells import cell_len
 from textual import events
 from textual.events import Key
 
-from fowlplay_client import Invite, Resign, connect
+from fowlplay_client import Invite, Remove, Resign, connect
 from fowlplay_client.games import GameLauncher
 from fowlplay_client.games.duel.open_duel import host_duel
 from tests.client.screens.driving import HOSTILE_NAMES, playing
@@ -101,3 +101,16 @@ async def test_joined_text_is_typed_and_shown_whole(server):
             await player.press("enter")
             await player.sees(f"Hen {FARMER}: {line}")
             assert [each.text for each in rival.chat] == [line]
+
+
+async def test_a_removed_player_leaves_a_chat_that_is_open(server):
+    async with connect(server.url, "Teacher") as host, connect(server.url, "Lout") as lout:
+        party = await host.create_party()
+        await (await lout.join(party.code)).say("bad words")
+        launcher = GameLauncher(server.url, "Reader")
+        opened = await launcher.watch(Invite(None, party.code))
+        async with playing(launcher, opened) as player:
+            await player.sees("bad words")
+            await party.act(Remove(lout.name))
+            await player.until(lambda: "Lout" not in "".join(player.lines))
+            assert "bad words" not in "".join(player.lines)

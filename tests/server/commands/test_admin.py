@@ -137,16 +137,10 @@ def test_a_rename_waits_for_the_next_server_and_outlasts_a_failing_disk(server):
     assert not server.stored("SELECT id FROM orders UNION SELECT order_id FROM answers")
 
 
-def test_a_renamed_applicant_asks_under_the_new_name(server):
-    host, rude = server.player("Host"), server.player("Rude")
-    room = host.ok("create", game="party", options={"entry": "approve"})["room"]
-    rude.ok("join", room=room)
-    beside(server, "rename", "Rude", "Kind")
-    rude.again(room)
-    assert host.ok("peek", room=room)["mine"] == {"applicants": ["Kind"]}
-
-
-@pytest.mark.parametrize("name", ["bob", "B\u043eb", "Computer", "", "A" * 25, "A\x1b[2J"])
+@pytest.mark.parametrize(
+    "name",
+    ["bob", "B\u043eb", "Computer", "Easy CPU 2", "duckbot", "(removed)", "", "A" * 25, "A\x1b[2J"],
+)
 def test_a_new_name_has_to_pass_the_rules_for_any_name(server, name):
     ann, _, _ = start_duel(server)
     refused = alone(server, "rename", "Ann", name)

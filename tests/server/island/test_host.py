@@ -52,7 +52,7 @@ def test_walking_animals_walk_on(server, island):
     ann.act(room, "remove", name="Bob")
     server.clock.advance(10)
     assert ann.state(room)["phase"] == "over"
-    assert animals(ann.state(room))[-1] == ("Goat", None)
+    assert animals(ann.state(room))[-1] == ("(removed)", None)
 
 
 def test_each_member_has_an_outcome_and_nobody_is_removed_after_the_end(server, island):

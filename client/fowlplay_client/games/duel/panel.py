@@ -125,6 +125,7 @@ class DuelLog(VerticalScroll, can_focus=False):
         super().__init__(self._lines, id="log")
         self._viewer = viewer
         self._log: deque[list[Text]] = deque(maxlen=_UPDATES_KEPT)  # each update's sentences
+        self._names: set[str] = set()
 
     @property
     def latest(self) -> str:
@@ -133,7 +134,15 @@ class DuelLog(VerticalScroll, can_focus=False):
     def on_mount(self) -> None:
         self.anchor()
 
+    def drop_old_names(self, state: DuelState) -> None:
+        """Starts afresh if a player has been renamed or removed, since the sentences name them."""
+        before, self._names = self._names, {each.name for each in state.chickens if each}
+        if before - self._names:
+            self._log.clear()
+            self._lines.show("")
+
     def apply_update(self, update: Update[DuelState]) -> None:
+        self.drop_old_names(update.state)
         told = []
         for event in update.events:
             if said := narrate(event, update.state):

@@ -118,6 +118,7 @@ class DuelScreen(RoomScreen[DuelState]):
             self.run_worker(self._fetch_rating())
 
     def draw(self) -> None:
+        self._log.drop_old_names(self.room.state)
         state = self.room.state
         if state.ply != self._shown_ply:
             self._shown_ply, self._shown_at = state.ply, Message().time  # the clock of key events

@@ -1,7 +1,7 @@
 /** The duel: puts its board, cards, status and controls together, for every mode. */
 
 import { announce, attempt, fill, h, loadStyle, onKeys, set } from "../../lib/dom.js";
-import { narrate, sentence } from "../../lib/narration.js";
+import { names, narrate, sentence } from "../../lib/narration.js";
 import { Board, sideOf } from "./board.js";
 import { cards, explain } from "./cards.js";
 import { Coach } from "./coach.js";
@@ -35,12 +35,16 @@ export async function view(room, options) {
   ];
   const stage = h("div", { class: "stage" }, board.element, description);
   let [latest, ply] = ["", room.state.ply];
+  let named = names(room.state);
 
   room.onChange((events) => {
     const { state, seat } = room;
     const said = joined(...events.map((event) => narrate(event, state)));
-    if (state.ply !== ply && state.ply !== ply + 1) fill(log); // a replay has jumped
-    if (said || state.ply !== ply) [latest, ply] = [said, state.ply];
+    const hasOldNames = named.some((name) => name && !names(state).includes(name));
+    const hasJumped = state.ply !== ply && state.ply !== ply + 1; // as a replay can
+    named = names(state);
+    if (hasOldNames || hasJumped) fill(log);
+    if (said || hasOldNames || state.ply !== ply) [latest, ply] = [said, state.ply];
     if (said) log.prepend(h("p", {}, said));
     log.children[LINES_KEPT]?.remove();
     board.show(state, seat, events);

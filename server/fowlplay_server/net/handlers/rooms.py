@@ -129,4 +129,5 @@ async def leave(session: Session, request: requests.Leave) -> None:
 
 async def history(session: Session, request: requests.History) -> HistoryPage:
     async with session.enter(request.room) as live:
-        return await live.history(request.after, session.socket.space())
+        correct = await session.manager.names.corrector(live, session.player.id)
+        return await live.history(request.after, session.socket.space(), correct)
