@@ -9,8 +9,9 @@ from fowlplay_client.games import GameLauncher, load_recording, replay_screen
 from fowlplay_client.games.tournament import boards, screen
 from fowlplay_client.games.tournament.open_tournament import host_tournament
 from fowlplay_client.games.tournament.panel import entrant_row, game_row
+from fowlplay_client.games.tournament.text import scorecard_table, standings_table
 from fowlplay_client.session.recording import save
-from fowlplay_protocol.tournament import Entrant, Pairing
+from fowlplay_protocol.tournament import Entrant, Pairing, RoundScore, Scorecard, TournamentState
 from tests.client.screens.driving import HOSTILE_NAMES, playing
 
 
@@ -114,3 +115,19 @@ def test_no_name_bends_a_row_or_hides_that_it_is_a_bot(name, width):
     row = entrant_row(entrant, list(ties), name, width)
     assert row.cell_len == width and " bot out" in row.plain and "10½" in row.plain
     assert game_row(64, Pairing("X", (name, name), None), None, width).cell_len == width
+
+
+def test_a_round_robin_shows_only_the_tie_break_that_counts():
+    ties = {"buchholz_cut": 0, "buchholz": 0, "sonneborn_berger": 1.5}
+    ann = Entrant(name="Ann", place=1, points=2, bot=False, breed="", sits_out=False, **ties)
+    counts = ("sonneborn_berger",)
+    state = TournamentState(
+        phase="over", round=1, rounds=1, pairings=[], standings=[ann], tie_breaks=counts
+    )
+    won = RoundScore(round=1, rival="Bob", room=None, reason="forfeit", points=1, buchholz=1.5)
+
+    assert " ".join(standings_table(state).split()) == "PLACE POINTS S-B ENTRANT 1 2 1.5 Ann"
+    assert entrant_row(ann, counts, None, 46).plain.split() == ["1", "Ann", "2", "1.5"]
+    assert " ".join(scorecard_table(Scorecard("Ann", [won], counts)).split()) == (
+        "ROUND POINTS S-B RIVAL 1 1 1.5 Bob (forfeit) Sum 1 1.5"
+    )
