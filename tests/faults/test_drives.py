@@ -2,8 +2,8 @@
 
 import asyncio
 import itertools
+import sys
 from contextlib import asynccontextmanager
-from random import Random
 from signal import SIGKILL
 
 import pytest
@@ -16,20 +16,17 @@ from tests.support.processes import run
 pytestmark = pytest.mark.long
 
 
-async def serve_on(drive, rig, *flags):
+async def serve_on(drive, rig, *flags, **how):
     server = Server(rig, ("--no-limits", *flags))
     server.data = drive.root / "new/data"
-    await server.start(env=drive.env)
+    await server.start(env=drive.env, **how)
     return server
 
 
 @asynccontextmanager
-async def busy(rig, server, pause=0):
-    """Plays 24 duels, and yields the room and seq of each acknowledged turn.
-
-    The players pause at random, so that some turn is always waiting as a commit ends.
-    """
-    acknowledged, random = [], Random(1)
+async def busy(rig, server):
+    """Plays 24 duels as fast as it can. Yields the room and seq of each acknowledged turn."""
+    acknowledged = []
 
     async def keep_playing():
         clients = [await rig.client(server, name) for name in ("Ann", "Bob")]
@@ -38,7 +35,6 @@ async def busy(rig, server, pause=0):
             rooms = first, await clients[1].join(first.code)
             for way, room in itertools.product(["down", "left"] * 10, rooms):
                 acknowledged.append((room.code, await play(room, Turn(way))))
-                await asyncio.sleep(random.uniform(0, pause))
             await first.act(Resign())
 
     async with asyncio.TaskGroup() as group:
@@ -72,14 +68,17 @@ async def test_what_a_command_reports_as_done_outlasts_a_power_cut(rig, tmp_path
     drive = Drive(tmp_path)
     server = await serve_on(drive, rig)
     await rig.client(server, "Ann")
-    for command in ["backup", drive.root / "copy.db"], ["ban", "Ann"]:
+    (drive.root / "exports").mkdir()
+    export = "admin", "games", "--output", drive.root / "exports/games.csv"
+    for command in export, ["backup", drive.root / "copy.db"], ["ban", "Ann"]:
         assert run(*command, "--data", server.data, env=drive.env).returncode == 0
     await server.stop(SIGKILL)
 
     left = drive.after_power_cut()
 
     assert "Ann" in run("ban", "--data", left / "new/data").stdout
-    assert (left / "copy.db").read_bytes() == (drive.root / "copy.db").read_bytes()
+    for file in "copy.db", "exports/games.csv":
+        assert (left / file).read_bytes() == (drive.root / file).read_bytes()
 
 
 async def test_a_players_identity_and_replay_outlast_a_power_cut(rig, tmp_path):
@@ -97,21 +96,40 @@ async def test_a_players_identity_and_replay_outlast_a_power_cut(rig, tmp_path):
         assert (left / file).read_bytes() == (drive.root / file).read_bytes()
 
 
-@pytest.mark.parametrize(("flush_ms", "rounds"), [(25, 3), (150, 1)])
-async def test_commands_work_beside_a_busy_server_on_a_slow_drive_and_cost_it_no_turn(
-    rig, tmp_path, flush_ms, rounds
-):
-    drive = Drive(tmp_path, flush_ms)
+async def test_commands_on_a_drive_of_150_ms_cost_a_busy_server_no_turn(rig, tmp_path):
+    drive = Drive(tmp_path, flush_ms=150)
     server = await serve_on(drive, rig)
-    async with busy(rig, server, pause=0.15) as acknowledged:
+    async with busy(rig, server) as acknowledged:
         await until(lambda: len(acknowledged) > 48)
-        for n in range(rounds):
-            for command in (
-                ["admin", "who"],
-                ["ban", f"192.0.2.{n}"],
-                ["backup", tmp_path / f"{n}.db"],
-            ):
-                done = await asyncio.to_thread(run, *command, "--data", server.data, env=drive.env)
-                assert done.returncode == 0, done.stderr
+        for command in ["admin", "who"], ["ban", "192.0.2.7"], ["backup", tmp_path / "copy.db"]:
+            done = await asyncio.to_thread(run, *command, "--data", server.data, env=drive.env)
+            assert done.returncode == 0, done.stderr
 
     assert await server.metric("fowlplay_failed_commits_total") == 0
+
+
+# Players leave gaps between commits, and the more so on a loaded machine. This leaves the least.
+ALWAYS_COMMITTING = """
+from fowlplay_server.background import spawn
+from fowlplay_server.commands.cli import main
+from fowlplay_server.net.service import Service
+
+async def commit_for_ever(store):
+    while True:
+        await store.probe()
+
+async def start(service):
+    spawn(commit_for_ever(service.manager.store))
+
+Service.start = start
+main()
+"""
+
+
+async def test_commands_work_beside_a_server_that_is_always_flushing_for_25_ms(rig, tmp_path):
+    drive = Drive(tmp_path, flush_ms=25)
+    server = await serve_on(drive, rig, program=[sys.executable, "-c", ALWAYS_COMMITTING])
+    for n in range(3):
+        for command in ["admin", "who"], ["ban", f"192.0.2.{n}"], ["backup", tmp_path / f"{n}.db"]:
+            done = run(*command, "--data", server.data, env=drive.env)
+            assert done.returncode == 0, done.stderr

@@ -14,7 +14,14 @@ from typing import Any, BinaryIO
 
 import click
 
-from fowlplay_protocol.folders import LOOPBACK_PORT_FILE, PORT_FILE, make_output_private, read_port
+from fowlplay_protocol.folders import (
+    LOOPBACK_PORT_FILE,
+    PORT_FILE,
+    flush_file,
+    flush_folder,
+    make_output_private,
+    read_port,
+)
 from fowlplay_protocol.formats import format_of
 from fowlplay_server.commands import flags, operating
 from fowlplay_server.commands.addresses import page_addresses
@@ -151,7 +158,11 @@ async def games(
     since, before = _midnight(first) if first else -inf, _midnight(last, 1) if last else inf
     try:
         await operating.write_games(database, since, before, format, output)
-        output.flush()
+        if file == "-":
+            output.flush()
+        else:
+            flush_file(output)
+            flush_folder(Path(file).parent)
     except BrokenPipeError:  # which click ends quietly
         raise
     except OSError as error:
