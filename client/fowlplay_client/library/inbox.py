@@ -19,6 +19,7 @@ class Inbox(Generic[T]):
         self._kinds: dict[type, deque[tuple[int, T]]] = {}
         self._arrivals = count()
         self._arrived = asyncio.Event()
+        self._is_awaited = False
 
     def __len__(self) -> int:
         return sum(map(len, self._kinds.values()))
@@ -30,7 +31,13 @@ class Inbox(Generic[T]):
         self._arrived.set()
 
     async def get(self) -> T:
-        while not self:
-            self._arrived.clear()
-            await self._arrived.wait()
+        if self._is_awaited:
+            raise RuntimeError("Two loops are reading the same news, so each would miss some.")
+        self._is_awaited = True
+        try:
+            while not self:
+                self._arrived.clear()
+                await self._arrived.wait()
+        finally:
+            self._is_awaited = False
         return min(filter(None, self._kinds.values()), key=lambda items: items[0][0]).popleft()[1]

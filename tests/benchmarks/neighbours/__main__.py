@@ -60,7 +60,7 @@ CASES = {
     "dropped-duels": Case(misbehaving.dropped_duels),
     "dropped-duels-and-ban": Case(misbehaving.dropped_duels_and_ban),
     "chat": Case(misbehaving.chat),
-    "sync-full": Case(crowds.sync_full, ("--sync", "full")),
+    "500-duels": Case(crowds.paced_duels),
     "metrics": Case(misbehaving.metrics, MANY_ROOMS),
     "half-open": Case(partial(half_open.requests, headers=2)),
     "half-open-1-mb": Case(partial(half_open.requests, headers=125)),

@@ -162,7 +162,7 @@ async def journal(trial):
     return f"{crowd.turns:,} turns went by"
 
 
-async def sync_full(trial):
+async def paced_duels(trial):
     crowd = Crowd(trial.port)
     await crowd.seat(duels := trial.size(500))
     began = time.monotonic()

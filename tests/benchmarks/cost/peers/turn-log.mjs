@@ -5,7 +5,7 @@ import Database from "better-sqlite3";
 function open(file) {
   const db = new Database(file);
   db.pragma("journal_mode = WAL");
-  db.pragma("synchronous = NORMAL");
+  db.pragma("synchronous = FULL");
   db.exec("CREATE TABLE turns (room TEXT, ply INTEGER, action TEXT, state TEXT)");
   return { db, insert: db.prepare("INSERT INTO turns VALUES (?, ?, ?, ?)") };
 }
