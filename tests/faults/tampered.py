@@ -14,7 +14,7 @@ from fowlplay_server.commands.cli import main
 from fowlplay_server.duel import Game
 from fowlplay_server.duel.computer import choose, jobs
 from fowlplay_server.island import Island
-from fowlplay_server.net import keep_alive, listener
+from fowlplay_server.net import frames, keep_alive, listener
 
 
 def raising_rules():
@@ -70,6 +70,7 @@ def small_buffers():
         return sock
 
     listener._bind = bind_with_small_buffers
+    frames.LEAST_COMPRESSED_BYTES = sys.maxsize  # or even these buffers would hold it all
 
 
 # The computer's worker processes import this file too, and so get the same changes.

@@ -123,7 +123,8 @@ def test_a_slow_reader_gets_the_whole_page(serving, monkeypatch, kind):
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_one_that_goes_on_sending_after_its_refusal_is_cut_off(serving, monkeypatch, kind):
-    monkeypatch.setattr(http_connection, "_LINGER_SECONDS", 60)
+    if not kind.endswith("wss"):  # TLS throws away what comes after its close, unseen, until then
+        monkeypatch.setattr(http_connection, "_LINGER_SECONDS", 60)
     with serving(kind, hello_seconds=60) as (server, _):
         peer = server.peer()
 

@@ -182,7 +182,7 @@ def test_a_scorecard_adds_up_to_the_tie_breaks(server):
 
 @pytest.mark.long
 def test_a_full_field_fits_in_messages_and_its_results_share_updates(start_server):
-    server = start_server(kib_per_address_minute=10**6)
+    server = start_server(kib_per_address_minute=10**6, sent_mib_per_address_minute=10**6)
     event = Tournament(server, 128)
     before = event.host.seq(event.code)
     event.play_round()
