@@ -3,7 +3,7 @@
 import { games } from "./games/index.js";
 import { connection, Refusal } from "./lib/connection.js";
 import { byId, fill, toast } from "./lib/dom.js";
-import { takeHostKey } from "./lib/hosting.js";
+import { takeHostKey } from "./lib/sharing.js";
 import { sentence } from "./lib/narration.js";
 import { home } from "./pages/home.js";
 import { problemPage, unreachablePage } from "./pages/problems.js";

@@ -65,6 +65,18 @@ class Result(Struct, frozen=True):
     reason: str
 
 
+class BreedInfo(Struct, frozen=True, kw_only=True):
+    name: str
+    family: str
+    description: str
+    hp: int
+    damage: int
+    range: int
+    stride: int
+    special: str | None
+    specials: int
+
+
 class ChickenState(Struct, frozen=True, kw_only=True):
     name: str
     breed: str

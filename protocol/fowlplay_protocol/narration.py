@@ -9,7 +9,7 @@ from fowlplay_protocol.duel import DuelState
 from fowlplay_protocol.events import BoardScored, Event
 from fowlplay_protocol.party import PartyState
 from fowlplay_protocol.replies import State
-from fowlplay_protocol.sentences import SENTENCES, Entry
+from fowlplay_protocol.sentences import SENTENCES, Wording
 from fowlplay_protocol.tournament import Pairing, TournamentState
 
 _PLACEHOLDER = re.compile(r"\{(>?)([\w.]+)(:name)?\}")
@@ -46,7 +46,7 @@ def seat_name(state: State, seat: int) -> str:
     return _name(_names(state), seat)
 
 
-def _fill(entry: Entry, fields: dict[str, Any]) -> str:
+def _fill(entry: Wording, fields: dict[str, Any]) -> str:
     if isinstance(entry, dict):
         return next((_fill(each, fields) for key, each in entry.items() if _holds(key, fields)), "")
 

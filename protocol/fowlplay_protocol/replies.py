@@ -5,7 +5,7 @@ from typing import Any, Generic, TypeVar
 from msgspec import Struct
 
 from fowlplay_protocol.common import Phase
-from fowlplay_protocol.duel import DuelState
+from fowlplay_protocol.duel import BreedInfo, DuelState
 from fowlplay_protocol.events import Event
 from fowlplay_protocol.island import IslandState
 from fowlplay_protocol.party import PartyState
@@ -25,18 +25,6 @@ class Welcome(Struct, frozen=True):
 class Proof(Struct, frozen=True):
     nonce: str
     proof: str
-
-
-class BreedInfo(Struct, frozen=True, kw_only=True):
-    name: str
-    family: str
-    description: str
-    hp: int
-    damage: int
-    range: int
-    stride: int
-    special: str | None
-    specials: int
 
 
 class RuleSetInfo(Struct, frozen=True):

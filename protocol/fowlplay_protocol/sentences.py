@@ -19,9 +19,9 @@ As a condition:
 
 from fowlplay_protocol.island import FATE_MESSAGES
 
-Entry = str | dict[str, "Entry"]
+Wording = str | dict[str, "Wording"]
 
-SENTENCES: dict[str, Entry] = {
+SENTENCES: dict[str, Wording] = {
     # Events, by kind. The fields are those of the event and of the state that came with it.
     "event.joined": "{name} joins.",
     "event.left": "{name} leaves.",

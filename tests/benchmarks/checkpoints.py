@@ -12,7 +12,7 @@ from pathlib import Path
 
 from fowlplay_server.commands.startup import open_service
 from fowlplay_server.limits import Limits
-from fowlplay_server.storage.store import Entry, StoredRoom
+from fowlplay_server.storage.store import LogEntry, StoredRoom
 
 ROOMS, SECONDS = 5000, 6
 
@@ -24,7 +24,7 @@ async def measure(folder: Path, rate: int) -> list[float]:
 
         def store(turn: int):
             room = StoredRoom(f"R{turn % ROOMS}", "duel", "running", turn // ROOMS + 1, saved)
-            return service.manager.store.append(Entry(room, message, time.time()))
+            return service.manager.store.append(LogEntry(room, message, time.time()))
 
         await asyncio.gather(*map(store, range(ROOMS)))
         began = time.perf_counter()

@@ -11,7 +11,7 @@ from redis.asyncio import Redis
 from fowlplay_server.cluster.redis_bus import RedisBus
 from fowlplay_server.storage.postgres.connection import RESPONSE_TIMEOUT_SECONDS, connect
 from fowlplay_server.storage.postgres.store import open_store
-from fowlplay_server.storage.store import Entry, InDoubt, StorageError, StoredRoom
+from fowlplay_server.storage.store import InDoubt, LogEntry, StorageError, StoredRoom
 
 
 async def test_a_url_can_have_a_connect_timeout(database):
@@ -43,7 +43,7 @@ async def test_a_value_that_cannot_be_encoded_fails_alone_and_keeps_the_lease(da
             StoredRoom("A", game, "running", seq, b""),
             StoredRoom("B", "duel", "running", 1, b""),
         )
-        appends = (store.append(Entry(room, b"update", 0)) for room in rooms)
+        appends = (store.append(LogEntry(room, b"update", 0)) for room in rooms)
         bad, good = await asyncio.gather(*appends, return_exceptions=True)
         assert isinstance(bad, StorageError) and not isinstance(bad, InDoubt)
         assert "secret" not in str(bad)

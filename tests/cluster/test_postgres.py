@@ -11,14 +11,14 @@ from fowlplay_protocol.social import ChatLine
 from fowlplay_server.commands.ban import change_bans
 from fowlplay_server.storage.postgres import schema
 from fowlplay_server.storage.postgres.store import open_store
-from fowlplay_server.storage.store import Entry, NoLease, StorageError, StoredRoom, WriteConflict
+from fowlplay_server.storage.store import LogEntry, NoLease, StorageError, StoredRoom, WriteConflict
 from tests.cluster.rig import eventually
 from tests.server.storage.test_store import ANN, BOB, CAT, add_players, play
 from tests.support.processes import run
 
 
 def entry(seq, message=b"update", **more):
-    return Entry(StoredRoom("A", "duel", "running", seq, b"saved"), message, 0, **more)
+    return LogEntry(StoredRoom("A", "duel", "running", seq, b"saved"), message, 0, **more)
 
 
 @pytest.fixture

@@ -12,16 +12,16 @@ from functools import partial
 import pytest
 
 from fowlplay_protocol.errors import Refusal
-from fowlplay_server import engine
 from fowlplay_server.clock import Clock
 from fowlplay_server.duel import Game
 from fowlplay_server.duel.computer import choose
 from fowlplay_server.duel.computer.jobs import ComputerTurn
-from fowlplay_server.engine import PoolEngine
 from fowlplay_server.fairness.accounts import Accounts
 from fowlplay_server.fairness.payer import Payer
 from fowlplay_server.limits import Limits
-from fowlplay_server.process_pool import JobFailed, ProcessPool, WorkerLost
+from fowlplay_server.workers import engine
+from fowlplay_server.workers.engine import PoolEngine
+from fowlplay_server.workers.process_pool import JobFailed, ProcessPool, WorkerLost
 
 START = Game().save()
 unix_only = pytest.mark.skipif(sys.platform == "win32", reason="uses Unix signals and priorities")
@@ -172,7 +172,7 @@ async def test_a_worker_ignores_ctrl_c_and_gives_way_to_the_server(pool):
 
 SERVER = """
 import asyncio, sys
-from fowlplay_server.engine import PoolEngine
+from fowlplay_server.workers.engine import PoolEngine
 from fowlplay_server.duel import Game
 from fowlplay_server.duel.computer.jobs import ComputerTurn
 pool = PoolEngine(1)

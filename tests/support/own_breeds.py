@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from fowlplay_server import process_pool
 from fowlplay_server.duel import BREEDS
 from fowlplay_server.duel.arena import contestants
+from fowlplay_server.workers import process_pool
 
 PAGE = Path(__file__).parents[2] / "docs/program/adding-a-breed.md"
 NINJA, VAMPIRE = re.findall(r"```python\n(.*?)```", PAGE.read_text(encoding="utf-8"), re.DOTALL)

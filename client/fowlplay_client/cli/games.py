@@ -34,7 +34,7 @@ def play(
 
 @click.command()
 @options.duel_flags
-@options.hosting_flags
+@options.sharing_flags
 @client_command
 def host(
     chosen: ClientOptions, breed: str | None, clock: dict[str, Any] | None, **flags: Any

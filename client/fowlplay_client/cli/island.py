@@ -80,7 +80,7 @@ def island() -> None:
 @click.option("--tick-ms", type=int, help="Time for a step. Default: 500.")
 @options.animal_flags
 @options.entry_flag
-@options.hosting_flags
+@options.sharing_flags
 @client_command
 def host_island(
     chosen: ClientOptions,
@@ -122,7 +122,7 @@ def run(chosen: ClientOptions, **flags: Any) -> None:
 @click.option("--plan-seconds", type=int, help="Time to choose in. Default: 30.")
 @click.option("--tick-ms", type=int, help="Time for a step. Default: 500.")
 @options.entry_flag
-@options.hosting_flags
+@options.sharing_flags
 @client_command
 def party(chosen: ClientOptions, alone: bool, no_play: bool, **flags: Any) -> None:
     """Hide cats and dodge them, for points: 2 to 30 players.

@@ -70,7 +70,7 @@ duel_flags = together(
     click.option("--seat", type=click.IntRange(0, 1), help="Yours. Seat 0 acts first."),
 )
 
-hosting_flags = together(
+sharing_flags = together(
     click.option("--public", is_flag=True, help="List the room for all on the server."),
     click.option("--port", type=click.IntRange(0, 65535), help="Listen on this port."),
 )

@@ -82,7 +82,7 @@ def tournament() -> None:
     help=f"Enter a computer chicken. Give it up to {MOST_COMPUTERS} times.",
 )
 @options.entry_flag
-@options.hosting_flags
+@options.sharing_flags
 @client_command
 def host(
     chosen: ClientOptions,

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 from fowlplay_client.session.text import room_players
 from fowlplay_protocol.common import Square
-from fowlplay_protocol.replies import BreedInfo, RoomSummary
+from fowlplay_protocol.duel import BreedInfo
+from fowlplay_protocol.replies import RoomSummary
 from fowlplay_protocol.social import PastGame, Rating
 
 

@@ -25,8 +25,9 @@ from fowlplay_client.session.rule_sets import (
     game_to_join,
     remember_rules,
 )
+from fowlplay_protocol.duel import BreedInfo
 from fowlplay_protocol.narration import game_name, sentence
-from fowlplay_protocol.replies import BreedInfo, ServerInfo
+from fowlplay_protocol.replies import ServerInfo
 from fowlplay_protocol.text import printable
 
 _ROW = " {:<13}{:<11}{:>3}{:>8}{:>7}{:>8}   {}"

@@ -2,7 +2,7 @@
 
 import { connection, newKey, Refusal } from "./connection.js";
 import { fill, h } from "./dom.js";
-import { markHosted } from "./hosting.js";
+import { markHosted } from "./sharing.js";
 import { profile, rememberChoice } from "./profile.js";
 
 /** @import { Child } from "./dom.js" */

@@ -3,7 +3,7 @@
 import sentences from "../sentences.js";
 
 /** @import { GameEvent, Pairing, State } from "../messages.js" */
-/** @import { Entry } from "../sentences.js" */
+/** @import { Wording } from "../sentences.js" */
 /** @typedef {Record<string, any>} Fields */
 
 /**
@@ -42,7 +42,7 @@ export function names(state) {
 }
 
 /**
- * @param {Entry} entry
+ * @param {Wording} entry
  * @param {Fields} fields
  * @returns {string}
  */

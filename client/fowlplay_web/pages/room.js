@@ -4,7 +4,7 @@ import { games } from "../games/index.js";
 import { connection, Refusal } from "../lib/connection.js";
 import { announce, fill, forgetAnnouncements, h, reroute, set, toast } from "../lib/dom.js";
 import { bar, form, page } from "../lib/forms.js";
-import { keepHosting } from "../lib/hosting.js";
+import { keepSharing } from "../lib/sharing.js";
 import { names, narrate, sentence } from "../lib/narration.js";
 import { bookmark } from "../lib/profile.js";
 import { Room } from "../lib/room.js";
@@ -37,7 +37,7 @@ export async function roomPage(typed, path, signal, onGone) {
   /** @type {Room<any>} */
   const room = await Room.follow(standing.room, signal, onGone);
   if (hasApplied) return (await import("../parts/applicants.js")).waitingPage(room, signal);
-  keepHosting(room, signal);
+  keepSharing(room, signal);
   room.onChange(() => keepBookmark(room));
   if (path === "screen") return (await import("./big-screen.js")).show(room, game, signal);
   return frame(room, game, path, signal);

@@ -2,7 +2,7 @@
 
 import { Refusal } from "../lib/connection.js";
 import { dialog, fill, h, loadStyle, svg, toast } from "../lib/dom.js";
-import { askInvite } from "../lib/hosting.js";
+import { askInvite } from "../lib/sharing.js";
 
 /** @import { Room } from "../lib/room.js" */
 /** @import { Invitation } from "../messages.js" */

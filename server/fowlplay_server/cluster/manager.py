@@ -14,7 +14,6 @@ from fowlplay_server.clock import Clock
 from fowlplay_server.cluster import messages
 from fowlplay_server.cluster.audience import ClusterAudiences
 from fowlplay_server.cluster.rpc import Respond, Rpc
-from fowlplay_server.engine import Engine
 from fowlplay_server.fairness.payer import Payer
 from fowlplay_server.limits import Limits
 from fowlplay_server.rooms.audience import Viewer
@@ -24,6 +23,7 @@ from fowlplay_server.rooms.room import Room
 from fowlplay_server.storage.postgres.locks import Locked
 from fowlplay_server.storage.postgres.store import PostgresStore
 from fowlplay_server.storage.store import Log, NoLease, NotOwner, StorageError
+from fowlplay_server.workers.engine import Engine
 
 log = logging.getLogger(__name__)
 

@@ -23,11 +23,11 @@ from fowlplay_server.cluster.redis_bus import RedisBus
 from fowlplay_server.cluster.remote_session import serve_command
 from fowlplay_server.cluster.rosters import Rosters
 from fowlplay_server.cluster.rpc import Rpc
-from fowlplay_server.engine import Engine
 from fowlplay_server.limits import Limits
 from fowlplay_server.net.plugin import GamePlugin, match_rules
 from fowlplay_server.net.service import Service
 from fowlplay_server.storage.postgres.store import open_store
+from fowlplay_server.workers.engine import Engine
 
 log = logging.getLogger(__name__)
 

@@ -39,7 +39,7 @@ _LOOPBACK_PORTS = range(20_000, 32_768)  # below those that systems give to outg
 _FIRST_PORT = DEFAULT_PORT + 1  # the default one stays free for `fowlplay serve`
 
 
-class Hosting:
+class Sharing:
     """Listens on the network for as long as a hosted room is in memory.
 
     That outlasts the game until its last viewer has left, so a friend whose link dropped on the
@@ -127,8 +127,8 @@ async def serve_locally(folder: Path) -> None:
             game.start_on_demand(folder)
         async with open_service(folder, limits, "full") as service:
             listener = Listener(service, Trust(names=own_names()))
-            hosting = Hosting(service, listener, folder)
-            service.context.owner = Owner(secret, folder, hosting.share, hosting.network_pages)
+            sharing = Sharing(service, listener, folder)
+            service.context.owner = Owner(secret, folder, sharing.share, sharing.network_pages)
             stop = stop_signal()
             url = f"ws://127.0.0.1:{await _listen_on_loopback(listener, folder)}"
             write_private(address_file, msgspec.json.encode(LocalAddress(url, secret, os.getpid())))
@@ -137,14 +137,14 @@ async def serve_locally(folder: Path) -> None:
             while not stop.is_set():
                 await asyncio.sleep(0.2)
                 now, ports = time.monotonic(), listener.browsers_ports()
-                hosting.note_pages(ports, now)
-                await hosting.close_unused_port(now)
+                sharing.note_pages(ports, now)
+                await sharing.close_unused_port(now)
                 if service.sessions:
                     needed_at = now
                 if ports:
                     page_seen_at = now
                 # A friend across the network cannot start it again, so it waits for them.
-                patience = limits.away_seconds if hosting.game_in_play else _IDLE_SECONDS
+                patience = limits.away_seconds if sharing.game_in_play else _IDLE_SECONDS
                 awaits_page = now - page_seen_at < _PAGE_SECONDS or _is_page_opening(folder)
                 if now - needed_at > patience and not awaits_page:
                     break

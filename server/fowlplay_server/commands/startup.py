@@ -17,7 +17,6 @@ from fowlplay_protocol.folders import LOCK_FILE, make_private_folder
 from fowlplay_server.background import Periodic
 from fowlplay_server.clock import Clock
 from fowlplay_server.commands.garbage import collect_on_a_timer
-from fowlplay_server.engine import PoolEngine
 from fowlplay_server.games import GAMES
 from fowlplay_server.limits import Limits
 from fowlplay_server.net.service import Service
@@ -25,6 +24,7 @@ from fowlplay_server.rooms.manager import RoomManager
 from fowlplay_server.storage.sqlite.database_file import Sync, open_database
 from fowlplay_server.storage.sqlite.store import SqliteStore
 from fowlplay_server.storage.store import StorageError
+from fowlplay_server.workers.engine import PoolEngine
 
 DATABASE_FILE = "fowlplay.db"
 _OPERATOR_SECONDS = 2  # between looks for bans and orders, which come from another process

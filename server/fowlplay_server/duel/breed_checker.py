@@ -11,8 +11,8 @@ from fowlplay_protocol.user_code import UserCodeError, with_own_traceback
 from fowlplay_server.duel import BREEDS, RULE_SETS
 from fowlplay_server.duel.breed_file import BadBreed, BreedFile
 from fowlplay_server.duel.breed_rules import BrokenRule, check_class, check_duel
-from fowlplay_server.duel.breeds import BUILT_IN
-from fowlplay_server.process_pool import ProcessPool, WorkerLost
+from fowlplay_server.duel_rules.breeds import BUILT_IN
+from fowlplay_server.workers.process_pool import ProcessPool, WorkerLost
 
 STEP_SECONDS = 5.0  # for loading the file, and for each trial duel
 

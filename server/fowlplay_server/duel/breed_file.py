@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from fowlplay_protocol import user_code
-from fowlplay_server.duel.chicken import Chicken
+from fowlplay_server.duel_rules.chicken import Chicken
 
 _MOST_BYTES = 256 * 1024
 

@@ -12,8 +12,8 @@ import msgspec
 from fowlplay_protocol import events
 from fowlplay_protocol.duel import ChickenState, Fire, Move, Special, TurnAction
 from fowlplay_server.duel import BREEDS, RULE_SETS, Chicken, Direction, Game
-from fowlplay_server.duel.breeds import BUILT_IN
 from fowlplay_server.duel.computer import choose
+from fowlplay_server.duel_rules.breeds import BUILT_IN
 
 _LIMITS = {
     "max_hp": (1, 100),

@@ -10,39 +10,24 @@ from functools import partial
 from pathlib import Path
 
 from fowlplay_protocol.errors import Code, Refusal
-from fowlplay_server import process_pool
-from fowlplay_server.duel import defensive, offensive
 from fowlplay_server.duel.breed_file import BadBreed, BreedFile, files_in, read_breed_file
-from fowlplay_server.duel.chicken import Chicken
-
-BUILT_IN: dict[str, type[Chicken]] = {
-    chicken.breed: chicken
-    for chicken in (
-        Chicken,
-        offensive.FriedChicken,
-        offensive.BuffaloChicken,
-        offensive.KungPaoChicken,
-        offensive.RocketChicken,
-        defensive.RubberChicken,
-        defensive.FrozenChicken,
-        defensive.SpringChicken,
-        defensive.WeathercockChicken,
-    )
-}
+from fowlplay_server.duel_rules import breeds
+from fowlplay_server.duel_rules.chicken import Chicken
+from fowlplay_server.workers import process_pool
 
 
 class MissingBreed(Refusal):
     """A stored duel has a breed whose file is gone or has changed."""
 
 
-class Breeds(dict[str, type[Chicken]]):
+class OfferedBreeds(breeds.Breeds):
     """The newest version of each breed by name, in the picker's order. A key can be looked up too.
 
     `paths` are the files and folders in which to look for a version that is not loaded.
     """
 
     def __init__(self) -> None:
-        super().__init__(BUILT_IN)
+        super().__init__(breeds.BUILT_IN)
         self.paths = [Path(p) for p in os.environ.get("FOWLPLAY_BREEDS", "").split(os.pathsep) if p]
         self._by_key: dict[str, type[Chicken]] = {}
         self._keys: dict[type[Chicken], str] = {}
@@ -87,8 +72,7 @@ class Breeds(dict[str, type[Chicken]]):
             for path in files_in(self.paths):
                 breed = self._load(read_breed_file(path))
                 self.setdefault(breed.breed, breed)
-            if name_or_key not in self:
-                raise ValueError(f"There is no breed called {name_or_key!r}.")
+            return super().find(name_or_key)
         return self[name_or_key]
 
     def _load(self, file: BreedFile) -> type[Chicken]:
@@ -106,4 +90,4 @@ def _offer_in_a_worker(file: BreedFile) -> None:
     BREEDS.offer(file)
 
 
-BREEDS = Breeds()
+BREEDS = breeds.known = OfferedBreeds()

@@ -8,7 +8,7 @@ from fowlplay_server.duel.handlers import HANDLERS
 from fowlplay_server.duel.own_breeds import BREEDS_FLAG, load_breed, recall_paths
 from fowlplay_server.duel.quick_match import DuelMatches
 from fowlplay_server.duel.room import DuelRoom
-from fowlplay_server.duel.rule_sets import RULE_SETS
+from fowlplay_server.duel_rules.rule_sets import RULE_SETS
 from fowlplay_server.net.plugin import GamePlugin, Handler
 
 

@@ -9,8 +9,8 @@ from fowlplay_protocol.errors import Code, Refusal
 from fowlplay_protocol.requests import Join
 from fowlplay_server.duel.breeds import BREEDS
 from fowlplay_server.duel.room import DuelRoom
-from fowlplay_server.duel.rule_sets import RULE_SETS
 from fowlplay_server.duel.setup import set_up_match
+from fowlplay_server.duel_rules.rule_sets import RULE_SETS
 from fowlplay_server.rooms.live_room import Change
 from fowlplay_server.rooms.manager import RoomManager
 from fowlplay_server.rooms.room import Room

@@ -8,8 +8,8 @@ from msgspec import Struct
 from fowlplay_protocol.duel import Result, Shot, TimeControl, TurnAction
 from fowlplay_protocol.social import Verdict
 from fowlplay_server.duel.breeds import BREEDS
-from fowlplay_server.duel.saved import SavedGame
 from fowlplay_server.duel.setup import BY_LETTER, SavedDuel, Series, set_clock
+from fowlplay_server.duel_rules.saved import SavedGame
 from fowlplay_server.player import COMPUTER, Outcome
 
 _CALLED_OFF = ("aborted", "expired", "deserted", "server_error", "stopped", "operator")

@@ -159,14 +159,14 @@ class DuelRoom(Room):
             return self._time.changed_at + _FIRST_TURN_SECONDS - now
         return self._time.changed_at + _WATCHED_TURN_SECONDS - now if self._is_watched else 0
 
-    def computer_job(self) -> ComputerTurn | WalledOffTurn | None:
+    def worker_job(self) -> ComputerTurn | WalledOffTurn | None:
         if self.phase != "playing" or self._outlook is not None:
             return None
         if (job := job_for(self._duel, self._game)) is None:
             self._outlook = Outlook({})  # so that it looks for walls only once a turn
         return job
 
-    def computer_acts(self, answer: TurnAction | Outlook, now: float) -> list[Event]:
+    def job_done(self, answer: TurnAction | Outlook, now: float) -> list[Event]:
         seat = self._game.turn
         if not isinstance(answer, Outlook):
             return self._play(seat, answer, now)

@@ -27,7 +27,8 @@ from fowlplay_protocol.errors import Code, Refusal
 from fowlplay_protocol.requests import Create
 from fowlplay_protocol.text import quoted
 from fowlplay_server.duel import BREEDS, RULE_SETS, Direction, Game, SavedGame
-from fowlplay_server.duel.breeds import BUILT_IN, MissingBreed
+from fowlplay_server.duel.breeds import MissingBreed
+from fowlplay_server.duel_rules.breeds import BUILT_IN
 from fowlplay_server.player import COMPUTER, FormerName, Player
 
 G = TypeVar("G", bound=Game)

@@ -137,7 +137,7 @@ class IslandRoom(HostedRoom):
             members=tuple(who.name if who else None for who in room.seats),
             gone=tuple(who.name for who in room.gone),
             called_off=room.called_off,
-            **self._hosting(),
+            **self._hosted_fields(),
         )
 
     @property

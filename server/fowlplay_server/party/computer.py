@@ -25,7 +25,7 @@ class StandIns(NamedTuple):
 
 
 class ChooseStandIns(NamedTuple):
-    """The `ComputerJob` of a party. Each seat's choice has a random seed of its own."""
+    """The `WorkerJob` of a party. Each seat's choice has a random seed of its own."""
 
     seed: str
     keeper: int

@@ -65,7 +65,7 @@ class PartyRoom(HostedRoom):
     def view(self, now: float) -> PartyState:
         seconds = self._since + self._saved.options.plan_seconds - now
         ms_left = None if self._saved.paused else max(0, round(seconds * 1000))
-        return self._saved.view(ms_left, **self._hosting())
+        return self._saved.view(ms_left, **self._hosted_fields())
 
     def secrets_of(self, player: Player) -> dict[str, Any] | None:
         party, seat = self._saved, self.seat_of(player)
@@ -200,7 +200,7 @@ class PartyRoom(HostedRoom):
         if (deserted_since := self._attendance.deserted_since) is not None:
             return deserted_since + self.limits.deserted_seconds
         seconds = party.options.plan_seconds * self._share_to_wait(party.round)
-        return self._since + max(seconds, _COMPUTER_SECONDS if self.computer_job() else 0)
+        return self._since + max(seconds, _COMPUTER_SECONDS if self.worker_job() else 0)
 
     def _share_to_wait(self, round: Round) -> float:
         """Returns the largest share of the timer that anybody who has not chosen is owed."""
@@ -228,14 +228,14 @@ class PartyRoom(HostedRoom):
         stand_ins, self._stand_ins = self._stand_ins, None
         return stages.begin_walk(party, party.round, stand_ins)
 
-    def computer_job(self) -> ChooseStandIns | None:
+    def worker_job(self) -> ChooseStandIns | None:
         """The computer chooses for every seat while people think, so the walk can start at once."""
         party, round = self._saved, self._saved.round
         if round is None or party.stage != "planning" or round.have_all_chosen or self._stand_ins:
             return None
-        return round.computer_job(party.seed)
+        return round.worker_job(party.seed)
 
-    def computer_acts(self, answer: StandIns, now: float) -> list[Event]:
+    def job_done(self, answer: StandIns, now: float) -> list[Event]:
         self._stand_ins = answer
         return []
 

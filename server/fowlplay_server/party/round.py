@@ -59,14 +59,14 @@ class Round(Struct, kw_only=True):
     def have_all_chosen(self) -> bool:
         return self.cats is not None and len(self.routes) == len(self.starts)
 
-    def computer_job(self, seed: str) -> ChooseStandIns:
+    def worker_job(self, seed: str) -> ChooseStandIns:
         return ChooseStandIns(f"{seed}/{self.number}", self.keeper, self.starts)
 
     def fill_in(self, seed: str, stand_ins: StandIns | None = None) -> None:
         """Lets the computer choose for every seat that has not, unless given its choices."""
         if self.have_all_chosen:
             return
-        cats, routes = stand_ins or self.computer_job(seed)(0)
+        cats, routes = stand_ins or self.worker_job(seed)(0)
         if self.cats is None:
             self.place_cats(self.keeper, cats)
         for seat, moves in routes.items():

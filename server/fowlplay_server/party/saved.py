@@ -101,7 +101,7 @@ class SavedParty(Struct, kw_only=True, omit_defaults=True):
         seats = list(self.guests)
         return tuple(keeper_of(n + 1, seats) for n in range(self.round.number, self.rounds))
 
-    def view(self, ms_left: int | None, **hosting: Any) -> PartyState:
+    def view(self, ms_left: int | None, **hosted_fields: Any) -> PartyState:
         """Returns the public state. While people choose, it shows only who is ready."""
         round, names, cats, animals = self.round, self.names, [], []
         if round and self.stage == "planning":
@@ -137,5 +137,5 @@ class SavedParty(Struct, kw_only=True, omit_defaults=True):
             host_plays=self.options.host_plays,
             paused=self.paused,
             keepers=self.keepers(),
-            **hosting,
+            **hosted_fields,
         )

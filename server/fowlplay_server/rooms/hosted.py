@@ -331,7 +331,7 @@ class HostedRoom(Room):
         if player.id == self._saved.deputy:
             self._saved.deputy = None
 
-    def _hosting(self) -> dict[str, Any]:
+    def _hosted_fields(self) -> dict[str, Any]:
         """Returns the fields that every hosted room's state has."""
         seats = (seat for seat, id in self.people().items() if id == self._saved.deputy)
         host = next(seats, HOST_SEAT) if self._saved.deputy else HOST_SEAT

@@ -19,7 +19,7 @@ from fowlplay_server.player import Player
 from fowlplay_server.rooms.audience import Audience, Viewer
 from fowlplay_server.rooms.index import permanent_summary
 from fowlplay_server.rooms.room import PermanentRoom, Repeat, Room
-from fowlplay_server.storage.store import Entry, Key, Log, Status, StoredRoom, limit_bytes
+from fowlplay_server.storage.store import Key, Log, LogEntry, Status, StoredRoom, limit_bytes
 
 log = logging.getLogger(__name__)
 
@@ -35,7 +35,7 @@ _UNSEATED_EVENTS = Removed, ApplicantsChanged  # which can remove somebody who h
 Change = Callable[[float], list[Event]]
 """Changes a room, given the time, and returns what happened."""
 
-CommitListener = Callable[["LiveRoom", Entry], None]
+CommitListener = Callable[["LiveRoom", LogEntry], None]
 """Is told of each stored update that has changed a room's phase or who is in it."""
 
 
@@ -170,7 +170,7 @@ class LiveRoom:
         room.seq += 1
         update = codec.encode(Update(self.code, room.seq, events, room.view(now)))
         stored = StoredRoom(self.code, room.game, self.status, room.seq, room.save())
-        entry = Entry(stored, update, self._clock.date())
+        entry = LogEntry(stored, update, self._clock.date())
         is_notable = room.phase != self._phase or room.seats != self._seats
         if is_notable := is_notable or bool(opening) or type(events[0]) in _UNSEATED_EVENTS:
             entry = self._with_details(entry, opening or Opening())
@@ -207,7 +207,7 @@ class LiveRoom:
         """Who pays for what is sent now. A running duel and a room's own work never wait."""
         return None if self.payer is self.own_payer or self._urgent_for else self.payer
 
-    def _with_details(self, entry: Entry, opening: Opening) -> Entry:
+    def _with_details(self, entry: LogEntry, opening: Opening) -> LogEntry:
         """Adds what a change of phase or seats means for the players' own records."""
         room = self.room
         people = [who for who in room.seats if who and not who.is_computer]
@@ -221,7 +221,7 @@ class LiveRoom:
             outcomes=room.outcomes() if room.phase == "over" else (),
         )
 
-    def _tell_listeners(self, entry: Entry, last: Event) -> None:
+    def _tell_listeners(self, entry: LogEntry, last: Event) -> None:
         if self.has_ended and isinstance(last, Ended):
             log.info("room %s ended: %s, winner %s", self.code, last.reason, last.winner)
         for listener in self._listeners:

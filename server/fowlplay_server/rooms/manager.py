@@ -13,7 +13,6 @@ from fowlplay_protocol.errors import Code, Refusal
 from fowlplay_protocol.events import Started
 from fowlplay_server.background import spawn
 from fowlplay_server.clock import Clock
-from fowlplay_server.engine import Engine
 from fowlplay_server.fairness.accounts import Accounts
 from fowlplay_server.fairness.payer import Payer
 from fowlplay_server.limits import Limits
@@ -29,7 +28,8 @@ from fowlplay_server.rooms.room import Child, PermanentRoom, Room
 from fowlplay_server.rooms.scheduler import Scheduler
 from fowlplay_server.slices import in_slices
 from fowlplay_server.storage.memory_log import MemoryLog
-from fowlplay_server.storage.store import Entry, Key, Log, StorageError, Store, StoredRoom
+from fowlplay_server.storage.store import Key, Log, LogEntry, StorageError, Store, StoredRoom
+from fowlplay_server.workers.engine import Engine
 
 log = logging.getLogger(__name__)
 
@@ -192,7 +192,7 @@ class RoomManager:
             live.own_payer = parent.own_payer
             return live.code
 
-    def _tell_parent(self, live: LiveRoom, entry: Entry) -> None:
+    def _tell_parent(self, live: LiveRoom, entry: LogEntry) -> None:
         if parent := live.room.parent:
             spawn(self._wake_parent(parent))
 
@@ -260,7 +260,7 @@ class RoomManager:
         else:
             self._evict(live)
 
-    def _note_phase(self, live: LiveRoom, entry: Entry | None = None) -> None:
+    def _note_phase(self, live: LiveRoom, entry: LogEntry | None = None) -> None:
         self._forget_phase(live)
         self.codes_by_phase[live.room.game, live.room.phase].add(live.code)
 

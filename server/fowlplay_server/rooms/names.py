@@ -16,7 +16,7 @@ from fowlplay_server.background import spawn
 from fowlplay_server.player import Player, removed_name
 from fowlplay_server.rooms.live_room import LiveRoom
 from fowlplay_server.rooms.room import Room
-from fowlplay_server.storage.store import Entry, Store, StoredRoom
+from fowlplay_server.storage.store import LogEntry, Store, StoredRoom
 
 # Where an update has the names of players, and of pieces. A special's name is neither.
 _NAME_FIELDS = {"name", "members", "gone", "players"}
@@ -61,7 +61,7 @@ class Names:
         for player in live.removed:
             await self._store.records.hide_rival(live.code, player)
 
-    def after_commit(self, live: LiveRoom, entry: Entry) -> None:
+    def after_commit(self, live: LiveRoom, entry: LogEntry) -> None:
         """Takes a newly removed player out of the open chats, and out of the room's children."""
         if removed := live.room.removed.keys() - live.removed:
             live.removed = {*live.removed, *removed}

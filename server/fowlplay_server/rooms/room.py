@@ -44,7 +44,7 @@ class Table(NamedTuple):
     rows: Sequence[Sequence[object]]
 
 
-class ComputerJob(Protocol):
+class WorkerJob(Protocol):
     """Works out the computer's next choice. It is pickled, and runs in another process."""
 
     def __call__(self, share: float) -> Any:
@@ -250,12 +250,12 @@ class Room(ABC):
 
     # The computer:
 
-    def computer_job(self) -> ComputerJob | None:
+    def worker_job(self) -> WorkerJob | None:
         """Returns what the computer has to work out now. The same position gives an equal job."""
         return None
 
-    def computer_acts(self, answer: Any, now: float) -> list[Event]:
-        """Plays the answer to the current `computer_job`."""
+    def job_done(self, answer: Any, now: float) -> list[Event]:
+        """Plays the answer to the current `worker_job`."""
         raise NotImplementedError
 
     # Parents and children, which `children.py` describes:

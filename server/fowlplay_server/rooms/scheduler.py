@@ -10,11 +10,11 @@ from math import inf
 from fowlplay_protocol.errors import Refusal
 from fowlplay_server.background import spawn
 from fowlplay_server.clock import Clock
-from fowlplay_server.engine import Engine
 from fowlplay_server.fairness.payer import Payer
 from fowlplay_server.rooms.live_room import LiveRoom
-from fowlplay_server.rooms.room import ComputerJob
+from fowlplay_server.rooms.room import WorkerJob
 from fowlplay_server.storage.store import NoLease, NotOwner, StorageError
+from fowlplay_server.workers.engine import Engine
 
 log = logging.getLogger(__name__)
 
@@ -56,7 +56,7 @@ class Scheduler:
             when = live.children_due_at
             if not live.has_ended:
                 when = min(when, room.deadline())
-                if not live.computer_task and (job := room.computer_job()):
+                if not live.computer_task and (job := room.worker_job()):
                     live.computer_task = self._start(
                         partial(self._play_computer, live, job), live.own_payer
                     )
@@ -147,14 +147,14 @@ class Scheduler:
         except Exception:
             log.exception("room %s failed", code)
 
-    async def _play_computer(self, live: LiveRoom, job: ComputerJob) -> None:
+    async def _play_computer(self, live: LiveRoom, job: WorkerJob) -> None:
         try:
             answer = await self._engine.choose(job, live.own_payer)
             if (seconds := live.room.seconds_to_wait(self._clock.now())) > 0:
                 await self._clock.sleep(seconds)
             async with self._enter(live.code) as current:
-                if current.room.computer_job() == job:  # its rival may have resigned meanwhile
-                    await current.apply(partial(current.room.computer_acts, answer))
+                if current.room.worker_job() == job:  # its rival may have resigned meanwhile
+                    await current.apply(partial(current.room.job_done, answer))
                 live.computer_task, live.failures = None, 0
         except (NotOwner, NoLease):
             pass

@@ -12,7 +12,7 @@ from fowlplay_server.rooms.audience import Viewer
 from fowlplay_server.rooms.live_room import LiveRoom, Opener
 from fowlplay_server.rooms.manager import RoomManager
 from fowlplay_server.social import pairing
-from fowlplay_server.storage.store import Entry, StorageError
+from fowlplay_server.storage.store import LogEntry, StorageError
 
 log = logging.getLogger(__name__)
 
@@ -72,7 +72,7 @@ class Matchmaker:
             if (seeker := self._seekers.get(viewer.player.id)) and seeker.viewer is viewer:
                 del self._seekers[viewer.player.id]
 
-    def _drop_those_who_play(self, live: LiveRoom, entry: Entry) -> None:
+    def _drop_those_who_play(self, live: LiveRoom, entry: LogEntry) -> None:
         for player in self._seekers.keys() & {*entry.seated, *entry.starting}:
             self._drop(player, pairing.PLAYING_ELSEWHERE)
 

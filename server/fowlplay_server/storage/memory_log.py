@@ -3,14 +3,14 @@
 from collections import deque
 from math import inf
 
-from fowlplay_server.storage.store import Entry, limit_bytes
+from fowlplay_server.storage.store import LogEntry, limit_bytes
 
 
 class MemoryLog:
     def __init__(self, keep: int = 40) -> None:
-        self._entries: deque[Entry] = deque(maxlen=keep)
+        self._entries: deque[LogEntry] = deque(maxlen=keep)
 
-    async def append(self, entry: Entry) -> None:
+    async def append(self, entry: LogEntry) -> None:
         self._entries.append(entry)
 
     async def updates(

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from fowlplay_server.storage.skill import Skill, rate
-from fowlplay_server.storage.store import Entry
+from fowlplay_server.storage.store import LogEntry
 
 _UPSERT_RATING = (
     "INSERT INTO ratings VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT (player, rules) DO UPDATE SET"
@@ -16,7 +16,7 @@ _INSERT_PAST_GAME = (
 )
 
 
-def result_rows(entry: Entry, before: Sequence[Skill]) -> dict[str, list[tuple[object, ...]]]:
+def result_rows(entry: LogEntry, before: Sequence[Skill]) -> dict[str, list[tuple[object, ...]]]:
     """Returns each SQL statement that records the result, with the rows to run it on.
 
     `before` has each player's skill before the game. It is empty if the game is not rated.

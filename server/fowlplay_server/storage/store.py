@@ -70,7 +70,7 @@ class Key(NamedTuple):
     name: str
 
 
-class Entry(Struct, frozen=True):
+class LogEntry(Struct, frozen=True):
     """One update and the room's state after it. They are stored together or not at all."""
 
     room: StoredRoom
@@ -91,7 +91,7 @@ class Log(Protocol):
     """Where a room's updates are kept."""
 
     @abstractmethod
-    async def append(self, entry: Entry) -> None: ...
+    async def append(self, entry: LogEntry) -> None: ...
 
     @abstractmethod
     async def updates(

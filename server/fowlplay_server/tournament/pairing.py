@@ -24,7 +24,7 @@ Pair = tuple[int, int | None]
 
 
 class PairRound(NamedTuple):
-    """The `ComputerJob` that pairs a tournament's next round."""
+    """The `WorkerJob` that pairs a tournament's next round."""
 
     saved: bytes
 

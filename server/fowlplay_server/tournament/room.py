@@ -102,7 +102,7 @@ class TournamentRoom(HostedRoom):
             members=tuple(who.name if who else None for who in self.seats),
             host_plays=options.host_plays,
             called_off=saved.called_off,
-            **self._hosting(),
+            **self._hosted_fields(),
         )
 
     @property
@@ -264,10 +264,10 @@ class TournamentRoom(HostedRoom):
 
     # Pairing a round
 
-    def computer_job(self) -> PairRound | None:
+    def worker_job(self) -> PairRound | None:
         return self._pairing if self.phase == "playing" else None
 
-    def computer_acts(self, answer: list[Board], now: float) -> list[Event]:
+    def job_done(self, answer: list[Board], now: float) -> list[Event]:
         saved, self._pairing, self._since = self._saved, None, now
         for board in answer:  # somebody may have gone while it was being paired
             are_out = [member.out is not None for member in duels.members_at(saved, board)]

@@ -11,8 +11,8 @@ from fowlplay_protocol.duel import Level, TimeControl
 from fowlplay_protocol.errors import Code, Refusal
 from fowlplay_protocol.requests import Create
 from fowlplay_protocol.tournament import MOST_COMPUTERS, TournamentOptions
-from fowlplay_server.duel.breeds import BUILT_IN
 from fowlplay_server.duel.setup import check_breed, check_rules
+from fowlplay_server.duel_rules.breeds import BUILT_IN
 from fowlplay_server.player import COMPUTER, Player
 from fowlplay_server.tournament.saved import Member, SavedTournament
 

@@ -31,7 +31,7 @@ class State(Struct):
     standings: list[Raw] = []
 
 
-class Entry(Struct):
+class LogEntry(Struct):
     seq: int = 0
     rank: int = 0
 
@@ -49,8 +49,8 @@ class Message(Struct):
     action: Any = None
     next: Any = None
     more: bool = False
-    updates: list[Entry] = []
-    ratings: list[Entry] = []
+    updates: list[LogEntry] = []
+    ratings: list[LogEntry] = []
 
 
 _decode = msgpack.Decoder(Message).decode

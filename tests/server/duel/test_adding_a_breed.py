@@ -10,7 +10,7 @@ from fowlplay_protocol.user_code import UserCodeError
 from fowlplay_server.duel import BREEDS, RULE_SETS, Game, breed_checker
 from fowlplay_server.duel.breed_checker import BreedChecker
 from fowlplay_server.duel.breed_file import BadBreed, read_breed_file
-from fowlplay_server.duel.breeds import BUILT_IN
+from fowlplay_server.duel_rules.breeds import BUILT_IN
 from tests.server.duel.computer import scripted_players
 from tests.server.duel.computer.test_packed import assert_agreement, scramble
 from tests.support.own_breeds import NINJA, VAMPIRE, write_breed  # noqa: F401

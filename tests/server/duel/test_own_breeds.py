@@ -11,7 +11,7 @@ from fowlplay_server.duel import BREEDS, Game
 from fowlplay_server.duel.breed_file import read_breed_file
 from fowlplay_server.duel.computer import choose
 from fowlplay_server.net.session import Owner
-from fowlplay_server.process_pool import ProcessPool
+from fowlplay_server.workers.process_pool import ProcessPool
 from tests.support.in_memory import start_duel
 from tests.support.own_breeds import NINJA, forget_breeds, write_breed  # noqa: F401
 

@@ -158,7 +158,7 @@ def test_a_computer_that_keeps_failing_costs_its_rival_nothing(server, fault):
 
 def test_a_fault_after_the_ok_does_not_bring_a_second_reply(server, monkeypatch):
     ann, bob, room = start_duel(server)
-    monkeypatch.setattr(DuelRoom, "computer_job", broken)
+    monkeypatch.setattr(DuelRoom, "worker_job", broken)
     assert ann.act(room, "move")["type"] == "ok"
     assert bob.state(room)["ply"] == 1
 

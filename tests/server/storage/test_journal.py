@@ -9,7 +9,7 @@ import pytest
 from fowlplay_server.storage.sqlite import journal
 from fowlplay_server.storage.sqlite.database_file import open_database
 from fowlplay_server.storage.sqlite.store import SqliteStore
-from fowlplay_server.storage.store import Entry, StorageError, StoredRoom
+from fowlplay_server.storage.store import LogEntry, StorageError, StoredRoom
 
 PACE = {"FAST": 1, "ALSO": 0.9, "SLOW": 0.15, "RARE": 0.02}
 
@@ -28,7 +28,7 @@ async def test_every_update_is_read_back_whatever_was_bundled_deleted_or_lost(
         status = "resting" if rng.random() < 0.03 else "running"
         room = StoredRoom(code, "duel", status, len(logs[code]) + 1, rng.randbytes(4))
         try:
-            await store.append(Entry(room, message := rng.randbytes(8), date=0))
+            await store.append(LogEntry(room, message := rng.randbytes(8), date=0))
         except StorageError:
             assert disk_is_full
         else:
@@ -64,7 +64,7 @@ async def test_a_large_commit_with_slow_rooms_behind_it_fails_nothing(tmp_path, 
     monkeypatch.setattr(journal, "_MAX_BYTES", 1000)
 
     def append(code, seq):
-        return store.append(Entry(StoredRoom(code, "duel", "running", seq, b""), bytes(100), 0))
+        return store.append(LogEntry(StoredRoom(code, "duel", "running", seq, b""), bytes(100), 0))
 
     with closing(open_database(tmp_path / "test.db")) as db:
         store = SqliteStore(db)

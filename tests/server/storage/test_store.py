@@ -10,7 +10,7 @@ from fowlplay_server.player import Outcome, Player
 from fowlplay_server.storage.postgres.store import open_store
 from fowlplay_server.storage.sqlite.database_file import open_database
 from fowlplay_server.storage.sqlite.store import SqliteStore
-from fowlplay_server.storage.store import Entry, Key, StorageError, StoredRoom
+from fowlplay_server.storage.store import Key, LogEntry, StorageError, StoredRoom
 
 ANN, BOB, CAT = Player("a1", "Ann"), Player("b2", "Bob", bot=True), Player("c3", "Çat 猫")
 
@@ -43,7 +43,7 @@ async def add_players(store):
 
 def entry(code, seq, status="running", message=None, date=0, **more):
     room = StoredRoom(code, "duel", status, seq, b"saved %d" % seq)
-    return Entry(room, message or b"update %d" % seq, date, **more)
+    return LogEntry(room, message or b"update %d" % seq, date, **more)
 
 
 async def play(store, code, winner, loser, rules="classic", date=0):

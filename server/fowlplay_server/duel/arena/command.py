@@ -23,7 +23,7 @@ from fowlplay_server.duel.arena.contestants import (
 from fowlplay_server.duel.arena.match import Settings, schedule
 from fowlplay_server.duel.arena.report import describe
 from fowlplay_server.duel.arena.runner import play_all
-from fowlplay_server.duel.breeds import BUILT_IN
+from fowlplay_server.duel_rules.breeds import BUILT_IN
 
 _INTERRUPTED = 130
 

@@ -17,9 +17,9 @@ from fowlplay_server.duel import BREEDS, Game
 from fowlplay_server.duel.arena import replays
 from fowlplay_server.duel.arena.contestants import Contestant, bot_for, load_bots
 from fowlplay_server.duel.arena.time_limit import OutOfTime, within
-from fowlplay_server.duel.breeds import BUILT_IN
 from fowlplay_server.duel.computer import choose
 from fowlplay_server.duel.openings import opening
+from fowlplay_server.duel_rules.breeds import BUILT_IN
 from fowlplay_server.player import COMPUTER, Player
 
 

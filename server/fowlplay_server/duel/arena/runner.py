@@ -7,7 +7,7 @@ from functools import partial
 
 from fowlplay_protocol.bots import BotError
 from fowlplay_server.duel.arena.match import GameResult, GameSpec, play
-from fowlplay_server.process_pool import ProcessPool, WorkerLost
+from fowlplay_server.workers.process_pool import ProcessPool, WorkerLost
 
 
 def play_all(specs: Sequence[GameSpec], jobs: int) -> list[GameResult]:

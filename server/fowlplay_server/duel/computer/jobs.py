@@ -13,7 +13,7 @@ PLAY_OUT_POSITIONS = 3_000
 
 
 class ComputerTurn(NamedTuple):
-    """The `ComputerJob` of an ordinary turn."""
+    """The `WorkerJob` of an ordinary turn."""
 
     saved: SavedGame
     level: Level
@@ -31,7 +31,7 @@ class Outlook(NamedTuple):
 
 
 class WalledOffTurn(NamedTuple):
-    """The `ComputerJob` of a turn in a walled-off duel, whoever plays it.
+    """The `WorkerJob` of a turn in a walled-off duel, whoever plays it.
 
     For a person it looks one action ahead while they think. The update of their turn can then
     say what is still certain, with no search on the event loop.

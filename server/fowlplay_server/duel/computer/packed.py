@@ -11,9 +11,9 @@ from fowlplay_protocol.duel import Fire, Move, Shot, Special, Turn, TurnAction
 from fowlplay_protocol.errors import Refusal
 from fowlplay_protocol.events import Fired
 from fowlplay_server.duel import RULE_SETS, Chicken, Direction, Game
-from fowlplay_server.duel.chicken import RELOADING
 from fowlplay_server.duel.computer.bitboard import BIT, BitBoard, bits_of, fuse_bits
 from fowlplay_server.duel.computer.move_table import PLACEMENTS, placement_of
+from fowlplay_server.duel_rules.chicken import RELOADING
 
 ACTIONS: tuple[TurnAction, ...] = (*(Turn(d.word) for d in Direction), Move(), Fire(), Special())
 TURNS, (MOVE, FIRE, SPECIAL) = range(4), range(4, 7)  # an action is its index in ACTIONS

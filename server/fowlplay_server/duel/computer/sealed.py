@@ -9,8 +9,6 @@ on shots has no such proof, and is not claimed.
 from dataclasses import dataclass
 
 from fowlplay_server.duel import BREEDS, Chicken, Game
-from fowlplay_server.duel.breeds import BUILT_IN
-from fowlplay_server.duel.chicken import CHILLED
 from fowlplay_server.duel.computer.bitboard import (
     BIT,
     ROW,
@@ -29,9 +27,11 @@ from fowlplay_server.duel.computer.packed import (
     PackedGame,
     Position,
 )
-from fowlplay_server.duel.defensive import RubberChicken, SpringChicken
-from fowlplay_server.duel.offensive import RocketChicken
 from fowlplay_server.duel.setup import Proof, letter
+from fowlplay_server.duel_rules.breeds import BUILT_IN
+from fowlplay_server.duel_rules.chicken import CHILLED
+from fowlplay_server.duel_rules.defensive import RubberChicken, SpringChicken
+from fowlplay_server.duel_rules.offensive import RocketChicken
 
 MAX_STEPS = 10_000  # turns tried for each seat
 MAX_TURNS = 300  # in a proof, which bounds the recursion

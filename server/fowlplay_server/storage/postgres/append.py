@@ -5,7 +5,7 @@ from fowlplay_server.storage.postgres.owners import OWNED_BY_NODE
 from fowlplay_server.storage.postgres.sql import numbered
 from fowlplay_server.storage.records import SELECT_SKILL, skill_from_rows
 from fowlplay_server.storage.results import result_rows
-from fowlplay_server.storage.store import Entry
+from fowlplay_server.storage.store import LogEntry
 
 # This is the fence: only a room's owner can append to it, and only at the next seq.
 _APPEND_UPDATES = f"""
@@ -49,7 +49,7 @@ _INSERT_SEATS = """
 """
 
 
-async def append_all(node: int, entries: list[Entry], db: Db) -> set[str]:
+async def append_all(node: int, entries: list[LogEntry], db: Db) -> set[str]:
     """Writes the entries, and returns the codes of those accepted. The others change nothing."""
     special = [e for e in entries if e.room.seq == 1 or e.outcomes or _joining_players(e)]
     if not special:
@@ -65,14 +65,14 @@ async def append_all(node: int, entries: list[Entry], db: Db) -> set[str]:
     return taken
 
 
-async def _append_updates(node: int, entries: list[Entry], db: Db) -> set[str]:
+async def _append_updates(node: int, entries: list[LogEntry], db: Db) -> set[str]:
     rows = (
         (e.room.code, e.room.status, e.room.seq, e.room.saved, e.message, e.date) for e in entries
     )
     return {code for (code,) in await db.fetch(_APPEND_UPDATES, node, *zip(*rows, strict=True))}
 
 
-async def _rooms_to_insert(entries: list[Entry], db: Db) -> list[Entry]:
+async def _rooms_to_insert(entries: list[LogEntry], db: Db) -> list[LogEntry]:
     """Returns the entries that may create a room. A quick match needs both players still queued."""
     opening = [entry for entry in entries if entry.room.seq == 1 and not _is_match(entry)]
     if matches := list(filter(_is_match, entries)):
@@ -87,7 +87,7 @@ async def _rooms_to_insert(entries: list[Entry], db: Db) -> list[Entry]:
     return opening
 
 
-async def _write_related_rows(entries: list[Entry], db: Db) -> None:
+async def _write_related_rows(entries: list[LogEntry], db: Db) -> None:
     """Writes the seats, queue rows, ratings and past games that the entries change."""
     seats = [
         (entry.room.code, player, player in entry.seated, _is_match(entry))
@@ -106,15 +106,15 @@ async def _write_related_rows(entries: list[Entry], db: Db) -> None:
                 await db.executemany(numbered(statement), rows)
 
 
-def _new_row(entry: Entry) -> tuple[object, ...]:
+def _new_row(entry: LogEntry) -> tuple[object, ...]:
     room, key = entry.room, entry.key
     owner, name = (key.owner, key.name.encode()) if key else (None, None)
     return room.code, room.game, owner, name, room.status, entry.date
 
 
-def _is_match(entry: Entry) -> bool:
+def _is_match(entry: LogEntry) -> bool:
     return entry.queued_for is not None
 
 
-def _joining_players(entry: Entry) -> set[str]:
+def _joining_players(entry: LogEntry) -> set[str]:
     return {*entry.seated, *entry.starting}

@@ -19,9 +19,9 @@ from fowlplay_server.storage.postgres.queue import QueueTable
 from fowlplay_server.storage.postgres.schema import migrate
 from fowlplay_server.storage.postgres.sql import PostgresSql
 from fowlplay_server.storage.store import (
-    Entry,
     InDoubt,
     Key,
+    LogEntry,
     NoLease,
     StorageError,
     Store,
@@ -87,14 +87,14 @@ class PostgresStore(Store):
         query = "SELECT id, name FROM nodes WHERE NOT pg_try_advisory_xact_lock_shared(id)"
         return dict(await self._sql.rows(query))
 
-    async def append(self, entry: Entry) -> None:
+    async def append(self, entry: LogEntry) -> None:
         try:
             await self._appends.add(entry)
         except Locked:
             await self._append_alone(entry)
         self.stats.updates += 1
 
-    async def _append_alone(self, entry: Entry) -> None:
+    async def _append_alone(self, entry: LogEntry) -> None:
         """Retries an entry that met a lock, outside the batches so that it delays no other."""
 
         async def attempt() -> None:
@@ -107,7 +107,7 @@ class PostgresStore(Store):
             self.stats.failed_commits += 1
             raise
 
-    async def _commit(self, entries: list[Entry]) -> list[Exception | None]:
+    async def _commit(self, entries: list[LogEntry]) -> list[Exception | None]:
         began = time.perf_counter()
         try:
             taken = await self.lease.run(partial(append_all, self.lease.node, entries))

@@ -13,7 +13,7 @@ from fowlplay_server.storage.results import result_rows
 from fowlplay_server.storage.sqlite.journal import Journal
 from fowlplay_server.storage.sqlite.schema import APPLICATION_ID
 from fowlplay_server.storage.sqlite.sql import SqliteSql
-from fowlplay_server.storage.store import Entry, Store, StoredRoom, limit_bytes
+from fowlplay_server.storage.store import LogEntry, Store, StoredRoom, limit_bytes
 
 _GAMES_AT_ONCE = 10  # to forget, which happens on the event loop
 
@@ -30,13 +30,13 @@ class SqliteStore(Store):
     async def probe(self) -> None:
         await self._sql.change(f"PRAGMA application_id = {APPLICATION_ID}")
 
-    async def append(self, entry: Entry) -> None:
+    async def append(self, entry: LogEntry) -> None:
         is_plain = entry.room.seq > 1 and not (entry.seated or entry.outcomes)
         extra_writes = None if is_plain else partial(self._write_related_rows, entry)
         await self._journal.append(entry.room, entry.message, entry.date, extra_writes)
         self.stats.updates += 1
 
-    def _write_related_rows(self, entry: Entry) -> None:
+    def _write_related_rows(self, entry: LogEntry) -> None:
         """Writes the room's row, seats, ratings and past games that an update changes."""
         db, room = self._db, entry.room
         if room.seq == 1:

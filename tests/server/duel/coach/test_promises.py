@@ -8,11 +8,11 @@ import pytest
 
 from fowlplay_protocol.duel import Fire
 from fowlplay_server.duel import BREEDS, RULE_SETS, Game
-from fowlplay_server.duel.breeds import BUILT_IN
 from fowlplay_server.duel.coach import analysis, summary
 from fowlplay_server.duel.coach.forecast import forecast_all
 from fowlplay_server.duel.computer import choose
 from fowlplay_server.duel.results import Transcript
+from fowlplay_server.duel_rules.breeds import BUILT_IN
 from tests.server.duel.drawing import duel
 
 pytestmark = pytest.mark.parametrize("rules", RULE_SETS)

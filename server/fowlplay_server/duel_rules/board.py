@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 from typing import Protocol
 
 from fowlplay_protocol.common import Square
-from fowlplay_server.duel.direction import Direction
+from fowlplay_server.duel_rules.direction import Direction
 
 
 class Occupant(Protocol):

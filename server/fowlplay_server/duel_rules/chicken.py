@@ -4,12 +4,11 @@ from functools import cache
 from typing import Any, ClassVar, Self
 
 from fowlplay_protocol.common import Square
-from fowlplay_protocol.duel import Shot
+from fowlplay_protocol.duel import BreedInfo, Shot
 from fowlplay_protocol.events import Burned, Event, Fired, Hit, Idled, Moved
-from fowlplay_protocol.replies import BreedInfo
-from fowlplay_server.duel.board import Board, spread
-from fowlplay_server.duel.direction import Direction
-from fowlplay_server.duel.interface import IChicken
+from fowlplay_server.duel_rules.board import Board, spread
+from fowlplay_server.duel_rules.direction import Direction
+from fowlplay_server.duel_rules.interface import IChicken
 
 # Conditions. These words are shown to players and stored in saved games.
 CHILLED = "chilled"  # its stride is one square

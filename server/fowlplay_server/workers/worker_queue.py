@@ -9,7 +9,7 @@ from typing import TypeVar
 from fowlplay_server.clock import Clock
 from fowlplay_server.fairness.accounts import Account
 from fowlplay_server.fairness.payer import Payer
-from fowlplay_server.process_pool import ProcessPool, WorkerLost
+from fowlplay_server.workers.process_pool import ProcessPool, WorkerLost
 
 T = TypeVar("T")
 

@@ -10,10 +10,10 @@ from msgspec import Struct, convert
 
 from fowlplay_protocol.common import Square
 from fowlplay_protocol.duel import DuelState, Facing, Result, Shot
-from fowlplay_server.duel.breeds import BREEDS
-from fowlplay_server.duel.chicken import Chicken
-from fowlplay_server.duel.direction import Direction
-from fowlplay_server.duel.rule_sets import RULE_SETS
+from fowlplay_server.duel_rules import breeds
+from fowlplay_server.duel_rules.chicken import Chicken
+from fowlplay_server.duel_rules.direction import Direction
+from fowlplay_server.duel_rules.rule_sets import RULE_SETS
 
 Trail = tuple[tuple[int, int, int], ...]
 """The mover's row, column and facing after each of the latest turns, oldest first.
@@ -26,7 +26,7 @@ FIRST_NUMBERS = "eggs"
 
 
 class SavedChicken(Struct, frozen=True, kw_only=True, omit_defaults=True):
-    breed: str = "plain"  # its key in `BREEDS`
+    breed: str = "plain"  # its key in `breeds.known`
     row: int
     col: int
     facing: Facing
@@ -51,7 +51,7 @@ class SavedGame(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
 def save_chicken(chicken: Chicken) -> SavedChicken:
     return SavedChicken(
-        breed=BREEDS.key_of(type(chicken)),
+        breed=breeds.known.key_of(type(chicken)),
         row=chicken.square[0],
         col=chicken.square[1],
         facing=chicken.facing.word,
@@ -64,7 +64,8 @@ def save_chicken(chicken: Chicken) -> SavedChicken:
 
 
 def restore_chicken(saved: SavedChicken, numbers: str) -> Chicken:
-    chicken = BREEDS.find(saved.breed)(saved.row, saved.col, Direction.from_word(saved.facing))
+    breed = breeds.known.find(saved.breed)
+    chicken = breed(saved.row, saved.col, Direction.from_word(saved.facing))
     chicken.use_numbers(numbers)
     # The breed's numbers may have been tuned since the game was saved.
     chicken.hp = chicken.set_vars(0, chicken.max_hp, saved.hp)

@@ -5,7 +5,7 @@ from typing import ClassVar
 from fowlplay_protocol.common import Square
 from fowlplay_protocol.duel import Shot
 from fowlplay_protocol.events import Event, Pushed
-from fowlplay_server.duel.chicken import Chicken
+from fowlplay_server.duel_rules.chicken import Chicken
 
 _FAMILY = "Shots splash around eggs. +1 damage from the side or behind."
 

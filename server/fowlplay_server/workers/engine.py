@@ -12,8 +12,8 @@ from typing import Protocol, TypeVar, cast
 
 from fowlplay_protocol.errors import Code, Refusal
 from fowlplay_server.fairness.payer import Payer
-from fowlplay_server.process_pool import JobFailed, WorkerLost
-from fowlplay_server.worker_queue import WorkerQueue
+from fowlplay_server.workers.process_pool import JobFailed, WorkerLost
+from fowlplay_server.workers.worker_queue import WorkerQueue
 
 log = logging.getLogger(__name__)
 
@@ -27,7 +27,7 @@ class Engine(Protocol):
     """Runs jobs that take a lot of CPU time. Tests replace it with a scripted one."""
 
     async def choose(self, job: Callable[[float], T], payer: Payer | None) -> T:
-        """Runs a room's `ComputerJob`. There is always an answer, however busy it is."""
+        """Runs a room's `WorkerJob`. There is always an answer, however busy it is."""
 
     async def analyse(self, job: Callable[[], T], payer: Payer | None) -> T:
         """Runs a job that a player asked for, or refuses if no worker comes free in time.

@@ -4,8 +4,8 @@ from typing import ClassVar
 
 from fowlplay_protocol.duel import Shot
 from fowlplay_protocol.events import Event, Healed, Moved, Turned
-from fowlplay_server.duel.chicken import CHILLED, Chicken
-from fowlplay_server.duel.direction import Direction
+from fowlplay_server.duel_rules.chicken import CHILLED, Chicken
+from fowlplay_server.duel_rules.direction import Direction
 
 
 class DefensiveChicken(Chicken):

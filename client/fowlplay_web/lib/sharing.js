@@ -52,7 +52,7 @@ export function askInvite(code, signal) {
  * @param {Room} room
  * @param {AbortSignal} signal
  */
-export function keepHosting(room, signal) {
+export function keepSharing(room, signal) {
   const isHosted = () => profile().hosted?.includes(room.code);
   const isOver = room.state.phase === "over"; // looking at an old game opens no port
   const host = () => isHosted() && !isOver && attempt(() => askInvite(room.code, signal));

@@ -17,11 +17,11 @@ from fowlplay_protocol.duel import (
 )
 from fowlplay_protocol.errors import Code, Refusal
 from fowlplay_protocol.events import Ended, Event, Turned, UsedSpecial
-from fowlplay_server.duel.board import Board
-from fowlplay_server.duel.chicken import RELOADING, Chicken
-from fowlplay_server.duel.direction import Direction
-from fowlplay_server.duel.rule_sets import RULE_SETS
-from fowlplay_server.duel.saved import (
+from fowlplay_server.duel_rules.board import Board
+from fowlplay_server.duel_rules.chicken import RELOADING, Chicken
+from fowlplay_server.duel_rules.direction import Direction
+from fowlplay_server.duel_rules.rule_sets import RULE_SETS
+from fowlplay_server.duel_rules.saved import (
     SavedGame,
     Trail,
     restore_chicken,

@@ -1,0 +1,1 @@
+"""Work that takes too long for the event loop, and the processes that do it."""
