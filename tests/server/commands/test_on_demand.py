@@ -10,7 +10,7 @@ from fowlplay_protocol.errors import Refusal
 from fowlplay_protocol.folders import PAGE_FILE, PageAccess
 from fowlplay_protocol.requests import Share
 from fowlplay_server.commands import addresses
-from fowlplay_server.commands.on_demand import Hosting
+from fowlplay_server.commands.on_demand import Sharing
 
 
 @pytest.mark.parametrize(
@@ -23,7 +23,7 @@ from fowlplay_server.commands.on_demand import Hosting
 )
 async def test_another_address_is_refused_until_the_port_has_closed(first, second, told, tmp_path):
     listener = AsyncMock(**{"open.return_value": 9000})
-    hosting = Hosting(SimpleNamespace(manager=SimpleNamespace(rooms={})), listener, tmp_path)
+    hosting = Sharing(SimpleNamespace(manager=SimpleNamespace(rooms={})), listener, tmp_path)
     await hosting.share(Share("AAAAAAAA", "key", host=first))
 
     with pytest.raises(Refusal, match=told):
@@ -42,7 +42,7 @@ def listener():
 
 @pytest.fixture
 def hosting(listener, tmp_path):
-    return Hosting(SimpleNamespace(manager=SimpleNamespace(rooms={})), listener, tmp_path)
+    return Sharing(SimpleNamespace(manager=SimpleNamespace(rooms={})), listener, tmp_path)
 
 
 async def test_only_the_pages_key_opens_the_port_and_links_name_the_network(
