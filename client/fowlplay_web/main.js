@@ -2,18 +2,20 @@
 
 import { games } from "./games/index.js";
 import { connection, Refusal } from "./lib/connection.js";
-import { byId, fill, toast } from "./lib/dom.js";
-import { takeHostKey } from "./lib/sharing.js";
+import { byId, fill, live, toast } from "./lib/dom.js";
 import { sentence } from "./lib/narration.js";
+import { takeHostKey } from "./lib/sharing.js";
 import { home } from "./pages/home.js";
 import { problemPage, unreachablePage } from "./pages/problems.js";
 import { roomPage } from "./pages/room.js";
+
+/** @import { Page } from "./lib/dom.js" */
 
 const WORRY_MS = 1000; // a shorter break is not worth a word
 const GONE_MS = 10_000;
 const RETRY_MS = 2000;
 
-/** @type {Record<string, () => Promise<{show: (signal: AbortSignal) => Promise<HTMLElement>}>>} */
+/** @type {Record<string, () => Promise<{show: (signal: AbortSignal) => Promise<Page>}>>} */
 const pages = {
   help: () => import("./pages/help.js"),
   leaderboard: () => import("./pages/leaderboard.js"),
@@ -54,9 +56,10 @@ async function route() {
   }
 }
 
-/** @param {HTMLElement} element */
-function show(element) {
-  fill(byId("page"), element);
+/** @param {Page} page */
+function show(page) {
+  for (const dialog of document.querySelectorAll("dialog")) dialog.remove();
+  const element = live(fill(byId("page")), typeof page === "function" ? page : () => page);
   const heading = element.querySelector("h1");
   document.title = heading && location.hash ? `${heading.textContent} · Fowlplay` : "Fowlplay";
   heading?.focus({ preventScroll: true });

@@ -1,6 +1,6 @@
 /** The list of games. Each is loaded when it is first needed. */
 
-/** @import { Child } from "../lib/dom.js" */
+/** @import { Child, Page } from "../lib/dom.js" */
 /** @import { Room } from "../lib/room.js" */
 /** @import { Previewed } from "../messages.js" */
 
@@ -23,7 +23,7 @@
  * @property {(room: Room<any>, options: ViewOptions) => Promise<HTMLElement> | HTMLElement} view
  * @property {(preview: Previewed) => {fields: Child[], breed?: () => string}} joinForm
  *   what a newcomer is told and asked before taking a seat
- * @property {(name: string, signal: AbortSignal) => Promise<HTMLElement>} page
+ * @property {(name: string, signal: AbortSignal) => Promise<Page>} page
  *   its own pages, such as `#/duel/host`
  */
 

@@ -1,7 +1,31 @@
-/** Builds elements, and talks to the player. Text is always set as text, and never parsed. */
+/**
+ * Builds elements, and keeps the page in step with the state. Text is never parsed.
+ *
+ * A view is a function that returns fresh elements from the state. It is called again after every
+ * listener, `attempt` and change of a room, and `patch` copies the differences to the page.
+ * So a listener only changes the state. It finds its element in the event, since the one that the
+ * view made may never reach the page.
+ */
 
-/** @typedef {Node | string | number | false | null | undefined} Child */
-/** @typedef {Record<string, string | number | boolean | null | undefined | ((event: any) => unknown)>} Attributes */
+/** @typedef {Node | string | number | false | null | undefined | Children} Child */
+/** @typedef {{[at: number]: Child, length: number}} Children an array, which JSDoc cannot nest in itself */
+/** @typedef {() => Child} View */
+/** @typedef {View | HTMLElement} Page an element, if it never changes */
+
+/**
+ * A function, such as `onclick`, is a listener, and an attribute that is false or null is left out.
+ * Two are special: `key` tells a list's items apart, and `onnew` is called with the element once
+ * it is on the page.
+ * @typedef {Record<string, string | number | boolean | null | undefined | object | ((event: any) => unknown)>} Attributes
+ */
+
+/** @type {WeakMap<object, Record<string, any>>} the attributes that each element was last given */
+const given = new WeakMap();
+/** @type {WeakMap<Node, unknown>} each node's key, or else its place among its parent's arguments */
+const keys = new WeakMap();
+/** @type {WeakMap<Element, View>} */
+const views = new WeakMap();
+let isRedrawDue = false;
 
 /**
  * Returns a new element. An attribute whose value is a function, such as `onclick`, is a listener.
@@ -27,34 +51,164 @@ export function svg(tag, attributes = {}, ...children) {
 }
 
 /**
- * Sets attributes, and removes those that are false or null.
- * @template {Element} E
+ * Gives an element these attributes, and leaves alone those that it was given last time. What the
+ * player has typed, ticked or unfolded therefore stays until the view asks for something else.
+ * @template {HTMLElement | SVGElement} E
  * @param {E} element
  * @param {Attributes} attributes
  */
 export function set(element, attributes) {
+  const before = given.get(element);
+  given.set(element, { ...before, ...attributes });
   for (const [name, value] of Object.entries(attributes)) {
-    if (typeof value === "function") {
-      element.addEventListener(name.slice(2), (event) => attempt(() => value(event)));
-    } else if (value === false || value === null || value === undefined) {
-      element.removeAttribute(name);
-    } else {
-      element.setAttribute(name, value === true ? "" : String(value));
-    }
+    if (name === "key" || value === before?.[name]) continue;
+    const text = value === true ? "" : (value ?? false) !== false && String(value);
+    if (typeof value === "function") element.addEventListener(name.slice(2), callListener);
+    else if (name === "style")
+      element.style.cssText = text || ""; // the CSP forbids the attribute
+    else if (text === false) element.removeAttribute(name);
+    else element.setAttribute(name, text);
+    if (!before) continue;
+    // Once the player has changed a control, it no longer follows these attributes.
+    if (name === "checked" || name === "selected") Reflect.set(element, name, text !== false);
+    if (name === "value" && Reflect.get(element, name) !== text)
+      Reflect.set(element, name, text || "");
   }
   return element;
 }
 
+/** @param {Event} event */
+function callListener(event) {
+  const listener = given.get(event.currentTarget ?? {})?.[`on${event.type}`];
+  if (listener) attempt(() => listener(event));
+}
+
 /**
- * Replaces an element's children, leaving out those that are false or null.
+ * Returns the children as nodes with keys. One that is false or null is left out, but it keeps its
+ * place, so that those after it are not mistaken for it.
+ * @param {Child} child
+ * @returns {Node[]}
+ */
+function nodesOf(child, place = "\n") {
+  if (Array.isArray(child)) return child.flatMap((each, at) => nodesOf(each, `${place}.${at}`));
+  if (!child && child !== 0) return [];
+  const node = child instanceof Node ? child : new Text(String(child));
+  keys.set(node, given.get(node)?.key ?? place);
+  return [node];
+}
+
+/**
+ * Replaces an element's children.
  * @template {Element} E
  * @param {E} element
- * @param {(Child | Child[])[]} children
+ * @param {Child[]} children
  */
 export function fill(element, ...children) {
-  const kept = children.flat().filter((child) => child || child === 0);
-  element.replaceChildren(...kept.map((child) => (child instanceof Node ? child : String(child))));
+  if (children.length || element.firstChild) element.replaceChildren(...nodesOf(children));
   return element;
+}
+
+/**
+ * Stands in a view for an element that is made when its key first appears, and then left alone:
+ * a costly drawing, or a part that is `live` by itself.
+ * @param {unknown} key
+ * @param {() => Element} make
+ */
+export function once(key, make) {
+  const standIn = document.createElement("template");
+  given.set(standIn, { key, make });
+  return standIn;
+}
+
+/**
+ * Makes a parent's children like the wanted ones. A node with the same key and tag stays and is
+ * brought up to date, and so keeps its focus, caret, scroll position and animations.
+ * @param {Element} parent
+ * @param {Node[]} wanted
+ */
+function patch(parent, wanted) {
+  const present = childrenOf(parent);
+  const byKey = new Map(present.map((node) => [keys.get(node), node]));
+  const nodes = wanted.map((fresh) => {
+    const old = fresh.parentNode === parent ? fresh : byKey.get(keys.get(fresh));
+    byKey.delete(keys.get(fresh));
+    if (old && (old === fresh || given.get(fresh)?.make)) return old;
+    return old?.nodeName === fresh.nodeName ? update(old, fresh) : complete(fresh);
+  });
+  const kept = new Set(nodes);
+  for (const node of present) if (!kept.has(node)) node.remove();
+  let next = parent.firstChild;
+  for (const node of nodes) {
+    // A move would take the focus away, so the others move around the node that has it.
+    const stays = node === next || node.contains(document.activeElement);
+    if (stays) next = node.nextSibling;
+    else parent.insertBefore(node, next);
+  }
+}
+
+/**
+ * @param {Node} old
+ * @param {Node} fresh
+ */
+function update(old, fresh) {
+  if (old instanceof HTMLElement || old instanceof SVGElement) {
+    const dropped = Object.keys(given.get(old) ?? {}).map((name) => [name, undefined]);
+    patch(old, childrenOf(fresh));
+    set(old, { ...Object.fromEntries(dropped), ...given.get(fresh) });
+  } else if (old.nodeValue !== fresh.nodeValue) old.nodeValue = fresh.nodeValue;
+  return old;
+}
+
+/**
+ * Readies a node for the page: makes what `once` has put off, and has each `onnew` called.
+ * @param {Node} node
+ * @returns {Node}
+ */
+function complete(node) {
+  const { make, onnew, key } = given.get(node) ?? {};
+  if (make) {
+    const made = complete(make());
+    keys.set(made, key);
+    node.parentNode?.replaceChild(made, node);
+    return made;
+  }
+  if (onnew) queueMicrotask(() => onnew(node));
+  if (!views.has(/** @type {Element} */ (node))) childrenOf(node).forEach(complete);
+  return node;
+}
+
+/**
+ * Returns a node's children, several times as fast as a copy of `childNodes`.
+ * @param {Node} parent
+ */
+function childrenOf(parent) {
+  const children = [];
+  for (let node = parent.firstChild; node; node = node.nextSibling) children.push(node);
+  return children;
+}
+
+/**
+ * Fills an element from a view, now and at every redraw for as long as it is on the page.
+ * @template {Element} E
+ * @param {E} element
+ * @param {View} view
+ */
+export function live(element, view) {
+  views.set(element, view);
+  element.setAttribute("data-live", "");
+  patch(element, nodesOf(view()));
+  return element;
+}
+
+/** Brings the page up to date with the state, as soon as the running code has finished. */
+export function redraw() {
+  if (isRedrawDue) return;
+  isRedrawDue = true;
+  queueMicrotask(() => {
+    isRedrawDue = false;
+    for (const element of document.querySelectorAll("[data-live]"))
+      if (element.isConnected) patch(element, nodesOf(views.get(element)?.()));
+  });
 }
 
 /**
@@ -89,27 +243,19 @@ export function byId(id) {
 }
 
 /**
- * Adds a style sheet, and resolves once it applies.
- * @param {string} path
- * @param {string} moduleUrl the caller's `import.meta.url`
- */
-export function loadStyle(path, moduleUrl) {
-  const href = new URL(path, moduleUrl).href;
-  return new Promise((onload, onerror) => {
-    document.head.append(h("link", { rel: "stylesheet", href, onload, onerror }));
-  });
-}
-
-/**
- * Runs what the player asked for, and tells them if it is refused.
+ * Runs what the player asked for, and tells them if it is refused. It redraws when the work has
+ * begun, and when it has ended.
  * @param {() => unknown} work
  */
 export async function attempt(work) {
   try {
+    redraw();
     await work();
   } catch (error) {
     if (!(error instanceof Error) || error.name !== "Refusal") throw error;
     toast(error.message);
+  } finally {
+    redraw();
   }
 }
 
@@ -143,15 +289,16 @@ export function forgetAnnouncements() {
 /**
  * Opens a dialog, which is removed when it closes or the page changes.
  * @param {string} title
- * @param {(Child | Child[])[]} children
+ * @param {(Child | View)[]} children
  */
 export function dialog(title, ...children) {
   const close = h("button", { "aria-label": "Close", onclick: () => element.close() }, "×");
   const bar = h("div", { class: "bar" }, h("h1", {}, title), close);
   const attributes = { "aria-label": title, onclose: () => element.remove() };
+  const view = () => [bar, children.map((each) => (typeof each === "function" ? each() : each))];
   /** @type {HTMLDialogElement} */
-  const element = h("dialog", attributes, h("div", { class: "column" }, bar, ...children));
-  byId("page").append(element);
+  const element = h("dialog", attributes, live(h("div", { class: "column" }), view));
+  document.body.append(element);
   element.showModal();
   return element;
 }

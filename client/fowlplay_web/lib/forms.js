@@ -2,8 +2,8 @@
 
 import { connection, newKey, Refusal } from "./connection.js";
 import { fill, h } from "./dom.js";
-import { markHosted } from "./sharing.js";
 import { profile, rememberChoice } from "./profile.js";
+import { markHosted } from "./sharing.js";
 
 /** @import { Child } from "./dom.js" */
 

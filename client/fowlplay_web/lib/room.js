@@ -1,6 +1,7 @@
 /** A room as this page knows it, kept up to date through any break in the connection. */
 
 import { connection, listen, persist, Refusal } from "./connection.js";
+import { redraw } from "./dom.js";
 
 /** @import { Action, GameEvent, Presence, Rematch, Snapshot, State } from "../messages.js" */
 
@@ -92,6 +93,7 @@ export class Room {
   /** @param {GameEvent[]} events */
   #tell(events = []) {
     for (const listener of this.#listeners) listener(events);
+    redraw();
   }
 
   /** @param {Snapshot} snapshot */

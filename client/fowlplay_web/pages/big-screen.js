@@ -1,6 +1,6 @@
 /** Any room, for a projector: how to join while it waits, and then the game. */
 
-import { animate, fill, h, loadStyle, onKeys } from "../lib/dom.js";
+import { animate, fill, h, onKeys } from "../lib/dom.js";
 import { bar } from "../lib/forms.js";
 import { names, narrate, sentence } from "../lib/narration.js";
 import { startButton } from "../parts/hosted.js";
@@ -11,8 +11,6 @@ import { invitePanel } from "../parts/invite.js";
 /** @import { GameEvent } from "../messages.js" */
 
 const MOST_SENTENCES = 3;
-
-await loadStyle("big-screen.css", import.meta.url);
 
 /**
  * @param {Room} room

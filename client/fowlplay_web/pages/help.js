@@ -1,10 +1,8 @@
 /** The rules and the keys. It needs nothing from the server. */
 
-import { h, loadStyle } from "../lib/dom.js";
+import { h } from "../lib/dom.js";
 import { page } from "../lib/forms.js";
 import { sentence } from "../lib/narration.js";
-
-await loadStyle("../parts/lists.css", import.meta.url);
 
 /** @type {{title: string, text: string, keys?: Record<string, string>}[]} */
 const TOPICS = [

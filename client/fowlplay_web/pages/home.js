@@ -1,7 +1,7 @@
 /** The start page. It needs nothing from the server. */
 
 import { connection, Refusal } from "../lib/connection.js";
-import { fill, h, loadStyle, svg } from "../lib/dom.js";
+import { fill, h, svg } from "../lib/dom.js";
 import { bookmark, profile } from "../lib/profile.js";
 
 const DEFAULT_PORT = "8765";
@@ -18,14 +18,9 @@ const ICONS = {
   cup: "M7 3h10v7a5 5 0 0 1-10 0zM7 5H3c0 4 1 6 4 6zM17 5h4c0 4-1 6-4 6zM12 15v3M8 18h8v3H8z",
 };
 
-/** @type {Promise<unknown> | undefined} */
-let style;
-
 /** @param {AbortSignal} signal */
-export async function home(signal) {
-  style ??= loadStyle("home.css", import.meta.url);
+export function home(signal) {
   const yard = h("img", { src: new URL("yard.svg", import.meta.url).href, alt: "" });
-  await style;
   const name = profile().identity?.name;
   const motto = h("p", {}, "Chicken duels and island escapes");
   return h(

@@ -73,7 +73,7 @@ export async function show(signal) {
  */
 async function playedRules(sets, own) {
   const games = (/** @type {Rating} */ { wins, losses, draws }) => wins + losses + draws;
-  if (own.length) return own.toSorted((a, b) => games(b) - games(a))[0].rules;
+  if (own.length) return [...own].sort((a, b) => games(b) - games(a))[0].rules;
   const pages = await Promise.all(
     sets.map((rules) => connection.ask({ type: "leaderboard", rules })),
   );

@@ -27,7 +27,7 @@ export async function show(signal) {
   function draw({ rooms, next }) {
     const focused = document.activeElement?.getAttribute("href");
     const rank = (/** @type {RoomSummary} */ room) => (canJoin(room) ? 0 : 1);
-    fill(list, rooms.toSorted((one, other) => rank(one) - rank(other)).map(row));
+    fill(list, [...rooms].sort((one, other) => rank(one) - rank(other)).map(row));
     nobody.hidden = rooms.some(canJoin) || next !== null || !pager.isAtFirst;
     const same = [...list.querySelectorAll("a")].find((link) => link.hash === focused);
     same?.focus({ preventScroll: true });

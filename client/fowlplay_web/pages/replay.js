@@ -1,7 +1,7 @@
 /** A finished game, step by step. */
 
 import { persist } from "../lib/connection.js";
-import { attempt, fill, h, loadStyle, onKeys, set, svg } from "../lib/dom.js";
+import { attempt, fill, h, onKeys, set, svg } from "../lib/dom.js";
 import { download } from "../lib/files.js";
 import { bar, page } from "../lib/forms.js";
 import { narrate, sentence } from "../lib/narration.js";
@@ -18,8 +18,6 @@ const ICONS = {
   play: "M7 4v16l13-8z",
   pause: "M6 4h4v16H6zM14 4h4v16h-4z",
 };
-
-await loadStyle("replay.css", import.meta.url);
 
 /**
  * @param {Previewed} preview of the room

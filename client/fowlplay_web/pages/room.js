@@ -4,10 +4,10 @@ import { games } from "../games/index.js";
 import { connection, Refusal } from "../lib/connection.js";
 import { announce, fill, forgetAnnouncements, h, reroute, set, toast } from "../lib/dom.js";
 import { bar, form, page } from "../lib/forms.js";
-import { keepSharing } from "../lib/sharing.js";
 import { names, narrate, sentence } from "../lib/narration.js";
 import { bookmark } from "../lib/profile.js";
 import { Room } from "../lib/room.js";
+import { keepSharing } from "../lib/sharing.js";
 
 /** @import { Game } from "../games/index.js" */
 /** @import { Previewed } from "../messages.js" */
@@ -89,7 +89,11 @@ async function frame(room, game, path, signal) {
   });
   const top = bar(title, tools, chatButton(room, signal));
   const parent = room.state.game === "duel" && room.state.tournament;
-  if (parent) set(top.children[0], { href: `#${parent}`, "aria-label": "The tournament" });
+  if (parent)
+    set(/** @type {HTMLElement} */ (top.children[0]), {
+      href: `#${parent}`,
+      "aria-label": "The tournament",
+    });
   return h("div", { class: "room" }, top, view);
 }
 

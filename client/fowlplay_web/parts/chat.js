@@ -1,7 +1,7 @@
 /** A room's chat: a button that counts unread lines, and the drawer that it opens. */
 
 import { connection, listen, newKey, persist, Refusal } from "../lib/connection.js";
-import { announce, attempt, confirm, fill, h, loadStyle, onKeys, toast } from "../lib/dom.js";
+import { announce, attempt, confirm, fill, h, onKeys, toast } from "../lib/dom.js";
 import { form } from "../lib/forms.js";
 import { sentence } from "../lib/narration.js";
 import { profile } from "../lib/profile.js";
@@ -10,8 +10,6 @@ import { profile } from "../lib/profile.js";
 /** @import { ChatLine } from "../messages.js" */
 
 const MOST_LINES = 200;
-
-await loadStyle("chat.css", import.meta.url);
 
 /**
  * @param {Room} room

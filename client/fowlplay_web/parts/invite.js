@@ -1,7 +1,7 @@
 /** The panel that tells friends how to get into a room. */
 
 import { Refusal } from "../lib/connection.js";
-import { dialog, fill, h, loadStyle, svg, toast } from "../lib/dom.js";
+import { dialog, fill, h, svg, toast } from "../lib/dom.js";
 import { askInvite } from "../lib/sharing.js";
 
 /** @import { Room } from "../lib/room.js" */
@@ -9,8 +9,6 @@ import { askInvite } from "../lib/sharing.js";
 
 const MARGIN = 4; // the light squares that a scanner needs around a code
 const LOOPBACK = /^https?:\/\/(localhost|127\.[\d.]+|\[::1\])[:/]/;
-
-await loadStyle("./invite.css", import.meta.url);
 
 /**
  * Returns the panel at once, and fills in the link when the server has given it.

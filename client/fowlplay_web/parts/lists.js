@@ -1,11 +1,9 @@
 /** What the lobby, the leaderboard and a player's record have in common. */
 
-import { fill, h, loadStyle } from "../lib/dom.js";
+import { fill, h } from "../lib/dom.js";
 
 /** @import { Child } from "../lib/dom.js" */
 /** @import { Rating } from "../messages.js" */
-
-await loadStyle("lists.css", import.meta.url);
 
 /**
  * The buttons that turn the pages of a list. Only the page that is shown is ever fetched.

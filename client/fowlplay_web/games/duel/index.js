@@ -1,6 +1,6 @@
 /** The duel: puts its board, cards, status and controls together, for every mode. */
 
-import { announce, attempt, fill, h, loadStyle, onKeys, set } from "../../lib/dom.js";
+import { announce, attempt, fill, h, onKeys, set } from "../../lib/dom.js";
 import { names, narrate, sentence } from "../../lib/narration.js";
 import { Board, sideOf } from "./board.js";
 import { cards, explain } from "./cards.js";
@@ -16,8 +16,6 @@ export { joinForm, setupPage as page } from "./setup.js";
 /** @import { ViewOptions } from "../index.js" */
 
 const LINES_KEPT = 30;
-
-await loadStyle("duel.css", import.meta.url);
 
 /**
  * @param {Room<DuelState>} room

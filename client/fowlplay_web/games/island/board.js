@@ -1,14 +1,12 @@
 /** The board that islands and parties share: land, water, the bridge, the cats and the animals. */
 
-import { animate, attempt, fill, loadStyle, set, svg } from "../../lib/dom.js";
+import { animate, attempt, fill, set, svg } from "../../lib/dom.js";
 import { cat, face } from "./art.js";
 import { after, same } from "./routes.js";
 
 /** @import { Child } from "../../lib/dom.js" */
 /** @import { AnimalState, GameEvent, IslandState, PartyState } from "../../messages.js" */
 /** @import { Square } from "./routes.js" */
-
-await loadStyle("./island.css", import.meta.url);
 
 const CELL = 40;
 const SEA = 27;

@@ -1,6 +1,6 @@
 /** The view of a party, from its waiting room to its winner. */
 
-import { announce, attempt, h, loadStyle, svg } from "../../lib/dom.js";
+import { announce, attempt, h, svg } from "../../lib/dom.js";
 import { sentence } from "../../lib/narration.js";
 import { everyMoment, secondsLeft } from "../../lib/timers.js";
 import { downloadRow } from "../../parts/downloads.js";
@@ -16,8 +16,6 @@ import { scoreRows } from "./scores.js";
 /** @import { Room } from "../../lib/room.js" */
 /** @import { PartyState } from "../../messages.js" */
 /** @import { ViewOptions } from "../index.js" */
-
-await loadStyle("./party.css", import.meta.url);
 
 const HURRY_SECONDS = 5;
 const MOST_NAMED = 3;
