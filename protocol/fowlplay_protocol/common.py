@@ -14,6 +14,14 @@ Entry = Literal["open", "approve", "closed"]
 
 HOST_SEAT = 0
 
+Offers = tuple[tuple[str, ...], tuple[str, ...], tuple[str, ...]]
+"""What the server would accept now beside a turn, as kinds of action and request, such as "draw".
+
+The first two are for a duel's seats, or for a room's host and its other members. The third is for
+those who have no seat.
+"""
+NO_OFFERS: Offers = (), (), ()
+
 
 class Action(Struct, frozen=True, tag_field="kind"):
     """Something that a player does in a room."""

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import UNSET, Meta, Struct, UnsetType
 
-from fowlplay_protocol.common import Action, Options, Phase, Square
+from fowlplay_protocol.common import NO_OFFERS, Action, Offers, Options, Phase, Square
 
 Facing = Literal["up", "right", "down", "left"]
 Level = Literal["easy", "normal", "hard"]
@@ -119,3 +119,4 @@ class DuelState(Struct, frozen=True, kw_only=True, tag_field="game", tag="duel")
     certain_winner: int | None = None  # in a walled-off egg duel, who wins if they play it right
     playing_out: tuple[int, ...] = ()  # the seats whose remaining turns the server plays
     tournament: str | None = None  # the code of the tournament that it is part of
+    offers: Offers = NO_OFFERS

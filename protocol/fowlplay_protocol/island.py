@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 
 from fowlplay_protocol.common import HOST_SEAT as HOST_SEAT
-from fowlplay_protocol.common import Action, Entry, HostedOptions, Phase, Square
+from fowlplay_protocol.common import NO_OFFERS, Action, Entry, HostedOptions, Offers, Phase, Square
 from fowlplay_protocol.common import Remove as Remove
 from fowlplay_protocol.common import Start as Start
 
@@ -71,3 +71,5 @@ class IslandState(Struct, frozen=True, kw_only=True, tag_field="game", tag="isla
     host: int = HOST_SEAT  # another seat while it stands in for the creator
     entry: Entry = "open"
     applicants: int = 0  # who wait for the host to admit them
+    offers: Offers = NO_OFFERS
+    unremovable: tuple[int, ...] = (HOST_SEAT,)  # the seats whose member the host cannot remove

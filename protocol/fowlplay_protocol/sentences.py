@@ -216,7 +216,14 @@ SENTENCES: dict[str, Wording] = {
     },
     "backing.late": "Too late for this round. Back one when the next begins.",
     "backing.score": {"picks": "Your score: {escapes} of {picks}.", "else": "No score yet."},
-    # The duel
+    # The duel. An offer has a label, and most have a question that is asked first.
+    "offer.play_out": "Finish for me",
+    "offer.draw": {"offered": "Accept draw", "else": "Offer a draw"},
+    "offer.abort": "Abort",
+    "offer.resign": "Resign",
+    "ask.draw": {"offered": "Accept the draw, and end this duel?", "else": "Offer a draw?"},
+    "ask.abort": "Call this duel off, with no winner?",
+    "ask.resign": "Resign, and lose this duel?",
     "warning.idle": "Move or land a hit, or lose 1 HP.",
     "warning.on_target": "Your shot would land.",
     "warning.threatened": "Its shot would land.",

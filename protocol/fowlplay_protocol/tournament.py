@@ -4,7 +4,15 @@ from typing import Annotated, Literal, get_args
 
 from msgspec import Meta, Struct
 
-from fowlplay_protocol.common import HOST_SEAT, Action, Entry, HostedOptions, Phase
+from fowlplay_protocol.common import (
+    HOST_SEAT,
+    NO_OFFERS,
+    Action,
+    Entry,
+    HostedOptions,
+    Offers,
+    Phase,
+)
 from fowlplay_protocol.duel import Level, Result, TimeControl
 
 MOST_ENTRANTS = 128
@@ -77,6 +85,8 @@ class TournamentState(Struct, frozen=True, kw_only=True, tag_field="game", tag="
     host_plays: bool = False
     entry: Entry = "open"
     applicants: int = 0  # who wait for the host to admit them
+    offers: Offers = NO_OFFERS
+    unremovable: tuple[int, ...] = (HOST_SEAT,)  # the seats whose member the host cannot remove
     called_off: str | None = None
 
 

@@ -71,6 +71,16 @@ export class Room {
   }
 
   /**
+   * Whether the server would now take that kind of action, or type of request, from this player.
+   * @param {Action["kind"] | "hint" | "rematch" | "say"} offer
+   */
+  may(offer) {
+    const { state, seat } = this;
+    const role = "host" in state && seat ? Number(seat !== state.host) : seat;
+    return state.offers[role ?? 2].includes(offer);
+  }
+
+  /**
    * Acts on the state that is shown. A turn names its ply, so that it happens only once.
    * @param {Action} action
    */

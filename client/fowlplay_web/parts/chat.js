@@ -76,6 +76,7 @@ export function chatButton(room, signal) {
   room.onChange(() => {
     const isOver = room.state.phase === "over";
     unheard.hidden = room.seat !== null || isOver || room.code === "ISLAND";
+    entry.hidden = !room.may("say");
     if (isOver && !wasOver && room.seat !== null) attempt(load); // for what spectators said
     wasOver = isOver;
   });

@@ -51,7 +51,7 @@ export function startButton(room, signal) {
   const start = h("button", { type: "button", class: "primary", onclick }, "Start");
   onKeys({ s: () => start.hidden || onclick() }, signal);
   room.onChange(() => {
-    start.hidden = !isHost(room) || room.state.phase !== "waiting";
+    start.hidden = !room.may("start");
   });
   return start;
 }
@@ -77,8 +77,8 @@ export function pauseAndFinish(room) {
   const pause = h("button", { onclick: () => room.act({ kind: "pause", on: !room.state.paused }) });
   const element = h("div", { class: "line" }, pause, h("button", { onclick: askWhen }, "Finish"));
   room.onChange(() => {
-    const { paused, phase } = room.state;
-    element.hidden = !isHost(room) || phase !== "playing";
+    const { paused } = room.state;
+    element.hidden = !room.may("pause");
     fill(pause, paused ? "Go on" : "Pause").classList.toggle("primary", paused);
   });
   return element;
@@ -125,18 +125,10 @@ function entryField(room) {
   const select = h("select", { onchange }, options);
   const element = h("label", { class: "field" }, "Newcomers", select);
   room.onChange(() => {
-    element.hidden = !isHost(room) || !takesNewcomers(room.state);
+    element.hidden = !room.may("admit");
     select.value = room.state.entry;
   });
   return element;
-}
-
-/**
- * Whether it is still early enough to join, if the host allows it.
- * @param {HostedRoom["state"]} state
- */
-function takesNewcomers(state) {
-  return "takes_entrants" in state ? state.takes_entrants : state.phase === "waiting";
 }
 
 /**
@@ -156,7 +148,6 @@ function applicantRow(room, name) {
 /** @param {HostedRoom} room */
 function memberRows(room) {
   const { state } = room;
-  const mayRemove = isHost(room) && state.phase !== "over";
   const seated = state.members.flatMap((name, seat) => {
     const notes = {
       host: isHost(room, seat),
@@ -166,17 +157,17 @@ function memberRows(room) {
       away: room.presence.away.some((one) => one.seat === seat),
     };
     const words = Object.entries(notes).flatMap(([word, holds]) => (holds ? [word] : []));
-    return name ? [{ name, note: words.join(", "), stays: notes.host || notes.computer }] : [];
+    return name ? [{ name, note: words.join(", ") }] : [];
   });
-  const stays = state.phase !== "waiting";
-  const gone = "gone" in state ? state.gone.map((name) => ({ name, note: "left", stays })) : [];
-  return [...seated, ...gone].map(({ name, note, stays }) => {
+  const gone = "gone" in state ? state.gone.map((name) => ({ name, note: "left" })) : [];
+  return [...seated, ...gone].map(({ name, note }) => {
     const onclick = async () => {
       if (await confirm(`${name} will not be able to rejoin.`, "Remove"))
         await room.act({ kind: "remove", name });
     };
+    const stays = [room.seat, ...state.unremovable].includes(state.members.indexOf(name));
     const remove = h("button", { "aria-label": `Remove ${name}`, onclick }, "Remove");
-    return listRow(h("bdi", {}, name), note, mayRemove && !stays && remove);
+    return listRow(h("bdi", {}, name), note, room.may("remove") && !stays && remove);
   });
 }
 
@@ -197,7 +188,7 @@ function waysOut(room) {
     location.hash = "";
   };
   return [
-    isHost(room) && h("button", { onclick: callOff }, "Call it off"),
+    room.may("abort") && h("button", { onclick: callOff }, "Call it off"),
     room.seat !== CREATOR_SEAT && h("button", { onclick: leave }, "Give up my seat"),
   ];
 }

@@ -5,10 +5,11 @@ from math import inf
 
 from msgspec import Struct
 
+from fowlplay_server.duel.terms import Terms
 from fowlplay_server.limits import Limits
 from fowlplay_server.rooms.attendance import Attendance
 
-_DAY = 86_400
+LAPSED = "lapsed"  # not a result: an absent player gives up the seat that was kept for them
 
 
 class Ending(Struct, frozen=True):
@@ -22,11 +23,11 @@ class Ending(Struct, frozen=True):
 class DuelClock:
     """A chess clock that waits for a player whom an outage has cut off."""
 
-    def __init__(self, limits: Limits, now: float) -> None:
-        self._limits = limits
+    def __init__(self, terms: Terms, limits: Limits, now: float) -> None:
+        self._terms, self._limits = terms, limits
         self.attendance = Attendance(now)
-        self.deserted_seconds: float = limits.deserted_seconds
-        self.lags = [0.0, 0.0]  # by seat, the seconds that its next turn is given back
+        # By seat, the seconds that its next turn is given back.
+        self.lags = [inf if seat in terms.untimed_seats else 0.0 for seat in (0, 1)]
         self.reset(None, 0, now)
 
     def reset(self, seconds_left: list[float] | None, increment: float, now: float) -> None:
@@ -81,6 +82,7 @@ class DuelClock:
         """Notes who is there. Returns True if an outage has begun."""
         if here and self.attendance.deserted_since is not None and turn in self.attendance.excused:
             self.changed_at = now  # an outage does not use up an untimed turn
+        by_choice |= not self._terms.waits_for_lost_links
         is_outage = self.attendance.update(people, here, by_choice, now)
         self.run(turn, now)
         return is_outage
@@ -89,15 +91,19 @@ class DuelClock:
         since = self.attendance.away_since.get(seat)
         if since is None:
             return None
-        return max(0, round((since + self._limits.away_seconds - now) * 1000))
+        return max(0, round((since + self._terms.away_seconds - now) * 1000))
 
-    def next_ending(self, turn: int | None, can_be_put_down: bool) -> Ending:
+    def next_ending(self, turn: int | None, has_players: bool) -> Ending:
         """Returns how the duel ends if nobody acts. `turn` is None before the start."""
-        limits, attendance = self._limits, self.attendance
+        terms, limits, attendance = self._terms, self._limits, self.attendance
         if turn is None:
-            return Ending(self.changed_at + limits.waiting_seconds, "expired")
-        if can_be_put_down:
-            return Ending(self.changed_at + limits.put_down_days * _DAY, "expired")
+            first = Ending(self.changed_at + limits.waiting_seconds, "expired")
+            if terms.kept_for and has_players and attendance.deserted_since is not None:
+                lapse = Ending(attendance.deserted_since + terms.away_seconds, LAPSED)
+                return lapse if lapse.at < first.at else first
+            return first
+        if terms.rest_seconds is not None:
+            return Ending(self.changed_at + terms.rest_seconds, "expired")
         if self._running is None and (self._left or attendance.deserted_since is not None):
             first = Ending(inf, "timeout", turn)
         elif self._left:
@@ -105,9 +111,9 @@ class DuelClock:
         else:
             first = Ending(self.changed_at + limits.idle_seconds, "idle", turn)
         if attendance.deserted_since is not None:
-            deserted = Ending(attendance.deserted_since + self.deserted_seconds, "deserted")
+            deserted = Ending(attendance.deserted_since + terms.deserted_seconds, "deserted")
             return first if first.at < deserted.at else deserted
         for seat, since in attendance.away_since.items():
-            if since + limits.away_seconds <= first.at:
-                first = Ending(since + limits.away_seconds, "abandoned", seat)
+            if since + terms.away_seconds <= first.at:
+                first = Ending(since + terms.away_seconds, "abandoned", seat)
         return first

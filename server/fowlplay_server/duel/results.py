@@ -58,7 +58,11 @@ def outcomes(duel: SavedDuel, result: Result) -> list[Outcome]:
     return found
 
 
-def wins(duel: SavedDuel, result: Result | None) -> tuple[int, int]:
+def score(duel: SavedDuel, result: Result | None) -> tuple[int, int] | None:
+    return _wins(duel, result) if duel.follows else None
+
+
+def _wins(duel: SavedDuel, result: Result | None) -> tuple[int, int]:
     """Returns the wins by seat, over this duel and those that it is the rematch of."""
     first, second = duel.follows.wins if duel.follows else (0, 0)
     winner = result.winner if result else None
@@ -77,7 +81,7 @@ def set_up_rematch(before: SavedDuel, code: str, result: Result, rng: Random) ->
         first_seat=0,
         level=before.level,
         seed=rng.getrandbits(32) if before.level else 0,
-        follows=Series(code, [who.id for who in players], wins(before, result)[::-1]),
+        follows=Series(code, [who.id for who in players], _wins(before, result)[::-1]),
     )
     if before.initial:
         set_clock(duel, TimeControl(before.initial, before.increment))

@@ -1,13 +1,15 @@
-"""A duel between two seats: whose turn it is, and the ways to end it off the board."""
+"""A duel between two seats: whose turn it is, and the ways to end it off the board.
+
+It follows its `Terms`, and never asks what kind of duel it is.
+"""
 
 from collections.abc import Mapping, Set
-from math import inf
 from random import Random
-from typing import ClassVar, get_args
+from typing import ClassVar, cast, get_args
 
 import msgspec
 
-from fowlplay_protocol.common import Abort, Phase
+from fowlplay_protocol.common import Abort, Offers, Phase
 from fowlplay_protocol.duel import (
     ChickenState,
     Draw,
@@ -35,17 +37,16 @@ from fowlplay_protocol.replies import Away
 from fowlplay_protocol.requests import Act, Create, Join
 from fowlplay_protocol.social import Rematch
 from fowlplay_server.duel import Game, SavedGame, results
-from fowlplay_server.duel.clock import DuelClock, Ending
+from fowlplay_server.duel.clock import LAPSED, DuelClock, Ending
 from fowlplay_server.duel.computer.jobs import ComputerTurn, Outlook, WalledOffTurn, job_for
+from fowlplay_server.duel.offers import NOT_PLAYING, Situation, objection, offers_in
 from fowlplay_server.duel.setup import SavedDuel, check_breed, letter, load_game, set_up
+from fowlplay_server.duel.terms import Offer, terms_of
 from fowlplay_server.limits import Limits
 from fowlplay_server.player import COMPUTER, REMOVED, FormerName, Outcome, Player
 from fowlplay_server.rooms.room import Repeat, Room, illegal
 
 REMATCH = "rematch"  # the name of a duel's one child, and of the notice about it
-_LAPSED = "lapsed"  # not a result: an offer of a rematch is withdrawn for its absent player
-# Between bots in a tournament: the time for spectators to come, and to see each turn.
-_FIRST_TURN_SECONDS, _WATCHED_TURN_SECONDS = 1, 0.4
 
 
 class _RoomGame(Game):
@@ -64,16 +65,13 @@ class DuelRoom(Room):
     has_clocks = True
 
     def __init__(self, saved: bytes, seq: int, limits: Limits, now: float) -> None:
-        self._time = DuelClock(limits, now)
+        self._terms = terms_of(msgspec.msgpack.decode(saved, type=SavedDuel), limits)
+        self._time = DuelClock(self._terms, limits, now)
         self._rematch: Rematch | None = None
         self._is_watched = False
         super().__init__(saved, seq, limits, now)
-        if self._duel.tournament:  # a clock waits for its player, but the round not for long
+        if self._terms.waits_for_arrival:
             self._time.attendance.excuse(self.people().keys(), now)
-            patience = min(limits.deserted_seconds, 2 * limits.away_seconds)
-            self._time.deserted_seconds = patience if self.people() else inf
-            for seat in self._duel.levels:  # which may have to queue for a worker
-                self._time.lags[seat] = inf
 
     @classmethod
     def prepare(cls, request: Create, creator: Player, rng: Random) -> bytes:
@@ -83,7 +81,7 @@ class DuelRoom(Room):
         duel = self._duel
         duel.seconds_left = self._time.stored()
         duel.game = self._game.save() if self._started else None
-        if duel.game and not (duel.level or duel.levels):  # only the computer reads the trail
+        if duel.game and not duel.has_computer:  # only the computer reads the trail
             duel.game = msgspec.structs.replace(duel.game, trail=())
         saved, duel.game = msgspec.msgpack.encode(duel), None  # `_game` is the live one
         return saved
@@ -121,12 +119,13 @@ class DuelRoom(Room):
             level=duel.level,
             quiet_turns_left=game.quiet_turns_left,
             rated=duel.is_rated,
-            score=results.wins(duel, self._result) if duel.follows else None,
+            score=results.score(duel, self._result),
             draw_offer=duel.draw_offer,
             numbers=game.chickens[0].numbers,
             certain_winner=duel.proof.winner if duel.proof and phase == "playing" else None,
             playing_out=duel.playing_out,
             tournament=duel.tournament,
+            offers=self.offers,
         )
 
     def _chicken(self, seat: int) -> ChickenState | None:
@@ -141,7 +140,7 @@ class DuelRoom(Room):
 
     @property
     def public(self) -> bool:
-        return self._duel.public and (self._started or not self._duel.follows)
+        return self._duel.public and (self._started or not self._terms.kept_for)
 
     @property
     def seats(self) -> list[Player | None]:
@@ -150,14 +149,14 @@ class DuelRoom(Room):
     @property
     def resting(self) -> bool:
         is_played = self.seats[self._game.turn] == COMPUTER or self._duel.playing_out
-        return self._can_be_put_down and not is_played
+        return self._terms.rest_seconds is not None and not is_played
 
     def seconds_to_wait(self, now: float) -> float:
-        if not self._duel.opening or self._result:
-            return 0
         if not self.has_acted(0):
-            return self._time.changed_at + _FIRST_TURN_SECONDS - now
-        return self._time.changed_at + _WATCHED_TURN_SECONDS - now if self._is_watched else 0
+            least = self._terms.first_turn_seconds
+        else:
+            least = self._terms.watched_turn_seconds if self._is_watched else 0
+        return self._time.changed_at + least - now if least and not self._result else 0
 
     def worker_job(self) -> ComputerTurn | WalledOffTurn | None:
         if self.phase != "playing" or self._outlook is not None:
@@ -176,12 +175,35 @@ class DuelRoom(Room):
             return [*news, *self._end(Result(1 - seat, "resigned"), now, seat)]
         return self._play(seat, answer.action, now) if answer.action else []
 
-    # For the coach, which must be no help in a duel between people
+    # What players may do beside their turns
+
+    @property
+    def offers(self) -> Offers:
+        return offers_in(self._situation())
+
+    def _situation(self) -> Situation:
+        duel = self._duel
+        return Situation(
+            self._terms.allows,
+            self._phase,
+            self._started,
+            self.has_acted(1),
+            duel.proof is not None,
+            duel.draw_offer,
+            duel.playing_out,
+        )
+
+    def _require(self, offer: Offer, seat: int, code: Code = Code.ILLEGAL_ACTION) -> None:
+        if reason := objection(offer, seat, self._situation()):
+            raise Refusal(code, reason)
+
+    def may_chat(self, player: Player) -> bool:
+        return not objection("say", self.seat_of(player), self._situation())
+
+    # For the coach
 
     def game_to_hint_at(self, player: Player) -> SavedGame:
-        if not self._duel.level or self.phase != "playing":
-            reason = "Hints are only for a running duel against the computer."
-            raise Refusal(Code.NOT_ALLOWED, reason)
+        self._require("hint", self._game.turn, Code.NOT_ALLOWED)  # ahead of any other refusal
         if self.require_seat(player) != self._game.turn:
             raise Refusal(Code.NOT_YOUR_TURN, "It is not your turn.")
         return self._game.save()
@@ -208,16 +230,13 @@ class DuelRoom(Room):
         return self._duel.is_rated
 
     def prepare_rematch(self, code: str, asker: Player, rng: Random) -> bytes:
-        self.require_seat(asker)
-        if self._result is None or not self._started:
-            raise illegal("A rematch is for a duel that has been played to its end.")
-        if self._duel.tournament:
-            raise illegal("A tournament's duel has no rematch.")
+        self._require("rematch", self.require_seat(asker))
+        assert self._result
         return results.set_up_rematch(self._duel, code, self._result, rng)
 
     @property
     def parent(self) -> str | None:
-        return self._duel.follows.code if self._duel.follows else self._duel.tournament
+        return self._duel.parent
 
     def children(self, code: str) -> Mapping[str, None]:
         return {REMATCH: None} if self._result and self._started else {}
@@ -236,8 +255,8 @@ class DuelRoom(Room):
     def free_seat(self, player: Player) -> int | None:
         if self.phase != "waiting":
             return None
-        if series := self._duel.follows:
-            return series.players.index(player.id) if player.id in series.players else None
+        if kept_for := self._terms.kept_for:
+            return kept_for.index(player.id) if player.id in kept_for else None
         first = self._duel.first_seat
         return 1 - first if self.seats[first] else first
 
@@ -246,7 +265,7 @@ class DuelRoom(Room):
         if seat is None:
             why = "is over" if self.phase == "over" else "already has two players"
             raise Refusal(Code.ROOM_FULL, f"That duel {why}.")
-        if request.breed or not self._duel.follows:
+        if request.breed or not self._terms.kept_for:  # a kept seat has its breed already
             self._duel.breeds[seat] = check_breed(request.breed)
         if (rival := 1 - seat) in self.people() and rival not in self._time.attendance.here:
             self._duel.unseen_by = rival
@@ -287,10 +306,6 @@ class DuelRoom(Room):
         )
         return [Removed(REMOVED), *self._end(result, now)]
 
-    def may_chat(self, player: Player) -> bool:
-        """In a tournament's duel only its players can, while it lasts. The host has no say here."""
-        return not self._duel.tournament or (self.seat_of(player) is not None and not self._result)
-
     def attend(self, present: Set[str], now: float, by_choice: bool = False) -> None:
         people = self.people()
         here = {seat for seat, id in people.items() if id in present}
@@ -298,7 +313,6 @@ class DuelRoom(Room):
         here.update(self._duel.playing_out)  # they need not stay to watch
         if self._duel.unseen_by in here:
             self._duel.unseen_by = None
-        by_choice |= bool(self._duel.levels)  # or a dropped link could stall a computer's round
         if self._time.attend(people.keys(), here, by_choice, self._to_move, now):
             self.note_outage(now)
 
@@ -336,26 +350,18 @@ class DuelRoom(Room):
             return Repeat(self.seq)
         if isinstance(action, Draw) and ply is not None:
             self._require_current(ply)  # a late offer must not accept a newer one
-        if self.phase == "over":
-            raise self._not_now()
+        if not isinstance(action, Abort | Resign | PlayOut | Draw):
+            raise illegal("That cannot be done in a duel.")
+        self._require(cast(Offer, action.__struct_config__.tag), seat)
         match action:
-            case Abort() if self._duel.tournament:
-                raise illegal("A tournament's duel cannot be aborted. You can resign.")
-            case Abort() if self._game.ply >= 2:
-                raise illegal(
-                    "Both players have acted, so it is too late to abort. You can resign."
-                )
             case Abort():
                 return self._end(Result(None, "aborted"), now, seat)
-            case Draw() if self.phase == "waiting":
-                raise self._not_now()
             case Resign():
                 return self._end(Result(1 - seat, "resigned"), now, seat)
             case PlayOut():
                 return self._play_out(seat)
             case Draw():
                 return self._offer_draw(seat, now)
-        raise illegal("That cannot be done in a duel.")
 
     def _take_turn(
         self, seat: int, action: TurnAction, ply: int | None, now: float
@@ -365,8 +371,10 @@ class DuelRoom(Room):
         if ply is not None and was_theirs and duel.turns[ply] == letter(action):
             return Repeat(duel.turn_seqs[ply])
         self._require_current(ply)
+        if self._to_move is None:
+            raise illegal(NOT_PLAYING[self._phase])
         if seat != self._to_move:
-            raise self._not_now()
+            raise Refusal(Code.NOT_YOUR_TURN, "It is not your turn.")
         if self._time.has_run_out(now):  # its flag falls once its earlier requests are answered
             raise illegal("Your time has run out.")
         return self._play(seat, action, now)
@@ -388,28 +396,17 @@ class DuelRoom(Room):
         self._time.press(seat, self._to_move, now)
         return events
 
-    def _not_now(self) -> Refusal:
-        if self.phase == "playing":
-            return Refusal(Code.NOT_YOUR_TURN, "It is not your turn.")
-        if self.phase == "over":
-            return illegal("The duel is over.")
-        return illegal("The duel has not started: it needs a second player.")
-
     def _require_current(self, ply: int | None) -> None:
         if ply != self._game.ply:
             raise Refusal(Code.STALE, "That action was meant for another turn.")
 
     def _play_out(self, seat: int) -> list[Event]:
-        if self._duel.proof is None:
-            raise illegal("The rest can be played for you only once the winner is certain.")
         self._duel.playing_out += (seat,)
         self._outlook = None
         return [PlayingOut(seat)]
 
     def _offer_draw(self, seat: int, now: float) -> list[Event]:
         duel = self._duel
-        if duel.level or duel.levels:
-            raise illegal("The computer plays on: it takes no draws.")
         if duel.draw_offer == 1 - seat:
             return self._end(Result(None, "agreed"), now, 0, 1)
         duel.draw_offer = seat
@@ -426,9 +423,9 @@ class DuelRoom(Room):
 
     def expire(self, now: float) -> list[Event]:
         _, reason, loser = msgspec.structs.astuple(self._next_ending())
-        if reason == _LAPSED:
+        if reason == LAPSED:
             return self.leave(self.players[0], now)
-        if loser is None and self._duel.tournament and (stayer := self._stayer()) is not None:
+        if loser is None and self._terms.stayer_wins and (stayer := self._stayer()) is not None:
             return self._end(Result(stayer, "abandoned"), now)
         if loser is None:
             return self.call_off("aborted" if self._is_unplayed_match else reason, now)
@@ -437,7 +434,7 @@ class DuelRoom(Room):
         return self._end(Result(1 - loser, reason), now)
 
     def _stayer(self) -> int | None:
-        """Returns who wins a tournament's deserted duel: a computer, or the only one to play."""
+        """Returns who wins a deserted duel: a computer, or the only one to play."""
         if len(computers := list(self._duel.levels)) == 1:
             return computers[0]
         return 0 if self.has_acted(0) and not self.has_acted(1) else None
@@ -446,12 +443,9 @@ class DuelRoom(Room):
         return self._end(Result(None, reason), now)
 
     def _next_ending(self) -> Ending:
-        ending = self._time.next_ending(self._to_move, self._can_be_put_down)
-        if self._duel.follows and not self._started and self.players:
-            gone_since = self._time.attendance.deserted_since
-            if gone_since is not None and gone_since + self.limits.away_seconds < ending.at:
-                return Ending(gone_since + self.limits.away_seconds, _LAPSED)
-        return ending
+        return self._time.next_ending(
+            self._to_move, self._to_move is not None or bool(self.players)
+        )
 
     def _end(self, result: Result, now: float, *ended_by: int) -> list[Event]:
         """Ends the duel. `ended_by` are the seats that chose this ending, or let it happen."""
@@ -465,9 +459,5 @@ class DuelRoom(Room):
 
     @property
     def _is_unplayed_match(self) -> bool:
-        """Whether it is a quick match in which both have yet to act. Nobody is rated on that."""
-        return self._duel.rated and self._game.ply < 2
-
-    @property
-    def _can_be_put_down(self) -> bool:
-        return self._duel.level is not None and self._duel.seconds_left is None
+        """Whether ending it now would be a dodge, on which nobody is rated."""
+        return self._terms.can_be_dodged and not self.has_acted(1)

@@ -100,6 +100,14 @@ class SavedDuel(Struct, kw_only=True, omit_defaults=True):
         return isinstance(action, PlayOut) and seat in self.playing_out
 
     @property
+    def parent(self) -> str | None:
+        return self.follows.code if self.follows else self.tournament
+
+    @property
+    def has_computer(self) -> bool:
+        return bool(self.level or self.levels)
+
+    @property
     def is_rated(self) -> bool:
         return self.rated and not self.dodged_by
 

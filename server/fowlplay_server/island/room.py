@@ -11,7 +11,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from fowlplay_protocol.codec import read
-from fowlplay_protocol.common import HOST_SEAT, Action, Entry, Phase, Square
+from fowlplay_protocol.common import HOST_SEAT, Action, Entry, Phase, Square, Start
 from fowlplay_protocol.errors import Code, Refusal
 from fowlplay_protocol.events import AnimalAdded, Ended, Event, Started
 from fowlplay_protocol.island import AddAnimal, AnimalState, IslandOptions, IslandState
@@ -72,6 +72,8 @@ class IslandRoom(HostedRoom):
     game = "island"
     noun = "walk"
     actions = (AddAnimal, *HOST_ACTIONS)
+    own_offers = (AddAnimal,)
+    has_rounds = False
     state = IslandState
     choices: ClassVar = {"size": list(SIZES)}
     _saved: SavedIsland
@@ -209,6 +211,13 @@ class IslandRoom(HostedRoom):
         room.gone = [player if who.id == player.id else who for who in room.gone]
         room.seats = [player if who and who.id == player.id else who for who in room.seats]
 
+    def _objection(self, kind: type[Action], seat: int) -> str | None:
+        if kind is Start and self.phase == "waiting" and not self._saved.entrants:
+            return "Add at least one animal before you start."
+        if kind is AddAnimal and self.phase == "playing":
+            return "The walk has started."
+        return super()._objection(kind, seat)
+
     def _play(self, player: Player, seat: int, action: Action, now: float) -> list[Event] | Repeat:
         if not isinstance(action, AddAnimal):
             raise illegal("That cannot be done on an island.")
@@ -222,7 +231,7 @@ class IslandRoom(HostedRoom):
             for entrant in room.entrants:
                 if (entrant.animal, entrant.player) == (animal, player.id):
                     return Repeat(entrant.seq)
-            self._require_waiting()
+            self._require(AddAnimal, seat)
             if len(room.entrants) >= self.limits.animals_per_island:
                 reason = f"An island holds at most {self.limits.animals_per_island} animals."
                 raise Refusal(Code.ROOM_FULL, reason, "animals_per_island")
@@ -240,8 +249,6 @@ class IslandRoom(HostedRoom):
         return [AnimalAdded(name, seat)]
 
     def _begin(self, now: float) -> list[Event]:
-        if not self._saved.entrants:
-            raise illegal("Add at least one animal before you start.")
         self._saved.start_seq = self.seq + 1
         self._wait(now)
         return [Started(round((self._due - now) * 1000))]

@@ -15,6 +15,7 @@ from fowlplay_protocol.common import (
     Entry,
     Finish,
     HostAction,
+    Offers,
     Pause,
     Remove,
     SetEntry,
@@ -79,6 +80,10 @@ class HostedRoom(Room):
 
     noun: ClassVar[str]
     """What refusals call the game, as in "The party has started"."""
+    has_rounds: ClassVar[bool] = True
+    """Whether its host can pause it, and finish it early."""
+    own_offers: ClassVar[tuple[type[Action], ...]] = ()
+    """The game's own actions that its `_objection` answers for."""
     _saved: SavedHosted
 
     def __init__(self, saved: bytes, seq: int, limits: Limits, now: float) -> None:
@@ -193,8 +198,12 @@ class HostedRoom(Room):
 
     def may_chat(self, player: Player) -> bool:
         """A line shows its speaker's name, so it must be no way round the host."""
-        is_open = self._saved.entry == "open" and not self._was_removed(player)
-        return is_open or self.seat_of(player) is not None
+        is_let_in = self._is_open and not self._was_removed(player)
+        return is_let_in or self.seat_of(player) is not None
+
+    @property
+    def _is_open(self) -> bool:
+        return self._saved.entry == "open"
 
     def _was_removed(self, player: Player) -> bool:
         return any(removal.player.id == player.id for removal in self._saved.removals)
@@ -256,55 +265,88 @@ class HostedRoom(Room):
         self._saved.applicants = []
         return events
 
+    # What members may do
+
+    def _objection(self, kind: type[Action], seat: int) -> str | None:
+        """Returns why a member who has the right to that kind of action cannot take it now.
+
+        It gives both the refusals and the offers, so that the two cannot disagree.
+        """
+        phase = self.phase
+        if kind in (Pause, Finish) and not self.has_rounds:
+            return f"A {self.noun} cannot be paused or finished early."
+        if phase == "over":
+            return f"The {self.noun} is over."
+        if kind in (Start, Abort) and phase != "waiting":
+            return f"The {self.noun} has started."
+        if kind in (Pause, Finish) and phase == "waiting":
+            return f"The {self.noun} has not started."
+        return self._why_too_late() if kind is Admit else None
+
+    def _require(self, kind: type[Action], seat: int) -> None:
+        if reason := self._objection(kind, seat):
+            raise illegal(reason)
+
+    @property
+    def offers(self) -> Offers:
+        def to(seat: int, *kinds: type[Action]) -> tuple[str, ...]:
+            open_now = (kind for kind in kinds if not self._objection(kind, seat))
+            return *(str(kind.__struct_config__.tag) for kind in open_now), "say"
+
+        host = to(HOST_SEAT, *HOST_ACTIONS, *self.own_offers)
+        return host, to(HOST_SEAT + 1, *self.own_offers), ("say",) if self._is_open else ()
+
     # The host's actions
 
     def act(self, player: Player, request: Act, now: float) -> list[Event] | Repeat:
-        seat, saved, action = self.require_seat(player), self._saved, request.action
-        if isinstance(action, HOST_ACTIONS) and not self._is_host(player):
-            raise illegal("Only the host can do that.")
+        seat, action = self.require_seat(player), request.action
+        if isinstance(action, HOST_ACTIONS):
+            if not self._is_host(player):
+                raise illegal("Only the host can do that.")
+            if (seq := self._taken_at(action)) is not None:
+                return Repeat(seq)
+            self._require(type(action), seat)
         match action:
-            case Start() if saved.start_seq is not None:
-                return Repeat(saved.start_seq)
             case Start():
-                self._require_waiting()
                 return self._begin(now)
-            case Abort() if saved.called_off == "aborted":
-                return Repeat(self.seq)
             case Abort():
-                self._require_waiting()
                 return self.call_off("aborted", now)
             case Remove(name):
                 return self._remove(name, now)
             case Admit(name) if applicant := self._applicant_called(name):
                 return self._admit(applicant, now)
-            case Admit(name) if not self._member_called(name):
+            case Admit(name):
                 raise illegal(f"Nobody called {quoted(name)} is waiting.")
-            case Admit() | SetEntry(saved.entry):
-                return Repeat(self.seq)
-            case Finish() if self.phase == "over":
-                return Repeat(self.seq)
-            case SetEntry() | Pause() if self.phase == "over":
-                raise illegal(f"The {self.noun} is over.")
             case SetEntry(entry):
                 return self._set_entry(entry, now)
-            case Pause() | Finish() if self.phase == "waiting":
-                raise illegal(f"The {self.noun} has not started.")
         return self._play(player, seat, action, now)
+
+    def _taken_at(self, action: Action) -> int | None:
+        """Returns the seq for a host's action that has had its effect already."""
+        saved = self._saved
+        match action:
+            case Start():
+                return saved.start_seq
+            case Remove(name) if not (self._applicant_called(name) or self._member_called(name)):
+                named = (e for e in saved.removals if name_key(e.player.name) == name_key(name))
+                return next((removal.seq for removal in named), None)
+            case Abort() if saved.called_off == "aborted":
+                return self.seq
+            case Admit(name) if self._member_called(name) and not self._applicant_called(name):
+                return self.seq
+            case SetEntry(saved.entry):
+                return self.seq
+        return self.seq if isinstance(action, Finish) and self.phase == "over" else None
 
     def call_off(self, reason: str, now: float) -> list[Event]:
         self._saved.called_off = reason
         return [Ended(None, reason)]
 
-    def _remove(self, name: str, now: float) -> list[Event] | Repeat:
+    def _remove(self, name: str, now: float) -> list[Event]:
         applicant = self._applicant_called(name)
         member = applicant.player if applicant else self._member_called(name)
         if member is None:
-            for removal in self._saved.removals:
-                if name_key(removal.player.name) == name_key(name):
-                    return Repeat(removal.seq)
             raise illegal(f"No member here is called {quoted(name)}.")
-        if self.phase == "over":
-            raise illegal("The game is over.")
         if member.id == self._saved.host:
             raise illegal("The host cannot be removed.")
         return self.expel(member, now)
@@ -316,11 +358,6 @@ class HostedRoom(Room):
     def _applicant_called(self, name: str) -> Newcomer | None:
         key = name_key(name)
         return next((each for each in self._applicants if name_key(each.player.name) == key), None)
-
-    def _require_waiting(self) -> None:
-        if self.phase != "waiting":
-            why = "is over" if self.phase == "over" else "has started"
-            raise illegal(f"The {self.noun} {why}.")
 
     # Who the host is
 
@@ -335,7 +372,14 @@ class HostedRoom(Room):
         """Returns the fields that every hosted room's state has."""
         seats = (seat for seat, id in self.people().items() if id == self._saved.deputy)
         host = next(seats, HOST_SEAT) if self._saved.deputy else HOST_SEAT
-        return {"host": host, "entry": self._saved.entry, "applicants": len(self._applicants)}
+        unremovable = (seat for seat, who in enumerate(self.seats) if seat == HOST_SEAT or not who)
+        return {
+            "host": host,
+            "entry": self._saved.entry,
+            "applicants": len(self._applicants),
+            "offers": self.offers,
+            "unremovable": tuple(unremovable),
+        }
 
     def attend(self, present: Set[str], now: float, by_choice: bool = False) -> None:
         self._present = present

@@ -286,6 +286,8 @@ class LiveRoom:
         return codec.encode_notice("resumed", room=self.code, seq=seq, state=state)
 
     def state(self) -> State:
+        if self.final_state and (offers := self.room.offers):  # an earlier release stored none
+            return structs.replace(self.final_state, offers=offers)
         return self.final_state or self.room.view(self._clock.now())
 
     def _presence(self) -> Presence:

@@ -7,7 +7,7 @@ from typing import Any, ClassVar, NamedTuple, Protocol, Self
 
 from msgspec import Struct
 
-from fowlplay_protocol.common import Action, Phase
+from fowlplay_protocol.common import Action, Offers, Phase
 from fowlplay_protocol.errors import Code, Refusal
 from fowlplay_protocol.events import Event, Renamed
 from fowlplay_protocol.replies import Away, State
@@ -156,6 +156,11 @@ class Room(ABC):
     def rejoin(self, player: Player, now: float) -> list[Event]:
         """Takes a `join` from a player who has a seat."""
         return []
+
+    @property
+    def offers(self) -> Offers | None:
+        """The `offers` of its state, if that has them."""
+        return None
 
     def may_chat(self, player: Player) -> bool:
         return True

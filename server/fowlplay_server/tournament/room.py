@@ -10,7 +10,7 @@ from typing import ClassVar, get_args
 
 import msgspec
 
-from fowlplay_protocol.common import Action, Finish, Pause, Phase
+from fowlplay_protocol.common import HOST_SEAT, Action, Finish, Pause, Phase, Start
 from fowlplay_protocol.duel import Result
 from fowlplay_protocol.errors import Code, Refusal
 from fowlplay_protocol.events import (
@@ -58,6 +58,7 @@ _STOPPING_SECONDS = 60  # for a duel that cannot be loaded, and so cannot be cal
 class TournamentRoom(HostedRoom):
     game = noun = "tournament"
     actions = (SitOut, *HOST_ACTIONS)
+    own_offers = (SitOut,)
     state = TournamentState
     choices: ClassVar = {"format": list(get_args(Format))}
     computer_names = COMPUTER_NAMES
@@ -211,10 +212,16 @@ class TournamentRoom(HostedRoom):
 
     # Acting
 
+    def _objection(self, kind: type[Action], seat: int) -> str | None:
+        if kind is Start and self.phase == "waiting" and len(self._saved.entrants) < 2:
+            return "A tournament needs at least two entrants."
+        is_entrant = self._host_plays or seat != HOST_SEAT
+        if kind is SitOut and not (is_entrant and self.phase == "playing"):
+            return "Only an entrant of a running tournament can sit out."
+        return super()._objection(kind, seat)
+
     def _begin(self, now: float) -> list[Event]:
         saved = self._saved
-        if len(saved.entrants) < 2:
-            raise illegal("A tournament needs at least two entrants.")
         saved.start_seq, saved.last_round, self._since = self.seq + 1, saved.planned_rounds, now
         return [Started()]
 
@@ -230,10 +237,9 @@ class TournamentRoom(HostedRoom):
                 return [Paused(on)]
             case Finish(at_once):
                 return self._finish(at_once, now) or Repeat(self.seq)
-            case SitOut(on) if seat in saved.entrants and self.phase == "playing":
+            case SitOut(on):
+                self._require(SitOut, seat)
                 return self._set_out(seat, "by_choice" if on else None) or Repeat(self.seq)
-            case SitOut():
-                raise illegal("Only an entrant of a running tournament can sit out.")
         raise illegal("That cannot be done in a tournament. Its duels are rooms of their own.")
 
     def _finish(self, at_once: bool, now: float) -> list[Event]:

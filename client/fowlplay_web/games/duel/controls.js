@@ -1,6 +1,7 @@
 /** What a player presses during a duel: the pad, its keys, and the ways to end the duel early. */
 
 import { confirm, dialog, fill, h, onKeys, set, svg, toast } from "../../lib/dom.js";
+import { sentence } from "../../lib/narration.js";
 import { ANGLES } from "./board.js";
 import { capitalised, joined } from "./words.js";
 
@@ -20,6 +21,14 @@ const KEYS = [
   ["right", ["arrowright", "d", "l"]],
   ["fire", [" "]],
   ["special", ["e"]],
+];
+
+/** @type {["play_out" | "draw" | "abort" | "resign", string][]} each with its key */
+const ENDINGS = [
+  ["play_out", "f"],
+  ["draw", "o"],
+  ["abort", "x"],
+  ["resign", "r"],
 ];
 
 /**
@@ -111,7 +120,7 @@ export function pad(room, coach, signal) {
       );
     return { control, label, element: button([arrow, label], (event) => tap(control, event)) };
   });
-  const giveHint = () => activeChicken(room) && coach.giveHint();
+  const giveHint = () => room.may("hint") && coach.giveHint();
   const hint = button("Hint", giveHint, { class: "hint" });
   onKeys({ i: giveHint, g: () => coach.isGuided && coach.skipLessons() }, signal);
   const element = h("div", { class: "pad", role: "group", "aria-label": "Controls" });
@@ -126,7 +135,7 @@ export function pad(room, coach, signal) {
     if (state.ply !== shownPly) [shownPly, shownAt] = [state.ply, performance.now()];
     element.hidden = !mine;
     if (!mine) return;
-    hint.hidden = state.computer === null || state.tournament !== null;
+    hint.hidden = !room.may("hint");
     for (const { control, label, element } of buttons) {
       const action = actionOf(control, mine);
       const isLegal = state.turn === room.seat && state.legal.some((one) => isSame(one, action));
@@ -156,39 +165,17 @@ export function pad(room, coach, signal) {
 }
 
 /**
- * Returns the ways to end the duel early that are open now. Most of them ask first.
+ * Returns the ways to end the duel early that are on offer. Most of them ask first.
  * @param {Room<DuelState>} room
- * @returns {{key: string, label: string, isUrgent?: boolean, run: () => Promise<unknown>}[]}
  */
 export function endings(room) {
-  const { state, seat } = room;
-  if (seat === null || state.phase === "over") return [];
-
-  /**
-   * @param {string} key
-   * @param {string} label
-   * @param {"resign" | "draw" | "abort"} kind
-   * @param {string} question
-   */
-  const asking = (key, label, kind, question) => ({
-    key,
-    label,
-    run: async () => (await confirm(question, label)) && room.act({ kind }),
+  const offered = room.state.draw_offer !== null;
+  return ENDINGS.filter(([kind]) => room.may(kind)).map(([kind, key]) => {
+    const label = sentence(`offer.${kind}`, null, { offered });
+    const question = sentence(`ask.${kind}`, null, { offered });
+    const run = async () => (!question || (await confirm(question, label))) && room.act({ kind });
+    return { key, label, isUrgent: kind === "play_out" || (kind === "draw" && offered), run };
   });
-  const isPlaying = Boolean(activeChicken(room));
-  const isOffered = state.draw_offer === 1 - seat;
-  const draw = isOffered
-    ? asking("o", "Accept draw", "draw", "Accept the draw, and end this duel?")
-    : asking("o", "Offer a draw", "draw", "Offer a draw?");
-  const playOut = { key: "f", label: "Finish for me", run: () => room.act({ kind: "play_out" }) };
-  return [
-    isPlaying && state.certain_winner !== null && { ...playOut, isUrgent: true },
-    isPlaying && state.computer === null && { ...draw, isUrgent: isOffered },
-    state.ply < 2 &&
-      !state.tournament &&
-      asking("x", "Abort", "abort", "Call this duel off, with no winner?"),
-    isPlaying && asking("r", "Resign", "resign", "Resign, and lose this duel?"),
-  ].filter((ending) => ending !== false);
 }
 
 /**

@@ -56,13 +56,11 @@ export function ending(room, onNews, signal) {
   let [rating, wasOver, endedAt] = ["", false, Number.NEGATIVE_INFINITY];
   const followsRematch = !room.rematch?.started; // not from an old duel
   const { tournament } = room.state;
-  const hadRival = () => room.state.phase === "over" && !room.state.chickens.includes(null);
   const myOffer = () => {
     const { rematch, seat } = room;
     return seat !== null && rematch?.offered_by === seat && !rematch.started && rematch.next;
   };
-  const canOffer = () =>
-    !tournament && hadRival() && room.seat !== null && !room.rematch?.started && !myOffer();
+  const canOffer = () => room.may("rematch") && !room.rematch?.started && !myOffer();
 
   /** @param {string} [breed] */
   async function offer(breed) {

@@ -60,7 +60,7 @@ function ownCard(room) {
     if (!own) return;
     fill(words, ownNews(room.state, own));
     fill(button, own.sits_out ? "Come back" : "Sit out").classList.toggle("primary", own.sits_out);
-    button.hidden = room.state.phase !== "playing";
+    button.hidden = !room.may("sit_out");
   });
   return element;
 }
