@@ -47,8 +47,8 @@ class Clock:
         """Returns for how many seconds it has stood still, in all."""
         return self._read() - self.now()
 
-    cpu = staticmethod(time.perf_counter)
-    """Returns seconds by which to measure how long some work keeps the loop busy."""
+    cpu = staticmethod(time.thread_time)
+    """Returns the seconds for which the event loop has been busy."""
 
     def date(self) -> float:
         """Returns seconds since 1970, for what is stored."""

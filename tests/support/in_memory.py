@@ -39,6 +39,8 @@ from tests.support import stored
 from tests.support.fake_time import FakeClock, SteppedLoop
 
 ADDRESS = "192.0.2.1"  # only ever a label
+# The clock stands still between requests, so a share of the CPU would never fill up again.
+FREE_WORK = {f"cpu_percent_{whose}": 100 for whose in ("per_player", "per_address", "for_reads")}
 
 
 class ScriptedEngine:
@@ -80,7 +82,7 @@ class Server:
 
     def __init__(self, path, seed=0, games=GAMES, **limits):
         self.path, self.games = path, games
-        self.limits = Limits(**limits)
+        self.limits = Limits(**FREE_WORK | limits)
         self.loop = SteppedLoop()
         self.clock = FakeClock(self.loop)
         self.engine = ScriptedEngine()

@@ -7,7 +7,6 @@ from fowlplay_protocol.replies import Snapshot
 from fowlplay_server.cluster import messages
 from fowlplay_server.cluster.audience import RemoteSocket
 from fowlplay_server.cluster.rpc import Respond
-from fowlplay_server.fairness.payer import WAIT_SECONDS, over_share
 from fowlplay_server.net.dispatcher import as_refusal, too_fast
 from fowlplay_server.net.service import Service
 from fowlplay_server.net.session import Context, Session
@@ -22,7 +21,7 @@ class RemoteSession(Session):
         socket = RemoteSocket(node, command.session, command.free_bytes, command.lag)
         super().__init__(context, command.address, socket)
         self.player, self._has_space = command.player, command.has_space
-        self.payer.identify(command.player.id, is_new=False)
+        self.payer.identify(command.player.id)
         self.waiting_since = context.manager.clock.now()
 
     def enter(self, text: str) -> AbstractAsyncContextManager[LiveRoom]:
@@ -36,18 +35,8 @@ async def serve_command(
     service: Service, node: int, command: messages.Command, respond: Respond
 ) -> None:
     session = RemoteSession(service.context, node, command)
-    await session.payer.metered(_serve(service, session, command, respond))
-
-
-async def _serve(
-    service: Service, session: Session, command: messages.Command, respond: Respond
-) -> None:
     dispatcher = service.dispatcher
     try:
-        if session.payer.is_over_cpu() and (
-            limit := await session.payer.wait_for_cpu(WAIT_SECONDS)
-        ):
-            raise over_share(limit)
         if command.too_fast:
             raise too_fast(service.manager.limits)
         request = codec.read_request({**command.request, "id": 0}, dispatcher.shapes)

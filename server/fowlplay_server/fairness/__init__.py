@@ -1,6 +1,6 @@
 """Shares what is scarce among clients: the event loop, the disk, and the limits a minute.
 
-Each request is charged for what it has used, to its player and to its address. Whoever is over a
-share waits until it has refilled, and is refused only after a few seconds of that. Where an address
-is over its share, the player there who has used least goes first.
+There are two ideas. A bucket holds what a player or an address may still use, and is charged for
+each piece of work. Whoever finds it empty waits in its queue, which takes turns among addresses and
+players, and is refused only after a few seconds of that.
 """

@@ -1,48 +1,44 @@
-"""What each player and each address has lately used, and may still use."""
+"""The buckets of each player and each address."""
 
+import sys
 from collections import OrderedDict
-from math import exp, inf
+from math import inf
 from weakref import WeakValueDictionary
 
 from fowlplay_server.clock import Clock
 from fowlplay_server.fairness.bucket import Bucket
 from fowlplay_server.limits import Limits
 
-MEMORY_SECONDS = 60  # in which past usage fades to about a third
 _KEEP_SECONDS = 180  # after its last use, so that reconnecting does not clear an account
 _CPU_BURST_US = 10_000  # which is about as long as one client can hold the others up
+_READS_BURST_US = 2_000
+_SENDING_BURST_SECONDS = 5
 
 
 class Account:
-    """The buckets and the recent usage of one player or one address."""
+    """The buckets of one "player" or one "address"."""
 
-    __slots__ = (
-        "__weakref__", "_faded_at", "_usage", "cpu", "created_at", "disk", "per_minute", "sent",
-    )  # fmt: skip
+    __slots__ = ("__weakref__", "cpu", "disk", "per_minute", "sending")
 
-    def __init__(self, clock: Clock, cpu_percent: int, kib_per_minute: int, sent_mib: int) -> None:
-        self.sent = Bucket(clock, sent_mib * 2**20 / 12, sent_mib * 2**20 / 60)
-        self.cpu = cpu_bucket(clock, cpu_percent)
-        self.disk = Bucket(clock, kib_per_minute * 1024, kib_per_minute * 1024 / 60)
-        self.per_minute: dict[str, Bucket] = {}
-        self.created_at = -inf  # set for a player who has just registered
-        self._usage: dict[str, float] = {}
-        self._faded_at = clock.now()
-
-    def add_usage(self, resource: str, amount: float, now: float) -> None:
-        if now - self._faded_at > 1:
-            fading = exp((self._faded_at - now) / MEMORY_SECONDS)
-            self._usage = {name: used * fading for name, used in self._usage.items()}
-            self._faded_at = now
-        self._usage[resource] = self._usage.get(resource, 0) + amount
-
-    def usage(self, resource: str, now: float) -> float:
-        return self._usage.get(resource, 0) * exp((self._faded_at - now) / MEMORY_SECONDS)
+    def __init__(self, limits: Limits, kind: str) -> None:
+        self.cpu = _cpu_bucket(limits, f"cpu_percent_per_{kind}", _CPU_BURST_US)
+        self.disk = minute_bucket(limits, f"kib_per_{kind}_minute", unit=2**10)
+        self.sending = minute_bucket(
+            limits, f"sent_mib_per_{kind}_minute", unit=2**20, seconds=_SENDING_BURST_SECONDS
+        )
+        self.per_minute: dict[str, Bucket] = {}  # those of the other limits that it has used
 
 
-def cpu_bucket(clock: Clock, percent: int, burst_us: float = _CPU_BURST_US) -> Bucket:
+def minute_bucket(limits: Limits, limit: str, unit: int = 1, seconds: float = 60) -> Bucket:
+    """Returns the bucket of a limit a minute. It holds what comes in that many `seconds`."""
+    a_minute = getattr(limits, limit) * unit
+    return Bucket(sys.intern(limit), a_minute * seconds / 60, a_minute / 60)
+
+
+def _cpu_bucket(limits: Limits, limit: str, burst_us: float) -> Bucket:
     """Returns a bucket of microseconds. From 100 percent up it never runs out."""
-    return Bucket(clock, burst_us if percent < 100 else inf, percent * 10_000)
+    percent = getattr(limits, limit)
+    return Bucket(sys.intern(limit), burst_us if percent < 100 else inf, percent * 10_000)
 
 
 class Accounts:
@@ -50,28 +46,15 @@ class Accounts:
 
     def __init__(self, limits: Limits, clock: Clock) -> None:
         self.limits, self.clock = limits, clock
-        self.bulk_reads = cpu_bucket(clock, limits.cpu_percent_for_reads, burst_us=2_000)
+        self.bulk_reads = _cpu_bucket(limits, "cpu_percent_for_reads", _READS_BURST_US)
         self._alive: WeakValueDictionary[str, Account] = WeakValueDictionary()
         self._kept: OrderedDict[Account, float] = OrderedDict()  # until when, the soonest first
 
-    def of_player(self, id: str) -> Account:
-        """Returns a player's account. Before `hello` the id is empty, and the account is new."""
-        limits = self.limits
-        return self._get(
-            id,
-            limits.cpu_percent_per_player,
-            limits.kib_per_player_minute,
-            limits.sent_mib_per_player_minute,
-        )
-
-    def of_address(self, address: str) -> Account:
-        limits = self.limits
-        return self._get(
-            address,
-            limits.cpu_percent_per_address,
-            limits.kib_per_address_minute,
-            limits.sent_mib_per_address_minute,
-        )
+    def get(self, kind: str, key: str) -> Account:
+        """Returns the account of a player's id or of an address."""
+        account = self._alive[key] = self._alive.get(key) or Account(self.limits, kind)
+        self.keep(account)
+        return account
 
     def keep(self, account: Account) -> None:
         now, kept = self.clock.now(), self._kept
@@ -80,10 +63,3 @@ class Accounts:
         for _ in range(2):  # more than it adds, and never many at once
             if next(iter(kept.values())) < now:
                 kept.popitem(last=False)
-
-    def _get(self, key: str, *shares: int) -> Account:
-        account = self._alive.get(key) or Account(self.clock, *shares)
-        if key:
-            self._alive[key] = account
-            self.keep(account)
-        return account

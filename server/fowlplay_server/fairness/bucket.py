@@ -1,16 +1,14 @@
-"""A token bucket with a priority queue of those who wait for it."""
+"""A token bucket, with a queue of those who wait for it."""
 
 import asyncio
-import heapq
 from functools import cache
-from itertools import count
 from math import inf
 
 from fowlplay_server.clock import Clock
+from fowlplay_server.fairness.queue import Asker, FairQueue
 
 _ROUNDING = 1e-9
 _TIMER_RESOLUTION = 0.001
-_arrivals = count()
 
 
 @cache  # so that the buckets of one kind share two floats
@@ -20,18 +18,18 @@ def _seconds(burst: float, per_second: float) -> tuple[float, float]:
 
 
 class Bucket:
-    """Holds up to `burst` tokens, and refills at `per_second`.
+    """Holds up to `burst` tokens, and refills at `per_second`. `limit` names it in refusals.
 
     It is charged afterwards, when the cost is known, so it can go into debt.
     """
 
-    __slots__ = ("_clock", "_empty_at", "_refill_seconds", "_token_seconds", "_waiting")
+    __slots__ = ("_empty_at", "_queue", "_refill_seconds", "_token_seconds", "limit")
 
-    def __init__(self, clock: Clock, burst: float, per_second: float) -> None:
-        self._clock = clock
+    def __init__(self, limit: str, burst: float, per_second: float) -> None:
+        self.limit = limit
         self._token_seconds, self._refill_seconds = _seconds(burst, per_second)
         self._empty_at = -inf  # when it would have had no tokens. In debt, that is in the future.
-        self._waiting: list[tuple[float, int, asyncio.Future[bool]]] | None = None
+        self._queue: FairQueue[bool] | None = None
 
     def charge(self, tokens: float, now: float) -> None:
         """Takes tokens out, or puts them back if the number is negative."""
@@ -39,15 +37,12 @@ class Bucket:
         since = self._empty_at if self._empty_at > full else full
         self._empty_at = since + tokens * self._token_seconds
 
-    def seconds_to_token(self, now: float) -> float:
-        return self._empty_at + self._token_seconds - _ROUNDING - now
-
     def is_open(self, now: float) -> bool:
         """Says whether it has a token, and nobody is waiting for one."""
-        return self._waiting is None and self._empty_at + self._token_seconds - _ROUNDING <= now
+        return self._queue is None and self._empty_at + self._token_seconds - _ROUNDING <= now
 
     def is_full(self, now: float) -> bool:
-        return self._waiting is None and self._empty_at + self._refill_seconds <= now
+        return self._queue is None and self._empty_at + self._refill_seconds <= now
 
     def spend(self, now: float) -> bool:
         """Takes one token, if it is open."""
@@ -55,36 +50,29 @@ class Bucket:
             self.charge(1, now)
         return is_open
 
-    async def wait(self, rank: float, seconds: float) -> bool:
-        """Waits for a token, behind those of a lower rank. Returns False if none comes in time."""
-        clock, loop = self._clock, asyncio.get_running_loop()
-        if self.seconds_to_token(now := clock.now()) > seconds:
+    async def wait(self, asker: Asker, clock: Clock, until: float = inf) -> bool:
+        """Waits for a token and for the asker's turn. Returns False if they do not come in time."""
+        if self._empty_at + self._token_seconds > until:
             return False
-        if self._waiting is None:
-            self._waiting = []
-            loop.call_soon(self._admit_next)
-        turn: asyncio.Future[bool] = loop.create_future()
-        heapq.heappush(self._waiting, (rank, next(_arrivals), turn))
-        if seconds == inf:
-            return await turn
-        timer = clock.call_at(
-            now + seconds, lambda: None if turn.done() else turn.set_result(False)
-        )
+        if self._queue is None:
+            self._queue = FairQueue()
+            asyncio.get_running_loop().call_soon(self._admit_next, clock)
+        ticket = self._queue.join(asker)
+        if until == inf:
+            return await ticket
+        timer = clock.call_at(until, lambda: None if ticket.done() else ticket.set_result(False))
         try:
-            return await turn
+            return await ticket
         finally:
             timer.cancel()
 
-    def _admit_next(self) -> None:
+    def _admit_next(self, clock: Clock) -> None:
         """Lets them in one at a time, so that each has been charged before the next."""
-        waiting, now = self._waiting, self._clock.now()
-        while waiting and waiting[0][2].done():
-            heapq.heappop(waiting)
-        if not waiting:
-            self._waiting = None
-        elif (seconds := self.seconds_to_token(now)) > 0:
-            self._clock.call_at(now + max(seconds, _TIMER_RESOLUTION), self._admit_next)
+        now = clock.now()
+        if (seconds := self._empty_at + self._token_seconds - _ROUNDING - now) > 0:
+            clock.call_at(now + max(seconds, _TIMER_RESOLUTION), lambda: self._admit_next(clock))
+        elif self._queue and (ticket := self._queue.pop()):
+            ticket.add_done_callback(lambda _: self._admit_next(clock))  # after its waiter has run
+            ticket.set_result(True)
         else:
-            heapq.heappop(waiting)[2].set_result(True)
-            loop = asyncio.get_running_loop()  # a room's timer takes one more pass, for its task
-            loop.call_soon(loop.call_soon, self._admit_next)
+            self._queue = None

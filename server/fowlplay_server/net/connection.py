@@ -8,7 +8,6 @@ from websockets.frames import CloseCode, Frame, Opcode
 from fowlplay_protocol import codec
 from fowlplay_server.background import spawn
 from fowlplay_server.fairness.bucket import Bucket
-from fowlplay_server.fairness.payer import Payer
 from fowlplay_server.net.admission import Admission, Ticket
 from fowlplay_server.net.keep_alive import KeepAlive
 from fowlplay_server.net.paced_socket import PacedSocket
@@ -19,8 +18,8 @@ log = logging.getLogger(__name__)
 _FLOOD = 10  # times the message rate and burst, past which even refusals cost too much
 _PING_SECONDS = 2
 _SLICE_BYTES = 1024  # parsed in one pass of the event loop
-CONNECTION_SECONDS = 0.0003  # the work of accepting a socket and reading its HTTP request
-_READ_SECONDS = 0.00003  # the system's work on a read, which is not seen from here
+_CONNECTION_US = 400  # the price of accepting a socket and reading its HTTP request
+_FRAME_US = 40  # and of reading and parsing a frame
 _MOST_UNANSWERED = 32  # messages, past which no more are read
 
 
@@ -55,9 +54,11 @@ class Connection(PacedSocket):
         self._ticket.session = self._requests.session
         if self.speaks_json:
             self._requests.session.decode = codec.decode_json
-        self._ticket.session.payer.note_cpu(CONNECTION_SECONDS)
+        self._ticket.session.payer.charge_cpu(_CONNECTION_US, 0, self._clock.now())
         self._flood = Bucket(
-            self._clock, _FLOOD * limits.message_burst, _FLOOD * limits.messages_per_second
+            "messages_per_second",
+            _FLOOD * limits.message_burst,
+            _FLOOD * limits.messages_per_second,
         )
         self._deadline = asyncio.get_running_loop().call_later(limits.hello_seconds, self._no_hello)
 
@@ -82,21 +83,21 @@ class Connection(PacedSocket):
         self._came_at = self._clock.now()
         if self._requests is None:  # only the closing handshake is left
             self.parse(data[:_SLICE_BYTES])
-        elif len(data) > _SLICE_BYTES or self._requests.session.payer.is_over_cpu():
+        elif len(data) > _SLICE_BYTES or not self._requests.session.payer.has_cpu(self._came_at):
             self._unparsed = bytearray(data)
             if self.transport.is_reading():
                 self.transport.pause_reading()
             spawn(self._parse_in_slices(self._unparsed, self._requests))
         else:
-            self._parse_for(self._requests.session.payer, data)
+            self.parse(data)
 
     async def _parse_in_slices(self, data: bytearray, requests: RequestQueue) -> None:
         """Parses as the client's share allows. One read can hold tens of thousands of frames."""
         session = requests.session
         session.waiting_since = session.waiting_since or self._came_at
         while data and self._requests is requests:
-            await session.payer.wait_for_cpu()
-            self._parse_for(session.payer, bytes(data[:_SLICE_BYTES]))
+            await session.payer.wait_for_shares()
+            self.parse(bytes(data[:_SLICE_BYTES]))
             del data[:_SLICE_BYTES]
             await asyncio.sleep(0)
         self._unparsed = None
@@ -106,14 +107,11 @@ class Connection(PacedSocket):
             self._finish()
         self._resume_reading()
 
-    def _parse_for(self, payer: Payer, data: bytes) -> None:
-        began = self._clock.cpu()
-        self.parse(data)
-        payer.note_cpu(self._clock.cpu() - began + _READ_SECONDS)
-
     def on_frame(self, frame: Frame) -> None:
-        if self._requests is not None and not self._flood.spend(self._came_at):
-            self._close_for("messages_per_second", "Far too many messages")
+        if self._requests is not None:
+            self._requests.session.payer.charge_cpu(_FRAME_US, len(frame.data), self._clock.now())
+            if not self._flood.spend(self._came_at):
+                self._close_for(self._flood.limit, "Far too many messages")
         if frame.opcode is Opcode.PONG:
             self.on_pong(bytes(frame.data), self._came_at)
 

@@ -12,7 +12,6 @@ from msgspec import defstruct
 from fowlplay_protocol import codec
 from fowlplay_protocol.errors import Code, Refusal
 from fowlplay_protocol.requests import Act, Check, Create, Request
-from fowlplay_server.fairness.payer import WAIT_SECONDS, over_share
 from fowlplay_server.limits import Limits
 from fowlplay_server.net.handlers import HANDLERS
 from fowlplay_server.net.plugin import GamePlugin, Handler
@@ -34,17 +33,12 @@ class Dispatcher:
         self.replies: Counter[str] = Counter()  # by error code, or "ok"
 
     async def answer(self, session: Session, data: bytes | str) -> None:
-        """Answers one message. The caller charges the session for the time that this takes."""
         id, is_in_rate = None, session.message_rate.spend(session.manager.clock.now())
-        payer = session.payer
-        limit = await payer.wait_for_cpu(WAIT_SECONDS) if payer.is_over_cpu() else None
         try:
             message = session.decode(data)
             id = codec.request_id(message)
             if not is_in_rate:
                 raise too_fast(session.manager.limits)
-            if limit:
-                raise over_share(limit)
             request = codec.read_request(message, self.shapes)
             handler = self.handlers[message["type"]]
             if not (session.greeted or handler.before_hello):

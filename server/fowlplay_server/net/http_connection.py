@@ -12,12 +12,13 @@ from websockets.http11 import Request, Response
 
 from fowlplay_server.fairness.payer import Payer
 from fowlplay_server.net.admission import Admission, Ticket
-from fowlplay_server.net.connection import CONNECTION_SECONDS, Connection
+from fowlplay_server.net.connection import Connection
 from fowlplay_server.net.http import MOST_HEAD_BYTES, Exchange
 from fowlplay_server.net.pages import page
 from fowlplay_server.net.websocket import answer_handshake
 
 _LINGER_SECONDS = 1
+_PAGE_US = 500  # the price of accepting a socket, reading its request and answering it
 _MOST_BYTES = 4 * MOST_HEAD_BYTES  # past which it is cut off, whether it has heard why or not
 
 
@@ -63,10 +64,10 @@ class HttpConnection(asyncio.Protocol):
             return self._upgrade(request, ticket)
         self._exchange.rest = b""  # which is not kept while the page waits
         payer = Payer(admission.service.manager.accounts, ticket.address)
-        payer.note_cpu(CONNECTION_SECONDS)
-        await payer.wait_for_cpu()
+        await payer.wait_for_shares()
+        payer.charge_cpu(_PAGE_US, 0, admission.service.manager.clock.now())
         may_monitor = admission.trust.may_monitor(ticket.peer, own_address, headers)
-        return await payer.metered(page(request, admission.service, admission.metrics, may_monitor))
+        return await page(request, admission.service, admission.metrics, may_monitor)
 
     def _upgrade(self, request: Request, ticket: Ticket) -> Response | None:
         """Hands the socket over to a `Connection`, or returns the refusal."""

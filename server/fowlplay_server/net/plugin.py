@@ -1,6 +1,7 @@
 """How a game plugs into a server: its room, and any requests that only it has."""
 
 from collections.abc import Awaitable, Callable, Mapping, Sequence
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -8,10 +9,13 @@ from click import Command, Option
 from msgspec import Struct
 
 from fowlplay_protocol.requests import Request
-from fowlplay_server.fairness.payer import WAIT_SECONDS, OverLimit, over_share
+from fowlplay_server.fairness.payer import OverLimit
 from fowlplay_server.net.session import Session
 from fowlplay_server.rooms.room import PermanentRoom, Room
 from fowlplay_server.social.pairing import MatchRules
+
+_WAIT_SECONDS = 5  # less than a client waits for its `hello` to be answered
+_AT_ONCE = nullcontext()
 
 
 class Reply(Struct, frozen=True):
@@ -30,28 +34,28 @@ class Handler(NamedTuple):
     slow: bool = False  # it waits for a worker process
     bulk: bool = False  # it reads a lot, so turns go ahead of it
     before_hello: bool = False
+    price: int = 200  # in microseconds of the event loop, beside what any room charges
 
     async def reply(self, session: Session, request: Request) -> Reply:
-        """Runs the handler once the session's shares allow it, and again after a limit's wait."""
-        payer = session.payer
-        if self.bulk and (limit := await payer.wait_to_read(WAIT_SECONDS)):
-            raise over_share(limit)
-        if (
-            not self.read_only
-            and payer.is_over_disk()
-            and (limit := await payer.wait_for_disk(WAIT_SECONDS))
-        ):
-            raise over_share(limit)
-        while True:
-            try:
-                reply = await self.run(session, request)
-            except Exception as error:
-                payer.end_attempt(refund=True)
-                if not (isinstance(error, OverLimit) and await payer.wait_out(error)):
-                    raise
-            else:
-                payer.end_attempt(refund=False)
-                return reply if isinstance(reply, Reply) else Reply(reply)
+        """Runs the handler. If that meets an empty bucket, it waits for it and runs it again."""
+        payer, clock, give_up_at = session.payer, session.manager.clock, None
+        try:
+            while True:
+                try:
+                    payer.require_shares(writes=not self.read_only)
+                    payer.charge_cpu(self.price, 0, clock.now())
+                    with payer.bulk_read(is_timed=not self.slow) if self.bulk else _AT_ONCE:
+                        reply = await self.run(session, request)
+                    return reply if isinstance(reply, Reply) else Reply(reply)
+                except Exception as error:
+                    payer.refund()
+                    give_up_at = give_up_at or clock.now() + _WAIT_SECONDS
+                    if not isinstance(error, OverLimit):
+                        raise
+                    if not await payer.wait_out(error, give_up_at):
+                        raise
+        finally:
+            payer.end_request()
 
 
 class GamePlugin(NamedTuple):

@@ -42,9 +42,9 @@ class RequestQueue:
         while pending:
             message, session.waiting_since = pending[0]
             if message is None:
-                await session.payer.metered(service.close_session(session))
+                await service.close_session(session)
                 return
-            await session.payer.metered(service.dispatcher.answer(session, message))
+            await service.dispatcher.answer(session, message)
             if (done := done + 1) % _IN_A_ROW == 0:
                 await asyncio.sleep(0)
             del pending[0]

@@ -71,7 +71,9 @@ class Session:
         self.player = _NOBODY
         self.exchange: Exchange | None = None  # from a `challenge` until the `hello`
         self.rooms: dict[str, None] = {}
-        self.message_rate = Bucket(manager.clock, limits.message_burst, limits.messages_per_second)
+        self.message_rate = Bucket(
+            "messages_per_second", limits.message_burst, limits.messages_per_second
+        )
         self.payer = Payer(manager.accounts, address)
         self.waiting_since: float | None = None
 

@@ -28,6 +28,7 @@ _PAGE_BYTES = codec.MAX_SERVER_MESSAGE - 1024  # less the reply's own fields
 _LISTED_PLAYERS = 4
 _PRESENCE_SECONDS = 0.2  # so that a crowd arriving shares a few notices
 _PRESENCE_SECONDS_PER_ABSENTEE = 0.1  # since a notice lists them all
+_UPDATE_US, _VIEWER_US = 50, 10  # the price of making an update, and of sending it to one viewer
 _LEAST_VIEWERS_CHARGED = 16  # or a few viewers could each be sent a player's whole share
 _MOST_VIEWERS_CHARGED = 200  # or one action in a famous room would use up a share for long
 _UNSEATED_EVENTS = Removed, ApplicantsChanged  # which can remove somebody who has no seat
@@ -123,6 +124,12 @@ class LiveRoom:
 
     # Changing
 
+    def lend_to(self, payer: Payer | None) -> None:
+        """Notes who pays for what follows. Whatever that is, it takes longer in a large room."""
+        self.payer = payer = payer or self.own_payer
+        if payer:
+            payer.charge_cpu(0, len(self._saved), self._clock.now())
+
     async def apply(self, command: Change, opening: Opening | None = None) -> None:
         """Runs the command. If that changes the room, the update is stored and then sent."""
         self.require_share()
@@ -180,6 +187,8 @@ class LiveRoom:
         room.note_delay((stored_at := self._clock.now()) - now)
         if self.payer:
             self.payer.charge_disk(len(update), stored_at)
+            price = _UPDATE_US + _VIEWER_US * len(self.audience.present)
+            self.payer.charge_cpu(price, len(update), stored_at)
         if is_notable:
             self._phase, self._seats = room.phase, room.seats.copy()
             self._urgent_for = self._players_on_the_clock()
@@ -200,7 +209,7 @@ class LiveRoom:
         """Charges a request for a message that it sends to all the others here."""
         if (sender := self._sender) and (others := len(self.audience.present) - 1) > 0:
             viewers = min(max(others, _LEAST_VIEWERS_CHARGED), _MOST_VIEWERS_CHARGED)
-            sender.charge_sending(len(message) * viewers)
+            sender.charge_sending(len(message) * viewers, self._clock.now())
 
     @property
     def _sender(self) -> Payer | None:

@@ -161,7 +161,7 @@ class RoomManager:
                 return code
 
     def require_space(self, opener: Opener | None) -> None:
-        """Refuses a room past the limits. At an address's limit, a hoarder's room may give way."""
+        """Refuses a room past the limits. At an address's limit, a deserted room may give way."""
         if len(self.rooms) - len(self._finished) >= self.limits.rooms:
             reason = f"The server is at its limit of {self.limits.rooms} rooms."
             raise Refusal(Code.LIMIT_REACHED, reason, "rooms")
@@ -300,7 +300,7 @@ class _RoomLock:
             if manager.scheduler.may_be_due(live):
                 live.payer = live.own_payer
                 await manager.scheduler.catch_up(live)
-            live.payer = self._payer or live.own_payer
+            live.lend_to(self._payer)
         except BaseException as error:
             await self.__aexit__(type(error), error, None)
             raise

@@ -1,16 +1,14 @@
 """The limit on the rooms that are open from one address, shared among the players there."""
 
-from collections import Counter
-
 from fowlplay_protocol.errors import Code, Refusal
 from fowlplay_server.limits import Limits
 from fowlplay_server.rooms.live_room import LiveRoom, Opener
 
-_HOARD = 10  # more rooms than the asker has, which no ordinary player needs
+_FEW = 10  # rooms, which one player may have however low the limit is
 
 
 class RoomQuota:
-    """Counts rooms by address. One player may have them all, until a classmate needs one."""
+    """Counts rooms by address. One player may have half of them, so that classmates get theirs."""
 
     def __init__(self, limits: Limits) -> None:
         self._limit = limits.rooms_per_address
@@ -30,21 +28,17 @@ class RoomQuota:
     def make_space(self, asker: Opener) -> LiveRoom | None:
         """Refuses the asker at the limit, unless it can return a room to call off in their favour.
 
-        That is a room in which nobody else loses a game: one whose opener hoards rooms, or, if the
-        asker has none, one that was left before its start.
+        That is a room that was left before its start, and it gives way to a player who has none.
         """
         rooms = self.by_address.get(asker.address, {})
-        if len(rooms) < self._limit:
+        if len(rooms) < self._limit // 2:
             return None
-        held = Counter(rooms.values())
-        for live, player in sorted(rooms.items(), key=lambda item: -held[item[1]]):
-            is_hoarded = held[player] >= held[asker.player] + _HOARD
-            is_alone = set(live.room.people().values()) <= {player}
-            is_left = not live.audience and live.room.phase == "waiting" and live.room.seq > 0
-            if (is_hoarded and (is_alone or not live.audience)) or (
-                is_left and not held[asker.player] and len(rooms) >= _HOARD
-            ):
+        held = sum(player == asker.player for player in rooms.values())
+        if len(rooms) < self._limit and held < max(_FEW, self._limit // 2):
+            return None
+        for live in rooms if not held and len(rooms) >= _FEW else ():
+            if not live.audience and live.room.phase == "waiting" and live.room.seq > 0:
                 self.remove(live)
                 return live
-        reason = f"At most {self._limit} rooms can be open from one address."
+        reason = f"One address can have {self._limit} rooms open, and one player half of those."
         raise Refusal(Code.LIMIT_REACHED, reason, "rooms_per_address")

@@ -8,9 +8,7 @@ from functools import partial
 from math import inf
 
 from fowlplay_protocol.errors import Refusal
-from fowlplay_server.background import spawn
 from fowlplay_server.clock import Clock
-from fowlplay_server.fairness.payer import Payer
 from fowlplay_server.rooms.live_room import LiveRoom
 from fowlplay_server.rooms.room import WorkerJob
 from fowlplay_server.storage.store import NoLease, NotOwner, StorageError
@@ -57,9 +55,7 @@ class Scheduler:
             if not live.has_ended:
                 when = min(when, room.deadline())
                 if not live.computer_task and (job := room.worker_job()):
-                    live.computer_task = self._start(
-                        partial(self._play_computer, live, job), live.own_payer
-                    )
+                    live.computer_task = self._start(self._play_computer(live, job))
         when = min(when, live.presence_due_at)
         # A timer that fires early only plans again, which is cheaper than a new one for every turn.
         if when < (live.timer[0] if live.timer else inf):
@@ -118,23 +114,16 @@ class Scheduler:
         return not await live.detect_outage()
 
     def _on_timer(self, live: LiveRoom) -> None:
-        """Does what is due, once the room's opener is within their share. A forfeit never waits."""
-        payer = live.own_payer
-        if payer and (payer.is_over_cpu() or payer.is_over_disk()) and not live.room.forfeits:
-            spawn(self._wait_for_share(live, payer, live.timer))
-        else:
-            self._fire(live)
-
-    async def _wait_for_share(self, live: LiveRoom, payer: Payer, timer: object) -> None:
-        await payer.wait_for_disk()
-        await payer.wait_for_cpu()
-        if live.timer is timer:  # otherwise it has been evicted, or has a newer timer
-            self._fire(live)
-
-    def _fire(self, live: LiveRoom) -> None:
-        live.timer = None
         if not self._stopped:
-            self._start(partial(self._enter_to_catch_up, live.code), live.own_payer)
+            self._start(self._catch_up_within_share(live, live.timer))
+
+    async def _catch_up_within_share(self, live: LiveRoom, timer: object) -> None:
+        """Does what is due, once the room's opener is within their share. A forfeit never waits."""
+        if live.own_payer and not live.room.forfeits:
+            await live.own_payer.wait_for_shares(writes=True)
+        if live.timer is timer:  # otherwise it has been evicted, or has a newer timer
+            live.timer = None
+            await self._enter_to_catch_up(live.code)
 
     async def _enter_to_catch_up(self, code: str) -> None:
         try:
@@ -172,12 +161,7 @@ class Scheduler:
             live.failures += 1
             log.error("room %s failed", live.code, exc_info=error)
 
-    def _start(
-        self, work: Callable[[], Coroutine[None, None, None]], payer: Payer | None
-    ) -> asyncio.Task[None]:
-        async def metered() -> None:
-            await (payer.metered(work()) if payer else work())
-
-        self._tasks.add(task := asyncio.create_task(metered()))
+    def _start(self, work: Coroutine[None, None, None]) -> asyncio.Task[None]:
+        self._tasks.add(task := asyncio.create_task(work))
         task.add_done_callback(self._tasks.discard)
         return task

@@ -60,7 +60,7 @@ class PoolEngine:
             raise RuntimeError("The engine is closed.")
         share = await self._turns.acquire(payer)
         try:
-            return await self._turns.run(partial(job, share), payer)
+            return await self._turns.run(partial(job, share))
         except WorkerLost as error:
             self._log_loss(error)
         except JobFailed:
@@ -83,7 +83,7 @@ class PoolEngine:
         try:
             async with asyncio.timeout(ANALYSIS_WAIT_SECONDS):
                 await self._files.acquire(payer)
-            return await self._files.run(job, payer)
+            return await self._files.run(job)
         except (TimeoutError, WorkerLost):
             reason = "The server is too busy to make that file. Try again in a moment."
             raise Refusal(Code.UNAVAILABLE, reason) from None
@@ -101,7 +101,7 @@ class PoolEngine:
         if key in self._results:
             self._analyses.release()
             return
-        self._results[key] = await self._analyses.run(job, payer)
+        self._results[key] = await self._analyses.run(job)
         if len(self._results) > _KEPT_ANALYSES:
             self._results.popitem(last=False)
 

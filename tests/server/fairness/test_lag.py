@@ -32,7 +32,8 @@ def test_the_flag_waits_for_a_turn_that_may_be_on_its_way(server):
     assert ann.state(room)["result"] == {"winner": 0, "reason": "timeout"}
 
 
-def test_a_turn_that_waits_in_the_server_past_its_flag_is_charged_as_it_came(server):
+def test_a_turn_that_waits_in_the_server_past_its_flag_is_charged_as_it_came(start_server):
+    server = start_server(cpu_percent_per_address=40)
     ann, bob, room = start_duel(server, clock=CLOCK)
     server.clock.advance(9)
     ann._requests.session.payer.address.cpu.charge(1_210_000, server.clock.now())  # 3 s of it

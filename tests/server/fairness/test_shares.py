@@ -4,6 +4,7 @@ import gc
 
 import pytest
 
+from fowlplay_server.limits import Limits
 from fowlplay_server.rooms.live_room import LiveRoom
 from tests.support.in_memory import open_island, start_duel
 
@@ -16,6 +17,11 @@ def replies(*connections):
 
 def count_ok(connections, field):
     return sum(field in reply for reply in replies(*connections))
+
+
+@pytest.fixture
+def server(start_server):
+    return start_server(cpu_percent_for_reads=Limits.cpu_percent_for_reads)
 
 
 @pytest.fixture
@@ -51,14 +57,19 @@ def test_a_flood_of_reads_gets_its_share_and_a_classmates_turn_goes_first(
     assert count_ok(readers, "updates") == 50  # slowed down, and not refused
 
 
-def test_a_classmates_read_goes_ahead_of_those_who_have_read_a_lot(server, costly_history):
+@pytest.mark.parametrize("who", ["a classmate", "another school"])
+def test_a_read_waits_one_turn_for_those_who_have_many_waiting(server, costly_history, who):
     ann, _, room = start_duel(server)
-    readers = [server.player(f"Eve {n}") for n in range(20)]
+    eve = server.player("Eve")
+    readers = [
+        eve.again() if who == "a classmate" else server.player(f"Eve {n}", address=ELSEWHERE)
+        for n in range(20)
+    ]
     for reader in readers * 3:
         reader.send("history", room=room)
     server.clock.advance(1.5)
     ann.send("history", room=room)
-    server.clock.advance(0.06)
+    server.clock.advance(0.11)
     assert count_ok([ann], "updates") == 1 and count_ok(readers, "updates") < 40
 
 
@@ -72,6 +83,17 @@ def test_a_read_is_refused_only_after_a_long_wait(server, costly_history):
     server.clock.advance(0.2)
     limits = {reply.get("limit") for reply in replies(*readers)}
     assert limits == {None, "cpu_percent_for_reads"} and len(replies(*readers)) == 240
+
+
+def test_one_player_gets_only_their_share_of_the_cpu_and_a_classmate_is_not_slowed(start_server):
+    server = start_server(cpu_percent_per_player=1)
+    ann, bob, room = start_duel(server)
+    eve = server.player("Eve")
+    for _ in range(100):
+        eve.send("info")
+    server.clock.advance(1)
+    assert count_ok([eve], "breeds") == 40  # at half a millisecond each, in 10 ms and 10 more
+    assert ann.act(room, "move")["type"] == bob.act(room, "move")["type"] == "ok"
 
 
 def test_one_player_stores_only_their_share_and_a_classmate_is_not_slowed(start_server):
@@ -92,7 +114,7 @@ def test_one_player_stores_only_their_share_and_a_classmate_is_not_slowed(start_
     assert 55 * 1024 < stored() - before < 70 * 1024
 
 
-def test_a_script_that_retries_wrong_codes_is_slowed_then_refused_and_the_class_gets_in(server):
+def test_a_script_that_retries_wrong_codes_is_slowed_and_the_class_gets_in(server):
     room = server.player("Ann").ok("create", game="island")["room"]
     eve = server.player("Eve")
     pupils = [server.player(f"Pupil {n}") for n in range(25)]
@@ -101,14 +123,13 @@ def test_a_script_that_retries_wrong_codes_is_slowed_then_refused_and_the_class_
     server.clock.advance(1)
     for pupil in pupils:
         pupil.send("join", room=room)
-    server.clock.advance(0.25)
+    server.clock.advance(0.45)  # the script has one turn first
     assert count_ok(pupils, "state") == 25
     assert {reply["code"] for reply in replies(eve)[1:]} == {"no_such_room"}
 
     server.clock.advance(6)
     codes = [reply["code"] for reply in replies(eve)[1:]]
-    assert len(codes) == 380 and 300 < codes.count("no_such_room") < 340
-    assert codes[-1] == "rate_limited"
+    assert 300 < len(codes) < 340 and set(codes) == {"no_such_room"}
 
 
 def test_sixty_pupils_who_each_mistype_three_times_all_get_in(server):
@@ -120,20 +141,20 @@ def test_sixty_pupils_who_each_mistype_three_times_all_get_in(server):
         pupil.ok("join", room=room)
 
 
-def test_new_players_get_no_more_chat_for_their_address_and_a_classmate_is_still_heard(server):
+def test_new_players_get_no_more_chat_for_their_address_and_a_classmate_gets_a_turn(server):
     ann, _, room = start_duel(server)
     watcher = server.player("Cy", address=ELSEWHERE)
     watcher.ok("watch", room=room)
     for second in range(10):
-        for spammer in [server.player(f"Eve {second} {n}") for n in range(5)]:
+        for spammer in [server.player(f"Eve {second} {n}") for n in range(2)]:
             for _ in range(20):
                 spammer.send("say", room=room, text="spam")
         server.clock.advance(1)
     ann.ok("say", room="ISLAND", text="no wait in another room")
     ann.send("say", room=room, text="hello")
-    server.clock.advance(0.25)
+    server.clock.advance(1)
     heard = [notice["text"] for notice in watcher.notices() if notice["kind"] == "chat"]
-    assert len(heard) <= 352 and "hello" in heard
+    assert len(heard) <= 355 and "hello" in heard
 
 
 def test_a_refusal_uses_up_nothing(start_server):
@@ -147,23 +168,16 @@ def test_a_refusal_uses_up_nothing(start_server):
     server.player("Bob").ok("join", room=room)
 
 
-@pytest.mark.parametrize("dropped", [True, False])
-def test_a_hoarders_rooms_give_way_to_classmates_and_never_the_other_way(start_server, dropped):
+def test_one_player_can_have_half_of_the_rooms_of_their_address(start_server):
     server = start_server(rooms_per_address=30)
-    ann, _, playing = start_duel(server)
     eve = server.player("Eve")
-    hoard = [eve.ok("create", game="duel")["room"] for _ in range(29)]
-    assert eve.refused("create", game="duel") == "limit_reached"
-    if dropped:
-        eve.drop()
-
-    for number in range(10):
-        server.player(f"Pupil {number}").ok("create", game="duel")
-    assert [ann.ok("peek", room=code)["phase"] for code in hoard] == ["over"] * 10 + [
-        "waiting"
-    ] * 19
+    for _ in range(15):
+        eve.ok("create", game="duel")
     assert eve.again().refused("create", game="duel") == "limit_reached"
-    assert ann.act(playing, "move")["type"] == "ok"
+
+    for number in range(15):
+        server.player(f"Pupil {number}").ok("create", game="duel")
+    assert server.player("Late").refused("create", game="duel") == "limit_reached"
 
 
 def test_rooms_that_many_players_opened_and_left_give_way_too(start_server):

@@ -64,7 +64,7 @@ def test_stalled_sockets_take_no_places_and_the_oldest_give_way(serving, monkeyp
 
 def test_requests_through_a_trusted_proxy_give_way_only_to_their_own_address(serving, monkeypatch):
     monkeypatch.setattr(admission, "_SPARE_REQUESTS", 0)
-    monkeypatch.setattr(http_connection.Payer, "wait_for_cpu", lambda _: asyncio.Future())
+    monkeypatch.setattr(http_connection.Payer, "wait_for_shares", lambda _: asyncio.Future())
     with serving("asyncio-ws", connections_per_address=2, hello_seconds=0.5) as (server, stall):
         server.listener._admission.trust = Trust([ip_network("127.0.0.1")])
 

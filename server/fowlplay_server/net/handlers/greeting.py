@@ -32,14 +32,13 @@ async def hello(session: Session, request: requests.Hello) -> Welcome:
     player = await players.authenticate(store, token, clock.date()) if token else None
     if await store.bans.covers(player.id if player else "", session.address):
         raise Refusal(Code.BANNED, "The server's operator has banned you.")
-    is_new = player is None
     if player is None:
         session.payer.spend("new_players_per_minute")
         player, token = await players.register(
             store, name, request.bot, limits.name_length, clock.date()
         )
     session.player, session.exchange = player, None
-    session.payer.identify(player.id, is_new=is_new)
+    session.payer.identify(player.id)
     return Welcome(player.id, player.name, "" if request.sealed else token)
 
 
