@@ -18,6 +18,9 @@ class TimeControl(Struct, frozen=True, forbid_unknown_fields=True):
     increment: Annotated[float, Meta(ge=0, le=3_600)] = 0
 
 
+USUAL_CLOCK = TimeControl(initial=300, increment=3)  # between people
+
+
 class DuelOptions(Options, frozen=True, kw_only=True):
     rules: str = "classic"
     shot: Shot | None = None

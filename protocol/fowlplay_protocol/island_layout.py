@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from fowlplay_protocol.common import Square
 
 SIZES = range(9, 13)
+STEPS = range(1, 65)  # the moves that an animal can be given
 
 
 def check_size(size: int) -> None:

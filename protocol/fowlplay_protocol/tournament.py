@@ -17,6 +17,7 @@ from fowlplay_protocol.duel import Level, Result, TimeControl
 
 MOST_ENTRANTS = 128
 MOST_COMPUTERS = 16
+USUAL_CLOCK = TimeControl(initial=120, increment=3)
 
 Format = Literal["swiss", "round_robin"]
 

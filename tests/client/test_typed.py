@@ -1,6 +1,7 @@
 import pytest
 
-from fowlplay_client.games.island.animals import Starter, read_square, read_starter, split_moves
+from fowlplay_client.games.island.animals import Starter, read_starter, split_moves
+from fowlplay_client.session.text import read_square
 
 
 @pytest.mark.parametrize("text", ["3,5", " 3 5 ", "(3, 5)", "[3,5]", "3;5"])

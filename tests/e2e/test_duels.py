@@ -89,7 +89,7 @@ def test_a_public_duel_is_listed_and_a_private_one_is_not(server, start):
 
 
 def test_the_plain_menu_reaches_a_duel(server):
-    done = run("--server", server.url, input="nonsense\nplay\neasy\nfried\neggs\nresign\nquit\n")
+    done = run("--server", server.url, input="nonsense\nplay\neasy\neggs\nfried\nresign\nquit\n")
 
     assert done.returncode == 0
     assert "(fried, you)" in done.stdout

@@ -31,7 +31,7 @@ def test_one_person_plays_both_roles_through_a_pipe(server, start):
 
 async def test_a_party_from_the_plain_menu_is_in_the_lobby_and_removal_is_final(server, start):
     host = start("--server", server.url)
-    host.type("party", "", "", "", "yes")
+    host.type("party", "", "public", "2", "")
     code = host.expect(r"in room (\w+)")[1]
     launcher = GameLauncher(server.url, "Guest")
     assert code in [room.room for room in await launcher.rooms()]

@@ -11,12 +11,11 @@ from textual.binding import Binding, BindingType
 from fowlplay_client import Invite
 from fowlplay_client.games import GAMES, replay_screen
 from fowlplay_client.screens.dialog import BACK, Dialog, Field, ListForm
-from fowlplay_client.screens.forms import rules_choice
+from fowlplay_client.screens.forms import RulesChoice
 from fowlplay_client.screens.palette import MUTED
 from fowlplay_client.screens.themes import preferences
 from fowlplay_client.screens.widgets import Key, Rows, TextView, column
 from fowlplay_client.session.launcher import best_and_own, played_rules
-from fowlplay_protocol.duel import DuelOptions
 from fowlplay_protocol.social import PastGame, Rating
 from fowlplay_protocol.text import printable
 
@@ -36,7 +35,7 @@ class Leaderboard(Dialog):
 
     def __init__(self) -> None:
         super().__init__("Leaderboard", Key("←→", "rules", "choose(1)"), BACK)
-        self._rules, self._rows = rules_choice(preferences().rules or DuelOptions().rules), Rows()
+        self._rules, self._rows = RulesChoice(), Rows()
         self._is_filled = False
 
     def contents(self) -> ComposeResult:

@@ -38,7 +38,7 @@ async def run_island(
     if len(cats) > 2:
         raise ValueError(f"An island has two cats, not {len(cats)}.")
     room_options = given(
-        **await ask_island(chosen.launcher, size, cats, hidden_cats),
+        **await ask_island(size, cats, hidden_cats),
         steps=steps,
         hidden_cats=hidden_cats,
         tick_ms=None if watch else 0,

@@ -9,7 +9,8 @@ import click
 from fowlplay_client import Invite
 from fowlplay_client.cli.client_options import Command, ReadBy, together
 from fowlplay_client.cli.own_breeds import read_breed
-from fowlplay_client.games.island.animals import read_square, read_starter
+from fowlplay_client.games.island.animals import read_starter
+from fowlplay_client.session.text import read_square
 from fowlplay_protocol.common import Entry
 from fowlplay_protocol.duel import Level
 from fowlplay_protocol.text import quoted

@@ -17,14 +17,13 @@ from fowlplay_client.session.launcher import Launcher
 from fowlplay_client.session.open_room import OpenRoom
 from fowlplay_client.session.profile import read_profile
 from fowlplay_client.session.rule_sets import (
-    RECOMMENDED,
     breeds_under,
     describe_bots,
     describe_rules,
     game_to_join,
-    remember_rules,
 )
 from fowlplay_client.session.tasks import first_of, watching_link
+from fowlplay_protocol.forms import RECOMMENDED
 from fowlplay_protocol.narration import game_name, sentence
 from fowlplay_protocol.replies import RoomSummary, ServerInfo
 
@@ -33,13 +32,12 @@ MenuItem = tuple[str, Callable[[Launcher], Awaitable[OpenRoom | None]]]
 
 
 async def ask_rules(launcher: Launcher, default: str | None = None) -> str:
-    """Asks for a rule set. Unless one is given, a pipe's default is always the server's first."""
+    """Asks for a rule set. A pipe is shown no list."""
     offered = (await launcher.info()).rules
     names, usual = [rules.name for rules in offered], read_profile().rules
-    if not is_typed():
-        return await choose("Rules", names, default or names[0])
-    for number, rules in enumerate(offered, 1):
-        say(f"{number:>2}. {rules.name:<9} {describe_rules(rules, usual)}")
+    if is_typed():
+        for number, rules in enumerate(offered, 1):
+            say(f"{number:>2}. {rules.name:<9} {describe_rules(rules, usual)}")
     default = default or usual or RECOMMENDED
     return await choose("Rules", names, default if default in names else names[0])
 
@@ -51,18 +49,6 @@ async def ask_breed(info: ServerInfo, rules: str | None) -> str:
     return await choose("Breed", names, last if last and last in names else names[0])
 
 
-async def ask_breed_and_rules(launcher: Launcher) -> tuple[str, str]:
-    """Asks a person for the rules first, since the breeds' numbers depend on them.
-
-    A pipe answers in the other order, which scripts rely on.
-    """
-    info = await launcher.info()
-    if not is_typed():
-        return await ask_breed(info, None), await ask_rules(launcher)
-    remember_rules(rules := await ask_rules(launcher))
-    return await ask_breed(info, rules), rules
-
-
 async def ask_and_join(launcher: Launcher, invite: Invite) -> OpenRoom:
     """Joins a room. If that is a duel or a tournament, a person is first asked for a breed."""
     if not (is_typed() and (state := await game_to_join(launcher, invite))):
@@ -72,13 +58,6 @@ async def ask_and_join(launcher: Launcher, invite: Invite) -> OpenRoom:
     rules = sentence("rules_name", state)
     explain(f"The {game_name(state)} has {rules}. {describe_bots(state)}".rstrip())
     return await launcher.join(invite, await ask_breed(info, state.rules))
-
-
-async def ask_public(launcher: Launcher) -> bool:
-    """Asks whether to list a room in the lobby, unless the server is this machine's own."""
-    if launcher.server is None:
-        return False
-    return await choose("In the lobby: yes or no", ("yes", "no"), "no") == "yes"
 
 
 async def follow_lobby(

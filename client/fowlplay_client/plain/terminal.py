@@ -173,13 +173,19 @@ async def ask(question: str, read: Callable[[str], Any], default: str = "") -> A
             remark(str(error))
 
 
-async def choose(question: str, words: Sequence[str], default: str = "") -> str:
-    """Asks for one of `words`, which can be picked by name or by number."""
+async def choose(
+    question: str, words: Sequence[str], default: str = "", optional: bool = False
+) -> str:
+    """Asks for one of `words`, by name or by number. If it is `optional`, nothing is an answer."""
 
     def read(answer: str) -> str:
+        typed = answer.lower().replace("_", " ")
         for number, word in enumerate(words, 1):
-            if answer.lower() in (word, str(number)) or (word == "quit" and is_quit(answer)):
+            is_named = typed in (word.lower().replace("_", " "), str(number))
+            if is_named or (word == "quit" and is_quit(answer)):
                 return word
+        if optional and not answer:
+            return ""
         raise ValueError(f"{quoted(answer)} is not one of: {', '.join(words)}.")
 
     return await ask(question, read, default)

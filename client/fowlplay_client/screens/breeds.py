@@ -1,6 +1,6 @@
 """The breeds as the server describes them, and the form that picks one."""
 
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable
 from functools import partial
 from typing import ClassVar
 
@@ -11,11 +11,11 @@ from textual.widget import Widget
 from textual.widgets import OptionList
 
 from fowlplay_client import DuelState, Invite, TournamentState
-from fowlplay_client.screens.dialog import Field, ListForm
+from fowlplay_client.screens.dialog import ListForm
 from fowlplay_client.screens.forms import NEXT_FIELD, RulesChoice
 from fowlplay_client.screens.page import Page
 from fowlplay_client.screens.palette import MUTED, YOLK
-from fowlplay_client.screens.widgets import Choice, Key, ServerChoice, TextView, error_text
+from fowlplay_client.screens.widgets import Choice, Key, TextView, error_text
 from fowlplay_client.session.launcher import CLIENT_ERRORS, Launcher
 from fowlplay_client.session.open_room import OpenRoom
 from fowlplay_client.session.profile import read_profile
@@ -23,7 +23,6 @@ from fowlplay_client.session.rule_sets import (
     breeds_under,
     describe_bots,
     game_to_join,
-    remember_rules,
 )
 from fowlplay_protocol.duel import BreedInfo
 from fowlplay_protocol.narration import game_name, sentence
@@ -46,7 +45,7 @@ def breed_description(breed: BreedInfo) -> Text:
 
 
 class BreedForm(ListForm):
-    """Picks a breed, below any other `fields`, and goes to the room or page that `enter` finds.
+    """Picks a breed, below any fields `above`, and goes to the room or page that `enter` finds.
 
     The numbers are those of the rules chosen in a field, or else of `rules`.
     """
@@ -60,31 +59,29 @@ class BreedForm(ListForm):
         self,
         heading: str,
         verb: str,
-        fields: Mapping[str, Widget],
         enter: Callable[[str | None], Awaitable[OpenRoom | Page]],
         rules: str | None = None,
+        above: Widget | None = None,
+        note: str = "",
     ) -> None:
-        choices = [label.lower() for label, field in fields.items() if isinstance(field, Choice)]
-        keys = [Key("↑↓", "breed", "browse(1)")]
-        if len(choices) == 1:
-            keys += [Key("←→", choices[0], "choose(1)")]
-        elif choices:
-            keys += [Key("←→", "change", "choose(1)"), NEXT_FIELD]
-        super().__init__(heading, verb, *keys)
-        self._fields, self._enter = fields, enter
-        self._rules = rules
+        more = [Key("←→", "change", "choose(1)"), NEXT_FIELD] if above else []
+        super().__init__(heading, verb, Key("↑↓", "breed", "browse(1)"), *more)
+        self._enter, self._rules, self._above, self._note = enter, rules, above, note
         self._info: ServerInfo | None = None
         self._breeds: list[BreedInfo] = []
         self._about = TextView("Asking the server for its breeds…", id="about")
 
     def contents(self) -> ComposeResult:
-        for label, field in self._fields.items():
-            yield Field(label, field)
+        if self._note:
+            yield TextView(printable(self._note), classes="hint")
+        if self._above:
+            yield self._above
         yield TextView(Text(HEADINGS, MUTED), id="headings")
         yield self.rows
         yield self._about
 
     def on_mount(self) -> None:
+        self.query(RulesChoice).add_class("explained")
         self._loading = self.run_worker(self._load())
 
     async def _load(self) -> None:
@@ -94,7 +91,7 @@ class BreedForm(ListForm):
         except CLIENT_ERRORS as error:
             self._about.show(error_text(error))
             return
-        for choice in self.query(ServerChoice):
+        for choice in self.query(RulesChoice):
             choice.fill(info)
         self._show_breeds(usual)
 
@@ -122,8 +119,6 @@ class BreedForm(ListForm):
 
     async def submit(self) -> None:
         await self._loading.wait()
-        for choice in self.query(RulesChoice):
-            remember_rules(choice.value)
         at = self.rows.highlighted
         self.go_to(await self._enter(None if at is None else self._breeds[at].name))
 
@@ -136,13 +131,9 @@ class JoinForm(BreedForm):
     ) -> None:
         rules = printable(sentence("rules_name", state))
         heading = f"Pick your breed: the {game_name(state)} has {rules}"
-        super().__init__(heading, "join", {}, partial(launcher.join, invite), state.rules)
-        self._invite, self._bots = invite, describe_bots(state)
-
-    def contents(self) -> ComposeResult:
-        if self._bots:
-            yield TextView(printable(self._bots), classes="hint")
-        yield from super().contents()
+        join = partial(launcher.join, invite)
+        super().__init__(heading, "join", join, state.rules, note=describe_bots(state))
+        self._invite = invite
 
     async def _fetch_info(self) -> ServerInfo:
         async with self.fowlplay.launcher.connect(self._invite) as client:

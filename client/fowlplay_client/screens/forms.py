@@ -1,23 +1,22 @@
-"""A form made of labelled fields, and the fields that several forms have."""
+"""A form made of labelled fields, and the field that chooses among the rules."""
 
 from collections.abc import Awaitable, Callable, Iterable, Mapping
 from pathlib import Path
-from typing import ClassVar
 
 from rich.text import Text
+from textual import events
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
 from textual.widget import Widget
 
 from fowlplay_client.screens.dialog import Field, Form, entry
 from fowlplay_client.screens.page import Page
 from fowlplay_client.screens.palette import MUTED
 from fowlplay_client.screens.themes import preferences
-from fowlplay_client.screens.widgets import Choice, Key, ServerChoice, TextView
+from fowlplay_client.screens.widgets import Choice, Key, TextView
 from fowlplay_client.session.files import read_path
 from fowlplay_client.session.open_room import OpenRoom
-from fowlplay_client.session.rule_sets import RECOMMENDED, describe_rules
-from fowlplay_protocol.common import Entry
+from fowlplay_client.session.rule_sets import describe_rules
+from fowlplay_protocol.forms import RECOMMENDED
 from fowlplay_protocol.replies import ServerInfo
 from fowlplay_protocol.text import printable
 
@@ -50,13 +49,11 @@ class FieldsForm(Form):
             yield TextView(self._note, classes="note")
 
     def on_mount(self) -> None:
-        if self.query(ServerChoice):
+        if self.query(RulesChoice):
             self.load(self._fill_choices)
 
     async def _fill_choices(self) -> None:
-        info = await self.fowlplay.info()
-        for choice in self.query(ServerChoice):
-            choice.fill(info)
+        self.query_one(RulesChoice).fill(await self.fowlplay.info())
         self.outcome.show("")
 
     async def submit(self) -> None:
@@ -82,39 +79,35 @@ def save_form(
     return FieldsForm(heading, "save", {"File": file}, save)
 
 
-def rules_choice(default: str) -> ServerChoice:
-    return ServerChoice(default, _rule_sets)
+class RulesChoice(Choice[str]):
+    """The server's rule sets, from the player's last choice. Until `fill`, it has only that one.
 
-
-def _rule_sets(info: ServerInfo) -> dict[str, str]:
-    return {printable(rules.name): rules.name for rules in info.rules}
-
-
-class RulesChoice(ServerChoice):
-    """The server's rule sets, with a line about each. It starts on the player's last choice."""
-
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("up", "step(-1)"), Binding("down", "step(1)")]
+    With the class `explained`, each is on a line of its own that says what it is.
+    """
 
     def __init__(self) -> None:
         self._usual = preferences().rules
-        super().__init__(self._usual or RECOMMENDED, _rule_sets)
+        self._default = self._usual or RECOMMENDED
+        super().__init__({self._default: self._default})
         self._lines = [""]
 
     def fill(self, info: ServerInfo, default: str | None = None) -> None:
+        names, default = [rules.name for rules in info.rules], default or self._default
+        self._values = {printable(name): name for name in names}
+        self._first = names.index(default) if default in names else 0
         self._lines = [printable(describe_rules(rules, self._usual)) for rules in info.rules]
-        super().fill(info, default)
+        self.refresh()
+
+    def on_key(self, event: events.Key) -> None:
+        if self.has_class("explained") and event.key in ("up", "down"):
+            event.stop()
+            self.action_step(1 if event.key == "down" else -1)
 
     def render(self) -> Text:
+        if not self.has_class("explained"):
+            return super().render()
         rows = zip(self.labels(), self._lines, strict=True)
         return Text("\n").join(
             Text.assemble(label, " " * max(1, 10 - label.cell_len), (line, MUTED))
             for label, line in rows
         )
-
-
-def entry_choice() -> Choice[Entry]:
-    return Choice({"anybody with the invite": "open", "you approve each name": "approve"})
-
-
-def public_choice() -> Choice[bool]:
-    return Choice({"by invite only": False, "in the lobby": True})

@@ -1,6 +1,6 @@
 """Small parts that many screens use. People's text reaches them as `Text`, never as markup."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import ClassVar, Generic, NamedTuple, TypeVar
 
 from rich.cells import cell_len, set_cell_size
@@ -14,7 +14,6 @@ from textual.widget import Widget
 from textual.widgets import OptionList, Static
 
 from fowlplay_client.screens.palette import ALARM, MUTED, YOLK, chip
-from fowlplay_protocol.replies import ServerInfo
 from fowlplay_protocol.text import printable
 
 T = TypeVar("T")
@@ -149,18 +148,3 @@ class Choice(Widget, Generic[T], can_focus=True):
 
     def on_click(self, event: events.Click) -> None:
         self.action_step(event.style.meta.get("index", self._index) - self._index)
-
-
-class ServerChoice(Choice[str]):
-    """A choice among values that the server lists. Until `fill`, it has only its default."""
-
-    def __init__(self, default: str, offered: Callable[[ServerInfo], Mapping[str, str]]) -> None:
-        super().__init__({default: default})
-        self._default, self._offered = default, offered
-
-    def fill(self, info: ServerInfo, default: str | None = None) -> None:
-        self._default = default or self._default
-        self._values = self._offered(info)
-        values = list(self._values.values())
-        self._first = values.index(self._default) if self._default in values else 0
-        self.refresh()

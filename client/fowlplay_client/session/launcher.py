@@ -210,8 +210,3 @@ async def played_rules(client: Client, usual: str | None, own_first: bool = True
         if name in own or (not own and await client.leaderboard(name, most=1)):
             return name
     return names[0]
-
-
-def choices(info: ServerInfo, game: str, option: str) -> list[Any]:
-    """Returns the values that a server offers for an option. An older server lists none."""
-    return info.choices.get(game, {}).get(option, [])

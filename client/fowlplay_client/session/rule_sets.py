@@ -4,11 +4,9 @@ from fowlplay_client import DuelState, Invite, Refusal, TournamentState
 from fowlplay_client.session.launcher import Launcher
 from fowlplay_client.session.profile import edit_profile
 from fowlplay_protocol.duel import BreedInfo
+from fowlplay_protocol.forms import RECOMMENDED
 from fowlplay_protocol.narration import sentence
 from fowlplay_protocol.replies import RuleSetInfo, ServerInfo
-
-RECOMMENDED = "fuse"
-"""What the menus pick for a player who has never chosen. Commands default to classic."""
 
 
 def describe_rules(rules: RuleSetInfo, usual: str | None) -> str:

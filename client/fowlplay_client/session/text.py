@@ -12,6 +12,8 @@ from fowlplay_protocol.narration import sentence
 from fowlplay_protocol.replies import RoomSummary, State
 from fowlplay_protocol.text import quoted
 
+SQUARE = r"[(\[]?\s*(-?\d{1,6})\s*[,;\s]\s*(-?\d{1,6})\s*[)\]]?"
+
 
 def room_players(room: RoomSummary, between: str = ", ") -> str:
     """Returns who is in a listed room. The server names only the first few of a crowd."""
@@ -36,6 +38,13 @@ def read_number(text: str) -> int:
     if re.fullmatch(r"[-+]?\d{1,9}", text.strip()):
         return int(text)
     raise ValueError(f"{quoted(text)} is not a whole number.")
+
+
+def read_square(text: str) -> Square:
+    """Reads `3,5`, `3 5` or `(3, 5)`. Raises ValueError."""
+    if found := re.fullmatch(SQUARE, text.strip()):
+        return int(found[1]), int(found[2])
+    raise ValueError(f"{quoted(text)} is not a square: give its row and column, such as 3,5.")
 
 
 def action_words(action: TurnAction) -> str:

@@ -9,6 +9,7 @@ from msgspec import UNSET, Struct
 from fowlplay_protocol.codec import read
 from fowlplay_protocol.common import Abort, Action
 from fowlplay_protocol.duel import (
+    USUAL_CLOCK,
     Draw,
     DuelOptions,
     Fire,
@@ -32,8 +33,6 @@ from fowlplay_server.duel_rules.breeds import BUILT_IN
 from fowlplay_server.player import COMPUTER, FormerName, Player
 
 G = TypeVar("G", bound=Game)
-
-_CLOCK_BETWEEN_PEOPLE = TimeControl(initial=300, increment=3)
 
 
 class Series(Struct, frozen=True):
@@ -139,7 +138,7 @@ def set_up(request: Create, rng: Random) -> SavedDuel:
         duel.level, duel.seed = options.level, rng.getrandbits(32)
     clock = options.clock
     if clock is UNSET:
-        clock = _CLOCK_BETWEEN_PEOPLE if options.opponent == "human" else None
+        clock = USUAL_CLOCK if options.opponent == "human" else None
     if clock:
         set_clock(duel, clock)
     return duel
@@ -156,7 +155,7 @@ def set_up_match(rules: str, first: Player, breed: str) -> bytes:
         first_seat=0,
         rated=True,
     )
-    set_clock(duel, _CLOCK_BETWEEN_PEOPLE)
+    set_clock(duel, USUAL_CLOCK)
     return msgspec.msgpack.encode(duel)
 
 

@@ -3,12 +3,12 @@
 from fowlplay_protocol.common import Square
 from fowlplay_protocol.events import Event, MetFate, Stepped
 from fowlplay_protocol.island import MOVE_LETTERS, Fate
+from fowlplay_protocol.island_layout import STEPS
 from fowlplay_protocol.text import name_key, quoted
 from fowlplay_server.island.animal import Animal
 from fowlplay_server.island.board import BRIDGE, CAT, Board
 from fowlplay_server.island.squares import OFFSETS, move_letter
 
-MAX_STEPS = 64
 SAMPLE_CATS = ((3, 5), (4, 1))  # legal on every size
 
 
@@ -79,8 +79,8 @@ class Island:
     ) -> None:
         if len(cats) != 2 or any(len(cat) != 2 for cat in cats):
             raise ValueError("An island needs exactly two cats, each with a row and a column.")
-        if not 1 <= steps <= MAX_STEPS:
-            raise ValueError(f"The number of moves must be from 1 to {MAX_STEPS}, not {steps}.")
+        if steps not in STEPS:
+            raise ValueError(f"The number of moves must be from 1 to {STEPS[-1]}, not {steps}.")
         self.board = Board(*cats[0], *cats[1], size=size)
         self.steps = steps
         self.hidden_cats = hidden_cats

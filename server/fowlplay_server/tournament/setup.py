@@ -7,16 +7,14 @@ from typing import get_args
 from msgspec.structs import replace
 
 from fowlplay_protocol.codec import read
-from fowlplay_protocol.duel import Level, TimeControl
+from fowlplay_protocol.duel import Level
 from fowlplay_protocol.errors import Code, Refusal
 from fowlplay_protocol.requests import Create
-from fowlplay_protocol.tournament import MOST_COMPUTERS, TournamentOptions
+from fowlplay_protocol.tournament import MOST_COMPUTERS, USUAL_CLOCK, TournamentOptions
 from fowlplay_server.duel.setup import check_breed, check_rules
 from fowlplay_server.duel_rules.breeds import BUILT_IN
 from fowlplay_server.player import COMPUTER, Player
 from fowlplay_server.tournament.saved import Member, SavedTournament
-
-_USUAL_CLOCK = TimeControl(initial=120, increment=3)
 
 
 def _computer_name(level: Level, number: int) -> str:
@@ -42,7 +40,7 @@ def set_up(request: Create, creator: Player, rng: Random) -> SavedTournament:
         player = Player(f"{COMPUTER.id}#{len(seats)}", name, bot=True)
         seats.append(Member(player, rng.choice(list(BUILT_IN)), level))
     return SavedTournament(
-        options=replace(options, clock=options.clock or _USUAL_CLOCK),
+        options=replace(options, clock=options.clock or USUAL_CLOCK),
         host=creator.id,
         seed=rng.randbytes(16).hex(),
         seats=seats,

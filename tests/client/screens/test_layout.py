@@ -149,7 +149,7 @@ async def test_the_menu_shows_the_whole_of_a_long_message(server, monkeypatch):
 
 async def test_a_tall_form_shows_the_whole_of_a_long_message(server):
     async with playing(GameLauncher(server.url, "Robin"), size=(76, 20)) as player:
-        player.app.push_screen(BreedForm("Join", "join", {}, refuse))
+        player.app.push_screen(BreedForm("Join", "join", refuse))
         await player.sees("rocket")
         await player.press("enter")
         await player.sees("First.", "Last.", "esc back")

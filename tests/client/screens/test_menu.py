@@ -1,9 +1,7 @@
 from functools import partialmethod
 
 import pytest
-from msgspec import structs
 
-from fowlplay_client import Client
 from fowlplay_client.app.application import FowlplayApp, show
 from fowlplay_client.games import GameLauncher
 from fowlplay_client.games.duel.open_duel import host_duel
@@ -35,14 +33,15 @@ async def test_a_bad_invite_gets_a_sentence_and_stays_typed(server):
         await player.sees("'oops' is not a room code", "[/oops")
 
 
-async def test_the_server_judges_an_islands_size(server):
+async def test_a_wrong_answer_gets_a_sentence_and_the_focus(server):
     async with playing(GameLauncher(server.url, "Robin")) as player:
         await player.click("Host a game")
         await player.click("Run an island alone")
-        await player.press("8", "enter")
-        await player.sees("! ", "12")
-        await player.press("backspace", "1", "2", "enter")
+        await player.press("left", "down", "down", "down", "0", "up", "enter")
+        await player.sees("! Give a number from 1 to 64.")
+        await player.press("backspace", "5", "enter")
         await player.sees("GATHERING", "10 11", "CAT")
+        assert player.app.opened.room.state.steps == 5
 
 
 async def test_a_new_name_is_kept_and_the_public_island_is_one_click_away(server):
@@ -94,19 +93,3 @@ async def test_a_crash_prints_nothing_and_does_not_call_off_the_room(server, mon
     assert capfd.readouterr() == ("", "")
     async with launcher.connect() as client:
         assert (await client.peek(opened.room.code)).phase == "waiting"
-
-
-@pytest.mark.parametrize(
-    ("offered", "shown"), [({"duel": {"level": ["normal", "fierce"]}}, "fierce"), ({}, "hard")]
-)
-async def test_the_levels_are_the_servers_if_it_lists_any(server, monkeypatch, offered, shown):
-    info = Client.info
-
-    async def changed(client):
-        return structs.replace(await info(client), choices=offered)
-
-    monkeypatch.setattr(Client, "info", changed)
-    async with playing(GameLauncher(server.url, "Robin")) as player:
-        await player.click("Play the computer")
-        await player.sees("weathercock", shown)
-        assert ("easy" in player.screen) == (not offered)

@@ -11,7 +11,8 @@ from fowlplay_client.screens.palette import MUTED
 from fowlplay_client.screens.themes import preferences
 from fowlplay_client.screens.widgets import TextView, error_text
 from fowlplay_client.session.launcher import CLIENT_ERRORS
-from fowlplay_client.session.rule_sets import RECOMMENDED, breeds_under
+from fowlplay_client.session.rule_sets import breeds_under
+from fowlplay_protocol.forms import RECOMMENDED
 from fowlplay_protocol.narration import sentence
 from fowlplay_protocol.replies import ServerInfo
 from fowlplay_protocol.text import printable

@@ -4,16 +4,15 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, cast, get_args
+from typing import Any, cast
 
 from fowlplay_client import Client, DuelState, Room
-from fowlplay_client.session.launcher import CLIENT_ERRORS, Launcher, choices
+from fowlplay_client.session.launcher import CLIENT_ERRORS, Launcher
 from fowlplay_client.session.open_room import OpenRoom
 from fowlplay_client.session.profile import Identity, edit_profile
 from fowlplay_client.session.tasks import watching_link
-from fowlplay_protocol.duel import ChickenState, Level
+from fowlplay_protocol.duel import ChickenState
 from fowlplay_protocol.narration import seat_name, sentence
-from fowlplay_protocol.replies import ServerInfo
 
 
 @dataclass
@@ -145,10 +144,6 @@ async def open_rematch(
     if opened.bookmark:
         opened.remember()  # again, now that its title can name the rival
     return opened
-
-
-def levels(info: ServerInfo) -> list[str]:
-    return choices(info, "duel", "level") or list(get_args(Level))
 
 
 def awaits_rematch(state: DuelState) -> bool:

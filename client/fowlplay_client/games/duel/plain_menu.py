@@ -5,15 +5,14 @@ import asyncio
 from fowlplay_client.games.duel.open_duel import (
     guided_duel,
     host_duel,
-    levels,
     play_computer,
     quick_match,
 )
-from fowlplay_client.plain.menu import MenuItem, ask_breed_and_rules, ask_public, print_link_change
-from fowlplay_client.plain.terminal import choose, is_quit, is_typed, read_line, say
+from fowlplay_client.plain.menu import MenuItem, print_link_change
+from fowlplay_client.plain.setup import setup_item
+from fowlplay_client.plain.terminal import is_quit, is_typed, read_line, say
 from fowlplay_client.session.launcher import Launcher
 from fowlplay_client.session.open_room import OpenRoom
-from fowlplay_protocol.duel import DuelOptions
 
 
 async def wait_for_a_match(launcher: Launcher, breed: str | None, rules: str) -> OpenRoom | None:
@@ -44,27 +43,11 @@ async def wait_for_a_match(launcher: Launcher, breed: str | None, rules: str) ->
     )
 
 
-async def _play(launcher: Launcher) -> OpenRoom:
-    *others, last = offered = levels(await launcher.info())
-    level = await choose(f"Level: {', '.join(others)} or {last}", offered, DuelOptions().level)
-    breed, rules = await ask_breed_and_rules(launcher)
-    return await play_computer(launcher, breed, level=level, rules=rules)
-
-
-async def _match(launcher: Launcher) -> OpenRoom | None:
-    return await wait_for_a_match(launcher, *await ask_breed_and_rules(launcher))
-
-
-async def _host(launcher: Launcher) -> OpenRoom:
-    breed, rules = await ask_breed_and_rules(launcher)
-    return await host_duel(launcher, breed, rules=rules, public=await ask_public(launcher))
-
-
 PLAIN_MENU: dict[str, dict[str, MenuItem]] = {
     "first": {
         "guide": ("Learn to play, in a guided duel", guided_duel),
-        "play": ("Duel the computer", _play),
-        "match": ("Find a rival for a rated duel", _match),
-        "host": ("Duel a friend", _host),
+        "play": setup_item("computer", "Duel the computer", play_computer),
+        "match": setup_item("match", "Find a rival for a rated duel", wait_for_a_match),
+        "host": setup_item("duel", "Duel a friend", host_duel),
     }
 }

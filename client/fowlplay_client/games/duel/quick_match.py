@@ -1,4 +1,4 @@
-"""The form for a quick match, and the dialog that waits for a rival."""
+"""The dialog that waits for a rival in a quick match."""
 
 import time
 from typing import ClassVar
@@ -9,9 +9,7 @@ from textual.binding import Binding, BindingType
 
 from fowlplay_client.games.duel.bell import LONG_WAIT_SECONDS
 from fowlplay_client.games.duel.open_duel import play_computer, quick_match
-from fowlplay_client.screens.breeds import BreedForm
-from fowlplay_client.screens.dialog import Dialog, Form
-from fowlplay_client.screens.forms import RulesChoice
+from fowlplay_client.screens.dialog import Dialog
 from fowlplay_client.screens.palette import MUTED, YOLK, chip
 from fowlplay_client.screens.themes import preferences
 from fowlplay_client.screens.widgets import Key, TextView
@@ -28,15 +26,8 @@ _AT_HOME = (
 )
 
 
-def quick_match_form() -> Form:
-    rules = RulesChoice()
-
-    async def wait(breed: str | None) -> QueueDialog:
-        return QueueDialog(breed, rules.value)
-
-    return BreedForm(
-        "Quick match (your rival does not see your pick)", "find a rival", {"Rules": rules}, wait
-    )
+async def join_queue(breed: str | None, rules: str) -> Dialog:
+    return QueueDialog(breed, rules)
 
 
 class QueueDialog(Dialog):

@@ -270,9 +270,7 @@ class DuelScreen(RoomScreen[DuelState]):
     def action_change_breed(self) -> None:
         if self._has_next_duel and self.opened.mine and not self.opened.rematch_started:
             enter = partial(open_rematch, self.fowlplay.launcher, self.opened)
-            form = BreedForm(
-                "Your breed for the rematch", "rematch", {}, enter, self.room.state.rules
-            )
+            form = BreedForm("Your breed for the rematch", "rematch", enter, self.room.state.rules)
             self.app.push_screen(form)
 
     async def _follow_previous(self) -> None:

@@ -11,13 +11,11 @@ from fowlplay_client.moves_file import MAX_BYTES, parse_moves, read_moves
 from fowlplay_client.session.files import exists
 from fowlplay_client.session.open_room import OpenRoom
 from fowlplay_client.session.tasks import in_background
-from fowlplay_client.session.text import read_number
-from fowlplay_protocol.common import Square
+from fowlplay_client.session.text import SQUARE, read_number
 from fowlplay_protocol.island import MOVE_LETTERS
 from fowlplay_protocol.text import name_key, quoted
 
 OFFSETS = {"U": (-1, 0), "D": (1, 0), "L": (0, -1), "R": (0, 1)}
-_SQUARE = r"[(\[]?\s*(-?\d{1,6})\s*[,;\s]\s*(-?\d{1,6})\s*[)\]]?"
 # Capital move letters, or a list with commas that has nothing of a path about it.
 _TYPED_MOVES = r"[UDLR][UDLR\s]*|[^,./\\]+,[^./\\]*"
 
@@ -33,17 +31,10 @@ class Starter(NamedTuple):
         return AddAnimal(self.name, self.row, self.col, moves)
 
 
-def read_square(text: str) -> Square:
-    """Reads `3,5`, `3 5` or `(3, 5)`. Raises ValueError."""
-    if found := re.fullmatch(_SQUARE, text.strip()):
-        return int(found[1]), int(found[2])
-    raise ValueError(f"{quoted(text)} is not a square: give its row and column, such as 3,5.")
-
-
 def read_starter(text: str) -> Starter:
     """Reads `Duck:1,1`, `Duck 1,1`, or `Duck` alone for 0,0. Raises ValueError."""
     text = text.strip()
-    if found := re.fullmatch(rf"(.+?)\s*[:\s]\s*{_SQUARE}", text):
+    if found := re.fullmatch(rf"(.+?)\s*[:\s]\s*{SQUARE}", text):
         return Starter(found[1], int(found[2]), int(found[3]))
     if not text or ":" in text or re.search(r"\d\s*,|,\s*\d", text):
         raise ValueError(f"{quoted(text)} is not an animal: write it like Duck:1,1.")
@@ -52,7 +43,7 @@ def read_starter(text: str) -> Starter:
 
 def split_moves(text: str) -> tuple[Starter, str]:
     """Splits `Duck 1,1 DDDD` into the animal and the text after it. Raises ValueError."""
-    if found := re.fullmatch(rf"(.+?[:\s]\s*{_SQUARE})[\s,:;]*(\D*)", text.strip()):
+    if found := re.fullmatch(rf"(.+?[:\s]\s*{SQUARE})[\s,:;]*(\D*)", text.strip()):
         return read_starter(found[1]), found[4]
     raise ValueError("Give a name, a start and the moves, such as: Duck 1,1 DDDD")
 

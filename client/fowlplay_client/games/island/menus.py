@@ -2,10 +2,11 @@
 
 from functools import partial
 
-from fowlplay_client.games.island.forms import island_form
 from fowlplay_client.games.island.public_screen import PublicIslandScreen
+from fowlplay_client.games.island.questions import open_island
 from fowlplay_client.games.island.screen import IslandScreen
 from fowlplay_client.screens.game_screens import GameScreens, MenuEntry, help_section
+from fowlplay_client.screens.setup import setup_entry
 from fowlplay_client.session.launcher import Launcher
 from fowlplay_client.session.open_room import OpenRoom
 from fowlplay_protocol.narration import sentence
@@ -20,13 +21,11 @@ _KEYS = {
 
 
 def _menu(launcher: Launcher) -> dict[str, list[MenuEntry]]:
-    def create(title: str, about: str, host: bool) -> MenuEntry:
-        return MenuEntry(title, about, partial(island_form, launcher, title, host))
-
+    alone = partial(open_island, launcher)
     return {
         "host": [
-            create("Host an island", "everybody brings animals", host=True),
-            create("Run an island alone", "your animals, your moves", host=False),
+            setup_entry("island", "everybody brings animals", partial(alone, host=True)),
+            setup_entry("island_alone", "your animals, your moves", alone),
         ],
         "watch": [MenuEntry("Watch the public island", "back an animal to escape", launcher.watch)],
     }

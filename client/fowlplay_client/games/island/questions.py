@@ -1,4 +1,4 @@
-"""Plain mode's questions for a new island. A bad answer is refused before a room exists."""
+"""The questions of `island run`, and the island's entries in plain mode's menu."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -6,46 +6,36 @@ from functools import partial
 from typing import Any
 
 from fowlplay_client import Client, IslandState, Room
-from fowlplay_client.games.island.animals import Starter, check_starter, read_square
-from fowlplay_client.plain.menu import MenuItem, ask_public
+from fowlplay_client.games.island.animals import Starter, check_starter
+from fowlplay_client.plain.menu import MenuItem
+from fowlplay_client.plain.setup import setup_item
 from fowlplay_client.plain.terminal import InputEnded, ask
-from fowlplay_client.session.launcher import Launcher, choices
-from fowlplay_client.session.open_room import OpenRoom
-from fowlplay_client.session.text import read_number
+from fowlplay_client.session.launcher import Launcher
+from fowlplay_client.session.text import read_number, read_square
 from fowlplay_protocol.common import Square
 from fowlplay_protocol.island import IslandOptions
-from fowlplay_protocol.island_layout import SIZES, check_layout
+from fowlplay_protocol.island_layout import SIZES, check_layout, check_size
 
 
-async def ask_island(
-    launcher: Launcher,
-    size: int | None = None,
-    cats: Sequence[Square] = (),
-    hidden_cats: bool = False,
-) -> dict[str, Any]:
+async def ask_island(size: int | None, cats: Sequence[Square], hidden_cats: bool) -> dict[str, Any]:
     """Asks for the size and the cats that are not given, and returns them as options."""
-    sizes: Sequence[int] = SIZES
-    if size not in SIZES:
-        sizes = choices(await launcher.info(), "island", "size") or SIZES
 
-    def check(size: int, cats: Sequence[Square]) -> int:
-        if size in SIZES or size not in sizes:  # a size that only the server knows is left to it
-            check_layout(size, cats)
+    def read_size(answer: str) -> int:
+        check_size(size := read_number(answer))
         return size
 
-    def read_cat(answer: str) -> Square:
-        check(side, [*placed, cat := read_square(answer)])
+    def read_cat(size: int, answer: str) -> Square:
+        check_layout(size, [*placed, cat := read_square(answer)])
         return cat
 
     if size is None:
-        size, question = IslandOptions().size, f"Size of the island, {sizes[0]} to {sizes[-1]}"
+        size, question = IslandOptions().size, f"Size of the island, {SIZES[0]} to {SIZES[-1]}"
         with suppress(InputEnded):
-            size = await ask(question, lambda answer: check(read_number(answer), []), str(size))
-    placed = list(cats)
-    side = check(size, placed)  # no later answer could put right what was given
+            size = await ask(question, read_size, str(size))
+    check_layout(size, placed := list(cats))  # no later answer could put right what was given
     if placed or not hidden_cats:  # hidden ones can be random
         for which in ("First", "Second")[len(placed) :]:
-            placed.append(await ask(f"{which} cat, as row,column", read_cat))
+            placed.append(await ask(f"{which} cat, as row,column", partial(read_cat, size)))
     return {"size": size, "cats": placed or None}
 
 
@@ -75,15 +65,13 @@ async def ask_animals(client: Client, island: Room[IslandState]) -> list[Starter
     return starters
 
 
-async def _open(launcher: Launcher, host: bool = False) -> OpenRoom:
-    options = await ask_island(launcher)
-    public = host and await ask_public(launcher)
-    return await launcher.create(Client.create_island, host, public=public, **options)
-
+open_island = partial(Launcher.create, create=Client.create_island)
 
 PLAIN_MENU: dict[str, dict[str, MenuItem]] = {
     "more": {
-        "island": ("Host an island for friends", partial(_open, host=True)),
-        "run": ("Run an island by yourself", _open),
+        "island": setup_item(
+            "island", "Host an island for friends", partial(open_island, host=True)
+        ),
+        "run": setup_item("island_alone", "Run an island by yourself", open_island),
     }
 }

@@ -1,8 +1,11 @@
 """A party that the player has open."""
 
+from functools import partial
 from typing import ClassVar
 
+from fowlplay_client import Client
 from fowlplay_client.session.hosted import OpenHosted
+from fowlplay_client.session.launcher import Launcher
 
 
 class OpenParty(OpenHosted):
@@ -10,3 +13,6 @@ class OpenParty(OpenHosted):
 
     def _computer_seats(self) -> set[int]:
         return {score.seat for score in self.room.state.scores if score.computer}
+
+
+open_party = partial(Launcher.create, create=Client.create_party)

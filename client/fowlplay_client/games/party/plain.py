@@ -3,21 +3,18 @@
 import math
 import re
 from functools import partial
-from typing import Any
 
-from fowlplay_client import Client, PartyState, PlaceCats, PlanRoute, Refusal, Update
+from fowlplay_client import PartyState, PlaceCats, PlanRoute, Update
 from fowlplay_client.games.island.plain import describe_walk
+from fowlplay_client.games.party.open_party import open_party
 from fowlplay_client.games.party.plan import has_to_choose, next_keepers
 from fowlplay_client.plain.hosted import HostedPlainRoom
-from fowlplay_client.plain.menu import MenuItem, ask_public
-from fowlplay_client.plain.terminal import ask, explain, is_typed, say
-from fowlplay_client.session.launcher import Launcher
-from fowlplay_client.session.open_room import OpenRoom
-from fowlplay_client.session.text import read_number, square
-from fowlplay_protocol import codec
+from fowlplay_client.plain.menu import MenuItem
+from fowlplay_client.plain.setup import setup_item
+from fowlplay_client.plain.terminal import explain, is_typed, say
+from fowlplay_client.session.text import square
 from fowlplay_protocol.events import RoundBegan, RoundScored
 from fowlplay_protocol.narration import seat_name, sentence
-from fowlplay_protocol.party import PartyOptions
 
 
 class PlainParty(HostedPlainRoom[PartyState]):
@@ -116,28 +113,6 @@ def describe_round(state: PartyState) -> str:
     return f"{cats} Walked: {routes}.\n{scoreboard(state)}"
 
 
-def _read_option(option: str, answer: str) -> int | None:
-    number = read_number(answer) if answer else None
-    try:
-        codec.read({option: number}, PartyOptions)
-    except Refusal:
-        raise ValueError(f"{number} is outside that range.") from None
-    return number
-
-
-async def _open(launcher: Launcher, host: bool = False) -> OpenRoom:
-    usual = PartyOptions()
-    options: dict[str, Any] = {}
-    for option, question, default in (
-        ("fill_to", "Players, with the computer filling in, 2 to 30", str(usual.fill_to)),
-        ("rounds", "Rounds, 1 to 60, or nothing to suit the players", ""),
-        ("plan_seconds", "Seconds to choose in, 5 to 600", str(usual.plan_seconds)),
-    ):
-        options[option] = await ask(question, partial(_read_option, option), default)
-    public = host and await ask_public(launcher)
-    return await launcher.create(Client.create_party, host, public=public, **options)
-
-
 def own_place(state: PartyState, seat: int | None) -> str:
     """Returns a sentence on where a player stands in a party, or nothing for a watcher."""
     for score in state.scores:
@@ -156,7 +131,7 @@ def scoreboard(state: PartyState) -> str:
 
 PLAIN_MENU: dict[str, dict[str, MenuItem]] = {
     "more": {
-        "party": ("Host an island party", partial(_open, host=True)),
-        "practise": ("Try the party with the computer", _open),
+        "party": setup_item("party", "Host an island party", partial(open_party, host=True)),
+        "practise": setup_item("party_alone", "Try the party with the computer", open_party),
     }
 }
