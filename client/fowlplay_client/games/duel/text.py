@@ -56,7 +56,10 @@ def _eggs_by_mark(state: DuelState) -> dict[str, list[Square]]:
     first, second = (chicken.fuse if chicken else () for chicken in state.chickens)
     groups: dict[str, list[Square]] = {mark: [] for mark in _EGG_MARKS}
     for egg in state.eggs:
-        groups["oab&"[(egg in first) + 2 * (egg in second)]].append(egg)
+        if egg in first:
+            groups["&" if egg in second else "a"].append(egg)
+        else:
+            groups["b" if egg in second else "o"].append(egg)
     return {mark: eggs for mark, eggs in groups.items() if eggs}
 
 
