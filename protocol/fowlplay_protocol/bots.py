@@ -8,7 +8,8 @@ from typing import NamedTuple
 import msgspec
 
 from fowlplay_protocol.duel import DuelState, TurnAction
-from fowlplay_protocol.user_code import UserCodeError, decode, run_module, with_own_traceback
+from fowlplay_protocol.user_code import UserCodeError, run_module, with_own_traceback
+from fowlplay_protocol.user_files import decode
 
 BotError = UserCodeError
 

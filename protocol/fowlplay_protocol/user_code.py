@@ -1,11 +1,9 @@
 """Runs a user's own Python file, a bot or a breed, and formats its errors for its author."""
 
-import codecs
 import itertools
 import linecache
 import sys
 import traceback
-from importlib.util import decode_source
 from pathlib import Path
 from types import ModuleType
 
@@ -15,16 +13,6 @@ _numbers = itertools.count(1)
 
 class UserCodeError(Exception):
     """The user's own code failed. The text is for its author, and may run over several lines."""
-
-
-def decode(data: bytes) -> str:
-    """Returns a file's code. Beside what Python reads, Windows saves UTF-16 and cp1252."""
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return data.decode("utf-16", "replace").replace("\r\n", "\n")
-    try:
-        return decode_source(data)
-    except (SyntaxError, UnicodeDecodeError):
-        return data.decode("cp1252", "replace").replace("\r\n", "\n")
 
 
 def run_module(path: Path, code: str) -> ModuleType:

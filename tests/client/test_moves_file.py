@@ -133,7 +133,7 @@ def test_a_mistyped_first_line_never_becomes_a_title(first, rest):
         ("Pet,Moves\nGoose,DDDD\nHen,RRUL\nPig,URRR", "line 2: 'Goose' is not one of the"),
         ("Name,Old,New\nDuck,DDDD,LLXL\nMouse,RRUL\nTurtle,URRR", "line 2: 'X' in 'LLXL'"),
         ("Name,Moves\nDuck,north\nMouse,south\nTurtle,west", "line 2: 'Duck' has no moves"),
-        ("Duck DDDD\nMouse \x1b[1mRRUL\nTurtle URRR" + " " * 200, "line 2: this is binary data"),
+        ("Duck DDDD\nMouse \x1b[1mRRUL\nTurtle URRR" + " " * 200, "line 2: this is a document"),
         ("Moves", "line 1: the file ends without any moves"),
         ("# nothing yet", "The moves file has no moves"),
     ],

@@ -48,6 +48,10 @@ def test_lines_are_counted_as_an_editor_shows_them(end):
         (b"\xef\xbb\xbf \r\n", "empty"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "binary"),
         (bytes(64), "binary"),
+        (
+            "DDDD".encode("utf-16-be"),
+            "save it as text",
+        ),  # no byte-order mark, and too short to tell
         (b"\xff\xfeD\0D", "line 1: '\ufffd' in 'D\ufffd' is not a move"),
         (b"DDDD RRUL\x1a", "save it as text or CSV"),  # with the end-of-file mark of DOS
         (b"PK\x03\x04\x14\0", "save it as text or CSV"),

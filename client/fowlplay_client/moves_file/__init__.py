@@ -7,13 +7,11 @@ from pathlib import Path
 from fowlplay_client.moves_file.parser import parse_lines
 from fowlplay_client.moves_file.words import MovesFileError, join_moves, split_words
 from fowlplay_protocol.text import quoted
+from fowlplay_protocol.user_files import decode
 
 __all__ = ["MAX_BYTES", "MovesFileError", "clean_moves", "parse_moves", "read_moves"]
 
 MAX_BYTES = 64 * 1024
-
-_ENCODINGS = ["utf-8", "utf-8-sig", "cp1252"]
-_ENCODINGS += ["utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"]
 
 
 def read_moves(
@@ -41,19 +39,10 @@ def read_moves(
 
 def parse_moves(data: bytes, names: Sequence[str], steps: int) -> list[str]:
     """Does the same as `read_moves`, given a file's contents."""
-    import chardet  # here, so that starting the client does not wait for it
-
-    sample = data * (1 + 64 // max(1, len(data)))  # a few bytes of UTF-16 would pass for binary
-    encoding = chardet.detect(sample, include_encodings=_ENCODINGS)["encoding"]
-    if encoding is None or data.startswith(rb"{\rtf"):
-        raise MovesFileError(
-            "The moves file is a document, a workbook or binary data: save it as text or CSV."
-        )
-    text = data.decode(encoding, errors="replace")
+    text = decode(data)
     if not text.strip():
         raise MovesFileError("The moves file is empty.")
-    # CR CR LF is one Windows line end that was converted twice.
-    return parse_lines(text.replace("\r\r\n", "\n").splitlines(), names, steps)
+    return parse_lines(text.splitlines(), names, steps)
 
 
 def clean_moves(text: str, steps: int) -> str:

@@ -10,7 +10,6 @@ from fowlplay_client.moves_file.words import (
     MovesFileError,
     Names,
     Word,
-    counted,
     error_at,
     join_moves,
     listed,
@@ -18,17 +17,18 @@ from fowlplay_client.moves_file.words import (
     without_comment,
     wrong_letters,
 )
+from fowlplay_protocol.narration import counted
 from fowlplay_protocol.text import quoted
 
 _SPARE_WORDS = 2000  # for titles
 _SPARE_WORDS_EACH = 50  # for an animal's name, its number, and a sheet's other columns
-_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\x7f]")
+_NOT_TEXT = re.compile(r"[\x00-\x08\x0e-\x1f\x7f]|^\{\\rtf")
 _LIST_LETTER = re.compile(r"[a-zA-Z][.)]\s..")  # as in `a) DDDD`, but not in `D. D. D. D.`
 _LONG_NON_ASCII = re.compile(r"[^\x00-\x7f]{500}")  # normalising accents takes quadratic time
 
 
 @dataclass
-class _Entry:
+class _String:
     moves: str
     line: int | None
     label: Word | None = None  # the animal's name
@@ -38,8 +38,9 @@ def parse_lines(texts: list[str], animals: Sequence[str], steps: int) -> list[st
     texts, names = list(map(without_comment, texts)), Names(animals)
     words_left = _SPARE_WORDS + len(animals) * (steps + _SPARE_WORDS_EACH)
     for number, text in enumerate(texts, 1):  # parsing is slow, so junk is refused first
-        if _CONTROL.search(text):
-            raise error_at(number, "this is binary data, not text. Save the file as text or CSV.")
+        if _NOT_TEXT.search(text):
+            cause = "this is a document, a workbook or binary data: save it as text or CSV."
+            raise error_at(number, cause)
         if _LONG_NON_ASCII.search(text) or (words_left := words_left - len(split_words(text))) < 0:
             raise error_at(
                 number,
@@ -114,7 +115,7 @@ class _Parser:
             raise error_at(line, f"too few strings of moves: none for {listed(missing)}.")
         return list(first) or self._names.all
 
-    def _require_labels(self, entries: list[_Entry], labels: list[Word]) -> None:
+    def _require_labels(self, entries: list[_String], labels: list[Word]) -> None:
         if bare := next((entry for entry in entries if not entry.label), None):
             line, cause = bare.line, f"{quoted(bare.moves)} has no name"
             if len(labels) == 1:  # then the name is the odd one out, and may be mistyped moves
@@ -129,7 +130,7 @@ class _Parser:
         if cells == len(self._names.all) > 1 and not is_title:
             raise self._names.unknown(min(title, key=lambda word: bool(word.name)))
 
-    def _read_columns(self, header: list[Word], lines: list[list[Word]]) -> list[_Entry]:
+    def _read_columns(self, header: list[Word], lines: list[list[Word]]) -> list[_String]:
         """Reads a sheet with a column for each animal and a row for each step, or returns []."""
         rows = [row[1:] if headers.is_heading(row[0]) else row for row in lines]
         rows = [row[1:] if row and row[0].is_number else row for row in rows]
@@ -145,18 +146,20 @@ class _Parser:
                 raise error_at(words[0].line, cause)
         columns = zip(header, zip(*rows, strict=True), strict=True)
         return [
-            _Entry(join_moves(column, self._steps), name.line, name) for name, column in columns
+            _String(join_moves(column, self._steps), name.line, name) for name, column in columns
         ]
 
-    def _read_rows(self, lines: list[list[Word]]) -> list[_Entry]:
+    def _read_rows(self, lines: list[list[Word]]) -> list[_String]:
         """Reads the strings. A name goes with the one before it on its line, or else the next."""
-        entries: list[_Entry] = []
+        entries: list[_String] = []
         label: Word | None = None
         for words in lines:
             for part in self._split_line(words, after_name=bool(label)):
                 if isinstance(part, list):
                     for string in self._split_strings(part, may_be_title=not (entries or label)):
-                        entries.append(_Entry(join_moves(string, self._steps), part[0].line, label))
+                        entries.append(
+                            _String(join_moves(string, self._steps), part[0].line, label)
+                        )
                         label = None
                 elif label:
                     raise error_at(label.line, f"{quoted(label.text)} has no moves.")

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from fowlplay_protocol.island import MOVE_LETTERS
+from fowlplay_protocol.narration import counted
 from fowlplay_protocol.text import name_key, quoted
 
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200c\u200e\u200f\u2060\u00ad"))
@@ -107,10 +108,6 @@ def join_moves(words: Sequence[Word], steps: int) -> str:
 
 def error_at(line: int | None, cause: str) -> MovesFileError:
     return MovesFileError(cause if line is None else f"line {line}: {cause}")
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"
 
 
 def listed(names: Sequence[str], most: int = 6) -> str:

@@ -7,7 +7,7 @@ from contextlib import redirect_stdout
 from pathlib import Path
 from typing import NamedTuple
 
-from fowlplay_protocol import user_code
+from fowlplay_protocol import user_code, user_files
 from fowlplay_server.duel_rules.chicken import Chicken
 
 _MOST_BYTES = 256 * 1024
@@ -57,7 +57,7 @@ def read_breed_file(path: Path) -> BreedFile:
             raise BadBreed(
                 f"{path} is larger than the {_MOST_BYTES >> 10} KiB that a breed can be."
             )
-        return BreedFile(path, user_code.decode(path.read_bytes()))
+        return BreedFile(path, user_files.decode(path.read_bytes()))
     except OSError as error:
         raise BadBreed(f"Cannot read {path}: {error.strerror}.") from None
 
