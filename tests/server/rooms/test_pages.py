@@ -34,7 +34,7 @@ def test_a_room_is_not_listed_before_it_is_stored(server):
 
 
 def test_the_list_comes_in_pages_with_each_room_once(start_server):
-    ann = start_server(rooms_per_connection=150).player()
+    ann = start_server(rooms_per_connection=150, rooms_per_address=300).player()
     made = [ann.ok("create", game="duel", options={"public": True})["room"] for _ in range(120)]
     first = ann.ok("list")
     second = ann.ok("list", after=first["next"])
