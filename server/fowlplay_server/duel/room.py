@@ -26,7 +26,6 @@ from fowlplay_protocol.events import (
     Ended,
     Event,
     Joined,
-    Left,
     OfferedDraw,
     PlayingOut,
     Removed,
@@ -274,14 +273,6 @@ class DuelRoom(Room):
         self._time.changed_at = now
         self._update_phase()
         return [Joined(seat, player.name), *([Started()] if self._started else [])]
-
-    def leave(self, player: Player, now: float) -> list[Event]:
-        seat = self.seat_of(player)
-        if seat is None or self.phase != "waiting":
-            return []
-        self._remember_name(player, self.seq + 1)
-        self.seats[seat] = None
-        return [Left(seat, player.name)]
 
     @property
     def former_names(self) -> list[FormerName]:

@@ -76,6 +76,7 @@ class IslandRoom(HostedRoom):
     has_rounds = False
     state = IslandState
     choices: ClassVar = {"size": list(SIZES)}
+    saved_type = SavedIsland
     _saved: SavedIsland
 
     @classmethod
@@ -101,11 +102,8 @@ class IslandRoom(HostedRoom):
             )
         )
 
-    def save(self) -> bytes:
-        return msgspec.msgpack.encode(self._saved)
-
     def load(self, saved: bytes, now: float) -> None:
-        self._saved = msgspec.msgpack.decode(saved, type=SavedIsland)
+        super().load(saved, now)
         self._laid_out: Island | None = None
         self._names: NameSet | None = None  # of the animals, from when one is next added
         self._wait(now)
@@ -153,10 +151,6 @@ class IslandRoom(HostedRoom):
     @property
     def public(self) -> bool:
         return self._saved.public
-
-    @property
-    def seats(self) -> list[Player | None]:
-        return self._saved.seats
 
     @property
     def players(self) -> list[Player]:

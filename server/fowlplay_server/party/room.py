@@ -41,6 +41,7 @@ class PartyRoom(HostedRoom):
     actions = (PlaceCats, PlanRoute, *HOST_ACTIONS)
     state = PartyState
     computer_names = stages.COMPUTER_NAMES
+    saved_type = SavedParty
     _saved: SavedParty
 
     @classmethod
@@ -53,13 +54,9 @@ class PartyRoom(HostedRoom):
             )
         )
 
-    def save(self) -> bytes:
-        return msgspec.msgpack.encode(self._saved)
-
     def load(self, saved: bytes, now: float) -> None:
-        self._saved = msgspec.msgpack.decode(saved, type=SavedParty)
+        super().load(saved, now)
         self._attendance = Attendance(now)
-        self._since = now  # when the present wait began
         self._stand_ins: StandIns | None = None  # for this round. The seed gives them again.
 
     def view(self, now: float) -> PartyState:

@@ -24,7 +24,6 @@ from fowlplay_protocol.common import (
 from fowlplay_protocol.errors import Code, Refusal
 from fowlplay_protocol.events import (
     ApplicantsChanged,
-    Ended,
     EntryChanged,
     Event,
     HostChanged,
@@ -337,10 +336,6 @@ class HostedRoom(Room):
             case SetEntry(saved.entry):
                 return self.seq
         return self.seq if isinstance(action, Finish) and self.phase == "over" else None
-
-    def call_off(self, reason: str, now: float) -> list[Event]:
-        self._saved.called_off = reason
-        return [Ended(None, reason)]
 
     def _remove(self, name: str, now: float) -> list[Event]:
         applicant = self._applicant_called(name)

@@ -3,13 +3,13 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence, Set
 from random import Random
-from typing import Any, ClassVar, NamedTuple, Protocol, Self
+from typing import Any, ClassVar, NamedTuple, Protocol, Self, cast
 
-from msgspec import Struct
+from msgspec import Struct, msgpack
 
 from fowlplay_protocol.common import Action, Offers, Phase
 from fowlplay_protocol.errors import Code, Refusal
-from fowlplay_protocol.events import Event, Renamed
+from fowlplay_protocol.events import Ended, Event, Joined, Left, Renamed, Started
 from fowlplay_protocol.replies import Away, State
 from fowlplay_protocol.requests import Act, Create, Join
 from fowlplay_server.limits import Limits
@@ -55,7 +55,8 @@ class Room(ABC):
     """One game's state machine. It is synchronous, and is handed time and randomness.
 
     A command that returns events has changed the room, and becomes update `seq + 1`. A command
-    that raises `Refusal`, or returns no events, has changed nothing.
+    that raises `Refusal`, or returns no events, has changed nothing. A game has to define only
+    `phase`, `view` and `act`, as docs/develop/adding-a-game.md shows.
     """
 
     game: ClassVar[str]
@@ -64,6 +65,8 @@ class Room(ABC):
     """The actions that `act` understands."""
     state: ClassVar[type[State]]
     """What `view` returns."""
+    saved_type: ClassVar[type[Struct]]
+    """What it stores. The default methods use that struct's `seats` and `called_off`."""
     choices: ClassVar[Mapping[str, list[Any]]] = {}
     """For clients' menus: the values of each option that has only a few."""
     computer_names: ClassVar[Sequence[str]] = ()
@@ -76,67 +79,78 @@ class Room(ABC):
         self.seq = seq
         self.load(saved, now)
 
-    # State
-
-    @classmethod
+    @property
     @abstractmethod
-    def prepare(cls, request: Create, creator: Player, rng: Random) -> bytes:
-        """Returns a new and empty room, as `save` would. Its creator joins next."""
-
-    @abstractmethod
-    def save(self) -> bytes:
-        """Returns all that has to outlive the process, secrets included."""
-
-    @abstractmethod
-    def load(self, saved: bytes, now: float) -> None:
-        """Goes back to `saved`. Deadlines start afresh, so that no downtime is charged."""
+    def phase(self) -> Phase: ...
 
     @abstractmethod
     def view(self, now: float) -> State:
         """Returns the state that everybody sees, so it holds no secret."""
 
-    @property
-    @abstractmethod
-    def phase(self) -> Phase: ...
-
-    @property
-    @abstractmethod
-    def public(self) -> bool:
-        """Whether the lobby lists it."""
-
-    @property
-    @abstractmethod
-    def seats(self) -> list[Player | None]: ...
-
-    # Commands
-
-    @abstractmethod
-    def free_seat(self, player: Player) -> int | None:
-        """Returns the seat that `player`, who has none, would get."""
-
-    @abstractmethod
-    def join(self, player: Player, request: Create | Join, now: float) -> list[Event]:
-        """Seats a player who has no seat yet."""
-
-    @abstractmethod
-    def leave(self, player: Player, now: float) -> list[Event]:
-        """Frees the player's seat, if they have one and the game allows it."""
-
     @abstractmethod
     def act(self, player: Player, request: Act, now: float) -> list[Event] | Repeat: ...
 
-    @abstractmethod
+    # What it stores:
+
+    @classmethod
+    def prepare(cls, request: Create, creator: Player, rng: Random) -> bytes:
+        """Returns a new and empty room, as `save` would. Its creator joins next."""
+        return msgpack.encode(cls.saved_type())
+
+    def save(self) -> bytes:
+        """Returns all that has to outlive the process, secrets included."""
+        return msgpack.encode(self._saved)
+
+    def load(self, saved: bytes, now: float) -> None:
+        """Goes back to `saved`. Deadlines start afresh, so that no downtime is charged."""
+        self._saved: Any = msgpack.decode(saved, type=self.saved_type)
+        self._since = now  # when the present wait began
+
+    # Its seats:
+
+    @property
+    def public(self) -> bool:
+        """Whether the lobby lists it."""
+        return False
+
+    @property
+    def seats(self) -> list[Player | None]:
+        return cast("list[Player | None]", self._saved.seats)
+
+    def free_seat(self, player: Player) -> int | None:
+        """Returns the seat that `player`, who has none, would get."""
+        return self.seats.index(None) if self.phase == "waiting" and None in self.seats else None
+
+    def join(self, player: Player, request: Create | Join, now: float) -> list[Event]:
+        """Seats a player who has no seat yet."""
+        if (seat := self.free_seat(player)) is None:
+            raise Refusal(Code.ROOM_FULL, "That game has no free seat.")
+        self.seats[seat], self._since = player, now
+        return [Joined(seat, player.name), *([Started()] if self.phase == "playing" else [])]
+
+    def leave(self, player: Player, now: float) -> list[Event]:
+        """Frees the player's seat, if they have one and the game allows it."""
+        if (seat := self.seat_of(player)) is None or self.phase != "waiting":
+            return []
+        self._remember_name(player, self.seq + 1)
+        self.seats[seat] = None
+        return [Left(seat, player.name)]
+
+    # Its end:
+
     def deadline(self) -> float:
         """Returns when `expire` is due. Every room that is not over has a deadline."""
+        return self._since + self.limits.waiting_seconds
 
-    @abstractmethod
-    def expire(self, now: float) -> list[Event]: ...
+    def expire(self, now: float) -> list[Event]:
+        return self.call_off("expired", now)
 
-    @abstractmethod
     def call_off(self, reason: str, now: float) -> list[Event]:
         """Ends the game with no winner."""
+        self._saved.called_off = reason
+        return [Ended(None, reason)]
 
-    # The rest is optional. Who is there:
+    # Who is there:
 
     def attend(self, present: Set[str], now: float, by_choice: bool = False) -> None:  # noqa: B027
         """Tells the room who is connected. `by_choice` means that whoever has gone asked to."""

@@ -62,6 +62,7 @@ class TournamentRoom(HostedRoom):
     state = TournamentState
     choices: ClassVar = {"format": list(get_args(Format))}
     computer_names = COMPUTER_NAMES
+    saved_type = SavedTournament
     _saved: SavedTournament
     _was_attended = False
 
@@ -69,15 +70,11 @@ class TournamentRoom(HostedRoom):
     def prepare(cls, request: Create, creator: Player, rng: Random) -> bytes:
         return msgspec.msgpack.encode(set_up(request, creator, rng))
 
-    def save(self) -> bytes:
-        return msgspec.msgpack.encode(self._saved)
-
     def load(self, saved: bytes, now: float) -> None:
-        self._saved = msgspec.msgpack.decode(saved, type=SavedTournament)
+        super().load(saved, now)
         if self.phase != "over":
             self._saved.by_buchholz = self._saved.options.format == "swiss"
         self._views = Views(self._saved)
-        self._since = now  # when the present wait began
         # It is made once for a round, so that nobody can put the round off by coming and going.
         self._pairing: PairRound | None = None
 

@@ -1,8 +1,12 @@
 """Games from outside the server's package run on its core unchanged."""
 
+import os
+import subprocess
+import sys
+
 import pytest
 
-from tests.support.toy_games import WITH_TOYS
+from tests.support.toy_games import NIM_PY, PLAY_PY, TUTORIAL, WITH_TOYS
 
 
 @pytest.fixture
@@ -20,6 +24,32 @@ def start(server, game):
 def play_nim(room, players, takes):
     for ply, grains in enumerate(takes):
         assert players[ply % 2].act(room, "take", ply=ply, grains=grains)["type"] == "ok"
+
+
+def test_the_tutorial_runs_as_printed(tmp_path):
+    (tmp_path / "nim.py").write_text(NIM_PY)
+    (tmp_path / "play.py").write_text(PLAY_PY)
+    flags = "serve --host 127.0.0.1 --data nim-data"
+    here = {"cwd": tmp_path, "text": True, "env": os.environ | {"FOWLPLAY_PORT": "0"}}
+    serve = [sys.executable, "nim.py", *flags.split()]
+    with subprocess.Popen(serve, stdout=subprocess.PIPE, **here) as server:
+        try:
+            url = server.stdout.readline().split()[-1]
+            printed = subprocess.check_output([sys.executable, "play.py", url], timeout=30, **here)
+        finally:
+            server.terminate()
+    assert f"nim.py {flags}`" in TUTORIAL
+    assert f"```text\n{printed}```" in TUTORIAL
+
+
+def test_by_default_a_room_frees_a_seat_refuses_a_third_player_and_expires(server):
+    ann, bob, eve = map(server.player, ("Ann", "Bob", "Eve"))
+    room = ann.ok("create", game="nim")["room"]
+    ann.ok("leave", room=room)
+    assert [each.ok("join", room=room)["seat"] for each in (bob, eve)] == [0, 1]
+    assert ann.refused("join", room=room) == "room_full"
+    server.clock.advance(server.manager.limits.waiting_seconds + 1)
+    assert eve.updates()[-1]["events"] == [{"kind": "ended", "winner": None, "reason": "expired"}]
 
 
 def test_a_new_game_is_created_played_stored_recovered_and_watched(server):
