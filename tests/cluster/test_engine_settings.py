@@ -3,12 +3,15 @@
 import asyncio
 import re
 import socket
+from itertools import cycle
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 from redis.asyncio import Redis
 
 from fowlplay_server.cluster.redis_bus import RedisBus
+from fowlplay_server.storage.postgres import connection
 from fowlplay_server.storage.postgres.connection import RESPONSE_TIMEOUT_SECONDS, connect
 from fowlplay_server.storage.postgres.store import open_store
 from fowlplay_server.storage.store import InDoubt, LogEntry, StorageError, StoredRoom
@@ -48,6 +51,23 @@ async def test_a_value_that_cannot_be_encoded_fails_alone_and_keeps_the_lease(da
         assert isinstance(bad, StorageError) and not isinstance(bad, InDoubt)
         assert "secret" not in str(bad)
         assert good is None and store.lease.is_held
+
+
+@pytest.mark.parametrize("sessions", [1, 2, 3])
+async def test_a_pooler_that_shares_out_its_sessions_is_refused(database, monkeypatch, sessions):
+    pool = [await connect(database) for _ in range(sessions)]
+    in_turn = cycle(pool)
+
+    async def open_pooled(url, **options):
+        return Mock(fetchval=lambda query: next(in_turn).fetchval(query))
+
+    monkeypatch.setattr(connection, "_open", open_pooled)
+    with pytest.raises(StorageError, match="pooler in transaction or statement mode"):
+        async with open_store(database):
+            pass
+    assert await pool[0].fetchval("SELECT to_regclass('migrations')") is None
+    for db in pool:
+        await db.close()
 
 
 async def test_a_redis_user_without_channel_rights_is_told_what_to_grant(redis):

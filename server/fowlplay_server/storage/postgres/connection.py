@@ -1,7 +1,8 @@
 """Opens PostgreSQL connections, and turns the driver's failures into `StorageError`."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
 from functools import partial
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 from urllib.parse import parse_qsl, urlencode
@@ -37,9 +38,19 @@ async def connect(url: str, **settings: str) -> "asyncpg.Connection[Any]":
         "tcp_user_timeout": f"{IDLE_TIMEOUT_SECONDS}s",  # for a client that stops reading
         "jit": "off",
     } | settings
+    db = await _open(url)
+    try:
+        await run_with_timeout(db, partial(_prepare, settings))
+    except BaseException:
+        db.terminate()
+        raise
+    return db
+
+
+async def _open(url: str, **options: Any) -> "asyncpg.Connection[Any]":
     try:
         url, seconds = _split_off_timeout(url)
-        db = await asyncpg.connect(url, timeout=seconds)
+        return await asyncpg.connect(url, timeout=seconds, **options)
     except ValueError:  # the driver's message could quote the password
         raise StorageError(
             f"That is not a URL like postgresql://user@host/name. {PASSWORD_HINT}"
@@ -50,26 +61,40 @@ async def connect(url: str, **settings: str) -> "asyncpg.Connection[Any]":
         ) from error
     except FAILURES as error:
         raise StorageError(f"Cannot reach PostgreSQL: {describe_error(error)}.") from error
+
+
+@asynccontextmanager
+async def _asking(url: str) -> AsyncIterator[Callable[[str], Awaitable[Any]]]:
+    """Yields a function that fetches one value. It leaves nothing behind in a pooler's sessions."""
+    db = await _open(url, statement_cache_size=0)
     try:
-        await run_with_timeout(db, partial(_prepare, settings))
-    except BaseException:
+        yield lambda query: run_with_timeout(db, lambda db: db.fetchval(query))
+    finally:
         db.terminate()
-        raise
-    return db
+
+
+async def require_own_sessions(url: str) -> None:
+    """Refuses a pooler that moves connections between sessions, since a node's lease is a session.
+
+    Such a pooler either gives two connections the same session, or gives one of them several.
+    """
+    async with _asking(url) as first, _asking(url) as second:
+        seen = {(ask, await ask("SELECT pg_backend_pid()")) for ask in (first, first, second) * 4}
+    if len(seen) != 2 or len({session for _, session in seen}) != 2:
+        raise StorageError(
+            "The database's URL leads to a pooler in transaction or statement mode, so two nodes"
+            " could own one room. Put the pooler in session mode, or connect to PostgreSQL itself."
+        )
 
 
 async def require_fsync(url: str) -> None:
     """Refuses a PostgreSQL that never flushes, which is a setting that no session can change."""
-    db = await connect(url)
-    try:
-        fsync = await run_with_timeout(db, lambda db: db.fetchval("SHOW fsync"))
-    finally:
-        db.terminate()
-    if fsync == "off":
-        raise StorageError(
-            "PostgreSQL runs with fsync = off, so a power cut could destroy the database."
-            " Turn it on, or give --sync normal if this data does not matter."
-        )
+    async with _asking(url) as ask:
+        if await ask("SHOW fsync") == "off":
+            raise StorageError(
+                "PostgreSQL runs with fsync = off, so a power cut could destroy the database."
+                " Turn it on, or give --sync normal if this data does not matter."
+            )
 
 
 def _split_off_timeout(url: str) -> tuple[str, float]:

@@ -1,7 +1,13 @@
 """The PostgreSQL database's layout, version by version. It follows the SQLite file's."""
 
 from fowlplay_protocol.lookalikes import skeletons
-from fowlplay_server.storage.postgres.connection import FAILURES, Db, connect, describe_error
+from fowlplay_server.storage.postgres.connection import (
+    FAILURES,
+    Db,
+    connect,
+    describe_error,
+    require_own_sessions,
+)
 from fowlplay_server.storage.postgres.sql import numbered
 from fowlplay_server.storage.store import SET_SKELETONS, WITHOUT_SKELETONS, StorageError
 
@@ -152,6 +158,7 @@ _ADD_ORDERS = """
 
 async def migrate(url: str, may_create: bool = True) -> None:
     """Applies the missing steps in one transaction. Nodes that start together take turns."""
+    await require_own_sessions(url)
     db = await connect(url)
     try:
         async with db.transaction():
