@@ -9,7 +9,6 @@ from hypothesis import settings
 
 from tests.support import engines
 from tests.support.processes import Process, ServerProcess
-from tests.support.released import NoHistory, Release
 
 # Seeded, so that a red run is red for everybody. No deadline: speed is for the benchmarks.
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -93,18 +92,6 @@ def server(request, tmp_path_factory):
             yield stack.enter_context(engines.HAProxy([serve(*flags).port for _ in range(2)]))
         else:
             yield serve()
-
-
-@pytest.fixture(scope="session")
-def released(tmp_path_factory):
-    """The released Fowlplay, installed once for the whole run. It needs a package index."""
-    folder = tmp_path_factory.getbasetemp()
-    if "PYTEST_XDIST_WORKER" in os.environ:  # each worker's folder is inside that of the run
-        folder = folder.parent
-    try:
-        return Release(folder / "released")
-    except NoHistory as why:
-        pytest.skip(str(why))
 
 
 @pytest.fixture

@@ -53,7 +53,6 @@ class Limits:
     deserted_seconds: int = _limit(900, "Time that a duel is kept with nobody there.")
     idle_seconds: int = _limit(3_600, "Time for one turn of an untimed duel between people.")
     put_down_days: int = _limit(90, "Time that an untimed duel against the computer waits.")
-    finished_seconds: int = _limit(300, "No effect: a finished room stays while it is watched.")
     unplayed_days: int = _limit(30, "Time unseen after which a player who never played expires.")
     keep_games_days: int = _limit(0, "Time that a finished game is kept; 0 is for ever.", least=0)
 

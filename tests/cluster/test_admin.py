@@ -79,19 +79,17 @@ async def test_the_commands_on_two_real_nodes(cluster):
     assert f"You are now Bob on {a.url}" in imported.stdout
 
 
-@pytest.mark.timeout(300)
-async def test_a_released_node_is_named_as_one_that_does_not_answer(cluster, released, monkeypatch):
+async def test_a_node_that_does_not_answer_is_named(cluster, monkeypatch):
     monkeypatch.setattr(operating, "_ANSWER_SECONDS", 1)
-    new, old = await cluster.node(), await cluster.process(program=released.server)
-    new.service.every(0.05, new.service.take_orders)
-    await until(lambda: new.service.membership.others)
-    duel = await cluster.duel(old, new)
+    silent, other = await cluster.nodes(2)
+    other.service.every(0.05, other.service.take_orders)
+    await cluster.query("UPDATE nodes SET name = 'the barn' WHERE id = $1", silent.id)
+    duel = await cluster.duel(silent, other)
     text, problem = await operating.who(cluster.database)
-    assert "Bob" in text and "Ann" not in text and f"process {old.pid}" in problem
+    assert "Bob" in text and "Ann" not in text and "the barn" in problem
     assert "has not ended" in (await operating.end(cluster.database, duel[0].code)).problem
     assert (await operating.rename(cluster.database, "Bob", False, "Rob", 24)).problem
-    await asyncio.gather(*(play(room, Move()) for room in duel))
-    old.process.popen.kill()
+    await silent.stop()
     await until(lambda: duel[1].state.chickens[1].name == "Rob")
 
 

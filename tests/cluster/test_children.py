@@ -26,7 +26,7 @@ async def test_a_series_goes_on_when_its_node_stops_and_its_child_is_on_another(
             assert (await player.ask("act", room=game, action=action, ply=ply))["type"] == "ok"
 
     (game,) = (await state_with(1))["games"]
-    first.manager.declined.add(game)  # so that the child alone goes to the other node
+    first.manager.waiting.add(game)  # so that the child alone goes to the other node
     first.manager._evict(first.manager.rooms[game])
     await until(lambda: game in second.manager.rooms)
     assert series in first.manager.rooms

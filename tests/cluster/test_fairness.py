@@ -56,12 +56,11 @@ async def test_an_offer_of_a_rematch_from_another_node_lapses(cluster):
 
 
 async def test_viewers_of_a_finished_room_stay_even_when_it_moves(cluster):
-    a, b = await cluster.nodes(2, finished_seconds=1)
+    a, b = await cluster.nodes(2)
     ann, bob = await cluster.duel(a, b)
     cat = await cluster.client(b, token=ann._connection.welcome.token)
     await play(ann, Move())
     await bob.act(Resign())
-    await asyncio.sleep(1.5)
     await ann.say("again?")
     await until(lambda: bob.chat)
     await a.stop()

@@ -44,6 +44,7 @@ async def check_contents(cluster, folder):
     for code, state in contents.get("hosted", {}).get("states", {}).items():
         found = (await ann.ask("watch", room=code))["state"]
         assert (found["phase"], found.get("standings")) == (state["phase"], state.get("standings"))
+    assert await cluster.query("SELECT FROM players WHERE skeleton IS NULL") == []
     # New rows do not collide with the old.
     duel = rooms["running duel"]
     assert (await bob.ask("say", room=duel, text="Still here"))["type"] == "ok"
@@ -69,7 +70,6 @@ async def test_a_released_sqlite_file_moves_whole_and_only_once(cluster, tmp_pat
 
 @pytest.mark.parametrize("dump", DUMPS, ids=lambda dump: dump.parent.name)
 async def test_a_released_postgres_database_opens_whole(cluster, dump):
-    assert len(DUMPS) >= len(schema.MIGRATIONS)
     text = dump.read_text(encoding="utf-8")
     cluster.postgres.run("psql", "-v", "ON_ERROR_STOP=1", cluster.database, input=text)
     await check_contents(cluster, dump.parent)

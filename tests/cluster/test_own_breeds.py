@@ -1,9 +1,12 @@
 """A duel with a breed from a file moves between nodes, and waits where the file is missing."""
 
+import asyncio
+
 import pytest
 
 from fowlplay_client import Move, Refusal
 from fowlplay_server.duel import BREEDS
+from tests.cluster.rig import eventually
 from tests.faults.rig import until
 from tests.support.own_breeds import write_breed  # noqa: F401
 
@@ -27,3 +30,12 @@ async def test_a_node_takes_a_duel_over_once_it_has_the_file(cluster, write_bree
     room = await (await cluster.client(second, token=ann.token)).join(code)
     assert await room.act(Move())
     assert room.state.chickens[0].max_hp == 4
+
+
+async def test_a_match_is_opened_by_the_node_that_has_the_file(cluster, write_breed, monkeypatch):  # noqa: F811
+    monkeypatch.setenv("FOWLPLAY_BREEDS", str(write_breed()))
+    has, lacks = await cluster.process(), await cluster.node()
+    ann, bob = await cluster.client(has, "Ann"), await cluster.client(lacks, "Bob")
+    waiting = asyncio.create_task(ann.quick_match("ninja"))
+    await eventually(lambda: cluster.query("SELECT 1 FROM seekers"))
+    assert (await bob.quick_match()).code == (await waiting).code

@@ -40,7 +40,7 @@ async def db(database):
 
 
 async def test_nodes_that_start_together_migrate_once(stores, db):
-    assert await db.fetchval("SELECT array_agg(version) FROM migrations") == [1]
+    assert await db.fetchval("SELECT array_agg(version) FROM migrations") == [1, 2, 3, 4]
     assert await stores[0].lease.heartbeat() == {store.lease.node for store in stores}
 
 

@@ -143,3 +143,17 @@ async def test_sigterm_hands_rooms_over_and_exits_with_0(cluster):
     assert "Traceback" not in leaver.process.stderr
     await play(ann, Move())
     await until(lambda: bob.seq == 3 and not bob.presence.away)
+
+
+async def test_a_damaged_room_is_let_go_and_the_others_are_taken_over(cluster, caplog):
+    first = await cluster.node()
+    damaged, sound = [(await cluster.duel(first))[0].code for _ in range(2)]
+    await first.stop()
+    await cluster.query("UPDATE rooms SET saved = 'junk' WHERE code = $1", damaged)
+    second = await cluster.node()
+    await until(lambda: damaged in second.manager.waiting and sound in second.manager.rooms)
+    await eventually(
+        lambda: cluster.query("SELECT FROM rooms WHERE code = $1 AND owner IS NULL", damaged)
+    )
+    assert caplog.text.count(f"room {damaged} failed") == 1
+    caplog.clear()

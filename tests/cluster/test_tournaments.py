@@ -29,7 +29,7 @@ async def test_a_tournament_goes_on_with_the_same_round_when_its_node_stops(clus
         await insist(duel.act, Resign())
 
     await resign(done)
-    first.manager.declined.add(moved.room)  # so that this duel alone goes to the other node
+    first.manager.waiting.add(moved.room)  # so that this duel alone goes to the other node
     first.manager._evict(first.manager.rooms[moved.room])
     await until(lambda: moved.room in second.manager.rooms)
     await host.act(Remove(moved.players[1]))

@@ -83,7 +83,6 @@ class ForwardingDispatcher(Dispatcher):
             id(session),
             session.player,
             session.address,
-            False,
             session.has_space_for(code),
             session.socket.space(),
             request_id,

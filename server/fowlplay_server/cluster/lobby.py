@@ -51,14 +51,12 @@ class ClusterLobby(Lobby):
     async def _answer(self, sender: int, asked: ListPublicRooms, respond: Respond) -> None:
         index = self._manager.public_rooms
         listed = index.summaries
-        if asked.since is None and asked.after is None:
-            respond(PublicRooms(list(listed.values())))
-        elif asked.since is not None and (codes := index.changed_since(asked.since)) is not None:
+        if asked.since is not None and (codes := index.changed_since(asked.since)) is not None:
             rooms = [listed[code] for code in codes if code in listed]
             gone = [code for code in codes if code not in listed]
             respond(PublicRooms(rooms, index.version, gone))
         else:
-            rooms = index.after(asked.after or "", _ROOMS_PER_ANSWER)
+            rooms = index.after(asked.after, _ROOMS_PER_ANSWER)
             last = rooms[-1].room if len(rooms) == _ROOMS_PER_ANSWER else None
             respond(PublicRooms(rooms, index.version, next=last))
 
@@ -77,7 +75,7 @@ class ClusterLobby(Lobby):
     async def _sync(self, node: int) -> _Copy:
         """Returns an up-to-date copy of a node's index."""
         old = self._copies.get(node) or _Copy(RoomIndex(), None)
-        first = answer = await self._ask(node, ListPublicRooms(old.version, after=""))
+        first = answer = await self._ask(node, ListPublicRooms(old.version))
         if answer.gone is not None:
             await _apply(answer, old.rooms)
             self._copy_changes += answer.version != old.version

@@ -28,7 +28,7 @@ from fowlplay_server.workers.engine import Engine
 log = logging.getLogger(__name__)
 
 _ACK_SECONDS = 5
-_DECLINE_SECONDS = 60  # before a room that could not be loaded is tried again
+_RETRY_SECONDS = 60  # before a room that failed to load is tried again unasked
 
 
 class ClusterRoomManager(RoomManager):
@@ -51,8 +51,7 @@ class ClusterRoomManager(RoomManager):
         self.audiences = ClusterAudiences(rpc, store)
         self.is_open = False
         self.term = 0  # how often it has opened
-        self.declined: set[str] = set()  # rooms that it lately could not load, and does not claim
-        self.waiting: set[str] = set()  # rooms that lately refused to load: claimed only if asked
+        self.waiting: set[str] = set()  # rooms that lately failed to load: claimed only if asked
         rpc.answer(messages.ChildChanged, self._on_child_changed)
         rpc.on(messages.EndRoom, self._on_end_room)
 
@@ -90,26 +89,15 @@ class ClusterRoomManager(RoomManager):
         try:
             async with self.enter(code):
                 pass
-        except Refusal:
+        except StorageError:
+            pass
+        except Exception as error:
+            if not isinstance(error, Refusal):
+                log.exception("room %s failed", code)
             if (audience := self.audiences.get(code)) and code in self.waiting:
                 audience.start_over()  # so that they ask again, and are told why it waits
             elif audience:  # it has been forgotten
                 audience.dismiss()
-        except StorageError:
-            if code in self.declined:
-                with suppress(StorageError):
-                    await self._make_viewers_rejoin(code)
-        except Exception:
-            log.exception("room %s failed", code)
-
-    async def _make_viewers_rejoin(self, code: str) -> None:
-        """Disconnects the viewers of a declined room that no other node is going to take.
-
-        Other nodes take only running rooms unasked. A viewer who comes back asks one of them.
-        """
-        stored, audience = await self.store.room(code), self.audiences.get(code)
-        if stored and stored.status != "running" and audience and audience.owner is None:
-            audience.start_over()
 
     def change_audience(self, code: str, change: Callable[[LiveRoom], None]) -> None:
         """Changes the audience of a room that is here, in the order of the calls."""
@@ -127,7 +115,7 @@ class ClusterRoomManager(RoomManager):
 
     async def find(self, code: str) -> Room | None:
         stored = await self.store.room(code)
-        with suppress(Exception):  # it is of a newer release or damaged, which `_load` reports
+        with suppress(Exception):  # it is damaged or lacks a file, which `_load` reports
             return self._restore(stored) if stored and stored.status != "over" else None
         return None
 
@@ -177,51 +165,23 @@ class ClusterRoomManager(RoomManager):
         if (audience := self.audiences.get(code)) and audience.owner is not None:
             raise NotOwner(code, audience.owner)
         self.require_open()
-        if code in self.declined:
-            raise await self._refer(code)
         try:
             claim = await self.store.owners.claim(code)
         except Locked:
             raise NotOwner(code, None) from None
         if claim and claim.owner != self.node:
-            raise self._owned_by(claim.owner, code)
+            if audience := self.audiences.get(code):
+                audience.owner = claim.owner
+            raise NotOwner(code, claim.owner)
         try:
             return await self._load_from(code, claim.room if claim else None)
-        except (Refusal, StorageError) as error:
+        except Exception as error:
             self.store.owners.release(code)
-            if claim and isinstance(error, Refusal) and code not in self.waiting:
+            if claim and not isinstance(error, StorageError) and code not in self.waiting:
                 self.waiting.add(code)
-                again_at = self.clock.now() + _DECLINE_SECONDS
+                again_at = self.clock.now() + _RETRY_SECONDS
                 self.clock.call_at(again_at, partial(self.waiting.discard, code))
             raise
-        except Exception as error:
-            self._decline(code, error)
-            raise NotOwner(code, None) from error
-
-    def _owned_by(self, owner: int, code: str) -> NotOwner:
-        if audience := self.audiences.get(code):
-            audience.owner = owner
-        return NotOwner(code, owner)
-
-    def _decline(self, code: str, error: Exception) -> None:
-        """Lets go of a room that this node cannot load, and leaves it to the others for a while."""
-        log.warning(
-            "room %s is left to other nodes. It needs a newer release, or is damaged: %r",
-            *(code, error),
-        )
-        self.store.owners.release(code)
-        self.declined.add(code)
-        again_at = self.clock.now() + _DECLINE_SECONDS
-        self.clock.call_at(again_at, partial(self.declined.discard, code))
-
-    async def _refer(self, code: str) -> StorageError:
-        """Says where to ask about a declined room: its owner, or else any node that may take it."""
-        owner = await self.store.owner(code)
-        if owner is not None and owner != self.node:
-            return self._owned_by(owner, code)
-        if others := list(self.store.lease.live_nodes - {self.node}):
-            return NotOwner(code, self.rng.choice(others))
-        return StorageError(f"no node can load room {code}")
 
     def _make_live(self, code: str, room: Room, log: Log) -> LiveRoom:
         self.require_open()

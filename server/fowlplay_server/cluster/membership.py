@@ -130,8 +130,7 @@ class Membership:
         await self._find_owners(followed)
         manager.require_open()
         self._rosters.send(self.others)
-        unwanted = manager.declined | manager.waiting
-        if orphans := await manager.store.owners.orphans(_ROOMS_AT_ONCE, but=unwanted):
+        if orphans := await manager.store.owners.orphans(_ROOMS_AT_ONCE, but=manager.waiting):
             await self._find_owners(orphans)
             if len(orphans) == _ROOMS_AT_ONCE:  # there are more
                 self._takeovers.hurry()

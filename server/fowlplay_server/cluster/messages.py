@@ -1,7 +1,5 @@
 """What nodes say to each other. Any message can be lost, so none holds the only copy of anything.
 
-Two releases run side by side in an upgrade, so never change a tag or the order of fields. Add
-kinds, or fields at the end with defaults.
 A session is known by a number that its own node gives it.
 """
 
@@ -13,37 +11,36 @@ from fowlplay_protocol.replies import RoomSummary
 from fowlplay_server.player import Player
 
 
-class Message(Struct, frozen=True, array_like=True):
-    """A message between nodes. On the wire it is an array that starts with its tag."""
+class Message(Struct, frozen=True, array_like=True, tag=True):
+    """A message between nodes. On the wire it is an array that starts with its class's name."""
 
 
 # A request, on its way to the room's owner, and the three ways that it can go
 
 
-class Command(Message, frozen=True, tag="Command"):
+class Command(Message, frozen=True):
     session: int
     player: Player
     address: str
-    too_fast: bool  # set only by release 0.1, which leaves the refusal to the owner
     has_space: bool  # to follow this room
     free_bytes: int  # in its socket's buffer
     id: int | None
     request: Any  # a map, as the client sent it
-    lag: float = 0  # seconds on its way to the first node, and waiting there
+    lag: float  # seconds on its way to the first node, and waiting there
 
 
-class Done(Message, frozen=True, tag="Done"):
+class Done(Message, frozen=True):
     ok: bytes
     follows: tuple[str, int, bool] | None  # of a snapshot: the room, its seq, and if it has ended
 
 
-class Refused(Message, frozen=True, tag="Refused"):
+class Refused(Message, frozen=True):
     code: str
     message: str
     limit: str | None
 
 
-class Moved(Message, frozen=True, tag="Moved"):
+class Moved(Message, frozen=True):
     """The room is not on this node, or no longer."""
 
     in_doubt: bool
@@ -53,7 +50,7 @@ class Moved(Message, frozen=True, tag="Moved"):
 # From a room's owner, once to each node that has viewers
 
 
-class Show(Message, frozen=True, tag="Show"):
+class Show(Message, frozen=True):
     room: str
     seq: int
     update: bytes
@@ -61,26 +58,26 @@ class Show(Message, frozen=True, tag="Show"):
     urgent_for: tuple[str, ...] = ()
 
 
-class Tell(Message, frozen=True, tag="Tell"):
+class Tell(Message, frozen=True):
     room: str
     notice: bytes
     unless: frozenset[str] = frozenset()
 
 
-class Dismiss(Message, frozen=True, tag="Dismiss"):
+class Dismiss(Message, frozen=True):
     room: str
 
 
-class Ping(Message, frozen=True, tag="Ping"):
+class Ping(Message, frozen=True):
     room: str
     players: frozenset[str]
 
 
-class Pong(Message, frozen=True, tag="Pong"):
+class Pong(Message, frozen=True):
     is_any_there: bool
 
 
-class Disconnect(Message, frozen=True, tag="HangUp"):
+class Disconnect(Message, frozen=True):
     room: str
     players: frozenset[str]
 
@@ -88,12 +85,12 @@ class Disconnect(Message, frozen=True, tag="HangUp"):
 # To a room's owner
 
 
-class Unsubscribe(Message, frozen=True, tag="Gone"):
+class Unsubscribe(Message, frozen=True):
     room: str
     session: int
 
 
-class Roster(Message, frozen=True, tag="Roster"):
+class Roster(Message, frozen=True):
     """Everybody on the sender who follows one of the receiver's rooms."""
 
     rooms: dict[str, tuple[int, dict[int, str]]]  # our newest seq, and the players by session
@@ -101,7 +98,7 @@ class Roster(Message, frozen=True, tag="Roster"):
     missed_messages: bool
 
 
-class Corrections(Message, frozen=True, tag="Corrections"):
+class Corrections(Message, frozen=True):
     """Where a roster was wrong."""
 
     seqs: dict[str, int]
@@ -110,44 +107,41 @@ class Corrections(Message, frozen=True, tag="Corrections"):
     ahead_of_log: set[str]  # rooms whose seq there is past any that the owner has
 
 
-class ChildChanged(Message, frozen=True, tag="Rematched"):
+class ChildChanged(Message, frozen=True):
     """A child of this room has changed in the database."""
 
     room: str
 
 
-class EndRoom(Message, frozen=True, tag="EndRoom"):
+class EndRoom(Message, frozen=True):
     room: str
     reason: str
 
 
-class Ack(Message, frozen=True, tag="Noted"):
+class Ack(Message, frozen=True):
     pass
 
 
 # To any node
 
 
-class ListPublicRooms(Message, frozen=True, tag="WhatIsPublic"):
-    """Asks for what has changed `since` a version, or for a part of the list `after` a code.
-
-    Release 0.1 gives neither and reads neither: it always gets and gives the whole list.
-    """
+class ListPublicRooms(Message, frozen=True):
+    """Asks for what has changed `since` a version, or for a part of the list `after` a code."""
 
     since: int | None = None
-    after: str | None = None
+    after: str = ""
 
 
-class PublicRooms(Message, frozen=True, tag="PublicRooms"):
+class PublicRooms(Message, frozen=True):
     rooms: list[RoomSummary]
-    version: int | None = None
+    version: int
     gone: list[str] | None = None  # set if `rooms` holds only what has changed
     next: str | None = None  # set if the list goes on after this code
 
 
-class NodesChanged(Message, frozen=True, tag="NodesChanged"):
+class NodesChanged(Message, frozen=True):
     """Asks a node to read the list of nodes now, and not at its usual time."""
 
 
-class QueueChanged(Message, frozen=True, tag="QueueChanged"):
+class QueueChanged(Message, frozen=True):
     """Asks a node to read the queue now."""

@@ -65,7 +65,7 @@ class Node(Service):
         nodes = manager.is_open + len(self.membership.others)
         yield GaugeMetricFamily("fowlplay_nodes", "Nodes in the cluster; 0 if this is not.", nodes)
         sent, filled = manager.rpc.bus.messages_sent, manager.audiences.filled
-        yield CounterMetricFamily("fowlplay_letters", "Messages sent to other nodes.", sent)
+        yield CounterMetricFamily("fowlplay_node_messages", "Messages sent to other nodes.", sent)
         yield CounterMetricFamily("fowlplay_filled_updates", "Gaps filled from the log.", filled)
 
     async def _expire_old_data(self) -> None:

@@ -19,8 +19,6 @@ from fowlplay_server.storage.store import StorageError, WriteConflict
 
 log = logging.getLogger(__name__)
 
-_HAND_OVER_SECONDS = 2  # after which the node of either player may open their match
-
 
 class Place(NamedTuple):
     """What a node remembers of one of its own players in the queue."""
@@ -101,8 +99,8 @@ class ClusterQueue:
     async def _make_matches(self, seekers: list[QueuedPlayer]) -> None:
         """Opens this node's share of the matches that can be made now.
 
-        It passes over players whose rows are locked or whose breed it lacks, so that they hold up
-        nobody else.
+        It passes over players whose rows are locked or whose breed's file it lacks, so that
+        they hold up nobody else.
         """
         ready = [
             seeker
@@ -119,11 +117,7 @@ class ClusterQueue:
     def _pairs_to_open(
         self, seekers: list[QueuedPlayer]
     ) -> list[tuple[tuple[QueuedPlayer, QueuedPlayer], Opener]]:
-        """Returns the pairs that are this node's to open, each with whom it counts against.
-
-        A pair is for the node of its later player, which is looking just now. If that node has not
-        opened it, it may be of an older release and lack the breed, so the other node does.
-        """
+        """Returns the pairs with a player on this node, each with whom it counts against."""
         openers = {
             place.ticket: Opener(place.address, viewer.player.id)
             for viewer, place in self._places.items()
@@ -131,10 +125,7 @@ class ClusterQueue:
         ours = []
         for pair in pairing.pairs(seekers):
             later, earlier = sorted(pair, key=attrgetter("waited"))
-            opener = openers.get(later.ticket)
-            if not opener and later.waited > _HAND_OVER_SECONDS:
-                opener = openers.get(earlier.ticket)
-            if opener:
+            if opener := openers.get(later.ticket) or openers.get(earlier.ticket):
                 ours.append((pair, opener))
         return ours
 

@@ -7,7 +7,7 @@ from fowlplay_protocol.replies import Snapshot
 from fowlplay_server.cluster import messages
 from fowlplay_server.cluster.audience import RemoteSocket
 from fowlplay_server.cluster.rpc import Respond
-from fowlplay_server.net.dispatcher import as_refusal, too_fast
+from fowlplay_server.net.dispatcher import as_refusal
 from fowlplay_server.net.service import Service
 from fowlplay_server.net.session import Context, Session
 from fowlplay_server.rooms.live_room import LiveRoom
@@ -37,8 +37,6 @@ async def serve_command(
     session = RemoteSession(service.context, node, command)
     dispatcher = service.dispatcher
     try:
-        if command.too_fast:
-            raise too_fast(service.manager.limits)
         request = codec.read_request({**command.request, "id": 0}, dispatcher.shapes)
         reply = await dispatcher.handlers[command.request["type"]].reply(session, request)
         body, then, follows = reply.body, reply.then, None

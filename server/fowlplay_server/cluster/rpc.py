@@ -117,8 +117,6 @@ class Rpc:
                 self._unanswered.add((sender, number))
                 respond = partial(self._reply, sender, number)
                 spawn(self._answerers[type(message)](sender, message, respond))
-        except msgspec.ValidationError as error:
-            log.warning("a message from node %d is from another release: %s", sender, error)
         except Exception:
             log.exception("a message from node %d failed", sender)
 

@@ -83,22 +83,19 @@ async def running_servers(database: Database, store: Store) -> dict[int, str]:
 
 
 @asynccontextmanager
-async def opened(
-    database: Database, up_to_date: bool = False, snapshot: bool = False
-) -> AsyncIterator[Store]:
-    """Opens the database beside any server. A SQLite file is not migrated.
+async def opened(database: Database, snapshot: bool = False) -> AsyncIterator[Store]:
+    """Opens the database beside any server, and refuses one that a server has yet to migrate.
 
-    `up_to_date` refuses an older release's file. `snapshot` is needed to read unfinished rooms,
-    whose latest state a server moves about in the file.
+    `snapshot` is needed to read unfinished rooms, whose latest state a server moves about.
     """
     if isinstance(database, str):
         from fowlplay_server.storage.postgres.store import open_store
 
-        async with open_store(database, may_create=False) as store:
+        async with open_store(database, may_migrate=False) as store:
             yield store
     elif database.exists():
         with closing(open_for_command(database)) as db:
-            if up_to_date and db.execute("PRAGMA user_version").fetchone()[0] < len(MIGRATIONS):
+            if db.execute("PRAGMA user_version").fetchone()[0] < len(MIGRATIONS):
                 reason = f"{database} is from an older Fowlplay. Start this release's server first."
                 raise StorageError(reason)
             if snapshot:

@@ -36,7 +36,7 @@ class Report(NamedTuple):
 
 
 async def who(database: Database) -> Report:
-    async with opened(database, up_to_date=True) as store:
+    async with opened(database) as store:
         await _require_server(database, store)
         found, silent = await give_order(database, store, orders.ListConnections())
     rows = [
@@ -71,7 +71,7 @@ async def end(database: Database, text: str) -> Report:
     code = read_code(in_link or in_invite)
     if code == PUBLIC_ISLAND:
         raise ValueError("The public island never ends.")
-    async with opened(database, up_to_date=True) as store:
+    async with opened(database) as store:
         if code is None or (status := await store.status_of(code)) is None:
             raise ValueError(f"There is no room {quoted(text)}.")
         if status in ("over", "forgotten"):
@@ -85,7 +85,7 @@ async def end(database: Database, text: str) -> Report:
 
 async def rename(database: Database, who: str, exactly: bool, name: str, length: int) -> Report:
     name = clean_name(name, length)
-    async with opened(database, up_to_date=True) as store:
+    async with opened(database) as store:
         id, whom = await _find_player(store, who, exactly)
         computers = NameSet(each for game in GAMES for each in game.room.computer_names)
         if computers.look_alike(name) or not await players.rename(store, id, name):
@@ -98,7 +98,7 @@ async def rename(database: Database, who: str, exactly: bool, name: str, length:
 
 async def key(database: Database, who: str, exactly: bool, server: str) -> Report:
     """Returns a key as `fowlplay identity export` would print it."""
-    async with opened(database, up_to_date=True) as store:
+    async with opened(database) as store:
         id, whom = await _find_player(store, who, exactly)
         if not exactly and (player := await store.player_by_id(id)) and player.bot:
             raise ValueError(

@@ -9,8 +9,7 @@ from fowlplay_protocol.errors import Code, Refusal
 from fowlplay_protocol.requests import Join
 from fowlplay_server.duel.breeds import BREEDS
 from fowlplay_server.duel.room import DuelRoom
-from fowlplay_server.duel.setup import set_up_match
-from fowlplay_server.duel_rules.rule_sets import RULE_SETS
+from fowlplay_server.duel.setup import SavedDuel, set_up_match
 from fowlplay_server.rooms.live_room import Change
 from fowlplay_server.rooms.manager import RoomManager
 from fowlplay_server.rooms.room import Room
@@ -26,7 +25,7 @@ class DuelMatches:
     """The duel's `MatchRules`."""
 
     def can_play(self, seeker: Seeking) -> bool:
-        return BREEDS.is_loaded(seeker.breed) and seeker.rules in RULE_SETS
+        return BREEDS.is_loaded(seeker.breed)
 
     def set_up(self, manager: RoomManager, first: Seeking, second: Seeking) -> tuple[Room, Change]:
         room = manager.build(DuelRoom.game, set_up_match(first.rules, first.player, first.breed))
@@ -34,14 +33,6 @@ class DuelMatches:
 
     def is_match(self, room: Room) -> bool:
         return isinstance(room, DuelRoom) and room.is_rated
-
-
-class _Played(msgspec.Struct):
-    """The few fields of a `SavedDuel` that show a dodge, so that a newer duel can be read too."""
-
-    rated: bool = False
-    dodged_by: list[str] = []
-    turns: str = ""
 
 
 async def refuse_if_dodging(records: Records, player: str, date: float) -> None:
@@ -52,7 +43,7 @@ async def refuse_if_dodging(records: Records, player: str, date: float) -> None:
     dodged_at = []
     for at, saved in await records.latest_ended(player, "duel", date - _REMEMBERED_SECONDS):
         try:
-            duel = msgspec.msgpack.decode(saved, type=_Played)
+            duel = msgspec.msgpack.decode(saved, type=SavedDuel)
         except msgspec.DecodeError:  # a damaged duel must not keep its players out of the queue
             continue
         if player in duel.dodged_by:

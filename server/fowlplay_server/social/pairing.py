@@ -57,7 +57,7 @@ class MatchRules(Protocol):
     """What the queue needs from the game that it is for."""
 
     def can_play(self, seeker: Seeking) -> bool:
-        """Says whether this release has what the player chose. Another node may have more."""
+        """Says whether this server has what the player chose. Another node may have more files."""
 
     def set_up(self, manager: RoomManager, first: Seeking, second: Seeking) -> tuple[Room, Change]:
         """Returns their room, and the command that starts it."""

@@ -2,7 +2,7 @@
 
 import asyncio
 
-from fowlplay_protocol.lookalikes import look_alike
+from fowlplay_protocol.lookalikes import skeletons
 from fowlplay_server.storage.sql import Sql, column
 
 _PAGE = 1000
@@ -15,14 +15,13 @@ class Bans:
         self._sql = sql
 
     async def find_players(self, name_or_id: str) -> dict[str, str]:
-        """Returns names by id, for the player with that id and all whose names look like it.
-
-        It reads every name, because an older release's players have no stored skeletons.
-        """
-        players = await self._sql.rows("SELECT id, name FROM players ORDER BY created_at")
-        return {
-            id: name for id, name in players if id == name_or_id or look_alike(name_or_id, name)
-        }
+        """Returns names by id, for the player with that id and all whose names look like it."""
+        rows = await self._sql.rows(
+            "SELECT id, name FROM players WHERE id = ? OR skeleton = ? OR caseless_skeleton = ?"
+            " ORDER BY created_at",
+            *(name_or_id, *skeletons(name_or_id)),
+        )
+        return dict(rows)
 
     async def add(self, banned: str, date: float) -> None:
         await self._sql.change(

@@ -2,10 +2,9 @@
 
 import secrets
 from collections.abc import Sequence
-from contextlib import suppress
 from typing import Any
 
-from msgspec import DecodeError, Struct, msgpack
+from msgspec import Struct, msgpack
 
 from fowlplay_server.storage.sql import Sql, column
 
@@ -62,12 +61,8 @@ class Orders:
         await self._sql.change("DELETE FROM answers WHERE order_id NOT IN (SELECT id FROM orders)")
 
     async def all(self) -> dict[str, Order]:
-        """Returns the orders by id, less any that only a newer release understands."""
-        orders = {}
-        for id, body in await self._sql.rows("SELECT id, body FROM orders"):
-            with suppress(DecodeError):
-                orders[id] = msgpack.decode(body, type=Order)
-        return orders
+        rows = await self._sql.rows("SELECT id, body FROM orders")
+        return {id: msgpack.decode(body, type=Order) for id, body in rows}
 
     async def answer(self, id: str, part: int = _DONE, found: Sequence[object] = ()) -> None:
         """Stores one part of this server's answer. With no part, it says that the order is done."""

@@ -22,8 +22,6 @@ Status = Literal["running", "resting", "over"]
 
 _SELECT_ROOMS = "SELECT code, game, status, seq, saved FROM rooms"
 _UNFINISHED = "status IN ('running', 'resting')"
-WITHOUT_SKELETONS = "SELECT id, name FROM players WHERE skeleton IS NULL"
-SET_SKELETONS = "UPDATE players SET skeleton = ?, caseless_skeleton = ? WHERE id = ?"
 
 
 class StorageError(Exception):
@@ -235,8 +233,6 @@ class Store(Log):
 
     async def _is_free(self, looks: Sequence[str], player: str) -> bool:
         """Says whether nobody but this player has a name with one of these skeletons."""
-        for id, name in await self._sql.rows(WITHOUT_SKELETONS):  # added by an older node
-            await self._sql.change(SET_SKELETONS, *skeletons(name), id)
         query = "SELECT 1 FROM players WHERE (skeleton = ? OR caseless_skeleton = ?) AND id <> ?"
         return not await self._sql.rows(query, *looks, player)
 

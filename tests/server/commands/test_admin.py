@@ -207,11 +207,12 @@ def test_games_are_exported_by_the_day_on_which_they_ended(server, tmp_path, mon
     assert alone(server, "games", "--from", "2026-05-02", "--to", "2026-05-01").exit_code == 2
 
 
-def test_a_released_database_is_read_and_never_migrated(tmp_path):
+def test_a_released_database_is_refused_and_never_migrated(tmp_path):
     file = tmp_path / "fowlplay.db"
     before = shutil.copy(RELEASED / "1/fowlplay.db", file).read_bytes()
     for command in "rooms", "games":
-        assert "duel" in CliRunner().invoke(admin, [command, "--data", str(tmp_path)]).stdout
+        refused = CliRunner().invoke(admin, [command, "--data", str(tmp_path)])
+        assert "older Fowlplay" in str(refused.exception)
     with pytest.raises(StorageError, match="older Fowlplay"):
         asyncio.run(operating.rename(file, "Ann", False, "Anna", 24))
     assert file.read_bytes() == before

@@ -20,6 +20,7 @@ from fowlplay_server.storage.postgres.sql import numbered
 from fowlplay_server.storage.postgres.store import open_store
 from fowlplay_server.storage.sqlite.database_file import open_database
 from fowlplay_server.storage.sqlite.store import SqliteStore
+from fowlplay_server.storage.store import StorageError
 from tests.support.in_memory import open_island
 from tests.test_released_data import RELEASED
 
@@ -166,21 +167,7 @@ async def test_one_of_two_look_alikes_that_arrive_together_gets_the_name(store):
     assert sum(await asyncio.gather(*(add(store, name) for name in names))) == 1
 
 
-@pytest.mark.parametrize("released", ["postgres"], indirect=True)
-async def test_a_released_node_still_registers_players_and_they_are_not_imitated(released, store):
-    assert await add(store, "Daisy")
-    db = await connect(released)
-    for id, name in [("id2", "Poppy"), ("id3", "DAISY")]:
-        await db.execute(numbered(RELEASED_INSERT), *released_row(id, name))
-    version = await db.fetchval("SELECT max(version) FROM migrations")
-    await db.close()
-
-    assert version == 1  # it would not start on a higher one
-    assert await store.player(b"id2") and not await store.player(b"id3")
-    assert not await add(store, "P\u043eppy")
-
-
-async def test_ban_does_not_guess_between_stored_look_alikes(released):
+async def test_ban_does_not_guess_between_stored_look_alikes(released, store):
     with pytest.raises(ValueError, match=r"--id id1 for the player 'Marigold\\ufe0f'"):
         await change_bans(released, "Marigold", lift=False, exactly=False)
 
@@ -189,9 +176,7 @@ async def test_ban_does_not_guess_between_stored_look_alikes(released):
     assert await change_bans(released, None, lift=False, exactly=False) == f"id1 {TWINS[1]}"
 
 
-@pytest.mark.parametrize("released", ["sqlite"], indirect=True)
-async def test_ban_leaves_the_layout_to_the_server_that_may_be_running(released):
-    await change_bans(released, "192.0.2.7", lift=False, exactly=False)
-
-    with closing(sqlite3.connect(released)) as db:
-        assert db.execute(RELEASED_INSERT, released_row("id2", "Poppy")).rowcount == 1
+async def test_ban_leaves_an_older_database_to_the_server_that_may_be_running(released):
+    for _ in range(2):  # so the first has not migrated it
+        with pytest.raises(StorageError, match="older Fowlplay"):
+            await change_bans(released, "192.0.2.7", lift=False, exactly=False)

@@ -47,10 +47,10 @@ async def connect(url: str, **settings: str) -> "asyncpg.Connection[Any]":
     return db
 
 
-async def _open(url: str, **options: Any) -> "asyncpg.Connection[Any]":
+async def _open(url: str, cached_statements: int = 100) -> "asyncpg.Connection[Any]":
     try:
         url, seconds = _split_off_timeout(url)
-        return await asyncpg.connect(url, timeout=seconds, **options)
+        return await asyncpg.connect(url, timeout=seconds, statement_cache_size=cached_statements)
     except ValueError:  # the driver's message could quote the password
         raise StorageError(
             f"That is not a URL like postgresql://user@host/name. {PASSWORD_HINT}"
@@ -66,7 +66,7 @@ async def _open(url: str, **options: Any) -> "asyncpg.Connection[Any]":
 @asynccontextmanager
 async def _asking(url: str) -> AsyncIterator[Callable[[str], Awaitable[Any]]]:
     """Yields a function that fetches one value. It leaves nothing behind in a pooler's sessions."""
-    db = await _open(url, statement_cache_size=0)
+    db = await _open(url, cached_statements=0)
     try:
         yield lambda query: run_with_timeout(db, lambda db: db.fetchval(query))
     finally:

@@ -22,6 +22,8 @@ from fowlplay_server.storage.postgres.connection import (
     run_with_timeout,
 )
 from fowlplay_server.storage.postgres.locks import TIMEOUTS, Locked, retry_while_locked
+from fowlplay_server.storage.postgres.release import RELEASE, refuse_other_releases
+from fowlplay_server.storage.postgres.schema import read_version
 from fowlplay_server.storage.store import InDoubt, NoLease, StorageError
 
 T = TypeVar("T")
@@ -62,8 +64,7 @@ class Lease:
     def __init__(self, url: str, name: str) -> None:
         self.node = secrets.randbits(63)
         self.on_loss: Callable[[], None] = lambda: None
-        self.live_nodes: frozenset[int] = frozenset()  # at the last heartbeat
-        self.dead_nodes: frozenset[int] = frozenset()  # those that still had a row then
+        self.dead_nodes: frozenset[int] = frozenset()  # with a row, at the last heartbeat
         self._url, self._name = url, name
         self._db: Db | None = None
         self._in_use = asyncio.Lock()
@@ -100,8 +101,11 @@ class Lease:
             await db.execute("SELECT pg_advisory_lock($1)", self.node)
             await _remove_nodes([self.node], db)
             await db.execute(
-                "INSERT INTO nodes VALUES ($1, $2) ON CONFLICT DO NOTHING", self.node, self._name
+                "INSERT INTO nodes (id, name, release) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING",
+                *(self.node, self._name, RELEASE),
             )
+            await refuse_other_releases(db)  # only now, so that two that start together meet
+            await read_version(db)  # the cluster may have been upgraded while this node was out
             await self._read_date(db)
             rows = await db.fetch("SELECT code FROM rooms WHERE owner = $1", self.node)
             return [code for (code,) in rows]
@@ -141,15 +145,15 @@ class Lease:
         await self.run(lambda db: db.execute(_TERMINATE_STUCK_SESSIONS))
         await self.run(self._read_date)
         rows = await self.run(lambda db: db.fetch(_LIST_NODES, self.node))
-        self.live_nodes = frozenset(id for id, is_dead in rows if not is_dead)
+        live_nodes = frozenset(id for id, is_dead in rows if not is_dead)
         self.dead_nodes = frozenset(id for id, is_dead in rows if is_dead)
-        if self.node not in self.live_nodes:  # an operator has deleted its row
+        if self.node not in live_nodes:  # an operator has deleted its row
             self.drop()
             raise NoLease
         if self.dead_nodes:
             with suppress(Locked):  # a whole table is locked, and the next heartbeat tries again
                 await self.run(partial(_remove_nodes, list(self.dead_nodes)))
-        return self.live_nodes
+        return live_nodes
 
     async def _read_date(self, db: Db) -> None:
         self._date_offset = await db.fetchval(_DATE) - time.monotonic()

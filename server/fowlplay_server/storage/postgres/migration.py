@@ -9,7 +9,7 @@ from msgspec import msgpack
 from msgspec.structs import astuple
 
 from fowlplay_server.storage.postgres.connection import FAILURES, Db, connect, describe_error
-from fowlplay_server.storage.postgres.schema import SCHEMA_LOCK, migrate
+from fowlplay_server.storage.postgres.schema import SCHEMA_LOCK, fill_in_skeletons, migrate
 from fowlplay_server.storage.sqlite.journal import Journal
 from fowlplay_server.storage.sqlite.sql import SqliteSql
 from fowlplay_server.storage.store import StorageError, StoredRoom
@@ -56,7 +56,9 @@ async def copy_to_postgres(
         async with db.transaction(isolation="read_committed"):
             await _require_unused(db)
             old = _Source(source)
-            return {table.name: await _copy_table(table, old, db, progress) for table in _TABLES}
+            rows = {table.name: await _copy_table(table, old, db, progress) for table in _TABLES}
+            await fill_in_skeletons(db)
+            return rows
     except (*FAILURES, sqlite3.Error) as error:
         raise StorageError(
             f"Cannot move the data: {describe_error(error)}. Nothing was moved."

@@ -8,8 +8,8 @@ from fowlplay_server.storage.postgres.connection import (
     describe_error,
     require_own_sessions,
 )
-from fowlplay_server.storage.postgres.sql import numbered
-from fowlplay_server.storage.store import SET_SKELETONS, WITHOUT_SKELETONS, StorageError
+from fowlplay_server.storage.postgres.release import refuse_other_releases
+from fowlplay_server.storage.store import StorageError
 
 SCHEMA_LOCK = "pg_advisory_xact_lock(1181710188, 0)"  # "Fowl". Nodes' locks have a single key.
 
@@ -128,35 +128,38 @@ MIGRATIONS = [
         at float8 NOT NULL
     );
     """,
-]
-
-# This is not a numbered step, because a release refuses to start on a version that it does not
-# know. The first release works with these columns there, and leaves them NULL.
-_ADD_SKELETONS = """
-    SET LOCAL lock_timeout = '2s';  -- running nodes wait for as long as this does
-    ALTER TABLE players ADD COLUMN skeleton text COLLATE "C";
-    ALTER TABLE players ADD COLUMN caseless_skeleton text COLLATE "C";
-    -- NULL for an earlier release's players, who may look alike: NULLs never clash in an index.
-    ALTER TABLE players ADD COLUMN looks_unique smallint;
-    CREATE UNIQUE INDEX players_by_skeleton ON players (skeleton, looks_unique);
-    CREATE UNIQUE INDEX players_by_caseless_skeleton ON players (caseless_skeleton, looks_unique);
-"""
-_SKELETON_BATCH_SIZE = 500
-
-# Nor is this. The first release never looks at these tables.
-_ADD_ORDERS = """
-    CREATE TABLE orders (id text COLLATE "C" PRIMARY KEY, body bytea NOT NULL);
-    CREATE TABLE answers (
+    # Release 0.1 took the next two steps without recording them, hence IF NOT EXISTS.
+    """
+    ALTER TABLE players
+        ADD COLUMN IF NOT EXISTS skeleton text COLLATE "C",
+        ADD COLUMN IF NOT EXISTS caseless_skeleton text COLLATE "C",
+        -- NULL for players from before this step, who may look alike: NULLs never clash.
+        ADD COLUMN IF NOT EXISTS looks_unique smallint;
+    CREATE UNIQUE INDEX IF NOT EXISTS players_by_skeleton ON players (skeleton, looks_unique);
+    CREATE UNIQUE INDEX IF NOT EXISTS players_by_caseless_skeleton
+        ON players (caseless_skeleton, looks_unique);
+    """,
+    """
+    CREATE TABLE IF NOT EXISTS orders (id text COLLATE "C" PRIMARY KEY, body bytea NOT NULL);
+    CREATE TABLE IF NOT EXISTS answers (
         order_id text COLLATE "C" NOT NULL,
         server bigint NOT NULL,
         part integer NOT NULL,
         body bytea NOT NULL,
         PRIMARY KEY (order_id, server, part)
     );
-"""
+    """,
+    """
+    -- With no default, a node from before this step that was cut off cannot join again.
+    ALTER TABLE nodes ADD COLUMN release text NOT NULL DEFAULT '';
+    ALTER TABLE nodes ALTER COLUMN release DROP DEFAULT;
+    """,
+]
+
+_SKELETONS_AT_ONCE = 500  # so that the transaction never seems idle
 
 
-async def migrate(url: str, may_create: bool = True) -> None:
+async def migrate(url: str, may_change: bool = True) -> None:
     """Applies the missing steps in one transaction. Nodes that start together take turns."""
     await require_own_sessions(url)
     db = await connect(url)
@@ -164,21 +167,22 @@ async def migrate(url: str, may_create: bool = True) -> None:
         async with db.transaction():
             await db.execute(f"SELECT {SCHEMA_LOCK}")
             await db.execute("CREATE TABLE IF NOT EXISTS migrations (version integer PRIMARY KEY)")
-            version = await db.fetchval("SELECT coalesce(max(version), 0) FROM migrations")
-            if not (version or may_create):
-                raise StorageError("That is not a cluster's database: no node has started on it.")
-            if version > len(MIGRATIONS):
+            version = await read_version(db)
+            if version == len(MIGRATIONS):
+                return
+            if not may_change:
                 raise StorageError(
-                    f"The database is from a newer Fowlplay (version {version}, and this one reads"
-                    f" up to {len(MIGRATIONS)}): please upgrade. It has not been changed."
+                    "The database is from an older Fowlplay. Upgrade its nodes first."
+                    if version
+                    else "That is not a cluster's database: no node has started on it."
                 )
+            if version:
+                await refuse_other_releases(db)
             for reached, step in enumerate(MIGRATIONS[version:], version + 1):
                 await db.execute(step)
                 await db.execute("INSERT INTO migrations VALUES ($1)", reached)
-            for made, step in ("players_by_skeleton", _ADD_SKELETONS), ("orders", _ADD_ORDERS):
-                if not await db.fetchval("SELECT to_regclass($1) IS NOT NULL", made):
-                    await db.execute(step)
-        await _fill_in_skeletons(db)
+            await fill_in_skeletons(db)
+            await refuse_other_releases(db)  # one may have started meanwhile
     except FAILURES as error:
         raise StorageError(
             f"Cannot set up the database: {describe_error(error)}. Its data has not been changed."
@@ -187,13 +191,22 @@ async def migrate(url: str, may_create: bool = True) -> None:
         db.terminate()
 
 
-async def _fill_in_skeletons(db: Db) -> None:
-    """Gives skeletons to the players who lack them, so that no `hello` has to do it for many.
+async def read_version(db: Db) -> int:
+    """Returns how many steps the database has taken, and refuses one that is ahead of this code."""
+    version: int = await db.fetchval("SELECT coalesce(max(version), 0) FROM migrations")
+    if version > len(MIGRATIONS):
+        raise StorageError(
+            f"The database is from a newer Fowlplay (version {version}, and this one reads"
+            f" up to {len(MIGRATIONS)}): please upgrade. It has not been changed."
+        )
+    return version
 
-    Each batch is a short transaction that locks its rows in the order that running nodes do.
-    """
-    players = sorted(map(tuple, await db.fetch(WITHOUT_SKELETONS)))
-    for start in range(0, len(players), _SKELETON_BATCH_SIZE):
-        batch = players[start : start + _SKELETON_BATCH_SIZE]
-        rows = [(*skeletons(name), id) for id, name in batch]
-        await db.executemany(numbered(SET_SKELETONS), rows)
+
+async def fill_in_skeletons(db: Db) -> None:
+    """Gives skeletons to the players who lack them. SQL cannot work them out."""
+    players = await db.fetch("SELECT id, name FROM players WHERE skeleton IS NULL")
+    for start in range(0, len(players), _SKELETONS_AT_ONCE):
+        await db.executemany(
+            "UPDATE players SET skeleton = $2, caseless_skeleton = $3 WHERE id = $1",
+            [(id, *skeletons(name)) for id, name in players[start : start + _SKELETONS_AT_ONCE]],
+        )

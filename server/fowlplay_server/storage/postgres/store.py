@@ -50,10 +50,10 @@ _FORGET_GAMES = """
 
 @asynccontextmanager
 async def open_store(
-    url: str, name: str = "", may_create: bool = True
+    url: str, name: str = "", may_migrate: bool = True
 ) -> AsyncIterator["PostgresStore"]:
     """Migrates and opens the database. Writing to rooms also needs `store.lease.acquire()`."""
-    await migrate(url, may_create)
+    await migrate(url, may_migrate)
     with closing(PostgresSql(url)) as sql:
         await sql.open()
         lease = Lease(url, name)

@@ -48,8 +48,7 @@ def _close_to_others(path: Path) -> None:
 def open_for_command(path: Path, check_whole: bool = False) -> sqlite3.Connection:
     """Returns a connection for a command such as `ban`, which may run beside a server.
 
-    It never checkpoints while the server has the file open. It does not migrate either, because the
-    server may be an older release.
+    It never checkpoints while the server has the file open. Only a server migrates the file.
     """
     with _opening(path, "full", check_whole) as db:
         db.execute("PRAGMA wal_autocheckpoint = 0")

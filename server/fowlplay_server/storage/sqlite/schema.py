@@ -125,6 +125,10 @@ MIGRATIONS = [
         PRIMARY KEY (order_id, server, part)
     );
     """,
+    """
+    UPDATE players SET skeleton = skeleton(name, 0), caseless_skeleton = skeleton(name, 1)
+    WHERE skeleton IS NULL;
+    """,
 ]
 
 
