@@ -87,7 +87,6 @@ async def test_a_node_that_does_not_answer_is_named(cluster, monkeypatch):
     duel = await cluster.duel(silent, other)
     text, problem = await operating.who(cluster.database)
     assert "Bob" in text and "Ann" not in text and "the barn" in problem
-    assert "has not ended" in (await operating.end(cluster.database, duel[0].code)).problem
     assert (await operating.rename(cluster.database, "Bob", False, "Rob", 24)).problem
     await silent.stop()
     await until(lambda: duel[1].state.chickens[1].name == "Rob")

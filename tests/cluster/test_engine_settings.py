@@ -76,10 +76,10 @@ async def test_a_redis_user_without_channel_rights_is_told_what_to_grant(redis):
         grant = "ACL", "SETUSER", "hen", "reset", "on", ">hunter2", "resetchannels"
         await admin.execute_command(*grant, "+@all")
         with pytest.raises(StorageError, match="ACL SETUSER") as refused:
-            await RedisBus(url, 1).open()
+            await RedisBus(url, 1, b"secret").open()
         rights = re.search("<user> (.*)\\.", str(refused.value))[1]
         await admin.execute_command(*grant, *rights.split())
-    bus = RedisBus(url, 1)
+    bus = RedisBus(url, 1, b"secret")
     await bus.open()
     await bus.close()
     page = Path(__file__).parents[2] / "docs/host/cluster.md"

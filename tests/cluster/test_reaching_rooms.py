@@ -7,6 +7,7 @@ import pytest
 from redis.asyncio import Redis
 
 from fowlplay_client import Move, Refusal, Resign
+from fowlplay_server.cluster.envelopes import Seals
 from fowlplay_server.cluster.redis_bus import channel
 from tests.cluster.rig import play_out
 from tests.faults.rig import play, until
@@ -65,9 +66,14 @@ async def test_an_update_crosses_once_however_many_watch_there(cluster):
         await until(lambda: all(view.seq == 3 for view in views))
         await redis.publish("end", "")
         ((update,),) = await cluster.query("SELECT message FROM updates WHERE seq = 3")
-        copies = []
+        secret, copies = await a.manager.store.cluster_secret(), []
+        seals = {
+            channel(id): Seals(secret, id) for (id,) in await cluster.query("SELECT id FROM nodes")
+        }
         while (envelope := await tap.get_message(timeout=None))["channel"] != b"end":
-            copies += [envelope["channel"].decode()] * envelope["data"].count(update)
+            assert update not in envelope["data"]
+            if node := seals.get(name := envelope["channel"].decode()):
+                copies += [name] * b"".join(node.open(envelope["data"]).messages).count(update)
         assert copies == [channel(b.id)]
         assert await redis.dbsize() == 0
 

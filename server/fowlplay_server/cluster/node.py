@@ -94,7 +94,7 @@ async def open_node(
 ) -> AsyncIterator[Node]:
     async with AsyncExitStack() as closers:
         store = await closers.enter_async_context(open_store(database, name))
-        rpc = Rpc(bus := RedisBus(redis, store.lease.node))
+        rpc = Rpc(bus := RedisBus(redis, store.lease.node, await store.cluster_secret()))
         await bus.open()
         closers.push_async_callback(bus.close)
         closers.callback(asyncio.create_task(rpc.keep_asking()).cancel)

@@ -11,13 +11,13 @@ from collections.abc import Callable
 from contextlib import suppress
 from math import inf
 
-import msgspec
 from redis.asyncio import Redis
 from redis.asyncio.client import PubSub
 from redis.asyncio.retry import Retry
 from redis.backoff import NoBackoff
 from redis.exceptions import AuthenticationError, NoPermissionError, RedisError
 
+from fowlplay_server.cluster.envelopes import Seals
 from fowlplay_server.storage.postgres.connection import (
     IDLE_TIMEOUT_SECONDS,
     PASSWORD_HINT,
@@ -30,15 +30,6 @@ log = logging.getLogger(__name__)
 _ECHO_SECONDS = 0.5
 _RETRY_SECONDS = 0.2
 _RIGHTS = "&fowlplay:* +subscribe +publish +select"
-
-
-class Envelope(msgspec.Struct, array_like=True):
-    sender: int
-    number: int  # rises by one between two nodes, so that a loss shows
-    messages: list[bytes]
-
-
-_encode, _decode = msgspec.msgpack.Encoder().encode, msgspec.msgpack.Decoder(Envelope).decode
 
 
 def _cause(error: Exception) -> str:
@@ -54,7 +45,7 @@ def channel(node: int) -> str:
 
 
 class RedisBus:
-    def __init__(self, url: str, node: int) -> None:
+    def __init__(self, url: str, node: int, secret: bytes) -> None:
         self.on_message: Callable[[int, bytes], None] = lambda sender, message: None
         self.on_break: Callable[[int], None] = lambda node: None
         """Is called on both nodes, before the next message, when some between them were lost."""
@@ -63,7 +54,7 @@ class RedisBus:
         self._url, self._node = url, node
         self._outbox: dict[int, list[bytes]] = {}
         self._has_output = asyncio.Event()
-        self._sent: Counter[int] = Counter()
+        self._seals = Seals(secret, node)
         self._received: Counter[int] = Counter()
         self._echoed_at = -inf
         self._opened: asyncio.Future[None] = asyncio.get_running_loop().create_future()
@@ -107,7 +98,7 @@ class RedisBus:
                     log.warning("the connection to Redis was lost: %s", why)
             self.is_connected = False
             self._outbox.clear()
-            self._sent.update(list(self._sent))  # a number skipped, so that they all notice
+            self._seals.skip_numbers()
             self._received.clear()
             await asyncio.sleep(_RETRY_SECONDS)
 
@@ -148,15 +139,17 @@ class RedisBus:
             outbox, self._outbox = self._outbox, {}
             envelopes = redis.pipeline(transaction=False)
             for node, messages in outbox.items():
-                self._sent[node] += 1
-                envelopes.publish(
-                    channel(node), _encode(Envelope(self._node, self._sent[node], messages))
-                )
+                envelopes.publish(channel(node), self._seals.seal(node, messages))
             await envelopes.execute()
 
     async def _read(self, inbox: PubSub, silence: asyncio.Timeout) -> None:
+        has_warned = False
         async for message in inbox.listen():
-            envelope = _decode(message["data"])
+            if (envelope := self._seals.open(message["data"])) is None:
+                if not has_warned:
+                    log.warning("forged or repeated messages come from Redis, and are ignored")
+                has_warned = True
+                continue
             if envelope.sender == self._node:
                 silence.reschedule(asyncio.get_running_loop().time() + IDLE_TIMEOUT_SECONDS)
                 if not self._opened.done():

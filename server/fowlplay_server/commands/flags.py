@@ -47,7 +47,7 @@ def read_url(*schemes: str) -> Callable[[click.Context, click.Parameter, str | N
             return None
         if url.partition("://")[0] not in schemes:
             raise click.BadParameter(f"It has to be a URL that starts with {schemes[0]}://")
-        if not (find_spec("asyncpg") and find_spec("redis")):
+        if not all(map(find_spec, ("asyncpg", "cryptography", "redis"))):
             raise click.ClickException(
                 "A cluster needs the `cluster` extra. In a clone: pip install '.[cluster]'"
             )

@@ -153,6 +153,9 @@ MIGRATIONS = [
     -- With no default, a node from before this step that was cut off cannot join again.
     ALTER TABLE nodes ADD COLUMN release text NOT NULL DEFAULT '';
     ALTER TABLE nodes ALTER COLUMN release DROP DEFAULT;
+    -- For cluster/envelopes.py. Two UUIDs are 244 strong random bits, and need no extension.
+    CREATE TABLE cluster_secret AS
+    SELECT uuid_send(gen_random_uuid()) || uuid_send(gen_random_uuid()) AS secret;
     """,
 ]
 

@@ -83,6 +83,9 @@ class PostgresStore(Store):
             self.lease.node,
         )
 
+    async def cluster_secret(self) -> bytes:
+        return bytes((await self._sql.rows("SELECT secret FROM cluster_secret"))[0][0])
+
     async def live_nodes(self) -> dict[int, str]:
         query = "SELECT id, name FROM nodes WHERE NOT pg_try_advisory_xact_lock_shared(id)"
         return dict(await self._sql.rows(query))
