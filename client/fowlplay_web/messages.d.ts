@@ -91,7 +91,7 @@ export interface Result { winner: null | number; reason: string }
 export interface Review { type: "review"; room: string; ply?: number }
 export interface ReviewPage { marks: Array<Mark>; next: null | number; turns: number; summary: null | string }
 export interface RoomPage { rooms: Array<RoomSummary>; next: null | string }
-export interface RoomSummary { room: string; game: string; phase: "over" | "playing" | "waiting"; players: Array<string>; watchers: number; seated: null | number }
+export interface RoomSummary { room: string; game: string; phase: "over" | "playing" | "waiting"; players: Array<string>; watchers: number; seated: number }
 export interface RoundBegan { kind: "round_began"; round: number; keeper: number }
 export interface RoundOpened { kind: "round_opened"; round: number }
 export interface RoundOverran { kind: "round_overran" }

@@ -100,6 +100,15 @@ def _options_without_nils(options: dict[str, Any]) -> dict[str, Any]:
     return given
 
 
+def read_reply(message: object, shape: type[T]) -> T:
+    """Like `read`, for what a server has sent."""
+    try:
+        return read(message, shape)
+    except Refusal as cause:
+        reason = f"{cause} A newer Fowlplay may be able to read that."
+        raise Refusal(Code.UNSUPPORTED_PROTOCOL, reason) from None
+
+
 class _SeqAndState(msgspec.Struct):
     seq: int
     state: State
@@ -107,17 +116,11 @@ class _SeqAndState(msgspec.Struct):
 
 def read_update(room: str, message: dict[str, Any]) -> Update[State]:
     """Returns a pushed or stored update, without any events that this release does not know."""
-    events, rest = read_events(message.get("events")), read(message, _SeqAndState)
-    return Update(room, rest.seq, events, rest.state)
-
-
-def read_events(value: object) -> list[Event]:
-    """Returns the events of an update that this release knows."""
-    events: list[Event] = []
-    for event in read(value, list[dict[str, Any]]):
+    rest, events = read_reply(message, _SeqAndState), []
+    for event in read(message.get("events"), list[dict[str, Any]]):
         with suppress(KeyError, TypeError, Refusal):
             events.append(read(event, _EVENTS[event["kind"]]))
-    return events
+    return Update(room, rest.seq, events, rest.state)
 
 
 def encode_request(id: int, request: Request) -> bytes:

@@ -74,7 +74,5 @@ class Options(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     public: bool = False
 
 
-class HostedOptions(Options, frozen=True, kw_only=True, omit_defaults=True):
-    """Defaults are not stored, so that an older node can load a room that uses nothing new."""
-
+class HostedOptions(Options, frozen=True, kw_only=True):
     entry: Entry = "open"

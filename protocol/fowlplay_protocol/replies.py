@@ -30,14 +30,14 @@ class Proof(Struct, frozen=True):
 class RuleSetInfo(Struct, frozen=True):
     name: str
     description: str
-    breeds: list[BreedInfo] = []  # with their numbers under these rules
+    breeds: list[BreedInfo]  # with their numbers under these rules
 
 
 class ServerInfo(Struct, frozen=True):
     breeds: list[BreedInfo]
     rules: list[RuleSetInfo]
     limits: dict[str, int | float]
-    choices: dict[str, dict[str, list[Any]]] = {}  # by game and option, where there are only a few
+    choices: dict[str, dict[str, list[Any]]]  # by game and option, where there are only a few
 
 
 class Away(Struct, frozen=True):
@@ -87,7 +87,7 @@ class RoomSummary(Struct, frozen=True):
     phase: Phase
     players: list[str]  # the first four
     watchers: int
-    seated: int | None = None  # how many players there are; nil from an older server
+    seated: int  # how many players there are
 
 
 class RoomPage(Struct, frozen=True):

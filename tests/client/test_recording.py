@@ -79,7 +79,7 @@ def edited(tmp_path, game, old, new):
         ("duel", r'"end":\[\d+', '"end":[1000000000', "off the board"),
         ("duel", r'"result":\{.*?\}', '"result":null', "has a result"),
         ("duel", r'"clocks":(null|\[.*?\])', '"clocks":[1]', "clocks"),
-        ("duel", '"game":"duel"', '"game":"chess"', "from a newer Fowlplay"),
+        ("duel", '"game":"duel"', '"game":"chess"', "chess.*newer Fowlplay"),
         ("duel", '"ply":0', f'"ply":0,"x":"{"x" * 2**20}"', "larger than the 1 MiB"),
         ("island", r'"size":\d+', '"size":100000', "size must be"),
         ("island", r'"row":\d+', '"row":-1', "off the board"),
@@ -98,12 +98,6 @@ def edited(tmp_path, game, old, new):
 def test_a_file_that_makes_no_sense_is_refused_by_name(tmp_path, game, old, new, cause):
     with pytest.raises(ValueError, match=rf"replay\.json' is .*{cause}"):
         load_recording(edited(tmp_path, game, old, new))
-
-
-def test_an_unknown_action_in_a_file_is_left_out(tmp_path):
-    file = edited(tmp_path, "duel", r'"legal":\[\{', '"legal":[{"kind":"fly"},{')
-
-    assert load_recording(file) == load_recording(SAMPLE)
 
 
 @pytest.mark.long

@@ -24,7 +24,7 @@ def lobby_with(index, ask=None):
 async def test_a_node_fetches_the_list_in_parts_and_then_only_what_has_changed():
     def fill(numbers, watchers):
         for code in map("{:04}".format, numbers):
-            index.put(code, RoomSummary(code, "duel", "playing", ["Ann"], watchers))
+            index.put(code, RoomSummary(code, "duel", "playing", ["Ann"], watchers, 1))
 
     async def ask(node, question, seconds, read):
         await owner._answer(1, question, answers.append)

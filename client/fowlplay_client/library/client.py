@@ -11,7 +11,6 @@ from typing import Any, Literal
 
 from msgspec.structs import replace
 
-from fowlplay_client.library.compatibility import read_reply, read_update
 from fowlplay_client.library.connection import Server
 from fowlplay_client.library.room import Room
 from fowlplay_client.library.subscriptions import Subscription, Subscriptions
@@ -132,9 +131,9 @@ class Client:
         follow, stop = requests.FollowLobby(), requests.FollowLobby(on=False)
         with self._subscriptions.subscribe(follow, ("lobby",), undo=stop) as subscription:
             while True:
-                page = read_reply(await subscription.receive(), replies.RoomPage)
+                page = codec.read_reply(await subscription.receive(), replies.RoomPage)
                 while page.next is not None and subscription.inbox:
-                    page = read_reply(await subscription.receive(), replies.RoomPage)
+                    page = codec.read_reply(await subscription.receive(), replies.RoomPage)
                 rooms = await self._all_rooms(page)
                 pause = (len(rooms) - len(page.rooms)) / _LOBBY_ROOMS_PER_SECOND
                 yield rooms
@@ -202,7 +201,7 @@ class Client:
             page = await self._connection.request(
                 requests.History(code, after), replies.HistoryPage
             )
-            updates += (read_update(code, update) for update in page.updates)
+            updates += (codec.read_update(code, update) for update in page.updates)
             if not (page.more and page.updates):
                 return updates
             after = updates[-1].seq

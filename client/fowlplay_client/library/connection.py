@@ -16,7 +16,6 @@ from websockets.asyncio.client import ClientConnection
 from websockets.exceptions import ConnectionClosed
 from websockets.frames import CloseCode
 
-from fowlplay_client.library.compatibility import read_reply
 from fowlplay_client.library.invite import server_url
 from fowlplay_client.library.websocket import TIMEOUT_SECONDS, Unreachable, open_websocket
 from fowlplay_protocol import PROTOCOL_VERSION, codec, tokens
@@ -83,7 +82,7 @@ class Connection:
 
     async def request(self, request: Request, shape: type[T]) -> T:
         """Sends a request and returns its reply as a `shape`, or raises `Refusal`."""
-        return await self.request_with(request, lambda reply: read_reply(reply, shape))
+        return await self.request_with(request, lambda reply: codec.read_reply(reply, shape))
 
     async def request_with(self, request: Request, read: Callable[[Message], T]) -> T:
         """Sends a request and calls `read` on its reply, before any later message is handled."""

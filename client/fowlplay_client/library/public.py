@@ -1,7 +1,6 @@
 """The library's public names, which `fowlplay_client` exports."""
 
 from fowlplay_client.library.client import Client, connect
-from fowlplay_client.library.compatibility import UnknownState
 from fowlplay_client.library.invite import Invite
 from fowlplay_client.library.room import LinkChange, Room
 from fowlplay_client.library.websocket import Unreachable
@@ -44,7 +43,6 @@ __all__ = [
     "Start",
     "TournamentState",
     "Turn",
-    "UnknownState",
     "Unreachable",
     "Update",
     "connect",

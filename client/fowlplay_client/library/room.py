@@ -9,7 +9,6 @@ from typing import Generic, NamedTuple, TypeVar, cast
 
 from msgspec.structs import replace
 
-from fowlplay_client.library.compatibility import read_update
 from fowlplay_client.library.connection import Connection, Message
 from fowlplay_client.library.inbox import Inbox
 from fowlplay_protocol import codec
@@ -244,7 +243,7 @@ class Room(Generic[S]):
             case "paused":
                 self._set_connected(False)
             case "resumed":
-                again = read_update(self.code, notice | {"events": []})
+                again = codec.read_update(self.code, notice | {"events": []})
                 if again.seq == self.seq:  # the same game, with its clocks put back
                     self._set_state(again)
                     if again.state.phase == "over":  # with other names

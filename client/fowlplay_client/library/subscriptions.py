@@ -6,7 +6,6 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from fowlplay_client.library.compatibility import read_snapshot, read_update
 from fowlplay_client.library.connection import Connection, Message, Server
 from fowlplay_client.library.inbox import Inbox
 from fowlplay_client.library.room import Room
@@ -45,7 +44,7 @@ class Subscriptions:
         """Sends a request that is answered with a snapshot, and follows that room."""
 
         def follow(reply: Message) -> Room[Any]:
-            snapshot = read_snapshot(reply)
+            snapshot = codec.read_reply(reply, replies.Snapshot)
             if room := self._rooms.get(code := snapshot.room):
                 room._on_snapshot(snapshot)
             else:
@@ -82,7 +81,7 @@ class Subscriptions:
         room = self._rooms.get(code) if isinstance(code, str) else None
         if message.get("type") == "update" and room:
             try:
-                update = read_update(room.code, message)
+                update = codec.read_update(room.code, message)
             except Refusal as refusal:  # this room cannot be followed, but the others can
                 room._close(refusal)
                 return
@@ -144,7 +143,7 @@ class Subscriptions:
         has_history, send = room.code != PUBLIC_ISLAND, self.connection.request_with
 
         def apply_snapshot(reply: Message) -> bool:
-            snapshot = read_snapshot(reply)
+            snapshot = codec.read_reply(reply, replies.Snapshot)
             if has_history and snapshot.seq > room.seq:
                 return False
             room._on_snapshot(snapshot)
@@ -153,7 +152,7 @@ class Subscriptions:
         def apply_history(reply: Message) -> bool:
             before = room.seq
             for update in codec.read(reply, replies.HistoryPage).updates:
-                room._on_update(read_update(room.code, update))
+                room._on_update(codec.read_update(room.code, update))
             return room.seq > before
 
         while not await send(requests.Watch(room.code), apply_snapshot):

@@ -9,8 +9,7 @@ from functools import partial
 from typing import Any
 from urllib.parse import urlsplit
 
-from fowlplay_client import Client, Invite, Refusal, Room, UnknownState, Unreachable
-from fowlplay_client.library.compatibility import require_known_game
+from fowlplay_client import Client, Invite, Refusal, Room, Unreachable
 from fowlplay_client.session.addresses import network_addresses
 from fowlplay_client.session.identities import Identities
 from fowlplay_client.session.local_server import local_server
@@ -48,7 +47,6 @@ class Launcher(Identities, ABC):
     async def recording(self, invite: Invite) -> Recording:
         async with self.connect(invite) as client:
             standing = await client.peek(invite.code)
-            require_known_game(standing.game)
             if standing.phase != "over" or invite.code == PUBLIC_ISLAND:
                 watch = command_line("watch", invite)
                 raise Refusal(Code.NOT_ALLOWED, f"That game is not over. To watch it: {watch}")
@@ -83,7 +81,6 @@ class Launcher(Identities, ABC):
 
         async def take_seat(client: Client) -> Room[Any]:
             standing = await client.peek(code)
-            require_known_game(standing.game)  # a seat could start the game
             left_behind.extend(
                 b for b in marked if b.player == client.player and not standing.present
             )
@@ -154,8 +151,6 @@ class Launcher(Identities, ABC):
             known = self._identities(server) if identities is None else identities
             client = await self._sign_in(stack, server, known)
             room = await enter(client)
-            if isinstance(room.state, UnknownState):
-                require_known_game(room.state.game)
             opened = self.room_class(room.state)(server, client, room, stack, remarks=self._remarks)
             self._remarks = []
             if host and opened.room.state.phase != "over":

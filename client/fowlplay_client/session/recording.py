@@ -7,10 +7,9 @@ from typing import Annotated, Any, NamedTuple
 
 import msgspec
 
-from fowlplay_client import DuelState, IslandState, UnknownState, Update
-from fowlplay_client.library.compatibility import read_update
+from fowlplay_client import DuelState, IslandState, Update
 from fowlplay_client.session.files import create_file, exists, read_file, shown
-from fowlplay_protocol import replay_file
+from fowlplay_protocol import codec, replay_file
 from fowlplay_protocol.common import Square
 from fowlplay_protocol.errors import Refusal
 from fowlplay_protocol.events import Ended
@@ -26,7 +25,6 @@ _MOST_VALUES = 6_000_000  # a few bytes of JSON can take a hundred in memory
 _LARGEST_BOARD = 32
 MOST_ITEMS = 1_000  # of hit points, animals, members, steps or events
 _BAD_JSON = (msgspec.DecodeError, ValueError, RecursionError)
-_NEWER = "is from a newer Fowlplay: please upgrade"
 
 
 class _Heading(msgspec.Struct):
@@ -98,7 +96,7 @@ def _parse(data: bytes, check_game: Callable[[Update[Any]], None]) -> Recording:
     if heading is None or heading.format != replay_file.FORMAT:
         raise ValueError("is not a Fowlplay replay, or has been cut short")
     if heading.version > replay_file.VERSION:
-        raise ValueError(_NEWER)
+        raise ValueError("is from a newer Fowlplay: please upgrade")
     try:
         file = msgspec.json.decode(data, type=_ReplayFile)
     except _BAD_JSON as cause:
@@ -107,8 +105,6 @@ def _parse(data: bytes, check_game: Callable[[Update[Any]], None]) -> Recording:
     for stored in file.updates:
         try:
             update = _decode_update(recording.code, stored)
-            if isinstance(update.state, UnknownState):
-                break
             _check_common(update)
             check_game(update)
             if recording.updates and type(update.state) is not type(recording.updates[0].state):
@@ -117,8 +113,6 @@ def _parse(data: bytes, check_game: Callable[[Update[Any]], None]) -> Recording:
             number = len(recording.updates) + 1
             raise ValueError(f"is damaged at update {number}: {str(cause).rstrip('.')}") from None
         recording.updates.append(update)
-    if len(recording.updates) < len(file.updates):
-        raise ValueError(_NEWER)
     if not recording.frames:
         raise ValueError("is damaged: it has no play in it")
     return recording
@@ -128,7 +122,7 @@ def _decode_update(code: str, stored: _StoredUpdate) -> Update[State]:
     if len(stored.events) + len(stored.state) > _MOST_UPDATE_BYTES:
         raise ValueError(f"it is larger than the {_MOST_UPDATE_BYTES >> 20} MiB that one can be")
     events, state = msgspec.json.decode(stored.events), msgspec.json.decode(stored.state)
-    return read_update(code, harmless({"seq": stored.seq, "events": events, "state": state}))
+    return codec.read_update(code, harmless({"seq": stored.seq, "events": events, "state": state}))
 
 
 def _check_common(update: Update[State]) -> None:

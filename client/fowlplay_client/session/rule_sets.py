@@ -22,7 +22,7 @@ def remember_rules(rules: str) -> None:
 
 
 def breeds_under(info: ServerInfo, rules: str | None) -> list[BreedInfo]:
-    """Returns the breeds with their numbers under those rules. An older server has only one set."""
+    """Returns the breeds with their numbers under those rules, or else under the default ones."""
     return next((each.breeds for each in info.rules if each.name == rules), None) or info.breeds
 
 

@@ -17,8 +17,7 @@ SQUARE = r"[(\[]?\s*(-?\d{1,6})\s*[,;\s]\s*(-?\d{1,6})\s*[)\]]?"
 
 def room_players(room: RoomSummary, between: str = ", ") -> str:
     """Returns who is in a listed room. The server names only the first few of a crowd."""
-    count = len(room.players) if room.seated is None else room.seated
-    names = between.join(room.players)
+    count, names = room.seated, between.join(room.players)
     if count > len(room.players) > 0:
         names += f" and {count - len(room.players)} more"
     return f"{count}: {names}" if count > 2 and names else names

@@ -59,7 +59,7 @@ function canJoin({ phase }) {
 function row(summary) {
   const { room, game, players, seated, watchers } = summary;
   const kind = sentence("title.short", null, { game, round: room === "ISLAND" });
-  const more = (seated ?? 0) - players.length;
+  const more = seated - players.length;
   const who = players.join(game === "duel" ? " v " : ", ") + (more > 0 ? ` and ${more} more` : "");
   const remarks = [who && kind, canJoin(summary) ? "waiting" : "playing"];
   if (watchers) remarks.push(`${watchers} watching`);

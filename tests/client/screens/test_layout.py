@@ -133,7 +133,9 @@ async def test_the_lobby_counts_a_whole_party(server):
 def test_a_room_is_listed_with_the_servers_count_if_it_gives_one():
     party = RoomSummary("ABCDEF", "party", "waiting", [*"ABCD"], 0, seated=26)
     assert rooms_table([party]).endswith("26: A, B, C, D and 22 more")
-    assert rooms_table([RoomSummary("ABCDEF", "duel", "playing", ["A", "B"], 0)]).endswith("A, B")
+    assert rooms_table([RoomSummary("ABCDEF", "duel", "playing", ["A", "B"], 0, 2)]).endswith(
+        "A, B"
+    )
 
 
 async def refuse(*arguments):

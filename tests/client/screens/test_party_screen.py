@@ -100,6 +100,6 @@ def test_the_cursor_shows_without_colour_and_keeps_the_board_straight_over_a_nam
 
 
 def test_only_the_server_says_where_no_cat_may_go():
-    assert CatsPlan(STATE, (4, 7)).pick().cats == ((4, 7),)  # an older server lists no squares
+    assert CatsPlan(STATE, (4, 7)).pick().cats == ((4, 7),)
     with pytest.raises(ValueError, match="where an animal starts"):
         CatsPlan(structs.replace(STATE, safe=((2, 4),)), (2, 4)).pick()

@@ -61,7 +61,9 @@ def test_pages_notices_and_turns_summarise_no_room(server, monkeypatch):
 
 def test_a_long_list_is_paged_in_order_and_announced_less_often(server):
     def add(code):
-        server.service.manager.public_rooms.put(code, RoomSummary(code, "duel", "waiting", [], 0))
+        server.service.manager.public_rooms.put(
+            code, RoomSummary(code, "duel", "waiting", [], 0, 0)
+        )
 
     for code in reversed(codes := [f"Z{number:04}" for number in range(5000)]):
         add(code)
