@@ -60,11 +60,11 @@ def _server_warnings(plan: Plan, stats: Stats) -> Iterator[str]:
             f"the server can bear. Start the server with {' and '.join(sorted(flags))}."
         )
     if stats.stopped_pairs:
-        yield (f"Errors stopped {stats.stopped_pairs:,} of the {plan.duels:,} duels.")
+        yield f"Errors stopped {stats.stopped_pairs:,} of the {plan.duels:,} duels."
     elif plan.pace and not stats.errors:
         asked = plan.duels * (stats.seconds // plan.pace)
         if stats.turns < 0.9 * asked:
-            yield (f"The pace of {plan.duels / plan.pace:,.1f} turns a second was not kept.")
+            yield f"The pace of {plan.duels / plan.pace:,.1f} turns a second was not kept."
     if stats.left_running:
         yield (
             f"{stats.left_running:,} of the duels could not be ended. "
@@ -74,7 +74,7 @@ def _server_warnings(plan: Plan, stats: Stats) -> Iterator[str]:
 
 def _generator_warnings(stats: Stats) -> Iterator[str]:
     if NO_DESCRIPTORS in stats.errors:
-        yield ("The generator ran out of file descriptors. Raise ulimit -n.")
+        yield "The generator ran out of file descriptors. Raise ulimit -n."
     late = stats.timer_lag.percentiles_ms()
     if stats.turns and stats.cpu_seconds > _SATURATED_CPU * stats.seconds:
         how = "it used all of its core"

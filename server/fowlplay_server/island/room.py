@@ -169,8 +169,9 @@ class IslandRoom(HostedRoom):
     def _unseat(self, seat: int) -> None:
         """A member who leaves is remembered, because their animals stay and walk without them."""
         room = self._saved
-        if seat != HOST_SEAT and (left := room.seats[seat]):
-            room.gone += [left] if any(e.player == left.id for e in room.entrants) else []
+        left = room.seats[seat]
+        if seat != HOST_SEAT and left and any(each.player == left.id for each in room.entrants):
+            room.gone.append(left)
         room.seats[seat] = None
 
     def _drop_member(self, member: Player, now: float) -> None:
@@ -215,13 +216,10 @@ class IslandRoom(HostedRoom):
     def _play(self, player: Player, seat: int, action: Action, now: float) -> list[Event] | Repeat:
         if not isinstance(action, AddAnimal):
             raise illegal("That cannot be done on an island.")
-        return self._add(player, seat, action, now)
-
-    def _add(self, player: Player, seat: int, asked: AddAnimal, now: float) -> list[Event] | Repeat:
         room = self._saved
         try:
-            name = clean_name(asked.name, self.limits.name_length)
-            animal = AddAnimal(name, asked.row, asked.col, asked.moves)
+            name = clean_name(action.name, self.limits.name_length)
+            animal = AddAnimal(name, action.row, action.col, action.moves)
             for entrant in room.entrants:
                 if (entrant.animal, entrant.player) == (animal, player.id):
                     return Repeat(entrant.seq)

@@ -4,6 +4,7 @@ from fowlplay_protocol.common import Square
 from fowlplay_protocol.events import Event, MetFate, Stepped
 from fowlplay_protocol.island import MOVE_LETTERS, Fate
 from fowlplay_protocol.island_layout import STEPS
+from fowlplay_protocol.narration import counted
 from fowlplay_protocol.text import name_key, quoted
 from fowlplay_server.island.animal import Animal
 from fowlplay_server.island.board import BRIDGE, CAT, Board
@@ -139,6 +140,6 @@ class Island:
         if not set(moves).issubset(MOVE_LETTERS):
             moves = "".join(map(move_letter, moves))
         if len(moves) != self.steps:
-            wanted = "1 move" if self.steps == 1 else f"{self.steps} moves"
+            wanted = counted(self.steps, "move")
             raise ValueError(f"{quoted(name)} needs {wanted}, not {len(moves)}.")
         return moves

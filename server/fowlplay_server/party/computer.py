@@ -52,10 +52,10 @@ class MixedStrategy:
         for _ in range(_ITERATIONS):
             for start, counts in deaths.items():
                 self._add_route(start, routes[start][counts.index(min(counts))])
-            cats = frozenset(self._add_best_cats(rng))
+            self._cats.append(cats := self._best_cats(rng))
             for start, counts in deaths.items():
                 for index, route in enumerate(routes[start]):
-                    counts[index] += not cats.isdisjoint(route.dangers)
+                    counts[index] += not route.dangers.isdisjoint(cats)
 
     def route(self, start: Square, rng: Random) -> Route:
         return rng.choice(self._routes[start])
@@ -72,15 +72,12 @@ class MixedStrategy:
                 self._runs_over[square] = self._runs_over.get(square, 0) | runs
         self._runs += animals
 
-    def _add_best_cats(self, rng: Random) -> tuple[Square, Square]:
+    def _best_cats(self, rng: Random) -> tuple[Square, Square]:
         """Puts one cat on the busiest square, and the other where it catches most of the rest."""
         over, squares = self._runs_over, _shuffled(list(self._runs_over), rng)
         first = max(squares, key=lambda at: over[at].bit_count())
         squares.remove(first)
-        self._cats.append(
-            (first, max(squares, key=lambda at: (over[at] | over[first]).bit_count()))
-        )
-        return self._cats[-1]
+        return first, max(squares, key=lambda at: (over[at] | over[first]).bit_count())
 
 
 def _shuffled(items: Sequence[T], rng: Random) -> list[T]:

@@ -111,10 +111,8 @@ class SavedParty(Struct, kw_only=True, omit_defaults=True):
             ]
         elif round:
             island = round.island(names)
-            cats, animals = (
-                island.cats_in_sight,
-                list(map(animal_state, island.walkers, round.starts)),
-            )
+            cats = island.cats_in_sight
+            animals = list(map(animal_state, island.walkers, round.starts))
         return PartyState(
             phase=self.phase,
             size=SIZE,

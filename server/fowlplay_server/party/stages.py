@@ -24,9 +24,8 @@ def fill_seats(party: SavedParty) -> None:
     """Seats the computer up to `fill_to`, and in any gaps, so that people keep their seats."""
     while party.seats[-1] is None:
         party.seats.pop()
-    party.seats += [None] * (
-        party.options.fill_to + (not party.options.host_plays) - len(party.seats)
-    )
+    wanted = party.options.fill_to if party.options.host_plays else party.options.fill_to + 1
+    party.seats += [None] * (wanted - len(party.seats))
     computers = computer_guests(party)
     party.seats = [guest or next(computers) for guest in party.seats]
 

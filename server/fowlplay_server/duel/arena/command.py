@@ -134,8 +134,8 @@ def arena(
     shuffled = "random" in (breeds or "").split(",")
     specs = [s for pair in match_ups for s in schedule(settings, pair, games, chosen, shuffled)]
     if replays:
-        names = (f"{n + 1:0{len(str(len(specs)))}}" for n in range(len(specs)))
-        specs = [s._replace(replay=replays / name) for s, name in zip(specs, names, strict=True)]
+        digits = len(str(len(specs)))
+        specs = [s._replace(replay=replays / str(n).zfill(digits)) for n, s in enumerate(specs, 1)]
     results = play_all(specs, jobs)
     if replays:
         first = min(replays.glob("*.json"))
@@ -157,8 +157,10 @@ def arena(
 
 
 def _read_breeds(text: str) -> list[str]:
-    groups = (BUILT_IN if i in ("all", "random") else [read_breed(i)] for i in text.split(","))
-    return list(dict.fromkeys(breed for group in groups for breed in group))
+    breeds: list[str] = []
+    for item in text.split(","):
+        breeds += BUILT_IN if item in ("all", "random") else [read_breed(item)]
+    return list(dict.fromkeys(breeds))
 
 
 def _make_folder(folder: Path) -> None:

@@ -44,6 +44,10 @@ class GameSpec(NamedTuple):
     def side_in(self, seat: int) -> int:
         return (seat + self.number) % 2
 
+    @property
+    def seats(self) -> list[Contestant]:
+        return [self.sides[self.side_in(seat)] for seat in (0, 1)]
+
 
 class GameResult(NamedTuple):
     winner: int | None  # a side, not a seat
@@ -75,7 +79,7 @@ def schedule(
 
 
 def new_game(spec: GameSpec) -> Game:
-    first, second = (BREEDS[spec.sides[spec.side_in(seat)].breed or "plain"]() for seat in (0, 1))
+    first, second = (BREEDS[side.breed or "plain"]() for side in spec.seats)
     return Game(first, second, rules=spec.settings.rules, shot=spec.settings.shot)
 
 
@@ -118,7 +122,7 @@ def _play(spec: GameSpec) -> GameResult:
         try:
             actions.append(action := _choice(spec, game, seed))
         except OutOfTime:
-            who, seconds = spec.sides[spec.side_in(game.turn)].name, spec.settings.turn_seconds
+            who, seconds = spec.seats[game.turn].name, spec.settings.turn_seconds
             print(f"{who} loses game {spec.number + 1}: a turn took over {seconds:g} s.")
             game.result = Result(1 - game.turn, "timeout")
             break
@@ -133,9 +137,9 @@ def _play(spec: GameSpec) -> GameResult:
     seat, reason = game.result.winner, game.result.reason
     winner = None if seat is None else spec.side_in(seat)
     if spec.replay:
-        verdict = "drawn" if winner is None else "lost" if winner else "won"
+        verdict = {0: "won", 1: "lost", None: "drawn"}[winner]
         path = spec.replay.with_name(f"{spec.replay.name}-{verdict}.json")
-        names = [spec.sides[spec.side_in(seat)].name for seat in (0, 1)]
+        names = [side.name for side in spec.seats]
         replays.save(path, new_game(spec), names, [*_opening(spec), *actions], game.result)
     rounds = (game.ply + 1) // 2
     return GameResult(winner, spec.side_in(0), reason, rounds, shot_damage, damage, first_hit)
@@ -151,6 +155,7 @@ def _choice(spec: GameSpec, game: Game, seed: int) -> TurnAction:
 
 
 def _state_for_bot(spec: GameSpec, game: Game) -> DuelState:
-    players = [spec.sides[spec.side_in(seat)].player for seat in (0, 1)]
+    players = [side.player for side in spec.seats]
     seats = [Player(str(p), p.stem) if isinstance(p, Path) else COMPUTER for p in players]
-    return replays.view(game, seats, next((p for p in players if not isinstance(p, Path)), None))
+    level = next((p for p in players if not isinstance(p, Path)), None)
+    return replays.view(game, seats, level)

@@ -137,5 +137,5 @@ def _cost(played: Forecast, better: Forecast, following: Sequence[Game]) -> int:
 def _recovered(games: Sequence[Game], ply: int) -> bool:
     """Returns whether that seat's position was no longer lost at its next turn or its last."""
     later = [game for game in games[ply + 2 :: 2] if not game.result]
-    sample = later[:1] + later[1:][-1:]
+    sample = [later[0], later[-1]] if len(later) > 2 else later
     return not all(best(forecast_all(game, REVIEW_POSITIONS).values()).lost for game in sample)

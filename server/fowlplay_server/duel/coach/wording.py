@@ -61,7 +61,8 @@ def _harm_and_remedy(
     if hit == 1 and hit_anyway != 1:
         shooter = after.chickens[1 - seat]
         if played.path[1] in shooter.aim(after.shot):
-            harm = f"{'stepped into' if played.moves else f'left {me} in'} {enemy}'s line of fire"
+            how = "stepped into" if played.moves else f"left {me} in"
+            harm = f"{how} {enemy}'s line of fire"
         elif shooter.would_hit(after.chickens[seat], after.shot):
             return f"left {me}'s fuse in {enemy}'s line of fire", strikes or "keeps it safe"
         else:
@@ -69,12 +70,12 @@ def _harm_and_remedy(
         in_it = played.path[0] in shooter.aim(after.shot)
         return harm, strikes or ("gets out of it" if in_it else "stays out of it")
     if played.cut_off and (kept := better.space(seat)) >= (left := played.space(seat)) + _NOTABLE:
-        squares = f"{_count(left, 'free square')} to {enemy}'s {played.space(1 - seat)}"
+        squares = f"{counted(left, 'free square')} to {enemy}'s {played.space(1 - seat)}"
         return f"left {me} walled in by eggs, with {squares}", f"keeps {kept} in reach"
     if hit is not None and hit_anyway is None:
         lit = _lit_fuse(played, hit)
         where = f"on {me}'s fuse at {_square(lit)}" if lit else f"at {_square(played.path[hit])}"
-        harm = f"let {enemy} force a hit {where} within {_count((hit + 1) // 2, 'turn')}"
+        harm = f"let {enemy} force a hit {where} within {counted((hit + 1) // 2, 'turn')}"
         return harm, strikes or "avoids it"
     if strikes and played.first_hit_on(1 - seat) != 0:
         target = f" at {enemy}'s fuse" if _lit_fuse(better, 0) else ""
@@ -100,7 +101,7 @@ def _benefit(advised: Forecast, others: Sequence[Forecast]) -> str:
             return f"{how}knocks your rival out"
         return how + (f"hits for {hit.damage}" if hit.damage else "uses up your rival's guard")
     if healed := advised.event(Healed):
-        return f"wins back {_count(healed.amount, 'hit point')}"
+        return f"wins back {counted(healed.amount, 'hit point')}"
     if advised.outcome:
         return "wins by force" if advised.outcome > 0 else "holds out as long as anything does"
     if struck != 1 and any(other.first_hit_on(seat) == 1 for other in others):
@@ -110,7 +111,7 @@ def _benefit(advised: Forecast, others: Sequence[Forecast]) -> str:
         return f"{'gets' if in_it else 'keeps'} you out of your rival's line of fire"
     if strike is not None and (struck is None or strike < struck):
         target = " on your rival's fuse" if _lit_fuse(advised, strike) else ""
-        return f"sets up a hit{target} in {_count(strike // 2, 'turn')}"
+        return f"sets up a hit{target} in {counted(strike // 2, 'turn')}"
     if not mine.idle_warning and advised.games[0].mover.idle_warning:
         return "ends your idling, which would now cost a hit point"
     if is_about_territory(after):
@@ -129,7 +130,9 @@ def _benefit(advised: Forecast, others: Sequence[Forecast]) -> str:
         return "is safe for now"
     if turns == 0:
         return "takes aim at your rival"
-    return f"is safe, and leaves you {_count(turns, 'turn')} from a shot at {_square(enemy.square)}"
+    return (
+        f"is safe, and leaves you {counted(turns, 'turn')} from a shot at {_square(enemy.square)}"
+    )
 
 
 def _lit_fuse(forecast: Forecast, turn: int) -> Square | None:
@@ -166,7 +169,3 @@ def _sentence(words: str) -> str:
 
 def _square(square: Square) -> str:
     return f"{square[0]},{square[1]}"
-
-
-def _count(number: int, thing: str) -> str:
-    return f"{number} {thing}{'' if number == 1 else 's'}"

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 from fowlplay_protocol.duel import TurnAction
-from fowlplay_protocol.events import Hit, Idled
 from fowlplay_server.duel import Game
 from fowlplay_server.duel.computer.packed import ACTIONS
 from fowlplay_server.duel.computer.search import WIN, Search, outcome
@@ -15,8 +14,6 @@ DECIDED_SCORE = 100.0
 class Appraisal:
     score: float  # for the side to move, roughly in hit points; a decided duel is beyond ±100
     outcome: int  # 1 if the action wins by force within the search, -1 if it loses, else 0
-    hp_lost: int  # along `line`, to shots and to idling
-    hp_dealt: int  # what the enemy loses along it, likewise
     line: list[TurnAction]  # the best play found for both sides, starting with the action
 
 
@@ -34,17 +31,8 @@ def appraise(game: Game, positions: int) -> dict[TurnAction, Appraisal]:
         # Read the lines now, because the next depth overwrites them and may not finish.
         for action, after in options.items():
             line = [ACTIONS[step] for step in (action, *search.line(after, depth - 1))]
-            appraisals[line[0]] = _appraisal(game, line, scores[action])
+            score = scores[action]
+            if decided := outcome(score):
+                score = decided * DECIDED_SCORE + score / WIN  # a sooner win still scores higher
+            appraisals[line[0]] = Appraisal(score, decided, line)
     return appraisals
-
-
-def _appraisal(game: Game, line: list[TurnAction], score: float) -> Appraisal:
-    after, lost = game.copy(), [0, 0]
-    for action in line:
-        hp = [chicken.hp for chicken in after.chickens]
-        for event in after.play(action):
-            if isinstance(event, Hit | Idled):
-                lost[event.seat] += min(event.damage, hp[event.seat])
-    if decided := outcome(score):
-        score = decided * DECIDED_SCORE + score / WIN  # a sooner win still scores higher
-    return Appraisal(score, decided, lost[game.turn], lost[1 - game.turn], line)

@@ -5,7 +5,7 @@ from math import inf
 from random import Random
 
 from fowlplay_server.duel import Game
-from fowlplay_server.duel.computer.move_table import SQUARE, move_table, rotations
+from fowlplay_server.duel.computer.move_table import SQUARE, enemy_placements, move_table, rotations
 from fowlplay_server.duel.computer.opponent_model import OpponentModel, fit_chasers
 from fowlplay_server.duel.computer.packed import ACTIONS, Position
 from fowlplay_server.duel.computer.pathfinding import STEP_COST, route_lengths
@@ -42,8 +42,10 @@ def play_hard(game: Game, rng: Random, positions: int, timed_out: Callable[[], b
         for action, after in options.items():
             bonus[action] += trap * _share_of_bad_replies(search, after)
 
-    margin = NOISE if game.board.has_fuses else TRAP_BONUS + NOISE if eggs else inf
-    *_, (_, scores) = search.deepen(options, MIN_DEPTH, positions, timed_out, margin)
+    most_bonus = NOISE if game.board.has_fuses else TRAP_BONUS + NOISE
+    margin = most_bonus if eggs else inf  # a score further behind than this need not be exact
+    by_depth = dict(search.deepen(options, MIN_DEPTH, positions, timed_out, margin))
+    scores = by_depth[max(by_depth)]
     if all(outcome(scores[a]) < 0 for a in candidates) and outcome(max(scores.values())) >= 0:
         candidates = options  # following the tablebase would lose the duel
     return max(candidates, key=lambda action: scores[action] + bonus[action])
@@ -69,7 +71,7 @@ def _ambush_detours(
     """Returns how many rounds each option adds to the quickest ambush. Empty if there is none."""
     chasers = fit_chasers(game, guess_early=True)[:MAX_MODELS]
     plans = [_rounds_to_ambush(game, chaser, options, timed_out) for chaser in chasers]
-    enemy_stays_put = len({step[:2] for step in game.trail[-1:-8:-2]}) == 1
+    enemy_stays_put = len({SQUARE[placement] for placement in enemy_placements(game, 4)}) == 1
     if not any(plans) and enemy_stays_put:
         stationary = OpponentModel(move_table(game.enemy, game.shot))
         plans = [_rounds_to_ambush(game, stationary, options, timed_out)]
@@ -96,7 +98,7 @@ def _rounds_to_ambush(
     frontier: dict[Pair, int] = {}
     for action, (theirs, _, mine, *_) in options.items():
         frontier[theirs, mine] = frontier.get((theirs, mine), 0) | 1 << action
-    seen, open_options = frontier.copy(), -1
+    seen, open_options = frontier.copy(), sum(1 << action for action in options)
     for number in range(MAX_PLAN_ROUNDS):
         if timed_out() or (rounds and number > min(rounds.values()) + PLAN_SLACK):
             break

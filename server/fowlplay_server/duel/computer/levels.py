@@ -95,7 +95,7 @@ def _play_open_board(game: Game, level: Settings, rng: Random, instant: bool) ->
     options = search.options(search.game.start)
     chasers = [] if instant else fit_chasers(game)
     ambush = plan_ambush(game, chasers[0], avoid_fire=level.depth > 1) if chasers else None
-    steps = {a: 2 * (a != ambush) for a in ACTIONS} if ambush else route_lengths(game)
+    steps = dict.fromkeys(ACTIONS, 2) | {ambush: 0} if ambush else route_lengths(game)
     must_attack = (
         not (game.mover.hits_taken or game.enemy.hits_taken)  # it is careful only once they fight
         or game.quiet_turns >= 2 * level.patience

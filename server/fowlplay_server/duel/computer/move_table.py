@@ -8,10 +8,11 @@ from itertools import product
 
 from fowlplay_protocol.common import Square
 from fowlplay_protocol.duel import Shot
-from fowlplay_server.duel import Board, Chicken, Direction
+from fowlplay_server.duel import Board, Chicken, Direction, Game
 
 PLACEMENTS = list(product(product(range(Board.size), range(Board.size)), Direction))
 SQUARE = [square for square, _ in PLACEMENTS]
+SQUARE_MASK = ~3  # clears the facing, which leaves the first placement on that square
 
 
 def placement_at(row: int, column: int, facing: int) -> int:
@@ -22,9 +23,14 @@ def placement_of(chicken: Chicken) -> int:
     return placement_at(*chicken.square, chicken.facing)
 
 
+def enemy_placements(game: Game, turns: int) -> list[int]:
+    """Returns where the enemy was after each of its last few turns, the latest first."""
+    return [placement_at(*step) for step in game.trail[::-2][:turns]]
+
+
 def rotations(placement: int) -> range:
     """Returns the four placements on the same square, in the order of `Direction`."""
-    return range(placement & ~3, (placement & ~3) + 4)
+    return range(placement & SQUARE_MASK, (placement & SQUARE_MASK) + 4)
 
 
 class MoveTable:

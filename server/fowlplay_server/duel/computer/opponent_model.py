@@ -52,7 +52,8 @@ def fit_chasers(game: Game, *, guess_early: bool = False) -> list[OpponentModel]
     A model must predict three of the last four. With `guess_early`, fewer will do at the start.
     """
     trail = [placement_at(*step) for step in reversed(game.trail)]
-    turns = list(zip(trail[2::2], trail[1::2], trail[::2], strict=False))  # the latest first
+    theirs, ours = trail[::2], trail[1::2]  # the latest first
+    turns = list(zip(theirs[1:], ours, theirs, strict=False))
     table = move_table(game.enemy, game.shot)
     predicted = {
         model: [model.reply(before, SQUARE[mine]) == after for before, mine, after in turns]

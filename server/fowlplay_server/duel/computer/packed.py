@@ -12,11 +12,12 @@ from fowlplay_protocol.errors import Refusal
 from fowlplay_protocol.events import Fired
 from fowlplay_server.duel import RULE_SETS, Chicken, Direction, Game
 from fowlplay_server.duel.computer.bitboard import BIT, BitBoard, bits_of, fuse_bits
-from fowlplay_server.duel.computer.move_table import PLACEMENTS, placement_of
+from fowlplay_server.duel.computer.move_table import PLACEMENTS, SQUARE_MASK, placement_of
 from fowlplay_server.duel_rules.chicken import RELOADING
 
 ACTIONS: tuple[TurnAction, ...] = (*(Turn(d.word) for d in Direction), Move(), Fire(), Special())
-TURNS, (MOVE, FIRE, SPECIAL) = range(4), range(4, 7)  # an action is its index in ACTIONS
+TURNS = range(4)  # an action is its index in ACTIONS
+MOVE, FIRE, SPECIAL = range(4, 7)
 
 _NOWHERE = (-99, -99)
 
@@ -79,7 +80,7 @@ class PackedGame:
         """Returns the position after one of the mover's `actions`, or None if it is illegal."""
         start, stats, theirs, enemy, eggs, quiet = position
         if action < MOVE:
-            placement = start & ~3 | action
+            placement = start & SQUARE_MASK | action
             if placement == start:
                 return None
             kind = 2 * action
@@ -132,10 +133,8 @@ class PackedGame:
             chicken, template = game.chickens[stats.seat], stats.chicken
             chicken.square, chicken.facing = PLACEMENTS[placement]
             chicken.hp, chicken.hits_taken = template.hp, template.hits_taken
-            chicken.specials_left, chicken.idle_warning = (
-                template.specials_left,
-                template.idle_warning,
-            )
+            chicken.specials_left = template.specials_left
+            chicken.idle_warning = template.idle_warning
             chicken.conditions = template.conditions.copy()
 
     def _pack(self) -> Position:

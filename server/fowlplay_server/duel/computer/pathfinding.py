@@ -13,6 +13,7 @@ from fowlplay_server.duel import Chicken, Game
 from fowlplay_server.duel.computer.move_table import (
     SQUARE,
     MoveTable,
+    enemy_placements,
     move_table,
     placement_of,
     rotations,
@@ -36,7 +37,7 @@ def route_lengths(game: Game) -> dict[TurnAction, int]:
     """Returns, for each legal action, the turns that it would still take to line up a shot."""
     chicken, enemy = game.mover, game.enemy
     avoid: tuple[Square, ...] = ()
-    enemy_is_waiting = len(set(game.trail[-1:-6:-2])) == 1
+    enemy_is_waiting = len(set(enemy_placements(game, 3))) == 1
     if enemy_is_waiting and enemy.square not in chicken.aim(game.shot):
         line_of_fire = tuple(enemy.aim(game.shot))
         if spare_rounds(game, line_of_fire) > 0:

@@ -8,7 +8,7 @@ on shots has no such proof, and is not claimed.
 
 from dataclasses import dataclass
 
-from fowlplay_server.duel import BREEDS, Chicken, Game
+from fowlplay_server.duel import Chicken, Game
 from fowlplay_server.duel.computer.bitboard import (
     BIT,
     ROW,
@@ -17,7 +17,7 @@ from fowlplay_server.duel.computer.bitboard import (
     bits_of,
     territories,
 )
-from fowlplay_server.duel.computer.move_table import PLACEMENTS
+from fowlplay_server.duel.computer.move_table import PLACEMENTS, SQUARE_MASK
 from fowlplay_server.duel.computer.packed import (
     ACTIONS,
     FIRE,
@@ -36,7 +36,7 @@ from fowlplay_server.duel_rules.offensive import RocketChicken
 MAX_STEPS = 10_000  # turns tried for each seat
 MAX_TURNS = 300  # in a proof, which bounds the recursion
 
-_BUILT_IN_CLASSES = {ancestor for name in BUILT_IN for ancestor in BREEDS[name].__mro__}
+_BUILT_IN_CLASSES = {ancestor for breed in BUILT_IN.values() for ancestor in breed.__mro__}
 _HARMLESS_HOOKS = {"pattern", "status", "damage_to", "absorbs", "after_hitting", "after_being_hit"}
 _SPECIAL_HOOKS = {"use_special", "why_no_special"}
 
@@ -143,8 +143,9 @@ class _Prover:
         mine, stats, theirs, enemy, eggs, quiet = start
         eggs |= BIT[theirs]  # once the winner has left, its square can be hopped over
         actions = (MOVE, SPECIAL) if isinstance(loser, SpringChicken) else (MOVE,)
-        threat = _Threat(0, [0] * (_most_hp(loser) + (not loser.idle_warning)))
-        layer, moves = {(mine & ~3, stats, eggs)}, 0
+        idle_turns = _most_hp(loser) if loser.idle_warning else _most_hp(loser) + 1
+        threat = _Threat(0, [0] * idle_turns)
+        layer, moves = {(mine & SQUARE_MASK, stats, eggs)}, 0
         while True:
             following, shots = set(), 0
             for square, stats, laid in layer:
@@ -153,9 +154,10 @@ class _Prover:
                     shots |= aims[placement]
                     for action in actions:
                         after = self._step((placement, stats, theirs, enemy, laid, quiet), action)
-                        if after and after[0] & ~3 != square:
-                            following.add((after[0] & ~3, after[1], after[4]))
-            earliest = max(0, moves - isinstance(loser, RocketChicken))  # a charge also shoots
+                        if after and after[0] & SQUARE_MASK != square:
+                            following.add((after[0] & SQUARE_MASK, after[1], after[4]))
+            # A rocket's charge moves and shoots in one turn.
+            earliest = max(0, moves - 1) if isinstance(loser, RocketChicken) else moves
             for turn in range(earliest, len(threat.shots)):
                 threat.shots[turn] |= shots
             if not following:

@@ -43,7 +43,7 @@ class Search:
         self._areas: dict[tuple[int, int, int], tuple[float, float]] = {}
         self._searched = 0
         self._next_check = self._budget = inf
-        self._timed_out: Callable[[], bool] = bool
+        self._timed_out: Callable[[], bool] = lambda: False
 
     def options(self, position: Position) -> dict[int, Position]:
         """Returns the position after each legal action."""
@@ -68,7 +68,7 @@ class Search:
         options: dict[int, Position],
         depth: int,
         positions: float,
-        timed_out: Callable[[], bool] = bool,
+        timed_out: Callable[[], bool] = lambda: False,
         margin: float = inf,
     ) -> Iterator[tuple[int, dict[int, float]]]:
         """Yields depths with their scores: always `depth`, then more while the budget lasts."""

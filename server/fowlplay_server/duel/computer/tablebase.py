@@ -49,9 +49,12 @@ class Tablebase:
         turns = self.won.get((position[0], position[2]))
         if turns == 1:
             return {FIRE: options[FIRE]}
+        pairs = {action: (after[0], after[2]) for action, after in options.items()}
         if turns:
-            return {a: to for a, to in options.items() if self._lost.get(to[:3:2]) == turns - 1}
-        return {a: to for a, to in options.items() if to[:3:2] not in self.won} or options
+            best = [action for action in options if self._lost.get(pairs[action]) == turns - 1]
+        else:
+            best = [action for action in options if pairs[action] not in self.won] or list(options)
+        return {action: options[action] for action in best}
 
     def _predecessors(self, pairs: Set[Pair]) -> set[Pair]:
         """Returns the pairs, not yet known to be won, that might come a turn before these."""

@@ -3,7 +3,6 @@ import random
 import pytest
 
 from fowlplay_protocol.duel import Fire, Move, Turn
-from fowlplay_protocol.events import Hit, Idled
 from fowlplay_server.duel import BREEDS, RULE_SETS, Game
 from fowlplay_server.duel.computer import appraise
 from tests.server.duel.computer.test_packed import scramble
@@ -14,8 +13,8 @@ def test_it_tells_a_win_from_a_loss():
     game = duel("A> . B<")
     game.chickens[0].hp = game.chickens[1].hp = 1
     found = appraise(game, 500)
-    assert (found[Fire()].outcome, found[Fire()].line, found[Fire()].hp_dealt) == (1, [Fire()], 1)
-    assert (found[Turn("up")].outcome, found[Turn("up")].hp_lost) == (-1, 1)
+    assert (found[Fire()].outcome, found[Fire()].line) == (1, [Fire()])
+    assert found[Turn("up")].outcome == -1
     assert found[Fire()].score > 100 > found[Move()].score > -100 > found[Turn("up")].score
 
 
@@ -35,14 +34,10 @@ def test_each_line_can_be_played_and_does_what_it_says(rules):
         assert (game.save(), set(found)) == (before, set(game.legal_actions()))
         assert found == appraise(game, 1_000)
         for action, appraisal in found.items():
-            after, lost = game.copy(), [0, 0]
+            after = game.copy()
             for step in appraisal.line:
-                hp = [chicken.hp for chicken in after.chickens]
-                for event in after.play(step):
-                    if isinstance(event, Hit | Idled):
-                        lost[event.seat] += min(event.damage, hp[event.seat])
+                after.play(step)
             assert appraisal.line[0] == action
-            assert [appraisal.hp_lost, appraisal.hp_dealt] == lost
             winner = after.result and after.result.winner
             assert appraisal.outcome == {0: 1, 1: -1, None: 0}[winner]
 
