@@ -96,13 +96,13 @@ export interface RoundBegan { kind: "round_began"; round: number; keeper: number
 export interface RoundOpened { kind: "round_opened"; round: number }
 export interface RoundOverran { kind: "round_overran" }
 export interface RoundPaired { kind: "round_paired" }
-export interface RoundScore { round: number; rival: null | string; room: null | string; reason: null | string; points: null | number; buchholz: null | number; cut: boolean }
+export interface RoundScore { round: number; rival: null | string; room: null | string; reason: null | string; points: null | number; buchholz: null | number; cut: boolean; adds: Array<null | number> }
 export interface RoundScored { kind: "round_scored"; round: number }
 export interface RuleSetInfo { name: string; description: string; breeds: Array<BreedInfo> }
 export interface SatOut { kind: "sat_out"; seat: number; on: boolean }
 export interface Say { type: "say"; room: string; text: string; key?: null | string }
 export interface Score { seat: number; place: number; points: number; gained: number; escape_moves: number; computer: boolean; ready: boolean; idle: boolean }
-export interface Scorecard { name: string; rounds: Array<RoundScore>; tie_breaks: Array<"buchholz" | "buchholz_cut" | "sonneborn_berger"> }
+export interface Scorecard { name: string; rounds: Array<RoundScore>; tie_breaks: Array<"buchholz" | "buchholz_cut" | "sonneborn_berger">; sums: Array<number> }
 export interface ServerInfo { breeds: Array<BreedInfo>; rules: Array<RuleSetInfo>; limits: Record<string, number | number>; choices: Record<string, Record<string, Array<any>>> }
 export interface SetEntry { kind: "set_entry"; entry: "approve" | "closed" | "open" }
 export interface Share { type: "share"; room: string; secret: string; port?: null | number; host?: null | string }

@@ -13,11 +13,14 @@ from fowlplay_protocol.sentences import SENTENCES, Wording
 from fowlplay_protocol.tournament import Pairing, TournamentState
 
 _PLACEHOLDER = re.compile(r"\{(>?)([\w.]+)(:name)?\}")
+_MOST_NAMED = 3
+_WARN_AT_TURNS_LEFT = 20
 
 
 def sentence(key: str, state: State | None = None, /, **fields: Any) -> str:
     """Returns a catalogue entry filled in from `state` and `fields`. It may be empty."""
-    return _fill(SENTENCES[key], (_state_fields(state) if state else {}) | fields)
+    known = _state_fields(state, fields.get("viewer")) if state else {}
+    return _fill(SENTENCES.get(key, ""), known | fields)
 
 
 def narrate(event: Event, state: State) -> str:
@@ -57,7 +60,7 @@ def _fill(entry: Wording, fields: dict[str, Any]) -> str:
         values = _as_list(fields.get(key))
         if is_seat:
             return ", ".join(_name(fields["names"], seat) for seat in values)
-        return ",".join(map(str, values))
+        return ",".join(f"{each:g}" if isinstance(each, float) else str(each) for each in values)
 
     return _PLACEHOLDER.sub(replacement, entry)
 
@@ -84,39 +87,58 @@ def _names(state: State) -> list[str | None]:
 
 
 def _some(names: list[str]) -> str:
-    return " and ".join(names) if len(names) < 4 else f"{len(names)} players"
+    return " and ".join(names) if len(names) <= _MOST_NAMED else f"{len(names)} players"
 
 
-def _state_fields(state: State) -> dict[str, Any]:
+def _state_fields(state: State, viewer: int | None) -> dict[str, Any]:
     """Returns the state's own fields, and the few that the catalogue needs worked out."""
     names = _names(state)
     fields = asdict(state) | {"game": game_name(state), "names": names}
     if isinstance(state, DuelState):
-        result = asdict(state.result) if state.result else {}
-        loser = 0 if result.get("winner") else 1
-        return fields | result | {"loser": loser, "first": 0, "second": 1}
+        return fields | _duel_fields(state, viewer)
     fields["reason"] = state.called_off
     fields["seats"] = [seat for seat, name in enumerate(names) if name]
+    own_name = None if viewer is None else _name(names, viewer)
     if isinstance(state, TournamentState):
-        best = [entrant for entrant in state.standings if entrant.place == 1]
-        level = [each for each in state.standings if best and each.points == best[0].points]
-        fields |= {
-            "winners": _some([entrant.name for entrant in best]),
-            "shared": len(best) > 1,
-            "points": [f"{entrant.points:g}" for entrant in best[:1]],
-            "tied": len(level) > 1,
-        }
+        ranking = [(each.name, each.place, each.points) for each in state.standings]
+        fields |= _ranking_fields(ranking, own_name) | (asdict(state.clock) if state.clock else {})
     if isinstance(state, PartyState):
         fates = [animal.fate for animal in state.animals]
-        points = [score.points for score in state.scores]
-        winners = [_name(names, score.seat) for score in state.scores if score.place == 1]
-        fields |= {
+        ranking = [(_name(names, each.seat), each.place, each.points) for each in state.scores]
+        fields |= _ranking_fields(ranking, own_name) | {
             "escaped": fates.count("escaped"),
             "eaten": fates.count("eaten"),
             "keeper_gained": sum(s.gained for s in state.scores if s.seat == state.keeper),
-            "winners": _some(winners),
-            "shared": len(winners) > 1,
-            "points": points[:1],
-            "tied": points[:1] == points[1:2],
+            "awaited": _some([_name(names, s.seat) for s in state.scores if not s.ready]),
         }
     return fields
+
+
+def _duel_fields(state: DuelState, viewer: int | None) -> dict[str, Any]:
+    result, left = asdict(state.result) if state.result else {}, state.quiet_turns_left
+    mine, rival = state.chickens[::-1] if viewer else state.chickens
+    return result | {
+        "loser": 0 if result.get("winner") else 1,
+        "first": 0,
+        "second": 1,
+        "first_turn": state.ply < 2,
+        "on_target": mine and mine.on_target,
+        "idle_warning": mine and mine.idle_warning,
+        "threatened": rival and rival.on_target,
+        "playing_out": viewer in state.playing_out,
+        "too_quiet": left is not None and left <= _WARN_AT_TURNS_LEFT,
+    }
+
+
+def _ranking_fields(ranking: list[tuple[str, int, float]], own_name: str | None) -> dict[str, Any]:
+    """Takes each player's name, place and points, the leader first."""
+    winners = [name for name, place, _ in ranking if place == 1]
+    best = [points for *_, points in ranking[:2]]
+    own = [{"place": at, "own_points": points} for name, at, points in ranking if name == own_name]
+    return (own[0] if own else {}) | {
+        "winners": _some(winners),
+        "shared": len(winners) > 1,
+        "points": best[:1],
+        "tied": best[:1] == best[1:],
+        "ranked": len(ranking),
+    }

@@ -15,6 +15,8 @@ As a condition:
     hit          the field is not nil, false, 0 or empty
     fate=eaten   the field, as a template would show it, equals the template after the `=`
     else         always holds
+
+The field `viewer` is the reader's seat. Those such as `on_target` and `place` are then theirs.
 """
 
 from fowlplay_protocol.island import FATE_MESSAGES
@@ -159,6 +161,17 @@ SENTENCES: dict[str, Wording] = {
         "entry=approve": "The host approves each newcomer's name.",
         "else": "The room is open to newcomers.",
     },
+    "heading": {
+        "round=": "{>bookmark}",
+        "round=0": "{>bookmark}",
+        "game=island": "The public island, round {round}",
+        "else": "{>bookmark}, round {round} of {rounds}",
+    },
+    "place": {
+        "place=": "",
+        "own_points=1": "You are in place {place} of {ranked}, with 1 point.",
+        "round": "You are in place {place} of {ranked}, with {own_points} points.",
+    },
     "applied": "The host has been asked to let you in.",
     "declined": "The host has not let you in.",
     "held": {
@@ -166,6 +179,12 @@ SENTENCES: dict[str, Wording] = {
         "else": "The host has paused the game.",
     },
     "keepers": {"keepers": "Next to hide the cats: {keepers:name}."},
+    "party.stage": {
+        "phase=over": "{>result}",
+        "paused": "{>held}",
+        "stage=scores": "{>event.round_scored}",
+        "awaited": "Waiting for {awaited}.",
+    },
     # A tournament. A pairing's fields are its two names, and its result's.
     "pairing": {
         "reason=bye": "{first} has a bye.",
@@ -183,13 +202,23 @@ SENTENCES: dict[str, Wording] = {
     },
     "tournament.stage": {
         "phase=over": "{>result}",
-        "phase=waiting": "Waiting for {host:name} to start.",
+        "phase=waiting": {
+            "ranked=0": "Waiting for two entrants.",
+            "ranked=1": "Waiting for a second entrant.",
+            "else": "Waiting for {host:name} to start.",
+        },
         "stage=duels": "Round {round} of {rounds}.",
         "stage=pairing": "Pairing the next round...",
         "paused": "{>held}",
         "stage=too_few": "Waiting for two entrants who do not sit out.",
         "else": "Round {round} of {rounds} is over.",
     },
+    "tournament.terms": (
+        "{>tournament.format}, {>tournament.rounds}, {>rules_name}. Clock: {initial} s, plus"
+        " {increment} s a turn. {>tournament.bots}"
+    ),
+    "tournament.format": {"format=swiss": "Swiss", "else": "Round robin"},
+    "tournament.rounds": {"rounds=1": "1 round", "else": "{rounds} rounds"},
     "tournament.bots": {"bots": "Bots may enter, and are marked.", "else": "No bots may enter."},
     "tournament.sits_out": "You sit out, and are not paired until you come back.",
     "tournament.tie_breaks": {
@@ -206,6 +235,11 @@ SENTENCES: dict[str, Wording] = {
         " (Sonneborn-Berger) counts a beaten rival's in full and a drawn one's by half. A round"
         " with no duel counts as one against a rival with their own points, up to half the rounds."
     ),
+    # The headings of standings and scorecards, in `full`, as usual, or `brief`
+    "column.points": {"brief": "Pts", "else": "Points"},
+    "column.buchholz_cut": {"full": "Buchholz without the lowest", "else": "Cut"},
+    "column.buchholz": {"brief": "Buch", "else": "Buchholz"},
+    "column.sonneborn_berger": {"full": "Sonneborn-Berger", "else": "S-B"},
     # The public island, where a watcher backs an animal to escape
     "backing.ask": "Trace the routes, and back an animal that reaches the bridge.",
     "backing.pick": {
@@ -224,14 +258,43 @@ SENTENCES: dict[str, Wording] = {
     "ask.draw": {"offered": "Accept the draw, and end this duel?", "else": "Offer a draw?"},
     "ask.abort": "Call this duel off, with no winner?",
     "ask.resign": "Resign, and lose this duel?",
+    "headline": {
+        "phase=waiting": "Waiting",
+        "phase=playing": {"turn={viewer}": "Your turn", "else": "{turn:name} to move"},
+        "winner=": "No winner",
+        "viewer=": "Game over",
+        "winner={viewer}": "You win!",
+        "else": "You lose",
+    },
+    "duel.waiting": {
+        "score": "The rematch starts when both are here, with seats swapped.",
+        "else": "The duel starts when a second player joins.",
+    },
+    "prompt": {
+        "first_turn": "Press the way you face to move, or another way to turn.",
+        "on_target": "Your shot would land.",
+        "threatened": {
+            "idle_warning": "{>warning.idle} Its shot would land.",
+            "else": "Its shot would land.",
+        },
+        "idle_warning": "{>warning.idle}",
+    },
+    "rating": {
+        "provisional": "Rating {rating} ({change}), provisional",
+        "else": "Rating {rating} ({change})",
+    },
     "warning.idle": "Move or land a hit, or lose 1 HP.",
-    "warning.on_target": "Your shot would land.",
-    "warning.threatened": "Its shot would land.",
+    "warning.draw": {
+        "draw_offer=": "",
+        "draw_offer={viewer}": "You offer a draw.",
+        "else": "{draw_offer:name} offers a draw.",
+    },
     "warning.quiet": {
         "quiet_turns_left=1": "1 more turn with no hit, and hit points decide.",
-        "else": "{quiet_turns_left} more turns with no hit, and hit points decide.",
+        "too_quiet": "{quiet_turns_left} more turns with no hit, and hit points decide.",
     },
     "hint": "Hint: {action}.",
+    "hint.thinking": "The coach is thinking…",
     "review.mark": {
         "lost_game": 'Turn {number}: {seat:name}\'s "{played}" cost the duel.',
         "else": 'Turn {number}: {seat:name}\'s "{played}" cost {hp_lost} HP.',
@@ -253,6 +316,7 @@ SENTENCES: dict[str, Wording] = {
         "rival_left": "{rival} has left.",
     },
     "walled_off": {
+        "certain_winner=": "",
         "playing_out": "The rest is being played for you.",
         "certain_winner={viewer}": "Walled off: you are certain to win.",
         "else": "Walled off: {certain_winner:name} is certain to win.",

@@ -101,9 +101,11 @@ class RoundScore(Struct, frozen=True, kw_only=True):
     points: float | None
     buchholz: float | None  # the rival's points, or what stands for them; nil until the round ends
     cut: bool = False  # it is the one that `buchholz_cut` leaves out
+    adds: tuple[float | None, ...] = ()  # to the points, and to each of the card's tie-breaks
 
 
 class Scorecard(Struct, frozen=True):
     name: str
     rounds: list[RoundScore]
     tie_breaks: tuple[TieBreak, ...] = TIE_BREAKS
+    sums: tuple[float, ...] = ()  # of the rounds' `adds`

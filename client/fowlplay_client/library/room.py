@@ -92,6 +92,15 @@ class Room(Generic[S]):
         return host is not None and self.seat in (HOST_SEAT, host)
 
     @property
+    def offers(self) -> tuple[str, ...]:
+        """What the server would now accept from this player beside a turn, such as "draw"."""
+        if self.seat is None:
+            return self.state.offers[-1]
+        return self.state.offers[
+            self.seat if isinstance(self.state, DuelState) else not self.is_host
+        ]
+
+    @property
     def my_pairing(self) -> Pairing | None:
         """This player's pairing in the current round of a tournament."""
         pairings = self.state.pairings if isinstance(self.state, TournamentState) else []

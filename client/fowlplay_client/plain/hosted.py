@@ -77,9 +77,9 @@ class HostedPlainRoom(PlainRoom[S]):
             await self._list_applicants()
         elif word == "admit":
             await self._admit(rest)
-        elif word in ("pause", "resume") and self.opened.has_rounds:
+        elif word in ("pause", "resume"):
             await room.act(Pause(on=word == "pause"))
-        elif word == "end" and self.opened.has_rounds:
+        elif word == "end":
             if choice not in ("", "now"):  # "end of story" must not end the game
                 raise ValueError("Type end to make this round the last, or end now.")
             await room.act(Finish(at_once=bool(choice)))

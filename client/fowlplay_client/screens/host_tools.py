@@ -24,6 +24,7 @@ _ENTRIES: dict[Entry, str] = {
     "closed": "Close the room to newcomers",
     "open": "Open the room to everybody, and admit all who wait",
 }
+_ENDINGS = (False, "after this round"), (True, "now")
 _CHECK_SECONDS = 0.5
 
 
@@ -37,17 +38,17 @@ class HostTools(ListForm):
 
     def _offered(self) -> Iterator[tuple[str, Callable[[], Page | None]]]:
         opened, state, send = self._opened, self._opened.room.state, self._send
-        is_running = opened.has_rounds and state.phase == "playing"
-        if is_running:
+        offers = opened.room.offers
+        if "pause" in offers:
             yield "Go on" if state.paused else "Pause", partial(send, Pause(not state.paused))
         if state.applicants:
             yield "See the names that wait", partial(ApplicantsForm, opened.room)
         for entry, title in _ENTRIES.items():
-            if opened.takes_newcomers and entry != state.entry:
+            if "admit" in offers and entry != state.entry:
                 yield title, partial(send, SetEntry(entry))
         if opened.removable:
             yield "Remove a member", partial(RemoveForm, opened)
-        for at_once, when in ((False, "after this round"), (True, "now")) if is_running else ():
+        for at_once, when in _ENDINGS if "finish" in offers else ():
             question = f"End it {when}, with the points as they stand then?"
             end = partial(send, Finish(at_once))
             yield f"End it {when}", partial(Confirm, "end", question, end)

@@ -44,6 +44,9 @@ class HostedScreen(RoomScreen[S]):
         if self.opened.application == "applied":
             self.run_worker(self.attempt(self.opened.settle_application(update)))
 
+    def heading(self) -> str:
+        return sentence("heading", self.room.state)
+
     def game_status(self) -> tuple[Text, str]:
         """Returns the status line for a member or a watcher."""
         raise NotImplementedError
@@ -61,13 +64,8 @@ class HostedScreen(RoomScreen[S]):
         return ", ".join(filter(None, [notes.get(entry), super().corner()]))
 
     @property
-    def is_gathering(self) -> bool:
-        """Whether the player has a seat in a game that has not started."""
-        return self.room.seat is not None and self.room.state.phase == "waiting"
-
-    @property
-    def _is_paused(self) -> bool:
-        return getattr(self.room.state, "paused", False)
+    def _can_go_on(self) -> bool:
+        return "pause" in self.room.offers and getattr(self.room.state, "paused", False)
 
     @property
     def is_key_bar_full(self) -> bool:
@@ -75,13 +73,11 @@ class HostedScreen(RoomScreen[S]):
         return self.room.state.phase != "waiting" or self.room.state.applicants > 0
 
     def host_keys(self) -> Iterator[Key]:
-        state = self.room.state
-        if not self.room.is_host or state.phase == "over":
-            return
-        if state.applicants:
+        state, offers = self.room.state, self.room.offers
+        if state.applicants and "admit" in offers:
             yield Key("n", f"approve ({state.applicants})", "applicants")
-        if state.phase == "waiting" or self._is_paused:
-            yield Key("s", "go on" if self._is_paused else "start", "start")
+        if "start" in offers or self._can_go_on:
+            yield Key("s", "go on" if self._can_go_on else "start", "start")
         if self.opened.removable and not (self._has_tools and self.is_key_bar_full):
             yield Key("x", "remove", "remove_member")
         if self._has_tools:
@@ -90,15 +86,14 @@ class HostedScreen(RoomScreen[S]):
     @property
     def _has_tools(self) -> bool:
         opened = self.opened
-        is_shared = bool(opened.invites or opened.removable) and opened.takes_newcomers
-        is_on = self.room.is_host and self.room.state.phase != "over"
-        return is_on and (is_shared or opened.has_rounds)
+        is_worth_it = opened.invites or opened.removable or opened.has_rounds
+        return "pause" in self.room.offers or ("admit" in self.room.offers and bool(is_worth_it))
 
     def action_start(self) -> None:
-        if self.is_gathering:
-            self.send(Start())
-        elif self._is_paused and self.room.is_host:
+        if self._can_go_on:
             self.send(Pause(on=False))
+        elif self.room.seat is not None and self.room.state.phase == "waiting":
+            self.send(Start())  # if that is not on offer, the refusal says why
 
     def action_remove_member(self) -> None:
         if self.opened.removable:
@@ -109,7 +104,7 @@ class HostedScreen(RoomScreen[S]):
             self.app.push_screen(HostTools(self.opened, self.send))
 
     def action_applicants(self) -> None:
-        if self.room.is_host and self.room.state.applicants:
+        if "admit" in self.room.offers and self.room.state.applicants:
             self.app.push_screen(ApplicantsForm(self.room))
 
 

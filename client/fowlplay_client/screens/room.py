@@ -127,7 +127,8 @@ class RoomScreen(BoardPage, Generic[S]):
             return
         if self._can_replay:
             yield Key("p", "replay", "replay")
-        if not self.is_solo() or self.room.presence.watchers or self.room.chat:
+        has_company = not self.is_solo() or self.room.presence.watchers
+        if self.room.chat or (has_company and "say" in self.room.offers):
             yield self._chat.key
         yield self.leave_key()
         yield HELP

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Awaitable
 from dataclasses import dataclass
-from typing import Any, ClassVar, Literal
+from typing import Any, Literal
 
 from fowlplay_client import Refusal, Update
 from fowlplay_client.session.open_room import OpenRoom
@@ -17,7 +17,6 @@ _POLL_SECONDS = 1
 
 @dataclass
 class OpenHosted(OpenRoom):
-    has_rounds: ClassVar[bool] = False  # so that its host can pause it, and end it early
     application: Literal["applied", "declined"] | None = None
     """Where a newcomer stands who needs the host's approval. It is a key of the catalogue."""
 
@@ -26,22 +25,21 @@ class OpenHosted(OpenRoom):
             self.application = "applied"
 
     @property
+    def has_rounds(self) -> bool:
+        return hasattr(self.room.state, "paused")
+
+    @property
     def takes_newcomers(self) -> bool:
         """Whether it is early enough to join, whatever the host allows."""
-        return bool(self.room.state.phase == "waiting")
+        return "admit" in self.room.state.offers[HOST_SEAT]
 
     @property
     def removable(self) -> list[str]:
-        """The members whom this player could remove now."""
+        """The others whom this player could remove now."""
         room, state = self.room, self.room.state
-        if not room.is_host or state.phase == "over":
-            return []
-        staying = {HOST_SEAT, room.seat, *self._computer_seats()}
+        staying = {room.seat, *state.unremovable}
         seated = [name for seat, name in enumerate(state.members) if name and seat not in staying]
-        return [*seated, *getattr(state, "gone", ())] if state.phase == "waiting" else seated
-
-    def _computer_seats(self) -> set[int]:
-        return set()
+        return [*seated, *getattr(state, "gone", ())] if "remove" in room.offers else []
 
     async def settle_application(self, update: Update[Any]) -> bool:
         """Returns whether the host has just answered, and then sets `application` accordingly."""

@@ -2,9 +2,12 @@
 
 import sentences from "../sentences.js";
 
-/** @import { GameEvent, Pairing, State } from "../messages.js" */
+/** @import { DuelState, GameEvent, Pairing, State } from "../messages.js" */
 /** @import { Wording } from "../sentences.js" */
 /** @typedef {Record<string, any>} Fields */
+
+const MOST_NAMED = 3;
+const WARN_AT_TURNS_LEFT = 20;
 
 /**
  * Returns a catalogue entry, filled in from the state and the fields. It may be empty.
@@ -13,7 +16,10 @@ import sentences from "../sentences.js";
  * @param {Fields} [fields]
  */
 export function sentence(key, state = null, fields = {}) {
-  return fillIn(sentences[key] ?? "", { ...(state && stateFields(state)), ...fields });
+  return fillIn(sentences[key] ?? "", {
+    ...(state && stateFields(state, fields.viewer)),
+    ...fields,
+  });
 }
 
 /**
@@ -73,35 +79,71 @@ function holds(condition, fields) {
 /**
  * Returns the state's own fields, and the few that the catalogue needs worked out.
  * @param {State} state
+ * @param {number | null} viewer
  * @returns {Fields}
  */
-function stateFields(state) {
+function stateFields(state, viewer = null) {
   const fields = { ...state, names: names(state) };
-  if (state.game === "duel") {
-    return { ...fields, ...state.result, loser: state.result?.winner ? 0 : 1, first: 0, second: 1 };
-  }
+  if (state.game === "duel") return { ...fields, ...duelFields(state, viewer) };
   const seats = fields.names.flatMap((name, seat) => (name ? [seat] : []));
   const hosted = { ...fields, seats, reason: state.called_off };
+  const ownName = fields.names[viewer ?? -1];
   if (state.game === "island") return hosted;
-  if (state.game === "tournament") return { ...hosted, ...winnerFields(state.standings) };
+  if (state.game === "tournament")
+    return { ...hosted, ...state.clock, ...rankingFields(state.standings, ownName) };
   const count = (/** @type {string} */ fate) =>
     state.animals.filter((one) => one.fate === fate).length;
+  const ranking = state.scores.map((score) => ({ ...score, name: fields.names[score.seat] }));
   return {
     ...hosted,
-    ...winnerFields(state.scores.map((score) => ({ ...score, name: fields.names[score.seat] }))),
+    ...rankingFields(ranking, ownName),
     escaped: count("escaped"),
     eaten: count("eaten"),
     keeper_gained: state.scores.find(({ seat }) => seat === state.keeper)?.gained ?? 0,
+    awaited: some(ranking.filter(({ ready }) => !ready)),
   };
 }
 
-/** @param {{name: string | null, place: number, points: number}[]} ranking the leader first */
-function winnerFields(ranking) {
-  const winners = ranking.filter(({ place }) => place === 1).map(({ name }) => name);
+/**
+ * @param {DuelState} state
+ * @param {number | null} viewer
+ */
+function duelFields({ result, chickens, ply, playing_out, quiet_turns_left: left }, viewer) {
+  const [mine, rival] = viewer ? [chickens[1], chickens[0]] : chickens;
   return {
-    winners: winners.length < 4 ? winners.join(" and ") : `${winners.length} players`,
+    ...result,
+    loser: result?.winner ? 0 : 1,
+    first: 0,
+    second: 1,
+    first_turn: ply < 2,
+    on_target: mine?.on_target,
+    idle_warning: mine?.idle_warning,
+    threatened: rival?.on_target,
+    playing_out: playing_out?.includes(viewer ?? -1),
+    too_quiet: (left ?? Infinity) <= WARN_AT_TURNS_LEFT,
+  };
+}
+
+/** @param {{name: string | null}[]} players */
+const some = (players) =>
+  players.length > MOST_NAMED
+    ? `${players.length} players`
+    : players.map(({ name }) => name).join(" and ");
+
+/**
+ * @param {{name: string | null, place: number, points: number}[]} ranking the leader first
+ * @param {string | null} [ownName]
+ */
+function rankingFields(ranking, ownName) {
+  const winners = ranking.filter(({ place }) => place === 1);
+  const own = ranking.find(({ name }) => name === ownName);
+  return {
+    winners: some(winners),
     shared: winners.length > 1,
     points: ranking[0]?.points,
     tied: ranking[0]?.points === ranking[1]?.points,
+    ranked: ranking.length,
+    place: own?.place,
+    own_points: own?.points,
   };
 }

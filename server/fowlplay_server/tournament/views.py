@@ -74,25 +74,32 @@ class Views:
         return first.name, second[0].name if second else None
 
     def scorecard(self, seat: int) -> Scorecard:
-        members, card, running = (
-            self._tournament.entrants,
-            self._cards()[seat],
-            self._running_scores(),
-        )
+        members, card = self._tournament.entrants, self._cards()[seat]
+        running = self._running_scores()
         scores = [*card.scores, running[seat]] if running else card.scores
-        rounds = [
-            RoundScore(
-                round=index + 1,
-                rival=None if score.rival is None else members[score.rival].name,
-                room=score.room,
-                reason=score.reason,
-                points=score.points,
-                buchholz=card.strengths[index] if index < len(card.strengths) else None,
-                cut=index == card.cut,
+        rounds = []
+        for index, score in enumerate(scores):
+            strength = card.strengths[index] if index < len(card.strengths) else None
+            adds = {
+                "buchholz_cut": None if index == card.cut else strength,
+                "buchholz": strength,
+                "sonneborn_berger": strength and strength * (score.points or 0),
+            }
+            rounds.append(
+                RoundScore(
+                    round=index + 1,
+                    rival=None if score.rival is None else members[score.rival].name,
+                    room=score.room,
+                    reason=score.reason,
+                    points=score.points,
+                    buchholz=strength,
+                    cut=index == card.cut,
+                    adds=(score.points, *(adds[name] for name in self.tie_breaks)),
+                )
             )
-            for index, score in enumerate(scores)
-        ]
-        return Scorecard(members[seat].name, rounds, self.tie_breaks)
+        columns = range(1 + len(self.tie_breaks))
+        sums = tuple(sum(each.adds[at] or 0 for each in rounds) for at in columns)
+        return Scorecard(members[seat].name, rounds, self.tie_breaks, sums)
 
     def standings_table(self) -> Table:
         lines = self.standings().values()

@@ -124,10 +124,12 @@ def test_a_round_robin_shows_only_the_tie_break_that_counts():
     state = TournamentState(
         phase="over", round=1, rounds=1, pairings=[], standings=[ann], tie_breaks=counts
     )
-    won = RoundScore(round=1, rival="Bob", room=None, reason="forfeit", points=1, buchholz=1.5)
+    won = RoundScore(
+        round=1, rival="Bob", room=None, reason="forfeit", points=1, buchholz=1.5, adds=(1, 1.5)
+    )
 
     assert " ".join(standings_table(state).split()) == "PLACE POINTS S-B ENTRANT 1 2 1.5 Ann"
     assert entrant_row(ann, counts, None, 46).plain.split() == ["1", "Ann", "2", "1.5"]
-    assert " ".join(scorecard_table(Scorecard("Ann", [won], counts)).split()) == (
+    assert " ".join(scorecard_table(Scorecard("Ann", [won], counts, (1, 1.5))).split()) == (
         "ROUND POINTS S-B RIVAL 1 1 1.5 Bob (forfeit) Sum 1 1.5"
     )

@@ -7,7 +7,7 @@ from rich.text import Text
 from fowlplay_client import DuelState, Fire, Room, Special, Turn
 from fowlplay_client.games.duel.lessons import HITS_TO_LAND, Coach, Signs
 from fowlplay_client.games.duel.open_duel import OpenDuel
-from fowlplay_client.games.duel.text import hint, intro
+from fowlplay_client.games.duel.text import hint
 from fowlplay_client.screens.palette import MUTED, YOLK, chip
 from fowlplay_client.screens.widgets import TextView, error_text
 from fowlplay_client.session.launcher import CLIENT_ERRORS
@@ -37,7 +37,7 @@ class CoachBox(TextView):
         self._room: Room[DuelState] = opened.room
         self._say = say
         self._coach = Coach(self._room, SIGNS if opened.guided else None)
-        self._intro = intro(self._room.state.rules) if opened.is_first_of_its_rules else ""
+        self._intro = opened.intro
         self._lesson = ""  # it stays until the advice for the next turn has come
         self._hint_wanted_at: int | None = None  # the ply
 
@@ -80,7 +80,7 @@ class CoachBox(TextView):
     def _hint_text(self) -> Text:
         advice, mine = self._coach.advice, self._room.state.chickens[self._room.seat or 0]
         if not (advice and mine):
-            return Text("The coach is thinking…", MUTED)
+            return Text(sentence("hint.thinking"), MUTED)
         key = chip(key_for(advice.action, mine), YOLK)
         return Text.assemble((hint(advice), f"bold {YOLK}"), " ", key, "\n", printable(advice.why))
 

@@ -3,7 +3,7 @@
 from rich.text import Text
 
 from fowlplay_client import DuelState
-from fowlplay_client.games.duel.text import explain_chickens, intro
+from fowlplay_client.games.duel.text import explain_chickens
 from fowlplay_client.screens.breeds import HEADINGS, breed_description, breed_row
 from fowlplay_client.screens.game_screens import help_section
 from fowlplay_client.screens.page import Page
@@ -64,7 +64,7 @@ class _ThisDuel(_Breeds):
 
     def describe(self, info: ServerInfo, duel: DuelState | None) -> Text:
         self.display = duel is not None
-        lines = [intro(duel.rules), "", *explain_chickens(duel, info)] if duel else []
+        lines = [sentence(f"intro.{duel.rules}"), "", *explain_chickens(duel, info)] if duel else []
         return Text("\n".join(map(printable, lines)))
 
 

@@ -25,11 +25,9 @@ def lesson(state: DuelState, seat: int, advised: TurnAction | None, signs: Signs
     assert mine and rival
     return sentence(
         "lesson",
+        state,
+        viewer=seat,
         advised=advised and advised.__struct_config__.tag,
-        first_turn=state.ply < 2,
-        on_target=mine.on_target,
-        threatened=rival.on_target,
-        idle_warning=mine.idle_warning,
         shared_fuse=not set(mine.fuse).isdisjoint(rival.fuse),
         hits=rival.hits_taken,
         done=rival.hits_taken >= HITS_TO_LAND,

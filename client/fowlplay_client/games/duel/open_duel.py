@@ -6,13 +6,21 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any, cast
 
-from fowlplay_client import Client, DuelState, Room
+from fowlplay_client import Abort, Client, Draw, DuelState, Resign, Room
 from fowlplay_client.session.launcher import CLIENT_ERRORS, Launcher
 from fowlplay_client.session.open_room import OpenRoom
 from fowlplay_client.session.profile import Identity, edit_profile
 from fowlplay_client.session.tasks import watching_link
-from fowlplay_protocol.duel import ChickenState
+from fowlplay_protocol.duel import ChickenState, PlayOut
 from fowlplay_protocol.narration import seat_name, sentence
+
+ENDINGS: dict[str, Resign | Draw | Abort | PlayOut] = {
+    "resign": Resign(),
+    "draw": Draw(),
+    "abort": Abort(),
+    "play_out": PlayOut(),
+}
+"""The ways to end a duel early, by their words in a state's offers."""
 
 
 @dataclass
@@ -31,16 +39,14 @@ class OpenDuel(OpenRoom):
         return sentence("bookmark", self.room.state, rival=rival)
 
     @property
+    def intro(self) -> str:
+        """Its rules in a line or two, for a player to whom they are new."""
+        return sentence(f"intro.{self.room.state.rules}") if self.is_first_of_its_rules else ""
+
+    @property
     def mine(self) -> ChickenState | None:
         state: DuelState = self.room.state
         return None if self.room.seat is None else state.chickens[self.room.seat]
-
-    @property
-    def can_play_out(self) -> bool:
-        """Whether the player can have the rest of a decided duel played for them."""
-        state, seat = self.room.state, self.room.seat
-        is_decided = state.phase == "playing" and state.certain_winner is not None
-        return is_decided and seat is not None and seat not in state.playing_out
 
     @property
     def rematch_started(self) -> bool:

@@ -3,13 +3,13 @@
 import math
 from collections import deque
 
+from msgspec.structs import asdict
 from rich.text import Text
 from textual.containers import VerticalScroll
 
 from fowlplay_client import DuelState, Room, Update
-from fowlplay_client.games.duel.open_duel import awaits_rematch
 from fowlplay_client.games.duel.picture import ARROWS, side_of
-from fowlplay_client.games.duel.text import quiet_warning, walled_off
+from fowlplay_client.games.duel.text import warnings
 from fowlplay_client.screens.palette import ALARM, CHALK, MUTED, RULE, YOLK, chip
 from fowlplay_client.screens.widgets import TextView
 from fowlplay_client.session.text import minutes
@@ -80,12 +80,7 @@ def hit_points(chicken: ChickenState, colour: str, width: int) -> Text:
 
 
 def verdict(state: DuelState, viewer: int | None) -> str:
-    assert state.result
-    if state.result.winner is None:
-        return "NO WINNER"
-    if viewer is None:
-        return "GAME OVER"
-    return "YOU WIN" if state.result.winner == viewer else "YOU LOSE"
+    return sentence("headline", state, viewer=viewer).upper().rstrip("!")
 
 
 def _clock(state: DuelState, seat: int, live: Room[DuelState] | None) -> Text:
@@ -173,27 +168,14 @@ def _turn_number(state: DuelState) -> int:
 
 
 def status_text(state: DuelState, seat: int | None, latest: str) -> tuple[Text, str]:
-    if awaits_rematch(state):
-        return chip("WAITING", MUTED), "The rematch starts when both are here, with seats swapped."
     if state.phase == "waiting":
-        return chip("WAITING", MUTED), "The duel starts when a second player joins."
+        return chip("WAITING", MUTED), sentence("duel.waiting", state)
     if state.phase == "over":
         return chip(verdict(state, seat), YOLK), sentence("result", state)
     colour = side_of(state.turn, seat).colour
-    mover, rival = state.chickens[state.turn], state.chickens[1 - state.turn]
     if state.turn != seat:
-        return chip(f"{printable(seat_name(state, state.turn))} to move", colour), latest
-    if state.ply < len(state.chickens):
-        latest = "Press the way you face to move, or another way to turn."
-    elif mover and rival and (warning := _most_urgent(mover, rival)):
-        latest = f"{sentence(f'warning.{warning}')} {latest}"
-    return chip("YOUR TURN", colour), latest
-
-
-def _most_urgent(mover: ChickenState, rival: ChickenState) -> str | None:
-    if mover.on_target:
-        return "on_target"
-    return "idle" if mover.idle_warning else "threatened" if rival.on_target else None
+        return chip(printable(sentence("headline", state, viewer=seat)), colour), latest
+    return chip("YOUR TURN", colour), f"{sentence('prompt', state, viewer=seat)} {latest}".strip()
 
 
 def notice_text(state: DuelState, seat: int | None, rating: str, rematch: str) -> Text:
@@ -202,7 +184,7 @@ def notice_text(state: DuelState, seat: int | None, rating: str, rematch: str) -
         lines.append(Text(" ".join(verdict(state, seat)), f"bold {YOLK}"))
         lines += [Text(printable(line)) for line in (_score(state, seat), rating) if line]
     elif state.phase == "playing":
-        lines += map(Text, _warnings(state, seat))
+        lines += (Text(printable(warning)) for warning in warnings(state, seat))
     if rematch:
         lines.append(Text(printable(rematch), "bold"))
     return Text("\n").join(lines)
@@ -214,7 +196,7 @@ def new_rating(record: RecordPage, code: str, rules: str) -> str:
     rating = next((rating for rating in record.ratings if rating.rules == rules), None)
     if change is None or rating is None:
         return ""
-    return f"Rating {rating.rating} ({change:+})" + ", provisional" * rating.provisional
+    return sentence("rating", **asdict(rating), change=f"{change:+}")
 
 
 def _score(state: DuelState, seat: int | None) -> str:
@@ -227,11 +209,3 @@ def _score(state: DuelState, seat: int | None) -> str:
     if seat is None:
         return f"{seat_name(state, leader)} leads {ahead}-{behind}"
     return f"You lead {ahead}-{behind}" if leader == seat else f"You trail {behind}-{ahead}"
-
-
-def _warnings(state: DuelState, seat: int | None) -> list[str]:
-    notes = []
-    if state.draw_offer is not None:
-        who = printable(seat_name(state, state.draw_offer))
-        notes.append("You offer a draw." if state.draw_offer == seat else f"{who} offers a draw.")
-    return [*notes, *filter(None, (quiet_warning(state), printable(walled_off(state, seat))))]

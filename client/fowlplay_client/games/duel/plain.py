@@ -6,30 +6,12 @@ from contextlib import suppress
 from functools import partial
 from typing import get_args
 
-from fowlplay_client import (
-    Abort,
-    Draw,
-    DuelState,
-    Fire,
-    Move,
-    Refusal,
-    Resign,
-    Special,
-    Turn,
-    Unreachable,
-    Update,
-)
+from fowlplay_client import DuelState, Fire, Move, Refusal, Special, Turn, Unreachable, Update
 from fowlplay_client.games.duel.bell import Bell
 from fowlplay_client.games.duel.lessons import Coach, Signs
-from fowlplay_client.games.duel.open_duel import OpenDuel, open_rematch
-from fowlplay_client.games.duel.text import (
-    describe_duel,
-    explain_chickens,
-    hint,
-    intro,
-    quiet_warning,
-    walled_off,
-)
+from fowlplay_client.games.duel.open_duel import ENDINGS, OpenDuel, open_rematch
+from fowlplay_client.games.duel.text import describe_duel, explain_chickens, hint, warnings
+from fowlplay_client.plain.chat import CHAT_HELP
 from fowlplay_client.plain.replay import print_review
 from fowlplay_client.plain.room import PlainRoom
 from fowlplay_client.plain.terminal import explain, is_typed, remark, say
@@ -37,7 +19,7 @@ from fowlplay_client.session.launcher import Launcher
 from fowlplay_client.session.profile import read_profile
 from fowlplay_client.session.text import action_words
 from fowlplay_protocol.duel import ChickenState, Facing, PlayOut, TurnAction
-from fowlplay_protocol.events import OfferedDraw
+from fowlplay_protocol.events import OfferedDraw, Started
 from fowlplay_protocol.narration import seat_name, sentence
 from fowlplay_protocol.text import quoted
 
@@ -47,11 +29,6 @@ _TURNS: dict[str, TurnAction] = {
     **dict.fromkeys(("fire", "f", "shoot"), Fire()),
     **dict.fromkeys(("special", "s"), Special()),
 }
-_OTHER_ACTIONS: dict[str, Resign | Draw | Abort] = {
-    "resign": Resign(),
-    "draw": Draw(),
-    "abort": Abort(),
-}
 _SIGNS = Signs(you="A", your_aim="*", its_fuse="b")
 
 
@@ -59,7 +36,7 @@ class PlainDuel(PlainRoom[DuelState]):
     opened: OpenDuel
     help = (
         "A turn: move, fire, special, or up, down, left, right (the way you face moves, another"
-        " turns).\nAlso: turn WAY, hint, resign, draw, abort, board, breeds, rules, help, quit."
+        " turns)."
     )
     afterwards = "Type rematch, review or quit. To change your breed: rematch BREED."
 
@@ -67,8 +44,17 @@ class PlainDuel(PlainRoom[DuelState]):
         super().__init__(launcher, opened)
         self._bell = Bell(self.room.seat)
         self._coach = Coach(self.room, _SIGNS if opened.guided else None)
-        self._intro = intro(self.room.state.rules) if opened.is_first_of_its_rules else ""
+        self._intro = opened.intro
         self._advising: asyncio.Task[None] | None = None
+
+    @property
+    def words(self) -> str:
+        return f"{self.help}\n{self._other_words}\n{CHAT_HELP}"
+
+    @property
+    def _other_words(self) -> str:
+        offered = [word for word in ("hint", "resign", "draw", "abort") if word in self.room.offers]
+        return f"Also: {', '.join(['turn WAY', *offered])}, board, breeds, rules, help, quit."
 
     def _ring_if_due(self, state: DuelState) -> None:
         if self._bell.rings_for(state) and sys.stderr.isatty() and read_profile().bell:
@@ -88,12 +74,10 @@ class PlainDuel(PlainRoom[DuelState]):
         if state.result:
             say(f"Game over. {sentence('result', state)}")
             return
-        if warning := quiet_warning(state):
+        for warning in warnings(state, self.room.seat):
             say(warning)
-        if decided := walled_off(state, self.room.seat):
-            say(
-                decided + " Type finish to have the rest played for you." * self.opened.can_play_out
-            )
+        if "play_out" in self.room.offers:
+            say("Type finish to have the rest played for you.")
         mine = state.turn == self.room.seat
         if mine and self._mine().idle_warning:
             say(sentence("warning.idle"))
@@ -105,6 +89,8 @@ class PlainDuel(PlainRoom[DuelState]):
 
     def show_update(self, update: Update[DuelState]) -> None:
         state = update.state
+        if Started() in update.events and self.room.seat is not None:
+            explain(self._other_words)
         if state.phase == "over":
             say(f"Game over. {_score(state)}" if state.score else "Game over.")
         elif self.room.seat in state.playing_out:
@@ -152,6 +138,8 @@ class PlainDuel(PlainRoom[DuelState]):
             say(self.afterwards)
         elif room.seat is None:
             say("You will follow the rematch, if they play one.")
+        elif "rematch" not in room.offers:  # asking would leave this room
+            raise ValueError("This duel has no rematch.")
         else:
             breed = await self._known_breed(rest.lower()) if rest else None
             self.go_to(partial(open_rematch, self.launcher, self.opened, breed))
@@ -166,12 +154,12 @@ class PlainDuel(PlainRoom[DuelState]):
 
     async def run_command(self, word: str, rest: str) -> bool:
         room = self.room
-        if word in _OTHER_ACTIONS:
+        if word in ("resign", "draw", "abort"):
             if rest and is_typed():  # "draw no thanks" must not end the duel
                 raise ValueError(f"To {word}, type that word alone. To chat: say TEXT.")
             if word != "abort" and not is_typed():
                 await self.until(lambda: room.state.phase == "playing")
-            await room.act(_OTHER_ACTIONS[word])
+            await room.act(ENDINGS[word])
             return True
         if word == "finish":
             await self._wait_if_scripted()

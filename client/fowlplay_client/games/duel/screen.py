@@ -13,11 +13,11 @@ from textual.binding import Binding, BindingType
 from textual.containers import VerticalScroll
 from textual.message import Message
 
-from fowlplay_client import Abort, Draw, DuelState, Fire, Move, Resign, Special, Turn, Update
+from fowlplay_client import DuelState, Fire, Move, Special, Turn, Update
 from fowlplay_client.games.duel.animation import animate_turn
 from fowlplay_client.games.duel.bell import Bell
 from fowlplay_client.games.duel.coach_box import CoachBox
-from fowlplay_client.games.duel.open_duel import OpenDuel, awaits_rematch, open_rematch
+from fowlplay_client.games.duel.open_duel import ENDINGS, OpenDuel, awaits_rematch, open_rematch
 from fowlplay_client.games.duel.panel import (
     Card,
     DuelLog,
@@ -36,7 +36,8 @@ from fowlplay_client.screens.room import RoomScreen
 from fowlplay_client.screens.themes import preferences
 from fowlplay_client.screens.widgets import Key, TextView, error_text
 from fowlplay_client.session.launcher import CLIENT_ERRORS
-from fowlplay_protocol.duel import Facing, PlayOut, TurnAction
+from fowlplay_protocol.duel import Facing, TurnAction
+from fowlplay_protocol.narration import sentence
 from fowlplay_protocol.text import printable
 
 _WAYS: dict[Facing, tuple[str, ...]] = {
@@ -70,12 +71,12 @@ class DuelScreen(RoomScreen[DuelState]):
     opened: OpenDuel
     BOARD, REPLAY = DuelReplay.BOARD, DuelReplay
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("r", "resign"),
-        Binding("o", "draw"),
-        Binding("x", "abort"),
+        Binding("r", "end('resign')"),
+        Binding("o", "end('draw')"),
+        Binding("x", "end('abort')"),
         Binding("enter", "rematch"),
         Binding("b", "change_breed"),
-        Binding("f", "play_out"),
+        Binding("f", "end('play_out')"),
         Binding("i", "hint"),
         Binding("g", "skip_guide"),
         Binding("v", "review"),
@@ -137,14 +138,14 @@ class DuelScreen(RoomScreen[DuelState]):
 
     def status(self) -> tuple[Text, str]:
         """Returns the status cut to one line, because a second would shrink the board."""
-        label, sentence = status_text(self.room.state, self.room.seat, self._log.latest)
-        line = Text(printable(sentence))
+        label, words = status_text(self.room.state, self.room.seat, self._log.latest)
+        line = Text(printable(words))
         if self.room.state.phase == "playing":
             line.truncate(max(1, self.app.size.width - label.cell_len - 1), overflow="ellipsis")
         return label, line.plain
 
     def keys(self) -> Iterator[Key]:
-        state, mine = self.room.state, self.opened.mine
+        state, mine, offers = self.room.state, self.opened.mine, self.room.offers
         if self._has_next_duel:
             does = "accept" if self.opened.rematch_offerer else "rematch"
             yield Key("enter", "next duel" if self.opened.rematch_started else does, "rematch")
@@ -154,8 +155,8 @@ class DuelScreen(RoomScreen[DuelState]):
             yield Key("v", "review", "review")
         if mine is None or state.phase != "playing" or self.room.seat in state.playing_out:
             return
-        if self.opened.can_play_out:
-            yield Key("f", "finish for me", "play_out")
+        if "play_out" in offers:
+            yield Key("f", "finish for me", "end('play_out')")
         for way, (arrow, *_) in _WAYS.items():
             yield Key(arrow, "go" if way == "right" else "", f"press('{way}')")
         yield Key("space", "fire", "press('space')")
@@ -164,15 +165,14 @@ class DuelScreen(RoomScreen[DuelState]):
             return
         if mine.special:
             yield Key("e", printable(mine.special), "press('e')")
-        if self.opened.can_play_out:
+        if "play_out" in offers:
             return
         if not mine.special or self.app.size.width >= _ROOM_FOR_EVERY_KEY:
-            early = state.ply < len(state.chickens) and not state.tournament
-            yield Key("x", "abort", "abort") if early else Key("r", "resign", "resign")
-        if state.computer is None:
-            offered = state.draw_offer not in (None, self.room.seat)
-            yield Key("o", "accept" if offered else "draw", "draw")
-        elif not state.tournament:
+            key, way_out = ("x", "abort") if "abort" in offers else ("r", "resign")
+            yield Key(key, way_out, f"end('{way_out}')")
+        if "draw" in offers:
+            yield Key("o", "draw" if state.draw_offer is None else "accept", "end('draw')")
+        if "hint" in offers:
             yield Key("i", "hint", "hint")
 
     def is_solo(self) -> bool:
@@ -215,35 +215,20 @@ class DuelScreen(RoomScreen[DuelState]):
         if self.room.state.ply == ply:  # the game may have moved on since the key was pressed
             await self.act(action)
 
-    def action_resign(self) -> None:
-        if self.opened.mine and self.room.state.phase == "playing":
-            question = "Resign, and lose this duel?"
-            self.app.push_screen(Confirm("resign", question, lambda: self.send(Resign())))
-
-    def action_draw(self) -> None:
-        state = self.room.state
-        if not self.opened.mine or state.phase != "playing":
-            return
-        if state.computer is not None:
-            self.send(Draw())  # the refusal says why
-            return
-        if state.draw_offer in (None, self.room.seat):
-            verb, question = "offer", "Offer a draw?"
+    def action_end(self, kind: str) -> None:
+        """Takes one of the ways to end the duel early. Most of them ask first."""
+        action, offered = ENDINGS[kind], self.room.state.draw_offer is not None
+        if kind not in self.room.offers:
+            if self.opened.mine and self.room.connected and self.room.state.phase != "over":
+                self.run_worker(self.attempt(self.room.check(action)))  # to say why not
+        elif question := sentence(f"ask.{kind}", offered=offered):
+            verb = sentence(f"offer.{kind}", offered=offered).split()[0].lower()
+            self.app.push_screen(Confirm(verb, question, partial(self.send, action)))
         else:
-            verb, question = "accept", "Accept the draw, and end this duel?"
-        self.app.push_screen(Confirm(verb, question, lambda: self.send(Draw())))
-
-    def action_abort(self) -> None:
-        if self.opened.mine and self.room.state.phase != "over" and not self.room.state.tournament:
-            question = "Call this duel off, with no winner?"
-            self.app.push_screen(Confirm("abort", question, lambda: self.send(Abort())))
-
-    def action_play_out(self) -> None:
-        if self.opened.can_play_out:
-            self.send(PlayOut())
+            self.send(action)
 
     def action_hint(self) -> None:
-        if self.opened.mine and self.room.connected and self.room.state.phase == "playing":
+        if "hint" in self.room.offers and self.room.connected:
             self._coach.give_hint()
 
     def action_skip_guide(self) -> None:
@@ -280,10 +265,7 @@ class DuelScreen(RoomScreen[DuelState]):
     @property
     def _has_next_duel(self) -> bool:
         """Whether there is a rematch to offer, accept or follow."""
-        state = self.room.state
-        if state.phase != "over" or None in state.chickens or state.tournament or self._leaving:
-            return False
-        return self.room.seat is not None or self.opened.rematch_started
+        return not self._leaving and ("rematch" in self.room.offers or self.opened.rematch_started)
 
     async def _fetch_rating(self) -> None:
         with suppress(*CLIENT_ERRORS):  # the player's record has it too

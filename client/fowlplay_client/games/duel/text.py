@@ -16,7 +16,6 @@ from fowlplay_protocol.sentences import SENTENCES
 SEAT_LETTERS = "AB"
 _BEAKS = {"up": "^", "right": ">", "down": "v", "left": "<"}
 _EGG_MARKS = {"a": "A's fuse", "b": "B's fuse", "&": "The fuse of both", "o": "Eggs"}
-_WARN_AT_TURNS_LEFT = 20
 
 
 def duel_board(state: DuelState, seat: int | None) -> str:
@@ -93,23 +92,11 @@ def explain_chickens(state: DuelState, info: ServerInfo) -> list[str]:
     return lines + [f"{word}: {sentence(f'status.{word}')}." for word in words]
 
 
-def intro(rules: str) -> str:
-    """Returns a rule set in a line or two, or nothing for one that this release does not know."""
-    return sentence(f"intro.{rules}") if f"intro.{rules}" in SENTENCES else ""
-
-
-def walled_off(state: DuelState, seat: int | None) -> str:
-    """Returns a sentence once the winner of a running duel is certain, and nothing before."""
-    if state.certain_winner is None or state.phase != "playing":
-        return ""
-    return sentence("walled_off", state, viewer=seat, playing_out=seat in state.playing_out)
-
-
 def hint(advice: Advice) -> str:
     return sentence("hint", action=action_words(advice.action))
 
 
-def quiet_warning(state: DuelState) -> str:
-    """Returns a warning once the round limit is near, and nothing before."""
-    is_near = state.quiet_turns_left is not None and state.quiet_turns_left <= _WARN_AT_TURNS_LEFT
-    return sentence("warning.quiet", state) if is_near else ""
+def warnings(state: DuelState, seat: int | None) -> list[str]:
+    """Returns a sentence on each thing that is about to decide a running duel."""
+    keys = "warning.draw", "warning.quiet", "walled_off"
+    return [said for key in keys if (said := sentence(key, state, viewer=seat))]

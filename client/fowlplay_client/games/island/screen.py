@@ -23,7 +23,7 @@ from fowlplay_client.screens.replay import ReplayScreen
 from fowlplay_client.screens.widgets import Key, TextView
 from fowlplay_client.session.open_room import OpenRoom
 from fowlplay_protocol.events import Started
-from fowlplay_protocol.narration import sentence
+from fowlplay_protocol.narration import counted, sentence
 from fowlplay_protocol.text import printable
 
 _EXIT_DELAY_SECONDS = 2
@@ -92,9 +92,8 @@ class IslandScreen(HostedScreen[IslandState]):
 
     def heading(self) -> str:
         state = self.room.state
-        title = f"The public island, round {state.round}" if state.round else "Island"
         hidden = ", cats hidden" * (len(state.cats) < 2)
-        return f"{title}, {state.steps} move{'s' * (state.steps != 1)} each{hidden}"
+        return f"{sentence('heading', state)}, {counted(state.steps, 'move')} each{hidden}"
 
     def game_status(self) -> tuple[Text, str]:
         state = self.room.state
@@ -114,7 +113,7 @@ class IslandScreen(HostedScreen[IslandState]):
         return chip(f"STARTING IN {seconds}" if seconds > 0 else "GET READY", YOLK), self.latest
 
     def keys(self) -> Iterator[Key]:
-        if self.is_gathering:
+        if "add_animal" in self.room.offers:
             yield Key("a", "add animal", "add")
             yield Key("f", "from file", "add_from_file")
         yield from self.host_keys()
@@ -129,9 +128,9 @@ class IslandScreen(HostedScreen[IslandState]):
         return None
 
     def action_add(self) -> None:
-        if self.is_gathering:
+        if "add_animal" in self.room.offers:
             self.app.push_screen(animal_form(self.room))
 
     def action_add_from_file(self) -> None:
-        if self.is_gathering:
+        if "add_animal" in self.room.offers:
             self.app.push_screen(moves_file_form(self.opened))

@@ -41,20 +41,17 @@ def progress(state: PartyState, viewer: int | None, latest: str) -> tuple[Text, 
     if state.phase == "waiting":
         start = "Press s to start" if viewer in (HOST_SEAT, state.host) else "The host starts"
         return chip("GATHERING", MUTED), f"{latest} {start}; the computer fills in.".lstrip()
+    words = sentence("party.stage", state)
     if state.phase == "over":
-        return chip("CALLED OFF" if state.called_off else "PARTY OVER", YOLK), sentence(
-            "result", state
-        )
+        return chip("CALLED OFF" if state.called_off else "PARTY OVER", YOLK), words
     if state.paused:
-        return chip("PAUSED", MUTED), sentence("held", state)
+        return chip("PAUSED", MUTED), words
     if state.stage == "scores":
-        return chip("SCORES", YOLK), sentence("event.round_scored", state)
+        return chip("SCORES", YOLK), words
     if state.stage == "walking":
         return chip(f"STEP {state.step}" if state.step else "GO", BLUE), latest
-    waited = [seat_name(state, score.seat) for score in state.scores if not score.ready]
     plays = any(score.seat == viewer for score in state.scores)
-    whom = ", ".join(waited) if len(waited) <= _MOST_NAMED else f"{len(waited)} players"
-    return chip("READY" if plays else "PLANNING", MUTED), whom and f"Waiting for {whom}."
+    return chip("READY" if plays else "PLANNING", MUTED), words
 
 
 def timer(left: float, whole: float) -> Text:

@@ -45,7 +45,7 @@ class PlainParty(HostedPlainRoom[PartyState]):
 
     def _say_own_place(self, state: PartyState) -> None:
         """Prints the player's place, because a long scoreboard scrolls out of sight."""
-        if place := own_place(state, self.room.seat):
+        if place := sentence("place", state, viewer=self.room.seat):
             say(place)
 
     def _task(self, state: PartyState) -> str:
@@ -111,14 +111,6 @@ def describe_round(state: PartyState) -> str:
     cats = f"The cats were at {' and '.join(map(square, state.cats))}."
     routes = "; ".join(f"{animal.name} {animal.walked}" for animal in state.animals)
     return f"{cats} Walked: {routes}.\n{scoreboard(state)}"
-
-
-def own_place(state: PartyState, seat: int | None) -> str:
-    """Returns a sentence on where a player stands in a party, or nothing for a watcher."""
-    for score in state.scores:
-        if score.seat == seat:
-            return f"You are in place {score.place} of {len(state.scores)}."
-    return ""
 
 
 def scoreboard(state: PartyState) -> str:

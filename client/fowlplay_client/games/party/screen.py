@@ -125,10 +125,6 @@ class PartyScreen(HostedScreen[PartyState]):
         away = {each.seat for each in room.presence.away}
         self._scores.show(state, room.seat, away)
 
-    def heading(self) -> str:
-        state = self.room.state
-        return f"Island party{f', round {state.round} of {state.rounds}' * bool(state.round)}"
-
     def game_status(self) -> tuple[Text, str]:
         if self._plan and self._choosing and not self.room.state.paused:
             return task(self.room.state, self._plan, self._idle)

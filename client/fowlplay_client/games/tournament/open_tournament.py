@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable
 from contextlib import AsyncExitStack, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, ClassVar, cast
+from typing import Any, cast
 
 from msgspec.structs import replace
 
@@ -27,17 +27,12 @@ _RETRY_SECONDS = 1
 
 @dataclass
 class OpenTournament(OpenHosted):
-    has_rounds: ClassVar[bool] = True
     room: Room[TournamentState]
     duel: OpenDuel | None = None  # the one that is followed, on the tournament's own connection
     bots: Path | None = None  # the host's, which this process plays for
     bot_failures: list[str] = field(default_factory=list)
     on_bot_failure: Callable[[str], object] | None = None
     _played: str | None = None  # the player's latest duel, whose result may not be in yet
-
-    @property
-    def takes_newcomers(self) -> bool:
-        return self.room.state.takes_entrants
 
     @property
     def entrant(self) -> Entrant | None:

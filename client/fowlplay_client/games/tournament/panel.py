@@ -12,7 +12,6 @@ from textual.containers import Horizontal, Vertical
 from textual.widget import Widget
 
 from fowlplay_client import TournamentState
-from fowlplay_client.games.tournament.text import settings
 from fowlplay_client.screens.palette import BLUE, CHALK, MUTED, RULE, YOLK
 from fowlplay_client.screens.widgets import TextView, column
 from fowlplay_protocol.narration import sentence
@@ -26,7 +25,6 @@ _SECONDS_HELD = 30  # for a page that somebody has turned to
 _GAP = 2
 _WIDEST = 60
 _WITH_TIE_BREAKS = 44  # columns
-_HEADS = {"buchholz_cut": "   Cut", "buchholz": " Buchh.", "sonneborn_berger": "   S-B"}
 
 
 class Columns(Widget, Generic[T]):
@@ -134,7 +132,7 @@ class Overview(Vertical):
             self._podium.show(_podium(state))
         self._games.display, self._settings.display = self._has_points, not self._has_points
         if not self._has_points:
-            self._settings.show(printable(settings(state)))
+            self._settings.show(printable(sentence("tournament.terms", state)))
             self._standings.show(f"{len(state.standings)} entered", state.standings)
             return
         title = "Final standings" if has_winner else "Standings"
@@ -160,15 +158,16 @@ def in_play_first(state: TournamentState) -> list[tuple[int, Pairing]]:
 
 
 def headings(tie_breaks: Sequence[TieBreak], width: int) -> str:
-    ties = "".join(_HEADS[name] for name in tie_breaks if width >= _WITH_TIE_BREAKS)
-    return f"Pts{ties}".rjust(width)
+    ties = tie_breaks if width >= _WITH_TIE_BREAKS else ()
+    heads = (sentence(f"column.{name}", brief=True) for name in ("points", *ties))
+    return "".join(f"{head:>6}" for head in heads).rjust(width)
 
 
 def entrant_row(
     entrant: Entrant, tie_breaks: Sequence[TieBreak], me: str | None, width: int
 ) -> Text:
     shown = tie_breaks if width >= _WITH_TIE_BREAKS else ()
-    ties = "".join(f"{getattr(entrant, name):>{len(_HEADS[name])}g}" for name in shown)
+    ties = "".join(f"{getattr(entrant, name):>6g}" for name in shown)
     whole, half = divmod(entrant.points, 1)
     points = f"{whole:g}" * bool(whole or not half) + "½" * bool(half)
     name = _name(entrant, me, width - 6 - len(ties))

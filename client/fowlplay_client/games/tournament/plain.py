@@ -26,7 +26,6 @@ _LAST_TURN_SECONDS = 2  # for a duel's own ending, which may come after its scor
 
 
 class _Board(PlainDuel):
-    help = PlainDuel.help.replace("hint, ", "").replace("abort, ", "")
     afterwards = ""
 
 
@@ -59,7 +58,7 @@ class PlainTournament(HostedPlainRoom[TournamentState]):
     # Printing
 
     def show(self, state: TournamentState) -> None:
-        explain(text.settings(state))
+        explain(sentence("tournament.terms", state))
         if self.opened.invites and state.phase == "playing":
             say(f"Its link: {self.opened.link}")
         self._print_standings(state)
@@ -87,9 +86,8 @@ class PlainTournament(HostedPlainRoom[TournamentState]):
 
     def _print_standings(self, state: TournamentState) -> None:
         explain(text.standings_table(state))
-        for entrant in state.standings if state.round and self.opened.entrant else ():
-            if entrant.name == self.opened.client.name:
-                say(text.own_place(entrant, state))
+        if place := sentence("place", state, viewer=self.room.seat):
+            say(place)
 
     def _remind_if_out(self) -> None:
         entrant = self.opened.entrant
@@ -121,9 +119,10 @@ class PlainTournament(HostedPlainRoom[TournamentState]):
                 await self.opened.end_visit()
                 return
             self._board = board = _Board(self.launcher, await self.opened.visit(code))
-            say(f"{'Watching' if board.room.seat is None else 'Your duel:'} {_title(board)}.")
+            title = sentence("title", board.room.state)
+            say(f"{'Watching' if board.room.seat is None else 'Your duel:'} {title}.")
             if board.room.seat is not None:
-                explain(board.help)
+                explain(board.words)
             self._visit = asyncio.create_task(self._print_duel(board))
 
     async def _print_duel(self, board: _Board) -> None:
@@ -209,7 +208,3 @@ class PlainTournament(HostedPlainRoom[TournamentState]):
                 return
             if await first_of(needs_input(self._board), self._until_the_duel_ends()):
                 return
-
-
-def _title(board: _Board) -> str:
-    return sentence("title", board.room.state)

@@ -15,7 +15,6 @@ from fowlplay_client.games.tournament.boards import BoardScreen, FeaturedBoard
 from fowlplay_client.games.tournament.dialogs import BoardsForm, EntrantsForm
 from fowlplay_client.games.tournament.open_tournament import OpenTournament
 from fowlplay_client.games.tournament.panel import Overview
-from fowlplay_client.games.tournament.text import own_place
 from fowlplay_client.screens.board import BoardStyle
 from fowlplay_client.screens.hosted import HostedScreen
 from fowlplay_client.screens.palette import ALARM, BLUE, MUTED, YOLK, chip
@@ -93,14 +92,10 @@ class TournamentScreen(HostedScreen[TournamentState]):
         self._notes.display = bool(notes)
         self._notes.show(Text("\n").join(notes))
 
-    def heading(self) -> str:
-        state = self.room.state
-        return f"Tournament{f', round {state.round} of {state.rounds}' * bool(state.round)}"
-
     def game_status(self) -> tuple[Text, str]:
         state, entrant = self.room.state, self.opened.entrant
         stage = sentence("tournament.stage", state)
-        place = own_place(entrant, state) if entrant and state.round else ""
+        place = sentence("place", state, viewer=self.room.seat)
         if state.phase == "waiting":
             then = "Press s to start when all are here." if self.room.is_host else stage
             return chip("GATHERING", MUTED), f"{self.latest} {then}".lstrip()
@@ -122,7 +117,7 @@ class TournamentScreen(HostedScreen[TournamentState]):
     def keys(self) -> Iterator[Key]:
         state, entrant = self.room.state, self.opened.entrant
         yield from self.host_keys()
-        if entrant and state.phase == "playing":
+        if entrant and "sit_out" in self.room.offers:
             yield Key("o", "come back" if entrant.sits_out else "sit out", "sit_out")
         if state.round:
             yield Key("w", "watch", "pick_board")
@@ -198,7 +193,7 @@ class TournamentScreen(HostedScreen[TournamentState]):
             self.app.push_screen(EntrantsForm(self.room, self.opened.client.name))
 
     def action_sit_out(self) -> None:
-        if (entrant := self.opened.entrant) and self.room.state.phase == "playing":
+        if (entrant := self.opened.entrant) and "sit_out" in self.room.offers:
             self.send(SitOut(on=not entrant.sits_out))
 
     def action_turn_pages(self, by: int) -> None:

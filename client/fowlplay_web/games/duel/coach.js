@@ -52,7 +52,7 @@ export class Coach {
     const [{ ply, rules }, { advice }] = [this.room.state, this];
     const hint = advice && sentence("hint", null, { action: actionWords(advice.action) });
     if (this.#hintWantedAt === ply)
-      return advice ? `${hint} ${advice.why}` : "The coach is thinking…";
+      return advice ? `${hint} ${advice.why}` : sentence("hint.thinking");
     if (this.isTeaching) return joined(this.#lesson, hint);
     return this.isFirstOfItsRules && ply < TURNS_FOR_THE_INTRO
       ? sentence(`intro.${rules}`)
@@ -100,12 +100,9 @@ export class Coach {
   #nextLesson() {
     const [{ state }, seat] = [this.room, this.room.seat ?? 0];
     const [mine, rival] = [state.chickens[seat], state.chickens[1 - seat]];
-    return sentence("lesson", null, {
+    return sentence("lesson", state, {
+      viewer: seat,
       advised: this.advice?.action.kind,
-      first_turn: state.ply < 2,
-      on_target: mine?.on_target,
-      threatened: rival?.on_target,
-      idle_warning: mine?.idle_warning,
       shared_fuse: mine?.fuse.some((egg) => includes(rival?.fuse ?? [], egg)),
       hits: this.#hits,
       done: !this.isTeaching,

@@ -42,7 +42,7 @@ async function newRating({ code, state }) {
   const change = games.find(({ room }) => room === code)?.rating_change ?? null;
   const now = ratings.find(({ rules }) => rules === state.rules);
   if (change === null || !now) return "";
-  return `Rating ${now.rating} (${change < 0 ? "" : "+"}${change})${now.provisional ? ", provisional" : ""}.`;
+  return `${sentence("rating", null, { ...now, change: change < 0 ? change : `+${change}` })}.`;
 }
 
 /**

@@ -7,7 +7,7 @@ import { cards, explain } from "./cards.js";
 import { Coach } from "./coach.js";
 import { activeChicken, button, endings, menuButton, pad } from "./controls.js";
 import { ending } from "./ending.js";
-import { capitalised, describeBoard, headline, joined, positions, warnings } from "./words.js";
+import { capitalised, describeBoard, joined, positions, warnings } from "./words.js";
 
 export { joinForm, setupPage as page } from "./setup.js";
 
@@ -89,7 +89,7 @@ function chip({ state, seat }, reader) {
   return h(
     "b",
     { class: joined("chip", side !== null && sideOf(side, seat)) },
-    headline(state, reader),
+    sentence("headline", state, { viewer: reader }),
   );
 }
 
@@ -102,22 +102,7 @@ function situation({ state, seat, isPaused }, otherwise) {
   if (state.phase === "over") return sentence("result", state);
   if (state.phase === "playing")
     return isPaused ? sentence("paused") : warnings(state, seat) || otherwise;
-  return state.score ? sentence("rematch.waiting") : "The duel starts when a second player joins.";
-}
-
-/**
- * Returns what a player should know before taking their turn.
- * @param {Room<DuelState>} room
- */
-function prompt(room) {
-  const [mine, { ply, turn, chickens }] = [activeChicken(room), room.state];
-  if (!mine || turn !== room.seat) return "";
-  if (ply < 2) return "Press the way you face to move, or another way to turn.";
-  if (mine.on_target) return "Your shot would land.";
-  return joined(
-    chickens[1 - turn]?.on_target && "Your rival's shot would land.",
-    mine.idle_warning && sentence("warning.idle"),
-  );
+  return sentence("duel.waiting", state);
 }
 
 /**
@@ -160,7 +145,9 @@ function controls(room, { path, signal, tools }, status, latest) {
     const offered = endings(room).find(({ isUrgent }) => isUrgent);
     const advice = isPlaying ? coach.text : "";
     const warning = isPlaying ? warnings(state, seat) : "";
-    const text = situation(room, advice ? "" : joined(prompt(room), latest()));
+    const isToAct = activeChicken(room) && state.turn === seat;
+    const prompt = isToAct && sentence("prompt", state, { viewer: seat });
+    const text = situation(room, advice ? "" : joined(prompt, latest()));
     fill(set(urgent, { hidden: !offered }), offered?.label);
     fill(line, chip(room, seat), " ", joined(text, isOver ? end.news() : advice));
     set(status, { class: joined("status", advice && "coaching", isOver && "over") });
@@ -175,7 +162,7 @@ function controls(room, { path, signal, tools }, status, latest) {
     const isMine = isPlaying && state.turn === seat;
     speak(
       "turn",
-      joined(`${headline(state, seat)}.`, isMine && positions(state, seat)),
+      joined(`${sentence("headline", state, { viewer: seat })}.`, isMine && positions(state, seat)),
       isMine && state.ply,
     );
     speak("warning", warning);

@@ -1,11 +1,9 @@
 /** A duel in words: for the line under the board, and for a screen reader. */
 
-import { names, sentence } from "../../lib/narration.js";
+import { sentence } from "../../lib/narration.js";
 import { includes } from "./board.js";
 
 /** @import { Advice, BreedInfo, ChickenState, DuelState, ServerInfo } from "../../messages.js" */
-
-const WARN_AT_TURNS_LEFT = 20;
 
 /** @param {string} text */
 export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
@@ -46,35 +44,13 @@ export function statusWords({ status, idle_warning }) {
 }
 
 /**
- * Returns whose turn it is, or how the duel ended.
- * @param {DuelState} state
- * @param {number | null} viewer
- */
-export function headline(state, viewer) {
-  if (state.phase === "waiting") return "Waiting";
-  if (!state.result)
-    return state.turn === viewer ? "Your turn" : `${names(state)[state.turn]} to move`;
-  if (state.result.winner === null) return "No winner";
-  if (viewer === null) return "Game over";
-  return state.result.winner === viewer ? "You win!" : "You lose";
-}
-
-/**
  * Returns what is about to decide a running duel, if anything.
  * @param {DuelState} state
  * @param {number | null} viewer
  */
 export function warnings(state, viewer) {
-  const { draw_offer: offer, certain_winner: winner, quiet_turns_left: left } = state;
-  const playing_out = viewer !== null && state.playing_out.includes(viewer);
-  return joined(
-    offer !== null &&
-      (offer === viewer
-        ? "You offer a draw."
-        : sentence("event.draw_offered", state, { seat: offer })),
-    winner !== null && sentence("walled_off", state, { viewer, playing_out }),
-    left !== null && left <= WARN_AT_TURNS_LEFT && sentence("warning.quiet", state),
-  );
+  const keys = ["warning.draw", "walled_off", "warning.quiet"];
+  return joined(...keys.map((key) => sentence(key, state, { viewer })));
 }
 
 /**

@@ -3,7 +3,7 @@
 import { dialog, h } from "../../lib/dom.js";
 import { sentence } from "../../lib/narration.js";
 import { everyMoment, secondsLeft } from "../../lib/timers.js";
-import { addPlayersButton, isHost, startButton } from "../../parts/hosted.js";
+import { addPlayersButton, startButton } from "../../parts/hosted.js";
 import { invitePanel } from "../../parts/invite.js";
 import { animalForm } from "./animal-form.js";
 import { face, icon } from "./art.js";
@@ -92,7 +92,7 @@ function status(room, isLive, seconds) {
   if (seat === null || !isLive) return ["Gathering", "Animals are being added."];
   if (!state.animals.some((animal) => animal.seat === seat))
     return ["Gathering", "Tap a square for your animal, and draw its moves."];
-  return ["Gathering", `Add more, or ${isHost(room) ? "start" : "wait for the host to start"}.`];
+  return ["Gathering", `Add more, or ${room.may("start") ? "start" : "wait for the host"}.`];
 }
 
 /**

@@ -4,7 +4,7 @@ import { announce, attempt, h, svg } from "../../lib/dom.js";
 import { sentence } from "../../lib/narration.js";
 import { everyMoment, secondsLeft } from "../../lib/timers.js";
 import { downloadRow } from "../../parts/downloads.js";
-import { addPlayersButton, isHost, pauseAndFinish, startButton } from "../../parts/hosted.js";
+import { addPlayersButton, pauseAndFinish, startButton } from "../../parts/hosted.js";
 import { invitePanel } from "../../parts/invite.js";
 import { face, icon } from "../island/art.js";
 import { routeLine, tile } from "../island/board.js";
@@ -18,7 +18,6 @@ import { scoreRows } from "./scores.js";
 /** @import { ViewOptions } from "../index.js" */
 
 const HURRY_SECONDS = 5;
-const MOST_NAMED = 3;
 const LAST_STEP_MS = 2500; // to see the last fates, before the winner covers the board
 
 /**
@@ -165,16 +164,14 @@ function winners({ state, seat }) {
  */
 function progress(room) {
   const { state, seat } = room;
-  if (state.phase === "over")
-    return [state.called_off ? "Called off" : "The end", sentence("result", state)];
+  const stage = sentence("party.stage", state);
+  if (state.phase === "over") return [state.called_off ? "Called off" : "The end", stage];
   if (state.phase === "waiting") {
-    const start = isHost(room) ? "Start when all are in." : "The host will start.";
+    const start = room.may("start") ? "Start when all are in." : "The host will start.";
     return [`${state.scores.length} here`, `${start} The computer fills empty seats.`];
   }
-  if (state.paused) return ["Paused", sentence("held", state)];
-  const round = `Round ${state.round} of ${state.rounds}`;
-  if (state.stage === "scores")
-    return [`${state.round} of ${state.rounds}`, sentence("event.round_scored", state)];
+  if (state.paused) return ["Paused", stage];
+  if (state.stage === "scores") return [`${state.round} of ${state.rounds}`, stage];
   if (state.stage === "walking") {
     const own = state.animals.find((animal) => animal.seat === seat);
     const stand_ins = state.scores
@@ -186,7 +183,5 @@ function progress(room) {
         : sentence("event.walk_began", state, { stand_ins });
     return [state.step ? `Step ${state.step}` : "Go", words];
   }
-  const awaited = state.scores.filter(({ ready }) => !ready).map((one) => state.members[one.seat]);
-  const whom = awaited.length > MOST_NAMED ? `${awaited.length} players` : awaited.join(", ");
-  return ["Planning", `${round}. ${whom && `Waiting for ${whom}.`}`];
+  return ["Planning", `Round ${state.round} of ${state.rounds}. ${stage}`];
 }

@@ -3,15 +3,13 @@
 import { fill, h } from "../../lib/dom.js";
 import { sentence } from "../../lib/narration.js";
 import { everyMoment, secondsLeft } from "../../lib/timers.js";
-import { isHost } from "../../parts/hosted.js";
 import { brief, table } from "../../parts/lists.js";
 import { portrait } from "../duel/art.js";
-import { joined, minutes } from "../duel/words.js";
+import { joined } from "../duel/words.js";
 
 /** @import { Child } from "../../lib/dom.js" */
 /** @import { Room } from "../../lib/room.js" */
 /** @import { Entrant, TournamentState } from "../../messages.js" */
-/** @typedef {TournamentState["tie_breaks"][number]} TieBreak */
 
 const MOST_PORTRAITS = 3;
 
@@ -21,18 +19,14 @@ export const FORMATS = {
   round_robin: ["Round robin", "all meet all"],
 };
 
-/** @type {Record<TieBreak, [string, string]>} each one's name, in full and as a heading */
-export const TIE_BREAKS = {
-  buchholz_cut: ["Buchholz without the lowest", "Cut"],
-  buchholz: ["Buchholz", "Buch"],
-  sonneborn_berger: ["Sonneborn-Berger", "S-B"],
-};
-
-/** @param {TournamentState} state */
-export function terms({ format, phase, rounds, rules, clock }) {
-  const time = clock && `${minutes(clock.initial * 1000)} + ${clock.increment} s a turn`;
-  const length = phase !== "waiting" && (rounds === 1 ? "1 round" : `${rounds} rounds`);
-  return `${[FORMATS[format][0], length, sentence("rules_name", null, { rules }), time].filter(Boolean).join(", ")}.`;
+/**
+ * Returns the headings of the points and the tie-breaks.
+ * @param {TournamentState["tie_breaks"]} tieBreaks
+ */
+export function figureHeadings(tieBreaks) {
+  return ["points", ...tieBreaks]
+    .map((name) => `column.${name}`)
+    .map((key) => brief(sentence(key, null, { full: true }), sentence(key, null, { brief: true })));
 }
 
 /**
@@ -46,9 +40,7 @@ export function stageLine(room, signal) {
     const { state } = room;
     const seconds = signal && state.ms_left !== null && secondsLeft(room, state.ms_left);
     const words = joined(
-      state.phase === "waiting" && isHost(room)
-        ? "Start when all are in."
-        : sentence("tournament.stage", state),
+      room.may("start") ? "Start when all are in." : sentence("tournament.stage", state),
       seconds && `The next begins in ${seconds} s.`,
       state.paused && state.stage === "duels" && "Then a pause.",
     );
@@ -94,12 +86,7 @@ export function entrantName({ standings }, name) {
  * @param {string | null} [ownName] whose row is marked
  */
 export function standingsTable({ standings, tie_breaks }, label, ownName) {
-  const headings = [
-    brief("Place", "#"),
-    "Entrant",
-    brief("Points", "Pts"),
-    ...tie_breaks.map((name) => brief(...TIE_BREAKS[name])),
-  ];
+  const headings = [brief("Place", "#"), "Entrant", ...figureHeadings(tie_breaks)];
   const rows = standings.map((each) =>
     h(
       "tr",

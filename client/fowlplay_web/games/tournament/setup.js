@@ -7,7 +7,7 @@ import { sentence } from "../../lib/narration.js";
 import { accessChoices } from "../../parts/hosted.js";
 import { breedPicker, formPage, levelChoice, rulesAndBreed } from "../duel/setup.js";
 import { joined } from "../duel/words.js";
-import { FORMATS, terms } from "./parts.js";
+import { FORMATS } from "./parts.js";
 
 /** @import { Previewed, TournamentState } from "../../messages.js" */
 
@@ -86,8 +86,7 @@ export function joinForm(preview) {
   const about = h(
     "div",
     { class: "card note tournament-terms", tabindex: 0 },
-    h("p", {}, h("b", {}, terms(state))),
-    h("p", {}, sentence("tournament.bots", state)),
+    h("p", {}, h("b", {}, sentence("tournament.terms", state))),
     bots.length > 0 && h("p", {}, h("b", {}, "Bots so far: "), bots.join(", ")),
   );
   const late = state.phase === "playing" && "It has begun, so you play from the next round.";

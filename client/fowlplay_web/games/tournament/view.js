@@ -7,7 +7,7 @@ import { addPlayersButton, isHost, pauseAndFinish, startButton } from "../../par
 import { invitePanel } from "../../parts/invite.js";
 import { joined } from "../duel/words.js";
 import { goToOwnDuel } from "./escort.js";
-import { entrantName, pairingLine, podium, stageLine, standingsTable, terms } from "./parts.js";
+import { entrantName, pairingLine, podium, stageLine, standingsTable } from "./parts.js";
 import { showScorecard } from "./scorecard.js";
 
 /** @import { Room } from "../../lib/room.js" */
@@ -58,7 +58,7 @@ function ownCard(room) {
     const own = ownEntry(room);
     element.hidden = !own || Boolean(room.state.called_off);
     if (!own) return;
-    fill(words, ownNews(room.state, own));
+    fill(words, ownNews(room, own));
     fill(button, own.sits_out ? "Come back" : "Sit out").classList.toggle("primary", own.sits_out);
     button.hidden = !room.may("sit_out");
   });
@@ -66,13 +66,13 @@ function ownCard(room) {
 }
 
 /**
- * @param {TournamentState} state
+ * @param {Room<TournamentState>} room
  * @param {Entrant} own
  */
-function ownNews({ phase, pairings, standings, round, rounds }, { name, place, points, sits_out }) {
+function ownNews({ state, seat }, { name, sits_out }) {
+  const { phase, pairings, round, rounds } = state;
   if (phase === "waiting") return "You are in. Stay on this page: it takes you to each duel.";
-  const score = sentence("points", null, { points });
-  const standing = `You have ${score}: place ${place} of ${standings.length}.`;
+  const standing = sentence("place", state, { viewer: seat });
   if (phase === "over") return standing;
   const pairing = pairings.find(({ players }) => players.includes(name));
   const next = round < rounds && "Your next duel opens by itself.";
@@ -169,7 +169,7 @@ function extras(room) {
     const { state } = room;
     downloads.hidden = !state.round;
     const entry = state.takes_entrants && sentence("entry", state);
-    fill(about, joined(terms(state), sentence("tournament.bots", state), entry));
+    fill(about, joined(sentence("tournament.terms", state), entry));
   });
   const text = h("div", { class: "column" }, ...rules.map((each) => h("p", {}, each)));
   return [
