@@ -56,6 +56,9 @@ async def test_a_hosts_many_keys_leave_room_for_help(server):
     opened = await launcher.create(Client.create_island, host=True, **SAMPLE)
     async with playing(launcher, opened) as player:
         await player.sees("h host")
+        assert "s start" not in player.lines[-1]
+        await opened.room.act(AddAnimal("Duck", 1, 1, "DDDD"))
+        await player.sees("s start")
         await player.until(lambda: player.lines[-1].rstrip().endswith("t chat  ? help"))
 
 
