@@ -182,6 +182,7 @@ async def test_a_certain_winner_an_own_breed_and_a_held_clock_are_shown(web):
     page, sent = await web.page(server), []
     edits = {
         '"certain_winner":null': '"certain_winner":1',
+        '"draw","say"': '"draw","play_out","say"',
         '"breed":"fried"': '"breed":"<b>ninja"',
         '"clock_held":false': '"clock_held":true',
     }

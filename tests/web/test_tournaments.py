@@ -96,7 +96,7 @@ async def test_phones_go_from_duel_to_duel_through_a_reload_and_a_restart(web):
         await expect(page).not_to_have_url(re.compile(f"{code}|{room.code}"))
     await resign(bob)
     await expect(ann.locator(".podium")).to_have_text("Ann wins with 2 points.")
-    await expect(bob.locator(".own-card")).to_contain_text("You have 0 points: place 2 of 2.")
+    await expect(bob.locator(".own-card")).to_contain_text("in place 2 of 2, with 0 points.")
     await assert_usable(ann)
 
     await ann.goto(link(relay, "#/you"))
