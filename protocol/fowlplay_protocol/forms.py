@@ -133,9 +133,7 @@ _FRIEND = [
     _duel("public", "Open to", _LISTINGS),
 ]
 _ISLAND = [
-    _island(
-        "size", "Size", _each(SIZES, "{0} \u00d7 {0}"), bounds=(SIZES[0], SIZES[-1]), usual=True
-    ),
+    _island("size", "Size", _each(SIZES, "{0}\u00d7{0}"), bounds=(SIZES[0], SIZES[-1]), usual=True),
     _island("cats", "Cats", kind="cats", hint="such as 3,5 4,1, or nothing for random", usual=True),
     _island("hidden_cats", "The cats are", _SIGHTS, short="Cats are"),
     _island(

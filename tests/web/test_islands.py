@@ -87,7 +87,8 @@ async def test_a_host_sets_up_an_island_adds_animals_in_every_way_and_starts(web
     await tap(page, device, (3, 5))
     await press(page, "Open the island")
     await expect(page.get_by_role("alert").filter(has_text="both cats")).to_be_visible()
-    await page.get_by_label("Cat 2").fill("4 1")
+    await page.keyboard.press("End")
+    await page.get_by_role("textbox", name="Cats").press_sequentially(" 4 1")
     assert await serious_faults(page) == []
     await press(page, "Open the island")
     bob = await (await web.client(server, "Bob")).join(await code_of(page))

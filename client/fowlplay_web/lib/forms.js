@@ -1,16 +1,16 @@
 /** The parts of which pages and their forms are made. */
 
 import { connection, newKey, Refusal } from "./connection.js";
-import { fill, h } from "./dom.js";
+import { h, live } from "./dom.js";
 import { profile, rememberChoice } from "./profile.js";
 import { markHosted } from "./sharing.js";
 
-/** @import { Child } from "./dom.js" */
+/** @import { Child, View } from "./dom.js" */
 
 /**
  * Returns a page's top bar, with the way home.
  * @param {Child} title
- * @param {(Child | Child[])[]} more
+ * @param {Child[]} more
  */
 export function bar(title, ...more) {
   const home = h("a", { class: "button", href: "#", "aria-label": "Home" }, "‹");
@@ -20,78 +20,97 @@ export function bar(title, ...more) {
 /**
  * Returns an ordinary page: a bar and a column.
  * @param {string} title
- * @param {(Child | Child[])[]} children
+ * @param {Child[]} children
  */
 export function page(title, ...children) {
   return h("div", { class: "narrow column" }, bar(title), ...children);
 }
 
+/** @param {string} text */
+export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+
+/** @type {(one: unknown, other: unknown) => boolean} */
+export const isSame = (one, other) => JSON.stringify(one) === JSON.stringify(other);
+
 /**
- * Returns a set of radio buttons that remembers its answer.
+ * Returns the last answer under a legend, or else the usual one, or else the first of `values`.
  * @template T
- * @param {string} legend also the name under which it is remembered
- * @param {[T, Child | Child[]][]} options each value with its label, the default first
- * @param {(value: T) => void} [onChoose] is called now, and for each change
- * @param {T} [usual] the default, if it is not the first
+ * @param {string} legend
+ * @param {T[]} values
+ * @param {T} [usual]
  */
-export function choices(legend, options, onChoose = () => {}, usual = undefined) {
-  const last = JSON.stringify({ [legend]: usual, ...profile().choices }[legend]);
-  const [first] = options.find(([value]) => JSON.stringify(value) === last) ?? options[0];
-  const labels = options.map(([value, label]) => {
-    const onchange = () => {
-      field.value = value;
-      rememberChoice(legend, value);
-      onChoose(value);
-    };
-    const radio = h("input", { type: "radio", name: legend, checked: value === first, onchange });
-    return h("label", {}, radio, label);
-  });
-  const element = h("fieldset", { class: "choices" }, h("legend", {}, legend), labels);
-  const field = { element, value: first };
-  onChoose(first);
-  return field;
+export function remembered(legend, values, usual) {
+  const candidates = /** @type {T[]} */ ([profile().choices?.[legend], usual, values[0]]);
+  return /** @type {T} */ (candidates.find((each) => values.some((value) => isSame(value, each))));
 }
 
 /**
- * Returns a form that shows its refusals. Without an identity, it also asks for a name.
+ * Returns a set of radio buttons, whose answer is remembered under its legend.
+ * @template T
+ * @param {string} legend
+ * @param {[T, Child][]} options each value with its label
+ * @param {T} chosen
+ * @param {(value: T) => unknown} onChoose
+ */
+export function radios(legend, options, chosen, onChoose) {
+  const labels = options.map(([value, label]) => {
+    const onchange = () => {
+      rememberChoice(legend, value);
+      return onChoose(value);
+    };
+    const checked = isSame(value, chosen);
+    return h("label", {}, h("input", { type: "radio", name: legend, checked, onchange }), label);
+  });
+  return h("fieldset", { class: "choices" }, h("legend", {}, legend), labels);
+}
+
+/**
+ * Returns a form that shows its refusals beside its button, and keeps itself up to date. Without
+ * an identity, it also asks for a name.
  * @param {string} button
- * @param {(Child | Child[])[]} fields
- * @param {() => Promise<unknown> | unknown} submit
+ * @param {Child | View} fields
+ * @param {() => unknown} submit
  */
 export function form(button, fields, submit) {
   const name = h("input", { required: true, autocomplete: "nickname", enterkeyhint: "go" });
   const nameField = !profile().identity && h("label", { class: "field" }, "Your name", name);
-  const problem = h("p", { class: "problem", role: "alert" });
-  const go = h("button", { class: "primary" }, button);
+  let [problem, isBusy] = ["", false];
 
   /** @param {SubmitEvent} event */
   async function onsubmit(event) {
     event.preventDefault();
-    if (go.ariaDisabled) return;
-    go.ariaDisabled = "true";
+    if (isBusy) return;
+    [problem, isBusy] = ["", true];
     try {
       if (!profile().identity) await connection.register(name.value);
       await submit();
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
-      fill(problem, error.message);
+      problem = error.message;
+      if (!profile().identity) name.focus();
     } finally {
-      go.ariaDisabled = null;
+      isBusy = false;
     }
   }
 
-  return h("form", { class: "column", onsubmit }, nameField, ...fields, problem, go);
+  const onnew = (/** @type {Element} */ alert) => alert.scrollIntoView({ block: "nearest" });
+  const asked = () => [nameField, typeof fields === "function" ? fields() : fields];
+  const list = live(h("div", { class: "column fields" }), asked);
+  return live(h("form", { class: "column", onsubmit }), () => [
+    list,
+    problem && h("p", { class: "problem", role: "alert", onnew }, problem),
+    h("button", { class: "primary", "aria-disabled": isBusy && "true" }, button),
+  ]);
 }
 
 /**
  * Opens a room and goes there. Back then skips the form.
  * @param {string} game
- * @param {Record<string, unknown>} options
- * @param {{breed?: string, path?: string}} [more] `path` follows the code in the room's address
+ * @param {{breed?: string} & Record<string, unknown>} answers the breed, and the room's options
+ * @param {string} [path] follows the code in the room's address
  */
-export async function createRoom(game, options, { breed, path = "" } = {}) {
+export async function createRoom(game, { breed, ...options }, path = "") {
   const { room } = await connection.ask({ type: "create", game, options, breed, key: newKey() });
   if (options.opponent !== "computer") markHosted(room);
   location.replace(`#${room}${path}`);
-  return room;
 }

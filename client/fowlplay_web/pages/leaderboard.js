@@ -2,7 +2,7 @@
 
 import { connection, serverInfo } from "../lib/connection.js";
 import { attempt, h, refill } from "../lib/dom.js";
-import { choices, page } from "../lib/forms.js";
+import { page, radios } from "../lib/forms.js";
 import { profile, rememberChoice } from "../lib/profile.js";
 import { downloadRow } from "../parts/downloads.js";
 import { capitalized, Pager, ratingsTable } from "../parts/lists.js";
@@ -44,26 +44,21 @@ export async function show(signal) {
   }
 
   const pager = new Pager(fetchPage, draw);
-  const field = choices(
+  const field = radios(
     LEGEND,
     sets.map((each) => [each, capitalized(each)]),
+    rules,
     (chosen) => {
       rules = chosen;
       attempt(() => pager.load([]));
     },
   );
+  attempt(() => pager.load([]));
   const refresh = () => document.hidden || pager.isBusy || pager.load().catch(() => {});
   const timer = setInterval(() => (signal.aborted ? clearInterval(timer) : refresh()), REFRESH_MS);
   const save = downloadRow("all ratings", () => ({ table: "leaderboard", rules }));
   const play = h("a", { class: "button primary", href: "#/duel/match" }, "Play a quick match");
-  return page(
-    "Leaderboard",
-    field.element,
-    table,
-    pager.element,
-    h("ul", { class: "list" }, save),
-    play,
-  );
+  return page("Leaderboard", field, table, pager.element, h("ul", { class: "list" }, save), play);
 }
 
 /**

@@ -2,7 +2,6 @@
 
 import { connection } from "../lib/connection.js";
 import { announce, confirm, dialog, fill, h, onKeys, refill } from "../lib/dom.js";
-import { choices } from "../lib/forms.js";
 import { followApplicants } from "./applicants.js";
 import { listRow } from "./lists.js";
 
@@ -26,19 +25,6 @@ const ENTRIES = [
  */
 export function isHost(room, seat = room.seat) {
   return seat === CREATOR_SEAT || seat === room.state.host;
-}
-
-/** Returns the fields of a host's form that say who can find the room and come in. */
-export function accessChoices() {
-  const listing = choices("Who can find it", [
-    [false, "Friends with the link"],
-    [true, "Anybody, in the lobby"],
-  ]);
-  const entry = choices("Newcomers", ENTRIES.slice(0, 2));
-  return {
-    fields: [entry.element, listing.element],
-    options: () => ({ public: listing.value, entry: entry.value }),
-  };
 }
 
 /**

@@ -11,6 +11,7 @@ from posixpath import dirname, normpath, splitext
 
 import msgspec
 
+from fowlplay_protocol.forms import FORMS, RECOMMENDED
 from fowlplay_protocol.sentences import SENTENCES
 
 # Not `mimetypes`, which on Windows can call a script plain text.
@@ -40,6 +41,8 @@ def web_files() -> dict[str, WebFile]:
     """
     bodies = dict(_read(files("fowlplay_web")))
     bodies["sentences.js"] = b"export default %s;" % msgspec.json.encode(SENTENCES)
+    forms = msgspec.json.encode(RECOMMENDED), msgspec.json.encode(FORMS)
+    bodies["forms.js"] = b"export const RECOMMENDED = %s;\nexport default %s;" % forms
     folder = f"static/{hashlib.sha256(repr(sorted(bodies.items())).encode()).hexdigest()[:12]}"
 
     def preloads(marker: re.Match[str]) -> str:

@@ -9,7 +9,7 @@ import { activeChicken, button, endings, menuButton, pad } from "./controls.js";
 import { ending } from "./ending.js";
 import { capitalised, describeBoard, joined, positions, warnings } from "./words.js";
 
-export { joinForm, setupPage as page } from "./setup.js";
+export { duelPage as page, joinForm } from "./setup.js";
 
 /** @import { Room } from "../../lib/room.js" */
 /** @import { DuelState } from "../../messages.js" */

@@ -1,91 +1,73 @@
 /** The ways into a duel: the breed picker, the forms, and the wait for a quick match. */
 
+import { RECOMMENDED } from "../../forms.js";
 import { connection, listen, Refusal, serverInfo } from "../../lib/connection.js";
-import { fill, h, reroute } from "../../lib/dom.js";
-import { choices, createRoom, form, page } from "../../lib/forms.js";
+import { h, live, once, redraw, reroute } from "../../lib/dom.js";
+import { capitalised, createRoom, form, page, radios, remembered } from "../../lib/forms.js";
 import { names, sentence } from "../../lib/narration.js";
 import { profile, rememberChoice } from "../../lib/profile.js";
+import { setupPage } from "../../lib/setup.js";
 import { portrait } from "./art.js";
-import { breedNumbers, breedsUnder, capitalised, joined, minutes } from "./words.js";
+import { breedNumbers, breedsUnder, joined, minutes } from "./words.js";
 
+/** @import { Kind } from "../../lib/setup.js" */
 /** @import { DuelState, Previewed, ServerInfo } from "../../messages.js" */
 
-const RECOMMENDED = "fuse";
 const RETRY_MS = 3000;
 
-/** @type {[{initial: number, increment: number} | null, string][]} */
-const CLOCKS = [
-  [{ initial: 300, increment: 3 }, "5 min + 3 s"],
-  [{ initial: 60, increment: 1 }, "1 min + 1 s"],
-  [{ initial: 900, increment: 10 }, "15 min + 10 s"],
-  [null, "None"],
-];
+/**
+ * Returns the two kinds of field whose choices the server lists.
+ * @param {ServerInfo} info
+ * @returns {{rules: Kind, breed: Kind}}
+ */
+export function duelKinds(info) {
+  const [sets, breeds] = [info.rules, info.breeds].map((list) => list.map(({ name }) => name));
+  return {
+    rules: {
+      first: ({ label }) => remembered(label, sets, RECOMMENDED),
+      draw({ label }, answers) {
+        const about = sentence("rule_set", null, info.rules[sets.indexOf(answers.rules)]);
+        const line = joined(answers.rules === RECOMMENDED && "Recommended:", `${about}.`);
+        const field = radios(
+          label,
+          sets.map((name) => [name, capitalised(name)]),
+          answers.rules,
+          (name) => (answers.rules = name),
+        );
+        return h("div", {}, field, h("p", { class: "soft note" }, capitalised(line)));
+      },
+    },
+    breed: {
+      first: ({ label }) => remembered(label, breeds),
+      draw({ label }, answers) {
+        const breed = breedsUnder(info, answers.rules).find(({ name }) => name === answers.breed);
+        const field = radios(
+          label,
+          breeds.map((name) => [name, [once(name, () => portrait(name)), name]]),
+          answers.breed,
+          (name) => (answers.breed = name),
+        );
+        const about = breed && [h("b", {}, breedNumbers(breed)), breed.description];
+        return h(
+          "div",
+          { class: "breeds" },
+          field,
+          h("p", { class: "breed-about", "aria-live": "polite" }, about),
+        );
+      },
+    },
+  };
+}
 
 /**
- * Returns the breeds to choose from, above the chosen one's numbers under some rules.
+ * Returns the field for the breed alone, for a game whose rules are settled.
  * @param {ServerInfo} info
  * @param {string} rules
  */
 export function breedPicker(info, rules) {
-  const about = h("p", { class: "breed-about", "aria-live": "polite" });
-
-  /** @param {string} name */
-  function describe(name) {
-    const breed = breedsUnder(info, rules).find((each) => each.name === name);
-    if (breed) fill(about, h("b", {}, breedNumbers(breed)), breed.description);
-  }
-
-  const field = choices(
-    "Breed",
-    info.breeds.map(({ name }) => [name, [portrait(name), name]]),
-    describe,
-  );
-  return {
-    element: h("div", { class: "breeds" }, field.element, about),
-    breed: () => field.value,
-    /** @param {string} chosen */
-    showRules(chosen) {
-      rules = chosen;
-      describe(field.value);
-    },
-  };
-}
-
-/**
- * Returns the fields for the rules and the breed, which every new duel needs.
- * @param {ServerInfo} info
- */
-export function rulesAndBreed(info) {
-  const [picker, line] = [breedPicker(info, RECOMMENDED), h("p", { class: "soft note" })];
-  const sets = [...info.rules].sort(
-    (a, b) => +(b.name === RECOMMENDED) - +(a.name === RECOMMENDED),
-  );
-  const rules = choices(
-    "Rules",
-    sets.map(({ name }) => [name, capitalised(name)]),
-    (name) => {
-      const about = sentence(
-        "rule_set",
-        null,
-        sets.find((each) => each.name === name),
-      );
-      fill(line, capitalised(joined(name === RECOMMENDED && "Recommended:", `${about}.`)));
-      picker.showRules(name);
-    },
-  );
-  return {
-    fields: [h("div", {}, rules.element, line), picker.element],
-    rules,
-    breed: picker.breed,
-  };
-}
-
-/** @param {ServerInfo} info */
-export function levelChoice(info) {
-  return choices(
-    "Level",
-    info.choices.duel.level.map((name) => [name, capitalised(name)]),
-  );
+  const [{ first, draw }, field] = [duelKinds(info).breed, { name: "breed", label: "Breed" }];
+  const answers = { rules, breed: String(first(field)) };
+  return { element: live(h("div"), () => draw(field, answers)), breed: () => answers.breed };
 }
 
 /** @param {Previewed} preview */
@@ -103,46 +85,6 @@ export function joinForm(preview) {
   return { fields: [picker.element, intro], breed: picker.breed };
 }
 
-/**
- * @param {string} title
- * @param {Parameters<typeof form>} parts
- */
-export function formPage(title, ...parts) {
-  const element = page(title, form(...parts));
-  element.classList.add("duel-form");
-  return element;
-}
-
-/** @param {ServerInfo} info */
-function computerPage(info) {
-  const { fields, rules, breed } = rulesAndBreed(info);
-  const level = levelChoice(info);
-  return formPage("Play the computer", "Play", [...fields, level.element], () =>
-    createRoom(
-      "duel",
-      { opponent: "computer", level: level.value, rules: rules.value },
-      { breed: breed() },
-    ),
-  );
-}
-
-/** @param {ServerInfo} info */
-function hostPage(info) {
-  const { fields, rules, breed } = rulesAndBreed(info);
-  const clock = choices("Clock", CLOCKS);
-  const open = choices("Open to", [
-    [false, "Friends with the link"],
-    [true, "Anyone in the lobby"],
-  ]);
-  return formPage("Host a duel", "Host", [...fields, clock.element, open.element], () =>
-    createRoom(
-      "duel",
-      { rules: rules.value, clock: clock.value, public: open.value },
-      { breed: breed() },
-    ),
-  );
-}
-
 /** The guided duel is a real one, against the easy computer. */
 function guidePage() {
   const about = h("p", {}, "A real duel against the computer, with a coach to show you each turn.");
@@ -152,36 +94,20 @@ function guidePage() {
     level: "easy",
     rules: RECOMMENDED,
   };
-  return formPage(
+  async function start() {
+    await createRoom("duel", { ...options, breed: "plain" }, "/guide");
+    rememberChoice("guided", true);
+  }
+  return page(
     "Learn to play",
-    "Start",
-    [h("div", { class: "about" }, portrait("plain"), about)],
-    async () => {
-      await createRoom("duel", options, { breed: "plain", path: "/guide" });
-      rememberChoice("guided", true);
-    },
+    form("Start", h("div", { class: "about" }, portrait("plain"), about), start),
   );
 }
 
 /**
  * The search is kept in the history entry, so that a reload goes on with it.
- * @param {ServerInfo} info
- * @param {AbortSignal} signal
+ * @param {object | null} search
  */
-function matchPage(info, signal) {
-  if (history.state?.search && profile().identity) return queuePage(history.state.search, signal);
-  const { fields, rules, breed } = rulesAndBreed(info);
-  const about = h(
-    "p",
-    { class: "soft note" },
-    "A rated duel with a person, who does not see your pick.",
-  );
-  return formPage("Quick match", "Find a rival", [...fields, about], () =>
-    setSearch({ rules: rules.value, breed: breed() }),
-  );
-}
-
-/** @param {{rules: string, breed: string} | null} search */
 function setSearch(search) {
   history.replaceState({ search }, "");
   reroute();
@@ -193,27 +119,20 @@ function setSearch(search) {
  * @param {AbortSignal} signal
  */
 function queuePage({ rules, breed }, signal) {
-  const [since, waited] = [performance.now(), h("b", { role: "timer" }, "0:00")];
-  const status = h("p", { role: "status" });
+  const since = performance.now();
+  let [status, isStopped] = ["", false];
   const enter = (/** @type {string} */ room) => signal.aborted || location.replace(`#${room}`);
-  const timer = setInterval(() => fill(waited, minutes(performance.now() - since - 999)), 250);
-
-  /** @param {string} reason */
-  function stop(reason) {
-    fill(status, reason);
-    waited.hidden = true;
-  }
+  const timer = setInterval(redraw, 250);
 
   async function queue() {
     if (signal.aborted) return;
     try {
       const { room } = await connection.ask({ type: "queue", rules, breed });
-      fill(status, "Looking for a rival…");
-      waited.hidden = false;
+      [status, isStopped] = ["Looking for a rival…", false];
       if (room) enter(room);
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
-      stop(error.message);
+      [status, isStopped] = [error.message, true];
       if (error.isPassing) setTimeout(queue, RETRY_MS);
     }
   }
@@ -221,7 +140,7 @@ function queuePage({ rules, breed }, signal) {
   /** @param {{kind: string, room: string, message: string}} notice */
   function takeNotice({ kind, room, message }) {
     if (kind === "matched") enter(room);
-    else if (kind === "unqueued") stop(message);
+    else if (kind === "unqueued") [status, isStopped] = [message, true];
   }
 
   listen("notice", takeNotice, signal);
@@ -231,34 +150,41 @@ function queuePage({ rules, breed }, signal) {
     connection.ask({ type: "unqueue" }).catch(() => {});
   });
   queue();
-  const playComputer = () => createRoom("duel", { opponent: "computer", rules }, { breed });
-  return page(
-    "Quick match",
-    h(
-      "div",
-      { class: "card column searching" },
-      portrait(breed),
-      status,
-      waited,
-      `${capitalised(sentence("rules_name", null, { rules }))}, ${breed} chicken`,
-    ),
-    h(
-      "p",
-      { class: "soft" },
-      "The closest rating is matched first, and the search widens as you wait.",
-    ),
-    h("button", { onclick: playComputer }, "Play the computer instead"),
-    h("button", { onclick: () => setSearch(null) }, "Leave the queue"),
-  );
+  const playComputer = () => createRoom("duel", { opponent: "computer", rules, breed });
+  return () =>
+    page(
+      "Quick match",
+      h(
+        "div",
+        { class: "card column searching" },
+        once(breed, () => portrait(breed)),
+        h("p", { role: "status" }, status),
+        !isStopped && h("b", { role: "timer" }, minutes(performance.now() - since - 999)),
+        `${capitalised(sentence("rules_name", null, { rules }))}, ${breed} chicken`,
+      ),
+      h(
+        "p",
+        { class: "soft" },
+        "The closest rating is matched first, and the search widens as you wait.",
+      ),
+      h("button", { onclick: playComputer }, "Play the computer instead"),
+      h("button", { onclick: () => setSearch(null) }, "Leave the queue"),
+    );
 }
 
 /**
  * @param {string} name
  * @param {AbortSignal} signal
  */
-export async function setupPage(name, signal) {
+export async function duelPage(name, signal) {
   if (name === "guide") return guidePage();
-  const info = await serverInfo();
-  if (name === "match") return matchPage(info, signal);
-  return name === "host" ? hostPage(info) : computerPage(info);
+  const search = name === "match" && profile().identity && history.state?.search;
+  if (search) return queuePage(search, signal);
+  const kinds = duelKinds(await serverInfo());
+  if (name === "match") return setupPage("match", setSearch, kinds);
+  return setupPage(
+    name === "host" ? "duel" : "computer",
+    (options) => createRoom("duel", options),
+    kinds,
+  );
 }

@@ -1,13 +1,14 @@
 /** The pages that open an island: the host's form, and the sample runs. */
 
-import { connection, newKey, Refusal, serverInfo } from "../../lib/connection.js";
-import { h } from "../../lib/dom.js";
-import { choices, createRoom, form, page } from "../../lib/forms.js";
-import { accessChoices } from "../../parts/hosted.js";
+import { connection, newKey, Refusal } from "../../lib/connection.js";
+import { byId, h, once } from "../../lib/dom.js";
+import { createRoom, page } from "../../lib/forms.js";
+import { setupPage } from "../../lib/setup.js";
 import { face, icon } from "./art.js";
 import { Board } from "./board.js";
-import { isLand, readSquare } from "./routes.js";
+import { isLand, readSquare, same } from "./routes.js";
 
+/** @import { Answers, Kind } from "../../lib/setup.js" */
 /** @import { Square } from "./routes.js" */
 
 const SAMPLE_ISLAND = {
@@ -27,72 +28,60 @@ const SAMPLE_MOVES = [
   ["UURR", "RRRD", "LDRL"],
 ];
 
-export async function hostPage() {
-  const sizes = /** @type {number[]} */ ((await serverInfo()).choices.island.size);
+/**
+ * Returns the squares in a text such as "3,5 4,1", with `undefined` for any part that is not one.
+ * @param {string} text
+ */
+const readCats = (text) => (text.match(/-?\d+[\s,;.]+-?\d+|[^\s,;()[\]]+/g) ?? []).map(readSquare);
+
+/** @returns {Kind} the field for the cats, whose answer is the text in its box */
+function catsKind() {
   const board = new Board();
-  const cats = [1, 2].map(() => h("input", { placeholder: "random", oninput: draw }));
-  const steps = h("input", { type: "number", value: 4, required: true });
-  let size = sizes[0];
+  return {
+    first: () => "",
+    draw({ label, hint }, answers) {
+      const placed = () => readCats(answers.cats).filter((square) => !!square);
 
-  function draw() {
-    const squares = cats.map((input) => readSquare(input.value)).filter((square) => !!square);
-    /** @type {Square} */
-    const bridge = [Math.floor(size / 2), size - 1];
-    board.show({ game: "island", size, bridge, cats: squares, animals: [], round: null });
-  }
+      /** A tap puts a cat down or picks it up, and a third cat moves the first. */
+      function takeTaps() {
+        board.onPoint((square, isDrag) => {
+          if (isDrag || !isLand(square, answers.size)) return;
+          const others = placed().filter((cat) => !same(cat, square));
+          const isNew = others.length === placed().length;
+          answers.cats = (isNew ? [...others.slice(-1), square] : others).join(" ");
+        });
+        return board.element;
+      }
 
-  // A tap puts a cat down or picks it up, and a third cat moves the first.
-  board.onPoint((square, isDrag) => {
-    if (isDrag || !isLand(square, size)) return;
-    const placed = cats.map((input) => input.value).filter(Boolean);
-    const others = placed.filter((text) => text !== String(square));
-    const next = others.length < placed.length ? others : [...placed.slice(-1), String(square)];
-    for (const [index, input] of cats.entries()) input.value = next[index] ?? "";
-    draw();
-  });
-  const sizeField = choices(
-    "Size",
-    sizes.map((each) => [each, `${each} × ${each}`]),
-    (chosen) => {
-      size = chosen;
-      draw();
+      const { size } = answers;
+      /** @type {Square} */
+      const bridge = [Math.floor(size / 2), size - 1];
+      board.show({ game: "island", size, bridge, cats: placed(), animals: [], round: null });
+      const oninput = (/** @type {any} */ { target }) => (answers.cats = target.value);
+      const input = h("input", { id: "cats", placeholder: "random", value: answers.cats, oninput });
+      const help = h("small", { class: "soft" }, `Tap two squares, or type them, ${hint}.`);
+      return h(
+        "div",
+        { class: "island-setup" },
+        once("board", takeTaps),
+        h("label", { class: "field" }, label, input, help),
+      );
     },
-  );
-  const hidden = choices("The cats are", [
-    [false, "In plain sight"],
-    [true, "Hidden until they eat"],
-  ]);
-  const access = accessChoices();
+  };
+}
 
-  function create() {
-    const isRandom = cats.every((input) => !input.value.trim());
-    const squares = cats.map((input) => readSquare(input.value));
-    const message = "Give both cats a row and a column, such as 3,5, or leave both empty.";
-    if (!(isRandom || squares.every(Boolean)))
-      throw new Refusal({ code: "invalid_options", message });
-    return createRoom("island", {
-      size,
-      cats: isRandom ? null : squares,
-      steps: steps.valueAsNumber,
-      hidden_cats: hidden.value,
-      ...access.options(),
-    });
+export function hostPage() {
+  /** @param {Answers} options */
+  function create(options) {
+    const cats = readCats(options.cats);
+    if (!cats.length || (cats.length === 2 && cats.every(Boolean)))
+      return createRoom("island", { ...options, cats: cats.length ? cats : null });
+    byId("cats").focus();
+    const message = "Give both cats a row and a column, such as 3,5 4,1, or give nothing.";
+    throw new Refusal({ code: "invalid_options", message });
   }
-
-  const catFields = cats.map((input, index) =>
-    h("label", { class: "field" }, `Cat ${index + 1}`, input),
-  );
-  const help = h("p", { class: "soft" }, "Tap two squares for the cats, or leave it to chance.");
-  const fields = [
-    sizeField.element,
-    h("div", { class: "island-setup" }, board.element, h("div", { class: "column" }, catFields)),
-    help,
-    hidden.element,
-    h("label", { class: "field" }, "Moves for each animal", steps),
-    ...access.fields,
-  ];
   const samples = h("a", { href: "#/island/samples" }, "Or watch a sample run");
-  return page("Host an island", form("Open the island", fields, create), samples);
+  return setupPage("island", create, { cats: catsKind() }, samples);
 }
 
 export function samplesPage() {

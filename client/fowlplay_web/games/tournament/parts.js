@@ -13,12 +13,6 @@ import { joined } from "../duel/words.js";
 
 const MOST_PORTRAITS = 3;
 
-/** @type {Record<string, [string, string]>} */
-export const FORMATS = {
-  swiss: ["Swiss", "equals meet"],
-  round_robin: ["Round robin", "all meet all"],
-};
-
 /**
  * Returns the headings of the points and the tie-breaks.
  * @param {TournamentState["tie_breaks"]} tieBreaks
