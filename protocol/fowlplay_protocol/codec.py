@@ -73,7 +73,7 @@ def read_request(
     message: dict[str, Any], shapes: Mapping[Any, type[Request]] = _REQUESTS
 ) -> Request:
     """Validates the message, and returns it as the class that `shapes` has for its `type`."""
-    if request_id(message) is None:
+    if type(message.get("id")) is not int:
         raise Refusal(Code.BAD_MESSAGE, "A request needs an integer `id`.")
     kind = message.get("type")
     if None in message.values():

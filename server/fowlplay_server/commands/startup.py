@@ -59,7 +59,7 @@ async def open_service(folder: Path, limits: Limits, sync: Sync) -> AsyncIterato
         ThreadPoolExecutor(1, "commit") as thread,
         closing(PoolEngine()) as pool,
     ):
-        store = SqliteStore(db, thread if sync == "full" else None)
+        store = SqliteStore(db, thread)
         service = Service(RoomManager(store, pool, limits, _start_clock(), SystemRandom()), GAMES)
         orders = _start_upkeep(service)
         await service.start()

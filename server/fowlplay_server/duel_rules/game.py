@@ -112,9 +112,9 @@ class Game:
 
     def play(self, action: TurnAction) -> list[Event]:
         """Plays a turn and returns its events, or raises `Refusal` and changes nothing."""
-        if reason := self._why_illegal(action):
-            raise Refusal(Code.ILLEGAL_ACTION, reason)
         chicken, enemy = self.mover, self.enemy
+        if reason := self._why_illegal(action, chicken):
+            raise Refusal(Code.ILLEGAL_ACTION, reason)
         start, hits_before = chicken.square, enemy.hits_taken
         events = self._act(action, chicken, enemy)
         hit = enemy.hits_taken > hits_before
@@ -131,10 +131,9 @@ class Game:
             events.append(Ended(self.result.winner, self.result.reason))
         return events
 
-    def _why_illegal(self, action: TurnAction) -> str | None:
+    def _why_illegal(self, action: TurnAction, chicken: Chicken) -> str | None:
         if self.result:
             return "The duel is over."
-        chicken = self.mover
         if isinstance(action, Turn):
             same = action.direction == chicken.facing.word
             return f"You already face {action.direction}." if same else None
@@ -172,6 +171,7 @@ class Game:
     def chicken_state(self, seat: int, name: str) -> ChickenState:
         chicken, enemy = self.chickens[seat], self.chickens[1 - seat]
         aim = chicken.aim(self.shot)
+        fuse = tuple(self.board.fuse(chicken.square)) if self.board.has_fuses else ()
         return ChickenState(
             name=name,
             breed=chicken.breed,
@@ -185,7 +185,7 @@ class Game:
             special=chicken.special,
             status=chicken.status(),
             idle_warning=chicken.idle_warning,
-            fuse=tuple(self.board.fuse(chicken.square)),
+            fuse=fuse,
             on_target=chicken.would_hit(enemy, self.shot)
             if self.board.has_fuses
             else enemy.square in aim,

@@ -45,10 +45,12 @@ class Bucket:
         return self._queue is None and self._empty_at + self._refill_seconds <= now
 
     def spend(self, now: float) -> bool:
-        """Takes one token, if it is open."""
-        if is_open := self.is_open(now):
-            self.charge(1, now)
-        return is_open
+        """Takes one token if there is one. It is for buckets that nobody waits for."""
+        full = now - self._refill_seconds
+        empty_at = (self._empty_at if self._empty_at > full else full) + self._token_seconds
+        if has_token := empty_at - _ROUNDING <= now:
+            self._empty_at = empty_at
+        return has_token
 
     async def wait(self, asker: Asker, clock: Clock, until: float = inf) -> bool:
         """Waits for a token and for the asker's turn. Returns False if they do not come in time."""

@@ -80,13 +80,15 @@ class Payer:
     def has_cpu(self, now: float) -> bool:
         return self.player.cpu.is_open(now) and self.address.cpu.is_open(now)
 
-    def require_shares(self, writes: bool) -> None:
-        self._require(self.player.cpu, self.address.cpu)
+    def require_shares(self, writes: bool, now: float) -> None:
+        player, address = self.player, self.address
         if writes:
-            self._require(self.player.disk, self.address.disk)
+            self._require(now, player.cpu, address.cpu, player.disk, address.disk)
+        else:
+            self._require(now, player.cpu, address.cpu)
 
     def require_sending(self) -> None:
-        self._require(self.player.sending, self.address.sending)
+        self._require(self._clock.now(), self.player.sending, self.address.sending)
 
     async def wait_for_shares(self, writes: bool = False) -> None:
         """Waits as long as it takes. That is for work that no request asked for."""
@@ -99,7 +101,7 @@ class Payer:
     def bulk_read(self, is_timed: bool) -> Iterator[None]:
         """Charges the block to the one share that all bulk reads have between them."""
         reads, clock = self._accounts.bulk_reads, self._clock
-        self._require(reads)
+        self._require(clock.now(), reads)
         reads.charge(_LEAST_READ_US, clock.now())
         began = clock.cpu()
         try:
@@ -120,7 +122,7 @@ class Payer:
         self._spent += (bucket,)
 
     def require(self, limit: str, room: str = "") -> Bucket:
-        self._require(bucket := self._bucket(self.address, limit, room))
+        self._require(self._clock.now(), bucket := self._bucket(self.address, limit, room))
         return bucket
 
     def charge(self, limit: str) -> None:
@@ -145,8 +147,7 @@ class Payer:
 
     # A request's attempts
 
-    def _require(self, *buckets: Bucket) -> None:
-        now = self._clock.now()
+    def _require(self, now: float, *buckets: Bucket) -> None:
         for bucket in buckets:
             if not bucket.is_open(now) and bucket not in self._admitted:
                 raise OverLimit(bucket)

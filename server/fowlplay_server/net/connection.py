@@ -19,7 +19,7 @@ _FLOOD = 10  # times the message rate and burst, past which even refusals cost t
 _PING_SECONDS = 2
 _SLICE_BYTES = 1024  # parsed in one pass of the event loop
 _CONNECTION_US = 400  # the price of accepting a socket and reading its HTTP request
-_FRAME_US = 40  # and of reading and parsing a frame
+_FRAME_US = 60  # and of reading a frame and answering it
 _MOST_UNANSWERED = 32  # messages, past which no more are read
 
 
@@ -50,6 +50,7 @@ class Connection(PacedSocket):
         super().connection_made(transport)
         self._all.add(self)
         service, limits = self._admission.service, self._limits
+        self.transport.set_write_buffer_limits(limits.buffered_bytes)
         self._requests = RequestQueue(service, self._ticket.address, self, self._on_answered)
         self._ticket.session = self._requests.session
         if self.speaks_json:
@@ -65,7 +66,8 @@ class Connection(PacedSocket):
     def _on_answered(self) -> None:
         if self._deadline and self._requests is not None and self._requests.session.greeted:
             self._drop_deadline()  # a timer takes a twentieth of a connection's memory
-        self._resume_reading()
+        if not self.transport.is_reading():
+            self._resume_reading()
 
     def _drop_deadline(self) -> None:
         if self._deadline:
@@ -109,7 +111,7 @@ class Connection(PacedSocket):
 
     def on_frame(self, frame: Frame) -> None:
         if self._requests is not None:
-            self._requests.session.payer.charge_cpu(_FRAME_US, len(frame.data), self._clock.now())
+            self._requests.session.payer.charge_cpu(_FRAME_US, len(frame.data), self._came_at)
             if not self._flood.spend(self._came_at):
                 self._close_for(self._flood.limit, "Far too many messages")
         if frame.opcode is Opcode.PONG:
@@ -117,8 +119,8 @@ class Connection(PacedSocket):
 
     def on_message(self, message: bytes | str) -> None:
         if self._requests is not None:
-            self._requests.add(message, self._came_at)
-            if len(self._requests) > _MOST_UNANSWERED and self.transport.is_reading():
+            unanswered = self._requests.add(message, self._came_at)
+            if unanswered > _MOST_UNANSWERED and self.transport.is_reading():
                 self.transport.pause_reading()
 
     def _resume_reading(self) -> None:
@@ -127,9 +129,10 @@ class Connection(PacedSocket):
         if self._unparsed is None and len(self._requests or ()) <= _MOST_UNANSWERED:
             self.transport.resume_reading()
 
-    def data_received(self, data: bytes) -> None:
-        if not self._drop_if_behind():  # pongs fill a buffer too
-            super().data_received(data)
+    def pause_writing(self) -> None:
+        """Drops a client that has fallen `buffered_bytes` behind. Pongs fill a buffer too."""
+        self._note_limit("buffered_bytes")
+        self.transport.abort()  # close() would wait for it to read
 
     def connection_lost(self, exc: Exception | None) -> None:
         super().connection_lost(exc)
@@ -151,10 +154,6 @@ class Connection(PacedSocket):
 
     # A session's `Socket`
 
-    def flush(self) -> None:
-        self._drop_if_behind()
-        super().flush()
-
     def disconnect(self) -> None:
         self.transport.abort()
 
@@ -164,15 +163,6 @@ class Connection(PacedSocket):
 
     async def ping(self) -> bool:
         return await self.answers(_PING_SECONDS)
-
-    def _drop_if_behind(self) -> bool:
-        transport = self.transport
-        if transport.get_write_buffer_size() <= self._limits.buffered_bytes:
-            return False
-        if not transport.is_closing():
-            self._note_limit("buffered_bytes")
-            transport.abort()  # close() would wait for it to read
-        return True
 
     def _close_for(self, limit: str, reason: str) -> None:
         self._end_session()

@@ -40,9 +40,9 @@ class PacedSocket(WebSocket):
                 self.flush_room(room)
             if self._pushed - self._received > _FEW_BYTES:  # its wait behind those is lag too
                 self._time_round_trip()
-            self.send(message)
-        elif self._pinged_at == -inf:  # it has never had a seat
-            self.send(message)
+        if is_urgent or self._pinged_at == -inf:  # or it has never had a seat
+            self.hold(message, True)
+            self.flush()
         elif self._backlog is None and self._pushed - self._received < _WINDOW_BYTES:
             self._write(message)
         else:

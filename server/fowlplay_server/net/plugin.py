@@ -1,7 +1,6 @@
 """How a game plugs into a server: its room, and any requests that only it has."""
 
 from collections.abc import Awaitable, Callable, Mapping, Sequence
-from contextlib import nullcontext
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -15,7 +14,6 @@ from fowlplay_server.rooms.room import PermanentRoom, Room
 from fowlplay_server.social.pairing import MatchRules
 
 _WAIT_SECONDS = 5  # less than a client waits for its `hello` to be answered
-_AT_ONCE = nullcontext()
 
 
 class Reply(Struct, frozen=True):
@@ -34,7 +32,7 @@ class Handler(NamedTuple):
     slow: bool = False  # it waits for a worker process
     bulk: bool = False  # it reads a lot, so turns go ahead of it
     before_hello: bool = False
-    price: int = 200  # in microseconds of the event loop, beside what any room charges
+    price: int = 200  # in microseconds of the event loop, beside what its frame and its room cost
 
     async def reply(self, session: Session, request: Request) -> Reply:
         """Runs the handler. If that meets an empty bucket, it waits for it and runs it again."""
@@ -42,9 +40,13 @@ class Handler(NamedTuple):
         try:
             while True:
                 try:
-                    payer.require_shares(writes=not self.read_only)
-                    payer.charge_cpu(self.price, 0, clock.now())
-                    with payer.bulk_read(is_timed=not self.slow) if self.bulk else _AT_ONCE:
+                    payer.require_shares(not self.read_only, now := clock.now())
+                    if self.price:
+                        payer.charge_cpu(self.price, 0, now)
+                    if self.bulk:
+                        with payer.bulk_read(is_timed=not self.slow):
+                            reply = await self.run(session, request)
+                    else:
                         reply = await self.run(session, request)
                     return reply if isinstance(reply, Reply) else Reply(reply)
                 except Exception as error:

@@ -30,12 +30,13 @@ class RequestQueue:
     def __len__(self) -> int:
         return len(self._pending)
 
-    def add(self, message: bytes | str | None, came_at: float) -> None:
-        """Queues a message. None ends the session, once what it has already sent is done."""
+    def add(self, message: bytes | str | None, came_at: float) -> int:
+        """Queues a message, and returns how many wait. None ends the session after the others."""
         self._pending.append((message, came_at))
         if len(self._pending) == 1:
             self.session.waiting_since = came_at
             spawn(self._run())
+        return len(self._pending)
 
     async def _run(self) -> None:
         service, session, pending, done = self._service, self.session, self._pending, 0

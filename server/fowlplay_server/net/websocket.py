@@ -62,7 +62,7 @@ class WebSocket(asyncio.Protocol):
         self.protocol = Protocol(Side.SERVER, state=_OPEN, max_size=most_bytes)
         self.speaks_json = False  # what it is sent is msgpack all the same, until it is framed
         self._compressed: bytes | None = None  # the last such message, if it takes compression
-        self._ending: asyncio.TimerHandle | None = None
+        self._ending: asyncio.TimerHandle | None = None  # set once either side closes
         self._parts: tuple[Opcode, bytearray] | None = None  # of a fragmented message
         self._held = b""
         self._keep_alive, self._quiet = keep_alive, 0
@@ -95,7 +95,7 @@ class WebSocket(asyncio.Protocol):
         """Is called first for every frame, even a ping, which needs no answer but is not free."""
 
     def send(self, message: bytes) -> None:
-        """Sends without waiting. The caller has to watch `transport.get_write_buffer_size()`."""
+        """Sends without waiting. A subclass has to limit the buffer, in `pause_writing`."""
         self.hold(message, is_shared=True)
         self.flush()
 
@@ -117,7 +117,7 @@ class WebSocket(asyncio.Protocol):
         self._held += frames.ping(payload)
 
     def flush(self) -> None:
-        if self._held and self.protocol.state is _OPEN and not self.transport.is_closing():
+        if self._held and not self._ending and not self.transport.is_closing():
             self.transport.write(self._held)
         self._held = b""
 

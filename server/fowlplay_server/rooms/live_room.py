@@ -28,7 +28,8 @@ _PAGE_BYTES = codec.MAX_SERVER_MESSAGE - 1024  # less the reply's own fields
 _LISTED_PLAYERS = 4
 _PRESENCE_SECONDS = 0.2  # so that a crowd arriving shares a few notices
 _PRESENCE_SECONDS_PER_ABSENTEE = 0.1  # since a notice lists them all
-_UPDATE_US, _VIEWER_US = 50, 10  # the price of making an update, and of sending it to one viewer
+_SMALL_ROOM_BYTES = 2000
+_UPDATE_US, _VIEWER_US = 70, 10  # the price of making an update, and of sending it to one viewer
 _LEAST_VIEWERS_CHARGED = 16  # or a few viewers could each be sent a player's whole share
 _MOST_VIEWERS_CHARGED = 200  # or one action in a famous room would use up a share for long
 _UNSEATED_EVENTS = Removed, ApplicantsChanged  # which can remove somebody who has no seat
@@ -99,6 +100,7 @@ class LiveRoom:
         # The room as it was last committed. Before its first update it shows nobody.
         self._saved, self._seq, self._phase = room.save(), room.seq, room.phase
         self._seats = room.seats.copy() if room.seq else []
+        self.has_ended = room.phase == "over" and not self.is_permanent  # and so is over for good
         self._urgent_for = self._players_on_the_clock()
         self._absentees = 0  # in the last notice of presence
 
@@ -117,17 +119,12 @@ class LiveRoom:
         room = self.room
         return "over" if room.phase == "over" else "resting" if room.resting else "running"
 
-    @property
-    def has_ended(self) -> bool:
-        """Whether it is over for good, and stored so. Safe outside `RoomManager.enter`."""
-        return self._phase == "over" and not self.is_permanent
-
     # Changing
 
     def lend_to(self, payer: Payer | None) -> None:
         """Notes who pays for what follows. Whatever that is, it takes longer in a large room."""
         self.payer = payer = payer or self.own_payer
-        if payer:
+        if payer and len(self._saved) > _SMALL_ROOM_BYTES:
             payer.charge_cpu(0, len(self._saved), self._clock.now())
 
     async def apply(self, command: Change, opening: Opening | None = None) -> None:
@@ -144,11 +141,11 @@ class LiveRoom:
         return bool(events)
 
     async def act(
-        self, player: Player, request: Act, lag: float
+        self, player: Player, request: Act, lag: float, now: float
     ) -> tuple[int, Callable[[], None] | None]:
         """Returns the action's seq and a function that sends its update, so `ok` can go first."""
-        self.require_share()
-        now = self._clock.now()
+        if not self._urgent_for:
+            self.require_share()
         self.room.note_lag(player, lag)
         outcome = self.room.act(player, request, now)
         if isinstance(outcome, Repeat):
@@ -181,7 +178,8 @@ class LiveRoom:
         is_notable = room.phase != self._phase or room.seats != self._seats
         if is_notable := is_notable or bool(opening) or type(events[0]) in _UNSEATED_EVENTS:
             entry = self._with_details(entry, opening or Opening())
-        self.charge_for(update)
+        if not self._urgent_for:
+            self.charge_for(update)
         await self._log.append(entry)
         self._saved, self._seq = stored.saved, stored.seq
         room.note_delay((stored_at := self._clock.now()) - now)
@@ -191,6 +189,7 @@ class LiveRoom:
             self.payer.charge_cpu(price, len(update), stored_at)
         if is_notable:
             self._phase, self._seats = room.phase, room.seats.copy()
+            self.has_ended = room.phase == "over" and not self.is_permanent
             self._urgent_for = self._players_on_the_clock()
             self.is_summary_stale = True
             self._tell_listeners(entry, events[-1])

@@ -49,7 +49,8 @@ class Scheduler:
         if live.retry_at > now:
             when = live.retry_at
         else:
-            if not room.children(live.code).items() <= live.children_read.items():
+            children = room.children(live.code)
+            if children and not children.items() <= live.children_read.items():
                 live.children_due_at = live.children_rest_until
             when = live.children_due_at
             if not live.has_ended:

@@ -7,7 +7,7 @@ from fowlplay_server.net.plugin import Handler
 HANDLERS = [
     Handler(requests.Hello, greeting.hello, before_hello=True),
     Handler(requests.Challenge, greeting.challenge, before_hello=True),
-    Handler(requests.Ping, greeting.ping, read_only=True, price=20, before_hello=True),
+    Handler(requests.Ping, greeting.ping, read_only=True, price=0, before_hello=True),
     Handler(requests.Preview, rooms.preview, read_only=True, price=500, before_hello=True),
     Handler(requests.Info, greeting.info, price=500),
     Handler(requests.Share, greeting.share),
@@ -16,7 +16,7 @@ HANDLERS = [
     Handler(requests.Join, rooms.join),
     Handler(requests.Watch, rooms.watch, read_only=True),
     Handler(requests.Peek, rooms.peek, read_only=True),
-    Handler(requests.Act, rooms.act, price=50),
+    Handler(requests.Act, rooms.act, price=0),
     Handler(requests.Check, rooms.check, read_only=True),
     Handler(requests.Leave, rooms.leave),
     Handler(requests.History, rooms.history, read_only=True, bulk=True),

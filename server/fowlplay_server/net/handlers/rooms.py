@@ -110,7 +110,7 @@ async def act(session: Session, request: requests.Act, has_waited: bool = False)
     async with session.enter(request.room) as live:
         now = clock.now()
         if has_waited or (seconds := live.room.seconds_to_wait(now)) <= 0:
-            seq, send_update = await live.act(session.player, request, session.lag(now))
+            seq, send_update = await live.act(session.player, request, session.lag(now), now)
             session.socket.measure_lag()
             return Reply(Accepted(seq), then=send_update)
     await clock.sleep(seconds)  # which counts as lag, so it costs the player no time

@@ -15,6 +15,7 @@ T = TypeVar("T")
 _Write = tuple[Callable[[], Any], asyncio.Future[Any]]
 
 _RETRY_SECONDS = 0.001
+_QUICK_SECONDS = 0.002
 _STUCK_SECONDS = 3  # for which another process may hold the write lock and commit nothing
 
 
@@ -28,8 +29,8 @@ class _Blocked(NamedTuple):
 class GroupCommit:
     """Shares one commit among many writes, because a commit costs far more than a row.
 
-    Given a `thread`, it commits there, so that the loop does not wait for the drive. That is for
-    `--sync full`: handing a checkpoint over to a thread only makes the turns wait longer for it.
+    While the drive is slow it commits in the `thread`, so that the loop does not wait. A quick
+    commit is done on the loop, since handing it over would cost as much as a whole turn.
 
     While another process has the write lock, it tries again every millisecond. SQLite's own waiting
     would block the loop, and backs off to ten tries a second, which miss the short gaps between a
@@ -42,6 +43,7 @@ class GroupCommit:
         self._to_retry: deque[_Write] = deque()  # each in a transaction of its own
         self._is_active = False  # whether a transaction is planned or under way
         self._began = 0.0
+        self._was_quick = False  # the last commit
         self._returned: asyncio.Event | None = None  # while the thread has the connection
         self._blocked: _Blocked | None = None
 
@@ -72,18 +74,23 @@ class GroupCommit:
         batch = self._take_batch()
         try:
             results = [job() for job, _ in batch]
-            if self._thread:
-                commit = self._thread.submit(self._db.execute, "COMMIT")
+            if self._thread and not self._was_quick:
+                commit = self._thread.submit(self._commit)
                 asyncio.wrap_future(commit).add_done_callback(
                     lambda commit: self._finish(batch, commit.exception() or results)
                 )
                 self._returned = asyncio.Event()
                 return
-            self._db.execute("COMMIT")
+            self._commit()
         except Exception as error:  # every caller needs an answer, whatever failed
             self._finish(batch, error)
         else:
             self._finish(batch, results)
+
+    def _commit(self) -> None:
+        began = time.perf_counter()
+        self._db.execute("COMMIT")
+        self._was_quick = time.perf_counter() - began < _QUICK_SECONDS
 
     def _is_worth_waiting(self, error: sqlite3.Error) -> bool:
         """Says whether the error is the write lock, held by a process that is not stuck."""
