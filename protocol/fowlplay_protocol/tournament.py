@@ -34,7 +34,7 @@ class TournamentOptions(HostedOptions, frozen=True, kw_only=True):
     rules: str = "fuse"
     clock: TimeControl | None = None  # nil is the default, since an untimed duel could last all day
     bots: bool = True
-    pause_seconds: Annotated[float, Meta(ge=0, le=3_600)] = 10
+    pause_seconds: Annotated[float, Meta(ge=0, le=3_600)] = 10.0
     host_plays: bool = False
     computers: Annotated[tuple[Level, ...], Meta(max_length=MOST_COMPUTERS)] = ()
 

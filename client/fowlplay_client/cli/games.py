@@ -22,27 +22,23 @@ from fowlplay_client.games.island.animals import Starter
 @options.computer_flags
 @options.duel_flags
 @client_command
-def play(
-    chosen: ClientOptions, breed: str | None, clock: dict[str, Any] | None, **flags: Any
-) -> None:
+def play(chosen: ClientOptions, breed: str | None, **flags: Any) -> None:
     """Duel the computer."""
     ask_name_once(chosen)
     breed = asyncio.run(load_if_file(chosen.launcher, breed))
     flags["computer_breed"] = asyncio.run(load_if_file(chosen.launcher, flags["computer_breed"]))
-    enter(chosen, play_computer(chosen.launcher, breed, **given(**flags), **clock or {}))
+    enter(chosen, play_computer(chosen.launcher, breed, **given(**flags)))
 
 
 @click.command()
 @options.duel_flags
 @options.sharing_flags
 @client_command
-def host(
-    chosen: ClientOptions, breed: str | None, clock: dict[str, Any] | None, **flags: Any
-) -> None:
+def host(chosen: ClientOptions, breed: str | None, **flags: Any) -> None:
     """Open a duel for a friend, and show the line that they need."""
     ask_name_once(chosen)
     breed = asyncio.run(load_if_file(chosen.launcher, breed))
-    enter(chosen, host_duel(chosen.launcher, breed, **given(**flags), **clock or {}))
+    enter(chosen, host_duel(chosen.launcher, breed, **given(**flags)))
 
 
 @click.command()
@@ -84,11 +80,11 @@ def watch(chosen: ClientOptions, invite: Invite | None) -> None:
 @options.duel_flags
 @click.option("--games", type=click.IntRange(1, 10_000), default=1, metavar="N", help="Default: 1.")
 @client_command
-def bot(chosen: ClientOptions, clock: dict[str, Any] | None, **flags: Any) -> None:
+def bot(chosen: ClientOptions, **flags: Any) -> None:
     """Play a bot: a Python FILE with a function choose(state).
 
     RIVAL is an invite, another bot's file, or the word match for rated quick matches.
     Without one, it plays the computer. With a tournament's invite, FILE can be a folder of bots.
     A bot file is code that runs with your rights.
     """
-    asyncio.run(run_bot(chosen.launcher, **given(**flags), **clock or {}))
+    asyncio.run(run_bot(chosen.launcher, **given(**flags)))

@@ -7,21 +7,24 @@ from typing import Any
 
 import click
 
-from fowlplay_client import Client, Invite, IslandState, Refusal, Room, Start
+from fowlplay_client import Invite, IslandState, Refusal, Room, Start
 from fowlplay_client.cli import options
 from fowlplay_client.cli.client_options import ClientOptions, client_command
 from fowlplay_client.cli.exports import export_flags, export_table
-from fowlplay_client.cli.options import given
+from fowlplay_client.cli.options import flag_for, given
 from fowlplay_client.cli.rooms import AnimalFlags, can_draw, enter
 from fowlplay_client.games.island.animals import Starter, add_from_file, check_starters
 from fowlplay_client.games.island.plain import animal_result, describe_walk
-from fowlplay_client.games.island.questions import ask_animals, ask_island
+from fowlplay_client.games.island.questions import ask_animals, ask_island, open_island
+from fowlplay_client.games.party.open_party import open_party
 from fowlplay_client.games.party.plain import scoreboard
 from fowlplay_client.plain.terminal import ask, remark, say
 from fowlplay_protocol.common import Square
 from fowlplay_protocol.errors import Code
 from fowlplay_protocol.formats import format_of
+from fowlplay_protocol.island import IslandOptions
 from fowlplay_protocol.narration import sentence
+from fowlplay_protocol.party import PartyOptions
 
 
 async def run_island(
@@ -43,7 +46,7 @@ async def run_island(
         hidden_cats=hidden_cats,
         tick_ms=None if watch else 0,
     )
-    opened = await chosen.launcher.create(Client.create_island, **room_options)
+    opened = await open_island(chosen.launcher, **room_options)
     try:
         island: Room[IslandState] = opened.room
         animals = animals or await ask_animals(opened.client, island)
@@ -77,7 +80,7 @@ def island() -> None:
 
 @island.command("host")
 @options.island_flags
-@click.option("--tick-ms", type=int, help="Time for a step. Default: 500.")
+@flag_for(IslandOptions, "--tick-ms", "Time for a step.")
 @options.animal_flags
 @options.entry_flag
 @options.sharing_flags
@@ -97,11 +100,7 @@ def host_island(
         raise ValueError("An island has two cats: give --cat twice, or not at all.")
     animal_flags = AnimalFlags.from_flags(animals, moves)
     room_options = given(cats=cats or None, **flags)
-    enter(
-        chosen,
-        chosen.launcher.create(Client.create_island, host=True, **room_options),
-        animal_flags,
-    )
+    enter(chosen, open_island(chosen.launcher, host=True, **room_options), animal_flags)
 
 
 @island.command("run")
@@ -117,10 +116,10 @@ def run(chosen: ClientOptions, **flags: Any) -> None:
 @island.command()
 @click.option("--alone", is_flag=True, help="Play with the computer, and invite nobody.")
 @click.option("--no-play", is_flag=True, help="Only host it, so that 30 others fit.")
-@click.option("--fill-to", type=int, help="The computer makes up this many players. Default: 4.")
-@click.option("--rounds", type=int, help="Default: 5 to 12, to suit the players.")
-@click.option("--plan-seconds", type=int, help="Time to choose in. Default: 30.")
-@click.option("--tick-ms", type=int, help="Time for a step. Default: 500.")
+@flag_for(PartyOptions, "--fill-to", "The computer makes up this many players.")
+@flag_for(PartyOptions, "--rounds", "Default: 5 to 12, to suit the players.")
+@flag_for(PartyOptions, "--plan-seconds", "Time to choose in.")
+@flag_for(PartyOptions, "--tick-ms", "Time for a step.")
 @options.entry_flag
 @options.sharing_flags
 @client_command
@@ -132,7 +131,7 @@ def party(chosen: ClientOptions, alone: bool, no_play: bool, **flags: Any) -> No
     if alone and flags["port"] is not None:
         raise ValueError("--port is for friends to join by, so it does not go with --alone.")
     room_options = given(host_plays=False if no_play else None, **flags)
-    enter(chosen, chosen.launcher.create(Client.create_party, host=not alone, **room_options))
+    enter(chosen, open_party(chosen.launcher, host=not alone, **room_options))
 
 
 @island.command()

@@ -11,8 +11,11 @@ from fowlplay_client.cli.client_options import Command, ReadBy, together
 from fowlplay_client.cli.own_breeds import read_breed
 from fowlplay_client.games.island.animals import read_starter
 from fowlplay_client.session.text import read_square
-from fowlplay_protocol.common import Entry
-from fowlplay_protocol.duel import Level
+from fowlplay_protocol.common import Entry, HostedOptions, Options
+from fowlplay_protocol.duel import USUAL_CLOCK, DuelOptions, Level, Shot, TimeControl
+from fowlplay_protocol.forms import bounds_of
+from fowlplay_protocol.island import IslandOptions
+from fowlplay_protocol.island_layout import SIZES
 from fowlplay_protocol.text import quoted
 
 
@@ -24,9 +27,36 @@ def read_clock(text: str) -> dict[str, Any]:
     raise ValueError(f"{quoted(text)} is not a clock: give seconds, such as 300+3, or none.")
 
 
-def given(**options: Any) -> dict[str, Any]:
+def given(clock: dict[str, Any] | None = None, **options: Any) -> dict[str, Any]:
     """Returns the options whose flags were used. The rest are left to the server's defaults."""
-    return {name: value for name, value in options.items() if value is not None}
+    return {name: value for name, value in options.items() if value is not None} | (clock or {})
+
+
+def flag_for(
+    options: type[Options], flag: str, about: str, **more: Any
+) -> Callable[[Command], Command]:
+    """Returns the flag for one of a room's options, with the option's own range and default."""
+    name = flag.removeprefix("--").replace("-", "_")
+    if (default := getattr(options(), name)) is not None:
+        about = f"{about} Default: {default}.".lstrip()
+    if bounds := bounds_of(options, name):
+        numbers = click.FloatRange if isinstance(default, float) else click.IntRange
+        more = {"type": numbers(*bounds), "metavar": "N"} | more
+    return click.option(flag, help=about, **more)
+
+
+def clock_flag(usual: TimeControl, about: str) -> Callable[[Command], Command]:
+    """Returns `--clock`. In `about`, {} stands for the usual clock."""
+    about = about.format(f"{usual.initial}+{usual.increment}")
+    return click.option(
+        "--clock", metavar="SECONDS+INCREMENT", callback=ReadBy(read_clock), help=about
+    )
+
+
+def rules_flag(options: type[Options]) -> Callable[[Command], Command]:
+    return flag_for(
+        options, "--rules", "classic, eggs or fuse.", metavar="RULES", callback=ReadBy(str.lower)
+    )
 
 
 def invite_argument(required: bool) -> Callable[[Command], Command]:
@@ -40,12 +70,8 @@ breed_flag = click.option(
     help="Your chicken: one of `fowlplay breeds`, or your own FILE.py. Default: your last one.",
 )
 
-rules_flag = click.option(
-    "--rules", metavar="RULES", callback=ReadBy(str.lower), help="classic (default), eggs or fuse."
-)
-
 computer_flags = together(
-    click.option("--level", type=click.Choice(get_args(Level), False), help="Default: normal."),
+    flag_for(DuelOptions, "--level", "", type=click.Choice(get_args(Level), False)),
     click.option(
         "--computer-breed",
         metavar="BREED",
@@ -56,18 +82,13 @@ computer_flags = together(
 
 duel_flags = together(
     breed_flag,
-    rules_flag,
+    rules_flag(DuelOptions),
     click.option(
         "--shot",
-        type=click.Choice(["exact", "lane"], case_sensitive=False),
+        type=click.Choice(get_args(Shot), False),
         help="Whether a shot passes over the next square, or hits it too.",
     ),
-    click.option(
-        "--clock",
-        metavar="SECONDS+INCREMENT",
-        callback=ReadBy(read_clock),
-        help="Or none. Default: 300+3 between people, none against the computer.",
-    ),
+    clock_flag(USUAL_CLOCK, "Or none. Default: {} between people, none against the computer."),
     click.option("--seat", type=click.IntRange(0, 1), help="Yours. Seat 0 acts first."),
 )
 
@@ -76,14 +97,15 @@ sharing_flags = together(
     click.option("--port", type=click.IntRange(0, 65535), help="Listen on this port."),
 )
 
-entry_flag = click.option(
+entry_flag = flag_for(
+    HostedOptions,
     "--entry",
+    "Who gets a seat: anybody, those whose names you approve, or nobody new.",
     type=click.Choice(get_args(Entry), False),
-    help="Who gets a seat: anybody (default), those whose names you approve, or nobody new.",
 )
 
 island_flags = together(
-    click.option("--size", type=int, help="9 to 12."),
+    click.option("--size", type=int, help=f"{SIZES[0]} to {SIZES[-1]}."),
     click.option(
         "--cat",
         "cats",
@@ -92,7 +114,7 @@ island_flags = together(
         callback=ReadBy(read_square),
         help="Give it twice.",
     ),
-    click.option("--steps", type=int, help="Moves in a string. Default: 4."),
+    flag_for(IslandOptions, "--steps", "Moves in a string.", type=int),
     click.option("--hidden-cats", is_flag=True, help="Show a cat only once it has eaten."),
 )
 

@@ -26,6 +26,7 @@ from fowlplay_client.session.open_room import OpenRoom, program
 from fowlplay_client.session.profile import read_profile
 from fowlplay_client.session.recording import save
 from fowlplay_client.session.rule_sets import breeds_under
+from fowlplay_protocol.duel import DuelOptions
 from fowlplay_protocol.folders import make_output_private
 from fowlplay_protocol.formats import format_of
 from fowlplay_protocol.text import quoted
@@ -35,11 +36,13 @@ _json_flag = click.option("--json", "as_json", is_flag=True, help="As JSON.")
 
 @click.command()
 @options.breed_flag
-@options.rules_flag
+@options.rules_flag(DuelOptions)
 @client_command
 def match(chosen: ClientOptions, breed: str | None, rules: str | None) -> None:
     """Find a rival for a rated duel."""
-    find_match(chosen, asyncio.run(load_if_file(chosen.launcher, breed)), rules or "classic")
+    find_match(
+        chosen, asyncio.run(load_if_file(chosen.launcher, breed)), rules or DuelOptions().rules
+    )
 
 
 @click.command()
@@ -130,7 +133,7 @@ def record(chosen: ClientOptions, every: bool, as_json: bool) -> None:
 
 
 @click.command()
-@options.rules_flag
+@options.rules_flag(DuelOptions)
 @client_command
 def breeds(chosen: ClientOptions, rules: str | None) -> None:
     """Say what each breed does, with its numbers under a rule set."""

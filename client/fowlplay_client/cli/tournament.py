@@ -11,7 +11,7 @@ from fowlplay_client import Invite, TournamentState
 from fowlplay_client.cli import options
 from fowlplay_client.cli.client_options import ClientOptions, ReadBy, client_command
 from fowlplay_client.cli.exports import export_flags, export_table
-from fowlplay_client.cli.options import given
+from fowlplay_client.cli.options import flag_for, given
 from fowlplay_client.cli.own_breeds import load_if_file
 from fowlplay_client.cli.questions import ask_name_once
 from fowlplay_client.cli.rooms import enter
@@ -22,7 +22,12 @@ from fowlplay_protocol.duel import Level
 from fowlplay_protocol.formats import format_of
 from fowlplay_protocol.narration import sentence
 from fowlplay_protocol.text import quoted
-from fowlplay_protocol.tournament import MOST_COMPUTERS, MOST_ENTRANTS, Format
+from fowlplay_protocol.tournament import (
+    MOST_COMPUTERS,
+    USUAL_CLOCK,
+    Format,
+    TournamentOptions,
+)
 
 
 def _read_format(text: str) -> str:
@@ -37,33 +42,17 @@ def tournament() -> None:
 
 
 @tournament.command()
-@click.option(
+@flag_for(
+    TournamentOptions,
     "--format",
+    "swiss or round-robin.",
     metavar="FORMAT",
     callback=ReadBy(_read_format),
-    help="swiss (default) or round-robin.",
 )
-@click.option(
-    "--rounds",
-    type=click.IntRange(1, MOST_ENTRANTS),
-    metavar="N",
-    help="Default: to suit the field.",
-)
-@click.option(
-    "--rules", metavar="RULES", callback=ReadBy(str.lower), help="fuse (default), eggs or classic."
-)
-@click.option(
-    "--clock",
-    metavar="SECONDS+INCREMENT",
-    callback=ReadBy(options.read_clock),
-    help="Of each duel. Default: 120+3.",
-)
-@click.option(
-    "--pause-seconds",
-    type=click.FloatRange(0, 3600),
-    metavar="N",
-    help="Between rounds. Default: 10.",
-)
+@flag_for(TournamentOptions, "--rounds", "Default: to suit the field.")
+@options.rules_flag(TournamentOptions)
+@options.clock_flag(USUAL_CLOCK, "Of each duel. Default: {}.")
+@flag_for(TournamentOptions, "--pause-seconds", "Between rounds.")
 @click.option("--play", "host_plays", is_flag=True, help="Enter it yourself.")
 @options.breed_flag
 @click.option(
@@ -84,13 +73,7 @@ def tournament() -> None:
 @options.entry_flag
 @options.sharing_flags
 @client_command
-def host(
-    chosen: ClientOptions,
-    breed: str | None,
-    clock: dict[str, Any] | None,
-    no_bots: bool,
-    **flags: Any,
-) -> None:
+def host(chosen: ClientOptions, breed: str | None, no_bots: bool, **flags: Any) -> None:
     """Open a tournament, and show the link and the QR code that entrants need."""
     if no_bots and (flags["own_bots"] or flags["computers"]):
         raise ValueError("--no-bots does not go with --bots or --computer.")
@@ -98,11 +81,11 @@ def host(
         raise ValueError(f"A tournament can have up to {MOST_COMPUTERS} computers.")
     if breed and not flags["host_plays"]:
         raise ValueError("--breed is for a host who plays: add --play.")
-    if clock and clock["clock"] is None:
+    if flags["clock"] == {"clock": None}:
         raise ValueError("A tournament needs a clock, or one duel could hold everybody up.")
     ask_name_once(chosen)
     breed = asyncio.run(load_if_file(chosen.launcher, breed))
-    room_options = given(bots=not no_bots, **flags, **clock or {})
+    room_options = given(bots=not no_bots, **flags)
     enter(chosen, host_tournament(chosen.launcher, breed, **room_options))
 
 
