@@ -183,7 +183,12 @@ _TOURNAMENT = [
     replace(_LEVEL, unless=("computers", 0), usual=False),
     *_ACCESS,
     Field(
-        "own_bots", "Folder", kind="folder", hint="of bots to enter, if any", unless=("bots", False)
+        "own_bots",
+        "Bots to enter",
+        kind="folder",
+        short="Folder",
+        hint="a folder of bots, or nothing",
+        unless=("bots", False),
     ),
 ]
 _PARTY_HOST = _party("host_plays", "The party's host", _ROLES, short="You")
