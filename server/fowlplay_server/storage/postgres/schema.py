@@ -163,7 +163,10 @@ _SKELETONS_AT_ONCE = 500  # so that the transaction never seems idle
 
 
 async def migrate(url: str, may_change: bool = True) -> None:
-    """Applies the missing steps in one transaction. Nodes that start together take turns."""
+    """Applies the missing steps in one transaction. Nodes that start together take turns.
+
+    Without `may_change`, as for an operator's command, it refuses a database that lacks any.
+    """
     await require_own_sessions(url)
     db = await connect(url)
     try:
