@@ -126,6 +126,8 @@ class Membership:
         manager = self._manager
         manager.require_open()
         manager.store.owners.send_releases()
+        if not self._rpc.bus.is_connected:  # it may be about to drop out, as the last owner did
+            return
         followed = self._rosters.without_owner(self.others)
         await self._find_owners(followed)
         manager.require_open()
