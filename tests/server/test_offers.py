@@ -10,11 +10,12 @@ import msgspec
 import pytest
 
 from fowlplay_protocol.common import Abort, Admit, Finish, Pause, Remove, SetEntry, Start
-from fowlplay_protocol.duel import Draw, PlayOut, Resign
+from fowlplay_protocol.duel import Draw, Fire, PlayOut, Resign
 from fowlplay_protocol.errors import Code, Refusal
 from fowlplay_protocol.island import AddAnimal
 from fowlplay_protocol.requests import Act, Create, Join
 from fowlplay_protocol.tournament import SitOut
+from fowlplay_server.duel.offers import offers_in
 from fowlplay_server.duel.room import DuelRoom
 from fowlplay_server.duel.setup import Proof, Series, set_up
 from fowlplay_server.duel.terms import Offer
@@ -142,16 +143,27 @@ def test_a_hosted_room_offers_what_it_accepts(kind):
     assert seen >= {"waiting", "playing", "over"}
 
 
-def test_a_turn_does_not_build_the_offers_again():
+def test_an_ordinary_turn_does_not_look_at_the_offers():
     room = DuelRoom(DuelRoom.prepare(Create("duel", {}), ANN, Random(0)), 0, Limits(), 0)
     for player in ANN, BOB:
         room.join(player, Join(""), 0)
-    offers = []
+    looks = []
     for player in [ANN, BOB] * 3:
         assert has_effect(room, player, room.view(0).legal[0])
-        offers.append(room.view(0).offers)
+        looks.append(offers_in.cache_info())
 
-    assert all(each is offers[1] for each in offers[1:])
+    assert looks[0] != looks[1] == looks[-1]
+
+
+def test_the_last_turn_brings_the_offer_of_a_rematch():
+    request = Create("duel", {"rules": "eggs"})
+    room = DuelRoom(DuelRoom.prepare(request, ANN, Random(0)), 0, Limits(), 0)
+    for player in ANN, BOB:
+        room.join(player, Join(""), 0)
+    while room.phase == "playing":
+        assert has_effect(room, room.seats[room.view(0).turn], Fire())
+
+    assert room.view(0).offers == (("rematch", "say"), ("rematch", "say"), ("say",))
 
 
 @pytest.mark.parametrize(

@@ -90,6 +90,7 @@ class DuelRoom(Room):
         self._game = load_game(duel, _RoomGame)
         self._time.reset(duel.seconds_left, duel.increment, now)
         self._update_phase()
+        self._update_offers()
 
     def _update_phase(self) -> None:
         """Works out the phase and the turn after a change, since one turn reads them often."""
@@ -124,7 +125,7 @@ class DuelRoom(Room):
             certain_winner=duel.proof.winner if duel.proof and phase == "playing" else None,
             playing_out=duel.playing_out,
             tournament=duel.tournament,
-            offers=self.offers,
+            offers=self._offers,
         )
 
     def _chicken(self, seat: int) -> ChickenState | None:
@@ -147,14 +148,14 @@ class DuelRoom(Room):
 
     @property
     def resting(self) -> bool:
-        is_played = self.seats[self._game.turn] == COMPUTER or self._duel.playing_out
-        return self._terms.rest_seconds is not None and not is_played
+        if self._terms.rest_seconds is None or self._duel.playing_out:
+            return False
+        return self.seats[self._game.turn] != COMPUTER
 
     def seconds_to_wait(self, now: float) -> float:
-        if not self.has_acted(0):
+        least = self._terms.watched_turn_seconds if self._is_watched else 0
+        if self._terms.first_turn_seconds and not self.has_acted(0):
             least = self._terms.first_turn_seconds
-        else:
-            least = self._terms.watched_turn_seconds if self._is_watched else 0
         return self._time.changed_at + least - now if least and not self._result else 0
 
     def worker_job(self) -> ComputerTurn | WalledOffTurn | None:
@@ -178,7 +179,11 @@ class DuelRoom(Room):
 
     @property
     def offers(self) -> Offers:
-        return offers_in(self._situation())
+        return self._offers
+
+    def _update_offers(self) -> None:
+        """Follows every change to its `Situation`, which an ordinary turn leaves alone."""
+        self._offers = offers_in(self._situation())
 
     def _situation(self) -> Situation:
         duel = self._duel
@@ -272,6 +277,7 @@ class DuelRoom(Room):
         self._game = load_game(self._duel, _RoomGame)
         self._time.changed_at = now
         self._update_phase()
+        self._update_offers()
         return [Joined(seat, player.name), *([Started()] if self._started else [])]
 
     @property
@@ -372,6 +378,7 @@ class DuelRoom(Room):
 
     def _play(self, seat: int, action: TurnAction, now: float) -> list[Event]:
         duel, game = self._duel, self._game
+        was_ordinary = self.has_acted(1) and duel.draw_offer is None and not duel.proof
         events = game.play(action)
         duel.turns += letter(action)
         before, proofs = duel.proof, self._outlook.proofs if self._outlook else {}
@@ -384,6 +391,8 @@ class DuelRoom(Room):
         if duel.draw_offer != seat or game.result:  # playing on declines an offer
             duel.draw_offer = None
         self._update_phase()
+        if self._result or duel.proof or not was_ordinary:
+            self._update_offers()
         self._time.press(seat, self._to_move, now)
         return events
 
@@ -393,6 +402,7 @@ class DuelRoom(Room):
 
     def _play_out(self, seat: int) -> list[Event]:
         self._duel.playing_out += (seat,)
+        self._update_offers()
         self._outlook = None
         return [PlayingOut(seat)]
 
@@ -401,6 +411,7 @@ class DuelRoom(Room):
         if duel.draw_offer == 1 - seat:
             return self._end(Result(None, "agreed"), now, 0, 1)
         duel.draw_offer = seat
+        self._update_offers()
         return [OfferedDraw(seat)]
 
     # Ending
@@ -445,6 +456,7 @@ class DuelRoom(Room):
             duel.dodged_by = [self.people()[seat] for seat in ended_by]
         duel.ending, duel.draw_offer = result, None
         self._update_phase()
+        self._update_offers()
         self._time.run(None, now)
         return [Ended(result.winner, result.reason)]
 
