@@ -19,17 +19,17 @@ async def run(server, moves, size=9, cats=((3, 5), (4, 1))):
 
 async def test_a_run_by_prompts_opens_one_room(server, monkeypatch, capsys):
     answers, opened = ["8", "9", "4,8", "9,0", "3,5", "3,5", "4,1"], []
-    create_island = Client.create_island
+    create = Client._create
 
     async def read_line():
         return answers.pop(0)
 
-    def counted(client, **options):
-        opened.append(options)
-        return create_island(client, **options)
+    def counted(client, *request):
+        opened.append(request)
+        return create(client, *request)
 
     monkeypatch.setattr("fowlplay_client.plain.terminal.read_line", read_line)
-    monkeypatch.setattr(Client, "create_island", counted)
+    monkeypatch.setattr(Client, "_create", counted)
 
     await run(server, "DDDD,RRUL,URRR", size=None, cats=())
 
