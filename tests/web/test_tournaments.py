@@ -150,7 +150,7 @@ async def test_a_host_opens_it_approves_names_pauses_finishes_and_downloads(web)
     await screen.goto(link(server, f"#{code}/screen"))
 
     ann, rude = [await web.page(server, f"#{code}") for _ in range(2)]
-    await expect(ann.get_by_text(re.compile("Bots so far: Easy CPU"))).to_be_visible()
+    await expect(ann.get_by_text(re.compile("Bots so far: Normal CPU"))).to_be_visible()
     assert await serious_faults(ann) == []
     for page, name in (ann, "Åsa"), (rude, "Rude"):
         await page.get_by_label("Your name").fill(name)
