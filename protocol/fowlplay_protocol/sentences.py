@@ -214,11 +214,15 @@ SENTENCES: dict[str, Wording] = {
         "else": "Round {round} of {rounds} is over.",
     },
     "tournament.terms": (
-        "{>tournament.format}, {>tournament.rounds}, {>rules_name}. Clock: {initial} s, plus"
+        "{>tournament.format}, {>tournament.rounds}{>rules_name}. Clock: {initial} s, plus"
         " {increment} s a turn. {>tournament.bots}"
     ),
     "tournament.format": {"format=swiss": "Swiss", "else": "Round robin"},
-    "tournament.rounds": {"rounds=1": "1 round", "else": "{rounds} rounds"},
+    "tournament.rounds": {  # which can depend on how many enter
+        "phase=waiting": "",
+        "rounds=1": "1 round, ",
+        "else": "{rounds} rounds, ",
+    },
     "tournament.bots": {"bots": "Bots may enter, and are marked.", "else": "No bots may enter."},
     "tournament.sits_out": "You sit out, and are not paired until you come back.",
     "tournament.tie_breaks": {

@@ -117,7 +117,8 @@ async def test_one_key_has_a_decided_duel_played_out(server):
     async with playing(launcher, opened) as player:
         player.app.screen.send = sent.append
         await player.press("f")
-        opened.room.state = replace(opened.room.state, certain_winner=1)
+        offers = ("play_out",), ("play_out",), ()
+        opened.room.state = replace(opened.room.state, certain_winner=1, offers=offers)
         await player.sees("Walled off", "f finish for me")
         await player.press("f")
         assert sent == [PlayOut()]

@@ -216,5 +216,5 @@ async def test_plain_mode_ends_a_long_scoreboard_with_the_players_own_place(serv
 
     await PlainParty(launcher, opened).run_command("scores", "")
 
-    assert capsys.readouterr().out.endswith("You are in place 29 of 30.\n")
+    assert capsys.readouterr().out.endswith("You are in place 29 of 30, with 20 points.\n")
     await opened.close()

@@ -197,3 +197,16 @@ def test_the_field_is_limited_to_128_beside_the_host(server, monkeypatch):
     event = Tournament(server, 3, start=False)
     assert not event.state["takes_entrants"]
     assert server.player("Late").refused("join", room=event.code) == "room_full"
+
+
+@pytest.mark.parametrize("format", ["swiss", "round_robin"])
+def test_a_scorecards_sums_are_the_figures_in_the_standings(server, format):
+    event = Tournament(server, 5, format=format, rounds=3)
+    server.clock.advance(1)
+    for winner in 0, None, 1:
+        event.play_round(winner)
+
+    assert event.state["round"] >= 3
+    for line in event.state["standings"]:
+        card = event.host.ok("scorecard", room=event.code, name=line["name"])
+        assert card["sums"] == [line[column] for column in ("points", *card["tie_breaks"])]
