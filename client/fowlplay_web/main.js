@@ -2,9 +2,10 @@
 
 import { games } from "./games/index.js";
 import { connection, Refusal } from "./lib/connection.js";
-import { byId, fill, live, toast } from "./lib/dom.js";
+import { byId, fill, live, redraw, toast } from "./lib/dom.js";
 import { sentence } from "./lib/narration.js";
 import { takeHostKey } from "./lib/sharing.js";
+import { redrawIn } from "./lib/timers.js";
 import { home } from "./pages/home.js";
 import { problemPage, unreachablePage } from "./pages/problems.js";
 import { roomPage } from "./pages/room.js";
@@ -66,20 +67,22 @@ function show(page) {
   scrollTo(0, 0);
 }
 
-function showLink() {
-  const ms = connection.lostAt === undefined ? 0 : performance.now() - connection.lostAt;
-  const words = ms > GONE_MS ? sentence("link.gone") : ms > WORRY_MS ? sentence("link") : "";
-  if (byId("link-status").textContent !== words) fill(byId("link-status"), words);
+function linkStatus() {
+  if (connection.lostAt === undefined) return "";
+  const ms = performance.now() - connection.lostAt;
+  if (ms > GONE_MS) return sentence("link.gone");
+  redrawIn((ms > WORRY_MS ? GONE_MS : WORRY_MS) - ms);
+  return ms > WORRY_MS && sentence("link");
 }
 
 connection.addEventListener("status", () => {
-  showLink();
+  redraw();
   if (connection.refusal) show(problemPage(connection.refusal));
 });
 connection.addEventListener("renamed", () => {
   toast(`The server's operator has renamed you to ${connection.welcome?.name}.`);
   if (!/^#\w/.test(location.hash)) route(); // a room brings its own names up to date
 });
-setInterval(showLink, WORRY_MS / 2);
+live(byId("link-status"), linkStatus);
 addEventListener("hashchange", route);
 route();

@@ -1,6 +1,6 @@
 /** The list of games. Each is loaded when it is first needed. */
 
-/** @import { Child, Page } from "../lib/dom.js" */
+/** @import { Child, Page, View } from "../lib/dom.js" */
 /** @import { Room } from "../lib/room.js" */
 /** @import { Previewed } from "../messages.js" */
 
@@ -14,13 +14,19 @@
  * @property {Mode} mode
  * @property {string} path what follows the code in the address, such as "guide"
  * @property {AbortSignal} signal is aborted when the page goes
- * @property {HTMLElement} tools a place in the top bar for the game's own buttons
+ */
+
+/**
+ * A game in a room.
+ * @typedef {object} GameViews
+ * @property {View} body one element, of the class "game"
+ * @property {View} [tools] its own buttons in the top bar of a live room
  */
 
 /**
  * What a game's `index.js` exports.
  * @typedef {object} Game
- * @property {(room: Room<any>, options: ViewOptions) => Promise<HTMLElement> | HTMLElement} view
+ * @property {(room: Room<any>, options: ViewOptions) => Promise<GameViews> | GameViews} view
  * @property {(preview: Previewed) => {fields: Child[], breed?: () => string}} joinForm
  *   what a newcomer is told and asked before taking a seat
  * @property {(name: string, signal: AbortSignal) => Promise<Page>} page

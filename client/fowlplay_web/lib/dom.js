@@ -25,14 +25,16 @@ const given = new WeakMap();
 const keys = new WeakMap();
 /** @type {WeakMap<Element, View>} */
 const views = new WeakMap();
+/** @type {WeakMap<Node, unknown>} what each element of `once` was last made from */
+const versions = new WeakMap();
 let isRedrawDue = false;
 
 /**
- * Returns a new element. An attribute whose value is a function, such as `onclick`, is a listener.
+ * Returns a new element.
  * @template {keyof HTMLElementTagNameMap} Tag
  * @param {Tag} tag
  * @param {Attributes} [attributes]
- * @param {(Child | Child[])[]} children
+ * @param {Child[]} children
  */
 export function h(tag, attributes = {}, ...children) {
   return fill(set(document.createElement(tag), attributes), ...children);
@@ -43,7 +45,7 @@ export function h(tag, attributes = {}, ...children) {
  * @template {keyof SVGElementTagNameMap} Tag
  * @param {Tag} tag
  * @param {Attributes} [attributes]
- * @param {(Child | Child[])[]} children
+ * @param {Child[]} children
  */
 export function svg(tag, attributes = {}, ...children) {
   const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
@@ -113,10 +115,11 @@ export function fill(element, ...children) {
  * a costly drawing, or a part that is `live` by itself.
  * @param {unknown} key
  * @param {() => Element} make
+ * @param {unknown} [version] has it made again, and patched, whenever this has changed
  */
-export function once(key, make) {
+export function once(key, make, version) {
   const standIn = document.createElement("template");
-  given.set(standIn, { key, make });
+  given.set(standIn, { key, make, version });
   return standIn;
 }
 
@@ -132,8 +135,8 @@ function patch(parent, wanted) {
   const nodes = wanted.map((fresh) => {
     const old = fresh.parentNode === parent ? fresh : byKey.get(keys.get(fresh));
     byKey.delete(keys.get(fresh));
-    if (old && (old === fresh || given.get(fresh)?.make)) return old;
-    return old?.nodeName === fresh.nodeName ? update(old, fresh) : complete(fresh);
+    const isAlike = old?.nodeName === fresh.nodeName || given.get(fresh)?.make;
+    return old && isAlike ? update(old, fresh) : complete(fresh);
   });
   const kept = new Set(nodes);
   for (const node of present) if (!kept.has(node)) node.remove();
@@ -151,7 +154,12 @@ function patch(parent, wanted) {
  * @param {Node} fresh
  */
 function update(old, fresh) {
-  if (old instanceof HTMLElement || old instanceof SVGElement) {
+  const { make, version } = given.get(fresh) ?? {};
+  if (old === fresh || (make && version === versions.get(old))) return old;
+  if (make) {
+    versions.set(old, version);
+    update(old, make());
+  } else if (old instanceof HTMLElement || old instanceof SVGElement) {
     const dropped = Object.keys(given.get(old) ?? {}).map((name) => [name, undefined]);
     patch(old, childrenOf(fresh));
     set(old, { ...Object.fromEntries(dropped), ...given.get(fresh) });
@@ -165,10 +173,11 @@ function update(old, fresh) {
  * @returns {Node}
  */
 function complete(node) {
-  const { make, onnew, key } = given.get(node) ?? {};
+  const { make, version, onnew, key } = given.get(node) ?? {};
   if (make) {
     const made = complete(make());
     keys.set(made, key);
+    versions.set(made, version);
     node.parentNode?.replaceChild(made, node);
     return made;
   }
@@ -209,27 +218,6 @@ export function redraw() {
     for (const element of document.querySelectorAll("[data-live]"))
       if (element.isConnected) patch(element, nodesOf(views.get(element)?.()));
   });
-}
-
-/**
- * Like `fill`, for what is redrawn while it is in use. Children that have not changed stay, so a
- * tap on one is not lost, and the focus stays with the control of the same name.
- * @param {Element} element
- * @param {(Element | false)[]} children
- */
-export function refill(element, children) {
-  const focused = element.contains(document.activeElement) && document.activeElement;
-  const [old, kept] = [[...element.children], children.filter((child) => child !== false)];
-  for (const [at, child] of kept.entries()) {
-    if (!old[at]) element.append(child);
-    else if (!old[at].isEqualNode(child)) old[at].replaceWith(child);
-  }
-  for (const child of old.slice(kept.length)) child.remove();
-  if (!focused || focused.isConnected) return;
-  const name = (/** @type {Element} */ control) =>
-    control.getAttribute("href") ?? control.ariaLabel ?? control.textContent;
-  const controls = /** @type {HTMLElement[]} */ ([...element.querySelectorAll("a, button")]);
-  controls.find((control) => name(control) === name(focused))?.focus({ preventScroll: true });
 }
 
 /** Builds the page at this address again. */

@@ -26,9 +26,6 @@ export function page(title, ...children) {
   return h("div", { class: "narrow column" }, bar(title), ...children);
 }
 
-/** @param {string} text */
-export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
-
 /** @type {(one: unknown, other: unknown) => boolean} */
 export const isSame = (one, other) => JSON.stringify(one) === JSON.stringify(other);
 

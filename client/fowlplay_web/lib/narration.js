@@ -9,6 +9,12 @@ import sentences from "../sentences.js";
 const MOST_NAMED = 3;
 const WARN_AT_TURNS_LEFT = 20;
 
+/** @param {string} text */
+export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+
+/** @param {unknown[]} parts of which the false and empty ones are left out */
+export const joined = (...parts) => parts.filter(Boolean).join(" ");
+
 /**
  * Returns a catalogue entry, filled in from the state and the fields. It may be empty.
  * @param {string} key

@@ -6,6 +6,7 @@ import { redraw } from "./dom.js";
 /** @import { Action, GameEvent, Presence, Rematch, Snapshot, State } from "../messages.js" */
 
 const RETRY_MS = 1000;
+const UPDATES_KEPT = 30;
 
 /**
  * The room's latest state. A replay makes one and calls `show`, without `follow`.
@@ -32,6 +33,13 @@ export class Room {
     this.seat = seat;
     this.seq = seq;
     this.state = /** @type {S} */ (state);
+    /** @type {{state: S, events: GameEvent[]}[]} the latest updates, the newest first */
+    this.recent = [{ state: this.state, events: [] }];
+  }
+
+  /** The events that led to the state, if they are known. */
+  get events() {
+    return this.recent[0].events;
   }
 
   /**
@@ -53,6 +61,7 @@ export class Room {
 
   /**
    * Calls the listener now and after every change, with the events that made it, if any.
+   * It is for what is not drawing, such as speaking or going elsewhere: views are redrawn anyway.
    * @param {(events: GameEvent[]) => void} listener
    */
   onChange(listener) {
@@ -66,6 +75,7 @@ export class Room {
    */
   show(state, events = []) {
     this.state = state;
+    this.recent = [{ state, events }, ...this.recent].slice(0, UPDATES_KEPT);
     this.stateAt = performance.now();
     this.#tell(events);
   }

@@ -2,7 +2,8 @@
 
 import forms from "../forms.js";
 import { h } from "./dom.js";
-import { capitalised, form, isSame, page, radios, remembered } from "./forms.js";
+import { form, isSame, page, radios, remembered } from "./forms.js";
+import { capitalised } from "./narration.js";
 
 /** @import { Field } from "../forms.js" */
 /** @import { Child } from "./dom.js" */

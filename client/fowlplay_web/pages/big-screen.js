@@ -1,6 +1,6 @@
 /** Any room, for a projector: how to join while it waits, and then the game. */
 
-import { animate, fill, h, onKeys } from "../lib/dom.js";
+import { animate, h, onKeys } from "../lib/dom.js";
 import { bar } from "../lib/forms.js";
 import { names, narrate, sentence } from "../lib/narration.js";
 import { startButton } from "../parts/hosted.js";
@@ -18,39 +18,29 @@ const MOST_SENTENCES = 3;
  * @param {AbortSignal} signal
  */
 export async function show(room, game, signal) {
-  const [title, tools] = [h("span"), h("span", { class: "row" })];
-  const view = await game.view(asSpectator(room), {
-    mode: "screen",
-    path: "screen",
-    signal,
-    tools,
-  });
-  view.classList.add("game");
-  const waiting = room.state.phase === "waiting" ? waitingPanel(room) : h("div");
-  const latest = h("p", { class: "latest", role: "status" });
-
+  const { body } = await game.view(asSpectator(room), { mode: "screen", path: "screen", signal });
+  const start = "host" in room.state ? startButton(/** @type {Room<any>} */ (room), signal) : null;
+  let latest = "";
   room.onChange((events) => {
-    const { state, rematch } = room;
-    const isWaiting = state.phase === "waiting";
+    const { rematch } = room;
     if (rematch?.started && !signal.aborted) location.replace(`#${rematch.next}/screen`);
-    waiting.hidden = !isWaiting;
-    view.hidden = latest.hidden = isWaiting;
-    fill(title, sentence(isWaiting ? "invitation" : "title.short", state));
-    const words = headline(room, events);
-    if (words) fill(latest, words);
+    latest = headline(room, events) || latest;
   });
-
   const enlarge = () => document.documentElement.requestFullscreen();
   const canEnlarge = document.fullscreenEnabled;
   if (canEnlarge) onKeys({ f: enlarge }, signal);
-  const top = bar(
-    title,
-    tools,
-    "host" in room.state && startButton(/** @type {Room<any>} */ (room), signal),
-    room.seat !== null && h("a", { class: "button", href: `#${room.code}` }, "Your seat"),
-    canEnlarge && h("button", { class: "enlarge", onclick: enlarge }, "Full screen"),
-  );
-  return h("div", { class: "room big-screen" }, top, waiting, view, latest);
+
+  return () => {
+    const isWaiting = room.state.phase === "waiting";
+    const top = bar(
+      sentence(isWaiting ? "invitation" : "title.short", room.state),
+      start?.(),
+      room.seat !== null && h("a", { class: "button", href: `#${room.code}` }, "Your seat"),
+      canEnlarge && h("button", { class: "enlarge", onclick: enlarge }, "Full screen"),
+    );
+    const playing = () => [body(), h("p", { class: "latest", role: "status" }, latest)];
+    return h("div", { class: "room big-screen" }, top, isWaiting ? waitingPanel(room) : playing());
+  };
 }
 
 /**
@@ -89,22 +79,28 @@ function players(state) {
 
 /** @param {Room} room */
 function waitingPanel(room) {
-  const [count, list, invite] = [h("h2"), h("ul"), invitePanel(room, { large: true })];
-  invite.append(h("p", { class: "closed-notice" }, sentence("entry", null, { entry: "closed" })));
-  /** @type {string[]} */
-  let shown = [];
-  room.onChange(() => {
-    const { state } = room;
-    const joined = players(state);
-    const applicants = "applicants" in state ? state.applicants : 0;
-    const items = joined.map((name) => h("li", {}, name));
-    fill(count, `${joined.length} here`, applicants > 0 && `, ${applicants} waiting for the host`);
-    fill(list, items).className = joined.length > 36 ? "throng" : joined.length > 10 ? "crowd" : "";
-    invite.classList.toggle("closed", "entry" in state && state.entry === "closed");
-    for (const item of items.filter((_, at) => !shown.includes(joined[at])))
-      animate(item, [{ scale: 0 }, { scale: 1.2 }, { scale: 1 }], { duration: 300 });
-    shown = joined;
-  });
-  const members = h("section", { class: "joined" }, count, list);
-  return h("div", { class: "waiting" }, invite, members);
+  const { state } = room;
+  const joined = players(state);
+  const applicants = "applicants" in state ? state.applicants : 0;
+  const onnew = (/** @type {Element} */ item) =>
+    animate(item, [{ scale: 0 }, { scale: 1.2 }, { scale: 1 }], { duration: 300 });
+  const items = joined.map((name) => h("li", { key: name, onnew }, name));
+  return h(
+    "div",
+    { class: "waiting" },
+    "entry" in state && state.entry === "closed"
+      ? h("p", { class: "card invite large closed" }, sentence("entry", null, { entry: "closed" }))
+      : invitePanel(room, { large: true }),
+    h(
+      "section",
+      { class: "joined" },
+      h(
+        "h2",
+        {},
+        `${joined.length} here`,
+        applicants > 0 && `, ${applicants} waiting for the host`,
+      ),
+      h("ul", { class: joined.length > 36 ? "throng" : joined.length > 10 && "crowd" }, items),
+    ),
+  );
 }

@@ -1,7 +1,7 @@
-/** The start page. It needs nothing from the server. */
+/** The start page. It is shown before the server has answered. */
 
 import { connection, Refusal } from "../lib/connection.js";
-import { fill, h, svg } from "../lib/dom.js";
+import { attempt, h, svg } from "../lib/dom.js";
 import { bookmark, profile } from "../lib/profile.js";
 
 const DEFAULT_PORT = "8765";
@@ -20,15 +20,24 @@ const ICONS = {
 
 /** @param {AbortSignal} signal */
 export function home(signal) {
+  for (const { code } of ownBookmarks())
+    attempt(async () => (await hasEnded(code)) && !signal.aborted && bookmark(code));
+  const invite = inviteForm();
+  return () => startPage(invite());
+}
+
+/** @param {HTMLElement} invite */
+function startPage(invite) {
   const yard = h("img", { src: new URL("yard.svg", import.meta.url).href, alt: "" });
+  const unfinished = ownBookmarks().map(({ code, title }) => link(`#${code}`, `Go back: ${title}`));
   const name = profile().identity?.name;
   const motto = h("p", {}, "Chicken duels and island escapes");
   return h(
     "div",
     { class: "home" },
     h("header", {}, yard, h("h1", { tabindex: -1 }, "Fowlplay"), motto),
-    unfinished(signal),
-    inviteForm(),
+    h("div", { class: "unfinished" }, unfinished),
+    invite,
     section("Play", [
       tile("#/duel/guide", ICONS.egg, "Learn to play", "A first duel, with a guide", !name),
       tile("#/duel/computer", ICONS.robot, "Play the computer", "Easy, normal or hard", !!name),
@@ -58,7 +67,7 @@ export function home(signal) {
  * @param {string} text
  */
 function link(href, text) {
-  return h("a", { class: "button", href }, h("span", {}, text));
+  return h("a", { key: href, class: "button", href }, h("span", {}, text));
 }
 
 /**
@@ -85,23 +94,9 @@ function tile(href, outline, title, about, isPrimary = false) {
   );
 }
 
-/**
- * Returns links to the player's unfinished games at once, and then drops those that have ended.
- * @param {AbortSignal} signal
- */
-function unfinished(signal) {
+function ownBookmarks() {
   const { bookmarks = [], identity } = profile();
-  const own = bookmarks.filter(({ name }) => name === identity?.name);
-  const links = own.map(({ code, title }) => {
-    const element = link(`#${code}`, `Go back: ${title}`);
-    hasEnded(code).then((ended) => {
-      if (!ended || signal.aborted) return;
-      bookmark(code);
-      element.remove();
-    });
-    return element;
-  });
-  return h("div", { class: "unfinished" }, links);
+  return bookmarks.filter(({ name }) => name === identity?.name);
 }
 
 /** @param {string} room */
@@ -116,22 +111,29 @@ async function hasEnded(room) {
 }
 
 function inviteForm() {
-  const input = h("input", {
+  let problem = "";
+  const input = {
     "aria-label": "Room code or invite",
     placeholder: "Got a code or a link?",
     autocomplete: "off",
     autocapitalize: "characters",
     spellcheck: "false",
     enterkeyhint: "go",
-  });
-  const problem = h("p", { class: "problem", role: "alert" });
-  const onsubmit = (/** @type {SubmitEvent} */ event) => {
-    event.preventDefault();
-    const address = readInvite(input.value);
-    if (address) location.assign(address);
-    else fill(problem, "That is not an invite. A room's code has 8 letters and digits.");
   };
-  return h("form", { class: "row", onsubmit }, input, h("button", {}, "Go"), problem);
+  const onsubmit = (/** @type {SubmitEvent & {target: HTMLFormElement}} */ event) => {
+    event.preventDefault();
+    const address = readInvite(event.target.querySelector("input")?.value ?? "");
+    if (address) location.assign(address);
+    else problem = "That is not an invite. A room's code has 8 letters and digits.";
+  };
+  return () =>
+    h(
+      "form",
+      { class: "row", onsubmit },
+      h("input", input),
+      h("button", {}, "Go"),
+      h("p", { class: "problem", role: "alert" }, problem),
+    );
 }
 
 /**

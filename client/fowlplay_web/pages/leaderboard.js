@@ -1,15 +1,16 @@
 /** The best ratings under each rule set. */
 
 import { connection, serverInfo } from "../lib/connection.js";
-import { attempt, h, refill } from "../lib/dom.js";
+import { attempt, h } from "../lib/dom.js";
 import { page, radios } from "../lib/forms.js";
-import { profile, rememberChoice } from "../lib/profile.js";
+import { capitalised } from "../lib/narration.js";
+import { profile } from "../lib/profile.js";
+import { everyMoment } from "../lib/timers.js";
 import { downloadRow } from "../parts/downloads.js";
-import { capitalized, Pager, ratingsTable } from "../parts/lists.js";
+import { Pager, ratingsTable } from "../parts/lists.js";
 
-/** @import { LeaderboardPage, Rating } from "../messages.js" */
+/** @import { Rating } from "../messages.js" */
 
-const LEGEND = "Rule set";
 const REFRESH_MS = 5000;
 
 /** @param {AbortSignal} signal */
@@ -17,9 +18,7 @@ export async function show(signal) {
   const name = profile().identity?.name;
   const ownRatings = async () => (name ? (await connection.ask({ type: "record" })).ratings : []);
   const sets = (await serverInfo()).rules.map((each) => each.name);
-  const table = h("div", { class: "column" });
   let rules = await playedRules(sets, await ownRatings());
-  rememberChoice(LEGEND, rules);
 
   /** @param {number | undefined} after */
   async function fetchPage(after) {
@@ -35,30 +34,32 @@ export async function show(signal) {
     return [h("bdi", {}, rating.name), tag && h("small", {}, tag)];
   }
 
-  /** @param {LeaderboardPage} best */
-  function draw({ ratings }) {
-    const nobody = "Nobody has a rating under these rules yet. Only quick matches count.";
-    refill(table, [
-      ratings.length ? ratingsTable("Player", ratings, label, name) : h("p", {}, nobody),
-    ]);
-  }
-
-  const pager = new Pager(fetchPage, draw);
-  const field = radios(
-    LEGEND,
-    sets.map((each) => [each, capitalized(each)]),
-    rules,
-    (chosen) => {
-      rules = chosen;
-      attempt(() => pager.load([]));
-    },
-  );
+  const pager = new Pager(fetchPage);
+  const choose = (/** @type {string} */ chosen) => {
+    rules = chosen;
+    return pager.load([]);
+  };
   attempt(() => pager.load([]));
   const refresh = () => document.hidden || pager.isBusy || pager.load().catch(() => {});
-  const timer = setInterval(() => (signal.aborted ? clearInterval(timer) : refresh()), REFRESH_MS);
-  const save = downloadRow("all ratings", () => ({ table: "leaderboard", rules }));
-  const play = h("a", { class: "button primary", href: "#/duel/match" }, "Play a quick match");
-  return page("Leaderboard", field, table, pager.element, h("ul", { class: "list" }, save), play);
+  everyMoment(refresh, signal, REFRESH_MS);
+  const nobody = "Nobody has a rating under these rules yet. Only quick matches count.";
+  return () => {
+    const ratings = pager.page?.ratings;
+    return page(
+      "Leaderboard",
+      radios(
+        "Rule set",
+        sets.map((each) => [each, capitalised(each)]),
+        rules,
+        choose,
+      ),
+      ratings &&
+        (ratings.length ? ratingsTable("Player", ratings, label, name) : h("p", {}, nobody)),
+      pager.buttons(),
+      h("ul", { class: "list" }, downloadRow("all ratings", { table: "leaderboard", rules })),
+      h("a", { class: "button primary", href: "#/duel/match" }, "Play a quick match"),
+    );
+  };
 }
 
 /**

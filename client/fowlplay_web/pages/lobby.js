@@ -1,7 +1,7 @@
 /** The server's public rooms, kept up to date, to join or to watch. */
 
 import { connection, listen, persist } from "../lib/connection.js";
-import { attempt, fill, h } from "../lib/dom.js";
+import { attempt, h } from "../lib/dom.js";
 import { page } from "../lib/forms.js";
 import { sentence } from "../lib/narration.js";
 import { listRow, Pager } from "../parts/lists.js";
@@ -10,8 +10,35 @@ import { listRow, Pager } from "../parts/lists.js";
 
 /** @param {AbortSignal} signal */
 export async function show(signal) {
-  const list = h("ul", { class: "list" });
-  const nobody = h(
+  const pager = new Pager((after) => connection.ask({ type: "list", after }));
+
+  /** @param {RoomPage} first which the server sends whenever any page has changed */
+  async function takeFirst(first) {
+    if (pager.isAtFirst) pager.page = first;
+    else if (!pager.isBusy) await pager.load();
+  }
+
+  const follow = async () => takeFirst(await persist({ type: "lobby" }, signal));
+  signal.addEventListener("abort", () => {
+    connection.ask({ type: "lobby", on: false }).catch(() => {});
+  });
+  await follow();
+  listen("notice", (notice) => notice.kind === "lobby" && attempt(() => takeFirst(notice)), signal);
+  listen("reopen", () => attempt(follow), signal);
+  return () => {
+    const { rooms = [], next } = pager.page ?? {};
+    const [open, running] = [rooms.filter(canJoin), rooms.filter((room) => !canJoin(room))];
+    return page(
+      "Lobby",
+      !open.length && next === null && pager.isAtFirst && nobodyWaits(),
+      h("ul", { class: "list" }, [...open, ...running].map(row)),
+      pager.buttons(),
+    );
+  };
+}
+
+function nobodyWaits() {
+  return h(
     "div",
     { class: "card column" },
     h("p", {}, "Nobody is waiting. Host a public game, and it shows here."),
@@ -22,32 +49,6 @@ export async function show(signal) {
       h("a", { class: "button", href: "#/duel/host" }, "Host a duel"),
     ),
   );
-
-  /** @param {RoomPage} listed */
-  function draw({ rooms, next }) {
-    const focused = document.activeElement?.getAttribute("href");
-    const rank = (/** @type {RoomSummary} */ room) => (canJoin(room) ? 0 : 1);
-    fill(list, [...rooms].sort((one, other) => rank(one) - rank(other)).map(row));
-    nobody.hidden = rooms.some(canJoin) || next !== null || !pager.isAtFirst;
-    const same = [...list.querySelectorAll("a")].find((link) => link.hash === focused);
-    same?.focus({ preventScroll: true });
-  }
-
-  /** @param {RoomPage} first which the server sends whenever any page has changed */
-  function takeFirst(first) {
-    if (pager.isAtFirst) pager.show(first);
-    else if (!pager.isBusy) attempt(() => pager.load());
-  }
-
-  const pager = new Pager((after) => connection.ask({ type: "list", after }), draw);
-  const follow = async () => takeFirst(await persist({ type: "lobby" }, signal));
-  signal.addEventListener("abort", () => {
-    connection.ask({ type: "lobby", on: false }).catch(() => {});
-  });
-  await follow();
-  listen("notice", (notice) => notice.kind === "lobby" && takeFirst(notice), signal);
-  listen("reopen", () => attempt(follow), signal);
-  return page("Lobby", nobody, list, pager.element);
 }
 
 /** @param {RoomSummary} room */
@@ -64,6 +65,7 @@ function row(summary) {
   const remarks = [who && kind, canJoin(summary) ? "waiting" : "playing"];
   if (watchers) remarks.push(`${watchers} watching`);
   return listRow(
+    room,
     who || kind,
     remarks.filter(Boolean).join(" · "),
     canJoin(summary) && h("a", { class: "button primary", href: `#${room}` }, "Join"),

@@ -3,6 +3,7 @@
 import { h } from "../lib/dom.js";
 import { page } from "../lib/forms.js";
 import { profile, replaceIdentity } from "../lib/profile.js";
+import { everyMoment } from "../lib/timers.js";
 
 /** @import { Refusal } from "../lib/connection.js" */
 /** @import { Profile } from "../lib/profile.js" */
@@ -64,7 +65,6 @@ export function unreachablePage(signal) {
       ({ ok }) => ok && location.reload(),
       () => {},
     );
-  const timer = setInterval(reload, RETRY_MS);
-  signal.addEventListener("abort", () => clearInterval(timer));
+  everyMoment(reload, signal, RETRY_MS);
   return page("No answer", h("p", {}, "The server is not answering. This page keeps trying."));
 }

@@ -1,11 +1,12 @@
 /** A finished game, step by step. */
 
 import { persist } from "../lib/connection.js";
-import { attempt, fill, h, onKeys, set, svg } from "../lib/dom.js";
+import { attempt, byId, h, onKeys, redraw, svg } from "../lib/dom.js";
 import { download } from "../lib/files.js";
 import { bar, page } from "../lib/forms.js";
 import { narrate, sentence } from "../lib/narration.js";
 import { Room } from "../lib/room.js";
+import { everyMoment } from "../lib/timers.js";
 
 /** @import { Game } from "../games/index.js" */
 /** @import { GameEvent, Previewed, Standing, State } from "../messages.js" */
@@ -13,10 +14,10 @@ import { Room } from "../lib/room.js";
 
 const STEP_MS = 600;
 const ICONS = {
-  back: "M6 5h3v14H6zM19 5v14l-10-7z",
-  on: "M15 5h3v14h-3zM5 5v14l10-7z",
-  play: "M7 4v16l13-8z",
-  pause: "M6 4h4v16H6zM14 4h4v16h-4z",
+  "Step back": "M6 5h3v14H6zM19 5v14l-10-7z",
+  "Step on": "M15 5h3v14h-3zM5 5v14l10-7z",
+  Play: "M7 4v16l13-8z",
+  Pause: "M6 4h4v16H6zM14 4h4v16h-4z",
 };
 
 /**
@@ -35,24 +36,18 @@ export async function show(preview, game, signal) {
   while (!recording.frames.length && !recording.isWhole) await recording.fetchMore(signal);
   const { seq, state } = recording.frames[0] ?? { seq: 0, state: last };
   const room = new Room({ room: code, seat, seq, state });
-  const tools = h("span", { class: "row" });
-  const view = await game.view(room, { mode: "replay", path: "replay", signal, tools });
-  view.classList.add("game");
-
-  const save = () => recording.isWhole && download(`fowlplay-${code}.json`, recording.asFile());
-  const saveButton = h("button", { onclick: save, disabled: true }, "Save");
+  const { body } = await game.view(room, { mode: "replay", path: "replay", signal });
   const controls = playback(room, recording, signal);
+  const save = () => recording.isWhole && download(`fowlplay-${code}.json`, recording.asFile());
   onKeys({ e: save }, signal);
   attempt(async () => {
-    while (!(recording.isWhole || signal.aborted)) {
-      await recording.fetchMore(signal);
-      controls.draw();
-    }
-    saveButton.disabled = false;
+    while (!(recording.isWhole || signal.aborted)) await recording.fetchMore(signal);
   });
-  const title = last.game === "duel" ? sentence("title", last) : sentence("title.short", last);
-  const top = bar(`Replay: ${title}`, tools, saveButton);
-  return h("div", { class: "room" }, top, view, controls.element);
+  const title = `Replay: ${sentence(last.game === "duel" ? "title" : "title.short", last)}`;
+  return () => {
+    const saving = h("button", { onclick: save, disabled: !recording.isWhole }, "Save");
+    return h("div", { class: "room" }, bar(title, saving), body(), controls());
+  };
 }
 
 /** A game's updates. A long game comes in many pages, and can be watched from the first. */
@@ -84,6 +79,7 @@ class Recording {
         this.frames.push({ seq, events, state: withNewerFields(state, this.#last) });
     }
     this.isWhole = !more;
+    redraw();
   }
 
   /** Returns the text of the file that `fowlplay replay` reads. */
@@ -113,79 +109,71 @@ function withNewerFields(stored, last) {
 }
 
 /**
- * Returns the slider and the buttons that move a room through a recording, and starts to play.
+ * Returns the view of the slider and the buttons that move a room through a recording, and starts to play.
  * @param {Room} room
  * @param {Recording} recording
  * @param {AbortSignal} signal
  */
-function playback(room, recording, signal) {
-  const { frames } = recording;
-  let [at, isPlaying] = [0, true];
-  const oninput = () => goTo(slider.valueAsNumber);
-  const onkeyup = (/** @type {KeyboardEvent} */ { key }) => key === " " && toggle();
-  /** @type {HTMLInputElement} */
-  const slider = h("input", { type: "range", "aria-label": "Step", oninput, onkeyup });
-  const [caption, place, playIcon] = [h("p"), h("span"), svg("path")];
-  const play = button("Pause", playIcon, toggle);
-  play.classList.add("primary");
+function playback(room, { frames }, signal) {
+  let [at, isPlaying] = [0, room.state.phase !== "over"];
 
   /** @param {number} frame */
   function goTo(frame, keepsPlaying = false) {
     const from = at;
     at = Math.max(0, Math.min(frames.length - 1, frame));
-    isPlaying = keepsPlaying;
     if (at !== from) {
       room.seq = frames[at].seq;
       room.show(frames[at].state, at === from + 1 ? frames[at].events : []);
     }
-    draw();
+    isPlaying = keepsPlaying && room.state.phase !== "over";
   }
 
-  function toggle() {
-    goTo(room.state.phase === "over" ? 0 : at, !isPlaying);
-  }
-
-  function draw() {
-    const { state } = room;
-    const steps = Math.max(0, frames.length - 1);
-    const told = (frames[at]?.events ?? []).map((event) => narrate(event, state)).join(" ");
-    if (state.phase === "over") isPlaying = false;
-    caption.ariaLive = isPlaying ? "off" : "polite";
-    fill(caption, (state.phase === "over" && sentence("result", state)) || told);
-    fill(place, `${at} of ${steps}`);
-    set(slider, { max: steps }).valueAsNumber = at;
-    set(play, { "aria-label": isPlaying ? "Pause" : "Play" });
-    set(playIcon, { d: isPlaying ? ICONS.pause : ICONS.play });
-  }
-
+  const toggle = () => goTo(room.state.phase === "over" ? 0 : at, !isPlaying);
   const step = (/** @type {number} */ by) => () => goTo(at + by);
   const [back, on] = [step(-1), step(1)];
   onKeys({ arrowleft: back, a: back, h: back, arrowright: on, d: on, l: on }, signal);
   onKeys({ pageup: step(-10), pagedown: step(10), home: step(-Infinity) }, signal);
-  onKeys({ end: step(Infinity), " ": toggle, g: () => slider.focus() }, signal);
-  const timer = setInterval(() => isPlaying && goTo(at + 1, true), STEP_MS);
-  signal.addEventListener("abort", () => clearInterval(timer));
-  if (signal.aborted) clearInterval(timer);
-  draw();
-  const element = h(
-    "div",
-    { class: "playback" },
-    caption,
-    slider,
-    place,
-    button("Step back", svg("path", { d: ICONS.back }), back),
-    play,
-    button("Step on", svg("path", { d: ICONS.on }), on),
-  );
-  return { element, draw };
+  onKeys({ end: step(Infinity), " ": toggle, g: () => byId("step").focus() }, signal);
+  everyMoment(() => isPlaying && goTo(at + 1, true), signal, STEP_MS);
+  const oninput = (/** @type {{target: HTMLInputElement}} */ { target }) =>
+    goTo(target.valueAsNumber);
+  const onkeyup = (/** @type {KeyboardEvent} */ { key }) => key === " " && toggle();
+
+  return () => {
+    const { state } = room;
+    const max = Math.max(0, frames.length - 1);
+    const told = (frames[at]?.events ?? []).map((event) => narrate(event, state)).join(" ");
+    const caption = (state.phase === "over" && sentence("result", state)) || told;
+    return h(
+      "div",
+      { class: "playback" },
+      h("p", { "aria-live": isPlaying ? "off" : "polite" }, caption),
+      h("input", {
+        id: "step",
+        type: "range",
+        "aria-label": "Step",
+        max,
+        value: at,
+        oninput,
+        onkeyup,
+      }),
+      h("span", {}, `${at} of ${max}`),
+      button("Step back", back),
+      button(isPlaying ? "Pause" : "Play", toggle, true),
+      button("Step on", on),
+    );
+  };
 }
 
 /**
- * @param {string} label
- * @param {SVGElement} icon
+ * @param {keyof typeof ICONS} label
  * @param {() => void} onclick
  */
-function button(label, icon, onclick) {
-  const picture = svg("svg", { viewBox: "0 0 24 24", "aria-hidden": "true" }, icon);
-  return h("button", { "aria-label": label, onclick }, picture);
+function button(label, onclick, isPrimary = false) {
+  const icon = svg(
+    "svg",
+    { viewBox: "0 0 24 24", "aria-hidden": "true" },
+    svg("path", { d: ICONS[label] }),
+  );
+  return h("button", { class: isPrimary && "primary", "aria-label": label, onclick }, icon);
 }

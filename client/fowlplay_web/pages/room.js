@@ -2,9 +2,9 @@
 
 import { games } from "../games/index.js";
 import { connection, Refusal } from "../lib/connection.js";
-import { announce, fill, forgetAnnouncements, h, reroute, set, toast } from "../lib/dom.js";
+import { announce, forgetAnnouncements, h, reroute, set, toast } from "../lib/dom.js";
 import { bar, form, page } from "../lib/forms.js";
-import { names, narrate, sentence } from "../lib/narration.js";
+import { joined, names, narrate, sentence } from "../lib/narration.js";
 import { bookmark } from "../lib/profile.js";
 import { Room } from "../lib/room.js";
 import { keepSharing } from "../lib/sharing.js";
@@ -65,36 +65,29 @@ function joinPage(code, game, preview) {
  * @param {AbortSignal} signal
  */
 async function frame(room, game, path, signal) {
-  const [title, tools] = [h("span"), h("span", { class: "row" })];
-  const [{ chatButton }, view] = await Promise.all([
+  const [{ chatButton }, { body, tools }] = await Promise.all([
     import("../parts/chat.js"),
-    game.view(room, { mode: "live", path, signal, tools }),
+    game.view(room, { mode: "live", path, signal }),
   ]);
-  view.classList.add("game");
   let [hadSeat, wasPaused] = [room.seat !== null, false];
   room.onChange((events) => {
-    fill(title, sentence("title.short", room.state));
     if (events.some(({ kind }) => kind === "removed" || kind === "renamed")) forgetAnnouncements();
-    announce(
-      events
-        .map((event) => narrate(event, room.state))
-        .join(" ")
-        .trim(),
-    );
+    announce(joined(...events.map((event) => narrate(event, room.state))));
     const isRemoved =
       hadSeat && room.seat === null && events.some(({ kind }) => kind === "removed");
     if (isRemoved) toast(sentence("removed"));
     if (room.isPaused && !wasPaused) toast(sentence("paused"));
     [hadSeat, wasPaused] = [room.seat !== null, room.isPaused];
   });
-  const top = bar(title, tools, chatButton(room, signal));
-  const parent = room.state.game === "duel" && room.state.tournament;
-  if (parent)
-    set(/** @type {HTMLElement} */ (top.children[0]), {
-      href: `#${parent}`,
-      "aria-label": "The tournament",
-    });
-  return h("div", { class: "room" }, top, view);
+  const chat = chatButton(room, signal);
+  return () => {
+    const { state } = room;
+    const top = bar(sentence("title.short", state), h("span", { class: "row" }, tools?.()), chat());
+    const parent = state.game === "duel" && state.tournament;
+    const wayOut = /** @type {HTMLElement} */ (top.firstChild);
+    if (parent) set(wayOut, { href: `#${parent}`, "aria-label": "The tournament" });
+    return h("div", { class: "room" }, top, body());
+  };
 }
 
 /**

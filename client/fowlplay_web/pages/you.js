@@ -1,39 +1,21 @@
 /** The player's own page: ratings, past games, mutes and identity. */
 
 import { connection } from "../lib/connection.js";
-import { fill, h } from "../lib/dom.js";
+import { h } from "../lib/dom.js";
 import { page } from "../lib/forms.js";
-import { sentence } from "../lib/narration.js";
+import { capitalised, sentence } from "../lib/narration.js";
 import { profile } from "../lib/profile.js";
 import { identityCard } from "../parts/identity.js";
-import { capitalized, listRow, Pager, ratingsTable } from "../parts/lists.js";
+import { listRow, Pager, ratingsTable } from "../parts/lists.js";
 
-/** @import { Muted, PastGame, RecordPage } from "../messages.js" */
+/** @import { Muted, PastGame } from "../messages.js" */
 
 const DATE = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 
 export async function show() {
   const { identity, guest } = profile();
-  const [ratings, games, mutes] = [0, 1, 2].map(() => h("section", { class: "column" }));
-
-  /** @param {RecordPage} record */
-  function draw(record) {
-    fill(
-      ratings,
-      h("h2", {}, "Ratings"),
-      record.ratings.length
-        ? ratingsTable("Rules", record.ratings, ({ rules }) => capitalized(rules))
-        : h("p", {}, "None yet. ", h("a", { href: "#/duel/match" }, "Play a quick match"), "."),
-    );
-    fill(
-      games,
-      h("h2", {}, "Past games"),
-      !record.games.length && h("p", {}, "You have finished no game on this server."),
-      h("ul", { class: "list" }, record.games.map(gameRow)),
-    );
-    fill(mutes, h("h2", {}, "Muted"), h("ul", { class: "list" }, record.muted.map(muteRow)));
-    mutes.hidden = !record.muted.length;
-  }
+  const pager = new Pager((after) => connection.ask({ type: "record", after }));
+  if (identity || guest) await pager.load();
 
   /** @param {Muted} muted */
   function muteRow({ player, name }) {
@@ -41,21 +23,46 @@ export async function show() {
       await connection.ask({ type: "mute", player, on: false });
       await pager.load();
     };
-    return listRow(name, "", h("button", { "aria-label": `Unmute ${name}`, onclick }, "Unmute"));
+    const unmute = h("button", { "aria-label": `Unmute ${name}`, onclick }, "Unmute");
+    return listRow(player, name, "", unmute);
   }
 
-  const pager = new Pager((after) => connection.ask({ type: "record", after }), draw);
-  if (identity || guest) await pager.load();
-  if (identity) return page(identity.name, ratings, identityCard(), mutes, games, pager.element);
-  const why = h("p", {}, "You have no name here yet. You pick one when you first play.");
-  return page("You", why, identityCard(), mutes);
+  return () => {
+    const { ratings = [], games = [], muted = [] } = pager.page ?? {};
+    const mutes =
+      muted.length > 0 && section("Muted", h("ul", { class: "list" }, muted.map(muteRow)));
+    const why = "You have no name here yet. You pick one when you first play.";
+    if (!identity) return page("You", h("p", {}, why), identityCard(), mutes);
+    return page(
+      identity.name,
+      section(
+        "Ratings",
+        ratings.length
+          ? ratingsTable("Rules", ratings, ({ rules }) => capitalised(rules))
+          : h("p", {}, "None yet. ", h("a", { href: "#/duel/match" }, "Play a quick match"), "."),
+      ),
+      identityCard(),
+      mutes,
+      section(
+        "Past games",
+        games.length
+          ? h("ul", { class: "list" }, games.map(gameRow))
+          : h("p", {}, "You have finished no game on this server."),
+      ),
+      pager.buttons(),
+    );
+  };
 }
+
+/** @type {(title: string, body: HTMLElement) => HTMLElement} */
+const section = (title, body) => h("section", { class: "column" }, h("h2", {}, title), body);
 
 /** @param {PastGame} past */
 function gameRow({ room, game, at, verdict, about, rating_change: change }) {
   const points = change === null ? "" : ` (${change < 0 ? "" : "+"}${change})`;
   return listRow(
-    `${capitalized(verdict)}${points}: ${about}`,
+    room,
+    `${capitalised(verdict)}${points}: ${about}`,
     `${sentence("title.short", null, { game })} · ${DATE.format(at * 1000)}`,
     h("a", { class: "button", href: `#${room}` }, "Open"),
     h("a", { class: "button", href: `#${room}/replay` }, "Replay"),

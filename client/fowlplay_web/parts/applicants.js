@@ -1,7 +1,7 @@
 /** Those who wait for a host to let them in. A room's state has their number, and no names. */
 
 import { persist } from "../lib/connection.js";
-import { attempt, fill, h, reroute } from "../lib/dom.js";
+import { attempt, h, reroute } from "../lib/dom.js";
 import { page } from "../lib/forms.js";
 import { sentence } from "../lib/narration.js";
 
@@ -37,15 +37,16 @@ export function followApplicants(room, signal, listener, isConcerned = () => tru
  * @param {AbortSignal} signal
  */
 export function waitingPage(room, signal) {
-  const status = h("p", { class: "card", role: "status" }, sentence("applied"));
-  const way = h("a", { class: "button", href: "#" }, "Stop waiting");
+  let isDeclined = false;
   followApplicants(room, signal, (names, seat) => {
     room.seat = seat;
     if (seat !== null) reroute();
-    else if (!names.length) {
-      fill(status, sentence("declined"));
-      fill(way, "Go to the start");
-    }
+    else isDeclined = !names.length;
   });
-  return page(sentence("invitation", room.state), status, way);
+  return () =>
+    page(
+      sentence("invitation", room.state),
+      h("p", { class: "card", role: "status" }, sentence(isDeclined ? "declined" : "applied")),
+      h("a", { class: "button", href: "#" }, isDeclined ? "Go to the start" : "Stop waiting"),
+    );
 }

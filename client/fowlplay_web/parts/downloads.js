@@ -17,14 +17,14 @@ const RESTARTS = 3;
 /**
  * Returns a list's row with a button for each format.
  * @param {string} title
- * @param {() => Pick<Export, "table" | "room" | "rules">} which
+ * @param {Pick<Export, "table" | "room" | "rules">} which
  */
 export function downloadRow(title, which) {
   const buttons = FORMATS.map(([format, label]) => {
-    const onclick = () => save({ type: "export", format, ...which() });
+    const onclick = () => save({ type: "export", format, ...which });
     return h("button", { "aria-label": `Download ${title} as ${label}`, onclick }, label);
   });
-  return listRow(`Download ${title}`, "", ...buttons);
+  return listRow(title, `Download ${title}`, "", ...buttons);
 }
 
 /** @param {Export} request */

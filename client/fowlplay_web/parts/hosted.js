@@ -1,11 +1,10 @@
 /** What rooms with a host share: who may come in, who is in, and starting, pausing and ending. */
 
 import { connection } from "../lib/connection.js";
-import { announce, confirm, dialog, fill, h, onKeys, refill } from "../lib/dom.js";
+import { announce, confirm, dialog, h, onKeys } from "../lib/dom.js";
 import { followApplicants } from "./applicants.js";
 import { listRow } from "./lists.js";
 
-/** @import { ViewOptions } from "../games/index.js" */
 /** @import { Room } from "../lib/room.js" */
 /** @import { IslandState, PartyState, SetEntry, TournamentState } from "../messages.js" */
 /** @typedef {Room<IslandState | PartyState | TournamentState>} HostedRoom */
@@ -28,18 +27,15 @@ export function isHost(room, seat = room.seat) {
 }
 
 /**
- * Returns the Start button, which only the host sees.
+ * Returns the view of the Start button, which only the host sees.
  * @param {HostedRoom} room
  * @param {AbortSignal} signal
  */
 export function startButton(room, signal) {
-  const onclick = () => room.act({ kind: "start" });
-  const start = h("button", { type: "button", class: "primary", onclick }, "Start");
-  onKeys({ s: () => start.hidden || onclick() }, signal);
-  room.onChange(() => {
-    start.hidden = !room.may("start");
-  });
-  return start;
+  const onclick = () => room.may("start") && room.act({ kind: "start" });
+  onKeys({ s: onclick }, signal);
+  return () =>
+    room.may("start") && h("button", { type: "button", class: "primary", onclick }, "Start");
 }
 
 /**
@@ -60,61 +56,65 @@ export function pauseAndFinish(room) {
       when("At once, in the middle of play", true),
     );
   }
-  const pause = h("button", { onclick: () => room.act({ kind: "pause", on: !room.state.paused }) });
-  const element = h("div", { class: "line" }, pause, h("button", { onclick: askWhen }, "Finish"));
-  room.onChange(() => {
-    const { paused } = room.state;
-    element.hidden = !room.may("pause");
-    fill(pause, paused ? "Go on" : "Pause").classList.toggle("primary", paused);
-  });
-  return element;
+  const { paused } = room.state;
+  const onclick = () => room.act({ kind: "pause", on: !paused });
+  const pause = h("button", { class: paused && "primary", onclick }, paused ? "Go on" : "Pause");
+  const finish = h("button", { onclick: askWhen }, "Finish");
+  return room.may("pause") && h("div", { class: "line" }, pause, finish);
 }
 
 /**
- * Puts the Players button in the bar. Applicants are named only behind it, since a host's page may
- * be on a projector.
+ * Returns the view of the Players button. Applicants are named only behind it, since a host's page
+ * may be on a projector.
  * @param {HostedRoom} room
- * @param {ViewOptions} options
+ * @param {AbortSignal} signal
  */
-export function addPlayersButton(room, { tools, signal }) {
-  const [applicants, members] = [h("ul", { class: "list" }), h("ul", { class: "list" })];
-  const [entry, ways] = [entryField(room), h("div", { class: "column" })];
-  const onclick = () => dialog("Players", entry, applicants, members, ways);
-  const button = h("button", { onclick });
-  tools.append(button);
+export function playersButton(room, signal) {
+  /** @type {string[]} */
+  let applicants = [];
+  const onclick = () =>
+    dialog("Players", () => [
+      room.may("admit") && entryField(room),
+      h(
+        "ul",
+        { class: "list" },
+        applicants.map((name) => applicantRow(room, name)),
+      ),
+      h("ul", { class: "list" }, memberRows(room)),
+      h("div", { class: "column" }, waysOut(room)),
+    ]);
+  /** @param {string[]} names */
+  function takeApplicants(names) {
+    if (names.length > applicants.length) announce(`${names.length} waiting to be let in.`);
+    applicants = names;
+  }
+  followApplicants(room, signal, takeApplicants, isHost);
   onKeys({ x: onclick }, signal);
-  let waiting = 0;
-  room.onChange(() => {
+  return () => {
     const count = isHost(room) ? room.state.applicants : 0;
-    if (count > waiting) announce(`${count} waiting to be let in.`);
-    waiting = count;
-    fill(button, count ? `Let in ${count}` : "Players").classList.toggle("primary", count > 0);
-    refill(members, memberRows(room));
-    refill(ways, waysOut(room));
-  });
-  const show = (/** @type {string[]} */ names) => names.map((name) => applicantRow(room, name));
-  followApplicants(room, signal, (names) => refill(applicants, show(names)), isHost);
+    return h(
+      "button",
+      { class: count > 0 && "primary", onclick },
+      count ? `Let in ${count}` : "Players",
+    );
+  };
 }
 
 /** @param {HostedRoom} room */
 function entryField(room) {
-  async function onchange() {
+  /** @param {{target: HTMLSelectElement}} event */
+  async function onchange({ target }) {
     try {
-      await room.act({ kind: "set_entry", entry: ENTRIES[select.selectedIndex][0] });
+      await room.act({ kind: "set_entry", entry: ENTRIES[target.selectedIndex][0] });
     } catch (error) {
-      select.value = room.state.entry;
+      target.value = room.state.entry;
       throw error;
     }
   }
-  const options = ENTRIES.map(([value, label]) => h("option", { value }, label));
-  /** @type {HTMLSelectElement} */
-  const select = h("select", { onchange }, options);
-  const element = h("label", { class: "field" }, "Newcomers", select);
-  room.onChange(() => {
-    element.hidden = !room.may("admit");
-    select.value = room.state.entry;
-  });
-  return element;
+  const options = ENTRIES.map(([value, label]) =>
+    h("option", { value, selected: value === room.state.entry }, label),
+  );
+  return h("label", { class: "field" }, "Newcomers", h("select", { onchange }, options));
 }
 
 /**
@@ -128,7 +128,7 @@ function applicantRow(room, name) {
     return h("button", { ...attributes, onclick: () => room.act({ kind, name }) }, label);
   };
   const buttons = [button("Admit", "admit"), button("Decline", "remove")];
-  return listRow(h("bdi", {}, name), "wants to come in", ...buttons);
+  return listRow(name, name, "wants to come in", ...buttons);
 }
 
 /** @param {HostedRoom} room */
@@ -153,7 +153,7 @@ function memberRows(room) {
     };
     const stays = [room.seat, ...state.unremovable].includes(state.members.indexOf(name));
     const remove = h("button", { "aria-label": `Remove ${name}`, onclick }, "Remove");
-    return listRow(h("bdi", {}, name), note, room.may("remove") && !stays && remove);
+    return listRow(name, name, note, room.may("remove") && !stays && remove);
   });
 }
 

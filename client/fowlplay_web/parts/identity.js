@@ -1,7 +1,7 @@
 /** Carries a player between browsers and terminals, by the key of `fowlplay identity export`. */
 
 import { connection, Refusal, serverUrl } from "../lib/connection.js";
-import { confirm, dialog, fill, h, reroute } from "../lib/dom.js";
+import { confirm, dialog, h, reroute } from "../lib/dom.js";
 import { download } from "../lib/files.js";
 import { profile, replaceIdentity } from "../lib/profile.js";
 import { signIn } from "../lib/tokens.js";
@@ -18,7 +18,7 @@ export function identityCard() {
   const rows = earlier.map(({ name, token }) => {
     const onclick = async () => become(await lookUp(token));
     const back = h("button", { "aria-label": `Switch to ${name}`, onclick }, "Switch");
-    return listRow(name, "was you before, and is kept", back);
+    return listRow(token, name, "was you before, and is kept", back);
   });
   return h(
     "section",
@@ -41,23 +41,24 @@ function showKey(token) {
   const encoded = btoa(JSON.stringify([serverUrl(), token]));
   const key = PREFIX + encoded.replaceAll("+", "-").replaceAll("/", "_");
   const shown = h("textarea", { readonly: true, rows: 5, "aria-label": "Your key" }, key);
-  const outcome = h("p", { role: "status" });
+  let outcome = "";
   const copy = () => {
     shown.select();
     const isCopied = document.execCommand("copy"); // the clipboard API needs https
-    fill(outcome, isCopied ? "Copied." : "It is selected. Copy it as you would any text.");
+    outcome = isCopied ? "Copied." : "It is selected. Copy it as you would any text.";
   };
   dialog(
     "Your key",
     h("p", { class: "problem" }, "This is a password: whoever has it can play and chat as you."),
     shown,
-    h(
-      "div",
-      { class: "row" },
-      h("button", { class: "primary", onclick: copy }, "Copy"),
-      h("button", { onclick: () => download("fowlplay.key", `${key}\n`) }, "Save to a file"),
-      outcome,
-    ),
+    () =>
+      h(
+        "div",
+        { class: "row" },
+        h("button", { class: "primary", onclick: copy }, "Copy"),
+        h("button", { onclick: () => download("fowlplay.key", `${key}\n`) }, "Save to a file"),
+        h("p", { role: "status" }, outcome),
+      ),
     h("p", {}, "In another browser, pick You and then Use a key. In a terminal, run:"),
     h("code", {}, "fowlplay identity import"),
   );
@@ -65,7 +66,7 @@ function showKey(token) {
 
 export function askForKey() {
   const pasted = h("textarea", { rows: 4, autocomplete: "off", spellcheck: "false" });
-  const problem = h("p", { class: "problem", role: "alert" });
+  let problem = "";
   const onchange = async () => {
     pasted.value = (await file.files?.[0]?.slice(0, KEY_BYTES).text()) ?? "";
   };
@@ -77,7 +78,7 @@ export function askForKey() {
       await become(await lookUp(readToken(pasted.value)));
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
-      fill(problem, error.message);
+      problem = error.message;
     }
   }
 
@@ -91,7 +92,7 @@ export function askForKey() {
     h("code", {}, `fowlplay identity export --server ${serverUrl()}`),
     h("label", { class: "field" }, "Paste the key", pasted),
     h("label", { class: "field" }, "Or pick its file", file),
-    problem,
+    () => h("p", { class: "problem", role: "alert" }, problem),
     h("button", { class: "primary", onclick: use }, "Be that player"),
   );
 }

@@ -1,7 +1,7 @@
 /** The panel that tells friends how to get into a room. */
 
 import { Refusal } from "../lib/connection.js";
-import { dialog, fill, h, svg, toast } from "../lib/dom.js";
+import { attempt, dialog, h, live, once, svg, toast } from "../lib/dom.js";
 import { askInvite } from "../lib/sharing.js";
 
 /** @import { Room } from "../lib/room.js" */
@@ -16,44 +16,63 @@ const LOOPBACK = /^https?:\/\/(localhost|127\.[\d.]+|\[::1\])[:/]/;
  * @param {{large?: boolean}} [options] `large` is for a big screen, and has no buttons
  */
 export function invitePanel(room, { large = false } = {}) {
-  const picture = h("div", { class: "invite-qr" });
-  const details = h("div", { class: "invite-details" });
-  const code = h("p", { class: "invite-code" }, `${room.code.slice(0, 4)}-${room.code.slice(4)}`);
-  const words = h("div", { class: "invite-words" }, h("h2", {}, "Scan to join"), code, details);
-
-  /** @param {Invitation} invitation */
-  function show({ links: [link, ...others], qr }) {
-    const address = linkText(link);
-    const enlarge = () => dialog("Scan to join", qrCode(qr), otherLinks(others));
-    const label = "Enlarge the QR code";
-    fill(
-      picture,
-      large ? qrCode(qr) : h("button", { "aria-label": label, onclick: enlarge }, qrCode(qr)),
-    );
-    fill(
-      details,
-      address,
-      LOOPBACK.test(link) && h("p", { class: "soft" }, "This link works on this machine only."),
-      !large && buttons(room.code, link, address),
-    );
-  }
-
-  askInvite(room.code).then(show, (error) => {
-    if (!(error instanceof Refusal)) throw error;
-    fill(details, h("p", { class: "problem" }, error.message));
+  const { code } = room;
+  return once("invite", () => {
+    /** @type {Invitation | undefined} */
+    let invitation;
+    let problem = "";
+    attempt(async () => {
+      try {
+        invitation = await askInvite(code);
+      } catch (error) {
+        if (!(error instanceof Refusal)) throw error;
+        problem = error.message;
+      }
+    });
+    const kind = large ? "card invite large" : "card invite";
+    return live(h("section", { class: kind, "aria-label": "Invite friends" }), () => {
+      const link = invitation?.links[0] ?? "";
+      return [
+        h("div", { class: "invite-qr" }, invitation && picture(invitation, large)),
+        h(
+          "div",
+          { class: "invite-words" },
+          h("h2", {}, "Scan to join"),
+          h("p", { class: "invite-code" }, `${code.slice(0, 4)}-${code.slice(4)}`),
+          h(
+            "div",
+            { class: "invite-details" },
+            problem && h("p", { class: "problem" }, problem),
+            link && linkText(link),
+            LOOPBACK.test(link) &&
+              h("p", { class: "soft" }, "This link works on this machine only."),
+            link && !large && buttons(code, link),
+          ),
+        ),
+      ];
+    });
   });
-  const kind = large ? "card invite large" : "card invite";
-  return h("section", { class: kind, "aria-label": "Invite friends" }, picture, words);
+}
+
+/**
+ * @param {Invitation} invitation
+ * @param {boolean} isLarge
+ */
+function picture({ links, qr }, isLarge) {
+  const onclick = () => dialog("Scan to join", qrCode(qr), otherLinks(links.slice(1)));
+  const code = once("qr", () => qrCode(qr));
+  return isLarge ? code : h("button", { "aria-label": "Enlarge the QR code", onclick }, code);
 }
 
 /**
  * @param {string} code
  * @param {string} link
- * @param {HTMLElement} address the element that shows the link
  */
-function buttons(code, link, address) {
-  function copy() {
-    getSelection()?.selectAllChildren(address);
+function buttons(code, link) {
+  /** @param {{target: Element}} event */
+  function copy({ target }) {
+    const address = target.closest(".invite")?.querySelector(".invite-link");
+    if (address) getSelection()?.selectAllChildren(address);
     // `navigator.clipboard` needs https, and this does not.
     toast(document.execCommand("copy") ? "The link is copied." : "The link is selected: copy it.");
   }

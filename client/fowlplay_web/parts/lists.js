@@ -1,34 +1,25 @@
 /** What the lobby, the leaderboard and a player's record have in common. */
 
-import { fill, h } from "../lib/dom.js";
+import { h, redraw } from "../lib/dom.js";
 
 /** @import { Child } from "../lib/dom.js" */
 /** @import { Rating } from "../messages.js" */
 
 /**
- * The buttons that turn the pages of a list. Only the page that is shown is ever fetched.
+ * A list that comes in pages. Only the page that is shown is ever fetched.
  * @template {{next: any}} Page
  */
 export class Pager {
-  #back = h("button", { onclick: () => this.#turn(this.#cursors.slice(0, -1)) }, "Previous");
-  #on = h("button", { onclick: () => this.#turn([...this.#cursors, this.#next]) }, "Next");
-  #number = h("span", { role: "status" });
-  element = h("div", { class: "pager", hidden: true }, this.#back, this.#number, this.#on);
+  /** @type {Page | undefined} */
+  page;
   isBusy = false;
   /** @type {any[]} the `after` of each page from the second to the one that is shown */
   #cursors = [];
-  /** @type {any} */
-  #next;
   #fetch;
-  #draw;
 
-  /**
-   * @param {(after: any) => Promise<Page>} fetch
-   * @param {(page: Page) => void} draw
-   */
-  constructor(fetch, draw) {
+  /** @param {(after: any) => Promise<Page>} fetch */
+  constructor(fetch) {
     this.#fetch = fetch;
-    this.#draw = draw;
   }
 
   get isAtFirst() {
@@ -39,36 +30,40 @@ export class Pager {
   async load(cursors = this.#cursors) {
     this.isBusy = true;
     try {
-      const page = await this.#fetch(cursors.at(-1));
+      this.page = await this.#fetch(cursors.at(-1));
       this.#cursors = cursors;
-      this.show(page);
+      redraw();
     } finally {
       this.isBusy = false;
     }
   }
 
-  /** @param {Page} page */
-  show(page) {
-    this.#draw(page);
-    this.#next = page.next;
-    this.#back.disabled = this.isAtFirst;
-    this.#on.disabled = page.next === null;
-    this.element.hidden = this.#back.disabled && this.#on.disabled;
-    const number = `Page ${this.#cursors.length + 1}`;
-    if (this.#number.textContent !== number) fill(this.#number, number);
-  }
-
-  /** @param {any[]} cursors */
-  async #turn(cursors) {
-    await this.load(cursors);
-    this.element.previousElementSibling?.scrollIntoView();
+  /** Returns the buttons that turn the pages, which belong right after the list. */
+  buttons() {
+    const [cursors, next] = [this.#cursors, this.page?.next ?? null];
+    /** @type {(label: string, disabled: boolean, to: any[]) => HTMLElement} */
+    const button = (label, disabled, to) => {
+      const onclick = async (/** @type {{target: Element}} */ { target }) => {
+        await this.load(to);
+        target.parentElement?.previousElementSibling?.scrollIntoView();
+      };
+      return h("button", { disabled, onclick }, label);
+    };
+    if (this.isAtFirst && next === null) return null;
+    return h(
+      "div",
+      { class: "pager" },
+      button("Previous", this.isAtFirst, cursors.slice(0, -1)),
+      h("span", { role: "status" }, `Page ${cursors.length + 1}`),
+      button("Next", next === null, [...cursors, next]),
+    );
   }
 }
 
 /**
  * @param {string} heading of the column that tells the rows apart
  * @param {Rating[]} ratings
- * @param {(rating: Rating) => Child | Child[]} label
+ * @param {(rating: Rating) => Child} label
  * @param {string} [ownName] whose row is marked
  */
 export function ratingsTable(heading, ratings, label, ownName) {
@@ -116,16 +111,17 @@ export function brief(title, text = title[0]) {
 
 /**
  * Returns a row of a list: a title above a remark, and then buttons.
- * @param {Child | Child[]} title
+ * @param {string} key
+ * @param {string} title
  * @param {string} remark
  * @param {Child[]} buttons
  */
-export function listRow(title, remark, ...buttons) {
-  const words = h("div", {}, h("b", {}, title), h("small", { class: "soft" }, remark));
-  return h("li", {}, words, buttons);
-}
-
-/** @param {string} word */
-export function capitalized(word) {
-  return word.charAt(0).toUpperCase() + word.slice(1);
+export function listRow(key, title, remark, ...buttons) {
+  const words = h(
+    "div",
+    {},
+    h("b", {}, h("bdi", {}, title)),
+    h("small", { class: "soft" }, remark),
+  );
+  return h("li", { key }, words, buttons);
 }

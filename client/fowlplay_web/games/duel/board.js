@@ -1,8 +1,10 @@
 /** The yard. It always shows the latest state at once, and animations only decorate it. */
 
-import { animate, fill, set, svg } from "../../lib/dom.js";
+import { animate, once, svg } from "../../lib/dom.js";
+import { names } from "../../lib/narration.js";
 import { drawChicken } from "./art.js";
 
+/** @import { Room } from "../../lib/room.js" */
 /** @import { ChickenState, DuelState, GameEvent } from "../../messages.js" */
 /** @typedef {[number, number]} Square */
 
@@ -15,6 +17,7 @@ const BURST =
   "M0-58l13 26 28-9-9 28 26 13-26 13 9 28-28-9L0 58l-13-26-28 9 9-28L-58 0l26-13-9-28 28 9z";
 const SIGHTS =
   "M-8-44v-14H8v14A45 45 0 0 1 44-8h14V8H44A45 45 0 0 1 8 44v14H-8V44A45 45 0 0 1-44 8h-14V-8h14A45 45 0 0 1-8-44z";
+const POINTER = "M0-49a49 49 0 0 0 0 98q30 0 44-23l4 4 32-30-32-30-4 4Q30-49 0-49z";
 const [PLUS, CROSS] = ["M-16 0h32M0-16v32", "M-12-12l24 24m0-24l-24 24"];
 const SHOT_MS = 180;
 const BURN_MS = 450;
@@ -133,159 +136,140 @@ function drawYard(size) {
   ];
 }
 
-export class Board {
-  #ground = svg("g", { class: "ground" });
-  #birds = [svg("g"), svg("g")];
-  #effects = svg("g");
-  element = svg("svg", { class: "yard", role: "img", "aria-label": "The yard" });
-  #size = 0;
-  #ply = -1;
-  /** @type {GameEvent[][]} those of the last two turns, whose traces stay on the ground */
-  #recent = [];
+/**
+ * Returns the updates that lead up to the state, the newest first. A jump, as in a replay, cuts
+ * them off, and so does a name that has since been changed or removed.
+ * @param {Room<DuelState>} room
+ */
+export function lately({ recent, state: now }) {
+  const end = recent.findIndex(({ state }, at) => {
+    const gap = at && recent[at - 1].state.ply - state.ply;
+    return gap < 0 || gap > 1 || names(state).some((name) => name && !names(now).includes(name));
+  });
+  return end < 0 ? recent : recent.slice(0, end);
+}
 
-  /**
-   * @param {DuelState} state
-   * @param {number | null} viewer
-   * @param {GameEvent[]} events
-   */
-  show(state, viewer, events = []) {
-    if (state.size !== this.#size) {
-      const side = state.size * CELL + 2 * FENCE;
-      set(this.element, { viewBox: `${-FENCE} ${-FENCE} ${side} ${side}` });
-      fill(this.element, drawYard(state.size), this.#ground, this.#birds, this.#effects);
-    }
-    const isNextTurn = state.ply === this.#ply + 1;
-    if (state.ply !== this.#ply) this.#recent = [isNextTurn ? (this.#recent[1] ?? []) : [], events];
-    [this.#size, this.#ply] = [state.size, state.ply];
-    this.#drawGround(state, viewer);
-    for (const seat of [0, 1]) this.#drawBird(state, seat, viewer);
-    if (!isNextTurn || document.hidden) return;
-    for (const event of events) this.#animate(event, state, viewer);
-  }
-
-  /**
-   * @param {DuelState} state
-   * @param {number | null} viewer
-   */
-  #drawGround({ chickens, eggs, phase }, viewer) {
-    const seated = chickens.flatMap((one, seat) =>
-      one ? [{ one, seat, side: sideOf(seat, viewer) }] : [],
-    );
-    const ashes = this.#recent
-      .flat()
-      .flatMap((event) => (event.kind === "burned" ? event.squares : []));
-    const owners = (/** @type {Square} */ egg) =>
-      seated.filter(({ one }) => includes(one.fuse, egg)).map(({ seat }) => seat);
-    fill(
-      this.#ground,
+/**
+ * Returns the board of the newest update. The last two turns leave their ashes on it.
+ * @param {Room<DuelState>["recent"]} updates
+ * @param {number | null} viewer
+ */
+export function yard(updates, viewer, label = "The yard") {
+  const [{ state, events }] = updates;
+  const { chickens, eggs, phase, ply, size } = state;
+  const seated = chickens.flatMap((one, seat) =>
+    one ? [{ one, seat, side: sideOf(seat, viewer) }] : [],
+  );
+  const ashes = updates
+    .flatMap((update) => (update.state.ply >= ply - 1 ? update.events : []))
+    .flatMap((event) => (event.kind === "burned" ? event.squares : []));
+  const owners = (/** @type {Square} */ egg) =>
+    seated.filter(({ one }) => includes(one.fuse, egg)).map(({ seat }) => seat);
+  /** @param {SVGElement} cue */
+  const onnew = ({ ownerSVGElement: board }) => {
+    if (board && !document.hidden)
+      for (const event of events) animateEvent(board, event, state, viewer);
+  };
+  const side = size * CELL + 2 * FENCE;
+  return svg(
+    "svg",
+    {
+      class: "yard",
+      viewBox: `${-FENCE} ${-FENCE} ${side} ${side}`,
+      role: "img",
+      "aria-label": label,
+    },
+    once(size, () => svg("g", {}, drawYard(size))),
+    svg(
+      "g",
+      { class: "ground" },
       ashes.map((square) => at(square, "ash", path("M-18 10h1M4-12h1M16 14h1"))),
       phase === "playing" &&
-        seated.flatMap(({ one, seat, side }) => drawAim(one, chickens[1 - seat], side)),
+        seated.map(({ one, seat, side }) => drawAim(one, chickens[1 - seat], side)),
       seated.map(({ one, side }) => one.fuse.length > 0 && drawCord(one, side)),
       eggs.map((egg) => drawEgg(egg, owners(egg), viewer)),
-    );
-  }
+    ),
+    chickens.map((chicken, seat) => chicken && drawBird(chicken, seat, viewer)),
+    once("effects", () => svg("g", { class: "effects" })),
+    svg("g", { key: events, onnew }),
+  );
+}
 
-  /**
-   * @param {DuelState} state
-   * @param {number} seat
-   * @param {number | null} viewer
-   */
-  #drawBird(state, seat, viewer) {
-    const [chicken, bird] = [state.chickens[seat], this.#birds[seat]];
-    if (!chicken) return void fill(bird);
-    const { breed, facing, hp } = chicken;
-    set(bird, { class: `bird ${sideOf(seat, viewer)}` }).style.transform = translate(
-      squareOf(chicken),
-    );
-    const pointer = "M0-49a49 49 0 0 0 0 98q30 0 44-23l4 4 32-30-32-30-4 4Q30-49 0-49z";
-    fill(
-      bird,
-      svg("path", { class: "base", d: pointer, transform: `rotate(${ANGLES[facing]})` }),
-      svg("g", { transform: "translate(-52 -56) scale(1.04)" }, drawChicken(breed, facing, !hp)),
-      svg("circle", { cx: -38, cy: 36, r: 21 }),
-      svg("text", { x: -38, y: 36 }, seat + 1),
-    );
-  }
+/**
+ * @param {ChickenState} chicken
+ * @param {number} seat
+ * @param {number | null} viewer
+ */
+function drawBird(chicken, seat, viewer) {
+  const { breed, facing, hp } = chicken;
+  return svg(
+    "g",
+    { class: `bird ${sideOf(seat, viewer)}`, style: `transform: ${translate(squareOf(chicken))}` },
+    svg("path", { class: "base", d: POINTER, transform: `rotate(${ANGLES[facing]})` }),
+    svg("g", { transform: "translate(-52 -56) scale(1.04)" }, drawChicken(breed, facing, !hp)),
+    svg("circle", { cx: -38, cy: 36, r: 21 }),
+    svg("text", { x: -38, y: 36 }, seat + 1),
+  );
+}
 
-  /**
-   * @param {GameEvent} event
-   * @param {DuelState} state
-   * @param {number | null} viewer
-   */
-  #animate(event, state, viewer) {
-    const chicken = "seat" in event && state.chickens[event.seat];
-    if (!chicken) return;
-    const [bird, here] = [this.#birds[event.seat], squareOf(chicken)];
-    if (event.kind === "moved" || event.kind === "pushed") {
-      const frames = [event.start, event.end].map((square) => ({ transform: translate(square) }));
-      animate(bird, frames, { duration: 200, easing: "ease-out" });
-    } else if (event.kind === "fired") {
-      for (const square of event.squares) this.#shoot(here, square);
-    } else if (event.kind === "burned") {
-      event.squares.forEach((square, n) => {
-        const delay = SHOT_MS + (BURN_MS * n) / event.squares.length;
-        const egg = drawEgg(square, [event.seat], viewer);
-        this.#play(egg, [{ opacity: 1 }, { opacity: 0 }], { delay, duration: 120 });
-        this.#flare(square, path(FLAME, "flame"), delay);
-      });
-    } else if (event.kind === "hit") {
-      const shake = [0, -12, 12, -8, 0].map((x) => ({ translate: `${x}px` }));
-      animate(bird, shake, { delay: SHOT_MS, duration: 300 });
-      this.#flare(here, path(BURST, "flame"), SHOT_MS);
-      this.#float(here, event.damage ? `−${event.damage}` : "0");
-    } else if (event.kind === "idled" && event.damage) {
-      this.#float(here, `−${event.damage}`);
-    } else if (event.kind === "healed") {
-      this.#float(here, `+${event.amount}`);
-    }
-  }
+/**
+ * @param {SVGSVGElement} board
+ * @param {GameEvent} event
+ * @param {DuelState} state
+ * @param {number | null} viewer
+ */
+function animateEvent(board, event, state, viewer) {
+  const chicken = "seat" in event && state.chickens[event.seat];
+  if (!chicken) return;
+  const here = squareOf(chicken);
+  const [bird] = board.querySelectorAll(`.bird.${sideOf(event.seat, viewer)}`);
 
-  /**
-   * @param {Square} from
-   * @param {Square} to
-   */
-  #shoot(from, to) {
-    const frames = [from, to].map((square) => ({ transform: translate(square) }));
-    this.#play(svg("circle", { class: "flame", r: 14 }), frames, { duration: SHOT_MS });
-    this.#flare(to, svg("circle", { class: "puff", r: 24 }), SHOT_MS);
-  }
-
-  /**
-   * Swells a shape on a square, and fades it.
-   * @param {Square} square
-   * @param {SVGElement} shape
-   * @param {number} delay
-   */
-  #flare(square, shape, delay) {
+  /** @type {(shape: SVGElement, frames: Keyframe[], timing: KeyframeAnimationOptions) => void} shows it while it moves */
+  const play = (shape, frames, timing) => {
+    board.querySelector(".effects")?.append(shape);
+    animate(shape, frames, { ...timing, fill: "both" }).onfinish = () => shape.remove();
+  };
+  /** @type {(square: Square, shape: SVGElement, delay: number) => void} swells it, and fades it */
+  const flare = (square, shape, delay) => {
     const frame = (/** @type {number} */ scale, opacity = 1) => ({
       transform: `${translate(square)} scale(${scale})`,
       opacity,
     });
-    this.#play(shape, [frame(0), frame(1.1), frame(1), frame(0.7, 0)], { delay, duration: 420 });
-  }
-
-  /**
-   * Shows a change of hit points over a square.
-   * @param {Square} square
-   * @param {string} text
-   */
-  #float([row, col], text) {
+    play(shape, [frame(0), frame(1.1), frame(1), frame(0.7, 0)], { delay, duration: 420 });
+  };
+  /** @param {string} text a change of hit points, which rises from the chicken */
+  const float = (text) => {
     const frames = [0, 1, 1, 0].map((opacity, n) => ({
-      transform: translate([Math.max(row, 1) - 0.3 * n, col]),
+      transform: translate([Math.max(chicken.row, 1) - 0.3 * n, chicken.col]),
       opacity,
     }));
-    this.#play(svg("text", { class: "change" }, text), frames, { delay: SHOT_MS, duration: 900 });
-  }
+    play(svg("text", { class: "change" }, text), frames, { delay: SHOT_MS, duration: 900 });
+  };
+  /** @param {Square[]} squares */
+  const along = (...squares) => squares.map((square) => ({ transform: translate(square) }));
 
-  /**
-   * Shows a shape for as long as its animation lasts.
-   * @param {SVGElement} shape
-   * @param {Keyframe[]} frames
-   * @param {KeyframeAnimationOptions} options
-   */
-  #play(shape, frames, options) {
-    this.#effects.append(shape);
-    animate(shape, frames, { ...options, fill: "both" }).onfinish = () => shape.remove();
+  if (event.kind === "moved" || event.kind === "pushed") {
+    animate(bird, along(event.start, event.end), { duration: 200, easing: "ease-out" });
+  } else if (event.kind === "fired") {
+    for (const square of event.squares) {
+      play(svg("circle", { class: "flame", r: 14 }), along(here, square), { duration: SHOT_MS });
+      flare(square, svg("circle", { class: "puff", r: 24 }), SHOT_MS);
+    }
+  } else if (event.kind === "burned") {
+    event.squares.forEach((square, n) => {
+      const delay = SHOT_MS + (BURN_MS * n) / event.squares.length;
+      const egg = drawEgg(square, [event.seat], viewer);
+      play(egg, [{ opacity: 1 }, { opacity: 0 }], { delay, duration: 120 });
+      flare(square, path(FLAME, "flame"), delay);
+    });
+  } else if (event.kind === "hit") {
+    const shake = [0, -12, 12, -8, 0].map((x) => ({ translate: `${x}px` }));
+    animate(bird, shake, { delay: SHOT_MS, duration: 300 });
+    flare(here, path(BURST, "flame"), SHOT_MS);
+    float(event.damage ? `−${event.damage}` : "0");
+  } else if (event.kind === "idled" && event.damage) {
+    float(`−${event.damage}`);
+  } else if (event.kind === "healed") {
+    float(`+${event.amount}`);
   }
 }

@@ -1,14 +1,15 @@
 /** The two chickens' cards, with their clocks, and the dialog that explains what they show. */
 
 import { connection, serverInfo } from "../../lib/connection.js";
-import { dialog, fill, h, set } from "../../lib/dom.js";
-import { sentence } from "../../lib/narration.js";
+import { dialog, h } from "../../lib/dom.js";
+import { capitalised, joined, sentence } from "../../lib/narration.js";
+import { countDown, secondsLeft } from "../../lib/timers.js";
 import { portrait } from "./art.js";
 import { sideOf } from "./board.js";
-import { breedNumbers, breedsUnder, capitalised, joined, minutes, statusWords } from "./words.js";
+import { breedNumbers, breedsUnder, minutes, statusWords } from "./words.js";
 
 /** @import { Room } from "../../lib/room.js" */
-/** @import { DuelState } from "../../messages.js" */
+/** @import { ChickenState, DuelState } from "../../messages.js" */
 
 const SHORT_OF_TIME_MS = 20_000;
 const MOST_PIPS = 12;
@@ -21,7 +22,7 @@ class Clocks {
   isRunning = false;
 
   /**
-   * Returns the time left by seat. It has to be called whenever the room changes.
+   * Returns the time left by seat. It has to be called at every redraw.
    * @param {Room<DuelState>} room
    */
   read({ state, stateAt, presence, isPaused }) {
@@ -32,6 +33,8 @@ class Clocks {
     this.isRunning = !(isHeld || isPaused) && connection.lostAt === undefined;
     [this.#stateAt, this.#countedAt] = [stateAt, now];
     const mover = state.phase === "playing" ? state.turn : null;
+    if (state.clocks && mover !== null && this.isRunning)
+      countDown(state.clocks[mover] - this.#spentMs);
     return state.clocks?.map((ms, seat) => ms - (seat === mover ? this.#spentMs : 0));
   }
 }
@@ -54,80 +57,75 @@ function hitPoints(hp, most) {
 }
 
 /**
- * Returns the cards. A click on one explains it.
+ * Returns the view of the cards. A click on one explains it.
  * @param {Room<DuelState>} room
- * @param {import("../index.js").ViewOptions} options
+ * @param {import("../index.js").Mode} mode
  */
-export function cards(room, { mode, signal }) {
-  const ticks = mode !== "replay";
+export function cards(room, mode) {
   const clocks = new Clocks();
-  const seats = [0, 1].map(() => ({
-    card: h("div", { onclick: () => explain(room) }),
-    clock: h("span"),
-    away: h("b", { class: "tag alarm" }),
-  }));
 
-  function tick() {
+  /**
+   * @param {ChickenState} chicken
+   * @param {number} seat
+   * @param {number | undefined} ms on its clock
+   */
+  function facts(chicken, seat, ms) {
     const { state, presence, presenceAt } = room;
-    const left = ticks ? clocks.read(room) : state.clocks;
-    seats.forEach(({ clock, away }, seat) => {
-      const isHeld = ticks && !clocks.isRunning && state.phase === "playing" && state.turn === seat;
-      fill(clock, left && joined(isHeld && "held", minutes(left[seat])));
-      clock.className = joined("clock", left && left[seat] < SHORT_OF_TIME_MS && "alarm");
-      const absence = state.phase !== "over" && presence.away.find((one) => one.seat === seat);
-      const ms = absence ? absence.ms_left : null;
-      const waited = room.isPaused ? 0 : performance.now() - presenceAt;
-      fill(away, absence && joined("away", ms !== null && minutes(ms - waited)));
-    });
+    const { name, breed, bot, special, specials_left } = chicken;
+    const [wins, isPlaying] = [state.score?.[seat], state.phase === "playing"];
+    const isHeld = mode !== "replay" && !clocks.isRunning && isPlaying && state.turn === seat;
+    const absence = state.phase !== "over" && presence.away.find((one) => one.seat === seat);
+    const wait =
+      absence &&
+      absence.ms_left !== null &&
+      minutes(1000 * secondsLeft(room, absence.ms_left, presenceAt));
+    return [
+      portrait(breed),
+      h(
+        "span",
+        { class: "who" },
+        h("b", { class: "badge" }, seat + 1),
+        bot && seat !== state.computer && h("b", { class: "tag" }, "bot"),
+        h("b", { class: "name" }, name),
+        ms !== undefined &&
+          h(
+            "span",
+            { class: joined("clock", ms < SHORT_OF_TIME_MS && "alarm") },
+            joined(isHeld && "held", minutes(ms)),
+          ),
+      ),
+      hitPoints(chicken.hp, chicken.max_hp),
+      h(
+        "span",
+        { class: "facts" },
+        absence && h("b", { class: "tag alarm" }, joined("away", wait)),
+        isPlaying && chicken.on_target && h("b", { class: "tag can-hit" }, "can hit"),
+        isPlaying && statusWords(chicken).map((word) => h("b", { class: "tag" }, word)),
+        h("span", {}, seat === room.seat ? `you, ${breed}` : breed),
+        wins !== undefined && h("span", {}, wins === 1 ? "1 win" : `${wins} wins`),
+        special && h("span", {}, `${special} ×${specials_left}`),
+      ),
+    ];
   }
 
-  room.onChange(() => {
+  return () => {
     const { state } = room;
-    seats.forEach(({ card, clock, away }, seat) => {
-      const [chicken, isPlaying] = [state.chickens[seat], state.phase === "playing"];
-      const toMove = isPlaying && state.turn === seat;
-      set(card, { class: joined("fighter", sideOf(seat, room.seat), toMove && "to-move") });
-      if (!chicken) {
-        fill(card, h("span", { class: "soft who" }, "An empty seat"));
-        return;
-      }
-      const { name, breed, bot, special, specials_left } = chicken;
-      const wins = state.score?.[seat];
-      fill(
-        card,
-        portrait(breed),
-        h(
-          "span",
-          { class: "who" },
-          h("b", { class: "badge" }, seat + 1),
-          bot && seat !== state.computer && h("b", { class: "tag" }, "bot"),
-          h("b", { class: "name" }, name),
-          clock,
-        ),
-        hitPoints(chicken.hp, chicken.max_hp),
-        h(
-          "span",
-          { class: "facts" },
-          away,
-          isPlaying && chicken.on_target && h("b", { class: "tag can-hit" }, "can hit"),
-          isPlaying && statusWords(chicken).map((word) => h("b", { class: "tag" }, word)),
-          h("span", {}, seat === room.seat && mode !== "screen" ? `you, ${breed}` : breed),
-          wins !== undefined && h("span", {}, wins === 1 ? "1 win" : `${wins} wins`),
-          special && h("span", {}, `${special} ×${specials_left}`),
-        ),
+    const left = mode === "replay" ? state.clocks : clocks.read(room);
+    const both = state.chickens.map((chicken, seat) => {
+      const toMove = state.phase === "playing" && state.turn === seat;
+      return h(
+        "div",
+        {
+          class: joined("fighter", sideOf(seat, room.seat), toMove && "to-move"),
+          onclick: () => explain(room),
+        },
+        chicken
+          ? facts(chicken, seat, left?.[seat])
+          : h("span", { class: "soft who" }, "An empty seat"),
       );
     });
-    tick();
-  });
-  if (ticks) {
-    const timer = setInterval(tick, 250);
-    signal.addEventListener("abort", () => clearInterval(timer));
-  }
-  return h(
-    "div",
-    { class: "fighters" },
-    seats.map(({ card }) => card),
-  );
+    return h("div", { class: "fighters" }, both);
+  };
 }
 
 /**

@@ -1,11 +1,11 @@
 /** The coach: hints, the rules in a first duel, the guided duel's lessons, and the review. */
 
 import { connection, Refusal } from "../../lib/connection.js";
-import { dialog, fill, h, set } from "../../lib/dom.js";
-import { sentence } from "../../lib/narration.js";
+import { dialog, h, redraw } from "../../lib/dom.js";
+import { joined, sentence } from "../../lib/narration.js";
 import { profile, rememberChoice } from "../../lib/profile.js";
-import { Board, includes } from "./board.js";
-import { actionWords, joined, positions } from "./words.js";
+import { includes, yard } from "./board.js";
+import { actionWords, positions } from "./words.js";
 
 /** @import { Room } from "../../lib/room.js" */
 /** @import { Advice, DuelState, Mark } from "../../messages.js" */
@@ -23,12 +23,10 @@ export class Coach {
   /**
    * @param {Room<DuelState>} room
    * @param {boolean} isGuided
-   * @param {() => void} onNews is called when it has something else to say
    */
-  constructor(room, isGuided, onNews) {
+  constructor(room, isGuided) {
     this.room = room;
     this.isGuided = isGuided && room.seat !== null;
-    this.onNews = onNews;
     const key = `first ${room.state.rules} duel`;
     if (room.seat !== null && !profile().choices?.[key]) rememberChoice(key, room.code);
     this.isFirstOfItsRules = !isGuided && profile().choices?.[key] === room.code;
@@ -70,27 +68,22 @@ export class Coach {
       if (!(error instanceof Refusal)) throw error; // a lesson can do without advice
     }
     this.#lesson = this.isGuided ? this.#nextLesson() : "";
-    if (isTeaching) this.onNews();
-    else this.isGuided = false;
+    if (!isTeaching) this.isGuided = false;
   }
 
   async giveHint() {
     this.#hintWantedAt = this.room.state.ply;
-    this.onNews();
     try {
       if (!this.advice) await this.#fetchAdvice();
     } catch (error) {
       this.#hintWantedAt = -1;
       throw error;
-    } finally {
-      this.onNews();
     }
   }
 
   skipLessons() {
     [this.isGuided, this.#lesson, this.#advice] = [false, "", undefined];
     history.replaceState(null, "", `#${this.room.code}`);
-    this.onNews();
   }
 
   async #fetchAdvice() {
@@ -118,9 +111,10 @@ export class Coach {
  * @param {Room<DuelState>} room
  */
 export async function review(room) {
-  const status = h("p", { role: "status" }, "The coach is looking at the duel…");
-  const body = h("div", { class: "column review" });
-  const box = dialog("Review", status, body);
+  let status = "The coach is looking at the duel…";
+  /** @type {import("../../lib/dom.js").View | undefined} */
+  let viewer;
+  const box = dialog("Review", () => [h("p", { role: "status" }, status), viewer?.()]);
   /** @type {Mark[]} */
   const marks = [];
   try {
@@ -131,13 +125,14 @@ export async function review(room) {
       const page = await connection.ask({ type: "review", room: room.code, ply });
       marks.push(...page.marks);
       ply = page.next;
-      if (ply !== null) fill(status, `The coach is at turn ${ply} of ${page.turns}…`);
-      else fill(status, page.summary ?? (marks.length ? "" : sentence("review.no_marks")));
+      if (ply !== null) status = `The coach is at turn ${ply} of ${page.turns}…`;
+      else status = page.summary ?? (marks.length ? "" : sentence("review.no_marks"));
+      redraw();
     }
-    if (marks.length && box.isConnected) fill(body, await markViewer(room, marks));
+    if (marks.length && box.isConnected) viewer = await markViewer(room, marks);
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    fill(status, error.message);
+    status = error.message;
   }
 }
 
@@ -156,35 +151,33 @@ async function markViewer({ code, seat }, marks) {
     }
     more = page.more;
   }
-  const [board, text, count] = [new Board(), h("p", { role: "status" }), h("span")];
-  let index = Math.max(
-    0,
-    marks.findIndex((mark) => mark.seat === seat),
-  );
+  const firstOwn = marks.findIndex((mark) => mark.seat === seat);
+  let index = Math.max(0, firstOwn);
+  /** @type {(label: string, by: number) => HTMLElement} */
+  const step = (label, by) => {
+    const onclick = () => {
+      index = (index + by + marks.length) % marks.length;
+    };
+    return h("button", { onclick }, label);
+  };
 
-  /** @param {number} by */
-  function step(by) {
-    index = (index + by + marks.length) % marks.length;
+  return () => {
     const mark = marks[index];
     const state = /** @type {DuelState} */ (states.get(mark.seq - 1));
     const [played, better] = [mark.played, mark.better].map(actionWords);
     const fields = { ...mark, played, better, number: mark.ply + 1 };
-    board.show(state, seat);
-    set(board.element, { "aria-label": positions(state, seat) });
-    fill(
-      text,
-      h("b", {}, sentence("review.mark", state, fields)),
-      ` ${sentence("review.better", state, fields)} ${mark.why}`,
+    const count = h("span", {}, `${index + 1} of ${marks.length}`);
+    return h(
+      "div",
+      { class: "column review" },
+      yard([{ state, events: [] }], seat, positions(state, seat)),
+      marks.length > 1 && h("div", { class: "row" }, step("Earlier", -1), count, step("Later", 1)),
+      h(
+        "p",
+        { role: "status" },
+        h("b", {}, sentence("review.mark", state, fields)),
+        ` ${sentence("review.better", state, fields)} ${mark.why}`,
+      ),
     );
-    fill(count, `${index + 1} of ${marks.length}`);
-  }
-
-  step(0);
-  const earlier = h("button", { onclick: () => step(-1) }, "Earlier");
-  const later = h("button", { onclick: () => step(1) }, "Later");
-  return [
-    board.element,
-    marks.length > 1 && h("div", { class: "row" }, earlier, count, later),
-    text,
-  ];
+  };
 }

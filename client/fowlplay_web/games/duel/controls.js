@@ -1,9 +1,9 @@
 /** What a player presses during a duel: the pad, its keys, and the ways to end the duel early. */
 
-import { confirm, dialog, fill, h, onKeys, set, svg, toast } from "../../lib/dom.js";
-import { sentence } from "../../lib/narration.js";
+import { confirm, dialog, h, onKeys, svg, toast } from "../../lib/dom.js";
+import { isSame } from "../../lib/forms.js";
+import { capitalised, joined, sentence } from "../../lib/narration.js";
 import { ANGLES } from "./board.js";
-import { capitalised, joined } from "./words.js";
 
 /** @import { Child } from "../../lib/dom.js" */
 /** @import { Room } from "../../lib/room.js" */
@@ -33,7 +33,7 @@ const ENDINGS = [
 
 /**
  * Returns a button that a click does not focus, so that Space still fires afterwards.
- * @param {Child | Child[]} label
+ * @param {Child} label
  * @param {(event: MouseEvent) => unknown} onclick
  * @param {import("../../lib/dom.js").Attributes} [attributes]
  */
@@ -62,13 +62,7 @@ function actionOf(control, { facing }) {
 }
 
 /**
- * @param {object | undefined} one
- * @param {object} other
- */
-const isSame = (one, other) => JSON.stringify(one) === JSON.stringify(other);
-
-/**
- * Returns the pad, and a function that brings it up to date.
+ * Returns the view of the pad, and binds its keys.
  * @param {Room<DuelState>} room
  * @param {Coach} coach
  * @param {AbortSignal} signal
@@ -106,62 +100,68 @@ export function pad(room, coach, signal) {
     return play(control, event);
   }
 
-  const buttons = KEYS.map(([control, keys]) => {
-    const press = (/** @type {KeyboardEvent} */ event) => event.repeat || play(control, event);
-    onKeys(Object.fromEntries(keys.map((key) => [key, press])), signal);
-    const label = h("span");
-    const arrow =
-      control !== "fire" &&
-      control !== "special" &&
-      svg(
-        "svg",
-        { viewBox: "-10 -10 20 20", "aria-hidden": "true" },
-        svg("path", { d: "M-8-3h7v-6l10 9-10 9v-6h-7z", transform: `rotate(${ANGLES[control]})` }),
-      );
-    return { control, label, element: button([arrow, label], (event) => tap(control, event)) };
-  });
-  const giveHint = () => room.may("hint") && coach.giveHint();
-  const hint = button("Hint", giveHint, { class: "hint" });
-  onKeys({ i: giveHint, g: () => coach.isGuided && coach.skipLessons() }, signal);
-  const element = h("div", { class: "pad", role: "group", "aria-label": "Controls" });
-  fill(
-    element,
-    buttons.map((each) => each.element),
-    hint,
-  );
-
-  function draw() {
-    const [mine, { state }] = [activeChicken(room), room];
-    if (state.ply !== shownPly) [shownPly, shownAt] = [state.ply, performance.now()];
-    element.hidden = !mine;
-    if (!mine) return;
-    hint.hidden = !room.may("hint");
-    for (const { control, label, element } of buttons) {
-      const action = actionOf(control, mine);
-      const isLegal = state.turn === room.seat && state.legal.some((one) => isSame(one, action));
-      const wouldHit = control === "fire" && mine.on_target;
-      const isAdvised = isSame(coach.advice?.action, action);
-      const word = capitalised(
-        control === "special" ? `${mine.special} ×${mine.specials_left}` : action.kind,
-      );
-      if (control === "fire")
-        fill(label, word, " ", h("small", {}, wouldHit ? "would hit!" : "would miss"));
-      else fill(label, word);
-      set(element, {
+  /**
+   * @param {Control} control
+   * @param {ChickenState} mine
+   */
+  function controlButton(control, mine) {
+    const { state, seat } = room;
+    const action = actionOf(control, mine);
+    const isLegal = state.turn === seat && state.legal.some((one) => isSame(one, action));
+    const isArrow = control !== "fire" && control !== "special";
+    const wouldHit = control === "fire" && mine.on_target;
+    const isAdvised = isSame(coach.advice?.action, action);
+    const word = capitalised(
+      control === "special" ? `${mine.special} ×${mine.specials_left}` : action.kind,
+    );
+    const outlook = control === "fire" && [
+      " ",
+      h("small", {}, wouldHit ? "would hit!" : "would miss"),
+    ];
+    return button(
+      [isArrow && arrow(ANGLES[control]), h("span", {}, word, outlook)],
+      (event) => tap(control, event),
+      {
         class: joined(
           control,
           action.kind === "move" && "ahead",
           wouldHit && "primary",
           isAdvised && "advised",
         ),
-        hidden: control === "special" && !mine.special,
-        "aria-label": control in ANGLES && `${word} ${control}`,
+        "aria-label": isArrow && `${word} ${control}`,
         "aria-disabled": !isLegal && "true",
-      });
-    }
+      },
+    );
   }
 
-  return { element, draw };
+  for (const [control, keys] of KEYS) {
+    const press = (/** @type {KeyboardEvent} */ event) => event.repeat || play(control, event);
+    onKeys(Object.fromEntries(keys.map((key) => [key, press])), signal);
+  }
+  const giveHint = () => room.may("hint") && coach.giveHint();
+  onKeys({ i: giveHint, g: () => coach.isGuided && coach.skipLessons() }, signal);
+  room.onChange(() => {
+    if (room.state.ply !== shownPly) [shownPly, shownAt] = [room.state.ply, performance.now()];
+  });
+
+  return () => {
+    const mine = activeChicken(room);
+    if (!mine) return null;
+    return h(
+      "div",
+      { class: "pad", role: "group", "aria-label": "Controls" },
+      KEYS.map(
+        ([control]) => (control !== "special" || mine.special) && controlButton(control, mine),
+      ),
+      room.may("hint") && button("Hint", giveHint, { class: "hint" }),
+    );
+  };
+}
+
+/** @param {number} angle */
+function arrow(angle) {
+  const shape = svg("path", { d: "M-8-3h7v-6l10 9-10 9v-6h-7z", transform: `rotate(${angle})` });
+  return svg("svg", { viewBox: "-10 -10 20 20", "aria-hidden": "true" }, shape);
 }
 
 /**
@@ -179,7 +179,7 @@ export function endings(room) {
 }
 
 /**
- * Returns the button that opens the list of `endings`, and binds their keys.
+ * Returns the view of the button that opens the list of `endings`, and binds their keys.
  * @param {Room<DuelState>} room
  * @param {Coach} coach
  * @param {AbortSignal} signal
@@ -202,7 +202,6 @@ export function menuButton(room, coach, signal) {
     const box = dialog("This duel", entries);
   }
 
-  const element = button("⋯", open, { "aria-label": "Resign, draw or abort" });
-  room.onChange(() => set(element, { hidden: !endings(room).length }));
-  return element;
+  return () =>
+    endings(room).length > 0 && button("⋯", open, { "aria-label": "Resign, draw or abort" });
 }

@@ -1,12 +1,11 @@
 /** What follows a duel: its rating, the rematch, the review and the replay. */
 
 import { connection, listen, serverInfo } from "../../lib/connection.js";
-import { attempt, dialog, fill, h, onKeys, set } from "../../lib/dom.js";
+import { attempt, dialog, h, onKeys } from "../../lib/dom.js";
 import { form } from "../../lib/forms.js";
-import { names, sentence } from "../../lib/narration.js";
+import { joined, names, sentence } from "../../lib/narration.js";
 import { review } from "./coach.js";
 import { breedPicker } from "./setup.js";
-import { joined } from "./words.js";
 
 /** @import { Room } from "../../lib/room.js" */
 /** @import { DuelState } from "../../messages.js" */
@@ -46,13 +45,12 @@ async function newRating({ code, state }) {
 }
 
 /**
- * Returns the buttons of a finished duel, and a function that gives the sentences to go with them.
+ * Returns the view of a finished duel's buttons, and a function that gives the news to go with them.
  * A player who offers a rematch waits here, since only this room shows whether the rival leaves.
  * @param {Room<DuelState>} room
- * @param {() => void} onNews
  * @param {AbortSignal} signal
  */
-export function ending(room, onNews, signal) {
+export function ending(room, signal) {
   let [rating, wasOver, endedAt] = ["", false, Number.NEGATIVE_INFINITY];
   const followsRematch = !room.rematch?.started; // not from an old duel
   const { tournament } = room.state;
@@ -91,23 +89,6 @@ export function ending(room, onNews, signal) {
   }
 
   const openReview = () => room.state.phase === "over" && room.state.ply > 0 && review(room);
-  const again = h("button", { class: "primary", onclick: playOn });
-  const withdraw = h("button", { onclick: () => visitOffer("leave") }, "Withdraw the offer");
-  const breed = h("button", { onclick: changeBreed }, "Change breed");
-  const lookBack = h(
-    "div",
-    { class: "row" },
-    h("button", { onclick: openReview }, "Review"),
-    h("a", { class: "button", href: `#${room.code}/replay` }, "Replay"),
-  );
-  const home = h("a", { class: "button", href: "#" }, "Play something else");
-  const element = h(
-    "div",
-    { class: "ending" },
-    h("div", { class: "row" }, again, withdraw, breed),
-    lookBack,
-    home,
-  );
 
   /** @param {Event} event */
   function ignoreIfLate(event) {
@@ -116,7 +97,35 @@ export function ending(room, onNews, signal) {
     event.stopPropagation();
   }
 
-  element.addEventListener("click", ignoreIfLate, { capture: true });
+  function buttons() {
+    const { state, rematch, code } = room;
+    if (state.phase !== "over") return null;
+    const isOffered = typeof rematch?.offered_by === "number";
+    const next = rematch?.started ? "Next duel" : isOffered ? "Accept rematch" : "Rematch";
+    const again = h(
+      "button",
+      { class: "primary", onclick: playOn },
+      tournament ? "Back to the tournament" : next,
+    );
+    const replay = h("a", { class: "button", href: `#${code}/replay` }, "Replay");
+    const onnew = (/** @type {Element} */ element) =>
+      element.addEventListener("click", ignoreIfLate, { capture: true });
+    return h(
+      "div",
+      { class: "ending", onnew },
+      h(
+        "div",
+        { class: "row" },
+        (tournament || canOffer() || rematch?.started) && again,
+        myOffer() && h("button", { onclick: () => visitOffer("leave") }, "Withdraw the offer"),
+        canOffer() && h("button", { onclick: changeBreed }, "Change breed"),
+      ),
+      state.ply > 0
+        ? h("div", { class: "row" }, h("button", { onclick: openReview }, "Review"), replay)
+        : !tournament && h("a", { class: "button", href: "#" }, "Play something else"),
+    );
+  }
+
   onKeys({ enter: playOn, b: changeBreed, v: openReview }, signal);
   listen("reopen", () => attempt(() => visitOffer("watch")), signal);
   signal.addEventListener("abort", () => attempt(() => visitOffer("leave")));
@@ -125,21 +134,13 @@ export function ending(room, onNews, signal) {
   room.onChange((events) => {
     const { state, rematch, seat } = room;
     if (followsRematch && rematch?.started && !signal.aborted) location.replace(`#${rematch.next}`);
-    const isOffered = typeof rematch?.offered_by === "number";
-    element.hidden = state.phase !== "over";
-    const next = rematch?.started ? "Next duel" : isOffered ? "Accept rematch" : "Rematch";
-    fill(again, tournament ? "Back to the tournament" : next);
-    set(again, { hidden: !(tournament || canOffer() || rematch?.started) });
-    [withdraw.hidden, breed.hidden] = [!myOffer(), !canOffer()];
-    [lookBack.hidden, home.hidden] = [!state.ply, state.ply > 0 || tournament !== null];
-    if (element.hidden || wasOver) return;
+    if (state.phase !== "over" || wasOver) return;
     wasOver = true;
     if (events.some((event) => "seat" in event)) endedAt = performance.now();
     if (!state.rated || seat === null) return;
     attempt(async () => {
       rating = await newRating(room);
-      onNews();
     });
   });
-  return { element, news: () => joined(rating, rematchNews(room)) };
+  return { buttons, news: () => joined(rating, rematchNews(room)) };
 }

@@ -1,21 +1,19 @@
 /** The duel: puts its board, cards, status and controls together, for every mode. */
 
-import { announce, attempt, fill, h, onKeys, set } from "../../lib/dom.js";
-import { names, narrate, sentence } from "../../lib/narration.js";
-import { Board, sideOf } from "./board.js";
+import { announce, attempt, h, onKeys } from "../../lib/dom.js";
+import { capitalised, joined, narrate, sentence } from "../../lib/narration.js";
+import { lately, sideOf, yard } from "./board.js";
 import { cards, explain } from "./cards.js";
 import { Coach } from "./coach.js";
 import { activeChicken, button, endings, menuButton, pad } from "./controls.js";
 import { ending } from "./ending.js";
-import { capitalised, describeBoard, joined, positions, warnings } from "./words.js";
+import { describeBoard, positions, warnings } from "./words.js";
 
 export { duelPage as page, joinForm } from "./setup.js";
 
 /** @import { Room } from "../../lib/room.js" */
 /** @import { DuelState } from "../../messages.js" */
 /** @import { ViewOptions } from "../index.js" */
-
-const LINES_KEPT = 30;
 
 /**
  * @param {Room<DuelState>} room
@@ -26,57 +24,53 @@ export async function view(room, options) {
   const { tournament } = room.state;
   if (tournament && mode !== "screen")
     (await import("../tournament/escort.js")).escort(room, tournament, options);
-  const [board, description] = [new Board(), h("div", { class: "unseen" })];
-  const [status, log] = [
-    h("div", { class: "status", tabindex: mode === "live" && 0 }),
-    h("div", { class: "log" }),
-  ];
-  const stage = h("div", { class: "stage" }, board.element, description);
-  let [latest, ply] = ["", room.state.ply];
-  let named = names(room.state);
+  const fighters = cards(room, mode);
+  const playing = mode === "live" ? controls(room, options) : undefined;
+  const isInviting = () => mode === "live" && room.state.phase === "waiting" && !room.state.score;
+  const invite = isInviting() ? await import("../../parts/invite.js") : undefined;
 
-  room.onChange((events) => {
+  function body() {
     const { state, seat } = room;
-    const said = joined(...events.map((event) => narrate(event, state)));
-    const hasOldNames = named.some((name) => name && !names(state).includes(name));
-    const hasJumped = state.ply !== ply && state.ply !== ply + 1; // as a replay can
-    named = names(state);
-    if (hasOldNames || hasJumped) fill(log);
-    if (said || hasOldNames || state.ply !== ply) [latest, ply] = [said, state.ply];
-    if (said) log.prepend(h("p", {}, said));
-    log.children[LINES_KEPT]?.remove();
-    board.show(state, seat, events);
-    fill(
-      description,
-      describeBoard(state, seat).map((line) => h("p", {}, line)),
-    );
-  });
-
-  const fighters = cards(room, options);
-  const element = h("div", { class: `duel duel-${mode}` }, fighters, stage, status, log);
-  const box = h("div", { class: "duel-box" }, element);
-  if (mode !== "live") {
-    room.onChange(() =>
-      fill(
-        status,
-        chip(room, null),
-        " ",
-        room.state.phase === "playing" && warnings(room.state, null),
-      ),
-    );
-    return box;
-  }
-  element.append(...controls(room, options, status, () => latest));
-  if (room.state.phase === "waiting" && !room.state.score) {
-    const invite = h(
+    const updates = lately(room);
+    const told = updates
+      .map(({ state, events }) => ({
+        ply: state.ply,
+        said: joined(...events.map((event) => narrate(event, state))),
+      }))
+      .filter(({ said }) => said);
+    const duel = h(
       "div",
-      { class: "inviting" },
-      (await import("../../parts/invite.js")).invitePanel(room),
+      { class: `duel duel-${mode}` },
+      fighters(),
+      h(
+        "div",
+        { class: "stage" },
+        yard(updates, seat),
+        h(
+          "div",
+          { class: "unseen" },
+          describeBoard(state, seat).map((line) => h("p", {}, line)),
+        ),
+        isInviting() && h("div", { class: "inviting" }, invite?.invitePanel(room)),
+      ),
+      playing?.status(told[0]?.ply === state.ply ? told[0].said : "") ??
+        h(
+          "div",
+          { class: "status" },
+          chip(room, null),
+          " ",
+          state.phase === "playing" && warnings(state, null),
+        ),
+      h(
+        "div",
+        { class: "log" },
+        told.map(({ said }) => h("p", {}, said)),
+      ),
+      playing?.buttons(),
     );
-    stage.append(invite);
-    room.onChange(() => room.state.phase === "waiting" || invite.remove());
+    return h("div", { class: "game duel-box" }, duel);
   }
-  return box;
+  return { body, tools: playing?.tools };
 }
 
 /**
@@ -106,25 +100,15 @@ function situation({ state, seat, isPaused }, otherwise) {
 }
 
 /**
- * Returns the controls of a live duel. It also fills the status and the top bar, and speaks.
+ * Returns the views that only a live duel has: its status, its buttons and the top bar's. It also speaks.
  * @param {Room<DuelState>} room
  * @param {ViewOptions} options
- * @param {HTMLElement} status
- * @param {() => string} latest gives the words for the last turn
  */
-function controls(room, { path, signal, tools }, status, latest) {
-  const coach = new Coach(room, path === "guide", draw);
+function controls(room, { path, signal }) {
+  const coach = new Coach(room, path === "guide");
   const turns = pad(room, coach, signal);
-  const end = ending(room, draw, signal);
-  const [line, caption] = [h("span"), h("small", { class: "caption" })];
-  const urgent = button(
-    "",
-    () =>
-      endings(room)
-        .find(({ isUrgent }) => isUrgent)
-        ?.run(),
-    { class: "primary" },
-  );
+  const end = ending(room, signal);
+  const menu = menuButton(room, coach, signal);
   /** @type {Record<string, string>} */
   const spoken = {};
 
@@ -139,53 +123,56 @@ function controls(room, { path, signal, tools }, status, latest) {
     spoken[topic] = text + version;
   }
 
-  function draw() {
+  /** @param {string} latest the words for the last turn */
+  function status(latest) {
     const { state, seat, presence } = room;
     const [isOver, isPlaying] = [state.phase === "over", state.phase === "playing"];
-    const offered = endings(room).find(({ isUrgent }) => isUrgent);
-    const advice = isPlaying ? coach.text : "";
-    const warning = isPlaying ? warnings(state, seat) : "";
-    const isToAct = activeChicken(room) && state.turn === seat;
-    const prompt = isToAct && sentence("prompt", state, { viewer: seat });
-    const text = situation(room, advice ? "" : joined(prompt, latest()));
-    fill(set(urgent, { hidden: !offered }), offered?.label);
-    fill(line, chip(room, seat), " ", joined(text, isOver ? end.news() : advice));
-    set(status, { class: joined("status", advice && "coaching", isOver && "over") });
-    const watchers = presence.watchers > 0 && `${presence.watchers} watching`;
-    const terms = [capitalised(joined(state.rated && "rated", state.rules)), state.level, watchers];
-    fill(
-      caption,
-      terms.map((term) => term && h("span", {}, term)),
-    );
-    turns.draw();
-
     const isMine = isPlaying && state.turn === seat;
+    const advice = isPlaying ? coach.text : "";
+    const news = isOver ? end.news() : advice;
     speak(
       "turn",
       joined(`${sentence("headline", state, { viewer: seat })}.`, isMine && positions(state, seat)),
       isMine && state.ply,
     );
-    speak("warning", warning);
+    speak("warning", isPlaying ? warnings(state, seat) : "");
     speak(
       "away",
       presence.away.some((away) => away.seat !== seat) && isPlaying ? "A player is away." : "",
     );
-    speak("coach", isOver ? end.news() : advice);
+    speak("coach", news);
+
+    const urgent = endings(room).find(({ isUrgent }) => isUrgent);
+    const prompt = isMine && activeChicken(room) && sentence("prompt", state, { viewer: seat });
+    const text = situation(room, advice ? "" : joined(prompt, latest));
+    return h(
+      "div",
+      { class: joined("status", advice && "coaching", isOver && "over"), tabindex: 0 },
+      urgent && button(urgent.label, urgent.run, { key: urgent.key, class: "primary" }),
+      h("span", {}, chip(room, seat), " ", joined(text, news)),
+    );
+  }
+
+  function tools() {
+    const { state, presence } = room;
+    const watchers = presence.watchers > 0 && `${presence.watchers} watching`;
+    const terms = [capitalised(joined(state.rated && "rated", state.rules)), state.level, watchers];
+    return [
+      h(
+        "small",
+        { class: "caption" },
+        terms.map((term) => term && h("span", {}, term)),
+      ),
+      button("?", help, { "aria-label": "Rules, breeds and keys" }),
+      menu(),
+    ];
   }
 
   const help = () => explain(room);
   const sayPosition = () => announce(describeBoard(room.state, room.seat).join(" "));
   onKeys({ "?": help, p: sayPosition }, signal);
-  fill(status, urgent, line);
-  fill(
-    tools,
-    caption,
-    button("?", help, { "aria-label": "Rules, breeds and keys" }),
-    menuButton(room, coach, signal),
-  );
   room.onChange(() => {
     if (activeChicken(room) && room.state.turn === room.seat) attempt(() => coach.startTurn());
-    draw();
   });
-  return [turns.element, end.element];
+  return { status, tools, buttons: () => [turns(), end.buttons()] };
 }

@@ -3,12 +3,12 @@
 import { RECOMMENDED } from "../../forms.js";
 import { connection, listen, Refusal, serverInfo } from "../../lib/connection.js";
 import { h, live, once, redraw, reroute } from "../../lib/dom.js";
-import { capitalised, createRoom, form, page, radios, remembered } from "../../lib/forms.js";
-import { names, sentence } from "../../lib/narration.js";
+import { createRoom, form, page, radios, remembered } from "../../lib/forms.js";
+import { capitalised, joined, names, sentence } from "../../lib/narration.js";
 import { profile, rememberChoice } from "../../lib/profile.js";
 import { setupPage } from "../../lib/setup.js";
 import { portrait } from "./art.js";
-import { breedNumbers, breedsUnder, joined, minutes } from "./words.js";
+import { breedNumbers, breedsUnder, minutes } from "./words.js";
 
 /** @import { Kind } from "../../lib/setup.js" */
 /** @import { DuelState, Previewed, ServerInfo } from "../../messages.js" */

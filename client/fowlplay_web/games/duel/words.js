@@ -1,15 +1,9 @@
 /** A duel in words: for the line under the board, and for a screen reader. */
 
-import { sentence } from "../../lib/narration.js";
+import { joined, sentence } from "../../lib/narration.js";
 import { includes } from "./board.js";
 
 /** @import { Advice, BreedInfo, ChickenState, DuelState, ServerInfo } from "../../messages.js" */
-
-/** @param {string} text */
-export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
-
-/** @param {unknown[]} parts of which the false and empty ones are left out */
-export const joined = (...parts) => parts.filter(Boolean).join(" ");
 
 /** @param {Advice["action"]} action */
 export const actionWords = (action) =>

@@ -1,7 +1,7 @@
 /** The form that brings an animal to an island. The board and the keys fill in its fields too. */
 
 import { Refusal } from "../../lib/connection.js";
-import { h, onKeys } from "../../lib/dom.js";
+import { byId, h, onKeys } from "../../lib/dom.js";
 import { FARM_NAMES, face } from "./art.js";
 import { onSquare, routeLine, tile } from "./board.js";
 import {
@@ -15,101 +15,110 @@ import {
   trail,
 } from "./routes.js";
 
+/** @import { Child } from "../../lib/dom.js" */
 /** @import { Room } from "../../lib/room.js" */
 /** @import { IslandState } from "../../messages.js" */
-/** @import { Board } from "./board.js" */
+/** @import { Square } from "./routes.js" */
+
+const CORNER = "0,0";
 
 /**
  * @param {Room<IslandState>} room
- * @param {Board} board
- * @param {HTMLElement[]} buttons go beside the form's own
  * @param {AbortSignal} signal
  */
-export function animalForm(room, board, buttons, signal) {
+export function animalForm(room, signal) {
   const { steps, size } = room.state;
-  const name = h("input", { autocomplete: "off" });
-  const start = h("input", { autocomplete: "off", placeholder: "0,0" });
-  const moves = h("input", {
-    autocomplete: "off",
-    autocapitalize: "characters",
-    spellcheck: "false",
-    placeholder: "UDLR",
-  });
-  const typedMoves = () => moves.value.toUpperCase().replace(/[\s,;]/g, "");
+  const typed = { name: "", start: "", moves: "" };
+  const isOpen = () => room.seat !== null && room.state.phase === "waiting";
+  const typedMoves = () => typed.moves.toUpperCase().replace(/[\s,;]/g, "");
   const drawnMoves = () =>
     typedMoves()
       .replace(/[^UDLR]/g, "")
       .slice(0, steps);
 
+  function suggestedName() {
+    const taken = room.state.animals.map((animal) => animal.name.toLowerCase());
+    const unused = FARM_NAMES.find((each) => !taken.includes(each.toLowerCase()));
+    return unused ?? `Animal ${taken.length + 1}`;
+  }
+
   /** @param {string} move */
   function steer(move) {
-    start.value ||= start.placeholder;
-    moves.value = (drawnMoves() + move).slice(0, steps);
-    draw();
+    typed.start ||= CORNER;
+    typed.moves = (drawnMoves() + move).slice(0, steps);
   }
 
   function undo() {
-    if (!moves.value) start.value = "";
-    moves.value = drawnMoves().slice(0, -1);
-    draw();
+    if (!typed.moves) typed.start = "";
+    typed.moves = drawnMoves().slice(0, -1);
   }
 
-  function draw() {
-    if (element.hidden) return;
-    const at = readSquare(start.value);
-    const ghost = face(name.value || name.placeholder, room.state.animals.length);
-    board.mark(at && [routeLine(trail(at, drawnMoves())), tile(at, "cursor"), onSquare(at, ghost)]);
-  }
-
-  /** @param {SubmitEvent} event */
-  async function onsubmit(event) {
-    event.preventDefault();
-    const at = readSquare(start.value.trim() || start.placeholder);
-    const message = "Give the start as a row and a column, such as 3,5.";
-    if (!at) throw new Refusal({ code: "illegal_action", message });
-    const animal = { name: name.value.trim() || name.placeholder, moves: typedMoves() };
-    await room.act({ kind: "add_animal", row: at[0], col: at[1], ...animal });
-    element.reset();
-    draw();
-  }
-
-  /** @type {(label: string, input: HTMLElement) => HTMLElement} */
-  const field = (label, input) => h("label", { class: "field" }, label, input);
-  const element = h(
-    "form",
-    { "aria-label": "Add an animal", onsubmit, oninput: draw },
-    h(
-      "div",
-      { class: "line" },
-      field("Animal", name),
-      field("Row,column", start),
-      field(steps > 1 ? `${steps} moves` : "1 move", moves),
-    ),
-    h("div", { class: "line" }, steeringButtons(steer, undo)),
-    h("div", { class: "line" }, h("button", { "aria-label": "Add animal" }, "Add"), buttons),
-  );
-
-  // A drag, or a tap beside the route's end, goes on with the route. Any other tap starts afresh.
-  board.onPoint((square, isDrag) => {
-    if (element.hidden) return;
-    const at = readSquare(start.value);
+  /**
+   * A drag, or a tap beside the route's end, goes on with the route. Any other tap starts afresh.
+   * @param {Square} square
+   * @param {boolean} isDrag
+   */
+  function point(square, isDrag) {
+    const at = readSquare(typed.start);
     const gap = at ? distance(after(at, drawnMoves()), square) : Infinity;
     if (at && (isDrag || gap === 0 || (gap === 1 && drawnMoves().length < steps))) {
       for (let step = 0; step < gap; step++) steer(towards(after(at, drawnMoves()), square));
     } else if (isLand(square, size)) {
-      [start.value, moves.value] = [String(square), ""];
-      draw();
+      [typed.start, typed.moves] = [String(square), ""];
     }
-  });
-  const add = () => element.hidden || element.requestSubmit();
-  onKeys({ ...steeringKeys(steer, undo), a: () => name.focus(), enter: add }, signal);
-  room.onChange(() => {
-    const taken = room.state.animals.map((animal) => animal.name.toLowerCase());
-    const unused = FARM_NAMES.find((each) => !taken.includes(each.toLowerCase()));
-    name.placeholder = unused ?? `Animal ${taken.length + 1}`;
-    element.hidden = room.seat === null || room.state.phase !== "waiting";
-    board.element.classList.toggle("drawable", !element.hidden);
-    draw();
-  });
-  return element;
+  }
+
+  /** @param {Event} event */
+  async function add(event) {
+    event.preventDefault();
+    if (!isOpen()) return;
+    const at = readSquare(typed.start.trim() || CORNER);
+    const message = "Give the start as a row and a column, such as 3,5.";
+    if (!at) throw new Refusal({ code: "illegal_action", message });
+    const animal = { name: typed.name.trim() || suggestedName(), moves: typedMoves() };
+    await room.act({ kind: "add_animal", row: at[0], col: at[1], ...animal });
+    typed.name = typed.start = typed.moves = "";
+  }
+
+  function marks() {
+    const at = readSquare(typed.start);
+    const ghost = face(typed.name || suggestedName(), room.state.animals.length);
+    return at && [routeLine(trail(at, drawnMoves())), tile(at, "cursor"), onSquare(at, ghost)];
+  }
+
+  /** @type {(label: string, name: keyof typeof typed, placeholder: string, more?: object) => HTMLElement} */
+  const field = (label, name, placeholder, more) => {
+    const oninput = (/** @type {{target: HTMLInputElement}} */ { target }) => {
+      typed[name] = target.value;
+    };
+    const input = h("input", {
+      autocomplete: "off",
+      value: typed[name],
+      placeholder,
+      oninput,
+      ...more,
+    });
+    return h("label", { class: "field" }, label, input);
+  };
+
+  /** @param {Child[]} buttons go beside the form's own */
+  function view(...buttons) {
+    const capitals = { autocapitalize: "characters", spellcheck: "false" };
+    return h(
+      "form",
+      { "aria-label": "Add an animal", onsubmit: add },
+      h(
+        "div",
+        { class: "line" },
+        field("Animal", "name", suggestedName(), { id: "animal" }),
+        field("Row,column", "start", CORNER),
+        field(steps > 1 ? `${steps} moves` : "1 move", "moves", "UDLR", capitals),
+      ),
+      h("div", { class: "line" }, steeringButtons(steer, undo)),
+      h("div", { class: "line" }, h("button", { "aria-label": "Add animal" }, "Add"), buttons),
+    );
+  }
+
+  onKeys({ ...steeringKeys(steer, undo), a: () => byId("animal")?.focus(), enter: add }, signal);
+  return { isOpen, point, marks, view };
 }

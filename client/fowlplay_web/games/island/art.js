@@ -1,6 +1,6 @@
 /** The faces of the farm animals and the cat, each drawn in a 40 x 40 box around the origin. */
 
-import { svg } from "../../lib/dom.js";
+import { once, svg } from "../../lib/dom.js";
 
 const [INK, WHITE, PINK, RED, ORANGE] = ["#3b2a1c", "#fffaf0", "#f7a8b4", "#d8402f", "#f5a623"];
 
@@ -148,7 +148,7 @@ export const FARM_NAMES = KINDS.map((kind) => kind[0].toUpperCase() + kind.slice
 /** @param {SVGElement[]} parts */
 const outlined = (parts) => svg("g", { class: "outlined" }, parts);
 
-export const cat = () => outlined(drawCat());
+export const cat = () => once("cat", () => outlined(drawCat()));
 
 /**
  * Returns the animal that a name mentions, as "Daisy Duck" and "Duckbot 2" do. Other names get one
@@ -161,12 +161,13 @@ export function face(name, number) {
   const named = KINDS.find((kind) =>
     words.some((word) => [word, LOOK_ALIKES[word]].includes(kind)),
   );
-  return outlined(FARM[named ?? KINDS[number % KINDS.length]]());
+  const kind = named ?? KINDS[number % KINDS.length];
+  return once(kind, () => outlined(FARM[kind]()));
 }
 
 /**
  * Returns a drawing as an icon to go beside text.
- * @param {SVGElement} drawing
+ * @param {Element} drawing
  */
 export function icon(drawing) {
   return svg("svg", { class: "face", viewBox: "-21 -21 42 42", "aria-hidden": "true" }, drawing);

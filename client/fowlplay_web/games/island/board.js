@@ -1,6 +1,7 @@
 /** The board that islands and parties share: land, water, the bridge, the cats and the animals. */
 
-import { animate, attempt, fill, set, svg } from "../../lib/dom.js";
+import { animate, once, redraw, svg } from "../../lib/dom.js";
+import { joined } from "../../lib/narration.js";
 import { cat, face } from "./art.js";
 import { after, same } from "./routes.js";
 
@@ -10,6 +11,7 @@ import { after, same } from "./routes.js";
 
 const CELL = 40;
 const SEA = 27;
+const LETTERS = new Intl.Segmenter();
 const STEP_MS = 280; // as in island.css
 
 export const FATE_MARKS = { eaten: "✕", escaped: "✓", drowned: "≈", starved: "…" };
@@ -80,158 +82,167 @@ export function routeLine(squares, isFaint = false) {
 
 /** @typedef {Pick<IslandState | PartyState, "game" | "size" | "bridge" | "cats" | "animals" | "round">} Scene */
 
-export class Board {
-  #ground = svg("g");
-  #marks = svg("g");
-  #cats = svg("g");
-  #animals = svg("g");
-  #counts = svg("g");
-  element = svg(
+/**
+ * @typedef {object} BoardOptions
+ * @property {GameEvent[]} [events] what to animate
+ * @property {Child} [marks] what is drawn on the ground, such as routes
+ * @property {(animal: AnimalState) => boolean} [isOwn] which animals stand out
+ * @property {string} [tag] what is written above those
+ * @property {(square: Square, isDrag: boolean) => void} [onPoint] is called for each square that
+ *   is pressed or dragged onto, in the water too
+ * @property {boolean} [isDrawable] whether a drag draws, in place of scrolling
+ */
+
+/**
+ * @param {Scene} scene
+ * @param {BoardOptions} options
+ */
+export function board(
+  scene,
+  { events = [], marks, isOwn = () => false, tag = "", onPoint, isDrawable },
+) {
+  const { size, bridge, cats, round, animals } = scene;
+  const side = size * CELL + 2 * SEA;
+  const seen = cats.length ? `Cats at ${cats.join(" and ")}.` : "No cats in sight.";
+  const own = animals.filter(isOwn);
+  const stacked = [...animals.filter((animal) => !isOwn(animal)).reverse(), ...own];
+  const play = (/** @type {SVGElement} */ cue) => animateEvents(cue, events, stacked, cats);
+  return svg(
     "svg",
-    { class: "island-board", role: "img" },
-    this.#ground,
-    this.#marks,
-    this.#cats,
-    this.#animals,
-    this.#counts,
+    {
+      class: joined("island-board", isDrawable && "drawable"),
+      viewBox: `${-SEA} ${-SEA} ${side} ${side}`,
+      role: "img",
+      "aria-label": `An island of ${size} by ${size}. Bridge at ${bridge}. ${seen}`,
+      ...(onPoint && pointing(onPoint)),
+    },
+    once(size, () => svg("g", {}, ground(size, bridge))),
+    svg("g", {}, marks),
+    svg(
+      "g",
+      { class: "cats" },
+      cats.map((square) => onSquare(square, cat())),
+    ),
+    // Each round has its own animals, or the last round's would slide to their new starts.
+    once(`round ${round}`, () => herd(scene, stacked, own, tag), JSON.stringify([animals, own])),
+    events.length > 0 && svg("g", { key: events, onnew: play }),
   );
+}
 
-  /** @type {Map<string, ReturnType<typeof token>>} */
-  #tokens = new Map();
-  #layout = "";
-  #catsDrawn = "";
+/** @type {Square | undefined} where the pointer is, for as long as it is pressed on a board */
+let pressed;
 
-  /**
-   * Calls the listener for each square that is pressed or dragged onto, in the water too.
-   * @param {(square: Square, isDrag: boolean) => void} listener
-   */
-  onPoint(listener) {
-    /** @type {Square | undefined} */
-    let last;
-    /** @param {PointerEvent} event */
-    const point = (event) => {
-      const isDrag = event.type === "pointermove";
-      if (!event.isPrimary || event.buttons !== 1 || (isDrag && !last)) return;
-      const toBoard = this.element.getScreenCTM()?.inverse();
-      const { x, y } = new DOMPoint(event.clientX, event.clientY).matrixTransform(toBoard);
-      /** @type {Square} */
-      const square = [Math.floor(y / CELL), Math.floor(x / CELL)];
-      if (isDrag && last && same(square, last)) return;
-      last = square;
-      this.element.setPointerCapture(event.pointerId);
-      attempt(() => listener(square, isDrag));
-    };
-    const onlostpointercapture = () => {
-      last = undefined;
-    };
-    set(this.element, { onpointerdown: point, onpointermove: point, onlostpointercapture });
+/**
+ * Returns the listeners that turn a pointer's moves into squares.
+ * @param {NonNullable<BoardOptions["onPoint"]>} onPoint
+ */
+function pointing(onPoint) {
+  /** @param {PointerEvent & {currentTarget: SVGSVGElement}} event */
+  function point({ type, isPrimary, buttons, clientX, clientY, pointerId, currentTarget }) {
+    if (!isPrimary || buttons !== 1) return;
+    const toBoard = currentTarget.getScreenCTM()?.inverse();
+    const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(toBoard);
+    /** @type {Square} */
+    const square = [Math.floor(y / CELL), Math.floor(x / CELL)];
+    const isDrag = type === "pointermove";
+    if (isDrag && pressed && same(square, pressed)) return;
+    pressed = square;
+    currentTarget.setPointerCapture(pointerId);
+    onPoint(square, isDrag);
   }
+  return { onpointerdown: point, onpointermove: pressed && point };
+}
 
-  /**
-   * Replaces what is drawn on the ground, such as routes.
-   * @param {(Child | Child[])[]} marks
-   */
-  mark(...marks) {
-    fill(this.#marks, ...marks);
-  }
+// This is not the board's own listener, since a board may stop listening while it is pressed.
+addEventListener("lostpointercapture", () => {
+  pressed = undefined;
+  redraw();
+});
 
-  /**
-   * @param {Scene} scene
-   * @param {GameEvent[]} [events] what to animate
-   * @param {(animal: AnimalState) => boolean} [isOwn] which animals stand out
-   * @param {string} [tag] what is written above those
-   */
-  show(scene, events = [], isOwn = () => false, tag = "") {
-    const { size, bridge, cats, round } = scene;
-    if (this.#layout !== `${size} ${round}`) {
-      this.#layout = `${size} ${round}`;
-      this.#tokens.clear(); // or the last round's animals would slide to their new starts
-      fill(this.#animals);
-      fill(this.#ground, ground(size, bridge));
-      const side = size * CELL + 2 * SEA;
-      set(this.element, { viewBox: `${-SEA} ${-SEA} ${side} ${side}` });
-    }
-    if (this.#catsDrawn !== cats.join(" ")) {
-      this.#catsDrawn = cats.join(" ");
-      fill(
-        this.#cats,
-        cats.map((square) => onSquare(square, cat())),
-      );
-    }
-    const seen = cats.length ? `Cats at ${cats.join(" and ")}.` : "No cats in sight.";
-    this.element.ariaLabel = `An island of ${size} by ${size}. Bridge at ${bridge}. ${seen}`;
-    this.#placeAnimals(scene, isOwn, tag);
-    for (const event of events) this.#animate(event, scene);
-  }
+/**
+ * Returns the animals, which huddle where they share a square.
+ * @param {Scene} scene
+ * @param {AnimalState[]} stacked the order in which they are drawn
+ * @param {AnimalState[]} own
+ * @param {string} tag
+ */
+function herd({ game, size, animals }, stacked, own, tag) {
+  /** @type {(animal: AnimalState) => number} */
+  const rank = (animal) => (own.includes(animal) ? 0 : 2) + (animal.fate ? 1 : 0);
+  /** @type {Record<string, AnimalState[]>} */
+  const crowds = {};
+  for (const animal of [...animals].sort((a, b) => rank(a) - rank(b)))
+    crowds[String(spot(animal))] = [...(crowds[String(spot(animal))] ?? []), animal];
 
-  /**
-   * @param {Scene} scene
-   * @param {(animal: AnimalState) => boolean} isOwn
-   * @param {string} tag
-   */
-  #placeAnimals(scene, isOwn, tag) {
-    const old = this.#tokens;
-    this.#tokens = new Map();
-    /** @type {Map<string, AnimalState[]>} */
-    const crowds = new Map();
-    for (const [index, animal] of scene.animals.entries()) {
-      const number = scene.game === "party" ? (animal.seat ?? 0) : index;
-      const known = old.get(animal.name);
-      this.#tokens.set(animal.name, known?.number === number ? known : token(animal.name, number));
-      const key = String(spot(animal));
-      crowds.set(key, [...(crowds.get(key) ?? []), animal]);
-    }
-    for (const [name, each] of old) if (this.#tokens.get(name) !== each) each.element.remove();
+  const tokens = stacked.map((animal) => {
+    const { name, fate, seat } = animal;
+    const [crowd, isOwn] = [crowds[String(spot(animal))], own.includes(animal)];
+    const huddle = HUDDLES[crowd.length - 1] ?? HUDDLES[0];
+    const offset = huddle[crowd.indexOf(animal)];
+    const bulk = fate && fate !== "starved" ? 0.62 : 0.95;
+    const place = centre(spot(animal)).map((at, axis) => `${at + (offset?.[axis] ?? 0) * bulk}px`);
+    return svg(
+      "g",
+      {
+        key: name,
+        class: joined(
+          "animal",
+          fate,
+          isOwn && "own",
+          crowd.length > 1 && "crowded",
+          !offset && "covered",
+        ),
+        style: `transform: translate(${place}) scale(${bulk * (huddle.length > 1 ? 0.72 : 1)})`,
+      },
+      isOwn && svg("circle", { class: "halo", r: 23 }),
+      svg(
+        "g",
+        { class: "body" },
+        face(name, game === "party" ? (seat ?? 0) : animals.indexOf(animal)),
+      ),
+      once("name", () => svg("text", { class: "name", y: 23 }, shortened(name))),
+      fate && svg("g", { transform: "translate(-16 -11)" }, badge(FATE_MARKS[fate])),
+      isOwn && svg("text", { class: "tag", y: -27 }, tag),
+    );
+  });
+  const counts = Object.values(crowds).map((crowd) => {
+    const [x, y] = centre(spot(crowd[0]));
+    const transform = `translate(${Math.min(x + 14, size * CELL + SEA / 2)} ${y - 12})`;
+    return (
+      crowd.length > HUDDLES.length && svg("g", { class: "count", transform }, badge(crowd.length))
+    );
+  });
+  return svg("g", {}, tokens, counts);
+}
 
-    fill(this.#counts);
-    /** @type {(animal: AnimalState) => number} */
-    const rank = (animal) => (isOwn(animal) ? 0 : 2) + (animal.fate ? 1 : 0);
-    for (const crowd of crowds.values()) {
-      crowd.sort((a, b) => rank(a) - rank(b));
-      const [x, y] = centre(spot(crowd[0]));
-      const huddle = HUDDLES[crowd.length - 1] ?? HUDDLES[0];
-      for (const [place, animal] of crowd.entries()) {
-        const { element, mark, label } = this.#token(animal.name);
-        const size = animal.fate && animal.fate !== "starved" ? 0.62 : 0.95;
-        const [dx, dy] = (huddle[place] ?? [0, 0]).map((offset) => offset * size);
-        const scale = size * (huddle.length > 1 ? 0.72 : 1);
-        element.style.transform = `translate(${x + dx}px, ${y + dy}px) scale(${scale})`;
-        const kinds = [animal.fate, isOwn(animal) && "own", crowd.length > 1 && "crowded"];
-        set(element, { class: ["animal", ...kinds].filter(Boolean).join(" ") });
-        element.classList.toggle("covered", place >= huddle.length);
-        fill(mark, animal.fate && badge(FATE_MARKS[animal.fate]));
-        fill(label, isOwn(animal) && tag);
-        // Putting an element back into the page would cut its step short.
-        if (!element.parentNode) this.#animals[isOwn(animal) ? "append" : "prepend"](element);
-      }
-      if (crowd.length > huddle.length) {
-        const transform = `translate(${Math.min(x + 14, scene.size * CELL + SEA / 2)} ${y - 12})`;
-        this.#counts.append(svg("g", { class: "count", transform }, badge(crowd.length)));
-      }
-    }
-  }
+/** @type {(name: string) => string} */
+const shortened = (name) =>
+  Array.from(LETTERS.segment(name), ({ segment }) => segment)
+    .slice(0, 10)
+    .join("");
 
-  /** @param {string} name */
-  #token(name) {
-    return /** @type {ReturnType<typeof token>} */ (this.#tokens.get(name));
-  }
-
-  /**
-   * @param {GameEvent} event
-   * @param {Scene} scene
-   */
-  #animate(event, { animals, cats }) {
-    const animal = "name" in event && animals.find(({ name }) => name === event.name);
-    if (!animal) return;
-    const { body } = this.#token(animal.name);
+/**
+ * @param {SVGElement} cue any element of the board
+ * @param {GameEvent[]} events
+ * @param {AnimalState[]} stacked
+ * @param {Square[]} cats
+ */
+function animateEvents(cue, events, stacked, cats) {
+  const all = (/** @type {string} */ selector) =>
+    cue.ownerSVGElement?.querySelectorAll(selector) ?? [];
+  const [bodies, pouncers] = [all(".body"), all(".cats .outlined")];
+  for (const event of events) {
+    const at = stacked.findIndex(({ name }) => "name" in event && name === event.name);
+    const body = bodies[at];
+    if (!body) continue;
     if (event.kind === "animal_added") animate(body, [{ scale: 0 }, {}], { duration: STEP_MS });
     if (event.kind === "stepped")
       animate(body, [{}, { translate: "0 -7px" }, {}], { duration: STEP_MS });
-    if (event.kind !== "fate") return;
+    if (event.kind !== "fate") continue;
     const timing = { delay: STEP_MS / 2, duration: 700, easing: "ease-in-out" };
     animate(body, FATE_FRAMES[event.fate], timing);
-    const eater = cats.findIndex((square) => same(square, [animal.row, animal.col]));
-    const pouncer = this.#cats.children[eater]?.firstElementChild;
+    const pouncer =
+      pouncers[cats.findIndex((square) => same(square, [stacked[at].row, stacked[at].col]))];
     if (pouncer) animate(pouncer, [{}, { scale: 1.7 }, {}], timing);
   }
 }
@@ -250,20 +261,6 @@ function spot({ row, col, fate, walked }) {
 /** @param {string | number} text */
 function badge(text) {
   return svg("g", { class: "badge" }, svg("circle", { r: 10 }), svg("text", {}, text));
-}
-
-/**
- * @param {string} name
- * @param {number} number
- */
-function token(name, number) {
-  const body = svg("g", { class: "body" }, face(name, number));
-  const mark = svg("g", { transform: "translate(-16 -11)" });
-  const label = svg("text", { class: "tag", y: -27 });
-  const letters = Array.from(new Intl.Segmenter().segment(name), ({ segment }) => segment);
-  const caption = svg("text", { class: "name", y: 23 }, letters.slice(0, 10).join(""));
-  const halo = svg("circle", { class: "halo", r: 23 });
-  return { number, body, mark, label, element: svg("g", {}, halo, body, caption, mark, label) };
 }
 
 /**

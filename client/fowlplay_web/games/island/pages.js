@@ -1,12 +1,12 @@
 /** The pages that open an island: the host's form, and the sample runs. */
 
 import { connection, newKey, Refusal } from "../../lib/connection.js";
-import { byId, h, once } from "../../lib/dom.js";
+import { byId, h } from "../../lib/dom.js";
 import { createRoom, page } from "../../lib/forms.js";
 import { setupPage } from "../../lib/setup.js";
 import { face, icon } from "./art.js";
-import { Board } from "./board.js";
-import { isLand, readSquare, same } from "./routes.js";
+import { board } from "./board.js";
+import { isLand, readSquare, toggleCat } from "./routes.js";
 
 /** @import { Answers, Kind } from "../../lib/setup.js" */
 /** @import { Square } from "./routes.js" */
@@ -36,34 +36,30 @@ const readCats = (text) => (text.match(/-?\d+[\s,;.]+-?\d+|[^\s,;()[\]]+/g) ?? [
 
 /** @returns {Kind} the field for the cats, whose answer is the text in its box */
 function catsKind() {
-  const board = new Board();
   return {
     first: () => "",
     draw({ label, hint }, answers) {
       const placed = () => readCats(answers.cats).filter((square) => !!square);
 
-      /** A tap puts a cat down or picks it up, and a third cat moves the first. */
-      function takeTaps() {
-        board.onPoint((square, isDrag) => {
-          if (isDrag || !isLand(square, answers.size)) return;
-          const others = placed().filter((cat) => !same(cat, square));
-          const isNew = others.length === placed().length;
-          answers.cats = (isNew ? [...others.slice(-1), square] : others).join(" ");
-        });
-        return board.element;
-      }
+      /** @type {(square: Square, isDrag: boolean) => void} a tap puts a cat down or picks it up */
+      const onPoint = (square, isDrag) => {
+        if (!isDrag && isLand(square, answers.size))
+          answers.cats = toggleCat(placed(), square).join(" ");
+      };
 
       const { size } = answers;
       /** @type {Square} */
       const bridge = [Math.floor(size / 2), size - 1];
-      board.show({ game: "island", size, bridge, cats: placed(), animals: [], round: null });
       const oninput = (/** @type {any} */ { target }) => (answers.cats = target.value);
       const input = h("input", { id: "cats", placeholder: "random", value: answers.cats, oninput });
       const help = h("small", { class: "soft" }, `Tap two squares, or type them, ${hint}.`);
       return h(
         "div",
         { class: "island-setup" },
-        once("board", takeTaps),
+        board(
+          { game: "island", size, bridge, cats: placed(), animals: [], round: null },
+          { onPoint },
+        ),
         h("label", { class: "field" }, label, input, help),
       );
     },

@@ -67,6 +67,16 @@ export function towards(from, to) {
 }
 
 /**
+ * Returns the cats after one has been put down on a square, or picked up. A third moves the first.
+ * @param {Square[]} cats
+ * @param {Square} square
+ */
+export function toggleCat(cats, square) {
+  const others = cats.filter((cat) => !same(cat, square));
+  return others.length < cats.length ? others : [...cats.slice(-1), square];
+}
+
+/**
  * Reads "3,5", "3 5" or "(3, 5)", and returns nothing for anything else.
  * @param {string} text
  * @returns {Square | undefined}

@@ -1,14 +1,14 @@
 /** The view of an island to which its members bring animals. */
 
-import { dialog, h } from "../../lib/dom.js";
+import { dialog, h, once, svg } from "../../lib/dom.js";
 import { sentence } from "../../lib/narration.js";
-import { everyMoment, secondsLeft } from "../../lib/timers.js";
-import { addPlayersButton, startButton } from "../../parts/hosted.js";
+import { secondsLeft } from "../../lib/timers.js";
+import { playersButton, startButton } from "../../parts/hosted.js";
 import { invitePanel } from "../../parts/invite.js";
 import { animalForm } from "./animal-form.js";
 import { face, icon } from "./art.js";
-import { FATE_MARKS, routeLine } from "./board.js";
-import { Layout } from "./layout.js";
+import { board, FATE_MARKS, routeLine } from "./board.js";
+import { afterwards, layout, rowList } from "./layout.js";
 import { arrows, walkedTrail } from "./routes.js";
 
 /** @import { Room } from "../../lib/room.js" */
@@ -19,46 +19,53 @@ import { arrows, walkedTrail } from "./routes.js";
  * @param {Room<IslandState>} room
  * @param {ViewOptions} options
  */
-export function sharedIsland(room, options) {
-  const { mode, path, signal } = options;
-  const layout = new Layout(mode, "Animals");
+export function sharedIsland(room, { mode, path, signal }) {
   const isLive = mode === "live";
+  const form = isLive ? animalForm(room, signal) : undefined;
+  const start = isLive ? startButton(room, signal) : undefined;
   /** @type {(animal: AnimalState) => boolean} */
   const isOwn = ({ seat }) => seat !== null && seat === room.seat && isShared(room.state);
-  let countdownMs = 0;
-  const say = () =>
-    layout.say(...status(room, isLive, isLive ? secondsLeft(room, countdownMs) : 0));
 
-  room.onChange((events) => {
-    const { state } = room;
-    for (const event of events) if (event.kind === "started") countdownMs = event.countdown_ms;
-    layout.board.show(state, events, isOwn);
-    layout.board.mark(state.animals.map((animal) => routeLine(walkedTrail(animal), true)));
-    const listed = [...state.animals].sort((a, b) => Number(isOwn(b)) - Number(isOwn(a)));
-    layout.showRows(listed.map((animal) => animalRow(animal, state, isOwn(animal))));
-    layout.element.dataset.phase = state.phase;
-    say();
-  });
-  if (!isLive) return layout.element;
+  function controls() {
+    const { phase } = room.state;
+    const onclick = () => dialog("Invite", invitePanel(room));
+    const [next, label] = path === "sample" ? ["samples", "Sample runs"] : ["host", "New island"];
+    return [
+      phase === "waiting" && invitePanel(room),
+      form?.isOpen() && form.view(h("button", { type: "button", onclick }, "Invite"), start?.()),
+      phase === "over" && afterwards(room.code, `#/island/${next}`, label),
+    ];
+  }
 
-  everyMoment(say, signal);
-  const onclick = () => dialog("Invite", invitePanel(room));
-  const invite = h("button", { type: "button", onclick }, "Invite");
-  if (room.state.phase === "waiting") layout.controls.append(invitePanel(room));
-  const again = path === "sample" ? ["samples", "Sample runs"] : ["host", "New island"];
-  const afterwards = h(
-    "div",
-    { class: "line" },
-    h("a", { class: "button", href: `#${room.code}/replay` }, "Replay"),
-    h("a", { class: "button primary", href: `#/island/${again[0]}` }, again[1]),
-  );
-  addPlayersButton(room, options);
-  const form = animalForm(room, layout.board, [invite, startButton(room, signal)], signal);
-  layout.controls.append(form, afterwards);
-  room.onChange(() => {
-    afterwards.hidden = room.state.phase !== "over";
-  });
-  return layout.element;
+  function body() {
+    const { state, events } = room;
+    const trails = () =>
+      svg(
+        "g",
+        {},
+        state.animals.map((animal) => routeLine(walkedTrail(animal), true)),
+      );
+    const list = () => {
+      const listed = [...state.animals].sort((a, b) => Number(isOwn(b)) - Number(isOwn(a)));
+      return rowList(
+        "Animals",
+        listed.map((animal) => animalRow(animal, state, isOwn(animal))),
+      );
+    };
+    const drawing = form?.isOpen() && {
+      marks: form.marks(),
+      onPoint: form.point,
+      isDrawable: true,
+    };
+    return layout(`island-${mode}`, {
+      phase: state.phase,
+      status: status(room, isLive),
+      board: board(state, { events, isOwn, marks: once("trails", trails, state), ...drawing }),
+      list: once("list", list, state),
+      controls: isLive && controls(),
+    });
+  }
+  return { body, tools: isLive ? playersButton(room, signal) : undefined };
 }
 
 /** @type {(state: IslandState) => boolean} */
@@ -79,11 +86,12 @@ export function tally({ animals }) {
 /**
  * @param {Room<IslandState>} room
  * @param {boolean} isLive
- * @param {number} seconds until the first step
  * @returns {[string, string]}
  */
-function status(room, isLive, seconds) {
-  const { state, seat } = room;
+function status(room, isLive) {
+  const { state, seat, events } = room;
+  const start = events.find((event) => event.kind === "started");
+  const seconds = isLive && start && secondsLeft(room, start.countdown_ms);
   if (state.called_off) return ["Called off", sentence("result", state)];
   if (state.phase === "over") return ["Results", tally(state)];
   if (state.step) return [`Step ${state.step} of ${state.steps}`, tally(state)];
@@ -108,7 +116,7 @@ function animalRow(animal, state, isOwn) {
   const notes = [arrows(animal.walked.slice(-8)), isOwn ? "yours" : owner && `with ${owner}`];
   return h(
     "li",
-    { class: isOwn && "own" },
+    { key: animal.name, class: isOwn && "own" },
     icon(face(animal.name, state.animals.indexOf(animal))),
     h("span", { class: `words ${animal.fate ?? ""}` }, words),
     h("span", { class: "note" }, notes.filter(Boolean).join(" ")),

@@ -1,45 +1,40 @@
 /** Lets a player make and send the round's choice, by the board, the buttons or the keys. */
 
-import { announce, h, onKeys, toast } from "../../lib/dom.js";
+import { announce, attempt, h, onKeys, toast } from "../../lib/dom.js";
+import { everyMoment, secondsLeft } from "../../lib/timers.js";
 import { steeringButtons, steeringKeys } from "../island/routes.js";
 import { CatsPlan, planFor } from "./plan.js";
 
 /** @import { Room } from "../../lib/room.js" */
 /** @import { PartyState } from "../../messages.js" */
-/** @import { Board } from "../island/board.js" */
+/** @import { Square } from "../island/routes.js" */
 /** @typedef {NonNullable<ReturnType<typeof planFor>>} Plan */
 
 export class Chooser {
   #room;
-  #redraw;
-  #hide;
   /** @type {Plan | undefined} */
   #draft;
-  #lockIn = h("button", { class: "primary", onclick: () => this.send() }, "Lock in");
+  #steer = (/** @type {string} */ move) => this.#change((plan) => plan.steer(move));
+  #undo = () => this.#change((plan) => plan.undo());
+  #pick = () => this.#change((plan) => plan.pick());
+  /** @type {(square: Square, isDrag: boolean) => void} */
+  point = (square, isDrag) => {
+    if (!(isDrag && this.draft instanceof CatsPlan)) this.#change((plan) => plan.pick(square));
+  };
 
   /**
    * @param {Room<PartyState>} room
-   * @param {Board} board
-   * @param {() => void} redraw
    * @param {AbortSignal} signal
    */
-  constructor(room, board, redraw, signal) {
+  constructor(room, signal) {
     this.#room = room;
-    this.#redraw = redraw;
-    const steer = (/** @type {string} */ move) => this.#change((plan) => plan.steer(move));
-    const undo = () => this.#change((plan) => plan.undo());
-    const pick = () => this.#change((plan) => plan.pick());
-    this.#hide = h("button", { onclick: pick }, "Hide a cat");
-    this.element = h(
-      "div",
-      { class: "rows" },
-      h("div", { class: "line" }, steeringButtons(steer, undo)),
-      h("div", { class: "line" }, this.#hide, this.#lockIn),
-    );
-    onKeys({ ...steeringKeys(steer, undo), " ": pick, enter: () => this.send() }, signal);
-    board.onPoint((square, isDrag) => {
-      if (!(isDrag && this.draft instanceof CatsPlan)) this.#change((plan) => plan.pick(square));
-    });
+    const keys = steeringKeys(this.#steer, this.#undo);
+    onKeys({ ...keys, " ": this.#pick, enter: () => this.#send() }, signal);
+    // A finished choice is sent in the timer's last second, so that it is not lost.
+    everyMoment(() => {
+      const isDue = secondsLeft(room, room.state.ms_left ?? 0) <= 1 && !room.isPaused;
+      if (isDue && this.draft?.choice) attempt(() => this.#send());
+    }, signal);
   }
 
   /** What the player has sent in this round, before a reload too. */
@@ -57,25 +52,32 @@ export class Chooser {
     return this.#draft;
   }
 
-  /** Brings the buttons up to date. */
-  draw() {
+  buttons() {
     const { draft } = this;
-    this.element.hidden = !draft;
-    this.#hide.hidden = !(draft instanceof CatsPlan);
-    this.#lockIn.ariaDisabled = String(!draft?.choice);
+    if (!draft) return null;
+    const locking = {
+      class: "primary",
+      "aria-disabled": String(!draft.choice),
+      onclick: () => this.#send(),
+    };
+    const hide = draft instanceof CatsPlan && h("button", { onclick: this.#pick }, "Hide a cat");
+    return h(
+      "div",
+      { class: "rows" },
+      h("div", { class: "line" }, steeringButtons(this.#steer, this.#undo)),
+      h("div", { class: "line" }, hide, h("button", locking, "Lock in")),
+    );
   }
 
-  async send() {
+  async #send() {
     const { draft } = this;
     if (!draft) return;
     if (!draft.choice) return toast(draft.lacking);
     this.#room.mine = draft.choice;
-    this.#redraw();
     try {
       await this.#room.act(draft.choice);
     } catch (error) {
       this.#room.mine = null;
-      this.#redraw();
       throw error;
     }
   }
@@ -84,11 +86,7 @@ export class Chooser {
   #change(change) {
     const { draft } = this;
     if (!draft) return;
-    try {
-      change(draft);
-      announce(draft.choice ? "Ready to lock in." : draft.task);
-    } finally {
-      this.#redraw();
-    }
+    change(draft);
+    announce(draft.choice ? "Ready to lock in." : draft.task);
   }
 }

@@ -4,7 +4,16 @@ import { Refusal } from "../../lib/connection.js";
 import { svg } from "../../lib/dom.js";
 import { cat } from "../island/art.js";
 import { onSquare, routeLine, tile } from "../island/board.js";
-import { after, distance, isLand, same, towards, trail, walkedTrail } from "../island/routes.js";
+import {
+  after,
+  distance,
+  isLand,
+  same,
+  toggleCat,
+  towards,
+  trail,
+  walkedTrail,
+} from "../island/routes.js";
 
 /** @import { PartyState, PlaceCats, PlanRoute } from "../../messages.js" */
 /** @import { Square } from "../island/routes.js" */
@@ -123,10 +132,7 @@ export class CatsPlan {
     this.#hasSteered = true;
   }
 
-  /**
-   * Puts a cat down or picks it up. A third moves the first.
-   * @param {Square} square
-   */
+  /** @param {Square} square */
   pick(square = this.#cursor) {
     const { size, safe, animals } = this.state;
     if (!isLand(square, size)) return;
@@ -136,8 +142,7 @@ export class CatsPlan {
         `A cat cannot hide ${isStart ? "where an animal starts" : "on the bridge or next to it"}.`,
       );
     }
-    const others = this.cats.filter((each) => !same(each, square));
-    this.cats = others.length < this.cats.length ? others : [...this.cats.slice(-1), square];
+    this.cats = toggleCat(this.cats, square);
   }
 
   undo() {

@@ -18,7 +18,7 @@ export function scoreRows(room) {
     const [words, isGood] = note(room, score);
     return h(
       "li",
-      { class: isOwn && "own" },
+      { key: score.seat, class: isOwn && "own" },
       state.round !== null && h("span", { class: "place" }, `${score.place}.`),
       icon(isKeeper ? cat() : face(name, score.seat)),
       h("bdi", { class: "words" }, name),
@@ -34,7 +34,7 @@ export function scoreRows(room) {
  * Returns a word on how a player stands, and whether it is good news.
  * @param {Room<PartyState>} room
  * @param {Score} score
- * @returns {[Child | Child[], boolean?]}
+ * @returns {[Child, boolean?]}
  */
 function note({ state, presence }, { seat, place, gained, ready, idle }) {
   const fate = state.animals.find((animal) => animal.seat === seat)?.fate;

@@ -1,20 +1,21 @@
 /** The view of a party, from its waiting room to its winner. */
 
-import { announce, attempt, h, svg } from "../../lib/dom.js";
+import { announce, h, svg } from "../../lib/dom.js";
 import { sentence } from "../../lib/narration.js";
-import { everyMoment, secondsLeft } from "../../lib/timers.js";
+import { secondsLeft } from "../../lib/timers.js";
 import { downloadRow } from "../../parts/downloads.js";
-import { addPlayersButton, pauseAndFinish, startButton } from "../../parts/hosted.js";
+import { pauseAndFinish, playersButton, startButton } from "../../parts/hosted.js";
 import { invitePanel } from "../../parts/invite.js";
 import { face, icon } from "../island/art.js";
-import { routeLine, tile } from "../island/board.js";
-import { Layout } from "../island/layout.js";
+import { board, routeLine, tile } from "../island/board.js";
+import { afterwards, layout, rowList } from "../island/layout.js";
 import { same, walkedTrail } from "../island/routes.js";
 import { Chooser } from "./chooser.js";
 import { scoreRows } from "./scores.js";
 
 /** @import { Room } from "../../lib/room.js" */
 /** @import { PartyState } from "../../messages.js" */
+/** @import { Status } from "../island/layout.js" */
 /** @import { ViewOptions } from "../index.js" */
 
 const HURRY_SECONDS = 5;
@@ -24,88 +25,79 @@ const LAST_STEP_MS = 2500; // to see the last fates, before the winner covers th
  * @param {Room<PartyState>} room
  * @param {ViewOptions} options
  */
-export function view(room, options) {
-  const { mode, signal } = options;
-  const layout = new Layout(mode, "Scores");
-  const { board, element } = layout;
-  element.classList.add("party");
-  const chooser = mode === "live" ? new Chooser(room, board, drawPlan, signal) : undefined;
-  const podium = h("div", { class: "party-podium card", hidden: true });
-  board.element.after(podium);
-  const keepers = h("p", { class: "party-keepers", tabindex: 0 });
-  layout.controls.append(keepers);
-
-  function say() {
-    const { state } = room;
-    if (state.ms_left === null || mode === "replay") return layout.say(...progress(room));
-    const seconds = secondsLeft(room, state.ms_left);
-    const draft = chooser?.draft;
-    const task = draft?.choice ? "Lock it in, or change your mind." : draft?.task;
-    layout.say(`${seconds} s`, task ?? progress(room)[1], seconds <= HURRY_SECONDS);
-  }
-
-  function drawPodium() {
-    podium.hidden = room.state.phase !== "over" || Boolean(room.state.called_off);
-    if (!podium.hidden) podium.replaceChildren(...winners(room));
-  }
-
-  function drawPlan() {
-    const { state, seat } = room;
-    const plan = chooser?.draft ?? chooser?.chosen;
-    const walks = state.animals.map((one) => routeLine(walkedTrail(one), one.seat !== seat));
-    board.mark(safeSquares(state), walks, state.stage !== "scores" && plan?.marks());
-    board.element.classList.toggle("drawable", Boolean(chooser?.draft));
-    chooser?.draw();
-    say();
-  }
-
+export function view(room, { mode, signal }) {
+  const isLive = mode === "live";
+  const chooser = isLive ? new Chooser(room, signal) : undefined;
+  const start = isLive ? startButton(room, signal) : undefined;
   room.onChange((events) => {
-    const { state, seat } = room;
-    element.dataset.phase = state.phase;
-    const animals = state.round ? state.animals : gathered(state);
-    board.show({ ...state, animals }, events, (animal) => animal.seat === seat, "You");
-    layout.showRows(scoreRows(room));
-    keepers.textContent = comingKeepers(room);
-    keepers.hidden = !keepers.textContent;
-    const hasJustEnded = events.some(({ kind }) => kind === "ended");
-    if (hasJustEnded) setTimeout(drawPodium, LAST_STEP_MS);
-    else drawPodium();
-    drawPlan();
     if (events.some(({ kind }) => kind === "round_began")) announce(chooser?.draft?.task ?? "");
   });
-  everyMoment(say, signal);
-  if (!chooser) return element;
 
-  // A finished choice is sent in the timer's last second, so that it is not lost.
-  everyMoment(() => {
-    const isDue = secondsLeft(room, room.state.ms_left ?? 0) <= 1 && !room.isPaused;
-    if (isDue && chooser.draft?.choice) attempt(() => chooser.send());
-  }, signal);
-  const [rules] = sentence("rules.party").split("\n");
-  const invite = h(
-    "div",
-    { class: "party-invite column" },
-    room.state.phase === "waiting" && invitePanel(room),
-    h("p", { class: "soft" }, rules),
-  );
-  board.element.after(invite);
-  const afterwards = h(
-    "div",
-    { class: "line" },
-    h("a", { class: "button", href: `#${room.code}/replay` }, "Replay"),
-    h("a", { class: "button primary", href: "#/party/host" }, "New party"),
-  );
-  const scores = downloadRow("scores", () => ({ table: "scores", room: room.code }));
-  const downloads = h("ul", { class: "list" }, scores);
-  addPlayersButton(room, options);
-  const hosting = [startButton(room, signal), pauseAndFinish(room)];
-  layout.controls.append(chooser.element, ...hosting, downloads, afterwards);
-  room.onChange(() => {
-    invite.hidden = room.state.phase !== "waiting";
-    afterwards.hidden = room.state.phase !== "over";
-    downloads.hidden = afterwards.hidden || room.state.round === null;
-  });
-  return element;
+  /** @returns {Status} */
+  function status() {
+    const { ms_left } = room.state;
+    if (ms_left === null || mode === "replay") return progress(room);
+    const seconds = secondsLeft(room, ms_left);
+    const draft = chooser?.draft;
+    const task = draft?.choice ? "Lock it in, or change your mind." : draft?.task;
+    return [`${seconds} s`, task ?? progress(room)[1], seconds <= HURRY_SECONDS];
+  }
+
+  function controls() {
+    const { code, state } = room;
+    const scores = h(
+      "ul",
+      { class: "list" },
+      downloadRow("scores", { table: "scores", room: code }),
+    );
+    return [
+      chooser?.buttons(),
+      start?.(),
+      pauseAndFinish(room),
+      state.phase === "over" && [
+        state.round !== null && scores,
+        afterwards(code, "#/party/host", "New party"),
+      ],
+    ];
+  }
+
+  function body() {
+    const { state, seat, events } = room;
+    const plan = chooser?.draft ?? chooser?.chosen;
+    const walks = state.animals.map((one) => routeLine(walkedTrail(one), one.seat !== seat));
+    const isEnding =
+      events.some(({ kind }) => kind === "ended") && secondsLeft(room, LAST_STEP_MS) > 0;
+    const hasWinner = state.phase === "over" && !state.called_off && !isEnding;
+    const keepers = comingKeepers(room);
+    const island = board(state.round ? state : { ...state, animals: gathered(state) }, {
+      events,
+      marks: [safeSquares(state), walks, state.stage !== "scores" && plan?.marks()],
+      isOwn: (animal) => animal.seat === seat,
+      tag: "You",
+      onPoint: chooser?.point,
+      isDrawable: Boolean(chooser?.draft),
+    });
+    return layout(`party island-${mode}`, {
+      phase: state.phase,
+      status: status(),
+      board: [
+        hasWinner ? podium(room) : island,
+        isLive && state.phase === "waiting" && invitation(room),
+      ],
+      list: rowList("Scores", scoreRows(room)),
+      controls: [
+        keepers && h("p", { class: "party-keepers", tabindex: 0 }, keepers),
+        isLive && controls(),
+      ],
+    });
+  }
+  return { body, tools: isLive ? playersButton(room, signal) : undefined };
+}
+
+/** @param {Room<PartyState>} room */
+function invitation(room) {
+  const rules = h("p", { class: "soft" }, sentence("rules.party").split("\n")[0]);
+  return h("div", { class: "party-invite column" }, invitePanel(room), rules);
 }
 
 /**
@@ -145,7 +137,7 @@ function safeSquares({ safe, bridge, animals }) {
 }
 
 /** @param {Room<PartyState>} room */
-function winners({ state, seat }) {
+function podium({ state, seat }) {
   const first = state.scores.filter(({ place }) => place === 1).map((score) => score.seat);
   const faces = first.slice(0, 5).map((each) => icon(face(state.members[each] ?? "", each)));
   const words =
@@ -154,7 +146,7 @@ function winners({ state, seat }) {
       : first[0] === seat
         ? "You win!"
         : `${state.members[first[0]]} wins!`;
-  return [h("div", {}, faces), h("h2", {}, `★ ${words} ★`)];
+  return h("div", { class: "party-podium card" }, h("div", {}, faces), h("h2", {}, `★ ${words} ★`));
 }
 
 /**

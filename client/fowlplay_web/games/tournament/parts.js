@@ -1,11 +1,10 @@
 /** What an entrant's page and the big screen both show of a tournament. */
 
-import { fill, h } from "../../lib/dom.js";
-import { sentence } from "../../lib/narration.js";
-import { everyMoment, secondsLeft } from "../../lib/timers.js";
+import { h } from "../../lib/dom.js";
+import { joined, sentence } from "../../lib/narration.js";
+import { secondsLeft } from "../../lib/timers.js";
 import { brief, table } from "../../parts/lists.js";
 import { portrait } from "../duel/art.js";
-import { joined } from "../duel/words.js";
 
 /** @import { Child } from "../../lib/dom.js" */
 /** @import { Room } from "../../lib/room.js" */
@@ -24,44 +23,33 @@ export function figureHeadings(tieBreaks) {
 }
 
 /**
- * Returns the line that says how far it has come, and counts a break down.
+ * Returns the line that says how far it has come and counts a break down, or else the winner.
  * @param {Room<TournamentState>} room
- * @param {AbortSignal} [signal] is left out of a replay, in which time stands still
+ * @param {boolean} isTimed which a replay is not
  */
-export function stageLine(room, signal) {
-  const element = h("h2", { class: "stage-line" });
-  function draw() {
-    const { state } = room;
-    const seconds = signal && state.ms_left !== null && secondsLeft(room, state.ms_left);
-    const words = joined(
-      room.may("start") ? "Start when all are in." : sentence("tournament.stage", state),
-      seconds && `The next begins in ${seconds} s.`,
-      state.paused && state.stage === "duels" && "Then a pause.",
-    );
-    if (element.textContent !== words) fill(element, words);
-    element.hidden = hasWinner(state);
-  }
-  room.onChange(draw);
-  if (signal) everyMoment(draw, signal);
-  return element;
+export function stage(room, isTimed) {
+  const { state } = room;
+  if (state.phase === "over" && !state.called_off) return podium(state);
+  const seconds = isTimed && state.ms_left !== null && secondsLeft(room, state.ms_left);
+  const words = joined(
+    room.may("start") ? "Start when all are in." : sentence("tournament.stage", state),
+    seconds && `The next begins in ${seconds} s.`,
+    state.paused && state.stage === "duels" && "Then a pause.",
+  );
+  return h("h2", { class: "stage-line" }, words);
 }
 
 /** @param {TournamentState} state */
-const hasWinner = (state) => state.phase === "over" && !state.called_off;
-
-/** @param {Room<TournamentState>} room */
-export function podium(room) {
-  const element = h("section", { class: "card podium" });
-  room.onChange(() => {
-    const { state } = room;
-    element.hidden = !hasWinner(state);
-    if (element.hidden) return;
-    const first = state.standings.filter(({ place }) => place === 1);
-    const faces = first.slice(0, MOST_PORTRAITS).map(({ breed }) => portrait(breed));
-    element.classList.toggle("many", first.length > MOST_PORTRAITS);
-    fill(element, h("div", {}, faces), h("h2", {}, sentence("result", state)));
-  });
-  return element;
+function podium(state) {
+  const first = state.standings.filter(({ place }) => place === 1);
+  const faces = first.slice(0, MOST_PORTRAITS).map(({ breed }) => portrait(breed));
+  const kinds = joined("card podium", first.length > MOST_PORTRAITS && "many");
+  return h(
+    "section",
+    { class: kinds },
+    h("div", {}, faces),
+    h("h2", {}, sentence("result", state)),
+  );
 }
 
 /**
@@ -84,7 +72,7 @@ export function standingsTable({ standings, tie_breaks }, label, ownName) {
   const rows = standings.map((each) =>
     h(
       "tr",
-      { class: each.name === ownName && "own" },
+      { key: each.name, class: each.name === ownName && "own" },
       h("td", {}, each.place),
       h("th", { scope: "row" }, h("div", {}, label(each), each.sits_out && h("small", {}, "out"))),
       h("td", {}, h("b", {}, each.points)),

@@ -1,14 +1,16 @@
 /** A running tournament on a projector: the standings, a few live boards, and then the winner. */
 
-import { attempt, fill, h, refill } from "../../lib/dom.js";
+import { attempt, h } from "../../lib/dom.js";
+import { joined } from "../../lib/narration.js";
 import { Room } from "../../lib/room.js";
+import { redrawIn } from "../../lib/timers.js";
 import { invitePanel } from "../../parts/invite.js";
-import { Board } from "../duel/board.js";
-import { entrantName, pairingLine, podium, stageLine, standingsTable } from "./parts.js";
+import { lately, yard } from "../duel/board.js";
+import { entrantName, pairingLine, stage, standingsTable } from "./parts.js";
 
 /** @import { DuelState, TournamentState } from "../../messages.js" */
 /** @import { ViewOptions } from "../index.js" */
-/** @typedef {ReturnType<typeof liveBoard> & {endedAt?: number}} Shown */
+/** @typedef {{code: string, stop: AbortController, duel?: Room<DuelState>, endedAt?: number}} Shown */
 
 const MOST_IN_A_COLUMN = 16;
 const FEWEST_ROWS = 10; // below which the letters grow no larger
@@ -22,140 +24,124 @@ const LINGER_MS = 3000; // on a board's last position
  * @param {ViewOptions} options
  */
 export function view(room, { signal }) {
-  const [pairings, invite] = [h("ul", { class: "pairings" }), invitePanel(room, { large: true })];
-  const play = h("div", { class: "play" }, liveBoards(room, signal), pairings, invite);
-  room.onChange(() => {
-    const { state } = room;
-    const all = state.pairings;
-    const running = all.filter(({ result }) => !result);
-    const listed = all.length > MOST_PAIRINGS ? [...new Set([...running, ...all])] : all;
-    const rows = listed
-      .slice(0, MOST_PAIRINGS)
-      .map((each) => h("li", {}, pairingLine(state, each)));
-    const more = running.length - MOST_PAIRINGS + 1;
-    if (more > 1) rows.splice(-1, 1, h("li", { class: "soft" }, `and ${more} more in play`));
-    refill(pairings, rows);
-    pairings.classList.toggle("many", rows.length > MOST_PAIRINGS / 2);
-    play.hidden = state.phase !== "playing";
-    invite.hidden = !state.takes_entrants || state.entry === "closed";
+  const shown = followTopBoards(room, signal);
+  let turnedAt = performance.now();
+  room.onChange((events) => {
+    if (events.some(({ kind }) => kind === "ended")) turnedAt = performance.now();
   });
-  const side = h("div", { class: "side" }, stageLine(room, signal), play, podium(room));
-  return h("div", { class: "tournament-screen" }, standings(room, signal), side);
+
+  function body() {
+    const { state } = room;
+    const play = () =>
+      h(
+        "div",
+        { class: "play" },
+        h(
+          "div",
+          { class: "live-boards" },
+          shown.map((each) => liveBoard(state, each)),
+        ),
+        pairings(state),
+        state.takes_entrants && state.entry !== "closed" && invitePanel(room, { large: true }),
+      );
+    const side = h(
+      "div",
+      { class: "side" },
+      stage(room, true),
+      state.phase === "playing" && play(),
+    );
+    return h(
+      "div",
+      { class: "game tournament-screen" },
+      standings(state, performance.now() - turnedAt),
+      side,
+    );
+  }
+  return { body };
+}
+
+/** @param {TournamentState} state */
+function pairings(state) {
+  const all = state.pairings;
+  const running = all.filter(({ result }) => !result);
+  const listed = all.length > MOST_PAIRINGS ? [...new Set([...running, ...all])] : all;
+  const rows = listed.slice(0, MOST_PAIRINGS).map((each) => h("li", {}, pairingLine(state, each)));
+  const more = running.length - MOST_PAIRINGS + 1;
+  if (more > 1) rows.splice(-1, 1, h("li", { class: "soft" }, `and ${more} more in play`));
+  return h("ul", { class: joined("pairings", rows.length > MOST_PAIRINGS / 2 && "many") }, rows);
 }
 
 /**
  * Returns the standings in one or two columns. A field too large for those takes turns.
- * @param {Room<TournamentState>} room
- * @param {AbortSignal} signal
+ * @param {TournamentState} state
+ * @param {number} ms for which they have been taking turns
  */
-function standings(room, signal) {
-  const element = h("div", { class: "tables" });
-  let turn = 0;
-
-  function draw() {
-    const { state } = room;
-    const count = state.standings.length;
-    const pages = Math.ceil(count / (2 * MOST_IN_A_COLUMN)) || 1;
-    const columns = count > MOST_IN_A_COLUMN ? 2 : 1;
-    const rows = Math.ceil(count / pages / columns);
-    const tables = Array.from({ length: columns }, (_, column) => {
-      const first = ((turn % pages) * columns + column) * rows;
-      const standings = state.standings.slice(first, first + rows);
-      return standingsTable({ ...state, standings }, ({ name }) => entrantName(state, name));
-    });
-    element.style.setProperty("--rows", String(Math.max(rows, FEWEST_ROWS) + 1));
-    refill(element, tables);
-  }
-
-  const timer = setInterval(() => {
-    turn++;
-    draw();
-  }, PAGE_MS);
-  signal.addEventListener("abort", () => clearInterval(timer));
-  room.onChange((events) => {
-    if (events.some(({ kind }) => kind === "ended")) turn = 0;
-    draw();
+function standings(state, ms) {
+  const count = state.standings.length;
+  const pages = Math.ceil(count / (2 * MOST_IN_A_COLUMN)) || 1;
+  const columns = count > MOST_IN_A_COLUMN ? 2 : 1;
+  const rows = Math.ceil(count / pages / columns);
+  const tables = Array.from({ length: columns }, (_, column) => {
+    const first = ((Math.floor(ms / PAGE_MS) % pages) * columns + column) * rows;
+    const standings = state.standings.slice(first, first + rows);
+    return standingsTable({ ...state, standings }, ({ name }) => entrantName(state, name));
   });
-  return element;
+  redrawIn(PAGE_MS - (ms % PAGE_MS));
+  return h("div", { class: "tables", style: `--rows: ${Math.max(rows, FEWEST_ROWS) + 1}` }, tables);
 }
 
 /**
- * Returns the top boards that are in play. One that has ended makes way for the next.
+ * Returns a list that always has the top boards in play. One that has ended makes way for the next.
  * @param {Room<TournamentState>} room
  * @param {AbortSignal} signal
  */
-function liveBoards(room, signal) {
-  const element = h("div", { class: "live-boards" });
+function followTopBoards(room, signal) {
   /** @type {Shown[]} */
   const shown = [];
 
   function choose() {
-    if (signal.aborted) return;
-    const { pairings } = room.state;
+    const pairings = signal.aborted ? [] : room.state.pairings;
     for (const board of [...shown]) {
       const pairing = pairings.find((each) => each.room === board.code);
-      board.drawCaption(); // since a player may have been renamed or removed
-      if (!pairing) drop(board);
+      if (!pairing) shown.splice(shown.indexOf(board), 1)[0].stop.abort();
       else if (pairing.result && board.endedAt === undefined) {
         board.endedAt = performance.now();
         setTimeout(choose, LINGER_MS + 1);
       }
     }
-    for (const pairing of pairings) {
-      const code = pairing.room;
-      if (!code || pairing.result || shown.some((board) => board.code === code)) continue;
+    for (const { room: code, result } of pairings) {
+      if (!code || result || shown.some((board) => board.code === code)) continue;
       const stale = shown.find(({ endedAt = Infinity }) => performance.now() - endedAt > LINGER_MS);
       if (shown.length === LIVE_BOARDS && !stale) break;
-      const board = liveBoard(room, code);
-      element.insertBefore(board.figure, stale?.figure ?? null);
-      if (stale) drop(stale);
-      shown.push(board);
+      /** @type {Shown} */
+      const board = { code, stop: new AbortController() };
+      stale?.stop.abort();
+      shown[stale ? shown.indexOf(stale) : shown.length] = board;
+      attempt(async () => {
+        board.duel = /** @type {Room<DuelState>} */ (await Room.follow(code, board.stop.signal));
+      });
     }
   }
 
-  /** @param {Shown} board */
-  function drop(board) {
-    shown.splice(shown.indexOf(board), 1);
-    board.figure.remove();
-    board.stop.abort();
-  }
-
-  signal.addEventListener("abort", () => [...shown].forEach(drop));
+  signal.addEventListener("abort", choose);
   room.onChange(choose);
-  return element;
+  return shown;
 }
 
 /**
- * @param {Room<TournamentState>} tournament
- * @param {string} code
+ * Returns a duel's board, with the tournament's names: a player may have been renamed or removed.
+ * @param {TournamentState} state
+ * @param {Shown} shown
  */
-function liveBoard(tournament, code) {
-  const [board, caption, stop] = [new Board(), h("figcaption"), new AbortController()];
-  /** @type {Room<DuelState> | undefined} */
-  let duel;
-
-  function drawCaption() {
-    if (!duel) return;
-    const { chickens, result } = duel.state;
-    const pairing = tournament.state.pairings.find((each) => each.room === code);
-    const lines = chickens.map((chicken, seat) =>
-      h(
-        "p",
-        { class: `side-${seat}` },
-        entrantName(tournament.state, pairing?.players[seat] ?? ""),
-        h("b", {}, result?.winner === seat ? "wins" : `${chicken?.hp} HP`),
-      ),
-    );
-    fill(caption, lines);
-  }
-
-  attempt(async () => {
-    const followed = /** @type {Room<DuelState>} */ (await Room.follow(code, stop.signal));
-    duel = followed;
-    followed.onChange((events) => {
-      board.show(followed.state, null, events);
-      drawCaption();
-    });
-  });
-  return { code, figure: h("figure", {}, board.element, caption), stop, drawCaption };
+function liveBoard(state, { code, duel }) {
+  const pairing = state.pairings.find((each) => each.room === code);
+  const lines = duel?.state.chickens.map((chicken, seat) =>
+    h(
+      "p",
+      { class: `side-${seat}` },
+      entrantName(state, pairing?.players[seat] ?? ""),
+      h("b", {}, duel.state.result?.winner === seat ? "wins" : `${chicken?.hp} HP`),
+    ),
+  );
+  return h("figure", { key: code }, duel && yard(lately(duel), null), h("figcaption", {}, lines));
 }

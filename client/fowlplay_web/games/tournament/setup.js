@@ -3,10 +3,9 @@
 import { serverInfo } from "../../lib/connection.js";
 import { h } from "../../lib/dom.js";
 import { createRoom } from "../../lib/forms.js";
-import { sentence } from "../../lib/narration.js";
+import { joined, sentence } from "../../lib/narration.js";
 import { setupPage } from "../../lib/setup.js";
 import { breedPicker, duelKinds } from "../duel/setup.js";
-import { joined } from "../duel/words.js";
 
 /** @import { Previewed, TournamentState } from "../../messages.js" */
 

@@ -1,43 +1,46 @@
 /** A tournament for its host, an entrant or a spectator, and its replay. */
 
-import { dialog, fill, h, refill } from "../../lib/dom.js";
-import { describePairing, sentence } from "../../lib/narration.js";
+import { dialog, h, once } from "../../lib/dom.js";
+import { describePairing, joined, sentence } from "../../lib/narration.js";
 import { downloadRow } from "../../parts/downloads.js";
-import { addPlayersButton, isHost, pauseAndFinish, startButton } from "../../parts/hosted.js";
+import { isHost, pauseAndFinish, playersButton, startButton } from "../../parts/hosted.js";
 import { invitePanel } from "../../parts/invite.js";
-import { joined } from "../duel/words.js";
 import { goToOwnDuel } from "./escort.js";
-import { entrantName, pairingLine, podium, stageLine, standingsTable } from "./parts.js";
+import { entrantName, pairingLine, stage, standingsTable } from "./parts.js";
 import { showScorecard } from "./scorecard.js";
 
+/** @import { Child } from "../../lib/dom.js" */
 /** @import { Room } from "../../lib/room.js" */
-/** @import { Entrant, Pairing, TournamentState } from "../../messages.js" */
+/** @import { Entrant, TournamentState } from "../../messages.js" */
 /** @import { ViewOptions } from "../index.js" */
 
 /**
  * @param {Room<TournamentState>} room
  * @param {ViewOptions} options
  */
-export function view(room, options) {
-  const { mode, signal } = options;
+export function view(room, { mode, signal }) {
   const isLive = mode === "live";
-  if (isLive) {
-    goToOwnDuel(room, signal);
-    addPlayersButton(room, options);
-  }
-  return h(
-    "div",
-    { class: "tournament", tabindex: 0, role: "group", "aria-label": "The tournament" },
+  const start = isLive ? startButton(room, signal) : undefined;
+  if (isLive) goToOwnDuel(room, signal);
+  const body = () =>
     h(
       "div",
-      { class: "column" },
-      stageLine(room, isLive ? signal : undefined),
-      podium(room),
-      isLive && [ownCard(room), ...controls(room, signal)],
-      boards(room),
-    ),
-    h("div", { class: "column" }, standings(room, isLive), isLive && extras(room)),
-  );
+      { class: "game tournament", tabindex: 0, role: "group", "aria-label": "The tournament" },
+      h(
+        "div",
+        { class: "column" },
+        stage(room, isLive),
+        isLive && [ownCard(room), controls(room, start?.())],
+        room.state.pairings.length > 0 && once("boards", () => boards(room.state), room.state),
+      ),
+      h(
+        "div",
+        { class: "column" },
+        once("standings", () => standings(room, isLive), room.state),
+        isLive && extras(room),
+      ),
+    );
+  return { body, tools: isLive ? playersButton(room, signal) : undefined };
 }
 
 /** @param {Room<TournamentState>} room */
@@ -50,19 +53,16 @@ function ownEntry({ state, seat }) {
  * @param {Room<TournamentState>} room
  */
 function ownCard(room) {
-  const words = h("p");
-  const onclick = () => room.act({ kind: "sit_out", on: !ownEntry(room)?.sits_out });
-  const button = h("button", { onclick });
-  const element = h("div", { class: "card own-card" }, words, button);
-  room.onChange(() => {
-    const own = ownEntry(room);
-    element.hidden = !own || Boolean(room.state.called_off);
-    if (!own) return;
-    fill(words, ownNews(room, own));
-    fill(button, own.sits_out ? "Come back" : "Sit out").classList.toggle("primary", own.sits_out);
-    button.hidden = !room.may("sit_out");
-  });
-  return element;
+  const own = ownEntry(room);
+  if (!own || room.state.called_off) return null;
+  const onclick = () => room.act({ kind: "sit_out", on: !own.sits_out });
+  const button = h(
+    "button",
+    { class: own.sits_out && "primary", onclick },
+    own.sits_out ? "Come back" : "Sit out",
+  );
+  const news = h("p", {}, ownNews(room, own));
+  return h("div", { class: "card own-card" }, news, room.may("sit_out") && button);
 }
 
 /**
@@ -83,48 +83,42 @@ function ownNews({ state, seat }, { name, sits_out }) {
 /**
  * Returns the host's buttons, and the invitation.
  * @param {Room<TournamentState>} room
- * @param {AbortSignal} signal
+ * @param {Child} start
  */
-function controls(room, signal) {
-  const invite = room.state.phase === "waiting" ? invitePanel(room) : h("div");
-  const enter = h("a", { class: "button primary", href: `#${room.code}` }, "Enter the tournament");
-  const onclick = () => dialog("Invite", invitePanel(room));
-  const late = h("button", { onclick }, "Invite");
-  const screen = { class: "button", href: `#${room.code}/screen`, target: "_blank" };
-  const links = h("div", { class: "line" }, late, h("a", screen, "Big screen"));
-  room.onChange(() => {
-    const { phase, takes_entrants, entry } = room.state;
-    late.hidden = !takes_entrants || entry === "closed";
-    enter.hidden = late.hidden || room.seat !== null || location.hash === enter.hash;
-    invite.hidden = late.hidden || phase !== "waiting";
-    links.hidden = phase === "waiting" || !isHost(room);
-  });
-  return [enter, invite, startButton(room, signal), pauseAndFinish(room), links];
+function controls(room, start) {
+  const { phase, takes_entrants, entry } = room.state;
+  const [href, isOpen] = [`#${room.code}`, takes_entrants && entry !== "closed"];
+  const mayEnter = isOpen && room.seat === null && location.hash !== href;
+  const invite = h("button", { onclick: () => dialog("Invite", invitePanel(room)) }, "Invite");
+  const screen = h(
+    "a",
+    { class: "button", href: `${href}/screen`, target: "_blank" },
+    "Big screen",
+  );
+  return [
+    mayEnter && h("a", { class: "button primary", href }, "Enter the tournament"),
+    isOpen && phase === "waiting" && invitePanel(room),
+    start,
+    pauseAndFinish(room),
+    phase !== "waiting" && isHost(room) && h("div", { class: "line" }, isOpen && invite, screen),
+  ];
 }
 
-/** @param {Room<TournamentState>} room */
-function boards(room) {
-  const [heading, list] = [h("h2"), h("ul", { class: "list boards" })];
-  const element = h("section", {}, heading, list);
-
-  /** @param {Pairing} pairing */
-  function row(pairing) {
+/** @param {TournamentState} state */
+function boards(state) {
+  const rows = state.pairings.map((pairing) => {
     const verb = pairing.result ? "See" : "Watch";
-    const link = {
-      class: "button",
-      href: `#${pairing.room}/watch`,
-      "aria-label": `${verb}: ${describePairing(pairing)}`,
-    };
-    return h("li", {}, pairingLine(room.state, pairing), pairing.room && h("a", link, verb));
-  }
-
-  room.onChange(() => {
-    const { pairings, round } = room.state;
-    element.hidden = !pairings.length;
-    fill(heading, `Duels of round ${round}`);
-    refill(list, pairings.map(row));
+    const label = `${verb}: ${describePairing(pairing)}`;
+    const link = { class: "button", href: `#${pairing.room}/watch`, "aria-label": label };
+    return h(
+      "li",
+      { key: pairing.room },
+      pairingLine(state, pairing),
+      pairing.room && h("a", link, verb),
+    );
   });
-  return element;
+  const heading = h("h2", {}, `Duels of round ${state.round}`);
+  return h("section", {}, heading, h("ul", { class: "list boards" }, rows));
 }
 
 /**
@@ -132,49 +126,38 @@ function boards(room) {
  * @param {boolean} isLive
  */
 function standings(room, isLive) {
-  const element = h("section");
+  const { state } = room;
+  const [count, hasCards] = [state.standings.length, isLive && state.round > 0];
 
   /** @param {Entrant} entrant */
   function label({ name }) {
-    const shown = entrantName(room.state, name);
-    const onclick = () => showScorecard(room.code, name);
-    return isLive && room.state.round ? h("button", { onclick }, shown) : shown;
+    const shown = entrantName(state, name);
+    return hasCards ? h("button", { onclick: () => showScorecard(room.code, name) }, shown) : shown;
   }
 
-  room.onChange(() => {
-    const { round, standings } = room.state;
-    element.className = round ? "" : "unplayed";
-    refill(element, [
-      h("h2", {}, round ? "Standings" : `${standings.length} entered`),
-      isLive &&
-        round > 0 &&
-        h("p", { class: "soft note" }, "Pick a name to follow its tie-breaks."),
-      standings.length > 0 && standingsTable(room.state, label, ownEntry(room)?.name),
-    ]);
-  });
-  return element;
+  return h(
+    "section",
+    { class: !state.round && "unplayed" },
+    h("h2", {}, state.round ? "Standings" : `${count} entered`),
+    hasCards && h("p", { class: "soft note" }, "Pick a name to follow its tie-breaks."),
+    count > 0 && standingsTable(state, label, ownEntry(room)?.name),
+  );
 }
 
 /**
  * Returns the downloads and the rules.
  * @param {Room<TournamentState>} room
  */
-function extras(room) {
-  const rows = /** @type {const} */ (["standings", "games"]).map((table) =>
-    downloadRow(table, () => ({ table, room: room.code })),
+function extras({ code, state }) {
+  const downloads = /** @type {const} */ (["standings", "games"]).map((table) =>
+    downloadRow(table, { table, room: code }),
   );
-  const [downloads, about] = [h("ul", { class: "list" }, rows), h("p", { class: "soft note" })];
+  const entry = state.takes_entrants && sentence("entry", state);
   const rules = sentence("rules.tournament").split("\n");
-  room.onChange(() => {
-    const { state } = room;
-    downloads.hidden = !state.round;
-    const entry = state.takes_entrants && sentence("entry", state);
-    fill(about, joined(sentence("tournament.terms", state), entry));
-  });
   const text = h("div", { class: "column" }, ...rules.map((each) => h("p", {}, each)));
   return [
-    downloads,
-    about,
+    state.round > 0 && h("ul", { class: "list" }, downloads),
+    h("p", { class: "soft note" }, joined(sentence("tournament.terms", state), entry)),
     h("details", { class: "card" }, h("summary", {}, "How it works"), text),
   ];
 }
