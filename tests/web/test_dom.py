@@ -82,11 +82,11 @@ async def test_attributes_listeners_and_values_follow_the_state_and_text_stays_t
     await expect(page.get_by_role("textbox")).to_have_value("")
 
 
-async def test_once_makes_an_element_for_each_key_and_an_open_dialog_is_redrawn(show):
-    view = "h('p', {}, once(state.key, () => h('b', {}, ++state.made)))"
-    page = await show("{key: 'a', made: 0}", view)
+async def test_once_draws_for_each_key_or_version_and_an_open_dialog_is_redrawn(show):
+    view = "h('p', {}, once(state.key, () => h('b', {}, ++state.made), state.version))"
+    page = await show("{key: 'a', version: 0, made: 0}", view)
     await page.evaluate("dialog('Key', () => h('p', {}, state.key))")
-    for key, made in ("a", "1"), ("b", "2"), ("b", "2"):
-        await change(page, key=key)
+    for key, version, made in ("a", 0, "1"), ("b", 0, "2"), ("b", 0, "2"), ("b", 1, "3"):
+        await change(page, key=key, version=version)
         await expect(page.locator("#page b")).to_have_text(made)
         await expect(page.locator("dialog[open] p")).to_have_text(key)

@@ -151,6 +151,7 @@ async def test_chat_says_each_line_once_and_keeps_spectators_for_the_end(web, de
     await expect(page.get_by_role("heading", name="Muted")).to_be_hidden()
     await assert_usable(page, scrolls=True)
     await page.go_back()
+    await press(page, "Chat 3 unread")
     await expect(lines).to_have_text([*said, "go left"])
 
 

@@ -234,14 +234,15 @@ export function byId(id) {
  * Runs what the player asked for, and tells them if it is refused. It redraws when the work has
  * begun, and when it has ended.
  * @param {() => unknown} work
+ * @param {(message: string) => unknown} [explain]
  */
-export async function attempt(work) {
+export async function attempt(work, explain = toast) {
   try {
     redraw();
     await work();
   } catch (error) {
     if (!(error instanceof Error) || error.name !== "Refusal") throw error;
-    toast(error.message);
+    explain(error.message);
   } finally {
     redraw();
   }

@@ -88,11 +88,12 @@ export function chatButton(room, signal) {
   function drawer() {
     const onkeydown = (/** @type {KeyboardEvent} */ { key }) => key === "Escape" && toggle();
     const close = h("button", { "aria-label": "Close the chat", onclick: toggle }, "×");
+    const onnew = (/** @type {Element} */ box) => box.querySelector("button")?.focus();
     const said = () => h("ol", { "data-empty": "Nothing said yet." }, lines.map(row));
     const isUnheard = room.seat === null && room.state.phase !== "over" && room.code !== "ISLAND";
     return h(
       "dialog",
-      { class: "chat", "aria-label": "Chat", open: true, onkeydown },
+      { class: "chat", "aria-label": "Chat", open: true, onkeydown, onnew },
       h("div", { class: "bar" }, h("h2", {}, "Chat"), close),
       h(
         "div",

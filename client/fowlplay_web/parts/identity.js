@@ -1,7 +1,7 @@
 /** Carries a player between browsers and terminals, by the key of `fowlplay identity export`. */
 
 import { connection, Refusal, serverUrl } from "../lib/connection.js";
-import { confirm, dialog, h, reroute } from "../lib/dom.js";
+import { attempt, confirm, dialog, h, reroute } from "../lib/dom.js";
 import { download } from "../lib/files.js";
 import { profile, replaceIdentity } from "../lib/profile.js";
 import { signIn } from "../lib/tokens.js";
@@ -73,14 +73,8 @@ export function askForKey() {
   /** @type {HTMLInputElement} */
   const file = h("input", { type: "file", onchange });
 
-  async function use() {
-    try {
-      await become(await lookUp(readToken(pasted.value)));
-    } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
-      problem = error.message;
-    }
-  }
+  const switchPlayer = async () => become(await lookUp(readToken(pasted.value)));
+  const use = () => attempt(switchPlayer, (message) => (problem = message));
 
   dialog(
     "Use a key",

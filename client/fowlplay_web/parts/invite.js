@@ -1,6 +1,5 @@
 /** The panel that tells friends how to get into a room. */
 
-import { Refusal } from "../lib/connection.js";
 import { attempt, dialog, h, live, once, svg, toast } from "../lib/dom.js";
 import { askInvite } from "../lib/sharing.js";
 
@@ -21,14 +20,8 @@ export function invitePanel(room, { large = false } = {}) {
     /** @type {Invitation | undefined} */
     let invitation;
     let problem = "";
-    attempt(async () => {
-      try {
-        invitation = await askInvite(code);
-      } catch (error) {
-        if (!(error instanceof Refusal)) throw error;
-        problem = error.message;
-      }
-    });
+    const ask = async () => (invitation = await askInvite(code));
+    attempt(ask, (message) => (problem = message));
     const kind = large ? "card invite large" : "card invite";
     return live(h("section", { class: kind, "aria-label": "Invite friends" }), () => {
       const link = invitation?.links[0] ?? "";

@@ -1,7 +1,7 @@
 /** The coach: hints, the rules in a first duel, the guided duel's lessons, and the review. */
 
-import { connection, Refusal } from "../../lib/connection.js";
-import { dialog, h, redraw } from "../../lib/dom.js";
+import { connection } from "../../lib/connection.js";
+import { attempt, dialog, h, redraw } from "../../lib/dom.js";
 import { joined, sentence } from "../../lib/narration.js";
 import { profile, rememberChoice } from "../../lib/profile.js";
 import { includes, yard } from "./board.js";
@@ -62,11 +62,8 @@ export class Coach {
     if (this.#askedAt === this.room.state.ply) return;
     this.#askedAt = this.room.state.ply;
     const isTeaching = this.isTeaching;
-    try {
-      if (isTeaching) await this.#fetchAdvice();
-    } catch (error) {
-      if (!(error instanceof Refusal)) throw error; // a lesson can do without advice
-    }
+    const doWithout = () => {};
+    if (isTeaching) await attempt(() => this.#fetchAdvice(), doWithout);
     this.#lesson = this.isGuided ? this.#nextLesson() : "";
     if (!isTeaching) this.isGuided = false;
   }
@@ -117,7 +114,8 @@ export async function review(room) {
   const box = dialog("Review", () => [h("p", { role: "status" }, status), viewer?.()]);
   /** @type {Mark[]} */
   const marks = [];
-  try {
+
+  async function load() {
     /** @type {number | null} */
     let ply = 0;
     while (ply !== null && box.isConnected) {
@@ -130,10 +128,8 @@ export async function review(room) {
       redraw();
     }
     if (marks.length && box.isConnected) viewer = await markViewer(room, marks);
-  } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
-    status = error.message;
   }
+  await attempt(load, (message) => (status = message));
 }
 
 /**
