@@ -156,7 +156,7 @@ async def test_chat_says_each_line_once_and_keeps_spectators_for_the_end(web, de
 
 
 async def test_the_lobby_is_live_and_fetches_only_the_page_that_is_shown(web):
-    server = await web.server("--rooms-per-connection", "200")
+    server = await web.server("--rooms-per-connection", "200", "--rooms-per-address", "400")
     page = await web.page(server, "#/help")
     asked = []
     page.on("websocket", lambda socket: socket.on("framesent", lambda text: asked.append(text)))

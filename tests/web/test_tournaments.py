@@ -277,6 +277,7 @@ async def test_a_removed_rival_leaves_an_open_duel_and_a_round_robin_shows_one_t
     await room.act(Start())
     duel = await duel_of(lout, louts)
     await duel.say("bad words")
+    await press(ann, "Chat 1 unread")
     await expect(ann.locator(".chat")).to_contain_text("bad words")
     await duel.act(Draw())
     await expect(ann.locator(".log")).to_contain_text("Lout offers a draw.")
