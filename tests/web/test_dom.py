@@ -68,7 +68,7 @@ async def test_what_the_player_is_doing_survives_a_part_that_comes_before_it(sho
 async def test_attributes_listeners_and_values_follow_the_state_and_text_stays_text(show):
     view = """[
       state.count < 2
-        ? h("button", {title: "more", onclick: ((n) => () => { state.count = n + 1; })(state.count)})
+        ? h("button", {title: "+", onclick: ((n) => () => { state.count = n + 1; })(state.count)})
         : h("button", {}, "<b>done</b>"),
       h("input", {value: state.text, oninput: ({target}) => { state.text = target.value; }})]"""
     page = await show("{count: 0, text: ''}", view)
