@@ -26,7 +26,7 @@ class Board:
         for occupant in self.occupants:
             if occupant.square == square:
                 return False
-        return square not in self.eggs and self.contains(square)
+        return self.contains(square) and not self.has_egg(square)
 
     def slide(self, occupant: Occupant, direction: Direction, distance: int) -> None:
         """Moves it up to `distance` squares, stopping before the first that is not free."""
