@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import wraps
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import click
 
@@ -12,7 +12,6 @@ from fowlplay_client.library.invite import server_url
 if TYPE_CHECKING:
     from fowlplay_client.session.launcher import Launcher
 
-T = TypeVar("T")
 Command = Callable[..., Any]
 
 
@@ -23,16 +22,15 @@ class ClientOptions(NamedTuple):
     plain: bool
 
 
-class ReadBy(Generic[T]):
-    """A click callback that parses a flag with a function that raises ValueError."""
+def read_by(read: Callable[[str], object]) -> Command:
+    """Returns a click callback that parses a flag with a function that raises ValueError."""
 
-    def __init__(self, read: Callable[[str], T]) -> None:
-        self._read = read
-
-    def __call__(self, context: click.Context, flag: click.Parameter, value: Any) -> Any:
+    def callback(context: click.Context, flag: click.Parameter, value: Any) -> Any:
         if isinstance(value, tuple):
-            return [self._read(text) for text in value]
-        return None if value is None else self._read(value)
+            return [read(text) for text in value]
+        return None if value is None else read(value)
+
+    return callback
 
 
 def together(*options: Callable[[Command], Command]) -> Callable[[Command], Command]:
@@ -44,22 +42,24 @@ def together(*options: Callable[[Command], Command]) -> Callable[[Command], Comm
     return decorate
 
 
+json_flag = click.option("--json", "as_json", is_flag=True, help="As JSON.")
+ca_file_flag = click.option(
+    "--ca-file",
+    envvar="FOWLPLAY_CA_FILE",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="Trust this certificate authority for wss://. Also FOWLPLAY_CA_FILE.",
+)
 client_flags = together(
     click.option(
         "--server",
         metavar="URL",
         envvar="FOWLPLAY_SERVER",
-        callback=ReadBy(server_url),
+        callback=read_by(server_url),
         help="Use this server, not this machine's own. Also FOWLPLAY_SERVER.",
     ),
     click.option("--name", metavar="NAME", help="Your name. It is remembered."),
     click.option("--plain", is_flag=True, help="Line by line, for pipes and screen readers."),
-    click.option(
-        "--ca-file",
-        envvar="FOWLPLAY_CA_FILE",
-        type=click.Path(exists=True, dir_okay=False, path_type=Path),
-        help="Trust this certificate authority for wss://. Also FOWLPLAY_CA_FILE.",
-    ),
+    ca_file_flag,
 )
 
 
@@ -88,12 +88,14 @@ def _warn_if_unsaved() -> None:
 
 
 def client_command(command: Command) -> Command:
-    """Adds the `client_flags`, and passes them on as a `ClientOptions`."""
+    """Adds the `client_flags`, and passes them on as a `ClientOptions`. It may be async."""
 
     @client_flags
     @wraps(command)
     def with_options(**flags: Any) -> Any:
-        chosen = read_client_options(flags)
-        return command(chosen, **flags)
+        import asyncio
+
+        result = command(read_client_options(flags), **flags)
+        return asyncio.run(result) if asyncio.iscoroutine(result) else result
 
     return with_options

@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from fowlplay_client import Client
-from fowlplay_client.cli.client_options import together
+from fowlplay_client.cli.client_options import json_flag, together
 from fowlplay_client.plain.terminal import remark, say
 from fowlplay_client.session.files import create_file, shown
 from fowlplay_protocol.formats import Format
@@ -14,7 +14,7 @@ from fowlplay_protocol.requests import TableName
 
 export_flags = together(
     click.option("--csv", "as_csv", is_flag=True, help="As CSV."),
-    click.option("--json", "as_json", is_flag=True, help="As JSON."),
+    json_flag,
     click.option(
         "--output",
         type=click.Path(dir_okay=False, path_type=Path),

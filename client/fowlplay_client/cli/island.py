@@ -138,19 +138,15 @@ def party(chosen: ClientOptions, alone: bool, no_play: bool, **flags: Any) -> No
 @options.invite_argument(required=True)
 @export_flags
 @client_command
-def scores(
+async def scores(
     chosen: ClientOptions, invite: Invite, as_csv: bool, as_json: bool, output: Path | None
 ) -> None:
     """Print the scores of a party, finished or not."""
     format = format_of(as_csv, as_json, output)
-
-    async def show() -> None:
-        async with chosen.launcher.connect(invite) as client:
-            if (await client.peek(invite.code)).game != "party":
-                raise ValueError("That room is not a party.")
-            if format:
-                await export_table(client, "scores", invite.code, format, output)
-            else:
-                say(scoreboard((await client.watch(invite.code)).state))
-
-    asyncio.run(show())
+    async with chosen.launcher.connect(invite) as client:
+        if (await client.peek(invite.code)).game != "party":
+            raise ValueError("That room is not a party.")
+        if format:
+            await export_table(client, "scores", invite.code, format, output)
+        else:
+            say(scoreboard((await client.watch(invite.code)).state))

@@ -10,6 +10,7 @@ from pathlib import Path
 import click
 from click.core import ParameterSource
 
+from fowlplay_client.cli.client_options import ca_file_flag, json_flag
 from fowlplay_client.library.invite import server_url
 from fowlplay_client.plain.terminal import say
 
@@ -46,13 +47,8 @@ def _refuse_nan(context: click.Context, flag: click.Parameter, value: float) -> 
     help="In all, shared out among the duels.",
 )
 @click.option("--server", metavar="URL", help="A server of your own. FOWLPLAY_SERVER is ignored.")
-@click.option(
-    "--ca-file",
-    envvar="FOWLPLAY_CA_FILE",
-    type=click.Path(exists=True, dir_okay=False, path_type=Path),
-    help="Trust this certificate authority for wss://. Also FOWLPLAY_CA_FILE.",
-)
-@click.option("--json", "as_json", is_flag=True, help="As JSON.")
+@ca_file_flag
+@json_flag
 def loadtest(
     duels: int,
     seconds: float,

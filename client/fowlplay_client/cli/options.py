@@ -7,7 +7,7 @@ from typing import Any, get_args
 import click
 
 from fowlplay_client import Invite
-from fowlplay_client.cli.client_options import Command, ReadBy, together
+from fowlplay_client.cli.client_options import Command, read_by, together
 from fowlplay_client.cli.own_breeds import read_breed
 from fowlplay_client.games.island.animals import read_starter
 from fowlplay_client.session.text import read_square
@@ -49,24 +49,24 @@ def clock_flag(usual: TimeControl, about: str) -> Callable[[Command], Command]:
     """Returns `--clock`. In `about`, {} stands for the usual clock."""
     about = about.format(f"{usual.initial}+{usual.increment}")
     return click.option(
-        "--clock", metavar="SECONDS+INCREMENT", callback=ReadBy(read_clock), help=about
+        "--clock", metavar="SECONDS+INCREMENT", callback=read_by(read_clock), help=about
     )
 
 
 def rules_flag(options: type[Options]) -> Callable[[Command], Command]:
     return flag_for(
-        options, "--rules", "classic, eggs or fuse.", metavar="RULES", callback=ReadBy(str.lower)
+        options, "--rules", "classic, eggs or fuse.", metavar="RULES", callback=read_by(str.lower)
     )
 
 
 def invite_argument(required: bool) -> Callable[[Command], Command]:
-    return click.argument("invite", required=required, callback=ReadBy(Invite.parse))
+    return click.argument("invite", required=required, callback=read_by(Invite.parse))
 
 
 breed_flag = click.option(
     "--breed",
     metavar="BREED",
-    callback=ReadBy(read_breed),
+    callback=read_by(read_breed),
     help="Your chicken: one of `fowlplay breeds`, or your own FILE.py. Default: your last one.",
 )
 
@@ -75,7 +75,7 @@ computer_flags = together(
     click.option(
         "--computer-breed",
         metavar="BREED",
-        callback=ReadBy(read_breed),
+        callback=read_by(read_breed),
         help="Or a FILE.py. Default: any.",
     ),
 )
@@ -111,7 +111,7 @@ island_flags = together(
         "cats",
         metavar="ROW,COL",
         multiple=True,
-        callback=ReadBy(read_square),
+        callback=read_by(read_square),
         help="Give it twice.",
     ),
     flag_for(IslandOptions, "--steps", "Moves in a string.", type=int),
@@ -124,7 +124,7 @@ animal_flags = together(
         "animals",
         metavar="NAME:ROW,COL",
         multiple=True,
-        callback=ReadBy(read_starter),
+        callback=read_by(read_starter),
         help="Once for each animal. A name alone starts at 0,0.",
     ),
     click.option(

@@ -11,7 +11,7 @@ import msgspec
 
 from fowlplay_client import Invite
 from fowlplay_client.cli import options
-from fowlplay_client.cli.client_options import ClientOptions, ReadBy, client_command
+from fowlplay_client.cli.client_options import ClientOptions, client_command, json_flag, read_by
 from fowlplay_client.cli.exports import export_flags, export_table, write_export
 from fowlplay_client.cli.own_breeds import load_if_file
 from fowlplay_client.cli.rooms import enter, find_match, open_replay
@@ -30,8 +30,6 @@ from fowlplay_protocol.duel import DuelOptions
 from fowlplay_protocol.folders import make_output_private
 from fowlplay_protocol.formats import format_of
 from fowlplay_protocol.text import quoted
-
-_json_flag = click.option("--json", "as_json", is_flag=True, help="As JSON.")
 
 
 @click.command()
@@ -64,7 +62,7 @@ def rematch(chosen: ClientOptions, invite: Invite, breed: str | None) -> None:
 
 
 @click.command()
-@_json_flag
+@json_flag
 @click.option("--follow", is_flag=True, help="Print the list again whenever it changes.")
 @client_command
 def rooms(chosen: ClientOptions, as_json: bool, follow: bool) -> None:
@@ -78,10 +76,12 @@ def rooms(chosen: ClientOptions, as_json: bool, follow: bool) -> None:
 
 
 @click.command()
-@click.option("--rules", metavar="RULES", callback=ReadBy(str.lower), help="classic, eggs or fuse.")
+@click.option(
+    "--rules", metavar="RULES", callback=read_by(str.lower), help="classic, eggs or fuse."
+)
 @export_flags
 @client_command
-def leaderboard(
+async def leaderboard(
     chosen: ClientOptions, rules: str | None, as_csv: bool, as_json: bool, output: Path | None
 ) -> None:
     """Show the best 100 ratings of each rule set, or of one.
@@ -90,54 +90,46 @@ def leaderboard(
     without --rules, one that has been played.
     """
     format, is_read = format_of(as_csv, as_json, output), sys.stdout.isatty()
-
-    async def show() -> None:
-        async with chosen.launcher.connect() as client:
-            usual = read_profile().rules if is_read else None
-            first = rules or await played_rules(client, usual, own_first=is_read)
-            if format in ("csv", "xlsx"):
-                await export_table(client, "leaderboard", None, format, output, first)
-                return
-            others = [] if rules else [each.name for each in (await client.info()).rules]
-            sets = dict.fromkeys([first, *others])
-            most = sys.maxsize if format else 100
-            ratings = [rating for name in sets for rating in await client.leaderboard(name, most)]
-        if format:
-            write_export(f"{_as_json(ratings)}\n", output)
-        else:
-            say(ratings_table(ratings))
-
-    asyncio.run(show())
+    async with chosen.launcher.connect() as client:
+        usual = read_profile().rules if is_read else None
+        first = rules or await played_rules(client, usual, own_first=is_read)
+        if format in ("csv", "xlsx"):
+            await export_table(client, "leaderboard", None, format, output, first)
+            return
+        others = [] if rules else [each.name for each in (await client.info()).rules]
+        sets = dict.fromkeys([first, *others])
+        most = sys.maxsize if format else 100
+        ratings = [rating for name in sets for rating in await client.leaderboard(name, most)]
+    if format:
+        write_export(f"{_as_json(ratings)}\n", output)
+    else:
+        say(ratings_table(ratings))
 
 
 @click.command()
 @click.option("--all", "every", is_flag=True, help="Every game, not just the latest 50.")
-@_json_flag
+@json_flag
 @client_command
-def record(chosen: ClientOptions, every: bool, as_json: bool) -> None:
+async def record(chosen: ClientOptions, every: bool, as_json: bool) -> None:
     """Show your ratings and past games. As JSON, it gives every game."""
-
-    async def show() -> None:
-        async with chosen.launcher.connect(afresh=False) as client:
-            page = await client.record()
-            ratings, games = page.ratings, page.games
-            while (every or as_json) and page.next is not None:
-                page = await client.record(page.next)
-                games += page.games
-        both = {"ratings": ratings, "games": games}
-        say(_as_json(both) if as_json else f"{ratings_table(ratings)}\n\n{games_table(games)}")
-        if page.next is not None:
-            remark("There are older games: add --all.")
-
-    asyncio.run(show())
+    async with chosen.launcher.connect(afresh=False) as client:
+        page = await client.record()
+        ratings, games = page.ratings, page.games
+        while (every or as_json) and page.next is not None:
+            page = await client.record(page.next)
+            games += page.games
+    both = {"ratings": ratings, "games": games}
+    say(_as_json(both) if as_json else f"{ratings_table(ratings)}\n\n{games_table(games)}")
+    if page.next is not None:
+        remark("There are older games: add --all.")
 
 
 @click.command()
 @options.rules_flag(DuelOptions)
 @client_command
-def breeds(chosen: ClientOptions, rules: str | None) -> None:
+async def breeds(chosen: ClientOptions, rules: str | None) -> None:
     """Say what each breed does, with its numbers under a rule set."""
-    info = asyncio.run(chosen.launcher.info())
+    info = await chosen.launcher.info()
     if rules not in (None, *(names := [each.name for each in info.rules])):
         raise ValueError(
             f"There is no rule set {quoted(rules or '')}. Choose from {', '.join(names)}."
@@ -179,9 +171,9 @@ def identity() -> None:
     help="Save it to this new file, which only you can read.",
 )
 @client_command
-def export_identity(chosen: ClientOptions, output: Path | None) -> None:
+async def export_identity(chosen: ClientOptions, output: Path | None) -> None:
     """Print your key for a server. Whoever has it can play as you."""
-    key = asyncio.run(chosen.launcher.export_identity())
+    key = await chosen.launcher.export_identity()
     if output:
         create_file(output, f"{key}\n".encode(), mode=0o600)
         remark(f"Saved as {shown(output)}.")
@@ -192,9 +184,9 @@ def export_identity(chosen: ClientOptions, output: Path | None) -> None:
 
 @identity.command("import")
 @client_command
-def import_identity(chosen: ClientOptions) -> None:
+async def import_identity(chosen: ClientOptions) -> None:
     """Read a key from the input, where no list of processes can show it."""
-    taken = asyncio.run(ask("Key", chosen.launcher.import_identity))
+    taken = await ask("Key", chosen.launcher.import_identity)
     say(f"You are now {taken.name} on {taken.server}.")
 
 

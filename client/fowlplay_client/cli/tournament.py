@@ -9,7 +9,7 @@ import click
 
 from fowlplay_client import Invite, TournamentState
 from fowlplay_client.cli import options
-from fowlplay_client.cli.client_options import ClientOptions, ReadBy, client_command
+from fowlplay_client.cli.client_options import ClientOptions, client_command, read_by
 from fowlplay_client.cli.exports import export_flags, export_table
 from fowlplay_client.cli.options import flag_for, given
 from fowlplay_client.cli.own_breeds import load_if_file
@@ -47,7 +47,7 @@ def tournament() -> None:
     "--format",
     "swiss or round-robin.",
     metavar="FORMAT",
-    callback=ReadBy(_read_format),
+    callback=read_by(_read_format),
 )
 @flag_for(TournamentOptions, "--rounds", "Default: to suit the field.")
 @options.rules_flag(TournamentOptions)
@@ -94,7 +94,7 @@ def host(chosen: ClientOptions, breed: str | None, no_bots: bool, **flags: Any) 
 @click.option("--games", is_flag=True, help="Every game, in place of the standings.")
 @export_flags
 @client_command
-def results(
+async def results(
     chosen: ClientOptions,
     invite: Invite,
     games: bool,
@@ -105,17 +105,13 @@ def results(
     """Print the standings of a tournament, finished or not."""
     format = format_of(as_csv, as_json, output)
     table: Literal["games", "standings"] = "games" if games else "standings"
-
-    async def show() -> None:
-        async with chosen.launcher.connect(invite) as client:
-            if (await client.peek(invite.code)).game != "tournament":
-                raise ValueError("That room is not a tournament.")
-            if format:
-                await export_table(client, table, invite.code, format, output)
-            elif games:
-                say(games_table(json.loads(await client.export(table, invite.code, format="json"))))
-            else:
-                state: TournamentState = (await client.watch(invite.code)).state
-                say(f"{standings_table(state)}\n{sentence('tournament.stage', state)}")
-
-    asyncio.run(show())
+    async with chosen.launcher.connect(invite) as client:
+        if (await client.peek(invite.code)).game != "tournament":
+            raise ValueError("That room is not a tournament.")
+        if format:
+            await export_table(client, table, invite.code, format, output)
+        elif games:
+            say(games_table(json.loads(await client.export(table, invite.code, format="json"))))
+        else:
+            state: TournamentState = (await client.watch(invite.code)).state
+            say(f"{standings_table(state)}\n{sentence('tournament.stage', state)}")
