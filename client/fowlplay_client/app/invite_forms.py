@@ -1,5 +1,8 @@
 """The forms that take an invite: to join, watch, replay or review a game."""
 
+from collections.abc import Awaitable, Callable
+from functools import partial
+
 from fowlplay_client import Invite
 from fowlplay_client.games import find_recording, replay_screen
 from fowlplay_client.screens.breeds import join_or_pick
@@ -12,22 +15,20 @@ from fowlplay_client.session.open_room import OpenRoom
 _YOUR_OWN = "Your own games are listed under Record and ratings."
 
 
+def _invite_form(
+    heading: str, verb: str, go: Callable[[Invite], Awaitable[OpenRoom | Page]], note: str = ""
+) -> Form:
+    typed = entry(INVITE_HINT)
+    fields = {"Invite": typed}
+    return FieldsForm(heading, verb, fields, lambda: go(Invite.parse(typed.value)), note=note)
+
+
 def join_form(launcher: Launcher) -> Form:
-    invite = entry(INVITE_HINT)
-
-    async def join() -> OpenRoom | Page:
-        return await join_or_pick(launcher, Invite.parse(invite.value))
-
-    return FieldsForm("Join by invite", "join", {"Invite": invite}, join)
+    return _invite_form("Join by invite", "join", partial(join_or_pick, launcher))
 
 
 def watch_form(launcher: Launcher) -> Form:
-    invite = entry(INVITE_HINT)
-
-    async def watch() -> OpenRoom:
-        return await launcher.watch(Invite.parse(invite.value))
-
-    return FieldsForm("Watch by invite", "watch", {"Invite": invite}, watch)
+    return _invite_form("Watch by invite", "watch", launcher.watch)
 
 
 def replay_form(launcher: Launcher) -> Form:
@@ -42,10 +43,7 @@ def replay_form(launcher: Launcher) -> Form:
 
 
 def review_form(launcher: Launcher) -> Form:
-    typed = entry(INVITE_HINT)
-
-    async def review() -> Page:
-        invite = Invite.parse(typed.value)
+    async def review(invite: Invite) -> Page:
         return replay_screen(await launcher.recording(invite), launcher.review(invite))
 
-    return FieldsForm("Review a finished duel", "review", {"Invite": typed}, review, note=_YOUR_OWN)
+    return _invite_form("Review a finished duel", "review", review, _YOUR_OWN)

@@ -1,5 +1,6 @@
 """The lobby dialog: a live list of the server's public rooms, to join or to watch."""
 
+from functools import partial
 from typing import ClassVar
 
 from rich.text import Text
@@ -29,7 +30,6 @@ class Lobby(ListForm):
     def __init__(self) -> None:
         super().__init__("Lobby", "join")
         self._rooms: list[RoomSummary] = []
-        self._only_watch = False
 
     def contents(self) -> ComposeResult:
         yield TextView(Text(_ROW.format("Room", "Game", "Phase", "Watching", "Players"), MUTED))
@@ -59,11 +59,9 @@ class Lobby(ListForm):
         self.key_bar.show_keys(*(keys if join else [Key("enter", "watch", "submit")]), BACK)
 
     def action_watch(self) -> None:
-        self._only_watch = True
-        self.action_submit()
+        self.start(partial(self.submit, only_watch=True))
 
-    async def submit(self) -> None:
-        only_watch, self._only_watch = self._only_watch, False
+    async def submit(self, only_watch: bool = False) -> None:
         if (room := self.rows.picked(self._rooms)) is None:
             raise ValueError("There is no room to pick.")
         launcher, invite = self.fowlplay.launcher, Invite(None, room.room)

@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from functools import partial
 from typing import ClassVar
 
 from rich.text import Text
@@ -88,7 +89,6 @@ class Record(ListForm):
         self._ratings = TextView()
         self._games: list[PastGame] = []
         self._next: int | None = None
-        self._review = False
 
     def contents(self) -> ComposeResult:
         headings = "When", "Game", "Result", column("", 29), "Rating"
@@ -99,16 +99,14 @@ class Record(ListForm):
     def on_mount(self) -> None:
         self.load(self._fetch)
 
-    async def _fetch(self) -> None:
+    async def _fetch(self) -> str:
         async with self.fowlplay.launcher.connect(afresh=False) as client:
             page = await client.record(self._next)
-            self._games, self._next = self._games + page.games, page.next
-            standings = [_standing(rating) for rating in page.ratings]
-            self._ratings.show(
-                "\n".join(standings) or " No rating yet: play a quick match for one."
-            )
-            self.rows.refill(map(_past, self._games))
-            self.outcome.show("" if self._games else "You have finished no game on this server.")
+        self._games, self._next = self._games + page.games, page.next
+        standings = "\n".join(map(_standing, page.ratings))
+        self._ratings.show(standings or " No rating yet: play a quick match for one.")
+        self.rows.refill(map(_past, self._games))
+        return "" if self._games else "You have finished no game on this server."
 
     def on_option_list_option_highlighted(self) -> None:
         keys = [Key("enter", "replay", "submit")]
@@ -124,11 +122,9 @@ class Record(ListForm):
         self.rows.action_last()
 
     def action_review(self) -> None:
-        self._review = True
-        self.action_submit()
+        self.start(partial(self.submit, review=True))
 
-    async def submit(self) -> None:
-        review, self._review = self._review, False
+    async def submit(self, review: bool = False) -> None:
         if (game := self.rows.picked(self._games)) is None:
             raise ValueError("There is no game to pick.")
         if review and not _has_coach(game):

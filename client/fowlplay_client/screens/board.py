@@ -56,7 +56,7 @@ class BoardView(Widget):
         super().__init__()
         self.clock: Callable[[], float] = time.monotonic
         self._beside, self._animate_between = style
-        self._picture: Picture | None = None
+        self.picture: Picture | None = None
         self._shown: Picture | None = None  # the picture, or a frame on the way to it
         self._animator = Animator[Picture]()
         self._ticker: Timer | None = None
@@ -64,8 +64,8 @@ class BoardView(Widget):
         self._strips: list[Strip] = []
 
     def show(self, picture: Picture) -> None:
-        if picture != (before := self._picture):
-            self._picture = picture
+        if picture != (before := self.picture):
+            self.picture = picture
             if before and self._space:
                 moving = self.app.animation_level != "none"
                 animation = self._animate_between(before, picture) if moving else None
@@ -80,7 +80,7 @@ class BoardView(Widget):
         return self._strips[y] if y < len(self._strips) else Strip.blank(self.size.width)
 
     def _lay_out(self) -> None:
-        if self._picture and self._space:
+        if self.picture and self._space:
             self._shown = None
             self._draw_frame()
             self.styles.width = self._strips[0].cell_length
@@ -88,16 +88,16 @@ class BoardView(Widget):
             self.post_message(self.Drawn(len(self._strips)))
 
     def _draw_frame(self) -> None:
-        assert self._picture
+        assert self.picture
         frame, (width, height) = self._animator.frame(self.clock()), self._space
         if frame and not self._ticker:
             self._ticker = self.set_interval(_SECONDS_A_FRAME, self._draw_frame)
         elif self._ticker and not frame:
             self._ticker.stop()
             self._ticker = None
-        if (frame or self._picture) == self._shown:
+        if (frame or self.picture) == self._shown:
             return
-        self._shown = frame or self._picture
+        self._shown = frame or self.picture
         canvas = self._shown.draw(width - self._beside, height, self.app.no_color)
         if canvas is None:
             canvas = Canvas(len(_NO_ROOM), 1)

@@ -13,6 +13,7 @@ from textual.message import Message
 from textual.screen import ModalScreen
 from textual.widget import Widget
 from textual.widgets import Input, TextArea
+from textual.worker import Worker
 
 from fowlplay_client.screens.keystrokes import PAUSE_SECONDS
 from fowlplay_client.screens.page import Page
@@ -23,6 +24,9 @@ from fowlplay_client.session.open_room import OpenRoom
 from fowlplay_protocol.narration import sentence
 
 BACK = Key("esc", "back", "back")
+
+Work = Callable[[], Awaitable[Text | str | None]]
+"""What a dialog waits for. It may return a sentence, and raise ValueError or a client error."""
 
 
 class Dialog(Page, ModalScreen[None]):
@@ -53,17 +57,17 @@ class Dialog(Page, ModalScreen[None]):
     def on_screen_resume(self) -> None:
         self.key_bar.visible = True
 
-    def load(self, fetch: Callable[[], Awaitable[object]]) -> None:
-        """Runs `fetch` in a worker, and shows its error if it fails. It must update `outcome`."""
-
-        async def run() -> None:
-            try:
-                await fetch()
-            except (ValueError, *CLIENT_ERRORS) as error:
-                self.outcome.show(error_text(error))
-
+    def load(self, fetch: Work) -> None:
+        """Runs `fetch` in a worker, in place of the last."""
         self.outcome.show(Text("Asking the server…", MUTED))
-        self.run_worker(run(), group="load", exclusive=True)
+        self.run_worker(self.report(fetch), group="load", exclusive=True)
+
+    async def report(self, work: Work) -> None:
+        """Does the work, and shows the sentence that it returns or its error."""
+        try:
+            self.outcome.show(await work() or "")
+        except (ValueError, *CLIENT_ERRORS) as error:
+            self.outcome.show(error_text(error))
 
     def action_back(self) -> None:
         if self.is_active:
@@ -142,10 +146,9 @@ class Form(Dialog):
 
     def __init__(self, heading: str, verb: str, *keys: Key) -> None:
         super().__init__(heading, Key("enter", verb, "submit"), *keys, BACK)
-        self._busy = False
+        self._working: Worker[None] | None = None
 
     async def submit(self) -> str | None:
-        """Acts, and may return a sentence to show. Raises ValueError or a client error."""
         raise NotImplementedError
 
     def action_enter(self) -> None:
@@ -164,18 +167,13 @@ class Form(Dialog):
         self.app.call_later(self.action_submit)
 
     def action_submit(self) -> None:
-        if not self._busy:
-            self._busy = True
-            self.outcome.show(Text("One moment…", MUTED))
-            self.run_worker(self._submit())
+        self.start(self.submit)
 
-    async def _submit(self) -> None:
-        try:
-            self.outcome.show(await self.submit() or "")
-        except (ValueError, *CLIENT_ERRORS) as error:
-            self.outcome.show(error_text(error))
-        finally:
-            self._busy = False
+    def start(self, work: Work) -> None:
+        """Runs `work` in a worker, unless the last is still running."""
+        if self._working is None or self._working.is_finished:
+            self.outcome.show(Text("One moment…", MUTED))
+            self._working = self.run_worker(self.report(work))
 
 
 class ListForm(Form):
@@ -189,6 +187,9 @@ class ListForm(Form):
     def __init__(self, heading: str, verb: str, *keys: Key) -> None:
         super().__init__(heading, verb, *keys)
         self.rows = Rows()
+
+    def contents(self) -> ComposeResult:
+        yield self.rows
 
     def action_browse(self, by: int) -> None:
         self.rows.step(by)
@@ -207,9 +208,3 @@ class Field(Horizontal):
 
     def __init__(self, label: str, field: Widget) -> None:
         super().__init__(TextView(label, classes="label"), field)
-
-    def on_descendant_focus(self) -> None:
-        self.add_class("current")
-
-    def on_descendant_blur(self) -> None:
-        self.remove_class("current")

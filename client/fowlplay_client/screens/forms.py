@@ -54,7 +54,6 @@ class FieldsForm(Form):
 
     async def _fill_choices(self) -> None:
         self.query_one(RulesChoice).fill(await self.fowlplay.info())
-        self.outcome.show("")
 
     async def submit(self) -> None:
         self.go_to(await self._enter())

@@ -97,9 +97,6 @@ class ApplicantsForm(ListForm):
         self._room, self._seq = room, -1
         self._names: list[str] = []
 
-    def contents(self) -> ComposeResult:
-        yield self.rows
-
     def on_mount(self) -> None:
         self._follow()
         self.set_interval(_CHECK_SECONDS, self._follow)
@@ -108,12 +105,12 @@ class ApplicantsForm(ListForm):
         if self._seq != self._room.seq and not any(w.node is self for w in self.workers):
             self.load(self._fetch)
 
-    async def _fetch(self) -> None:
+    async def _fetch(self) -> Text:
         self._seq, picked = self._room.seq, self.rows.picked(self._names)
         self._names = names = await self._room.applicants()
         cursor = names.index(picked) if picked in names else None
         self.rows.refill((Text(f" {printable(name)}") for name in names), cursor)
-        self.outcome.show(Text("" if names else "Nobody is waiting.", MUTED))
+        return Text("" if names else "Nobody is waiting.", MUTED)
 
     async def _answer(self, answer: Callable[[str], AnyAction], *names: str | None) -> None:
         for name in filter(None, names):

@@ -58,7 +58,6 @@ class ServerForm(ListForm):
         self._servers = list(dict.fromkeys([None, *read_profile().servers, now]))
         rows = (Text(f" {server_name(s)}{' (now)' * (s == now)}") for s in self._servers)
         self.rows.refill(rows, self._servers.index(now))
-        self.outcome.show("")
 
     def on_input_changed(self, event: Input.Changed) -> None:
         if event.value:
@@ -92,7 +91,6 @@ class ShowKey(Form):
     async def _fetch(self) -> None:
         self._key = await self.fowlplay.launcher.export_identity()
         self._shown.show(Text(self._key, YOLK))
-        self.outcome.show("")
 
     async def submit(self) -> str:
         await self._fetch()

@@ -3,7 +3,6 @@
 from contextlib import AbstractAsyncContextManager, nullcontext
 
 from rich.text import Text
-from textual.app import ComposeResult
 
 from fowlplay_client import Client
 from fowlplay_client.screens.dialog import ListForm
@@ -26,13 +25,10 @@ class MuteForm(ListForm):
         self._client, self._people = client, speakers or []
         self._muted = set() if muted is None else muted
 
-    def contents(self) -> ComposeResult:
-        yield self.rows
-
     def on_mount(self) -> None:
         self.load(self._fetch)
 
-    async def _fetch(self) -> None:
+    async def _fetch(self) -> str:
         async with self._connect() as client:
             muted = (await client.record()).muted
         self._muted.clear()
@@ -40,7 +36,7 @@ class MuteForm(ListForm):
         self._people = list({person.player: person for person in self._people + muted}.values())
         self._fill()
         nobody = "Nobody else has spoken." if self._client else "You have muted nobody."
-        self.outcome.show("" if self._people else nobody)
+        return "" if self._people else nobody
 
     async def submit(self) -> str | None:
         if self.rows.highlighted is None:

@@ -12,21 +12,13 @@ from fowlplay_client.session.profile import edit_profile
 _SWITCH = {"on": True, "off": False}
 
 
-class _ThemeChoice(Choice[str]):
-    """A choice of theme that previews each one as it is picked."""
-
-    def action_step(self, by: int) -> None:
-        super().action_step(by)
-        self.query_ancestor(SettingsForm).fowlplay.show_theme(self.value)
-
-
 class SettingsForm(Form):
     AUTO_FOCUS = "Choice"
 
     def __init__(self) -> None:
         super().__init__("Settings", "save", Key("↑↓", "choose", "app.focus_next"))
         profile, looks = preferences(), list(THEMES.values())
-        self._look = _ThemeChoice(THEMES, looks.index(profile.look) if profile.look in looks else 0)
+        self._look = Choice(THEMES, looks.index(profile.look) if profile.look in looks else 0)
         self._animations = Choice(_SWITCH, int(not profile.animations))
         self._bell = Choice(_SWITCH, int(not profile.bell))
 
@@ -43,6 +35,9 @@ class SettingsForm(Form):
         if os.environ.get("FOWLPLAY_ANIMATIONS") == "0":
             notes.append("FOWLPLAY_ANIMATIONS is 0, so nothing moves for now.")
         yield TextView("\n".join(notes), classes="note")
+
+    def on_choice_changed(self) -> None:
+        self.fowlplay.show_theme(self._look.value)  # a preview
 
     async def submit(self) -> None:
         with edit_profile() as profile:

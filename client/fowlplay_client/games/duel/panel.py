@@ -26,19 +26,19 @@ _ENDINGS_BY_A_TURN = ("knockout", "round_limit", "exhausted")
 
 
 class Card(TextView):
-    """A live duel's card. Over a run of rematches its frame counts the wins."""
+    """A chicken's card. With `live` its clock ticks, and its frame counts a series' wins."""
 
     DEFAULT_CSS = "Card { border-title-color: $primary; border-title-align: right; }"
 
-    def __init__(self, room: Room[DuelState], seat: int) -> None:
+    def __init__(self, seat: int, live: Room[DuelState] | None = None) -> None:
         super().__init__(classes="card")
-        self._room, self._seat = room, seat
+        self._seat, self._live = seat, live
 
-    def draw(self) -> None:
-        room, state, seat = self._room, self._room.state, self._seat
-        self.show(card(state, seat, room.seat, self.size.width or _NARROWEST, room))
+    def draw(self, state: DuelState, viewer: int | None) -> None:
+        seat = self._seat
+        self.show(card(state, seat, viewer, self.size.width or _NARROWEST, self._live))
         self.set_class(state.phase == "playing" and state.turn == seat, "to-move")
-        wins = state.score[seat] if state.score else None
+        wins = state.score[seat] if state.score and self._live else None
         title = None if wins is None else counted(wins, "win")
         if title != self.border_title:
             self.border_title = title

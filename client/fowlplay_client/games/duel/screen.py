@@ -21,7 +21,6 @@ from fowlplay_client.games.duel.open_duel import ENDINGS, OpenDuel, awaits_remat
 from fowlplay_client.games.duel.panel import (
     Card,
     DuelLog,
-    card,
     heading_text,
     new_rating,
     notice_text,
@@ -54,16 +53,15 @@ class DuelReplay(ReplayScreen[DuelState]):
     BOARD = BoardStyle(27, animate_turn)
 
     def side_panel(self) -> ComposeResult:
-        self._cards, self._notes = [TextView(classes="card"), TextView(classes="card")], TextView()
+        self._cards, self._notes = [Card(0), Card(1)], TextView()
         yield from self._cards
         yield VerticalScroll(self._notes, id="log", can_focus=False)
 
     def draw(self, update: Update[DuelState], viewer: int | None) -> None:
         state = update.state
         self.board.show(DuelPicture(state, viewer, update.events))
-        for seat, view in enumerate(self._cards):
-            view.show(card(state, seat, viewer, view.size.width or 23))
-            view.set_class(state.phase == "playing" and state.turn == seat, "to-move")
+        for card in self._cards:
+            card.draw(state, viewer)
         self._notes.show(self.coach_text())
 
 
@@ -86,7 +84,7 @@ class DuelScreen(RoomScreen[DuelState]):
         super().__init__(opened)
         room = self.room
         self.bell = Bell(room.seat)
-        self._cards = [Card(room, 0), Card(room, 1)]
+        self._cards = [Card(0, room), Card(1, room)]
         self._notice, self._log = TextView(id="notice"), DuelLog(room.seat)
         self._coach = CoachBox(opened, self.say)
         self._leaving = False  # for the rematch
@@ -123,8 +121,8 @@ class DuelScreen(RoomScreen[DuelState]):
         state = self.room.state
         if state.ply != self._shown_ply:
             self._shown_ply, self._shown_at = state.ply, Message().time  # the clock of key events
-        for each in self._cards:
-            each.draw()
+        for card in self._cards:
+            card.draw(state, self.room.seat)
         self._coach.draw()
         notice = notice_text(state, self.room.seat, self._rating, self.opened.rematch_news())
         self._notice.show(notice)

@@ -71,7 +71,6 @@ class PartyScreen(HostedScreen[PartyState]):
         super().__init__(opened)
         self._briefing, self._scores = TextView(id="briefing"), Scoreboard()
         self._keepers = TextView(id="keepers")
-        self._picture: PartyPicture | None = None
         self._plan: Plan | None = None
         self._timed: PartyState | None = None
         self._due = self._whole_seconds = 0.0
@@ -111,10 +110,7 @@ class PartyScreen(HostedScreen[PartyState]):
 
     def draw(self) -> None:
         room, state = self.room, self.room.state
-        picture = PartyPicture(state, self._plan, self._choosing)
-        if picture != self._picture:
-            self._picture = picture
-            self.board.show(picture)
+        self.board.show(PartyPicture(state, self._plan, self._choosing))
         timed = state.ms_left is not None
         top = (
             timer(self._seconds_left, self._whole_seconds) if timed else standing(state, room.seat)
@@ -148,7 +144,8 @@ class PartyScreen(HostedScreen[PartyState]):
 
     def on_click(self, event: events.Click) -> None:
         where = event.screen_offset - self.board.content_region.offset
-        if self._picture and (at := self._picture.square_at(*where)):
+        picture = self.board.picture
+        if isinstance(picture, PartyPicture) and (at := picture.square_at(*where)):
             self._change(lambda plan: plan.pick(at))
 
     def action_steer(self, move: str) -> None:

@@ -29,9 +29,6 @@ class BoardsForm(ListForm):
         self._boards = [board for board in in_play_first(state) if board[1].room]
         self._me, self._watch = me, watch
 
-    def contents(self) -> ComposeResult:
-        yield self.rows
-
     def on_mount(self) -> None:
         self.rows.refill(Text(game_row(*b, self._me, _WIDTH).plain) for b in self._boards)
 
@@ -82,4 +79,3 @@ class _ScorecardDialog(Dialog):
 
     async def _fetch(self) -> None:
         self._table.show(scorecard_table(await self._ask()))
-        self.outcome.show("")
