@@ -6,7 +6,7 @@ import json
 import pytest
 
 from fowlplay_client import Move, Remove, Resign, Start
-from fowlplay_server.commands import operating
+from fowlplay_server.commands import admin
 from tests.faults.rig import play, until
 from tests.support.processes import run
 
@@ -34,7 +34,7 @@ async def test_a_rename_reaches_rooms_on_another_node(cluster):
     duel = [await each.join(board) for each in (rude, bob)]
     await duel[0].say("Hello")
 
-    report = await operating.rename(cluster.database, "Rude", False, "Kind", 24)
+    report = await admin.rename(cluster.database, "Rude", False, "Kind", 24)
     assert report == ("Renamed the player 'Rude' to 'Kind'.", None)
     await until(lambda: rude.name == "Kind" and duel[0].connected)
     await until(lambda: all("Rude" not in str(room.state) for room in (party, event, *duel)))
@@ -45,9 +45,9 @@ async def test_a_rename_reaches_rooms_on_another_node(cluster):
         assert text.startswith("\ufeff") and text.endswith("\r\n") and '"Kind"' in text
         assert "Kind" in str(json.loads(await rude.export(table, code, format="json")))
     with pytest.raises(ValueError, match="is taken"):
-        await operating.rename(cluster.database, "Kind", False, "B\u043eb", 24)
+        await admin.rename(cluster.database, "Kind", False, "B\u043eb", 24)
 
-    assert (await operating.end(cluster.database, event.code)).problem is None
+    assert (await admin.end(cluster.database, event.code)).problem is None
     await until(lambda: event.state.phase == duel[0].state.phase == "over")
     assert await cluster.query("SELECT id FROM orders UNION SELECT order_id FROM answers") == []
 
@@ -80,14 +80,14 @@ async def test_the_commands_on_two_real_nodes(cluster):
 
 
 async def test_a_node_that_does_not_answer_is_named(cluster, monkeypatch):
-    monkeypatch.setattr(operating, "_ANSWER_SECONDS", 1)
+    monkeypatch.setattr("fowlplay_server.commands.database._ANSWER_SECONDS", 1)
     silent, other = await cluster.nodes(2)
     other.service.every(0.05, other.service.take_orders)
     await cluster.query("UPDATE nodes SET name = 'the barn' WHERE id = $1", silent.id)
     duel = await cluster.duel(silent, other)
-    text, problem = await operating.who(cluster.database)
+    text, problem = await admin.who(cluster.database)
     assert "Bob" in text and "Ann" not in text and "the barn" in problem
-    assert (await operating.rename(cluster.database, "Bob", False, "Rob", 24)).problem
+    assert (await admin.rename(cluster.database, "Bob", False, "Rob", 24)).problem
     await silent.stop()
     await until(lambda: duel[1].state.chickens[1].name == "Rob")
 
@@ -106,7 +106,7 @@ async def test_a_removal_and_a_rename_reach_a_finished_duel_on_another_node(clus
     await theirs.act(Resign())
     await until(lambda: duel.chat and event.state.stage == "break")
 
-    await operating.rename(cluster.database, "Rude", False, "Still rude", 24)
+    await admin.rename(cluster.database, "Rude", False, "Still rude", 24)
     await until(lambda: "Still rude" in str(duel.state) and duel.chat[0].name == "Still rude")
     assert (await bob.record()).games[0].about == "v Still rude, fuse"
     await event.act(Remove("Still rude"))

@@ -1,19 +1,24 @@
-"""The commands and flags of `fowlplay admin`."""
+"""The commands of `fowlplay admin`. A ValueError is a mistake in what was asked for."""
 
 import asyncio
+import base64
 import os
 import re
 import sys
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable, Coroutine, Sequence
 from contextlib import suppress
 from datetime import datetime, timedelta
 from functools import wraps
+from itertools import count
 from math import inf
 from pathlib import Path
-from typing import Any, BinaryIO
+from tempfile import TemporaryDirectory
+from typing import Any, BinaryIO, NamedTuple
 
 import click
+import msgspec
 
+from fowlplay_protocol.codes import PUBLIC_ISLAND, read_code
 from fowlplay_protocol.folders import (
     LOOPBACK_PORT_FILE,
     PORT_FILE,
@@ -22,15 +27,38 @@ from fowlplay_protocol.folders import (
     make_output_private,
     read_port,
 )
-from fowlplay_protocol.formats import format_of
-from fowlplay_server.commands import flags, operating
+from fowlplay_protocol.formats import Format, format_of
+from fowlplay_protocol.lookalikes import NameSet
+from fowlplay_protocol.text import clean_name, printable, quoted
+from fowlplay_server.commands import flags
 from fowlplay_server.commands.addresses import page_addresses
-from fowlplay_server.commands.database import Database, choose_database
-from fowlplay_server.commands.operating import Report
+from fowlplay_server.commands.database import (
+    Database,
+    choose_database,
+    find_one,
+    give_order,
+    opened,
+    running_servers,
+)
+from fowlplay_server.export import table_file
+from fowlplay_server.games import GAMES
 from fowlplay_server.limits import Limits
+from fowlplay_server.storage import orders, players
+from fowlplay_server.storage.store import StorageError, Store, StoredRoom
+from fowlplay_server.workbook import Workbook
 
+_KEY_PREFIX = "fowlplay-key-1:"
+_GAMES = "ended", "room", "game", "name", "player", "bot", "verdict", "about", "rating_change"
 _DATE = click.DateTime(["%Y-%m-%d"])
 _id_flag = click.option("--id", "exactly", is_flag=True, help="WHO is an id, not a name.")
+
+
+class Report(NamedTuple):
+    text: str
+    problem: str | None = None  # what is missing from it, or is not done yet
+
+
+_Work = Callable[..., Coroutine[None, None, Report]]
 
 
 @click.group()
@@ -38,8 +66,8 @@ def admin() -> None:
     """See who is on, end a room, rename a player, issue a key, or export games."""
 
 
-def _command(work: Callable[..., Coroutine[None, None, Report]]) -> click.Command:
-    """Makes a subcommand that is given its database, and whose report is printed."""
+def _command(work: _Work) -> _Work:
+    """Adds a subcommand that gives `work` its database, and prints its report."""
 
     @admin.command()
     @flags.data_flag
@@ -57,26 +85,62 @@ def _command(work: Callable[..., Coroutine[None, None, Report]]) -> click.Comman
             print(problem, file=sys.stderr)
             sys.exit(1)
 
-    return run
+    return work
 
 
 @_command
 async def who(database: Database) -> Report:
     """List who is connected."""
-    return await operating.who(database)
+    async with opened(database) as store:
+        await _require_server(database, store)
+        found, silent = await give_order(database, store, orders.ListConnections())
+    rows = [
+        (each.player, each.address, "yes" if each.bot else "no", " ".join(each.rooms), each.name)
+        for each in sorted(found, key=lambda each: each.name.casefold())
+    ]
+    nobody = "" if silent else "Nobody is connected."
+    text = _columns(("ID", "ADDRESS", "BOT", "ROOMS", "NAME"), rows) if rows else nobody
+    return Report(text, silent and f"{silent} Those who are connected there are not listed.")
 
 
 @_command
 async def rooms(database: Database) -> Report:
     """List the unfinished rooms, also private and resting ones."""
-    return await operating.rooms(database)
+    async with opened(database, snapshot=True) as store:
+        rows = [await _describe(store, room) for room in await store.unfinished_rooms()]
+    heads = "CODE", "GAME", "PHASE", "LOBBY", "PLAYERS"
+    return Report(_columns(heads, rows) if rows else "There are no unfinished rooms.")
+
+
+async def _describe(store: Store, stored: StoredRoom) -> Sequence[str]:
+    with suppress(Exception):  # it may need a file that only the server has loaded
+        (kind,) = (game.room for game in GAMES if game.room.game == stored.game)
+        room = kind(stored.saved, stored.seq, Limits(), 0)
+        phase = "resting" if stored.status == "resting" else room.phase
+        names = ", ".join(each.name for each in room.seats if each)
+        return stored.code, stored.game, phase, "public" if room.public else "private", names
+    names = ", ".join(await store.names_seated_in(stored.code))
+    return stored.code, stored.game, stored.status, "", names
 
 
 @_command
-@click.argument("code")
-async def end(database: Database, code: str) -> Report:
+@click.argument("text", metavar="CODE")
+async def end(database: Database, text: str) -> Report:
     """End a room with no winner."""
-    return await operating.end(database, code)
+    in_link, in_invite = text.partition("#")[2].partition("/")[0], text.rpartition("/")[2]
+    code = read_code(in_link or in_invite)
+    if code == PUBLIC_ISLAND:
+        raise ValueError("The public island never ends.")
+    async with opened(database) as store:
+        if code is None or (status := await store.status_of(code)) is None:
+            raise ValueError(f"There is no room {quoted(text)}.")
+        if status in ("over", "forgotten"):
+            return Report(f"Room {code} was already over.")
+        await _require_server(database, store)
+        _, silent = await give_order(database, store, orders.EndRoom(code))
+        if await store.status_of(code) == "over":
+            return Report(f"Room {code} has ended.")
+    return Report("", f"Room {code} has not ended. {silent or 'See the server log for why.'}")
 
 
 @_command
@@ -91,10 +155,19 @@ async def end(database: Database, code: str) -> Report:
     help="The server's limit, if it is not the default.",
 )
 async def rename(
-    database: Database, who: str, name: str, exactly: bool, name_length: int
+    database: Database, who: str, exactly: bool, name: str, name_length: int
 ) -> Report:
     """Give WHO, a player's name or id, another NAME."""
-    return await operating.rename(database, who, exactly, name, name_length)
+    name = clean_name(name, name_length)
+    async with opened(database) as store:
+        id, whom = await _find_player(store, who, exactly)
+        computers = NameSet(each for game in GAMES for each in game.room.computer_names)
+        if computers.look_alike(name) or not await players.rename(store, id, name):
+            raise ValueError(f"The name {quoted(name)} is taken, or looks like one that is.")
+        order = orders.ShowNewName(id, await store.unfinished_rooms_of(id))
+        _, silent = await give_order(database, store, order, keep=True)
+    problem = silent and f"{silent} Their rooms may still show the old name."
+    return Report(f"Renamed {whom} to {quoted(name)}.", problem)
 
 
 @_command
@@ -111,13 +184,23 @@ async def key(database: Database, who: str, exactly: bool, server: str | None) -
     page = (server or _own_page(database)).partition("#")[0]
     address = re.sub(r"^http(s?://)", r"ws\1", page).rstrip("/")
     make_output_private()
-    report = await operating.key(database, who, exactly, address)
+    async with opened(database) as store:
+        id, whom = await _find_player(store, who, exactly)
+        if not exactly and (player := await store.player_by_id(id)) and player.bot:
+            raise ValueError(
+                f"A new key would stop {whom}, who is a bot. To do that, give --id {id}."
+                " A person who asked for the same name has a number after it."
+            )
+        token = await players.replace_token(store, id)
+        _, silent = await give_order(database, store, orders.Disconnect(id), keep=True)
     print(
         f"This key for {address} is a password. In a browser, pick You and then Use a key."
         " In a terminal, run `fowlplay identity import`.",
         file=sys.stderr,
     )
-    return report
+    # It is written as `fowlplay identity export` would print it.
+    text = _KEY_PREFIX + base64.urlsafe_b64encode(msgspec.json.encode([address, token])).decode()
+    return Report(text, silent and f"{silent} A connection with the old key may still be open.")
 
 
 def _own_page(database: Database) -> str:
@@ -157,7 +240,7 @@ async def games(
     format = format_of(as_csv, as_json, Path(file)) or "csv"
     since, before = _midnight(first) if first else -inf, _midnight(last, 1) if last else inf
     try:
-        await operating.write_games(database, since, before, format, output)
+        await _write_games(database, since, before, format, output)
         if file == "-":
             output.flush()
         else:
@@ -170,6 +253,48 @@ async def games(
             output.close()
         return Report("", f"Cannot write all of {file}: {error.strerror}.")
     return Report("")
+
+
+async def _write_games(
+    database: Database, since: float, before: float, format: Format, output: BinaryIO
+) -> None:
+    """Writes a file of the games that ended between those dates, a row at a time."""
+    async with opened(database) as store:
+        rows = (
+            [datetime.fromtimestamp(int(at)).astimezone(), *cells]
+            async for at, *cells in store.records.finished_games(since, before)
+        )
+        if format == "xlsx":
+            with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+                workbook = Workbook(output, "games", _GAMES, scratch)
+                async for row in rows:
+                    workbook.add_row(row)
+                workbook.save()
+            return
+        file, numbers = table_file(format, _GAMES), count()
+        output.write(file.head.encode())
+        async for row in rows:
+            output.write(file.row(next(numbers), row).encode())
+        output.write(file.tail.encode())
+
+
+async def _find_player(store: Store, who: str, exactly: bool) -> tuple[str, str]:
+    if found := await find_one(store, who, exactly):
+        return found
+    raise ValueError(f"{quoted(who)} is no player's name or id.")
+
+
+async def _require_server(database: Database, store: Store) -> None:
+    if not await running_servers(database, store):
+        where = "that database" if isinstance(database, str) else database.parent
+        raise StorageError(f"No server is running on {where}.")
+
+
+def _columns(heads: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
+    """Lines up a table. Names belong in its last column, since their width cannot be known."""
+    widths = [max(map(len, column)) for column in zip(heads, *rows, strict=True)]
+    lines = ("  ".join(map(str.ljust, row, widths)).rstrip() for row in (heads, *rows))
+    return "\n".join(map(printable, lines))
 
 
 def _midnight(day: datetime, days_later: int = 0) -> float:

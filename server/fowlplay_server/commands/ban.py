@@ -5,8 +5,13 @@ from contextlib import suppress
 from ipaddress import ip_address
 
 from fowlplay_protocol.text import quoted
-from fowlplay_server.commands.database import Database, find_one, opened, running_servers
-from fowlplay_server.commands.operating import give_order
+from fowlplay_server.commands.database import (
+    Database,
+    find_one,
+    give_order,
+    opened,
+    running_servers,
+)
 from fowlplay_server.net.trust import Trust
 from fowlplay_server.storage.orders import ListProxies
 from fowlplay_server.storage.store import StorageError, Store

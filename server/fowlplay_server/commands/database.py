@@ -1,9 +1,12 @@
-"""How the operator's commands find and open a server's database, and name a player in it."""
+"""How the operator's commands open a database, give orders through it, and find a player."""
 
+import asyncio
 import sys
+import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, closing, redirect_stdout
 from pathlib import Path
+from typing import Any
 
 import click
 from click.core import ParameterSource
@@ -12,6 +15,7 @@ from filelock import FileLock, Timeout
 from fowlplay_protocol.folders import LOCK_FILE, home
 from fowlplay_protocol.text import quoted
 from fowlplay_server.commands.startup import DATABASE_FILE
+from fowlplay_server.storage.orders import Order
 from fowlplay_server.storage.sqlite.database_file import open_for_command
 from fowlplay_server.storage.sqlite.schema import MIGRATIONS
 from fowlplay_server.storage.sqlite.store import SqliteStore
@@ -20,6 +24,8 @@ from fowlplay_server.storage.store import StorageError, Store
 Database = Path | str
 """A SQLite file, or the URL of a cluster's PostgreSQL."""
 
+_ANSWER_SECONDS = 8  # a server looks for orders every 2 s, and a rename can take two looks
+_POLL_SECONDS = 0.1
 _SERVERS = {"server": "for `fowlplay serve`", "local": "for this machine's own server"}  # by folder
 
 
@@ -103,6 +109,29 @@ async def opened(database: Database, snapshot: bool = False) -> AsyncIterator[St
             yield SqliteStore(db)
     else:
         raise StorageError(f"There is no database at {database}.")
+
+
+async def give_order(
+    database: Database, store: Store, order: Order, keep: bool = False
+) -> tuple[list[Any], str | None]:
+    """Waits for every running server. Returns their answers, and a sentence on any that are late.
+
+    With `keep` the order is left for late servers, or for the next to start if none is running.
+    """
+    id, give_up_at = await store.orders.give(order), time.monotonic() + _ANSWER_SECONDS
+    try:
+        while True:
+            servers, done = await running_servers(database, store), await store.orders.done_by(id)
+            late = [name for server, name in servers.items() if server not in done]
+            if not late or time.monotonic() > give_up_at:
+                break
+            await asyncio.sleep(_POLL_SECONDS)
+        keep &= bool(late or not servers)
+        silent = f"No answer came from {' or '.join(late)}." if late else None
+        return await store.orders.found(id), silent
+    finally:
+        if not keep:
+            await store.orders.withdraw(id)
 
 
 async def find_one(

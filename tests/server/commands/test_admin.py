@@ -10,8 +10,7 @@ from datetime import datetime
 import pytest
 from click.testing import CliRunner
 
-from fowlplay_server.commands import operating
-from fowlplay_server.commands.admin import admin
+from fowlplay_server.commands.admin import admin, rename
 from fowlplay_server.commands.startup import own_folder
 from fowlplay_server.storage import records
 from fowlplay_server.storage.store import StorageError
@@ -23,7 +22,7 @@ from tests.test_released_data import RELEASED
 
 @pytest.fixture
 def server(tmp_path, monkeypatch):
-    monkeypatch.setattr(operating, "_POLL_SECONDS", 0.001)
+    monkeypatch.setattr("fowlplay_server.commands.database._POLL_SECONDS", 0.001)
     with closing(Server(tmp_path / "fowlplay.db")) as server:
         yield server
 
@@ -82,7 +81,7 @@ def test_rooms_lists_private_and_resting_ones_with_no_server(server):
 def test_end_says_whether_the_room_ended(server, monkeypatch):
     ann, _, room = start_duel(server)
     with own_folder(server.path.parent), monkeypatch.context() as patch:  # and takes no orders
-        patch.setattr(operating, "_ANSWER_SECONDS", 0)
+        patch.setattr("fowlplay_server.commands.database._ANSWER_SECONDS", 0)
         failed = alone(server, "end", room)
     assert failed.exit_code == 1 and "has not ended. No answer came" in failed.stderr
     take_orders(server)
@@ -214,7 +213,7 @@ def test_a_released_database_is_refused_and_never_migrated(tmp_path):
         refused = CliRunner().invoke(admin, [command, "--data", str(tmp_path)])
         assert "older Fowlplay" in str(refused.exception)
     with pytest.raises(StorageError, match="older Fowlplay"):
-        asyncio.run(operating.rename(file, "Ann", False, "Anna", 24))
+        asyncio.run(rename(file, "Ann", False, "Anna", 24))
     assert file.read_bytes() == before
 
 

@@ -3,7 +3,6 @@ from contextlib import closing
 
 import pytest
 
-from fowlplay_server.commands import operating
 from fowlplay_server.commands.ban import change_bans
 from fowlplay_server.commands.startup import own_folder
 from fowlplay_server.storage.store import StorageError
@@ -27,7 +26,7 @@ def test_a_name_that_is_somebody_elses_id_or_an_address_is_not_guessed_at(tmp_pa
 
 
 def test_an_address_that_no_server_can_vouch_for_is_not_banned(tmp_path, monkeypatch):
-    monkeypatch.setattr(operating, "_ANSWER_SECONDS", 0)
+    monkeypatch.setattr("fowlplay_server.commands.database._ANSWER_SECONDS", 0)
     (server := Server(tmp_path / "test.db")).close()
 
     def run(who, force=False):
