@@ -1,4 +1,4 @@
-"""A player, and how a game went for one. Rooms and storage both use these."""
+"""A player, their wait for a game, and how it went. Rooms and storage both use these."""
 
 from typing import NamedTuple
 
@@ -46,3 +46,13 @@ class Outcome(NamedTuple):
     verdict: Verdict
     about: str
     rated_under: str | None = None  # the rule set whose rating it changes
+
+
+class Seeker(Struct, frozen=True):
+    """A player who waits in the quick-match queue."""
+
+    player: Player
+    rules: str
+    breed: str  # nobody sees it until the game has begun
+    rating: int
+    since: float

@@ -123,8 +123,8 @@ class ClusterQueue:
             for viewer, place in self._places.items()
         }
         ours = []
-        for pair in pairing.pairs(seekers):
-            later, earlier = sorted(pair, key=attrgetter("waited"))
+        for pair in pairing.pairs(seekers, self._manager.clock.date()):
+            later, earlier = sorted(pair, key=attrgetter("since"), reverse=True)
             if opener := openers.get(later.ticket) or openers.get(earlier.ticket):
                 ours.append((pair, opener))
         return ours

@@ -10,10 +10,10 @@ from fowlplay_protocol.requests import Join
 from fowlplay_server.duel.breeds import BREEDS
 from fowlplay_server.duel.room import DuelRoom
 from fowlplay_server.duel.setup import SavedDuel, set_up_match
+from fowlplay_server.player import Seeker
 from fowlplay_server.rooms.live_room import Change
 from fowlplay_server.rooms.manager import RoomManager
 from fowlplay_server.rooms.room import Room
-from fowlplay_server.social.pairing import Seeking
 from fowlplay_server.storage.records import Records
 
 _REMEMBERED_SECONDS = 86_400
@@ -24,10 +24,10 @@ _LONGEST_WAIT_SECONDS = 1800
 class DuelMatches:
     """The duel's `MatchRules`."""
 
-    def can_play(self, seeker: Seeking) -> bool:
+    def can_play(self, seeker: Seeker) -> bool:
         return BREEDS.is_loaded(seeker.breed)
 
-    def set_up(self, manager: RoomManager, first: Seeking, second: Seeking) -> tuple[Room, Change]:
+    def set_up(self, manager: RoomManager, first: Seeker, second: Seeker) -> tuple[Room, Change]:
         room = manager.build(DuelRoom.game, set_up_match(first.rules, first.player, first.breed))
         return room, partial(room.join, second.player, Join("", second.breed))
 

@@ -2,12 +2,12 @@
 
 import asyncio
 import logging
-from dataclasses import dataclass
+
+from msgspec.structs import replace
 
 from fowlplay_protocol.errors import Refusal
 from fowlplay_server.background import Periodic
-from fowlplay_server.clock import Clock
-from fowlplay_server.player import Player
+from fowlplay_server.player import Seeker
 from fowlplay_server.rooms.audience import Viewer
 from fowlplay_server.rooms.live_room import LiveRoom, Opener
 from fowlplay_server.rooms.manager import RoomManager
@@ -17,23 +17,9 @@ from fowlplay_server.storage.store import LogEntry, StorageError
 log = logging.getLogger(__name__)
 
 
-@dataclass(frozen=True)
-class Seeker:
+class _Connected(Seeker, frozen=True):
     viewer: Viewer
     address: str
-    rules: str
-    breed: str
-    rating: int
-    since: float
-    clock: Clock
-
-    @property
-    def player(self) -> Player:
-        return self.viewer.player
-
-    @property
-    def waited(self) -> float:
-        return self.clock.now() - self.since
 
 
 class Matchmaker:
@@ -41,7 +27,7 @@ class Matchmaker:
 
     def __init__(self, manager: RoomManager, game: pairing.MatchRules) -> None:
         self._manager, self._game = manager, game
-        self._seekers: dict[str, Seeker] = {}
+        self._seekers: dict[str, _Connected] = {}
         self._lock = asyncio.Lock()  # so that `ok` to leaving means that no match is coming
         self.pairing = Periodic(
             manager.clock, pairing.PAIRING_SECONDS, self._pair, only_while=lambda: self.size > 1
@@ -61,8 +47,8 @@ class Matchmaker:
             rating = await manager.store.records.rating(player, rules)
             if (before := self._seekers.get(player)) and before.viewer is not viewer:
                 self._drop(player, pairing.QUEUED_ELSEWHERE)
-            self._seekers[player] = Seeker(
-                viewer, address, rules, breed, rating, manager.clock.now(), manager.clock
+            self._seekers[player] = _Connected(
+                viewer.player, rules, breed, rating, manager.clock.now(), viewer, address
             )
         self.pairing.hurry()
         return None
@@ -81,10 +67,10 @@ class Matchmaker:
 
     async def _pair(self) -> None:
         async with self._lock:
-            pairs = list(pairing.pairs(self._seekers.values()))
+            pairs = list(pairing.pairs(self._seekers.values(), self._manager.clock.now()))
             await asyncio.gather(*(self._match(*pair) for pair in pairs))
 
-    async def _match(self, *pair: Seeker) -> None:
+    async def _match(self, *pair: _Connected) -> None:
         manager, ids = self._manager, [seeker.player.id for seeker in pair]
         if not all(id in self._seekers for id in ids):
             return
@@ -92,8 +78,9 @@ class Matchmaker:
             del self._seekers[id]
         payer = manager.rng.choice(pair)
         opener = Opener(payer.address, payer.player.id)
+        renamed = [replace(seeker, player=seeker.viewer.player) for seeker in pair]
         try:
-            async with pairing.open_match(manager, self._game, pair, opener) as live:
+            async with pairing.open_match(manager, self._game, renamed, opener) as live:
                 for seeker in pair:
                     seeker.viewer.socket.send(pairing.matched(live.code))
         except (Refusal, StorageError) as error:

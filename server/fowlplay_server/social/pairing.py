@@ -7,7 +7,7 @@ from typing import Protocol, TypeVar
 
 from fowlplay_protocol import codec
 from fowlplay_server.background import Periodic
-from fowlplay_server.player import Player
+from fowlplay_server.player import Player, Seeker
 from fowlplay_server.rooms.audience import Viewer
 from fowlplay_server.rooms.live_room import Change, LiveRoom, Opener, Opening
 from fowlplay_server.rooms.manager import RoomManager
@@ -38,42 +38,27 @@ class Queue(Protocol):
         """Takes a player out of the queue. Once it returns, no match is coming."""
 
 
-class Seeking(Protocol):
-    """A player who waits in the queue."""
-
-    @property
-    def player(self) -> Player: ...
-    @property
-    def rules(self) -> str: ...
-    @property
-    def breed(self) -> str: ...  # nobody sees it until the game has begun
-    @property
-    def rating(self) -> int: ...
-    @property
-    def waited(self) -> float: ...
-
-
 class MatchRules(Protocol):
     """What the queue needs from the game that it is for."""
 
-    def can_play(self, seeker: Seeking) -> bool:
+    def can_play(self, seeker: Seeker) -> bool:
         """Says whether this server has what the player chose. Another node may have more files."""
 
-    def set_up(self, manager: RoomManager, first: Seeking, second: Seeking) -> tuple[Room, Change]:
+    def set_up(self, manager: RoomManager, first: Seeker, second: Seeker) -> tuple[Room, Change]:
         """Returns their room, and the command that starts it."""
 
     def is_match(self, room: Room) -> bool: ...
 
 
-S = TypeVar("S", bound=Seeking)
+S = TypeVar("S", bound=Seeker)
 
 
-def pairs(seekers: Iterable[S]) -> Iterator[tuple[S, S]]:
+def pairs(seekers: Iterable[S], now: float) -> Iterator[tuple[S, S]]:
     """Yields neighbours by rating, the closest first. The allowed gap widens as either waits."""
     ordered = sorted(seekers, key=lambda seeker: (seeker.rules, seeker.rating))
     taken: set[Player] = set()
     for low, high in sorted(pairwise(ordered), key=lambda two: two[1].rating - two[0].rating):
-        widest = _FIRST_GAP + _WIDER_A_SECOND * max(low.waited, high.waited)
+        widest = _FIRST_GAP + _WIDER_A_SECOND * (now - min(low.since, high.since))
         is_free = low.player not in taken and high.player not in taken
         if is_free and low.rules == high.rules and high.rating - low.rating <= widest:
             taken |= {low.player, high.player}
@@ -81,7 +66,7 @@ def pairs(seekers: Iterable[S]) -> Iterator[tuple[S, S]]:
 
 
 def open_match(
-    manager: RoomManager, game: MatchRules, pair: Sequence[Seeking], opener: Opener
+    manager: RoomManager, game: MatchRules, pair: Sequence[Seeker], opener: Opener
 ) -> AbstractAsyncContextManager[LiveRoom]:
     """Opens the pair's room, with their seats drawn by lot. It counts against `opener`."""
     room, first = game.set_up(manager, *manager.rng.sample(pair, 2))

@@ -4,20 +4,16 @@ A row is deleted when its node leaves. Its `room` is set with the update that se
 """
 
 from collections.abc import Collection
-from typing import NamedTuple
 
-from fowlplay_server.player import Player
+from fowlplay_server.player import Player, Seeker
 from fowlplay_server.storage.postgres.sql import PostgresSql
 
 
-class QueuedPlayer(NamedTuple):
-    player: Player
+class QueuedPlayer(Seeker, frozen=True):
+    """A row of the table. Its `since` is the database's date."""
+
     node: int
     ticket: int
-    rules: str
-    breed: str
-    rating: int
-    waited: float
     room: str | None  # the room where they have since started to play
     matched: bool  # whether the queue sent them there
 
@@ -57,8 +53,8 @@ class QueueTable:
 
     async def all(self) -> list[QueuedPlayer]:
         rows = await self._sql.rows(
-            "SELECT id, name, bot, node, ticket, rules, breed, rating,"
-            " extract(epoch FROM now() - since)::float8, room, matched"
+            "SELECT id, name, bot, rules, breed, rating, extract(epoch FROM since)::float8,"
+            " node, ticket, room, matched"
             " FROM seekers JOIN players ON id = player ORDER BY since, id"
         )
         return [QueuedPlayer(Player(id, name, bot), *rest) for id, name, bot, *rest in rows]
