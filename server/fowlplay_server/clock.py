@@ -50,9 +50,8 @@ class Clock:
     cpu = staticmethod(time.thread_time)
     """Returns the seconds for which the event loop has been busy."""
 
-    def date(self) -> float:
-        """Returns seconds since 1970, for what is stored."""
-        return time.time()
+    date: Callable[[], float] = staticmethod(time.time)
+    """Returns seconds since 1970, for what is stored. A cluster's node takes PostgreSQL's."""
 
     def call_at(self, when: float, callback: Callable[[], None]) -> Timer:
         """Sets a timer. After a stall, it can fire early."""

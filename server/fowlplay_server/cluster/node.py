@@ -13,7 +13,6 @@ from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily
 
 from fowlplay_server.clock import Clock
 from fowlplay_server.cluster import messages
-from fowlplay_server.cluster.database_clock import DatabaseClock
 from fowlplay_server.cluster.forwarding import ForwardingDispatcher
 from fowlplay_server.cluster.lobby import ClusterLobby
 from fowlplay_server.cluster.manager import ClusterRoomManager
@@ -98,7 +97,8 @@ async def open_node(
         await bus.open()
         closers.push_async_callback(bus.close)
         closers.callback(asyncio.create_task(rpc.keep_asking()).cancel)
-        clock = DatabaseClock(clock, store.lease)
+        # All nodes stamp and expire the same data, so one machine's wrong date must not reach it.
+        clock.date = store.lease.date
         node = Node(ClusterRoomManager(store, rpc, engine, limits, clock, SystemRandom()), games)
         await node.start()
         closers.push_async_callback(node.stop)
