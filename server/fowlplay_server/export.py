@@ -3,9 +3,10 @@
 import csv
 import io
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import datetime
-from typing import Literal, Protocol
+from functools import partial
+from typing import Any, Literal, NamedTuple
 
 import msgspec
 
@@ -21,43 +22,30 @@ _LOOKS_LIKE_A_VALUE = re.compile(
 _BEFORE_A_FORMULA = re.compile(r"(?:^|(?<=;))(?=[\s\"]*[-=+@\uff0d\uff1d\uff0b\uff20])")
 
 
-class TableFile(Protocol):
-    """The file is `head`, then `row` for each row, and then `tail`."""
+class TableFile(NamedTuple):
+    """The file is `head`, then `row` of each row's number from 0 and its cells, and then `tail`."""
 
     head: str
-    tail: str
-
-    def row(self, number: int, cells: Sequence[object]) -> str:
-        """Returns the text of a row. They are numbered from 0."""
+    row: Callable[[int, Sequence[Any]], str]
+    tail: str = ""
 
 
 def table_file(format: Literal["csv", "json"], columns: Sequence[str]) -> TableFile:
-    return _Csv(columns) if format == "csv" else _Json(columns)
+    if format == "json":
+        return TableFile("[", partial(_json_row, columns), "\n]\n")
+    # It starts with a byte order mark, without which Excel does not read UTF-8.
+    return TableFile(f"\ufeff{','.join(columns)}\r\n", _csv_row)
 
 
-class _Csv:
-    """Starts with a byte order mark, without which Excel does not read UTF-8."""
-
-    tail = ""
-
-    def __init__(self, columns: Sequence[str]) -> None:
-        self.head = f"\ufeff{','.join(columns)}\r\n"
-
-    def row(self, number: int, cells: Sequence[object]) -> str:
-        line = io.StringIO()
-        csv.writer(line, quoting=csv.QUOTE_NONNUMERIC).writerow(map(_csv_cell, cells))
-        return line.getvalue()
+def _json_row(columns: Sequence[str], number: int, cells: Sequence[object]) -> str:
+    fields = dict(zip(columns, map(_whole, cells), strict=True))
+    return f"{',' if number else ''}\n{msgspec.json.encode(fields).decode()}"
 
 
-class _Json:
-    head, tail = "[", "\n]\n"
-
-    def __init__(self, columns: Sequence[str]) -> None:
-        self._columns = columns
-
-    def row(self, number: int, cells: Sequence[object]) -> str:
-        fields = dict(zip(self._columns, map(_whole, cells), strict=True))
-        return f"{',' if number else ''}\n{msgspec.json.encode(fields).decode()}"
+def _csv_row(number: int, cells: Sequence[object]) -> str:
+    line = io.StringIO()
+    csv.writer(line, quoting=csv.QUOTE_NONNUMERIC).writerow(map(_csv_cell, cells))
+    return line.getvalue()
 
 
 def _csv_cell(value: object) -> object:

@@ -7,18 +7,17 @@ copy can therefore go on from a table that has not changed, and knows to refuse 
 
 import base64
 import io
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from functools import partial
 from itertools import islice
 from operator import attrgetter
-from typing import Any
 
 from fowlplay_protocol.errors import Code, Refusal
 from fowlplay_protocol.replies import ExportPage
 from fowlplay_protocol.requests import Export
 from fowlplay_protocol.social import Rating
 from fowlplay_protocol.text import quoted
-from fowlplay_server.export import table_file
+from fowlplay_server.export import TableFile, table_file
 from fowlplay_server.net.frozen_tables import FrozenTable
 from fowlplay_server.net.session import Session
 from fowlplay_server.storage.store import limit_bytes
@@ -29,6 +28,7 @@ _PAGE_BYTES = 64 * 1024  # which still fits a message when JSON has escaped it
 _ROW_NUMBERS, _VERSIONS = 2**24, 2**29  # so that `next` is exact in JavaScript
 _WORKBOOK_ROWS = 25_000  # which a slow machine writes in the time that a worker is given
 _PIECE_BYTES = 768  # a multiple of three, so that the pieces' base64 can be joined
+_WORKBOOK_PIECES = TableFile("", lambda _, cells: base64.b64encode(cells[0]).decode())
 _RATINGS = "rank", "name", "rating", "provisional", "wins", "losses", "draws", "bot", "rules"
 
 
@@ -43,7 +43,9 @@ async def export(session: Session, request: Export) -> ExportPage:
         if request.after and table.checksum % _VERSIONS != version:
             raise Refusal(Code.STALE, "The results have changed since the first page. Start again.")
         version = table.checksum % _VERSIONS
-    file = _Base64() if request.format == "xlsx" else table_file(request.format, table.columns)
+    file = (
+        _WORKBOOK_PIECES if request.format == "xlsx" else table_file(request.format, table.columns)
+    )
     rows = enumerate(islice(table.rows(start), _PAGE_ROWS), start)
     lines = limit_bytes(
         (file.row(n, row).encode() for n, row in rows),
@@ -96,12 +98,3 @@ def _as_workbook(title: str, table: FrozenTable) -> FrozenTable:
     workbook.save()
     file.seek(0)
     return FrozenTable((), ([piece] for piece in iter(partial(file.read, _PIECE_BYTES), b"")))
-
-
-class _Base64:
-    """The `TableFile` for the pieces of a workbook."""
-
-    head = tail = ""
-
-    def row(self, number: int, cells: Sequence[Any]) -> str:
-        return base64.b64encode(cells[0]).decode()
