@@ -82,7 +82,7 @@ def read_request(
         message = message | {"options": _options_without_nils(options)}
     # msgspec caches a struct's type, but would analyse the union again for every message.
     shape = shapes.get(kind) if isinstance(kind, str) else None
-    request: Request = read(message, shape or AnyRequest)  # type: ignore[arg-type]
+    request: Request = read(message, shape or AnyRequest)
     return request
 
 

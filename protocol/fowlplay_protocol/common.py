@@ -76,3 +76,16 @@ class Options(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
 
 class HostedOptions(Options, frozen=True, kw_only=True):
     entry: Entry = "open"
+
+
+class HostedState(Struct, frozen=True, kw_only=True, tag_field="game"):
+    """The fields that the state of every room with a host has."""
+
+    phase: Phase
+    members: tuple[str | None, ...] = ()  # names by seat; seat 0 is the creator's
+    host: int = HOST_SEAT  # another seat while it stands in for the creator
+    entry: Entry = "open"
+    applicants: int = 0  # who wait for the host to admit them
+    offers: Offers = NO_OFFERS
+    unremovable: tuple[int, ...] = (HOST_SEAT,)  # the seats whose member the host cannot remove
+    called_off: str | None = None  # why it ended without a result

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 
 from fowlplay_protocol.common import HOST_SEAT as HOST_SEAT
-from fowlplay_protocol.common import NO_OFFERS, Action, Entry, HostedOptions, Offers, Phase, Square
+from fowlplay_protocol.common import Action, HostedOptions, HostedState, Square
 from fowlplay_protocol.common import Remove as Remove
 from fowlplay_protocol.common import Start as Start
 
@@ -54,22 +54,14 @@ class AnimalState(Struct, frozen=True, kw_only=True):
     walked: str = ""  # the moves made so far; the rest are secret, but for `routes`
 
 
-class IslandState(Struct, frozen=True, kw_only=True, tag_field="game", tag="island"):
-    phase: Phase
+class IslandState(HostedState, frozen=True, kw_only=True, tag="island"):
     size: int
     cats: list[Square]
     bridge: Square
     step: int
     animals: list[AnimalState]
     steps: int = 4
-    members: tuple[str | None, ...] = ()  # names by seat; seat 0 is the creator's
     gone: tuple[str, ...] = ()  # members who have left their animals behind
     round: int | None = None
-    called_off: str | None = None  # why it ended without a walk
     routes: tuple[str, ...] = ()  # each animal's moves, on the public island only
     ms_left: int | None = None  # the time left to choose, on the public island and in a party
-    host: int = HOST_SEAT  # another seat while it stands in for the creator
-    entry: Entry = "open"
-    applicants: int = 0  # who wait for the host to admit them
-    offers: Offers = NO_OFFERS
-    unremovable: tuple[int, ...] = (HOST_SEAT,)  # the seats whose member the host cannot remove

@@ -1,5 +1,7 @@
 """The requests that a client can send. Each is sent with an `id`, which its reply repeats."""
 
+from functools import reduce
+from operator import or_
 from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
@@ -204,30 +206,5 @@ class Record(Request, frozen=True, tag="record"):
     after: _Count | None = None
 
 
-PlayRequest = Create | Join | Watch | Peek | Act | Check | Leave | History | Hint | Review
-SocialRequest = (
-    ListRooms
-    | FollowLobby
-    | Queue
-    | Unqueue
-    | AskRematch
-    | Say
-    | ReadChat
-    | Mute
-    | Leaderboard
-    | Record
-    | AskScorecard
-    | Export
-)
-AnyRequest = (
-    Hello
-    | Challenge
-    | Info
-    | Ping
-    | Preview
-    | Share
-    | AskInvite
-    | LoadBreed
-    | PlayRequest
-    | SocialRequest
-)
+AnyRequest: Any = reduce(or_, [*Request.__subclasses__(), Check])
+"""The union of all the requests above."""

@@ -4,15 +4,7 @@ from typing import Annotated, Literal, get_args
 
 from msgspec import Meta, Struct
 
-from fowlplay_protocol.common import (
-    HOST_SEAT,
-    NO_OFFERS,
-    Action,
-    Entry,
-    HostedOptions,
-    Offers,
-    Phase,
-)
+from fowlplay_protocol.common import Action, HostedOptions, HostedState
 from fowlplay_protocol.duel import Level, Result, TimeControl
 
 MOST_ENTRANTS = 128
@@ -66,8 +58,7 @@ class Entrant(Struct, frozen=True, kw_only=True):
     sits_out: bool
 
 
-class TournamentState(Struct, frozen=True, kw_only=True, tag_field="game", tag="tournament"):
-    phase: Phase
+class TournamentState(HostedState, frozen=True, kw_only=True, tag="tournament"):
     round: int  # 0 until the first is paired
     rounds: int
     pairings: list[Pairing]
@@ -81,14 +72,7 @@ class TournamentState(Struct, frozen=True, kw_only=True, tag_field="game", tag="
     ms_left: int | None = None  # of a break
     paused: bool = False
     takes_entrants: bool = False
-    members: tuple[str | None, ...] = ()  # names by seat; seat 0 is the creator's
-    host: int = HOST_SEAT  # another seat while it stands in for the creator
     host_plays: bool = False
-    entry: Entry = "open"
-    applicants: int = 0  # who wait for the host to admit them
-    offers: Offers = NO_OFFERS
-    unremovable: tuple[int, ...] = (HOST_SEAT,)  # the seats whose member the host cannot remove
-    called_off: str | None = None
 
 
 class RoundScore(Struct, frozen=True, kw_only=True):

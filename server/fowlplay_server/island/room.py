@@ -11,7 +11,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from fowlplay_protocol.codec import read
-from fowlplay_protocol.common import HOST_SEAT, Action, Entry, Phase, Square, Start
+from fowlplay_protocol.common import HOST_SEAT, Action, Phase, Square, Start
 from fowlplay_protocol.errors import Code, Refusal
 from fowlplay_protocol.events import AnimalAdded, Ended, Event, Started
 from fowlplay_protocol.island import AddAnimal, AnimalState, IslandOptions, IslandState
@@ -20,8 +20,8 @@ from fowlplay_protocol.lookalikes import NameSet
 from fowlplay_protocol.requests import Create
 from fowlplay_protocol.text import TooLong, clean_name, quoted
 from fowlplay_server.island import Island, Walker, random_cats
-from fowlplay_server.player import FormerName, Outcome, Player, removed_name
-from fowlplay_server.rooms.hosted import HOST_ACTIONS, HostedRoom, Newcomer, Removal
+from fowlplay_server.player import Outcome, Player, removed_name
+from fowlplay_server.rooms.hosted import HOST_ACTIONS, HostedRoom, Newcomer, SavedHosted
 from fowlplay_server.rooms.room import Repeat, illegal
 
 _COUNTDOWN_SECONDS = 3
@@ -43,7 +43,7 @@ class HiddenAnimal(Struct, frozen=True, array_like=True):
     until: int
 
 
-class SavedIsland(Struct, kw_only=True, omit_defaults=True):
+class SavedIsland(SavedHosted, kw_only=True):
     """A stored format. Fields can be added with a default, and never renamed or removed."""
 
     size: int
@@ -51,21 +51,13 @@ class SavedIsland(Struct, kw_only=True, omit_defaults=True):
     steps: int
     tick_ms: int
     public: bool
-    host: str | None
     seats: list[Player | None]
     entrants: list[Entrant]
-    start_seq: int | None = None
     step: int = 0
-    called_off: str | None = None
     hidden_cats: bool = False
     finished: bool = False
-    removals: list[Removal] = []
-    gone: list[Player] = []  # members who have left their animals behind
-    entry: Entry = "open"
-    applicants: list[Newcomer] = []
-    deputy: str | None = None
-    former_names: list[FormerName] = []
-    hidden_animals: list[HiddenAnimal] = []
+    gone: list[Player] = msgspec.field(default_factory=list)  # who left their animals behind
+    hidden_animals: list[HiddenAnimal] = msgspec.field(default_factory=list)
 
 
 class IslandRoom(HostedRoom):

@@ -5,15 +5,15 @@ from typing import Any
 
 from msgspec import Struct
 
-from fowlplay_protocol.common import HOST_SEAT, Entry, Phase
+from fowlplay_protocol.common import HOST_SEAT, Phase
 from fowlplay_protocol.island import AnimalState
 from fowlplay_protocol.party import PartyAction, PartyOptions, PartyState, Score, Stage
 from fowlplay_server.island.room import animal_state
 from fowlplay_server.party.layout import BRIDGE, SIZE, STEPS, safe_squares
 from fowlplay_server.party.round import Round, keeper_of
 from fowlplay_server.party.scoring import ESCAPE_POINTS, meal_points, usual_rounds
-from fowlplay_server.player import FormerName, Player
-from fowlplay_server.rooms.hosted import Newcomer, Removal
+from fowlplay_server.player import Player
+from fowlplay_server.rooms.hosted import SavedHosted
 
 
 class Guest(Struct, omit_defaults=True):
@@ -31,22 +31,14 @@ class Guest(Struct, omit_defaults=True):
         return self.points, -self.escape_moves
 
 
-class SavedParty(Struct, kw_only=True, omit_defaults=True):
+class SavedParty(SavedHosted, kw_only=True):
     """A stored format. Fields can be added with a default, and never renamed or removed."""
 
     options: PartyOptions
-    host: str
     seed: str
     seats: list[Guest | None]  # from the start on, none is empty
-    removals: list[Removal] = []
-    start_seq: int | None = None
     round: Round | None = None
     stage: Stage | None = None
-    called_off: str | None = None
-    entry: Entry = "open"
-    applicants: list[Newcomer] = []
-    deputy: str | None = None
-    former_names: list[FormerName] = []
     paused: bool = False
     last_round: int | None = None  # set if the host has cut the party short
     stopped: bool = False  # in the middle of that round

@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Mapping, Set
 from math import inf
-from typing import Any, ClassVar, Protocol, get_args
+from typing import Any, ClassVar, get_args
 
 from msgspec import Struct
 
@@ -55,19 +55,17 @@ class Newcomer(Struct, frozen=True):
     breed: str | None = None
 
 
-class SavedHosted(Protocol):
-    """The fields that a hosted room's saved state has to have."""
+class SavedHosted(Struct, kw_only=True, omit_defaults=True):
+    """The base of a hosted room's saved state. It is a stored format."""
 
-    removals: list[Removal]
-    former_names: list[FormerName]
-    start_seq: int | None
-    called_off: str | None
-    entry: Entry
-    applicants: list[Newcomer]
-    deputy: str | None  # who is host beside the creator, while the creator is away
-
-    @property
-    def host(self) -> str | None: ...
+    host: str | None
+    deputy: str | None = None  # who is host beside the creator, while the creator is away
+    entry: Entry = "open"
+    applicants: list[Newcomer] = []
+    removals: list[Removal] = []
+    former_names: list[FormerName] = []
+    start_seq: int | None = None
+    called_off: str | None = None
 
 
 class HostedRoom(Room):

@@ -6,13 +6,13 @@ nothing can be counted twice.
 
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import Struct, field
 
-from fowlplay_protocol.common import HOST_SEAT, Entry, Phase
+from fowlplay_protocol.common import HOST_SEAT, Phase
 from fowlplay_protocol.duel import Level, Result
 from fowlplay_protocol.tournament import TournamentOptions
-from fowlplay_server.player import REMOVED, FormerName, Player
-from fowlplay_server.rooms.hosted import Newcomer, Removal
+from fowlplay_server.player import REMOVED, Player
+from fowlplay_server.rooms.hosted import SavedHosted
 
 Out = Literal["away", "by_choice", "removed"]
 """Why an entrant is not paired. Whoever is away comes back by joining, as a reloaded page does."""
@@ -57,23 +57,15 @@ class Board(Struct, array_like=True):
         return 1 - self.result.winner, self.result.winner
 
 
-class SavedTournament(Struct, kw_only=True, omit_defaults=True):
+class SavedTournament(SavedHosted, kw_only=True):
     options: TournamentOptions
-    host: str
     seed: str
     seats: list[Member | None]  # from the start on, a seat is never given up
-    rounds: list[list[Board]] = []  # those that have been paired
+    rounds: list[list[Board]] = field(default_factory=list)  # those that have been paired
     opened: int = 0  # how many of them have their duels, and are shown
     last_round: int | None = None  # set at the start
     paused: bool = False
     stopping: bool = False  # the round's unfinished duels are being called off
-    removals: list[Removal] = []
-    start_seq: int | None = None
-    called_off: str | None = None
-    entry: Entry = "open"
-    applicants: list[Newcomer] = []
-    deputy: str | None = None
-    former_names: list[FormerName] = []
     # Whether Buchholz breaks ties. Before 0.2.0 it did in a round robin too, and those that had
     # finished by then keep their places.
     by_buchholz: bool = True
@@ -105,11 +97,11 @@ class SavedTournament(Struct, kw_only=True, omit_defaults=True):
         """A Swiss has enough rounds to leave one entrant unbeaten, if the field allows as many."""
         if rounds := self.last_round or self.options.rounds:
             return rounds
-        field = max(2, len(self.entrants))
-        all_meet = field - 1 + field % 2
+        count = max(2, len(self.entrants))
+        all_meet = count - 1 + count % 2
         if self.options.format == "round_robin":
             return all_meet
-        return min(all_meet, max(_FEWEST_SWISS_ROUNDS, (field - 1).bit_length()))
+        return min(all_meet, max(_FEWEST_SWISS_ROUNDS, (count - 1).bit_length()))
 
     @property
     def phase(self) -> Phase:
