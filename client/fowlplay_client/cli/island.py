@@ -16,8 +16,7 @@ from fowlplay_client.cli.rooms import AnimalFlags, can_draw, enter
 from fowlplay_client.games.island.animals import Starter, add_from_file, check_starters
 from fowlplay_client.games.island.plain import animal_result, describe_walk
 from fowlplay_client.games.island.questions import ask_animals, ask_island, open_island
-from fowlplay_client.games.party.open_party import open_party
-from fowlplay_client.games.party.plain import scoreboard
+from fowlplay_client.games.party.plain import open_party, scoreboard
 from fowlplay_client.plain.terminal import ask, remark, say
 from fowlplay_protocol.common import Square
 from fowlplay_protocol.errors import Code

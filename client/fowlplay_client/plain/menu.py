@@ -53,8 +53,7 @@ async def ask_and_join(launcher: Launcher, invite: Invite) -> OpenRoom:
     """Joins a room. If that is a duel or a tournament, a person is first asked for a breed."""
     if not (is_typed() and (state := await game_to_join(launcher, invite))):
         return await launcher.join(invite)
-    async with launcher.connect(invite) as client:
-        info = await client.info()
+    info = await launcher.info(invite)
     rules = sentence("rules_name", state)
     explain(f"The {game_name(state)} has {rules}. {describe_bots(state)}".rstrip())
     return await launcher.join(invite, await ask_breed(info, state.rules))

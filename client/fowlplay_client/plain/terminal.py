@@ -116,6 +116,7 @@ class _Keyboard:
         self._input: TextIO | None = None
 
     async def read_line(self) -> str | None:
+        """Returns the next line, or None at the end of the input."""
         if self._line is None:
             self._line = in_background(self._read)
         text = await asyncio.shield(self._line)
@@ -141,14 +142,7 @@ class _Keyboard:
         return line.strip() if line else None
 
 
-@cache
-def _keyboard() -> _Keyboard:
-    return _Keyboard()
-
-
-async def read_line() -> str | None:
-    """Returns the next line, or None at the end of the input."""
-    return await _keyboard().read_line()
+read_line = _Keyboard().read_line
 
 
 @overload

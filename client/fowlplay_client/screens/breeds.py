@@ -136,8 +136,7 @@ class JoinForm(BreedForm):
         self._invite = invite
 
     async def _fetch_info(self) -> ServerInfo:
-        async with self.fowlplay.launcher.connect(self._invite) as client:
-            return await client.info()
+        return await self.fowlplay.launcher.info(self._invite)
 
 
 async def join_or_pick(launcher: Launcher, invite: Invite) -> OpenRoom | Page:

@@ -184,12 +184,14 @@ class ListForm(Form):
         Binding("down", "browse(1)"),
     ]
 
-    def __init__(self, heading: str, verb: str, *keys: Key) -> None:
+    def __init__(self, heading: str, verb: str, *keys: Key, note: str = "") -> None:
         super().__init__(heading, verb, *keys)
-        self.rows = Rows()
+        self.rows, self._note = Rows(), note
 
     def contents(self) -> ComposeResult:
         yield self.rows
+        if self._note:
+            yield TextView(self._note, classes="note")
 
     def action_browse(self, by: int) -> None:
         self.rows.step(by)

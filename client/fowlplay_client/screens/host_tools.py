@@ -5,14 +5,13 @@ from functools import partial
 from typing import Any, ClassVar
 
 from rich.text import Text
-from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
 from fowlplay_client import Admit, Finish, Pause, Remove, Room, SetEntry
 from fowlplay_client.screens.dialog import Confirm, ListForm
 from fowlplay_client.screens.page import Page
 from fowlplay_client.screens.palette import MUTED
-from fowlplay_client.screens.widgets import Key, TextView
+from fowlplay_client.screens.widgets import Key
 from fowlplay_client.session.hosted import OpenHosted
 from fowlplay_protocol.common import Entry
 from fowlplay_protocol.narration import sentence
@@ -32,9 +31,11 @@ class HostTools(ListForm):
     """Lists what the host can do now."""
 
     def __init__(self, opened: OpenHosted, send: Callable[[AnyAction], None]) -> None:
-        super().__init__("The host's tools", "go")
+        note = sentence("entry", opened.room.state) if opened.takes_newcomers else ""
+        super().__init__("The host's tools", "go", note=note)
         self._opened, self._send = opened, send
         self._tools = list(self._offered())
+        self.rows.refill(Text(f" {title}") for title, _ in self._tools)
 
     def _offered(self) -> Iterator[tuple[str, Callable[[], Page | None]]]:
         opened, state, send = self._opened, self._opened.room.state, self._send
@@ -53,14 +54,6 @@ class HostTools(ListForm):
             end = partial(send, Finish(at_once))
             yield f"End it {when}", partial(Confirm, "end", question, end)
 
-    def contents(self) -> ComposeResult:
-        yield self.rows
-        if self._opened.takes_newcomers:
-            yield TextView(sentence("entry", self._opened.room.state), classes="note")
-
-    def on_mount(self) -> None:
-        self.rows.refill(Text(f" {title}") for title, _ in self._tools)
-
     async def submit(self) -> None:
         if tool := self.rows.picked(self._tools):
             self.go_to(tool[1]())
@@ -70,14 +63,9 @@ class RemoveForm(ListForm):
     DEFAULT_CLASSES = "long"
 
     def __init__(self, opened: OpenHosted) -> None:
-        super().__init__("Remove a member", "remove")
+        note = "Whoever you remove cannot rejoin, and can only watch."
+        super().__init__("Remove a member", "remove", note=note)
         self._room, self._names = opened.room, opened.removable
-
-    def contents(self) -> ComposeResult:
-        yield self.rows
-        yield TextView("Whoever you remove cannot rejoin, and can only watch.", classes="note")
-
-    def on_mount(self) -> None:
         self.rows.refill(Text(f" {printable(name)}") for name in self._names)
 
     async def submit(self) -> None:

@@ -111,9 +111,9 @@ class RoomScreen(BoardPage, Generic[S]):
 
     def redraw(self) -> None:
         self.show_heading(self.heading(), self.room.code, self.corner())
-        self.banner.display = self._inviting
-        if self._inviting:
-            self.banner.show(invitation(self.opened, self.size.height))
+        self.banner.show_or_hide(
+            invitation(self.opened, self.size.height) if self._inviting else ""
+        )
         self.status_line.show(self._status_line())
         copy = [Key("c", "copy line", "copy")] if self._inviting else []
         if not self.fowlplay.board_only:

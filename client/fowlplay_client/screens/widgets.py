@@ -32,6 +32,11 @@ class TextView(Static):
             self.text = text
             self.update(text)
 
+    def show_or_hide(self, text: Text | str) -> None:
+        """Like `show`, but with no text it takes up no space."""
+        self.show(text)
+        self.display = bool(text)
+
 
 def error_text(cause: object) -> Text:
     return Text.assemble((f"! {printable(str(cause))}", f"bold {ALARM}"))

@@ -1,11 +1,12 @@
 """An open room that has a host: an island, a party or a tournament."""
 
 import asyncio
+import time
 from collections.abc import Awaitable
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from fowlplay_client import Refusal, Update
+from fowlplay_client import Refusal, Room, Update
 from fowlplay_client.session.open_room import OpenRoom
 from fowlplay_protocol.common import HOST_SEAT
 from fowlplay_protocol.errors import Code
@@ -66,3 +67,9 @@ class OpenHosted(OpenRoom):
 
     def _farewell(self) -> Awaitable[object] | None:
         return self.room.leave() if self.application == "applied" else super()._farewell()
+
+
+def seconds_left(room: Room[Any]) -> float:
+    """Returns the time on a room's countdown, counted on from the server's last message."""
+    ms_left: int = room.state.ms_left or 0
+    return max(0, ms_left / 1000 - (time.monotonic() - room.received_at))

@@ -36,8 +36,8 @@ class Launcher(Identities, ABC):
     async def restore(self, opened: OpenRoom, bookmark: Bookmark) -> None:
         """Brings back whatever ended with the terminal that stored this bookmark."""
 
-    async def info(self) -> ServerInfo:
-        async with self.connect() as client:
+    async def info(self, invite: Invite | None = None) -> ServerInfo:
+        async with self.connect(invite) as client:
             return await client.info()
 
     async def rooms(self) -> list[RoomSummary]:

@@ -71,8 +71,7 @@ class CoachBox(TextView):
             title, text = sentence("rules_name", state).capitalize(), Text(self._intro)
         elif state.phase != "over":
             text = Text(self._lesson)
-        self.show(text)
-        self.display = bool(text)
+        self.show_or_hide(text)
         if title != self.border_title:
             self.border_title = title
             self.border_subtitle = "? explains more" if title.endswith("rules") else None

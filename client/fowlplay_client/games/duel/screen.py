@@ -125,8 +125,7 @@ class DuelScreen(RoomScreen[DuelState]):
             card.draw(state, self.room.seat)
         self._coach.draw()
         notice = notice_text(state, self.room.seat, self._rating, self.opened.rematch_news())
-        self._notice.show(notice)
-        self._notice.display = bool(notice)
+        self._notice.show_or_hide(notice)
         follows = self.room.seat is None and self._follows_rematch
         if follows and self.is_active:
             self.action_rematch()

@@ -1,9 +1,7 @@
 """A watcher's pick and score on the public island. The server knows of neither."""
 
-import math
-import time
 
-from fowlplay_client import IslandState, Room
+from fowlplay_client import IslandState
 from fowlplay_protocol.island import AnimalState
 from fowlplay_protocol.narration import sentence
 
@@ -44,12 +42,6 @@ class Backing:
 
     def score(self) -> str:
         return sentence("backing.score", escapes=self._escapes, picks=self._picks)
-
-
-def seconds_left(island: Room[IslandState]) -> int:
-    """Returns the time left to back an animal, counted on from the server's last message."""
-    waited = time.monotonic() - island.received_at
-    return max(0, math.ceil((island.state.ms_left or 0) / 1000 - waited))
 
 
 def in_fours(route: str) -> str:

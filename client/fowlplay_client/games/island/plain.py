@@ -1,15 +1,17 @@
 """An island in plain mode."""
 
 import asyncio
+import math
 from collections import defaultdict
 
 from fowlplay_client import IslandState, Update
 from fowlplay_client.games.island.animals import Starter, add_from_file, check_starter, split_moves
-from fowlplay_client.games.island.backing import KEYS, Backing, in_fours, seconds_left
+from fowlplay_client.games.island.backing import KEYS, Backing, in_fours
 from fowlplay_client.moves_file import clean_moves
 from fowlplay_client.plain.hosted import HostedPlainRoom
 from fowlplay_client.plain.tables import text_grid
 from fowlplay_client.plain.terminal import say
+from fowlplay_client.session.hosted import seconds_left
 from fowlplay_client.session.launcher import Launcher
 from fowlplay_client.session.open_room import OpenRoom
 from fowlplay_client.session.text import square
@@ -95,7 +97,7 @@ class PlainPublicIsland(PlainIsland):
             for at in range(0, len(routes), 2):  # two to a line, so that the board stays in sight
                 say("      ".join(routes[at : at + 2]))
             say(sentence("backing.ask"))
-            say(f"Type its number within {seconds_left(self.room)} s.")
+            say(f"Type its number within {math.ceil(seconds_left(self.room))} s.")
         elif state.phase == "over":
             say(f"{self._backing.describe(state)} {self._backing.score()}".lstrip())
 

@@ -1,5 +1,6 @@
 """The public island's screen, on which a watcher traces the routes and backs an animal."""
 
+import math
 import os
 import sys
 from collections.abc import Iterator
@@ -12,13 +13,14 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
 from fowlplay_client import IslandState, Update
-from fowlplay_client.games.island.backing import KEYS, Backing, in_fours, seconds_left
+from fowlplay_client.games.island.backing import KEYS, Backing, in_fours
 from fowlplay_client.games.island.panel import STEP_ARROWS
 from fowlplay_client.games.island.picture import FATE_MARKS, IslandPicture, Numbered, coat
 from fowlplay_client.games.island.screen import IslandScreen
 from fowlplay_client.screens.canvas import Box, Canvas
 from fowlplay_client.screens.palette import CHALK, MUTED, PANEL, YOLK, chip
 from fowlplay_client.screens.widgets import Key, column, error_text
+from fowlplay_client.session.hosted import seconds_left
 from fowlplay_client.session.open_room import OpenRoom
 from fowlplay_protocol.island import FARM_ANIMALS, AnimalState
 from fowlplay_protocol.narration import sentence
@@ -109,7 +111,7 @@ class PublicIslandScreen(IslandScreen):
         state = self.room.state
         pick = self._backing.describe(state)
         if state.ms_left is not None:
-            seconds = seconds_left(self.room)
+            seconds = math.ceil(seconds_left(self.room))
             label = chip(f"STARTING IN {seconds}" if seconds else "GET READY", YOLK)
             return label, pick or sentence("backing.ask")
         label, latest = super().status()

@@ -67,8 +67,7 @@ class IslandScreen(HostedScreen[IslandState]):
     def draw(self) -> None:
         state = self.room.state
         self.board.show(IslandPicture(state))
-        self._members.show(self._members_text())
-        self._members.display = bool(self._members.text) and not self.fowlplay.board_only
+        self._members.show_or_hide("" if self.fowlplay.board_only else self._members_text())
         if state is not self._listed:
             self._listed = state
             self._animals.show(animal_list(state, self.room.seat))

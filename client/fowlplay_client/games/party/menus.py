@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from fowlplay_client.games.party.open_party import open_party
+from fowlplay_client.games.party.plain import open_party
 from fowlplay_client.games.party.screen import PartyScreen
 from fowlplay_client.screens.game_screens import GameScreens, MenuEntry, help_section
 from fowlplay_client.screens.setup import setup_entry

@@ -128,8 +128,8 @@ class Scoreboard(Vertical):
         state, viewer, away = self._shown
         width = max(8, min(24, self.size.width - (_BESIDE_THE_NAME if state.round else 7)))
         rows = [_row(score, state, viewer, score.seat in away, width) for score in state.scores]
-        self._headings.display = bool(state.round)
-        self._headings.show(Text(f"{'Place':<{width + 2}}Animal Points", MUTED))
+        headings = Text(f"{'Place':<{width + 2}}Animal Points", MUTED)
+        self._headings.show_or_hide(headings if state.round else "")
         self._rows.show(Text("\n").join(rows))
         top, height = round(self.scroller.scroll_y), self.size.height - bool(state.round)
         hidden = [
@@ -137,8 +137,7 @@ class Scoreboard(Vertical):
             for at, (row, score) in enumerate(zip(rows, state.scores, strict=True))
             if score.seat == viewer and not top <= at < top + height
         ]
-        self._own_row.display = bool(hidden)
-        self._own_row.show(Text().join(hidden))
+        self._own_row.show_or_hide(Text().join(hidden))
 
 
 def _row(score: Score, state: PartyState, viewer: int | None, away: bool, width: int) -> Text:

@@ -4,14 +4,14 @@ import math
 import re
 from functools import partial
 
-from fowlplay_client import PartyState, PlaceCats, PlanRoute, Update
+from fowlplay_client import Client, PartyState, PlaceCats, PlanRoute, Update
 from fowlplay_client.games.island.plain import describe_walk
-from fowlplay_client.games.party.open_party import open_party
 from fowlplay_client.games.party.plan import has_to_choose, next_keepers
 from fowlplay_client.plain.hosted import HostedPlainRoom
 from fowlplay_client.plain.menu import MenuItem
 from fowlplay_client.plain.setup import setup_item
 from fowlplay_client.plain.terminal import explain, is_typed, say
+from fowlplay_client.session.launcher import Launcher
 from fowlplay_client.session.text import square
 from fowlplay_protocol.events import RoundBegan, RoundScored
 from fowlplay_protocol.narration import seat_name, sentence
@@ -120,6 +120,8 @@ def scoreboard(state: PartyState) -> str:
         lines.append(f"{score.place:>3}. {seat_name(state, score.seat)}: {score.points}{gained}")
     return "\n".join(lines)
 
+
+open_party = partial(Launcher.create, create=Client.create_party)
 
 PLAIN_MENU: dict[str, dict[str, MenuItem]] = {
     "more": {

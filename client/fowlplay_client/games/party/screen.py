@@ -27,6 +27,7 @@ from fowlplay_client.screens.hosted import HostedScreen
 from fowlplay_client.screens.replay import ReplayScreen
 from fowlplay_client.screens.themes import preferences
 from fowlplay_client.screens.widgets import Key, TextView, error_text
+from fowlplay_client.session.hosted import seconds_left
 from fowlplay_client.session.open_room import OpenRoom
 
 _LONG_WAIT_SECONDS = 20  # longer than a walk and its scores
@@ -73,7 +74,7 @@ class PartyScreen(HostedScreen[PartyState]):
         self._keepers = TextView(id="keepers")
         self._plan: Plan | None = None
         self._timed: PartyState | None = None
-        self._due = self._whole_seconds = 0.0
+        self._whole_seconds = 0.0
         self._waiting_since = time.monotonic()
         self._sending = False
 
@@ -84,7 +85,7 @@ class PartyScreen(HostedScreen[PartyState]):
 
     def redraw(self) -> None:
         self._catch_up(self.room.state)
-        is_due = self._seconds_left <= _AUTO_SEND_SECONDS and not self.room.state.paused
+        is_due = seconds_left(self.room) <= _AUTO_SEND_SECONDS and not self.room.state.paused
         if is_due and self._plan and self._plan.choice:
             self.action_lock_in()
         super().redraw()
@@ -93,18 +94,13 @@ class PartyScreen(HostedScreen[PartyState]):
         """Sets the plan and the timer from the state, which a reconnection can also change."""
         if state is self._timed:
             return
-        now = time.monotonic()
         if not self._timed or self._timed.round != state.round or self.room.seat is None:
             self._plan = plan_for(state, self.room.seat, self.room.mine)
-            if (
-                self._choosing
-                and now - self._waiting_since > _LONG_WAIT_SECONDS
-                and preferences().bell
-            ):
+            waited = time.monotonic() - self._waiting_since
+            if self._choosing and waited > _LONG_WAIT_SECONDS and preferences().bell:
                 self.app.bell()
-        seconds = (state.ms_left or 0) / 1000
-        self._timed, self._due = state, now + seconds
-        self._whole_seconds = max(self._whole_seconds, seconds)
+        self._timed = state
+        self._whole_seconds = max(self._whole_seconds, (state.ms_left or 0) / 1000)
         if self._idle and state.stage != "planning":
             self._plan = None  # a stand-in chose, so this plan is not the one that is walked
 
@@ -113,11 +109,10 @@ class PartyScreen(HostedScreen[PartyState]):
         self.board.show(PartyPicture(state, self._plan, self._choosing))
         timed = state.ms_left is not None
         top = (
-            timer(self._seconds_left, self._whole_seconds) if timed else standing(state, room.seat)
+            timer(seconds_left(room), self._whole_seconds) if timed else standing(state, room.seat)
         )
         self._briefing.show(Text("\n").join([top, briefing(state, self._plan)]))
-        self._keepers.show(keepers(state, room.seat))
-        self._keepers.display = bool(self._keepers.text)
+        self._keepers.show_or_hide(keepers(state, room.seat))
         away = {each.seat for each in room.presence.away}
         self._scores.show(state, room.seat, away)
 
@@ -191,7 +186,3 @@ class PartyScreen(HostedScreen[PartyState]):
     @property
     def _idle(self) -> bool:
         return any(score.idle and score.seat == self.room.seat for score in self.room.state.scores)
-
-    @property
-    def _seconds_left(self) -> float:
-        return max(0, self._due - time.monotonic())

@@ -27,10 +27,8 @@ class BoardsForm(ListForm):
     def __init__(self, state: TournamentState, me: str, watch: Callable[[str], None]) -> None:
         super().__init__(f"The boards of round {state.round}", "watch")
         self._boards = [board for board in in_play_first(state) if board[1].room]
-        self._me, self._watch = me, watch
-
-    def on_mount(self) -> None:
-        self.rows.refill(Text(game_row(*b, self._me, _WIDTH).plain) for b in self._boards)
+        self._watch = watch
+        self.rows.refill(Text(game_row(*b, me, _WIDTH).plain) for b in self._boards)
 
     async def submit(self) -> None:
         self.action_back()

@@ -127,9 +127,7 @@ class Overview(Vertical):
         self._me, self._has_points = me, state.round > 0
         self._tie_breaks = state.tie_breaks
         has_winner = state.phase == "over" and not state.called_off
-        self._podium.display = has_winner
-        if has_winner:
-            self._podium.show(_podium(state))
+        self._podium.show_or_hide(_podium(state) if has_winner else "")
         self._games.display, self._settings.display = self._has_points, not self._has_points
         if not self._has_points:
             self._settings.show(printable(sentence("tournament.terms", state)))

@@ -21,6 +21,7 @@ from fowlplay_client.screens.palette import ALARM, BLUE, MUTED, YOLK, chip
 from fowlplay_client.screens.replay import ReplayScreen
 from fowlplay_client.screens.themes import preferences
 from fowlplay_client.screens.widgets import Key, TextView
+from fowlplay_client.session.hosted import seconds_left
 from fowlplay_protocol.narration import sentence
 from fowlplay_protocol.text import printable
 
@@ -89,8 +90,7 @@ class TournamentScreen(HostedScreen[TournamentState]):
             notes.append(Text.assemble(f"{verb}: ", (opened.link, YOLK), ("  (z: QR code)", MUTED)))
         if failures := opened.bot_failures:
             notes.append(Text(printable(f"Bot failure {len(failures)}: {failures[-1]}"), ALARM))
-        self._notes.display = bool(notes)
-        self._notes.show(Text("\n").join(notes))
+        self._notes.show_or_hide(Text("\n").join(notes))
 
     def game_status(self) -> tuple[Text, str]:
         state, entrant = self.room.state, self.opened.entrant
@@ -111,8 +111,7 @@ class TournamentScreen(HostedScreen[TournamentState]):
             return chip(f"{left} IN PLAY", BLUE), f"{place} {then}".strip()
         if state.ms_left is None:
             return chip("PAUSED" if state.paused else "WAITING", MUTED), stage
-        seconds = state.ms_left / 1000 - (time.monotonic() - self.room.received_at)
-        return chip(f"NEXT ROUND IN {max(0, math.ceil(seconds))}", YOLK), place or stage
+        return chip(f"NEXT ROUND IN {math.ceil(seconds_left(self.room))}", YOLK), place or stage
 
     def keys(self) -> Iterator[Key]:
         state, entrant = self.room.state, self.opened.entrant
