@@ -12,7 +12,7 @@ from fowlplay_server.rooms.attendance import Attendance
 LAPSED = "lapsed"  # not a result: an absent player gives up the seat that was kept for them
 
 
-class Ending(Struct, frozen=True):
+class Ending(Struct, frozen=True, gc=False):
     """When and how a duel ends if nobody does anything."""
 
     at: float

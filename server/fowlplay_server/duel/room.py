@@ -46,6 +46,7 @@ from fowlplay_server.player import COMPUTER, REMOVED, FormerName, Outcome, Playe
 from fowlplay_server.rooms.room import Repeat, Room, illegal
 
 REMATCH = "rematch"  # the name of a duel's one child, and of the notice about it
+_NO_WALLS = Outlook({})
 
 
 class _RoomGame(Game):
@@ -79,9 +80,9 @@ class DuelRoom(Room):
     def save(self) -> bytes:
         duel = self._duel
         duel.seconds_left = self._time.stored()
+        if not duel.has_computer:
+            self._game.trail = ()  # which only the computer reads
         duel.game = self._game.save() if self._started else None
-        if duel.game and not duel.has_computer:  # only the computer reads the trail
-            duel.game = msgspec.structs.replace(duel.game, trail=())
         saved, duel.game = msgspec.msgpack.encode(duel), None  # `_game` is the live one
         return saved
 
@@ -162,7 +163,7 @@ class DuelRoom(Room):
         if self.phase != "playing" or self._outlook is not None:
             return None
         if (job := job_for(self._duel, self._game)) is None:
-            self._outlook = Outlook({})  # so that it looks for walls only once a turn
+            self._outlook = _NO_WALLS  # so that it looks for walls only once a turn
         return job
 
     def job_done(self, answer: TurnAction | Outlook, now: float) -> list[Event]:
@@ -380,9 +381,9 @@ class DuelRoom(Room):
         duel, game = self._duel, self._game
         was_ordinary = self.has_acted(1) and duel.draw_offer is None and not duel.proof
         events = game.play(action)
-        duel.turns += letter(action)
-        before, proofs = duel.proof, self._outlook.proofs if self._outlook else {}
-        duel.proof = proofs.get(letter(action)) or (before and before.after(seat, action))
+        duel.turns += (played := letter(action))
+        before, proofs = duel.proof, (self._outlook or _NO_WALLS).proofs
+        duel.proof = proofs.get(played) or (before and before.after(seat, action))
         if duel.proof and not game.result and not (before and before.winner == duel.proof.winner):
             events.append(WalledOff(duel.proof.winner))
         if duel.unseen_by == seat:

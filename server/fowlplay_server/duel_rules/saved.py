@@ -25,7 +25,7 @@ FIRST_NUMBERS = "eggs"
 """Breeds once had the same numbers under all rules. Egg rules keep them, and so do older games."""
 
 
-class SavedChicken(Struct, frozen=True, kw_only=True, omit_defaults=True):
+class SavedChicken(Struct, frozen=True, gc=False, kw_only=True, omit_defaults=True):
     breed: str = "plain"  # its key in `breeds.known`
     row: int
     col: int
@@ -37,7 +37,7 @@ class SavedChicken(Struct, frozen=True, kw_only=True, omit_defaults=True):
     idle_warning: bool = False
 
 
-class SavedGame(Struct, frozen=True, kw_only=True, omit_defaults=True):
+class SavedGame(Struct, frozen=True, gc=False, kw_only=True, omit_defaults=True):
     chickens: tuple[SavedChicken, SavedChicken]
     rules: str = "classic"
     shot: Shot = "exact"
