@@ -210,3 +210,10 @@ class Field(Horizontal):
 
     def __init__(self, label: str, field: Widget) -> None:
         super().__init__(TextView(label, classes="label"), field)
+
+    # Textual does not restyle the label for `:focus-within`, so this sets a class.
+    def on_descendant_focus(self) -> None:
+        self.add_class("current")
+
+    def on_descendant_blur(self) -> None:
+        self.remove_class("current")

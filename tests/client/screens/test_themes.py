@@ -107,3 +107,12 @@ async def test_a_theme_is_tried_at_once_and_settings_are_kept_only_if_saved(serv
         assert player.app.animation_level == "none"
     profile = read_profile()
     assert (profile.look, profile.animations, profile.bell) == ("day", False, False)
+
+
+async def test_a_shape_marks_the_field_that_has_the_focus(server):
+    async with playing(GameLauncher(server.url, "Robin")) as player:
+        await player.app.push_screen(SettingsForm())
+        await player.sees("█ Look")
+        await player.press("down")
+        await player.sees("█ Motion")
+        assert "█ Look" not in player.screen

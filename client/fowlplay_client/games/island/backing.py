@@ -1,6 +1,5 @@
 """A watcher's pick and score on the public island. The server knows of neither."""
 
-
 from fowlplay_client import IslandState
 from fowlplay_protocol.island import AnimalState
 from fowlplay_protocol.narration import sentence
