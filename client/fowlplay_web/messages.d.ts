@@ -1,7 +1,7 @@
 // Written by tests/web/message_types.py, from the protocol's structs.
 export interface Abort { kind: "abort" }
 export interface Accepted { seq: number }
-export interface Act { type: "act"; room: string; action: Abort | AddAnimal | Admit | Draw | Finish | Fire | Move | Pause | PlaceCats | PlanRoute | PlayOut | Remove | Resign | SetEntry | SitOut | Special | Start | Turn; ply?: null | number }
+export interface Act { type: "act"; room: string; action: Abort | AddAnimal | Admit | Claim | Draw | Finish | Fire | Move | Pause | PlaceCats | PlanRoute | PlayOut | Remove | Resign | SetEntry | SitOut | Special | Start | Turn; ply?: null | number }
 export interface AddAnimal { kind: "add_animal"; name: string; row: number; col: number; moves: string }
 export interface Admit { kind: "admit"; name: string }
 export interface Advice { ply: number; action: Fire | Move | Special | Turn; why: string }
@@ -11,18 +11,19 @@ export interface ApplicantsChanged { kind: "applicants_changed" }
 export interface AskInvite { type: "invite"; room: string; page: string; key?: null | string }
 export interface AskRematch { type: "rematch"; room: string; breed?: null | string }
 export interface AskScorecard { type: "scorecard"; room: string; name: string }
-export interface Away { seat: number; ms_left: null | number; clock_held: boolean }
+export interface Away { seat: number; ms_left: null | number; clock_held: boolean; claim_ms: null | number }
 export interface BoardScored { kind: "board_scored"; board: number }
 export interface BreedInfo { name: string; family: string; description: string; hp: number; damage: number; range: number; stride: number; special: null | string; specials: number }
 export interface Burned { kind: "burned"; seat: number; struck: [number, number]; squares: Array<[number, number]> }
 export interface Challenge { type: "challenge"; token_id: string; nonce: string }
 export interface Chat { lines: Array<ChatLine> }
 export interface ChatLine { line: string; at: number; player: string; name: string; seat: null | number; text: string }
-export interface Check { type: "check"; room: string; action: Abort | AddAnimal | Admit | Draw | Finish | Fire | Move | Pause | PlaceCats | PlanRoute | PlayOut | Remove | Resign | SetEntry | SitOut | Special | Start | Turn; ply?: null | number }
+export interface Check { type: "check"; room: string; action: Abort | AddAnimal | Admit | Claim | Draw | Finish | Fire | Move | Pause | PlaceCats | PlanRoute | PlayOut | Remove | Resign | SetEntry | SitOut | Special | Start | Turn; ply?: null | number }
 export interface ChickenState { name: string; breed: string; row: number; col: number; facing: "down" | "left" | "right" | "up"; hp: number; max_hp: number; aim: Array<[number, number]>; specials_left: number; special: null | string; status: Array<string>; bot: boolean; idle_warning: boolean; fuse: Array<[number, number]>; on_target: boolean; hits_taken: number; conditions: Record<string, number> }
+export interface Claim { kind: "claim" }
 export interface Create { type: "create"; game: string; options?: Record<string, any> | null; breed?: null | string; key?: null | string }
 export interface Draw { kind: "draw" }
-export interface DuelState { game: "duel"; phase: "over" | "playing" | "waiting"; ply: number; turn: number; chickens: Array<ChickenState | null>; legal: Array<Fire | Move | Special | Turn>; clocks: Array<number> | null; result: Result | null; size: number; eggs: Array<[number, number]>; rules: string; shot: string; computer: null | number; level: null | string; quiet_turns_left: null | number; rated: boolean; score: [number, number] | null; draw_offer: null | number; numbers: null | string; certain_winner: null | number; playing_out: Array<number>; tournament: null | string; offers: [Array<string>, Array<string>, Array<string>] }
+export interface DuelState { game: "duel"; phase: "over" | "playing" | "waiting"; ply: number; turn: number; chickens: Array<ChickenState | null>; legal: Array<Fire | Move | Special | Turn>; clocks: Array<number> | null; result: Result | null; size: number; eggs: Array<[number, number]>; rules: string; shot: string; computer: null | number; level: null | string; quiet_turns_left: null | number; rated: boolean; score: [number, number] | null; draw_offer: null | number; numbers: null | string; certain_winner: null | number; playing_out: Array<number>; tournament: null | string; days: null | number; due: null | number; offers: [Array<string>, Array<string>, Array<string>] }
 export interface Ended { kind: "ended"; winner: null | number; reason: string }
 export interface Entrant { name: string; place: number; points: number; bot: boolean; breed: string; buchholz_cut: number; buchholz: number; sonneborn_berger: number; sits_out: boolean }
 export interface EntryChanged { kind: "entry_changed"; entry: "approve" | "closed" | "open" }
@@ -32,6 +33,7 @@ export interface Finish { kind: "finish"; at_once: boolean }
 export interface Fire { kind: "fire" }
 export interface Fired { kind: "fired"; seat: number; squares: Array<[number, number]>; hit: boolean }
 export interface FollowLobby { type: "lobby"; on?: boolean }
+export interface Games { type: "games" }
 export interface GotReady { kind: "ready"; seat: number }
 export interface Healed { kind: "healed"; seat: number; amount: number; hp: number }
 export interface Hello { type: "hello"; protocol: number; name: string; token?: null | string; bot?: boolean; sealed?: null | string }
@@ -60,6 +62,8 @@ export interface Moved { kind: "moved"; seat: number; start: [number, number]; e
 export interface Mute { type: "mute"; player: string; on?: boolean }
 export interface Muted { player: string; name: string }
 export interface OfferedDraw { kind: "draw_offered"; seat: number }
+export interface OwnGame { room: string; game: string; phase: "over" | "playing" | "waiting"; my_turn: boolean; about: string; due: null | number; clock_ms: null | number; away: boolean }
+export interface OwnGames { games: Array<OwnGame> }
 export interface Pairing { room: null | string; players: [string, null | string]; result: Result | null; points: [number, number] | null }
 export interface PartyState { game: "party"; phase: "over" | "playing" | "waiting"; members: Array<null | string>; host: number; entry: "approve" | "closed" | "open"; applicants: number; offers: [Array<string>, Array<string>, Array<string>]; unremovable: Array<number>; called_off: null | string; size: number; cats: Array<[number, number]>; bridge: [number, number]; step: number; animals: Array<AnimalState>; steps: number; gone: Array<string>; round: null | number; routes: Array<string>; ms_left: null | number; stage: "planning" | "scores" | "walking" | null; rounds: null | number; keeper: null | number; escape_points: number; meal_points: number; scores: Array<Score>; safe: Array<[number, number]>; host_plays: boolean; paused: boolean; keepers: Array<number> }
 export interface PastGame { room: string; game: string; at: number; verdict: "drew" | "lost" | "played" | "won"; about: string; rating_change: null | number }
@@ -71,7 +75,7 @@ export interface PlaceCats { kind: "place_cats"; round: number; cats: [[number, 
 export interface PlanRoute { kind: "plan_route"; round: number; moves: string }
 export interface PlayOut { kind: "play_out" }
 export interface PlayingOut { kind: "playing_out"; seat: number }
-export interface Presence { away: Array<Away>; watchers: number }
+export interface Presence { away: Array<Away>; watchers: number; away_seconds: null | number }
 export interface Preview { type: "preview"; room?: null | string }
 export interface Previewed { info: ServerInfo; standing: Standing | null; state: DuelState | IslandState | PartyState | TournamentState | null }
 export interface Proof { nonce: string; proof: string }
@@ -120,13 +124,14 @@ export interface TournamentState { game: "tournament"; phase: "over" | "playing"
 export interface Turn { kind: "turn"; direction: "down" | "left" | "right" | "up" }
 export interface Turned { kind: "turned"; seat: number; direction: "down" | "left" | "right" | "up" }
 export interface Unqueue { type: "unqueue" }
+export interface Unwatch { type: "unwatch"; room: string }
 export interface UsedSpecial { kind: "special"; seat: number; name: string }
 export interface WalkBegan { kind: "walk_began"; stand_ins: Array<number> }
 export interface WalledOff { kind: "walled_off"; winner: number }
-export interface Watch { type: "watch"; room: string }
+export interface Watch { type: "watch"; room: string; hidden?: boolean }
 export interface Welcome { player: string; name: string; token: string }
-export type Request = Hello | Challenge | Info | Ping | Preview | Create | Join | Watch | Peek | Act | Leave | ListRooms | History | Hint | Review | AskScorecard | Export | Share | AskInvite | LoadBreed | FollowLobby | Queue | Unqueue | AskRematch | Say | ReadChat | Mute | Leaderboard | RecordRequest | Check;
-export type Action = Move | Fire | Turn | Special | Resign | Draw | PlayOut | Abort | Start | Remove | SetEntry | Admit | Pause | Finish | AddAnimal | PlaceCats | PlanRoute | SitOut;
+export type Request = Hello | Challenge | Info | Ping | Preview | Create | Join | Watch | Unwatch | Games | Peek | Act | Leave | ListRooms | History | Hint | Review | AskScorecard | Export | Share | AskInvite | LoadBreed | FollowLobby | Queue | Unqueue | AskRematch | Say | ReadChat | Mute | Leaderboard | RecordRequest | Check;
+export type Action = Move | Fire | Turn | Special | Resign | Draw | Claim | PlayOut | Abort | Start | Remove | SetEntry | Admit | Pause | Finish | AddAnimal | PlaceCats | PlanRoute | SitOut;
 export type State = DuelState | IslandState | PartyState | TournamentState;
 export type GameEvent = Joined | Left | Started | Ended | Renamed | HostChanged | EntryChanged | ApplicantsChanged | Paused | Shortened | Moved | Turned | Fired | Burned | Hit | Pushed | UsedSpecial | Healed | Idled | OfferedDraw | PlayingOut | WalledOff | AnimalAdded | Stepped | MetFate | Removed | RoundBegan | GotReady | WalkBegan | RoundScored | RoundPaired | RoundOpened | RoundOverran | BoardScored | SatOut;
-export interface Replies { hello: Welcome; challenge: Proof; ping: unknown; preview: Previewed; info: ServerInfo; share: Shared; invite: Invitation; create: Snapshot; join: Snapshot; watch: Snapshot; peek: Standing; act: Accepted; check: unknown; leave: unknown; history: HistoryPage; export: ExportPage; list: RoomPage; lobby: RoomPage; unqueue: unknown; say: unknown; chat: Chat; mute: unknown; record: RecordPage; rematch: Snapshot; hint: Advice; review: ReviewPage; queue: Queued; leaderboard: LeaderboardPage; load_breed: LoadedBreed; scorecard: Scorecard }
+export interface Replies { hello: Welcome; challenge: Proof; ping: unknown; preview: Previewed; info: ServerInfo; share: Shared; invite: Invitation; create: Snapshot; join: Snapshot; watch: Snapshot; unwatch: unknown; games: OwnGames; peek: Standing; act: Accepted; check: unknown; leave: unknown; history: HistoryPage; export: ExportPage; list: RoomPage; lobby: RoomPage; unqueue: unknown; say: unknown; chat: Chat; mute: unknown; record: RecordPage; rematch: Snapshot; hint: Advice; review: ReviewPage; queue: Queued; leaderboard: LeaderboardPage; load_breed: LoadedBreed; scorecard: Scorecard }

@@ -29,6 +29,7 @@ class DuelOptions(Options, frozen=True, kw_only=True):
     computer_breed: str | None = None
     seat: Annotated[int, Meta(ge=0, le=1)] = 0
     clock: TimeControl | UnsetType | None = UNSET  # omit it for the default; nil means no clock
+    days: Annotated[int, Meta(ge=1, le=14)] | None = None  # for each turn, in place of a clock
 
 
 class Move(Action, frozen=True, tag="move"):
@@ -53,6 +54,10 @@ class Resign(Action, frozen=True, tag="resign"):
 
 class Draw(Action, frozen=True, tag="draw"):
     """Offers a draw, or accepts the one on offer."""
+
+
+class Claim(Action, frozen=True, tag="claim"):
+    """Wins a duel whose rival has been away for too long."""
 
 
 class PlayOut(Action, frozen=True, tag="play_out"):
@@ -122,4 +127,6 @@ class DuelState(Struct, frozen=True, kw_only=True, tag_field="game", tag="duel")
     certain_winner: int | None = None  # in a walled-off egg duel, who wins if they play it right
     playing_out: tuple[int, ...] = ()  # the seats whose remaining turns the server plays
     tournament: str | None = None  # the code of the tournament that it is part of
+    days: int | None = None  # for each turn of a slow duel
+    due: float | None = None  # the date by which a turn with no clock has to be taken
     offers: Offers = NO_OFFERS

@@ -44,11 +44,13 @@ class Away(Struct, frozen=True):
     seat: int
     ms_left: int | None = None  # until they lose by abandonment; nil if they will not
     clock_held: bool = False  # an outage disconnected them, so their clock is paused
+    claim_ms: int | None = None  # until their rival can claim the win; nil if that cannot be
 
 
 class Presence(Struct, frozen=True):
     away: tuple[Away, ...] = ()
     watchers: int = 0
+    away_seconds: float | None = None  # an absence that loses by itself, if any does
 
 
 class Snapshot(Struct, frozen=True):
@@ -69,6 +71,23 @@ class Standing(Struct, frozen=True):
     present: bool  # the asker is in the room now, on some connection
     free_seat: bool
     mine: dict[str, Any] | None = None  # as in a snapshot
+
+
+class OwnGame(Struct, frozen=True):
+    """One of a player's unfinished games."""
+
+    room: str
+    game: str
+    phase: Phase
+    my_turn: bool
+    about: str
+    due: float | None  # in seconds since 1970
+    clock_ms: int | None = None  # left on the player's own clock
+    away: bool = False  # `due` is when their absence loses it
+
+
+class OwnGames(Struct, frozen=True):
+    games: list[OwnGame]
 
 
 class Previewed(Struct, frozen=True):

@@ -7,14 +7,23 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta, Struct
 
 from fowlplay_protocol.common import Abort, HostAction
-from fowlplay_protocol.duel import Draw, PlayOut, Resign, TurnAction
+from fowlplay_protocol.duel import Claim, Draw, PlayOut, Resign, TurnAction
 from fowlplay_protocol.formats import Format
 from fowlplay_protocol.island import AddAnimal
 from fowlplay_protocol.party import PartyAction
 from fowlplay_protocol.tournament import SitOut
 
 AnyAction = (
-    TurnAction | Resign | Draw | PlayOut | Abort | HostAction | AddAnimal | PartyAction | SitOut
+    TurnAction
+    | Resign
+    | Draw
+    | Claim
+    | PlayOut
+    | Abort
+    | HostAction
+    | AddAnimal
+    | PartyAction
+    | SitOut
 )
 
 LONGEST_LEADERBOARD_PAGE = 100
@@ -72,6 +81,17 @@ class Join(Request, frozen=True, tag="join"):
 
 class Watch(Request, frozen=True, tag="watch"):
     room: str
+    hidden: bool = False  # the player cannot see it just now, as on a page in the background
+
+
+class Unwatch(Request, frozen=True, tag="unwatch"):
+    """Stops this connection's updates, and keeps the seat."""
+
+    room: str
+
+
+class Games(Request, frozen=True, tag="games"):
+    """Asks for the player's unfinished games."""
 
 
 class Peek(Request, frozen=True, tag="peek"):

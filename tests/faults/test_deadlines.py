@@ -7,7 +7,7 @@ from signal import SIGCONT, SIGKILL, SIGSTOP
 import pytest
 
 from fowlplay_client import AddAnimal, Move, Start, connect
-from fowlplay_protocol.duel import Result
+from fowlplay_protocol.duel import Claim, Result
 from tests.faults.rig import play, side_by_side, start_duel, until
 
 pytestmark = pytest.mark.long
@@ -83,9 +83,9 @@ async def a_player_who_stays_away_loses_after_the_countdown(rig, away_seconds):
     began = time.monotonic()
     relay.refuse()
     relay.cut()
-    assert await until(lambda: ann.away_ms(1)) <= away_seconds * 1000
-    await asyncio.sleep(away_seconds - 1)
-    await until(lambda: ann.state.result)
+    (away,) = await until(lambda: ann.presence.away)
+    await asyncio.sleep(away.claim_ms / 1000 + 0.2)
+    await ann.act(Claim())
     assert time.monotonic() - began >= away_seconds
 
     relay.restore()

@@ -8,7 +8,7 @@ from math import inf
 
 from fowlplay_protocol import events
 from fowlplay_protocol.common import Abort
-from fowlplay_protocol.duel import Draw, Move, Resign, TurnAction
+from fowlplay_protocol.duel import Claim, Draw, Move, Resign, TurnAction
 from fowlplay_protocol.island import AddAnimal, Start
 from fowlplay_server.duel import BREEDS, Game
 from fowlplay_server.island import Island
@@ -83,7 +83,7 @@ class DuelModel(Model):
         self.game, self.turns, self.offer = Game(), [], None
         self.left_to_idle, self.left_deserted = IDLE, DESERTED
         self.left_to_return, self.held, self.deserted = {}, set(), True
-        self.since_lost, self.unseen, self.stored_unseen = {}, None, None
+        self.since_lost, self.shown, self.is_turn_seen = {}, set(), False
 
     @property
     def started(self):
@@ -92,7 +92,8 @@ class DuelModel(Model):
     def seat(self, name, breed):
         seat = self.first_seat if self.seats[self.first_seat] is None else 1 - self.first_seat
         if self.seats[1 - seat] not in (None, COMPUTER, *self.followers):
-            self.unseen = 1 - seat
+            self.shown -= {1 - seat}
+        self.shown |= {seat}
         self.seats[seat], self.breeds[seat] = name, breed
         self.game = Game(*(BREEDS[breed]() for breed in self.breeds))
         self.record(events.Joined(seat, name), *[events.Started()] * self.started)
@@ -109,11 +110,17 @@ class DuelModel(Model):
         self.since_lost = {
             seat: ms for seat, ms in self.since_lost.items() if seat in absent
         } | lost
-        self.unseen = self.unseen if self.unseen in absent else None
+        turn = self.game.turn
+        for seat in people - absent - self.shown if self.started else ():
+            self.shown |= {seat}
+            if self.clocks and seat == turn == self.game.ply and turn not in self.held:
+                self.clocks[turn], self.spent = self.clocks[turn] + self.spent, 0
+        if not self.started:
+            self.shown |= people - absent
+        elif turn in people - absent and not self.is_turn_seen:
+            self.left_to_idle, self.is_turn_seen = IDLE, True
         super().follow(names)
         if absent != people:
-            if self.deserted and self.game.turn in self.held:
-                self.left_to_idle = IDLE
             self.held &= absent
             self.left_to_return = {seat: self.left_to_return.get(seat, AWAY) for seat in absent}
             self.left_deserted = DESERTED
@@ -121,22 +128,19 @@ class DuelModel(Model):
             self.left_to_return = {}
             if lost:  # it may be an outage, and surely is if all links went together
                 if all(self.since_lost.get(seat, inf) <= AT_ONCE for seat in people):
-                    self.refundable, self.left_to_idle = True, IDLE
+                    self.refundable, self.left_to_idle, self.is_turn_seen = True, IDLE, False
                 self.held, self.since_lost = people, {}
         self.deserted = absent == people
 
     def forgive(self):
         """After a restart or a failed write."""
         self.left_to_wait, self.left_to_idle, self.refundable = WAITING, IDLE, True
-        self.unseen = self.stored_unseen  # a visit alone is not stored
+        self.is_turn_seen = False
         self.follow(self.followers)
-
-    def record(self, *happened):
-        self.stored_unseen = self.unseen
-        return super().record(*happened)
 
     def restart(self):
         super().restart()
+        self.shown = set()
         self.left_deserted = DESERTED
         self.held, self.since_lost = self.people, {}
 
@@ -145,6 +149,8 @@ class DuelModel(Model):
         seat = self.seats.index(name)
         if isinstance(action, TurnAction):
             return self._turn(seat, action, ply)
+        if isinstance(action, Claim):
+            return self._claim(seat)
         if isinstance(action, Abort) or (isinstance(action, Resign) and not self.started):
             ending, allowed = events.Ended(None, "aborted"), self.game.ply < 2
         elif isinstance(action, Resign):
@@ -163,6 +169,16 @@ class DuelModel(Model):
             return self.record(events.OfferedDraw(seat))
         return self.record(ending)
 
+    def _claim(self, seat):
+        if self.ended == events.Ended(seat, "abandoned"):
+            return len(self.log)
+        require(self.phase == "playing" and self.left_to_return.get(1 - seat, 1) <= 0)
+        return self._forfeit(1 - seat, "abandoned")
+
+    def _forfeit(self, loser, reason):
+        saw_it = loser in self.shown or self.game.ply > loser
+        return self.record(events.Ended(*(1 - loser, reason) if saw_it else (None, "aborted")))
+
     def _turn(self, seat, action, ply):
         if 0 <= ply < len(self.turns) and self.turns[ply][:2] == (seat, action):
             return self.turns[ply][2]
@@ -170,10 +186,10 @@ class DuelModel(Model):
         require(self.phase == "playing")
         require(seat == self.game.turn, "not_your_turn")
         require(action in self.game.legal_actions())
-        self.unseen = None if self.unseen == seat else self.unseen
         seq = self.record(*self.game.play(action))
         self.turns.append((seat, action, seq))
         self.left_to_idle, self.spent = IDLE, 0
+        self.is_turn_seen = self.seats[self.game.turn] in self.followers
         self.held -= {seat}
         if self.offer != seat:
             self.offer = None
@@ -200,9 +216,10 @@ class DuelModel(Model):
             if self.clocks and self.game.turn not in self.held:
                 self.clocks[self.game.turn] -= passed
                 self.spent += passed
-        if due <= ms:
-            never_saw_it = winner is not None and 1 - winner == self.unseen
-            self.record(events.Ended(*(None, "aborted") if never_saw_it else (winner, reason)))
+        if due <= ms and winner is None:
+            self.record(events.Ended(None, reason))
+        elif due <= ms:
+            self._forfeit(1 - winner, reason)
 
     def _endings(self):
         turn = self.game.turn
@@ -213,11 +230,16 @@ class DuelModel(Model):
         else:
             if self.deserted:
                 yield self.left_deserted, None, "deserted"
-            yield from ((ms, 1 - seat, "abandoned") for seat, ms in self.left_to_return.items())
             if self.clocks and turn not in self.held:
                 yield self.clocks[turn], 1 - turn, "timeout"
-            elif not self.clocks and not (self.deserted and turn in self.held):
+            elif self.seats[turn] in self.followers:
                 yield self.left_to_idle, 1 - turn, "idle"
+            elif turn in self.left_to_return:
+                yield (
+                    max(self.left_to_idle, self.left_to_return[turn] - AWAY + IDLE),
+                    None,
+                    "expired",
+                )
 
     def check(self, state, away):
         game, playing = self.game, self.phase == "playing"
@@ -236,7 +258,8 @@ class DuelModel(Model):
         result = state.result and events.Ended(state.result.winner, state.result.reason)
         assert result == self.ended
         if playing:
-            assert {a.seat: a.ms_left for a in away if a.ms_left is not None} == self.left_to_return
+            claims = {a.seat: a.claim_ms for a in away if a.claim_ms is not None}
+            assert claims == {seat: max(0, ms) for seat, ms in self.left_to_return.items()}
             can_be_put_down = (
                 COMPUTER in self.seats and not self.clocks
             )  # so it has no time to hold

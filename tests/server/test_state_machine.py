@@ -12,7 +12,7 @@ from msgspec import to_builtins
 
 from fowlplay_protocol import codec
 from fowlplay_protocol.common import Abort
-from fowlplay_protocol.duel import Draw, Fire, Move, Resign, Special, Turn
+from fowlplay_protocol.duel import Claim, Draw, Fire, Move, Resign, Special, Turn
 from fowlplay_protocol.island import AddAnimal, Start
 from fowlplay_protocol.replies import Snapshot
 from fowlplay_server.duel import BREEDS
@@ -46,7 +46,9 @@ animals = st.builds(
     one_of(5, 1, 6),
     one_of("RDLU", "RRRR", "DDDD", "ULUL", "UU"),
 )
-actions = one_of(Move(), Fire(), Special(), Turn("left"), Turn("right"), Draw(), Resign(), Abort())
+actions = one_of(
+    Move(), Fire(), Special(), Turn("left"), Turn("right"), Draw(), Resign(), Abort(), Claim()
+)
 
 
 class Rooms(RuleBasedStateMachine):
@@ -157,7 +159,10 @@ class Rooms(RuleBasedStateMachine):
     # Left to chance, a crash would seldom meet a standing offer or a walk that is under way.
 
     @rule(
-        seat=one_of(0, 1), pick=picks, action=one_of(Draw(), Draw(), Move(), Resign()), then=mishaps
+        seat=one_of(0, 1),
+        pick=picks,
+        action=one_of(Draw(), Draw(), Move(), Resign(), Claim()),
+        then=mishaps,
     )
     def act_from_a_seat(self, seat, pick, action, then):
         model = self.models[code := self.room(pick, DuelModel)]

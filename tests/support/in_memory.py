@@ -5,6 +5,7 @@
     bob.ok("join", room=room)
     bob.drop()
     server.clock.advance(60)
+    ann.act(room, "claim")
     assert ann.state(room)["result"] == {"winner": 0, "reason": "abandoned"}
 
 It is synchronous: the server has a loop of its own, which each call runs until nothing is left to
@@ -182,6 +183,7 @@ class Connection:
             space=lambda: server.limits.buffered_bytes - self.unread_bytes,
             disconnect=self._disconnect,
             ping=self._ping,
+            fell_silent=lambda: self.silent,
             lag=lambda: self.lag,
             measure_lag=bool,
         )

@@ -38,6 +38,9 @@ class RemoteSocket(NamedTuple):
 
     def measure_lag(self) -> None: ...
 
+    def fell_silent(self) -> bool:
+        return False
+
     def lag(self) -> float:
         return self.delay
 

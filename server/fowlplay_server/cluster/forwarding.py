@@ -27,6 +27,7 @@ from fowlplay_server.storage.store import InDoubt, NotOwner, StorageError, Write
 
 _RETRY_FOR_SECONDS = 8  # longer than a takeover
 _SLOW_SECONDS = 30
+_FAREWELLS = requests.Leave, requests.Unwatch
 _FIRST_PAUSE_SECONDS = 0.02
 _LONGEST_PAUSE_SECONDS = 0.3
 
@@ -128,7 +129,7 @@ class ForwardingDispatcher(Dispatcher):
             raise Refusal(reply.code, reply.message, reply.limit)
         if not handler.read_only:
             session.socket.measure_lag()
-        if reply.follows or handler.request is requests.Leave:
+        if reply.follows or handler.request in _FAREWELLS:
             session.socket.flush_room(code)
         self.send_ok(session, reply.ok)
         if reply.follows:
@@ -140,7 +141,7 @@ class ForwardingDispatcher(Dispatcher):
                 manager.change_audience(code, LiveRoom.update_presence)
             else:
                 audience.owner = node
-        elif handler.request is requests.Leave and code in session.rooms:
+        elif handler.request in _FAREWELLS and code in session.rooms:
             manager.remove_viewer(session, code)
 
 

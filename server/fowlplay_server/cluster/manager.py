@@ -116,7 +116,7 @@ class ClusterRoomManager(RoomManager):
     async def find(self, code: str) -> Room | None:
         stored = await self.store.room(code)
         with suppress(Exception):  # it is damaged or lacks a file, which `_load` reports
-            return self._restore(stored) if stored and stored.status != "over" else None
+            return self.restore(stored) if stored and stored.status != "over" else None
         return None
 
     async def unsubscribe(self, viewer: Viewer, codes: Iterable[str]) -> None:

@@ -25,6 +25,7 @@ from fowlplay_server.cluster.rpc import Rpc
 from fowlplay_server.limits import Limits
 from fowlplay_server.net.plugin import GamePlugin, match_rules
 from fowlplay_server.net.service import Service
+from fowlplay_server.rooms.timekeeper import note_alive
 from fowlplay_server.storage.postgres.store import open_store
 from fowlplay_server.workers.engine import Engine
 
@@ -47,6 +48,7 @@ class Node(Service):
 
     async def start(self) -> None:
         await self.membership.start()
+        await note_alive(self.manager, was_down=not self.membership.others)
         self.context.queue.pairing.start()
         self.every(1, self._disconnect_if_out_for_long)
 

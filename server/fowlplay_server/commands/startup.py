@@ -8,6 +8,7 @@ import sys
 from collections.abc import AsyncIterator, Coroutine, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager, closing, contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from random import SystemRandom
 
@@ -20,6 +21,7 @@ from fowlplay_server.commands.garbage import collect_on_a_timer
 from fowlplay_server.games import GAMES
 from fowlplay_server.limits import Limits
 from fowlplay_server.net.service import Service
+from fowlplay_server.rooms import timekeeper
 from fowlplay_server.rooms.manager import RoomManager
 from fowlplay_server.storage.sqlite.database_file import Sync, open_database
 from fowlplay_server.storage.sqlite.store import SqliteStore
@@ -68,6 +70,7 @@ async def open_service(folder: Path, limits: Limits, sync: Sync) -> AsyncIterato
             yield service
         finally:
             await service.stop()
+            await timekeeper.note_alive(service.manager)
 
 
 @asynccontextmanager
@@ -93,11 +96,12 @@ def _start_clock() -> Clock:
 
 
 def _start_upkeep(service: Service) -> Periodic:
-    """Starts garbage collection and the operator's checks, and returns the check for orders.
+    """Starts the work that repeats, and returns the check for the operator's orders.
 
-    A room that was loaded earlier would never be collected.
+    That includes garbage collection, so a room that was loaded earlier would never be collected.
     """
     collect_on_a_timer(lambda: len(service.manager.rooms) + len(service.sessions))
+    service.every(timekeeper.BEAT_SECONDS, partial(timekeeper.beat, service.manager))
     service.every(_OPERATOR_SECONDS, service.enforce_bans)
     return service.every(_OPERATOR_SECONDS, service.take_orders)
 

@@ -36,6 +36,7 @@ class DuelClock:
         self._increment = increment
         self._running: int | None = None
         self._since = self.changed_at = now
+        self._is_turn_seen = False  # whether the player to move has been there in this turn
 
     def seconds_left(self, now: float) -> list[float] | None:
         if self._left is None:
@@ -59,6 +60,11 @@ class DuelClock:
         """Gives the running clock back the time for which its turn could not be shown."""
         self._since += seconds
 
+    def give_back(self, now: float) -> bool:
+        """Starts the running clock's turn again. Returns False if no clock is running."""
+        self._since = now
+        return bool(self._left) and self._running is not None
+
     def has_run_out(self, now: float) -> bool:
         seat, left = self._running, self._left
         return seat is not None and left is not None and self._flag_falls(seat, left) <= now
@@ -72,7 +78,7 @@ class DuelClock:
             self.attendance.excused -= {seat}
         self._since = min(now, self._since + self.lags[seat])
         self.run(turn, now)
-        self.changed_at = now
+        self.changed_at, self._is_turn_seen = now, turn in self.attendance.here
         if self._left:
             self._left[seat] += self._increment
 
@@ -80,16 +86,17 @@ class DuelClock:
         self, people: Set[int], here: Set[int], by_choice: bool, turn: int | None, now: float
     ) -> bool:
         """Notes who is there. Returns True if an outage has begun."""
-        if here and self.attendance.deserted_since is not None and turn in self.attendance.excused:
-            self.changed_at = now  # an outage does not use up an untimed turn
+        if turn in here and not self._is_turn_seen and self._terms.rest_seconds is None:
+            self.changed_at, self._is_turn_seen = now, True  # an untimed turn begins only now
         by_choice |= not self._terms.waits_for_lost_links
         is_outage = self.attendance.update(people, here, by_choice, now)
         self.run(turn, now)
         return is_outage
 
     def ms_to_return(self, seat: int, now: float) -> int | None:
+        """Returns how long it is until an absent player can lose for that."""
         since = self.attendance.away_since.get(seat)
-        if since is None:
+        if since is None or self._terms.rest_seconds is not None:
             return None
         return max(0, round((since + self._terms.away_seconds - now) * 1000))
 
@@ -104,16 +111,17 @@ class DuelClock:
             return first
         if terms.rest_seconds is not None:
             return Ending(self.changed_at + terms.rest_seconds, "expired")
-        if self._running is None and (self._left or attendance.deserted_since is not None):
-            first = Ending(inf, "timeout", turn)
-        elif self._left:
+        if self._left and self._running is not None:
             first = Ending(self._flag_falls(turn, self._left), "timeout", turn)
-        else:
+        elif turn in attendance.here and not self._left:
             first = Ending(self.changed_at + limits.idle_seconds, "idle", turn)
+        else:  # no clock shows them a deadline, so nobody wins by waiting
+            since = max(self.changed_at, attendance.away_since.get(turn, inf))
+            first = Ending(since + limits.idle_seconds, "expired")
         if attendance.deserted_since is not None:
             deserted = Ending(attendance.deserted_since + terms.deserted_seconds, "deserted")
             return first if first.at < deserted.at else deserted
-        for seat, since in attendance.away_since.items():
+        for seat, since in attendance.away_since.items() if terms.absence_loses else ():
             if since + terms.away_seconds <= first.at:
                 first = Ending(since + terms.away_seconds, "abandoned", seat)
         return first

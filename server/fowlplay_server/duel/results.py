@@ -48,14 +48,20 @@ def transcript(duel: SavedDuel, game: SavedGame, result: Result) -> Transcript:
 def outcomes(duel: SavedDuel, result: Result) -> list[Outcome]:
     if result.reason in _CALLED_OFF:
         return []
-    found = []
+    found, rated_under = [], duel.rules if duel.is_rated else None
     for seat, who in enumerate(duel.seats):
-        if who and not who.is_computer and (rival := duel.seats[1 - seat]):
+        if who and not who.is_computer and duel.seats[1 - seat]:
             verdict: Verdict = "won" if result.winner == seat else "lost"
-            about = ", ".join(filter(None, [f"v {rival.name}", duel.level, duel.rules]))
             verdict = "drew" if result.winner is None else verdict
-            found.append(Outcome(who.id, verdict, about, duel.rules if duel.is_rated else None))
+            found.append(Outcome(who.id, verdict, about(duel, seat), rated_under))
     return found
+
+
+def about(duel: SavedDuel, seat: int) -> str:
+    """Returns the words for a duel in the lists of that seat's player."""
+    rival = duel.seats[1 - seat]
+    who = f"v {rival.name}" if rival else "waiting for a rival"
+    return ", ".join(filter(None, [who, duel.level, duel.rules]))
 
 
 def score(duel: SavedDuel, result: Result | None) -> tuple[int, int] | None:
@@ -80,6 +86,7 @@ def set_up_rematch(before: SavedDuel, code: str, result: Result, rng: Random) ->
         breeds=[BREEDS.newest(key) for key in reversed(before.breeds)],
         first_seat=0,
         level=before.level,
+        days=before.days,
         seed=rng.getrandbits(32) if before.level else 0,
         follows=Series(code, [who.id for who in players], _wins(before, result)[::-1]),
     )

@@ -4,6 +4,7 @@ It follows its `Terms`, and never asks what kind of duel it is.
 """
 
 from collections.abc import Mapping, Set
+from math import ceil, inf
 from random import Random
 from typing import ClassVar, cast, get_args
 
@@ -12,6 +13,7 @@ import msgspec
 from fowlplay_protocol.common import Abort, Offers, Phase
 from fowlplay_protocol.duel import (
     ChickenState,
+    Claim,
     Draw,
     DuelState,
     Level,
@@ -43,7 +45,7 @@ from fowlplay_server.duel.setup import SavedDuel, check_breed, letter, load_game
 from fowlplay_server.duel.terms import Offer, terms_of
 from fowlplay_server.limits import Limits
 from fowlplay_server.player import COMPUTER, REMOVED, FormerName, Outcome, Player
-from fowlplay_server.rooms.room import Repeat, Room, illegal
+from fowlplay_server.rooms.room import Progress, Repeat, Room, illegal
 
 REMATCH = "rematch"  # the name of a duel's one child, and of the notice about it
 _NO_WALLS = Outlook({})
@@ -59,7 +61,7 @@ class _RoomGame(Game):
 
 class DuelRoom(Room):
     game = "duel"
-    actions = (*get_args(TurnAction), Resign, Draw, PlayOut, Abort)
+    actions = (*get_args(TurnAction), Resign, Draw, Claim, PlayOut, Abort)
     state = DuelState
     choices: ClassVar = {"level": list(get_args(Level)), "shot": list(get_args(Shot))}
     has_clocks = True
@@ -69,6 +71,7 @@ class DuelRoom(Room):
         self._time = DuelClock(self._terms, limits, now)
         self._rematch: Rematch | None = None
         self._is_watched = False
+        self._shown = [False, False]  # by seat, whether its player is known to have seen the duel
         super().__init__(saved, seq, limits, now)
         if self._terms.waits_for_arrival:
             self._time.attendance.excuse(self.people().keys(), now)
@@ -126,7 +129,24 @@ class DuelRoom(Room):
             certain_winner=duel.proof.winner if duel.proof and phase == "playing" else None,
             playing_out=duel.playing_out,
             tournament=duel.tournament,
+            days=duel.days,
+            due=None if left else self._date_due(),
             offers=self._offers,
+        )
+
+    def _date_due(self) -> float | None:
+        ending = self._next_ending()
+        is_shown = ending.reason == "idle" or self._terms.is_slow
+        return round(self.calendar.date(ending.at)) if is_shown and not self._result else None
+
+    def progress(self, seat: int, now: float) -> Progress:
+        ending, left = self._next_ending(), self._time.seconds_left(now)
+        return Progress(
+            my_turn=seat == self._to_move,
+            about=results.about(self._duel, seat),
+            due=ending.at if ending.loser == seat or self._terms.is_slow else inf,
+            clock_ms=round(left[seat] * 1000) if left else None,
+            is_away=ending.loser == seat and ending.reason == "abandoned",
         )
 
     def _chicken(self, seat: int) -> ChickenState | None:
@@ -152,6 +172,15 @@ class DuelRoom(Room):
         if self._terms.rest_seconds is None or self._duel.playing_out:
             return False
         return self.seats[self._game.turn] != COMPUTER
+
+    @property
+    def due(self) -> float | None:
+        return self._duel.due
+
+    def _set_due(self, now: float) -> None:
+        """Gives the next turn of a slow duel, or its invitation, the whole of its time."""
+        if self._terms.is_slow and self._terms.rest_seconds:
+            self._duel.due = self.calendar.uptime(now) + self._terms.rest_seconds
 
     def seconds_to_wait(self, now: float) -> float:
         least = self._terms.watched_turn_seconds if self._is_watched else 0
@@ -272,11 +301,12 @@ class DuelRoom(Room):
             raise Refusal(Code.ROOM_FULL, f"That duel {why}.")
         if request.breed or not self._terms.kept_for:  # a kept seat has its breed already
             self._duel.breeds[seat] = check_breed(request.breed)
-        if (rival := 1 - seat) in self.people() and rival not in self._time.attendance.here:
-            self._duel.unseen_by = rival
+        self._shown[seat] = True
+        self._shown[1 - seat] &= 1 - seat in self._time.attendance.here
         self.seats[seat] = player
         self._game = load_game(self._duel, _RoomGame)
         self._time.changed_at = now
+        self._set_due(now)
         self._update_phase()
         self._update_offers()
         return [Joined(seat, player.name), *([Started()] if self._started else [])]
@@ -309,10 +339,16 @@ class DuelRoom(Room):
         here = {seat for seat, id in people.items() if id in present}
         self._is_watched = len(present) > len(here)
         here.update(self._duel.playing_out)  # they need not stay to watch
-        if self._duel.unseen_by in here:
-            self._duel.unseen_by = None
         if self._time.attend(people.keys(), here, by_choice, self._to_move, now):
             self.note_outage(now)
+
+    def note_look(self, player: Player, is_looking: bool, now: float) -> bool:
+        """A friend who sees the duel only some time after its start gets that time back."""
+        if (seat := self.seat_of(player)) is None or self.has_acted(seat):
+            return False
+        is_news = is_looking and not self._shown[seat] and seat == self._to_move
+        self._shown[seat] = is_looking
+        return is_news and not self._terms.absence_loses and self._time.give_back(now)
 
     def note_outage(self, now: float) -> None:
         """Gives the turn's time back, since an outage begins some time before it is noticed."""
@@ -328,13 +364,19 @@ class DuelRoom(Room):
         self._time.postpone(seconds)
 
     def away(self, present: Set[str], now: float) -> tuple[Away, ...]:
-        def ms_left(seat: int) -> int | None:
-            return self._time.ms_to_return(seat, now) if self.phase == "playing" else None
+        def absence(seat: int) -> Away:
+            ms = self._time.ms_to_return(seat, now) if self.phase == "playing" else None
+            is_held = seat in self._time.attendance.excused
+            if self._terms.absence_loses:
+                return Away(seat, ms, is_held)
+            return Away(seat, None, is_held, claim_ms=ms)
 
-        return tuple(
-            Away(away.seat, ms_left(away.seat), away.seat in self._time.attendance.excused)
-            for away in super().away(present, now)
-        )
+        absent = () if self._terms.is_slow else super().away(present, now)
+        return tuple(absence(each.seat) for each in absent)
+
+    @property
+    def away_seconds(self) -> float | None:
+        return self._terms.away_seconds if self._terms.absence_loses else None
 
     # Acting
 
@@ -346,6 +388,8 @@ class DuelRoom(Room):
             action = Abort()  # there is nobody to lose to
         if self._duel.has_taken(seat, action):
             return Repeat(self.seq)
+        if isinstance(action, Claim):
+            return self._claim(seat, now)
         if isinstance(action, Draw) and ply is not None:
             self._require_current(ply)  # a late offer must not accept a newer one
         if not isinstance(action, Abort | Resign | PlayOut | Draw):
@@ -386,8 +430,6 @@ class DuelRoom(Room):
         duel.proof = proofs.get(played) or (before and before.after(seat, action))
         if duel.proof and not game.result and not (before and before.winner == duel.proof.winner):
             events.append(WalledOff(duel.proof.winner))
-        if duel.unseen_by == seat:
-            duel.unseen_by = None
         duel.turn_seqs.append(self.seq + 1)
         if duel.draw_offer != seat or game.result:  # playing on declines an offer
             duel.draw_offer = None
@@ -395,6 +437,8 @@ class DuelRoom(Room):
         if self._result or duel.proof or not was_ordinary:
             self._update_offers()
         self._time.press(seat, self._to_move, now)
+        if duel.due is not None:
+            self._set_due(now)
         return events
 
     def _require_current(self, ply: int | None) -> None:
@@ -406,6 +450,15 @@ class DuelRoom(Room):
         self._update_offers()
         self._outlook = None
         return [PlayingOut(seat)]
+
+    def _claim(self, seat: int, now: float) -> list[Event]:
+        if self._phase != "playing":
+            raise illegal(NOT_PLAYING[self._phase])
+        if (ms := self._time.ms_to_return(1 - seat, now)) is None:
+            raise illegal("You can claim the win only while your rival is away.")
+        if ms:
+            raise illegal(f"Your rival has {ceil(ms / 1000)} s left to come back.")
+        return self._forfeit(1 - seat, "abandoned", now)
 
     def _offer_draw(self, seat: int, now: float) -> list[Event]:
         duel = self._duel
@@ -432,7 +485,12 @@ class DuelRoom(Room):
             return self._end(Result(stayer, "abandoned"), now)
         if loser is None:
             return self.call_off("aborted" if self._is_unplayed_match else reason, now)
-        if self._is_unplayed_match or loser == self._duel.unseen_by:
+        return self._forfeit(loser, reason, now)
+
+    def _forfeit(self, loser: int, reason: str, now: float) -> list[Event]:
+        """Ends the duel against a player, unless they may never have seen it."""
+        is_unseen = not (self._shown[loser] or self.has_acted(loser))
+        if self._is_unplayed_match or (is_unseen and "abort" in self._terms.allows):
             return self._end(Result(None, "aborted"), now, loser)
         return self._end(Result(1 - loser, reason), now)
 
@@ -446,6 +504,9 @@ class DuelRoom(Room):
         return self._end(Result(None, reason), now)
 
     def _next_ending(self) -> Ending:
+        if (due := self._duel.due) is not None:
+            reason = "expired" if self._to_move is None else "timeout"
+            return Ending(self.calendar.now(due), reason, self._to_move)
         return self._time.next_ending(
             self._to_move, self._to_move is not None or bool(self.players)
         )

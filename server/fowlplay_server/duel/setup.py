@@ -10,6 +10,7 @@ from fowlplay_protocol.codec import read
 from fowlplay_protocol.common import Abort, Action
 from fowlplay_protocol.duel import (
     USUAL_CLOCK,
+    Claim,
     Draw,
     DuelOptions,
     Fire,
@@ -75,7 +76,6 @@ class SavedDuel(Struct, kw_only=True, omit_defaults=True):
     game: SavedGame | None = None  # from the start on
     ending: Result | None = None  # a result that the rules did not give: time, resignation...
     draw_offer: int | None = None
-    unseen_by: int | None = None  # a seat that has been away ever since the start
     dodged_by: list[str] = []  # the players who ended a quick match before both had acted
     # A letter and a seq for each turn played, by which a repeated action is known.
     turns: str = ""
@@ -85,6 +85,8 @@ class SavedDuel(Struct, kw_only=True, omit_defaults=True):
     tournament: str | None = None  # its code
     levels: dict[int, Level] = {}  # by seat, of a tournament's computer entrants
     opening: str = ""  # the first of `turns`, if they were played at random before the start
+    days: int | None = None  # for each turn of a slow duel
+    due: float | None = None  # its deadline, as an uptime
     former_names: list[FormerName] = []
 
     def has_taken(self, seat: int, action: Action) -> bool:
@@ -92,6 +94,8 @@ class SavedDuel(Struct, kw_only=True, omit_defaults=True):
         match action:
             case Resign():
                 return self.ending == Result(1 - seat, "resigned")
+            case Claim():
+                return self.ending == Result(seat, "abandoned")
             case Abort():
                 return self.ending == Result(None, "aborted")
             case Draw():
@@ -137,7 +141,12 @@ def set_up(request: Create, rng: Random) -> SavedDuel:
         duel.breeds[1 - options.seat] = computer_breed
         duel.level, duel.seed = options.level, rng.getrandbits(32)
     clock = options.clock
-    if clock is UNSET:
+    if options.days:
+        if clock or duel.level:
+            reason = "`days` is for a duel between people, in place of a `clock`."
+            raise Refusal(Code.INVALID_OPTIONS, reason)
+        duel.days = options.days
+    elif clock is UNSET:
         clock = USUAL_CLOCK if options.opponent == "human" else None
     if clock:
         set_clock(duel, clock)

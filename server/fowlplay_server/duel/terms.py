@@ -30,7 +30,8 @@ class Terms(Struct, kw_only=True, gc=False):
     can_be_dodged: bool = False  # if it ends before both have acted, that is noted and not rated
 
     # What an absence costs
-    away_seconds: float  # after which an absent player loses
+    away_seconds: float  # after which an absent player's rival can claim the win
+    absence_loses: bool = False  # then there is no need to claim it
     deserted_seconds: float  # after which it ends if everybody is absent
     stayer_wins: bool = False  # a deserted duel goes to a computer, or to the only one who played
     waits_for_arrival: bool = False  # a player's clock stands still until they first come
@@ -38,6 +39,7 @@ class Terms(Struct, kw_only=True, gc=False):
 
     # Its pace
     rest_seconds: float | None = None  # if set, nobody is ever away, and it can rest for this long
+    is_slow: bool = False  # whoever is to move loses after that long, however often it is loaded
     untimed_seats: tuple[int, ...] = ()  # whose clocks never run down
     first_turn_seconds: float = 0  # the least time before the first turn
     watched_turn_seconds: float = 0  # the least time between turns while somebody watches
@@ -45,13 +47,15 @@ class Terms(Struct, kw_only=True, gc=False):
 
 def terms_of(duel: SavedDuel, limits: Limits) -> Terms:
     terms = Terms(away_seconds=limits.away_seconds, deserted_seconds=limits.deserted_seconds)
-    terms.can_be_dodged = duel.rated
+    terms.can_be_dodged = terms.absence_loses = duel.rated
     if duel.follows:
         terms.kept_for = tuple(duel.follows.players)
     if duel.level:
         terms.allows = _AGAINST_THE_COMPUTER
         if duel.seconds_left is None:
             terms.rest_seconds = limits.put_down_days * _DAY
+    if duel.days:
+        terms.rest_seconds, terms.is_slow = duel.days * _DAY, True
     if duel.tournament:
         _hold_to_its_round(terms, duel)
     return terms
@@ -60,7 +64,7 @@ def terms_of(duel: SavedDuel, limits: Limits) -> Terms:
 def _hold_to_its_round(terms: Terms, duel: SavedDuel) -> None:
     """Gives a tournament's duel its terms. It needs a result, and others are waiting for that."""
     terms.allows -= {"abort", "rematch", "say"}  # the host has no say in a duel's chat
-    terms.waits_for_arrival = terms.stayer_wins = True
+    terms.waits_for_arrival = terms.stayer_wins = terms.absence_loses = True
     patience = min(terms.deserted_seconds, 2 * terms.away_seconds)
     terms.deserted_seconds = patience if len(duel.levels) < 2 else inf
     if duel.levels:

@@ -14,7 +14,7 @@ from fowlplay_server.fairness.bucket import Bucket
 from fowlplay_server.fairness.queue import Asker
 
 _US_PER_BYTE = 0.05  # to parse, build or store it
-_LEAST_READ_US = 500  # paid first, so that few bulk reads wait for a database at once
+_LEAST_READ_US = 250  # paid first, so that few bulk reads wait for a database at once
 _MOST_READ_US = 20_000  # the time of a read that has waited includes other people's work
 _MANY_BUCKETS = 50
 

@@ -19,6 +19,7 @@ from fowlplay_server.net.websocket import answer_handshake
 
 _LINGER_SECONDS = 1
 _PAGE_US = 500  # the price of accepting a socket, reading its request and answering it
+_METRICS_US = 2000
 _MOST_BYTES = 4 * MOST_HEAD_BYTES  # past which it is cut off, whether it has heard why or not
 
 
@@ -65,7 +66,8 @@ class HttpConnection(asyncio.Protocol):
         self._exchange.rest = b""  # which is not kept while the page waits
         payer = Payer(admission.service.manager.accounts, ticket.address)
         await payer.wait_for_shares()
-        payer.charge_cpu(_PAGE_US, 0, admission.service.manager.clock.now())
+        price = _METRICS_US if request.path.startswith("/metrics") else _PAGE_US
+        payer.charge_cpu(price, 0, admission.service.manager.clock.now())
         may_monitor = admission.trust.may_monitor(ticket.peer, own_address, headers)
         return await page(request, admission.service, admission.metrics, may_monitor)
 

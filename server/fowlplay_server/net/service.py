@@ -17,6 +17,7 @@ from fowlplay_server.net.plugin import GamePlugin, match_rules
 from fowlplay_server.net.session import Context, Session
 from fowlplay_server.rooms.manager import RoomManager
 from fowlplay_server.rooms.retention import expire_old_data
+from fowlplay_server.rooms.timekeeper import note_alive
 from fowlplay_server.slices import in_slices
 from fowlplay_server.social.chat import Chat
 from fowlplay_server.social.lobby import Lobby
@@ -67,6 +68,7 @@ class Service:
         self._probe_error: str | None = None
 
     async def start(self) -> None:
+        await note_alive(self.manager, was_down=True)
         await self.manager.recover()
         self._retention.hurry()
 

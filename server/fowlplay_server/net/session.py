@@ -105,7 +105,7 @@ class Session:
         if (too_many := len(self.rooms) + 1 - most) > 0:
             await manager.unsubscribe(self, islice(filter(manager.has_ended, self.rooms), too_many))
 
-    def follow(self, live: LiveRoom) -> Snapshot:
+    def follow(self, live: LiveRoom, is_hidden: bool = False) -> Snapshot:
         """Subscribes to the room. The handler has to return the snapshot without awaiting."""
         self.require_space_for(live.code)
         if live.room.resting and live.opener is None and not live.has_ended:
@@ -113,7 +113,7 @@ class Session:
             self.manager.count_against(self.opener, live)
         if live.room.seat_of(self.player) is not None:
             self.socket.measure_lag()
-        return live.subscribe(self)
+        return live.subscribe(self, is_hidden)
 
     def enter(self, text: str) -> AbstractAsyncContextManager[LiveRoom]:
         """Like `RoomManager.enter`, for a code as a client has typed it."""

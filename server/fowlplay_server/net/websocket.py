@@ -139,8 +139,11 @@ class WebSocket(asyncio.Protocol):
         self._quiet += 1
         if self.protocol.state is _OPEN and self._quiet == 2:
             self._ping()
-        elif self.protocol.state is _OPEN and self._quiet > 2:
+        elif self.protocol.state is _OPEN and self.fell_silent():
             self.transport.abort()
+
+    def fell_silent(self) -> bool:
+        return self._quiet > 2
 
     # asyncio.Protocol
 

@@ -33,6 +33,9 @@ class Socket(Protocol):
 
     def disconnect(self) -> None: ...
 
+    def fell_silent(self) -> bool:
+        """Says whether it was given up for dead, so that its last messages may not have arrived."""
+
     def lag(self) -> float:
         """Returns the seconds that a turn is given back for its way through the network."""
 

@@ -19,6 +19,7 @@ from fowlplay_server.player import Player
 from fowlplay_server.rooms.audience import Audience, Viewer
 from fowlplay_server.rooms.index import permanent_summary
 from fowlplay_server.rooms.room import PermanentRoom, Repeat, Room
+from fowlplay_server.storage.deadlines import Deadline
 from fowlplay_server.storage.store import Key, Log, LogEntry, Status, StoredRoom, limit_bytes
 
 log = logging.getLogger(__name__)
@@ -178,6 +179,10 @@ class LiveRoom:
         is_notable = room.phase != self._phase or room.seats != self._seats
         if is_notable := is_notable or bool(opening) or type(events[0]) in _UNSEATED_EVENTS:
             entry = self._with_details(entry, opening or Opening())
+        if (is_notable or stored.status == "resting") and (due := room.due) is not None:
+            # A room with no players still has to end.
+            players = [] if room.phase == "over" else [*room.people().values()] or [""]
+            entry = structs.replace(entry, deadline=Deadline(due, players))
         if not self._urgent_for:
             self.charge_for(update)
         await self._log.append(entry)
@@ -246,15 +251,19 @@ class LiveRoom:
 
     def copy(self) -> Room:
         """Returns a copy of the room, on which a command can be tried."""
-        return type(self.room)(self._saved, self._seq, self.room.limits, self._clock.now())
+        copy = type(self.room)(self._saved, self._seq, self.room.limits, self._clock.now())
+        copy.calendar = self.room.calendar
+        return copy
 
     # Viewers
 
-    def subscribe(self, viewer: Viewer) -> Snapshot:
+    def subscribe(self, viewer: Viewer, is_hidden: bool = False) -> Snapshot:
         """Adds a viewer. Send the snapshot before awaiting anything, or an update may pass it."""
+        room, player = self.room, viewer.player
+        if room.note_look(player, not is_hidden, self._clock.now()):
+            self.audience.tell(self.resumed_notice())
         self.audience.add(viewer)
         self.update_presence()
-        room, player = self.room, viewer.player
         room.note_lag(player, viewer.socket.lag())
         notices: dict[str, Any] = room.notices()
         shown = self.state(), self._presence(), room.secrets_of(player)
@@ -262,6 +271,8 @@ class LiveRoom:
 
     def unsubscribe(self, viewer: Viewer, by_choice: bool = False) -> None:
         self.audience.remove(viewer)
+        if viewer.socket.fell_silent():
+            self.room.note_look(viewer.player, False, self._clock.now())
         self.update_presence(by_choice)
 
     def update_presence(self, by_choice: bool = False) -> None:
@@ -299,7 +310,8 @@ class LiveRoom:
         return self.final_state or self.room.view(self._clock.now())
 
     def _presence(self) -> Presence:
-        return Presence(self.room.away(self.audience.present, self._clock.now()), self._watchers())
+        away = self.room.away(self.audience.present, self._clock.now())
+        return Presence(away, self._watchers(), self.room.away_seconds)
 
     def _watchers(self) -> int:
         present = self.audience.present

@@ -18,6 +18,7 @@ from fowlplay_server.fairness.payer import Payer
 from fowlplay_server.limits import Limits
 from fowlplay_server.player import Player
 from fowlplay_server.rooms.audience import Audience, Viewer
+from fowlplay_server.rooms.calendar import Calendar
 from fowlplay_server.rooms.children import sync_children
 from fowlplay_server.rooms.index import RoomIndex
 from fowlplay_server.rooms.live_room import Change, CommitListener, LiveRoom, Opener, Opening
@@ -51,14 +52,15 @@ class RoomManager:
         self.public_rooms = RoomIndex()
         self.codes_by_phase: dict[tuple[str, str], set[str]] = defaultdict(set)  # by game and phase
         self.accounts = Accounts(limits, clock)
+        self.calendar = Calendar()
         self.quota = RoomQuota(limits)
-        self.names = Names(store, self._restore, self.call_off)
+        self.names = Names(store, self.restore, self.call_off)
         self.listeners: list[CommitListener] = [
             self._note_phase,
             self._tell_parent,
             self.names.after_commit,
         ]
-        self._sync = partial(sync_children, store, self._restore, self._open_child, self.call_off)
+        self._sync = partial(sync_children, store, self.restore, self._open_child, self.call_off)
         self.scheduler = Scheduler(self.enter, self._sync, engine, clock)
         self._finished: set[str] = set()  # in memory, but not counted against the limit on rooms
         self._locks = KeyedLock()
@@ -68,7 +70,7 @@ class RoomManager:
         """Loads the rooms that were running when the server last stopped."""
         for stored in await self.store.running_rooms():
             try:
-                live = self._make_live(stored.code, self._restore(stored), self.store)
+                live = self._make_live(stored.code, self.restore(stored), self.store)
             except Refusal as refusal:  # it is tried again whenever somebody asks for it
                 log.warning("room %s is not loaded. %s", stored.code, refusal)
             except Exception:
@@ -121,7 +123,9 @@ class RoomManager:
     # Opening
 
     def build(self, game: str, saved: bytes, seq: int = 0) -> Room:
-        return self.types[game](saved, seq, self.limits, self.clock.now())
+        room = self.types[game](saved, seq, self.limits, self.clock.now())
+        room.calendar = self.calendar
+        return room
 
     @asynccontextmanager
     async def keyed(self, key: Key | None) -> AsyncIterator[str | None]:
@@ -215,7 +219,7 @@ class RoomManager:
             return self._make_live(code, room, MemoryLog())
         if stored is None:
             raise Refusal(Code.NO_SUCH_ROOM, f"There is no room {code} on this server.")
-        room, final_state = self._restore(stored), None
+        room, final_state = self.restore(stored), None
         if stored.status == "over":  # the rules may have changed since, so it is shown as it was
             (last,) = await self.store.updates(code, stored.seq - 1, 1)
             final_state = codec.read(codec.decode(last)["state"], room.state)
@@ -225,7 +229,7 @@ class RoomManager:
             await self.names.update(live)
         return live
 
-    def _restore(self, stored: StoredRoom) -> Room:
+    def restore(self, stored: StoredRoom) -> Room:
         room = self.build(stored.game, stored.saved, stored.seq)
         room.note_outage(self.clock.now())
         return room

@@ -33,13 +33,13 @@ class Names:
         restore: Callable[[StoredRoom], Room],
         call_off: Callable[[str, str], Coroutine[None, None, None]],
     ) -> None:
-        self._store, self._restore, self._call_off = store, restore, call_off
+        self._store, self.restore, self._call_off = store, restore, call_off
 
     async def update(self, live: LiveRoom) -> None:
         """Brings the names in a room that the caller holds up to date, and tells its audience."""
         room = live.room
         if room.host_room and (stored := await self._store.room(room.host_room)):
-            live.removed = self._restore(stored).removed.keys() & room.people().values()
+            live.removed = self.restore(stored).removed.keys() & room.people().values()
         ids = {*(who.id for who in room.everybody), *live.speakers} - live.removed
         present = await self._store.players_by_id(ids)
 

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence, Set
+from math import inf
 from random import Random
 from typing import Any, ClassVar, NamedTuple, Protocol, Self, cast
 
@@ -14,6 +15,7 @@ from fowlplay_protocol.replies import Away, State
 from fowlplay_protocol.requests import Act, Create, Join
 from fowlplay_server.limits import Limits
 from fowlplay_server.player import FormerName, Outcome, Player
+from fowlplay_server.rooms.calendar import Calendar
 
 _MOST_FORMER_NAMES = 200
 
@@ -42,6 +44,16 @@ class Table(NamedTuple):
 
     columns: Sequence[str]
     rows: Sequence[Sequence[object]]
+
+
+class Progress(NamedTuple):
+    """How a game stands for one player, as their list of games shows it."""
+
+    my_turn: bool
+    about: str
+    due: float = inf
+    clock_ms: int | None = None
+    is_away: bool = False  # `due` is when their absence loses the game
 
 
 class WorkerJob(Protocol):
@@ -73,6 +85,8 @@ class Room(ABC):
     """The names that it gives its computers, which the operator cannot give to a player."""
     has_clocks: ClassVar[bool] = False
     """Whether a player pays for each moment's delay, so that its turns must never wait."""
+    calendar = Calendar()
+    """The server's, which it is given once it is built."""
 
     def __init__(self, saved: bytes, seq: int, limits: Limits, now: float) -> None:
         self.limits = limits
@@ -155,6 +169,10 @@ class Room(ABC):
     def attend(self, present: Set[str], now: float, by_choice: bool = False) -> None:  # noqa: B027
         """Tells the room who is connected. `by_choice` means that whoever has gone asked to."""
 
+    def note_look(self, player: Player, is_looking: bool, now: float) -> bool:
+        """Tells the room whether a player can see it. Returns True if that changes its state."""
+        return False
+
     def note_outage(self, now: float) -> None:  # noqa: B027
         """Tells the room that its players have been cut off by the server's side."""
 
@@ -166,6 +184,11 @@ class Room(ABC):
 
     def away(self, present: Set[str], now: float) -> tuple[Away, ...]:
         return tuple(Away(seat) for seat, id in self.people().items() if id not in present)
+
+    @property
+    def away_seconds(self) -> float | None:
+        """How long an absence loses the game by itself, if any does."""
+        return None
 
     def rejoin(self, player: Player, now: float) -> list[Event]:
         """Takes a `join` from a player who has a seat."""
@@ -196,6 +219,11 @@ class Room(ABC):
     def resting(self) -> bool:
         """Whether it is put down: it can wait on disk, as nothing happens without its players."""
         return False
+
+    @property
+    def due(self) -> float | None:
+        """Its deadline as a `Calendar`'s uptime, if that has to hold while it rests on disk."""
+        return None
 
     # Names, which `names.py` keeps up to date:
 
@@ -258,6 +286,9 @@ class Room(ABC):
     def notices(self) -> dict[str, Struct]:
         """Returns, by kind, what it shows outside its log. `Snapshot` needs a field for each."""
         return {}
+
+    def progress(self, seat: int, now: float) -> Progress:
+        return Progress(False, self.game)
 
     def outcomes(self) -> list[Outcome]:
         """Returns what a finished game adds to its players' records."""

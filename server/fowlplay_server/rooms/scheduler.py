@@ -124,9 +124,9 @@ class Scheduler:
             await live.own_payer.wait_for_shares(writes=True)
         if live.timer is timer:  # otherwise it has been evicted, or has a newer timer
             live.timer = None
-            await self._enter_to_catch_up(live.code)
+            await self.enter_to_catch_up(live.code)
 
-    async def _enter_to_catch_up(self, code: str) -> None:
+    async def enter_to_catch_up(self, code: str) -> None:
         try:
             async with self._enter(code):
                 pass
@@ -151,7 +151,7 @@ class Scheduler:
         except Exception as error:
             self._note_failure(live, error)
             live.computer_task = None
-            await self._enter_to_catch_up(live.code)
+            await self.enter_to_catch_up(live.code)
 
     def _note_failure(self, live: LiveRoom, error: Exception) -> None:
         """Plans a retry. A disk can recover, so only faults in the game count towards giving up."""

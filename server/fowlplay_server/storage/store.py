@@ -13,6 +13,7 @@ from fowlplay_protocol.text import name_key
 from fowlplay_server.player import Outcome, Player
 from fowlplay_server.storage.bans import Bans
 from fowlplay_server.storage.chat import ChatStore
+from fowlplay_server.storage.deadlines import Deadline, Deadlines
 from fowlplay_server.storage.orders import Orders
 from fowlplay_server.storage.records import Records
 from fowlplay_server.storage.sql import Sql, column
@@ -79,6 +80,7 @@ class LogEntry(Struct, frozen=True):
     starting: Collection[str] = ()  # the players whose game begins with this update
     outcomes: Sequence[Outcome] = ()  # in the last update
     queued_for: str | None = None  # the rule set, in the first update of a quick match
+    deadline: Deadline | None = None  # of a room that keeps it while it rests
 
     def rating_keys(self) -> list[tuple[str, str]]:
         """Returns the player and rule set of each rating that this update changes."""
@@ -126,7 +128,7 @@ class Store(Log):
         self._sql = sql
         self.stats = stats
         self.records, self.chat, self.bans = Records(sql), ChatStore(sql), Bans(sql)
-        self.orders = Orders(sql)
+        self.orders, self.deadlines = Orders(sql), Deadlines(sql)
 
     @abstractmethod
     async def probe(self) -> None:
@@ -188,6 +190,16 @@ class Store(Log):
             player,
         )
 
+    async def recent_rooms_of(self, player: str, seats: int) -> list[str]:
+        """Returns the unfinished rooms among that many of the player's latest, the newest first."""
+        return await column(
+            self._sql,
+            "SELECT code FROM rooms WHERE status || '' IN ('running', 'resting') AND id IN"
+            " (SELECT room FROM seats WHERE player = ? ORDER BY room DESC LIMIT ?)"
+            " ORDER BY id DESC",
+            *(player, seats),
+        )
+
     async def unfinished_rooms_of(self, player: str) -> list[str]:
         """Reads every seat that the player has had, so it is not for a server's event loop."""
         query = f"SELECT code FROM seats JOIN rooms ON id = room WHERE player = ? AND {_UNFINISHED}"
@@ -203,7 +215,11 @@ class Store(Log):
         )
 
     async def resting_since(self, before: float, limit: int) -> list[str]:
-        query = "SELECT code FROM rooms WHERE status = 'resting' AND status_at < ? LIMIT ?"
+        """Returns the rooms that were put down before that date, and have no deadline."""
+        query = (
+            "SELECT code FROM rooms WHERE status = 'resting' AND status_at < ?"
+            " AND NOT EXISTS (SELECT 1 FROM deadlines WHERE room = id) LIMIT ?"
+        )
         return await column(self._sql, query, before, limit)
 
     # Players

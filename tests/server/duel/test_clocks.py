@@ -63,16 +63,47 @@ def test_refusals_offers_and_rejoining_win_no_time(server):
     assert ends_after(server, 3, bob, room) == (1, "timeout")
 
 
-@pytest.mark.parametrize("how", ["drop", "leave"])
-def test_sixty_seconds_away_loses_and_the_rival_sees_the_countdown(server, how):
+@pytest.mark.parametrize("how", ["drop", "leave", "unwatch"])
+def test_a_friend_who_is_away_loses_only_if_their_rival_claims_it_after_a_minute(server, how):
     ann, bob, room = start_duel(server)
-    bob.drop() if how == "drop" else bob.ok("leave", room=room)
+    assert ann.act(room, "claim")["code"] == "illegal_action"
+    bob.drop() if how == "drop" else bob.ok(how, room=room)
     server.clock.advance(1)
     notice = ann.notices()[-1]
-    assert (notice["kind"], notice["room"]) == ("presence", room)
-    assert notice["away"] == [{"seat": 1, "ms_left": 59_800, "clock_held": False}]
+    assert (notice["kind"], notice["room"], notice["away_seconds"]) == ("presence", room, None)
+    assert notice["away"] == [{"seat": 1, "ms_left": None, "clock_held": False, "claim_ms": 59_800}]
+    server.clock.advance(58.75)
+    assert ann.act(room, "claim")["message"] == "Your rival has 1 s left to come back."
+
+    server.clock.advance(200)
     assert ann.updates() == []
-    assert ends_after(server, 59, ann, room) == (0, "abandoned")
+    assert ann.act(room, "claim")["seq"] == ann.act(room, "claim")["seq"]
+    assert ann.state(room)["result"] == {"winner": 0, "reason": "abandoned"}
+
+
+def start_rated_duel(server):
+    """The player who is to move, their rival, and their room, after a turn each."""
+    players = [server.player("Ann"), server.player("Bob")]
+    for player in players:
+        player.ok("queue")
+    server.clock.advance(1)
+    room = players[0].ok("queue")["room"]
+    players.sort(key=lambda player: player.ok("join", room=room)["seat"])
+    for player in players:
+        player.act(room, "move")
+    return *players, room
+
+
+def test_a_minute_away_loses_a_rated_duel_and_both_can_see_the_countdown(server):
+    first, second, room = start_rated_duel(server)
+    second.ok("unwatch", room=room)
+    server.clock.advance(1)
+
+    notice, (game,) = first.notices()[-1], second.ok("games")["games"]
+    assert notice["away"] == [{"seat": 1, "ms_left": 59_800, "clock_held": False, "claim_ms": None}]
+    assert notice["away_seconds"] == 60
+    assert (game["away"], game["due"]) == (True, pytest.approx(server.clock.date() + 59, abs=0.01))
+    assert ends_after(server, 59, first, room) == (0, "abandoned")
 
 
 def test_coming_back_in_time_stops_the_countdown(server):
@@ -86,7 +117,7 @@ def test_coming_back_in_time_stops_the_countdown(server):
 
 
 def test_a_spectator_coming_and_going_does_not_restart_the_countdown(server):
-    ann, bob, room = start_duel(server)
+    ann, bob, room = start_rated_duel(server)
     bob.drop()
     server.clock.advance(30)
     spectator(server, room).drop()
@@ -100,7 +131,7 @@ def test_downtime_is_not_charged_and_each_clock_waits_for_its_player(server):
     server.clock.advance(100)
     ann = ann.again()
     away = ann.ok("join", room=room)["presence"]["away"]
-    assert away == [{"seat": 1, "ms_left": 60_000, "clock_held": True}]
+    assert away == [{"seat": 1, "ms_left": None, "clock_held": True, "claim_ms": 60_000}]
     server.clock.advance(59)
     assert bob.again(room).state(room)["clocks"] == [12_000, 10_000]
     assert ends_after(server, 10, ann, room) == (0, "timeout")
@@ -126,6 +157,26 @@ def test_an_untimed_turn_has_a_deadline_too(server):
     ann.act(room, "move")
     assert ann.state(room)["clocks"] is None
     assert ends_after(server, server.limits.idle_seconds, ann, room) == (0, "idle")
+
+
+def test_an_untimed_turn_shows_its_deadline_and_waits_for_a_player_who_is_away(server):
+    ann, bob, room = start_duel(server, clock=None)
+    assert ann.state(room)["due"] == server.clock.date() + 3600
+    bob.drop()
+    ann.act(room, "move")
+    server.clock.advance(3599)
+
+    bob = bob.again(room)
+
+    assert bob.state(room)["due"] == server.clock.date() + 3600
+    assert ends_after(server, 3600, ann, room) == (0, "idle")
+
+
+def test_an_untimed_duel_whose_player_never_comes_back_is_lost_by_nobody(server):
+    ann, bob, room = start_duel(server, clock=None)
+    bob.drop()
+    ann.act(room, "move")
+    assert ends_after(server, 3600, ann, room) == (None, "expired")
 
 
 def test_an_outage_does_not_use_up_an_untimed_turn(start_server):
@@ -205,16 +256,39 @@ def test_players_who_act_after_a_restart_without_subscribing_are_on_the_clock(se
     assert ends_after(server, 12, spectator(server, room), room) == (1, "timeout")
 
 
-@pytest.mark.parametrize(
-    ("looks_in", "result"), [(False, (None, "aborted")), (True, (1, "abandoned"))]
-)
-def test_nobody_loses_a_duel_that_they_never_saw(server, looks_in, result):
+def look_away(ann, room, how):
+    if how == "hidden":
+        ann.ok("watch", room=room, hidden=True)
+    elif how == "silent":
+        ann.silent = True
+    else:
+        ann.ok("unwatch", room=room)
+
+
+@pytest.mark.parametrize("ending", ["claim", "flag"])
+@pytest.mark.parametrize("how", ["hidden", "silent", "unwatch"])
+def test_nobody_loses_a_duel_that_they_never_saw(server, how, ending):
     ann, bob = server.player("Ann"), server.player("Bob")
     room = ann.ok("create", game="duel")["room"]
-    ann.drop()
+    look_away(ann, room, how)
     bob.ok("join", room=room)
-    server.restart()
-    bob = bob.again(room)
-    if looks_in:
-        ann.again(room).drop()
-    assert ends_after(server, 60, bob, room) == result
+    if how == "silent" or ending == "claim":
+        ann.drop()
+
+    server.clock.advance(60 if ending == "claim" else 300)
+    bob.act(room, "claim")
+
+    assert bob.state(room)["result"] == {"winner": None, "reason": "aborted"}
+
+
+@pytest.mark.parametrize("how", ["hidden", "unwatch"])
+def test_a_host_who_comes_back_to_a_started_duel_has_all_their_time_and_can_lose(server, how):
+    ann, bob = server.player("Ann"), server.player("Bob")
+    room = ann.ok("create", game="duel")["room"]
+    look_away(ann, room, how)
+    bob.ok("join", room=room)
+    server.clock.advance(200)
+
+    assert ann.ok("watch", room=room)["state"]["clocks"] == [300_000, 300_000]
+    assert bob.state(room)["clocks"] == [300_000, 300_000]
+    assert ends_after(server, 300, bob, room) == (1, "timeout")

@@ -110,4 +110,5 @@ def test_an_offer_taken_just_after_its_player_went_loses_them_nothing(server):
     ann.ok("rematch", room=room), ann.drop()
     after = bob.ok("rematch", room=room)["room"]
     server.clock.advance(60)
+    bob.act(after, "claim")
     assert bob.state(after)["result"] == {"winner": None, "reason": "aborted"}

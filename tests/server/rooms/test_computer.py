@@ -38,7 +38,11 @@ def test_from_seat_0_it_opens_right_after_the_snapshot(server):
 def test_it_is_never_away_takes_no_draws_and_gives_its_seat_to_nobody(server):
     ann = server.player()
     room = against_computer(ann)
-    assert ann.ok("join", room=room)["presence"] == {"away": [], "watchers": 0}
+    assert ann.ok("join", room=room)["presence"] == {
+        "away": [],
+        "watchers": 0,
+        "away_seconds": None,
+    }
     assert ann.act(room, "draw")["code"] == "illegal_action"
     assert server.player("Computer").refused("join", room=room) == "room_full"
 

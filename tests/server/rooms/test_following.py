@@ -111,6 +111,7 @@ def test_spectators_are_counted_in_notices_outside_seq_and_history(server):
         server.player(f"Fan {n}").ok("watch", room=room)
     server.clock.advance(1)
     notice = {"type": "notice", "kind": "presence", "room": room, "away": [], "watchers": 10}
+    notice["away_seconds"] = None
     assert ann.notices() == [notice]
     assert ann.updates() == []
     assert len(ann.history(room)) == 2
@@ -157,6 +158,7 @@ def test_a_player_is_present_while_any_of_their_connections_is(server):
     assert all(notice["away"] == [] for notice in ann.notices())
     third.drop()
     server.clock.advance(60)
+    ann.act(room, "claim")
     assert ann.state(room)["result"] == {"winner": 0, "reason": "abandoned"}
 
 

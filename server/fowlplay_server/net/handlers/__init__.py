@@ -1,7 +1,7 @@
 """The handlers of the requests that all games have. A game's plugin can add its own."""
 
 from fowlplay_protocol import requests
-from fowlplay_server.net.handlers import exports, greeting, invites, rooms, social
+from fowlplay_server.net.handlers import exports, games, greeting, invites, rooms, social
 from fowlplay_server.net.plugin import Handler
 
 HANDLERS = [
@@ -15,6 +15,8 @@ HANDLERS = [
     Handler(requests.Create, rooms.create),
     Handler(requests.Join, rooms.join),
     Handler(requests.Watch, rooms.watch, read_only=True),
+    Handler(requests.Unwatch, rooms.unwatch, read_only=True),
+    Handler(requests.Games, games.games, read_only=True),
     Handler(requests.Peek, rooms.peek, read_only=True),
     Handler(requests.Act, rooms.act, price=0),
     Handler(requests.Check, rooms.check, read_only=True),

@@ -75,7 +75,12 @@ def _require_seat_limits(session: Session, code: str | None) -> None:
 async def watch(session: Session, request: requests.Watch) -> Snapshot:
     await session.make_space()
     async with session.enter(request.room) as live:
-        return session.follow(live)
+        return session.follow(live, request.hidden)
+
+
+async def unwatch(session: Session, request: requests.Unwatch) -> None:
+    async with session.enter(request.room) as live:
+        live.unsubscribe(session, by_choice=True)
 
 
 async def peek(session: Session, request: requests.Peek) -> Standing:

@@ -51,7 +51,9 @@ _INSERT_SEATS = """
 
 async def append_all(node: int, entries: list[LogEntry], db: Db) -> set[str]:
     """Writes the entries, and returns the codes of those accepted. The others change nothing."""
-    special = [e for e in entries if e.room.seq == 1 or e.outcomes or _joining_players(e)]
+    special = [
+        e for e in entries if e.room.seq == 1 or e.outcomes or e.deadline or _joining_players(e)
+    ]
     if not special:
         return await _append_updates(node, entries, db)
     async with db.transaction():
@@ -88,7 +90,7 @@ async def _rooms_to_insert(entries: list[LogEntry], db: Db) -> list[LogEntry]:
 
 
 async def _write_related_rows(entries: list[LogEntry], db: Db) -> None:
-    """Writes the seats, queue rows, ratings and past games that the entries change."""
+    """Writes the seats, queue rows, deadlines, ratings and past games that the entries change."""
     seats = [
         (entry.room.code, player, player in entry.seated, _is_match(entry))
         for entry in entries
@@ -97,6 +99,9 @@ async def _write_related_rows(entries: list[LogEntry], db: Db) -> None:
     if seats:
         await db.execute(_INSERT_SEATS, *zip(*seats, strict=True))
     for entry in entries:
+        if entry.deadline:
+            for statement, rows in entry.deadline.writes(entry.room.code).items():
+                await db.executemany(numbered(statement), rows)
         if entry.outcomes:
             skills = [
                 skill_from_rows(await db.fetch(numbered(SELECT_SKILL), *key))

@@ -36,6 +36,8 @@ _TABLES = [
     Table("ratings", "player, rules, mu, sigma, wins, losses, draws", "player, rules"),
     Table("chat", "rowid, room, line, at, player, name, seat, text", "rowid", "rowid"),
     Table("mutes", "player, muted", "player, muted"),
+    Table("deadlines", "room, player, due", "room, player"),
+    Table("uptime", "id, downtime, alive_at", "id"),
     Table("bans", "banned, at", "banned"),
     Table("orders", "id, body", "id"),  # their answers were for a command that has ended
 ]
@@ -71,6 +73,7 @@ async def _require_unused(db: Db) -> None:
     await db.execute(f"SELECT {SCHEMA_LOCK}")  # a node that starts now has to wait
     if await db.fetchval("SELECT true FROM nodes WHERE NOT pg_try_advisory_xact_lock(id)"):
         raise StorageError("A node is running on that database. Stop it first.")
+    await db.execute("DELETE FROM uptime")  # of a node that was only tried
     for table in _TABLES:
         if await db.fetchval(f"SELECT true FROM {_copied_rows(table)} LIMIT 1"):
             raise StorageError(f"That database already has {table.name}, and has to be empty.")

@@ -156,6 +156,17 @@ MIGRATIONS = [
     -- For cluster/envelopes.py. Two UUIDs are 244 strong random bits, and need no extension.
     CREATE TABLE cluster_secret AS
     SELECT uuid_send(gen_random_uuid()) || uuid_send(gen_random_uuid()) AS secret;
+
+    -- storage/deadlines.py says what these two hold.
+    CREATE TABLE deadlines (
+        room bigint NOT NULL,
+        player text COLLATE "C" NOT NULL,
+        due float8 NOT NULL,
+        PRIMARY KEY (room, player)
+    );
+    CREATE INDEX deadlines_in_order ON deadlines (due);
+    CREATE INDEX deadlines_by_player ON deadlines (player, due);
+    CREATE TABLE uptime (id int PRIMARY KEY, downtime float8 NOT NULL, alive_at float8 NOT NULL);
     """,
 ]
 

@@ -128,6 +128,17 @@ MIGRATIONS = [
     """
     UPDATE players SET skeleton = skeleton(name, 0), caseless_skeleton = skeleton(name, 1)
     WHERE skeleton IS NULL;
+
+    -- storage/deadlines.py says what these two hold.
+    CREATE TABLE deadlines (
+        room INTEGER NOT NULL,
+        player TEXT NOT NULL,
+        due REAL NOT NULL,
+        PRIMARY KEY (room, player)
+    ) WITHOUT ROWID;
+    CREATE INDEX deadlines_in_order ON deadlines (due);
+    CREATE INDEX deadlines_by_player ON deadlines (player, due);
+    CREATE TABLE uptime (id INTEGER PRIMARY KEY, downtime REAL NOT NULL, alive_at REAL NOT NULL);
     """,
 ]
 

@@ -31,13 +31,13 @@ class SqliteStore(Store):
         await self._sql.change(f"PRAGMA application_id = {APPLICATION_ID}")
 
     async def append(self, entry: LogEntry) -> None:
-        is_plain = entry.room.seq > 1 and not (entry.seated or entry.outcomes)
+        is_plain = entry.room.seq > 1 and not (entry.seated or entry.outcomes or entry.deadline)
         extra_writes = None if is_plain else partial(self._write_related_rows, entry)
         await self._journal.append(entry.room, entry.message, entry.date, extra_writes)
         self.stats.updates += 1
 
     def _write_related_rows(self, entry: LogEntry) -> None:
-        """Writes the room's row, seats, ratings and past games that an update changes."""
+        """Writes the room's row, seats, deadline, ratings and past games that an update changes."""
         db, room = self._db, entry.room
         if room.seq == 1:
             db.execute(
@@ -51,6 +51,8 @@ class SqliteStore(Store):
             ]
             for statement, rows in result_rows(entry, skills).items():
                 db.executemany(statement, rows)
+        for statement, rows in entry.deadline.writes(room.code).items() if entry.deadline else ():
+            db.executemany(statement, rows)
         for player in entry.seated:
             db.execute(
                 "INSERT OR IGNORE INTO seats SELECT id, ? FROM rooms WHERE code = ?",
