@@ -188,8 +188,9 @@ class Room(Generic[S]):
     def away_ms(self, seat: int) -> int | None:
         """Returns how long an absent player has left to come back, if that is being counted."""
         for away in self.presence.away:
-            if away.seat == seat and away.ms_left is not None and self.state.phase == "playing":
-                return max(0, round(away.ms_left - (time.monotonic() - self._presence_at) * 1000))
+            ms = away.claim_ms if away.ms_left is None else away.ms_left
+            if away.seat == seat and ms is not None and self.state.phase == "playing":
+                return max(0, round(ms - (time.monotonic() - self._presence_at) * 1000))
         return None
 
     def _clock_runs(self) -> bool:

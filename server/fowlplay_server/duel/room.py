@@ -144,7 +144,7 @@ class DuelRoom(Room):
         return Progress(
             my_turn=seat == self._to_move,
             about=results.about(self._duel, seat),
-            due=ending.at if ending.loser == seat or self._terms.is_slow else inf,
+            due=ending.at if ending.loser == seat else inf,
             clock_ms=round(left[seat] * 1000) if left else None,
             is_away=ending.loser == seat and ending.reason == "abandoned",
         )

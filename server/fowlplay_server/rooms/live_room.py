@@ -180,9 +180,7 @@ class LiveRoom:
         if is_notable := is_notable or bool(opening) or type(events[0]) in _UNSEATED_EVENTS:
             entry = self._with_details(entry, opening or Opening())
         if (is_notable or stored.status == "resting") and (due := room.due) is not None:
-            # A room with no players still has to end.
-            players = [] if room.phase == "over" else [*room.people().values()] or [""]
-            entry = structs.replace(entry, deadline=Deadline(due, players))
+            entry = structs.replace(entry, deadline=self._deadline(due, now))
         if not self._urgent_for:
             self.charge_for(update)
         await self._log.append(entry)
@@ -199,6 +197,14 @@ class LiveRoom:
             self.is_summary_stale = True
             self._tell_listeners(entry, events[-1])
         return partial(self.audience.show, stored.seq, update, self.has_ended, self._urgent_for)
+
+    def _deadline(self, due: float, now: float) -> Deadline:
+        room, lines = self.room, []
+        for seat, player in room.people().items():
+            progress = room.progress(seat, now)
+            lines.append((player, progress.my_turn, progress.about))
+        nobodys = [("", False, "")]  # a room with no players still has to end
+        return Deadline(due, room.phase, [] if room.phase == "over" else lines or nobodys)
 
     def _players_on_the_clock(self) -> tuple[str, ...]:
         room = self.room

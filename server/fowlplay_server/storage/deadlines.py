@@ -1,6 +1,6 @@
 """The deadlines of rooms that wait on disk, and the downtime by which they are put off."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from fowlplay_server.storage.sql import Sql, column
 
@@ -8,17 +8,19 @@ _ROOM = "(SELECT id FROM rooms WHERE code = ?)"
 
 
 class Deadline(NamedTuple):
-    """When a room is due, as an uptime, and who waits for it. A finished room has nobody."""
+    """When a room is due, as an uptime, and its line in each player's list of games."""
 
     due: float
-    players: list[str]
+    phase: str
+    lines: list[tuple[str, bool, str]]  # a player, whether it is their turn, and words to show
 
     def writes(self, code: str) -> dict[str, list[tuple[object, ...]]]:
         """Returns each SQL statement that stores it, with the rows to run it on."""
         return {
             f"DELETE FROM deadlines WHERE room = {_ROOM}": [(code,)],
-            f"INSERT INTO deadlines VALUES ({_ROOM}, ?, ?)": [
-                (code, player, self.due) for player in self.players
+            f"INSERT INTO deadlines VALUES ({_ROOM}, ?, ?, ?, ?, ?)": [
+                (code, player, self.due, self.phase, int(my_turn), about)
+                for player, my_turn, about in self.lines
             ],
         }
 
@@ -32,10 +34,13 @@ class Deadlines:
         query = "SELECT code FROM deadlines JOIN rooms ON id = room WHERE due <= ? ORDER BY due"
         return set(await column(self._sql, f"{query} LIMIT ?", uptime, limit))
 
-    async def rooms_of(self, player: str, limit: int) -> list[str]:
-        """Returns the codes of a player's rooms, the soonest first."""
-        query = "SELECT code FROM deadlines JOIN rooms ON id = room WHERE player = ? ORDER BY due"
-        return await column(self._sql, f"{query} LIMIT ?", player, limit)
+    async def games_of(self, player: str, limit: int) -> list[Any]:
+        """Returns the code, game, phase, turn, words and due of a player's most pressing rooms."""
+        return await self._sql.rows(
+            "SELECT code, game, phase, my_turn, about, due FROM deadlines JOIN rooms ON id = room"
+            " WHERE player = ? ORDER BY my_turn DESC, due LIMIT ?",
+            *(player, limit),
+        )
 
     async def downtime(self, date: float, longest_gap: float) -> float:
         """Returns all the downtime. A longer gap than that since `note_alive` counts as more."""

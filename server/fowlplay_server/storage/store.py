@@ -191,12 +191,12 @@ class Store(Log):
         )
 
     async def recent_rooms_of(self, player: str, seats: int) -> list[str]:
-        """Returns the unfinished rooms among that many of the player's latest, the newest first."""
+        """Returns the unfinished rooms with no `Deadline` among the player's latest seats."""
         return await column(
             self._sql,
             "SELECT code FROM rooms WHERE status || '' IN ('running', 'resting') AND id IN"
             " (SELECT room FROM seats WHERE player = ? ORDER BY room DESC LIMIT ?)"
-            " ORDER BY id DESC",
+            " AND NOT EXISTS (SELECT 1 FROM deadlines WHERE room = id) ORDER BY id DESC",
             *(player, seats),
         )
 

@@ -11,14 +11,19 @@ from fowlplay_server.rooms.room import Room
 from fowlplay_server.storage.store import NotOwner
 
 MOST_GAMES = 100  # of those with a deadline, and as many of the player's latest seats
-_RESTORE_US = 50
+_LINE_US, _RESTORE_US = 3, 50  # the price of a line, and of reading a room for it
 
 
 async def games(session: Session, request: requests.Games) -> OwnGames:
-    store, player = session.manager.store, session.player.id
+    manager, player = session.manager, session.player.id
+    store, calendar = manager.store, manager.calendar
     codes = await store.recent_rooms_of(player, MOST_GAMES)
-    codes += await store.deadlines.rooms_of(player, MOST_GAMES)
-    found = [game for code in dict.fromkeys(codes) if (game := await _find(session, code))]
+    found = [game for code in codes if (game := await _find(session, code))]
+    slow = await store.deadlines.games_of(player, MOST_GAMES)
+    for code, game, phase, my_turn, about, due in slow:
+        date = round(calendar.date(calendar.now(due)))
+        found.append(OwnGame(code, game, phase, bool(my_turn), about, date))
+    session.payer.charge_cpu(_LINE_US * len(found), 0, manager.clock.now())
     return OwnGames(sorted(found, key=lambda game: (not game.my_turn, game.due or inf)))
 
 

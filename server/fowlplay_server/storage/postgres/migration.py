@@ -36,7 +36,7 @@ _TABLES = [
     Table("ratings", "player, rules, mu, sigma, wins, losses, draws", "player, rules"),
     Table("chat", "rowid, room, line, at, player, name, seat, text", "rowid", "rowid"),
     Table("mutes", "player, muted", "player, muted"),
-    Table("deadlines", "room, player, due", "room, player"),
+    Table("deadlines", "room, player, due, phase, my_turn, about", "room, player"),
     Table("uptime", "id, downtime, alive_at", "id"),
     Table("bans", "banned, at", "banned"),
     Table("orders", "id, body", "id"),  # their answers were for a command that has ended

@@ -162,10 +162,13 @@ MIGRATIONS = [
         room bigint NOT NULL,
         player text COLLATE "C" NOT NULL,
         due float8 NOT NULL,
+        phase text NOT NULL,
+        my_turn smallint NOT NULL,
+        about text NOT NULL,
         PRIMARY KEY (room, player)
     );
     CREATE INDEX deadlines_in_order ON deadlines (due);
-    CREATE INDEX deadlines_by_player ON deadlines (player, due);
+    CREATE INDEX deadlines_by_player ON deadlines (player, my_turn DESC, due);
     CREATE TABLE uptime (id int PRIMARY KEY, downtime float8 NOT NULL, alive_at float8 NOT NULL);
     """,
 ]

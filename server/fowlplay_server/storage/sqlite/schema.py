@@ -134,10 +134,13 @@ MIGRATIONS = [
         room INTEGER NOT NULL,
         player TEXT NOT NULL,
         due REAL NOT NULL,
+        phase TEXT NOT NULL,
+        my_turn INTEGER NOT NULL,
+        about TEXT NOT NULL,
         PRIMARY KEY (room, player)
     ) WITHOUT ROWID;
     CREATE INDEX deadlines_in_order ON deadlines (due);
-    CREATE INDEX deadlines_by_player ON deadlines (player, due);
+    CREATE INDEX deadlines_by_player ON deadlines (player, my_turn DESC, due);
     CREATE TABLE uptime (id INTEGER PRIMARY KEY, downtime REAL NOT NULL, alive_at REAL NOT NULL);
     """,
 ]
