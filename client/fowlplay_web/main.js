@@ -2,13 +2,14 @@
 
 import { games } from "./games/index.js";
 import { connection, Refusal } from "./lib/connection.js";
-import { byId, fill, live, redraw, toast } from "./lib/dom.js";
+import { byId, fill, h, live, redraw, toast } from "./lib/dom.js";
 import { sentence } from "./lib/narration.js";
 import { takeHostKey } from "./lib/sharing.js";
 import { redrawIn } from "./lib/timers.js";
 import { home } from "./pages/home.js";
 import { problemPage, unreachablePage } from "./pages/problems.js";
 import { roomPage } from "./pages/room.js";
+import { costOfAbsence, notePage, seatsBar } from "./parts/seats.js";
 
 /** @import { Page } from "./lib/dom.js" */
 
@@ -34,7 +35,7 @@ async function build(signal) {
   const [code, name = "", part = ""] = location.hash.slice(1).split("/");
   if (code) return roomPage(code, name, signal, (refusal) => show(problemPage(refusal)));
   if (Object.hasOwn(games, name)) return (await games[name]()).page(part, signal);
-  return Object.hasOwn(pages, name) ? (await pages[name]()).show(signal) : home(signal);
+  return Object.hasOwn(pages, name) ? (await pages[name]()).show(signal) : home();
 }
 
 async function route() {
@@ -62,7 +63,7 @@ function show(page) {
   for (const dialog of document.querySelectorAll("dialog")) dialog.remove();
   const element = live(fill(byId("page")), typeof page === "function" ? page : () => page);
   const heading = element.querySelector("h1");
-  document.title = heading && location.hash ? `${heading.textContent} · Fowlplay` : "Fowlplay";
+  notePage(heading && location.hash ? `${heading.textContent} · Fowlplay` : "Fowlplay");
   heading?.focus({ preventScroll: true });
   scrollTo(0, 0);
 }
@@ -70,9 +71,10 @@ function show(page) {
 function linkStatus() {
   if (connection.lostAt === undefined) return "";
   const ms = performance.now() - connection.lostAt;
-  if (ms > GONE_MS) return sentence("link.gone");
-  redrawIn((ms > WORRY_MS ? GONE_MS : WORRY_MS) - ms);
-  return ms > WORRY_MS && sentence("link");
+  if (ms < GONE_MS) redrawIn((ms > WORRY_MS ? GONE_MS : WORRY_MS) - ms);
+  const cause = navigator.onLine ? (ms < GONE_MS ? "link" : "link.gone") : "link.offline";
+  // A screen reader would otherwise read each second of a countdown.
+  return ms > WORRY_MS && [sentence(cause), " ", h("b", { "aria-live": "off" }, costOfAbsence())];
 }
 
 connection.addEventListener("status", () => {
@@ -84,5 +86,6 @@ connection.addEventListener("renamed", () => {
   if (!/^#\w/.test(location.hash)) route(); // a room brings its own names up to date
 });
 live(byId("link-status"), linkStatus);
+live(byId("seats"), seatsBar);
 addEventListener("hashchange", route);
 route();

@@ -62,7 +62,7 @@ export interface Moved { kind: "moved"; seat: number; start: [number, number]; e
 export interface Mute { type: "mute"; player: string; on?: boolean }
 export interface Muted { player: string; name: string }
 export interface OfferedDraw { kind: "draw_offered"; seat: number }
-export interface OwnGame { room: string; game: string; phase: "over" | "playing" | "waiting"; my_turn: boolean; about: string; due: null | number; clock_ms: null | number; away: boolean }
+export interface OwnGame { room: string; game: string; phase: "over" | "playing" | "waiting"; my_turn: boolean; about: string; due: null | number; clock_ms: null | number; away: boolean; resting: boolean }
 export interface OwnGames { games: Array<OwnGame> }
 export interface Pairing { room: null | string; players: [string, null | string]; result: Result | null; points: [number, number] | null }
 export interface PartyState { game: "party"; phase: "over" | "playing" | "waiting"; members: Array<null | string>; host: number; entry: "approve" | "closed" | "open"; applicants: number; offers: [Array<string>, Array<string>, Array<string>]; unremovable: Array<number>; called_off: null | string; size: number; cats: Array<[number, number]>; bridge: [number, number]; step: number; animals: Array<AnimalState>; steps: number; gone: Array<string>; round: null | number; routes: Array<string>; ms_left: null | number; stage: "planning" | "scores" | "walking" | null; rounds: null | number; keeper: null | number; escape_points: number; meal_points: number; scores: Array<Score>; safe: Array<[number, number]>; host_plays: boolean; paused: boolean; keepers: Array<number> }

@@ -84,6 +84,7 @@ class OwnGame(Struct, frozen=True):
     due: float | None  # in seconds since 1970
     clock_ms: int | None = None  # left on the player's own clock
     away: bool = False  # `due` is when their absence loses it
+    resting: bool = False  # nobody is ever away from it, so a client need not follow it
 
 
 class OwnGames(Struct, frozen=True):

@@ -152,7 +152,8 @@ SENTENCES: dict[str, Wording] = {
         "else": "Island",
     },
     "link": {"connected": "Connected again.", "else": "Link lost. Reconnecting..."},
-    "link.gone": "The server is not answering: its host may have stopped it. Still trying...",
+    "link.gone": "The server is not answering: your network or the server is down. Still trying...",
+    "link.offline": "This device is offline.",
     "chat.unheard": "The players will not see your lines until the game is over.",
     "removed": "The host has removed you from this room.",
     # A room that has a host
@@ -255,6 +256,7 @@ SENTENCES: dict[str, Wording] = {
     "backing.late": "Too late for this round. Back one when the next begins.",
     "backing.score": {"picks": "Your score: {escapes} of {picks}.", "else": "No score yet."},
     # The duel. An offer has a label, and most have a question that is asked first.
+    "offer.claim": "Claim the win",
     "offer.play_out": "Finish for me",
     "offer.draw": {"offered": "Accept draw", "else": "Offer a draw"},
     "offer.abort": "Abort",
@@ -334,7 +336,11 @@ SENTENCES: dict[str, Wording] = {
     # `your_aim` and `its_fuse` are marks on the client's board.
     "lesson": {
         "done": "That is all there is to it. Now finish it off! You can still ask for a hint.",
-        "first_turn": "You are chicken {you}. You move the way you face, and lay eggs as you go.",
+        "first_turn": (
+            "You are chicken {you}. Shoot your rival down to 0 HP to win. You move the way you"
+            " face, and lay eggs as you go."
+        ),
+        "was_hit": "You were hit: it shot you, or the eggs joined to you. Mind where it aims.",
         "advised=fire": {
             "on_target": {
                 "shared_fuse": "The trails have joined, so a shot at either hits. Shoot first!",

@@ -1,4 +1,4 @@
-"""Measures the browser client: its size, its time to a usable page, and a class that opens it."""
+"""Measures the browser client: its size, its speed, and a class that opens it."""
 
 import asyncio
 import json
@@ -12,8 +12,10 @@ from statistics import median
 from playwright.async_api import expect
 from websockets.asyncio.client import connect
 
+from fowlplay_client import Move
 from fowlplay_server.net.web_files import web_files
 from tests.web.browsers import PHONE, WebRig, join, link
+from tests.web.test_faults import HIDE
 
 CLASS_SIZE = 60
 SOCKETS = 6  # that a browser uses at once
@@ -21,6 +23,9 @@ JSON = ["fowlplay.json"]
 NOTE_WHEN_USABLE = """new MutationObserver(() => {
     if (document.querySelector("form button")) window.usableAt ??= performance.now();
 }).observe(document, {childList: true, subtree: true})"""
+NOTE_WHEN_BACK = """void (window.backAt = new Promise((resolve) => new MutationObserver(() => {
+    if (document.querySelector(".chip").textContent === "Your turn") resolve(Date.now());
+}).observe(document, {childList: true, characterData: true, subtree: true})))"""
 
 
 async def first_duel(web, server):
@@ -39,6 +44,27 @@ async def first_duel(web, server):
         await expect(page.locator("#announcements")).to_contain_text("moves to")
         sizes = {each.url: int(each.headers["content-length"]) for each in responses}
         return await page.evaluate("usableAt"), sum(sizes.values()) / 1000, len(sizes)
+
+
+async def waking(web, server):
+    """Returns the seconds from a frozen page's waking, with a dead socket, to its rival's move."""
+    relay = await server.relay()
+    bob = await (await web.client(server, "Bob")).create_duel()
+    await join(page := await web.page(relay, f"#{bob.code}"), "Ann")
+    devtools = await page.context.new_cdp_session(page)
+    await page.evaluate(HIDE, True)
+    await page.evaluate(NOTE_WHEN_BACK)
+    await devtools.send("Page.setWebLifecycleState", {"state": "frozen"})
+    for each in relay.links:
+        each.orphaned = True  # it stays open, and carries nothing
+    await bob.act(Move())
+    await asyncio.sleep(3)
+    began = time.time()
+    await devtools.send("Page.setWebLifecycleState", {"state": "active"})
+    await page.evaluate(HIDE, False)
+    seconds = await page.evaluate("backAt") / 1000 - began
+    await page.context.close()
+    return seconds
 
 
 async def whole_class(web, server):
@@ -85,6 +111,8 @@ async def main():
             )
             print(f"A first duel loads {max(sizes):.1f} kB gzipped, in {max(files)} files.")
             print(f"Usable after {median(times):.0f} ms ({min(times):.0f} to {max(times):.0f}).")
+            wakings = [await waking(web, server) for _ in range(5)]
+            print(f"Back at the board after {median(wakings):.2f} s, at most {max(wakings):.2f}.")
             seated, seconds = await whole_class(web, server)
             print(f"{seated} of {CLASS_SIZE} simulated browsers got in, in {seconds:.1f} s.")
             print(f"Connections refused: {await server.metric('fowlplay_dropped_total'):.0f}")

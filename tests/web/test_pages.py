@@ -96,13 +96,13 @@ async def test_the_start_page_takes_invites_and_leads_back_to_a_seat(web, device
     await page.go_back()
     await join(page, "Ann")
     await follow(page, "Home")
-    await follow(page, "Go back: Duel against Bob")
+    await follow(page, "Duel v Bob")
     await expect(page.locator(".room")).to_be_visible()
     await page.goto(link(server, "#/help"))
     await bob.act(Resign())
     await follow(page, "Home")
     await expect(page.get_by_role("link", name="You: Ann")).to_be_visible()
-    await expect(page.get_by_role("link", name="Go back")).to_have_count(0)
+    await expect(page.locator(".own-game")).to_have_count(0)
 
 
 @both_sizes
@@ -280,7 +280,7 @@ async def test_a_page_takes_the_name_and_the_key_that_the_operator_gives(web):
     await expect(page.locator(".standings .own th")).to_have_text("Ann")
     await follow(page, "Home")
     await expect(page.get_by_role("link", name="You: Ann")).to_be_visible()
-    await follow(page, "Go back: Tournament")
+    await follow(page, "Waiting Tournament")
 
     key = await admin("key", "Ann", "--server", link(server))
     await expect(page.get_by_role("heading", name="Not known here")).to_be_visible()

@@ -11,7 +11,7 @@ import { signIn } from "./tokens.js";
 const QUIET_MS = 2000; // before it pings
 const ANSWER_MS = 6000; // longer than a server makes a request wait for its share
 const SLOW_MS = 40_000;
-const WAKING_MS = 1500; // for an answer after the page was hidden, when the socket is often dead
+const WAKING_MS = 800; // for an answer after the page was hidden, when the socket is often dead
 const LONGEST_RETRY_MS = 2000;
 const PASSING = ["rate_limited", "unavailable"];
 
@@ -55,6 +55,8 @@ class Connection extends EventTarget {
   refusal;
   /** @type {number | undefined} when the link was lost, by `performance.now` */
   lostAt;
+  /** When the server was last heard from. */
+  heardAt = 0;
 
   /** @type {WebSocket | undefined} */
   #socket;
@@ -67,11 +69,13 @@ class Connection extends EventTarget {
   #nextId = 1;
   #failures = 0;
   #timer = 0;
+  #wakingId = 0; // of the ping that has to show that the socket has outlived a sleep
 
   constructor() {
     super();
     const wake = () => this.#wake();
     document.addEventListener("visibilitychange", wake);
+    document.addEventListener("resume", wake);
     addEventListener("pageshow", wake);
     addEventListener("online", wake);
   }
@@ -135,6 +139,7 @@ class Connection extends EventTarget {
     }
     this.#socket = undefined;
     this.#isReady = false;
+    this.#wakingId = 0;
   }
 
   #lose() {
@@ -201,7 +206,9 @@ class Connection extends EventTarget {
 
   /** @param {any} message */
   #receive(message) {
-    this.#probeWhenQuiet();
+    this.heardAt = performance.now();
+    if (message.id === this.#wakingId) this.#wakingId = 0;
+    if (!this.#wakingId) this.#probeWhenQuiet(); // any other may have come before the socket died
     const pending = this.#pending.get(message.id);
     this.#pending.delete(message.id);
     if (message.type === "ok") pending?.resolve(message);
@@ -220,7 +227,7 @@ class Connection extends EventTarget {
     const isSlow = [...this.#pending.values()].some(({ request }) =>
       ["hint", "review", "export"].includes(request.type),
     );
-    if (this.#isReady) this.#send({ type: "ping", id: -1 });
+    if (this.#isReady) this.#send({ type: "ping", id: this.#wakingId || -1 });
     this.#expectAnswer(isSlow && ms > WAKING_MS ? SLOW_MS : ms);
   }
 
@@ -232,8 +239,10 @@ class Connection extends EventTarget {
 
   #wake() {
     if (document.hidden) return;
-    if (this.#isReady) this.#probe(WAKING_MS);
-    else if (this.lostAt !== undefined) this.#open();
+    if (this.#isReady) {
+      this.#wakingId = this.#nextId++;
+      this.#probe(WAKING_MS);
+    } else if (this.lostAt !== undefined) this.#open();
     else if (this.#socket) this.#expectAnswer(ANSWER_MS);
   }
 }

@@ -315,6 +315,22 @@ export function confirm(question, yes) {
 }
 
 /**
+ * Returns a key's lower-case name. Where it has no Latin letter or digit, as with Cyrillic, an input
+ * method or AZERTY's top row, its place decides. So it does for AZERTY's Z and Q, which are W and A.
+ * @param {KeyboardEvent} event
+ */
+function keyOf({ key = "", code = "" }) {
+  const name = key.toLowerCase();
+  const place = code
+    .replace(/^(Key|Digit)/, "")
+    .replace("Space", " ")
+    .toLowerCase();
+  const isForeign = /^(process|dead|unidentified)$|[^ -~]/.test(name);
+  const isDigit = code.startsWith("Digit") && name !== "?";
+  return isForeign || isDigit || ["zw", "qa"].includes(name + place) ? place : name;
+}
+
+/**
  * Calls the function for a key, by its lower-case name, unless the player is typing or in a dialog.
  * @param {Record<string, (event: KeyboardEvent) => unknown>} keys
  * @param {AbortSignal} signal
@@ -322,7 +338,7 @@ export function confirm(question, yes) {
 export function onKeys(keys, signal) {
   /** @param {KeyboardEvent} event */
   function press(event) {
-    const key = event.key?.toLowerCase();
+    const key = keyOf(event);
     const target = /** @type {Element} */ (event.target);
     const pressesButton = (key === " " || key === "enter") && target.matches("button, a");
     const isTaken = pressesButton || target.closest("input, select, textarea, dialog");

@@ -5,13 +5,11 @@
  * @property {{name: string, token: string}} [identity]
  * @property {{name: string, token: string}[]} [earlier] replaced identities, which are never lost
  * @property {string} [guest] the token with which it watches until it has a name
- * @property {{code: string, title: string, name: string}[]} [bookmarks] unfinished games, newest first
  * @property {string} [hostKey] from `fowlplay web`, with which it hosts on its machine's network
  * @property {string[]} [hosted] the codes of the latest rooms that it has hosted so
  * @property {Record<string, any>} [choices] the last answers to forms, by field
  */
 
-const MOST_BOOKMARKS = 8;
 const KEY = `fowlplay ${location.pathname}`;
 
 /** @type {Profile} */
@@ -51,12 +49,8 @@ export function replaceIdentity(identity) {
  * @param {string} name
  */
 export function rename(name) {
-  const { identity, bookmarks = [] } = profile();
-  if (!identity) return;
-  remember({
-    identity: { ...identity, name },
-    bookmarks: bookmarks.map((one) => (one.name === identity.name ? { ...one, name } : one)),
-  });
+  const { identity } = profile();
+  if (identity) remember({ identity: { ...identity, name } });
 }
 
 /**
@@ -65,21 +59,4 @@ export function rename(name) {
  */
 export function rememberChoice(field, value) {
   remember({ choices: { ...profile().choices, [field]: value } });
-}
-
-/**
- * Notes that the player has a seat in an unfinished game or, without a title, no longer has.
- * @param {string} code
- * @param {string} [title]
- */
-export function bookmark(code, title) {
-  const { identity, bookmarks = [] } = profile();
-  if (!identity) return;
-  const { name } = identity;
-  const old = bookmarks.find((one) => one.code === code && one.name === name);
-  if (old?.title === title) return;
-  const others = bookmarks.filter((one) => one !== old);
-  remember({
-    bookmarks: title ? [{ code, title, name }, ...others].slice(0, MOST_BOOKMARKS) : others,
-  });
 }

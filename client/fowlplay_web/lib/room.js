@@ -8,13 +8,29 @@ import { redraw } from "./dom.js";
 const RETRY_MS = 1000;
 const UPDATES_KEPT = 30;
 
+/** @type {Set<{code: string, shows: boolean}>} those of one room share the connection's subscription */
+const followers = new Set();
+
+/**
+ * Whether the page has the room on it, and does not only follow it.
+ * @param {string} code
+ */
+export const isShown = (code) => [...followers].some((one) => one.code === code && one.shows);
+
+/**
+ * Returns the request that subscribes, and tells the server whether the player can see the room.
+ * @param {string} room
+ */
+const watch = (room) =>
+  /** @type {const} */ ({ type: "watch", room, hidden: document.hidden || !isShown(room) });
+
 /**
  * The room's latest state. A replay makes one and calls `show`, without `follow`.
  * @template {State} [S=State]
  */
 export class Room {
   /** @type {Presence} */
-  presence = { away: [], watchers: 0 };
+  presence = { away: [], watchers: 0, away_seconds: null };
   /** @type {Rematch | null} */
   rematch = null;
   /** @type {Record<string, any> | null} the player's own secret choice */
@@ -46,16 +62,30 @@ export class Room {
    * Watches a room, from the player's seat if they have one, until the signal is aborted.
    * @param {string} code
    * @param {AbortSignal} signal
-   * @param {(refusal: Refusal) => void} [onGone] is called if the room cannot be entered again
+   * @param {{shows?: boolean, onGone?: (refusal: Refusal) => void}} [options] `shows` says that
+   *   the page is this room's, and `onGone` is called if the room cannot be entered again
    */
-  static async follow(code, signal, onGone = () => {}) {
-    const snapshot = await persist({ type: "watch", room: code }, signal);
-    const room = new Room(snapshot);
+  static async follow(code, signal, { shows = false, onGone = () => {} } = {}) {
+    /** @type {Room} */
+    let room;
+    const follower = { code, shows };
+    if (!signal.aborted) followers.add(follower);
+    signal.addEventListener("abort", () => {
+      followers.delete(follower);
+      const isLast = ![...followers].some((one) => one.code === code);
+      const hasApplied = room?.seat === null && room.mine; // and takes that back by going
+      const type = hasApplied ? "leave" : "unwatch";
+      if (isLast || shows)
+        connection.ask(isLast ? { type, room: code } : watch(code)).catch(() => {});
+    });
+    const snapshot = await persist(watch(code), signal);
+    room = new Room(snapshot);
     room.#takeSnapshot(snapshot);
     listen("update", (update) => update.room === room.code && room.#takeUpdate(update), signal);
     listen("notice", (notice) => notice.room === room.code && room.#takeNotice(notice), signal);
-    listen("reopen", () => room.#renew(signal, onGone), signal);
-    signal.addEventListener("abort", () => room.#leave());
+    const renew = () => room.#renew(signal, onGone);
+    listen("reopen", renew, signal);
+    if (shows) document.addEventListener("visibilitychange", renew, { signal });
     return room;
   }
 
@@ -99,17 +129,6 @@ export class Room {
     return connection.ask({ type: "act", room: this.code, action, ply });
   }
 
-  /**
-   * Stops following the room, unless `leave` would give up a seat before the start, or withdraw
-   * from a tournament. The player may only be looking at the rules, or be on their way to a duel.
-   */
-  #leave() {
-    const { phase, game } = this.state;
-    const wouldQuit = phase === "waiting" || (phase === "playing" && game === "tournament");
-    if (this.seat === null || !wouldQuit)
-      connection.ask({ type: "leave", room: this.code }).catch(() => {});
-  }
-
   /** @param {GameEvent[]} events */
   #tell(events = []) {
     for (const listener of this.#listeners) listener(events);
@@ -151,8 +170,8 @@ export class Room {
    */
   async #renew(signal, onGone) {
     try {
-      if (!signal.aborted)
-        this.#takeSnapshot(await connection.ask({ type: "watch", room: this.code }));
+      const snapshot = !signal.aborted && (await connection.ask(watch(this.code)));
+      if (snapshot && !signal.aborted) this.#takeSnapshot(snapshot);
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       if (error.isPassing) setTimeout(() => this.#renew(signal, onGone), RETRY_MS);

@@ -4,6 +4,8 @@ import { redraw } from "./dom.js";
 
 /** @import { Room } from "./room.js" */
 
+const HOUR_MS = 3_600_000;
+
 let [timer, dueAt] = [0, Infinity];
 
 /**
@@ -37,6 +39,29 @@ export function countDown(ms) {
 export function secondsLeft(room, ms, since = room.stateAt) {
   return room.isPaused ? Math.ceil(ms / 1000) : countDown(ms - (performance.now() - since));
 }
+
+/**
+ * Formats a clock as M:SS. It rounds up, so 0:00 means that the time really has run out.
+ * @param {number} ms
+ */
+export function minutes(ms) {
+  const seconds = Math.ceil(Math.max(0, ms) / 1000);
+  return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+}
+
+/**
+ * Formats a time of any length, and has the page redrawn as it runs.
+ * @param {number} ms
+ */
+export function timeLeft(ms, isRunning = true) {
+  const hours = Math.floor(ms / HOUR_MS);
+  if (isRunning && ms > 0) redrawIn(ms % (hours < 2 ? 1000 : HOUR_MS));
+  if (hours < 2) return minutes(ms);
+  return hours < 24 ? `${hours} h` : `${Math.floor(hours / 24)} d ${hours % 24} h`;
+}
+
+/** @param {number} date in seconds since 1970 */
+export const timeUntil = (date) => timeLeft(date * 1000 - Date.now());
 
 /**
  * Calls the function again and again, until the signal is aborted.

@@ -14,6 +14,7 @@ const TOPICS = [
       Space: "Fire",
       E: "Use your breed's special",
       "R O X": "Resign; offer or accept a draw; call it off at the start",
+      C: "Claim the win, once a friend has been away for a minute",
       "I V": "A hint, against the computer; the coach's review, at the end",
       Enter: "At the end, offer or accept a rematch",
       "?": "The rules and breeds of this duel",

@@ -1,8 +1,8 @@
 /** The start page. It is shown before the server has answered. */
 
-import { connection, Refusal } from "../lib/connection.js";
-import { attempt, h, svg } from "../lib/dom.js";
-import { bookmark, profile } from "../lib/profile.js";
+import { h, svg } from "../lib/dom.js";
+import { profile } from "../lib/profile.js";
+import { gameLinks } from "../parts/seats.js";
 
 const DEFAULT_PORT = "8765";
 const INVITE = /^(?:(\S+?)(?:\/?#|\/)|#)?(\w{4}[- ]?\w{4}|island)(\/(?:watch|replay|screen))?$/i;
@@ -18,10 +18,7 @@ const ICONS = {
   cup: "M7 3h10v7a5 5 0 0 1-10 0zM7 5H3c0 4 1 6 4 6zM17 5h4c0 4-1 6-4 6zM12 15v3M8 18h8v3H8z",
 };
 
-/** @param {AbortSignal} signal */
-export function home(signal) {
-  for (const { code } of ownBookmarks())
-    attempt(async () => (await hasEnded(code)) && !signal.aborted && bookmark(code));
+export function home() {
   const invite = inviteForm();
   return () => startPage(invite());
 }
@@ -29,14 +26,13 @@ export function home(signal) {
 /** @param {HTMLElement} invite */
 function startPage(invite) {
   const yard = h("img", { src: new URL("yard.svg", import.meta.url).href, alt: "" });
-  const unfinished = ownBookmarks().map(({ code, title }) => link(`#${code}`, `Go back: ${title}`));
   const name = profile().identity?.name;
   const motto = h("p", {}, "Chicken duels and island escapes");
   return h(
     "div",
     { class: "home" },
     h("header", {}, yard, h("h1", { tabindex: -1 }, "Fowlplay"), motto),
-    h("div", { class: "unfinished" }, unfinished),
+    h("div", { class: "unfinished", role: "group", "aria-label": "Your games" }, gameLinks()),
     invite,
     section("Play", [
       tile("#/duel/guide", ICONS.egg, "Learn to play", "A first duel, with a guide", !name),
@@ -92,22 +88,6 @@ function tile(href, outline, title, about, isPrimary = false) {
     h("span", {}, title),
     h("small", {}, about),
   );
-}
-
-function ownBookmarks() {
-  const { bookmarks = [], identity } = profile();
-  return bookmarks.filter(({ name }) => name === identity?.name);
-}
-
-/** @param {string} room */
-async function hasEnded(room) {
-  try {
-    const { phase, seat } = await connection.ask({ type: "peek", room });
-    return phase === "over" || seat === null;
-  } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
-    return error.code === "no_such_room";
-  }
 }
 
 function inviteForm() {

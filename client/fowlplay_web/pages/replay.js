@@ -7,6 +7,7 @@ import { bar, page } from "../lib/forms.js";
 import { narrate, sentence } from "../lib/narration.js";
 import { Room } from "../lib/room.js";
 import { everyMoment } from "../lib/timers.js";
+import { share } from "../parts/share.js";
 
 /** @import { Game } from "../games/index.js" */
 /** @import { GameEvent, Previewed, Standing, State } from "../messages.js" */
@@ -45,8 +46,9 @@ export async function show(preview, game, signal) {
   });
   const title = `Replay: ${sentence(last.game === "duel" ? "title" : "title.short", last)}`;
   return () => {
+    const sharing = h("button", { onclick: () => share(title, code, "/replay") }, "Share");
     const saving = h("button", { onclick: save, disabled: !recording.isWhole }, "Save");
-    return h("div", { class: "room" }, bar(title, saving), body(), controls());
+    return h("div", { class: "room" }, bar(title, sharing, saving), body(), controls());
   };
 }
 

@@ -4,10 +4,10 @@ import { games } from "../games/index.js";
 import { connection, Refusal } from "../lib/connection.js";
 import { announce, forgetAnnouncements, h, reroute, set, toast } from "../lib/dom.js";
 import { bar, form, page } from "../lib/forms.js";
-import { joined, names, narrate, sentence } from "../lib/narration.js";
-import { bookmark } from "../lib/profile.js";
+import { joined, narrate, sentence } from "../lib/narration.js";
 import { Room } from "../lib/room.js";
 import { keepSharing } from "../lib/sharing.js";
+import { keepSeat } from "../parts/seats.js";
 
 /** @import { Game } from "../games/index.js" */
 /** @import { Previewed } from "../messages.js" */
@@ -29,16 +29,17 @@ export async function roomPage(typed, path, signal, onGone) {
     });
   }
   const game = await games[standing.game]();
+  if (standing.seat !== null && path === "replay") keepSeat(standing.room, signal);
   if (path === "replay") return (await import("./replay.js")).show(preview, game, signal);
   const isOutside = standing.seat === null && !path;
   const hasApplied = isOutside && standing.mine?.applicants?.includes(connection.welcome?.name);
   if (isOutside && standing.free_seat && !hasApplied) return joinPage(standing.room, game, preview);
 
   /** @type {Room<any>} */
-  const room = await Room.follow(standing.room, signal, onGone);
+  const room = await Room.follow(standing.room, signal, { shows: true, onGone });
   if (hasApplied) return (await import("../parts/applicants.js")).waitingPage(room, signal);
   keepSharing(room, signal);
-  room.onChange(() => keepBookmark(room));
+  if (room.seat !== null) keepSeat(room.code, signal);
   if (path === "screen") return (await import("./big-screen.js")).show(room, game, signal);
   return frame(room, game, path, signal);
 }
@@ -88,14 +89,4 @@ async function frame(room, game, path, signal) {
     if (parent) set(wayOut, { href: `#${parent}`, "aria-label": "The tournament" });
     return h("div", { class: "room" }, top, body());
   };
-}
-
-/**
- * Lists the room on the start page for as long as the player has a game to go back to.
- * @param {Room} room
- */
-function keepBookmark({ code, seat, state }) {
-  const rival = names(state).find((name, at) => name && at !== seat);
-  const isUnfinished = seat !== null && state.phase !== "over";
-  bookmark(code, isUnfinished ? sentence("bookmark", state, { rival }) : undefined);
 }

@@ -5,6 +5,7 @@ import { h } from "../lib/dom.js";
 import { page } from "../lib/forms.js";
 import { capitalised, sentence } from "../lib/narration.js";
 import { profile } from "../lib/profile.js";
+import { alertSwitch } from "../parts/alerts.js";
 import { identityCard } from "../parts/identity.js";
 import { listRow, Pager, ratingsTable } from "../parts/lists.js";
 
@@ -42,6 +43,7 @@ export async function show() {
           : h("p", {}, "None yet. ", h("a", { href: "#/duel/match" }, "Play a quick match"), "."),
       ),
       identityCard(),
+      alertSwitch(),
       mutes,
       section(
         "Past games",

@@ -1,7 +1,7 @@
 /** A room's chat: a button that counts unread lines, and the drawer that it opens. */
 
 import { connection, listen, newKey, persist, Refusal } from "../lib/connection.js";
-import { announce, attempt, confirm, h, once, onKeys, redraw, toast } from "../lib/dom.js";
+import { announce, attempt, confirm, dialog, h, once, onKeys, redraw, toast } from "../lib/dom.js";
 import { form } from "../lib/forms.js";
 import { sentence } from "../lib/narration.js";
 import { profile } from "../lib/profile.js";
@@ -10,6 +10,9 @@ import { profile } from "../lib/profile.js";
 /** @import { ChatLine } from "../messages.js" */
 
 const MOST_LINES = 200;
+
+/** @type {Map<string | null | undefined, Outbox>} by room, so that a draft outlives its page */
+const outboxes = new Map();
 
 /**
  * @param {Room} room
@@ -21,7 +24,10 @@ export function chatButton(room, signal) {
   /** @type {Set<ChatLine["line"]>} */
   let read = new Set();
   let isOpen = false;
-  const outbox = new Outbox(room.code);
+  const outbox = outboxes.get(room.code) ?? new Outbox(room.code);
+  outboxes.set(room.code, outbox);
+  // The page before is still shown, and a tournament or a rematch may be taking the player from it.
+  const interrupted = outboxes.get(document.activeElement?.getAttribute("data-room"));
 
   function toggle() {
     isOpen = !isOpen;
@@ -86,7 +92,8 @@ export function chatButton(room, signal) {
   }
 
   function drawer() {
-    const onkeydown = (/** @type {KeyboardEvent} */ { key }) => key === "Escape" && toggle();
+    const onkeydown = (/** @type {KeyboardEvent} */ { key, isComposing }) =>
+      key === "Escape" && !isComposing && toggle();
     const close = h("button", { "aria-label": "Close the chat", onclick: toggle }, "×");
     const onnew = (/** @type {Element} */ box) => box.querySelector("button")?.focus();
     const said = () => h("ol", { "data-empty": "Nothing said yet." }, lines.map(row));
@@ -121,7 +128,7 @@ export function chatButton(room, signal) {
     const toggling = { "aria-expanded": String(isOpen), onclick: toggle };
     return h(
       "div",
-      { class: "chat-button" },
+      { class: "chat-button", onnew: () => interrupted?.goOnTyping() },
       h("button", toggling, "Chat", badge && h("span", { class: "badge" }, badge)),
       isOpen && drawer(),
     );
@@ -151,9 +158,23 @@ class Outbox {
     return h("ul", { class: "soft" }, rows);
   }
 
+  /** Holds the keyboard until the player turns to the new page, so that no letter is a turn. */
+  goOnTyping() {
+    const box = dialog(
+      "Your game is ready",
+      h("p", {}, "What you were typing is kept, for the chat that you were in."),
+      () => [this.entry(), this.waiting()],
+      h("button", { class: "primary", onclick: () => box.close() }, "To the game"),
+    );
+  }
+
   /** Returns the form for saying a line. A guest is asked for a name first. */
   entry() {
-    const focus = (/** @type {Element} */ parent) => parent.querySelector("input")?.focus();
+    const focus = (/** @type {Element} */ parent) => {
+      const field = parent.querySelector("input");
+      field?.focus();
+      field?.setSelectionRange(field.value.length, field.value.length);
+    };
     const naming = once("naming", () => this.#naming);
     if (!profile().identity) return h("div", { onnew: focus }, naming);
     const onsubmit = (/** @type {SubmitEvent} */ event) => {
@@ -163,6 +184,7 @@ class Outbox {
     };
     const input = h("input", {
       "aria-label": "Message",
+      "data-room": this.#code,
       placeholder: "Say something",
       autocomplete: "off",
       enterkeyhint: "send",
@@ -174,7 +196,7 @@ class Outbox {
     const problem = h("p", { class: "problem", role: "alert" }, this.#problem);
     return h(
       "form",
-      { class: "row", onsubmit, onnew: focus },
+      { class: "row say", onsubmit, onnew: focus },
       problem,
       input,
       h("button", {}, "Send"),

@@ -19,7 +19,9 @@ class Signs(NamedTuple):
     its_fuse: str
 
 
-def lesson(state: DuelState, seat: int, advised: TurnAction | None, signs: Signs) -> str:
+def lesson(
+    state: DuelState, seat: int, advised: TurnAction | None, signs: Signs, was_hit: bool = False
+) -> str:
     """Returns the lesson for this turn. The catalogue's entry chooses it from these fields."""
     mine, rival = state.chickens[seat], state.chickens[1 - seat]
     assert mine and rival
@@ -27,6 +29,7 @@ def lesson(state: DuelState, seat: int, advised: TurnAction | None, signs: Signs
         "lesson",
         state,
         viewer=seat,
+        was_hit=was_hit,
         advised=advised and advised.__struct_config__.tag,
         shared_fuse=not set(mine.fuse).isdisjoint(rival.fuse),
         hits=rival.hits_taken,
@@ -42,6 +45,7 @@ class Coach:
         self.signs = signs
         self._room = room
         self._advice: Advice | None = None
+        self._hits_taken: int | None = None  # as of the last lesson
 
     @property
     def advice(self) -> Advice | None:
@@ -63,7 +67,10 @@ class Coach:
         if not self.is_teaching:
             self.signs = None
         advised = self.advice.action if self.advice else None
-        return lesson(self._room.state, self._room.seat or 0, advised, signs)
+        state, seat = self._room.state, self._room.seat or 0
+        mine, before = state.chickens[seat], self._hits_taken
+        self._hits_taken = mine.hits_taken if mine else 0
+        return lesson(state, seat, advised, signs, before not in (None, self._hits_taken))
 
     async def fetch_advice(self) -> None:
         self._advice = await self._room.hint()

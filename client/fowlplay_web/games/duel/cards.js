@@ -1,12 +1,13 @@
 /** The two chickens' cards, with their clocks, and the dialog that explains what they show. */
 
-import { connection, serverInfo } from "../../lib/connection.js";
+import { serverInfo } from "../../lib/connection.js";
 import { dialog, h } from "../../lib/dom.js";
 import { capitalised, joined, sentence } from "../../lib/narration.js";
-import { countDown, secondsLeft } from "../../lib/timers.js";
+import { countDown, minutes, secondsLeft } from "../../lib/timers.js";
+import { alertSwitch } from "../../parts/alerts.js";
 import { portrait } from "./art.js";
 import { sideOf } from "./board.js";
-import { breedNumbers, breedsUnder, minutes, statusWords } from "./words.js";
+import { breedNumbers, breedsUnder, statusWords, turnLimit } from "./words.js";
 
 /** @import { Room } from "../../lib/room.js" */
 /** @import { ChickenState, DuelState } from "../../messages.js" */
@@ -14,7 +15,7 @@ import { breedNumbers, breedsUnder, minutes, statusWords } from "./words.js";
 const SHORT_OF_TIME_MS = 20_000;
 const MOST_PIPS = 12;
 
-/** Counts down the clock of the side to move, except while it is held or the server is out of reach. */
+/** Counts down the clock of the side to move, unless it is held. A lost link does not hold it. */
 class Clocks {
   #stateAt = 0;
   #countedAt = 0;
@@ -30,7 +31,7 @@ class Clocks {
     if (stateAt !== this.#stateAt) this.#spentMs = now - stateAt;
     else if (this.isRunning) this.#spentMs += now - this.#countedAt;
     const isHeld = presence.away.some((away) => away.clock_held && away.seat === state.turn);
-    this.isRunning = !(isHeld || isPaused) && connection.lostAt === undefined;
+    this.isRunning = !(isHeld || isPaused);
     [this.#stateAt, this.#countedAt] = [stateAt, now];
     const mover = state.phase === "playing" ? state.turn : null;
     if (state.clocks && mover !== null && this.isRunning)
@@ -79,6 +80,7 @@ export function cards(room, mode) {
       absence &&
       absence.ms_left !== null &&
       minutes(1000 * secondsLeft(room, absence.ms_left, presenceAt));
+    const limit = mode !== "replay" && state.turn === seat && turnLimit(room);
     return [
       portrait(breed),
       h(
@@ -87,6 +89,7 @@ export function cards(room, mode) {
         h("b", { class: "badge" }, seat + 1),
         bot && seat !== state.computer && h("b", { class: "tag" }, "bot"),
         h("b", { class: "name" }, name),
+        limit && h("span", { class: joined("clock", !state.days && "alarm") }, limit),
         ms !== undefined &&
           h(
             "span",
@@ -168,8 +171,9 @@ export async function explain({ state }) {
     state.rules === "fuse" && line("1, 2 and &", "on an egg say whose fuse it is in: & is both."),
     line(
       "Keys:",
-      "arrows, WASD or HJKL move the way you face, and turn any other way. Space fires, E is your special, I a hint, and P says the position. R resigns, O offers a draw, X aborts. At the end, Enter is a rematch, B changes breed and V reviews.",
+      "arrows, WASD or HJKL move the way you face, and turn any other way. Space fires, E is your special, I a hint, and P says the position. R resigns, O offers a draw, X aborts, C claims the win. At the end, Enter is a rematch, B changes breed and V reviews.",
     ),
+    alertSwitch,
     h("a", { href: "#/help" }, "All the rules"),
   );
 }

@@ -18,6 +18,7 @@ export class Coach {
   #advice;
   #askedAt = -1;
   #hintWantedAt = -1;
+  #hitsTaken = 0; // as of the last lesson
   #lesson = ""; // it stays until the advice for the next turn has come
 
   /**
@@ -26,10 +27,12 @@ export class Coach {
    */
   constructor(room, isGuided) {
     this.room = room;
-    this.isGuided = isGuided && room.seat !== null;
+    if (isGuided && room.seat !== null) rememberChoice("guided", room.code);
+    this.isGuided = profile().choices?.guided === room.code; // by whatever link they come back
+    this.#hitsTaken = this.#ownHitsTaken;
     const key = `first ${room.state.rules} duel`;
     if (room.seat !== null && !profile().choices?.[key]) rememberChoice(key, room.code);
-    this.isFirstOfItsRules = !isGuided && profile().choices?.[key] === room.code;
+    this.isFirstOfItsRules = !this.isGuided && profile().choices?.[key] === room.code;
   }
 
   /** The advice for this turn, if it has been asked for and has come. */
@@ -39,6 +42,10 @@ export class Coach {
 
   get #hits() {
     return this.room.state.chickens[this.room.seat ? 0 : 1]?.hits_taken ?? 0;
+  }
+
+  get #ownHitsTaken() {
+    return this.room.state.chickens[this.room.seat ?? 0]?.hits_taken ?? 0;
   }
 
   get isTeaching() {
@@ -80,6 +87,7 @@ export class Coach {
 
   skipLessons() {
     [this.isGuided, this.#lesson, this.#advice] = [false, "", undefined];
+    rememberChoice("guided", null);
     history.replaceState(null, "", `#${this.room.code}`);
   }
 
@@ -90,8 +98,11 @@ export class Coach {
   #nextLesson() {
     const [{ state }, seat] = [this.room, this.room.seat ?? 0];
     const [mine, rival] = [state.chickens[seat], state.chickens[1 - seat]];
+    const was_hit = this.#ownHitsTaken > this.#hitsTaken;
+    this.#hitsTaken = this.#ownHitsTaken;
     return sentence("lesson", state, {
       viewer: seat,
+      was_hit,
       advised: this.advice?.action.kind,
       shared_fuse: mine?.fuse.some((egg) => includes(rival?.fuse ?? [], egg)),
       hits: this.#hits,

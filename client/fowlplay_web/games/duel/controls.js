@@ -4,6 +4,7 @@ import { confirm, dialog, h, onKeys, svg, toast } from "../../lib/dom.js";
 import { isSame } from "../../lib/forms.js";
 import { capitalised, joined, sentence } from "../../lib/narration.js";
 import { ANGLES } from "./board.js";
+import { secondsToClaim } from "./words.js";
 
 /** @import { Child } from "../../lib/dom.js" */
 /** @import { Room } from "../../lib/room.js" */
@@ -23,8 +24,9 @@ const KEYS = [
   ["special", ["e"]],
 ];
 
-/** @type {["play_out" | "draw" | "abort" | "resign", string][]} each with its key */
+/** @type {["claim" | "play_out" | "draw" | "abort" | "resign", string][]} each with its key */
 const ENDINGS = [
+  ["claim", "c"],
   ["play_out", "f"],
   ["draw", "o"],
   ["abort", "x"],
@@ -170,12 +172,20 @@ function arrow(angle) {
  */
 export function endings(room) {
   const offered = room.state.draw_offer !== null;
-  return ENDINGS.filter(([kind]) => room.may(kind)).map(([kind, key]) => {
-    const label = sentence(`offer.${kind}`, null, { offered });
-    const question = sentence(`ask.${kind}`, null, { offered });
-    const run = async () => (!question || (await confirm(question, label))) && room.act({ kind });
-    return { key, label, isUrgent: kind === "play_out" || (kind === "draw" && offered), run };
-  });
+  const mayClaim = secondsToClaim(room) === 0;
+  return ENDINGS.filter(([kind]) => (kind === "claim" ? mayClaim : room.may(kind))).map(
+    ([kind, key]) => {
+      const label = sentence(`offer.${kind}`, null, { offered });
+      const question = sentence(`ask.${kind}`, null, { offered });
+      const run = async () => (!question || (await confirm(question, label))) && room.act({ kind });
+      return {
+        key,
+        label,
+        isUrgent: kind === "claim" || kind === "play_out" || (kind === "draw" && offered),
+        run,
+      };
+    },
+  );
 }
 
 /**
@@ -185,11 +195,10 @@ export function endings(room) {
  * @param {AbortSignal} signal
  */
 export function menuButton(room, coach, signal) {
-  const press = (/** @type {KeyboardEvent} */ { key }) =>
-    endings(room)
-      .find((ending) => ending.key === key.toLowerCase())
-      ?.run();
-  onKeys({ f: press, o: press, x: press, r: press }, signal);
+  for (const [, key] of ENDINGS) {
+    const find = () => endings(room).find((ending) => ending.key === key);
+    onKeys({ [key]: () => find()?.run() }, signal);
+  }
 
   function open() {
     const skip = { label: "Skip the guide", run: () => coach.skipLessons() };

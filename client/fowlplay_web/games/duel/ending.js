@@ -1,6 +1,6 @@
 /** What follows a duel: its rating, the rematch, the review and the replay. */
 
-import { connection, listen, serverInfo } from "../../lib/connection.js";
+import { connection, serverInfo } from "../../lib/connection.js";
 import { attempt, dialog, h, onKeys } from "../../lib/dom.js";
 import { form } from "../../lib/forms.js";
 import { joined, names, sentence } from "../../lib/narration.js";
@@ -46,7 +46,6 @@ async function newRating({ code, state }) {
 
 /**
  * Returns the view of a finished duel's buttons, and a function that gives the news to go with them.
- * A player who offers a rematch waits here, since only this room shows whether the rival leaves.
  * @param {Room<DuelState>} room
  * @param {AbortSignal} signal
  */
@@ -66,14 +65,7 @@ export function ending(room, signal) {
     if (next.state.phase !== "waiting" && !signal.aborted) location.replace(`#${next.room}`);
   }
 
-  /**
-   * Keeps an offer alive by following its room, or withdraws it.
-   * @param {"watch" | "leave"} type
-   */
-  function visitOffer(type) {
-    const next = myOffer();
-    return next && connection.ask({ type, room: next });
-  }
+  const withdraw = () => connection.ask({ type: "leave", room: myOffer() || "" });
 
   function playOn() {
     if (tournament && room.state.phase === "over") location.replace(`#${tournament}`);
@@ -117,7 +109,7 @@ export function ending(room, signal) {
         "div",
         { class: "row" },
         (tournament || canOffer() || rematch?.started) && again,
-        myOffer() && h("button", { onclick: () => visitOffer("leave") }, "Withdraw the offer"),
+        myOffer() && h("button", { onclick: withdraw }, "Withdraw the offer"),
         canOffer() && h("button", { onclick: changeBreed }, "Change breed"),
       ),
       state.ply > 0
@@ -127,9 +119,6 @@ export function ending(room, signal) {
   }
 
   onKeys({ enter: playOn, b: changeBreed, v: openReview }, signal);
-  listen("reopen", () => attempt(() => visitOffer("watch")), signal);
-  signal.addEventListener("abort", () => attempt(() => visitOffer("leave")));
-  attempt(() => visitOffer("watch"));
 
   room.onChange((events) => {
     const { state, rematch, seat } = room;

@@ -2,12 +2,14 @@
 
 import { announce, attempt, h, onKeys } from "../../lib/dom.js";
 import { capitalised, joined, narrate, sentence } from "../../lib/narration.js";
+import { profile } from "../../lib/profile.js";
+import { share } from "../../parts/share.js";
 import { lately, sideOf, yard } from "./board.js";
 import { cards, explain } from "./cards.js";
 import { Coach } from "./coach.js";
 import { activeChicken, button, endings, menuButton, pad } from "./controls.js";
 import { ending } from "./ending.js";
-import { describeBoard, positions, warnings } from "./words.js";
+import { daysATurn, deadlines, describeBoard, positions, warnings } from "./words.js";
 
 export { duelPage as page, joinForm } from "./setup.js";
 
@@ -92,11 +94,18 @@ function chip({ state, seat }, reader) {
  * @param {Room<DuelState>} room
  * @param {string} otherwise
  */
-function situation({ state, seat, isPaused }, otherwise) {
+function situation(room, otherwise) {
+  const { state, seat, isPaused } = room;
   if (state.phase === "over") return sentence("result", state);
   if (state.phase === "playing")
-    return isPaused ? sentence("paused") : warnings(state, seat) || otherwise;
-  return sentence("duel.waiting", state);
+    return isPaused
+      ? sentence("paused")
+      : joined(deadlines(room), warnings(state, seat)) || otherwise;
+  const isOwnServer = state.days && profile().hostKey;
+  return joined(
+    sentence("duel.waiting", state),
+    isOwnServer && "This computer must be on, with Fowlplay running, for your friend to move.",
+  );
 }
 
 /**
@@ -140,23 +149,32 @@ function controls(room, { path, signal }) {
       "away",
       presence.away.some((away) => away.seat !== seat) && isPlaying ? "A player is away." : "",
     );
+    speak("deadline", isPlaying ? deadlines(room).replace(/\d+:\d+/, "a short while") : "");
     speak("coach", news);
 
     const urgent = endings(room).find(({ isUrgent }) => isUrgent);
+    const isPassedOn = Boolean(state.days) && isPlaying && seat !== null && !isMine;
     const prompt = isMine && activeChicken(room) && sentence("prompt", state, { viewer: seat });
     const text = situation(room, advice ? "" : joined(prompt, latest));
     return h(
       "div",
       { class: joined("status", advice && "coaching", isOver && "over"), tabindex: 0 },
       urgent && button(urgent.label, urgent.run, { key: urgent.key, class: "primary" }),
+      !urgent && isPassedOn && button("Share “your move”", tellRival, { class: "primary" }),
       h("span", {}, chip(room, seat), " ", joined(text, news)),
     );
   }
 
+  const tellRival = () => share(`Your move in ${sentence("title", room.state)}:`, room.code);
+
   function tools() {
     const { state, presence } = room;
     const watchers = presence.watchers > 0 && `${presence.watchers} watching`;
-    const terms = [capitalised(joined(state.rated && "rated", state.rules)), state.level, watchers];
+    const terms = [
+      capitalised(joined(state.rated && "rated", state.rules)),
+      state.level ?? daysATurn(state),
+      watchers,
+    ];
     return [
       h(
         "small",

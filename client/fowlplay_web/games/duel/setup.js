@@ -5,10 +5,11 @@ import { connection, listen, Refusal, serverInfo } from "../../lib/connection.js
 import { h, live, once, redraw, reroute } from "../../lib/dom.js";
 import { createRoom, form, page, radios, remembered } from "../../lib/forms.js";
 import { capitalised, joined, names, sentence } from "../../lib/narration.js";
-import { profile, rememberChoice } from "../../lib/profile.js";
+import { profile } from "../../lib/profile.js";
 import { setupPage } from "../../lib/setup.js";
+import { minutes } from "../../lib/timers.js";
 import { portrait } from "./art.js";
-import { breedNumbers, breedsUnder, minutes } from "./words.js";
+import { breedNumbers, breedsUnder, daysATurn } from "./words.js";
 
 /** @import { Kind } from "../../lib/setup.js" */
 /** @import { DuelState, Previewed, ServerInfo } from "../../messages.js" */
@@ -74,7 +75,9 @@ export function breedPicker(info, rules) {
 export function joinForm(preview) {
   const state = /** @type {DuelState} */ (preview.state);
   const picker = breedPicker(preview.info, state.rules);
-  const clock = state.clocks ? `${minutes(state.clocks[0])} on each clock` : "no clock";
+  const clock = state.clocks
+    ? `${minutes(state.clocks[0])} on each clock`
+    : daysATurn(state) || "no clock";
   const terms = `${names(state).find(Boolean) ?? "Nobody"} is waiting: ${sentence("rules_name", state)}, ${clock}.`;
   const intro = h(
     "p",
@@ -94,10 +97,7 @@ function guidePage() {
     level: "easy",
     rules: RECOMMENDED,
   };
-  async function start() {
-    await createRoom("duel", { ...options, breed: "plain" }, "/guide");
-    rememberChoice("guided", true);
-  }
+  const start = () => createRoom("duel", { ...options, breed: "plain" }, "/guide");
   return page(
     "Learn to play",
     form("Start", h("div", { class: "about" }, portrait("plain"), about), start),

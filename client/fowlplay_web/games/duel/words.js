@@ -1,22 +1,17 @@
 /** A duel in words: for the line under the board, and for a screen reader. */
 
 import { joined, sentence } from "../../lib/narration.js";
+import { minutes, redrawIn, secondsLeft, timeUntil } from "../../lib/timers.js";
 import { includes } from "./board.js";
 
+/** @import { Room } from "../../lib/room.js" */
 /** @import { Advice, BreedInfo, ChickenState, DuelState, ServerInfo } from "../../messages.js" */
+
+const NEAR_MS = 300_000; // from when the limit on an untimed turn is shown
 
 /** @param {Advice["action"]} action */
 export const actionWords = (action) =>
   action.kind === "turn" ? `turn ${action.direction}` : action.kind;
-
-/**
- * Formats a clock as M:SS. It rounds up, so 0:00 means that the time really has run out.
- * @param {number} ms
- */
-export function minutes(ms) {
-  const seconds = Math.ceil(Math.max(0, ms) / 1000);
-  return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
-}
 
 /**
  * @param {ServerInfo} info
@@ -45,6 +40,45 @@ export function statusWords({ status, idle_warning }) {
 export function warnings(state, viewer) {
   const keys = ["warning.draw", "walled_off", "warning.quiet"];
   return joined(...keys.map((key) => sentence(key, state, { viewer })));
+}
+
+/** @param {DuelState} state */
+export const daysATurn = ({ days }) => days && `${days} ${days > 1 ? "days" : "day"} a turn`;
+
+/**
+ * Returns the time left for a turn that has no clock: always in a slow duel, or else once it is short.
+ * @param {Room<DuelState>} room
+ */
+export function turnLimit({ state: { due, days, turn, phase }, presence }) {
+  if (!due || phase !== "playing" || presence.away.some(({ seat }) => seat === turn)) return "";
+  const untilNear = due * 1000 - Date.now() - NEAR_MS;
+  if (days || untilNear <= 0) return timeUntil(due);
+  redrawIn(untilNear);
+  return "";
+}
+
+/**
+ * Returns the seconds until the player can claim the win, or null unless their friend is away.
+ * @param {Room<DuelState>} room
+ */
+export function secondsToClaim(room) {
+  const { state, seat, presence, presenceAt } = room;
+  const ms = presence.away.find((away) => away.seat !== seat)?.claim_ms ?? null;
+  if (ms === null || seat === null || state.phase !== "playing") return null;
+  return secondsLeft(room, ms, presenceAt);
+}
+
+/**
+ * Returns what time is about to decide, or lets the player decide.
+ * @param {Room<DuelState>} room
+ */
+export function deadlines(room) {
+  const [{ state, seat }, seconds] = [room, secondsToClaim(room)];
+  const rival = state.chickens[seat ? 0 : 1]?.name;
+  if (seconds === 0) return `${rival} is away. Claim the win, or wait.`;
+  if (seconds) return `${rival} is away. You can claim the win in ${minutes(seconds * 1000)}.`;
+  const limit = !state.days && state.turn === seat && turnLimit(room);
+  return limit ? `Take your turn within ${limit}, or you lose.` : "";
 }
 
 /**

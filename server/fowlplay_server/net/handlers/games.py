@@ -22,7 +22,7 @@ async def games(session: Session, request: requests.Games) -> OwnGames:
     slow = await store.deadlines.games_of(player, MOST_GAMES)
     for code, game, phase, my_turn, about, due in slow:
         date = round(calendar.date(calendar.now(due)))
-        found.append(OwnGame(code, game, phase, bool(my_turn), about, date))
+        found.append(OwnGame(code, game, phase, bool(my_turn), about, date, resting=True))
     session.payer.charge_cpu(_LINE_US * len(found), 0, manager.clock.now())
     return OwnGames(sorted(found, key=lambda game: (not game.my_turn, game.due or inf)))
 
@@ -45,4 +45,6 @@ def _describe(session: Session, code: str, room: Room) -> OwnGame | None:
         return None
     my_turn, about, due, clock_ms, is_away = room.progress(seat, session.manager.clock.now())
     date = None if due == inf else room.calendar.date(due)
-    return OwnGame(code, room.game, room.phase, my_turn, about, date, clock_ms, is_away)
+    return OwnGame(
+        code, room.game, room.phase, my_turn, about, date, clock_ms, is_away, room.resting
+    )

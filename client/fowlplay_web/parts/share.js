@@ -1,0 +1,24 @@
+/** Sends a room's link to somebody. */
+
+import { dialog, h } from "../lib/dom.js";
+import { askInvite } from "../lib/sharing.js";
+
+/**
+ * Opens the device's own list of apps, or else copies the words and the link, and shows them.
+ * @param {string} words
+ * @param {string} code
+ * @param {string} [path] follows the code in the address
+ */
+export async function share(words, code, path = "") {
+  const url = (await askInvite(code)).links[0] + path;
+  try {
+    await navigator.share({ text: words, url });
+  } catch (error) {
+    if (error instanceof DOMException && error.name !== "NotAllowedError") return; // cancelled
+    const [text, note] = [h("p", { class: "card" }, `${words} ${url}`), h("p", { role: "status" })];
+    dialog("Send this", text, note);
+    getSelection()?.selectAllChildren(text);
+    // `navigator.clipboard` needs https, and this does not.
+    note.append(document.execCommand("copy") ? "It is copied." : "It is selected: copy it.");
+  }
+}
