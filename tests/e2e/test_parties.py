@@ -1,6 +1,8 @@
 """Parties in plain mode, through real client processes and a real server process."""
 
-from fowlplay_client import Invite
+import pytest
+
+from fowlplay_client import Client, Invite, PlaceCats, PlanRoute, Start
 from fowlplay_client.games import GameLauncher
 from fowlplay_client.session.profile import read_profile
 from fowlplay_server.party.layout import routes_from
@@ -47,3 +49,19 @@ async def test_a_party_from_the_plain_menu_is_in_the_lobby_and_removal_is_final(
     assert opened.bookmark not in read_profile().bookmarks
     assert host.wait() == 0
     assert "Say whom: mute NAME." in host.stdout
+
+
+@pytest.mark.long
+async def test_a_player_is_told_when_their_timer_is_cut_short(server, start):
+    launcher = GameLauncher(server.url, "Host")
+    host = await launcher.create(Client.create_party, fill_to=3, tick_ms=0, plan_seconds=13)
+    guest = start("join", host.room.code, "--server", server.url, "--name", "Late")
+    guest.expect("Here so far")
+    await host.room.act(Start())
+    await host.room.act(PlanRoute(1, "R" * 8))
+    async for update in host.room.updates():
+        if update.state.round == 2:
+            break
+    await host.room.act(PlaceCats(2, ((0, 0), (8, 0))))
+    guest.expect("The others are ready. .* Within 10 s")
+    await host.close()

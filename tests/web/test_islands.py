@@ -242,7 +242,8 @@ async def test_the_29th_of_thirty_sees_their_animal_and_row_and_the_timer_sends_
     await ann.act(Start())
 
     await expect(page.locator(".animal.own:not(.covered)")).to_contain_text("You")
-    await tap(page, PHONE, ann.state.bridge)
+    zoe = next(animal for animal in ann.state.animals if animal.seat == 28)
+    await tap(page, PHONE, (zoe.row, zoe.col + 1))  # only the first step of a route
     await expect(page.locator(".island-list li").nth(28)).to_contain_text("Zoe")
     await expect(page.locator(".island-list .own")).to_be_in_viewport(ratio=0.95)
     await expect(screen.locator(".island-list li").last).to_be_in_viewport(ratio=0.95)

@@ -22,7 +22,7 @@ from fowlplay_protocol.text import TooLong, clean_name, quoted
 from fowlplay_server.island import Island, Walker, random_cats
 from fowlplay_server.player import Outcome, Player, removed_name
 from fowlplay_server.rooms.hosted import HOST_ACTIONS, HostedRoom, Newcomer, SavedHosted
-from fowlplay_server.rooms.room import Repeat, illegal
+from fowlplay_server.rooms.room import Progress, Repeat, illegal
 
 _COUNTDOWN_SECONDS = 3
 
@@ -131,6 +131,13 @@ class IslandRoom(HostedRoom):
             called_off=room.called_off,
             **self._hosted_fields(),
         )
+
+    def progress(self, seat: int, now: float) -> Progress:
+        if self.phase != "waiting":
+            return Progress(False, f"step {self._saved.step} of {self._saved.steps}")
+        line, player = super().progress(seat, now), self.people()[seat]
+        has_animal = any(entrant.player == player for entrant in self._saved.entrants)
+        return line if has_animal else Progress(True, "add your animal", line.due)
 
     @property
     def phase(self) -> Phase:

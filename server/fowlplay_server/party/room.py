@@ -1,6 +1,7 @@
 """An island party: who is in it, what they may do, and how long they are waited for."""
 
 from collections.abc import Set
+from math import inf
 from random import Random
 from typing import Any
 
@@ -28,12 +29,13 @@ from fowlplay_server.party.saved import Guest, SavedParty
 from fowlplay_server.player import Outcome, Player
 from fowlplay_server.rooms.attendance import Attendance
 from fowlplay_server.rooms.hosted import HOST_ACTIONS, HostedRoom, Newcomer
-from fowlplay_server.rooms.room import Repeat, Table, illegal
+from fowlplay_server.rooms.room import Progress, Repeat, Table, illegal
 
 _TICKS_BEFORE_THE_WALK = 2
 _TICKS_FOR_THE_SCORES = 10
 _COMPUTER_SECONDS = 5  # of a round, after which it no longer waits for a worker
 _SHARE_FOR_THE_IDLE = 1 / 3  # of the timer: some time, or they could never get back in
+_GRACE_SECONDS = 10  # to reload a page, or to finish a route once the timer has been cut short
 
 
 class PartyRoom(HostedRoom):
@@ -60,9 +62,19 @@ class PartyRoom(HostedRoom):
         self._stand_ins: StandIns | None = None  # for this round. The seed gives them again.
 
     def view(self, now: float) -> PartyState:
-        seconds = self._since + self._saved.options.plan_seconds - now
-        ms_left = None if self._saved.paused else max(0, round(seconds * 1000))
+        ms_left = None if self._saved.paused else max(0, round((self._timer_ends - now) * 1000))
         return self._saved.view(ms_left, **self._hosted_fields())
+
+    def progress(self, seat: int, now: float) -> Progress:
+        party = self._saved
+        if party.round is None:
+            return super().progress(seat, now)
+        about, due = f"round {party.round.number} of {party.rounds}", self._game_deadline()
+        if party.paused:
+            return Progress(False, f"{about}, paused", due)
+        if party.stage != "planning" or seat not in self._awaited(party.round):
+            return Progress(False, about)
+        return Progress(True, about, due, is_away=due < self._timer_ends)
 
     def secrets_of(self, player: Player) -> dict[str, Any] | None:
         party, seat = self._saved, self.seat_of(player)
@@ -115,9 +127,8 @@ class PartyRoom(HostedRoom):
         super().attend(present, now, by_choice)
         attendance, people = self._attendance, self.people()
         here = {seat for seat, player in people.items() if player in present}
-        held_since = attendance.deserted_since if attendance.excused else None
-        if here and held_since is not None and self.phase == "playing":
-            self._since = min(now, self._since + now - held_since)
+        if here and attendance.deserted_since is not None and self.phase == "playing":
+            self._since = min(now, self._since + now - attendance.deserted_since)  # it was held
         if attendance.update(people.keys(), here, by_choice, now):
             self.note_outage(now)
 
@@ -150,7 +161,7 @@ class PartyRoom(HostedRoom):
             case Finish(at_once):
                 return self._finish(at_once) or Repeat(self.seq)
             case PlaceCats() | PlanRoute() if seat in party.guests:
-                return self._choose(seat, action)
+                return self._choose(seat, action, now)
         raise illegal("You cannot do that at this party.")
 
     def _finish(self, at_once: bool) -> list[Event]:
@@ -162,7 +173,7 @@ class PartyRoom(HostedRoom):
         party.paused &= self.phase != "over"
         return [Shortened(), *stages.ending(party)]
 
-    def _choose(self, seat: int, choice: PartyAction) -> list[Event] | Repeat:
+    def _choose(self, seat: int, choice: PartyAction, now: float) -> list[Event] | Repeat:
         party, guest = self._saved, self._saved.guests[seat]
         if choice == guest.choice:
             return Repeat(guest.choice_seq)
@@ -182,9 +193,36 @@ class PartyRoom(HostedRoom):
         except ValueError as error:
             raise illegal(str(error)) from None
         guest.choice, guest.choice_seq, guest.idle = choice, self.seq + 1, False
+        if not party.paused:
+            self._hurry_the_idle(party.round, now)
         return [GotReady(seat)]
 
     # Time
+
+    @property
+    def _timer_ends(self) -> float:
+        return self._since + self._saved.options.plan_seconds
+
+    def _awaited(self, round: Round) -> list[int]:
+        guests = self._saved.guests
+        return [seat for seat in guests if guests[seat].player and not round.has_chosen(seat)]
+
+    def _grace_ends(self, seat: int) -> float:
+        """Returns when those who are ready stop waiting for a player who is away."""
+        if seat in self._attendance.excused:
+            return inf
+        return self._attendance.away_since.get(seat, inf) + _GRACE_SECONDS
+
+    def _hurry_the_idle(self, round: Round, now: float) -> None:
+        """Cuts the timer short if only those who missed the last round are still choosing.
+
+        That is done with a choice and at no other time, so that its update shows the new timer.
+        """
+        guests, whole = self._saved.guests, self._saved.options.plan_seconds
+        awaited = self._awaited(round)
+        if awaited and all(guests[seat].idle or self._grace_ends(seat) <= now for seat in awaited):
+            seconds = max(whole * _SHARE_FOR_THE_IDLE, _GRACE_SECONDS)
+            self._since = min(self._since, now + seconds - whole)
 
     def _game_deadline(self) -> float:
         party, tick = self._saved, self._saved.options.tick_ms / 1000
@@ -196,17 +234,10 @@ class PartyRoom(HostedRoom):
             return self._since + tick * (1 if party.round.step else _TICKS_BEFORE_THE_WALK)
         if (deserted_since := self._attendance.deserted_since) is not None:
             return deserted_since + self.limits.deserted_seconds
-        seconds = party.options.plan_seconds * self._share_to_wait(party.round)
-        return self._since + max(seconds, _COMPUTER_SECONDS if self.worker_job() else 0)
-
-    def _share_to_wait(self, round: Round) -> float:
-        """Returns the largest share of the timer that anybody who has not chosen is owed."""
-        people = {seat: guest for seat, guest in self._saved.guests.items() if guest.player}
-        gone = self._attendance.away_since.keys() - self._attendance.excused
-        awaited = [seat for seat in people.keys() - gone if not round.has_chosen(seat)]
-        if not any(map(round.has_chosen, people)):
-            return 1  # nobody is being held up
-        return max((_SHARE_FOR_THE_IDLE if people[seat].idle else 1 for seat in awaited), default=0)
+        awaited, ends = self._awaited(party.round), self._timer_ends
+        if len(awaited) < sum(1 for guest in party.guests.values() if guest.player):
+            ends = min(ends, max(map(self._grace_ends, awaited), default=self._since))
+        return max(ends, self._since + (_COMPUTER_SECONDS if self.worker_job() else 0))
 
     def _game_expire(self, now: float) -> list[Event]:
         party = self._saved

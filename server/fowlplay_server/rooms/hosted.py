@@ -35,7 +35,7 @@ from fowlplay_protocol.requests import Act, Create, Join
 from fowlplay_protocol.text import name_key, quoted
 from fowlplay_server.limits import Limits
 from fowlplay_server.player import FormerName, Player
-from fowlplay_server.rooms.room import Repeat, Room, illegal
+from fowlplay_server.rooms.room import Progress, Repeat, Room, illegal
 
 HOST_ACTIONS = Abort, *get_args(HostAction)
 _MOST_APPLICANTS = 200
@@ -72,7 +72,7 @@ class HostedRoom(Room):
     """Members join until the host starts. Seat 0 is kept for the creator, who is the host.
 
     If the creator is gone from a waiting room, a member is the host until they are back. A host who
-    does not play, such as a teacher, is never replaced: their room ends.
+    does not play, such as a teacher, is never replaced: their room waits for them.
     """
 
     noun: ClassVar[str]
@@ -239,6 +239,12 @@ class HostedRoom(Room):
         names = [e.player.name for e in self._applicants if is_host or e.player.id == player.id]
         return {"applicants": names} if names else None
 
+    def progress(self, seat: int, now: float) -> Progress:
+        """Describes a waiting room, in which it is the host's turn while somebody asks to enter."""
+        player, about = self.seats[seat], f"{len(self.people())} here, waiting for the start"
+        is_asked = bool(self._applicants and player and self._is_host(player))
+        return Progress(is_asked, about, self._game_deadline())
+
     def _drop_applicant(self, player: Player) -> list[Event]:
         others = [each for each in self._applicants if each.player.id != player.id]
         if len(others) == len(self._applicants):
@@ -379,18 +385,16 @@ class HostedRoom(Room):
         is_there = (self._saved.deputy or self._saved.host) in present
         self._host_gone_since = inf if is_there else min(self._host_gone_since, now)
 
-    def _next_host(self) -> tuple[float, int | None]:
-        """Returns when the host changes, and to which seat. With no seat, the room ends then."""
+    def _next_host(self) -> tuple[float, int]:
+        """Returns when the host changes, and to which seat."""
         if self._saved.deputy and self._saved.host in self._present and self.seats[HOST_SEAT]:
             return -inf, HOST_SEAT
-        if self.phase != "waiting":
-            return inf, None
-        if not self._host_plays:
-            return self._host_gone_since + self.limits.deserted_seconds, None
+        if self.phase != "waiting" or not self._host_plays:
+            return inf, HOST_SEAT
         for seat, who in enumerate(self.seats):
             if who and who.id in self._present and not who.bot:
                 return self._host_gone_since + self.limits.away_seconds, seat
-        return inf, None
+        return inf, HOST_SEAT
 
     def deadline(self) -> float:
         return min(self._next_host()[0], self._game_deadline())
@@ -399,8 +403,6 @@ class HostedRoom(Room):
         when, seat = self._next_host()
         if when > now:
             return self._game_expire(now)
-        if seat is None:
-            return self.call_off("host_gone", now)
         self._saved.deputy = None if seat == HOST_SEAT else self.people()[seat]
         self._host_gone_since = inf
         return [HostChanged(seat)]

@@ -12,7 +12,7 @@ from fowlplay_protocol.common import Action, Offers, Phase
 from fowlplay_protocol.errors import Code, Refusal
 from fowlplay_protocol.events import Ended, Event, Joined, Left, Renamed, Started
 from fowlplay_protocol.replies import Away, State
-from fowlplay_protocol.requests import Act, Create, Join
+from fowlplay_protocol.requests import Act, Create, Join, Watch
 from fowlplay_server.limits import Limits
 from fowlplay_server.player import FormerName, Outcome, Player
 from fowlplay_server.rooms.calendar import Calendar
@@ -190,8 +190,8 @@ class Room(ABC):
         """How long an absence loses the game by itself, if any does."""
         return None
 
-    def rejoin(self, player: Player, now: float) -> list[Event]:
-        """Takes a `join` from a player who has a seat."""
+    def rejoin(self, player: Player, request: Create | Join | Watch, now: float) -> list[Event]:
+        """Takes a `join`, or a `watch` that is not hidden, from a player who has a seat."""
         return []
 
     @property

@@ -5,6 +5,7 @@ then is it shown. So after a crash at any point, the same round goes on with the
 """
 
 from collections.abc import Mapping, Set
+from math import inf
 from random import Random
 from typing import ClassVar, get_args
 
@@ -27,7 +28,7 @@ from fowlplay_protocol.events import (
 )
 from fowlplay_protocol.lookalikes import look_alike
 from fowlplay_protocol.narration import counted
-from fowlplay_protocol.requests import Create, Join
+from fowlplay_protocol.requests import Create, Join, Watch
 from fowlplay_protocol.social import Verdict
 from fowlplay_protocol.text import quoted
 from fowlplay_protocol.tournament import (
@@ -42,7 +43,7 @@ from fowlplay_server.duel.room import DuelRoom
 from fowlplay_server.duel.setup import check_breed
 from fowlplay_server.player import Outcome, Player
 from fowlplay_server.rooms.hosted import HOST_ACTIONS, HostedRoom, Newcomer
-from fowlplay_server.rooms.room import CallOff, Child, Repeat, Room, Table, illegal
+from fowlplay_server.rooms.room import CallOff, Child, Progress, Repeat, Room, Table, illegal
 from fowlplay_server.tournament import duels
 from fowlplay_server.tournament.pairing import PairRound
 from fowlplay_server.tournament.saved import BYE, STOPPED, Board, Member, Out, SavedTournament
@@ -102,6 +103,19 @@ class TournamentRoom(HostedRoom):
             called_off=saved.called_off,
             **self._hosted_fields(),
         )
+
+    def progress(self, seat: int, now: float) -> Progress:
+        """It is due when the next round begins, or when it ends for want of one."""
+        saved, line = self._saved, super().progress(seat, now)
+        if self.phase == "waiting":
+            return line
+        out = member.out if (member := saved.seats[seat]) else None
+        note = "you sit out" if out else "paused" if saved.paused else None
+        round = f"round {max(1, saved.opened)} of {saved.planned_rounds}"
+        due = inf if self._stage in ("duels", "pairing") else line.due
+        is_last_chance = out is not None and self._stage == "too_few"
+        about = f"{round}, {note}" if note else round
+        return Progress(line.my_turn or out == "away", about, due, is_away=is_last_chance)
 
     @property
     def phase(self) -> Phase:
@@ -181,10 +195,11 @@ class TournamentRoom(HostedRoom):
         seat = self.seat_of(player)
         if seat is None or self.phase != "playing" or seat not in self._saved.to_pair:
             return super().leave(player, now)
-        return self._set_out(seat, "away")
+        return self._set_out(seat, "left")
 
-    def rejoin(self, player: Player, now: float) -> list[Event]:
-        is_back = self.phase == "playing" and self._member(player).out == "away"
+    def rejoin(self, player: Player, request: Create | Join | Watch, now: float) -> list[Event]:
+        undone = ("away",) if isinstance(request, Watch) else ("away", "left")
+        is_back = self.phase == "playing" and self._member(player).out in undone
         return self._set_out(self.require_seat(player), None) if is_back else []
 
     def _set_out(self, seat: int, out: Out | None) -> list[Event]:

@@ -14,8 +14,8 @@ from fowlplay_protocol.tournament import TournamentOptions
 from fowlplay_server.player import REMOVED, Player
 from fowlplay_server.rooms.hosted import SavedHosted
 
-Out = Literal["away", "by_choice", "removed"]
-"""Why an entrant is not paired. Whoever is away comes back by joining, as a reloaded page does."""
+Out = Literal["away", "left", "by_choice", "removed"]
+"""Why an entrant is not paired. One who was away returns by looking, and one who left by `join`."""
 
 BYE, STOPPED = Result(0, "bye"), Result(None, "stopped")
 UNPLAYED = ("bye", "no_show", "forfeit")

@@ -1,3 +1,5 @@
+import asyncio
+
 import pytest
 from msgspec import structs
 
@@ -82,6 +84,27 @@ def test_a_route_is_taken_back_by_retracing_it_and_never_strays_too_far():
         plan.steer("U")
     assert plan.choice is None
     assert plan.pick(STATE.bridge).choice == PlanRoute(2, "URRRRDDD")
+
+
+def test_a_plan_that_has_been_begun_can_be_finished_and_an_empty_one_cannot():
+    assert RoutePlan(STATE, (2, 4), "UR").finish().choice == PlanRoute(2, "URRRRDDD")
+    assert CatsPlan(STATE, (0, 0), ((4, 6),)).finish().choice == PlaceCats(2, ((4, 6), (3, 7)))
+    assert RoutePlan(STATE, (2, 4)).finish().choice is None
+    assert CatsPlan(STATE, (0, 0)).finish().choice is None
+
+
+@pytest.mark.long
+async def test_half_a_route_is_sent_when_the_timer_ends(server):
+    launcher = GameLauncher(server.url, "Robin")
+    opened = await launcher.create(Client.create_party, rounds=1, plan_seconds=5, tick_ms=0)
+    async with playing(launcher, opened) as player:
+        await player.press("s")
+        await player.sees("Draw a route")
+        await player.press("r")
+        await asyncio.sleep(3)
+        await player.until(lambda: opened.room.state.phase == "over")
+        assert not any(score.idle for score in opened.room.state.scores)
+        assert opened.room.state.animals[0].walked.startswith("R")
 
 
 def test_a_returning_player_gets_back_only_this_rounds_choice():

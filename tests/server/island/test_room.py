@@ -183,3 +183,19 @@ def test_an_island_that_is_never_started_expires_an_hour_after_its_last_arrival(
     assert ann.state(room)["phase"] == "waiting"
     server.clock.advance(1)
     assert ann.state(room)["called_off"] == "expired"
+
+
+def test_the_list_of_games_asks_for_an_animal_and_tells_the_host_of_applicants(server):
+    def line(player):
+        (game,) = player.ok("games")["games"]
+        return game["my_turn"], game["about"]
+
+    ann, bob = server.player("Ann"), server.player("Bob")
+    room = open_island(ann, entry="approve")
+    bob.ok("join", room=room)
+    assert line(ann) == (True, "1 here, waiting for the start")
+    ann.act(room, "admit", name="Bob")
+    assert line(ann) == (False, "2 here, waiting for the start")
+    assert line(bob) == (True, "add your animal")
+    ann.act(room, "start")
+    assert line(bob) == (False, "step 0 of 4")

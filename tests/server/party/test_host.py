@@ -69,10 +69,10 @@ def test_the_host_ends_it_with_the_scores_as_they_stand(server, at_once):
     assert pupil.ok("record")["games"][0]["game"] == "party"
 
 
-def test_the_room_of_a_host_who_does_not_play_goes_to_nobody_else(server):
+def test_the_room_of_a_host_who_does_not_play_waits_for_them(server):
     host, (pupil,), room = start_party(server, start=False, host_plays=False)
     host.drop()
-    server.clock.advance(899)
+    server.clock.advance(3599)
     assert (pupil.state(room)["phase"], pupil.state(room)["host"]) == ("waiting", 0)
     server.clock.advance(1)
-    assert pupil.state(room)["called_off"] == "host_gone"
+    assert pupil.state(room)["called_off"] == "expired"

@@ -163,9 +163,31 @@ def test_an_idle_player_gets_a_stand_in_no_points_and_then_a_third_of_the_timer(
     assert party.column("idle") == [False] * 3
 
 
+def test_a_timer_that_is_cut_short_shows_it_and_leaves_ten_seconds(server):
+    party = Party(server)
+    party.choose(0, 2)
+    party.wait_for("scores")
+    party.wait_for("planning")
+    server.clock.advance(9)
+    party.choose(0)
+    assert party.people[1].state(party.room)["ms_left"] == 21_000
+    party.choose(2)
+    assert party.people[1].state(party.room)["ms_left"] == 10_000
+    assert party.wait_for("walking") == 10
+
+
+def test_a_reload_when_the_others_are_ready_costs_nothing(server):
+    party = Party(server)
+    party.choose(0, 2)
+    party.people[1].drop()
+    server.clock.advance(9.75)
+    assert party.people[1].again().ok("watch", room=party.room)["state"]["ms_left"] == 20_250
+    assert party.wait_for("walking") == 20.5
+
+
 @pytest.mark.parametrize("seat", [1, 2], ids=["an animal", "the keeper"])
 @pytest.mark.parametrize("how", ["drop", "leave", "remove"])
-def test_somebody_who_has_gone_holds_nobody_up(server, seat, how):
+def test_somebody_who_has_gone_is_waited_for_ten_seconds(server, seat, how):
     party = Party(server)
     party.choose(0, 3 - seat)
     assert party.state["stage"] == "planning"
@@ -177,7 +199,7 @@ def test_somebody_who_has_gone_holds_nobody_up(server, seat, how):
         party.host.act(party.room, "remove", name=f"P{seat}")
         assert party.column("computer")[seat]
         assert party.people[seat].refused("join", room=party.room) == "not_allowed"
-    assert party.wait_for("walking") == 0
+    assert party.wait_for("walking") == (0 if how == "remove" else 10)
     party.wait_for("scores")
 
 
@@ -241,14 +263,41 @@ def test_the_others_and_the_computer_get_the_same_whatever_is_chosen(start_serve
     assert seen_and_decided(FAR_AWAY, "L" * 8) == seen_and_decided([[4, 6], [3, 7]], "U" * 8)
 
 
-@pytest.mark.parametrize(("how", "ms_left"), [("leave", 10_000), ("drop", 15_000)])
-def test_going_and_coming_back_does_not_start_the_timer_again(server, how, ms_left):
+@pytest.mark.parametrize("how", ["leave", "drop"])
+def test_with_nobody_there_the_timer_is_held_and_does_not_start_again(server, how):
     party = Party(server, 2)
     party.people[1].drop()
     server.clock.advance(15)
     party.host.ok("leave", room=party.room) if how == "leave" else party.host.drop()
     server.clock.advance(5)
-    assert party.host.again(party.room).state(party.room)["ms_left"] == ms_left
+    assert party.host.again(party.room).state(party.room)["ms_left"] == 15_000
+
+
+def test_a_round_that_began_with_nobody_there_has_its_whole_timer(server):
+    party = Party(server, 1)
+    party.choose(0)
+    party.host.ok("unwatch", room=party.room)
+    server.clock.advance(300)
+    state = party.host.ok("watch", room=party.room)["state"]
+    assert (state["round"], state["ms_left"]) == (2, 30_000)
+
+
+def test_the_list_of_games_says_who_has_to_choose_and_by_when(server):
+    def line(seat):
+        (game,) = party.people[seat].ok("games")["games"]
+        seconds = game["due"] and game["due"] - server.clock.date()
+        return game["my_turn"], game["about"], seconds, game["away"]
+
+    party = Party(server, start=False, rounds=4)
+    assert line(1) == (False, "3 here, waiting for the start", 3600, False)
+    party.host.act(party.room, "start")
+    party.choose(0, 2)
+    assert line(0) == (False, "round 1 of 4", None, False)
+    assert line(1) == (True, "round 1 of 4", 30, False)
+    party.people[1].ok("unwatch", room=party.room)
+    assert line(1) == (True, "round 1 of 4", 10, True)
+    party.host.act(party.room, "pause")
+    assert line(1) == (False, "round 1 of 4, paused", 3600, False)
 
 
 def test_the_computer_chooses_in_a_worker_while_people_think(server, monkeypatch):

@@ -62,4 +62,4 @@ class Tournament:
         self.host = self.host.again(self.code)
         for name, person in self.people.items():
             self.people[name] = person.again()
-            self.people[name].ok("watch", room=self.code)
+            self.people[name].ok("watch", room=self.code, hidden=True)  # which brings nobody back

@@ -62,6 +62,44 @@ def test_a_no_show_loses_after_a_minute_and_sits_out_until_they_join(server):
     assert sitting_out(event) == set()
 
 
+@pytest.mark.parametrize(
+    ("choice", "hidden", "is_back"),
+    [(None, False, True), (None, True, False), ("sit_out", False, False), ("leave", False, False)],
+)
+def test_a_phone_that_wakes_is_back_in_unless_its_player_chose_to_go(
+    server, choice, hidden, is_back
+):
+    event = Tournament(server, 4, rounds=5)
+    board, other = event.boards
+    phone = event.people[name := board["players"][0]]
+    if choice:
+        phone.act(event.code, choice) if choice == "sit_out" else phone.ok(choice, room=event.code)
+    phone.drop()
+    event.play(other)
+    event.sit_down(board, [1])
+    server.clock.advance(60)
+
+    phone.again().ok("watch", room=event.code, hidden=hidden)
+    server.clock.advance(12)
+    assert (event.state["round"], name in event.paired) == (2, is_back)
+
+
+def test_the_list_of_games_calls_back_whoever_missed_their_duel(server):
+    def line(person):
+        (game,) = (each for each in person.ok("games")["games"] if each["room"] == event.code)
+        seconds = game["due"] and game["due"] - server.clock.date()
+        return game["my_turn"], game["about"], seconds, game["away"]
+
+    event = Tournament(server, 2, rounds=3)
+    absent = event.people[event.boards[0]["players"][0]]
+    (present,) = event.sit_down(event.boards[0], [1])
+    assert line(present) == (False, "round 1 of 3", None, False)
+    server.clock.advance(60)
+    assert line(absent) == (True, "round 1 of 3, you sit out", 910, True)
+    absent.ok("watch", room=event.code)
+    assert line(absent) == line(event.host) == (False, "round 1 of 3", 10, False)
+
+
 def test_two_no_shows_hold_the_round_for_two_minutes_and_score_nothing(server):
     event = Tournament(server, 2, rounds=3)
     server.clock.advance(120)

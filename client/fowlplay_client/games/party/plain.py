@@ -2,6 +2,7 @@
 
 import math
 import re
+import time
 from functools import partial
 
 from fowlplay_client import Client, PartyState, PlaceCats, PlanRoute, Update
@@ -22,6 +23,7 @@ class PlainParty(HostedPlainRoom[PartyState]):
         "As an animal: route RRUR. As the keeper: cats 3,6 5,7.\n"
         "Also: board, scores, rules, help, quit."
     )
+    _said_timer_ends = 0.0
 
     def show(self, state: PartyState) -> None:
         if state.round is None:
@@ -37,11 +39,14 @@ class PlainParty(HostedPlainRoom[PartyState]):
 
     def show_update(self, update: Update[PartyState]) -> None:
         kinds = set(map(type, update.events))
+        is_hurried = _timer_ends(update.state) < self._said_timer_ends - 1
         if RoundBegan in kinds:
             self.show(update.state)
         elif RoundScored in kinds:
             say(describe_round(update.state))
             self._say_own_place(update.state)
+        elif is_hurried and has_to_choose(update.state, self.room.seat):
+            explain(f"The others are ready. {self._task(update.state)}")
 
     def _say_own_place(self, state: PartyState) -> None:
         """Prints the player's place, because a long scoreboard scrolls out of sight."""
@@ -50,6 +55,7 @@ class PlainParty(HostedPlainRoom[PartyState]):
 
     def _task(self, state: PartyState) -> str:
         seat, seconds = self.room.seat, math.ceil((state.ms_left or 0) / 1000)
+        self._said_timer_ends = _timer_ends(state)
         if not has_to_choose(state, seat):
             waited = [seat_name(state, score.seat) for score in state.scores if not score.ready]
             return f"{self._chosen(state)}Still choosing: {', '.join(waited) or 'nobody'}."
@@ -98,6 +104,10 @@ class PlainParty(HostedPlainRoom[PartyState]):
         cats = (numbers[0], numbers[1]), (numbers[2], numbers[3])
         await room.act(PlaceCats(round, cats))
         room.mine = {"round": round, "cats": cats}
+
+
+def _timer_ends(state: PartyState) -> float:
+    return time.monotonic() + (state.ms_left or 0) / 1000
 
 
 def describe_party(state: PartyState) -> str:

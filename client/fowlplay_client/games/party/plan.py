@@ -73,6 +73,10 @@ class RoutePlan:
     def undo(self) -> Self:
         return replace(self, moves=self.moves[:-1])
 
+    def finish(self) -> Self:
+        """Takes a route that has been begun straight on to the bridge."""
+        return self.pick(self.state.bridge) if self.moves else self
+
 
 @dataclass(frozen=True)
 class CatsPlan:
@@ -103,6 +107,12 @@ class CatsPlan:
 
     def undo(self) -> Self:
         return replace(self, cats=self.cats[:-1])
+
+    def finish(self) -> Self:
+        """Gives a lone cat a partner near the bridge."""
+        near = (reduce(_after, way, self.state.bridge) for way in ("LL", "LU"))
+        free = (at for at in near if at not in self.cats)
+        return self.pick(next(free)) if len(self.cats) == 1 else self
 
 
 Plan = RoutePlan | CatsPlan

@@ -31,7 +31,7 @@ from fowlplay_client.session.hosted import seconds_left
 from fowlplay_client.session.open_room import OpenRoom
 
 _LONG_WAIT_SECONDS = 20  # longer than a walk and its scores
-_AUTO_SEND_SECONDS = 1  # a finished plan is sent by itself then, so that it is not lost
+_AUTO_SEND_SECONDS = 1  # a plan that has been begun is then finished and sent, and so not lost
 
 
 class PartyReplay(ReplayScreen[PartyState]):
@@ -86,7 +86,8 @@ class PartyScreen(HostedScreen[PartyState]):
     def redraw(self) -> None:
         self._catch_up(self.room.state)
         is_due = seconds_left(self.room) <= _AUTO_SEND_SECONDS and not self.room.state.paused
-        if is_due and self._plan and self._plan.choice:
+        if is_due and self._choosing and self._plan and (plan := self._plan.finish()).choice:
+            self._plan = plan
             self.action_lock_in()
         super().redraw()
 

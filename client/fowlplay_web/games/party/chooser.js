@@ -30,10 +30,13 @@ export class Chooser {
     this.#room = room;
     const keys = steeringKeys(this.#steer, this.#undo);
     onKeys({ ...keys, " ": this.#pick, enter: () => this.#send() }, signal);
-    // A finished choice is sent in the timer's last second, so that it is not lost.
+    // A choice that has been begun is finished and sent in the last second, so that it is not lost.
+    // That is done sooner in the background, where timers fire only once a second.
     everyMoment(() => {
-      const isDue = secondsLeft(room, room.state.ms_left ?? 0) <= 1 && !room.isPaused;
-      if (isDue && this.draft?.choice) attempt(() => this.#send());
+      const seconds = secondsLeft(room, room.state.ms_left ?? 0);
+      if (seconds > (document.hidden ? 3 : 1) || room.isPaused) return;
+      this.draft?.finish();
+      if (this.draft?.choice) attempt(() => this.#send());
     }, signal);
   }
 

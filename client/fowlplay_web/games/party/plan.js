@@ -83,6 +83,11 @@ class RoutePlan {
     this.moves = this.moves.slice(0, -1);
   }
 
+  /** Takes a route that has been begun straight on to the bridge. */
+  finish() {
+    if (this.moves) this.pick(this.state.bridge);
+  }
+
   marks() {
     return [routeLine(trail(this.start, this.moves))];
   }
@@ -147,6 +152,12 @@ export class CatsPlan {
 
   undo() {
     this.cats = this.cats.slice(0, -1);
+  }
+
+  /** Gives a lone cat a partner near the bridge. */
+  finish() {
+    const near = ["LL", "LU"].map((way) => after(this.state.bridge, way));
+    if (this.cats.length === 1) this.pick(near.find((square) => !same(square, this.cats[0])));
   }
 
   marks() {

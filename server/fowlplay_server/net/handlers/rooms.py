@@ -63,7 +63,7 @@ async def _take_seat(
             _require_seat_limits(session, live.code)
         await live.apply(partial(room.join, player, request))
     else:
-        await live.apply(partial(room.rejoin, player))
+        await live.apply(partial(room.rejoin, player, request))
 
 
 def _require_seat_limits(session: Session, code: str | None) -> None:
@@ -75,6 +75,8 @@ def _require_seat_limits(session: Session, code: str | None) -> None:
 async def watch(session: Session, request: requests.Watch) -> Snapshot:
     await session.make_space()
     async with session.enter(request.room) as live:
+        if not request.hidden and live.room.seat_of(session.player) is not None:
+            await live.apply(partial(live.room.rejoin, session.player, request))
         return session.follow(live, request.hidden)
 
 
