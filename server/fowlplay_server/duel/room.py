@@ -141,12 +141,13 @@ class DuelRoom(Room):
 
     def progress(self, seat: int, now: float) -> Progress:
         ending, left = self._next_ending(), self._time.seconds_left(now)
+        is_at_stake = ending.loser == seat or (ending.loser is None and self._terms.stayer_wins)
         return Progress(
             my_turn=seat == self._to_move,
             about=results.about(self._duel, seat),
-            due=ending.at if ending.loser == seat else inf,
+            due=ending.at if is_at_stake else inf,
             clock_ms=round(left[seat] * 1000) if left else None,
-            is_away=ending.loser == seat and ending.reason == "abandoned",
+            is_away=is_at_stake and ending.reason in ("abandoned", "deserted"),
         )
 
     def _chicken(self, seat: int) -> ChickenState | None:
@@ -481,8 +482,6 @@ class DuelRoom(Room):
         _, reason, loser = msgspec.structs.astuple(self._next_ending())
         if reason == LAPSED:
             return self.leave(self.players[0], now)
-        if loser is None and self._terms.stayer_wins and (stayer := self._stayer()) is not None:
-            return self._end(Result(stayer, "abandoned"), now)
         if loser is None:
             return self.call_off("aborted" if self._is_unplayed_match else reason, now)
         return self._forfeit(loser, reason, now)
@@ -507,9 +506,12 @@ class DuelRoom(Room):
         if (due := self._duel.due) is not None:
             reason = "expired" if self._to_move is None else "timeout"
             return Ending(self.calendar.now(due), reason, self._to_move)
-        return self._time.next_ending(
-            self._to_move, self._to_move is not None or bool(self.players)
-        )
+        has_players = self._to_move is not None or bool(self.players)
+        ending = self._time.next_ending(self._to_move, has_players)
+        if self._terms.stayer_wins and ending.loser is None:
+            stayer = self._stayer()
+            return ending if stayer is None else Ending(ending.at, "abandoned", 1 - stayer)
+        return ending
 
     def _end(self, result: Result, now: float, *ended_by: int) -> list[Event]:
         """Ends the duel. `ended_by` are the seats that chose this ending, or let it happen."""

@@ -277,7 +277,8 @@ class LiveRoom:
 
     def unsubscribe(self, viewer: Viewer, by_choice: bool = False) -> None:
         self.audience.remove(viewer)
-        if viewer.socket.fell_silent():
+        # This may be the one connection that was looking, and then nobody has seen the start.
+        if viewer.socket.fell_silent() or self.room.phase == "waiting":
             self.room.note_look(viewer.player, False, self._clock.now())
         self.update_presence(by_choice)
 
