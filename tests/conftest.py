@@ -2,7 +2,9 @@ import gc
 import json
 import os
 import signal
+import sys
 from contextlib import ExitStack, suppress
+from pathlib import Path
 
 import pytest
 from hypothesis import settings
@@ -39,6 +41,20 @@ def browser_log(tmp_path, monkeypatch):
     script.chmod(0o700)
     monkeypatch.setenv("BROWSER", str(script))
     return log
+
+
+@pytest.fixture
+def cloudflared(start_engine, tmp_path, monkeypatch):
+    """Puts the stand-in for cloudflared first on the PATH, and returns its folder."""
+    start_engine(lambda: engines.find("caddy", package="caddy"))
+    (folder := tmp_path / "cloudflared").mkdir()
+    stand_in = Path(__file__).parent / "support/cloudflared.py"
+    script = folder / "cloudflared"
+    script.write_text(f'#!/bin/sh\nexec "{sys.executable}" "{stand_in}" "{folder}" "$@"\n')
+    script.chmod(0o700)
+    monkeypatch.setenv("PATH", f"{folder}{os.pathsep}{os.environ['PATH']}")
+    yield folder
+    (tmp_path / "home/local/tunnel.lease").unlink(missing_ok=True)
 
 
 def pytest_addoption(parser):

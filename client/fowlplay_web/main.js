@@ -29,10 +29,15 @@ let current = new AbortController();
 
 /**
  * Addresses are `#CODE`, `#CODE/replay`, `#CODE/screen`, `#/lobby` and `#/duel/host`, for example.
+ * What a chat app has left on the end of one is ignored.
  * @param {AbortSignal} signal
  */
 async function build(signal) {
-  const [code, name = "", part = ""] = location.hash.slice(1).split("/");
+  const [code, name = "", part = ""] = location.hash
+    .slice(1)
+    .split(/[^\w/-]/)[0]
+    .replace(/[_-]+$/, "")
+    .split("/");
   if (code) return roomPage(code, name, signal, (refusal) => show(problemPage(refusal)));
   if (Object.hasOwn(games, name)) return (await games[name]()).page(part, signal);
   return Object.hasOwn(pages, name) ? (await pages[name]()).show(signal) : home();

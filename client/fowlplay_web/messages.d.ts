@@ -8,7 +8,8 @@ export interface Advice { ply: number; action: Fire | Move | Special | Turn; why
 export interface AnimalAdded { kind: "animal_added"; name: string; seat: number }
 export interface AnimalState { name: string; row: number; col: number; fate: "drowned" | "eaten" | "escaped" | "starved" | null; seat: null | number; walked: string }
 export interface ApplicantsChanged { kind: "applicants_changed" }
-export interface AskInvite { type: "invite"; room: string; page: string; key?: null | string }
+export interface AskInvite { type: "invite"; room: string; page: string; key?: null | string; internet?: boolean }
+export interface AskPageKey { type: "page_key"; ticket: string }
 export interface AskRematch { type: "rematch"; room: string; breed?: null | string }
 export interface AskScorecard { type: "scorecard"; room: string; name: string }
 export interface Away { seat: number; ms_left: null | number; clock_held: boolean; claim_ms: null | number }
@@ -44,7 +45,7 @@ export interface Hit { kind: "hit"; seat: number; damage: number; absorbed: numb
 export interface HostChanged { kind: "host_changed"; seat: number }
 export interface Idled { kind: "idled"; seat: number; damage: number; hp: number }
 export interface Info { type: "info" }
-export interface Invitation { links: Array<string>; qr: Array<string> }
+export interface Invitation { links: Array<string>; qr: Array<string>; notes: Array<string> }
 export interface IslandState { game: "island"; phase: "over" | "playing" | "waiting"; members: Array<null | string>; host: number; entry: "approve" | "closed" | "open"; applicants: number; offers: [Array<string>, Array<string>, Array<string>]; unremovable: Array<number>; called_off: null | string; size: number; cats: Array<[number, number]>; bridge: [number, number]; step: number; animals: Array<AnimalState>; steps: number; gone: Array<string>; round: null | number; routes: Array<string>; ms_left: null | number }
 export interface Join { type: "join"; room: string; breed?: null | string }
 export interface Joined { kind: "joined"; seat: number; name: string }
@@ -64,6 +65,7 @@ export interface Muted { player: string; name: string }
 export interface OfferedDraw { kind: "draw_offered"; seat: number }
 export interface OwnGame { room: string; game: string; phase: "over" | "playing" | "waiting"; my_turn: boolean; about: string; due: null | number; clock_ms: null | number; away: boolean; resting: boolean }
 export interface OwnGames { games: Array<OwnGame> }
+export interface PageKey { key: string }
 export interface Pairing { room: null | string; players: [string, null | string]; result: Result | null; points: [number, number] | null }
 export interface PartyState { game: "party"; phase: "over" | "playing" | "waiting"; members: Array<null | string>; host: number; entry: "approve" | "closed" | "open"; applicants: number; offers: [Array<string>, Array<string>, Array<string>]; unremovable: Array<number>; called_off: null | string; size: number; cats: Array<[number, number]>; bridge: [number, number]; step: number; animals: Array<AnimalState>; steps: number; gone: Array<string>; round: null | number; routes: Array<string>; ms_left: null | number; stage: "planning" | "scores" | "walking" | null; rounds: null | number; keeper: null | number; escape_points: number; meal_points: number; scores: Array<Score>; safe: Array<[number, number]>; host_plays: boolean; paused: boolean; keepers: Array<number> }
 export interface PastGame { room: string; game: string; at: number; verdict: "drew" | "lost" | "played" | "won"; about: string; rating_change: null | number }
@@ -109,8 +111,8 @@ export interface Score { seat: number; place: number; points: number; gained: nu
 export interface Scorecard { name: string; rounds: Array<RoundScore>; tie_breaks: Array<"buchholz" | "buchholz_cut" | "sonneborn_berger">; sums: Array<number> }
 export interface ServerInfo { breeds: Array<BreedInfo>; rules: Array<RuleSetInfo>; limits: Record<string, number | number>; choices: Record<string, Record<string, Array<any>>> }
 export interface SetEntry { kind: "set_entry"; entry: "approve" | "closed" | "open" }
-export interface Share { type: "share"; room: string; secret: string; port?: null | number; host?: null | string }
-export interface Shared { port: number }
+export interface Share { type: "share"; room: string; secret: string; port?: null | number; host?: null | string; tunnel?: null | string; public_url?: null | string }
+export interface Shared { port: number; pages: Array<string>; notes: Array<string> }
 export interface Shortened { kind: "shortened" }
 export interface SitOut { kind: "sit_out"; on: boolean }
 export interface Snapshot { room: string; seat: null | number; seq: number; state: DuelState | IslandState | PartyState | TournamentState; presence: Presence; mine: Record<string, any> | null; rematch: Rematch | null }
@@ -130,8 +132,8 @@ export interface WalkBegan { kind: "walk_began"; stand_ins: Array<number> }
 export interface WalledOff { kind: "walled_off"; winner: number }
 export interface Watch { type: "watch"; room: string; hidden?: boolean }
 export interface Welcome { player: string; name: string; token: string }
-export type Request = Hello | Challenge | Info | Ping | Preview | Create | Join | Watch | Unwatch | Games | Peek | Act | Leave | ListRooms | History | Hint | Review | AskScorecard | Export | Share | AskInvite | LoadBreed | FollowLobby | Queue | Unqueue | AskRematch | Say | ReadChat | Mute | Leaderboard | RecordRequest | Check;
+export type Request = Hello | Challenge | Info | Ping | Preview | Create | Join | Watch | Unwatch | Games | Peek | Act | Leave | ListRooms | History | Hint | Review | AskScorecard | Export | Share | AskInvite | AskPageKey | LoadBreed | FollowLobby | Queue | Unqueue | AskRematch | Say | ReadChat | Mute | Leaderboard | RecordRequest | Check;
 export type Action = Move | Fire | Turn | Special | Resign | Draw | Claim | PlayOut | Abort | Start | Remove | SetEntry | Admit | Pause | Finish | AddAnimal | PlaceCats | PlanRoute | SitOut;
 export type State = DuelState | IslandState | PartyState | TournamentState;
 export type GameEvent = Joined | Left | Started | Ended | Renamed | HostChanged | EntryChanged | ApplicantsChanged | Paused | Shortened | Moved | Turned | Fired | Burned | Hit | Pushed | UsedSpecial | Healed | Idled | OfferedDraw | PlayingOut | WalledOff | AnimalAdded | Stepped | MetFate | Removed | RoundBegan | GotReady | WalkBegan | RoundScored | RoundPaired | RoundOpened | RoundOverran | BoardScored | SatOut;
-export interface Replies { hello: Welcome; challenge: Proof; ping: unknown; preview: Previewed; info: ServerInfo; share: Shared; invite: Invitation; create: Snapshot; join: Snapshot; watch: Snapshot; unwatch: unknown; games: OwnGames; peek: Standing; act: Accepted; check: unknown; leave: unknown; history: HistoryPage; export: ExportPage; list: RoomPage; lobby: RoomPage; unqueue: unknown; say: unknown; chat: Chat; mute: unknown; record: RecordPage; rematch: Snapshot; hint: Advice; review: ReviewPage; queue: Queued; leaderboard: LeaderboardPage; load_breed: LoadedBreed; scorecard: Scorecard }
+export interface Replies { hello: Welcome; challenge: Proof; ping: unknown; preview: Previewed; info: ServerInfo; share: Shared; page_key: PageKey; invite: Invitation; create: Snapshot; join: Snapshot; watch: Snapshot; unwatch: unknown; games: OwnGames; peek: Standing; act: Accepted; check: unknown; leave: unknown; history: HistoryPage; export: ExportPage; list: RoomPage; lobby: RoomPage; unqueue: unknown; say: unknown; chat: Chat; mute: unknown; record: RecordPage; rematch: Snapshot; hint: Advice; review: ReviewPage; queue: Queued; leaderboard: LeaderboardPage; load_breed: LoadedBreed; scorecard: Scorecard }

@@ -1,7 +1,9 @@
 """The addresses at which a friend might reach this machine, for invites and links."""
 
+import re
 from contextlib import suppress
 from ipaddress import IPv4Address, IPv6Address, ip_address
+from urllib.parse import urlsplit
 
 import ifaddr
 
@@ -23,6 +25,20 @@ def ranked_addresses(routed: str | None) -> list[str]:
                 is_other = str(address) != routed
                 ranks[address] = (is_other, address.version == 6, is_virtual, address.is_link_local)
     return [in_url(str(address)) for address in sorted(ranks, key=ranks.__getitem__)]
+
+
+def read_public_url(text: str) -> str:
+    """Returns a page's address as browsers spell it, with its last slash. Raises ValueError."""
+    with suppress(ValueError):
+        url = urlsplit(text if "://" in text else f"https://{text}")
+        usual_port = {"http": 80, "https": 443}.get(url.scheme)
+        port = "" if url.port in (None, usual_port) else f":{url.port}"
+        host = in_url((url.hostname or "").encode("idna").decode())
+        page = f"{url.scheme}://{host}{port}{url.path.rstrip('/')}/"
+        has_more = url.username or url.query or url.fragment or len(page) > 200
+        if usual_port and host and not has_more and re.fullmatch("[!$-~]+", page):
+            return page
+    raise ValueError("--public-url takes a page's address, such as https://barn.example")
 
 
 def in_url(host: str) -> str:

@@ -27,12 +27,18 @@ LOOPBACK_PORT_FILE = "loopback-port"
 PAGE_FILE = "page.json"
 """The file with the `PageAccess`. `fowlplay web` writes it each time that it opens the page."""
 
+TICKET_FILE = "page-ticket"
+"""The file with the ticket for which that page is given the key, once."""
+
 
 class PageAccess(Struct, frozen=True):
     """What lets the player's own page host. Unlike `LocalAddress.secret`, it loads no code."""
 
     key: str
     listen: str | None = None  # the one address to host on, or None for all
+    internet: bool = False
+    public_url: str | None = None
+    cloudflared: str = "cloudflared"  # as the player's PATH has it, which the server's may not
 
     def opens(self, room: str, key: str) -> bool:
         """Says whether that is the key, or what a page has made of it for this room."""

@@ -32,7 +32,8 @@ class Choice(NamedTuple):
 class Field(Struct, frozen=True, omit_defaults=True):
     """One question of a form.
 
-    The server lists the choices of `rules` and `breed`. Only a terminal asks for a `folder`.
+    The server lists the choices of `rules` and `breed`. Only a terminal asks for a `folder`, or
+    for `internet`: a page offers that beside its link.
     """
 
     name: str
@@ -121,9 +122,12 @@ _SIGHTS = _labelled({False: "in plain sight", True: "hidden until they eat"})
 _RULES = _duel("rules", "Rules", kind="rules", usual=True)
 _BREED = Field("breed", "Breed", kind="breed", usual=True)
 _LEVEL = _duel("level", "Level", _each(get_args(Level)), usual=True)
+_PLACES = _labelled({False: "on this network", True: "anywhere, via Cloudflare"})
+_INTERNET = Field("internet", "Friends are", _PLACES, default=False, short="Friends")
 _ACCESS = [
     _option(HostedOptions, "entry", "Newcomers", _ENTRIES),
     _option(HostedOptions, "public", "Who can find it", _LISTINGS, short="Open to"),
+    _INTERNET,
 ]
 _COMPUTER = [_LEVEL, _RULES, _BREED]
 _FRIEND = [
@@ -131,6 +135,7 @@ _FRIEND = [
     _RULES,
     _BREED,
     _duel("public", "Open to", _LISTINGS),
+    _INTERNET,
 ]
 _ISLAND = [
     _island("size", "Size", _each(SIZES, "{0}\u00d7{0}"), bounds=(SIZES[0], SIZES[-1]), usual=True),

@@ -132,11 +132,18 @@ class LoadedBreed(Struct, frozen=True):
 
 class Shared(Struct, frozen=True):
     port: int
+    pages: list[str] = []  # where friends find the server, the likeliest to work first
+    notes: list[str] = []  # what the host has to know
+
+
+class PageKey(Struct, frozen=True):
+    key: str
 
 
 class Invitation(Struct, frozen=True):
     links: list[str]  # the likeliest to work first
     qr: list[str]  # of the first link: rows of "1" for dark and "0" for light, with no margin
+    notes: list[str] = []  # for a host whose own machine is the server
 
 
 class Update(Struct, Generic[S], frozen=True, tag_field="type", tag="update"):

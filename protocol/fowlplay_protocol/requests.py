@@ -153,6 +153,11 @@ class Export(Request, frozen=True, tag="export"):
     after: _Count = 0
 
 
+_Page = Annotated[str, Meta(max_length=200, pattern=r"^https?://[!$-~]+/$(?!\n)")]
+THE_PAGE = ""
+"""In place of a room to share: the tunnel is kept for as long as the owner's page is open."""
+
+
 class Share(Request, frozen=True, tag="share"):
     """Asks this machine's own server to listen on the network while `room` lasts."""
 
@@ -160,14 +165,23 @@ class Share(Request, frozen=True, tag="share"):
     secret: str
     port: Annotated[int, Meta(ge=0, le=65_535)] | None = None
     host: _Short | None = None  # one address to listen on; nil for all
+    tunnel: Annotated[str, Meta(max_length=4096)] | None = None  # the cloudflared to run instead
+    public_url: _Page | None = None  # a tunnel of the player's own, which leads to the port
 
 
 class AskInvite(Request, frozen=True, tag="invite"):
     """Asks for the links to a room and a QR code. `page` is the address of the page that asks."""
 
     room: str
-    page: Annotated[str, Meta(max_length=200, pattern=r"^https?://[!$-~]+/$(?!\n)")]
+    page: _Page
     key: _Short | None = None  # with which a machine's own page hosts the room on the network
+    internet: bool = False  # with the key: through a tunnel
+
+
+class AskPageKey(Request, frozen=True, tag="page_key"):
+    """Asks for the key with which a page hosts, for the ticket that `fowlplay web` has given it."""
+
+    ticket: _Short
 
 
 class LoadBreed(Request, frozen=True, tag="load_breed"):

@@ -74,22 +74,27 @@ async def test_serve_prints_its_page_and_makes_links_only_of_a_page_and_a_real_r
         assert (await wire.ask("invite", room="AAAAAAAA", page=page))["code"] == "no_such_room"
 
 
-async def test_web_gives_the_browser_a_private_file_and_its_key_is_not_the_secret(
+async def test_webs_address_gets_the_pages_key_once_and_soon_and_that_is_not_the_secret(
     home, browser_log, tmp_path
 ):
     address = run("web").stdout.strip()
     await until(browser_log.exists)
 
-    assert browser_log.read_text().strip() == (home / "local/open.html").as_uri()
-    assert address in (home / "local/open.html").read_text()
-    for name in ("open.html", "page.json"):
-        assert stat.S_IMODE((home / "local" / name).stat().st_mode) == 0o600
+    assert browser_log.read_text().strip() == address
+    assert stat.S_IMODE((home / "local/page.json").stat().st_mode) == 0o600
     await asyncio.sleep(5)  # longer than it waits for a terminal
     assert (home / "local/address.json").exists()
     async with Rig(tmp_path) as rig:
-        wire = await rig.wire(await local_server(), "Ann")
-        asked = await wire.ask("load_breed", path="x.py", secret=address.rpartition("/")[2])
-        assert asked["code"] == "not_allowed"
+        wire, ticket = await rig.wire(await local_server(), "Ann"), address.rpartition("/")[2]
+        assert (await wire.ask("page_key", ticket="wröng"))["code"] == "not_allowed"
+        key = (await wire.ask("page_key", ticket=ticket))["key"]
+        assert key not in address
+        assert (await wire.ask("page_key", ticket=ticket))["code"] == "not_allowed"
+        assert (await wire.ask("load_breed", path="x.py", secret=key))["code"] == "not_allowed"
+
+        ticket = run("web").stdout.strip().rpartition("/")[2]
+        os.utime(home / "local/page-ticket", (0, 0))
+        assert (await wire.ask("page_key", ticket=ticket))["code"] == "not_allowed"
 
 
 async def test_web_on_a_named_server_starts_nothing_here(server, home, browser_log):

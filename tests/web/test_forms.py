@@ -35,7 +35,7 @@ async def test_every_field_is_shown_and_the_button_covers_none(web, device):
             await page.get_by_label("I play too").check()
             await page.get_by_label("15", exact=True).check()
 
-        labels = [field.label for field in form.fields if field.kind != "folder"]
+        labels = [f.label for f in form.fields if f.kind != "folder" and f.name != "internet"]
         await expect(page.locator("legend, .field")).to_contain_text(["Your name", *labels])
         await expect(page.get_by_role("button", name=form.button)).to_be_in_viewport(ratio=1)
         assert await page.evaluate(BUTTON_IS_CLEAR)

@@ -10,6 +10,7 @@ import pytest
 from playwright.async_api import expect
 
 from fowlplay_client.session.local_server import local_server
+from fowlplay_protocol.folders import read_page_access
 from tests.e2e.test_hosting import is_listening
 from tests.faults.rig import until
 from tests.support.processes import run
@@ -46,7 +47,8 @@ async def test_the_own_page_hosts_a_friend_through_a_reload_and_a_restart(web, h
     sent = []
     ann.on("websocket", lambda socket: socket.on("framesent", lambda frame: sent.append(frame)))
     link = await host_duel(ann, "Ann")
-    assert '"type":"invite"' in str(sent) and address.rpartition("/")[2] not in str(sent)
+    key = read_page_access(home / "local").key
+    assert '"type":"invite"' in str(sent) and key not in str(sent)
     port = int((home / "local/port").read_text())
     assert urlsplit(link).port == port != urlsplit(own_page).port
     assert (await serious_faults(ann), await needs_scrolling(ann)) == ([], False)
@@ -56,14 +58,42 @@ async def test_the_own_page_hosts_a_friend_through_a_reload_and_a_restart(web, h
     await ann.reload()
     await expect(ann.locator(".room")).to_be_visible()
 
+    await ann.goto(own_page)  # so that no page asks for the port again
     os.kill((await local_server()).pid, SIGKILL)
     await until(lambda: not is_listening(port))
-    assert (await asyncio.to_thread(run, "web")).stdout.strip() == address
+    assert (await asyncio.to_thread(run, "web")).stdout.startswith(own_page)
     await until(lambda: is_listening(port))
     await bob.reload()
     await expect(bob.locator(".room")).to_be_visible()
+    await ann.goto(f"{own_page}#{link.partition('#')[2]}")
+    await expect(ann.locator(".room")).to_be_visible()
     await ann.keyboard.press("ArrowRight")
     await expect(bob.locator("#announcements")).to_contain_text("Ann moves")
+
+
+async def test_the_own_page_invites_from_anywhere_with_one_tap(web, browser_log, cloudflared):
+    ann = await visit(web, (await asyncio.to_thread(run, "web")).stdout.strip())
+    await host_duel(ann, "Ann")
+    await press(ann, "Invite from anywhere")
+    await expect(ann.locator(".invite-link")).to_contain_text("https://", timeout=30_000)
+    await expect(ann.locator(".invite")).to_contain_text("passes through Cloudflare")
+    assert (await serious_faults(ann), await needs_scrolling(ann)) == ([], False)
+
+    link = await ann.locator(".invite-link").inner_text()
+    await join(bob := await visit(web, link, PHONE | {"ignore_https_errors": True}), "Bob")
+    await expect(bob.locator(".room")).to_contain_text("Ann")
+
+
+async def test_links_work_as_chat_apps_deliver_them(web, home):
+    ann = await web.terminal("host", "--name", "Ann", home=home)
+    link = (await ann.sees(r"http://\S+"))[0]
+    start = link.partition("#")[0]
+    for opened in (f"{link}.", f"{link})!", f"{link}?utm=1", link.replace("#", "%23") + "."):
+        await expect((await visit(web, opened)).get_by_text("Only watch")).to_be_visible()
+    for pasted in (f"Join me: {link}. Now!", f"[play]({link}?utm=1)"):
+        await (page := await visit(web, start)).get_by_label("Room code or invite").fill(pasted)
+        await press(page, "Go")
+        await expect(page).to_have_url(link)
 
 
 async def test_a_friends_page_outlasts_the_game_a_rematch_and_the_host(web, home):

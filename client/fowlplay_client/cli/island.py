@@ -127,8 +127,10 @@ def party(chosen: ClientOptions, alone: bool, no_play: bool, **flags: Any) -> No
 
     It shows the line that friends need to join.
     """
-    if alone and flags["port"] is not None:
-        raise ValueError("--port is for friends to join by, so it does not go with --alone.")
+    for flag in ("port", "internet", "public_url") if alone else ():
+        if flags[flag] is not None and flags[flag] is not False:
+            name = flag.replace("_", "-")
+            raise ValueError(f"--{name} is for friends to join by, so it does not go with --alone.")
     room_options = given(host_plays=False if no_play else None, **flags)
     enter(chosen, open_party(chosen.launcher, host=not alone, **room_options))
 

@@ -1,6 +1,7 @@
 """The flags that commands share, and how their text is read."""
 
 import re
+import sys
 from collections.abc import Callable
 from typing import Any, get_args
 
@@ -11,6 +12,7 @@ from fowlplay_client.cli.client_options import Command, read_by, together
 from fowlplay_client.cli.own_breeds import read_breed
 from fowlplay_client.games.island.animals import read_starter
 from fowlplay_client.session.text import read_square
+from fowlplay_protocol.addresses import read_public_url
 from fowlplay_protocol.common import Entry, HostedOptions, Options
 from fowlplay_protocol.duel import USUAL_CLOCK, DuelOptions, Level, Shot, TimeControl
 from fowlplay_protocol.forms import bounds_of
@@ -30,6 +32,12 @@ def read_clock(text: str) -> dict[str, Any]:
 def given(clock: dict[str, Any] | None = None, **options: Any) -> dict[str, Any]:
     """Returns the options whose flags were used. The rest are left to the server's defaults."""
     return {name: value for name, value in options.items() if value is not None} | (clock or {})
+
+
+def _say_wait(context: click.Context, flag: click.Parameter, internet: bool) -> bool:
+    if internet and sys.stderr.isatty():
+        click.echo("Opening a tunnel takes about ten seconds.", err=True)
+    return internet
 
 
 def flag_for(
@@ -92,9 +100,25 @@ duel_flags = together(
     click.option("--seat", type=click.IntRange(0, 1), help="Yours. Seat 0 acts first."),
 )
 
+internet_flags = together(
+    click.option(
+        "--internet",
+        is_flag=True,
+        callback=_say_wait,
+        help="Make a link that works from anywhere, through Cloudflare. Needs cloudflared.",
+    ),
+    click.option(
+        "--public-url",
+        metavar="URL",
+        callback=read_by(read_public_url),
+        help="The address of a tunnel or proxy of your own, which links then carry.",
+    ),
+)
+
 sharing_flags = together(
     click.option("--public", is_flag=True, help="List the room for all on the server."),
     click.option("--port", type=click.IntRange(0, 65535), help="Listen on this port."),
+    internet_flags,
 )
 
 entry_flag = flag_for(

@@ -223,16 +223,31 @@ class Client:
                 yield page
 
     async def share(
-        self, code: str, secret: str, port: int | None = None, host: str | None = None
-    ) -> int:
-        """Has this machine's own server listen on the network for a room. Returns the port."""
-        shared = await self._connection.request(
-            requests.Share(code, secret, port, host), replies.Shared
-        )
-        # A restarted server listens on loopback only, so share again, on the port in the invite.
-        again = requests.Share(code, secret, shared.port, host)
-        self._subscriptions.active.append(Subscription(again))
-        return shared.port
+        self,
+        code: str,
+        secret: str,
+        port: int | None = None,
+        host: str | None = None,
+        tunnel: str | None = None,
+        public_url: str | None = None,
+    ) -> replies.Shared:
+        """Has this machine's own server let friends reach a room. It waits for a tunnel to open."""
+        request = requests.Share(code, secret, port, host, tunnel, public_url)
+        while True:
+            try:
+                shared = await self._connection.request(request, replies.Shared)
+                break
+            except Refusal as refusal:
+                if refusal.code != Code.UNAVAILABLE:
+                    raise
+            await asyncio.sleep(0.3)
+        # A server that has exited for want of clients has ended the hosting.
+        self._subscriptions.active.append(Subscription(request))
+        return shared
+
+    async def invitation(self, code: str, page: str) -> replies.Invitation:
+        """Returns a room's links: at `page`, unless the server has a public address."""
+        return await self._connection.request(requests.AskInvite(code, page), replies.Invitation)
 
     async def load_breed(self, path: Path, secret: str) -> replies.LoadedBreed:
         """Has this machine's own server check and offer the breed in a file."""

@@ -1,6 +1,7 @@
 """Reads server addresses and invites as people type and paste them."""
 
 import re
+from contextlib import suppress
 from typing import NamedTuple, Self
 from urllib.parse import urlsplit
 
@@ -10,6 +11,11 @@ from fowlplay_protocol.text import quoted
 
 _SCHEMES = {"ws": "ws", "wss": "wss", "http": "ws", "https": "wss"}
 _PASTED_COMMAND = re.compile(r".*\bfowlplay\s+(join|watch)\s+")
+# A link in a message: it has a scheme or a port, and ends where a chat's markup or prose begins.
+_LINK = re.compile(
+    r"(?:(?:http|ws)s?://(?:\[[\w:%]+\])?|(?<![\w.:/-])[\w.-]+:\d+/)[\w.:/#?&=%~+-]+", re.A | re.I
+)
+_AFTER_A_LINK = re.compile(r"(?<![\W_])[\W_]+$")
 
 
 class Invite(NamedTuple):
@@ -18,11 +24,22 @@ class Invite(NamedTuple):
 
     @classmethod
     def parse(cls, text: str) -> Self:
-        """Reads `CODE`, `[ws[s]://]HOST[:PORT]/CODE` or a page's link, or raises ValueError."""
-        text = _PASTED_COMMAND.sub("", text).strip().strip("\"'").rstrip("/.")
+        """Reads `CODE`, `[ws[s]://]HOST[:PORT]/CODE` or a page's link, or raises ValueError.
+
+        A link may stand in a message, as a chat app delivers it.
+        """
+        text = _PASTED_COMMAND.sub("", text).strip().strip("\"'")
+        for link in _LINK.findall(text):
+            with suppress(ValueError):
+                return cls._read(link)
+        return cls._read(text)
+
+    @classmethod
+    def _read(cls, text: str) -> Self:
+        text = _AFTER_A_LINK.sub("", text.replace("%23", "#"))
         if "#" in text:  # a link, to which a chat program may have added a query
             page, _, fragment = text.partition("#")
-            server, typed = page.partition("?")[0].rstrip("/"), fragment.partition("/")[0]
+            server, typed = page.partition("?")[0].rstrip("/"), re.split("[/?&]", fragment)[0]
         else:
             server, _, typed = text.rpartition("/")
         code = read_code(typed)

@@ -111,6 +111,7 @@ class PlainRoom(ABC, Generic[S]):
 
     def _print_welcome(self) -> None:
         opened = self.opened
+        opened.tell = say
         for remark in opened.remarks:
             say(remark)
         if opened.join_lines and self.room.state.phase == "waiting":

@@ -93,6 +93,7 @@ class RoomScreen(BoardPage, Generic[S]):
     def on_mount(self) -> None:
         self.query_one("#side").mount(self._chat.panel)
         self.redraw()
+        self.opened.tell = lambda sentence: self.say(Text(sentence))
         self.run_worker(self._follow())
         self.set_interval(_TICK_SECONDS, self.redraw)
 

@@ -2,29 +2,49 @@
 
 import asyncio
 import os
+import shutil
 from abc import ABC, abstractmethod
 from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, suppress
 from functools import partial
-from typing import Any
+from pathlib import Path
+from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
 from fowlplay_client import Client, Invite, Refusal, Room, Unreachable
-from fowlplay_client.session.addresses import network_addresses
+from fowlplay_client.library.invite import page_url, server_url
 from fowlplay_client.session.identities import Identities
 from fowlplay_client.session.local_server import local_server
 from fowlplay_client.session.open_room import OpenRoom, command_line, forget
 from fowlplay_client.session.profile import Bookmark, Identity, ProfileError, read_profile
 from fowlplay_client.session.recording import Recording
-from fowlplay_protocol.addresses import in_url, is_loopback
+from fowlplay_protocol.addresses import is_loopback
 from fowlplay_protocol.coach import ReviewPage
 from fowlplay_protocol.codes import PUBLIC_ISLAND
 from fowlplay_protocol.errors import Code
 from fowlplay_protocol.replies import RoomSummary, ServerInfo, State
 from fowlplay_protocol.social import Rating
 
+_LINK_SECONDS = 5
+
 CLIENT_ERRORS = (Refusal, Unreachable, ProfileError)
 """What opening or using a room can raise. The text of each is a sentence for the player."""
+
+
+class Reach(NamedTuple):
+    """How friends are to reach a room that this player hosts."""
+
+    port: int | None = None
+    internet: bool = False
+    public_url: str | None = None
+
+    def check(self, server: str | None) -> None:
+        if self.internet and (self.public_url or self.port is not None):
+            raise ValueError("--internet makes its own link: leave out --public-url and --port.")
+        if self.internet and server:
+            raise ValueError(
+                "Cloudflare's tunnel is for this machine's own server, not for another."
+            )
 
 
 class Launcher(Identities, ABC):
@@ -62,10 +82,13 @@ class Launcher(Identities, ABC):
         create: Callable[..., Awaitable[Room[Any]]],
         host: bool = False,
         port: int | None = None,
+        internet: bool = False,
+        public_url: str | None = None,
         **options: Any,
     ) -> OpenRoom:
         """Opens a new room with a method such as `Client.create_duel`. A host gets invites."""
-        return await self.open(self.server, partial(create, **options), host=host, port=port)
+        (reach := Reach(port, internet, public_url)).check(self.server)
+        return await self.open(self.server, partial(create, **options), host=host, reach=reach)
 
     async def watch(self, invite: Invite | None = None) -> OpenRoom:
         invite = invite or Invite(None, PUBLIC_ISLAND)
@@ -144,7 +167,7 @@ class Launcher(Identities, ABC):
         enter: Callable[[Client], Awaitable[Room[Any]]],
         identities: list[Identity] | None = None,
         host: bool = False,
-        port: int | None = None,
+        reach: Reach | None = None,
     ) -> OpenRoom:
         stack = AsyncExitStack()
         try:
@@ -154,7 +177,7 @@ class Launcher(Identities, ABC):
             opened = self.room_class(room.state)(server, client, room, stack, remarks=self._remarks)
             self._remarks = []
             if host and opened.room.state.phase != "over":
-                await _invite(opened, server, port)
+                await _invite(opened, server, reach)
             if opened.room.seat is not None and not self.bot:
                 opened.remember()
         except BaseException:
@@ -163,27 +186,58 @@ class Launcher(Identities, ABC):
         return opened
 
 
-async def _invite(opened: OpenRoom, server: str | None, port: int | None) -> None:
-    code = opened.room.code
+async def _invite(opened: OpenRoom, server: str | None, reach: Reach | None) -> None:
+    """Gives a host their invites. With no `reach` the room is not new, and is hosted as before."""
+    code, client = opened.room.code, opened.client
+    port, internet, public_url = reach or Reach()
     if server is not None:
-        opened.invites = [Invite(server, code)]
+        link = public_url or (await client.invitation(code, page_url(server))).links[0]
+        opened.invites = [Invite(server := server_url(link.partition("#")[0]), code)]
         if is_loopback(urlsplit(server).hostname or ""):
             opened.remarks.append("That server's address works on this machine only.")
         return
     opened.invites = [Invite(None, code)]
-    only = os.environ.get("FOWLPLAY_LISTEN") or None
+    secret, only = (await local_server()).secret, os.environ.get("FOWLPLAY_LISTEN") or None
+    tunnel = cloudflared() if internet else None
     try:
-        port = await opened.client.share(code, (await local_server()).secret, port, only)
-    except Refusal:
-        await opened.close()
-        raise
-    hosts = [in_url(only)] if only else network_addresses()
-    opened.invites = [Invite(f"ws://{host}:{port}", code) for host in hosts or ["127.0.0.1"]]
-    opened.remarks.append(
-        f"Listening on {only or 'the network'}, port {port}, until this game is over."
-        if hosts
-        else f"Listening on port {port}, but this machine is on no network."
-    )
+        shared = await client.share(code, secret, port, only, tunnel, public_url)
+    except Refusal as refusal:
+        if reach or opened.room.state.phase == "waiting":
+            await opened.close()
+            raise
+        opened.invites = [Invite(server_url((await local_server()).url), code)]
+        opened.remarks.append(f"Friends cannot reach this game for now. {refusal}")
+        return
+    opened.invites = [Invite(server_url(page), code) for page in shared.pages]
+    first = urlsplit(shared.pages[0])
+    if public_url:
+        opened.remarks.append(f"Your tunnel has to lead to port {shared.port} of this machine.")
+    elif first.port == shared.port:
+        where = only or "the network"
+        opened.remarks.append(
+            f"Listening on port {shared.port}, but this machine is on no network."
+            if is_loopback(first.hostname or "") and not only
+            else f"Listening on {where}, port {shared.port}, until this game is over."
+        )
+    opened.remarks += shared.notes
+    if first.scheme == "https":
+        opened.connection.callback(asyncio.create_task(_follow_link(opened)).cancel)
+
+
+async def _follow_link(opened: OpenRoom) -> None:
+    """Tells the host when a tunnel that has failed comes back under another name."""
+    while opened.room.state.phase != "over":
+        await asyncio.sleep(_LINK_SECONDS)
+        with suppress(Refusal, Unreachable):
+            now = await opened.client.invitation(opened.room.code, opened.link.partition("#")[0])
+            if now.links[0] != opened.link and now.notes:
+                opened.invites = [Invite.parse(now.links[0])]
+                opened.tell(now.notes[0])
+
+
+def cloudflared() -> str:
+    """Returns the program as this terminal's PATH has it. The server's may be older."""
+    return str(Path(found).absolute()) if (found := shutil.which("cloudflared")) else "cloudflared"
 
 
 async def best_and_own(client: Client, rules: str) -> list[Rating]:

@@ -2,7 +2,7 @@
 
 import asyncio
 import os
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Callable
 from contextlib import AsyncExitStack, suppress
 from dataclasses import dataclass, field
 from typing import Any
@@ -28,6 +28,8 @@ class OpenRoom:
     """For a host: what to give a friend, the likeliest first."""
     remarks: list[str] = field(default_factory=list)
     """Sentences to show on arrival."""
+    tell: Callable[[str], object] = str
+    """Shows a sentence that comes later. Whatever shows the room sets it."""
     keeps_seat: bool = False  # on closing, even though the game has not started
 
     @property

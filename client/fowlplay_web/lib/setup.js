@@ -63,7 +63,9 @@ const KINDS = {
  */
 export function setupPage(name, submit, ownKinds = {}, below = null) {
   const { title, button, fixed, note } = forms[name];
-  const fields = forms[name].fields.filter(({ kind }) => kind !== "folder");
+  const fields = forms[name].fields.filter(
+    ({ name, kind }) => kind !== "folder" && name !== "internet",
+  );
   const kindOf = (/** @type {Field} */ { kind = "choice" }) => ownKinds[kind] ?? KINDS[kind];
   const answers = Object.fromEntries(fields.map((each) => [each.name, kindOf(each).first(each)]));
 

@@ -1,23 +1,27 @@
-/** Lets the page that `fowlplay web` has opened host rooms on its machine's network. */
+/** Lets the page that `fowlplay web` has opened host rooms on its machine's network, or through a tunnel. */
 
 import { connection, listen, persist } from "./connection.js";
-import { attempt } from "./dom.js";
+import { attempt, toast } from "./dom.js";
 import { profile, remember } from "./profile.js";
 import { keyFor } from "./tokens.js";
 
 /** @import { Room } from "./room.js" */
 
 const MOST_HOSTED = 8;
+const CHECK_MS = 10_000;
 
 /**
- * Takes the key out of the address. A page that has one stays connected, because the machine's own
- * server runs only while it has a client.
+ * Exchanges the ticket in the address for the key. A page that has one stays connected, because the
+ * machine's own server runs only while it has a client.
  */
 export function takeHostKey() {
-  const [, hostKey] = location.hash.match(/^#\/key\/([\w-]{1,64})$/) ?? [];
-  if (hostKey) {
-    remember({ hostKey });
+  const [, ticket] = location.hash.match(/^#\/key\/([\w-]{1,64})$/) ?? [];
+  if (ticket) {
     history.replaceState(null, "", ".");
+    persist({ type: "page_key", ticket }).then(
+      ({ key }) => remember({ hostKey: key }),
+      (refusal) => profile().hostKey || toast(refusal.message),
+    );
   }
   if (profile().hostKey && !connection.welcome) connection.ask({ type: "ping" }).catch(() => {});
 }
@@ -33,30 +37,46 @@ export function markHosted(code) {
 }
 
 /**
- * Returns a room's links and QR code. For a room that this page hosts, that opens the port.
+ * Says whether this page hosts a room on its own machine.
  * @param {string} code
- * @param {AbortSignal} [signal]
  */
-export function askInvite(code, signal) {
-  const { hostKey, hosted } = profile();
-  // Another server may have the port by now, so it gets a key that is good for this room alone.
-  const key = hostKey && hosted?.includes(code) ? keyFor(hostKey, code) : undefined;
-  return persist(
-    { type: "invite", room: code, page: new URL(".", location.href).href, key },
-    signal,
-  );
+export function isHosted(code) {
+  return Boolean(profile().hosted?.includes(code));
 }
 
 /**
- * Keeps the port open for a hosted room and its rematches. A restarted server has closed it.
+ * Returns a room's links and QR code. For a room that this page hosts, that opens the port, or
+ * waits for the tunnel.
+ * @param {string} code
+ * @param {{signal?: AbortSignal, internet?: boolean, onWait?: (why: Error) => void}} [options]
+ */
+export function askInvite(code, { signal, internet, onWait } = {}) {
+  const { hostKey } = profile();
+  // Another server may have the port by now, so it gets a key that is good for this room alone.
+  const key = hostKey && isHosted(code) ? keyFor(hostKey, code) : undefined;
+  const page = new URL(".", location.href).href;
+  return persist({ type: "invite", room: code, page, key, internet }, signal, onWait);
+}
+
+/**
+ * Hosts a room and its rematches, and tells the host what they have to know of a game under way.
  * @param {Room} room
  * @param {AbortSignal} signal
  */
 export function keepSharing(room, signal) {
-  const isHosted = () => profile().hosted?.includes(room.code);
   const isOver = room.state.phase === "over"; // looking at an old game opens no port
-  const host = () => isHosted() && !isOver && attempt(() => askInvite(room.code, signal));
+  let told = "";
+  async function ask() {
+    const { links, notes = [] } = await askInvite(room.code, { signal });
+    const hasMoved = told ? told !== links[0] : room.state.phase === "playing";
+    if (hasMoved && notes.length) toast(notes[0]);
+    told = links[0];
+  }
+  const host = () => isHosted(room.code) && !isOver && attempt(ask);
   host();
   listen("reopen", host, signal);
-  room.onChange(() => isHosted() && room.rematch?.next && markHosted(room.rematch.next));
+  // A tunnel that has failed comes back under another name.
+  const check = setInterval(() => told.startsWith("https:") && ask().catch(() => {}), CHECK_MS);
+  signal.addEventListener("abort", () => clearInterval(check));
+  room.onChange(() => isHosted(room.code) && room.rematch?.next && markHosted(room.rematch.next));
 }

@@ -5,6 +5,7 @@ import { profile } from "../lib/profile.js";
 import { gameLinks } from "../parts/seats.js";
 
 const DEFAULT_PORT = "8765";
+const LINK = /(?:(?:http|ws)s?:\/\/(?:\[[\w:%]+\])?|\b[\w.-]+:\d+\/)[\w.:/#?&=%~+-]+/gi;
 const INVITE = /^(?:(\S+?)(?:\/?#|\/)|#)?(\w{4}[- ]?\w{4}|island)(\/(?:watch|replay|screen))?$/i;
 
 /** Outlines in a box of 24 by 24. */
@@ -102,7 +103,8 @@ function inviteForm() {
   };
   const onsubmit = (/** @type {SubmitEvent & {target: HTMLFormElement}} */ event) => {
     event.preventDefault();
-    const address = readInvite(event.target.querySelector("input")?.value ?? "");
+    const text = event.target.querySelector("input")?.value ?? "";
+    const address = [text, ...(text.match(LINK) ?? [])].map(readInvite).find(Boolean);
     if (address) location.assign(address);
     else problem = "That is not an invite. A room's code has 8 letters and digits.";
   };
@@ -121,8 +123,11 @@ function inviteForm() {
  * @param {string} text
  */
 function readInvite(text) {
-  const bare = text.replace(/.*\bfowlplay\s+(join|watch)\s+/, "");
-  const [, server, code, path = ""] = INVITE.exec(bare.replace(/^[\s"']+|[\s"'/.]+$/g, "")) ?? [];
+  const bare = text
+    .replace(/.*\bfowlplay\s+(join|watch)\s+/, "")
+    .replace("%23", "#")
+    .replace(/\?[^#]*/g, "");
+  const [, server, code, path = ""] = INVITE.exec(bare.replace(/^[\s"']+|[\W_]+$/g, "")) ?? [];
   if (!code) return undefined;
   const hash = `#${code.replace(/[- ]/, "").toUpperCase()}${path.toLowerCase()}`;
   if (!server) return hash;

@@ -1,7 +1,7 @@
 /** The panel that tells friends how to get into a room. */
 
-import { attempt, dialog, h, live, once, svg, toast } from "../lib/dom.js";
-import { askInvite } from "../lib/sharing.js";
+import { attempt, dialog, h, live, once, redraw, svg, toast } from "../lib/dom.js";
+import { askInvite, isHosted } from "../lib/sharing.js";
 
 /** @import { Room } from "../lib/room.js" */
 /** @import { Invitation } from "../messages.js" */
@@ -20,8 +20,26 @@ export function invitePanel(room, { large = false } = {}) {
     /** @type {Invitation | undefined} */
     let invitation;
     let problem = "";
-    const ask = async () => (invitation = await askInvite(code));
-    attempt(ask, (message) => (problem = message));
+    let progress = "";
+    /** @param {Error} why */
+    const onWait = ({ message }) => {
+      progress = message;
+      redraw();
+    };
+    /** @type {(internet?: boolean) => unknown} A failed tunnel leaves the network's link. */
+    const ask = (internet) =>
+      attempt(
+        async () => {
+          invitation = await askInvite(code, { internet, onWait }).finally(() => (progress = ""));
+          if (internet) problem = "";
+        },
+        (message) => {
+          problem = message;
+          if (internet) ask();
+        },
+      );
+    ask();
+    const widen = () => h("button", { onclick: () => ask(true) }, "Invite from anywhere");
     const kind = large ? "card invite large" : "card invite";
     return live(h("section", { class: kind, "aria-label": "Invite friends" }), () => {
       const link = invitation?.links[0] ?? "";
@@ -39,7 +57,10 @@ export function invitePanel(room, { large = false } = {}) {
             link && linkText(link),
             LOOPBACK.test(link) &&
               h("p", { class: "soft" }, "This link works on this machine only."),
+            progress && h("p", { class: "soft", role: "status" }, progress),
+            !large && invitation?.notes?.map((note) => h("p", { class: "soft" }, note)),
             link && !large && buttons(code, link),
+            link.startsWith("http:") && !large && !progress && isHosted(code) && widen(),
           ),
         ),
       ];

@@ -73,6 +73,12 @@ def commands() -> None:
 @click.option("--tls-cert", type=_FILE, help="Serve wss:// with this PEM certificate chain.")
 @click.option("--tls-key", type=_FILE, help="The certificate's key.")
 @click.option(
+    "--public-url",
+    metavar="URL",
+    callback=flags.read_page,
+    help="The address of your proxy or tunnel, which links then carry.",
+)
+@click.option(
     "--trusted-proxy",
     metavar="NETWORK",
     multiple=True,
@@ -109,6 +115,7 @@ def serve(
     sync: Sync,
     tls_cert: Path | None,
     tls_key: Path | None,
+    public_url: str | None,
     trusted_proxy: list[Network],
     metrics_from: list[Network],
     allow_origin: list[str],
@@ -129,11 +136,12 @@ def serve(
     async def serve_until_stopped(opening: AbstractAsyncContextManager[Service]) -> None:
         stop = stop_signal()
         async with opening as service:
-            trust = Trust(trusted_proxy, allow_origin, monitors=metrics_from)
+            trust = Trust(trusted_proxy, allow_origin, monitors=metrics_from, page=public_url or "")
+            service.context.public_url = public_url
             listener = Listener(service, trust, tls)
             real_port = await listener.open(host, port)
             url = f"{'wss' if tls else 'ws'}://{in_url(host)}:{real_port}"
-            page = page_addresses(host, real_port, "https" if tls else "http")[0]
+            page = public_url or page_addresses(host, real_port, "https" if tls else "http")[0]
             # One write, since a script may read the first line and then close the pipe.
             print(f"listening on {url}\nplay in a browser at {page}\n", end="", flush=True)
             if not database:  # a node logs its rooms as it takes them over

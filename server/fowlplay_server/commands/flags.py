@@ -11,6 +11,7 @@ from typing import Any, get_args
 
 import click
 
+from fowlplay_protocol.addresses import read_public_url
 from fowlplay_server.limits import Limits
 from fowlplay_server.net.trust import Network
 from fowlplay_server.storage.sqlite.database_file import Sync
@@ -37,6 +38,13 @@ def read_networks(context: click.Context, flag: click.Parameter, values: Any) ->
         return [ip_network(item, strict=False) for item in read_list(context, flag, values)]
     except ValueError as error:
         raise click.BadParameter(f"{error}.") from None
+
+
+def read_page(context: click.Context, flag: click.Parameter, url: str | None) -> str | None:
+    try:
+        return read_public_url(url) if url else None
+    except ValueError as error:
+        raise click.UsageError(str(error)) from None
 
 
 def read_url(*schemes: str) -> Callable[[click.Context, click.Parameter, str | None], str | None]:

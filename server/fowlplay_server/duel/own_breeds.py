@@ -80,7 +80,7 @@ def recall_paths(folder: Path) -> None:
 
 
 async def load_breed(session: Session, request: LoadBreed) -> LoadedBreed:
-    folder = session.context.require_owner(request.secret).folder
+    folder = session.require_owner(request.secret).folder
     try:
         file = await asyncio.to_thread(_read_and_check, Path(request.path))
         breed = BREEDS.offer(file)

@@ -25,6 +25,7 @@ class Ticket:
     """What `Admission` knows of one socket."""
 
     peer: str
+    trust: Trust  # of the port at which it has arrived
     address: str = ""  # as limits count it. Behind a trusted proxy, the request has to tell
     session: Session | None = None
 
@@ -36,8 +37,8 @@ class Admission:
     closed and not the newest, so that one who stalls them cannot shut out their classmates.
     """
 
-    def __init__(self, service: Service, trust: Trust) -> None:
-        self.service, self.trust, self.limits = service, trust, service.manager.limits
+    def __init__(self, service: Service) -> None:
+        self.service, self.limits = service, service.manager.limits
         self.metrics = Metrics(service)
         self._websockets = 0
         # Each of these has the oldest first.
@@ -52,12 +53,12 @@ class Admission:
 
     # HTTP requests
 
-    def arrive(self, peer: str, serving: asyncio.Task[object]) -> Ticket:
+    def arrive(self, peer: str, trust: Trust, serving: asyncio.Task[object]) -> Ticket:
         """Counts a socket that has just been accepted. Its task is cancelled to close it."""
-        ticket = Ticket(peer)
+        ticket = Ticket(peer, trust)
         self._requests[ticket] = time.monotonic(), serving
-        if not self.trust.is_proxy(peer):
-            self._count_request(ticket, self.trust.caller(peer))
+        if not trust.is_proxy(peer):
+            self._count_request(ticket, trust.caller(peer))
         self.make_room()
         return ticket
 
@@ -65,7 +66,7 @@ class Admission:
         """Counts a trusted proxy's request against the address that it has come from."""
         if not ticket.address:
             forwarded_for = request.headers.get_all("X-Forwarded-For")
-            self._count_request(ticket, self.trust.caller(ticket.peer, forwarded_for))
+            self._count_request(ticket, ticket.trust.caller(ticket.peer, forwarded_for))
 
     def _count_request(self, ticket: Ticket, address: str) -> None:
         tickets = self._requests_from.setdefault(address, {})
@@ -90,13 +91,13 @@ class Admission:
         self.end_request(ticket)
         self.metrics.dropped["http_requests"] += 1
 
-    def refuse_host(self, request: Request) -> Response | None:
+    def refuse_host(self, ticket: Ticket, request: Request) -> Response | None:
         """Returns the refusal for a browser that calls the server by a name that is not its own."""
         headers = request.headers
         # A browser sends its Origin with every handshake, and no script can set a Sec- header.
         may_be_program = "Sec-WebSocket-Key" in headers or request.path in ("/healthz", "/metrics")
         is_program = may_be_program and "Origin" not in headers
-        if is_program or self.trust.allows_host(headers.get_all("Host")):
+        if is_program or ticket.trust.allows_host(headers.get_all("Host")):
             return None
         advice = "Open this game by the IP address in its host's link, and not by this name."
         return text(HTTPStatus.FORBIDDEN, advice)
@@ -106,9 +107,9 @@ class Admission:
     def admit(self, ticket: Ticket, request: Request) -> Response | None:
         """Gives a place to a WebSocket until it departs, or returns its refusal."""
         headers, address = request.headers, ticket.address
-        if not self.trust.allows_origin(headers.get_all("Origin"), headers.get_all("Host")):
+        if not ticket.trust.allows_origin(headers.get_all("Origin"), headers.get_all("Host")):
             return text(HTTPStatus.FORBIDDEN, "That origin is not allowed here.")
-        if self.trust.hides_caller(ticket.peer, headers):
+        if ticket.trust.hides_caller(ticket.peer, headers):
             self.service.note_proxy(address)
         if self._websockets >= (most := self.limits.connections):
             reason = f"The server is full: it takes {most} connections"

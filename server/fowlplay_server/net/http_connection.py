@@ -15,6 +15,7 @@ from fowlplay_server.net.admission import Admission, Ticket
 from fowlplay_server.net.connection import Connection
 from fowlplay_server.net.http import MOST_HEAD_BYTES, Exchange
 from fowlplay_server.net.pages import page
+from fowlplay_server.net.trust import Trust
 from fowlplay_server.net.websocket import answer_handshake
 
 _LINGER_SECONDS = 1
@@ -33,11 +34,13 @@ class HttpConnection(asyncio.Protocol):
         self._asked: asyncio.Future[Request | Response | None] = asyncio.Future()
         self._closed = asyncio.Event()
 
-    async def serve(self, sock: socket.socket, peer: str, tls: SSLContext | None) -> None:
+    async def serve(
+        self, sock: socket.socket, peer: str, trust: Trust, tls: SSLContext | None
+    ) -> None:
         """Serves the socket in the current task. Cancelling that closes it."""
         loop, task = asyncio.get_running_loop(), asyncio.current_task()
         assert task
-        ticket = self._admission.arrive(peer, task)
+        ticket = self._admission.arrive(peer, trust, task)
         deadline = loop.call_later(self._admission.limits.hello_seconds, task.cancel)
         try:
             with suppress(OSError):  # the client has gone, or its TLS handshake has failed
@@ -58,7 +61,7 @@ class HttpConnection(asyncio.Protocol):
     async def _answer(self, request: Request, ticket: Ticket, own_address: str) -> Response | None:
         admission, headers = self._admission, request.headers
         admission.identify(ticket, request)
-        if refusal := admission.refuse_host(request):
+        if refusal := admission.refuse_host(ticket, request):
             return refusal
         # An offer of any other protocol is ignored. `curl --http2` offers h2c.
         if any("websocket" in offer.lower() for offer in headers.get_all("Upgrade")):
@@ -68,7 +71,7 @@ class HttpConnection(asyncio.Protocol):
         await payer.wait_for_shares()
         price = _METRICS_US if request.path.startswith("/metrics") else _PAGE_US
         payer.charge_cpu(price, 0, admission.service.manager.clock.now())
-        may_monitor = admission.trust.may_monitor(ticket.peer, own_address, headers)
+        may_monitor = ticket.trust.may_monitor(ticket.peer, own_address, headers)
         return await page(request, admission.service, admission.metrics, may_monitor)
 
     def _upgrade(self, request: Request, ticket: Ticket) -> Response | None:

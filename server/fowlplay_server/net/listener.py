@@ -33,7 +33,9 @@ class Listener:
 
     def __init__(self, service: Service, trust: Trust, tls: SSLContext | None = None) -> None:
         self._service = service
-        self._admission = Admission(service, trust)
+        self._admission = Admission(service)
+        self._trust = trust
+        self.trusts: dict[int, Trust] = {}  # for the ports that have one of their own
         self._tls = tls
         self._ports: dict[int, tuple[socket.socket, asyncio.Task[None]]] = {}
         self._arriving: set[asyncio.Task[None]] = set()  # one for each `HttpConnection`
@@ -46,10 +48,10 @@ class Listener:
         sock = _bind(host, port)
         port = int(sock.getsockname()[1])
         sock.setblocking(False)
-        self._ports[port] = sock, asyncio.create_task(self._accept(sock))
+        self._ports[port] = sock, asyncio.create_task(self._accept(sock, port))
         return port
 
-    async def _accept(self, listening: socket.socket) -> None:
+    async def _accept(self, listening: socket.socket, port: int) -> None:
         """Accepts connections until it is cancelled, and carries on after any that fails.
 
         `loop.create_server` does not. On Windows it closes the port for good if a client resets
@@ -59,10 +61,10 @@ class Listener:
         loop = asyncio.get_running_loop()
         while True:
             try:
-                self._serve(*await loop.sock_accept(listening))
+                self._serve(port, *await loop.sock_accept(listening))
                 # A wait takes three passes of the loop, too long for a busy server to keep up.
                 for accepted in count(1):
-                    self._serve(*listening.accept())
+                    self._serve(port, *listening.accept())
                     if accepted % _ACCEPTS_AT_ONCE == 0:
                         await asyncio.sleep(0)
             except BlockingIOError:
@@ -72,8 +74,9 @@ class Listener:
                 self._admission.make_room()
                 await asyncio.sleep(_RETRY_SECONDS)
 
-    def _serve(self, sock: socket.socket, peer: tuple[str, int]) -> None:
-        serving = HttpConnection(self._admission, self._websocket).serve(sock, peer[0], self._tls)
+    def _serve(self, port: int, sock: socket.socket, peer: tuple[str, int]) -> None:
+        connection = HttpConnection(self._admission, self._websocket)
+        serving = connection.serve(sock, peer[0], self.trusts.get(port, self._trust), self._tls)
         self._arriving.add(task := asyncio.create_task(serving))
         task.add_done_callback(self._arriving.discard)
 
@@ -83,6 +86,7 @@ class Listener:
         with sock:
             accepting.cancel()
             await asyncio.wait([accepting])
+        self.trusts.pop(port, None)
 
     def browsers_ports(self) -> set[int]:
         """Returns the ports at which web pages have a WebSocket open."""

@@ -2,6 +2,7 @@
 
 import asyncio
 from http import HTTPStatus
+from urllib.parse import unquote
 
 from websockets.http11 import Request, Response
 
@@ -23,7 +24,7 @@ async def page(request: Request, service: Service, metrics: Metrics, may_monitor
         return text(HTTPStatus.OK, "ok")
     if path == "/metrics" and may_monitor:
         return response(HTTPStatus.OK, metrics.content_type, metrics.render().encode())
-    if code := read_code(path[1:]):  # an invite for the terminal, typed into a browser
+    if code := read_code(unquote(path).strip("/#.,;:!)")):  # as a terminal or a chat has it
         return response(HTTPStatus.FOUND, "text/plain", b"", {"Location": f"./#{code}"})
     return text(HTTPStatus.NOT_FOUND, "This Fowlplay server has no such page. The game is at /")
 

@@ -9,10 +9,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from fowlplay_protocol import codec
+from fowlplay_protocol.addresses import is_loopback
 from fowlplay_protocol.codes import read_code
 from fowlplay_protocol.errors import Code, Refusal
 from fowlplay_protocol.replies import ServerInfo, Shared, Snapshot
-from fowlplay_protocol.requests import Share
+from fowlplay_protocol.requests import AskInvite, Share
 from fowlplay_protocol.text import quoted
 from fowlplay_protocol.tokens import Exchange
 from fowlplay_server.fairness.bucket import Bucket
@@ -37,7 +38,8 @@ class Owner(NamedTuple):
     secret: str
     folder: Path
     share: Callable[[Share], Awaitable[Shared]]
-    network_pages: Callable[[str, str | None], Awaitable[list[str]]] | None = None
+    share_for_page: Callable[[str, AskInvite], Awaitable[Shared | None]]
+    page_key: Callable[[str], str]
 
 
 @dataclass
@@ -50,12 +52,8 @@ class Context:
     chat: Chat
     info: Callable[[], ServerInfo]
     owner: Owner | None = None
+    public_url: str | None = None  # which links then carry
     frozen_tables: FrozenTables = field(default_factory=FrozenTables)
-
-    def require_owner(self, secret: str) -> Owner:
-        if not (self.owner and secrets.compare_digest(secret.encode(), self.owner.secret.encode())):
-            raise Refusal(Code.NOT_ALLOWED, "Only this machine's own player can do that.")
-        return self.owner
 
 
 class Session:
@@ -84,6 +82,16 @@ class Session:
     @property
     def opener(self) -> Opener:
         return Opener(self.address, self.player.id)
+
+    @property
+    def owner(self) -> Owner | None:
+        """What this machine's own server has for its player, if the client is on this machine."""
+        return self.context.owner if is_loopback(self.address) else None
+
+    def require_owner(self, secret: str) -> Owner:
+        if not (self.owner and secrets.compare_digest(secret.encode(), self.owner.secret.encode())):
+            raise Refusal(Code.NOT_ALLOWED, "Only this machine's own player can do that.")
+        return self.owner
 
     def lag(self, now: float) -> float:
         """Returns how long the request in hand has been on its way and waiting here."""

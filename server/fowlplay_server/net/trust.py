@@ -24,10 +24,14 @@ class Trust:
     origins: Sequence[str] = ()
     names: Sequence[str] | None = None  # the only host names that browsers may use, or None for any
     monitors: Sequence[Network] = ()  # who may read the metrics, besides this machine
+    page: str = ""  # the public address of the page, which may connect whatever Host a proxy sends
+    has_tunnel: bool = False  # whoever comes from loopback has come through a tunnel
 
     def is_proxy(self, address: str) -> bool:
         ip = _read_address(address)
-        return ip is not None and any(ip in network for network in self.proxies)
+        if ip is None or (self.has_tunnel and ip.is_loopback):
+            return ip is not None
+        return any(ip in network for network in self.proxies)
 
     def caller(self, peer: str, forwarded_for: Sequence[str] = ()) -> str:
         """Returns the client's address: the last X-Forwarded-For entry that is no trusted proxy.
@@ -35,6 +39,8 @@ class Trust:
         Earlier entries can be forged.
         """
         ip = self._sender(peer, forwarded_for) or _read_address(peer)
+        if self.has_tunnel and ip and ip.is_loopback:
+            return f"{ip} (tunnel)"  # which is no address of this machine
         if isinstance(ip, IPv6Address):  # one household has a whole /64 to choose addresses from
             return str(IPv6Network((ip, 64), strict=False))
         return str(ip)
@@ -53,6 +59,8 @@ class Trust:
         Whoever comes through a proxy or a tunnel on this machine seems to be on it. They are given
         away by the headers that it adds, or by the name that they call the server.
         """
+        if self.has_tunnel:
+            return False
         if not _is_forwarded(headers):
             ip = _read_address(peer)
             if _is_here(peer, own_address) and _is_here(headers.get("Host", peer), own_address):
@@ -71,6 +79,8 @@ class Trust:
         address = peer
         while hops and self.is_proxy(address):
             address = hops.pop()
+            if self.has_tunnel:  # it adds one entry, and the visitor has written the rest
+                break
         return _read_address(address)
 
     def allows_host(self, hosts: Sequence[str]) -> bool:
@@ -86,6 +96,7 @@ class Trust:
     def allows_origin(self, origins: Sequence[str], hosts: Sequence[str]) -> bool:
         """Says whether a web page from there may connect. Programs send no origin, or our own."""
         own = [f"{scheme}://{host}" for scheme in ("http", "https") for host in hosts]
+        own += ["/".join(self.page.split("/")[:3])] if self.page else []
         allowed = {origin.lower().rstrip("/") for origin in (*self.origins, *own)}
         return "*" in allowed or all(origin.lower() in allowed for origin in origins)
 

@@ -114,7 +114,7 @@ def test_a_player_cannot_have_a_file_run_that_was_never_offered(server, write_br
 @pytest.mark.parametrize("is_on_demand", [True, False])
 def test_only_the_machines_own_player_can_load_a_file(server, write_breed, tmp_path, is_on_demand):
     if is_on_demand:
-        server.service.context.owner = Owner("right", tmp_path, None)
+        server.service.context.owner = Owner("right", tmp_path, None, None, None)
 
     refusal = server.player().refused("load_breed", path=str(write_breed()), secret="wrong")
 

@@ -92,3 +92,19 @@ def test_only_this_machine_and_the_named_networks_may_monitor(peer, headers, mon
 )
 def test_a_proxys_address_is_told_from_a_players(peer, headers, hidden):
     assert TRUST.hides_caller(peer, Headers(headers)) == hidden
+
+
+@pytest.mark.parametrize(
+    ("peer", "forwarded_for", "caller"),
+    [
+        ("127.0.0.1", ["198.51.100.7"], "198.51.100.7"),
+        ("127.0.0.1", ["127.0.0.1, 198.51.100.7"], "198.51.100.7"),
+        ("127.0.0.1", ["198.51.100.7, 127.0.0.1"], "127.0.0.1 (tunnel)"),
+        ("::1", [], "::1 (tunnel)"),
+        ("192.168.1.9", ["127.0.0.1"], "192.168.1.9"),
+    ],
+)
+def test_a_tunnels_visitor_has_their_own_address_and_never_this_machines(
+    peer, forwarded_for, caller
+):
+    assert Trust(has_tunnel=True).caller(peer, forwarded_for) == caller

@@ -11,6 +11,7 @@ HANDLERS = [
     Handler(requests.Preview, rooms.preview, read_only=True, price=500, before_hello=True),
     Handler(requests.Info, greeting.info, price=500),
     Handler(requests.Share, greeting.share),
+    Handler(requests.AskPageKey, invites.page_key),
     Handler(requests.AskInvite, invites.invite, read_only=True, bulk=True),
     Handler(requests.Create, rooms.create),
     Handler(requests.Join, rooms.join),

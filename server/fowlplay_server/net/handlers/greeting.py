@@ -59,4 +59,4 @@ async def info(session: Session, request: requests.Info) -> ServerInfo:
 async def share(session: Session, request: requests.Share) -> Shared:
     if session.context.owner is None:
         raise Refusal(Code.NOT_ALLOWED, "This server listens only where its operator says.")
-    return await session.context.require_owner(request.secret).share(request)
+    return await session.require_owner(request.secret).share(request)

@@ -7,20 +7,25 @@ from functools import lru_cache
 
 import segno
 
-from fowlplay_protocol.addresses import is_loopback
-from fowlplay_protocol.replies import Invitation
-from fowlplay_protocol.requests import AskInvite
+from fowlplay_protocol.errors import Code, Refusal
+from fowlplay_protocol.replies import Invitation, PageKey
+from fowlplay_protocol.requests import AskInvite, AskPageKey
 from fowlplay_server.net.session import Session
 
 
 async def invite(session: Session, request: AskInvite) -> Invitation:
     async with session.enter(request.room) as live:
         code = live.code
-    pages, owner = [], session.context.owner
-    if owner and owner.network_pages and is_loopback(session.address):
-        pages = await owner.network_pages(code, request.key)
-    links = [f"{page}#{code}" for page in pages or [request.page]]
-    return Invitation(links, _qr_rows(links[0]))
+    shared = await session.owner.share_for_page(code, request) if session.owner else None
+    pages = shared.pages if shared else [session.context.public_url or request.page]
+    links = [f"{page}#{code}" for page in pages]
+    return Invitation(links, _qr_rows(links[0]), shared.notes if shared else [])
+
+
+async def page_key(session: Session, request: AskPageKey) -> PageKey:
+    if session.owner is None:
+        raise Refusal(Code.NOT_ALLOWED, "Only this machine's own page can host on it.")
+    return PageKey(session.owner.page_key(request.ticket))
 
 
 @lru_cache(maxsize=64)
