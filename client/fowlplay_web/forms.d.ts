@@ -8,6 +8,7 @@ export interface Field {
   bounds?: [number, number];
   hint?: string;
   unless?: [string, unknown];
+  only?: [string, unknown];
   each?: string;
 }
 export interface Form {

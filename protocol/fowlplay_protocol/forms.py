@@ -46,6 +46,7 @@ class Field(Struct, frozen=True, omit_defaults=True):
     hint: str = ""  # what to type
     usual: bool = False  # plain mode asks it, and only offers to change the others
     unless: tuple[str, Any] | None = None  # an earlier field, and the answer that hides this one
+    only: tuple[str, Any] | None = None  # an earlier field, and the one answer that shows this one
     each: str = ""  # its option is a list, with that field's answer this many times
 
 
@@ -60,6 +61,8 @@ class Form(Struct, frozen=True):
         """Returns the answers of the fields that apply. A hidden field hides those that need it."""
         kept: dict[str, Any] = {}
         for field in self.fields:
+            if field.only and kept.get(field.only[0]) != field.only[1]:
+                continue
             if not field.unless or kept.get(field.unless[0], field.unless[1]) != field.unless[1]:
                 kept[field.name] = answers.get(field.name, field.default)
         return kept
@@ -108,6 +111,7 @@ _tournament = partial(_option, TournamentOptions)
 
 _BULLET = TimeControl(60, 1)
 _DUEL_CLOCKS = [*_clocks(_BULLET, duel.USUAL_CLOCK, TimeControl(900, 10)), Choice(None, "none")]
+_DAYS = [Choice(None, "no, live"), Choice(1, "1 day"), *_each([3, 7, 14], "{} days")]
 _TOURNAMENT_CLOCKS = _clocks(_BULLET, tournament.USUAL_CLOCK, duel.USUAL_CLOCK)
 _FORMATS = [
     Choice("swiss", "Swiss", "equals meet"),
@@ -131,7 +135,8 @@ _ACCESS = [
 ]
 _COMPUTER = [_LEVEL, _RULES, _BREED]
 _FRIEND = [
-    _duel("clock", "Clock", _DUEL_CLOCKS, default=duel.USUAL_CLOCK),
+    _duel("days", "Slow duel, with days a turn", _DAYS, short="Slow duel"),
+    _duel("clock", "Clock", _DUEL_CLOCKS, default=duel.USUAL_CLOCK, only=("days", None)),
     _RULES,
     _BREED,
     _duel("public", "Open to", _LISTINGS),

@@ -285,6 +285,7 @@ SENTENCES: dict[str, Wording] = {
         },
         "idle_warning": "{>warning.idle}",
     },
+    "others_waiting": "Somebody is waiting under {>rules_name}.",
     "rating": {
         "provisional": "Rating {rating} ({change}), provisional",
         "else": "Rating {rating} ({change})",

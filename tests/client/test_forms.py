@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from fowlplay_client.cli.options import given, read_clock
 from fowlplay_client.games import GAMES, GameLauncher
 from fowlplay_client.plain.setup import setup_item
 from fowlplay_client.screens.setup import setup_entry
@@ -123,3 +124,13 @@ async def test_the_screens_start_on_the_last_rules_and_remember_new_ones(server)
         state = player.app.opened.room.state
 
     assert (state.rules, read_profile().rules, len(state.standings)) == ("classic", "classic", 15)
+
+
+async def test_a_slow_duel_has_days_in_place_of_a_clock(server, typed):
+    typed += ["", "", "days", "5"]
+
+    options = await options_asked(server, "duel")
+
+    assert options["days"] == 5 and "clock" not in options
+    assert FORMS["duel"].options({})["clock"] == TimeControl(300, 3)
+    assert given(read_clock("3D")) == {"days": 3}

@@ -129,3 +129,15 @@ async def test_a_ban_reaches_a_running_node(cluster):
     with pytest.raises(Refusal, match="banned"):
         async with connect(node.url, "", token=troll.token):
             pass
+
+
+async def test_two_who_wait_under_different_rules_on_two_nodes_are_offered_each_other(cluster):
+    a, b = await cluster.nodes(2)
+    ann, bob = await cluster.wire(a, "Ann"), await cluster.wire(b, "Bob")
+    await ann.ask("queue", rules="eggs")
+    await bob.ask("queue", rules="fuse")
+    assert (await notice(ann, "others_waiting"))["rules"] == ["fuse"]
+    assert (await notice(bob, "others_waiting"))["rules"] == ["eggs"]
+
+    await bob.ask("queue", rules="eggs")
+    assert (await notice(ann, "matched"))["room"] == (await notice(bob, "matched"))["room"]

@@ -26,7 +26,11 @@ def read_clock(text: str) -> dict[str, Any]:
         return {"clock": None}
     if found := re.fullmatch(r"(\d{1,6})(?:\+(\d{1,6}))?", text.replace(" ", "")):
         return {"clock": {"initial": int(found[1]), "increment": int(found[2] or 0)}}
-    raise ValueError(f"{quoted(text)} is not a clock: give seconds, such as 300+3, or none.")
+    if found := re.fullmatch(r"(\d{1,6}) ?d(ays?)?", text.lower()):
+        return {"days": int(found[1])}
+    raise ValueError(
+        f"{quoted(text)} is not a clock: give seconds, such as 300+3, days, such as 3d, or none."
+    )
 
 
 def given(clock: dict[str, Any] | None = None, **options: Any) -> dict[str, Any]:
@@ -96,7 +100,10 @@ duel_flags = together(
         type=click.Choice(get_args(Shot), False),
         help="Whether a shot passes over the next square, or hits it too.",
     ),
-    clock_flag(USUAL_CLOCK, "Or none. Default: {} between people, none against the computer."),
+    clock_flag(
+        USUAL_CLOCK,
+        "Or none, or days a turn, as in 3d. Default: {} between people, none against the computer.",
+    ),
     click.option("--seat", type=click.IntRange(0, 1), help="Yours. Seat 0 acts first."),
 )
 

@@ -4,7 +4,7 @@ import asyncio
 import base64
 import json
 import secrets
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from pathlib import Path
 from typing import Any, Literal
@@ -92,14 +92,21 @@ class Client:
         return await self._create("tournament", options, breed)
 
     async def quick_match(
-        self, breed: str | None = None, rules: str = "classic"
+        self,
+        breed: str | None = None,
+        rules: str = "classic",
+        on_others: Callable[[list[str]], object] = lambda rules: None,
     ) -> Room[DuelState]:
-        """Waits for a rival, for a rated duel. Cancel it to leave the queue."""
-        queue, kinds = requests.Queue(rules, breed), ("matched", "unqueued")
+        """Waits for a rival, for a rated duel. Cancel it to leave the queue.
+
+        `on_others` is told the other rule sets under which somebody waits, as they change.
+        """
+        queue, kinds = requests.Queue(rules, breed), ("matched", "unqueued", "others_waiting")
         with self._subscriptions.subscribe(queue, kinds, undo=requests.Unqueue()) as subscription:
             while not (answer := await subscription.receive()).get("room"):
                 if answer.get("kind") == "unqueued":
                     raise Refusal(Code.NOT_ALLOWED, str(answer.get("message")))
+                on_others(codec.read(answer.get("rules", []), list[str]))
         return await self.join(answer["room"])
 
     async def rematch(self, code: str, breed: str | None = None) -> Room[DuelState]:
@@ -112,6 +119,10 @@ class Client:
 
     async def watch(self, code: str = PUBLIC_ISLAND) -> Room[Any]:
         return await self._subscriptions.enter(requests.Watch(code))
+
+    async def games(self) -> list[replies.OwnGame]:
+        """Returns this player's unfinished games, with those in which they are to move first."""
+        return (await self._connection.request(requests.Games(), replies.OwnGames)).games
 
     async def peek(self, code: str) -> replies.Standing:
         """Returns where this player stands in a room, without entering it."""

@@ -30,6 +30,9 @@ class Inbox(Generic[T]):
         self._kinds[type(item)].append((next(self._arrivals), item))
         self._arrived.set()
 
+    def drop(self, kind: type) -> None:
+        self._kinds.pop(kind, None)
+
     async def get(self) -> T:
         if self._is_awaited:
             raise RuntimeError("Two loops are reading the same news, so each would miss some.")

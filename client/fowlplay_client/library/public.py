@@ -5,7 +5,7 @@ from fowlplay_client.library.invite import Invite
 from fowlplay_client.library.room import LinkChange, Room
 from fowlplay_client.library.websocket import Unreachable
 from fowlplay_protocol.common import Abort, Admit, Finish, Pause, SetEntry
-from fowlplay_protocol.duel import Draw, DuelState, Fire, Move, Resign, Special, Turn
+from fowlplay_protocol.duel import Claim, Draw, DuelState, Fire, Move, Resign, Special, Turn
 from fowlplay_protocol.errors import Refusal
 from fowlplay_protocol.island import AddAnimal, IslandState, Remove, Start
 from fowlplay_protocol.party import PartyState, PlaceCats, PlanRoute
@@ -18,6 +18,7 @@ __all__ = [
     "AddAnimal",
     "Admit",
     "ChatLine",
+    "Claim",
     "Client",
     "Draw",
     "DuelState",

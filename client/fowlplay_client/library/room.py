@@ -18,7 +18,7 @@ from fowlplay_protocol.common import HOST_SEAT
 from fowlplay_protocol.duel import DuelState, TurnAction
 from fowlplay_protocol.errors import Code, Refusal
 from fowlplay_protocol.events import Joined, Removed
-from fowlplay_protocol.replies import Accepted, Presence, Snapshot, Standing, State, Update
+from fowlplay_protocol.replies import Accepted, Away, Presence, Snapshot, Standing, State, Update
 from fowlplay_protocol.requests import (
     Act,
     AnyAction,
@@ -29,6 +29,8 @@ from fowlplay_protocol.requests import (
     Peek,
     ReadChat,
     Say,
+    Unwatch,
+    Watch,
 )
 from fowlplay_protocol.social import Chat, ChatLine, Rematch, Speaker
 from fowlplay_protocol.tournament import Pairing, Scorecard, TournamentState
@@ -68,6 +70,8 @@ class Room(Generic[S]):
         self.rematch = snapshot.rematch
         self.chat: list[ChatLine] = []
         self.connected = True
+        self.hidden = False
+        self._cut_off_at: float | None = None  # when this client's own link broke
         self._chat_loaded = False
         self._connection = link
         self._on_close = on_close
@@ -75,7 +79,7 @@ class Room(Generic[S]):
         self._spent_ms = 0.0  # by the side to move, between `state` and `_counted_at`
         self._turn_in_flight = False
         self._news: Inbox[Update[S] | Aside | None] = Inbox(_UNREAD_NEWS)
-        self._news.put(Update(self.code, self.seq, [], self.state))
+        self.skip_updates()
         self._advanced = asyncio.Event()
         self._closed = False
         self._failure: Exception | None = None
@@ -161,6 +165,22 @@ class Room(Generic[S]):
         await self._connection.request(Leave(self.code), dict)
         self._close(None)
 
+    async def unwatch(self) -> None:
+        """Stops following the room, and keeps the seat."""
+        await self._connection.request(Unwatch(self.code), dict)
+        self._close(None)
+
+    async def hide(self, on: bool = True) -> None:
+        """Says whether the game is out of the player's sight. They cannot lose it unseen."""
+        self.hidden = on
+        if self.connected:  # otherwise the reconnect says so
+            await self._connection.request(Watch(self.code, on), dict)
+
+    def skip_updates(self) -> None:
+        """Replaces the unread updates with one that has the state, as on arrival."""
+        self._news.drop(Update)
+        self._news.put(Update(self.code, self.seq, [], self.state))
+
     async def updates(self) -> AsyncIterator[Update[S]]:
         """Yields the state on arrival, then each update, up to the one that ends the game."""
         async for news in self.news():
@@ -186,16 +206,31 @@ class Room(Generic[S]):
         return max(0, round(state.clocks[seat] - (self._spent_ms if seat == state.turn else 0)))
 
     def away_ms(self, seat: int) -> int | None:
-        """Returns how long an absent player has left to come back, if that is being counted."""
-        for away in self.presence.away:
-            ms = away.claim_ms if away.ms_left is None else away.ms_left
-            if away.seat == seat and ms is not None and self.state.phase == "playing":
-                return max(0, round(ms - (time.monotonic() - self._presence_at) * 1000))
-        return None
+        """Returns how long an absent player has left to come back, if that is being counted.
+
+        While the link is down that includes this player, for whom it is an estimate.
+        """
+        if seat == self.seat and self._cut_off_at and (limit := self.presence.away_seconds):
+            return self._count_down(limit * 1000, self._cut_off_at)
+        away = next((away for away in self.presence.away if away.seat == seat), Away(seat))
+        ms = away.claim_ms if away.ms_left is None else away.ms_left
+        return self._count_down(ms, self._presence_at)
+
+    def claim_ms(self) -> int | None:
+        """Returns how long it is until `Claim` would win, if this player's rival is away."""
+        ms = next((away.claim_ms for away in self.presence.away if away.seat != self.seat), None)
+        is_playing = self.seat is not None and self.connected
+        return self._count_down(ms, self._presence_at) if is_playing else None
+
+    def _count_down(self, ms: float | None, since: float) -> int | None:
+        if ms is None or self.state.phase != "playing":
+            return None
+        return max(0, round(ms - (time.monotonic() - since) * 1000))
 
     def _clock_runs(self) -> bool:
-        state = self.state
-        if not (isinstance(state, DuelState) and state.phase == "playing" and self.connected):
+        """A clock stands still in a paused room, but a broken link may be this player's own."""
+        state, is_paused = self.state, not (self.connected or self._cut_off_at)
+        if not (isinstance(state, DuelState) and state.phase == "playing") or is_paused:
             return False
         return not any(away.clock_held and away.seat == state.turn for away in self.presence.away)
 
@@ -286,10 +321,10 @@ class Room(Generic[S]):
         self.presence, self._presence_at = presence, time.monotonic()
         self._news.put(presence)
 
-    def _set_connected(self, connected: bool) -> None:
+    def _set_connected(self, connected: bool, cut_off_at: float | None = None) -> None:
         if connected != self.connected and not self._closed:
             self._count_time_spent()
-            self.connected = connected
+            self.connected, self._cut_off_at = connected, cut_off_at
             self._news.put(LinkChange(connected))
 
     def _count_time_spent(self) -> None:
@@ -302,6 +337,7 @@ class Room(Generic[S]):
     def _close(self, failure: Exception | None) -> None:
         if not self._closed:
             self._closed, self._failure, self.connected = True, failure, False
+            self._cut_off_at = None
             self._on_close()
             self._news.put(None)
             self._advanced.set()

@@ -1,6 +1,7 @@
 """Routes the server's pushes to rooms and subscriptions, and renews both after a reconnect."""
 
 import asyncio
+import time
 from collections.abc import Coroutine, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -107,7 +108,7 @@ class Subscriptions:
             elif self.connection.connected:
                 self._start(self._rejoin(room))
             else:
-                room._set_connected(False)
+                room._set_connected(False, time.monotonic())
         for subscription in self.active:
             if self.connection.failure:
                 subscription.inbox.put(self.connection.failure)
@@ -155,7 +156,7 @@ class Subscriptions:
                 room._on_update(codec.read_update(room.code, update))
             return room.seq > before
 
-        while not await send(requests.Watch(room.code), apply_snapshot):
+        while not await send(requests.Watch(room.code, room.hidden), apply_snapshot):
             has_history = await send(requests.History(room.code, room.seq), apply_history)
-        if room.code not in self._rooms:  # a `leave` was in flight, and the `watch` has undone it
-            await self.connection.request(requests.Leave(room.code), dict)
+        if room.code not in self._rooms:  # it was being left, and the `watch` has undone that
+            await self.connection.request(requests.Unwatch(room.code), dict)

@@ -70,11 +70,12 @@ export function setupPage(name, submit, ownKinds = {}, below = null) {
   const answers = Object.fromEntries(fields.map((each) => [each.name, kindOf(each).first(each)]));
 
   /** @type {(field: Field) => boolean} a hidden field hides those that need it */
-  const applies = ({ unless }) =>
-    !unless ||
-    fields.some(
-      (by) => by.name === unless[0] && applies(by) && !isSame(answers[by.name], unless[1]),
-    );
+  const applies = ({ unless, only }) =>
+    (!only || isSame(answers[only[0]], only[1])) &&
+    (!unless ||
+      fields.some(
+        (by) => by.name === unless[0] && applies(by) && !isSame(answers[by.name], unless[1]),
+      ));
 
   function options() {
     const kept = Object.fromEntries(

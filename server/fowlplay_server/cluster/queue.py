@@ -36,6 +36,7 @@ class ClusterQueue:
         self._manager, self._game = manager, game
         self._seekers = manager.store.queue
         self._places: dict[Viewer, Place] = {}
+        self._others = pairing.OthersWaiting()
         # Tickets that may still be in the table, and who has yet to hear if one was matched.
         self._unwanted: dict[int, Viewer | None] = {}
         manager.rpc.on(messages.QueueChanged, lambda *_: self.pairing.hurry())
@@ -109,6 +110,10 @@ class ClusterQueue:
             and self._game.can_play(seeker)
             and seeker.ticket not in self._unwanted
         ]
+        paired = {s for pair in pairing.pairs(ready, self._manager.clock.date()) for s in pair}
+        left = {seeker.ticket: seeker.rules for seeker in ready if seeker not in paired}
+        ours = {p.ticket: (viewer, p.rules) for viewer, p in self._places.items() if p.ticket in left}
+        self._others.tell(ours, set(left.values()))
         if self._pairs_to_open(ready):
             locked = await self._seekers.locked([seeker.ticket for seeker in ready])
             pairs = self._pairs_to_open([s for s in ready if s.ticket not in locked])

@@ -28,6 +28,7 @@ class Matchmaker:
     def __init__(self, manager: RoomManager, game: pairing.MatchRules) -> None:
         self._manager, self._game = manager, game
         self._seekers: dict[str, _Connected] = {}
+        self._others = pairing.OthersWaiting()
         self._lock = asyncio.Lock()  # so that `ok` to leaving means that no match is coming
         self.pairing = Periodic(
             manager.clock, pairing.PAIRING_SECONDS, self._pair, only_while=lambda: self.size > 1
@@ -69,6 +70,8 @@ class Matchmaker:
         async with self._lock:
             pairs = list(pairing.pairs(self._seekers.values(), self._manager.clock.now()))
             await asyncio.gather(*(self._match(*pair) for pair in pairs))
+            left = self._seekers.values()
+            self._others.tell({s: (s.viewer, s.rules) for s in left}, {s.rules for s in left})
 
     async def _match(self, *pair: _Connected) -> None:
         manager, ids = self._manager, [seeker.player.id for seeker in pair]

@@ -1,9 +1,9 @@
 """What any quick-match queue does: picks pairs by rating, and opens their rooms."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence, Set
 from contextlib import AbstractAsyncContextManager
 from itertools import pairwise
-from typing import Protocol, TypeVar
+from typing import Any, Protocol, TypeVar
 
 from fowlplay_protocol import codec
 from fowlplay_server.background import Periodic
@@ -63,6 +63,21 @@ def pairs(seekers: Iterable[S], now: float) -> Iterator[tuple[S, S]]:
         if is_free and low.rules == high.rules and high.rating - low.rating <= widest:
             taken |= {low.player, high.player}
             yield low, high
+
+
+class OthersWaiting:
+    """Tells each seeker the other rule sets under which somebody waits, so that two can meet."""
+
+    def __init__(self) -> None:
+        self._told: dict[Hashable, Set[str]] = {}
+
+    def tell(self, places: Mapping[Any, tuple[Viewer, str]], wanted: Set[str]) -> None:
+        """Takes this server's places in the queue, each with its viewer and its rules."""
+        before, self._told = self._told, {}
+        for place, (viewer, rules) in places.items():
+            self._told[place] = others = wanted - {rules}
+            if others != before.get(place, set()):
+                viewer.socket.send(codec.encode_notice("others_waiting", rules=sorted(others)))
 
 
 def open_match(

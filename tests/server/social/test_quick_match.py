@@ -240,3 +240,16 @@ def test_a_match_that_is_played_forgives_the_dodged_ones(server, ann, bob):
     beat(ann, bob)
     dodge(server, ann, bob, "abort")
     ann.ok("queue")
+
+
+def test_two_who_wait_under_different_rules_are_each_told_once_of_the_other(server, ann, bob):
+    def told(player):
+        return [notice["rules"] for notice in player.notices() if "rules" in notice]
+
+    ann.ok("queue", rules="eggs"), bob.ok("queue", rules="fuse")
+    server.clock.advance(5)
+    assert (told(ann), told(bob)) == ([["fuse"]], [["eggs"]])
+
+    bob.ok("unqueue")
+    server.clock.advance(1)
+    assert told(ann)[-1] == []

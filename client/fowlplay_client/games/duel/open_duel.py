@@ -124,12 +124,13 @@ async def quick_match(
     breed: str | None,
     rules: str = "classic",
     on_link: Callable[[bool], object] = lambda connected: None,
+    on_others: Callable[[list[str]], object] = lambda rules: None,
 ) -> OpenRoom:
     """Waits for a rival. Cancel it to leave the queue."""
 
     async def wait(client: Client) -> Room[DuelState]:
         with watching_link(client, on_link):
-            return await client.quick_match(await launcher.breed(client, breed), rules)
+            return await client.quick_match(await launcher.breed(client, breed), rules, on_others)
 
     return await launcher.open(launcher.server, wait)
 

@@ -13,6 +13,7 @@ from fowlplay_client.plain.setup import setup_item
 from fowlplay_client.plain.terminal import is_quit, is_typed, read_line, say
 from fowlplay_client.session.launcher import Launcher
 from fowlplay_client.session.open_room import OpenRoom
+from fowlplay_protocol.narration import sentence
 
 
 async def wait_for_a_match(launcher: Launcher, breed: str | None, rules: str) -> OpenRoom | None:
@@ -20,15 +21,21 @@ async def wait_for_a_match(launcher: Launcher, breed: str | None, rules: str) ->
     say("Looking for a rival." + " Type computer to play that instead, or quit." * is_typed())
     if not is_typed():
         return await quick_match(launcher, breed, rules, print_link_change)
+    offered: list[str] = []
+
+    def offer(others: list[str]) -> None:
+        for other in sorted({*others} - {*offered}):
+            say(f"{sentence('others_waiting', rules=other)} Type {other} to play them.")
+            offered.append(other)
 
     async def read_command() -> str:
         while (line := await read_line()) is not None and not is_quit(line):
-            if line.lower() == "computer":
-                return "computer"
+            if line.lower() in ("computer", *offered):
+                return line.lower()
             say("Still looking. Type computer or quit.")
         return "quit"
 
-    matching = asyncio.create_task(quick_match(launcher, breed, rules, print_link_change))
+    matching = asyncio.create_task(quick_match(launcher, breed, rules, print_link_change, offer))
     typing = asyncio.create_task(read_command())
     try:
         await asyncio.wait([matching, typing], return_when=asyncio.FIRST_COMPLETED)
@@ -38,9 +45,9 @@ async def wait_for_a_match(launcher: Launcher, breed: str | None, rules: str) ->
     await asyncio.wait([matching])
     if not matching.cancelled():
         return matching.result()
-    return (
-        await play_computer(launcher, breed, rules=rules) if typing.result() == "computer" else None
-    )
+    if (word := typing.result()) in offered:
+        return await wait_for_a_match(launcher, breed, word)
+    return await play_computer(launcher, breed, rules=rules) if word == "computer" else None
 
 
 PLAIN_MENU: dict[str, dict[str, MenuItem]] = {

@@ -33,7 +33,7 @@ async def join_queue(breed: str | None, rules: str) -> Dialog:
 class QueueDialog(Dialog):
     """Keeps the player in the queue for as long as its worker runs."""
 
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("c", "computer")]
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("c", "computer"), Binding("o", "switch")]
 
     def __init__(self, breed: str | None, rules: str, is_command: bool = False) -> None:
         """With `is_command`, an error quits the app and is kept in `error` for the shell."""
@@ -44,10 +44,12 @@ class QueueDialog(Dialog):
         self._since = time.monotonic()
         self._queued, self._is_command = True, is_command
         self.error: Exception | None = None
-        self._search = TextView()
+        self._others: list[str] = []  # the rule sets under which somebody else waits
+        self._search, self._offer = TextView(), TextView()
 
     def contents(self) -> ComposeResult:
         yield self._search
+        yield self._offer
         yield TextView(_ELSEWHERE if self.fowlplay.launcher.server else _AT_HOME, classes="note")
 
     def on_mount(self) -> None:
@@ -60,18 +62,22 @@ class QueueDialog(Dialog):
         try:
             bell = read_profile().bell
             opened = await quick_match(
-                self.fowlplay.launcher, self._breed, self._rules, self.show_link
+                self.fowlplay.launcher, self._breed, self._rules, self.show_link, self._note
             )
         except CLIENT_ERRORS as error:
+            self._queued = False
             if self._is_command:
                 self.error = error
                 self.app.exit()
             raise
-        finally:
-            self._queued = False
         if bell and time.monotonic() - self._since > LONG_WAIT_SECONDS:
             self.app.bell()
         self.fowlplay.enter(opened)
+
+    def _note(self, others: list[str]) -> None:
+        if others and not self._others and preferences().bell:
+            self.app.bell()
+        self._others = others
 
     def _draw(self) -> None:
         waited = minutes(int(time.monotonic() - self._since) * 1000)
@@ -80,6 +86,15 @@ class QueueDialog(Dialog):
         )
         looking = Text.assemble(chip(waited, YOLK), " Looking for a rival… ", (picks, MUTED))
         self._search.show(looking if self._queued else "You are no longer in the queue.")
+        others = self._others[:1] if self._queued else []
+        offer = "".join(printable(sentence("others_waiting", rules=rules)) for rules in others)
+        self._offer.show_or_hide(offer and Text(offer, f"bold {YOLK}"))
+        self.key_bar.show_keys(*(Key("o", "play them", "switch") for _ in others), *self._keys)
+
+    def action_switch(self) -> None:
+        if self._others and self._queued:
+            self._rules, self._others = self._others[0], []
+            self.load(self._wait)
 
     def action_computer(self) -> None:
         async def play() -> None:
@@ -87,4 +102,5 @@ class QueueDialog(Dialog):
                 await play_computer(self.fowlplay.launcher, self._breed, rules=self._rules)
             )
 
+        self._queued = False
         self.load(play)  # which ends the wait

@@ -121,11 +121,14 @@ function setSearch(search) {
 function queuePage({ rules, breed }, signal) {
   const since = performance.now();
   let [status, isStopped] = ["", false];
+  /** @type {string[]} the other rule sets under which somebody waits */
+  let others = [];
   const enter = (/** @type {string} */ room) => signal.aborted || location.replace(`#${room}`);
   const timer = setInterval(redraw, 250);
 
   async function queue() {
     if (signal.aborted) return;
+    others = [];
     try {
       const { room } = await connection.ask({ type: "queue", rules, breed });
       [status, isStopped] = ["Looking for a rival…", false];
@@ -137,10 +140,18 @@ function queuePage({ rules, breed }, signal) {
     }
   }
 
-  /** @param {{kind: string, room: string, message: string}} notice */
-  function takeNotice({ kind, room, message }) {
+  /** @param {{kind: string, room: string, message: string, rules: string[]}} notice */
+  function takeNotice({ kind, room, message, rules }) {
     if (kind === "matched") enter(room);
     else if (kind === "unqueued") [status, isStopped] = [message, true];
+    else if (kind === "others_waiting") others = rules;
+  }
+
+  /** @param {string} rules */
+  function offer(rules) {
+    const onclick = () => setSearch({ rules, breed });
+    const words = `${sentence("others_waiting", null, { rules })} Play them`;
+    return h("button", { key: rules, class: "primary", onclick }, words);
   }
 
   listen("notice", takeNotice, signal);
@@ -169,6 +180,7 @@ function queuePage({ rules, breed }, signal) {
       ),
       h("button", { onclick: playComputer }, "Play the computer instead"),
       h("button", { onclick: () => setSearch(null) }, "Leave the queue"),
+      h("div", { class: "column", "aria-live": "polite" }, !isStopped && others.map(offer)),
     );
 }
 
