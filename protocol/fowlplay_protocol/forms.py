@@ -111,7 +111,7 @@ _tournament = partial(_option, TournamentOptions)
 
 _BULLET = TimeControl(60, 1)
 _DUEL_CLOCKS = [*_clocks(_BULLET, duel.USUAL_CLOCK, TimeControl(900, 10)), Choice(None, "none")]
-_DAYS = [Choice(None, "no, live"), Choice(1, "1 day"), *_each([3, 7, 14], "{} days")]
+_DAYS = [Choice(None, "live"), Choice(1, "1 day a turn"), *_each([3, 7, 14], "{} days")]
 _TOURNAMENT_CLOCKS = _clocks(_BULLET, tournament.USUAL_CLOCK, duel.USUAL_CLOCK)
 _FORMATS = [
     Choice("swiss", "Swiss", "equals meet"),
@@ -135,7 +135,7 @@ _ACCESS = [
 ]
 _COMPUTER = [_LEVEL, _RULES, _BREED]
 _FRIEND = [
-    _duel("days", "Slow duel, with days a turn", _DAYS, short="Slow duel"),
+    _duel("days", "Days a turn", _DAYS, short="Pace"),
     _duel("clock", "Clock", _DUEL_CLOCKS, default=duel.USUAL_CLOCK, only=("days", None)),
     _RULES,
     _BREED,

@@ -9,10 +9,11 @@ import pytest
 
 from fowlplay_client import Invite, Refusal, Resign, Unreachable, connect
 from fowlplay_client.games import GameLauncher
-from fowlplay_client.games.duel.open_duel import open_rematch, play_computer
+from fowlplay_client.games.duel.open_duel import play_computer
 from fowlplay_client.session import identities
 from fowlplay_client.session.profile import Identity, ProfileError, edit_profile, read_profile
 from fowlplay_protocol.folders import LocalAddress
+from tests.support.own_games import unfinished
 from tests.support.processes import FOWLPLAY, ServerProcess, run
 
 
@@ -37,14 +38,14 @@ async def test_an_identity_and_its_game_outlast_another_server_at_that_address(s
 
     for _ in range(2):
         server = serve("wrong", server)
-        assert await launcher.unfinished() == []
+        assert await unfinished(launcher) == []
         assert await player_of(launcher) != opened.client.player
         with pytest.raises(Refusal, match="no longer has that game"):
-            await launcher.resume(opened.bookmark)
+            await launcher.join(Invite(None, opened.room.code))
 
         server = serve("right", server)
         assert await player_of(launcher) == opened.client.player
-        assert await launcher.unfinished() == [opened.bookmark]
+        assert await unfinished(launcher) == [opened.room.code]
     assert len(read_profile().identities) == 3
 
 
@@ -173,17 +174,6 @@ async def test_a_person_never_plays_as_their_bot(server):
     assert opened.client.player != bot
 
 
-async def test_an_offered_rematch_is_remembered_by_the_rivals_name(server):
-    async with connect(server.url, "Ann") as ann:
-        duel, launcher = await ann.create_duel(), GameLauncher(server.url, "Bob")
-        opened = await launcher.join(Invite(None, duel.code))
-        await opened.room.act(Resign())
-        offered = await open_rematch(launcher, opened)
-        await asyncio.gather(opened.close(), offered.connection.aclose())
-
-    assert [b.title for b in read_profile().bookmarks] == [f"Duel against {ann.name}"]
-
-
 @pytest.fixture
 def unwritable(home):
     """Puts a file where the home folder should be, which stops even root from saving."""
@@ -196,7 +186,7 @@ async def test_with_a_profile_that_cannot_be_saved_one_run_is_one_player(server,
     await (opened := await play_computer(launcher, None)).close()
 
     assert await player_of(launcher) == opened.client.player
-    assert await launcher.unfinished() == [opened.bookmark]
+    assert await unfinished(launcher) == [opened.room.code]
 
 
 async def test_importing_a_key_fails_if_it_cannot_be_stored(server, unwritable):

@@ -13,6 +13,7 @@ import pytest
 
 from fowlplay_client import Client, Refusal, Start
 from fowlplay_client.games import GameLauncher
+from tests.support.own_games import unfinished
 from tests.support.processes import ServerProcess, run
 from tests.support.workbooks import read_workbook
 
@@ -139,7 +140,7 @@ async def test_a_renamed_player_and_one_with_a_new_key_stay_themselves(start, tm
             pass
     await opened.close()
     await launcher.import_identity(key)
-    assert [bookmark.code for bookmark in await launcher.unfinished()] == [opened.room.code]
+    assert await unfinished(launcher) == [opened.room.code]
 
 
 def test_the_leaderboard_as_a_json_file_has_every_player(start, tmp_path):

@@ -124,7 +124,7 @@ async def test_a_closed_terminal_is_away_with_a_countdown_and_is_offered_its_gam
 
     assert 30 < int((await fan.sees(r"is away, with (\d+) s to come back"))[1]) <= 60
     again = await rig.terminal(home=ann.home)
-    await again.sees(r"1\. resume +Duel")
+    await again.sees(r"1\. resume +\w+: YOUR TURN")
     again.type("1")
     await again.sees("Your turn")
     await fan.sees("is back")

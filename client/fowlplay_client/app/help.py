@@ -30,7 +30,8 @@ _RATING_RULES = (
 )
 _COMMON_KEYS = {
     "c": "copy the join line, while you wait for others",
-    "esc": "go back, or to the menu",
+    "esc": "go back, or to the menu; you stay in your game",
+    "k": "before the start, give up your seat or call your game off",
     "q, ctrl+c": "quit; a game under way keeps your seat for a while",
 }
 

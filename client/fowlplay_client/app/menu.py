@@ -34,9 +34,10 @@ from fowlplay_client.screens.sprites import CHICKENS, INKS, TITLE
 from fowlplay_client.screens.widgets import Key, KeyBar, Rows, TextView, error_text
 from fowlplay_client.session.launcher import CLIENT_ERRORS
 from fowlplay_client.session.open_room import OpenRoom
-from fowlplay_client.session.profile import Bookmark, ProfileError
+from fowlplay_client.session.profile import ProfileError
 from fowlplay_protocol.text import printable
 
+_REDRAW_SECONDS = 0.25
 _MOST_RESUMES = 2  # more are grouped, or they would push the rest off a small screen
 
 
@@ -51,7 +52,7 @@ class Menu(Page):
 
     def __init__(self) -> None:
         super().__init__()
-        self._bookmarks: list[Bookmark] = []
+        self._games: list[MenuEntry] = []
         self._entries: list[MenuEntry] = []
         self._group: str | None = None  # the title of the one that is open
         self._list, self._keys = Rows(), KeyBar()
@@ -70,6 +71,7 @@ class Menu(Page):
     def on_mount(self) -> None:
         self._fill()
         self.run_worker(self._find_unfinished())
+        self.set_interval(_REDRAW_SECONDS, self._show_games)
 
     def on_screen_resume(self) -> None:
         self._fill()  # the name, the server or the look may have changed
@@ -107,10 +109,28 @@ class Menu(Page):
     async def _find_unfinished(self) -> None:
         try:
             await self.fowlplay.wait_until_closed()
-            self._bookmarks = await self.fowlplay.launcher.unfinished()
+            await self.fowlplay.own_games.refresh()
         except CLIENT_ERRORS as error:
             self._outcome.show(error_text(error))
-        if self._bookmarks:  # a cursor that has been moved stays on its entry
+        self._show_games()
+
+    def _show_games(self) -> None:
+        own = self.fowlplay.own_games
+        before, self._games = (
+            self._games,
+            [
+                *(
+                    MenuEntry(f"Resume {e.game.room}", e.about, partial(own.resume, e))
+                    for e in own.listed
+                ),
+                *(
+                    MenuEntry(f"Back to {o.room.code}", o.news, partial(_reopen, o))
+                    for o in own.endings
+                ),
+            ],
+        )
+        if [entry[:2] for entry in before] != [entry[:2] for entry in self._games]:
+            # A cursor that has been moved stays on its entry.
             self._fill(None if self._list.highlighted or self._group else "")
 
     def _fill(self, cursor_on: str | None = None) -> None:
@@ -121,13 +141,18 @@ class Menu(Page):
             name = printable(launcher.shown_name)
         except ProfileError:  # the search for unfinished games reports it
             name = "nobody"
+        before = [entry.title for entry in self._entries]
         self._entries = self._resumable() + _entries(self.fowlplay, name)
         for entry in self._entries:
             if entry.title == self._group and not callable(entry.choice):
                 self._entries = [*entry.choice, MenuEntry("Back", "", self.action_back)]
         titles = [entry.title for entry in self._entries]
         cursor = titles.index(cursor_on) if cursor_on in titles else 0
-        self._list.refill(map(_row, self._entries), cursor)
+        if titles == before:  # only a time has changed, and a refill could drop a press of Enter
+            for index, entry in enumerate(self._entries):
+                self._list.replace_option_prompt_at_index(index, _row(entry))
+        else:
+            self._list.refill(map(_row, self._entries), cursor)
         self._title.show(_title_art(self.app.no_color))
         you = name, f"bold {palette.CHALK}"
         self._who.show(Text.assemble("You are ", you, f", on {server_name(launcher.server)}"))
@@ -136,14 +161,11 @@ class Menu(Page):
         self._keys.show_keys(*keys, *([BACK] if self._group else []), HELP, QUIT)
 
     def _resumable(self) -> list[MenuEntry]:
-        resume = self.fowlplay.launcher.resume
-        games = [
-            MenuEntry(f"Resume {b.code}", b.title, partial(resume, b)) for b in self._bookmarks
-        ]
+        games = self._games
         if len(games) > _MOST_RESUMES:
             return [
                 games[0],
-                MenuEntry("Resume another", f"{len(games) - 1} unfinished", games[1:]),
+                MenuEntry("Your other games", f"{len(games) - 1} more", games[1:]),
             ]
         return games
 
@@ -199,13 +221,18 @@ def _entries(app: BaseApp, name: str) -> list[MenuEntry]:
         MenuEntry("Record and ratings", "your games, the leaderboard", ratings),
         MenuEntry("Settings and you", "name, server, look, key", you),
         MenuEntry("Help", "rules, breeds and keys", Help),
-        MenuEntry("Quit", "", app.exit),
+        MenuEntry("Quit", "", app.action_ask_and_quit),
     ]
+
+
+async def _reopen(opened: OpenRoom) -> OpenRoom:
+    return opened
 
 
 def _row(entry: MenuEntry) -> Text:
     title = entry.title if callable(entry.choice) else f"{entry.title} ►"
-    return Text.assemble(f" {title:<26}", (printable(entry.about), "italic"))
+    width = 17 if title.startswith(("Resume", "Back to")) else 26
+    return Text.assemble(f" {title:<{width}}", (printable(entry.about), "italic"))
 
 
 def _title_art(mono: bool) -> Text:

@@ -1,5 +1,7 @@
 """The top of plain mode: its menu, and the loop that takes a player from room to room."""
 
+import asyncio
+import sys
 from contextlib import suppress
 from functools import partial
 
@@ -9,10 +11,19 @@ from fowlplay_client.library.invite import server_url
 from fowlplay_client.plain.menu import MenuItem, ask_and_join, ask_breed, ask_rules, pick_from_lobby
 from fowlplay_client.plain.replay import replay_in_text
 from fowlplay_client.plain.tables import games_table, ratings_table
-from fowlplay_client.plain.terminal import InputEnded, ask, choose, explain, is_typed, say
+from fowlplay_client.plain.terminal import (
+    InputEnded,
+    ask,
+    explain,
+    is_typed,
+    read_choice,
+    remark,
+    say,
+)
 from fowlplay_client.session.files import read_path
 from fowlplay_client.session.launcher import CLIENT_ERRORS, Launcher, best_and_own, played_rules
 from fowlplay_client.session.open_room import OpenRoom
+from fowlplay_client.session.own_games import Listed, OwnGames
 from fowlplay_client.session.profile import read_profile
 from fowlplay_client.session.recording import Recording, save
 from fowlplay_protocol.codes import PUBLIC_ISLAND
@@ -20,16 +31,52 @@ from fowlplay_protocol.narration import sentence
 
 
 async def play_in_text(launcher: Launcher, opened: OpenRoom) -> None:
-    """Runs a room and those that it leads to, such as rematches. Closes them however it ends."""
+    """Runs a room, and then the menu if the player asks for it."""
+    own = _own_games(launcher)
+    if await _play(launcher, own, opened):
+        await plain_menu(launcher, own)
+
+
+async def _play(launcher: Launcher, own: OwnGames, opened: OpenRoom) -> bool:
+    """Runs a room and those that it leads to. Returns whether it was left for the menu."""
+    wants_menu = False
     try:
-        while opening := await game_of(opened.room.state).plain_room(launcher, opened).run():
+        for finished in own.take_back(opened):
+            await finished.close()
+        if opened.room.hidden:
+            await opened.room.hide(False)
+        while True:
+            room = game_of(opened.room.state).plain_room(launcher, opened)
+            if not (opening := await room.run()):
+                return (wants_menu := room.wants_menu)
             before, opened = opened, await opening()
+            own.shown = opened
             await before.close()
     finally:
-        try:
-            say_parting_line(opened)
-        finally:
-            await opened.close()
+        own.shown = None
+        if wants_menu and opened.is_worth_keeping:
+            own.keep(opened)
+            with suppress(*CLIENT_ERRORS):
+                await opened.room.hide()
+        else:
+            await _part(opened)
+
+
+async def _part(opened: OpenRoom) -> None:
+    try:
+        say_parting_line(opened)
+    finally:
+        await opened.close()
+
+
+def _own_games(launcher: Launcher) -> OwnGames:
+    def tell(code: str, news: str) -> None:
+        if not (own.shown and own.shown.holds(code)):
+            ring = "\a" * (sys.stderr.isatty() and read_profile().bell)
+            remark(f"{ring}\n{news} To go there, type {code} in the menu.")
+
+    own = OwnGames(launcher, tell)
+    return own
 
 
 def say_parting_line(opened: OpenRoom) -> None:
@@ -37,34 +84,60 @@ def say_parting_line(opened: OpenRoom) -> None:
         say(line)
 
 
-async def plain_menu(launcher: Launcher) -> None:
+async def plain_menu(launcher: Launcher, own: OwnGames | None = None) -> None:
+    own = own or _own_games(launcher)
+    following = asyncio.create_task(own.follow())
+    try:
+        await _run_menu(launcher, own)
+    finally:
+        following.cancel()
+        await own.close()
+        for opened in own.kept:
+            say_parting_line(opened)
+
+
+async def _choose_entry(own: OwnGames, words: list[str]) -> str | Listed:
+    """Reads a word or a number, or the code of a game, which may have started since the list."""
+
+    def read(answer: str) -> str | Listed:
+        games = (line for line in own.listed if line.game.room == answer.upper())
+        return next(games, None) or read_choice(words, answer)
+
+    return await ask("Your choice", read)
+
+
+async def _run_menu(launcher: Launcher, own: OwnGames) -> None:
     with suppress(InputEnded):
         while True:
-            items = await _items(launcher)
+            items = await _items(own)
             say(f"Fowlplay. You are {launcher.shown_name}, on {launcher.server or 'this machine'}.")
             for number, (word, (about, _)) in enumerate(items.items(), 1):
                 say(f"{number:>2}. {word:<9} {about}")
             say("    quit")
-            if (word := await choose("Your choice", [*items, "quit"])) == "quit":
+            if (choice := await _choose_entry(own, [*items, "quit"])) == "quit":
                 return
             try:
-                if opened := await items[word][1](launcher):
-                    await play_in_text(launcher, opened)
+                opening = (
+                    items[choice][1](launcher) if isinstance(choice, str) else own.resume(choice)
+                )
+                if opened := await opening:
+                    await _play(launcher, own, opened)
             except InputEnded:
                 raise
             except (*CLIENT_ERRORS, ValueError) as error:
                 say(str(error))
 
 
-async def _items(launcher: Launcher) -> dict[str, MenuItem]:
+async def _items(own: OwnGames) -> dict[str, MenuItem]:
     def place(name: str) -> dict[str, MenuItem]:
         menus = (game.plain_menu.get(name, {}) for game in GAMES.values())
         return {word: item for menu in menus for word, item in menu.items()}
 
-    resumable: dict[str, MenuItem] = {
-        f"resume{number or ''}": (bookmark.title, partial(Launcher.resume, bookmark=bookmark))
-        for number, bookmark in enumerate(await launcher.unfinished())
-    }
+    def resume(line: Listed) -> MenuItem:
+        return f"{line.game.room}: {line.about}", lambda _: own.resume(line)
+
+    await own.refresh()
+    resumable = {f"resume{number or ''}": resume(line) for number, line in enumerate(own.listed)}
     return {
         **resumable,
         **place("first"),

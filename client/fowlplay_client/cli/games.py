@@ -1,21 +1,25 @@
 """The commands that get a player or a bot into a duel, or into any room by invite."""
 
 import asyncio
+import json
 from pathlib import Path
 from typing import Any
 
 import click
+import msgspec
 
 from fowlplay_client import Invite
 from fowlplay_client.cli import options
 from fowlplay_client.cli.bots import run_bot
-from fowlplay_client.cli.client_options import ClientOptions, client_command
+from fowlplay_client.cli.client_options import ClientOptions, client_command, json_flag
 from fowlplay_client.cli.options import given
 from fowlplay_client.cli.own_breeds import load_if_file
 from fowlplay_client.cli.questions import ask_name_once, may_ask
 from fowlplay_client.cli.rooms import AnimalFlags, enter, pick_breed_and_join
 from fowlplay_client.games.duel.open_duel import host_duel, play_computer
 from fowlplay_client.games.island.animals import Starter
+from fowlplay_client.plain.terminal import say
+from fowlplay_client.session.own_games import OwnGames
 
 
 @click.command()
@@ -63,6 +67,25 @@ def join(
         return
     animal_flags = AnimalFlags.from_flags(animals, moves)
     enter(chosen, chosen.launcher.join(invite, breed), animal_flags)
+
+
+@click.command()
+@json_flag
+@client_command
+async def games(chosen: ClientOptions, as_json: bool) -> None:
+    """List your unfinished games, yours to move first. To return to one: join INVITE."""
+    own = OwnGames(chosen.launcher)
+    try:
+        await own.refresh()
+    finally:
+        await own.close()
+    if own.failure and not own.listed:
+        raise own.failure
+    rows = [(str(Invite(line.identity.server, line.game.room)), line) for line in own.listed]
+    if as_json:
+        say(json.dumps([msgspec.to_builtins(line.game) | {"invite": at} for at, line in rows]))
+    else:
+        say("\n".join(f"{at}  {line.about}" for at, line in rows) or "No unfinished games.")
 
 
 @click.command()

@@ -149,5 +149,5 @@ def _wants_screens(chosen: ClientOptions) -> bool:
 async def _show(launcher: Launcher, opened: OpenRoom | None, first: "Page | None" = None) -> None:
     from fowlplay_client.app.application import show
 
-    if last := await show(launcher, opened, first):
-        say_parting_line(last)
+    for left in await show(launcher, opened, first):
+        say_parting_line(left)

@@ -16,6 +16,7 @@ COMMANDS = {
     "play": ("games", "Duel the computer."),
     "host": ("games", "Open a duel for a friend."),
     "join": ("games", "Take a seat, or return to one."),
+    "games": ("games", "List your unfinished games."),
     "watch": ("games", "Watch a game, or the public island."),
     "web": ("web", "Play in your browser."),
     "island": ("island", "Run or host an island, or an island party."),

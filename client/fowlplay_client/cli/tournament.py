@@ -82,7 +82,9 @@ def host(chosen: ClientOptions, breed: str | None, no_bots: bool, **flags: Any) 
     if breed and not flags["host_plays"]:
         raise ValueError("--breed is for a host who plays: add --play.")
     if flags["clock"] and not flags["clock"].get("clock"):
-        raise ValueError("A tournament needs a clock in seconds, or one duel could hold everybody up.")
+        raise ValueError(
+            "A tournament needs a clock in seconds, or one duel could hold everybody up."
+        )
     ask_name_once(chosen)
     breed = asyncio.run(load_if_file(chosen.launcher, breed))
     room_options = given(bots=not no_bots, **flags)

@@ -51,11 +51,12 @@ class PlainRoom(ABC, Generic[S]):
     def __init__(self, launcher: Launcher, opened: OpenRoom) -> None:
         self.launcher, self.opened = launcher, opened
         self.room: Room[S] = opened.room
+        self.wants_menu = False
         self._shown_seq = -1
         self._shown = asyncio.Event()
         self._away: set[int] = set()
         self._chat = PlainChat(opened)
-        self._next: asyncio.Queue[Opening] = asyncio.Queue()
+        self._next: asyncio.Queue[Opening | None] = asyncio.Queue()
 
     @abstractmethod
     def show(self, state: S) -> None:
@@ -225,6 +226,9 @@ class PlainRoom(ABC, Generic[S]):
             return
         if word in ("help", "?"):
             explain(self.words)
+        elif word == "menu":
+            self.wants_menu = True
+            self._next.put_nowait(None)
         elif word == "rules":
             explain(sentence(f"rules.{game_name(self.room.state)}"))
         elif word in ("board", "look"):

@@ -8,7 +8,7 @@ import shutil
 import sys
 import textwrap
 from collections.abc import Awaitable, Callable, Sequence
-from functools import cache
+from functools import cache, partial
 from typing import Any, TextIO, TypeVar, overload
 
 from click import style
@@ -171,15 +171,15 @@ async def choose(
     question: str, words: Sequence[str], default: str = "", optional: bool = False
 ) -> str:
     """Asks for one of `words`, by name or by number. If it is `optional`, nothing is an answer."""
+    return await ask(question, partial(read_choice, words, optional=optional), default)
 
-    def read(answer: str) -> str:
-        typed = answer.lower().replace("_", " ")
-        for number, word in enumerate(words, 1):
-            is_named = typed in (word.lower().replace("_", " "), str(number))
-            if is_named or (word == "quit" and is_quit(answer)):
-                return word
-        if optional and not answer:
-            return ""
-        raise ValueError(f"{quoted(answer)} is not one of: {', '.join(words)}.")
 
-    return await ask(question, read, default)
+def read_choice(words: Sequence[str], answer: str, optional: bool = False) -> str:
+    typed = answer.lower().replace("_", " ")
+    for number, word in enumerate(words, 1):
+        is_named = typed in (word.lower().replace("_", " "), str(number))
+        if is_named or (word == "quit" and is_quit(answer)):
+            return word
+    if optional and not answer:
+        return ""
+    raise ValueError(f"{quoted(answer)} is not one of: {', '.join(words)}.")

@@ -16,14 +16,17 @@ from textual.screen import Screen
 from textual.worker import WorkerFailed
 
 from fowlplay_client.plain.terminal import remark
-from fowlplay_client.screens.keystrokes import Keystrokes
+from fowlplay_client.screens.keystrokes import Keystrokes, key_name
 from fowlplay_client.screens.palette import TEXTUAL_THEME
 from fowlplay_client.screens.signals import stopping_on_signals
 from fowlplay_client.screens.themes import DAYLIGHT, preferences
 from fowlplay_client.session.launcher import CLIENT_ERRORS, Launcher
 from fowlplay_client.session.open_room import OpenRoom
+from fowlplay_client.session.own_games import OwnGames
 from fowlplay_protocol.replies import ServerInfo
-from fowlplay_protocol.text import can_be_typed
+from fowlplay_protocol.text import can_be_typed, printable
+
+_NEWS_SECONDS = 10
 
 
 class BaseApp(App[None]):
@@ -40,6 +43,8 @@ class BaseApp(App[None]):
         self.launcher = launcher
         self.opened = self.last_room = opened
         self.board_only = board_only
+        self.own_games = OwnGames(launcher, self.tell)
+        self.own_games.shown = opened
         self._close_tasks: list[asyncio.Task[None]] = []
         self.register_theme(TEXTUAL_THEME)
         self.theme = TEXTUAL_THEME.name
@@ -74,9 +79,9 @@ class BaseApp(App[None]):
         return TerminalDriver
 
     async def on_event(self, event: events.Event) -> None:
-        """Makes Caps Lock harmless, and lets text fields take joiners and the newest emoji."""
+        """Makes keys work on any layout, and lets text fields take joiners and the newest emoji."""
         if isinstance(event, events.Key):
-            event.key = event.key.lower()  # text fields read `character`, which keeps its case
+            event.key = key_name(event)  # text fields read `character`, which stays as it is
             typed = event.character
             if typed and not event.is_printable and can_be_typed(typed):
                 event = events.Paste(typed)
@@ -118,16 +123,33 @@ class BaseApp(App[None]):
     async def info(self) -> ServerInfo:
         return await (self.opened.client if self.opened else self.launcher).info()
 
+    def tell(self, code: str, news: str) -> None:
+        """Says that a room wants the player, unless they are looking at it."""
+        if code != self.room_in_sight:
+            self.notify(printable(news), title=f"Room {code}", timeout=_NEWS_SECONDS, markup=False)
+            if preferences().bell:
+                self.bell()
+
+    @property
+    def room_in_sight(self) -> str | None:
+        room = getattr(self.screen, "room", None)
+        return room.code if room else None
+
     def enter(self, opened: OpenRoom) -> None:
-        self._close_room()
+        self._put_room_aside()
+        for finished in self.own_games.take_back(opened):
+            self._close_later(finished)
+        self.clear_notifications()
         self.opened = self.last_room = opened
         self.call_later(self._switch_page)
 
-    def leave(self) -> None:
+    def leave(self, for_good: bool = False) -> None:
+        """Goes to the menu. The player stays in their game, unless they leave it for good."""
         if self.board_only:
             self.exit()
         elif self.opened:
-            self._close_room()
+            self.opened.keeps_seat &= not for_good
+            self._put_room_aside(keep=not for_good)
             self.call_later(self._switch_page)
 
     async def wait_until_closed(self) -> None:
@@ -140,13 +162,22 @@ class BaseApp(App[None]):
         if self.opened and not by_choice:
             await self.opened.connection.aclose()
         else:
-            self._close_room()
+            self._put_room_aside(keep=False)
+        await self.own_games.close(by_choice)
         await self.wait_until_closed()
 
-    def _close_room(self) -> None:
-        if self.opened:
-            self._close_tasks.append(asyncio.create_task(_close(self.opened)))
-            self.opened = None
+    def _put_room_aside(self, keep: bool = True) -> None:
+        opened, self.opened, self.own_games.shown = self.opened, None, None
+        if opened and keep and opened.is_worth_keeping:
+            self.own_games.keep(opened)
+        elif opened:
+            self._close_later(opened)
+
+    def _close_later(self, opened: OpenRoom) -> None:
+        self._close_tasks.append(asyncio.create_task(_close(opened)))
+
+    def action_ask_and_quit(self) -> None:
+        raise NotImplementedError
 
     def page(self) -> Screen[None]:
         """Returns the screen of the open room, or the menu if there is none."""

@@ -63,6 +63,7 @@ class ChatBar(Horizontal):
         self._muted: set[str] = set()  # the server stops their lines; these hide the earlier ones
         self._focus_before: Widget | None = None
         self._sending = False
+        self._begun_in: ChatBar | None = None  # if the line is for the screen that this replaced
 
     @property
     def key(self) -> Key:
@@ -77,6 +78,22 @@ class ChatBar(Horizontal):
 
     def on_mount(self) -> None:
         self.run_worker(self._load())
+        if other := self._begun_in:
+            draft = other._entry.value + self._entry.value
+            other._entry.value, self._entry.value = "", draft
+            self._entry.cursor_position = len(draft)
+            self._begun_in, other._begun_in = other._begun_in or other, None
+            if other.is_attached:
+                other.action_close()
+
+    def go_on_from(self, other: "ChatBar") -> None:
+        """Takes over a line that is being typed, before mounting. It still goes to its own room."""
+        if other.display:
+            self._begun_in = other
+            self.display = self._entry.can_focus = True
+
+    def type(self, text: str) -> None:
+        self._entry.insert_text_at_cursor(text)
 
     def draw(self) -> None:
         lines = [line for line in self._room.chat if line.player not in self._muted]
@@ -93,6 +110,10 @@ class ChatBar(Horizontal):
     def action_close(self) -> None:
         """Closes the input line, and keeps what was typed for next time."""
         if self.display:
+            if (other := self._begun_in) and other.is_attached:
+                other._entry.value, self._entry.value = self._entry.value, ""
+                other._entry.action_end()
+            self._begun_in = None
             self.screen.set_focus(self._focus_before)
             self.display = self._entry.can_focus = False
             self._remark(None)
@@ -118,7 +139,7 @@ class ChatBar(Horizontal):
 
     async def _send(self, text: str) -> None:
         try:
-            await self._room.say(text)
+            await (self._begun_in or self)._room.say(text)
         except CLIENT_ERRORS as error:
             self._remark(error_text(error))
         else:

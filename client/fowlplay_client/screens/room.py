@@ -1,9 +1,11 @@
 """The base of every game's screen: follows a room, acts and chats in it, and leaves it."""
 
 from collections.abc import Awaitable, Iterator
+from functools import partial
 from typing import Any, ClassVar, Generic, TypeVar
 
 from rich.text import Text
+from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
@@ -35,6 +37,7 @@ class RoomScreen(BoardPage, Generic[S]):
     REPLAY: ClassVar[type[ReplayScreen[Any]]]
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("escape,m", "leave"),
+        Binding("k", "give_up"),
         Binding("c", "copy"),
         Binding("z", "show_qr"),
         Binding("p", "replay"),
@@ -47,7 +50,7 @@ class RoomScreen(BoardPage, Generic[S]):
         self.room: Room[S] = opened.room
         self._remark = None if self._inviting else Text(" ".join(opened.remarks))
         self._failure: Exception | None = None
-        self._chat = ChatBar(opened, self.say)
+        self.chat = ChatBar(opened, self.say)
 
     def apply_update(self, update: Update[S]) -> None:
         """Notes what happened. It gets every update, while `draw` may skip to the newest."""
@@ -67,9 +70,9 @@ class RoomScreen(BoardPage, Generic[S]):
     def keys(self) -> Iterator[Key]:
         raise NotImplementedError
 
-    def leave_warning(self) -> str | None:
-        """Returns what the player would lose by leaving now, if anything."""
-        raise NotImplementedError
+    def give_up_warning(self) -> str:
+        """Returns what giving up the seat before the start would do."""
+        return self.opened.quit_warning or "This gives up your seat."
 
     def is_solo(self) -> bool:
         """Returns whether there is only one person in the game, with nobody to chat to."""
@@ -84,14 +87,14 @@ class RoomScreen(BoardPage, Generic[S]):
 
     def lay_out(self) -> ComposeResult:
         yield from super().lay_out()
-        yield self._chat
+        yield self.chat
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         """Turns the bindings off while the chat line is open, or they would take its keys."""
-        return not self._chat.display
+        return not self.chat.display
 
     def on_mount(self) -> None:
-        self.query_one("#side").mount(self._chat.panel)
+        self.query_one("#side").mount(self.chat.panel)
         self.redraw()
         self.opened.tell = lambda sentence: self.say(Text(sentence))
         self.run_worker(self._follow())
@@ -117,10 +120,12 @@ class RoomScreen(BoardPage, Generic[S]):
         )
         self.status_line.show(self._status_line())
         copy = [Key("c", "copy line", "copy")] if self._inviting else []
+        does = "call off" if self.opened.is_creator else "withdraw"
+        give_up = [Key("k", does, "give_up")] if self._can_give_up else []
         if not self.fowlplay.board_only:
-            self._chat.draw()
-        self.key_bar.display = not self._chat.display
-        self.key_bar.show_keys(*self.keys(), *copy, *self._common_keys(), QUIT)
+            self.chat.draw()
+        self.key_bar.display = not self.chat.display
+        self.key_bar.show_keys(*self.keys(), *copy, *self._common_keys(), QUIT, *give_up)
         self.draw()
 
     def _common_keys(self) -> Iterator[Key]:
@@ -130,7 +135,7 @@ class RoomScreen(BoardPage, Generic[S]):
             yield Key("p", "replay", "replay")
         has_company = not self.is_solo() or self.room.presence.watchers
         if self.room.chat or (has_company and "say" in self.room.offers):
-            yield self._chat.key
+            yield self.chat.key
         yield self.leave_key()
         yield HELP
 
@@ -138,10 +143,12 @@ class RoomScreen(BoardPage, Generic[S]):
         label, sentence = self.status()
         if self._failure:
             return Text.assemble(chip("DISCONNECTED", ALARM), " ", error_text(self._failure))
-        if warning := self._chat.warning:
+        if warning := self.chat.warning:
             label, sentence = chip("WATCHING", MUTED), warning
         if not self.room.connected and self.room.state.phase != "over":
             label, sentence = chip("RECONNECTING", ALARM), "The link is down. Trying again…"
+            if self.room.seat is not None and self.room.state.phase == "playing":
+                sentence += " Your time may be running."
         return Text.assemble(label, " ", self._remark or printable(sentence))
 
     def say(self, remark: Text | None) -> None:
@@ -168,8 +175,16 @@ class RoomScreen(BoardPage, Generic[S]):
 
     def action_copy(self) -> None:
         if self._can_share:
-            self.app.copy_to_clipboard(self.opened.join_lines[0])
-            self.say(Text("Copied, if your terminal allows it. If not, shift-drag over it."))
+            self.copy(self.opened.join_lines[0])
+
+    def copy(self, text: str) -> None:
+        self.app.copy_to_clipboard(text)
+        self.app.notify("Copied, if your terminal allows it. If not, shift-drag over it.")
+
+    def on_key(self, event: events.Key) -> None:
+        """Takes what is typed into a chat line that has just opened, and has no focus yet."""
+        if self.chat.display and event.is_printable and event.character:
+            self.chat.type(event.character)
 
     def action_show_qr(self) -> None:
         if self._can_share:
@@ -177,7 +192,7 @@ class RoomScreen(BoardPage, Generic[S]):
 
     def action_chat(self) -> None:
         if not self.fowlplay.board_only:
-            self._chat.open()
+            self.chat.open()
 
     def action_replay(self, with_coach: bool = False) -> None:
         async def replay() -> None:
@@ -193,10 +208,16 @@ class RoomScreen(BoardPage, Generic[S]):
         return self.room.state.phase == "over" and self.room.code != PUBLIC_ISLAND
 
     def action_leave(self) -> None:
-        if self.room.seat is not None and (cost := self.leave_warning()):
-            self.app.push_screen(Confirm("leave", f"{cost} Leave?", self.fowlplay.leave))
-        else:
-            self.fowlplay.leave()
+        self.fowlplay.leave()
+
+    def action_give_up(self) -> None:
+        if self._can_give_up:
+            leave = partial(self.fowlplay.leave, for_good=True)
+            self.app.push_screen(Confirm("leave", f"{self.give_up_warning()} Leave?", leave))
+
+    @property
+    def _can_give_up(self) -> bool:
+        return self.room.seat is not None and self.room.state.phase == "waiting"
 
     @property
     def _can_share(self) -> bool:

@@ -28,7 +28,7 @@ class SettingsForm(Form):
         yield Field("Bell", self._bell)
         notes = [
             "← and → change a setting. Motion animates moves, shots and fates.",
-            "The bell rings when a long wait ends with your turn.",
+            "The bell rings when a game starts or your turn comes, if you waited.",
         ]
         if "NO_COLOR" in os.environ:
             notes.append("NO_COLOR is set, so no look has colour for now.")

@@ -1,6 +1,5 @@
 """Opens rooms for a player: connects, enters, makes a host's invites and stores a bookmark."""
 
-import asyncio
 import os
 import shutil
 from abc import ABC, abstractmethod
@@ -15,7 +14,7 @@ from fowlplay_client import Client, Invite, Refusal, Room, Unreachable
 from fowlplay_client.library.invite import page_url, server_url
 from fowlplay_client.session.identities import Identities
 from fowlplay_client.session.local_server import local_server
-from fowlplay_client.session.open_room import OpenRoom, command_line, forget
+from fowlplay_client.session.open_room import OpenRoom, command_line
 from fowlplay_client.session.profile import Bookmark, Identity, ProfileError, read_profile
 from fowlplay_client.session.recording import Recording
 from fowlplay_protocol.addresses import is_loopback
@@ -95,7 +94,9 @@ class Launcher(Identities, ABC):
         server = self.server_of(invite)
         return await self._for_lookup(server).open(server, lambda c: c.watch(invite.code))
 
-    async def join(self, invite: Invite, breed: str | None = None) -> OpenRoom:
+    async def join(
+        self, invite: Invite, breed: str | None = None, identity: Identity | None = None
+    ) -> OpenRoom:
         """Takes a seat, or returns to one."""
         server, code = self.server_of(invite), invite.code
         marked = [b for b in read_profile().bookmarks if (b.server, b.code) == (server, code)]
@@ -110,7 +111,10 @@ class Launcher(Identities, ABC):
             return await client.join(code, await self.breed(client, breed))
 
         try:
-            identities = await self._choose_identity(server, code, {b.player for b in marked})
+            players = {b.player for b in marked}
+            identities = (
+                [identity] if identity else await self._choose_identity(server, code, players)
+            )
             host = any(b.hosted and b.player == i.player for b in marked for i in identities)
             opened = await self.open(server, take_seat, identities, host=host)
         except Refusal as refusal:
@@ -124,36 +128,6 @@ class Launcher(Identities, ABC):
         for bookmark in left_behind:
             await self.restore(opened, bookmark)
         return opened
-
-    async def unfinished(self) -> list[Bookmark]:
-        """Returns the games to resume, newest first, and forgets those that are over."""
-        profile = read_profile()
-        identities = {identity.player: identity for identity in reversed(profile.identities)}
-
-        async def can_resume(bookmark: Bookmark) -> bool:
-            if identity := identities.get(bookmark.player):
-                try:
-                    async with asyncio.timeout(3), self._connect_as(identity) as client:
-                        standing = await client.peek(bookmark.code)
-                    if standing.phase != "over" and standing.seat is not None:
-                        return not standing.present
-                except (Unreachable, TimeoutError):
-                    return True  # its server may be back by the time it is picked
-                except Refusal as refusal:
-                    if refusal.code == Code.BAD_TOKEN:
-                        return False  # kept, as another server may have that address for now
-                    if refusal.code != Code.NO_SUCH_ROOM:
-                        return True
-            forget(bookmark)
-            return False
-
-        newest_first = profile.bookmarks[::-1]
-        waiting = await asyncio.gather(*map(can_resume, newest_first))
-        return [bookmark for bookmark, keep in zip(newest_first, waiting, strict=True) if keep]
-
-    async def resume(self, bookmark: Bookmark) -> OpenRoom:
-        launcher = type(self)(bookmark.server, None, self.ca_file)
-        return await launcher.join(Invite(bookmark.server, bookmark.code))
 
     async def breed(self, client: Client, chosen: str | None) -> str | None:
         """Returns the chosen breed, or else the player's last one if this server has it."""

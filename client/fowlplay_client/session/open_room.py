@@ -31,6 +31,7 @@ class OpenRoom:
     tell: Callable[[str], object] = str
     """Shows a sentence that comes later. Whatever shows the room sets it."""
     keeps_seat: bool = False  # on closing, even though the game has not started
+    news_seen: str = ""
 
     @property
     def is_creator(self) -> bool:
@@ -45,13 +46,32 @@ class OpenRoom:
     @property
     def quit_warning(self) -> str | None:
         """What quitting now would do to others, if anything."""
-        is_waiting = self.room.state.phase == "waiting"
+        is_waiting = self.room.state.phase == "waiting" and not self.keeps_seat
         return "This calls the game off." if self.is_creator and is_waiting else None
 
     @property
-    def title(self) -> str:
-        """What the menu calls this game when it offers to resume it."""
-        return sentence("bookmark", self.room.state)
+    def is_worth_keeping(self) -> bool:
+        """Whether to stay connected while the player looks at something else."""
+        return self.room.seat is not None and self.room.state.phase != "over"
+
+    @property
+    def news(self) -> str:
+        """What a player who is looking at something else should hear, once the game is over."""
+        is_over = self.room.state.phase == "over"
+        return sentence("result", self.room.state) or "It is over." if is_over else ""
+
+    @property
+    def calls_player(self) -> bool:
+        """Whether the player should be brought back from the menu."""
+        return False
+
+    def holds(self, code: str) -> bool:
+        """Returns whether the way to that room is through this one."""
+        return code == self.room.code
+
+    def come_back(self) -> None:
+        """Readies a kept room to be shown again."""
+        self.room.skip_updates()
 
     @property
     def join_lines(self) -> list[str]:
@@ -88,7 +108,7 @@ class OpenRoom:
 
     def _new_bookmark(self) -> Bookmark:
         code, player = self.room.code, self.client.player
-        return Bookmark(self.server, code, player, self.title, hosted=bool(self.invites))
+        return Bookmark(self.server, code, player, hosted=bool(self.invites))
 
     async def recording(self) -> Recording:
         return Recording(self.room.code, await self.client.history(self.room.code), self.room.seat)

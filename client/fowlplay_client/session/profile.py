@@ -39,18 +39,17 @@ class Identity(Struct, frozen=True):
 
 
 class Bookmark(Struct, frozen=True):
-    """A seat in a game that was not over when last seen."""
+    """Where the player has a seat, and what its server cannot know of it."""
 
     server: str | None
     code: str
     player: str
-    title: str
     hosted: bool = False
     bots: str | None = None  # the path of the bots that a tournament's host has entered
 
 
 class Profile(Struct):
-    """A stored format. Fields can be added with a default, and never renamed or removed."""
+    """A stored format. Fields can be added with a default, and never renamed or reused."""
 
     version: int = _VERSION
     name: str | None = None
@@ -61,6 +60,7 @@ class Profile(Struct):
     animations: bool = True
     bell: bool = True
     guided: bool = False  # has had the guided first duel, or has turned it down
+    guided_room: str | None = None  # the duel whose lessons go on when it is resumed
     servers: Annotated[list[str], Meta(max_length=100)] = []  # the latest first
     identities: list[Identity] = []
     bookmarks: Annotated[list[Bookmark], Meta(max_length=100)] = []  # the newest last

@@ -33,6 +33,14 @@ def minutes(ms: int) -> str:
     return f"{whole}:{seconds:02}"
 
 
+def span(ms: float) -> str:
+    """Formats the time left to a deadline. From an hour up it rounds down, to promise no more."""
+    hours, mins = divmod(int(max(0, ms)) // 60_000, 60)
+    if hours >= 24:
+        return f"{hours // 24}d {hours % 24}h"
+    return f"{hours}h {mins}m" if hours else minutes(int(max(0, ms)))
+
+
 def read_number(text: str) -> int:
     if re.fullmatch(r"[-+]?\d{1,9}", text.strip()):
         return int(text)

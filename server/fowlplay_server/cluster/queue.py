@@ -112,7 +112,9 @@ class ClusterQueue:
         ]
         paired = {s for pair in pairing.pairs(ready, self._manager.clock.date()) for s in pair}
         left = {seeker.ticket: seeker.rules for seeker in ready if seeker not in paired}
-        ours = {p.ticket: (viewer, p.rules) for viewer, p in self._places.items() if p.ticket in left}
+        ours = {
+            p.ticket: (viewer, p.rules) for viewer, p in self._places.items() if p.ticket in left
+        }
         self._others.tell(ours, set(left.values()))
         if self._pairs_to_open(ready):
             locked = await self._seekers.locked([seeker.ticket for seeker in ready])

@@ -11,6 +11,7 @@ from fowlplay_client.games.duel.text import hint
 from fowlplay_client.screens.palette import MUTED, YOLK, chip
 from fowlplay_client.screens.widgets import TextView, error_text
 from fowlplay_client.session.launcher import CLIENT_ERRORS
+from fowlplay_client.session.profile import edit_profile
 from fowlplay_protocol.duel import ChickenState, Facing, TurnAction
 from fowlplay_protocol.narration import sentence
 from fowlplay_protocol.text import printable
@@ -59,6 +60,8 @@ class CoachBox(TextView):
 
     def skip_lessons(self) -> None:
         self._coach.signs, self._lesson = None, ""
+        with edit_profile() as profile:
+            profile.guided_room = None
         self.draw()
 
     def draw(self) -> None:

@@ -23,6 +23,7 @@ _KEYS = {
     "e": "use your breed's special",
     "r, o, x": "resign; offer or accept a draw; abort at the start. All ask",
     "i, v": "a hint, against the computer; the coach's review, at the end",
+    "c": "claim the win from an absent friend; copy a slow duel's link",
     "f": "once the winner is certain, have the rest played for you",
     "enter, b": "at the end: a rematch; a rematch with another breed",
     "g": "skip the guide, in the guided duel",

@@ -6,21 +6,23 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any, cast
 
-from fowlplay_client import Abort, Client, Draw, DuelState, Resign, Room
+from fowlplay_client import Abort, Claim, Client, Draw, DuelState, Invite, Resign, Room
+from fowlplay_client.library.invite import page_url
 from fowlplay_client.session.launcher import CLIENT_ERRORS, Launcher
-from fowlplay_client.session.open_room import OpenRoom
-from fowlplay_client.session.profile import Identity, edit_profile
+from fowlplay_client.session.open_room import OpenRoom, command_line
+from fowlplay_client.session.profile import Identity, edit_profile, read_profile
 from fowlplay_client.session.tasks import watching_link
 from fowlplay_protocol.duel import ChickenState, PlayOut
 from fowlplay_protocol.narration import seat_name, sentence
 
-ENDINGS: dict[str, Resign | Draw | Abort | PlayOut] = {
+ENDINGS: dict[str, Resign | Draw | Abort | PlayOut | Claim] = {
     "resign": Resign(),
     "draw": Draw(),
     "abort": Abort(),
     "play_out": PlayOut(),
+    "claim": Claim(),
 }
-"""The ways to end a duel early, by their words in a state's offers."""
+"""The ways to end a duel early, by their kinds."""
 
 
 @dataclass
@@ -29,14 +31,42 @@ class OpenDuel(OpenRoom):
     is_first_of_its_rules: bool = False  # for this player, who is then told what they are
     previous: Room[DuelState] | None = None  # the duel of which this is the rematch
 
+    def __post_init__(self) -> None:
+        self.keeps_seat = bool(self.room.state.days)
+
     @property
     def is_creator(self) -> bool:
         return bool(self.invites) and self.room.state.score is None  # a rematch is only withdrawn
 
     @property
-    def title(self) -> str:
-        rival = _rival(self.room) or _rival(self.previous or self.room)
-        return sentence("bookmark", self.room.state, rival=rival)
+    def is_worth_keeping(self) -> bool:
+        """A finished duel between people is, for its rematch. An untimed computer waits anyway."""
+        state = self.room.state
+        if state.computer is not None:
+            return super().is_worth_keeping and state.clocks is not None
+        return super().is_worth_keeping or "rematch" in self.room.offers
+
+    @property
+    def news(self) -> str:
+        return self.rematch_news() if self.rematch_offerer else super().news
+
+    @property
+    def parting_line(self) -> str | None:
+        line, limit = super().parting_line, self.room.presence.away_seconds
+        return (
+            f"{line}\nYou lose it unless you are back in {limit:g} s." if line and limit else line
+        )
+
+    @property
+    def nudge(self) -> str:
+        """What to send the rival in a slow duel, once it is their move."""
+        room = self.room
+        if not (room.state.days and self.mine) or room.state.phase != "playing" or room.my_turn:
+            return ""
+        if self.invites and self.invites[0].server:
+            return f"Your move! {self.link}"
+        here = command_line("join", Invite(None, room.code))
+        return f"Your move! {f'{page_url(self.server)}#{room.code}' if self.server else here}"
 
     @property
     def intro(self) -> str:
@@ -84,6 +114,7 @@ class OpenDuel(OpenRoom):
     def remember(self) -> None:
         super().remember()
         self.remember_choices()
+        self.guided = read_profile().guided_room == self.room.code
 
     def remember_choices(self) -> None:
         """Stores the player's breed, and that they have met these rules."""
@@ -110,11 +141,11 @@ host_duel = partial(open_duel, host=True)
 
 async def guided_duel(launcher: Launcher) -> OpenDuel:
     """Opens the guided first duel, which is a real one against the easy computer."""
-    with edit_profile() as profile:
-        profile.guided = True
     opened = await play_computer(
         launcher, "plain", computer_breed="plain", level="easy", rules="fuse", clock=None
     )
+    with edit_profile() as profile:
+        profile.guided, profile.guided_room = True, opened.room.code
     opened.guided, opened.is_first_of_its_rules = True, False
     return opened
 
@@ -148,8 +179,6 @@ async def open_rematch(
         OpenDuel, await launcher.open(server, lambda c: c.rematch(room.code, breed), same, host)
     )
     opened.previous, opened.remarks = room, []
-    if opened.bookmark:
-        opened.remember()  # again, now that its title can name the rival
     return opened
 
 

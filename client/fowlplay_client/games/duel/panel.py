@@ -9,10 +9,10 @@ from textual.containers import VerticalScroll
 
 from fowlplay_client import DuelState, Room, Update
 from fowlplay_client.games.duel.picture import ARROWS, side_of
-from fowlplay_client.games.duel.text import warnings
+from fowlplay_client.games.duel.text import deadlines, due_ms, warnings
 from fowlplay_client.screens.palette import ALARM, CHALK, MUTED, RULE, YOLK, chip
 from fowlplay_client.screens.widgets import TextView
-from fowlplay_client.session.text import minutes
+from fowlplay_client.session.text import minutes, span
 from fowlplay_protocol.duel import ChickenState
 from fowlplay_protocol.narration import counted, narrate, seat_name, sentence
 from fowlplay_protocol.social import RecordPage
@@ -85,11 +85,13 @@ def verdict(state: DuelState, viewer: int | None) -> str:
 
 def _clock(state: DuelState, seat: int, live: Room[DuelState] | None) -> Text:
     ms = live.clock_ms(seat) if live else state.clocks[seat] if state.clocks else None
+    if ms is None and live and state.phase == "playing" and state.turn == seat:
+        ms = due_ms(state)
     if ms is None:
         return Text()
     colour = ALARM if ms < _SHORT_OF_TIME_MS else CHALK
     running = state.phase == "playing" and state.turn == seat
-    return chip(minutes(ms), colour) if running else Text(f" {minutes(ms)} ", colour)
+    return chip(span(ms), colour) if running else Text(f" {span(ms)} ", colour)
 
 
 def _away(live: Room[DuelState] | None, seat: int) -> Text | None:
@@ -153,7 +155,9 @@ class DuelLog(VerticalScroll, can_focus=False):
 
 
 def heading_text(state: DuelState) -> str:
-    kind = " ".join(["rated"] * state.rated + [_DUELS.get(state.rules, "duel")])
+    kind = " ".join(
+        ["rated"] * state.rated + ["slow"] * bool(state.days) + [_DUELS.get(state.rules, "duel")]
+    )
     against = f" against the computer ({printable(state.level)})" if state.level else ""
     turn = _turn_number(state)
     return f"{kind.capitalize()}{against}" + (f", turn {turn}" if turn else "")
@@ -178,8 +182,9 @@ def status_text(state: DuelState, seat: int | None, latest: str) -> tuple[Text, 
     return chip("YOUR TURN", colour), f"{sentence('prompt', state, viewer=seat)} {latest}".strip()
 
 
-def notice_text(state: DuelState, seat: int | None, rating: str, rematch: str) -> Text:
-    lines = []
+def notice_text(room: Room[DuelState], rating: str, rematch: str) -> Text:
+    state, seat = room.state, room.seat
+    lines = [Text(printable(line), "bold") for line in deadlines(room).values()]
     if state.result:
         lines.append(Text(" ".join(verdict(state, seat)), f"bold {YOLK}"))
         lines += [Text(printable(line)) for line in (_score(state, seat), rating) if line]

@@ -10,13 +10,20 @@ from fowlplay_client import DuelState, Fire, Move, Refusal, Special, Turn, Unrea
 from fowlplay_client.games.duel.bell import Bell
 from fowlplay_client.games.duel.lessons import Coach, Signs
 from fowlplay_client.games.duel.open_duel import ENDINGS, OpenDuel, open_rematch
-from fowlplay_client.games.duel.text import describe_duel, explain_chickens, hint, warnings
+from fowlplay_client.games.duel.text import (
+    deadlines,
+    describe_duel,
+    explain_chickens,
+    hint,
+    warnings,
+)
 from fowlplay_client.plain.chat import CHAT_HELP
 from fowlplay_client.plain.replay import print_review
 from fowlplay_client.plain.room import PlainRoom
 from fowlplay_client.plain.terminal import explain, is_typed, remark, say
 from fowlplay_client.session.launcher import Launcher
 from fowlplay_client.session.profile import read_profile
+from fowlplay_client.session.tasks import first_of
 from fowlplay_client.session.text import action_words
 from fowlplay_protocol.duel import ChickenState, Facing, PlayOut, TurnAction
 from fowlplay_protocol.events import OfferedDraw, Started
@@ -29,6 +36,7 @@ _TURNS: dict[str, TurnAction] = {
     **dict.fromkeys(("fire", "f", "shoot"), Fire()),
     **dict.fromkeys(("special", "s"), Special()),
 }
+_CHECK_SECONDS = 0.5
 _SIGNS = Signs(you="A", your_aim="*", its_fuse="b")
 
 
@@ -46,6 +54,7 @@ class PlainDuel(PlainRoom[DuelState]):
         self._coach = Coach(self.room, _SIGNS if opened.guided else None)
         self._intro = opened.intro
         self._advising: asyncio.Task[None] | None = None
+        self._told: set[str] = set()  # the kinds of deadline
 
     @property
     def words(self) -> str:
@@ -54,11 +63,34 @@ class PlainDuel(PlainRoom[DuelState]):
     @property
     def _other_words(self) -> str:
         offered = [word for word in ("hint", "resign", "draw", "abort") if word in self.room.offers]
-        return f"Also: {', '.join(['turn WAY', *offered])}, board, breeds, rules, help, quit."
+        return f"Also: {', '.join(['turn WAY', *offered])}, board, breeds, rules, help, menu, quit."
 
     def _ring_if_due(self, state: DuelState) -> None:
         if self._bell.rings_for(state) and sys.stderr.isatty() and read_profile().bell:
             remark("\a", end="")
+
+    async def print_news(self) -> None:
+        async def watch_deadlines() -> None:
+            while True:
+                await asyncio.sleep(_CHECK_SECONDS)
+                self._print_deadlines()
+
+        await first_of(super().print_news(), watch_deadlines())
+
+    def _print_deadlines(self) -> None:
+        """Prints each one once, since plain mode cannot count down."""
+        said = deadlines(self.room)
+        for kind in sorted(said.keys() - self._told):
+            say(said[kind] + " Type claim to take it." * (kind == "claim"))
+        self._told = set(said)
+
+    def _print_turn(self, state: DuelState) -> None:
+        self._told.clear()
+        self._print_deadlines()
+        if self.opened.nudge:
+            say(f"To send: {self.opened.nudge}")
+        is_mine = state.turn == self.room.seat
+        say("Your turn." if is_mine else f"{seat_name(state, state.turn)}'s turn.")
 
     def show(self, state: DuelState) -> None:
         self._ring_if_due(state)
@@ -67,6 +99,7 @@ class PlainDuel(PlainRoom[DuelState]):
             self._intro = ""
         if state.phase == "waiting":
             say(self.opened.rematch_news() or "Waiting for a second player.")
+            self._print_deadlines()
             return
         say(describe_duel(state, self.room.seat, self.room.clock_ms))
         if state.ply < 2 and (state.rated or state.score):
@@ -81,7 +114,7 @@ class PlainDuel(PlainRoom[DuelState]):
         mine = state.turn == self.room.seat
         if mine and self._mine().idle_warning:
             say(sentence("warning.idle"))
-        say("Your turn." if mine else f"{seat_name(state, state.turn)}'s turn.")
+        self._print_turn(state)
         if mine and self._coach.is_teaching:
             self._advising = asyncio.create_task(self._print_lesson_with_advice(state.ply))
         elif mine:
@@ -102,7 +135,7 @@ class PlainDuel(PlainRoom[DuelState]):
             self.show(state)
         elif state.computer is None:
             self._ring_if_due(state)
-            say(f"{seat_name(state, state.turn)}'s turn.")
+            self._print_turn(state)
 
     def _print_lesson(self) -> None:
         if lesson := self._coach.next_lesson():
@@ -154,7 +187,7 @@ class PlainDuel(PlainRoom[DuelState]):
 
     async def run_command(self, word: str, rest: str) -> bool:
         room = self.room
-        if word in ("resign", "draw", "abort"):
+        if word in ("resign", "draw", "abort", "claim"):
             if rest and is_typed():  # "draw no thanks" must not end the duel
                 raise ValueError(f"To {word}, type that word alone. To chat: say TEXT.")
             if word != "abort" and not is_typed():
@@ -207,6 +240,8 @@ class PlainDuel(PlainRoom[DuelState]):
 
     async def after_script(self) -> None:
         room = self.room
+        if room.state.days:  # the answer may be days away
+            return
         is_needed = room.seat not in room.state.playing_out
         await self.until(lambda: (room.my_turn and is_needed) or room.state.phase == "waiting")
         await self._wait_for_the_lesson()

@@ -13,7 +13,7 @@ from textual.binding import Binding, BindingType
 from textual.containers import VerticalScroll
 from textual.message import Message
 
-from fowlplay_client import DuelState, Fire, Move, Special, Turn, Update
+from fowlplay_client import Claim, DuelState, Fire, Move, Special, Turn, Update
 from fowlplay_client.games.duel.animation import animate_turn
 from fowlplay_client.games.duel.bell import Bell
 from fowlplay_client.games.duel.coach_box import CoachBox
@@ -72,6 +72,7 @@ class DuelScreen(RoomScreen[DuelState]):
         Binding("r", "end('resign')"),
         Binding("o", "end('draw')"),
         Binding("x", "end('abort')"),
+        Binding("c", "claim_or_copy"),
         Binding("enter", "rematch"),
         Binding("b", "change_breed"),
         Binding("f", "end('play_out')"),
@@ -111,7 +112,7 @@ class DuelScreen(RoomScreen[DuelState]):
         self._log.apply_update(update)
         if self.room.my_turn and update.seq == self.room.seq:
             self._coach.start_turn()
-        if self.bell.rings_for(state) and preferences().bell:
+        if self.bell.rings_for(state) and self.is_active and preferences().bell:
             self.app.bell()
         if state.phase == "over" and state.rated and self.opened.mine:
             self.run_worker(self._fetch_rating())
@@ -124,10 +125,10 @@ class DuelScreen(RoomScreen[DuelState]):
         for card in self._cards:
             card.draw(state, self.room.seat)
         self._coach.draw()
-        notice = notice_text(state, self.room.seat, self._rating, self.opened.rematch_news())
+        notice = notice_text(self.room, self._rating, self.opened.rematch_news())
         self._notice.show_or_hide(notice)
         follows = self.room.seat is None and self._follows_rematch
-        if follows and self.is_active:
+        if follows and self.is_active and not self.chat.display:
             self.action_rematch()
 
     def heading(self) -> str:
@@ -136,6 +137,8 @@ class DuelScreen(RoomScreen[DuelState]):
     def status(self) -> tuple[Text, str]:
         """Returns the status cut to one line, because a second would shrink the board."""
         label, words = status_text(self.room.state, self.room.seat, self._log.latest)
+        if self.opened.nudge:
+            return label, f"Send: {self.opened.nudge}"
         line = Text(printable(words))
         if self.room.state.phase == "playing":
             line.truncate(max(1, self.app.size.width - label.cell_len - 1), overflow="ellipsis")
@@ -152,6 +155,8 @@ class DuelScreen(RoomScreen[DuelState]):
             yield Key("v", "review", "review")
         if mine is None or state.phase != "playing" or self.room.seat in state.playing_out:
             return
+        if self.opened.nudge or self.room.claim_ms() == 0:
+            yield Key("c", "copy" if self.opened.nudge else "claim", "claim_or_copy")
         if "play_out" in offers:
             yield Key("f", "finish for me", "end('play_out')")
         for way, (arrow, *_) in _WAYS.items():
@@ -175,21 +180,15 @@ class DuelScreen(RoomScreen[DuelState]):
     def is_solo(self) -> bool:
         return self.room.state.computer is not None
 
-    def leave_warning(self) -> str | None:
-        state = self.room.state
-        if awaits_rematch(state):
-            return "This withdraws your offer."
-        if state.phase == "waiting":
-            return "This calls the duel off."
-        if state.phase == "playing" and (state.computer is None or state.clocks):
-            return "The duel goes on, and you lose it unless you resume it soon."
-        return None
+    def give_up_warning(self) -> str:
+        is_offer = awaits_rematch(self.room.state)
+        return "This withdraws your offer." if is_offer else "This calls the duel off."
 
     # Acting
 
     def on_key(self, event: events.Key) -> None:
         """Acts on a key, unless it was pressed before this turn was on the screen."""
-        if event.time >= self._shown_at:
+        if event.time >= self._shown_at and not self.chat.display:
             self.action_press(event.key)
 
     def action_press(self, key: str) -> None:
@@ -223,6 +222,15 @@ class DuelScreen(RoomScreen[DuelState]):
             self.app.push_screen(Confirm(verb, question, partial(self.send, action)))
         else:
             self.send(action)
+
+    def action_claim_or_copy(self) -> None:
+        if self.opened.nudge:
+            self.copy(self.opened.nudge)
+        elif self.room.claim_ms() == 0:
+            question = "Claim the win, since your rival has not come back?"
+            self.app.push_screen(Confirm("claim", question, partial(self.send, Claim())))
+        else:
+            self.action_copy()
 
     def action_hint(self) -> None:
         if "hint" in self.room.offers and self.room.connected:

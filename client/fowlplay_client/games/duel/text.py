@@ -1,19 +1,21 @@
 """A duel's state as lines of text."""
 
+import time
 from collections.abc import Callable
 
-from fowlplay_client import DuelState
+from fowlplay_client import DuelState, Room
 from fowlplay_client.plain.tables import breed_numbers, text_grid
 from fowlplay_client.session.rule_sets import breeds_under
-from fowlplay_client.session.text import action_words, minutes, square
+from fowlplay_client.session.text import action_words, minutes, span, square
 from fowlplay_protocol.coach import Advice
 from fowlplay_protocol.common import Square
 from fowlplay_protocol.duel import ChickenState
-from fowlplay_protocol.narration import sentence
+from fowlplay_protocol.narration import seat_name, sentence
 from fowlplay_protocol.replies import ServerInfo
 from fowlplay_protocol.sentences import SENTENCES
 
 SEAT_LETTERS = "AB"
+_NEAR_MS = 300_000  # from which the limit on an untimed turn is shown
 _BEAKS = {"up": "^", "right": ">", "down": "v", "left": "<"}
 _EGG_MARKS = {"a": "A's fuse", "b": "B's fuse", "&": "The fuse of both", "o": "Eggs"}
 
@@ -100,3 +102,32 @@ def warnings(state: DuelState, seat: int | None) -> list[str]:
     """Returns a sentence on each thing that is about to decide a running duel."""
     keys = "warning.draw", "warning.quiet", "walled_off"
     return [said for key in keys if (said := sentence(key, state, viewer=seat))]
+
+
+def due_ms(state: DuelState) -> int | None:
+    """Returns the time left for a turn with no clock: always in a slow duel, or else when near."""
+    if state.due is None or state.phase == "over":
+        return None
+    ms = max(0, round((state.due - time.time()) * 1000))
+    return ms if state.days or ms <= _NEAR_MS else None
+
+
+def deadlines(room: Room[DuelState]) -> dict[str, str]:
+    """Returns a sentence on each deadline that no clock shows, by its kind."""
+    state, seat, said = room.state, room.seat, {}
+    if seat is not None and (ms := room.away_ms(seat)) is not None:
+        said["away"] = f"You lose unless you are back in {span(ms)}."
+    if (ms := room.claim_ms()) is not None:
+        rival = seat_name(state, 1 - (seat or 0))
+        if ms:
+            said["rival_away"] = f"{rival} is away. You can claim the win in {span(ms)}."
+        else:
+            said["claim"] = f"{rival} is away. Claim the win, or wait."
+    if (ms := due_ms(state)) is not None:
+        if state.phase == "waiting":
+            said["invitation"] = f"The invitation waits for {span(ms)}, even if you leave."
+        elif room.my_turn:
+            said[f"turn {state.ply}"] = f"Move within {span(ms)}, or lose."
+        else:
+            said[f"turn {state.ply}"] = f"{seat_name(state, state.turn)} has {span(ms)} to move."
+    return said

@@ -121,11 +121,6 @@ class IslandScreen(HostedScreen[IslandState]):
     def is_key_bar_full(self) -> bool:
         return True
 
-    def leave_warning(self) -> str | None:
-        if self.room.state.phase == "waiting" and self.opened.is_creator:
-            return "This gives up the island, with all its animals."
-        return None
-
     def action_add(self) -> None:
         if "add_animal" in self.room.offers:
             self.app.push_screen(animal_form(self.room))

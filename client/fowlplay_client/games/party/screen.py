@@ -131,13 +131,6 @@ class PartyScreen(HostedScreen[PartyState]):
             yield Key("enter", "lock in", "lock_in")
         yield from self.host_keys()
 
-    def leave_warning(self) -> str | None:
-        phase = self.room.state.phase
-        if phase == "waiting":
-            return "This calls the party off." if self.opened.is_creator else None
-        is_playing = phase == "playing" and (self.room.state.host_plays or not self.room.is_host)
-        return "You score nothing until you are back." if is_playing else None
-
     def on_click(self, event: events.Click) -> None:
         where = event.screen_offset - self.board.content_region.offset
         picture = self.board.picture

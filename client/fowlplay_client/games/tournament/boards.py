@@ -50,7 +50,9 @@ class BoardScreen(DuelScreen):
             self._go_back()
 
     def _go_back(self) -> None:
-        if self.is_active:  # and not under its replay, say
+        if self.chat.display:  # the rest of the line would be taken for the tournament's keys
+            self.set_timer(_LINGER_SECONDS, self._go_back)
+        elif self.is_active:  # and not under its replay, say
             self.dismiss()
 
 

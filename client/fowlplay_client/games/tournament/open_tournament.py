@@ -47,9 +47,23 @@ class OpenTournament(OpenHosted):
         is_due = pairing and not pairing.result and self.room.state.phase == "playing"
         return pairing.room if pairing and is_due and pairing.room != self._played else None
 
+    @property
+    def calls_player(self) -> bool:
+        return self.duel_to_play is not None
+
+    def holds(self, code: str) -> bool:
+        return super().holds(code) or any(p.room == code for p in self.room.state.pairings)
+
+    def come_back(self) -> None:
+        super().come_back()
+        self._played = None  # so that they are taken to a duel that they have stepped away from
+
     async def visit(self, code: str) -> OpenDuel:
         """Goes to a board, in place of the last: to play if it is the player's, else to watch."""
-        await self.end_visit()
+        if self.duel and self.duel.room.code == code:
+            self.duel.come_back()
+        else:
+            await self.end_visit()
         is_own = code == self.duel_to_play
         while True:
             try:

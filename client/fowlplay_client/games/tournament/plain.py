@@ -20,7 +20,7 @@ from fowlplay_protocol.events import BoardScored, Joined, RoundOpened, SatOut
 from fowlplay_protocol.narration import sentence
 
 _LOOKING = "standings, games, watch BOARD, back, card NAME"
-_OWN_WORDS = {"standings", "games", "watch", "back", "card", "out", "in", "qr", *HOST_WORDS}
+_OWN_WORDS = {"standings", "games", "watch", "back", "card", "out", "in", "qr", "menu", *HOST_WORDS}
 _COMMON_WORDS = {"", "help", "?", "rules", "board", "look", "say", "mute", "unmute"}
 _LAST_TURN_SECONDS = 2  # for a duel's own ending, which may come after its score
 

@@ -19,6 +19,7 @@ from fowlplay_client.screens.board import BoardStyle
 from fowlplay_client.screens.hosted import HostedScreen
 from fowlplay_client.screens.palette import ALARM, BLUE, MUTED, YOLK, chip
 from fowlplay_client.screens.replay import ReplayScreen
+from fowlplay_client.screens.room import RoomScreen
 from fowlplay_client.screens.themes import preferences
 from fowlplay_client.screens.widgets import Key, TextView
 from fowlplay_client.session.hosted import seconds_left
@@ -122,11 +123,6 @@ class TournamentScreen(HostedScreen[TournamentState]):
             yield Key("w", "watch", "pick_board")
             yield Key("i", "tie-breaks", "tie_breaks")
 
-    def leave_warning(self) -> str | None:
-        if self.opened.entrant and self.room.state.phase == "playing":
-            return self.opened.quit_warning or "You sit out until you resume the tournament."
-        return self.opened.quit_warning
-
     # Going to duels
 
     def on_mount(self) -> None:
@@ -156,11 +152,14 @@ class TournamentScreen(HostedScreen[TournamentState]):
 
     async def _show_duel(self, code: str) -> None:
         duel = await self.opened.visit(code)
+        rooms = [each for each in self.app.screen_stack if isinstance(each, RoomScreen)]
+        chat = rooms[-1].chat if rooms else self.chat
         with self.app.batch_update():
             while self in self.app.screen_stack[:-1]:
-                await self.app.pop_screen()
+                self.app.pop_screen()  # not awaited, so that no key finds the screens below
             if self.fowlplay.opened is self.opened:
                 self._visited = BoardScreen(duel, self.room.state.round)
+                self._visited.chat.go_on_from(chat)
                 await self.app.push_screen(self._visited)
 
     @property
