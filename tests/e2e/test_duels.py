@@ -4,10 +4,11 @@ import json
 import re
 import signal
 import sys
+import time
 
 import pytest
 
-from tests.support.processes import run
+from tests.support.processes import PATIENCE, run
 from tests.support.scripts import HUNTER, SITTER
 
 JOIN_LINE = r"\./fowlplay join (\S+)"
@@ -127,3 +128,38 @@ def test_the_plain_menu_has_the_guided_duel(server):
     first, second = re.findall("Coach: (.*)", done.stdout)
     assert first.startswith("You are chicken A.") and second != first
     assert all(re.search(r"Type \w+\.$", lesson) for lesson in (first, second))
+
+
+@pytest.mark.long
+def test_a_slow_duel_is_played_a_command_at_a_time_and_listed(server, tmp_path):
+    bob = {"FOWLPLAY_HOME": str(tmp_path / "bob")}
+    hosted = run("host", "--server", server.url, "--clock", "3d").stdout
+    invite = re.search(JOIN_LINE, hosted)[1]
+    assert "The invitation waits for" in hosted
+    assert "to move." in run("join", invite, env=bob).stdout
+    assert re.match(rf"{invite}  YOUR TURN \dd \d+h, v ", run("games").stdout)
+
+    moved = run("join", invite, input="move\n").stdout
+
+    assert re.search(rf"Your move! http://\S+#{invite[-8:]}", moved)
+    [game] = json.loads(run("games", "--json", env=bob).stdout)
+    assert (game["invite"], game["my_turn"]) == (invite, True)
+
+
+@pytest.mark.long
+def test_a_host_in_the_plain_menu_keeps_the_room_and_goes_back_by_its_code(server, start, tmp_path):
+    ann = start("host", "--server", server.url)
+    invite = ann.expect(JOIN_LINE)[1]
+    ann.type("menu")
+    ann.expect("resume .*waiting for a rival")
+    bob = start("join", invite, env={"FOWLPLAY_HOME": str(tmp_path / "bob")})
+    bob.expect("'s turn")
+    deadline = time.monotonic() + PATIENCE
+    while "Your turn: v " not in ann.stderr:
+        assert time.monotonic() < deadline, ann.stderr
+        time.sleep(0.05)
+
+    ann.type(invite[-8:], "move")
+
+    bob.expect("moves to 0,2")
+    assert "is away" not in bob.stdout

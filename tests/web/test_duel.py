@@ -175,6 +175,18 @@ async def test_a_quick_match_survives_a_cut_and_a_reload_and_is_rated(web):
     await sees(page, re.compile(r"Rating \d+ \(\+\d+\), provisional"))
 
 
+async def test_a_seeker_is_offered_one_who_waits_under_other_rules(web):
+    server = await web.server()
+    seeking = asyncio.create_task((await web.client(server, "Bob")).quick_match("plain", "eggs"))
+    page = await web.page(server, "#/duel/match")
+    await page.get_by_label("Your name").fill("Ann")
+    await press(page, "Find a rival")
+
+    await press(page, "Somebody is waiting under egg rules. Play them")
+
+    assert await room_code(page) == (await seeking).code
+
+
 async def test_a_certain_winner_an_own_breed_and_a_held_clock_are_shown(web):
     """The server's messages are edited on their way, to save playing a duel that comes to this."""
     server = await web.server()

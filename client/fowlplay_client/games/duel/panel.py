@@ -97,7 +97,7 @@ def _clock(state: DuelState, seat: int, live: Room[DuelState] | None) -> Text:
 def _away(live: Room[DuelState] | None, seat: int) -> Text | None:
     if live and live.state.phase != "over" and any(a.seat == seat for a in live.presence.away):
         ms = live.away_ms(seat)
-        return chip("away" if ms is None else f"away {minutes(ms)}", ALARM)
+        return chip(f"away {minutes(ms)}" if ms else "away", ALARM)
     return None
 
 

@@ -115,7 +115,7 @@ def due_ms(state: DuelState) -> int | None:
 def deadlines(room: Room[DuelState]) -> dict[str, str]:
     """Returns a sentence on each deadline that no clock shows, by its kind."""
     state, seat, said = room.state, room.seat, {}
-    if seat is not None and (ms := room.away_ms(seat)) is not None:
+    if seat is not None and room.presence.away_seconds and (ms := room.away_ms(seat)) is not None:
         said["away"] = f"You lose unless you are back in {span(ms)}."
     if (ms := room.claim_ms()) is not None:
         rival = seat_name(state, 1 - (seat or 0))
