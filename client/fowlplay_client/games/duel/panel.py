@@ -9,7 +9,7 @@ from textual.containers import VerticalScroll
 
 from fowlplay_client import DuelState, Room, Update
 from fowlplay_client.games.duel.picture import ARROWS, side_of
-from fowlplay_client.games.duel.text import deadlines, due_ms, warnings
+from fowlplay_client.games.duel.text import due_ms, warnings
 from fowlplay_client.screens.palette import ALARM, CHALK, MUTED, RULE, YOLK, chip
 from fowlplay_client.screens.widgets import TextView
 from fowlplay_client.session.text import minutes, span
@@ -182,16 +182,14 @@ def status_text(state: DuelState, seat: int | None, latest: str) -> tuple[Text, 
     return chip("YOUR TURN", colour), f"{sentence('prompt', state, viewer=seat)} {latest}".strip()
 
 
-def notice_text(room: Room[DuelState], rating: str, rematch: str) -> Text:
-    state, seat = room.state, room.seat
-    lines = [Text(printable(line), "bold") for line in deadlines(room).values()]
+def notice_text(state: DuelState, seat: int | None, rating: str, *news: str) -> Text:
+    lines = []
     if state.result:
         lines.append(Text(" ".join(verdict(state, seat)), f"bold {YOLK}"))
         lines += [Text(printable(line)) for line in (_score(state, seat), rating) if line]
     elif state.phase == "playing":
         lines += (Text(printable(warning)) for warning in warnings(state, seat))
-    if rematch:
-        lines.append(Text(printable(rematch), "bold"))
+    lines += (Text(printable(line), "bold") for line in news if line)
     return Text("\n").join(lines)
 
 

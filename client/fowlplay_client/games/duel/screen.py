@@ -27,6 +27,7 @@ from fowlplay_client.games.duel.panel import (
     status_text,
 )
 from fowlplay_client.games.duel.picture import DuelPicture
+from fowlplay_client.games.duel.text import deadlines
 from fowlplay_client.screens.board import BoardStyle
 from fowlplay_client.screens.breeds import BreedForm
 from fowlplay_client.screens.dialog import Confirm
@@ -125,7 +126,8 @@ class DuelScreen(RoomScreen[DuelState]):
         for card in self._cards:
             card.draw(state, self.room.seat)
         self._coach.draw()
-        notice = notice_text(self.room, self._rating, self.opened.rematch_news())
+        news = self.opened.rematch_news(), *deadlines(self.room).values()
+        notice = notice_text(state, self.room.seat, self._rating, *news)
         self._notice.show_or_hide(notice)
         follows = self.room.seat is None and self._follows_rematch
         if follows and self.is_active and not self.chat.display:
