@@ -79,13 +79,19 @@ class OwnGames:
         async with self._asking:
             profile, launcher = read_profile(), self._launcher
             by_player = {identity.player: identity for identity in reversed(profile.identities)}
-            asked = [by_player[b.player] for b in profile.bookmarks if b.player in by_player]
-            for server in launcher.server, *profile.servers[:1]:
-                asked += [by_player[each.player] for each in launcher._identities(server)[:1]]
+            named = (launcher._identities(at)[:1] for at in (launcher.server, *profile.servers[:1]))
+            own = {each.player for first in named for each in first}
+            own |= {opened.client.player for opened in self._open_rooms}
+            players = (own | {bookmark.player for bookmark in profile.bookmarks}) & by_player.keys()
+            asked = [by_player[player] for player in players]
             self._games = {who: games for who, games in self._games.items() if who in asked}
-            await asyncio.gather(*(self._ask(who, profile.bookmarks) for who in set(asked)))
+            await asyncio.gather(*(self._ask(i, profile.bookmarks, i.player in own) for i in asked))
 
-    async def _ask(self, who: Identity, bookmarks: list[Bookmark]) -> None:
+    @property
+    def _open_rooms(self) -> list[OpenRoom]:
+        return [*self.kept, *filter(None, [self.shown])]
+
+    async def _ask(self, who: Identity, bookmarks: list[Bookmark], is_own: bool) -> None:
         if time.monotonic() < self._retry_at.get(who, 0):
             return
         marked = {b.code: b for b in bookmarks if b.player == who.player}
@@ -94,12 +100,14 @@ class OwnGames:
                 if who not in self._clients:
                     connecting = self._launcher._connect_as(who)
                     self._clients[who] = await self._connections.enter_async_context(connecting)
-                games = await self._clients[who].games()
-                before, self._games[who] = self._games.get(who), games
+                games = await (client := self._clients[who]).games()
                 for code in marked.keys() - {game.room for game in games}:
                     forget(marked[code])
-                if before is not None:
-                    await self._tell_changes(self._clients[who], before, games)
+                if not is_own:  # another name's or terminal's games, unless they are being played
+                    games = [game for game in games if not (await client.peek(game.room)).present]
+                before, self._games[who] = self._games.get(who), games
+                if before is not None and is_own:
+                    await self._tell_changes(client, before, games)
         except (Refusal, Unreachable, TimeoutError) as error:
             if who.server == self._launcher.server:
                 self.failure = Unreachable(str(error) or "The server is not answering.")
@@ -119,7 +127,7 @@ class OwnGames:
             is_my_turn = game.my_turn and not (was and was.my_turn)
             has_started = game.phase == "playing" and not (was and was.phase == "playing")
             if is_my_turn or has_started:
-                is_here = any(o and o.holds(game.room) for o in (self.shown, *self.kept))
+                is_here = any(opened.holds(game.room) for opened in self._open_rooms)
                 if is_here or not (await client.peek(game.room)).present:  # on another device
                     news = "Your turn" if is_my_turn else "Your game has started"
                     self._tell(game.room, f"{news}: {game.about}.")

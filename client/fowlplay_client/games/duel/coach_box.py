@@ -66,11 +66,13 @@ class CoachBox(TextView):
 
     def draw(self) -> None:
         state, title, text = self._room.state, "Coach", Text()
+        if self._room.chat:  # it needs the same space, and goes first
+            self._intro = ""
         if state.phase == "playing" and self._hint_wanted_at == state.ply:
             text = self._hint_text()
         elif self.is_teaching:
             title, text = f"Hits: {self._coach.hits} of {HITS_TO_LAND}", self._lesson_text()
-        elif self._intro and self._has_room_for_intro:
+        elif self._intro and self._is_early:
             title, text = sentence("rules_name", state).capitalize(), Text(self._intro)
         elif state.phase != "over":
             text = Text(self._lesson)
@@ -108,7 +110,6 @@ class CoachBox(TextView):
         self.draw()
 
     @property
-    def _has_room_for_intro(self) -> bool:
-        """Whether the first turns are still on. Chat needs the same space, and goes first."""
+    def _is_early(self) -> bool:
         state = self._room.state
-        return state.phase != "over" and state.ply < _TURNS_FOR_THE_INTRO and not self._room.chat
+        return state.phase != "over" and state.ply < _TURNS_FOR_THE_INTRO
