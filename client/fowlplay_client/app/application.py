@@ -31,7 +31,6 @@ class FowlplayApp(BaseApp):
         """Starts on `opened` or the menu, under `first`. With `only`, shows that and exits."""
         super().__init__(launcher, opened, board_only)
         self._only, self._first = only, first
-        self._told: dict[str, str] = {}  # the last news of each room
 
     def page(self) -> Page:
         return game_of(self.opened.room.state).screens.room(self.opened) if self.opened else Menu()
@@ -47,22 +46,16 @@ class FowlplayApp(BaseApp):
             self.run_worker(self.own_games.follow())
             self.set_interval(_CHECK_SECONDS, self._mind_rooms)
 
-    @property
-    def _rooms(self) -> list[OpenRoom]:
-        return [*filter(None, [self.opened]), *self.own_games.kept]
-
     def _mind_rooms(self) -> None:
         """Tells the server which rooms are out of sight, and the player what happens in them."""
         if not self.screen_stack:
             return
-        for opened in self._rooms:
-            room, news = opened.room, opened.news
+        self.own_games.tell_news()
+        for opened in self.own_games.open_rooms:
+            room = opened.room
             is_hidden = room.code != self.room_in_sight
-            if is_hidden != room.hidden and room.seat is not None and not news:
+            if is_hidden != room.hidden and room.seat is not None and not opened.news:
                 self.run_worker(_hide(opened, is_hidden))
-            if news != self._told.setdefault(room.code, news):
-                self._told[room.code] = news
-                self.tell(room.code, news)
             if opened.calls_player and not (self.opened or isinstance(self.focused, Input)):
                 self.enter(opened)
 
@@ -72,14 +65,16 @@ class FowlplayApp(BaseApp):
 
     def action_ask_and_quit(self) -> None:
         """Quits, but asks first if that would call a game off. A started game keeps the seat."""
-        if not (warning := next(filter(None, (o.quit_warning for o in self._rooms)), None)):
+        if not (
+            warning := next(filter(None, (o.quit_warning for o in self.own_games.open_rooms)), None)
+        ):
             self.exit()
         elif not isinstance(self.screen, Confirm):
             self.push_screen(Confirm("quit", f"{warning} Quit?", self.exit))
 
     def action_interrupt(self) -> None:
         """Quits at once, unless that would send a crowd away. Then it asks, or keeps the room."""
-        for opened in filter(lambda opened: opened.is_crowded, self._rooms):
+        for opened in filter(lambda opened: opened.is_crowded, self.own_games.open_rooms):
             if not isinstance(self.screen, Confirm):
                 self.action_ask_and_quit()
                 return

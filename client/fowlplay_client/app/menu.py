@@ -119,14 +119,8 @@ class Menu(Page):
         before, self._games = (
             self._games,
             [
-                *(
-                    MenuEntry(f"Resume {e.game.room}", e.about, partial(own.resume, e))
-                    for e in own.listed
-                ),
-                *(
-                    MenuEntry(f"Back to {o.room.code}", o.news, partial(_reopen, o))
-                    for o in own.endings
-                ),
+                MenuEntry(f"Resume {e.game.room}", e.about, partial(own.resume, e))
+                for e in own.listed
             ],
         )
         if [entry[:2] for entry in before] != [entry[:2] for entry in self._games]:
@@ -225,13 +219,9 @@ def _entries(app: BaseApp, name: str) -> list[MenuEntry]:
     ]
 
 
-async def _reopen(opened: OpenRoom) -> OpenRoom:
-    return opened
-
-
 def _row(entry: MenuEntry) -> Text:
     title = entry.title if callable(entry.choice) else f"{entry.title} ►"
-    width = 17 if title.startswith(("Resume", "Back to")) else 26
+    width = 17 if title.startswith("Resume") else 26
     return Text.assemble(f" {title:<{width}}", (printable(entry.about), "italic"))
 
 

@@ -49,6 +49,7 @@ class OwnGames:
         self.shown: OpenRoom | None = None  # the room that the player is in
         self.failure: Exception | None = None  # why the player's own server last gave no list
         self._launcher, self._tell = launcher, tell or (lambda code, news: None)
+        self._told: dict[str, str] = {}
         self._games: dict[Identity, list[OwnGame]] = {}
         self._clients: dict[Identity, Client] = {}
         self._retry_at: dict[Identity, float] = {}
@@ -60,19 +61,27 @@ class OwnGames:
         """The most pressing first. A game in which this machine has two seats is listed once."""
         here = {opened.client.player for opened in self.kept}
         seats = sorted(self._games.items(), key=lambda seat: seat[0].player in here)
-        lines = {game.room: Listed(who, game) for who, games in seats for game in games}.values()
-        return sorted(lines, key=lambda line: (not line.game.away, not line.game.my_turn))
-
-    @property
-    def endings(self) -> list[OpenRoom]:
-        """The kept rooms that are over, and have news that the player has not seen."""
-        return [opened for opened in self.kept if opened.news != opened.news_seen]
+        lines = {game.room: Listed(who, game) for who, games in seats for game in games}
+        for opened in self.kept:
+            if opened.news != opened.news_seen:  # it has ended, or a rematch is on offer
+                client, code = opened.client, opened.room.code
+                who = Identity(opened.server, client.name, client.player, client.token)
+                lines[code] = Listed(who, OwnGame(code, "", "over", False, opened.news, None))
+        return sorted(lines.values(), key=lambda line: (not line.game.away, not line.game.my_turn))
 
     async def follow(self) -> None:
         while True:
             with suppress(*CLIENT_ERRORS):  # a menu reports a damaged profile
                 await self.refresh()
+            self.tell_news()
             await asyncio.sleep(POLL_SECONDS)
+
+    def tell_news(self) -> None:
+        """Tells what has changed in the open rooms that are over, which no server lists."""
+        for opened in self.open_rooms:
+            if (news := opened.news) != self._told.setdefault(opened.room.code, news):
+                self._told[opened.room.code] = news
+                self._tell(opened.room.code, news)
 
     async def refresh(self) -> None:
         """Asks the player's server, the one that they last used, and those with bookmarks."""
@@ -81,14 +90,14 @@ class OwnGames:
             by_player = {identity.player: identity for identity in reversed(profile.identities)}
             named = (launcher._identities(at)[:1] for at in (launcher.server, *profile.servers[:1]))
             own = {each.player for first in named for each in first}
-            own |= {opened.client.player for opened in self._open_rooms}
+            own |= {opened.client.player for opened in self.open_rooms}
             players = (own | {bookmark.player for bookmark in profile.bookmarks}) & by_player.keys()
             asked = [by_player[player] for player in players]
             self._games = {who: games for who, games in self._games.items() if who in asked}
             await asyncio.gather(*(self._ask(i, profile.bookmarks, i.player in own) for i in asked))
 
     @property
-    def _open_rooms(self) -> list[OpenRoom]:
+    def open_rooms(self) -> list[OpenRoom]:
         return [*self.kept, *filter(None, [self.shown])]
 
     async def _ask(self, who: Identity, bookmarks: list[Bookmark], is_own: bool) -> None:
@@ -127,14 +136,14 @@ class OwnGames:
             is_my_turn = game.my_turn and not (was and was.my_turn)
             has_started = game.phase == "playing" and not (was and was.phase == "playing")
             if is_my_turn or has_started:
-                is_here = any(opened.holds(game.room) for opened in self._open_rooms)
+                is_here = any(opened.holds(game.room) for opened in self.open_rooms)
                 if is_here or not (await client.peek(game.room)).present:  # on another device
                     news = "Your turn" if is_my_turn else "Your game has started"
                     self._tell(game.room, f"{news}: {game.about}.")
 
     def keep(self, opened: OpenRoom) -> None:
         self.kept.append(opened)
-        opened.news_seen = opened.news
+        opened.news_seen = self._told[opened.room.code] = opened.news
 
     async def resume(self, line: Listed) -> OpenRoom:
         """Returns to a game, whether it was kept open or begun on another device."""
@@ -151,6 +160,8 @@ class OwnGames:
         is_marked = any(bookmark.code == code for bookmark in read_profile().bookmarks)
         opened = await launcher.join(Invite(who.server, code), identity=who if seats == 1 else None)
         opened.keeps_seat |= not is_marked  # the other device may still be waiting in it
+        if who.server and line.game.game == "duel" and line.game.phase == "waiting":
+            opened.invites = [Invite(who.server, code)]
         return opened
 
     def take_back(self, opened: OpenRoom) -> list[OpenRoom]:

@@ -115,7 +115,7 @@ async def test_a_slow_duel_shows_its_time_and_its_link_and_is_listed_on_another_
     async with connect(server.url, "Rival") as client, playing(GameLauncher()) as player:
         await client.join(opened.room.code)
         await player.click("YOUR TURN")
-        await player.sees("Move within", "2d 23h")
+        await player.sees("space fire", "2d 23h")
         await player.press("right")
         await player.sees(f"Your move! {opened.link}")
         await player.press("c")

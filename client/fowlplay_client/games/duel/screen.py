@@ -126,7 +126,8 @@ class DuelScreen(RoomScreen[DuelState]):
         for card in self._cards:
             card.draw(state, self.room.seat)
         self._coach.draw()
-        news = self.opened.rematch_news(), *deadlines(self.room).values()
+        is_on_a_card = state.days and state.phase == "playing"
+        news = self.opened.rematch_news(), *([] if is_on_a_card else deadlines(self.room).values())
         notice = notice_text(state, self.room.seat, self._rating, *news)
         self._notice.show_or_hide(notice)
         follows = self.room.seat is None and self._follows_rematch
