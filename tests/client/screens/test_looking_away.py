@@ -190,6 +190,8 @@ async def test_an_entrant_is_fetched_from_the_menu_and_can_step_out_of_their_due
         await host.room.act(Start())
         await player.sees("Round 1: Fuse", "space fire")
         await player.press("escape")
+        await player.sees("Resume")
+        assert me.duel.room.connected
         await player.click(f"Resume {me.duel.room.code}")
         await player.sees("Round 1: Fuse", "space fire")
         assert not me.entrant.sits_out

@@ -130,7 +130,7 @@ class TournamentScreen(HostedScreen[TournamentState]):
 
     async def _go_between_boards(self) -> None:
         """Makes every change of board, one at a time, so that no two can cross."""
-        while True:
+        while self.fowlplay.opened is self.opened:  # from the menu, the player stays in their duel
             is_done = await self.attempt(self._change_board())
             await asyncio.sleep(_CHECK_SECONDS if is_done else _RETRY_SECONDS)
 
