@@ -17,7 +17,7 @@ from urllib.parse import urlsplit
 import pytest
 
 from fowlplay_client import Invite, Refusal, Resign, connect
-from fowlplay_client.session.local_server import local_server
+from fowlplay_client.session.local_server import local_folder, local_server
 from fowlplay_server.commands import tunnel
 from tests.e2e.test_hosting import eventually, is_listening, one_sentence
 from tests.faults.rig import until
@@ -173,6 +173,23 @@ async def test_a_slow_duel_stays_reachable_with_nobody_there_and_after_a_reboot(
     async with friend(link := f"{shared.pages[0]}#{code}", cloudflared, bob.token) as bob:
         await (await bob.join(code)).act(Resign())
     await until(lambda: not is_up(link))
+
+
+async def test_a_slow_duel_is_not_charged_while_its_tunnel_is_cut_off(cloudflared):
+    local = await local_server()
+    async with connect(local.url, "Ann") as ann:
+        code = (await ann.create_duel(days=1)).code
+        shared = await ann.share(code, local.secret, tunnel="cloudflared")
+        before = (await ann.join(code)).state.due
+
+        (cloudflared / "offline").touch()
+        await asyncio.sleep(8)
+        with pytest.raises(Refusal, match="Is this machine online"):
+            await ann.share(code, local.secret)
+        assert (await ann.join(code)).state.due > before + 4
+
+        (cloudflared / "offline").unlink()
+        await until(lambda: shared.pages[0] in (local_folder() / "tunnel.json").read_text())
 
 
 async def test_nobody_is_charged_while_a_restarted_server_cannot_reopen_its_port(home):

@@ -71,11 +71,18 @@ def main():
         env = os.environ | {"XDG_CONFIG_HOME": str(folder), "XDG_DATA_HOME": str(folder)}
         subprocess.Popen(edge, cwd=folder, env=env, stderr=subprocess.DEVNULL)
 
+    has_connected = False
+
+    def is_up():
+        nonlocal has_connected
+        has_connected = has_connected or is_connected(folder, port)
+        return has_connected and not (folder / "offline").exists()
+
     class Metrics(BaseHTTPRequestHandler):
         def do_GET(self):
             status, body = 200, {"hostname": name}
             if self.path == "/ready":
-                status = 200 if is_connected(folder, port) else 503
+                status = 200 if is_up() else 503
                 body = {"status": status, "readyConnections": int(status == 200)}
             self.send_response(status)
             self.send_header("Content-Type", "text/plain; charset=utf-8")

@@ -23,6 +23,7 @@ from fowlplay_server.net.listener import CannotListen, Listener
 from fowlplay_server.net.trust import Trust
 from fowlplay_server.rooms.live_room import LiveRoom
 from fowlplay_server.rooms.manager import RoomManager
+from fowlplay_server.rooms.timekeeper import note_alive
 from fowlplay_server.storage.store import LogEntry, StorageError
 
 PAGE_SECONDS = 300  # for a page to open or come back, since it cannot start the server itself
@@ -126,13 +127,13 @@ class _TunnelDoor(_Door):
             tunnel.start(request.tunnel, self.port)
             self._pause, self._retry_at = min(2 * self._pause, _LONGEST_PAUSE), inf
         status = tunnel.renew()
-        if status.problem:
+        if status.problem and tunnel.is_leased:
             self._retry_at = min(self._retry_at, now + self._pause)
             raise Refusal(Code.NOT_ALLOWED, status.problem)
         if not (status.page and tunnel.is_leased):
             raise Refusal(Code.UNAVAILABLE, "The tunnel is opening.")
         self._listener.trusts[self.port] = _tunnels_trust(status.page)
-        self._pause = _FIRST_PAUSE
+        self._pause, self._retry_at = _FIRST_PAUSE, inf
         return [status.page]
 
     async def close(self) -> None:
@@ -269,6 +270,8 @@ class Sharing:
 
     async def _excuse(self, codes: set[str]) -> None:
         """Counts it as an outage for these rooms and their children, as nobody can reach them."""
+        if any(self._rooms[code].is_slow for code in codes):
+            await note_alive(self._manager, was_down=True)
         for code, live in list(self._manager.rooms.items()):
             if code in codes or live.room.parent in codes:
                 with suppress(Refusal, StorageError):

@@ -26,8 +26,9 @@ from fowlplay_protocol.folders import write_private
 _LEASE, _LOCK, _STATUS = "tunnel.lease", "tunnel.lock", "tunnel.json"
 _LEASE_SECONDS = 30
 _OPENING_SECONDS = 45  # cloudflared itself waits 15 s for a name, and then dials for ever
-_TICK_SECONDS = 0.2
+_TICK_SECONDS = 0.5
 _PR_SET_PDEATHSIG = 1
+_CUT_OFF = "The tunnel has lost its link to Cloudflare. Is this machine online?"
 _MISSING = (
     "Playing across the internet needs Cloudflare's free program `cloudflared` on the PATH."
     " Get it from https://github.com/cloudflare/cloudflared/releases, or with"
@@ -103,11 +104,12 @@ def keep(folder: Path, program: str, port: int, lease_seconds: float = _LEASE_SE
             problem = _MISSING if is_missing else f"Cannot run {program}: {error.strerror}."
             return store(Status(problem=problem))
         try:
-            page, give_up_at = "", time.monotonic() + _OPENING_SECONDS
+            page, has_opened, give_up_at = "", False, time.monotonic() + _OPENING_SECONDS
             renewed_at, stale_ticks = 0, 0  # ticks, so that a laptop's sleep does not count
-            while child.poll() is None and (page or time.monotonic() < give_up_at):
-                if not page and (page := _ready_page(metrics_port)):
-                    store(Status(page))
+            while child.poll() is None and (has_opened or time.monotonic() < give_up_at):
+                if (latest := _ready_page(metrics_port)) != page:
+                    page, has_opened = latest, True
+                    store(Status(page, "" if page else _CUT_OFF))
                 try:
                     touched_at = (folder / _LEASE).stat().st_mtime_ns
                 except FileNotFoundError:
@@ -148,8 +150,8 @@ def _die_with_parent() -> None:
 
 
 def _ready_page(metrics_port: int) -> str:
-    """Returns the tunnel's address once it is connected. Its log names it before that."""
-    server = HTTPConnection("127.0.0.1", metrics_port, timeout=1)
+    """Returns the tunnel's address while it is connected. Its log names it before that."""
+    server = HTTPConnection("127.0.0.1", metrics_port, timeout=5)
     with suppress(OSError, HTTPException, msgspec.DecodeError), closing(server):
         server.request("GET", "/ready")
         (ready := server.getresponse()).read()
