@@ -1,5 +1,6 @@
 """Opens rooms for a player: connects, enters, makes a host's invites and stores a bookmark."""
 
+import asyncio
 import os
 import shutil
 from abc import ABC, abstractmethod
