@@ -2,12 +2,14 @@
 
 import { games } from "./games/index.js";
 import { connection, Refusal } from "./lib/connection.js";
+import { restoreCookie } from "./lib/cookie.js";
 import { byId, fill, h, live, redraw, toast } from "./lib/dom.js";
 import { sentence } from "./lib/narration.js";
+import { profile } from "./lib/profile.js";
 import { takeHostKey } from "./lib/sharing.js";
 import { redrawIn } from "./lib/timers.js";
 import { home } from "./pages/home.js";
-import { problemPage, unreachablePage } from "./pages/problems.js";
+import { errorPage, problemPage } from "./pages/problems.js";
 import { roomPage } from "./pages/room.js";
 import { costOfAbsence, notePage, seatsBar } from "./parts/seats.js";
 
@@ -19,6 +21,7 @@ const RETRY_MS = 2000;
 
 /** @type {Record<string, () => Promise<{show: (signal: AbortSignal) => Promise<Page>}>>} */
 const pages = {
+  code: () => import("./pages/code.js"),
   help: () => import("./pages/help.js"),
   leaderboard: () => import("./pages/leaderboard.js"),
   lobby: () => import("./pages/lobby.js"),
@@ -51,13 +54,14 @@ async function route() {
   try {
     const element = await build(signal);
     if (!signal.aborted) show(element);
+    if (!location.hash) offerKey();
   } catch (error) {
     if (signal.aborted) return;
     if (error instanceof Refusal) {
       show(problemPage(error));
       if (error.isPassing) setTimeout(() => signal.aborted || route(), RETRY_MS);
     } else {
-      show(unreachablePage(signal)); // a module has not come, or the server has been upgraded
+      show(errorPage(error, signal));
       throw error;
     }
   }
@@ -71,6 +75,14 @@ function show(page) {
   notePage(heading && location.hash ? `${heading.textContent} · Fowlplay` : "Fowlplay");
   heading?.focus({ preventScroll: true });
   scrollTo(0, 0);
+}
+
+/** Without https no cookie keeps the identity, and Safari erases it after seven days. */
+function offerKey() {
+  const { identity, hasSeenKeyOffer } = profile();
+  const isAtRisk = navigator.vendor.startsWith("Apple") && location.protocol === "http:";
+  if (isAtRisk && identity && !identity.room && !hasSeenKeyOffer)
+    import("./parts/identity.js").then((part) => part.offerKey()).catch(() => {});
 }
 
 function linkStatus() {
@@ -92,5 +104,15 @@ connection.addEventListener("renamed", () => {
 });
 live(byId("link-status"), linkStatus);
 live(byId("seats"), seatsBar);
-addEventListener("hashchange", route);
-route();
+connection.addEventListener("switched", route);
+connection.addEventListener("update", (event) => {
+  const { state } = /** @type {CustomEvent} */ (event).detail;
+  if (state.phase === "over" && !state.tournament) offerKey();
+});
+restoreCookie()
+  .then((isRestored) => isRestored && connection.restart())
+  .catch(() => {}) // a refusal is shown as the `status`
+  .then(() => {
+    addEventListener("hashchange", route);
+    route();
+  });

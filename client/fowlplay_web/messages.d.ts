@@ -8,6 +8,7 @@ export interface Advice { ply: number; action: Fire | Move | Special | Turn; why
 export interface AnimalAdded { kind: "animal_added"; name: string; seat: number }
 export interface AnimalState { name: string; row: number; col: number; fate: "drowned" | "eaten" | "escaped" | "starved" | null; seat: null | number; walked: string }
 export interface ApplicantsChanged { kind: "applicants_changed" }
+export interface AskDeviceCode { type: "device_code"; nonce: string; proof: string; page?: null | string; room?: null | string; name?: string }
 export interface AskInvite { type: "invite"; room: string; page: string; key?: null | string; internet?: boolean }
 export interface AskPageKey { type: "page_key"; ticket: string }
 export interface AskRematch { type: "rematch"; room: string; breed?: null | string }
@@ -37,7 +38,7 @@ export interface FollowLobby { type: "lobby"; on?: boolean }
 export interface Games { type: "games" }
 export interface GotReady { kind: "ready"; seat: number }
 export interface Healed { kind: "healed"; seat: number; amount: number; hp: number }
-export interface Hello { type: "hello"; protocol: number; name: string; token?: null | string; bot?: boolean; sealed?: null | string }
+export interface Hello { type: "hello"; protocol: number; name: string; token?: null | string; bot?: boolean; sealed?: null | string; code?: null | string }
 export interface Hint { type: "hint"; room: string }
 export interface History { type: "history"; room: string; after?: number }
 export interface HistoryPage { updates: Array<Record<string, any>>; more: boolean }
@@ -109,6 +110,7 @@ export interface SatOut { kind: "sat_out"; seat: number; on: boolean }
 export interface Say { type: "say"; room: string; text: string; key?: null | string }
 export interface Score { seat: number; place: number; points: number; gained: number; escape_moves: number; computer: boolean; ready: boolean; idle: boolean }
 export interface Scorecard { name: string; rounds: Array<RoundScore>; tie_breaks: Array<"buchholz" | "buchholz_cut" | "sonneborn_berger">; sums: Array<number> }
+export interface Sealed { nonce: string; sealed: string }
 export interface ServerInfo { breeds: Array<BreedInfo>; rules: Array<RuleSetInfo>; limits: Record<string, number | number>; choices: Record<string, Record<string, Array<any>>> }
 export interface SetEntry { kind: "set_entry"; entry: "approve" | "closed" | "open" }
 export interface Share { type: "share"; room: string; secret: string; port?: null | number; host?: null | string; tunnel?: null | string; public_url?: null | string }
@@ -131,9 +133,9 @@ export interface UsedSpecial { kind: "special"; seat: number; name: string }
 export interface WalkBegan { kind: "walk_began"; stand_ins: Array<number> }
 export interface WalledOff { kind: "walled_off"; winner: number }
 export interface Watch { type: "watch"; room: string; hidden?: boolean }
-export interface Welcome { player: string; name: string; token: string }
-export type Request = Hello | Challenge | Info | Ping | Preview | Create | Join | Watch | Unwatch | Games | Peek | Act | Leave | ListRooms | History | Hint | Review | AskScorecard | Export | Share | AskInvite | AskPageKey | LoadBreed | FollowLobby | Queue | Unqueue | AskRematch | Say | ReadChat | Mute | Leaderboard | RecordRequest | Check;
+export interface Welcome { player: string; name: string; token: string; only_room: null | string }
+export type Request = Hello | Challenge | AskDeviceCode | Info | Ping | Preview | Create | Join | Watch | Unwatch | Games | Peek | Act | Leave | ListRooms | History | Hint | Review | AskScorecard | Export | Share | AskInvite | AskPageKey | LoadBreed | FollowLobby | Queue | Unqueue | AskRematch | Say | ReadChat | Mute | Leaderboard | RecordRequest | Check;
 export type Action = Move | Fire | Turn | Special | Resign | Draw | Claim | PlayOut | Abort | Start | Remove | SetEntry | Admit | Pause | Finish | AddAnimal | PlaceCats | PlanRoute | SitOut;
 export type State = DuelState | IslandState | PartyState | TournamentState;
 export type GameEvent = Joined | Left | Started | Ended | Renamed | HostChanged | EntryChanged | ApplicantsChanged | Paused | Shortened | Moved | Turned | Fired | Burned | Hit | Pushed | UsedSpecial | Healed | Idled | OfferedDraw | PlayingOut | WalledOff | AnimalAdded | Stepped | MetFate | Removed | RoundBegan | GotReady | WalkBegan | RoundScored | RoundPaired | RoundOpened | RoundOverran | BoardScored | SatOut;
-export interface Replies { hello: Welcome; challenge: Proof; ping: unknown; preview: Previewed; info: ServerInfo; share: Shared; page_key: PageKey; invite: Invitation; create: Snapshot; join: Snapshot; watch: Snapshot; unwatch: unknown; games: OwnGames; peek: Standing; act: Accepted; check: unknown; leave: unknown; history: HistoryPage; export: ExportPage; list: RoomPage; lobby: RoomPage; unqueue: unknown; say: unknown; chat: Chat; mute: unknown; record: RecordPage; rematch: Snapshot; hint: Advice; review: ReviewPage; queue: Queued; leaderboard: LeaderboardPage; load_breed: LoadedBreed; scorecard: Scorecard }
+export interface Replies { hello: Welcome; challenge: Proof; ping: unknown; preview: Previewed; device_code: Sealed; info: ServerInfo; share: Shared; page_key: PageKey; invite: Invitation; create: Snapshot; join: Snapshot; watch: Snapshot; unwatch: unknown; games: OwnGames; peek: Standing; act: Accepted; check: unknown; leave: unknown; history: HistoryPage; export: ExportPage; list: RoomPage; lobby: RoomPage; unqueue: unknown; say: unknown; chat: Chat; mute: unknown; record: RecordPage; rematch: Snapshot; hint: Advice; review: ReviewPage; queue: Queued; leaderboard: LeaderboardPage; load_breed: LoadedBreed; scorecard: Scorecard }

@@ -20,6 +20,18 @@ class Welcome(Struct, frozen=True):
     player: str
     name: str
     token: str  # empty if the `hello` had it sealed
+    only_room: str | None = None  # in which the token is good, if it came from a seat's code
+
+
+class DeviceCode(Struct, frozen=True):
+    code: str
+    link: str | None  # these two need the request's `page`
+    qr: list[str] | None
+
+
+class Sealed(Struct, frozen=True):
+    nonce: str
+    sealed: str  # a `DeviceCode` in JSON
 
 
 class Proof(Struct, frozen=True):

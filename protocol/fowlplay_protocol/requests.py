@@ -31,6 +31,7 @@ TableName = Literal["standings", "games", "scores", "leaderboard"]
 
 _Short = Annotated[str, Meta(max_length=256)]
 _Hex = Annotated[str, Meta(min_length=16, max_length=256, pattern=r"^([0-9a-f]{2})+$")]
+_Page = Annotated[str, Meta(max_length=200, pattern=r"^https?://[!$-~]+/$(?!\n)")]
 _Count = Annotated[int, Meta(ge=0, lt=2**62)]
 
 
@@ -44,6 +45,7 @@ class Hello(Request, frozen=True, tag="hello"):
     token: str | None = None
     bot: bool = False
     sealed: _Hex | None = None  # in place of `token`, after a `challenge`
+    code: _Short | None = None  # a device code, which makes a new `token` its player's
 
 
 class Challenge(Request, frozen=True, tag="challenge"):
@@ -51,6 +53,16 @@ class Challenge(Request, frozen=True, tag="challenge"):
 
     token_id: Annotated[str, Meta(pattern=r"^[0-9a-f]{16}$")]
     nonce: _Hex
+
+
+class AskDeviceCode(Request, frozen=True, tag="device_code"):
+    """Asks for a code that brings the player to another device, or a host's guest to a seat."""
+
+    nonce: _Hex
+    proof: _Hex  # of the token. See `tokens.py`
+    page: _Page | None = None
+    room: str | None = None
+    name: _Short = ""  # of whoever has the seat in that room
 
 
 class Info(Request, frozen=True, tag="info"):
@@ -153,7 +165,6 @@ class Export(Request, frozen=True, tag="export"):
     after: _Count = 0
 
 
-_Page = Annotated[str, Meta(max_length=200, pattern=r"^https?://[!$-~]+/$(?!\n)")]
 THE_PAGE = ""
 """In place of a room to share: the tunnel is kept for as long as the owner's page is open."""
 

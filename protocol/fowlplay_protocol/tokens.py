@@ -3,6 +3,9 @@
 Another server may have taken the address since the token was saved, and may pass messages on to
 the real one. As in SCRAM (RFC 5802), both steps are keyed with the token's hash, which is all that
 the real server stores, and hold for one connection only. The browser's half is `lib/tokens.js`.
+
+Whoever passes the messages on controls that one connection. So that they get no lasting way in, a
+request for a device code has to be signed with the token's hash too, and its reply is sealed.
 """
 
 import hashlib
@@ -29,8 +32,13 @@ class Exchange(NamedTuple):
     def proof(self) -> str:
         return self._sign("proof").hex()
 
+    @property
+    def code_proof(self) -> str:
+        """What a request for a device code is signed with, before the server has a nonce."""
+        return self._sign("code").hex()
+
     def mask(self, data: bytes) -> bytes:
-        """Seals a token, or opens a sealed one."""
+        """Seals data, or opens what is sealed."""
         blocks = (self._sign(f"seal{number}") for number in itertools.count())
         return bytes(a ^ b for a, b in zip(data, itertools.chain.from_iterable(blocks)))  # noqa: B905
 

@@ -25,7 +25,7 @@ class Limits:
     rooms: int = _limit(20_000, "Unfinished rooms in memory, past which no new one opens.")
     rooms_per_address: int = _limit(200, "Running rooms opened from one address.", lifted=True)
     rooms_per_connection: int = _limit(100, "Rooms that one connection follows.", lifted=True)
-    wrong_codes_per_minute: int = _limit(300, "Wrong room codes from one address.", lifted=True)
+    wrong_codes_per_minute: int = _limit(300, "Wrong codes from one address.", lifted=True)
     new_players_per_minute: int = _limit(600, "New players from one address.", lifted=True)
     hints_per_minute: int = _limit(600, "Hints for one address.", lifted=True)
     review_pages_per_minute: int = _limit(600, "Pages of reviews for one address.", lifted=True)

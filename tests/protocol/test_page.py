@@ -28,6 +28,7 @@ FIELDS = {
         *(
             replies.Welcome,
             replies.Proof,
+            replies.Sealed,
             replies.ServerInfo,
             replies.BreedInfo,
             replies.RuleSetInfo,

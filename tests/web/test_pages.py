@@ -58,7 +58,7 @@ async def say(page, text):
 
 
 async def use_key(page, key):
-    await page.get_by_label("Paste the key").fill(key)
+    await page.get_by_label("The code or key").fill(key)
     await press(page, "Be that player")
 
 
@@ -190,7 +190,7 @@ async def test_the_leaderboard_has_pages_and_always_shows_your_own_rating(web, d
         rows = [(each["player"], 40 - at / 4) for at, each in enumerate(players)]
         db.executemany("INSERT INTO ratings VALUES (?, 'eggs', ?, 3, 12, 3, 1)", rows)
     page = await web.page(server, "#/you", device)
-    await press(page, "Use a key")
+    await press(page, "Use a code or key")
     await use_key(page, key_for(link(server).replace("http", "ws")[:-1], players[-1]["token"]))
     await expect(page.get_by_role("row").last).to_have_text(re.compile("55Eggs1575"))
 
@@ -235,7 +235,7 @@ async def test_an_identity_goes_both_ways_and_a_wrong_key_changes_nothing(web, m
     heading, stored = page.locator("header h1"), "JSON.stringify(localStorage)"
     before = await page.evaluate(stored)
 
-    await press(page, "Use a key")
+    await press(page, "Use a code or key")
     here = link(server).replace("http", "ws")[:-1]
     for wrong, why in (key[:-9], "whole key"), (key_for(here, "no"), "know"), ("", "whole key"):
         await use_key(page, wrong)
@@ -246,7 +246,7 @@ async def test_an_identity_goes_both_ways_and_a_wrong_key_changes_nothing(web, m
     wrapped = f"{key[:50]}\r\n{key[50:]}\n".encode()
     file = {"name": "key.txt", "mimeType": "text/plain", "buffer": wrapped}
     await page.get_by_label("Or pick its file").set_input_files(file)
-    await expect(page.get_by_label("Paste the key")).to_have_value(re.compile("^fowlplay"))
+    await expect(page.get_by_label("The code or key")).to_have_value(re.compile("^fowlplay"))
     await press(page, "Be that player")
     await expect(heading).to_have_text("Tess")
     await press(page, "Switch to Ann")
@@ -285,7 +285,7 @@ async def test_a_page_takes_the_name_and_the_key_that_the_operator_gives(web):
     key = await admin("key", "Ann", "--server", link(server))
     await expect(page.get_by_role("heading", name="Not known here")).to_be_visible()
     await assert_usable(page)
-    await press(page, "Use a key")
+    await press(page, "Use a code or key")
     await use_key(page, key)
     await expect(page.locator(".own-card")).to_contain_text("You are in")
 

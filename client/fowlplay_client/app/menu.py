@@ -22,6 +22,7 @@ from fowlplay_client.screens.dialog import BACK
 from fowlplay_client.screens.game_screens import MenuEntry
 from fowlplay_client.screens.identity import (
     ServerForm,
+    ShowCode,
     ShowKey,
     name_form,
     server_name,
@@ -200,8 +201,13 @@ def _entries(app: BaseApp, name: str) -> list[MenuEntry]:
         MenuEntry("Change the server", server_name(launcher.server), ServerForm),
         MenuEntry("Look and feel", "colours, animations, the bell", SettingsForm),
         MenuEntry("Muted players", "hear them again", MuteForm),
-        MenuEntry("Show your key", "to be you on another machine", ShowKey),
-        MenuEntry("Use a key", "from your other machine", partial(use_key_form, launcher)),
+        MenuEntry(
+            "Show a code",
+            "to be you on another device",
+            partial(ShowCode, "Scan to be you", launcher.device_link),
+        ),
+        MenuEntry("Show your key", "to keep somewhere safe", ShowKey),
+        MenuEntry("Use a code or key", "from your other device", partial(use_key_form, launcher)),
         *place("you"),
     ]
     return [

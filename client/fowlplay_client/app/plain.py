@@ -20,6 +20,7 @@ from fowlplay_client.plain.terminal import (
     remark,
     say,
 )
+from fowlplay_client.session.device_codes import directions
 from fowlplay_client.session.files import read_path
 from fowlplay_client.session.launcher import CLIENT_ERRORS, Launcher, best_and_own, played_rules
 from fowlplay_client.session.open_room import OpenRoom
@@ -212,9 +213,10 @@ async def _server(launcher: Launcher) -> None:
 
 
 async def _key(launcher: Launcher) -> None:
-    if key := await ask("Paste a key, or press Enter to see yours", str):
+    if key := await ask("Paste a code or a key, or press Enter to see yours", str):
         await launcher.import_identity(key)
     else:
+        say(directions(await launcher.device_link()))
         say(f"Keep this as you would a password:\n{await launcher.export_identity()}")
 
 

@@ -20,10 +20,12 @@ from fowlplay_client.games.duel.open_duel import open_rematch
 from fowlplay_client.plain.menu import follow_lobby
 from fowlplay_client.plain.tables import breeds_list, games_table, ratings_table, rooms_table
 from fowlplay_client.plain.terminal import ask, remark, say
+from fowlplay_client.session.device_codes import directions
 from fowlplay_client.session.files import create_file, shown
 from fowlplay_client.session.launcher import played_rules
-from fowlplay_client.session.open_room import OpenRoom, program
+from fowlplay_client.session.open_room import OpenRoom, command_line, program
 from fowlplay_client.session.profile import read_profile
+from fowlplay_client.session.qr import qr_lines
 from fowlplay_client.session.recording import save
 from fowlplay_client.session.rule_sets import breeds_under
 from fowlplay_protocol.duel import DuelOptions
@@ -182,12 +184,27 @@ async def export_identity(chosen: ClientOptions, output: Path | None) -> None:
         say(key)
 
 
+@identity.command("code")
+@client_command
+async def show_code(chosen: ClientOptions) -> None:
+    """Show a code that makes another device you. It works once, for ten minutes."""
+    link = await chosen.launcher.device_link()
+    make_output_private()
+    if sys.stdout.isatty() and sys.stdout.encoding.lower().startswith("utf"):
+        say("\n".join(qr_lines(link)))
+    say(directions(link))
+
+
 @identity.command("import")
 @client_command
 async def import_identity(chosen: ClientOptions) -> None:
-    """Read a key from the input, where no list of processes can show it."""
-    taken = await ask("Key", chosen.launcher.import_identity)
-    say(f"You are now {taken.name} on {taken.server}.")
+    """Read a code, its link or a key from the input, where no list of processes can show it."""
+    taken = await ask("Code or key", chosen.launcher.import_identity)
+    if taken.room:
+        join = command_line("join", Invite(taken.server, taken.room))
+        say(f"You have {taken.name}'s seat. To take it: {join}")
+    else:
+        say(f"You are now {taken.name} on {taken.server or 'this machine'}.")
 
 
 def _as_json(value: object) -> str:

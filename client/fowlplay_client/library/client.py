@@ -5,16 +5,17 @@ import base64
 import json
 import secrets
 from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 from typing import Any, Literal
 
+import msgspec
 from msgspec.structs import replace
 
 from fowlplay_client.library.connection import Server
 from fowlplay_client.library.room import Room
 from fowlplay_client.library.subscriptions import Subscription, Subscriptions
-from fowlplay_protocol import codec, replies, requests, social
+from fowlplay_protocol import codec, replies, requests, social, tokens
 from fowlplay_protocol.coach import ReviewPage
 from fowlplay_protocol.codes import PUBLIC_ISLAND
 from fowlplay_protocol.duel import DuelState
@@ -22,6 +23,7 @@ from fowlplay_protocol.errors import Code, Refusal
 from fowlplay_protocol.island import IslandState
 from fowlplay_protocol.party import PartyState
 from fowlplay_protocol.replies import State, Update
+from fowlplay_protocol.text import printable
 from fowlplay_protocol.tournament import TournamentState
 
 _EXPORT_RESTARTS = 3
@@ -36,13 +38,16 @@ async def connect(
     token: str | None = None,
     ca_file: Path | str | None = None,
     bot: bool = False,
+    code: str | None = None,
 ) -> AsyncIterator["Client"]:
-    """Connects as a new player called `name`, or as the one whose `token` is given.
+    """Connects as a new player called `name`, or as the one with that `token` or device `code`.
 
     Raises `Unreachable` or `Refusal` if that fails. After that, it reconnects by itself.
     """
+    if token and code is not None:
+        raise ValueError("Give a token or a code, not both.")
     client = Client(server, ca_file)
-    await client._connection.open(name, token, bot)
+    await client._connection.open(name, token, bot, code)
     try:
         yield client
     finally:
@@ -70,12 +75,32 @@ class Client:
         return self._connection.welcome.token
 
     @property
+    def only_room(self) -> str | None:
+        """The one room in which the token is good, if it came from a host's code for a seat."""
+        return self._connection.welcome.only_room
+
+    @property
     def connected(self) -> bool:
         """It is False during a reconnect, and once the connection has ended."""
         return self._connection.connected
 
     async def info(self) -> replies.ServerInfo:
         return await self._connection.request(requests.Info(), replies.ServerInfo)
+
+    async def device_code(self, room: str | None = None, name: str = "") -> str:
+        """Returns a code for `connect` that works once, for ten minutes.
+
+        It stands for this player or, if they host `room`, for the seat that `name` has there.
+        """
+        exchange = tokens.Exchange(tokens.hash_token(self.token), tokens.new_nonce(), "")
+        request = requests.AskDeviceCode(
+            exchange.client_nonce, exchange.code_proof, None, room, name
+        )
+        reply = await self._connection.request(request, replies.Sealed)
+        with suppress(ValueError, msgspec.DecodeError):
+            opened = exchange._replace(server_nonce=reply.nonce).mask(bytes.fromhex(reply.sealed))
+            return printable(msgspec.json.decode(opened, type=replies.DeviceCode).code)
+        raise Refusal(Code.BAD_MESSAGE, "The code was changed on its way here.")
 
     async def create_duel(self, breed: str | None = None, **options: Any) -> Room[DuelState]:
         return await self._create("duel", options, breed)

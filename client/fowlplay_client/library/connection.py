@@ -4,6 +4,7 @@ import asyncio
 import itertools
 import random
 import re
+import secrets
 import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
@@ -69,8 +70,8 @@ class Connection:
     def connected(self) -> bool:
         return self._socket is not None
 
-    async def open(self, name: str, token: str | None, bot: bool) -> None:
-        self._socket = await self._handshake(name, token, bot)
+    async def open(self, name: str, token: str | None, bot: bool, code: str | None = None) -> None:
+        self._socket = await self._handshake(name, token, bot, code)
         self._task = asyncio.create_task(self._run(self._socket))
 
     async def close(self) -> None:
@@ -110,13 +111,17 @@ class Connection:
                 del self._pending[id]
             await asyncio.sleep(pause)
 
-    async def _handshake(self, name: str, token: str | None, bot: bool = False) -> ClientConnection:
+    async def _handshake(
+        self, name: str, token: str | None, bot: bool = False, code: str | None = None
+    ) -> ClientConnection:
         url = server_url(self._server) if isinstance(self._server, str) else await self._server()
         socket = await open_websocket(url, self._ca_file)
         try:
             async with asyncio.timeout(TIMEOUT_SECONDS):
                 sealed = await _challenge(socket, token) if token else None
                 hello = Hello(PROTOCOL_VERSION, name, bot=bot, sealed=sealed)
+                if code is not None:
+                    hello = Hello(PROTOCOL_VERSION, name, secrets.token_urlsafe(32), code=code)
                 welcome = await _ask(socket, hello, Welcome)
             self.welcome = replace(welcome, token=token or welcome.token)
         except BaseException as error:

@@ -27,6 +27,7 @@ from fowlplay_client.plain.terminal import (
     say,
     show_qr,
 )
+from fowlplay_client.session.device_codes import directions, seat_link
 from fowlplay_client.session.launcher import Launcher
 from fowlplay_client.session.open_room import OpenRoom
 from fowlplay_client.session.tasks import first_of
@@ -76,11 +77,17 @@ class PlainRoom(ABC, Generic[S]):
 
     async def run_common_command(self, word: str, rest: str) -> bool:
         """Like `run_command`, for the words that a spectator has too."""
+        if word == "code" and rest:
+            say(directions(await seat_link(self.opened, rest)))
+            return True
         return await self._chat.run_command(word, rest)
 
     @property
     def words(self) -> str:
-        return f"{self.help}\n{CHAT_HELP}"
+        seats = "\ncode NAME brings that player's seat to another device." * bool(
+            self.opened.invites
+        )
+        return f"{self.help}\n{CHAT_HELP}{seats}"
 
     def print_rematch(self) -> None:
         """Reports a change to `room.rematch`, in a game that has rematches."""

@@ -9,6 +9,7 @@ from textual.binding import Binding, BindingType
 
 from fowlplay_client import Admit, Finish, Pause, Remove, Room, SetEntry
 from fowlplay_client.screens.dialog import Confirm, ListForm
+from fowlplay_client.screens.identity import seat_code_form
 from fowlplay_client.screens.page import Page
 from fowlplay_client.screens.palette import MUTED
 from fowlplay_client.screens.widgets import Key
@@ -49,6 +50,8 @@ class HostTools(ListForm):
                 yield title, partial(send, SetEntry(entry))
         if opened.removable:
             yield "Remove a member", partial(RemoveForm, opened)
+        if opened.is_creator:
+            yield "A code for a seat, on another device", partial(seat_code_form, opened)
         for at_once, when in _ENDINGS if "finish" in offers else ():
             question = f"End it {when}, with the points as they stand then?"
             end = partial(send, Finish(at_once))

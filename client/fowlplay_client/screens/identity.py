@@ -1,5 +1,6 @@
-"""The forms for a player's name and server, and for the key that carries them elsewhere."""
+"""The forms for a player's name and server, and for the codes and keys that carry them."""
 
+from collections.abc import Awaitable, Callable
 from functools import partial
 from typing import ClassVar
 
@@ -7,15 +8,19 @@ from rich.text import Text
 from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
+from textual.containers import HorizontalGroup
 from textual.widgets import Input
 
-from fowlplay_client.library.invite import server_url
+from fowlplay_client.library.invite import Invite, server_url
 from fowlplay_client.screens.dialog import Field, Form, ListForm, entry
 from fowlplay_client.screens.forms import FieldsForm, save_form
+from fowlplay_client.screens.invitation import qr_text
 from fowlplay_client.screens.palette import ALARM, YOLK
 from fowlplay_client.screens.widgets import Key, TextView
+from fowlplay_client.session.device_codes import directions, seat_link
 from fowlplay_client.session.files import create_file, read_file, read_path
 from fowlplay_client.session.launcher import Launcher
+from fowlplay_client.session.open_room import OpenRoom
 from fowlplay_client.session.profile import read_profile
 from fowlplay_protocol.text import printable
 
@@ -70,6 +75,43 @@ class ServerForm(ListForm):
         self.action_back()
 
 
+class ShowCode(Form):
+    """Shows a device code, as a QR code too. `fetch` returns its link."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("i", "invert")]
+
+    def __init__(self, heading: str, fetch: Callable[[], Awaitable[str]]) -> None:
+        super().__init__(heading, "new code", Key("i", "invert", "invert"))
+        self._fetch, self._link, self._is_negative = fetch, "", False
+        self._words, self._qr = TextView(id="beside-qr"), TextView(id="qr")
+
+    def contents(self) -> ComposeResult:
+        yield HorizontalGroup(self._qr, self._words)
+
+    def on_mount(self) -> None:
+        self.load(self.submit)
+
+    async def submit(self) -> None:
+        self._link = await self._fetch()
+        self._words.show(directions(self._link))
+        self._qr.show(qr_text(self._link, self._is_negative))
+
+    def action_invert(self) -> None:
+        self._is_negative = not self._is_negative
+        if self._link:
+            self._qr.show(qr_text(self._link, self._is_negative))
+
+
+def seat_code_form(opened: OpenRoom) -> Form:
+    name = entry("as the room shows it")
+
+    async def show() -> Form:
+        return ShowCode("A code for that seat", partial(seat_link, opened, name.value.strip()))
+
+    note = "It brings that seat to another device, and is good for this room alone."
+    return FieldsForm("A code for a seat", "show", {"Name": name}, show, note=note)
+
+
 class ShowKey(Form):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("c", "submit"), Binding("s", "save")]
 
@@ -82,7 +124,7 @@ class ShowKey(Form):
         yield TextView(Text(_WARNING, f"bold {ALARM}"), classes="paragraph")
         yield self._shown
         yield TextView(
-            "On the other machine, pick Settings and you, then Use a key.", classes="hint"
+            "On the other machine, pick Settings and you, then Use a code or key.", classes="hint"
         )
 
     def on_mount(self) -> None:
@@ -111,15 +153,16 @@ class _KeyEntry(Input):
 
 
 def use_key_form(launcher: Launcher) -> Form:
-    pasted = _KeyEntry(placeholder="paste it here", password=True, compact=True)
+    pasted = _KeyEntry(placeholder="a code, its link or a key", password=True, compact=True)
     file = entry("the file that it was saved to", needed=False)
 
-    async def use() -> None:
+    async def use() -> OpenRoom | None:
         key = pasted.value
         if file.value.strip():
             key = read_file(read_path(file.value), _KEY_BYTES).decode(errors="replace")
-        await launcher.import_identity(key)
+        taken = await launcher.import_identity(key)
+        return await launcher.join(Invite(taken.server, taken.room)) if taken.room else None
 
-    heading, fields = "Use a key from another machine", {"Key": pasted, "or File": file}
+    heading, fields = "Use a code or key from another device", {"Code": pasted, "or File": file}
     note = "It brings your name, your server and your record."
     return FieldsForm(heading, "be that player", fields, use, note=note)

@@ -28,7 +28,7 @@ def invitation(opened: OpenRoom, height: int) -> Text:
         Text(first, f"bold {YOLK}"),
         Text.assemble("Or in a browser: ", (opened.link, f"bold {YOLK}")),
     ]
-    code = _qr(opened.link)
+    code = qr_text(opened.link)
     if height >= _GAME_LINES + len(code.split()):
         lines.append(code)
     else:
@@ -40,7 +40,7 @@ def invitation(opened: OpenRoom, height: int) -> Text:
 
 
 @lru_cache(maxsize=1)
-def _qr(link: str, is_negative: bool = False) -> Text:
+def qr_text(link: str, is_negative: bool = False) -> Text:
     colours = f"{'reverse ' * is_negative}{QR_LIGHT} on {QR_DARK}"
     return Text("\n").join(Text.assemble((line, colours)) for line in qr_lines(link))
 
@@ -62,7 +62,7 @@ class QrDialog(Dialog):
         self._phase = opened.room.state.phase
 
     def contents(self) -> ComposeResult:
-        yield TextView(_qr(self._link), id="qr")
+        yield TextView(qr_text(self._link), id="qr")
 
     def on_mount(self) -> None:
         self.outcome.show(Text(self._link, f"bold {YOLK}"))
@@ -75,7 +75,7 @@ class QrDialog(Dialog):
     def action_invert(self) -> None:
         """Without colour the code is drawn for a dark terminal, and a light one needs this."""
         self._is_negative = not self._is_negative
-        self.query_one("#qr", TextView).show(_qr(self._link, self._is_negative))
+        self.query_one("#qr", TextView).show(qr_text(self._link, self._is_negative))
 
     def action_copy(self) -> None:
         self.app.copy_to_clipboard(self._link)

@@ -13,6 +13,7 @@ from fowlplay_client import Room, Update
 from fowlplay_client.screens.board import BoardPage
 from fowlplay_client.screens.chat import ChatBar
 from fowlplay_client.screens.dialog import Confirm
+from fowlplay_client.screens.identity import seat_code_form
 from fowlplay_client.screens.invitation import QrDialog, invitation
 from fowlplay_client.screens.page import HELP, QUIT
 from fowlplay_client.screens.palette import ALARM, MUTED, chip
@@ -189,6 +190,8 @@ class RoomScreen(BoardPage, Generic[S]):
     def action_show_qr(self) -> None:
         if self._can_share:
             self.app.push_screen(QrDialog(self.opened))
+        elif self.opened.invites:
+            self.app.push_screen(seat_code_form(self.opened))
 
     def action_chat(self) -> None:
         if not self.fowlplay.board_only:

@@ -17,10 +17,12 @@ from urllib.parse import urlsplit
 import msgspec
 
 from fowlplay_client import Client, Invite, Refusal, Unreachable, connect
-from fowlplay_client.library.invite import server_url
+from fowlplay_client.library.invite import page_url, server_url
 from fowlplay_client.session.addresses import network_addresses
 from fowlplay_client.session.local_server import local_ports, local_server
 from fowlplay_client.session.profile import (
+    MOST_BOOKMARKS,
+    Bookmark,
     Identity,
     Profile,
     ProfileError,
@@ -29,6 +31,7 @@ from fowlplay_client.session.profile import (
     save_warning,
 )
 from fowlplay_protocol.addresses import is_loopback
+from fowlplay_protocol.codes import DEVICE_CODE_LENGTH, device_link, read_code
 from fowlplay_protocol.errors import Code
 from fowlplay_protocol.text import clean_name, name_key
 
@@ -79,34 +82,54 @@ class Identities:
 
     async def export_identity(self) -> str:
         """Returns a key with which to be this player on another machine. It is a password."""
+        server = self._reachable_server()
+        async with self.connect(afresh=False) as client:
+            key = msgspec.json.encode([server, client.token])
+        return _KEY_PREFIX + base64.urlsafe_b64encode(key).decode()
+
+    async def device_link(self) -> str:
+        """Returns a link that makes another device this player. It works once, for ten minutes."""
+        server = self._reachable_server()
+        async with self.connect(afresh=False) as client:
+            return device_link(page_url(server), await client.device_code())
+
+    def _reachable_server(self) -> str:
         if self.server is None:
             raise ValueError(
                 "Choose a server first: this machine's own cannot be reached from another."
             )
-        async with self.connect(afresh=False) as client:
-            key = msgspec.json.encode([self.server, client.token])
-        return _KEY_PREFIX + base64.urlsafe_b64encode(key).decode()
+        return self.server
 
-    async def import_identity(self, key: str) -> Identity:
-        """Becomes the player that `export_identity` gave, once their server has confirmed it."""
-        try:
-            encoded = "".join(key.split()).partition(_KEY_PREFIX)[2]
-            server, token = msgspec.json.decode(
-                base64.urlsafe_b64decode(encoded), type=tuple[str, str]
-            )
-        except (ValueError, msgspec.DecodeError):
-            raise ValueError(f"That is not a whole key: one starts with {_KEY_PREFIX}") from None
-        async with connect(
-            server := server_url(server), "", token=token, ca_file=self.ca_file
-        ) as client:
-            identity = Identity(server, client.name, client.player, token)
-        with edit_profile() as profile:  # first, so it is preferred; any namesake is kept too
-            profile.identities = [identity, *(i for i in profile.identities if i != identity)]
-            profile.name = identity.name
-            _note_server(profile, server)
+    async def import_identity(self, text: str) -> Identity:
+        """Becomes the player of a key, a device code or its link, once their server agrees.
+
+        A host's code for a seat gives only that: a bookmark, and an identity to go with it.
+        """
+        page, _, typed = "".join(text.split()).rpartition("#/code/")
+        code, token = read_code(typed.rstrip("."), DEVICE_CODE_LENGTH), None
+        if code:
+            server = self.server_of(Invite(server_url(page) if page else None, code))
+        else:
+            server, token = _read_key(text)
+        url = server or _local_url
+        async with connect(url, "", token=token, code=code, ca_file=self.ca_file) as client:
+            room = client.only_room
+            identity = Identity(server, client.name, client.player, client.token, room=room)
+        with edit_profile() as profile:
+            # It comes first, so it is preferred, but a seat's goes after all the whole ones.
+            others = (i for i in profile.identities if i != identity)
+            profile.identities = sorted([identity, *others], key=lambda i: bool(i.room))
+            if room:
+                seat = Bookmark(server, room, identity.player)
+                profile.bookmarks = [*profile.bookmarks, seat][-MOST_BOOKMARKS:]
+            else:
+                profile.name = identity.name
+            if server:
+                _note_server(profile, server)
         if warning := save_warning():
             raise ProfileError(f"{warning} Keep that key: it has not been stored.")
-        self.server, self.name = server, identity.name
+        if not room:
+            self.server, self.name = server, identity.name
         return identity
 
     async def _choose_identity(
@@ -117,9 +140,11 @@ class Identities:
         Two terminals of one person are two players, so a seat that is in use is not taken over.
         """
         named = self._identities(server)
-        others = [i for i in read_profile().identities if i.player in marked and i not in named]
+        known = read_profile().identities
+        others = [i for i in known if i.player in marked and i not in named and not i.room]
+        seats = [i for i in known if (i.server, i.room) == (server, code)]
         outside, inside, free_seat = [], [], False
-        for identity in named if self.name else named + others:
+        for identity in named + ([] if self.name else others) + seats:
             try:
                 async with self._connect_as(identity) as client:
                     standing = await client.peek(code)
@@ -193,7 +218,7 @@ class Identities:
         here = (i for i in read_profile().identities if (i.server, i.bot) == (server, self.bot))
         if self.bot_file:
             return [i for i in here if self.bot_file == (i.bot_file or i.name)]
-        return [i for i in here if name in (i.name, i.renamed)]
+        return [i for i in here if name in (i.name, i.renamed) and not i.room]
 
     def _for_lookup(self, server: str | None) -> Self:
         """Returns these identities as a bot's if the name is that of a bot and of no person.
@@ -213,6 +238,17 @@ class Identities:
         if is_here and parts.port in local_ports():
             return None  # our own join line or link, pasted here
         return invite.server
+
+
+def _read_key(key: str) -> tuple[str, str]:
+    """Returns the server and the token in a key, which mail may have wrapped."""
+    try:
+        encoded = "".join(key.split()).partition(_KEY_PREFIX)[2]
+        server, token = msgspec.json.decode(base64.urlsafe_b64decode(encoded), type=tuple[str, str])
+    except (ValueError, msgspec.DecodeError):
+        reason = f"That is not a whole key or code: a key starts with {_KEY_PREFIX}"
+        raise ValueError(f"{reason} and a code has ten letters and digits.") from None
+    return server_url(server), token
 
 
 def _as_known(identity: Identity, client: Client) -> Identity:

@@ -9,12 +9,10 @@ from typing import Any
 
 from fowlplay_client import Abort, Client, Invite, Refusal, Room, Unreachable
 from fowlplay_client.library.invite import page_url
-from fowlplay_client.session.profile import Bookmark, edit_profile
+from fowlplay_client.session.profile import MOST_BOOKMARKS, Bookmark, edit_profile
 from fowlplay_client.session.recording import Recording
 from fowlplay_protocol.common import HOST_SEAT
 from fowlplay_protocol.narration import sentence
-
-_MOST_BOOKMARKS = 20
 
 
 @dataclass
@@ -104,7 +102,7 @@ class OpenRoom:
         self.bookmark = self._new_bookmark()
         with edit_profile() as profile:
             others = [b for b in profile.bookmarks if (b.code, b.player) != (code, player)]
-            profile.bookmarks = [*others, self.bookmark][-_MOST_BOOKMARKS:]
+            profile.bookmarks = [*others, self.bookmark][-MOST_BOOKMARKS:]
 
     def _new_bookmark(self) -> Bookmark:
         code, player = self.room.code, self.client.player

@@ -17,6 +17,7 @@ from fowlplay_protocol.text import printable
 
 T = TypeVar("T")
 
+MOST_BOOKMARKS = 20
 _VERSION = 1
 _MOST_BYTES = 4 * 1024 * 1024
 
@@ -33,6 +34,7 @@ class Identity(Struct, frozen=True):
     bot: bool = False
     renamed: str | None = None  # by the server's operator; both names stand for this player
     bot_file: str | None = None  # the stem of the file that plays as it in tournaments
+    room: str | None = None  # the only one in which it is good, if it came from a host's code
 
     def __repr__(self) -> str:
         return f"Identity({self.server!r}, {self.name!r})"  # no traceback gets to show the token

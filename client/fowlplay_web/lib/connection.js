@@ -3,6 +3,7 @@
  * which is safe because the server recognises a repeat.
  */
 
+import { saveCookie } from "./cookie.js";
 import { profile, remember, rename, replaceIdentity } from "./profile.js";
 import { signIn } from "./tokens.js";
 
@@ -45,8 +46,9 @@ export function serverUrl() {
 
 /**
  * It dispatches `update` and `notice` with the message as their `detail`, `reopen` when
- * subscriptions have to be made again, `status` when `lostAt` or `refusal` has changed, and
- * `renamed` when the player has been given another name.
+ * subscriptions have to be made again, `status` when `lostAt` or `refusal` has changed,
+ * `renamed` when the player has been given another name, and `switched` when another tab has
+ * changed who the player is.
  */
 class Connection extends EventTarget {
   /** @type {Welcome | undefined} */
@@ -64,6 +66,8 @@ class Connection extends EventTarget {
   #pending = new Map();
   /** @type {string | undefined} a name to register under */
   #newName;
+  /** The token of the identity that the profile had when this tab last looked. */
+  #token = profile().identity?.token;
   #needsHello = false;
   #isReady = false;
   #nextId = 1;
@@ -78,6 +82,7 @@ class Connection extends EventTarget {
     document.addEventListener("resume", wake);
     addEventListener("pageshow", wake);
     addEventListener("online", wake);
+    addEventListener("storage", () => this.#followOtherTabs());
   }
 
   /**
@@ -87,6 +92,7 @@ class Connection extends EventTarget {
    * @returns {Promise<Replies[R["type"]]>}
    */
   ask(request) {
+    this.#followOtherTabs(); // a tab that was frozen is told late
     const id = this.#nextId++;
     /** @type {Promise<any>} */
     const reply = new Promise((resolve, reject) =>
@@ -103,7 +109,7 @@ class Connection extends EventTarget {
   }
 
   /**
-   * Takes a name, unless this browser has an identity already.
+   * Takes a name, unless this browser has an identity already that is good for more than a seat.
    * @param {string} name
    */
   async register(name) {
@@ -118,7 +124,14 @@ class Connection extends EventTarget {
   /** Connects afresh, as the profile's identity, and resolves once the server has accepted it. */
   restart() {
     this.#drop();
+    this.#token = profile().identity?.token;
     return this.ask({ type: "ping" });
+  }
+
+  #followOtherTabs() {
+    if (this.#token === profile().identity?.token) return;
+    this.restart().catch(() => {}); // a refusal is shown as the `status`
+    queueMicrotask(() => this.dispatchEvent(new Event("switched")));
   }
 
   #open() {
@@ -154,16 +167,20 @@ class Connection extends EventTarget {
   /** @param {WebSocket} socket */
   async #sayHello(socket) {
     const { identity, guest } = profile();
-    const token = identity?.token ?? (this.#newName === undefined ? guest : undefined);
+    const isNew = this.#newName !== undefined && (!identity || identity.room);
+    const isGuest = !identity && !isNew;
+    const token = isNew ? undefined : (identity?.token ?? guest);
     const reply = await signIn(socket, this.#newName ?? "Guest", token);
-    const isGuest = !profile().identity && this.#newName === undefined;
-    if (reply.type === "ok") {
+    if (profile().identity?.token !== identity?.token) {
+      this.#followOtherTabs();
+    } else if (reply.type === "ok") {
       this.welcome = reply;
-      const { identity } = profile();
-      const isRenamed = identity?.token === reply.token && identity?.name !== reply.name;
+      const isRenamed = !isNew && identity?.name && identity.name !== reply.name;
       if (isGuest) remember({ guest: reply.token });
-      else if (isRenamed) rename(reply.name);
-      else replaceIdentity({ name: reply.name, token: reply.token });
+      else if (isNew) replaceIdentity({ name: reply.name, token: reply.token });
+      else rename(reply.name);
+      this.#token = profile().identity?.token;
+      saveCookie();
       this.#probeWhenQuiet();
       this.#begin(socket);
       if (isRenamed) this.dispatchEvent(new Event("renamed"));

@@ -2,10 +2,12 @@
 
 import { connection, newKey, Refusal } from "./connection.js";
 import { h, live } from "./dom.js";
-import { profile, rememberChoice } from "./profile.js";
+import { canStore, profile, rememberChoice } from "./profile.js";
 import { markHosted } from "./sharing.js";
 
 /** @import { Child, View } from "./dom.js" */
+
+const KEEP_THE_TAB = "This browser blocks site data. If you close this tab, you lose your seat.";
 
 /**
  * Returns a page's top bar, with the way home.
@@ -70,7 +72,9 @@ export function radios(legend, options, chosen, onChoose) {
  */
 export function form(button, fields, submit) {
   const name = h("input", { required: true, autocomplete: "nickname", enterkeyhint: "go" });
-  const nameField = !profile().identity && h("label", { class: "field" }, "Your name", name);
+  const needsName = () => !profile().identity || Boolean(profile().identity?.room);
+  const nameField = needsName() && h("label", { class: "field" }, "Your name", name);
+  const warning = !canStore() && h("p", { class: "problem" }, KEEP_THE_TAB);
   let [problem, isBusy] = ["", false];
 
   /** @param {SubmitEvent} event */
@@ -79,19 +83,19 @@ export function form(button, fields, submit) {
     if (isBusy) return;
     [problem, isBusy] = ["", true];
     try {
-      if (!profile().identity) await connection.register(name.value);
+      if (needsName()) await connection.register(name.value);
       await submit();
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       problem = error.message;
-      if (!profile().identity) name.focus();
+      if (needsName()) name.focus();
     } finally {
       isBusy = false;
     }
   }
 
   const onnew = (/** @type {Element} */ alert) => alert.scrollIntoView({ block: "nearest" });
-  const asked = () => [nameField, typeof fields === "function" ? fields() : fields];
+  const asked = () => [nameField, warning, typeof fields === "function" ? fields() : fields];
   const list = live(h("div", { class: "column fields" }), asked);
   return live(h("form", { class: "column", onsubmit }), () => [
     list,

@@ -1,19 +1,42 @@
 /** What this browser remembers of its player. Each server's page has a profile of its own. */
 
+/** @typedef {{name: string, token: string, room?: string}} Identity `room` is all that a seat's has */
+
 /**
  * @typedef {object} Profile
- * @property {{name: string, token: string}} [identity]
- * @property {{name: string, token: string}[]} [earlier] replaced identities, which are never lost
+ * @property {Identity} [identity]
+ * @property {Identity[]} [earlier] replaced identities, which are never lost
  * @property {string} [guest] the token with which it watches until it has a name
  * @property {string} [hostKey] from `fowlplay web`, with which it hosts on its machine's network
  * @property {string[]} [hosted] the codes of the latest rooms that it has hosted so
+ * @property {boolean} [hasSeenKeyOffer]
  * @property {Record<string, any>} [choices] the last answers to forms, by field
  */
 
 const KEY = `fowlplay ${location.pathname}`;
 
-/** @type {Profile} */
-let unsaved = {}; // where storage is forbidden or full, the profile lasts as long as the page
+/** @type {Profile} where storage is forbidden or full, the tab's history carries it over a reload */
+let unsaved = history.state?.unsaved ?? {};
+addEventListener("hashchange", () => replaceAddress(""));
+
+/**
+ * Changes the address or the state of this step in the tab's history, and keeps the profile there.
+ * @param {string} address
+ * @param {object} [state]
+ */
+export function replaceAddress(address, state = history.state) {
+  history.replaceState({ ...state, unsaved }, "", address || location.href);
+}
+
+/** Whether the browser stores this site's data. If not, the player goes when the tab does. */
+export function canStore() {
+  try {
+    localStorage.setItem(KEY, localStorage.getItem(KEY) ?? "{}");
+    return true;
+  } catch {
+    return false;
+  }
+}
 
 /** @returns {Profile} */
 export function profile() {
@@ -32,6 +55,7 @@ export function remember(changes) {
   } catch {
     unsaved = { ...unsaved, ...changes };
   }
+  if (JSON.stringify(unsaved) !== JSON.stringify(history.state?.unsaved ?? {})) replaceAddress("");
 }
 
 /**

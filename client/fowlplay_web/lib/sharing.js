@@ -2,7 +2,7 @@
 
 import { connection, listen, persist } from "./connection.js";
 import { attempt, toast } from "./dom.js";
-import { profile, remember } from "./profile.js";
+import { profile, remember, replaceAddress } from "./profile.js";
 import { keyFor } from "./tokens.js";
 
 /** @import { Room } from "./room.js" */
@@ -17,7 +17,7 @@ const CHECK_MS = 10_000;
 export function takeHostKey() {
   const [, ticket] = location.hash.match(/^#\/key\/([\w-]{1,64})$/) ?? [];
   if (ticket) {
-    history.replaceState(null, "", ".");
+    replaceAddress(".");
     persist({ type: "page_key", ticket }).then(
       ({ key }) => remember({ hostKey: key }),
       (refusal) => profile().hostKey || toast(refusal.message),

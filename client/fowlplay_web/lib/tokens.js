@@ -12,7 +12,7 @@ const UNKNOWN = {
 /** @param {string} text */
 const utf8 = (text) => [...new TextEncoder().encode(text)];
 /** @param {number[]} bytes */
-const hex = (bytes) => bytes.map((byte) => byte.toString(16).padStart(2, "0")).join("");
+export const hex = (bytes) => bytes.map((byte) => byte.toString(16).padStart(2, "0")).join("");
 
 /**
  * Returns a key's stand-in for one purpose, from which neither the key nor any other can be had.
@@ -35,17 +35,44 @@ export async function signIn(socket, name, token) {
   const hello = { type: "hello", protocol: 1, name };
   if (!token) return ask(socket, hello);
 
-  const hash = sha256(utf8(token));
-  const nonce = hex([...crypto.getRandomValues(new Uint8Array(16))]);
-  const challenge = { type: "challenge", token_id: hex(hash.slice(0, ID_BYTES)), nonce };
+  const nonce = randomHex(16);
+  const token_id = hex(sha256(utf8(token)).slice(0, ID_BYTES));
+  const challenge = { type: "challenge", token_id, nonce };
   const answer = await ask(socket, challenge);
   if (answer.type !== "ok") return answer;
 
-  const sign = (/** @type {string} */ purpose) =>
-    hmac(hash, utf8(`${purpose} ${nonce} ${answer.nonce}`));
+  const { sign, mask } = exchange(token, nonce, answer.nonce);
   if (answer.proof !== hex(sign("proof"))) return UNKNOWN;
-  const sealed = utf8(token).map((byte, i) => byte ^ sign(`seal${i >> 5}`)[i % 32]);
-  return { ...(await ask(socket, { ...hello, sealed: hex(sealed) })), token };
+  return { ...(await ask(socket, { ...hello, sealed: hex(mask(utf8(token))) })), token };
+}
+
+/**
+ * Says hello with a device code, as `signIn` does with a token.
+ * @param {WebSocket} socket
+ * @param {string} code
+ * @param {string} token a new one, which the code makes its player's
+ */
+export async function useCode(socket, code, token) {
+  return ask(socket, { type: "hello", protocol: 1, name: "", code, token });
+}
+
+/** @param {number} bytes */
+export const randomHex = (bytes) => hex([...crypto.getRandomValues(new Uint8Array(bytes))]);
+
+/**
+ * Returns the functions that sign a word, and that seal or open bytes, under two nonces.
+ * @param {string} token
+ * @param {string} ours
+ * @param {string} theirs
+ */
+export function exchange(token, ours, theirs) {
+  const hash = sha256(utf8(token));
+  const sign = (/** @type {string} */ word) => hmac(hash, utf8(`${word} ${ours} ${theirs}`));
+  const mask = (/** @type {number[]} */ bytes) => {
+    const blocks = Array.from({ length: (bytes.length >> 5) + 1 }, (_, n) => sign(`seal${n}`));
+    return bytes.map((byte, i) => byte ^ blocks[i >> 5][i % 32]);
+  };
+  return { sign, mask };
 }
 
 /**

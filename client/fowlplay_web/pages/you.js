@@ -16,7 +16,7 @@ const DATE = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle
 export async function show() {
   const { identity, guest } = profile();
   const pager = new Pager((after) => connection.ask({ type: "record", after }));
-  if (identity || guest) await pager.load();
+  if (identity ? !identity.room : guest) await pager.load();
 
   /** @param {Muted} muted */
   function muteRow({ player, name }) {
@@ -34,6 +34,8 @@ export async function show() {
       muted.length > 0 && section("Muted", h("ul", { class: "list" }, muted.map(muteRow)));
     const why = "You have no name here yet. You pick one when you first play.";
     if (!identity) return page("You", h("p", {}, why), identityCard(), mutes);
+    const seat = h("a", { href: `#${identity.room}` }, "You have this player's seat in one room.");
+    if (identity.room) return page(identity.name, seat, identityCard());
     return page(
       identity.name,
       section(

@@ -153,7 +153,10 @@ function memberRows(room) {
     };
     const stays = [room.seat, ...state.unremovable].includes(state.members.indexOf(name));
     const remove = h("button", { "aria-label": `Remove ${name}`, onclick }, "Remove");
-    return listRow(name, name, note, room.may("remove") && !stays && remove);
+    const showCode = async () => (await import("./device-code.js")).showCode(room.code, name);
+    const code = h("button", { "aria-label": `A code for ${name}`, onclick: showCode }, "Code");
+    const hasCode = room.seat === CREATOR_SEAT && state.phase !== "over" && note !== "computer";
+    return listRow(name, name, note, hasCode && code, room.may("remove") && !stays && remove);
   });
 }
 

@@ -118,7 +118,7 @@ function otherLinks(links) {
  * Draws a QR code, black on white in either theme.
  * @param {string[]} rows
  */
-function qrCode(rows) {
+export function qrCode(rows) {
   const side = rows.length + 2 * MARGIN;
   const runs = rows.flatMap((row, y) =>
     [...row.matchAll(/1+/g)].map(

@@ -5,10 +5,12 @@ import base64
 import os
 import re
 import sys
+import time
 from collections.abc import Callable, Coroutine, Sequence
 from contextlib import suppress
 from datetime import datetime, timedelta
 from functools import wraps
+from io import StringIO
 from itertools import count
 from math import inf
 from pathlib import Path
@@ -17,8 +19,9 @@ from typing import Any, BinaryIO, NamedTuple
 
 import click
 import msgspec
+import segno
 
-from fowlplay_protocol.codes import PUBLIC_ISLAND, read_code
+from fowlplay_protocol.codes import PUBLIC_ISLAND, device_link, read_code
 from fowlplay_protocol.folders import (
     LOOPBACK_PORT_FILE,
     PORT_FILE,
@@ -51,6 +54,12 @@ _KEY_PREFIX = "fowlplay-key-1:"
 _GAMES = "ended", "room", "game", "name", "player", "bot", "verdict", "about", "rating_change"
 _DATE = click.DateTime(["%Y-%m-%d"])
 _id_flag = click.option("--id", "exactly", is_flag=True, help="WHO is an id, not a name.")
+_server_flag = click.option(
+    "--server",
+    envvar="FOWLPLAY_SERVER",
+    metavar="ADDRESS",
+    help="Where players reach the server. This machine's own needs none.",
+)
 
 
 class Report(NamedTuple):
@@ -63,7 +72,7 @@ _Work = Callable[..., Coroutine[None, None, Report]]
 
 @click.group()
 def admin() -> None:
-    """See who is on, end a room, rename a player, issue a key, or export games."""
+    """See who is on, end a room, rename a player, issue a code or a key, or export games."""
 
 
 def _command(work: _Work) -> _Work:
@@ -173,14 +182,9 @@ async def rename(
 @_command
 @click.argument("who")
 @_id_flag
-@click.option(
-    "--server",
-    envvar="FOWLPLAY_SERVER",
-    metavar="ADDRESS",
-    help="Where players reach the server. This machine's own needs none.",
-)
+@_server_flag
 async def key(database: Database, who: str, exactly: bool, server: str | None) -> Report:
-    """Print a new key for WHO, a player's name or id. Their old key stops working."""
+    """Print a new key for WHO, a player's name or id. Their old keys stop working."""
     page = (server or _own_page(database)).partition("#")[0]
     address = re.sub(r"^http(s?://)", r"ws\1", page).rstrip("/")
     make_output_private()
@@ -194,13 +198,34 @@ async def key(database: Database, who: str, exactly: bool, server: str | None) -
         token = await players.replace_token(store, id)
         _, silent = await give_order(database, store, orders.Disconnect(id), keep=True)
     print(
-        f"This key for {address} is a password. In a browser, pick You and then Use a key."
+        f"This key for {address} is a password. In a browser, pick You and then Use a code or key."
         " In a terminal, run `fowlplay identity import`.",
         file=sys.stderr,
     )
     # It is written as `fowlplay identity export` would print it.
     text = _KEY_PREFIX + base64.urlsafe_b64encode(msgspec.json.encode([address, token])).decode()
     return Report(text, silent and f"{silent} A connection with the old key may still be open.")
+
+
+@_command
+@click.argument("who")
+@_id_flag
+@_server_flag
+async def code(database: Database, who: str, exactly: bool, server: str | None) -> Report:
+    """Print a code that signs WHO in on another device. It works once, for ten minutes."""
+    make_output_private()
+    async with opened(database) as store:
+        id, whom = await _find_player(store, who, exactly)
+        code = await store.devices.new_code(id, time.time())
+    text = f"For {whom}, once, in the next ten minutes. Under You, pick Use a code or key: {code}"
+    with suppress(ValueError):  # with no address, the code can still be typed
+        page = re.sub(
+            r"^(?:ws|http)(s?)://|^", r"http\1://", server or _own_page(database), count=1
+        )
+        link = device_link(page.partition("#")[0].rstrip("/") + "/", code)
+        segno.make_qr(link).terminal(qr := StringIO(), compact=True, border=3)
+        text = f"{qr.getvalue() * sys.stdout.isatty()}{link}\n{text}"
+    return Report(text)
 
 
 def _own_page(database: Database) -> str:

@@ -88,6 +88,7 @@ def set_up_rematch(before: SavedDuel, code: str, result: Result, rng: Random) ->
         level=before.level,
         days=before.days,
         seed=rng.getrandbits(32) if before.level else 0,
+        host=before.host_id,
         follows=Series(code, [who.id for who in players], _wins(before, result)[::-1]),
     )
     if before.initial:

@@ -317,6 +317,10 @@ class DuelRoom(Room):
         return self._duel.former_names
 
     @property
+    def host_id(self) -> str | None:
+        return self._duel.host_id
+
+    @property
     def host_room(self) -> str | None:
         return self._duel.tournament
 

@@ -73,6 +73,7 @@ class SavedDuel(Struct, kw_only=True, omit_defaults=True):
     increment: float = 0
     rated: bool = False
     follows: Series | None = None  # set in a rematch
+    host: str | None = None  # in a rematch, the `host_id` of the first duel
     game: SavedGame | None = None  # from the start on
     ending: Result | None = None  # a result that the rules did not give: time, resignation...
     draw_offer: int | None = None
@@ -105,6 +106,13 @@ class SavedDuel(Struct, kw_only=True, omit_defaults=True):
     @property
     def parent(self) -> str | None:
         return self.follows.code if self.follows else self.tournament
+
+    @property
+    def host_id(self) -> str | None:
+        """Whoever invited a friend to it. Strangers, who meet in public, have no host."""
+        if self.public or self.parent:
+            return self.host
+        return creator.id if (creator := self.seats[self.first_seat]) else None
 
     @property
     def has_computer(self) -> bool:

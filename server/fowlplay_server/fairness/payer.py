@@ -26,7 +26,7 @@ _REASONS = {
     "new_players_per_minute": "Too many new players from your address. Wait a minute.",
     "review_pages_per_minute": "Too many reviews for your address. Wait a moment.",
     "seats_per_minute": "Too many rooms opened or joined from your address. Wait a moment.",
-    "wrong_codes_per_minute": "Too many wrong room codes from your address. Wait a minute.",
+    "wrong_codes_per_minute": "Too many wrong codes from your address. Wait a minute.",
 }
 
 

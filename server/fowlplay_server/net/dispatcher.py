@@ -14,6 +14,7 @@ from fowlplay_protocol.errors import Code, Refusal
 from fowlplay_protocol.requests import Act, Check, Create, Request
 from fowlplay_server.limits import Limits
 from fowlplay_server.net.handlers import HANDLERS
+from fowlplay_server.net.handlers.devices import require_in_reach
 from fowlplay_server.net.plugin import GamePlugin, Handler
 from fowlplay_server.net.session import Session
 from fowlplay_server.storage.store import InDoubt, NoLease, StorageError
@@ -43,6 +44,8 @@ class Dispatcher:
             handler = self.handlers[message["type"]]
             if not (session.greeted or handler.before_hello):
                 raise Refusal(Code.HELLO_FIRST, "Say hello first.")
+            if session.only_room:
+                await require_in_reach(session, message["type"], request)
             await self.run(handler, session, request, id)
         except InDoubt as error:  # neither `ok` nor `error` would be true, so it has to ask again
             log.error("a connection was ended, with its request in doubt: %s", error)

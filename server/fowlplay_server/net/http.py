@@ -18,8 +18,8 @@ _MOST_LINES = 128  # because a parsed header takes far more memory and time than
 
 _HOST = re.compile(r"(\[[\w:.%~-]+\]|[\w.~%!$&'()*+,;=-]*)(:\d*)?", re.ASCII)  # RFC 3986, 3.2.2
 _POLICY = (
-    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self';"
-    " base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; base-uri 'none';"
+    " form-action 'none'; frame-ancestors 'none'; connect-src 'self'"
 )
 
 
@@ -115,6 +115,14 @@ def prefers_gzip(request: Request) -> bool:
             weights[found[1]] = float(found[2] or 1)
     others = weights.get("*", 0)
     return 0 < weights.get("gzip", others) >= weights.get("identity", others)
+
+
+def page_policy(request: Request) -> str:
+    """Returns a policy that names the page's WebSocket, which 'self' leaves out in Safari 15."""
+    host = request.headers.get("Host", "")
+    if re.fullmatch(r"[\w.:-]+", host):
+        return f"{_POLICY} ws://{host} wss://{host}"
+    return f"{_POLICY} ws: wss:" if host.startswith("[") else _POLICY  # it cannot name an IPv6 one
 
 
 def text(status: HTTPStatus, line: str) -> Response:

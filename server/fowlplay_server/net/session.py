@@ -67,6 +67,8 @@ class Session:
         self.socket = socket
         self.decode = codec.decode  # or `decode_json`
         self.player = _NOBODY
+        self.token_hash = b""
+        self.only_room: str | None = None  # if its token came from a host's code for a seat
         self.exchange: Exchange | None = None  # from a `challenge` until the `hello`
         self.rooms: dict[str, None] = {}
         self.message_rate = Bucket(

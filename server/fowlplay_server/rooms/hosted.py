@@ -360,6 +360,10 @@ class HostedRoom(Room):
 
     # Who the host is
 
+    @property
+    def host_id(self) -> str | None:
+        return self._saved.host
+
     def _is_host(self, player: Player) -> bool:
         return player.id in (self._saved.host, self._saved.deputy)
 

@@ -243,6 +243,11 @@ class Room(ABC):
         return {}
 
     @property
+    def host_id(self) -> str | None:
+        """The player who opened it for guests, and can get a device code for any of its seats."""
+        return None
+
+    @property
     def host_room(self) -> str | None:
         """The code of its parent, if whoever is removed there is removed here too."""
         return None

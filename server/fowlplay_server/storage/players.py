@@ -24,13 +24,16 @@ async def register(
     raise Refusal(Code.LIMIT_REACHED, "That name and its variants are taken.", "name_length")
 
 
-async def authenticate(store: Store, token: str, date: float) -> Player:
-    player = await store.player(hash_token(token))
+async def authenticate(store: Store, token: str, date: float) -> tuple[Player, str | None]:
+    """Returns the token's player, and the room if it is good for only one."""
+    player, room = await store.player(hash_token(token)), ""
+    if player is None and (device := await store.devices.find(hash_token(token))):
+        player, room = await store.player_by_id(device[0]), device[1]
     if player is None:
         raise unknown_token()
     with suppress(StorageError):  # a full disk must not keep players from their seats
         await store.mark_seen([player.id], date)
-    return player
+    return player, room or None
 
 
 async def rename(store: Store, id: str, name: str) -> bool:
@@ -39,8 +42,9 @@ async def rename(store: Store, id: str, name: str) -> bool:
 
 
 async def replace_token(store: Store, id: str) -> str:
-    """Returns a new token for the player. The old one stops working."""
+    """Returns a new token for the player. The old ones stop working, on every device."""
     await store.set_token(id, hash_token(token := _new_token()))
+    await store.devices.forget(id)
     return token
 
 

@@ -14,6 +14,7 @@ from fowlplay_server.player import Outcome, Player
 from fowlplay_server.storage.bans import Bans
 from fowlplay_server.storage.chat import ChatStore
 from fowlplay_server.storage.deadlines import Deadline, Deadlines
+from fowlplay_server.storage.devices import Devices
 from fowlplay_server.storage.orders import Orders
 from fowlplay_server.storage.records import Records
 from fowlplay_server.storage.sql import Sql, column
@@ -128,7 +129,7 @@ class Store(Log):
         self._sql = sql
         self.stats = stats
         self.records, self.chat, self.bans = Records(sql), ChatStore(sql), Bans(sql)
-        self.orders, self.deadlines = Orders(sql), Deadlines(sql)
+        self.orders, self.deadlines, self.devices = Orders(sql), Deadlines(sql), Devices(sql)
 
     @abstractmethod
     async def probe(self) -> None:
@@ -260,8 +261,11 @@ class Store(Log):
 
     async def token_hash(self, start: bytes) -> bytes | None:
         """Returns the stored hash that starts with these bytes."""
-        query = "SELECT token_hash FROM players WHERE token_hash BETWEEN ? AND ?"
-        rows = await self._sql.rows(query, start, start.ljust(32, b"\xff"))
+        rows = await self._sql.rows(
+            "SELECT token_hash FROM players WHERE token_hash BETWEEN ? AND ? UNION ALL"
+            " SELECT hash FROM devices WHERE hash BETWEEN ? AND ? AND expires_at IS NULL",
+            *(start, start.ljust(32, b"\xff")) * 2,
+        )
         return rows[0][0] if rows else None
 
     async def player_by_id(self, id: str) -> Player | None:

@@ -95,7 +95,7 @@ async def test_a_server_is_typed_and_a_key_carries_the_player(server, tmp_path, 
     key = file.read_text()
     async with playing(GameLauncher()) as player:
         await player.click("Settings and you")
-        await player.click("Use a key")
+        await player.click("Use a code or key")
         await player.paste(f"{key[:60]}\n{key[60:]}")
         await player.press("enter")
         await player.sees(f"You are Rover, on 127.0.0.1:{server.port}")

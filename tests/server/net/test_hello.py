@@ -19,7 +19,7 @@ def seal(connection, token, nonce="ab" * 16):
 
 def test_hello_gives_a_player_their_name_and_a_token(server):
     welcome = server.connect().ok("hello", protocol=1, name="Ann")
-    assert welcome.keys() == {"type", "id", "player", "name", "token"}
+    assert welcome.keys() == {"type", "id", "player", "name", "token", "only_room"}
     assert welcome["name"] == "Ann"
     assert len(welcome["token"]) >= 32
 

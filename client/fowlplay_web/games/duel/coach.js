@@ -3,7 +3,7 @@
 import { connection } from "../../lib/connection.js";
 import { attempt, dialog, h, redraw } from "../../lib/dom.js";
 import { joined, sentence } from "../../lib/narration.js";
-import { profile, rememberChoice } from "../../lib/profile.js";
+import { profile, rememberChoice, replaceAddress } from "../../lib/profile.js";
 import { includes, yard } from "./board.js";
 import { actionWords, positions } from "./words.js";
 
@@ -88,7 +88,7 @@ export class Coach {
   skipLessons() {
     [this.isGuided, this.#lesson, this.#advice] = [false, "", undefined];
     rememberChoice("guided", null);
-    history.replaceState(null, "", `#${this.room.code}`);
+    replaceAddress(`#${this.room.code}`);
   }
 
   async #fetchAdvice() {

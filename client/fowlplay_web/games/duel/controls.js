@@ -189,6 +189,17 @@ export function endings(room) {
 }
 
 /**
+ * Returns the way for a host to bring their friend back, if the duel is one between friends.
+ * @param {Room<DuelState>} room
+ */
+function seatCode({ code, seat, state }) {
+  const name = seat !== null && state.chickens[1 - seat]?.name;
+  if (!name || state.rated || state.tournament || state.level) return [];
+  const run = async () => (await import("../../parts/device-code.js")).showCode(code, name);
+  return [{ label: `A code for ${name}'s seat`, run }];
+}
+
+/**
  * Returns the view of the button that opens the list of `endings`, and binds their keys.
  * @param {Room<DuelState>} room
  * @param {Coach} coach
@@ -202,7 +213,8 @@ export function menuButton(room, coach, signal) {
 
   function open() {
     const skip = { label: "Skip the guide", run: () => coach.skipLessons() };
-    const entries = [...(coach.isTeaching ? [skip] : []), ...endings(room)].map(({ label, run }) =>
+    const all = [...(coach.isTeaching ? [skip] : []), ...endings(room), ...seatCode(room)];
+    const entries = all.map(({ label, run }) =>
       button(label, () => {
         box.close();
         return run();

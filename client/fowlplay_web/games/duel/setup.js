@@ -5,7 +5,7 @@ import { connection, listen, Refusal, serverInfo } from "../../lib/connection.js
 import { h, live, once, redraw, reroute } from "../../lib/dom.js";
 import { createRoom, form, page, radios, remembered } from "../../lib/forms.js";
 import { capitalised, joined, names, sentence } from "../../lib/narration.js";
-import { profile } from "../../lib/profile.js";
+import { profile, replaceAddress } from "../../lib/profile.js";
 import { setupPage } from "../../lib/setup.js";
 import { minutes } from "../../lib/timers.js";
 import { portrait } from "./art.js";
@@ -109,7 +109,7 @@ function guidePage() {
  * @param {object | null} search
  */
 function setSearch(search) {
-  history.replaceState({ search }, "");
+  replaceAddress("", { search });
   reroute();
 }
 

@@ -1,7 +1,7 @@
 """The handlers of the requests that all games have. A game's plugin can add its own."""
 
 from fowlplay_protocol import requests
-from fowlplay_server.net.handlers import exports, games, greeting, invites, rooms, social
+from fowlplay_server.net.handlers import devices, exports, games, greeting, invites, rooms, social
 from fowlplay_server.net.plugin import Handler
 
 HANDLERS = [
@@ -9,6 +9,7 @@ HANDLERS = [
     Handler(requests.Challenge, greeting.challenge, before_hello=True),
     Handler(requests.Ping, greeting.ping, read_only=True, price=0, before_hello=True),
     Handler(requests.Preview, rooms.preview, read_only=True, price=500, before_hello=True),
+    Handler(requests.AskDeviceCode, devices.device_code, price=5000),
     Handler(requests.Info, greeting.info, price=500),
     Handler(requests.Share, greeting.share),
     Handler(requests.AskPageKey, invites.page_key),

@@ -6,6 +6,7 @@ from math import inf
 from fowlplay_protocol import requests
 from fowlplay_protocol.errors import Refusal
 from fowlplay_protocol.replies import OwnGame, OwnGames
+from fowlplay_server.net.handlers.devices import is_in_reach
 from fowlplay_server.net.session import Session
 from fowlplay_server.rooms.room import Room
 from fowlplay_server.storage.store import NotOwner
@@ -24,6 +25,8 @@ async def games(session: Session, request: requests.Games) -> OwnGames:
         date = round(calendar.date(calendar.now(due)))
         found.append(OwnGame(code, game, phase, bool(my_turn), about, date, resting=True))
     session.payer.charge_cpu(_LINE_US * len(found), 0, manager.clock.now())
+    if session.only_room:
+        found = [game for game in found if await is_in_reach(session, game.room)]
     return OwnGames(sorted(found, key=lambda game: (not game.my_turn, game.due or inf)))
 
 

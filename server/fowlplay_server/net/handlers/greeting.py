@@ -4,6 +4,7 @@ from fowlplay_protocol import PROTOCOL_VERSION, requests, tokens
 from fowlplay_protocol.errors import Code, Refusal
 from fowlplay_protocol.replies import Proof, ServerInfo, Shared, Welcome
 from fowlplay_protocol.text import TooLong, clean_name
+from fowlplay_server.net.handlers import devices
 from fowlplay_server.net.session import Session
 from fowlplay_server.storage import players
 
@@ -29,7 +30,9 @@ async def hello(session: Session, request: requests.Hello) -> Welcome:
     if request.protocol != PROTOCOL_VERSION:
         reason = f"This server speaks protocol {PROTOCOL_VERSION}, not {request.protocol}."
         raise Refusal(Code.UNSUPPORTED_PROTOCOL, reason)
-    player = await players.authenticate(store, token, clock.date()) if token else None
+    if request.code is not None:
+        await devices.use_code(session, request.code, token)
+    player, room = await players.authenticate(store, token, clock.date()) if token else (None, None)
     if await store.bans.covers(player.id if player else "", session.address):
         raise Refusal(Code.BANNED, "The server's operator has banned you.")
     if player is None:
@@ -38,8 +41,9 @@ async def hello(session: Session, request: requests.Hello) -> Welcome:
             store, name, request.bot, limits.name_length, clock.date()
         )
     session.player, session.exchange = player, None
+    session.token_hash, session.only_room = tokens.hash_token(token), room
     session.payer.identify(player.id)
-    return Welcome(player.id, player.name, "" if request.sealed else token)
+    return Welcome(player.id, player.name, "" if request.sealed else token, room)
 
 
 def _unseal(session: Session, sealed: str) -> str:

@@ -19,7 +19,7 @@ async def invite(session: Session, request: AskInvite) -> Invitation:
     shared = await session.owner.share_for_page(code, request) if session.owner else None
     pages = shared.pages if shared else [session.context.public_url or request.page]
     links = [f"{page}#{code}" for page in pages]
-    return Invitation(links, _qr_rows(links[0]), shared.notes if shared else [])
+    return Invitation(links, qr_rows(links[0]), shared.notes if shared else [])
 
 
 async def page_key(session: Session, request: AskPageKey) -> PageKey:
@@ -29,7 +29,7 @@ async def page_key(session: Session, request: AskPageKey) -> PageKey:
 
 
 @lru_cache(maxsize=64)
-def _qr_rows(link: str) -> list[str]:
+def qr_rows(link: str) -> list[str]:
     # Any mask is valid, and trying all eight for the best would hold up the event loop.
     matrix = segno.make_qr(link, mask=2).matrix
     return ["".join(map(str, row)) for row in matrix]

@@ -38,6 +38,7 @@ _TABLES = [
     Table("mutes", "player, muted", "player, muted"),
     Table("deadlines", "room, player, due, phase, my_turn, about", "room, player"),
     Table("uptime", "id, downtime, alive_at", "id"),
+    Table("devices", "hash, player, room, expires_at", "hash"),
     Table("bans", "banned, at", "banned"),
     Table("orders", "id, body", "id"),  # their answers were for a command that has ended
 ]

@@ -170,6 +170,16 @@ MIGRATIONS = [
     CREATE INDEX deadlines_in_order ON deadlines (due);
     CREATE INDEX deadlines_by_player ON deadlines (player, my_turn DESC, due);
     CREATE TABLE uptime (id int PRIMARY KEY, downtime float8 NOT NULL, alive_at float8 NOT NULL);
+
+    -- storage/devices.py says what this holds.
+    CREATE TABLE devices (
+        hash bytea PRIMARY KEY,
+        player text COLLATE "C" NOT NULL REFERENCES players ON DELETE CASCADE,
+        room text NOT NULL,
+        expires_at float8
+    );
+    CREATE INDEX devices_by_player ON devices (player);
+    CREATE INDEX device_codes ON devices (expires_at) WHERE expires_at IS NOT NULL;
     """,
 ]
 

@@ -142,6 +142,18 @@ MIGRATIONS = [
     CREATE INDEX deadlines_in_order ON deadlines (due);
     CREATE INDEX deadlines_by_player ON deadlines (player, my_turn DESC, due);
     CREATE TABLE uptime (id INTEGER PRIMARY KEY, downtime REAL NOT NULL, alive_at REAL NOT NULL);
+
+    -- storage/devices.py says what this holds.
+    CREATE TABLE devices (
+        hash BLOB PRIMARY KEY,
+        player TEXT NOT NULL,
+        room TEXT NOT NULL,
+        expires_at REAL
+    ) WITHOUT ROWID;
+    CREATE TRIGGER forget_devices AFTER DELETE ON players
+    BEGIN DELETE FROM devices WHERE player = old.id; END;
+    CREATE INDEX devices_by_player ON devices (player);
+    CREATE INDEX device_codes ON devices (expires_at) WHERE expires_at IS NOT NULL;
     """,
 ]
 
