@@ -69,7 +69,7 @@ class TournamentState(HostedState, frozen=True, kw_only=True, tag="tournament"):
     clock: TimeControl | None = None
     bots: bool = True  # whether bots may enter
     stage: Stage | None = None
-    ms_left: int | None = None  # of a break
+    ms_left: int | None = None  # of a break, or until it ends with too few
     paused: bool = False
     takes_entrants: bool = False
     host_plays: bool = False

@@ -118,6 +118,8 @@ class Judge:
             elif event["kind"] == "ended" and self.states[code]["phase"] == "waiting":
                 self.require(now >= self.changed_at[code] + WAITING, "a room waits for its host")
                 self._require_listed(code, state["members"][0], now)
+            elif event["kind"] == "ended" and self.states[code].get("stage") == "too_few":
+                self._judge_early_end(code, now)
         if update["events"][0]["kind"] != "host_changed":
             self.changed_at[code] = now
         self.states[code] = state
@@ -127,6 +129,14 @@ class Judge:
         if name in (listed := self.listed.get(code, ())):
             due = listed[name]
             self.require(due and due <= now + ROUNDING, "the list of games has the deadline")
+
+    def _judge_early_end(self, code, now):
+        for person in self.people.values():
+            self._require_listed(code, person.name, now)
+            if not person.seconds_gone(code):
+                seen, at = person.states[code]
+                ends = inf if seen["ms_left"] is None else at + seen["ms_left"] / 1000
+                self.require(ends <= now + 0.001, "a tournament counts down to an early end")
 
     def _judge_round(self, code, state, loser, now):
         self._require_listed(code, loser.name, now)

@@ -81,7 +81,8 @@ class TournamentRoom(HostedRoom):
 
     def view(self, now: float) -> TournamentState:
         saved, options, stage = self._saved, self._saved.options, self._stage
-        seconds = max(0, self._since + options.pause_seconds - now)
+        ends = self._game_deadline() if stage == "too_few" else self._since + options.pause_seconds
+        is_timed = stage in ("break", "too_few") and not saved.paused
         has_space = len(saved.entrants) < MOST_ENTRANTS
         return TournamentState(
             phase=self.phase,
@@ -95,7 +96,7 @@ class TournamentRoom(HostedRoom):
             clock=options.clock,
             bots=options.bots,
             stage=stage,
-            ms_left=round(seconds * 1000) if stage == "break" and not saved.paused else None,
+            ms_left=max(0, round((ends - now) * 1000)) if is_timed else None,
             paused=saved.paused,
             takes_entrants=has_space and self.phase != "over" and not self._why_too_late(),
             members=tuple(who.name if who else None for who in self.seats),

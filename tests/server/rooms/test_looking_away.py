@@ -26,6 +26,7 @@ KINDS = {
     "party": ("party", {"fill_to": 2, "rounds": 6, "tick_ms": 250}, SHORT_WAITS),
     "lesson": ("party", {"host_plays": False, "rounds": 2}, (*WAITS, 1000)),
     "tournament": ("tournament", {"clock": CLOCK, "host_plays": True, "rounds": 4}, WAITS),
+    "dwindling": ("tournament", {"host_plays": True, "rounds": 9}, (*WAITS, 500, 1000)),
     "with a computer": ("tournament", {"computers": ["easy"], "rounds": 4}, WAITS),
 }
 
@@ -212,6 +213,7 @@ def never_due(progress):
         ("island", HostedRoom, "deadline", early, "a room waits for its host"),
         ("party", HostedRoom, "deadline", early, "a party's timer is true"),
         ("party", PartyRoom, "_grace_ends", graceless, "a party gives its grace"),
+        ("dwindling", HostedRoom, "deadline", early, "a tournament counts down to an early end"),
         ("tournament", TournamentRoom, "rejoin", lambda _: Room.rejoin, "an entrant comes back in"),
     ],
 )

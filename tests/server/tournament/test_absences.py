@@ -106,6 +106,7 @@ def test_two_no_shows_hold_the_round_for_two_minutes_and_score_nothing(server):
 
     assert event.state["pairings"][0]["points"] == [0, 0]
     assert (event.state["stage"], sitting_out(event)) == ("too_few", {"P1", "P2"})
+    assert event.state["ms_left"] == 910_000
     server.clock.advance(1000)
     assert (event.state["phase"], event.state["rounds"]) == ("over", 1)
 

@@ -1,6 +1,7 @@
 """A tournament in plain mode. While a board is visited, its duel prints and takes the words."""
 
 import asyncio
+import math
 from contextlib import suppress
 
 from msgspec.structs import replace
@@ -66,6 +67,7 @@ class PlainTournament(HostedPlainRoom[TournamentState]):
             say(text.pairings_list(state))
         say(sentence("tournament.stage", state))
         self._remind_if_out()
+        self._warn_of_the_end(state)
 
     def show_update(self, update: Update[TournamentState]) -> None:
         state, kinds = update.state, set(map(type, update.events))
@@ -83,6 +85,11 @@ class PlainTournament(HostedPlainRoom[TournamentState]):
             say(sentence("tournament.stage", state))
         if self.room.seat is not None and SatOut(self.room.seat, on=True) in update.events:
             self._remind_if_out()
+        self._warn_of_the_end(state)
+
+    def _warn_of_the_end(self, state: TournamentState) -> None:
+        if state.stage == "too_few" and state.ms_left is not None:
+            say(f"With fewer than two in, it ends in {math.ceil(state.ms_left / 60_000)} min.")
 
     def _print_standings(self, state: TournamentState) -> None:
         explain(text.standings_table(state))

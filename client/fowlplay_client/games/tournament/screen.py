@@ -104,6 +104,8 @@ class TournamentScreen(HostedScreen[TournamentState]):
             return chip("CALLED OFF", MUTED), stage
         if state.phase == "over":
             return chip("FINISHED", YOLK), place or stage
+        if state.stage == "too_few" and state.ms_left is not None:
+            return chip(f"ENDS IN {math.ceil(seconds_left(self.room) / 60)} MIN", ALARM), stage
         if entrant and entrant.sits_out:
             return chip("SITTING OUT", ALARM), sentence("tournament.sits_out")
         if state.stage == "duels":

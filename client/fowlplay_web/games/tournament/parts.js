@@ -33,7 +33,8 @@ export function stage(room, isTimed) {
   const seconds = isTimed && state.ms_left !== null && secondsLeft(room, state.ms_left);
   const words = joined(
     room.may("start") ? "Start when all are in." : sentence("tournament.stage", state),
-    seconds && `The next begins in ${seconds} s.`,
+    seconds && state.stage === "break" && `The next begins in ${seconds} s.`,
+    seconds && state.stage === "too_few" && `It ends in ${Math.ceil(seconds / 60)} min.`,
     state.paused && state.stage === "duels" && "Then a pause.",
   );
   return h("h2", { class: "stage-line" }, words);
