@@ -1,11 +1,12 @@
 // Written by tests/web/message_types.py, from the protocol's structs.
 export interface Abort { kind: "abort" }
 export interface Accepted { seq: number }
-export interface Act { type: "act"; room: string; action: Abort | AddAnimal | Admit | Claim | Draw | Finish | Fire | Move | Pause | PlaceCats | PlanRoute | PlayOut | Remove | Resign | SetEntry | SitOut | Special | Start | Turn; ply?: null | number }
+export interface Act { type: "act"; room: string; action: Abort | AddAnimal | Admit | Claim | Draw | Finish | Fire | Move | Pause | PlaceCats | PlanRoute | PlayOut | Remove | RemoveAnimal | Resign | SetEntry | SitOut | Special | Start | Turn; ply?: null | number }
 export interface AddAnimal { kind: "add_animal"; name: string; row: number; col: number; moves: string }
 export interface Admit { kind: "admit"; name: string }
 export interface Advice { ply: number; action: Fire | Move | Special | Turn; why: string }
 export interface AnimalAdded { kind: "animal_added"; name: string; seat: number }
+export interface AnimalRemoved { kind: "animal_removed"; name: string; seat: number }
 export interface AnimalState { name: string; row: number; col: number; fate: "drowned" | "eaten" | "escaped" | "starved" | null; seat: null | number; walked: string }
 export interface ApplicantsChanged { kind: "applicants_changed" }
 export interface AskDeviceCode { type: "device_code"; nonce: string; proof: string; page?: null | string; room?: null | string; name?: string }
@@ -20,7 +21,7 @@ export interface Burned { kind: "burned"; seat: number; struck: [number, number]
 export interface Challenge { type: "challenge"; token_id: string; nonce: string }
 export interface Chat { lines: Array<ChatLine> }
 export interface ChatLine { line: string; at: number; player: string; name: string; seat: null | number; text: string }
-export interface Check { type: "check"; room: string; action: Abort | AddAnimal | Admit | Claim | Draw | Finish | Fire | Move | Pause | PlaceCats | PlanRoute | PlayOut | Remove | Resign | SetEntry | SitOut | Special | Start | Turn; ply?: null | number }
+export interface Check { type: "check"; room: string; action: Abort | AddAnimal | Admit | Claim | Draw | Finish | Fire | Move | Pause | PlaceCats | PlanRoute | PlayOut | Remove | RemoveAnimal | Resign | SetEntry | SitOut | Special | Start | Turn; ply?: null | number }
 export interface ChickenState { name: string; breed: string; row: number; col: number; facing: "down" | "left" | "right" | "up"; hp: number; max_hp: number; aim: Array<[number, number]>; specials_left: number; special: null | string; status: Array<string>; bot: boolean; idle_warning: boolean; fuse: Array<[number, number]>; on_target: boolean; hits_taken: number; conditions: Record<string, number> }
 export interface Claim { kind: "claim" }
 export interface Create { type: "create"; game: string; options?: Record<string, any> | null; breed?: null | string; key?: null | string }
@@ -91,6 +92,7 @@ export interface RecordRequest { type: "record"; after?: null | number }
 export interface RecordPage { ratings: Array<Rating>; games: Array<PastGame>; next: null | number; muted: Array<Muted> }
 export interface Rematch { next: string; offered_by: null | number; started: boolean }
 export interface Remove { kind: "remove"; name: string }
+export interface RemoveAnimal { kind: "remove_animal"; name: string }
 export interface Removed { kind: "removed"; name: string }
 export interface Renamed { kind: "renamed"; name: string }
 export interface Resign { kind: "resign" }
@@ -98,7 +100,7 @@ export interface Result { winner: null | number; reason: string }
 export interface Review { type: "review"; room: string; ply?: number }
 export interface ReviewPage { marks: Array<Mark>; next: null | number; turns: number; summary: null | string }
 export interface RoomPage { rooms: Array<RoomSummary>; next: null | string }
-export interface RoomSummary { room: string; game: string; phase: "over" | "playing" | "waiting"; players: Array<string>; watchers: number; seated: number }
+export interface RoomSummary { room: string; game: string; phase: "over" | "playing" | "waiting"; players: Array<string>; watchers: number; seated: number; about: string; shut: boolean }
 export interface RoundBegan { kind: "round_began"; round: number; keeper: number }
 export interface RoundOpened { kind: "round_opened"; round: number }
 export interface RoundOverran { kind: "round_overran" }
@@ -119,7 +121,7 @@ export interface Shortened { kind: "shortened" }
 export interface SitOut { kind: "sit_out"; on: boolean }
 export interface Snapshot { room: string; seat: null | number; seq: number; state: DuelState | IslandState | PartyState | TournamentState; presence: Presence; mine: Record<string, any> | null; rematch: Rematch | null }
 export interface Special { kind: "special" }
-export interface Standing { room: string; game: string; phase: "over" | "playing" | "waiting"; seat: null | number; present: boolean; free_seat: boolean; mine: Record<string, any> | null }
+export interface Standing { room: string; game: string; phase: "over" | "playing" | "waiting"; seat: null | number; present: boolean; free_seat: boolean; mine: Record<string, any> | null; why_no_seat: null | string }
 export interface Start { kind: "start" }
 export interface Started { kind: "started"; countdown_ms: number }
 export interface Stepped { kind: "stepped"; name: string; move: string }
@@ -135,7 +137,7 @@ export interface WalledOff { kind: "walled_off"; winner: number }
 export interface Watch { type: "watch"; room: string; hidden?: boolean }
 export interface Welcome { player: string; name: string; token: string; only_room: null | string }
 export type Request = Hello | Challenge | AskDeviceCode | Info | Ping | Preview | Create | Join | Watch | Unwatch | Games | Peek | Act | Leave | ListRooms | History | Hint | Review | AskScorecard | Export | Share | AskInvite | AskPageKey | LoadBreed | FollowLobby | Queue | Unqueue | AskRematch | Say | ReadChat | Mute | Leaderboard | RecordRequest | Check;
-export type Action = Move | Fire | Turn | Special | Resign | Draw | Claim | PlayOut | Abort | Start | Remove | SetEntry | Admit | Pause | Finish | AddAnimal | PlaceCats | PlanRoute | SitOut;
+export type Action = Move | Fire | Turn | Special | Resign | Draw | Claim | PlayOut | Abort | Start | Remove | SetEntry | Admit | Pause | Finish | AddAnimal | RemoveAnimal | PlaceCats | PlanRoute | SitOut;
 export type State = DuelState | IslandState | PartyState | TournamentState;
-export type GameEvent = Joined | Left | Started | Ended | Renamed | HostChanged | EntryChanged | ApplicantsChanged | Paused | Shortened | Moved | Turned | Fired | Burned | Hit | Pushed | UsedSpecial | Healed | Idled | OfferedDraw | PlayingOut | WalledOff | AnimalAdded | Stepped | MetFate | Removed | RoundBegan | GotReady | WalkBegan | RoundScored | RoundPaired | RoundOpened | RoundOverran | BoardScored | SatOut;
+export type GameEvent = Joined | Left | Started | Ended | Renamed | HostChanged | EntryChanged | ApplicantsChanged | Paused | Shortened | Moved | Turned | Fired | Burned | Hit | Pushed | UsedSpecial | Healed | Idled | OfferedDraw | PlayingOut | WalledOff | AnimalAdded | AnimalRemoved | Stepped | MetFate | Removed | RoundBegan | GotReady | WalkBegan | RoundScored | RoundPaired | RoundOpened | RoundOverran | BoardScored | SatOut;
 export interface Replies { hello: Welcome; challenge: Proof; ping: unknown; preview: Previewed; device_code: Sealed; info: ServerInfo; share: Shared; page_key: PageKey; invite: Invitation; create: Snapshot; join: Snapshot; watch: Snapshot; unwatch: unknown; games: OwnGames; peek: Standing; act: Accepted; check: unknown; leave: unknown; history: HistoryPage; export: ExportPage; list: RoomPage; lobby: RoomPage; unqueue: unknown; say: unknown; chat: Chat; mute: unknown; record: RecordPage; rematch: Snapshot; hint: Advice; review: ReviewPage; queue: Queued; leaderboard: LeaderboardPage; load_breed: LoadedBreed; scorecard: Scorecard }

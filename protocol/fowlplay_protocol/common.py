@@ -48,7 +48,7 @@ class SetEntry(Action, frozen=True, tag="set_entry"):
 
 
 class Admit(Action, frozen=True, tag="admit"):
-    """The host gives an applicant a seat. `Remove` turns one down."""
+    """The host gives an applicant a seat. `Remove` turns one down, which this undoes."""
 
     name: str
 

@@ -136,6 +136,11 @@ class AnimalAdded(Event, frozen=True, tag="animal_added"):
     seat: int
 
 
+class AnimalRemoved(Event, frozen=True, tag="animal_removed"):
+    name: str
+    seat: int
+
+
 class Stepped(Event, frozen=True, tag="stepped"):
     name: str
     move: str

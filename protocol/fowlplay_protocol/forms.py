@@ -16,6 +16,7 @@ from fowlplay_protocol.common import HostedOptions, Options
 from fowlplay_protocol.duel import DuelOptions, Level, TimeControl
 from fowlplay_protocol.island import IslandOptions
 from fowlplay_protocol.island_layout import SIZES, STEPS
+from fowlplay_protocol.narration import clock_name
 from fowlplay_protocol.party import PartyOptions
 from fowlplay_protocol.tournament import TournamentOptions
 
@@ -101,7 +102,7 @@ def _each(values: Iterable[Any], label: str = "{}") -> list[Choice]:
 
 
 def _clocks(*clocks: TimeControl) -> list[Choice]:
-    return [Choice(c, f"{c.initial / 60:g} min + {c.increment:g} s") for c in clocks]
+    return [Choice(c, clock_name(c.initial, c.increment)) for c in clocks]
 
 
 _duel = partial(_option, DuelOptions)

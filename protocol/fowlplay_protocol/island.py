@@ -45,6 +45,12 @@ class AddAnimal(Action, frozen=True, tag="add_animal"):
     moves: str
 
 
+class RemoveAnimal(Action, frozen=True, tag="remove_animal"):
+    """A member takes back an animal of theirs, for good or to correct it."""
+
+    name: str
+
+
 class AnimalState(Struct, frozen=True, kw_only=True):
     name: str
     row: int

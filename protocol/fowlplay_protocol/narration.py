@@ -41,6 +41,10 @@ def counted(number: float, noun: str) -> str:
     return f"{number:g} {noun}{'s' * (number != 1)}"
 
 
+def clock_name(initial: float, increment: float) -> str:
+    return f"{initial / 60:.3g} min + {increment:g} s"
+
+
 def game_name(state: State) -> str:
     return str(state.__struct_config__.tag)
 

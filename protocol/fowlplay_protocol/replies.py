@@ -83,6 +83,7 @@ class Standing(Struct, frozen=True):
     present: bool  # the asker is in the room now, on some connection
     free_seat: bool
     mine: dict[str, Any] | None = None  # as in a snapshot
+    why_no_seat: str | None = None  # a sentence, if the asker has none and would get none
 
 
 class OwnGame(Struct, frozen=True):
@@ -120,6 +121,8 @@ class RoomSummary(Struct, frozen=True):
     players: list[str]  # the first four
     watchers: int
     seated: int  # how many players there are
+    about: str = ""  # its rules and its pace, in words
+    shut: bool = False  # it waits, but is full or closed
 
 
 class RoomPage(Struct, frozen=True):

@@ -9,7 +9,7 @@ from msgspec import Meta, Struct
 from fowlplay_protocol.common import Abort, HostAction
 from fowlplay_protocol.duel import Claim, Draw, PlayOut, Resign, TurnAction
 from fowlplay_protocol.formats import Format
-from fowlplay_protocol.island import AddAnimal
+from fowlplay_protocol.island import AddAnimal, RemoveAnimal
 from fowlplay_protocol.party import PartyAction
 from fowlplay_protocol.tournament import SitOut
 
@@ -22,6 +22,7 @@ AnyAction = (
     | Abort
     | HostAction
     | AddAnimal
+    | RemoveAnimal
     | PartyAction
     | SitOut
 )

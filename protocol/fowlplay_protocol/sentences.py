@@ -69,6 +69,7 @@ SENTENCES: dict[str, Wording] = {
     "event.playing_out": "{seat:name} lets the computer finish for them.",
     "event.draw_offered": "{seat:name} offers a draw.",
     "event.animal_added": "{seat:name} brings {name}.",
+    "event.animal_removed": "{seat:name} takes {name} back.",
     "event.stepped": "",  # the board shows it
     "event.fate": {f"fate={fate}": f"{{name}}: {text}" for fate, text in FATE_MESSAGES.items()},
     "event.round_began": "Round {round} of {rounds}: {keeper:name} keeps the cats.",
@@ -176,9 +177,17 @@ SENTENCES: dict[str, Wording] = {
     "applied": "The host has been asked to let you in.",
     "declined": "The host has not let you in.",
     "held": {
-        "game=tournament": "The host has paused the tournament before the next round.",
+        "game=tournament": {
+            "round={rounds}": "This round is the last, so the host's pause holds nothing up.",
+            "else": "The host has paused the tournament before the next round.",
+        },
         "else": "The host has paused the game.",
     },
+    "ask.entry": {
+        "entry=open": "This admits all who wait ({applicants}), whatever their names.",
+        "else": "This turns away all who wait ({applicants}).",
+    },
+    "last_round": {"round={rounds}": "This round is the last."},
     "keepers": {"keepers": "Next to hide the cats: {keepers:name}."},
     "party.stage": {
         "phase=over": "{>result}",

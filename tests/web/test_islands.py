@@ -104,7 +104,7 @@ async def test_a_host_sets_up_an_island_adds_animals_in_every_way_and_starts(web
     await page.get_by_label("Row,column").fill("3,5")
     await page.get_by_label("4 moves").fill("r r u l")
     await press(page, "Add animal")
-    await expect(page.locator("#toast")).to_contain_text("cat")
+    await expect(page.locator("form .problem")).to_contain_text("cat")
     await page.get_by_label("Row,column").fill("2,2")
     await page.keyboard.press("Enter")
     await expect(animals).to_have_count(3)

@@ -142,6 +142,7 @@ async def test_a_host_opens_it_approves_names_pauses_finishes_and_downloads(web)
     host = await web.page(server, "#/tournament/host", DESKTOP)
     await host.get_by_label("Your name").fill("Tess")
     await host.get_by_role("group", name="Computer chickens").get_by_label("1", exact=True).check()
+    await host.get_by_role("group", name="Rounds").get_by_label("3", exact=True).check()
     await host.get_by_label("I approve each name").check()
     assert await serious_faults(host) == []
     await press(host, "Open the tournament")

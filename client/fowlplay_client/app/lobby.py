@@ -15,7 +15,7 @@ from fowlplay_client.screens.page import Page
 from fowlplay_client.screens.palette import MUTED
 from fowlplay_client.screens.widgets import Key, TextView
 from fowlplay_client.session.tasks import watching_link
-from fowlplay_client.session.text import room_players
+from fowlplay_client.session.text import room_line
 from fowlplay_protocol.codes import PUBLIC_ISLAND
 from fowlplay_protocol.replies import RoomSummary
 from fowlplay_protocol.text import printable
@@ -75,10 +75,10 @@ class Lobby(ListForm):
 
 def _can_join(room: RoomSummary) -> bool:
     is_late = room.phase == "playing" and room.game in GAMES and GAMES[room.game].takes_latecomers
-    return (room.phase == "waiting" or is_late) and room.room != PUBLIC_ISLAND
+    return (room.phase == "waiting" or is_late) and room.room != PUBLIC_ISLAND and not room.shut
 
 
 def _row(room: RoomSummary) -> Text:
     between = GAMES[room.game].between_players if room.game in GAMES else ", "
-    players = room_players(room, between) or "-"
+    players = room_line(room, between) or "-"
     return Text(printable(_ROW.format(room.room, room.game, room.phase, room.watchers, players)))

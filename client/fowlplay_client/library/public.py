@@ -7,7 +7,7 @@ from fowlplay_client.library.websocket import Unreachable
 from fowlplay_protocol.common import Abort, Admit, Finish, Pause, SetEntry
 from fowlplay_protocol.duel import Claim, Draw, DuelState, Fire, Move, Resign, Special, Turn
 from fowlplay_protocol.errors import Refusal
-from fowlplay_protocol.island import AddAnimal, IslandState, Remove, Start
+from fowlplay_protocol.island import AddAnimal, IslandState, Remove, RemoveAnimal, Start
 from fowlplay_protocol.party import PartyState, PlaceCats, PlanRoute
 from fowlplay_protocol.replies import Presence, Update
 from fowlplay_protocol.social import ChatLine, Rematch
@@ -36,6 +36,7 @@ __all__ = [
     "Refusal",
     "Rematch",
     "Remove",
+    "RemoveAnimal",
     "Resign",
     "Room",
     "SetEntry",

@@ -137,10 +137,10 @@ class Room(Generic[S]):
         """Returns the coach's advice for this turn, in a duel against the computer."""
         return await self._connection.request(Hint(self.code), Advice)
 
-    async def applicants(self) -> list[str]:
+    async def applicants(self, *, declined: bool = False) -> list[str]:
         """Returns the names that wait for approval. The host gets all, and an applicant theirs."""
         standing = await self._connection.request(Peek(self.code), Standing)
-        return list((standing.mine or {}).get("applicants", []))
+        return list((standing.mine or {}).get("declined" if declined else "applicants", []))
 
     async def scorecard(self, name: str) -> Scorecard:
         """Returns the rounds of a tournament's entrant, and what each adds to their tie-breaks."""

@@ -72,6 +72,10 @@ class HostedPlainRoom(PlainRoom[S]):
         elif word == "entry":
             if choice not in get_args(Entry):
                 raise ValueError("Say which: entry open, entry approve or entry closed.")
+            if choice != "approve" and is_typed() and {*await room.applicants()} - {*self._listed}:
+                raise ValueError(
+                    f"{sentence('ask.entry', room.state, entry=choice)} Type names first."
+                )
             await room.act(SetEntry(cast(Entry, choice)))
         elif word == "names":
             await self._list_applicants()

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Sequence
 
-from fowlplay_client.session.text import room_players
+from fowlplay_client.session.text import room_line
 from fowlplay_protocol.common import Square
 from fowlplay_protocol.duel import BreedInfo
 from fowlplay_protocol.replies import RoomSummary
@@ -12,7 +12,7 @@ from fowlplay_protocol.social import PastGame, Rating
 
 def rooms_table(rooms: Sequence[RoomSummary]) -> str:
     rows = [("ROOM", "GAME", "PHASE", "WATCHING", "PLAYERS")]
-    rows += [(r.room, r.game, r.phase, str(r.watchers), room_players(r)) for r in rooms]
+    rows += [(r.room, r.game, r.phase, str(r.watchers), room_line(r)) for r in rooms]
     return lines("{:<10}{:<12}{:<9}{:<10}{}", rows)
 
 

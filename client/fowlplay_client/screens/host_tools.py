@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 from rich.text import Text
 from textual.binding import Binding, BindingType
 
-from fowlplay_client import Admit, Finish, Pause, Remove, Room, SetEntry
+from fowlplay_client import Admit, Finish, Pause, Remove, Room, SetEntry, TournamentState
 from fowlplay_client.screens.dialog import Confirm, ListForm
 from fowlplay_client.screens.identity import seat_code_form
 from fowlplay_client.screens.page import Page
@@ -41,13 +41,14 @@ class HostTools(ListForm):
     def _offered(self) -> Iterator[tuple[str, Callable[[], Page | None]]]:
         opened, state, send = self._opened, self._opened.room.state, self._send
         offers = opened.room.offers
-        if "pause" in offers:
+        holds_nothing = isinstance(state, TournamentState) and opened.is_last_round
+        if "pause" in offers and not holds_nothing:
             yield "Go on" if state.paused else "Pause", partial(send, Pause(not state.paused))
-        if state.applicants:
+        if state.applicants or ("admit" in offers and state.entry == "approve"):
             yield "See the names that wait", partial(ApplicantsForm, opened.room)
         for entry, title in _ENTRIES.items():
             if "admit" in offers and entry != state.entry:
-                yield title, partial(send, SetEntry(entry))
+                yield title, partial(self._set_entry, entry)
         if opened.removable:
             yield "Remove a member", partial(RemoveForm, opened)
         if opened.is_creator:
@@ -56,6 +57,13 @@ class HostTools(ListForm):
             question = f"End it {when}, with the points as they stand then?"
             end = partial(send, Finish(at_once))
             yield f"End it {when}", partial(Confirm, "end", question, end)
+
+    def _set_entry(self, entry: Entry) -> Page | None:
+        state, change = self._opened.room.state, partial(self._send, SetEntry(entry))
+        if state.applicants:
+            return Confirm("go on", sentence("ask.entry", state, entry=entry), change)
+        change()
+        return None
 
     async def submit(self) -> None:
         if tool := self.rows.picked(self._tools):
@@ -87,6 +95,7 @@ class ApplicantsForm(ListForm):
         super().__init__("Waiting for your approval", "admit", *keys)
         self._room, self._seq = room, -1
         self._names: list[str] = []
+        self._waiting: list[str] = []  # the first of those; the rest have been turned down
 
     def on_mount(self) -> None:
         self._follow()
@@ -98,16 +107,19 @@ class ApplicantsForm(ListForm):
 
     async def _fetch(self) -> Text:
         self._seq, picked = self._room.seq, self.rows.picked(self._names)
-        self._names = names = await self._room.applicants()
-        cursor = names.index(picked) if picked in names else None
-        self.rows.refill((Text(f" {printable(name)}") for name in names), cursor)
-        return Text("" if names else "Nobody is waiting.", MUTED)
+        was_waiting = picked in self._waiting
+        self._waiting = waiting = await self._room.applicants()
+        self._names = names = waiting + await self._room.applicants(declined=True)
+        cursor = names.index(picked) if picked in (waiting if was_waiting else names) else None
+        rows = (f" {printable(name)}{' (turned down)' * (name not in waiting)}" for name in names)
+        self.rows.refill(map(Text, rows), cursor)
+        return Text("" if waiting else "Nobody is waiting.", MUTED)
 
     async def _answer(self, answer: Callable[[str], AnyAction], *names: str | None) -> None:
         for name in filter(None, names):
             await self._room.act(answer(name))
         await self._fetch()
-        if not self._names:
+        if not (self._waiting if answer is Admit else self._names):
             self.action_back()
 
     async def submit(self) -> None:
@@ -117,4 +129,4 @@ class ApplicantsForm(ListForm):
         self.load(partial(self._answer, Remove, self.rows.picked(self._names)))
 
     def action_admit_all(self) -> None:
-        self.load(partial(self._answer, Admit, *self._names))
+        self.load(partial(self._answer, Admit, *self._waiting))

@@ -30,6 +30,10 @@ class OpenHosted(OpenRoom):
         return hasattr(self.room.state, "paused")
 
     @property
+    def is_last_round(self) -> bool:
+        return self.has_rounds and self.room.state.round == self.room.state.rounds
+
+    @property
     def takes_newcomers(self) -> bool:
         """Whether it is early enough to join, whatever the host allows."""
         return "admit" in self.room.state.offers[HOST_SEAT]
@@ -44,12 +48,12 @@ class OpenHosted(OpenRoom):
 
     async def settle_application(self, update: Update[Any]) -> bool:
         """Returns whether the host has just answered, and then sets `application` accordingly."""
-        if self.application != "applied":
-            return False
-        if self.room.seat is not None:
+        if self.application and self.room.seat is not None:
             self.application = None
             self.remember()
             return True
+        if self.application != "applied":
+            return False
         may_be_declined = not update.events or ApplicantsChanged() in update.events
         if update.state.applicants and not may_be_declined:
             return False

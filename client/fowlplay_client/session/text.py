@@ -23,6 +23,12 @@ def room_players(room: RoomSummary, between: str = ", ") -> str:
     return f"{count}: {names}" if count > 2 and names else names
 
 
+def room_line(room: RoomSummary, between: str = ", ") -> str:
+    """Returns who is in a listed room, and on what terms they play."""
+    about = ", ".join(filter(None, [room.about, "no free seat" * room.shut]))
+    return room_players(room, between) + (about and f" ({about})")
+
+
 def square(at: Square) -> str:
     return f"{at[0]},{at[1]}"
 

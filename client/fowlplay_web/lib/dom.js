@@ -7,6 +7,8 @@
  * view made may never reach the page.
  */
 
+import "./aim.js";
+
 /** @typedef {Node | string | number | false | null | undefined | Children} Child */
 /** @typedef {{[at: number]: Child, length: number}} Children an array, which JSDoc cannot nest in itself */
 /** @typedef {() => Child} View */
@@ -28,6 +30,32 @@ const views = new WeakMap();
 /** @type {WeakMap<Node, unknown>} what each element of `once` was last made from */
 const versions = new WeakMap();
 let isRedrawDue = false;
+/** @type {RegExp | undefined} finds a name or a code, and the character before it */
+let verbatim;
+
+/**
+ * Has these names and codes marked wherever they stand in a text, so that a browser that
+ * translates the page leaves them as they are.
+ * @param {string[]} words
+ */
+export function keepAsWritten(words) {
+  const longestFirst = [...words].sort((a, b) => b.length - a.length);
+  const any = longestFirst.map((word) => word.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")).join("|");
+  verbatim = new RegExp(`(^|[^\\p{L}\\p{N}])(${any})(?![\\p{L}\\p{N}])`, "u");
+}
+
+/**
+ * Returns a text with its names marked. It stays one node, so that a layout treats it as before.
+ * @param {Child} child
+ * @returns {Child}
+ */
+function marked(child) {
+  if (Array.isArray(child)) return child.map(marked);
+  if (typeof child !== "string" || !verbatim?.test(child)) return child;
+  const parts = child.split(verbatim);
+  const nodes = parts.map((part, at) => (at % 3 < 2 ? part : h("data", { translate: "no" }, part)));
+  return fill(h("data"), nodes);
+}
 
 /**
  * Returns a new element.
@@ -37,7 +65,10 @@ let isRedrawDue = false;
  * @param {Child[]} children
  */
 export function h(tag, attributes = {}, ...children) {
-  return fill(set(document.createElement(tag), attributes), ...children);
+  const element = set(document.createElement(tag), attributes);
+  if (tag === "bdi") element.translate = false; // it holds a name
+  const isPlain = !element.translate || tag === "option" || tag === "textarea";
+  return fill(element, ...(isPlain ? children : children.map(marked)));
 }
 
 /**
@@ -255,7 +286,7 @@ let toastTimer = 0;
  * @param {string} text
  */
 export function toast(text) {
-  fill(byId("toast"), text);
+  fill(byId("toast"), marked(text));
   clearTimeout(toastTimer);
   toastTimer = setTimeout(() => fill(byId("toast")), 4000);
 }

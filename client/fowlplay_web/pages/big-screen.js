@@ -84,7 +84,7 @@ function waitingPanel(room) {
   const applicants = "applicants" in state ? state.applicants : 0;
   const onnew = (/** @type {Element} */ item) =>
     animate(item, [{ scale: 0 }, { scale: 1.2 }, { scale: 1 }], { duration: 300 });
-  const items = joined.map((name) => h("li", { key: name, onnew }, name));
+  const items = joined.map((name) => h("li", { key: name, onnew, translate: "no" }, name));
   return h(
     "div",
     { class: "waiting" },

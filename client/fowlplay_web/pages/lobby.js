@@ -22,7 +22,8 @@ export async function show(signal) {
   signal.addEventListener("abort", () => {
     connection.ask({ type: "lobby", on: false }).catch(() => {});
   });
-  await follow();
+  const [{ games }] = await Promise.all([persist({ type: "games" }, signal), follow()]);
+  const own = new Set(games.map(({ room }) => room));
   listen("notice", (notice) => notice.kind === "lobby" && attempt(() => takeFirst(notice)), signal);
   listen("reopen", () => attempt(follow), signal);
   return () => {
@@ -31,7 +32,11 @@ export async function show(signal) {
     return page(
       "Lobby",
       !open.length && next === null && pager.isAtFirst && nobodyWaits(),
-      h("ul", { class: "list" }, [...open, ...running].map(row)),
+      h(
+        "ul",
+        { class: "list" },
+        [...open, ...running].map((each) => row(each, own.has(each.room))),
+      ),
       pager.buttons(),
     );
   };
@@ -52,23 +57,27 @@ function nobodyWaits() {
 }
 
 /** @param {RoomSummary} room */
-function canJoin({ phase }) {
-  return phase === "waiting";
+function canJoin({ phase, shut }) {
+  return phase === "waiting" && !shut;
 }
 
-/** @param {RoomSummary} summary */
-function row(summary) {
-  const { room, game, players, seated, watchers } = summary;
+/**
+ * @param {RoomSummary} summary
+ * @param {boolean} isOwn whether the player has a seat there
+ */
+function row(summary, isOwn) {
+  const { room, game, phase, players, seated, watchers, about, shut } = summary;
   const kind = sentence("title.short", null, { game, round: room === "ISLAND" });
   const more = seated - players.length;
   const who = players.join(game === "duel" ? " v " : ", ") + (more > 0 ? ` and ${more} more` : "");
-  const remarks = [who && kind, canJoin(summary) ? "waiting" : "playing"];
+  const remarks = [who && kind, shut ? "no free seat" : phase, about];
   if (watchers) remarks.push(`${watchers} watching`);
   return listRow(
     room,
     who || kind,
     remarks.filter(Boolean).join(" · "),
-    canJoin(summary) && h("a", { class: "button primary", href: `#${room}` }, "Join"),
-    h("a", { class: "button", href: `#${room}/watch` }, "Watch"),
+    (isOwn || canJoin(summary)) &&
+      h("a", { class: "button primary", href: `#${room}` }, isOwn ? "Your seat" : "Join"),
+    !isOwn && h("a", { class: "button", href: `#${room}/watch` }, "Watch"),
   );
 }

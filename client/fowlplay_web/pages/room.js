@@ -2,9 +2,17 @@
 
 import { games } from "../games/index.js";
 import { connection, Refusal } from "../lib/connection.js";
-import { announce, forgetAnnouncements, h, reroute, set, toast } from "../lib/dom.js";
+import {
+  announce,
+  forgetAnnouncements,
+  h,
+  keepAsWritten,
+  reroute,
+  set,
+  toast,
+} from "../lib/dom.js";
 import { bar, form, page } from "../lib/forms.js";
-import { joined, narrate, sentence } from "../lib/narration.js";
+import { joined, names, narrate, sentence } from "../lib/narration.js";
 import { Room } from "../lib/room.js";
 import { keepSharing } from "../lib/sharing.js";
 import { keepSeat } from "../parts/seats.js";
@@ -30,6 +38,7 @@ export async function roomPage(typed, path, signal, onGone) {
   }
   const game = await games[standing.game]();
   if (standing.seat !== null && path === "replay") keepSeat(standing.room, signal);
+  if (preview.state) keepNames(standing.room, preview.state);
   if (path === "replay") return (await import("./replay.js")).show(preview, game, signal);
   const isOutside = standing.seat === null && !path;
   const hasApplied = isOutside && standing.mine?.applicants?.includes(connection.welcome?.name);
@@ -37,11 +46,26 @@ export async function roomPage(typed, path, signal, onGone) {
 
   /** @type {Room<any>} */
   const room = await Room.follow(standing.room, signal, { shows: true, onGone });
-  if (hasApplied) return (await import("../parts/applicants.js")).waitingPage(room, signal);
+  room.onChange(() => keepNames(room.code, room.state));
+  if (isOutside && standing.phase !== "over" && room.code !== "ISLAND") {
+    if ("host" in room.state)
+      return (await import("../parts/applicants.js")).doorstepPage(room, standing, signal);
+    toast(`${standing.why_no_seat} You are watching.`);
+  }
   keepSharing(room, signal);
   if (room.seat !== null) keepSeat(room.code, signal);
   if (path === "screen") return (await import("./big-screen.js")).show(room, game, signal);
   return frame(room, game, path, signal);
+}
+
+/**
+ * @param {string} code
+ * @param {Room["state"]} state
+ */
+function keepNames(code, state) {
+  const animals = "animals" in state ? state.animals.map(({ name }) => name) : [];
+  const all = [code, `${code.slice(0, 4)}-${code.slice(4)}`, ...names(state), ...animals];
+  keepAsWritten(all.flatMap((name) => name ?? []));
 }
 
 /**

@@ -1,52 +1,58 @@
-/** Those who wait for a host to let them in. A room's state has their number, and no names. */
+/** Those whom a host has not let in. A room's state has the number who wait, and no names. */
 
 import { persist } from "../lib/connection.js";
 import { attempt, h, reroute } from "../lib/dom.js";
 import { page } from "../lib/forms.js";
-import { sentence } from "../lib/narration.js";
+import { joined, sentence } from "../lib/narration.js";
 
+/** @import { Standing } from "../messages.js" */
 /** @import { HostedRoom } from "./hosted.js" */
 
 /**
- * Tells the listener the names that this player may see, whenever they may have changed: all of
- * them for the host, and for an applicant their own.
+ * Tells the listener how this player stands, whenever that may have changed. Its `mine` has the
+ * names that they may see: all of them for the host, and for an applicant their own.
  * @param {HostedRoom} room
  * @param {AbortSignal} signal
- * @param {(names: string[], seat: number | null) => unknown} listener
+ * @param {(standing: Standing) => unknown} listener
  * @param {(room: HostedRoom) => boolean} [isConcerned] spares the others a request
  */
-export function followApplicants(room, signal, listener, isConcerned = () => true) {
+export function followStanding(room, signal, listener, isConcerned = () => true) {
   /** @type {unknown[]} */
   let before = [];
   room.onChange((events) => {
-    const now = [room.state.applicants, isConcerned(room), room.mine];
+    const { applicants, entry, phase, members } = room.state;
+    const now = [applicants, entry, phase, String(members), isConcerned(room), room.mine];
     const isSame = now.every((each, at) => each === before[at]);
     if (isSame && !events.some(({ kind }) => kind === "applicants_changed")) return;
     before = now;
-    if (!isConcerned(room)) return listener([], room.seat);
+    if (!isConcerned(room)) return;
     attempt(async () => {
-      const { mine, seat } = await persist({ type: "peek", room: room.code }, signal);
-      if (!signal.aborted) listener(mine?.applicants ?? [], seat);
+      const standing = await persist({ type: "peek", room: room.code }, signal);
+      if (!signal.aborted) listener(standing);
     });
   });
 }
 
 /**
- * Returns the page on which an applicant waits. Leaving it takes the application back.
+ * Returns the page of somebody who has applied, or can get no seat. It goes on by itself when they
+ * have one or can ask for one. Leaving it takes an application back.
  * @param {HostedRoom} room
+ * @param {Standing} standing
  * @param {AbortSignal} signal
  */
-export function waitingPage(room, signal) {
-  let isDeclined = false;
-  followApplicants(room, signal, (names, seat) => {
-    room.seat = seat;
-    if (seat !== null) reroute();
-    else isDeclined = !names.length;
+export function doorstepPage(room, standing, signal) {
+  followStanding(room, signal, (latest) => {
+    [standing, room.seat] = [latest, latest.seat];
+    if (latest.seat !== null || (latest.free_seat && !latest.mine?.applicants)) reroute();
   });
-  return () =>
-    page(
+  return () => {
+    const why = !standing.mine?.applicants && standing.why_no_seat;
+    const hope = room.state.offers[0].includes("admit") && "This page goes on if that changes.";
+    return page(
       sentence("invitation", room.state),
-      h("p", { class: "card", role: "status" }, sentence(isDeclined ? "declined" : "applied")),
-      h("a", { class: "button", href: "#" }, isDeclined ? "Go to the start" : "Stop waiting"),
+      h("p", { class: "card", role: "status" }, why ? joined(why, hope) : sentence("applied")),
+      why && h("a", { class: "button primary", href: `#${room.code}/watch` }, "Watch"),
+      h("a", { class: "button", href: "#" }, why ? "Go to the start" : "Stop waiting"),
     );
+  };
 }

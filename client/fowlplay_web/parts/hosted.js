@@ -1,12 +1,13 @@
 /** What rooms with a host share: who may come in, who is in, and starting, pausing and ending. */
 
 import { connection } from "../lib/connection.js";
-import { announce, confirm, dialog, h, onKeys } from "../lib/dom.js";
-import { followApplicants } from "./applicants.js";
+import { announce, confirm, dialog, h, onKeys, toast } from "../lib/dom.js";
+import { sentence } from "../lib/narration.js";
+import { followStanding } from "./applicants.js";
 import { listRow } from "./lists.js";
 
 /** @import { Room } from "../lib/room.js" */
-/** @import { IslandState, PartyState, SetEntry, TournamentState } from "../messages.js" */
+/** @import { IslandState, PartyState, SetEntry, Standing, TournamentState } from "../messages.js" */
 /** @typedef {Room<IslandState | PartyState | TournamentState>} HostedRoom */
 
 const CREATOR_SEAT = 0;
@@ -30,12 +31,32 @@ export function isHost(room, seat = room.seat) {
  * Returns the view of the Start button, which only the host sees.
  * @param {HostedRoom} room
  * @param {AbortSignal} signal
+ * @param {{hasDraft: () => boolean, add: () => Promise<boolean>}} [form] whose draft goes in first
  */
-export function startButton(room, signal) {
-  const onclick = () => room.may("start") && room.act({ kind: "start" });
+export function startButton(room, signal, form) {
+  const mayStart = () => room.may("start") || (room.may("abort") && form?.hasDraft());
+  async function onclick() {
+    if (!mayStart() || (form?.hasDraft() && !(await form.add()))) return;
+    const { state } = room;
+    const takesLatecomers = "format" in state && state.format === "swiss" && state.rounds > 2;
+    const shutsOut = state.applicants && !takesLatecomers;
+    if (shutsOut && !(await confirm(sentence("ask.entry", state), "Start anyway"))) return;
+    await room.act({ kind: "start" });
+  }
   onKeys({ s: onclick }, signal);
-  return () =>
-    room.may("start") && h("button", { type: "button", class: "primary", onclick }, "Start");
+  return () => mayStart() && h("button", { type: "button", class: "primary", onclick }, "Start");
+}
+
+/**
+ * Tells a player when the host makes this round the last.
+ * @param {Room<PartyState | TournamentState>} room
+ */
+export function tellOfLastRound(room) {
+  room.onChange((events) => {
+    const isNews =
+      room.state.phase === "playing" && events.some(({ kind }) => kind === "shortened");
+    if (isNews) toast(sentence("event.shortened"));
+  });
 }
 
 /**
@@ -43,6 +64,8 @@ export function startButton(room, signal) {
  * @param {Room<PartyState | TournamentState>} room
  */
 export function pauseAndFinish(room) {
+  const { paused, round, rounds, game } = room.state;
+  const isLast = round === rounds;
   function askWhen() {
     /** @type {(label: string, at_once: boolean) => HTMLElement} */
     const when = (label, at_once) => {
@@ -52,15 +75,15 @@ export function pauseAndFinish(room) {
     const box = dialog(
       "Finish early",
       h("p", {}, "The points stand as they are then. This cannot be undone."),
-      when("After this round", false),
+      !isLast && when("After this round", false),
       when("At once, in the middle of play", true),
     );
   }
-  const { paused } = room.state;
   const onclick = () => room.act({ kind: "pause", on: !paused });
   const pause = h("button", { class: paused && "primary", onclick }, paused ? "Go on" : "Pause");
   const finish = h("button", { onclick: askWhen }, "Finish");
-  return room.may("pause") && h("div", { class: "line" }, pause, finish);
+  const holdsNothing = isLast && game === "tournament"; // whose pause comes between rounds
+  return room.may("pause") && h("div", { class: "line" }, !holdsNothing && pause, finish);
 }
 
 /**
@@ -70,25 +93,35 @@ export function pauseAndFinish(room) {
  * @param {AbortSignal} signal
  */
 export function playersButton(room, signal) {
-  /** @type {string[]} */
-  let applicants = [];
-  const onclick = () =>
-    dialog("Players", () => [
-      room.may("admit") && entryField(room),
-      h(
-        "ul",
-        { class: "list" },
-        applicants.map((name) => applicantRow(room, name)),
-      ),
-      h("ul", { class: "list" }, memberRows(room)),
-      h("div", { class: "column" }, waysOut(room)),
-    ]);
-  /** @param {string[]} names */
-  function takeApplicants(names) {
-    if (names.length > applicants.length) announce(`${names.length} waiting to be let in.`);
-    applicants = names;
+  /** @type {Record<"applicants" | "declined", string[]>} */
+  let lists = { applicants: [], declined: [] };
+  function onclick() {
+    // A name keeps its row while the dialog is open, so that no button moves under a finger.
+    let names = lists.applicants;
+    dialog("Players", () => {
+      names = room.may("admit")
+        ? [...new Set([...names, ...lists.applicants, ...lists.declined])]
+        : [];
+      return [
+        room.may("admit") && entryField(room),
+        h(
+          "ul",
+          { class: "list" },
+          names.map((name) => applicantRow(room, name, lists)),
+        ),
+        h("ul", { class: "list" }, memberRows(room)),
+        h("div", { class: "column" }, waysOut(room)),
+      ];
+    }).classList.add("growing");
   }
-  followApplicants(room, signal, takeApplicants, isHost);
+  /** @param {Standing} standing */
+  function takeNames({ mine }) {
+    const { applicants = [], declined = [] } = mine ?? {};
+    if (applicants.length > lists.applicants.length)
+      announce(`${applicants.length} waiting to be let in.`);
+    lists = { applicants, declined };
+  }
+  followStanding(room, signal, takeNames, isHost);
   onKeys({ x: onclick }, signal);
   return () => {
     const count = isHost(room) ? room.state.applicants : 0;
@@ -104,12 +137,12 @@ export function playersButton(room, signal) {
 function entryField(room) {
   /** @param {{target: HTMLSelectElement}} event */
   async function onchange({ target }) {
-    try {
-      await room.act({ kind: "set_entry", entry: ENTRIES[target.selectedIndex][0] });
-    } catch (error) {
-      target.value = room.state.entry;
-      throw error;
-    }
+    const [entry] = ENTRIES[target.selectedIndex];
+    target.value = room.state.entry; // until the server has changed it
+    const question = sentence("ask.entry", room.state, { entry });
+    const yes = entry === "open" ? "Admit them all" : "Turn them away";
+    if (!room.state.applicants || (await confirm(question, yes)))
+      await room.act({ kind: "set_entry", entry });
   }
   const options = ENTRIES.map(([value, label]) =>
     h("option", { value, selected: value === room.state.entry }, label),
@@ -120,15 +153,19 @@ function entryField(room) {
 /**
  * @param {HostedRoom} room
  * @param {string} name
+ * @param {Record<"applicants" | "declined", string[]>} lists
  */
-function applicantRow(room, name) {
+function applicantRow(room, name, { applicants, declined }) {
+  const [waits, isDeclined] = [applicants.includes(name), declined.includes(name)];
   /** @type {(label: string, kind: "admit" | "remove") => HTMLElement} */
   const button = (label, kind) => {
     const attributes = { class: kind === "admit" && "primary", "aria-label": `${label} ${name}` };
-    return h("button", { ...attributes, onclick: () => room.act({ kind, name }) }, label);
+    const disabled = !waits && !(isDeclined && kind === "admit");
+    return h("button", { ...attributes, disabled, onclick: () => room.act({ kind, name }) }, label);
   };
   const buttons = [button("Admit", "admit"), button("Decline", "remove")];
-  return listRow(name, name, "wants to come in", ...buttons);
+  const outcome = room.state.members.includes(name) ? "admitted" : isDeclined ? "declined" : "gone";
+  return listRow(name, name, waits ? "waits" : outcome, ...buttons);
 }
 
 /** @param {HostedRoom} room */

@@ -34,6 +34,7 @@ from fowlplay_protocol.events import (
     Started,
     WalledOff,
 )
+from fowlplay_protocol.narration import clock_name, counted, sentence
 from fowlplay_protocol.replies import Away
 from fowlplay_protocol.requests import Act, Create, Join
 from fowlplay_protocol.social import Rematch
@@ -159,6 +160,13 @@ class DuelRoom(Room):
     @property
     def phase(self) -> Phase:
         return self._phase
+
+    @property
+    def about(self) -> str:
+        duel = self._duel
+        clock = clock_name(duel.initial, duel.increment) if duel.initial else "no clock"
+        pace = f"{counted(duel.days, 'day')} a turn" if duel.days else clock
+        return f"{sentence('rules_name', rules=duel.rules)}, {pace}"
 
     @property
     def public(self) -> bool:

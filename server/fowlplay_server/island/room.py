@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 from itertools import count
 from random import Random
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import msgspec
 from msgspec import Struct
@@ -13,12 +13,19 @@ from msgspec.structs import replace
 from fowlplay_protocol.codec import read
 from fowlplay_protocol.common import HOST_SEAT, Action, Phase, Square, Start
 from fowlplay_protocol.errors import Code, Refusal
-from fowlplay_protocol.events import AnimalAdded, Ended, Event, Started
-from fowlplay_protocol.island import AddAnimal, AnimalState, IslandOptions, IslandState
+from fowlplay_protocol.events import AnimalAdded, AnimalRemoved, Ended, Event, Started
+from fowlplay_protocol.island import (
+    AddAnimal,
+    AnimalState,
+    IslandOptions,
+    IslandState,
+    RemoveAnimal,
+)
 from fowlplay_protocol.island_layout import SIZES
 from fowlplay_protocol.lookalikes import NameSet
+from fowlplay_protocol.narration import counted
 from fowlplay_protocol.requests import Create
-from fowlplay_protocol.text import TooLong, clean_name, quoted
+from fowlplay_protocol.text import TooLong, clean_name, name_key, quoted
 from fowlplay_server.island import Island, Walker, random_cats
 from fowlplay_server.player import Outcome, Player, removed_name
 from fowlplay_server.rooms.hosted import HOST_ACTIONS, HostedRoom, Newcomer, SavedHosted
@@ -58,12 +65,13 @@ class SavedIsland(SavedHosted, kw_only=True):
     finished: bool = False
     gone: list[Player] = msgspec.field(default_factory=list)  # who left their animals behind
     hidden_animals: list[HiddenAnimal] = msgspec.field(default_factory=list)
+    taken_back: list[Entrant] = msgspec.field(default_factory=list)  # whose names are in the log
 
 
 class IslandRoom(HostedRoom):
     game = "island"
     noun = "walk"
-    actions = (AddAnimal, *HOST_ACTIONS)
+    actions = (AddAnimal, RemoveAnimal, *HOST_ACTIONS)
     own_offers = (AddAnimal,)
     has_rounds = False
     state = IslandState
@@ -152,6 +160,18 @@ class IslandRoom(HostedRoom):
         return self._saved.public
 
     @property
+    def about(self) -> str:
+        return f"{counted(self._saved.steps, 'move')} each"
+
+    def secrets_of(self, player: Player) -> dict[str, Any] | None:
+        """A member gets their waiting animals' moves back, so that they can correct them."""
+        secrets = super().secrets_of(player) or {}
+        own = {e.animal.name: e.animal.moves for e in self._saved.entrants if e.player == player.id}
+        if own and self.phase == "waiting" and self.seat_of(player) is not None:
+            secrets["moves"] = own
+        return secrets or None
+
+    @property
     def players(self) -> list[Player]:
         return super().players + self._saved.gone
 
@@ -190,6 +210,11 @@ class IslandRoom(HostedRoom):
         taken = {entrant.animal.name for entrant in room.entrants}
         taken.update(each.shown for each in room.hidden_animals)
         free = (name for name in map(removed_name, count(1)) if name not in taken)
+        for entrant in room.taken_back:
+            if entrant.player == member.id:
+                room.hidden_animals.append(
+                    HiddenAnimal(entrant.animal.name, next(free), entrant.seq)
+                )
         for index, entrant in enumerate(room.entrants):
             if entrant.player == member.id:
                 animal = replace(entrant.animal, name=next(free))
@@ -213,6 +238,8 @@ class IslandRoom(HostedRoom):
         return super()._objection(kind, seat)
 
     def _play(self, player: Player, seat: int, action: Action, now: float) -> list[Event] | Repeat:
+        if isinstance(action, RemoveAnimal):
+            return self._take_back(player, seat, action.name)
         if not isinstance(action, AddAnimal):
             raise illegal("That cannot be done on an island.")
         room = self._saved
@@ -238,6 +265,27 @@ class IslandRoom(HostedRoom):
         room.entrants.append(Entrant(animal, player.id, self.seq + 1))
         self._wait(now)
         return [AnimalAdded(name, seat)]
+
+    def _take_back(self, player: Player, seat: int, name: str) -> list[Event] | Repeat:
+        def is_meant(entrant: Entrant) -> bool:
+            return entrant.player == player.id and name_key(entrant.animal.name) == name_key(name)
+
+        room = self._saved
+        if not (entrant := next(filter(is_meant, room.entrants), None)):
+            if earlier := next(filter(is_meant, room.taken_back), None):
+                return Repeat(earlier.seq)
+            raise illegal(f"You have no animal called {quoted(name)}.")
+        self._require(AddAnimal, seat)
+        others = [
+            e for e in room.taken_back if not is_meant(e) or e.animal.name != entrant.animal.name
+        ]
+        if len(others) >= self.limits.animals_per_island:
+            reason = "Too many animals have been taken back from this island."
+            raise Refusal(Code.ROOM_FULL, reason, "animals_per_island")
+        room.entrants.remove(entrant)
+        room.taken_back = [*others, replace(entrant, seq=self.seq + 1)]
+        self._laid_out = self._names = None
+        return [AnimalRemoved(entrant.animal.name, seat)]
 
     def _begin(self, now: float) -> list[Event]:
         self._saved.start_seq = self.seq + 1

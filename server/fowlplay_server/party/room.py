@@ -88,6 +88,10 @@ class PartyRoom(HostedRoom):
         return self._saved.phase
 
     @property
+    def about(self) -> str:
+        return f"{self._saved.options.plan_seconds} s to plan"
+
+    @property
     def public(self) -> bool:
         return self._saved.options.public
 

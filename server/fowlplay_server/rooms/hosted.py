@@ -31,6 +31,7 @@ from fowlplay_protocol.events import (
     Left,
     Removed,
 )
+from fowlplay_protocol.narration import sentence
 from fowlplay_protocol.requests import Act, Create, Join
 from fowlplay_protocol.text import name_key, quoted
 from fowlplay_server.limits import Limits
@@ -63,6 +64,7 @@ class SavedHosted(Struct, kw_only=True, omit_defaults=True):
     entry: Entry = "open"
     applicants: list[Newcomer] = []
     removals: list[Removal] = []
+    declined: list[Newcomer] = []  # applicants among the removals, whom the host can still admit
     former_names: list[FormerName] = []
     start_seq: int | None = None
     called_off: str | None = None
@@ -141,14 +143,23 @@ class HostedRoom(Room):
     # Coming and going
 
     def free_seat(self, player: Player) -> int | None:
+        return None if self.why_no_seat(player) else self._require_free_seat(player)
+
+    def why_no_seat(self, player: Player) -> str | None:
         try:
-            return self._require_free_seat(player)
-        except Refusal:
-            return None
+            self._require_free_seat(player)
+        except Refusal as refusal:
+            return str(refusal)
+        return None
 
     def _require_free_seat(self, player: Player) -> int:
+        if any(each.player.id == player.id for each in self._declined):
+            raise Refusal(Code.NOT_ALLOWED, sentence("declined"))
         if self._was_removed(player):
             raise Refusal(Code.NOT_ALLOWED, "The host has removed you from that room.")
+        return self._require_space(player)
+
+    def _require_space(self, player: Player) -> int:
         if why := f"That {self.noun} is over." if self.phase == "over" else self._why_too_late():
             raise Refusal(Code.ROOM_FULL, why)
         if player.id == self._saved.host:
@@ -209,7 +220,7 @@ class HostedRoom(Room):
 
     @property
     def everybody(self) -> list[Player]:
-        return self.players + [each.player for each in self._applicants]
+        return self.players + [each.player for each in self._applicants + self._declined]
 
     @property
     def former_names(self) -> list[FormerName]:
@@ -221,11 +232,12 @@ class HostedRoom(Room):
         return {who.id: FormerName(who.name, who.id, seq) for who, seq in removals}
 
     def rename(self, present: Mapping[str, Player], now: float) -> list[Event]:
-        events, before = super().rename(present, now), self._applicants
-        renamed = [Newcomer(present.get(e.player.id, e.player), e.breed) for e in before]
-        if renamed != before:
-            self._saved.applicants = renamed
-            events.append(ApplicantsChanged())
+        events = super().rename(present, now)
+        for listed in self._applicants, self._declined:
+            renamed = [Newcomer(present.get(e.player.id, e.player), e.breed) for e in listed]
+            if renamed != listed:
+                listed[:] = renamed
+                events.append(ApplicantsChanged())
         return events
 
     # Applicants
@@ -234,10 +246,18 @@ class HostedRoom(Room):
     def _applicants(self) -> list[Newcomer]:
         return [] if self.phase == "over" or self._why_too_late() else self._saved.applicants
 
+    @property
+    def _declined(self) -> list[Newcomer]:
+        return [] if self.phase == "over" or self._why_too_late() else self._saved.declined
+
     def secrets_of(self, player: Player) -> dict[str, Any] | None:
         is_host = self._is_host(player)
         names = [e.player.name for e in self._applicants if is_host or e.player.id == player.id]
-        return {"applicants": names} if names else None
+        lists = {
+            "applicants": names,
+            "declined": [e.player.name for e in self._declined if is_host],
+        }
+        return {key: names for key, names in lists.items() if names} or None
 
     def progress(self, seat: int, now: float) -> Progress:
         """Describes a waiting room, in which it is the host's turn while somebody asks to enter."""
@@ -253,8 +273,9 @@ class HostedRoom(Room):
         return [ApplicantsChanged()]
 
     def _admit(self, applicant: Newcomer, now: float) -> list[Event]:
-        seat = self._require_free_seat(applicant.player)
-        self._saved.applicants.remove(applicant)
+        saved, seat = self._saved, self._require_space(applicant.player)
+        (saved.declined if applicant in saved.declined else saved.applicants).remove(applicant)
+        saved.removals = [each for each in saved.removals if each.player.id != applicant.player.id]
         self._seat(seat, applicant, now)
         return [Joined(seat, applicant.player.name)]
 
@@ -316,7 +337,7 @@ class HostedRoom(Room):
                 return self.call_off("aborted", now)
             case Remove(name):
                 return self._remove(name, now)
-            case Admit(name) if applicant := self._applicant_called(name):
+            case Admit(name) if applicant := _called(name, self._applicants + self._declined):
                 return self._admit(applicant, now)
             case Admit(name):
                 raise illegal(f"Nobody called {quoted(name)} is waiting.")
@@ -348,15 +369,17 @@ class HostedRoom(Room):
             raise illegal(f"No member here is called {quoted(name)}.")
         if member.id == self._saved.host:
             raise illegal("The host cannot be removed.")
-        return self.expel(member, now)
+        events = self.expel(member, now)
+        if applicant:
+            self._saved.declined = [*self._declined, applicant][-_MOST_APPLICANTS:]
+        return events
 
     def _member_called(self, name: str) -> Player | None:
         everybody = *self.players, *filter(None, self.seats)
         return next((who for who in everybody if name_key(who.name) == name_key(name)), None)
 
     def _applicant_called(self, name: str) -> Newcomer | None:
-        key = name_key(name)
-        return next((each for each in self._applicants if name_key(each.player.name) == key), None)
+        return _called(name, self._applicants)
 
     # Who the host is
 
@@ -410,3 +433,7 @@ class HostedRoom(Room):
         self._saved.deputy = None if seat == HOST_SEAT else self.people()[seat]
         self._host_gone_since = inf
         return [HostChanged(seat)]
+
+
+def _called(name: str, among: list[Newcomer]) -> Newcomer | None:
+    return next((each for each in among if name_key(each.player.name) == name_key(name)), None)

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from msgspec import Raw, Struct, msgpack, structs
 
 from fowlplay_protocol import codec
-from fowlplay_protocol.events import ApplicantsChanged, Ended, Event, Removed
+from fowlplay_protocol.events import ApplicantsChanged, Ended, EntryChanged, Event, Removed
 from fowlplay_protocol.replies import HistoryPage, Presence, RoomSummary, Snapshot, State, Update
 from fowlplay_protocol.requests import Act
 from fowlplay_server.clock import Clock, Timer
@@ -33,7 +33,8 @@ _SMALL_ROOM_BYTES = 2000
 _UPDATE_US, _VIEWER_US = 70, 10  # the price of making an update, and of sending it to one viewer
 _LEAST_VIEWERS_CHARGED = 16  # or a few viewers could each be sent a player's whole share
 _MOST_VIEWERS_CHARGED = 200  # or one action in a famous room would use up a share for long
-_UNSEATED_EVENTS = Removed, ApplicantsChanged  # which can remove somebody who has no seat
+_UNSEATED_EVENTS = Removed, ApplicantsChanged, EntryChanged  # which concern those with no seat
+_STRANGER = Player("stranger", "")
 
 Change = Callable[[float], list[Event]]
 """Changes a room, given the time, and returns what happened."""
@@ -333,8 +334,9 @@ class LiveRoom:
         if not self.room.public or self._phase == "over" or not any(self._seats):
             return None
         names = [who.name for who in self._seats if who]
-        listed, game = names[:_LISTED_PLAYERS], self.room.game
-        return RoomSummary(self.code, game, self._phase, listed, self._watchers(), len(names))
+        room, people = self.room, (names[:_LISTED_PLAYERS], self._watchers(), len(names))
+        is_shut = self._phase == "waiting" and room.free_seat(_STRANGER) is None
+        return RoomSummary(self.code, room.game, self._phase, *people, room.about, is_shut)
 
     async def history(
         self, after: int, space: int, correct: Callable[[bytes], bytes]

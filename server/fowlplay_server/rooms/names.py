@@ -21,7 +21,7 @@ from fowlplay_server.storage.store import LogEntry, Store, StoredRoom
 # Where an update has the names of players, and of pieces. A special's name is neither.
 _NAME_FIELDS = {"name", "members", "gone", "players"}
 _PIECE_FIELDS = {"animals"}
-_PIECE_EVENTS = {"animal_added", "stepped", "fate"}
+_PIECE_EVENTS = {"animal_added", "animal_removed", "stepped", "fate"}
 
 
 class Names:
@@ -63,6 +63,8 @@ class Names:
 
     def after_commit(self, live: LiveRoom, entry: LogEntry) -> None:
         """Takes a newly removed player out of the open chats, and out of the room's children."""
+        if live.removed and not live.room.host_room:  # one who was declined may have been admitted
+            live.removed &= live.room.removed.keys()
         if removed := live.room.removed.keys() - live.removed:
             live.removed = {*live.removed, *removed}
             _update_speakers(live, {})

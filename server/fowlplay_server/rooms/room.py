@@ -128,12 +128,22 @@ class Room(ABC):
         return False
 
     @property
+    def about(self) -> str:
+        """A few words for the lobby, such as its rules and its clock."""
+        return ""
+
+    @property
     def seats(self) -> list[Player | None]:
         return cast("list[Player | None]", self._saved.seats)
 
     def free_seat(self, player: Player) -> int | None:
         """Returns the seat that `player`, who has none, would get."""
         return self.seats.index(None) if self.phase == "waiting" and None in self.seats else None
+
+    def why_no_seat(self, player: Player) -> str | None:
+        """Returns why `player`, who has no seat, would get none."""
+        is_full = self.free_seat(player) is None
+        return f"That {self.game} has no free seat." if is_full else None
 
     def join(self, player: Player, request: Create | Join, now: float) -> list[Event]:
         """Seats a player who has no seat yet."""

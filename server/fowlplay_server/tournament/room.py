@@ -27,12 +27,13 @@ from fowlplay_protocol.events import (
     Started,
 )
 from fowlplay_protocol.lookalikes import look_alike
-from fowlplay_protocol.narration import counted
 from fowlplay_protocol.requests import Create, Join, Watch
+from fowlplay_protocol.narration import clock_name, counted, sentence
 from fowlplay_protocol.social import Verdict
 from fowlplay_protocol.text import quoted
 from fowlplay_protocol.tournament import (
     MOST_ENTRANTS,
+    USUAL_CLOCK,
     Format,
     Scorecard,
     SitOut,
@@ -130,6 +131,13 @@ class TournamentRoom(HostedRoom):
         if saved.finished_rounds < len(saved.rounds):
             return "duels" if saved.opened == len(saved.rounds) else "pairing"
         return "too_few" if len(saved.to_pair) < 2 else "break" if saved.rounds else "pairing"
+
+    @property
+    def about(self) -> str:
+        rules, clock = self._saved.options.rules, self._saved.options.clock or USUAL_CLOCK
+        return (
+            f"{sentence('rules_name', rules=rules)}, {clock_name(clock.initial, clock.increment)}"
+        )
 
     @property
     def public(self) -> bool:

@@ -60,6 +60,10 @@ async def test_a_hosts_many_keys_leave_room_for_help(server):
         await opened.room.act(AddAnimal("Duck", 1, 1, "DDDD"))
         await player.sees("s start")
         await player.until(lambda: player.lines[-1].rstrip().endswith("t chat  ? help"))
+        await player.press("d")
+        await player.sees("Take an animal back")
+        await player.press("enter")
+        await player.sees("No animals yet.")
 
 
 async def test_a_walk_shown_for_a_command_ends_by_itself(server, monkeypatch):

@@ -68,7 +68,7 @@ async def test_an_entrant_is_taken_to_each_duel_even_from_another_board(server, 
 @pytest.mark.long
 async def test_a_host_sees_names_only_on_asking_and_has_a_board_in_a_large_window(server):
     launcher = GameLauncher(server.url, "Teacher")
-    host = await host_tournament(launcher, entry="approve")
+    host = await host_tournament(launcher, entry="approve", rounds=2)
     rude, ann, bob = await enter(server, host, "Rudeword", "Ann", "Bob")
     async with playing(launcher, host, size=(140, 44)) as player:
         await player.sees("n approve (3)")
@@ -76,7 +76,11 @@ async def test_a_host_sees_names_only_on_asking_and_has_a_board_in_a_large_windo
         await player.press("n")
         await player.sees("Rudeword")
         await player.press("x")
-        await player.until(lambda: "Rudeword" not in player.screen)
+        await player.sees("Rudeword (turned down)")
+        await player.press("escape", "h", "down", "down", "enter")
+        await player.sees("This admits all who wait (2)")
+        await player.press("escape", "n")
+        await player.sees("Rudeword (turned down)")
         await player.press("a")
         await player.sees("2 entered", "s start")
         await player.press("ctrl+c")

@@ -80,3 +80,23 @@ def test_a_member_who_left_their_animals_behind_can_still_be_removed(server):
         [],
     )
     assert bob.refused("join", room=room) == "not_allowed"
+
+
+def test_only_its_owner_takes_an_animal_back_and_its_name_goes_with_them(server):
+    host, rude = server.player("Host"), server.player("Rude")
+    room = host.ok("create", game="island", options={"cats": [[8, 0], [8, 1]]})["room"]
+    rude.ok("join", room=room)
+    rude.act(room, "add_animal", name="Bad word", row=1, col=1, moves="DDDD")
+    assert rude.ok("peek", room=room)["mine"] == {"moves": {"Bad word": "DDDD"}}
+    assert host.ok("peek", room=room)["mine"] is None
+    assert "You have no animal" in host.act(room, "remove_animal", name="Bad word")["message"]
+
+    seq = rude.act(room, "remove_animal", name="bad word")["seq"]
+    assert rude.act(room, "remove_animal", name="Bad word")["seq"] == seq
+    assert host.state(room)["animals"] == []
+    host.act(room, "remove", name="Rude")
+    assert "Bad word" not in str(host.history(room))
+
+    host.act(room, "add_animal", name="Duck", row=1, col=1, moves="DDDD")
+    host.act(room, "start")
+    assert host.act(room, "remove_animal", name="Duck")["message"] == "The walk has started."

@@ -123,3 +123,29 @@ def test_the_creator_is_the_only_host_again_even_after_the_start(server, game):
     assert ann.act(room, "start")["type"] == "ok"
     host.again(room)
     assert (ann.state(room)["host"], ann.state(room)["phase"]) == (0, "playing")
+
+
+def test_the_host_can_admit_somebody_they_declined_and_nobody_they_removed(server, game):
+    host, room = open_room(server, game, entry="approve")
+    ann = server.player("Ann")
+    ann.ok("join", room=room)
+    host.act(room, "remove", name="Ann")
+    assert host.ok("peek", room=room)["mine"] == {"declined": ["Ann"]}
+    assert ann.ok("peek", room=room)["why_no_seat"] == "The host has not let you in."
+
+    host.act(room, "admit", name="Ann")
+    assert ann.ok("join", room=room)["seat"] == 1
+    ann.ok("say", room=room, text="Thanks")
+    assert [line["name"] for line in host.ok("chat", room=room)["lines"]] == ["Ann"]
+    assert "(removed)" not in str(host.history(room))
+
+    host.act(room, "remove", name="Ann")
+    assert "Nobody called" in host.act(room, "admit", name="Ann")["message"]
+
+
+def test_the_lobby_says_when_a_room_is_closed(server, game):
+    host, room = open_room(server, game, public=True)
+    for entry in "closed", "approve":
+        host.act(room, "set_entry", entry=entry)
+        (listed,) = (each for each in host.ok("list")["rooms"] if each["room"] == room)
+        assert listed["shut"] == (entry == "closed")

@@ -2,7 +2,7 @@
 
 from textual.widgets import TextArea
 
-from fowlplay_client import IslandState, Room
+from fowlplay_client import IslandState, RemoveAnimal, Room
 from fowlplay_client.games.island.animals import Starter, add_from_file, read_starter
 from fowlplay_client.moves_file import clean_moves
 from fowlplay_client.screens.dialog import Form, entry
@@ -26,6 +26,15 @@ def animal_form(island: Room[IslandState]) -> Form:
 
     fields = {"Name": name, "Start": start, "Moves": moves}
     return SideForm("Add an animal", "add", fields, add, _NEXT)
+
+
+def drop_form(island: Room[IslandState], latest: str) -> Form:
+    name = entry("one of yours", latest)
+
+    async def drop() -> None:
+        await island.act(RemoveAnimal(name.value))
+
+    return SideForm("Take an animal back", "drop", {"Name": name}, drop)
 
 
 def moves_file_form(opened: OpenRoom) -> Form:

@@ -4,7 +4,7 @@ import asyncio
 import math
 from collections import defaultdict
 
-from fowlplay_client import IslandState, Update
+from fowlplay_client import IslandState, RemoveAnimal, Update
 from fowlplay_client.games.island.animals import Starter, add_from_file, check_starter, split_moves
 from fowlplay_client.games.island.backing import KEYS, Backing, in_fours
 from fowlplay_client.moves_file import clean_moves
@@ -23,7 +23,7 @@ from fowlplay_protocol.text import quoted
 class PlainIsland(HostedPlainRoom[IslandState]):
     help = (
         "Add an animal: add Duck 1,1 DDDD. Or leave out its moves, for any number of animals, and"
-        " then type: file PATH.\nAlso: board, rules, help, quit."
+        " then type: file PATH.\nAlso: drop NAME, board, rules, help, quit."
     )
 
     def __init__(self, launcher: Launcher, opened: OpenRoom) -> None:
@@ -50,6 +50,8 @@ class PlainIsland(HostedPlainRoom[IslandState]):
     async def _run_command(self, word: str, rest: str) -> bool:
         if word == "add":
             await self._add(rest)
+        elif word == "drop":
+            await self.room.act(RemoveAnimal(rest))
         elif word == "file":
             if not self._without_moves:
                 raise ValueError("First say whose moves the file holds, such as: add Duck 1,1")

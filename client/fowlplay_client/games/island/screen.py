@@ -13,7 +13,7 @@ from textual.containers import VerticalScroll
 
 from fowlplay_client import IslandState, Update
 from fowlplay_client.games.island.animation import animate_step
-from fowlplay_client.games.island.forms import animal_form, moves_file_form
+from fowlplay_client.games.island.forms import animal_form, drop_form, moves_file_form
 from fowlplay_client.games.island.panel import animal_list
 from fowlplay_client.games.island.picture import FATE_MARKS, IslandPicture
 from fowlplay_client.screens.board import BoardStyle
@@ -44,7 +44,11 @@ class IslandReplay(ReplayScreen[IslandState]):
 class IslandScreen(HostedScreen[IslandState]):
     AUTO_FOCUS = "#animals"
     BOARD, REPLAY = IslandReplay.BOARD, IslandReplay
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("a", "add"), Binding("f", "add_from_file")]
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("a", "add"),
+        Binding("f", "add_from_file"),
+        Binding("d", "drop"),
+    ]
 
     def __init__(self, opened: OpenRoom) -> None:
         super().__init__(opened)
@@ -115,7 +119,15 @@ class IslandScreen(HostedScreen[IslandState]):
         if "add_animal" in self.room.offers:
             yield Key("a", "add animal", "add")
             yield Key("f", "from file", "add_from_file")
+        if self._droppable:
+            yield Key("d", "drop", "drop")
         yield from self.host_keys()
+
+    @property
+    def _droppable(self) -> list[str]:
+        room = self.room
+        own = [animal.name for animal in room.state.animals if animal.seat == room.seat]
+        return own if "add_animal" in room.offers else []
 
     @property
     def is_key_bar_full(self) -> bool:
@@ -124,6 +136,10 @@ class IslandScreen(HostedScreen[IslandState]):
     def action_add(self) -> None:
         if "add_animal" in self.room.offers:
             self.app.push_screen(animal_form(self.room))
+
+    def action_drop(self) -> None:
+        if own := self._droppable:
+            self.app.push_screen(drop_form(self.room, own[-1]))
 
     def action_add_from_file(self) -> None:
         if "add_animal" in self.room.offers:

@@ -110,7 +110,8 @@ class TournamentScreen(HostedScreen[TournamentState]):
             return chip("SITTING OUT", ALARM), sentence("tournament.sits_out")
         if state.stage == "duels":
             left = sum(not pairing.result for pairing in state.pairings)
-            then = "A pause follows." if state.paused else "" if place else self.latest
+            pauses = state.paused and state.round < state.rounds
+            then = "A pause follows." if pauses else "" if place else self.latest
             return chip(f"{left} IN PLAY", BLUE), f"{place} {then}".strip()
         if state.ms_left is None:
             return chip("PAUSED" if state.paused else "WAITING", MUTED), stage

@@ -151,7 +151,7 @@ export function pad(room, coach, signal) {
     if (!mine) return null;
     return h(
       "div",
-      { class: "pad", role: "group", "aria-label": "Controls" },
+      { class: "pad", "data-rapid": true, role: "group", "aria-label": "Controls" },
       KEYS.map(
         ([control]) => (control !== "special" || mine.special) && controlButton(control, mine),
       ),

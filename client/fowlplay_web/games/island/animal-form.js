@@ -1,7 +1,7 @@
 /** The form that brings an animal to an island. The board and the keys fill in its fields too. */
 
-import { Refusal } from "../../lib/connection.js";
-import { byId, h, onKeys } from "../../lib/dom.js";
+import { connection, Refusal } from "../../lib/connection.js";
+import { attempt, byId, h, onKeys } from "../../lib/dom.js";
 import { FARM_NAMES, face } from "./art.js";
 import { onSquare, routeLine, tile } from "./board.js";
 import {
@@ -17,7 +17,7 @@ import {
 
 /** @import { Child } from "../../lib/dom.js" */
 /** @import { Room } from "../../lib/room.js" */
-/** @import { IslandState } from "../../messages.js" */
+/** @import { AnimalState, IslandState } from "../../messages.js" */
 /** @import { Square } from "./routes.js" */
 
 const CORNER = "0,0";
@@ -29,6 +29,8 @@ const CORNER = "0,0";
 export function animalForm(room, signal) {
   const { steps, size } = room.state;
   const typed = { name: "", start: "", moves: "" };
+  let problem = "";
+  const hasDraft = () => isOpen() && Boolean(typed.name.trim() || typed.moves);
   const isOpen = () => room.seat !== null && room.state.phase === "waiting";
   const typedMoves = () => typed.moves.toUpperCase().replace(/[\s,;]/g, "");
   const drawnMoves = () =>
@@ -68,16 +70,43 @@ export function animalForm(room, signal) {
     }
   }
 
-  /** @param {Event} event */
-  async function add(event) {
-    event.preventDefault();
-    if (!isOpen()) return;
+  async function send() {
     const at = readSquare(typed.start.trim() || CORNER);
     const message = "Give the start as a row and a column, such as 3,5.";
     if (!at) throw new Refusal({ code: "illegal_action", message });
     const animal = { name: typed.name.trim() || suggestedName(), moves: typedMoves() };
     await room.act({ kind: "add_animal", row: at[0], col: at[1], ...animal });
     typed.name = typed.start = typed.moves = "";
+  }
+
+  /** Returns whether the animal is in. If it is not, the form says why. */
+  async function add() {
+    problem = "";
+    await attempt(send, (message) => (problem = message));
+    return !problem;
+  }
+
+  const isEmpty = () => !hasDraft() && !typed.start;
+
+  /** @param {Event} event */
+  function onsubmit(event) {
+    event.preventDefault();
+    return isOpen() && !isEmpty() && add();
+  }
+
+  /**
+   * Takes one of the player's animals off the island and back into the form.
+   * @param {AnimalState} animal
+   */
+  async function change({ name, row, col }) {
+    if (hasDraft() && !(await add())) return;
+    const { mine } = await connection.ask({ type: "peek", room: room.code });
+    await room.act({ kind: "remove_animal", name });
+    Object.assign(typed, {
+      name,
+      start: `${row},${col}`,
+      moves: mine?.moves?.[name] ?? typed.moves,
+    });
   }
 
   function marks() {
@@ -104,9 +133,12 @@ export function animalForm(room, signal) {
   /** @param {Child[]} buttons go beside the form's own */
   function view(...buttons) {
     const capitals = { autocapitalize: "characters", spellcheck: "false" };
+    const adding = { "aria-label": "Add animal", "aria-disabled": String(isEmpty()) };
+    const onnew = (/** @type {Element} */ alert) => alert.scrollIntoView({ block: "nearest" });
     return h(
       "form",
-      { "aria-label": "Add an animal", onsubmit: add },
+      { "aria-label": "Add an animal", onsubmit },
+      problem && h("p", { class: "problem", role: "alert", onnew }, problem),
       h(
         "div",
         { class: "line" },
@@ -115,10 +147,13 @@ export function animalForm(room, signal) {
         field(steps > 1 ? `${steps} moves` : "1 move", "moves", "UDLR", capitals),
       ),
       h("div", { class: "line" }, steeringButtons(steer, undo)),
-      h("div", { class: "line" }, h("button", { "aria-label": "Add animal" }, "Add"), buttons),
+      h("div", { class: "line" }, h("button", adding, "Add"), buttons),
     );
   }
 
-  onKeys({ ...steeringKeys(steer, undo), a: () => byId("animal")?.focus(), enter: add }, signal);
-  return { isOpen, point, marks, view };
+  onKeys(
+    { ...steeringKeys(steer, undo), a: () => byId("animal")?.focus(), enter: onsubmit },
+    signal,
+  );
+  return { isOpen, hasDraft, add, change, point, marks, view };
 }

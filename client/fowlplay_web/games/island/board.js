@@ -114,7 +114,10 @@ export function board(
       viewBox: `${-SEA} ${-SEA} ${side} ${side}`,
       role: "img",
       "aria-label": `An island of ${size} by ${size}. Bridge at ${bridge}. ${seen}`,
+      translate: "no",
       ...(onPoint && pointing(onPoint)),
+      // Without this a quick swipe is a fling, and the next tap only stops that.
+      ontouchmove: (/** @type {TouchEvent} */ event) => isDrawable && event.preventDefault(),
     },
     once(size, () => svg("g", {}, ground(size, bridge))),
     svg("g", {}, marks),

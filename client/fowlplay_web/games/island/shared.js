@@ -2,7 +2,7 @@
 
 import { dialog, h, once, svg } from "../../lib/dom.js";
 import { sentence } from "../../lib/narration.js";
-import { secondsLeft } from "../../lib/timers.js";
+import { redrawIn, secondsLeft } from "../../lib/timers.js";
 import { playersButton, startButton } from "../../parts/hosted.js";
 import { invitePanel } from "../../parts/invite.js";
 import { animalForm } from "./animal-form.js";
@@ -11,9 +11,13 @@ import { board, FATE_MARKS, routeLine } from "./board.js";
 import { afterwards, layout, rowList } from "./layout.js";
 import { arrows, walkedTrail } from "./routes.js";
 
+/** @import { Child } from "../../lib/dom.js" */
 /** @import { Room } from "../../lib/room.js" */
 /** @import { AnimalState, IslandState } from "../../messages.js" */
 /** @import { ViewOptions } from "../index.js" */
+
+const MOST_ON_A_SCREEN = 24;
+const PAGE_MS = 8000;
 
 /**
  * @param {Room<IslandState>} room
@@ -22,7 +26,7 @@ import { arrows, walkedTrail } from "./routes.js";
 export function sharedIsland(room, { mode, path, signal }) {
   const isLive = mode === "live";
   const form = isLive ? animalForm(room, signal) : undefined;
-  const start = isLive ? startButton(room, signal) : undefined;
+  const start = isLive ? startButton(room, signal, form) : undefined;
   /** @type {(animal: AnimalState) => boolean} */
   const isOwn = ({ seat }) => seat !== null && seat === room.seat && isShared(room.state);
 
@@ -37,6 +41,12 @@ export function sharedIsland(room, { mode, path, signal }) {
     ];
   }
 
+  /** @param {AnimalState} animal */
+  function changeButton(animal) {
+    const changing = { "aria-label": `Change ${animal.name}`, onclick: () => form?.change(animal) };
+    return form?.isOpen() && animal.seat === room.seat && h("button", changing, "Change");
+  }
+
   function body() {
     const { state, events } = room;
     const trails = () =>
@@ -45,11 +55,18 @@ export function sharedIsland(room, { mode, path, signal }) {
         {},
         state.animals.map((animal) => routeLine(walkedTrail(animal), true)),
       );
+    // A projector cannot scroll, so a list that is too long for it takes turns.
+    const pages = mode === "screen" ? Math.ceil(state.animals.length / MOST_ON_A_SCREEN) : 1;
+    const turn = pages > 1 ? Math.floor((performance.now() - room.stateAt) / PAGE_MS) % pages : 0;
+    if (pages > 1) redrawIn(PAGE_MS / 8);
     const list = () => {
       const listed = [...state.animals].sort((a, b) => Number(isOwn(b)) - Number(isOwn(a)));
+      const first = turn * MOST_ON_A_SCREEN;
       return rowList(
         "Animals",
-        listed.map((animal) => animalRow(animal, state, isOwn(animal))),
+        (pages > 1 ? listed.slice(first, first + MOST_ON_A_SCREEN) : listed).map((animal) =>
+          animalRow(animal, state, isOwn(animal), changeButton(animal)),
+        ),
       );
     };
     const drawing = form?.isOpen() && {
@@ -59,9 +76,11 @@ export function sharedIsland(room, { mode, path, signal }) {
     };
     return layout(`island-${mode}`, {
       phase: state.phase,
-      status: status(room, isLive),
+      status: form?.hasDraft()
+        ? ["Gathering", "Add it, so that it walks too."]
+        : status(room, isLive),
       board: board(state, { events, isOwn, marks: once("trails", trails, state), ...drawing }),
-      list: once("list", list, state),
+      list: once(`list ${turn}`, list, state),
       controls: isLive && controls(),
     });
   }
@@ -107,8 +126,9 @@ function status(room, isLive) {
  * @param {AnimalState} animal
  * @param {IslandState} state
  * @param {boolean} isOwn
+ * @param {Child} button
  */
-function animalRow(animal, state, isOwn) {
+function animalRow(animal, state, isOwn, button) {
   const owner = animal.seat !== null && isShared(state) && state.members[animal.seat];
   const words = animal.fate
     ? sentence("event.fate", null, animal)
@@ -120,5 +140,6 @@ function animalRow(animal, state, isOwn) {
     icon(face(animal.name, state.animals.indexOf(animal))),
     h("span", { class: `words ${animal.fate ?? ""}` }, words),
     h("span", { class: "note" }, notes.filter(Boolean).join(" ")),
+    button,
   );
 }

@@ -4,7 +4,7 @@ import { announce, h, svg } from "../../lib/dom.js";
 import { sentence } from "../../lib/narration.js";
 import { secondsLeft } from "../../lib/timers.js";
 import { downloadRow } from "../../parts/downloads.js";
-import { pauseAndFinish, playersButton, startButton } from "../../parts/hosted.js";
+import { pauseAndFinish, playersButton, startButton, tellOfLastRound } from "../../parts/hosted.js";
 import { invitePanel } from "../../parts/invite.js";
 import { face, icon } from "../island/art.js";
 import { board, routeLine, tile } from "../island/board.js";
@@ -29,6 +29,7 @@ export function view(room, { mode, signal }) {
   const isLive = mode === "live";
   const chooser = isLive ? new Chooser(room, signal) : undefined;
   const start = isLive ? startButton(room, signal) : undefined;
+  if (isLive) tellOfLastRound(room);
   room.onChange((events) => {
     if (events.some(({ kind }) => kind === "round_began")) announce(chooser?.draft?.task ?? "");
   });
@@ -120,7 +121,10 @@ function comingKeepers({ state, seat }) {
   if (state.phase !== "playing") return "";
   const at = seat === null ? -1 : state.keepers.indexOf(seat);
   const own = at < 0 ? "" : `Your cats: round ${(state.round ?? 0) + at + 1}. `;
-  return own + sentence("keepers", state, { keepers: [...new Set(state.keepers)] });
+  return (
+    sentence("last_round", state) ||
+    own + sentence("keepers", state, { keepers: [...new Set(state.keepers)] })
+  );
 }
 
 /**

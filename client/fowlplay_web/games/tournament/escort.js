@@ -3,6 +3,7 @@
 import { attempt, toast } from "../../lib/dom.js";
 import { sentence } from "../../lib/narration.js";
 import { Room } from "../../lib/room.js";
+import { tellOfLastRound } from "../../parts/hosted.js";
 
 /** @import { DuelState, TournamentState } from "../../messages.js" */
 
@@ -49,6 +50,7 @@ export function escort(duel, code, { mode, path, signal }) {
       isLeaving = wasRunning || (!path && tournament.state.phase === "playing");
       if (isLeaving) setTimeout(goBack, LINGER_MS);
     });
+    tellOfLastRound(tournament);
     const wasEntered = tournament.seat !== null;
     tournament.onChange((events) => {
       const isRemoved = tournament.seat === null && events.some(({ kind }) => kind === "removed");

@@ -35,7 +35,7 @@ export function stage(room, isTimed) {
     room.may("start") ? "Start when all are in." : sentence("tournament.stage", state),
     seconds && state.stage === "break" && `The next begins in ${seconds} s.`,
     seconds && state.stage === "too_few" && `It ends in ${Math.ceil(seconds / 60)} min.`,
-    state.paused && state.stage === "duels" && "Then a pause.",
+    state.stage === "duels" && (sentence("last_round", state) || (state.paused && "Then a pause.")),
   );
   return h("h2", { class: "stage-line" }, words);
 }

@@ -1,7 +1,6 @@
 /** A running tournament on a projector: the standings, a few live boards, and then the winner. */
 
 import { attempt, h } from "../../lib/dom.js";
-import { joined } from "../../lib/narration.js";
 import { Room } from "../../lib/room.js";
 import { redrawIn } from "../../lib/timers.js";
 import { invitePanel } from "../../parts/invite.js";
@@ -16,7 +15,7 @@ const MOST_IN_A_COLUMN = 16;
 const FEWEST_ROWS = 10; // below which the letters grow no larger
 const PAGE_MS = 8000;
 const LIVE_BOARDS = 3;
-const MOST_PAIRINGS = 16;
+const MOST_PAIRINGS = 8;
 const LINGER_MS = 3000; // on a board's last position
 
 /**
@@ -68,7 +67,7 @@ function pairings(state) {
   const rows = listed.slice(0, MOST_PAIRINGS).map((each) => h("li", {}, pairingLine(state, each)));
   const more = running.length - MOST_PAIRINGS + 1;
   if (more > 1) rows.splice(-1, 1, h("li", { class: "soft" }, `and ${more} more in play`));
-  return h("ul", { class: joined("pairings", rows.length > MOST_PAIRINGS / 2 && "many") }, rows);
+  return h("ul", { class: "pairings" }, rows);
 }
 
 /**

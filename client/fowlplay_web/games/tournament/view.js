@@ -3,7 +3,13 @@
 import { dialog, h, once } from "../../lib/dom.js";
 import { describePairing, joined, sentence } from "../../lib/narration.js";
 import { downloadRow } from "../../parts/downloads.js";
-import { isHost, pauseAndFinish, playersButton, startButton } from "../../parts/hosted.js";
+import {
+  isHost,
+  pauseAndFinish,
+  playersButton,
+  startButton,
+  tellOfLastRound,
+} from "../../parts/hosted.js";
 import { invitePanel } from "../../parts/invite.js";
 import { goToOwnDuel } from "./escort.js";
 import { entrantName, pairingLine, stage, standingsTable } from "./parts.js";
@@ -22,6 +28,7 @@ export function view(room, { mode, signal }) {
   const isLive = mode === "live";
   const start = isLive ? startButton(room, signal) : undefined;
   if (isLive) goToOwnDuel(room, signal);
+  if (isLive) tellOfLastRound(room);
   const body = () =>
     h(
       "div",

@@ -105,10 +105,11 @@ def _standing(live: LiveRoom, player: Player) -> Standing:
         live.code,
         room.game,
         room.phase,
-        seat=room.seat_of(player),
+        seat=(seat := room.seat_of(player)),
         present=player.id in live.audience.present,
         free_seat=room.free_seat(player) is not None,
         mine=room.secrets_of(player),
+        why_no_seat=room.why_no_seat(player) if seat is None else None,
     )
 
 
