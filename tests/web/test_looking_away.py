@@ -101,6 +101,16 @@ async def test_reading_the_rules_is_not_being_away(web):
     await expect(page.locator("#seats")).to_be_hidden()
 
 
+async def test_a_party_calls_its_player_from_another_page_and_shows_its_timer(web):
+    party = await (await web.client(server := await web.server(), "Bob")).create_party()
+    await join(page := await web.page(server, f"#{party.code}"), "Ann")
+    await page.goto(link(server, "#/help"))
+    await sees(page, "Waiting Party", "#seats")
+    await party.act(Start())
+    await sees(page, re.compile(r"Your turn Party, round 1 of \d+ [01]:\d\d"), "#seats")
+    await expect(page).to_have_title("● Your turn · Help · Fowlplay")
+
+
 async def test_a_closed_page_loses_nothing_until_the_friend_claims_the_win(web):
     server = await web.server("--away-seconds", "3")
     room = await (await web.client(server, "Bob")).create_duel("plain", seat=1, clock=None)

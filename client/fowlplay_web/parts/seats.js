@@ -145,7 +145,7 @@ export const gameLinks = () => games.map(gameLink);
 /** @param {OwnGame} own */
 function gameLink({ room: code, game, phase, my_turn, about, due, clock_ms, away }) {
   const room = followed.get(code)?.room;
-  const isMine = room ? isMyTurn(room) : my_turn;
+  const isMine = room && phase === "playing" ? isMyTurn(room) : my_turn;
   const usual = phase === "waiting" ? "Waiting" : game === "duel" ? "Their turn" : "Playing";
   const isRunning = my_turn && due !== null;
   const time =
@@ -161,7 +161,13 @@ function gameLink({ room: code, game, phase, my_turn, about, due, clock_ms, away
     },
     h("b", {}, away ? "Come back" : isMine ? "Your turn" : usual),
     " ",
-    h("span", {}, joined(sentence("title.short", null, { game }), about !== game && about)),
+    h(
+      "span",
+      {},
+      sentence("title.short", null, { game }),
+      about.startsWith("v ") ? " " : ", ",
+      about,
+    ),
     " ",
     time && h("b", { role: "timer" }, time),
   );
