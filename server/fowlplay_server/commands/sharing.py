@@ -34,7 +34,7 @@ _FIRST_PAUSE, _LONGEST_PAUSE = 3, 60  # Cloudflare shuts out whoever asks for to
 _EXCUSE_SECONDS = 5
 
 _THROUGH_CLOUDFLARE = "The game passes through Cloudflare, which can read it."
-_STAY_ON = "This machine must be on, with Fowlplay started since, for your friend to move."
+_STAY_ON = "This machine must be on, with Fowlplay running, for your friend to move."
 _NAME_CHANGES = "If it restarts, the link changes and your friend needs their seat back."
 _NEW_NAME = "The link has changed to {}. Give friends who have played their seats back."
 

@@ -2,7 +2,6 @@
 
 import { announce, attempt, h, onKeys } from "../../lib/dom.js";
 import { capitalised, joined, narrate, sentence } from "../../lib/narration.js";
-import { profile } from "../../lib/profile.js";
 import { share } from "../../parts/share.js";
 import { lately, sideOf, yard } from "./board.js";
 import { cards, explain } from "./cards.js";
@@ -101,11 +100,7 @@ function situation(room, otherwise) {
     return isPaused
       ? sentence("paused")
       : joined(deadlines(room), warnings(state, seat)) || otherwise;
-  const isOwnServer = state.days && profile().hostKey;
-  return joined(
-    sentence("duel.waiting", state),
-    isOwnServer && "This computer must be on, with Fowlplay running, for your friend to move.",
-  );
+  return sentence("duel.waiting", state);
 }
 
 /**
