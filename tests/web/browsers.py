@@ -15,7 +15,8 @@ HOST = "farm.test"  # it resolves to loopback, and unlike localhost it is an ins
 PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
 DESKTOP = {"viewport": {"width": 1280, "height": 800}}
 _FLAGS = (
-    f"--host-resolver-rules=MAP {HOST} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+    f"--host-resolver-rules=MAP {HOST} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1,"
+    " EXCLUDE localhost",
     "--no-proxy-server",
     "--disable-gpu",
     "--disable-quic",
