@@ -165,3 +165,24 @@ async def test_the_queue_gives_no_second_game_and_its_match_is_rated_once_throug
     await (await waiting).act(Resign())
     ratings = await (await rig.client(server)).leaderboard()
     assert [(r.name, r.wins, r.losses) for r in ratings] == [("Bob", 1, 0), ("Di", 0, 1)]
+
+
+async def test_plain_mode_offers_a_seeker_under_other_rules(rig, server):
+    seeking = asyncio.create_task((await rig.client(server, "Bob")).quick_match(None, "eggs"))
+    ann = await rig.terminal("match", "--server", server.url, "--rules", "fuse")
+    await ann.sees("Somebody is waiting under egg rules. Type eggs")
+
+    ann.type("eggs")
+
+    await ann.sees(f"in room {(await seeking).code}")
+
+
+async def test_plain_mode_says_when_the_win_can_be_claimed(rig):
+    server = await rig.server("--away-seconds", "2")
+    ann, bob = await rig.terminal_duel(server, server)
+    await bob.unwatch()
+    await ann.sees("Claim the win, or wait. Type claim")
+
+    ann.type("claim")
+
+    await ann.sees("did not come back")

@@ -4,7 +4,7 @@ import asyncio
 import os
 import shutil
 from abc import ABC, abstractmethod
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import AsyncExitStack, suppress
 from functools import partial
 from pathlib import Path
@@ -48,6 +48,13 @@ class Reach(NamedTuple):
 
 
 class Launcher(Identities, ABC):
+    kept: Sequence[OpenRoom] = ()  # the rooms that this terminal's player has stepped out of
+
+    def kept_room(self, invite: Invite) -> OpenRoom | None:
+        """Returns the kept room for an invite. Joining it afresh would make a second player."""
+        here = (o for o in self.kept if o.server == self.server_of(invite) and o.client.connected)
+        return next((opened for opened in here if opened.holds(invite.code)), None)
+
     @abstractmethod
     def room_class(self, state: State) -> type[OpenRoom]:
         """Returns the class for a game's rooms. `GameLauncher` looks it up in the list of games."""
@@ -99,6 +106,8 @@ class Launcher(Identities, ABC):
         self, invite: Invite, breed: str | None = None, identity: Identity | None = None
     ) -> OpenRoom:
         """Takes a seat, or returns to one."""
+        if kept := self.kept_room(invite):
+            return kept
         server, code = self.server_of(invite), invite.code
         marked = [b for b in read_profile().bookmarks if (b.server, b.code) == (server, code)]
 

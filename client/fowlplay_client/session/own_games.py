@@ -46,6 +46,7 @@ class OwnGames:
     def __init__(self, launcher: Launcher, tell: Callable[[str, str], object] | None = None):
         """`tell` gets a room's code and a sentence, when that room wants the player."""
         self.kept: list[OpenRoom] = []
+        launcher.kept = self.kept
         self.shown: OpenRoom | None = None  # the room that the player is in
         self.failure: Exception | None = None  # why the player's own server last gave no list
         self._launcher, self._tell = launcher, tell or (lambda code, news: None)
@@ -148,14 +149,10 @@ class OwnGames:
     async def resume(self, line: Listed) -> OpenRoom:
         """Returns to a game, whether it was kept open or begun on another device."""
         who, code = line.identity, line.game.room
-        for opened in self.kept:
-            if (
-                opened.holds(code)
-                and opened.client.player == who.player
-                and opened.client.connected
-            ):
-                return opened
         launcher = type(self._launcher)(who.server, None, self._launcher.ca_file)
+        launcher.kept = self.kept
+        if kept := launcher.kept_room(Invite(None, code)):
+            return kept
         seats = sum(game.room == code for games in self._games.values() for game in games)
         is_marked = any(bookmark.code == code for bookmark in read_profile().bookmarks)
         opened = await launcher.join(Invite(who.server, code), identity=who if seats == 1 else None)
@@ -171,7 +168,7 @@ class OwnGames:
             self.kept.remove(opened)
             opened.come_back()
         done = [each for each in self.kept if each.room.state.phase == "over"]
-        self.kept = [each for each in self.kept if each not in done]
+        self.kept[:] = [each for each in self.kept if each not in done]
         return done
 
     async def close(self, by_choice: bool = True) -> None:

@@ -31,6 +31,8 @@ async def game_to_join(launcher: Launcher, invite: Invite) -> DuelState | Tourna
 
     A seat comes with its breed, and may start a clock, so the breed has to be picked before.
     """
+    if launcher.kept_room(invite):
+        return None
     async with launcher.connect(invite) as client:
         try:
             standing = await client.peek(invite.code)

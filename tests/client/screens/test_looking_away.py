@@ -198,6 +198,19 @@ async def test_an_entrant_is_fetched_from_the_menu_and_can_step_out_of_their_due
     await host.close()
 
 
+async def test_an_invite_to_a_kept_room_leads_back_to_the_same_seat(server):
+    host, launcher, me = await tournament(server)
+    async with playing(launcher, me) as player:
+        await player.press("escape")
+        await player.sees("Resume")
+        await player.click("Join by invite")
+        await player.paste(host.room.code)
+        await player.press("enter")
+        await player.until(lambda: player.app.opened is me)
+        await player.sees("2 entered")
+    await host.close()
+
+
 @pytest.mark.parametrize("key", ["\u0432", "\u0412", "δ", "ㅇ", "\uff44"])
 async def test_the_key_in_the_place_of_d_moves_on_any_layout(server, key):
     async with duel(server.url) as (player, rival):
