@@ -1,5 +1,7 @@
 """Slow duels and the list of games, across two nodes."""
 
+import asyncio
+
 import pytest
 
 from fowlplay_server.rooms import timekeeper
@@ -25,3 +27,16 @@ async def test_a_slow_duel_is_played_listed_and_lost_on_time_through_either_node
     while (await ann.ask("games"))["games"]:  # until the first node has let go of it
         await timekeeper.beat(b.manager)
     assert (await ann.ask("record"))["games"][0]["verdict"] == "won"
+
+
+async def test_games_has_the_running_clock_of_a_duel_on_another_node(cluster):
+    a, b = await cluster.nodes(2)
+    ann, bob = await cluster.wire(a, "Ann"), await cluster.wire(b, "Bob")
+    options = {"seat": 1, "clock": {"initial": 60}}
+    await bob.ask("join", room=(await ann.ask("create", game="duel", options=options))["room"])
+    await asyncio.sleep(0.5)
+
+    (game,) = (await bob.ask("games"))["games"]
+
+    assert game["my_turn"] and game["clock_ms"] <= 59_500
+    assert game["due"] == pytest.approx(b.manager.clock.date() + game["clock_ms"] / 1000, abs=3)

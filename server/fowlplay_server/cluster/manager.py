@@ -5,10 +5,12 @@ import logging
 from collections.abc import Callable, Hashable, Iterable
 from contextlib import AbstractAsyncContextManager, suppress
 from functools import partial
+from operator import attrgetter
 from random import Random
 
 from fowlplay_protocol import codec
 from fowlplay_protocol.errors import Refusal
+from fowlplay_protocol.replies import OwnGame
 from fowlplay_server.background import spawn
 from fowlplay_server.clock import Clock
 from fowlplay_server.cluster import messages
@@ -16,6 +18,7 @@ from fowlplay_server.cluster.audience import ClusterAudiences
 from fowlplay_server.cluster.rpc import Respond, Rpc
 from fowlplay_server.fairness.payer import Payer
 from fowlplay_server.limits import Limits
+from fowlplay_server.player import Player
 from fowlplay_server.rooms.audience import Viewer
 from fowlplay_server.rooms.live_room import LiveRoom
 from fowlplay_server.rooms.manager import RoomManager
@@ -53,6 +56,7 @@ class ClusterRoomManager(RoomManager):
         self.term = 0  # how often it has opened
         self.waiting: set[str] = set()  # rooms that lately failed to load: claimed only if asked
         rpc.answer(messages.ChildChanged, self._on_child_changed)
+        rpc.answer(messages.AskOwnGame, self._on_ask_own_game)
         rpc.on(messages.EndRoom, self._on_end_room)
 
     def start_serving(self) -> None:
@@ -118,6 +122,23 @@ class ClusterRoomManager(RoomManager):
         with suppress(Exception):  # it is damaged or lacks a file, which `_load` reports
             return self.restore(stored) if stored and stored.status != "over" else None
         return None
+
+    async def own_game(self, code: str, player: Player) -> OwnGame | None:
+        """Asks the room's owner if it has one, since only that knows its clocks."""
+        if code not in self.rooms and (owner := await self.store.owner(code)) not in (
+            None,
+            self.node,
+        ):
+            with suppress(StorageError):  # then the stored room has to do
+                question = messages.AskOwnGame(code, player)
+                found: OwnGame | None = await self.rpc.ask(owner, question, 1, attrgetter("game"))
+                return found
+        return await super().own_game(code, player)
+
+    async def _on_ask_own_game(
+        self, sender: int, message: messages.AskOwnGame, respond: Respond
+    ) -> None:
+        respond(messages.OwnGameFound(await super().own_game(message.room, message.player)))
 
     async def unsubscribe(self, viewer: Viewer, codes: Iterable[str]) -> None:
         for code in list(codes):

@@ -7,7 +7,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from fowlplay_protocol.replies import RoomSummary
+from fowlplay_protocol.replies import OwnGame, RoomSummary
 from fowlplay_server.player import Player
 
 
@@ -116,6 +116,15 @@ class ChildChanged(Message, frozen=True):
 class EndRoom(Message, frozen=True):
     room: str
     reason: str
+
+
+class AskOwnGame(Message, frozen=True):
+    room: str
+    player: Player
+
+
+class OwnGameFound(Message, frozen=True):
+    game: OwnGame | None
 
 
 class Ack(Message, frozen=True):

@@ -11,6 +11,7 @@ from fowlplay_protocol import codec
 from fowlplay_protocol.codes import ALPHABET, CODE_LENGTH
 from fowlplay_protocol.errors import Code, Refusal
 from fowlplay_protocol.events import Started
+from fowlplay_protocol.replies import OwnGame
 from fowlplay_server.background import spawn
 from fowlplay_server.clock import Clock
 from fowlplay_server.fairness.accounts import Accounts
@@ -29,7 +30,15 @@ from fowlplay_server.rooms.room import Child, PermanentRoom, Room
 from fowlplay_server.rooms.scheduler import Scheduler
 from fowlplay_server.slices import in_slices
 from fowlplay_server.storage.memory_log import MemoryLog
-from fowlplay_server.storage.store import Key, Log, LogEntry, StorageError, Store, StoredRoom
+from fowlplay_server.storage.store import (
+    Key,
+    Log,
+    LogEntry,
+    NotOwner,
+    StorageError,
+    Store,
+    StoredRoom,
+)
 from fowlplay_server.workers.engine import Engine
 
 log = logging.getLogger(__name__)
@@ -91,6 +100,16 @@ class RoomManager:
     async def find(self, code: str) -> Room | None:
         """Returns a room that is in use without locking it, to read what never changes."""
         return live.room if (live := self.rooms.get(code)) else None
+
+    async def own_game(self, code: str, player: Player) -> OwnGame | None:
+        """Returns a room's line in a player's list of games, without loading it."""
+        with suppress(Refusal, NotOwner):  # it cannot be loaded for now, or has just moved
+            if code in self.rooms:
+                async with self.enter(code) as live:
+                    return live.room.own_game(code, player, self.clock.now())
+            if stored := await self.store.room(code):
+                return self.restore(stored).own_game(code, player, self.clock.now())
+        return None
 
     def has_ended(self, code: str) -> bool:
         """Says whether a room that is followed here is over for good."""

@@ -11,7 +11,7 @@ from msgspec import Struct, msgpack
 from fowlplay_protocol.common import Action, Offers, Phase
 from fowlplay_protocol.errors import Code, Refusal
 from fowlplay_protocol.events import Ended, Event, Joined, Left, Renamed, Started
-from fowlplay_protocol.replies import Away, State
+from fowlplay_protocol.replies import Away, OwnGame, State
 from fowlplay_protocol.requests import Act, Create, Join, Watch
 from fowlplay_server.limits import Limits
 from fowlplay_server.player import FormerName, Outcome, Player
@@ -357,6 +357,15 @@ class Room(ABC):
             if who and who.id == player.id:
                 return seat
         return None
+
+    def own_game(self, code: str, player: Player, now: float) -> OwnGame | None:
+        if self.phase == "over" or (seat := self.seat_of(player)) is None:
+            return None
+        my_turn, about, due, clock_ms, is_away = self.progress(seat, now)
+        date = None if due == inf else self.calendar.date(due)
+        return OwnGame(
+            code, self.game, self.phase, my_turn, about, date, clock_ms, is_away, self.resting
+        )
 
     def require_seat(self, player: Player) -> int:
         if (seat := self.seat_of(player)) is None:

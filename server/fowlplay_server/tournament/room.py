@@ -27,8 +27,8 @@ from fowlplay_protocol.events import (
     Started,
 )
 from fowlplay_protocol.lookalikes import look_alike
-from fowlplay_protocol.requests import Create, Join, Watch
 from fowlplay_protocol.narration import clock_name, counted, sentence
+from fowlplay_protocol.requests import Create, Join, Watch
 from fowlplay_protocol.social import Verdict
 from fowlplay_protocol.text import quoted
 from fowlplay_protocol.tournament import (
