@@ -27,6 +27,10 @@ class Listed(NamedTuple):
     game: OwnGame
 
     @property
+    def rank(self) -> tuple[bool, ...]:
+        return not self.game.away, not self.game.my_turn, self.game.about == NO_ANSWER
+
+    @property
     def about(self) -> str:
         game = self.game
         left = "" if game.due is None else span((game.due - time.time()) * 1000)
@@ -68,7 +72,7 @@ class OwnGames:
                 client, code = opened.client, opened.room.code
                 who = Identity(opened.server, client.name, client.player, client.token)
                 lines[code] = Listed(who, OwnGame(code, "", "over", False, opened.news, None))
-        return sorted(lines.values(), key=lambda line: (not line.game.away, not line.game.my_turn))
+        return sorted(lines.values(), key=lambda line: line.rank)
 
     async def follow(self) -> None:
         while True:
