@@ -95,7 +95,7 @@ async def test_a_stall_of_the_players_node_is_not_charged_by_the_owner(cluster):
     owner, other = await cluster.nodes(2)
     ann, bob = await cluster.duel(owner, other, clock={"initial": 60})
     await play(ann, Move())
-    owner.manager.clock._own._stood -= 5  # five seconds pass for the owner,
-    other.manager.clock._own._read = lambda: time.monotonic() + 5  # in a stall of the other node
+    owner.manager.clock._stood -= 5  # five seconds pass for the owner,
+    other.manager.clock._read = lambda: time.monotonic() + 5  # in a stall of the other node
     await play(bob, Move())
     assert bob.state.clocks[1] > 59_000
