@@ -245,7 +245,7 @@ async def test_an_identity_goes_both_ways_and_a_wrong_key_changes_nothing(web, m
 
     wrapped = f"{key[:50]}\r\n{key[50:]}\n".encode()
     file = {"name": "key.txt", "mimeType": "text/plain", "buffer": wrapped}
-    await page.get_by_label("Or pick its file").set_input_files(file)
+    await page.get_by_label("Or pick a key's file").set_input_files(file)
     await expect(page.get_by_label("The code or key")).to_have_value(re.compile("^fowlplay"))
     await press(page, "Be that player")
     await expect(heading).to_have_text("Tess")
