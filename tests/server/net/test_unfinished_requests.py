@@ -64,16 +64,20 @@ def test_stalled_sockets_take_no_places_and_the_oldest_give_way(serving, monkeyp
 
 def test_requests_through_a_trusted_proxy_give_way_only_to_their_own_address(serving, monkeypatch):
     monkeypatch.setattr(admission, "_SPARE_REQUESTS", 0)
-    monkeypatch.setattr(http_connection.Payer, "wait_for_shares", lambda _: asyncio.Future())
-    with serving("asyncio-ws", connections_per_address=2, hello_seconds=0.5) as (server, stall):
+    asked, gate = [], asyncio.Event()
+    monkeypatch.setattr(
+        http_connection.Payer, "wait_for_shares", lambda payer: asked.append(payer) or gate.wait()
+    )
+    with serving("asyncio-ws", connections_per_address=2) as (server, stall):
         server.listener._admission.trust = Trust([ip_network("127.0.0.1")])
 
-        waiting = [
-            stall(START + b"\r\nX-Forwarded-For: 192.0.2.%d\r\n\r\n" % host)
-            for host in (1, 2, 2, 2, 3)
-        ]
+        waiting = []
+        for host in 1, 2, 2, 2, 3:
+            waiting.append(stall(START + b"\r\nX-Forwarded-For: 192.0.2.%d\r\n\r\n" % host))
+            eventually(lambda: len(asked) == len(waiting))
 
         eventually(lambda: [*map(is_closed, waiting)] == [False, True, False, False, False])
+        server.loop.call_soon_threadsafe(gate.set)
 
 
 def test_a_refused_socket_takes_no_place(serving):

@@ -20,7 +20,7 @@ def test_only_public_unfinished_rooms_are_listed(server):
     assert rooms.keys() == {room, "ISLAND"}
     assert rooms[room] == {
         "room": room, "game": "duel", "phase": "playing", "players": ["Ann", "Bob"], "watchers": 0,
-        "seated": 2,
+        "seated": 2, "about": "classic rules, 5 min + 3 s", "shut": False,
     }  # fmt: skip
     bob.act(room, "resign")
     assert listed(bob).keys() == {"ISLAND"}
