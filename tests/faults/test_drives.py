@@ -44,24 +44,33 @@ async def busy(rig, server):
             duel.cancel()
 
 
-@pytest.mark.parametrize(("flags", "loses"), [((), False), (("--sync", "normal"), True)])
-async def test_a_power_cut_loses_acknowledged_turns_only_with_sync_normal(
-    rig, tmp_path, flags, loses
-):
-    drive = Drive(tmp_path, flush_ms=5)
+async def lost_in_a_power_cut(rig, folder, flags, turns):
+    folder.mkdir()
+    drive = Drive(folder, flush_ms=5)
     server = await serve_on(drive, rig, *flags)
     async with busy(rig, server) as acknowledged:
-        await until(lambda: len(acknowledged) >= 3000)  # which takes it past a checkpoint
+        await until(lambda: len(acknowledged) >= turns)
         await server.stop(SIGKILL)
 
     server.data = drive.after_power_cut() / "new/data"
     await server.start()
 
     kept = {(code, seq) for code, seqs in server.logged().items() for seq in seqs}
-    lost = set(acknowledged) - kept
-    print(f"lost {len(lost)} of {len(acknowledged)}")
-    assert bool(lost) == loses
-    assert len(lost) < len(acknowledged)
+    lost = len(set(acknowledged) - kept)
+    print(f"lost {lost} of {len(acknowledged)}")
+    return lost
+
+
+@pytest.mark.parametrize(("flags", "loses"), [((), False), (("--sync", "normal"), True)])
+async def test_a_power_cut_loses_acknowledged_turns_only_with_sync_normal(
+    rig, tmp_path, flags, loses
+):
+    """It cuts four times, since a cut that comes just after a checkpoint loses nothing."""
+    cuts = 30, 300, 1000, 3000
+    lost = [await lost_in_a_power_cut(rig, tmp_path / f"cut {n}", flags, n) for n in cuts]
+
+    assert any(lost) == loses
+    assert lost[-1] < cuts[-1]  # so the drive does keep what a checkpoint has flushed
 
 
 async def test_what_a_command_reports_as_done_outlasts_a_power_cut(rig, tmp_path):

@@ -69,7 +69,7 @@ def test_requests_through_a_trusted_proxy_give_way_only_to_their_own_address(ser
         http_connection.Payer, "wait_for_shares", lambda payer: asked.append(payer) or gate.wait()
     )
     with serving("asyncio-ws", connections_per_address=2) as (server, stall):
-        server.listener._admission.trust = Trust([ip_network("127.0.0.1")])
+        server.listener._trust = Trust([ip_network("127.0.0.1")])
 
         waiting = []
         for host in 1, 2, 2, 2, 3:
