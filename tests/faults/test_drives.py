@@ -67,7 +67,7 @@ async def test_a_power_cut_loses_acknowledged_turns_only_with_sync_normal(
 ):
     """It cuts four times, since a cut that comes just after a checkpoint loses nothing."""
     cuts = 30, 300, 1000, 3000
-    lost = [await lost_in_a_power_cut(rig, tmp_path / f"cut {n}", flags, n) for n in cuts]
+    lost = [await lost_in_a_power_cut(rig, tmp_path / f"cut-{n}", flags, n) for n in cuts]
 
     assert any(lost) == loses
     assert lost[-1] < cuts[-1]  # so the drive does keep what a checkpoint has flushed
