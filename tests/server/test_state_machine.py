@@ -16,7 +16,7 @@ from fowlplay_protocol.duel import Claim, Draw, Fire, Move, Resign, Special, Tur
 from fowlplay_protocol.island import AddAnimal, Start
 from fowlplay_protocol.replies import Snapshot
 from fowlplay_server.duel import BREEDS
-from tests.server.room_models import LIMITS, DuelModel, IslandModel, Refused
+from tests.server.room_models import AWAY, LIMITS, DuelModel, IslandModel, Refused
 from tests.support.in_memory import Server
 
 
@@ -96,6 +96,7 @@ class Rooms(RuleBasedStateMachine):
         # Somebody's coming can make a change of host due. If that is not stored, it takes a second.
         if is_put_off := disk_fails and self.has_something_due(code):
             self.models[code].forgive()
+            self.models[code].left_to_hand_over = AWAY  # a stand-in's wait starts again
         self.wait(1000 * is_put_off)
         return reply["type"] == "ok"
 

@@ -30,7 +30,7 @@ class SteppedLoop(asyncio.SelectorEventLoop):
         while self._busy:
             self.step()
         faults, self.faults = self.faults, []
-        assert not faults
+        assert not faults, faults
 
     def finish(self, coroutine):
         task = self.create_task(coroutine)
