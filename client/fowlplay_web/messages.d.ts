@@ -121,7 +121,7 @@ export interface Shortened { kind: "shortened" }
 export interface SitOut { kind: "sit_out"; on: boolean }
 export interface Snapshot { room: string; seat: null | number; seq: number; state: DuelState | IslandState | PartyState | TournamentState; presence: Presence; mine: Record<string, any> | null; rematch: Rematch | null }
 export interface Special { kind: "special" }
-export interface Standing { room: string; game: string; phase: "over" | "playing" | "waiting"; seat: null | number; present: boolean; free_seat: boolean; mine: Record<string, any> | null; why_no_seat: null | string }
+export interface Standing { room: string; game: string; phase: "over" | "playing" | "waiting"; seat: null | number; present: boolean; free_seat: boolean; mine: Record<string, any> | null; why_no_seat: null | string; hosts: boolean }
 export interface Start { kind: "start" }
 export interface Started { kind: "started"; countdown_ms: number }
 export interface Stepped { kind: "stepped"; name: string; move: string }
@@ -135,7 +135,7 @@ export interface UsedSpecial { kind: "special"; seat: number; name: string }
 export interface WalkBegan { kind: "walk_began"; stand_ins: Array<number> }
 export interface WalledOff { kind: "walled_off"; winner: number }
 export interface Watch { type: "watch"; room: string; hidden?: boolean }
-export interface Welcome { player: string; name: string; token: string; only_room: null | string }
+export interface Welcome { player: string; name: string; token: string; only_room: null | string; date: number }
 export type Request = Hello | Challenge | AskDeviceCode | Info | Ping | Preview | Create | Join | Watch | Unwatch | Games | Peek | Act | Leave | ListRooms | History | Hint | Review | AskScorecard | Export | Share | AskInvite | AskPageKey | LoadBreed | FollowLobby | Queue | Unqueue | AskRematch | Say | ReadChat | Mute | Leaderboard | RecordRequest | Check;
 export type Action = Move | Fire | Turn | Special | Resign | Draw | Claim | PlayOut | Abort | Start | Remove | SetEntry | Admit | Pause | Finish | AddAnimal | RemoveAnimal | PlaceCats | PlanRoute | SitOut;
 export type State = DuelState | IslandState | PartyState | TournamentState;

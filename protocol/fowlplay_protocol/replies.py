@@ -21,6 +21,7 @@ class Welcome(Struct, frozen=True):
     name: str
     token: str  # empty if the `hello` had it sealed
     only_room: str | None = None  # in which the token is good, if it came from a seat's code
+    date: float = 0  # the server's, from which to count down to a `due`
 
 
 class DeviceCode(Struct, frozen=True):
@@ -84,6 +85,7 @@ class Standing(Struct, frozen=True):
     free_seat: bool
     mine: dict[str, Any] | None = None  # as in a snapshot
     why_no_seat: str | None = None  # a sentence, if the asker has none and would get none
+    hosts: bool = False  # the asker can get a device code for its seats
 
 
 class OwnGame(Struct, frozen=True):

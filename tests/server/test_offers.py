@@ -100,6 +100,7 @@ def hosted_actions(room):
     return {
         "start": [Start()],
         "abort": [Abort()],
+        "resign": [Resign()],
         "remove": list(map(Remove, names)),
         "admit": list(map(Admit, names)),
         "set_entry": [SetEntry("approve"), SetEntry("open"), SetEntry("closed")],

@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+import time
 
 import pytest
 from playwright.async_api import expect
@@ -303,3 +304,35 @@ async def test_the_guide_states_the_goal_goes_on_after_a_break_and_explains_a_hi
         await until(lambda ply=ply: room.state.ply == ply + 2, lambda: room.state)
         await asyncio.sleep(BETWEEN_TAPS)
     await sees(page, "You were hit")
+
+
+async def test_a_guest_can_quit_a_running_party(web):
+    party = await (await web.client(server := await web.server(), "Bob")).create_party()
+    await join(page := await web.page(server, f"#{party.code}"), "Ann")
+    await party.act(Start())
+    await press(page, "Players")
+    await press(page, "Quit the party")
+    await answer(page, "Quit")
+    await expect(page).to_have_title("Fowlplay")
+    await expect(page.locator(".own-game")).to_have_count(0)
+    assert "Ann" not in party.state.members
+
+
+async def test_a_wrong_date_on_the_device_changes_no_countdown(web, monkeypatch):
+    server = await web.server()
+    monkeypatch.setattr(time, "time", lambda real=time.time: real() + 2 * 86400)
+    bob = await (client := await web.client(server, "Bob")).create_duel(seat=1, days=3)
+    page = await web.page(server, f"#{bob.code}")
+    await page.clock.set_system_time(time.time())
+    await join(page, "Ann")
+    await sees(page, re.compile("2 d 23 h|3 d 0 h"), ".to-move")
+    assert bob.due_ms() / 1000 == pytest.approx(3 * 86400, abs=60)
+    assert (await client.games())[0].due - time.time() == pytest.approx(3 * 86400, abs=60)
+
+
+async def test_a_guest_is_offered_no_code_for_the_hosts_seat(web):
+    bob = await (await web.client(server := await web.server(), "Bob")).create_duel()
+    await join(page := await web.page(server, f"#{bob.code}"), "Ann")
+    await press(page, "Resign, draw or abort")
+    await sees(page, "Resign", "dialog")
+    await expect(page.locator("dialog")).not_to_contain_text("A code")

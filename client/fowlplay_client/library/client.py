@@ -146,8 +146,9 @@ class Client:
         return await self._subscriptions.enter(requests.Watch(code))
 
     async def games(self) -> list[replies.OwnGame]:
-        """Returns this player's unfinished games, with those in which they are to move first."""
-        return (await self._connection.request(requests.Games(), replies.OwnGames)).games
+        """Returns unfinished games, yours to move first. Each `due` is by this machine's date."""
+        games = (await self._connection.request(requests.Games(), replies.OwnGames)).games
+        return [replace(g, due=g.due and g.due - self._connection.ahead) for g in games]
 
     async def peek(self, code: str) -> replies.Standing:
         """Returns where this player stands in a room, without entering it."""

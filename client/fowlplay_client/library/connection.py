@@ -49,6 +49,7 @@ class Connection:
     """
 
     welcome: Welcome
+    ahead: float  # the seconds by which the server's date is ahead of this machine's
 
     def __init__(
         self,
@@ -124,6 +125,7 @@ class Connection:
                     hello = Hello(PROTOCOL_VERSION, name, secrets.token_urlsafe(32), code=code)
                 welcome = await _ask(socket, hello, Welcome)
             self.welcome = replace(welcome, token=token or welcome.token)
+            self.ahead = welcome.date - time.time()
         except BaseException as error:
             socket.transport.abort()
             if isinstance(error, ConnectionClosed | TimeoutError):

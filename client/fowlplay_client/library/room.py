@@ -17,7 +17,7 @@ from fowlplay_protocol.codes import PUBLIC_ISLAND
 from fowlplay_protocol.common import HOST_SEAT
 from fowlplay_protocol.duel import DuelState, TurnAction
 from fowlplay_protocol.errors import Code, Refusal
-from fowlplay_protocol.events import Joined, Removed
+from fowlplay_protocol.events import Joined, Left, Removed
 from fowlplay_protocol.replies import Accepted, Away, Presence, Snapshot, Standing, State, Update
 from fowlplay_protocol.requests import (
     Act,
@@ -234,6 +234,12 @@ class Room(Generic[S]):
             return False
         return not any(away.clock_held and away.seat == state.turn for away in self.presence.away)
 
+    def due_ms(self) -> int | None:
+        """Returns the time until a duel's `due`, even if this machine's date is wrong."""
+        if not isinstance(self.state, DuelState) or self.state.due is None:
+            return None
+        return max(0, round((self.state.due - time.time() - self._connection.ahead) * 1000))
+
     @property
     def _has_applied(self) -> bool:
         return self.seat is None and "applicants" in (self.mine or {})
@@ -252,7 +258,7 @@ class Room(Generic[S]):
         if update.seq == self.seq + 1:  # one that comes after a gap is fetched again, in order
             name = self._connection.welcome.name
             for event in update.events:
-                if event == Removed(name):
+                if event == Removed(name) or (isinstance(event, Left) and event.name == name):
                     self.seat = None
                 elif isinstance(event, Joined) and event.name == name and self._has_applied:
                     self.seat = event.seat

@@ -59,6 +59,8 @@ class Connection extends EventTarget {
   lostAt;
   /** When the server was last heard from. */
   heardAt = 0;
+  /** How far the server's date is ahead of this device's, which may be set wrong. */
+  aheadMs = 0;
 
   /** @type {WebSocket | undefined} */
   #socket;
@@ -175,6 +177,7 @@ class Connection extends EventTarget {
       this.#followOtherTabs();
     } else if (reply.type === "ok") {
       this.welcome = reply;
+      this.aheadMs = reply.date * 1000 - Date.now();
       const isRenamed = !isNew && identity?.name && identity.name !== reply.name;
       if (isGuest) remember({ guest: reply.token });
       else if (isNew) replaceIdentity({ name: reply.name, token: reply.token });

@@ -36,6 +36,8 @@ export class Room {
   /** @type {Record<string, any> | null} the player's own secret choice */
   mine = null;
   isPaused = false;
+  /** Whether the player can get a device code for its seats. */
+  hosts = false;
   /** When the state and the presence came, by `performance.now`. Timers count down from these. */
   stateAt = performance.now();
   presenceAt = performance.now();

@@ -1,5 +1,6 @@
 /** Countdowns that follow a room's state. */
 
+import { connection } from "./connection.js";
 import { redraw } from "./dom.js";
 
 /** @import { Room } from "./room.js" */
@@ -60,8 +61,8 @@ export function timeLeft(ms, isRunning = true) {
   return hours < 24 ? `${hours} h` : `${Math.floor(hours / 24)} d ${hours % 24} h`;
 }
 
-/** @param {number} date in seconds since 1970 */
-export const timeUntil = (date) => timeLeft(date * 1000 - Date.now());
+/** @param {number} date the server's, in seconds since 1970 */
+export const msUntil = (date) => date * 1000 - Date.now() - connection.aheadMs;
 
 /**
  * Calls the function again and again, until the signal is aborted.

@@ -46,6 +46,7 @@ export async function roomPage(typed, path, signal, onGone) {
 
   /** @type {Room<any>} */
   const room = await Room.follow(standing.room, signal, { shows: true, onGone });
+  room.hosts = standing.hosts;
   room.onChange(() => keepNames(room.code, room.state));
   if (isOutside && standing.phase !== "over" && room.code !== "ISLAND") {
     if ("host" in room.state)

@@ -198,10 +198,16 @@ function memberRows(room) {
 }
 
 /**
- * Returns the buttons that give up a seat before the start, or the whole room if it is the host's.
+ * Returns the buttons that give up a seat, or the whole room if it is the host's.
  * @param {HostedRoom} room
  */
 function waysOut(room) {
+  const quit = async () => {
+    if (!(await confirm("The computer takes your seat, and you cannot rejoin.", "Quit"))) return;
+    await room.act({ kind: "resign" });
+    location.hash = "";
+  };
+  if (room.may("resign")) return [h("button", { onclick: quit }, "Quit the party")];
   if (room.seat === null || room.state.phase !== "waiting") return [];
   /** @param {{target: Element}} event */
   const callOff = async ({ target }) => {

@@ -4,6 +4,7 @@ import { connection, Refusal, serverUrl } from "../lib/connection.js";
 import { attempt, confirm, dialog, h, reroute } from "../lib/dom.js";
 import { download } from "../lib/files.js";
 import { profile, remember, replaceAddress, replaceIdentity } from "../lib/profile.js";
+import { msUntil } from "../lib/timers.js";
 import { randomHex, signIn, useCode } from "../lib/tokens.js";
 import { listRow } from "./lists.js";
 
@@ -47,7 +48,7 @@ export function identityCard() {
 export async function offerKey() {
   const { identity } = profile();
   const { games } = await connection.ask({ type: "games" });
-  const isSlow = games.some(({ due }) => due !== null && due * 1000 - Date.now() > HOURS_MS);
+  const isSlow = games.some(({ due }) => due !== null && msUntil(due) > HOURS_MS);
   const hasMuch = isSlow || (await connection.ask({ type: "record" })).games.length > 0;
   if (!identity || !hasMuch || document.querySelector("dialog")) return;
   const onclick = () => {

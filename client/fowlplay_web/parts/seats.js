@@ -10,7 +10,7 @@ import { h, redraw, toast } from "../lib/dom.js";
 import { joined, names, sentence } from "../lib/narration.js";
 import { profile } from "../lib/profile.js";
 import { isShown, Room } from "../lib/room.js";
-import { timeLeft, timeUntil } from "../lib/timers.js";
+import { msUntil, timeLeft } from "../lib/timers.js";
 import { chime, keepAwake } from "./alerts.js";
 
 /** @import { OwnGame } from "../messages.js" */
@@ -150,7 +150,7 @@ function gameLink({ room: code, game, phase, my_turn, about, due, clock_ms, away
   const isRunning = my_turn && due !== null;
   const time =
     clock_ms === null || away
-      ? due && timeUntil(due)
+      ? due && timeLeft(msUntil(due))
       : timeLeft(clock_ms - (isRunning ? performance.now() - listedAt : 0), isRunning);
   return h(
     "a",

@@ -8,9 +8,10 @@ from typing import Any
 import msgspec
 
 from fowlplay_protocol.codec import read
-from fowlplay_protocol.common import Action, Finish, Pause, Phase
+from fowlplay_protocol.common import HOST_SEAT, Action, Finish, Pause, Phase
+from fowlplay_protocol.duel import Resign
 from fowlplay_protocol.errors import Code, Refusal
-from fowlplay_protocol.events import Event, GotReady, Paused, Shortened, Started
+from fowlplay_protocol.events import Event, GotReady, Left, Paused, Shortened, Started
 from fowlplay_protocol.narration import counted
 from fowlplay_protocol.party import (
     MOST_PLAYERS,
@@ -40,7 +41,8 @@ _GRACE_SECONDS = 10  # to reload a page, or to finish a route once the timer has
 
 class PartyRoom(HostedRoom):
     game = noun = "party"
-    actions = (PlaceCats, PlanRoute, *HOST_ACTIONS)
+    actions = (PlaceCats, PlanRoute, Resign, *HOST_ACTIONS)
+    own_offers = (Resign,)
     state = PartyState
     computer_names = stages.COMPUTER_NAMES
     saved_type = SavedParty
@@ -148,6 +150,11 @@ class PartyRoom(HostedRoom):
 
     # Acting
 
+    def _objection(self, kind: type[Action], seat: int) -> str | None:
+        if kind is Resign and (seat == HOST_SEAT or self.phase != "playing"):
+            return "Only a guest can quit a party, and only while it is played."
+        return super()._objection(kind, seat)
+
     def _begin(self, now: float) -> list[Event]:
         party = self._saved
         party.start_seq, self._since = self.seq + 1, now
@@ -164,6 +171,11 @@ class PartyRoom(HostedRoom):
                 return [Paused(on)]
             case Finish(at_once):
                 return self._finish(at_once) or Repeat(self.seq)
+            case Resign():
+                self._require(Resign, HOST_SEAT if self._is_host(player) else seat)
+                self._remember_name(player, self.seq + 1)
+                self._drop_member(player, now)
+                return [Left(seat, player.name)]
             case PlaceCats() | PlanRoute() if seat in party.guests:
                 return self._choose(seat, action, now)
         raise illegal("You cannot do that at this party.")

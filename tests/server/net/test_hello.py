@@ -19,7 +19,8 @@ def seal(connection, token, nonce="ab" * 16):
 
 def test_hello_gives_a_player_their_name_and_a_token(server):
     welcome = server.connect().ok("hello", protocol=1, name="Ann")
-    assert welcome.keys() == {"type", "id", "player", "name", "token", "only_room"}
+    assert welcome.keys() == {"type", "id", "player", "name", "token", "only_room", "date"}
+    assert welcome["date"] == server.clock.date()
     assert welcome["name"] == "Ann"
     assert len(welcome["token"]) >= 32
 

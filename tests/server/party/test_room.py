@@ -315,3 +315,16 @@ def test_a_round_waits_only_a_few_seconds_for_a_worker(server):
     party.choose(0)
     assert party.wait_for("walking") == 5
     server.engine.resume()
+
+
+def test_a_guest_who_quits_is_replaced_by_the_computer_and_called_no_more(server):
+    party = Party(server, start=False)
+    guest = party.people[1]
+    assert guest.act(party.room, "resign")["type"] == "error"
+    party.host.act(party.room, "start")
+    assert party.host.act(party.room, "resign")["type"] == "error"
+    party.choose(0, 2)
+    assert guest.act(party.room, "resign")["type"] == "ok"
+    assert party.column("computer") == [False, True, False]
+    assert guest.ok("games")["games"] == []
+    assert party.wait_for("walking") <= 5

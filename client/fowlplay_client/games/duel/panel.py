@@ -86,7 +86,7 @@ def verdict(state: DuelState, viewer: int | None) -> str:
 def _clock(state: DuelState, seat: int, live: Room[DuelState] | None) -> Text:
     ms = live.clock_ms(seat) if live else state.clocks[seat] if state.clocks else None
     if ms is None and live and state.phase == "playing" and state.turn == seat:
-        ms = due_ms(state)
+        ms = due_ms(live)
     if ms is None:
         return Text()
     colour = ALARM if ms < _SHORT_OF_TIME_MS else CHALK

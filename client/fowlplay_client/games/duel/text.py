@@ -1,6 +1,5 @@
 """A duel's state as lines of text."""
 
-import time
 from collections.abc import Callable
 
 from fowlplay_client import DuelState, Room
@@ -104,12 +103,11 @@ def warnings(state: DuelState, seat: int | None) -> list[str]:
     return [said for key in keys if (said := sentence(key, state, viewer=seat))]
 
 
-def due_ms(state: DuelState) -> int | None:
+def due_ms(room: Room[DuelState]) -> int | None:
     """Returns the time left for a turn with no clock: always in a slow duel, or else when near."""
-    if state.due is None or state.phase == "over":
+    if (ms := room.due_ms()) is None or room.state.phase == "over":
         return None
-    ms = max(0, round((state.due - time.time()) * 1000))
-    return ms if state.days or ms <= _NEAR_MS else None
+    return ms if room.state.days or ms <= _NEAR_MS else None
 
 
 def deadlines(room: Room[DuelState]) -> dict[str, str]:
@@ -123,7 +121,7 @@ def deadlines(room: Room[DuelState]) -> dict[str, str]:
             said["rival_away"] = f"{rival} is away. You can claim the win in {span(ms)}."
         else:
             said["claim"] = f"{rival} is away. Claim the win, or wait."
-    if (ms := due_ms(state)) is not None:
+    if (ms := due_ms(room)) is not None:
         if state.phase == "waiting":
             said["invitation"] = f"The invitation waits for {span(ms)}, even if you leave."
         elif room.my_turn:

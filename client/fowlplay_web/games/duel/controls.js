@@ -192,9 +192,9 @@ export function endings(room) {
  * Returns the way for a host to bring their friend back, if the duel is one between friends.
  * @param {Room<DuelState>} room
  */
-function seatCode({ code, seat, state }) {
+function seatCode({ code, seat, state, hosts }) {
   const name = seat !== null && state.chickens[1 - seat]?.name;
-  if (!name || state.rated || state.tournament || state.level) return [];
+  if (!(name && hosts) || state.tournament || state.level) return [];
   const run = async () => (await import("../../parts/device-code.js")).showCode(code, name);
   return [{ label: `A code for ${name}'s seat`, run }];
 }

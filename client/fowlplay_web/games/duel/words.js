@@ -1,7 +1,7 @@
 /** A duel in words: for the line under the board, and for a screen reader. */
 
 import { joined, sentence } from "../../lib/narration.js";
-import { minutes, redrawIn, secondsLeft, timeUntil } from "../../lib/timers.js";
+import { minutes, msUntil, redrawIn, secondsLeft, timeLeft } from "../../lib/timers.js";
 import { includes } from "./board.js";
 
 /** @import { Room } from "../../lib/room.js" */
@@ -51,8 +51,8 @@ export const daysATurn = ({ days }) => days && `${days} ${days > 1 ? "days" : "d
  */
 export function turnLimit({ state: { due, days, turn, phase }, presence }) {
   if (!due || phase !== "playing" || presence.away.some(({ seat }) => seat === turn)) return "";
-  const untilNear = due * 1000 - Date.now() - NEAR_MS;
-  if (days || untilNear <= 0) return timeUntil(due);
+  const untilNear = msUntil(due) - NEAR_MS;
+  if (days || untilNear <= 0) return timeLeft(msUntil(due));
   redrawIn(untilNear);
   return "";
 }

@@ -43,7 +43,7 @@ async def hello(session: Session, request: requests.Hello) -> Welcome:
     session.player, session.exchange = player, None
     session.token_hash, session.only_room = tokens.hash_token(token), room
     session.payer.identify(player.id)
-    return Welcome(player.id, player.name, "" if request.sealed else token, room)
+    return Welcome(player.id, player.name, "" if request.sealed else token, room, clock.date())
 
 
 def _unseal(session: Session, sealed: str) -> str:

@@ -110,6 +110,7 @@ def _standing(live: LiveRoom, player: Player) -> Standing:
         free_seat=room.free_seat(player) is not None,
         mine=room.secrets_of(player),
         why_no_seat=room.why_no_seat(player) if seat is None else None,
+        hosts=seat is not None and room.host_id == player.id,
     )
 
 
