@@ -16,7 +16,7 @@ from fowlplay_server.net.session import Session
 from fowlplay_server.net.trust import Trust
 
 _HOARD = 10  # connections of one player, past which one may be closed for a newcomer
-_SPARE_REQUESTS = 100  # beyond an address's connections: sixty browsers open six sockets each
+_SPARE_REQUESTS = 200  # beyond an address's connections: sixty browsers open six sockets each
 _SECONDS_TO_ASK = 2  # on a full server
 
 

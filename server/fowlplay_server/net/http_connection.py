@@ -19,7 +19,7 @@ from fowlplay_server.net.trust import Trust
 from fowlplay_server.net.websocket import answer_handshake
 
 _LINGER_SECONDS = 1
-_PAGE_US = 500  # the price of accepting a socket, reading its request and answering it
+_PAGE_US = 350  # the price of accepting a socket, reading its request and answering it
 _METRICS_US = 2000
 _MOST_BYTES = 4 * MOST_HEAD_BYTES  # past which it is cut off, whether it has heard why or not
 
