@@ -20,6 +20,7 @@ from fowlplay_server.rooms.audience import Audience, Viewer
 from fowlplay_server.rooms.index import permanent_summary
 from fowlplay_server.rooms.room import PermanentRoom, Repeat, Room
 from fowlplay_server.storage.deadlines import Deadline
+from fowlplay_server.storage.programs import ProgramUses
 from fowlplay_server.storage.store import Key, Log, LogEntry, Status, StoredRoom, limit_bytes
 
 log = logging.getLogger(__name__)
@@ -102,6 +103,7 @@ class LiveRoom:
         # The room as it was last committed. Before its first update it shows nobody.
         self._saved, self._seq, self._phase = room.save(), room.seq, room.phase
         self._seats = room.seats.copy() if room.seq else []
+        self._programs = room.programs if room.seq else None
         self.has_ended = room.phase == "over" and not self.is_permanent  # and so is over for good
         self._urgent_for = self._players_on_the_clock()
         self._absentees = 0  # in the last notice of presence
@@ -192,7 +194,7 @@ class LiveRoom:
             price = _UPDATE_US + _VIEWER_US * len(self.audience.present)
             self.payer.charge_cpu(price, len(update), stored_at)
         if is_notable:
-            self._phase, self._seats = room.phase, room.seats.copy()
+            self._phase, self._seats, self._programs = room.phase, room.seats.copy(), room.programs
             self.has_ended = room.phase == "over" and not self.is_permanent
             self._urgent_for = self._players_on_the_clock()
             self.is_summary_stale = True
@@ -232,8 +234,10 @@ class LiveRoom:
         room = self.room
         people = [who for who in room.seats if who and not who.is_computer]
         starts = room.phase == "playing" and (self._phase == "waiting" or room.seq == 1)
+        needs, needed = room.programs, self._programs or set()
         return structs.replace(
             entry,
+            programs=ProgramUses(needs - needed, needed - needs) if needs != needed else None,
             key=opening.key,
             queued_for=opening.queued_for,
             seated=[who.id for who in people if who not in self._seats],

@@ -1,4 +1,4 @@
-"""Expires what is only on disk, and so has no timer: unused players and old games."""
+"""Expires what is only on disk, and so has no timer: unused players, old games and their code."""
 
 import logging
 from collections.abc import Collection
@@ -20,6 +20,7 @@ async def expire_old_data(manager: RoomManager, connected: Collection[str]) -> N
         await _expire_unplayed(manager, connected)
         await _expire_put_down(manager)
         await _forget_old_games(manager)
+        await manager.store.programs.forget_unused(manager.clock.date(), _DAY)
     except NoLease:  # a node does it again as soon as it is back in the cluster
         pass
     except StorageError as error:

@@ -18,6 +18,7 @@ from fowlplay_server.player import FormerName, Outcome, Player
 from fowlplay_server.rooms.calendar import Calendar
 
 _MOST_FORMER_NAMES = 200
+_NO_PROGRAMS: Set[str] = frozenset()
 
 
 class Repeat(NamedTuple):
@@ -119,6 +120,11 @@ class Room(ABC):
         """Goes back to `saved`. Deadlines start afresh, so that no downtime is charged."""
         self._saved: Any = msgpack.decode(saved, type=self.saved_type)
         self._since = now  # when the present wait began
+
+    @property
+    def programs(self) -> Set[str]:
+        """The versions of users' code that it needs, which are kept for as long as it is."""
+        return _NO_PROGRAMS
 
     # Its seats:
 

@@ -16,6 +16,7 @@ from fowlplay_server.storage.chat import ChatStore
 from fowlplay_server.storage.deadlines import Deadline, Deadlines
 from fowlplay_server.storage.devices import Devices
 from fowlplay_server.storage.orders import Orders
+from fowlplay_server.storage.programs import DraftStore, ProgramStore, ProgramUses
 from fowlplay_server.storage.records import Records
 from fowlplay_server.storage.sql import Sql, column
 
@@ -82,6 +83,18 @@ class LogEntry(Struct, frozen=True):
     outcomes: Sequence[Outcome] = ()  # in the last update
     queued_for: str | None = None  # the rule set, in the first update of a quick match
     deadline: Deadline | None = None  # of a room that keeps it while it rests
+    programs: ProgramUses | None = None
+
+    @property
+    def has_related_rows(self) -> bool:
+        """Whether it changes any table but those of the log."""
+        changes = self.seated or self.outcomes or self.deadline or self.programs
+        return self.room.seq == 1 or bool(changes)
+
+    def writes(self) -> dict[str, list[tuple[object, ...]]]:
+        """Returns the SQL that stores its deadline and its uses of programs, with the rows."""
+        writes = self.deadline.writes(self.room.code) if self.deadline else {}
+        return writes | self.programs.writes(self.room.code) if self.programs else writes
 
     def rating_keys(self) -> list[tuple[str, str]]:
         """Returns the player and rule set of each rating that this update changes."""
@@ -130,6 +143,7 @@ class Store(Log):
         self.stats = stats
         self.records, self.chat, self.bans = Records(sql), ChatStore(sql), Bans(sql)
         self.orders, self.deadlines, self.devices = Orders(sql), Deadlines(sql), Devices(sql)
+        self.programs, self.drafts = ProgramStore(sql), DraftStore(sql)
 
     @abstractmethod
     async def probe(self) -> None:

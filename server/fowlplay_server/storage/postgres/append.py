@@ -51,9 +51,7 @@ _INSERT_SEATS = """
 
 async def append_all(node: int, entries: list[LogEntry], db: Db) -> set[str]:
     """Writes the entries, and returns the codes of those accepted. The others change nothing."""
-    special = [
-        e for e in entries if e.room.seq == 1 or e.outcomes or e.deadline or _joining_players(e)
-    ]
+    special = [entry for entry in entries if entry.has_related_rows or entry.starting]
     if not special:
         return await _append_updates(node, entries, db)
     async with db.transaction():
@@ -99,9 +97,8 @@ async def _write_related_rows(entries: list[LogEntry], db: Db) -> None:
     if seats:
         await db.execute(_INSERT_SEATS, *zip(*seats, strict=True))
     for entry in entries:
-        if entry.deadline:
-            for statement, rows in entry.deadline.writes(entry.room.code).items():
-                await db.executemany(numbered(statement), rows)
+        for statement, rows in entry.writes().items():
+            await db.executemany(numbered(statement), rows)
         if entry.outcomes:
             skills = [
                 skill_from_rows(await db.fetch(numbered(SELECT_SKILL), *key))

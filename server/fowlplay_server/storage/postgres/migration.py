@@ -39,6 +39,9 @@ _TABLES = [
     Table("deadlines", "room, player, due, phase, my_turn, about", "room, player"),
     Table("uptime", "id, downtime, alive_at", "id"),
     Table("devices", "hash, player, room, expires_at", "hash"),
+    Table("programs", "version, unused_since, data", "version"),
+    Table("room_programs", "room, version", "room, version"),
+    Table("drafts", "player, kind, revision, code", "player, kind"),
     Table("bans", "banned, at", "banned"),
     Table("orders", "id, body", "id"),  # their answers were for a command that has ended
 ]

@@ -180,6 +180,26 @@ MIGRATIONS = [
     );
     CREATE INDEX devices_by_player ON devices (player);
     CREATE INDEX device_codes ON devices (expires_at) WHERE expires_at IS NOT NULL;
+
+    -- storage/programs.py says what these three hold.
+    CREATE TABLE programs (
+        version text COLLATE "C" PRIMARY KEY,
+        unused_since float8,
+        data bytea NOT NULL
+    );
+    CREATE TABLE room_programs (
+        room bigint NOT NULL,
+        version text COLLATE "C" NOT NULL,
+        PRIMARY KEY (room, version)
+    );
+    CREATE INDEX rooms_by_program ON room_programs (version);
+    CREATE TABLE drafts (
+        player text COLLATE "C" NOT NULL REFERENCES players ON DELETE CASCADE,
+        kind text COLLATE "C" NOT NULL,
+        revision bigint NOT NULL,
+        code bytea NOT NULL,  -- as it was typed, which may be with NUL
+        PRIMARY KEY (player, kind)
+    );
     """,
 ]
 

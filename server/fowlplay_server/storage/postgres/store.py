@@ -43,7 +43,8 @@ _FORGET_GAMES = """
     a AS (DELETE FROM updates WHERE room = ANY(ARRAY(SELECT id FROM old))),
     b AS (DELETE FROM seats WHERE room = ANY(ARRAY(SELECT id FROM old))),
     c AS (DELETE FROM past_games WHERE room = ANY(ARRAY(SELECT id FROM old))),
-    d AS (DELETE FROM chat WHERE room = ANY(ARRAY(SELECT id FROM old)))
+    d AS (DELETE FROM chat WHERE room = ANY(ARRAY(SELECT id FROM old))),
+    e AS (DELETE FROM room_programs WHERE room = ANY(ARRAY(SELECT id FROM old)))
     SELECT id FROM old
 """
 

@@ -154,6 +154,24 @@ MIGRATIONS = [
     BEGIN DELETE FROM devices WHERE player = old.id; END;
     CREATE INDEX devices_by_player ON devices (player);
     CREATE INDEX device_codes ON devices (expires_at) WHERE expires_at IS NOT NULL;
+
+    -- storage/programs.py says what these three hold.
+    CREATE TABLE programs (version TEXT PRIMARY KEY, unused_since REAL, data BLOB NOT NULL);
+    CREATE TABLE room_programs (
+        room INTEGER NOT NULL,
+        version TEXT NOT NULL,
+        PRIMARY KEY (room, version)
+    ) WITHOUT ROWID;
+    CREATE INDEX rooms_by_program ON room_programs (version);
+    CREATE TABLE drafts (
+        player TEXT NOT NULL,
+        kind TEXT NOT NULL,
+        revision INTEGER NOT NULL,
+        code BLOB NOT NULL,
+        PRIMARY KEY (player, kind)
+    );
+    CREATE TRIGGER forget_drafts AFTER DELETE ON players
+    BEGIN DELETE FROM drafts WHERE player = old.id; END;
     """,
 ]
 

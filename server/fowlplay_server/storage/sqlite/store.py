@@ -31,8 +31,7 @@ class SqliteStore(Store):
         await self._sql.change(f"PRAGMA application_id = {APPLICATION_ID}")
 
     async def append(self, entry: LogEntry) -> None:
-        is_plain = entry.room.seq > 1 and not (entry.seated or entry.outcomes or entry.deadline)
-        extra_writes = None if is_plain else partial(self._write_related_rows, entry)
+        extra_writes = partial(self._write_related_rows, entry) if entry.has_related_rows else None
         await self._journal.append(entry.room, entry.message, entry.date, extra_writes)
         self.stats.updates += 1
 
@@ -51,7 +50,7 @@ class SqliteStore(Store):
             ]
             for statement, rows in result_rows(entry, skills).items():
                 db.executemany(statement, rows)
-        for statement, rows in entry.deadline.writes(room.code).items() if entry.deadline else ():
+        for statement, rows in entry.writes().items():
             db.executemany(statement, rows)
         for player in entry.seated:
             db.execute(
@@ -80,7 +79,7 @@ class SqliteStore(Store):
                 finished_before,
                 min(limit, _GAMES_AT_ONCE),
             )
-            for table in ("bundles", "seats", "past_games", "chat"):
+            for table in ("bundles", "seats", "past_games", "chat", "room_programs"):
                 self._db.executemany(f"DELETE FROM {table} WHERE room = ?", ids)
             self._db.executemany(
                 "UPDATE rooms SET status = 'forgotten', saved = NULL, key_owner = NULL, key = NULL"
