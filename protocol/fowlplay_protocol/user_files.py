@@ -9,10 +9,7 @@ _LINE_END = re.compile("\r\r\n|\r\n?")  # CR CR LF is a Windows line end that wa
 
 def decode(data: bytes) -> str:
     """Returns the text, with LF line ends. Binary data is left for the file's parser to refuse."""
-    encoding = None
-    if not data.isascii() or 0 in data:  # chardet takes 35 MB, in each bot's process
-        import chardet
+    import chardet  # which takes too long to load for a command that reads no file
 
-        found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)
-        encoding = found["encoding"]
-    return _LINE_END.sub("\n", data.decode(encoding or "utf-8", "replace"))
+    found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)
+    return _LINE_END.sub("\n", data.decode(found["encoding"] or "utf-8", "replace"))
