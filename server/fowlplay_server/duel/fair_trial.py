@@ -1,0 +1,70 @@
+"""The trial that admits a breed to a championship: normal plays it against each built-in breed.
+
+The seeds are fixed, so a breed's figure changes only when its play does.
+"""
+
+from collections.abc import Callable, Iterable
+from functools import partial
+from math import inf
+from random import Random
+from statistics import fmean
+
+from fowlplay_protocol.duel import Shot
+from fowlplay_protocol.programs import Crashed, Fault
+from fowlplay_server.duel import BREEDS, Game
+from fowlplay_server.duel.computer import choose
+from fowlplay_server.duel.openings import opening
+from fowlplay_server.duel_rules.breeds import BUILT_IN
+
+MOST_WINS = 0.65
+"""The largest share of the trial that a fair breed wins. A draw counts as half a win."""
+_OPENINGS = 4  # against each built-in breed. Each is played from both seats
+
+Answer = float | Fault
+
+
+def jobs(key: str, rules: str, shot: Shot | None = None) -> list[Callable[[], Answer]]:
+    """Returns the trial as picklable jobs, for processes in which `BREEDS[key]` works."""
+    return [
+        partial(_play_opening, key, rival, rules, shot, number)
+        for number in range(_OPENINGS)
+        for rival in BUILT_IN
+    ]
+
+
+def share(answers: Iterable[Answer]) -> float:
+    """Returns the share that the breed won, from its jobs' answers. Raises `Crashed` if it did."""
+    points = []
+    for answer in answers:
+        if isinstance(answer, Fault):
+            raise Crashed(answer)
+        points.append(answer)
+    return fmean(points)
+
+
+def why_unfair(won: float) -> str | None:
+    """Returns a sentence for the breed's author, or None if that share is fair."""
+    if won <= MOST_WINS:
+        return None
+    return f"The breed is too strong: it wins {won:.1%} of its trial, over {MOST_WINS:.0%}."
+
+
+def _play_opening(key: str, rival: str, rules: str, shot: Shot | None, number: int) -> Answer:
+    rng = Random(f"fair trial/{rival}/{number}")
+    seed = rng.getrandbits(32)
+    try:
+        games = [
+            Game(BREEDS[first](), BREEDS[second](), rules=rules, shot=shot)
+            for first, second in ((key, rival), (rival, key))
+        ]
+        start = opening(games, rng)
+        points = []
+        for seat, game in enumerate(games):
+            for action in start:
+                game.play(action)
+            while not game.result:
+                game.play(choose(game.save(), "normal", seed, seconds=inf))
+            points.append({seat: 1, None: 0.5}.get(game.result.winner, 0))
+    except Crashed as crash:
+        return crash.fault
+    return fmean(points)
