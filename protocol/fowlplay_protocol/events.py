@@ -194,6 +194,12 @@ class BoardScored(Event, frozen=True, tag="board_scored"):
     board: int  # its index in `pairings`
 
 
+class Entered(Event, frozen=True, tag="entered"):
+    """An entrant has a new copy of their code, for the duels that have yet to start."""
+
+    seat: int
+
+
 class SatOut(Event, frozen=True, tag="sat_out"):
     seat: int
     on: bool

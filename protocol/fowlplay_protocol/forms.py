@@ -122,6 +122,7 @@ _LISTINGS = _labelled({False: "friends with the link", True: "anybody, in the lo
 _ENTRIES = _labelled({"open": "come straight in", "approve": "I approve each name"})
 _ROLES = _labelled({True: "I play too", False: "I only run it"})
 _ENTRANTS = _labelled({True: "people and bots", False: "people only"})
+_STRENGTHS = _labelled({False: "only fair ones", True: "however strong"})
 _SIGHTS = _labelled({False: "in plain sight", True: "hidden until they eat"})
 
 _RULES = _duel("rules", "Rules", kind="rules", usual=True)
@@ -192,6 +193,7 @@ _TOURNAMENT = [
         each="level",
     ),
     replace(_LEVEL, unless=("computers", 0), usual=False),
+    _tournament("any_breed", "Entrants' own breeds", _STRENGTHS, short="Breeds"),
     *_ACCESS,
     Field(
         "own_bots",

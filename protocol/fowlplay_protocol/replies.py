@@ -51,6 +51,7 @@ class ServerInfo(Struct, frozen=True):
     rules: list[RuleSetInfo]
     limits: dict[str, int | float]
     choices: dict[str, dict[str, list[Any]]]  # by game and option, where there are only a few
+    workshop: bool = False  # whether it is on for everybody
 
 
 class Away(Struct, frozen=True):

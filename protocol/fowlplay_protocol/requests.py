@@ -7,11 +7,12 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta, Struct
 
 from fowlplay_protocol.common import Abort, HostAction
-from fowlplay_protocol.duel import Claim, Draw, PlayOut, Resign, TurnAction
+from fowlplay_protocol.duel import Claim, Draw, Level, PlayOut, Resign, TurnAction
 from fowlplay_protocol.formats import Format
 from fowlplay_protocol.island import AddAnimal, RemoveAnimal
 from fowlplay_protocol.party import PartyAction
 from fowlplay_protocol.tournament import SitOut
+from fowlplay_protocol.workshop import Kind
 
 AnyAction = (
     TurnAction
@@ -250,6 +251,98 @@ class Leaderboard(Request, frozen=True, tag="leaderboard"):
 
 class Record(Request, frozen=True, tag="record"):
     after: _Count | None = None
+
+
+# The workshop. A `key` shows that the asker owns this machine's own server, where it is always on:
+# it is that server's secret, or what the owner's page makes of its key for the room `WORKSHOP`.
+
+
+class AskWorkshop(Request, frozen=True, tag="workshop"):
+    """Asks for the player's drafts, and has the sandbox built if it is not."""
+
+    key: _Short | None = None
+
+
+class Upload(Request, frozen=True, tag="upload"):
+    """Sends ahead one piece of a `text` that is too long for one message."""
+
+    text: str
+    part: _Count  # from 0
+    key: _Short | None = None
+
+
+class SaveDraft(Request, frozen=True, tag="save_draft"):
+    kind: Kind
+    revision: _Count  # the one that it replaces
+    text: str
+    parts: _Count = 0  # how many uploads go in front of `text`
+    key: _Short | None = None
+
+
+class CheckBreed(Request, frozen=True, tag="check_breed"):
+    """Asks for the numbers of the player's saved breed, and how it does in the trial."""
+
+    rules: _Short = "fuse"
+    key: _Short | None = None
+
+
+class Run(Request, frozen=True, tag="run"):
+    """Opens a private duel of the saved drafts against a `level`, a `rival`, or else themselves."""
+
+    level: Level | None = None
+    by_hand: bool = False  # the player takes the turns of seat 0, in place of their bot
+    tournament: _Short | None = None  # whose rules it has
+    rival: _Short | None = None  # an entry in that tournament
+    key: _Short | None = None
+
+
+class AskOutput(Request, frozen=True, tag="output"):
+    """Asks what a duel's code has printed, as far as the player may read it."""
+
+    room: str
+    after: _Count = 0
+
+
+class Enter(Request, frozen=True, tag="enter"):
+    """Enters a copy of the saved drafts in a tournament, in place of any earlier copy."""
+
+    room: str
+    breed: _Short | None = None  # one of the server's, in place of the draft
+    by_hand: bool = False  # only the breed is entered, and the player takes their own turns
+    key: _Short | None = None
+
+
+class PutProgram(Request, frozen=True, tag="put_program"):
+    """Stores a `Program` for `enter_for`."""
+
+    text: str  # its msgpack, in base64
+    parts: _Count = 0
+    key: _Short | None = None
+
+
+class EnterFor(Request, frozen=True, tag="enter_for"):
+    """A tournament's host enters somebody's programs, or updates the entry of that name."""
+
+    room: str
+    name: _Short
+    bot: _Short  # these two are versions, from `put_program`
+    own_breed: _Short | None = None
+    breed: _Short | None = None  # one of the server's, if they have none of their own
+    key: _Short | None = None
+
+
+class AskEntries(Request, frozen=True, tag="entries"):
+    """A tournament's host asks for a page of a zip of its entries."""
+
+    room: str
+    after: _Count = 0
+
+
+class OpenWorkshop(Request, frozen=True, tag="open_workshop"):
+    """Asks this machine's own server to let guests use the workshop while a tournament lasts."""
+
+    room: str
+    key: _Short
 
 
 AnyRequest: Any = reduce(or_, [*Request.__subclasses__(), Check])

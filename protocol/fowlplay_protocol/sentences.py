@@ -49,6 +49,7 @@ SENTENCES: dict[str, Wording] = {
     "event.round_opened": "Round {round} of {rounds} begins.",
     "event.round_overran": "The round has gone on too long, so its last duels are drawn.",
     "event.board_scored": "",  # `pairing` says it, from the pairing's fields
+    "event.entered": "",
     "event.sat_out": {"on": "{seat:name} sits out.", "else": "{seat:name} is back in."},
     "event.moved": {
         "start={end}": "{seat:name} is blocked.",

@@ -29,6 +29,7 @@ class TournamentOptions(HostedOptions, frozen=True, kw_only=True):
     pause_seconds: Annotated[float, Meta(ge=0, le=3_600)] = 10.0
     host_plays: bool = False
     computers: Annotated[tuple[Level, ...], Meta(max_length=MOST_COMPUTERS)] = ()
+    any_breed: bool = False  # admits a breed of somebody's own however it does in the trial
 
 
 class SitOut(Action, frozen=True, tag="sit_out"):
@@ -56,6 +57,7 @@ class Entrant(Struct, frozen=True, kw_only=True):
     buchholz: float
     sonneborn_berger: float
     sits_out: bool
+    entered: bool = False  # the server runs their bot, so they need not be there
 
 
 class TournamentState(HostedState, frozen=True, kw_only=True, tag="tournament"):
@@ -73,6 +75,7 @@ class TournamentState(HostedState, frozen=True, kw_only=True, tag="tournament"):
     paused: bool = False
     takes_entrants: bool = False
     host_plays: bool = False
+    any_breed: bool = False
 
 
 class RoundScore(Struct, frozen=True, kw_only=True):

@@ -67,6 +67,7 @@ def test_a_code_is_read_as_a_person_means_it(text, code):
 def test_nil_counts_as_left_out_for_every_optional_field(shape):
     values = {"protocol": 1, "game": "duel", "page": "http://a/", "action": {"kind": "resign"}}
     values |= {"table": "games", "token_id": "ab" * 8, "nonce": "cd" * 16, "proof": "ef" * 16}
+    values |= {"part": 0, "kind": "bot", "revision": 0}
     given = {"type": shape.__struct_config__.tag, "id": 1}
     given |= {field.name: values.get(field.name, "x") for field in fields(shape) if field.required}
     nils = dict.fromkeys(field.name for field in fields(shape))

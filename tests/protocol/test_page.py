@@ -8,7 +8,7 @@ from typing import get_args
 
 import pytest
 
-from fowlplay_protocol import coach, duel, island, party, replies, social, tournament
+from fowlplay_protocol import coach, duel, island, party, replies, social, tournament, workshop
 from fowlplay_protocol.errors import Code
 from fowlplay_protocol.events import Event
 from fowlplay_protocol.requests import AnyAction, AnyRequest
@@ -39,6 +39,8 @@ FIELDS = {
         *(replies.RoomPage, replies.RoomSummary, replies.HistoryPage),
         *(social.Queued, social.Chat, social.LeaderboardPage, social.Rating),
         *(social.RecordPage, social.PastGame, social.Muted),
+        *(workshop.Workshop, workshop.Draft, workshop.Checked, workshop.Ran, workshop.OutputPage),
+        *(workshop.StoredProgram, workshop.Fault, workshop.Output),
     ],
     "The coach": [coach.Advice, coach.Mark, coach.ReviewPage],
     "Notices": [replies.Presence, replies.Away, social.ChatLine, social.Rematch],

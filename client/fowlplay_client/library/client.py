@@ -15,6 +15,7 @@ from msgspec.structs import replace
 from fowlplay_client.library.connection import Server
 from fowlplay_client.library.room import Room
 from fowlplay_client.library.subscriptions import Subscription, Subscriptions
+from fowlplay_client.library.workshop import Workshop
 from fowlplay_protocol import codec, replies, requests, social, tokens
 from fowlplay_protocol.coach import ReviewPage
 from fowlplay_protocol.codes import PUBLIC_ISLAND
@@ -290,6 +291,10 @@ class Client:
         """Has this machine's own server check and offer the breed in a file."""
         request = requests.LoadBreed(str(path), secret)
         return await self._connection.request(request, replies.LoadedBreed)
+
+    def workshop(self, secret: str | None = None) -> Workshop:
+        """Returns the requests about people's code. `secret` is for this machine's own server."""
+        return Workshop(self._connection, secret)
 
     async def _create(self, game: str, options: dict[str, Any], breed: str | None) -> Room[Any]:
         request = requests.Create(game, options, breed, key=secrets.token_hex(8))
