@@ -1,6 +1,5 @@
 """Loads and runs a user's bot, for the client's online games and the arena's offline ones."""
 
-import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
@@ -8,6 +7,7 @@ from typing import NamedTuple
 import msgspec
 
 from fowlplay_protocol.duel import DuelState, TurnAction
+from fowlplay_protocol.own_folder import OwnFolder
 from fowlplay_protocol.user_code import UserCodeError, run_module, with_own_traceback
 from fowlplay_protocol.user_files import decode
 
@@ -21,12 +21,14 @@ class NotABot(ValueError):
 class Bot(NamedTuple):
     name: str
     function: Callable[[DuelState], object]
+    folder: OwnFolder
 
     def choose(self, state: DuelState) -> TurnAction:
         """Returns the bot's choice among `state.legal`. Raises `BotError` if it makes none."""
         legal = list(state.legal)  # a bot may shuffle or pop its own
         try:
-            answer = self.function(state)
+            with self.folder.entered():
+                answer = self.function(state)
         except (Exception, SystemExit) as error:
             raise with_own_traceback(error) from None
         for action in legal:
@@ -37,11 +39,12 @@ class Bot(NamedTuple):
 
 
 def load_bot(path: Path) -> Bot:
-    """Runs the file, which must define `choose(state)` and can import the files beside it."""
+    """Runs the file, which must define `choose(state)` and can import and open those beside it."""
     if not path.is_file():
         raise NotABot(f"There is no such file as {path}.")
-    sys.path.append(str(path.resolve().parent))
-    module = run_module(path, decode(path.read_bytes()))
+    file, code = path.resolve(), decode(path.read_bytes())
+    with (folder := OwnFolder(file.parent)).entered():
+        module = run_module(file, code)
     if not callable(getattr(module, "choose", None)):
         raise NotABot(f"{path} has no function choose(state).")
-    return Bot(path.stem, module.choose)
+    return Bot(path.stem, module.choose, folder)

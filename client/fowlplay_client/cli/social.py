@@ -15,13 +15,14 @@ from fowlplay_client.cli.client_options import ClientOptions, client_command, js
 from fowlplay_client.cli.exports import export_flags, export_table, write_export
 from fowlplay_client.cli.own_breeds import load_if_file
 from fowlplay_client.cli.rooms import enter, find_match, open_replay
-from fowlplay_client.games import find_recording
+from fowlplay_client.games import find_recording, invite_unless_file, load_recording
 from fowlplay_client.games.duel.open_duel import open_rematch
 from fowlplay_client.plain.menu import follow_lobby
 from fowlplay_client.plain.tables import breeds_list, games_table, ratings_table, rooms_table
 from fowlplay_client.plain.terminal import ask, remark, say
 from fowlplay_client.session.device_codes import directions
-from fowlplay_client.session.files import create_file, shown
+from fowlplay_client.session.file_review import review_recording
+from fowlplay_client.session.files import create_file, read_path, shown
 from fowlplay_client.session.launcher import played_rules
 from fowlplay_client.session.open_room import OpenRoom, command_line, program
 from fowlplay_client.session.profile import read_profile
@@ -153,11 +154,15 @@ def replay(chosen: ClientOptions, game: str, export: Path | None) -> None:
 
 
 @click.command()
-@options.invite_argument(required=True)
+@click.argument("game", type=click.Path(readable=False))
 @client_command
-def review(chosen: ClientOptions, invite: Invite) -> None:
-    """Go through a finished duel with the coach."""
-    open_replay(chosen, chosen.launcher.recording(invite), chosen.launcher.review(invite))
+def review(chosen: ClientOptions, game: str) -> None:
+    """Go through a finished duel with the coach. GAME is an invite, or a replay file."""
+    if invite := invite_unless_file(game):
+        open_replay(chosen, chosen.launcher.recording(invite), chosen.launcher.review(invite))
+    else:
+        recording = load_recording(read_path(game))
+        open_replay(chosen, asyncio.sleep(0, recording), review_recording(recording))
 
 
 @click.group()

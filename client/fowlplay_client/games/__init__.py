@@ -46,11 +46,16 @@ def load_recording(path: Path) -> Recording:
 
 async def find_recording(launcher: Launcher, text: str) -> Recording:
     """Loads the file that `text` names if there is one, and otherwise takes it as an invite."""
-    path = read_path(text)
+    if invite := invite_unless_file(text):
+        return await launcher.recording(invite)
+    return await in_background(lambda: load_recording(read_path(text)))
+
+
+def invite_unless_file(text: str) -> Invite | None:
     with suppress(ValueError):
-        if not exists(path):
-            return await launcher.recording(Invite.parse(text))
-    return await in_background(lambda: load_recording(path))
+        if not exists(read_path(text)):
+            return Invite.parse(text)
+    return None
 
 
 def replay_screen(recording: Recording, review: AsyncIterator[ReviewPage] | None = None) -> "Page":

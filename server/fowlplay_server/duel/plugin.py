@@ -4,6 +4,7 @@ from fowlplay_protocol.replies import RuleSetInfo
 from fowlplay_protocol.requests import LoadBreed
 from fowlplay_server.duel.arena.command import arena
 from fowlplay_server.duel.breeds import BREEDS
+from fowlplay_server.duel.coach.command import review_file
 from fowlplay_server.duel.handlers import HANDLERS
 from fowlplay_server.duel.own_breeds import BREEDS_FLAG, load_breed, recall_paths
 from fowlplay_server.duel.quick_match import DuelMatches
@@ -27,7 +28,7 @@ DUEL = GamePlugin(
     handlers=[*HANDLERS, Handler(LoadBreed, load_breed, read_only=True, slow=True)],
     info=_info,
     quick_match=DuelMatches(),
-    commands=[arena],
+    commands=[arena, review_file],
     serve_flags=[BREEDS_FLAG],
     start_on_demand=recall_paths,
 )

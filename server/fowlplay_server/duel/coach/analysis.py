@@ -68,8 +68,12 @@ def _boldest(options: Collection[Forecast]) -> Forecast:
 
 def review(transcript: Transcript, log: Sequence[bytes], start: int) -> ReviewPage | None:
     """Reviews from the turn `start`. Returns None if the duel no longer replays as logged."""
-    if (games := replay(transcript, log)) is None:
-        return None
+    games = replay(transcript, log)
+    return None if games is None else review_games(transcript, games, start)
+
+
+def review_games(transcript: Transcript, games: Sequence[Game], start: int) -> ReviewPage:
+    """Reviews from the turn `start`, given the game before each turn and after the last."""
     loss = None if transcript.winner is None else Loss(transcript, games, 1 - transcript.winner)
     marks: list[Mark] = []
     searches, turns = 0, len(transcript.actions)

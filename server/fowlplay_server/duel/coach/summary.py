@@ -49,7 +49,7 @@ class Loss:
                 f"{name} {how} at turn {turns + 1}, and lost only by that: "
                 "the position was still open."
             )
-        for ply in reversed(range(self.loser, turns, 2)):
+        for ply in reversed(range(transcript.opening + self.loser, turns, 2)):
             if not self._is_behind(games[ply]):
                 options = forecast_all(games[ply], POSITIONS)
                 return why_behind(options[transcript.actions[ply]], best(options.values()), name)

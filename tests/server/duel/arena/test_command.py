@@ -101,6 +101,27 @@ def test_a_bots_exception_is_shown_with_its_own_traceback(bot, jobs):
     assert "fowlplay_" not in result.stderr
 
 
+def test_each_bot_has_its_own_helpers_and_data_from_any_working_folder(tmp_path, monkeypatch):
+    for name in "ivy", "wren":
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "_weights.txt").write_text(name)
+        for helper in "_tactics.py", "_late.py":
+            (tmp_path / name / helper).write_text(f"NAME = {name!r}")
+        (tmp_path / name / "bot.py").write_text(
+            "import pathlib, _tactics\n"
+            "def choose(state):\n"
+            "    import _late, _tactics as again\n"
+            "    data = pathlib.Path('_weights.txt').read_text()\n"
+            f"    assert again is _tactics and _tactics.NAME == _late.NAME == data == {name!r}\n"
+            "    return state.legal[0]\n"
+        )
+    monkeypatch.chdir(tmp_path)
+
+    run_for_json("ivy/bot.py", "wren/bot.py", "--games", 2, "--replays", "games")
+
+    assert len(list(tmp_path.glob("games/*.json"))) == 2
+
+
 def test_an_illegal_action_names_the_bot_and_the_action(bot):
     result = run_arena("easy", bot("def choose(state):\n    return 'fly'\n"))
 
