@@ -104,6 +104,7 @@ SENTENCES: dict[str, Wording] = {
         "reason=round_limit": "{winner:name} wins on hit points, after too long without a hit.",
         "reason=exhausted": "{winner:name} wins: {loser:name} idled its last hit point away.",
         "reason=resigned": "{winner:name} wins: {loser:name} resigned.",
+        "reason=crashed": "{winner:name} wins: {loser:name}'s code crashed.",
         "reason=timeout": "{winner:name} wins: {loser:name} ran out of time.",
         "reason=abandoned": "{winner:name} wins: {loser:name} did not come back.",
         "reason=forfeit": "{winner:name} wins by forfeit: their rival was removed.",
@@ -210,6 +211,7 @@ SENTENCES: dict[str, Wording] = {
         "reason=no_show": ", who did not come",
         "reason=forfeit": " by forfeit",
         "reason=timeout": " on time",
+        "reason=crashed": ", whose code crashed",
     },
     "tournament.stage": {
         "phase=over": "{>result}",
