@@ -6,6 +6,7 @@ For each pupil the folder has `NAME.py`, or `NAME/` with `bot.py`, `breed.py`, h
 import io
 import re
 import zipfile
+from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
@@ -50,8 +51,16 @@ def read_class(path: Path) -> list[Entry]:
     pupils, shared = _find_pupils(path)
     if not pupils:
         raise ValueError(f"There are no .py files in {path}.")
-    names = _distinct([each.name for each in pupils.values()])
-    return [_entry(name, key, pupils[key], shared) for name, key in zip(names, pupils, strict=True)]
+    namesakes = Counter(each.name for each in pupils.values() if not each.is_loose)
+    entries = [  # a platform's key has the pupil's number, which tells namesakes apart
+        _entry(key if namesakes[each.name] > 1 else each.name, key, each, shared)
+        for key, each in pupils.items()
+    ]
+    by_claim = sorted(entries, key=lambda entry: (not entry.bot, not entry.breed))
+    names = dict(
+        zip((e.source for e in by_claim), _distinct([e.name for e in by_claim]), strict=True)
+    )
+    return [entry._replace(name=names[entry.source]) for entry in entries]
 
 
 def read_again(path: Path, entry: Entry) -> Entry:
@@ -219,7 +228,7 @@ def _named(main: str, files: dict[str, File]) -> list[str]:
 def _program(main: str, files: dict[str, File], notes: list[str], only_named: bool) -> Program:
     """Returns `main` with the files that it names, and then as many others of its folder as fit.
 
-    A breed takes `only_named`, because a rival's bot that looks ahead is given its files.
+    A breed takes `only_named`, so that it stays the same version while its author's bot changes.
     """
     folder, needed = main.removesuffix(basename(main)), _named(main, files)
     others = [] if only_named else [name for name in files if name.startswith(folder)]

@@ -28,7 +28,7 @@ _PLATFORMS = [
         r"(?P<who>(?P<name>[^/]+?)_\d+)_assignsubmission_[a-z]+_?/?(?P<file>.+)",  # Moodle
         r"(?P<who>(?P<name>[^/_]+)_(LATE_|late_)?\d+)_\d{4,}_"  # Canvas
         r"(?P<file>.+?)(-\d+)?(?P<end>\.\w+)",
-        r"[^/]+_(?P<name>[^/_]+)_attempt_[\d-]{19}_?(?P<file>.+)",  # Blackboard
+        r"[^/_]+_(?P<name>[^/]+)_attempt_[\d-]{19}_?(?P<file>.+)",  # Blackboard
         r"(.+/)?Submitted files/(?P<name>[^/]+)/(?P<file>.+)",  # Teams
         r"(?i)(?P<name>[^/]+) - (?P<file>(bot|breed)\b[^/]*)",  # Google Classroom
         r"(?i)(?P<file>(my)?bot|breed) - (?P<name>[^/]+?)(?P<end>\.py(\.txt)?)",  # Google Forms

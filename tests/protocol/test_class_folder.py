@@ -114,6 +114,14 @@ def test_names_are_short_and_distinct(make):
     assert names == ["ting homework by Ivy", "ing homework by Wren", "bot", "bot 2", "x" * 20]
 
 
+def test_namesakes_stay_apart_and_a_bot_has_the_first_claim_to_its_name(make):
+    files = [f"Participant_{n}_assignsubmission_file/bot.py" for n in (7, 8)]
+    files += [f"Bots_{who}_attempt_2026-01-31-09-00-00_bot.py" for who in ("j_li", "k_li")]
+    entries = read_class(make(dict.fromkeys([*files, "ivy.docx", "ivy.py"], BOT)))
+    names = [each.name for each in entries if each.bot]
+    assert names == ["j_li", "k_li", "Participant_7", "Participant_8", "ivy"]
+
+
 def test_links_are_not_followed_and_an_empty_folder_is_named(tmp_path):
     (tmp_path / "marks.txt").write_text("secret")
     for name in "ivy", "wren":
