@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from fowlplay_sandbox import build
 from tests.support import engines
 from tests.support.processes import Process, ServerProcess
 
@@ -55,6 +56,10 @@ def cloudflared(start_engine, tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", f"{folder}{os.pathsep}{os.environ['PATH']}")
     yield folder
     (tmp_path / "home/local/tunnel.lease").unlink(missing_ok=True)
+
+
+def pytest_sessionstart():
+    build.ensure_built()  # or the first test that needs it would wait, and might time out
 
 
 def pytest_addoption(parser):

@@ -27,7 +27,7 @@ export interface ChatLine { line: string; at: number; player: string; name: stri
 export interface Check { type: "check"; room: string; action: Abort | AddAnimal | Admit | Claim | Draw | Finish | Fire | Move | Pause | PlaceCats | PlanRoute | PlayOut | Remove | RemoveAnimal | Resign | SetEntry | SitOut | Special | Start | Turn; ply?: null | number }
 export interface CheckBreed { type: "check_breed"; rules?: string; key?: null | string }
 export interface Checked { fault: Fault | null; breed: BreedInfo | null; trial: null | number; most_trial: null | number }
-export interface ChickenState { name: string; breed: string; row: number; col: number; facing: "down" | "left" | "right" | "up"; hp: number; max_hp: number; aim: Array<[number, number]>; specials_left: number; special: null | string; status: Array<string>; bot: boolean; idle_warning: boolean; fuse: Array<[number, number]>; on_target: boolean; hits_taken: number; conditions: Record<string, number> }
+export interface ChickenState { name: string; breed: string; row: number; col: number; facing: "down" | "left" | "right" | "up"; hp: number; max_hp: number; aim: Array<[number, number]>; specials_left: number; special: null | string; status: Array<string>; bot: boolean; idle_warning: boolean; fuse: Array<[number, number]>; on_target: boolean; hits_taken: number; conditions: Record<string, number>; traits: Traits | null }
 export interface Claim { kind: "claim" }
 export interface Create { type: "create"; game: string; options?: Record<string, any> | null; breed?: null | string; key?: null | string }
 export interface Draft { text: string; revision: number }
@@ -110,7 +110,7 @@ export interface Remove { kind: "remove"; name: string }
 export interface RemoveAnimal { kind: "remove_animal"; name: string }
 export interface Removed { kind: "removed"; name: string }
 export interface Renamed { kind: "renamed"; name: string }
-export interface Resign { kind: "resign" }
+export interface Resign { kind: "resign"; crashed: boolean }
 export interface Result { winner: null | number; reason: string }
 export interface Review { type: "review"; room: string; ply?: number }
 export interface ReviewPage { marks: Array<Mark>; next: null | number; turns: number; summary: null | string }
@@ -145,6 +145,7 @@ export interface Started { kind: "started"; countdown_ms: number }
 export interface Stepped { kind: "stepped"; name: string; move: string }
 export interface TimeControl { initial: number; increment: number }
 export interface TournamentState { game: "tournament"; phase: "over" | "playing" | "waiting"; members: Array<null | string>; host: number; entry: "approve" | "closed" | "open"; applicants: number; offers: [Array<string>, Array<string>, Array<string>]; unremovable: Array<number>; called_off: null | string; round: number; rounds: number; pairings: Array<Pairing>; standings: Array<Entrant>; tie_breaks: Array<"buchholz" | "buchholz_cut" | "sonneborn_berger">; format: string; rules: string; clock: TimeControl | null; bots: boolean; stage: "break" | "duels" | "pairing" | "too_few" | null; ms_left: null | number; paused: boolean; takes_entrants: boolean; host_plays: boolean; any_breed: boolean }
+export interface Traits { parent: string; numbers: Record<string, boolean | null | number | string>; hooks: Array<string> }
 export interface Turn { kind: "turn"; direction: "down" | "left" | "right" | "up" }
 export interface Turned { kind: "turned"; seat: number; direction: "down" | "left" | "right" | "up" }
 export interface Unqueue { type: "unqueue" }

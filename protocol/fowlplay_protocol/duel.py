@@ -48,8 +48,8 @@ class Special(Action, frozen=True, tag="special"):
     pass
 
 
-class Resign(Action, frozen=True, tag="resign"):
-    pass
+class Resign(Action, frozen=True, omit_defaults=True, tag="resign"):
+    crashed: bool = False  # its bot has, which the result then says
 
 
 class Draw(Action, frozen=True, tag="draw"):
@@ -85,6 +85,14 @@ class BreedInfo(Struct, frozen=True, kw_only=True):
     specials: int
 
 
+class Traits(Struct, frozen=True):
+    """What is public of a user's own breed. A bot can look ahead with it."""
+
+    parent: str  # the built-in breed or family that it extends
+    numbers: dict[str, bool | int | str | None]
+    hooks: tuple[str, ...]  # those that it replaces
+
+
 class ChickenState(Struct, frozen=True, kw_only=True):
     name: str
     breed: str
@@ -103,6 +111,7 @@ class ChickenState(Struct, frozen=True, kw_only=True):
     on_target: bool = False  # its shot would land now
     hits_taken: int = 0
     conditions: dict[str, int] = {}  # how many more of its own turns each one lasts
+    traits: Traits | None = None  # unless its breed is built in
 
 
 class DuelState(Struct, frozen=True, kw_only=True, tag_field="game", tag="duel"):

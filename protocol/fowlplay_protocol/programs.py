@@ -7,6 +7,8 @@ from msgspec import Struct
 MOST_BYTES = 256 * 1024
 """The size of a program, with all its helpers and data."""
 MOST_FILES = 50
+MOST_PRINTED = 2000
+"""The letters that are kept of what a program prints in one turn."""
 
 
 class Program(Struct, frozen=True):
@@ -36,6 +38,8 @@ class Fault(Struct, frozen=True):
 
 class Crashed(Exception):
     """A program raised, exited, broke a rule, or used up its fuel or its memory."""
+
+    seat = 0  # of the breed, if it was in a duel
 
     def __init__(self, fault: Fault) -> None:
         super().__init__(fault)

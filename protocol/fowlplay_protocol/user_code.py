@@ -17,14 +17,18 @@ class UserCodeError(Exception):
 
 def run_module(path: Path, code: str) -> ModuleType:
     """Runs the code as a new module. Raises `UserCodeError` if it fails."""
+    try:
+        return run_as_it_is(path, code)
+    except (Exception, SystemExit) as error:
+        raise with_own_traceback(error) from None
+
+
+def run_as_it_is(path: Path, code: str) -> ModuleType:
     name = f"{_PREFIX}{next(_numbers)}"  # two files may share a name, or be called `random`
     module = sys.modules[name] = ModuleType(name)  # where dataclasses and pickle look for it
     module.__file__ = file = str(path)
     linecache.cache[file] = (len(code), None, code.splitlines(keepends=True), file)
-    try:
-        exec(compile(code, file, "exec"), vars(module))
-    except (Exception, SystemExit) as error:
-        raise with_own_traceback(error) from None
+    exec(compile(code, file, "exec"), vars(module))
     return module
 
 

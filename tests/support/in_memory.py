@@ -77,6 +77,12 @@ class ScriptedEngine:
 
     build_file = analyse
 
+    async def run_code(self, job, lane, payer, author):
+        return job()
+
+    def forget(self, room):
+        pass
+
 
 class Server:
     """A server on the file at `path`. Keywords are fields of `Limits`."""

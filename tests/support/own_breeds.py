@@ -5,21 +5,25 @@ from pathlib import Path
 
 import pytest
 
+from fowlplay_protocol.programs import Program
 from fowlplay_server.duel import BREEDS
-from fowlplay_server.duel.arena import contestants
-from fowlplay_server.workers import process_pool
+from fowlplay_server.duel.offered_breeds import OFFERED
+from fowlplay_server.workers import code_jobs, process_pool
+from fowlplay_server.workers.programs import FROM_FILES
 
 PAGE = Path(__file__).parents[2] / "docs/program/adding-a-breed.md"
 NINJA, VAMPIRE = re.findall(r"```python\n(.*?)```", PAGE.read_text(encoding="utf-8"), re.DOTALL)
 
 
-def forget_breeds(*paths):
+def program(code, main="breed.py", **files):
+    return Program(main, {main: code.encode(), **files})
+
+
+def forget_breeds():
     """Leaves the breeds as a new process would have them."""
-    BREEDS.clear()
     BREEDS.__init__()
-    BREEDS.paths = list(paths)
-    process_pool.SET_UP.clear()
-    contestants._offered.clear()
+    for kept in OFFERED, FROM_FILES, process_pool.SET_UP, code_jobs.kept, code_jobs._kept_by_room:
+        kept.clear()
 
 
 @pytest.fixture

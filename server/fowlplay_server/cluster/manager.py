@@ -211,7 +211,7 @@ class ClusterRoomManager(RoomManager):
         if audience.seq > room.seq:
             audience.start_over()
         audience.catch_up_to(room.seq)
-        live = LiveRoom(code, room, audience, log, self.clock, self.listeners)
+        live = LiveRoom(code, room, audience, log, self.clock, self.listeners, self.programs)
         if audience:
             live.update_presence()
             audience.tell(live.resumed_notice())

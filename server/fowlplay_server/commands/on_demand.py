@@ -24,7 +24,6 @@ from fowlplay_protocol.folders import (
 from fowlplay_server.commands.addresses import own_names
 from fowlplay_server.commands.sharing import LOOPBACK_PORTS, PAGE_SECONDS, Sharing
 from fowlplay_server.commands.startup import open_service, own_folder, stop_signal
-from fowlplay_server.games import GAMES
 from fowlplay_server.limits import Limits
 from fowlplay_server.net.listener import CannotListen, Listener
 from fowlplay_server.net.session import Owner
@@ -38,8 +37,6 @@ async def serve_locally(folder: Path) -> None:
     with own_folder(folder):
         secret = _secret(folder / "secret")
         address_file.unlink(missing_ok=True)  # left by a server that was killed
-        for game in GAMES:
-            game.start_on_demand(folder)
         async with open_service(folder, limits, "full") as service:
             listener = Listener(service, Trust(names=own_names()))
             sharing = Sharing(service.manager, listener, folder)

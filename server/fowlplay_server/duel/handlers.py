@@ -1,10 +1,13 @@
 """The requests that only duels have: rematches, the coach, quick matches and the leaderboard."""
 
+from collections.abc import Callable
 from functools import partial
+from typing import TypeVar
 
 from fowlplay_protocol import requests
 from fowlplay_protocol.coach import Advice, ReviewPage
 from fowlplay_protocol.errors import Code, Refusal
+from fowlplay_protocol.programs import Crashed
 from fowlplay_protocol.replies import Snapshot
 from fowlplay_protocol.social import LeaderboardPage, Queued
 from fowlplay_server.duel.coach import analysis
@@ -16,6 +19,8 @@ from fowlplay_server.net.plugin import Handler
 from fowlplay_server.net.session import Session
 from fowlplay_server.rooms.children import child_key
 from fowlplay_server.rooms.live_room import LiveRoom
+
+T = TypeVar("T")
 
 
 async def rematch(session: Session, request: requests.AskRematch) -> Snapshot:
@@ -33,7 +38,7 @@ async def hint(session: Session, request: requests.Hint) -> Advice:
     async with session.enter(request.room) as live:  # the room is not held while the coach thinks
         game = _duel(live).game_to_hint_at(session.player)
     session.payer.spend("hints_per_minute")
-    return await session.manager.engine.analyse(partial(analysis.hint, game), session.payer)
+    return await _ask_coach(session, partial(analysis.hint, game), live)
 
 
 async def review(session: Session, request: requests.Review) -> ReviewPage:
@@ -42,13 +47,18 @@ async def review(session: Session, request: requests.Review) -> ReviewPage:
         duel = _duel(live).transcript()
     session.payer.spend("review_pages_per_minute")
     log = await manager.store.updates(live.code, after=0, limit=max(duel.seqs, default=0))
-    page = await manager.engine.analyse(
-        partial(analysis.review, duel, log, request.ply), session.payer
-    )
+    page = await _ask_coach(session, partial(analysis.review, duel, log, request.ply), live)
     if page is None:
         reason = "That duel cannot be reviewed: its breeds have changed since it was played."
         raise Refusal(Code.NOT_ALLOWED, reason)
     return page
+
+
+async def _ask_coach(session: Session, job: Callable[[], T], live: LiveRoom) -> T:
+    try:
+        return await session.manager.programs.analyse(job, live.room.programs, session.payer)
+    except Crashed:
+        raise Refusal(Code.NOT_ALLOWED, "The coach cannot look ahead with that breed.") from None
 
 
 async def queue(session: Session, request: requests.Queue) -> Queued:

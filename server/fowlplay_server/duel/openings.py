@@ -1,10 +1,13 @@
 """Random openings, which keep deterministic players from repeating one game."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from random import Random
 
 from fowlplay_protocol.duel import Move, Turn, TurnAction
-from fowlplay_server.duel import Chicken, Direction, Game
+from fowlplay_protocol.programs import Crashed
+from fowlplay_server.duel import BREEDS, Chicken, Direction, Game
+from fowlplay_server.duel.breeds import RationUsed
 
 ROUNDS = range(5, 10)
 MIN_GAP = 6  # squares, in rows plus columns
@@ -17,11 +20,12 @@ def opening(games: Sequence[Game], rng: Random) -> tuple[TurnAction, ...]:
     Afterwards nobody has lost a hit point or a special, both have just moved, and both have room.
     """
     length = 2 * rng.choice(ROUNDS)  # drawn once, or retries would favour short openings
-    for _ in range(_MOST_TRIES):
-        turns = _random_walk(games[0].copy(), length, rng)
-        if turns and all(_is_harmless(game.copy(), turns) for game in games):
-            return tuple(turns)
-    return ()  # a breed from a file may be unable to walk
+    with suppress(Crashed, RationUsed), BREEDS.rationed():
+        for _ in range(_MOST_TRIES):
+            turns = _random_walk(games[0].copy(), length, rng)
+            if turns and all(_is_harmless(game.copy(), turns) for game in games):
+                return tuple(turns)
+    return ()  # a user's breed may be unable to walk
 
 
 def _random_walk(game: Game, length: int, rng: Random) -> list[TurnAction] | None:

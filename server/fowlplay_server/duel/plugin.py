@@ -2,11 +2,11 @@
 
 from fowlplay_protocol.replies import RuleSetInfo
 from fowlplay_protocol.requests import LoadBreed
+from fowlplay_server.duel import offered_breeds
 from fowlplay_server.duel.arena.command import arena
-from fowlplay_server.duel.breeds import BREEDS
 from fowlplay_server.duel.coach.command import review_file
 from fowlplay_server.duel.handlers import HANDLERS
-from fowlplay_server.duel.own_breeds import BREEDS_FLAG, load_breed, recall_paths
+from fowlplay_server.duel.own_breeds import BREEDS_FLAG, load_breed
 from fowlplay_server.duel.quick_match import DuelMatches
 from fowlplay_server.duel.room import DuelRoom
 from fowlplay_server.duel_rules.rule_sets import RULE_SETS
@@ -15,9 +15,9 @@ from fowlplay_server.net.plugin import GamePlugin, Handler
 
 def _info() -> dict[str, object]:
     return {
-        "breeds": [breed.info() for breed in BREEDS.values()],
+        "breeds": offered_breeds.infos("classic"),
         "rules": [
-            RuleSetInfo(name, rules.description, [breed.info(name) for breed in BREEDS.values()])
+            RuleSetInfo(name, rules.description, offered_breeds.infos(name))
             for name, rules in RULE_SETS.items()
         ],
     }
@@ -30,5 +30,4 @@ DUEL = GamePlugin(
     quick_match=DuelMatches(),
     commands=[arena, review_file],
     serve_flags=[BREEDS_FLAG],
-    start_on_demand=recall_paths,
 )

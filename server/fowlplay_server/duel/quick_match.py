@@ -7,7 +7,7 @@ import msgspec
 
 from fowlplay_protocol.errors import Code, Refusal
 from fowlplay_protocol.requests import Join
-from fowlplay_server.duel.breeds import BREEDS
+from fowlplay_server.duel import offered_breeds
 from fowlplay_server.duel.room import DuelRoom
 from fowlplay_server.duel.setup import SavedDuel, set_up_match
 from fowlplay_server.player import Seeker
@@ -25,7 +25,7 @@ class DuelMatches:
     """The duel's `MatchRules`."""
 
     def can_play(self, seeker: Seeker) -> bool:
-        return BREEDS.is_loaded(seeker.breed)
+        return offered_breeds.key_of(seeker.breed) is not None
 
     def set_up(self, manager: RoomManager, first: Seeker, second: Seeker) -> tuple[Room, Change]:
         room = manager.build(DuelRoom.game, set_up_match(first.rules, first.player, first.breed))

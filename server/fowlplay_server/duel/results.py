@@ -7,10 +7,10 @@ from msgspec import Struct
 
 from fowlplay_protocol.duel import Result, Shot, TimeControl, TurnAction
 from fowlplay_protocol.social import Verdict
-from fowlplay_server.duel.breeds import BREEDS
+from fowlplay_server.duel import offered_breeds
 from fowlplay_server.duel.setup import BY_LETTER, SavedDuel, Series, set_clock
 from fowlplay_server.duel_rules.saved import SavedGame
-from fowlplay_server.player import COMPUTER, Outcome
+from fowlplay_server.player import Outcome
 
 _CALLED_OFF = ("aborted", "expired", "deserted", "server_error", "stopped", "operator")
 
@@ -36,7 +36,7 @@ def transcript(duel: SavedDuel, game: SavedGame, result: Result) -> Transcript:
         shot=game.shot,
         numbers=game.numbers,
         names=[who.name if who else "" for who in duel.seats],
-        breeds=[BREEDS.key_of(BREEDS[key]) for key in duel.breeds],  # refuses if a file is gone
+        breeds=duel.breeds,
         actions=[BY_LETTER[turn] for turn in duel.turns],
         seqs=duel.turn_seqs,
         winner=result.winner,
@@ -82,12 +82,14 @@ def set_up_rematch(before: SavedDuel, code: str, result: Result, rng: Random) ->
         rules=before.rules,
         shot=before.shot,
         public=before.public,
-        seats=[who if who == COMPUTER else None for who in players],
-        breeds=[BREEDS.newest(key) for key in reversed(before.breeds)],
+        seats=[who if who.is_computer else None for who in players],
+        breeds=[offered_breeds.newest(key) for key in reversed(before.breeds)],
         first_seat=0,
         level=before.level,
         days=before.days,
-        seed=rng.getrandbits(32) if before.level else 0,
+        bots={1 - seat: bot for seat, bot in before.bots.items()},
+        authors={1 - seat: author for seat, author in before.authors.items()},
+        seed=rng.getrandbits(32) if before.served_seats else 0,
         host=before.host_id,
         follows=Series(code, [who.id for who in players], _wins(before, result)[::-1]),
     )

@@ -4,6 +4,7 @@ It follows its `Terms`, and never asks what kind of duel it is.
 """
 
 from collections.abc import Mapping, Set
+from functools import partial
 from math import ceil, inf
 from random import Random
 from typing import ClassVar, cast, get_args
@@ -35,18 +36,23 @@ from fowlplay_protocol.events import (
     WalledOff,
 )
 from fowlplay_protocol.narration import clock_name, counted, sentence
+from fowlplay_protocol.programs import Output
 from fowlplay_protocol.replies import Away
 from fowlplay_protocol.requests import Act, Create, Join
 from fowlplay_protocol.social import Rematch
 from fowlplay_server.duel import Game, SavedGame, results
+from fowlplay_server.duel.bot_turns import BotAnswer, BotTurn, add_output
+from fowlplay_server.duel.breeds import versions_of
 from fowlplay_server.duel.clock import LAPSED, DuelClock, Ending
-from fowlplay_server.duel.computer.jobs import ComputerTurn, Outlook, WalledOffTurn, job_for
+from fowlplay_server.duel.computer.jobs import Outlook, job_for
 from fowlplay_server.duel.offers import NOT_PLAYING, Situation, objection, offers_in
-from fowlplay_server.duel.setup import SavedDuel, check_breed, letter, load_game, set_up
+from fowlplay_server.duel.referee import ReportedGame, Ruling, Start, rule_on_turn
+from fowlplay_server.duel.setup import BY_LETTER, SavedDuel, check_breed, letter, load_game, set_up
 from fowlplay_server.duel.terms import Offer, terms_of
 from fowlplay_server.limits import Limits
 from fowlplay_server.player import COMPUTER, REMOVED, FormerName, Outcome, Player
-from fowlplay_server.rooms.room import Progress, Repeat, Room, illegal
+from fowlplay_server.rooms.room import Progress, Repeat, Room, WorkerJob, illegal
+from fowlplay_server.workers.code_jobs import CodeJob, Work
 
 REMATCH = "rematch"  # the name of a duel's one child, and of the notice about it
 _NO_WALLS = Outlook({})
@@ -66,6 +72,7 @@ class DuelRoom(Room):
     state = DuelState
     choices: ClassVar = {"level": list(get_args(Level)), "shot": list(get_args(Shot))}
     has_clocks = True
+    _turn_in_hand: TurnAction | None  # which the referee has yet to play
 
     def __init__(self, saved: bytes, seq: int, limits: Limits, now: float) -> None:
         self._terms = terms_of(msgspec.msgpack.decode(saved, type=SavedDuel), limits)
@@ -73,7 +80,9 @@ class DuelRoom(Room):
         self._rematch: Rematch | None = None
         self._is_watched = False
         self._shown = [False, False]  # by seat, whether its player is known to have seen the duel
+        self._output: list[Output] = []
         super().__init__(saved, seq, limits, now)
+        self._output = self._duel.output
         if self._terms.waits_for_arrival:
             self._time.attendance.excuse(self.people().keys(), now)
 
@@ -86,16 +95,28 @@ class DuelRoom(Room):
         duel.seconds_left = self._time.stored()
         if not duel.has_computer:
             self._game.trail = ()  # which only the computer reads
-        duel.game = self._game.save() if self._started else None
+        if self._result:
+            duel.output = self._output
+        duel.game = self._game.save() if self._started and not duel.report else None
         saved, duel.game = msgspec.msgpack.encode(duel), None  # `_game` is the live one
         return saved
 
     def load(self, saved: bytes, now: float) -> None:
         self._duel = duel = msgspec.msgpack.decode(saved, type=SavedDuel)
-        self._game = load_game(duel, _RoomGame)
         self._time.reset(duel.seconds_left, duel.increment, now)
+        self._load_game()
+
+    def _load_game(self) -> None:
+        duel = self._duel
+        self._game, self._served = load_game(duel, _RoomGame), duel.served_seats
         self._update_phase()
         self._update_offers()
+        self.pending = self._turn_in_hand = None
+        if duel.is_refereed and not (duel.report or self._result):
+            turns = tuple(BY_LETTER[turn] for turn in duel.opening)
+            start = duel.seed if duel.has_opening and not turns else turns
+            job = Start(duel.breeds, duel.rules, duel.shot, start, can_wait=not duel.tournament)
+            self._ask_referee(partial(rule_on_turn, duel.game, None) if duel.game else job)
 
     def _update_phase(self) -> None:
         """Works out the phase and the turn after a change, since one turn reads them often."""
@@ -180,7 +201,7 @@ class DuelRoom(Room):
     def resting(self) -> bool:
         if self._terms.rest_seconds is None or self._duel.playing_out:
             return False
-        return self.seats[self._game.turn] != COMPUTER
+        return self._game.turn not in self._served
 
     @property
     def due(self) -> float | None:
@@ -197,15 +218,25 @@ class DuelRoom(Room):
             least = self._terms.first_turn_seconds
         return self._time.changed_at + least - now if least and not self._result else 0
 
-    def worker_job(self) -> ComputerTurn | WalledOffTurn | None:
+    def worker_job(self) -> WorkerJob | CodeJob | None:
+        duel, seat = self._duel, self._game.turn
         if self.phase != "playing" or self._outlook is not None:
             return None
+        if seat in duel.bots:
+            state = msgspec.structs.replace(self.view(0), clocks=None, due=None)
+            turn = BotTurn(duel.bots[seat], duel.breeds, duel.seed, state)
+            return CodeJob(turn, [turn.version, *versions_of(duel.breeds)], duel.authors.get(seat))
         if (job := job_for(self._duel, self._game)) is None:
             self._outlook = _NO_WALLS  # so that it looks for walls only once a turn
         return job
 
-    def job_done(self, answer: TurnAction | Outlook, now: float) -> list[Event]:
+    def job_done(self, answer: TurnAction | Outlook | BotAnswer, now: float) -> list[Event]:
         seat = self._game.turn
+        if isinstance(answer, BotAnswer):
+            add_output(self._output, answer.output)
+            if isinstance(answer.action, Resign):
+                return self._crash(seat, f"bot {self._duel.bots[seat]}", now)
+            return self._play(seat, answer.action, now)
         if not isinstance(answer, Outlook):
             return self._play(seat, answer, now)
         self._outlook = answer
@@ -213,6 +244,46 @@ class DuelRoom(Room):
             news = [] if self._duel.proof else [WalledOff(1 - seat)]
             return [*news, *self._end(Result(1 - seat, "resigned"), now, seat)]
         return self._play(seat, answer.action, now) if answer.action else []
+
+    # Users' code
+
+    @property
+    def programs(self) -> Set[str]:
+        return {*self._duel.bots.values(), *versions_of(self._duel.breeds)}
+
+    def people(self) -> dict[int, str]:
+        return {seat: id for seat, id in super().people().items() if seat not in self._served}
+
+    def output_for(self, player: Player) -> list[Output]:
+        duel = self._duel
+        return [o for o in self._output if player.id in (duel.overseer, duel.authors.get(o.seat))]
+
+    def _ask_referee(self, job: Work) -> None:
+        """The turn is charged to the author of the mover's breed, or else of the other."""
+        duel, seat = self._duel, self._game.turn
+        author = duel.authors.get(seat if "@" in duel.breeds[seat] else 1 - seat)
+        self.pending = CodeJob(job, versions_of(duel.breeds), author)
+
+    def settle(self, answer: Ruling, now: float) -> list[Event]:
+        duel, action, seat = self._duel, self._turn_in_hand, self._game.turn
+        for output in answer.output:
+            add_output(self._output, output)
+        self.pending = self._turn_in_hand = None
+        if (crashed := answer.crashed) is not None:
+            return (
+                self._crash(crashed, f"breed {duel.breeds[crashed]}", now) if self._started else []
+            )
+        duel.report = answer.report
+        self._game = load_game(duel, _RoomGame)
+        if action:
+            return self._note_turn(seat, action, answer.events, now)
+        if answer.opening:
+            duel.take_opening(answer.opening)
+        return []
+
+    def _crash(self, seat: int, what: str, now: float) -> list[Event]:
+        self.remark = f", by the {what}"
+        return self._end(Result(1 - seat, "crashed"), now, seat)
 
     # What players may do beside their turns
 
@@ -313,11 +384,10 @@ class DuelRoom(Room):
         self._shown[seat] = True
         self._shown[1 - seat] &= 1 - seat in self._time.attendance.here
         self.seats[seat] = player
-        self._game = load_game(self._duel, _RoomGame)
+        self._duel.report = None
         self._time.changed_at = now
         self._set_due(now)
-        self._update_phase()
-        self._update_offers()
+        self._load_game()
         return [Joined(seat, player.name), *([Started()] if self._started else [])]
 
     @property
@@ -395,6 +465,8 @@ class DuelRoom(Room):
 
     def act(self, player: Player, request: Act, now: float) -> list[Event] | Repeat:
         seat, action, ply = self.require_seat(player), request.action, request.ply
+        if seat in self._duel.bots and isinstance(action, TurnAction | Draw | PlayOut):
+            raise illegal("Your bot plays this duel by itself.")
         if isinstance(action, TurnAction):
             return self._take_turn(seat, action, ply, now)
         if isinstance(action, Resign) and not self._started:
@@ -411,8 +483,8 @@ class DuelRoom(Room):
         match action:
             case Abort():
                 return self._end(Result(None, "aborted"), now, seat)
-            case Resign():
-                return self._end(Result(1 - seat, "resigned"), now, seat)
+            case Resign(crashed):
+                return self._end(Result(1 - seat, "crashed" if crashed else "resigned"), now, seat)
             case PlayOut():
                 return self._play_out(seat)
             case Draw():
@@ -435,9 +507,20 @@ class DuelRoom(Room):
         return self._play(seat, action, now)
 
     def _play(self, seat: int, action: TurnAction, now: float) -> list[Event]:
+        if not isinstance(game := self._game, ReportedGame):
+            return self._note_turn(seat, action, game.play(action), now)
+        if reason := game.why_illegal(action):
+            raise illegal(reason)
+        self._turn_in_hand = action
+        self._ask_referee(partial(rule_on_turn, game.save(), action))
+        return []
+
+    def _note_turn(
+        self, seat: int, action: TurnAction, events: list[Event], now: float
+    ) -> list[Event]:
         duel, game = self._duel, self._game
-        was_ordinary = self.has_acted(1) and duel.draw_offer is None and not duel.proof
-        events = game.play(action)
+        is_early = len(duel.turns) - len(duel.opening) < 2
+        was_ordinary = not is_early and duel.draw_offer is None and not duel.proof
         duel.turns += (played := letter(action))
         before, proofs = duel.proof, (self._outlook or _NO_WALLS).proofs
         duel.proof = proofs.get(played) or (before and before.after(seat, action))
@@ -507,7 +590,7 @@ class DuelRoom(Room):
 
     def _stayer(self) -> int | None:
         """Returns who wins a deserted duel: a computer, or the only one to play."""
-        if len(computers := list(self._duel.levels)) == 1:
+        if len(computers := self._served) == 1:
             return computers[0]
         return 0 if self.has_acted(0) and not self.has_acted(1) else None
 

@@ -1,7 +1,7 @@
 """A duel as it is stored, and how a `create` request becomes one."""
 
+from collections.abc import Sequence
 from random import Random
-from typing import TypeVar
 
 import msgspec
 from msgspec import UNSET, Struct
@@ -26,14 +26,14 @@ from fowlplay_protocol.duel import (
     TurnAction,
 )
 from fowlplay_protocol.errors import Code, Refusal
+from fowlplay_protocol.programs import Output
 from fowlplay_protocol.requests import Create
 from fowlplay_protocol.text import quoted
-from fowlplay_server.duel import BREEDS, RULE_SETS, Direction, Game, SavedGame
-from fowlplay_server.duel.breeds import MissingBreed
+from fowlplay_server.duel import BREEDS, RULE_SETS, Direction, Game, SavedGame, offered_breeds
+from fowlplay_server.duel.openings import opening
+from fowlplay_server.duel.referee import Report, ReportedGame
 from fowlplay_server.duel_rules.breeds import BUILT_IN
 from fowlplay_server.player import COMPUTER, FormerName, Player
-
-G = TypeVar("G", bound=Game)
 
 
 class Series(Struct, frozen=True):
@@ -89,12 +89,19 @@ class SavedDuel(Struct, kw_only=True, omit_defaults=True):
     days: int | None = None  # for each turn of a slow duel
     due: float | None = None  # its deadline, as an uptime
     former_names: list[FormerName] = []
+    # Users' code
+    bots: dict[int, str] = {}  # by seat, the version of the bot that the server runs
+    authors: dict[int, str] = {}  # by seat, the player who pays for its code and reads its output
+    overseer: str | None = None  # a tournament's host, who reads all output
+    has_opening: bool = False  # a random one, which is made at the start
+    report: Report | None = None  # if it has a user's breed
+    output: list[Output] = []  # from the end on, or every turn would store it again
 
     def has_taken(self, seat: int, action: Action) -> bool:
         """Says whether an action that uses no turn has already had its effect."""
         match action:
-            case Resign():
-                return self.ending == Result(1 - seat, "resigned")
+            case Resign(crashed):
+                return self.ending == Result(1 - seat, "crashed" if crashed else "resigned")
             case Claim():
                 return self.ending == Result(seat, "abandoned")
             case Abort():
@@ -102,6 +109,10 @@ class SavedDuel(Struct, kw_only=True, omit_defaults=True):
             case Draw():
                 return self.ending == Result(None, "agreed") or self.draw_offer == seat
         return isinstance(action, PlayOut) and seat in self.playing_out
+
+    def take_opening(self, turns: Sequence[TurnAction]) -> None:
+        self.opening = self.turns = "".join(map(letter, turns))
+        self.turn_seqs = [1] * len(turns)
 
     @property
     def parent(self) -> str | None:
@@ -117,6 +128,17 @@ class SavedDuel(Struct, kw_only=True, omit_defaults=True):
     @property
     def has_computer(self) -> bool:
         return bool(self.level or self.levels)
+
+    @property
+    def served_seats(self) -> list[int]:
+        """The seats that the server plays: the computer's, and those of the bots that it runs."""
+        computers = [seat for seat, who in enumerate(self.seats) if who == COMPUTER]
+        return sorted({*computers, *self.levels, *self.bots})
+
+    @property
+    def is_refereed(self) -> bool:
+        """Whether it has a user's breed, so that a worker has to play its turns."""
+        return "@" in self.breeds[0] or "@" in self.breeds[1]
 
     @property
     def is_rated(self) -> bool:
@@ -176,26 +198,18 @@ def set_up_match(rules: str, first: Player, breed: str) -> bytes:
     return msgspec.msgpack.encode(duel)
 
 
-def load_game(duel: SavedDuel, kind: type[G]) -> G:
-    """Returns the duel's game. One that is unfinished raises `MissingBreed` if it lacks a breed.
-
-    A finished duel is shown from its log, so there plain chickens can stand in.
-    """
-    saved = duel.game
-    try:
-        if saved:
-            return kind.restore(saved)
-        game = kind(*(BREEDS[key]() for key in duel.breeds), rules=duel.rules, shot=duel.shot)
-        for turn in duel.opening:
-            game.play(BY_LETTER[turn])
-        return game
-    except MissingBreed:
-        if not (duel.ending or (saved and saved.result)):
-            raise
-    if saved is None:
-        return kind(rules=duel.rules, shot=duel.shot)
-    plain = tuple(msgspec.structs.replace(each, breed="plain") for each in saved.chickens)
-    return kind.restore(msgspec.structs.replace(saved, chickens=plain))
+def load_game(duel: SavedDuel, kind: type[Game]) -> Game:
+    if duel.is_refereed:
+        saved = duel.report.game if duel.report else duel.game
+        return ReportedGame.of(saved or Game(rules=duel.rules, shot=duel.shot).save(), duel.report)
+    if duel.game:
+        return kind.restore(duel.game)
+    game = kind(*(BREEDS[key]() for key in duel.breeds), rules=duel.rules, shot=duel.shot)
+    if duel.has_opening and not duel.opening and all(duel.seats):
+        duel.take_opening(opening([game], Random(duel.seed)))
+    for turn in duel.opening:
+        game.play(BY_LETTER[turn])
+    return game
 
 
 def set_clock(duel: SavedDuel, clock: TimeControl) -> None:
@@ -211,9 +225,11 @@ def check_rules(rules: str) -> str:
 
 def check_breed(breed: str | None, default: str = "plain") -> str:
     """Returns the key under which the breed is stored."""
-    if breed is not None and not BREEDS.is_loaded(breed):
-        raise _unknown("breed", breed, list(BREEDS))
-    return BREEDS.key_of(BREEDS[breed or default])
+    if (key := offered_breeds.key_of(default if breed is None else breed)) is None:
+        raise _unknown(
+            "breed", breed or "", [info.name for info in offered_breeds.infos("classic")]
+        )
+    return key
 
 
 def _unknown(what: str, name: str, choices: list[str]) -> Refusal:

@@ -50,7 +50,10 @@ def terms_of(duel: SavedDuel, limits: Limits) -> Terms:
     terms.can_be_dodged = terms.absence_loses = duel.rated
     if duel.follows:
         terms.kept_for = tuple(duel.follows.players)
-    if duel.level:
+    served = duel.served_seats
+    if len(served) == 2 and not duel.tournament:  # it plays itself, with nobody there
+        terms.allows, terms.deserted_seconds = frozenset(), inf
+    elif served and not duel.tournament:
         terms.allows = _AGAINST_THE_COMPUTER
         if duel.seconds_left is None:
             terms.rest_seconds = limits.put_down_days * _DAY
@@ -65,11 +68,12 @@ def _hold_to_its_round(terms: Terms, duel: SavedDuel) -> None:
     """Gives a tournament's duel its terms. It needs a result, and others are waiting for that."""
     terms.allows -= {"abort", "rematch", "say"}  # the host has no say in a duel's chat
     terms.waits_for_arrival = terms.stayer_wins = terms.absence_loses = True
+    served = duel.served_seats
     patience = min(terms.deserted_seconds, 2 * terms.away_seconds)
-    terms.deserted_seconds = patience if len(duel.levels) < 2 else inf
-    if duel.levels:
+    terms.deserted_seconds = patience if len(served) < 2 else inf
+    if served:
         terms.allows -= {"draw"}
         terms.waits_for_lost_links = False  # or one dropped link could stall the round
-        terms.untimed_seats = tuple(duel.levels)  # a computer may have to queue for a worker
-    if duel.opening:  # between bots, which would finish before a spectator could follow
+        terms.untimed_seats = tuple(served)  # which may have to queue for a worker
+    if duel.opening or duel.has_opening:  # between bots, which a spectator has to follow
         terms.first_turn_seconds, terms.watched_turn_seconds = 1, 0.4

@@ -40,6 +40,9 @@ class Board:
     def has_egg(self, square: Square) -> bool:
         return square in self.eggs
 
+    def all_eggs(self) -> list[Square]:
+        return sorted(self.eggs)
+
     def lay(self, square: Square) -> None:
         """Puts an egg there, if the rules have eggs."""
         if self.takes_eggs:

@@ -1,10 +1,11 @@
 """The plain chicken, which every breed starts from."""
 
+from collections.abc import Callable, Mapping
 from functools import cache
 from typing import Any, ClassVar, Self
 
 from fowlplay_protocol.common import Square
-from fowlplay_protocol.duel import BreedInfo, Shot
+from fowlplay_protocol.duel import BreedInfo, Shot, Traits
 from fowlplay_protocol.events import Burned, Event, Fired, Hit, Idled, Moved
 from fowlplay_server.duel_rules.board import Board, spread
 from fowlplay_server.duel_rules.direction import Direction
@@ -45,6 +46,7 @@ class Chicken(IChicken):
     }
     """The numbers that differ under a rule set. What a subclass sets itself goes before these."""
 
+    traits: ClassVar[Mapping[str, Traits]] = {}  # by rule set, if it stands in for a user's breed
     numbers = "classic"  # the rule set whose numbers it has
 
     def __init__(self, row: int = 0, column: int = 0, facing: int = Direction.RIGHT) -> None:
@@ -249,3 +251,7 @@ def _numbers(breed: type[Chicken], rules: str) -> dict[str, Any]:
         numbers = {name: value for name, value in numbers.items() if name not in ancestor}
         numbers |= ancestor.get("by_rules", {}).get(rules, {})
     return numbers
+
+
+CACHES: list[Callable[[], object]] = [_PATTERNS.clear, _numbers.cache_clear]
+"""Each empties a cache that holds breeds, so that those that users have replaced can be freed."""

@@ -113,7 +113,7 @@ class Game:
     def play(self, action: TurnAction) -> list[Event]:
         """Plays a turn and returns its events, or raises `Refusal` and changes nothing."""
         chicken, enemy = self.mover, self.enemy
-        if reason := self._why_illegal(action, chicken):
+        if reason := self.why_illegal(action):
             raise Refusal(Code.ILLEGAL_ACTION, reason)
         start, hits_before = chicken.square, enemy.hits_taken
         events = self._act(action, chicken, enemy)
@@ -126,12 +126,14 @@ class Game:
         self.trail = (*self.trail[1 - TRAIL_TURNS :], (*chicken.square, int(chicken.facing)))
         self.ply += 1
         self.quiet_turns = 0 if hit else self.quiet_turns + 1
-        self.result = self._find_result()
-        if self.result:
-            events.append(Ended(self.result.winner, self.result.reason))
+        if not (chicken.is_alive() and enemy.is_alive()):
+            events.append(self.end_by_hit_points("knockout" if hit else "exhausted"))
+        elif self.quiet_turns_left == 0:
+            events.append(self.end_by_hit_points("round_limit"))
         return events
 
-    def _why_illegal(self, action: TurnAction, chicken: Chicken) -> str | None:
+    def why_illegal(self, action: TurnAction) -> str | None:
+        chicken = self.chickens[self.ply % 2]
         if self.result:
             return "The duel is over."
         if isinstance(action, Turn):
@@ -157,16 +159,11 @@ class Game:
         chicken.specials_left -= 1
         return [UsedSpecial(chicken.seat, chicken.special), *chicken.use_special(enemy, self.shot)]
 
-    def _find_result(self) -> Result | None:
+    def end_by_hit_points(self, reason: str) -> Ended:
         first, second = self.chickens
-        if not (first.is_alive() and second.is_alive()):
-            reason = "knockout" if self.quiet_turns == 0 else "exhausted"
-        elif self.quiet_turns_left == 0:
-            reason = "round_limit"
-        else:
-            return None
         lead = first.hp * second.max_hp - second.hp * first.max_hp  # shares, without rounding
-        return Result(None if lead == 0 else 0 if lead > 0 else 1, reason)
+        self.result = Result(None if lead == 0 else 0 if lead > 0 else 1, reason)
+        return Ended(self.result.winner, reason)
 
     def chicken_state(self, seat: int, name: str) -> ChickenState:
         chicken, enemy = self.chickens[seat], self.chickens[1 - seat]
@@ -191,6 +188,7 @@ class Game:
             else enemy.square in aim,
             hits_taken=chicken.hits_taken,
             conditions=dict(chicken.conditions),
+            traits=chicken.traits.get(chicken.numbers),
         )
 
     def copy(self) -> Self:

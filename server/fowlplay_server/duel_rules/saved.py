@@ -4,7 +4,7 @@ Stored games outlive releases: never rename or remove a field, or change its def
 """
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, cast
 
 from msgspec import Struct, convert
 
@@ -64,7 +64,7 @@ def save_chicken(chicken: Chicken) -> SavedChicken:
 
 
 def restore_chicken(saved: SavedChicken, numbers: str) -> Chicken:
-    breed = breeds.known.find(saved.breed)
+    breed = breeds.known[saved.breed]
     chicken = breed(saved.row, saved.col, Direction.from_word(saved.facing))
     chicken.use_numbers(numbers)
     # The breed's numbers may have been tuned since the game was saved.
@@ -80,19 +80,24 @@ def saved_from_state(state: DuelState | Mapping[str, Any]) -> SavedGame:
     """Returns the position that a state shows. Raises ValueError if it shows none."""
     if not isinstance(state, DuelState):
         state = convert(state, DuelState)
-    first, second = state.chickens
-    if first is None or second is None:
+    if None in state.chickens:
         raise ValueError("That duel has not started: it needs a second chicken.")
     if state.rules not in RULE_SETS:
         raise ValueError(f"There are no rules called {state.rules!r}.")
     limit, left = RULE_SETS[state.rules].quiet_turns, state.quiet_turns_left
     return SavedGame(
-        chickens=convert((first, second), tuple[SavedChicken, SavedChicken], from_attributes=True),
+        chickens=(_saved_in(state, 0), _saved_in(state, 1)),
         rules=state.rules,
-        shot=convert(state.shot, Shot),
+        shot=cast(Shot, state.shot),
         ply=state.ply,
         quiet_turns=0 if limit is None or left is None else limit - left,
         result=state.result,
         eggs=state.eggs,
         numbers=state.numbers or FIRST_NUMBERS,
     )
+
+
+def _saved_in(state: DuelState, seat: int) -> SavedChicken:
+    fields = {name: getattr(state.chickens[seat], name) for name in SavedChicken.__annotations__}
+    fields["breed"] = breeds.known.key_in(state, seat)
+    return SavedChicken(**fields)

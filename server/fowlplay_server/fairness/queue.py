@@ -7,6 +7,8 @@ from typing import Generic, TypeVar
 
 T = TypeVar("T")
 
+_MOST_PASSED = 1000
+
 Asker = tuple[Hashable, Hashable]
 """An address, and a player at that address."""
 
@@ -16,6 +18,7 @@ class FairQueue(Generic[T]):
 
     def __init__(self) -> None:
         self._lines: dict[Hashable, dict[Hashable, deque[asyncio.Future[T]]]] = {}
+        self._passes: dict[Asker, int] = {}
 
     def join(self, asker: Asker) -> asyncio.Future[T]:
         """Returns a ticket, which `pop` gives out when its turn comes. Cancel it to leave."""
@@ -24,17 +27,25 @@ class FairQueue(Generic[T]):
         self._lines.setdefault(address, {}).setdefault(player, deque()).append(ticket)
         return ticket
 
+    def pass_over(self, asker: Asker, turns: int) -> None:
+        """Makes an asker sit out that many turns, which cost nothing while nobody else waits."""
+        self._passes[asker] = self._passes.pop(asker, 0) + turns
+        if len(self._passes) > _MOST_PASSED:
+            del self._passes[next(iter(self._passes))]
+
     def pop(self) -> asyncio.Future[T] | None:
         """Returns the next ticket, and sends its player and its address to the back."""
         while self._lines:
             players = self._lines.pop(address := next(iter(self._lines)))
             tickets = players.pop(player := next(iter(players)))
-            ticket = tickets.popleft()
+            if passes := self._passes.get((address, player)):
+                self._passes[address, player] = passes - 1
+            ticket = None if passes else tickets.popleft()
             if tickets:
                 players[player] = tickets
             if players:
                 self._lines[address] = players
-            if not ticket.done():
+            if ticket and not ticket.done():
                 return ticket
         return None
 

@@ -1,7 +1,6 @@
 """How a game plugs into a server: its room, and any requests that only it has."""
 
 from collections.abc import Awaitable, Callable, Mapping, Sequence
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from click import Command, Option
@@ -70,7 +69,6 @@ class GamePlugin(NamedTuple):
     quick_match: MatchRules | None = None  # for the one game that the queue is for
     commands: Sequence[Command] = ()
     serve_flags: Sequence[Option] = ()  # which act in their callbacks
-    start_on_demand: Callable[[Path], object] = bool  # is given that server's folder
 
 
 def match_rules(games: Sequence[GamePlugin]) -> MatchRules:

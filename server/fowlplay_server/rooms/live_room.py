@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from msgspec import Raw, Struct, msgpack, structs
 
 from fowlplay_protocol import codec
+from fowlplay_protocol.errors import Refusal
 from fowlplay_protocol.events import ApplicantsChanged, Ended, EntryChanged, Event, Removed
 from fowlplay_protocol.replies import HistoryPage, Presence, RoomSummary, Snapshot, State, Update
 from fowlplay_protocol.requests import Act
@@ -22,6 +23,8 @@ from fowlplay_server.rooms.room import PermanentRoom, Repeat, Room
 from fowlplay_server.storage.deadlines import Deadline
 from fowlplay_server.storage.programs import ProgramUses
 from fowlplay_server.storage.store import Key, Log, LogEntry, Status, StoredRoom, limit_bytes
+from fowlplay_server.workers.code_jobs import CodeJob
+from fowlplay_server.workers.programs import Programs
 
 log = logging.getLogger(__name__)
 
@@ -84,6 +87,7 @@ class LiveRoom:
         log: Log,
         clock: Clock,
         listeners: Sequence[CommitListener],
+        programs: Programs,
     ) -> None:
         self.code = code
         self.room = room
@@ -99,6 +103,7 @@ class LiveRoom:
         self._log = log
         self._clock = clock
         self._listeners = listeners
+        self._referee = programs
 
         # The room as it was last committed. Before its first update it shows nobody.
         self._saved, self._seq, self._phase = room.save(), room.seq, room.phase
@@ -135,7 +140,7 @@ class LiveRoom:
         """Runs the command. If that changes the room, the update is stored and then sent."""
         self.require_share()
         now = self._clock.now()
-        if events := command(now):
+        if (events := command(now)) or self.room.pending:
             (await self._commit(events, now, opening))()
 
     def amend(self, command: Change) -> bool:
@@ -175,6 +180,8 @@ class LiveRoom:
     ) -> Callable[[], None]:
         """Stores the room's next update, and returns the function that sends it."""
         room = self.room
+        if room.pending:
+            events += await self._settle(room.pending, now)
         room.seq += 1
         update = codec.encode(Update(self.code, room.seq, events, room.view(now)))
         stored = StoredRoom(self.code, room.game, self.status, room.seq, room.save())
@@ -200,6 +207,14 @@ class LiveRoom:
             self.is_summary_stale = True
             self._tell_listeners(entry, events[-1])
         return partial(self.audience.show, stored.seq, update, self.has_ended, self._urgent_for)
+
+    async def _settle(self, job: CodeJob, now: float) -> list[Event]:
+        try:
+            answer = await self._referee.run_for(self.code, job, "referee", self.payer)
+        except Refusal:  # after which nobody else would undo the command
+            self.roll_back()
+            raise
+        return self.room.settle(answer, now)
 
     def _deadline(self, due: float, now: float) -> Deadline:
         room, lines = self.room, []
@@ -247,7 +262,8 @@ class LiveRoom:
 
     def _tell_listeners(self, entry: LogEntry, last: Event) -> None:
         if self.has_ended and isinstance(last, Ended):
-            log.info("room %s ended: %s, winner %s", self.code, last.reason, last.winner)
+            how = last.reason + self.room.remark
+            log.info("room %s ended: %s, winner %s", self.code, how, last.winner)
         for listener in self._listeners:
             try:
                 listener(self, entry)

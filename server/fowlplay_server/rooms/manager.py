@@ -40,6 +40,7 @@ from fowlplay_server.storage.store import (
     StoredRoom,
 )
 from fowlplay_server.workers.engine import Engine
+from fowlplay_server.workers.programs import Programs
 
 log = logging.getLogger(__name__)
 
@@ -62,6 +63,7 @@ class RoomManager:
         self.codes_by_phase: dict[tuple[str, str], set[str]] = defaultdict(set)  # by game and phase
         self.accounts = Accounts(limits, clock)
         self.calendar = Calendar()
+        self.programs = Programs(store, engine)
         self.quota = RoomQuota(limits)
         self.names = Names(store, self.restore, self.call_off)
         self.listeners: list[CommitListener] = [
@@ -70,7 +72,7 @@ class RoomManager:
             self.names.after_commit,
         ]
         self._sync = partial(sync_children, store, self.restore, self._open_child, self.call_off)
-        self.scheduler = Scheduler(self.enter, self._sync, engine, clock)
+        self.scheduler = Scheduler(self.enter, self._sync, engine, self.programs, clock)
         self._finished: set[str] = set()  # in memory, but not counted against the limit on rooms
         self._locks = KeyedLock()
         self._permanent_seqs: Counter[str] = Counter()
@@ -79,7 +81,7 @@ class RoomManager:
         """Loads the rooms that were running when the server last stopped."""
         for stored in await self.store.running_rooms():
             try:
-                live = self._make_live(stored.code, self.restore(stored), self.store)
+                live = self._make_live(stored.code, await self._restore_whole(stored), self.store)
             except Refusal as refusal:  # it is tried again whenever somebody asks for it
                 log.warning("room %s is not loaded. %s", stored.code, refusal)
             except Exception:
@@ -238,7 +240,7 @@ class RoomManager:
             return self._make_live(code, room, MemoryLog())
         if stored is None:
             raise Refusal(Code.NO_SUCH_ROOM, f"There is no room {code} on this server.")
-        room, final_state = self.restore(stored), None
+        room, final_state = await self._restore_whole(stored), None
         if stored.status == "over":  # the rules may have changed since, so it is shown as it was
             (last,) = await self.store.updates(code, stored.seq - 1, 1)
             final_state = codec.read(codec.decode(last)["state"], room.state)
@@ -253,8 +255,15 @@ class RoomManager:
         room.note_outage(self.clock.now())
         return room
 
+    async def _restore_whole(self, stored: StoredRoom) -> Room:
+        """Returns a room that can be shown. One stored before 0.2.0 may have to run a breed."""
+        if job := (room := self.restore(stored)).pending:
+            answer = await self.programs.run_for(stored.code, job, "referee", None)
+            room.settle(answer, self.clock.now())
+        return room
+
     def _make_live(self, code: str, room: Room, log: Log) -> LiveRoom:
-        return LiveRoom(code, room, Audience(code), log, self.clock, self.listeners)
+        return LiveRoom(code, room, Audience(code), log, self.clock, self.listeners, self.programs)
 
     def _release(self, live: LiveRoom, has_failed: bool) -> None:
         """Ends a caller's use of a room. It never raises, since the caller may have committed."""
@@ -276,6 +285,8 @@ class RoomManager:
             live.is_summary_stale = False
             self.public_rooms.put(live.code, live.summary())
         if live.has_ended:
+            if live.code not in self._finished and live.room.programs:
+                self.engine.forget(live.code)
             self._finished.add(live.code)
             self.quota.remove(live)
         if live.audience or (live.status == "running" and not live.is_permanent):

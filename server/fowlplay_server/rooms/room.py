@@ -16,6 +16,7 @@ from fowlplay_protocol.requests import Act, Create, Join, Watch
 from fowlplay_server.limits import Limits
 from fowlplay_server.player import FormerName, Outcome, Player
 from fowlplay_server.rooms.calendar import Calendar
+from fowlplay_server.workers.code_jobs import CodeJob
 
 _MOST_FORMER_NAMES = 200
 _NO_PROGRAMS: Set[str] = frozenset()
@@ -88,6 +89,10 @@ class Room(ABC):
     """Whether a player pays for each moment's delay, so that its turns must never wait."""
     calendar = Calendar()
     """The server's, which it is given once it is built."""
+    pending: CodeJob | None = None
+    """Users' code that has to run before the room can be stored or shown. See `settle`."""
+    remark = ""
+    """What the server's log adds to the line about its end."""
 
     def __init__(self, saved: bytes, seq: int, limits: Limits, now: float) -> None:
         self.limits = limits
@@ -321,12 +326,16 @@ class Room(ABC):
 
     # The computer:
 
-    def worker_job(self) -> WorkerJob | None:
+    def worker_job(self) -> WorkerJob | CodeJob | None:
         """Returns what the computer has to work out now. The same position gives an equal job."""
         return None
 
     def job_done(self, answer: Any, now: float) -> list[Event]:
         """Plays the answer to the current `worker_job`."""
+        raise NotImplementedError
+
+    def settle(self, answer: Any, now: float) -> list[Event]:
+        """Takes the answer to `pending`, and finishes the command that set that."""
         raise NotImplementedError
 
     # Parents and children, which `children.py` describes:

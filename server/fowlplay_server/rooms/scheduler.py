@@ -12,7 +12,9 @@ from fowlplay_server.clock import Clock
 from fowlplay_server.rooms.live_room import LiveRoom
 from fowlplay_server.rooms.room import WorkerJob
 from fowlplay_server.storage.store import NoLease, NotOwner, StorageError
+from fowlplay_server.workers.code_jobs import CodeJob
 from fowlplay_server.workers.engine import Engine
+from fowlplay_server.workers.programs import Programs
 
 log = logging.getLogger(__name__)
 
@@ -32,11 +34,13 @@ class Scheduler:
         enter: Callable[[str], AbstractAsyncContextManager[LiveRoom]],
         sync_children: Callable[[LiveRoom, float], Awaitable[None]],
         engine: Engine,
+        programs: Programs,
         clock: Clock,
     ) -> None:
         self._enter = enter
         self._sync_children = sync_children
         self._engine = engine
+        self._programs = programs
         self._clock = clock
         self._tasks: set[asyncio.Task[None]] = set()
         self._stopped = False
@@ -137,9 +141,12 @@ class Scheduler:
         except Exception:
             log.exception("room %s failed", code)
 
-    async def _play_computer(self, live: LiveRoom, job: WorkerJob) -> None:
+    async def _play_computer(self, live: LiveRoom, job: WorkerJob | CodeJob) -> None:
         try:
-            answer = await self._engine.choose(job, live.own_payer)
+            if isinstance(job, CodeJob):
+                answer = await self._programs.run_for(live.code, job, "bots", live.own_payer)
+            else:
+                answer = await self._engine.choose(job, live.own_payer)
             if (seconds := live.room.seconds_to_wait(self._clock.now())) > 0:
                 await self._clock.sleep(seconds)
             async with self._enter(live.code) as current:

@@ -1,25 +1,16 @@
 """A tournament's duels: how a board becomes one, and how its ending becomes the board's result."""
 
-from contextlib import suppress
 from random import Random
 
 import msgspec
 
 from fowlplay_protocol.duel import Result
-from fowlplay_server.duel.breeds import BREEDS, MissingBreed
 from fowlplay_server.duel.room import DuelRoom
 from fowlplay_server.duel.setup import SavedDuel, set_clock
 from fowlplay_server.rooms.room import Child
 from fowlplay_server.tournament.saved import STOPPED, Board, Member, SavedTournament
 
 _BY_ABSENCE = ("abandoned", "timeout")
-
-
-def breed_of(member: Member) -> str:
-    """Returns the member's breed, or plain if its file is gone, since the round cannot wait."""
-    with suppress(MissingBreed):
-        return BREEDS.key_of(BREEDS[member.breed])
-    return "plain"
 
 
 def duel_for(tournament: SavedTournament, code: str, board: Board) -> Child:
@@ -29,11 +20,12 @@ def duel_for(tournament: SavedTournament, code: str, board: Board) -> Child:
         shot=None,
         public=options.public,
         seats=[member.player for member in members],
-        breeds=list(map(breed_of, members)),
+        breeds=[member.breed for member in members],
         first_seat=0,
         seed=Random(f"{tournament.seed}/{len(tournament.rounds)}/{board.first}").getrandbits(32),
         tournament=code,
         levels={side: member.level for side, member in enumerate(members) if member.level},
+        has_opening=all(member.player.bot for member in members),
         opening=board.opening,
         turns=board.opening,
         turn_seqs=[1] * len(board.opening),

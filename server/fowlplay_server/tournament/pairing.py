@@ -11,7 +11,6 @@ import msgspec
 from fowlplay_server.duel import BREEDS, Game
 from fowlplay_server.duel.openings import opening
 from fowlplay_server.duel.setup import letter
-from fowlplay_server.tournament.duels import breed_of
 from fowlplay_server.tournament.saved import BYE, Board, SavedTournament
 from fowlplay_server.tournament.schedule import scheduled
 from fowlplay_server.tournament.standings import cards_of
@@ -44,9 +43,9 @@ def _board(tournament: SavedTournament, first: int, second: int | None, rng: Ran
     if second is None:
         return Board(first, None, result=BYE)
     members = tournament.entrants[first], tournament.entrants[second]
-    if not all(member.player.bot for member in members):
+    if not all(member.player.bot and member.breed in BREEDS for member in members):
         return Board(first, second)
-    game = Game(*(BREEDS[breed_of(member)]() for member in members), rules=tournament.options.rules)
+    game = Game(*(BREEDS[member.breed]() for member in members), rules=tournament.options.rules)
     return Board(first, second, "".join(map(letter, opening([game], rng))))
 
 

@@ -5,19 +5,24 @@ import hashlib
 import logging
 import os
 import pickle
-from collections import OrderedDict
+from collections import OrderedDict, defaultdict, deque
 from collections.abc import Callable
 from functools import partial
-from typing import Protocol, TypeVar, cast
+from itertools import chain
+from typing import Literal, Protocol, TypeVar, cast
 
 from fowlplay_protocol.errors import Code, Refusal
 from fowlplay_server.fairness.payer import Payer
+from fowlplay_server.workers.code_jobs import MOST_ROOMS, Attached
 from fowlplay_server.workers.process_pool import JobFailed, WorkerLost
-from fowlplay_server.workers.worker_queue import WorkerQueue
+from fowlplay_server.workers.worker_queue import CodeQueue, WorkerQueue
 
 log = logging.getLogger(__name__)
 
 T = TypeVar("T")
+
+Lane = Literal["referee", "bots", "trials"]
+"""Each has workers of its own, so that a breed's hooks, which a locked room waits for, go first."""
 
 ANALYSIS_WAIT_SECONDS = 15  # with the job's own time, less than a forwarded request is given
 _KEPT_ANALYSES = 512
@@ -38,6 +43,14 @@ class Engine(Protocol):
     async def build_file(self, job: Callable[[], T], payer: Payer | None) -> T:
         """Like `analyse`, for a job whose result is too large to keep."""
 
+    async def run_code(
+        self, job: Attached, lane: Lane, payer: Payer | None, author: str | None
+    ) -> object:
+        """Runs users' code, which waits for its author's share. It may raise `WorkerLost`."""
+
+    def forget(self, room: str) -> None:
+        """Frees the sandboxes that are kept for a room."""
+
 
 class PoolEngine:
     """An `Engine` with at most `workers` processes for turns, and half as many for analyses.
@@ -53,6 +66,13 @@ class PoolEngine:
         self._turns = WorkerQueue("computer", workers)
         self._analyses = WorkerQueue("coach", max(1, workers // 2))
         self._files = WorkerQueue("files", 1)
+        sandboxes = max(2, workers)  # so that one long turn does not hold up all the others
+        self._lanes: dict[Lane, list[CodeQueue]] = {
+            "referee": [CodeQueue("referee", 1)],
+            "bots": [CodeQueue("bots", 1) for _ in range(sandboxes)],
+            "trials": [CodeQueue("trials", sandboxes)],
+        }
+        self._ended: dict[CodeQueue, deque[str]] = defaultdict(lambda: deque(maxlen=MOST_ROOMS))
         self._results: OrderedDict[bytes, object] = OrderedDict()  # by the job's hash
 
     async def choose(self, job: Callable[[float], T], payer: Payer | None) -> T:
@@ -88,11 +108,25 @@ class PoolEngine:
             reason = "The server is too busy to make that file. Try again in a moment."
             raise Refusal(Code.UNAVAILABLE, reason) from None
 
+    async def run_code(
+        self, job: Attached, lane: Lane, payer: Payer | None, author: str | None
+    ) -> object:
+        queue = self._queue_for(job.room, lane)
+        job = job._replace(ended=list(self._ended.pop(queue, ())))
+        address, player = payer.asker if payer else (None, None)
+        return await queue.run_for((address, author or player), job.__call__)
+
+    def forget(self, room: str) -> None:
+        for lane in "referee", "bots":
+            self._ended[self._queue_for(room, lane)].append(room)
+
+    def _queue_for(self, room: str | None, lane: Lane) -> CodeQueue:
+        return self._lanes[lane][hash(room) % len(self._lanes[lane])]
+
     def close(self) -> None:
         """Ends the workers. Turns that are still waiting get an instant answer."""
-        self._turns.pool.close()
-        self._analyses.pool.close()
-        self._files.pool.close()
+        for queue in self._turns, self._analyses, self._files, *chain(*self._lanes.values()):
+            queue.pool.close()
 
     async def _work_out(self, key: bytes, job: Callable[[], object], payer: Payer | None) -> None:
         """Each asker of a job queues by themselves, so that none has to wait in a hog's place."""

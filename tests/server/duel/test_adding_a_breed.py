@@ -5,11 +5,11 @@ from contextlib import closing
 from types import SimpleNamespace
 
 import pytest
+from fowlplay_server.duel.breed_checker import BreedChecker
+from fowlplay_server.duel.breed_file import BadBreed, read_breed_file
 
 from fowlplay_protocol.user_code import UserCodeError
 from fowlplay_server.duel import BREEDS, RULE_SETS, Game, breed_checker
-from fowlplay_server.duel.breed_checker import BreedChecker
-from fowlplay_server.duel.breed_file import BadBreed, read_breed_file
 from fowlplay_server.duel_rules.breeds import BUILT_IN
 from tests.server.duel.computer import scripted_players
 from tests.server.duel.computer.test_packed import assert_agreement, scramble

@@ -5,10 +5,10 @@ from contextlib import closing
 from functools import partial
 
 import pytest
+from fowlplay_server.duel.breed_file import read_breed_file
 
 from fowlplay_protocol.duel import Move
 from fowlplay_server.duel import BREEDS, Game
-from fowlplay_server.duel.breed_file import read_breed_file
 from fowlplay_server.duel.computer import choose
 from fowlplay_server.net.session import Owner
 from fowlplay_server.workers.process_pool import ProcessPool

@@ -5,21 +5,20 @@ import random
 import re
 import sys
 from collections.abc import Sequence
-from contextlib import closing, redirect_stdout
-from functools import cache
+from contextlib import redirect_stdout
+from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple, get_args
 
 from fowlplay_protocol.bots import Bot, load_bot
+from fowlplay_protocol.class_folder import read_program
 from fowlplay_protocol.duel import Level
+from fowlplay_protocol.programs import Program
 from fowlplay_protocol.text import printable, quoted
-from fowlplay_server.duel import BREEDS
-from fowlplay_server.duel.breed_checker import BreedChecker
-from fowlplay_server.duel.breed_file import BreedFile
-from fowlplay_server.duel.own_breeds import offer_file
+from fowlplay_server.duel import BREEDS, breed_rules
+from fowlplay_server.workers import process_pool
 
 _LEVELS: dict[str, Level] = {level: level for level in get_args(Level)}
-_offered: dict[str, BreedFile] = {}
 
 
 class Contestant(NamedTuple):
@@ -47,8 +46,10 @@ def read_contestant(text: str) -> Contestant:
 def read_breed(text: str) -> str:
     """Returns the name of a breed. A file is checked and loaded first."""
     if (breed := text.strip().lower()).endswith(".py"):
-        with closing(BreedChecker()) as checker:
-            return offer_file(Path(os.path.expanduser(text.strip())), checker, _offered)  # noqa: PTH111
+        program = read_program(Path(os.path.expanduser(text.strip())))  # noqa: PTH111
+        breed_rules.check(key := BREEDS.add(program, native=True))
+        process_pool.SET_UP.append(partial(_add_in_a_worker, program))
+        return key
     if breed not in BREEDS:
         raise ValueError(f"There is no breed called {quoted(text)}: try {', '.join(BREEDS)}.")
     return breed
@@ -66,3 +67,7 @@ def load_bots(sides: Sequence[Contestant]) -> None:
         for number, side in enumerate(sides):
             if isinstance(side.player, Path):
                 bot_for(side.player, number)
+
+
+def _add_in_a_worker(program: Program) -> None:
+    BREEDS.add(program, native=True)

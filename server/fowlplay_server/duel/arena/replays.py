@@ -10,6 +10,7 @@ from fowlplay_protocol.duel import DuelState, Level, Result, TurnAction
 from fowlplay_protocol.events import Ended, Event, Started
 from fowlplay_protocol.replies import Update
 from fowlplay_server.duel import Game
+from fowlplay_server.duel.referee import report_on
 from fowlplay_server.duel.room import DuelRoom
 from fowlplay_server.duel.setup import SavedDuel
 from fowlplay_server.limits import Limits
@@ -32,6 +33,8 @@ def view(
         game=saved,
         ending=ending,
     )
+    if duel.is_refereed:
+        duel.report = report_on(game)
     return DuelRoom(msgspec.msgpack.encode(duel), 0, Limits(), now=0).view(now=0)
 
 

@@ -55,6 +55,10 @@ class BitBoard(Board):
     def has_egg(self, square: Square) -> bool:
         return bool(self.egg_bits & self._access(square))
 
+    def all_eggs(self) -> list[Square]:
+        self.accessed = WHOLE_BOARD
+        return [square for square, bit in _BITS.items() if bit & self.egg_bits]
+
     def lay(self, square: Square) -> None:
         if self.takes_eggs:
             self.egg_bits |= self._access(square)

@@ -4,10 +4,12 @@ from typing import NamedTuple
 
 from fowlplay_protocol.duel import Level, Resign, TurnAction
 from fowlplay_server.duel import Game, SavedGame
+from fowlplay_server.duel.breeds import versions_of
 from fowlplay_server.duel.computer.levels import THINKING_TIME, choose
 from fowlplay_server.duel.computer.sealed import MAX_STEPS, is_walled_off, prove
 from fowlplay_server.duel.setup import BY_LETTER, Proof, SavedDuel, letter
 from fowlplay_server.player import COMPUTER
+from fowlplay_server.workers.code_jobs import CodeJob
 
 PLAY_OUT_POSITIONS = 3_000
 
@@ -19,7 +21,7 @@ class ComputerTurn(NamedTuple):
     level: Level
     seed: int
 
-    def __call__(self, share: float) -> TurnAction:
+    def __call__(self, share: float = 1) -> TurnAction:
         return choose(self.saved, self.level, self.seed, seconds=THINKING_TIME * share)
 
 
@@ -67,11 +69,13 @@ class WalledOffTurn(NamedTuple):
         return Outlook(proofs)
 
 
-def job_for(duel: SavedDuel, game: Game) -> ComputerTurn | WalledOffTurn | None:
+def job_for(duel: SavedDuel, game: Game) -> ComputerTurn | WalledOffTurn | CodeJob | None:
     """Returns what there is to work out at this turn of a running duel."""
     seat, seed = game.turn, duel.seed + game.ply
     level = duel.level if duel.seats[seat] == COMPUTER else duel.levels.get(seat)
+    if level and duel.is_refereed:
+        return CodeJob(ComputerTurn(game.save(), level, seed), versions_of(duel.breeds))
     is_played_out = seat in duel.playing_out
-    if duel.proof or is_played_out or is_walled_off(game):
+    if not duel.is_refereed and (duel.proof or is_played_out or is_walled_off(game)):
         return WalledOffTurn(game.save(), duel.proof, level, is_played_out, seed)
     return ComputerTurn(game.save(), level, seed) if level else None

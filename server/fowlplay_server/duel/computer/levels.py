@@ -2,13 +2,16 @@
 
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from math import inf
 from random import Random
 
 from fowlplay_protocol.duel import Level, TurnAction
 from fowlplay_protocol.errors import Code, Refusal
-from fowlplay_server.duel import Game, SavedGame
+from fowlplay_protocol.programs import Crashed
+from fowlplay_server.duel import BREEDS, Game, SavedGame
+from fowlplay_server.duel.breeds import without_hooks
 from fowlplay_server.duel.computer.ambush import dead_ends, plan_ambush
 from fowlplay_server.duel.computer.hard import play_hard
 from fowlplay_server.duel.computer.opponent_model import fit_chasers
@@ -70,13 +73,25 @@ def choose(
         raise Refusal(Code.ILLEGAL_ACTION, "The duel is over.")
     rng = Random(f"{seed}/{game.ply}")
     instant = (seconds if positions is None else positions) <= 0
-    if level == "hard":
-        budget = 0 if instant else positions or MAX_POSITIONS
-        return ACTIONS[play_hard(game, rng, budget, lambda: clock() >= deadline)]
-    if game.board.takes_eggs:
-        settings = FUSE_SETTINGS if game.board.has_fuses else SETTINGS
-        return ACTIONS[_play_among_eggs(game, settings[level], rng)]
-    return ACTIONS[_play_open_board(game, SETTINGS[level], rng, instant)]
+
+    def search(game: Game) -> TurnAction:
+        if level == "hard":
+            budget = 0 if instant else positions or MAX_POSITIONS
+            return ACTIONS[play_hard(game, rng, budget, lambda: clock() >= deadline)]
+        if game.board.takes_eggs:
+            settings = FUSE_SETTINGS if game.board.has_fuses else SETTINGS
+            return ACTIONS[_play_among_eggs(game, settings[level], rng)]
+        return ACTIONS[_play_open_board(game, SETTINGS[level], rng, instant)]
+
+    if not any(chicken.traits for chicken in game.chickens):
+        return search(game)
+    # A user's hooks may be slow, or fail in a position that is only imagined. Its numbers remain.
+    with suppress(Exception), BREEDS.rationed(lambda: level == "hard" and clock() >= deadline):
+        return search(game)
+    with suppress(Crashed):
+        if (action := search(without_hooks(game))) in game.legal_actions():
+            return action
+    return ACTIONS[MOVE]
 
 
 def _play_among_eggs(game: Game, level: Settings, rng: Random) -> int:

@@ -9,6 +9,7 @@ from itertools import product
 from fowlplay_protocol.common import Square
 from fowlplay_protocol.duel import Shot
 from fowlplay_server.duel import Board, Chicken, Direction, Game
+from fowlplay_server.duel_rules.chicken import CACHES
 
 PLACEMENTS = list(product(product(range(Board.size), range(Board.size)), Direction))
 SQUARE = [square for square, _ in PLACEMENTS]
@@ -45,7 +46,8 @@ class MoveTable:
             self.aim.append(chicken.aim(shot))
             chicken.advance()
             path = []
-            while square != chicken.square:
+            # A user's breed may have left the line.
+            while square != chicken.square and chicken.board.contains(facing.step(square)):
                 square = facing.step(square)
                 path.append(placement_at(*square, facing))
             self.paths.append(path)
@@ -69,6 +71,7 @@ class MoveTable:
 
 
 _cached_table = cache(MoveTable)
+CACHES.append(_cached_table.cache_clear)
 
 
 def move_table(chicken: Chicken, shot: Shot) -> MoveTable:

@@ -13,7 +13,7 @@ from fowlplay_protocol.events import Fired
 from fowlplay_server.duel import RULE_SETS, Chicken, Direction, Game
 from fowlplay_server.duel.computer.bitboard import BIT, BitBoard, bits_of, fuse_bits
 from fowlplay_server.duel.computer.move_table import PLACEMENTS, SQUARE_MASK, placement_of
-from fowlplay_server.duel_rules.chicken import RELOADING
+from fowlplay_server.duel_rules.chicken import CACHES, RELOADING
 
 ACTIONS: tuple[TurnAction, ...] = (*(Turn(d.word) for d in Direction), Move(), Fire(), Special())
 TURNS = range(4)  # an action is its index in ACTIONS
@@ -157,6 +157,7 @@ class PackedGame:
 
 _STATS: dict[object, Stats] = {}  # a breed has a few hundred
 _TURN_CACHES: dict[object, dict[int, _TurnCache]] = defaultdict(lambda: defaultdict(_TurnCache))
+CACHES.extend([_STATS.clear, _TURN_CACHES.clear])
 
 
 def _evaluate(chicken: Chicken, rules: str) -> float:

@@ -36,10 +36,6 @@ from fowlplay_server.duel_rules.offensive import RocketChicken
 MAX_STEPS = 10_000  # turns tried for each seat
 MAX_TURNS = 300  # in a proof, which bounds the recursion
 
-_BUILT_IN_CLASSES = {ancestor for breed in BUILT_IN.values() for ancestor in breed.__mro__}
-_HARMLESS_HOOKS = {"pattern", "status", "damage_to", "absorbs", "after_hitting", "after_being_hit"}
-_SPECIAL_HOOKS = {"use_special", "why_no_special"}
-
 
 class _OutOfSteps(Exception):
     """The search has used up its budget."""
@@ -62,7 +58,9 @@ def reachable(game: Game, seat: int) -> int:
 
 def prove(game: Game, steps: int = MAX_STEPS) -> Proof | None:
     """Returns the certain winner and how it wins, or None if that cannot be shown."""
-    if game.result or not is_walled_off(game) or not all(map(_is_predictable, game.chickens)):
+    # A user's breed might do anything.
+    is_known = all(type(chicken) in BUILT_IN.values() for chicken in game.chickens)
+    if game.result or not is_walled_off(game) or not is_known:
         return None
     for seat in sorted((0, 1), key=lambda seat: -reachable(game, seat).bit_count()):
         try:
@@ -72,16 +70,6 @@ def prove(game: Game, steps: int = MAX_STEPS) -> Proof | None:
         if plan is not None:
             return Proof(seat, plan)
     return None
-
-
-def _is_predictable(chicken: Chicken) -> bool:
-    """Says whether only built-in code moves and heals it. A player's own code might do anything."""
-    allowed = _HARMLESS_HOOKS if chicken.specials_left else _HARMLESS_HOOKS | _SPECIAL_HOOKS
-    return all(
-        name in allowed or not hasattr(value, "__get__") or name in ("__dict__", "__weakref__")
-        for ancestor in set(type(chicken).__mro__) - _BUILT_IN_CLASSES
-        for name, value in vars(ancestor).items()
-    )
 
 
 def _most_hp(chicken: Chicken) -> int:

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from math import inf
 
 from fowlplay_server.duel import Game
+from fowlplay_server.duel.breeds import RationUsed
 from fowlplay_server.duel.computer.bitboard import BIT, territories, usable_area
 from fowlplay_server.duel.computer.packed import FIRE, MOVE, SPECIAL, PackedGame, Position
 
@@ -83,7 +84,7 @@ class Search:
                 best_first = sorted(scores, key=scores.__getitem__, reverse=True)
                 scores = self.scores({a: options[a] for a in best_first}, deeper, margin)
                 yield deeper, scores
-        except _OutOfBudget:
+        except (_OutOfBudget, RationUsed):
             return
         finally:
             self._next_check = inf

@@ -1,0 +1,116 @@
+"""Answers the host's requests: to load a bot or a breed, to choose a turn, or to run a hook."""
+
+import io
+import json
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from itertools import count
+from types import FrameType, ModuleType
+from typing import Any
+
+from fowlplay_protocol import duel, events
+from fowlplay_protocol.faults import BrokenRule, explain, legal_choice
+from fowlplay_protocol.hooks import Call, Reply, Standing
+from fowlplay_protocol.programs import MOST_PRINTED
+from fowlplay_sandbox.guest import system
+from fowlplay_sandbox.guest.structs import to_builtins
+from fowlplay_server.duel_rules import breeds
+from fowlplay_server.duel_rules.breed_server import BreedServer, find_breed
+
+_NAMES = vars(duel) | vars(events) | {"Reply": Reply, "Standing": Standing}
+_encode = json.JSONEncoder(default=to_builtins, check_circular=False).encode
+_ask: Callable[[str, str], str]
+
+
+class _Breeds(breeds.Breeds):
+    """A bot looks ahead with its own breed's code, and asks the host about its rival's."""
+
+    own: str | None = None  # the key of that breed
+    seat = 0
+
+    def key_in(self, state: duel.DuelState, seat: int) -> str:
+        return self.own if self.own and seat == self.seat else super().key_in(state, seat)
+
+
+# The manual's names, without the server and the client behind them.
+breeds.known = _known = _Breeds(ask=lambda call, _: _ask_rival(call))
+sys.modules["fowlplay_client"] = duel
+sys.modules["fowlplay_server.duel.breeds"] = _module = ModuleType("breeds")
+vars(_module).update(BREEDS=_known)
+__import__("fowlplay_server.duel")
+
+
+class _Printed(io.StringIO):
+    is_watched = False
+
+    def write(self, text: str) -> int:
+        if (space := MOST_PRINTED + 1 - self.tell()) > 0:
+            super().write(kept := text[:space].encode(errors="replace").decode())
+            if self.is_watched:
+                _ask("print", kept)
+        return len(text)
+
+
+class _Program:
+    """Each method is a request."""
+
+    def start(self, seed: str, files: dict[str, str]) -> None:
+        system.install(seconds=lambda: float(_ask("seconds", "")))
+        system.seed(seed)
+        system.FILES.update({name: data.encode("latin-1") for name, data in files.items()})
+
+    def load_bot(self, file: str, breed_file: str | None) -> None:
+        with suppress(Exception):  # its breed's faults are found where it is played
+            _known.own = _known.keep(find_breed(system.run(breed_file))) if breed_file else None
+        self._bot = system.run(file)
+        if not callable(getattr(self._bot, "choose", None)):
+            raise BrokenRule("A bot needs a function that starts with `def choose(state):`.")
+
+    def choose(self, text: str) -> int:
+        state = eval(text, _NAMES)  # the host's own `repr`, which keeps every type
+        legal, _known.seat = list(state.legal), state.turn
+        return legal.index(legal_choice(self._bot.choose, state))
+
+    def load_breed(self, file: str) -> object:
+        self._breed = BreedServer(system.run(file), file, _ask_rival)
+        return self._breed.describe()
+
+    def call(self, *call: Any) -> Reply:
+        return self._breed.call(Call(*call))
+
+    def audit(self) -> None:
+        self._breed.audit()
+
+
+_program, _printed = _Program(), _Printed()
+
+
+def answer(request: str, ask: Callable[[str, str], str]) -> str:
+    global _ask
+    _ask, sys.stdout, sys.stderr = ask, _printed, _printed
+    _printed.is_watched, name, *arguments = json.loads(request)
+    _printed.truncate(_printed.seek(0))
+    if _printed.is_watched:
+        sys.settrace(_watch)
+    try:
+        value, fault = _encode(getattr(_program, name)(*arguments)), None
+    except BaseException as error:
+        value, fault = "null", explain(error, system.FILES)
+    return f"[{value},{_encode(_printed.getvalue())},{_encode(fault)}]"
+
+
+def _ask_rival(call: Call) -> Reply | None:
+    return eval(_ask("rival", _encode(call)), _NAMES)  # type: ignore[no-any-return]
+
+
+_lines = count()
+
+
+def _watch(frame: FrameType, event: str, _: object) -> Any:
+    """Tells the host where the program is, since nothing can be read from a sandbox that traps."""
+    if (file := frame.f_code.co_filename) not in system.FILES:
+        return None
+    if event == "line" and ((number := next(_lines)) < 1000 or number % 101 == 0):
+        _ask("line", f"{frame.f_lineno} {file}")
+    return _watch
