@@ -1,6 +1,8 @@
 """The `fowlplay arena` command."""
 
+import os
 import sys
+from contextlib import closing
 from itertools import combinations
 from math import isnan
 from pathlib import Path
@@ -10,19 +12,25 @@ import click
 import msgspec
 
 from fowlplay_protocol.bots import BotError
+from fowlplay_protocol.class_folder import is_class, read_class
 from fowlplay_protocol.duel import Shot
+from fowlplay_protocol.formats import Format, format_of
+from fowlplay_protocol.programs import Crashed
+from fowlplay_protocol.tournament import TournamentOptions
+from fowlplay_sandbox.build import ensure_built
 from fowlplay_protocol.narration import counted
 from fowlplay_server.duel import RULE_SETS
-from fowlplay_server.duel.arena import stats
+from fowlplay_server.duel.arena import grade_table, grading, stats
 from fowlplay_server.duel.arena.contestants import (
     Contestant,
+    breed_name,
     load_bots,
     read_breed,
     read_contestant,
 )
 from fowlplay_server.duel.arena.match import Settings, schedule
-from fowlplay_server.duel.arena.report import describe
-from fowlplay_server.duel.arena.runner import play_all
+from fowlplay_server.duel.arena.report import describe, describe_class
+from fowlplay_server.duel.arena.runner import Runner
 from fowlplay_server.duel_rules.breeds import BUILT_IN
 
 _INTERRUPTED = 130
@@ -47,21 +55,25 @@ class _Arena(click.Command):
         except BotError as error:
             click.echo(error, err=True)
             sys.exit(1)
+        except Crashed as crash:  # a breed's file, before any game
+            click.echo(crash.fault.traceback or crash.fault, err=True)
+            sys.exit(1 if crash.fault.traceback else 2)
+        except ValueError as error:
+            raise _BadInput(str(error)) from None
         except KeyboardInterrupt:
             sys.exit(_INTERRUPTED)
 
 
 @click.command(cls=_Arena, context_settings={"show_default": True})
-@click.argument("sides", nargs=-1, metavar="SIDE SIDE")
+@click.argument("sides", nargs=-1, metavar="SIDE SIDE | FOLDER")
 @click.option("--matrix", is_flag=True, help="Every breed against every other. Takes one SIDE.")
-@click.option("--rules", type=click.Choice(list(RULE_SETS)), default="classic")
+@click.option("--rules", type=click.Choice(list(RULE_SETS)), help="Default: classic, or fuse for a FOLDER.")
 @click.option("--shot", type=click.Choice(get_args(Shot)), help="Default: by the rules.")
 @click.option(
     "--games",
     type=click.IntRange(2, 100_000),
-    default=100,
     metavar="N",
-    help="An even number. With --matrix, for each match-up.",
+    help="An even number, for each match-up. Default: 100, or about 80 a pupil in a FOLDER.",
 )
 @click.option("--seed", type=int, default=0, metavar="N")
 @click.option(
@@ -82,7 +94,7 @@ class _Arena(click.Command):
     type=click.FloatRange(0, 86_400),
     default=5,
     metavar="N",
-    help="A bot that takes longer over a turn loses the game. 0 for no limit.",
+    help="A bot in no sandbox loses if a turn takes longer. 0 for no limit.",
 )
 @click.option(
     "--replays",
@@ -90,23 +102,41 @@ class _Arena(click.Command):
     metavar="FOLDER",
     help="Save each game here, for `fowlplay replay`.",
 )
-@click.option("--jobs", type=click.IntRange(1, 256), default=1, metavar="N", help="Processes.")
+@click.option("--sandbox", is_flag=True, help="Run the files as a tournament would.")
+@click.option("--any-breed", is_flag=True, help="In a FOLDER, admit breeds that are too strong.")
+@click.option(
+    "--jobs",
+    type=click.IntRange(1, 256),
+    metavar="N",
+    help="Processes. Default: 1, or one a core for a FOLDER.",
+)
 @click.option("--json", "as_json", is_flag=True, help="Print the figures as JSON.")
+@click.option("--csv", "as_csv", is_flag=True, help="Print a FOLDER's table as CSV.")
+@click.option(
+    "--output",
+    type=click.Path(dir_okay=False, path_type=Path),
+    metavar="FILE",
+    help="Save a FOLDER's table to this new file: NAME.xlsx for Excel, NAME.json, or else CSV.",
+)
 def arena(
     sides: tuple[str, ...],
     matrix: bool,
-    rules: str,
+    rules: str | None,
     shot: Shot | None,
-    games: int,
+    games: int | None,
     seed: int,
     breeds: str | None,
     positions: int,
     turn_seconds: float,
     replays: Path | None,
-    jobs: int,
+    sandbox: bool,
+    any_breed: bool,
+    jobs: int | None,
     as_json: bool,
+    as_csv: bool,
+    output: Path | None,
 ) -> None:
-    """Play seeded matches between levels, breeds or bots.
+    """Play seeded matches between levels, breeds or bots, or grade a class's FOLDER.
 
     A SIDE is easy, normal, hard or a bot's file, and may name its breed or a breed's file:
 
@@ -115,51 +145,97 @@ def arena(
       fowlplay arena mybot.py:rubber normal:fried
       fowlplay arena normal:ninja.py normal --rules fuse
       fowlplay arena normal --matrix
+      fowlplay arena 9b/ --output marks.xlsx
     """
-    settings = Settings(rules, shot, seed, positions, turn_seconds)
-    try:
-        if isnan(turn_seconds):
-            raise ValueError("--turn-seconds has to be a number.")
-        if games % 2:
-            raise ValueError("--games has to be even, since each opening is played twice.")
-        players = [read_contestant(side) for side in sides]
-        chosen = _read_breeds(breeds or ("all" if matrix else "plain"))
-        match_ups = _round_robin(players, chosen) if matrix else [_one_match(players, breeds)]
-        load_bots(match_ups[0])  # now, so that a file which is not a bot counts as bad input
-        if replays:
-            _make_folder(replays)
-    except ValueError as error:
-        raise _BadInput(str(error)) from None
+    if isnan(turn_seconds):
+        raise ValueError("--turn-seconds has to be a number.")
+    if games and games % 2:
+        raise ValueError("--games has to be even, since each opening is played twice.")
+    settings = Settings(rules or "classic", shot, seed, positions, turn_seconds, sandbox)
+    if len(sides) == 1 and not matrix and is_class(folder := Path(sides[0]).expanduser()):
+        if breeds or replays:
+            raise ValueError("--breeds and --replays are for two sides, not for a folder.")
+        settings = settings._replace(rules=rules or TournamentOptions().rules, sandbox=True)
+        format = format_of(as_csv, as_json, output)
+        _grade(folder, settings, games, any_breed, jobs or os.cpu_count() or 1, format, output)
+    elif as_csv or output or any_breed:
+        raise ValueError("--csv, --output and --any-breed need a class's folder, and no other side.")
+    else:
+        _compare(sides, matrix, settings, games or 100, breeds, replays, jobs or 1, as_json)
 
+
+def _grade(
+    folder: Path,
+    settings: Settings,
+    games: int | None,
+    any_breed: bool,
+    jobs: int,
+    format: Format | None,
+    output: Path | None,
+) -> None:
+    entries = read_class(folder)
+    if output:
+        grade_table.check_new(output)  # now, and not after minutes of play
+    ensure_built()
+    with closing(Runner(jobs)) as runner:
+        rows = grading.grade(entries, settings, games, any_breed, runner)
+    if format is None:
+        click.echo(f"{settings.rules} rules, seed {settings.seed}\n\n{describe_class(rows)}")
+    elif output:
+        grade_table.save(rows, format, output)
+        click.echo(f"Saved as {output}.", err=True)
+    else:
+        click.echo(grade_table.encode(rows, format), nl=False)
+
+
+def _compare(
+    sides: tuple[str, ...],
+    matrix: bool,
+    settings: Settings,
+    games: int,
+    breeds: str | None,
+    replays: Path | None,
+    jobs: int,
+    as_json: bool,
+) -> None:
+    players = [read_contestant(side, settings.sandbox) for side in sides]
+    chosen = _read_breeds(breeds or ("all" if matrix else "plain"), settings.sandbox)
+    match_ups = _round_robin(players, chosen) if matrix else [_one_match(players, breeds)]
+    load_bots(match_ups[0])  # now, so that a file which is not a bot counts as bad input
     shuffled = "random" in (breeds or "").split(",")
     specs = [s for pair in match_ups for s in schedule(settings, pair, games, chosen, shuffled)]
     if replays:
-        digits = len(str(len(specs)))
-        specs = [s._replace(replay=replays / str(n).zfill(digits)) for n, s in enumerate(specs, 1)]
-    results = play_all(specs, jobs)
+        _make_folder(replays)
+        digits, folder = len(str(len(specs))), replays.absolute()  # a bot works in its own folder
+        specs = [s._replace(replay=folder / str(n).zfill(digits)) for n, s in enumerate(specs, 1)]
+    if settings.sandbox:
+        ensure_built()
+    with closing(Runner(jobs)) as runner:
+        results = runner.play(specs)
     if replays:
-        first = min(replays.glob("*.json"))
+        first = replays / min(folder.glob("*.json")).name
         saved = counted(len(specs), "replay")
         click.echo(f"Saved {saved}. To see one: fowlplay replay {first}", err=True)
+    names = list(map(breed_name, chosen))
     summary: stats.Match | stats.Matrix
     if matrix:
         batches = (results[start : start + games] for start in range(0, len(results), games))
-        summary = stats.matrix(dict(zip(combinations(chosen, 2), batches, strict=True)))
+        summary = stats.matrix(dict(zip(combinations(names, 2), batches, strict=True)))
     else:
         summary = stats.match([str(side) for side in players], results)
 
     if as_json:
-        whole = {**settings._asdict(), "breeds": chosen, **msgspec.structs.asdict(summary)}
+        whole = {**settings._asdict(), "breeds": names, **msgspec.structs.asdict(summary)}
         click.echo(msgspec.json.format(msgspec.json.encode(whole)))
     else:
         who = " v ".join(map(str, players))
-        click.echo(f"{who}, {rules} rules, seed {seed}\n\n{describe(summary)}")
+        click.echo(f"{who}, {settings.rules} rules, seed {settings.seed}\n\n{describe(summary)}")
 
 
-def _read_breeds(text: str) -> list[str]:
+def _read_breeds(text: str, sandbox: bool) -> list[str]:
     breeds: list[str] = []
     for item in text.split(","):
-        breeds += BUILT_IN if item in ("all", "random") else [read_breed(item)]
+        breeds += BUILT_IN if item in ("all", "random") else [read_breed(item, sandbox)]
     return list(dict.fromkeys(breeds))
 
 
@@ -174,7 +250,7 @@ def _make_folder(folder: Path) -> None:
 
 def _one_match(sides: list[Contestant], breeds: str | None) -> tuple[Contestant, Contestant]:
     if len(sides) != 2:
-        raise ValueError("A match needs two sides, as in: fowlplay arena hard normal.")
+        raise ValueError("Give a class's folder, or two sides as in: fowlplay arena hard normal.")
     if breeds and all(side.breed for side in sides):
         raise ValueError("Both sides name their breed, so leave out --breeds.")
     return sides[0], sides[1]

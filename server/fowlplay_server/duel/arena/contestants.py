@@ -1,4 +1,4 @@
-"""A contestant is a level of the computer or a bot's file, and may have a breed of its own."""
+"""A contestant is a level of the computer or a bot, and may have a breed of its own."""
 
 import os
 import random
@@ -16,43 +16,82 @@ from fowlplay_protocol.duel import Level
 from fowlplay_protocol.programs import Program
 from fowlplay_protocol.text import printable, quoted
 from fowlplay_server.duel import BREEDS, breed_rules
+from fowlplay_server.duel.arena.time_limit import OutOfTime, within
 from fowlplay_server.workers import process_pool
 
 _LEVELS: dict[str, Level] = {level: level for level in get_args(Level)}
+_CHECK_SECONDS = 10
+
+BREED_PROGRAMS: dict[str, Program] = {}
+"""The code of each breed that is in a sandbox, by its key, for the bots that look ahead."""
+
+
+class InSandbox(NamedTuple):
+    """A bot that is run as a tournament would run it."""
+
+    name: str
+    program: Program
+
+    def __str__(self) -> str:
+        return self.name
 
 
 class Contestant(NamedTuple):
-    player: Level | Path
-    breed: str | None = None
+    player: Level | Path | InSandbox
+    breed: str | None = None  # its key
 
     @property
     def name(self) -> str:
-        return printable(self.player.stem) if isinstance(self.player, Path) else self.player
+        return printable(self.player.stem if isinstance(self.player, Path) else str(self.player))
 
     def __str__(self) -> str:
-        return printable(f"{self.player}:{self.breed}" if self.breed else str(self.player))
+        return printable(f"{self.player}:{breed_name(self.breed)}" if self.breed else str(self.player))
 
 
-def read_contestant(text: str) -> Contestant:
+def breed_name(key: str) -> str:
+    return key.partition("@")[0]
+
+
+def read_contestant(text: str, sandbox: bool = False) -> Contestant:
     """Parses `normal`, `normal:fried`, `normal:ninja.py`, `mybot.py` or `mybot.py:rubber`."""
     found = re.fullmatch(rf"({'|'.join(_LEVELS)}|.*?\.py)(?::(.*))?", text, re.IGNORECASE)
     if not found:
         who = quoted(text.rpartition(":")[0] or text)
         raise ValueError(f"A side is {', '.join(_LEVELS)} or a bot's .py file, not {who}.")
     who, breed = found.groups()
-    return Contestant(_LEVELS.get(who.lower()) or Path(who), read_breed(breed) if breed else None)
+    player: Level | Path | InSandbox = _LEVELS.get(who.lower()) or Path(who)
+    if sandbox and isinstance(player, Path):
+        player = InSandbox(player.stem, read_program(player))
+    return Contestant(player, read_breed(breed, sandbox) if breed else None)
 
 
-def read_breed(text: str) -> str:
-    """Returns the name of a breed. A file is checked and loaded first."""
+def read_breed(text: str, sandbox: bool = False) -> str:
+    """Returns the key of a breed. A file is loaded and checked first, which may raise `Crashed`."""
     if (breed := text.strip().lower()).endswith(".py"):
         program = read_program(Path(os.path.expanduser(text.strip())))  # noqa: PTH111
-        breed_rules.check(key := BREEDS.add(program, native=True))
-        process_pool.SET_UP.append(partial(_add_in_a_worker, program))
+        try:
+            with redirect_stdout(sys.stderr):
+                check = partial(check_breed, program, not sandbox)
+                key = within(0 if sandbox else _CHECK_SECONDS, check)
+        except OutOfTime:
+            raise ValueError(f"{text} took over {_CHECK_SECONDS} s: does it loop?") from None
+        process_pool.SET_UP.append(partial(add_breed, program, not sandbox))
         return key
     if breed not in BREEDS:
         raise ValueError(f"There is no breed called {quoted(text)}: try {', '.join(BREEDS)}.")
     return breed
+
+
+def add_breed(program: Program, native: bool = False) -> str:
+    """Loads a breed in this process, and returns its key."""
+    key = BREEDS.add(program, native=native)
+    BREED_PROGRAMS[key] = program
+    return key
+
+
+def check_breed(program: Program, native: bool = False) -> str:
+    breed_rules.check(key := add_breed(program, native))
+    return key
 
 
 @cache
@@ -67,7 +106,3 @@ def load_bots(sides: Sequence[Contestant]) -> None:
         for number, side in enumerate(sides):
             if isinstance(side.player, Path):
                 bot_for(side.player, number)
-
-
-def _add_in_a_worker(program: Program) -> None:
-    BREEDS.add(program, native=True)

@@ -2,7 +2,7 @@
 
 import random
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import redirect_stdout
 from functools import partial
 from math import inf
@@ -12,14 +12,14 @@ from typing import NamedTuple
 from fowlplay_protocol.bots import BotError
 from fowlplay_protocol.duel import DuelState, Result, Shot, TurnAction
 from fowlplay_protocol.events import Healed, Hit, Idled
-from fowlplay_protocol.user_code import with_own_traceback
-from fowlplay_server.duel import BREEDS, Game
+from fowlplay_protocol.programs import Crashed, Fault
+from fowlplay_sandbox.bot import SandboxedBot
+from fowlplay_server.duel import BREEDS, Game, referee
 from fowlplay_server.duel.arena import replays
-from fowlplay_server.duel.arena.contestants import Contestant, bot_for, load_bots
+from fowlplay_server.duel.arena.contestants import BREED_PROGRAMS, Contestant, bot_for, breed_name, load_bots
 from fowlplay_server.duel.arena.time_limit import OutOfTime, within
 from fowlplay_server.duel.computer import choose
 from fowlplay_server.duel.openings import opening
-from fowlplay_server.duel_rules.breeds import BUILT_IN
 from fowlplay_server.player import COMPUTER, Player
 
 
@@ -31,6 +31,7 @@ class Settings(NamedTuple):
     seed: int
     positions: int | None
     turn_seconds: float = 0  # for a bot; 0 is no limit
+    sandbox: bool = False  # a crash then loses its game, and does not stop the run
 
 
 class GameSpec(NamedTuple):
@@ -40,6 +41,7 @@ class GameSpec(NamedTuple):
     sides: tuple[Contestant, Contestant]  # both with a breed
     number: int
     replay: Path | None = None  # where to save it. The verdict of side 0 is added to the name
+    quiet: bool = False  # what sandboxed code prints, and its crashes, are not shown
 
     def side_in(self, seat: int) -> int:
         return (seat + self.number) % 2
@@ -57,6 +59,7 @@ class GameResult(NamedTuple):
     shot_damage: int
     damage: int
     first_hit: int | None = None  # its round
+    fault: Fault | None = None  # of the side that lost by a crash
 
     def points(self, side: int) -> float:
         return 0.5 if self.winner is None else float(self.winner == side)
@@ -85,7 +88,7 @@ def new_game(spec: GameSpec) -> Game:
 
 def _opening(spec: GameSpec) -> tuple[TurnAction, ...]:
     games = [new_game(spec._replace(number=number)) for number in (0, 1)]
-    breeds = [side.breed or "plain" for side in spec.sides]
+    breeds = [breed_name(side.breed or "plain") for side in spec.sides]
     return opening(games, random.Random(f"{spec.settings.seed}/{breeds}/{spec.number // 2}"))
 
 
@@ -104,10 +107,6 @@ def play(spec: GameSpec) -> GameResult | BotError:
             return _play(spec)
     except BotError as error:
         return error
-    except Exception as error:
-        if all((side.breed or "plain") in BUILT_IN for side in spec.sides):
-            raise
-        return with_own_traceback(error)  # a fault in a breed's file that its check did not meet
 
 
 def _play(spec: GameSpec) -> GameResult:
@@ -115,25 +114,38 @@ def _play(spec: GameSpec) -> GameResult:
     load_bots(spec.sides)  # before the seed is set, because loading changes it
     random.seed(f"{spec.settings.seed}/{spec.number}")  # makes a bot that uses `random` repeatable
     seed = random.getrandbits(32)
+    players = [_player(spec, seat, seed) for seat in (0, 1)]
     shot_damage = damage = 0
-    first_hit = None
+    first_hit = fault = None
     actions = []
     while not game.result:
         try:
-            actions.append(action := _choice(spec, game, seed))
+            actions.append(action := players[game.turn](game))
         except OutOfTime:
             who, seconds = spec.seats[game.turn].name, spec.settings.turn_seconds
             print(f"{who} loses game {spec.number + 1}: a turn took over {seconds:g} s.")
             game.result = Result(1 - game.turn, "timeout")
             break
+        except Crashed as crash:
+            game.result, fault = Result(1 - game.turn, "crashed"), crash.fault
+            break
         hp = [chicken.hp for chicken in game.chickens]
-        for event in game.play(action):
+        events, outputs = referee.play(game, action)
+        for output in outputs:
+            _show(spec, output.text)
+            fault = fault or output.fault
+        for event in events:
             if isinstance(event, Hit | Idled | Healed):
                 lost, hp[event.seat] = max(0, hp[event.seat] - event.hp), event.hp
                 damage += lost
                 shot_damage += lost if isinstance(event, Hit) else 0
             if isinstance(event, Hit):
                 first_hit = first_hit or (game.ply + 1) // 2
+    if fault and not spec.settings.sandbox:
+        raise BotError(fault.traceback or str(fault))
+    if fault:
+        who = spec.seats[1 - (game.result.winner or 0)].name
+        _show(spec, f"{who} crashed in game {spec.number + 1}: {fault}\n")
     seat, reason = game.result.winner, game.result.reason
     winner = None if seat is None else spec.side_in(seat)
     if spec.replay:
@@ -142,20 +154,38 @@ def _play(spec: GameSpec) -> GameResult:
         names = [side.name for side in spec.seats]
         replays.save(path, new_game(spec), names, [*_opening(spec), *actions], game.result)
     rounds = (game.ply + 1) // 2
-    return GameResult(winner, spec.side_in(0), reason, rounds, shot_damage, damage, first_hit)
+    return GameResult(winner, spec.side_in(0), reason, rounds, shot_damage, damage, first_hit, fault)
 
 
-def _choice(spec: GameSpec, game: Game, seed: int) -> TurnAction:
-    side = spec.side_in(game.turn)
-    player = spec.sides[side].player
+def _player(spec: GameSpec, seat: int, seed: int) -> Callable[[Game], TurnAction]:
+    """Returns what chooses that seat's actions in this game."""
+    player, settings = spec.seats[seat].player, spec.settings
+    if isinstance(player, str):
+        return lambda game: choose(game.save(), player, seed, seconds=inf, positions=settings.positions)
     if isinstance(player, Path):
-        turn = partial(bot_for(player, side).choose, _state_for_bot(spec, game))
-        return within(spec.settings.turn_seconds, turn)
-    return choose(game.save(), player, seed, seconds=inf, positions=spec.settings.positions)
+        native = bot_for(player, spec.side_in(seat))
+        return lambda game: within(settings.turn_seconds, partial(native.choose, _state_for_bot(spec, game)))
+    own, rivals = (BREED_PROGRAMS.get(spec.seats[each].breed or "") for each in (seat, 1 - seat))
+    bot = SandboxedBot(player.program, f"{seed}/{seat}", rivals, own)
+
+    def choose_in_sandbox(game: Game) -> TurnAction:
+        try:
+            return bot.choose(_state_for_bot(spec, game))
+        finally:
+            _show(spec, bot.take_output())
+
+    return choose_in_sandbox
+
+
+def _show(spec: GameSpec, text: str) -> None:
+    if not spec.quiet:
+        print(text, end="", flush=True)
 
 
 def _state_for_bot(spec: GameSpec, game: Game) -> DuelState:
-    players = [side.player for side in spec.seats]
-    seats = [Player(str(p), p.stem) if isinstance(p, Path) else COMPUTER for p in players]
-    level = next((p for p in players if not isinstance(p, Path)), None)
+    seats = [
+        COMPUTER if isinstance(side.player, str) else Player(f"seat {seat}", side.name)
+        for seat, side in enumerate(spec.seats)
+    ]
+    level = next((side.player for side in spec.seats if isinstance(side.player, str)), None)
     return replays.view(game, seats, level)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from fowlplay_server.duel.arena.grading import Row
 from fowlplay_server.duel.arena.stats import Match, Matrix, Overall, Rate, Standing
 
 
@@ -14,6 +15,25 @@ def describe(stats: Match | Matrix) -> str:
     parts.append(_overall(stats.overall))
     parts.append("A draw counts as half a win. In brackets: the 95% confidence interval.")
     return "\n\n".join(parts)
+
+
+def describe_class(rows: Sequence[Row]) -> str:
+    """Returns the table of figures, and under it each pupil's error and notes."""
+
+    def share(value: float | None) -> str:
+        return "" if value is None else f"{value:.0%}"
+
+    lines = [
+        (
+            *(row.name, "yes" if row.loads else "no", row.crashes),
+            *map(share, (row.v_easy, row.v_normal, row.v_class)),
+            f"{row.breed} {share(row.trial)}".strip() if row.breed != "plain" else "",
+        )
+        for row in rows
+    ]
+    heading = "name", "loads", "crashes", "v_easy", "v_normal", "v_class", "breed, trial"
+    remarks = [f"{row.name}: {text}" for row in rows for text in (row.first_error, row.notes) if text]
+    return "\n\n".join([_table([heading, *lines]), "\n".join(remarks)]).rstrip()
 
 
 def _standings(heading: str, standings: Sequence[Standing]) -> str:

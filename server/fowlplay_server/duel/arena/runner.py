@@ -1,49 +1,53 @@
-"""Plays many games, in this process or in workers, with a progress bar."""
+"""Runs many jobs, in this process or in workers, with a progress bar."""
 
 import sys
-from collections.abc import Generator, Iterable, Sequence
+from collections.abc import Callable, Generator, Sequence
 from contextlib import closing
 from functools import partial
+from typing import TypeVar
 
 from fowlplay_protocol.bots import BotError
 from fowlplay_server.duel.arena.match import GameResult, GameSpec, play
 from fowlplay_server.workers.process_pool import ProcessPool, WorkerLost
 
-
-def play_all(specs: Sequence[GameSpec], jobs: int) -> list[GameResult]:
-    """Returns the results in the order of `specs`, however many jobs play them."""
-    results = []
-    outcomes = (play(spec) for spec in specs) if jobs == 1 else _in_workers(specs, jobs)
-    with closing(outcomes), closing(_with_a_progress_bar(specs)) as progress:
-        for spec, outcome in zip(progress, outcomes, strict=True):
-            if isinstance(outcome, BotError):
-                one, other = spec.sides
-                raise BotError(f"In game {spec.number + 1} of {one} v {other}:\n{outcome}")
-            results.append(outcome)
-    return results
+T = TypeVar("T")
 
 
-def _in_workers(
-    specs: Iterable[GameSpec], jobs: int
-) -> Generator[GameResult | BotError, None, None]:
-    def play_in_a_worker(spec: GameSpec) -> GameResult | BotError:
+class Runner:
+    """Gives the answers of picklable jobs in their order, however many processes run them."""
+
+    def __init__(self, processes: int) -> None:
+        self._pool = ProcessPool("arena", processes) if processes > 1 else None
+
+    def close(self) -> None:
+        if self._pool:
+            self._pool.close()
+
+    def run(self, jobs: Sequence[Callable[[], T]], what: str) -> Generator[T, None, None]:
+        """Yields the answers. The bar calls the jobs `what`."""
+        pool = self._pool
+        answers = pool.threads.map(pool.run, jobs) if pool else (job() for job in jobs)
         try:
-            return pool.run(partial(play, spec))
+            if not sys.stderr.isatty():
+                yield from answers
+                return
+            # Imported late, because the server also loads this module and does not need rich.
+            from rich.console import Console
+            from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
+
+            columns = BarColumn(), MofNCompleteColumn(), what, TimeRemainingColumn()
+            with Progress(*columns, console=Console(stderr=True), transient=True) as progress:
+                yield from progress.track(answers, len(jobs))
         except WorkerLost:
-            return BotError("The process that was playing it has died.")
+            raise BotError("A process that was playing has died.") from None
 
-    with closing(ProcessPool("arena", jobs)) as pool:
-        yield from pool.threads.map(play_in_a_worker, specs)
-
-
-def _with_a_progress_bar(specs: Sequence[GameSpec]) -> Generator[GameSpec, None, None]:
-    if not sys.stderr.isatty():
-        yield from specs
-        return
-    # Imported late, because the server also loads this module and does not need rich.
-    from rich.console import Console
-    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
-
-    columns = BarColumn(), MofNCompleteColumn(), "games", TimeRemainingColumn()
-    with Progress(*columns, console=Console(stderr=True), transient=True) as progress:
-        yield from progress.track(specs)
+    def play(self, specs: Sequence[GameSpec]) -> list[GameResult]:
+        """Plays the games. Raises `BotError` if code that is in no sandbox fails."""
+        results = []
+        with closing(self.run([partial(play, spec) for spec in specs], "games")) as outcomes:
+            for spec, outcome in zip(specs, outcomes, strict=True):
+                if isinstance(outcome, BotError):
+                    one, other = spec.sides
+                    raise BotError(f"In game {spec.number + 1} of {one} v {other}:\n{outcome}")
+                results.append(outcome)
+        return results
