@@ -25,8 +25,9 @@ FUEL_A_SECOND = 10**10
 _START_FUEL, _WATCH_FUEL = 10**9, 2 * 10**9
 _ASK_FUEL, _FUEL_A_LETTER = 300_000, 50  # for the host's own work
 _MOST_ANSWER = 100_000  # letters
+TOO_LONG = "It was stopped for thinking too long. Is there a loop that never ends?"
 _TRAPS = {
-    "all fuel consumed": "It was stopped for thinking too long. Is there a loop that never ends?",
+    "all fuel consumed": TOO_LONG,
     "call stack exhausted": "A function kept calling itself, and never came back.",
     "": "It was stopped for trying something that a program cannot do here.",
 }

@@ -11,7 +11,8 @@ from statistics import fmean
 
 from fowlplay_protocol.duel import Shot
 from fowlplay_protocol.programs import Crashed, Fault
-from fowlplay_server.duel import BREEDS, Game
+from fowlplay_sandbox.sandbox import FUEL_A_SECOND
+from fowlplay_server.duel import BREEDS, Game, referee
 from fowlplay_server.duel.computer import choose
 from fowlplay_server.duel.openings import opening
 from fowlplay_server.duel_rules.breeds import BUILT_IN
@@ -19,6 +20,8 @@ from fowlplay_server.duel_rules.breeds import BUILT_IN
 MOST_WINS = 0.65
 """The largest share of the trial that a fair breed wins. A draw counts as half a win."""
 _OPENINGS = 4  # against each built-in breed. Each is played from both seats
+_MOST_FUEL = 3 * FUEL_A_SECOND  # of its hooks in a job, which so takes a few seconds at most
+_TOO_SLOW = Fault("The breed's functions take too long for its trial. Make them simpler.")
 
 Answer = float | Fault
 
@@ -52,19 +55,25 @@ def why_unfair(won: float) -> str | None:
 def _play_opening(key: str, rival: str, rules: str, shot: Shot | None, number: int) -> Answer:
     rng = Random(f"fair trial/{rival}/{number}")
     seed = rng.getrandbits(32)
-    try:
-        games = [
-            Game(BREEDS[first](), BREEDS[second](), rules=rules, shot=shot)
-            for first, second in ((key, rival), (rival, key))
-        ]
-        start = opening(games, rng)
-        points = []
-        for seat, game in enumerate(games):
-            for action in start:
-                game.play(action)
-            while not game.result:
-                game.play(choose(game.save(), "normal", seed, seconds=inf))
-            points.append({seat: 1, None: 0.5}.get(game.result.winner, 0))
-    except Crashed as crash:
-        return crash.fault
+    games = [
+        Game(BREEDS[first](), BREEDS[second](), rules=rules, shot=shot)
+        for first, second in ((key, rival), (rival, key))
+    ]
+    start, points, fuel_before = opening(games, rng), [], _fuel_used(key)
+    for seat, game in enumerate(games):
+        while not game.result:
+            if _fuel_used(key) - fuel_before > _MOST_FUEL:
+                return _TOO_SLOW
+            is_open = game.ply >= len(start)
+            action = (
+                choose(game.save(), "normal", seed, seconds=inf) if is_open else start[game.ply]
+            )
+            for output in referee.play(game, action)[1]:
+                if output.fault:
+                    return output.fault
+        points.append({seat: 1, None: 0.5}.get(game.result.winner, 0))
     return fmean(points)
+
+
+def _fuel_used(key: str) -> int:
+    return 0 if key in BUILT_IN else BREEDS.running(key).fuel_used

@@ -15,10 +15,10 @@ from fowlplay_protocol.bots import BotError
 from fowlplay_protocol.class_folder import is_class, read_class
 from fowlplay_protocol.duel import Shot
 from fowlplay_protocol.formats import Format, format_of
+from fowlplay_protocol.narration import counted
 from fowlplay_protocol.programs import Crashed
 from fowlplay_protocol.tournament import TournamentOptions
 from fowlplay_sandbox.build import ensure_built
-from fowlplay_protocol.narration import counted
 from fowlplay_server.duel import RULE_SETS
 from fowlplay_server.duel.arena import grade_table, grading, stats
 from fowlplay_server.duel.arena.contestants import (
@@ -67,7 +67,9 @@ class _Arena(click.Command):
 @click.command(cls=_Arena, context_settings={"show_default": True})
 @click.argument("sides", nargs=-1, metavar="SIDE SIDE | FOLDER")
 @click.option("--matrix", is_flag=True, help="Every breed against every other. Takes one SIDE.")
-@click.option("--rules", type=click.Choice(list(RULE_SETS)), help="Default: classic, or fuse for a FOLDER.")
+@click.option(
+    "--rules", type=click.Choice(list(RULE_SETS)), help="Default: classic, or fuse for a FOLDER."
+)
 @click.option("--shot", type=click.Choice(get_args(Shot)), help="Default: by the rules.")
 @click.option(
     "--games",
@@ -159,7 +161,9 @@ def arena(
         format = format_of(as_csv, as_json, output)
         _grade(folder, settings, games, any_breed, jobs or os.cpu_count() or 1, format, output)
     elif as_csv or output or any_breed:
-        raise ValueError("--csv, --output and --any-breed need a class's folder, and no other side.")
+        raise ValueError(
+            "--csv, --output and --any-breed need a class's folder, and no other side."
+        )
     else:
         _compare(sides, matrix, settings, games or 100, breeds, replays, jobs or 1, as_json)
 

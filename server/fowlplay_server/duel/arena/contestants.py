@@ -45,7 +45,9 @@ class Contestant(NamedTuple):
         return printable(self.player.stem if isinstance(self.player, Path) else str(self.player))
 
     def __str__(self) -> str:
-        return printable(f"{self.player}:{breed_name(self.breed)}" if self.breed else str(self.player))
+        return printable(
+            f"{self.player}:{breed_name(self.breed)}" if self.breed else str(self.player)
+        )
 
 
 def breed_name(key: str) -> str:

@@ -83,7 +83,9 @@ def grade(
     entries: Sequence[Entry], settings: Settings, games: int | None, any_breed: bool, runner: Runner
 ) -> list[Row]:
     """Returns a row for each entry. `games` is for each match-up."""
-    pupils = [_Pupil(entry, [entry.problem] if entry.problem else [], [*entry.notes]) for entry in entries]
+    pupils = [
+        _Pupil(entry, [entry.problem] if entry.problem else [], [*entry.notes]) for entry in entries
+    ]
     _load_bots(pupils, runner)
     _admit_breeds(pupils, settings, any_breed, runner)
     playing = [pupil for pupil in pupils if pupil.loads]

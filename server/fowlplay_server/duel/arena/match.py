@@ -16,7 +16,13 @@ from fowlplay_protocol.programs import Crashed, Fault
 from fowlplay_sandbox.bot import SandboxedBot
 from fowlplay_server.duel import BREEDS, Game, referee
 from fowlplay_server.duel.arena import replays
-from fowlplay_server.duel.arena.contestants import BREED_PROGRAMS, Contestant, bot_for, breed_name, load_bots
+from fowlplay_server.duel.arena.contestants import (
+    BREED_PROGRAMS,
+    Contestant,
+    bot_for,
+    breed_name,
+    load_bots,
+)
 from fowlplay_server.duel.arena.time_limit import OutOfTime, within
 from fowlplay_server.duel.computer import choose
 from fowlplay_server.duel.openings import opening
@@ -154,17 +160,23 @@ def _play(spec: GameSpec) -> GameResult:
         names = [side.name for side in spec.seats]
         replays.save(path, new_game(spec), names, [*_opening(spec), *actions], game.result)
     rounds = (game.ply + 1) // 2
-    return GameResult(winner, spec.side_in(0), reason, rounds, shot_damage, damage, first_hit, fault)
+    return GameResult(
+        winner, spec.side_in(0), reason, rounds, shot_damage, damage, first_hit, fault
+    )
 
 
 def _player(spec: GameSpec, seat: int, seed: int) -> Callable[[Game], TurnAction]:
     """Returns what chooses that seat's actions in this game."""
     player, settings = spec.seats[seat].player, spec.settings
     if isinstance(player, str):
-        return lambda game: choose(game.save(), player, seed, seconds=inf, positions=settings.positions)
+        return lambda game: choose(
+            game.save(), player, seed, seconds=inf, positions=settings.positions
+        )
     if isinstance(player, Path):
         native = bot_for(player, spec.side_in(seat))
-        return lambda game: within(settings.turn_seconds, partial(native.choose, _state_for_bot(spec, game)))
+        return lambda game: within(
+            settings.turn_seconds, partial(native.choose, _state_for_bot(spec, game))
+        )
     own, rivals = (BREED_PROGRAMS.get(spec.seats[each].breed or "") for each in (seat, 1 - seat))
     bot = SandboxedBot(player.program, f"{seed}/{seat}", rivals, own)
 

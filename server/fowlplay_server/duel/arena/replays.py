@@ -9,8 +9,7 @@ from fowlplay_protocol import replay_file
 from fowlplay_protocol.duel import DuelState, Level, Result, TurnAction
 from fowlplay_protocol.events import Ended, Event, Started
 from fowlplay_protocol.replies import Update
-from fowlplay_server.duel import Game
-from fowlplay_server.duel.referee import report_on
+from fowlplay_server.duel import Game, referee
 from fowlplay_server.duel.room import DuelRoom
 from fowlplay_server.duel.setup import SavedDuel
 from fowlplay_server.limits import Limits
@@ -34,7 +33,7 @@ def view(
         ending=ending,
     )
     if duel.is_refereed:
-        duel.report = report_on(game)
+        duel.report = referee.report_on(game)
     return DuelRoom(msgspec.msgpack.encode(duel), 0, Limits(), now=0).view(now=0)
 
 
@@ -50,7 +49,7 @@ def save(
 
     add([Started()])
     for action in actions:
-        add(game.play(action))
+        add(referee.play(game, action)[0])
     if not game.result:
         add([Ended(result.winner, result.reason)], result)
     path.write_bytes(replay_file.encode("ARENA", updates))

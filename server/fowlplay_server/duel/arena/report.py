@@ -32,7 +32,9 @@ def describe_class(rows: Sequence[Row]) -> str:
         for row in rows
     ]
     heading = "name", "loads", "crashes", "v_easy", "v_normal", "v_class", "breed, trial"
-    remarks = [f"{row.name}: {text}" for row in rows for text in (row.first_error, row.notes) if text]
+    remarks = [
+        f"{row.name}: {text}" for row in rows for text in (row.first_error, row.notes) if text
+    ]
     return "\n\n".join([_table([heading, *lines]), "\n".join(remarks)]).rstrip()
 
 

@@ -55,7 +55,9 @@ def test_no_crash_stops_the_grading_and_the_jobs_change_nothing(tmp_path):
     assert rows["cy"]["first_error"].startswith("cy.py, line 3: ZeroDivisionError")
     assert rows["di"]["first_error"].startswith("di.py, line 1: SyntaxError")
     assert (rows["ed"]["v_easy"], rows["di"]["v_easy"]) == ("0", "")
-    assert float(rows["ann"]["v_class"]) + float(rows["'=bo"]["v_class"]) == pytest.approx(5 / 3, 0.01)
+    assert float(rows["ann"]["v_class"]) + float(rows["'=bo"]["v_class"]) == pytest.approx(
+        5 / 3, 0.01
+    )
     assert grades(folder, "--jobs", 2) == rows
 
 
@@ -69,7 +71,11 @@ def test_a_breed_is_played_only_if_a_tournament_would_admit_it(tmp_path):
 
     assert [row["breed"] for row in rows.values()] == ["mine", "plain", "plain"]
     assert "too strong" in rows["tank"]["first_error"] and "damage" in rows["typo"]["first_error"]
-    assert [row["breed"] for row in grades(folder, "--any-breed").values()] == ["mine", "mine", "plain"]
+    assert [row["breed"] for row in grades(folder, "--any-breed").values()] == [
+        "mine",
+        "mine",
+        "plain",
+    ]
 
 
 @pytest.mark.long
