@@ -92,18 +92,10 @@ def new_game(spec: GameSpec) -> Game:
     return Game(first, second, rules=spec.settings.rules, shot=spec.settings.shot)
 
 
-def _opening(spec: GameSpec) -> tuple[TurnAction, ...]:
+def opening_of(spec: GameSpec) -> tuple[TurnAction, ...]:
     games = [new_game(spec._replace(number=number)) for number in (0, 1)]
     breeds = [breed_name(side.breed or "plain") for side in spec.sides]
     return opening(games, random.Random(f"{spec.settings.seed}/{breeds}/{spec.number // 2}"))
-
-
-def start(spec: GameSpec) -> Game:
-    """Returns the game after its random opening."""
-    game = new_game(spec)
-    for action in _opening(spec):
-        game.play(action)
-    return game
 
 
 def play(spec: GameSpec) -> GameResult | BotError:
@@ -116,7 +108,7 @@ def play(spec: GameSpec) -> GameResult | BotError:
 
 
 def _play(spec: GameSpec) -> GameResult:
-    game = start(spec)
+    game, first_turns = new_game(spec), opening_of(spec)
     load_bots(spec.sides)  # before the seed is set, because loading changes it
     random.seed(f"{spec.settings.seed}/{spec.number}")  # makes a bot that uses `random` repeatable
     seed = random.getrandbits(32)
@@ -126,7 +118,9 @@ def _play(spec: GameSpec) -> GameResult:
     actions = []
     while not game.result:
         try:
-            actions.append(action := players[game.turn](game))
+            action = (
+                first_turns[game.ply] if game.ply < len(first_turns) else players[game.turn](game)
+            )
         except OutOfTime:
             who, seconds = spec.seats[game.turn].name, spec.settings.turn_seconds
             print(f"{who} loses game {spec.number + 1}: a turn took over {seconds:g} s.")
@@ -135,6 +129,7 @@ def _play(spec: GameSpec) -> GameResult:
         except Crashed as crash:
             game.result, fault = Result(1 - game.turn, "crashed"), crash.fault
             break
+        actions.append(action)
         hp = [chicken.hp for chicken in game.chickens]
         events, outputs = referee.play(game, action)
         for output in outputs:
@@ -158,7 +153,7 @@ def _play(spec: GameSpec) -> GameResult:
         verdict = {0: "won", 1: "lost", None: "drawn"}[winner]
         path = spec.replay.with_name(f"{spec.replay.name}-{verdict}.json")
         names = [side.name for side in spec.seats]
-        replays.save(path, new_game(spec), names, [*_opening(spec), *actions], game.result)
+        replays.save(path, new_game(spec), names, actions, game.result)
     rounds = (game.ply + 1) // 2
     return GameResult(
         winner, spec.side_in(0), reason, rounds, shot_damage, damage, first_hit, fault

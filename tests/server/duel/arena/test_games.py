@@ -8,7 +8,7 @@ from fowlplay_protocol.duel import Move
 from fowlplay_server.duel import BREEDS, RULE_SETS, FriedChicken, Game, RubberChicken
 from fowlplay_server.duel.arena import match
 from fowlplay_server.duel.arena.contestants import Contestant, read_contestant
-from fowlplay_server.duel.arena.match import Settings, schedule, start
+from fowlplay_server.duel.arena.match import Settings, schedule
 from fowlplay_server.duel.arena.stats import rate
 from tests.support.in_memory import server, start_server  # noqa: F401
 
@@ -26,6 +26,13 @@ from tests.support.in_memory import server, start_server  # noqa: F401
 )
 def test_a_side_is_a_level_or_a_file_and_perhaps_a_breed(text, side):
     assert read_contestant(text) == side
+
+
+def start(spec):
+    game = match.new_game(spec)
+    for action in match.opening_of(spec):
+        game.play(action)
+    return game
 
 
 def specs(rules, one, other, games):

@@ -2,9 +2,7 @@
 
 import csv
 import io
-import re
 import zipfile
-from pathlib import Path
 
 import pytest
 
@@ -13,10 +11,10 @@ from fowlplay_server.duel.arena.contestants import read_breed
 from fowlplay_server.duel.arena.grading import MOST_RIVALS, _pairs
 from fowlplay_server.duel_rules.breeds import BUILT_IN
 from tests.server.duel.arena.test_command import RANDY, run_arena, run_for_json
-from tests.support.own_breeds import write_breed  # noqa: F401
+from tests.support.own_breeds import NINJA, VAMPIRE, write_breed  # noqa: F401
 
-BREEDS_PAGE = (Path(__file__).parents[4] / "docs/program/adding-a-breed.md").read_text("utf-8")
-NINJA, VAMPIRE = re.findall(r"```python\n(.*?)```", BREEDS_PAGE, re.DOTALL)[:2]
+pytestmark = pytest.mark.usefixtures("write_breed")  # which forgets the breeds afterwards
+
 BREED = "from fowlplay_server.duel import Chicken\nclass Mine(Chicken):\n    breed = 'mine'\n"
 TANK = BREED + "    max_hp = damage = 100\n"
 DIVIDES = "def choose(state):\n    print('hmm')\n    return 1 / 0\n"
