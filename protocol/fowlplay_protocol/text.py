@@ -1,6 +1,7 @@
 """Validates and cleans users' text, so that it cannot control a terminal or forge a log line."""
 
 import unicodedata
+from collections.abc import Callable
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
@@ -74,14 +75,14 @@ def shortened(text: str, most: int) -> str:
     return text[: cut.start() or most]
 
 
-def harmless(value: Any) -> Any:
+def harmless(value: Any, clean: Callable[[str], str] = printable) -> Any:
     """Returns a decoded message with all its text made `printable`."""
     if type(value) is str:
-        return printable(value)
+        return clean(value)
     if type(value) is list:
-        return [harmless(item) for item in value]
+        return [harmless(item, clean) for item in value]
     if type(value) is dict:
-        return {key: harmless(item) for key, item in value.items()}
+        return {key: harmless(item, clean) for key, item in value.items()}
     return value
 
 

@@ -9,7 +9,7 @@ from typing import get_args, get_type_hints
 
 import msgspec
 
-from fowlplay_protocol import replies, requests, social, workshop
+from fowlplay_protocol import replies, requests, social
 from fowlplay_protocol.events import Event
 from fowlplay_server.games import GAMES
 from fowlplay_server.net.dispatcher import Dispatcher
@@ -46,16 +46,6 @@ def reply_type(handler):
 
 def declarations():
     answers = {tag: reply_type(each) for tag, each in Dispatcher(GAMES).handlers.items()}
-    answers |= {  # until their handlers are registered
-        "workshop": workshop.Workshop,
-        "upload": None,
-        "save_draft": workshop.SavedDraft,
-        "run": workshop.Ran,
-        "output": workshop.OutputPage,
-        "entries": replies.ExportPage,
-        "open_workshop": None,
-        **dict.fromkeys(("check_breed", "enter"), workshop.Checked),
-    }
     asked = get_args(requests.AnyRequest)
     unions = {
         "Request": asked,

@@ -23,7 +23,7 @@ from fowlplay_protocol import PROTOCOL_VERSION, codec, tokens
 from fowlplay_protocol.errors import Code, Refusal
 from fowlplay_protocol.replies import Proof, Welcome
 from fowlplay_protocol.requests import Hello, Request
-from fowlplay_protocol.text import harmless
+from fowlplay_protocol.text import harmless, printable
 
 T = TypeVar("T")
 Message = dict[str, Any]
@@ -31,6 +31,7 @@ Server = str | Callable[[], Awaitable[str]]
 """A URL, or a function that is called for one before each attempt to connect."""
 
 _GIVE_UP_SECONDS = 900
+_ABOUT_CODE = {"bot", "breed", "fault", "outputs"}  # replies' fields that keep their lines and tabs
 
 
 @dataclass
@@ -251,7 +252,13 @@ def _decode(data: bytes | str) -> Message:
     if message.get("type") == "ok" and isinstance(text := sent.get("text"), str):
         # A page of an export keeps its line ends and its byte order mark.
         message["text"] = re.sub("(?:(?!\r\n)[^\n\ufeff])+", lambda s: harmless(s[0]), text)
+    for field in _ABOUT_CODE & sent.keys():
+        message[field] = harmless(sent[field], _printable_lines)
     return message
+
+
+def _printable_lines(text: str) -> str:
+    return re.sub("[^\n\t]+", lambda run: printable(run[0]), text)
 
 
 def _refusal(error: Message) -> Refusal:

@@ -19,6 +19,7 @@ T = TypeVar("T")
 
 _ENVELOPE_BYTES = 400  # of a message, beside its text
 _RESTARTS = 3
+_PATIENCE_SECONDS = 120
 
 
 class Workshop:
@@ -121,11 +122,14 @@ class Workshop:
 
     async def _ask(self, request: requests.Request, reply: type[T]) -> T:
         """Waits for the player's share, and for a sandbox that is being built or is busy."""
-        for _ in range(120):
+        waited = 0.0
+        while True:
             try:
                 return await self._connection.request(request, reply)
             except Refusal as refusal:
-                if refusal.code not in (Code.UNAVAILABLE, Code.RATE_LIMITED):
+                is_passing = refusal.code in (Code.UNAVAILABLE, Code.RATE_LIMITED)
+                if not is_passing or waited >= _PATIENCE_SECONDS:
                     raise
-            await asyncio.sleep(1)
-        return await self._connection.request(request, reply)
+                pause = 0.05 if refusal.limit == "trial" else 1  # which goes on only while we ask
+            await asyncio.sleep(pause)
+            waited += pause

@@ -13,6 +13,7 @@ import click
 from fowlplay_protocol import DEFAULT_PORT
 from fowlplay_protocol.addresses import in_url
 from fowlplay_protocol.folders import home
+from fowlplay_sandbox import build
 from fowlplay_server.commands import flags
 from fowlplay_server.commands.addresses import page_addresses
 from fowlplay_server.commands.admin import admin
@@ -104,6 +105,7 @@ def commands() -> None:
     type=click.Choice(["info", "warning", "error"], case_sensitive=False),
     default="info",
 )
+@click.option("--workshop", is_flag=True, help="Let players write and enter code, in a sandbox.")
 @click.option("--no-limits", is_flag=True, help="Lift the rate and per-address limits.")
 @flags.limit_flags
 def serve(
@@ -120,6 +122,7 @@ def serve(
     metrics_from: list[Network],
     allow_origin: list[str],
     log_level: str,
+    workshop: bool,
     no_limits: bool,
     **chosen: int | None,
 ) -> None:
@@ -133,11 +136,15 @@ def serve(
         **{name: value for name, value in chosen.items() if value is not None},
     )
 
+    if workshop:
+        build.ensure_built()
+
     async def serve_until_stopped(opening: AbstractAsyncContextManager[Service]) -> None:
         stop = stop_signal()
         async with opening as service:
             trust = Trust(trusted_proxy, allow_origin, monitors=metrics_from, page=public_url or "")
             service.context.public_url = public_url
+            service.context.has_workshop = lambda: workshop
             listener = Listener(service, trust, tls)
             real_port = await listener.open(host, port)
             url = f"{'wss' if tls else 'ws'}://{in_url(host)}:{real_port}"

@@ -28,6 +28,7 @@ from fowlplay_server.limits import Limits
 from fowlplay_server.net.listener import CannotListen, Listener
 from fowlplay_server.net.session import Owner
 from fowlplay_server.net.trust import Trust
+from fowlplay_server.workshop.access import has_tournament_with_workshop
 
 _IDLE_SECONDS = 4
 
@@ -43,6 +44,7 @@ async def serve_locally(folder: Path) -> None:
             service.context.owner = Owner(
                 secret, folder, sharing.share, sharing.share_for_page, partial(_page_key, folder)
             )
+            service.context.has_workshop = partial(has_tournament_with_workshop, service.manager)
             stop = stop_signal()
             own_port = await _listen_on_loopback(listener, folder)
             address = LocalAddress(f"ws://127.0.0.1:{own_port}", secret, os.getpid())

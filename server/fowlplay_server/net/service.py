@@ -48,7 +48,7 @@ class Service:
         manager.permanent = {room.code: room for game in games for room in game.permanent_rooms}
         self.manager = manager
         self.dispatcher = dispatcher or Dispatcher(games)
-        self.context = Context(
+        self.context: Context = Context(
             manager,
             lobby or Lobby(manager),
             queue or Matchmaker(manager, match_rules(games)),
@@ -56,6 +56,7 @@ class Service:
             lambda: ServerInfo(
                 limits=asdict(manager.limits),
                 choices={game.room.game: dict(game.room.choices) for game in games},
+                workshop=self.context.has_workshop(),
                 **{field: value for game in games for field, value in game.info().items()},
             ),
         )

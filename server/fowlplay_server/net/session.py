@@ -53,6 +53,7 @@ class Context:
     info: Callable[[], ServerInfo]
     owner: Owner | None = None
     public_url: str | None = None  # which links then carry
+    has_workshop: Callable[[], bool] = bool  # whether everybody may have it run their code
     frozen_tables: FrozenTables = field(default_factory=FrozenTables)
 
 
@@ -71,6 +72,7 @@ class Session:
         self.only_room: str | None = None  # if its token came from a host's code for a seat
         self.exchange: Exchange | None = None  # from a `challenge` until the `hello`
         self.rooms: dict[str, None] = {}
+        self.upload: tuple[str, ...] = ()  # the pieces so far of a text that needs several messages
         self.message_rate = Bucket(
             "messages_per_second", limits.message_burst, limits.messages_per_second
         )

@@ -6,6 +6,7 @@ from math import inf
 from typing import Any, ClassVar, get_args
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from fowlplay_protocol.common import (
     HOST_SEAT,
@@ -49,11 +50,13 @@ class Removal(Struct, frozen=True):
     seq: int
 
 
-class Newcomer(Struct, frozen=True):
+class Newcomer(Struct, frozen=True, omit_defaults=True):
     """A player who asks for a seat. It is a stored format."""
 
     player: Player
     breed: str | None = None
+    bot: str | None = None  # the version of a program with which the server plays for them
+    revisions: dict[str, int | None] | None = None  # of the drafts that they have entered, by kind
 
 
 class SavedHosted(Struct, kw_only=True, omit_defaults=True):
@@ -164,7 +167,7 @@ class HostedRoom(Room):
             raise Refusal(Code.ROOM_FULL, why)
         if player.id == self._saved.host:
             return HOST_SEAT
-        if self._saved.entry == "closed":
+        if self._saved.entry == "closed" and not player.is_computer:  # whom the host brings
             raise Refusal(Code.ROOM_FULL, "The host has closed that room to newcomers.")
         (most, limit), seat = self._capacity, self._first_free_seat()
         if seat >= most + (not self._host_plays):
@@ -172,9 +175,13 @@ class HostedRoom(Room):
         return seat
 
     def join(self, player: Player, request: Create | Join, now: float) -> list[Event]:
-        seat, saved = self._require_free_seat(player), self._saved
-        newcomer = self._vet(player, request)
-        if saved.entry != "approve" or seat == HOST_SEAT:
+        seat = self._require_free_seat(player)
+        return self._receive(seat, self._vet(player, request), now)
+
+    def _receive(self, seat: int, newcomer: Newcomer, now: float) -> list[Event]:
+        """Seats a newcomer, or has them wait for the host."""
+        saved, player = self._saved, newcomer.player
+        if saved.entry != "approve" or seat == HOST_SEAT or player.is_computer:
             self._seat(seat, newcomer, now)
             return [Joined(seat, player.name)]
         if any(each.player.id == player.id for each in saved.applicants):
@@ -234,7 +241,7 @@ class HostedRoom(Room):
     def rename(self, present: Mapping[str, Player], now: float) -> list[Event]:
         events = super().rename(present, now)
         for listed in self._applicants, self._declined:
-            renamed = [Newcomer(present.get(e.player.id, e.player), e.breed) for e in listed]
+            renamed = [replace(e, player=present.get(e.player.id, e.player)) for e in listed]
             if renamed != listed:
                 listed[:] = renamed
                 events.append(ApplicantsChanged())

@@ -11,7 +11,7 @@ from msgspec import Raw, Struct, msgpack, structs
 
 from fowlplay_protocol import codec
 from fowlplay_protocol.errors import Refusal
-from fowlplay_protocol.events import ApplicantsChanged, Ended, EntryChanged, Event, Removed
+from fowlplay_protocol.events import ApplicantsChanged, Ended, Entered, EntryChanged, Event, Removed
 from fowlplay_protocol.replies import HistoryPage, Presence, RoomSummary, Snapshot, State, Update
 from fowlplay_protocol.requests import Act
 from fowlplay_server.clock import Clock, Timer
@@ -37,7 +37,8 @@ _SMALL_ROOM_BYTES = 2000
 _UPDATE_US, _VIEWER_US = 70, 10  # the price of making an update, and of sending it to one viewer
 _LEAST_VIEWERS_CHARGED = 16  # or a few viewers could each be sent a player's whole share
 _MOST_VIEWERS_CHARGED = 200  # or one action in a famous room would use up a share for long
-_UNSEATED_EVENTS = Removed, ApplicantsChanged, EntryChanged  # which concern those with no seat
+# These concern those with no seat, or a room's `programs`.
+_NOTABLE_EVENTS = Removed, ApplicantsChanged, EntryChanged, Entered
 _STRANGER = Player("stranger", "")
 
 Change = Callable[[float], list[Event]]
@@ -187,7 +188,7 @@ class LiveRoom:
         stored = StoredRoom(self.code, room.game, self.status, room.seq, room.save())
         entry = LogEntry(stored, update, self._clock.date())
         is_notable = room.phase != self._phase or room.seats != self._seats
-        if is_notable := is_notable or bool(opening) or type(events[0]) in _UNSEATED_EVENTS:
+        if is_notable := is_notable or bool(opening) or type(events[0]) in _NOTABLE_EVENTS:
             entry = self._with_details(entry, opening or Opening())
         if (is_notable or stored.status == "resting") and (due := room.due) is not None:
             entry = structs.replace(entry, deadline=self._deadline(due, now))

@@ -374,7 +374,8 @@ class Room(ABC):
         return None
 
     def own_game(self, code: str, player: Player, now: float) -> OwnGame | None:
-        if self.phase == "over" or (seat := self.seat_of(player)) is None:
+        seat = self.seat_of(player)
+        if self.phase == "over" or seat is None or seat not in self.people():
             return None
         my_turn, about, due, clock_ms, is_away = self.progress(seat, now)
         date = None if due == inf else self.calendar.date(due)

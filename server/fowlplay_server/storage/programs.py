@@ -79,6 +79,9 @@ class DraftStore:
 
     async def save(self, player: str, kind: str, text: str, replaces: int) -> bool:
         """Stores the next revision. Returns False if the stored one is not the one it replaces."""
+        if not replaces:  # from now on they have something to lose, as if they had had a seat
+            keep = "UPDATE players SET unplayed_seen_at = NULL WHERE id = ?"
+            await self._sql.change(keep, player)
         return bool(
             await self._sql.change(
                 "INSERT INTO drafts VALUES (?, ?, ?, ?) ON CONFLICT (player, kind)"

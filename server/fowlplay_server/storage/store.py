@@ -192,6 +192,16 @@ class Store(Log):
         codes = await column(self._sql, query, *self._as_stored(key))
         return codes[0] if codes else None
 
+    async def last_room_under(self, owner: str) -> tuple[str, str] | None:
+        """Returns the last key name of that owner, in their order as text, and its room's code."""
+        query = (
+            "SELECT key, code FROM rooms WHERE key_owner = ? AND key IS NOT NULL"
+            " ORDER BY key DESC LIMIT 1"
+        )
+        for name, code in await self._sql.rows(query, owner):
+            return name if isinstance(name, str) else name.decode(), code
+        return None
+
     def _as_stored(self, key: Key) -> tuple[object, object]:
         return key
 

@@ -3,6 +3,7 @@
 from random import Random
 
 import msgspec
+from msgspec.structs import replace
 
 from fowlplay_protocol.duel import Result
 from fowlplay_server.duel.room import DuelRoom
@@ -14,21 +15,31 @@ _BY_ABSENCE = ("abandoned", "timeout")
 
 
 def duel_for(tournament: SavedTournament, code: str, board: Board) -> Child:
-    options, members = tournament.options, members_at(tournament, board)
+    options, members, host = tournament.options, members_at(tournament, board), tournament.host
+    assert host
+    has_code = any(member.has_code for member in members)  # then the duel finds its own opening
+    opening = "" if has_code else board.opening
     duel = SavedDuel(
         rules=options.rules,
         shot=None,
         public=options.public,
-        seats=[member.player for member in members],
+        seats=[replace(member.player, bot=member.is_bot) for member in members],
         breeds=[member.breed for member in members],
         first_seat=0,
         seed=Random(f"{tournament.seed}/{len(tournament.rounds)}/{board.first}").getrandbits(32),
         tournament=code,
         levels={side: member.level for side, member in enumerate(members) if member.level},
-        has_opening=all(member.player.bot for member in members),
-        opening=board.opening,
-        turns=board.opening,
-        turn_seqs=[1] * len(board.opening),
+        opening=opening,
+        turns=opening,
+        turn_seqs=[1] * len(opening),
+        has_opening=has_code and all(member.is_bot for member in members),
+        bots={side: member.bot for side, member in enumerate(members) if member.bot},
+        authors={
+            side: host if member.player.is_computer else member.player.id
+            for side, member in enumerate(members)
+            if member.bot or member.revisions
+        },
+        overseer=host if has_code else None,
     )
     assert options.clock
     set_clock(duel, options.clock)

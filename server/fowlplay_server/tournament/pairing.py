@@ -43,7 +43,7 @@ def _board(tournament: SavedTournament, first: int, second: int | None, rng: Ran
     if second is None:
         return Board(first, None, result=BYE)
     members = tournament.entrants[first], tournament.entrants[second]
-    if not all(member.player.bot and member.breed in BREEDS for member in members):
+    if not all(member.is_bot and not member.has_code for member in members):
         return Board(first, second)
     game = Game(*(BREEDS[member.breed]() for member in members), rules=tournament.options.rules)
     return Board(first, second, "".join(map(letter, opening([game], rng))))

@@ -1,4 +1,4 @@
-"""A tournament: who is in it, and how it goes from round to round.
+"""A tournament, and how it goes from round to round.
 
 A round is paired in a worker and stored. Its duels are then opened as the room's children, and only
 then is it shown. So after a crash at any point, the same round goes on with the same duels.
@@ -22,13 +22,11 @@ from fowlplay_protocol.events import (
     RoundOpened,
     RoundOverran,
     RoundPaired,
-    SatOut,
     Shortened,
     Started,
 )
-from fowlplay_protocol.lookalikes import look_alike
 from fowlplay_protocol.narration import clock_name, counted, sentence
-from fowlplay_protocol.requests import Create, Join, Watch
+from fowlplay_protocol.requests import Create
 from fowlplay_protocol.social import Verdict
 from fowlplay_protocol.text import quoted
 from fowlplay_protocol.tournament import (
@@ -41,13 +39,18 @@ from fowlplay_protocol.tournament import (
     TournamentState,
 )
 from fowlplay_server.duel.room import DuelRoom
-from fowlplay_server.duel.setup import check_breed
 from fowlplay_server.player import Outcome, Player
-from fowlplay_server.rooms.hosted import HOST_ACTIONS, HostedRoom, Newcomer
+from fowlplay_server.rooms.hosted import HOST_ACTIONS
 from fowlplay_server.rooms.room import CallOff, Child, Progress, Repeat, Room, Table, illegal
 from fowlplay_server.tournament import duels
+from fowlplay_server.tournament.entrants import Entrants
 from fowlplay_server.tournament.pairing import PairRound
-from fowlplay_server.tournament.saved import BYE, STOPPED, Board, Member, Out, SavedTournament
+from fowlplay_server.tournament.saved import (
+    BYE,
+    STOPPED,
+    Board,
+    SavedTournament,
+)
 from fowlplay_server.tournament.setup import COMPUTER_NAMES, set_up
 from fowlplay_server.tournament.views import Views
 
@@ -57,7 +60,7 @@ _MOST_TURNS, _MARGIN_SECONDS = 300, 300
 _STOPPING_SECONDS = 60  # for a duel that cannot be loaded, and so cannot be called off
 
 
-class TournamentRoom(HostedRoom):
+class TournamentRoom(Entrants):
     game = noun = "tournament"
     actions = (SitOut, *HOST_ACTIONS)
     own_offers = (SitOut,)
@@ -102,6 +105,7 @@ class TournamentRoom(HostedRoom):
             takes_entrants=has_space and self.phase != "over" and not self._why_too_late(),
             members=tuple(who.name if who else None for who in self.seats),
             host_plays=options.host_plays,
+            any_breed=options.any_breed,
             called_off=saved.called_off,
             **self._hosted_fields(),
         )
@@ -109,13 +113,16 @@ class TournamentRoom(HostedRoom):
     def progress(self, seat: int, now: float) -> Progress:
         """It is due when the next round begins, or when it ends for want of one."""
         saved, line = self._saved, super().progress(seat, now)
+        member = saved.seats[seat]
+        if member and member.bot:  # nothing is ever due from them
+            line = Progress(line.my_turn, "your bot is entered")
         if self.phase == "waiting":
             return line
-        out = member.out if (member := saved.seats[seat]) else None
+        out = member.out if member else None
         note = "you sit out" if out else "paused" if saved.paused else None
         round = f"round {max(1, saved.opened)} of {saved.planned_rounds}"
         due = inf if self._stage in ("duels", "pairing") else line.due
-        is_last_chance = out is not None and self._stage == "too_few"
+        is_last_chance = out is not None and self._stage == "too_few" and due < inf
         about = f"{round}, {note}" if note else round
         return Progress(line.my_turn or out == "away", about, due, is_away=is_last_chance)
 
@@ -143,79 +150,6 @@ class TournamentRoom(HostedRoom):
     def public(self) -> bool:
         return self._saved.options.public
 
-    @property
-    def seats(self) -> list[Player | None]:
-        return [who.player if who and who.out != "removed" else None for who in self._saved.seats]
-
-    # Coming and going
-
-    @property
-    def _capacity(self) -> tuple[int, str | None]:
-        return MOST_ENTRANTS, None
-
-    @property
-    def _host_plays(self) -> bool:
-        return self._saved.options.host_plays
-
-    def _why_too_late(self) -> str | None:
-        saved = self._saved
-        if saved.options.format == "round_robin":  # whose schedule is fixed at the start
-            return super()._why_too_late()
-        is_late = 2 * len(saved.rounds) >= saved.planned_rounds
-        return "Half of that tournament's rounds have started." if is_late else None
-
-    def _first_free_seat(self) -> int:
-        return [*self._saved.seats, None].index(None, 1)
-
-    def _vet(self, player: Player, request: Create | Join) -> Newcomer:
-        saved = self._saved
-        if player.bot and not saved.options.bots and (self._host_plays or player.id != saved.host):
-            raise Refusal(Code.NOT_ALLOWED, "That tournament is not open to bots.")
-        if any(who and who.is_computer and look_alike(who.name, player.name) for who in self.seats):
-            raise Refusal(Code.NOT_ALLOWED, "One of that tournament's computers has your name.")
-        return Newcomer(player, check_breed(request.breed))
-
-    def _seat(self, seat: int, newcomer: Newcomer, now: float) -> None:
-        is_late = self.phase != "waiting"
-        member = Member(newcomer.player, newcomer.breed or "plain", is_late=is_late)
-        self._saved.seats[seat : seat + 1] = [member]
-        if not is_late:
-            self._since = now
-
-    def _unseat(self, seat: int) -> None:
-        self._saved.seats[seat] = None
-
-    def _drop_member(self, member: Player, now: float) -> None:
-        if self.phase == "waiting":
-            self._unseat(self.require_seat(member))
-        else:
-            self._member(member).out = "removed"
-
-    def _replace_player(self, player: Player) -> None:
-        self._member(player).player = player
-
-    def _member(self, player: Player) -> Member:
-        member = self._saved.seats[self.require_seat(player)]
-        assert member
-        return member
-
-    def leave(self, player: Player, now: float) -> list[Event]:
-        """Leaving a running tournament withdraws from it, and keeps the points and the seat."""
-        seat = self.seat_of(player)
-        if seat is None or self.phase != "playing" or seat not in self._saved.to_pair:
-            return super().leave(player, now)
-        return self._set_out(seat, "left")
-
-    def rejoin(self, player: Player, request: Create | Join | Watch, now: float) -> list[Event]:
-        undone = ("away",) if isinstance(request, Watch) else ("away", "left")
-        is_back = self.phase == "playing" and self._member(player).out in undone
-        return self._set_out(self.require_seat(player), None) if is_back else []
-
-    def _set_out(self, seat: int, out: Out | None) -> list[Event]:
-        member = self._saved.entrants[seat]
-        before, member.out = member.out, out
-        return [] if out == before else [SatOut(seat, on=out is not None)]
-
     def attend(self, present: Set[str], now: float, by_choice: bool = False) -> None:
         super().attend(present, now, by_choice)
         was_attended, self._was_attended = self._was_attended, self._is_attended
@@ -225,8 +159,10 @@ class TournamentRoom(HostedRoom):
     @property
     def _is_attended(self) -> bool:
         """Whether one of the people to be paired is there. If not, their network may be down."""
-        players = [member.player for member in self._saved.entrants.values() if not member.out]
-        people = [player.id for player in players if not player.bot]
+        members = [member for member in self._saved.entrants.values() if not member.out]
+        if any(member.bot for member in members):
+            return bool(self._present) or all(member.bot or member.level for member in members)
+        people = [member.player.id for member in members if not member.is_bot]
         if people and self._saved.rounds:  # the first round is at the host's word
             return any(id in self._present for id in people)
         return bool(self._present)
@@ -363,7 +299,8 @@ class TournamentRoom(HostedRoom):
         """They are not paired again until they are back, so they can hold up only one round."""
         events: list[Event] = []
         for side, member in enumerate(duels.members_at(self._saved, board)):
-            if result.reason == "no_show" and side != result.winner and not member.out:
+            was_missing = result.reason == "no_show" and side != result.winner
+            if was_missing and not (member.out or member.bot):
                 events += self._set_out(board.seats[side], "away")
         return events
 
@@ -398,7 +335,8 @@ class TournamentRoom(HostedRoom):
         if saved.unfinished:
             saved.stopping, self._since = True, now
             return [RoundOverran()]
-        if self._can_pair:
+        goes_on_alone = len(saved.entered & {*saved.to_pair}) >= 2  # it has waited for the others
+        if self._can_pair or (goes_on_alone and not (saved.paused or self._pairing)):
             self._pairing = PairRound(self.save())
             return []
         if not saved.rounds:

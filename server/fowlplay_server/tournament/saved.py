@@ -12,7 +12,7 @@ from fowlplay_protocol.common import HOST_SEAT, Phase
 from fowlplay_protocol.duel import Level, Result
 from fowlplay_protocol.tournament import TournamentOptions
 from fowlplay_server.player import REMOVED, Player
-from fowlplay_server.rooms.hosted import SavedHosted
+from fowlplay_server.rooms.hosted import Newcomer, SavedHosted
 
 Out = Literal["away", "left", "by_choice", "removed"]
 """Why an entrant is not paired. One who was away returns by looking, and one who left by `join`."""
@@ -23,12 +23,28 @@ UNPLAYED = ("bye", "no_show", "forfeit")
 _FEWEST_SWISS_ROUNDS = 3
 
 
+def version_of(breed: str | None) -> str | None:
+    """Returns the version of the program of a breed that is somebody's own, given its key."""
+    return (breed or "").partition("@")[2] or None
+
+
 class Member(Struct, omit_defaults=True):
     player: Player
     breed: str = "plain"  # its key in `BREEDS`
     level: Level | None = None  # set if the computer plays
     is_late: bool = False
     out: Out | None = None
+    bot: str | None = None  # these two are as in `Newcomer`
+    revisions: dict[str, int | None] | None = None
+
+    @property
+    def is_bot(self) -> bool:
+        return self.player.bot or self.bot is not None
+
+    @property
+    def has_code(self) -> bool:
+        """Whether they have or have had code of their own, which may change at any time."""
+        return "@" in self.breed or self.bot is not None or self.revisions is not None
 
     @property
     def name(self) -> str:
@@ -69,6 +85,7 @@ class SavedTournament(SavedHosted, kw_only=True):
     # Whether Buchholz breaks ties. Before 0.2.0 it did in a round robin too, and those that had
     # finished by then keep their places.
     by_buchholz: bool = True
+    workshop: bool = False  # guests may use the workshop of a machine's own server while it lasts
 
     @property
     def entrants(self) -> dict[int, Member]:
@@ -77,6 +94,15 @@ class SavedTournament(SavedHosted, kw_only=True):
         if not self.options.host_plays:
             members.pop(HOST_SEAT, None)
         return members
+
+    @property
+    def entered(self) -> set[int]:
+        """The seats whose bots the server runs."""
+        return {seat for seat, member in enumerate(self.seats) if member and member.bot}
+
+    @property
+    def members_and_applicants(self) -> list[Member | Newcomer]:
+        return [*filter(None, self.seats), *self.applicants, *self.declined]
 
     @property
     def to_pair(self) -> list[int]:

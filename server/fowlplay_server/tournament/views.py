@@ -54,12 +54,13 @@ class Views:
                 name=members[seat].name,
                 place=place,
                 points=points[seat],
-                bot=members[seat].player.bot,
+                bot=members[seat].is_bot,
                 breed=members[seat].breed.partition("@")[0],
                 buchholz_cut=cards[seat].tie_breaks[0],
                 buchholz=cards[seat].tie_breaks[1],
                 sonneborn_berger=cards[seat].tie_breaks[2],
                 sits_out=members[seat].out is not None,
+                entered=members[seat].bot is not None,
             )
             for seat, place in places(merits).items()
         }

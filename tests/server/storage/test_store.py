@@ -8,6 +8,7 @@ import pytest
 from fowlplay_protocol.social import ChatLine, Muted
 from fowlplay_server.player import Outcome, Player
 from fowlplay_server.storage.postgres.store import open_store
+from fowlplay_server.storage.programs import ProgramUses
 from fowlplay_server.storage.sqlite.database_file import open_database
 from fowlplay_server.storage.sqlite.store import SqliteStore
 from fowlplay_server.storage.store import Key, LogEntry, StorageError, StoredRoom
@@ -141,6 +142,40 @@ async def test_a_forgotten_game_leaves_its_code_and_its_ratings(store):
     games = await store.records.past_games(ANN.id, 2**62, 10)
     assert [game.room for game in games.values()] == ["NEW"]
     assert (await store.records.ratings_of(ANN.id))[0].wins == 2
+
+
+async def test_a_program_is_kept_while_a_stored_room_needs_it_and_for_a_while_otherwise(store):
+    versions = ["duel", "replaced", "checked", "checked again"]
+
+    async def left(date):
+        await store.programs.forget_unused(date, grace=10)
+        return [each for each in versions if await store.programs.get(each) == b"\0code"]
+
+    for version in versions * 2:
+        await store.programs.put(version, b"\0code")
+    await store.append(entry("A", 1, programs=ProgramUses(["duel", "replaced"], [])))
+    await store.append(entry("A", 2, "over", programs=ProgramUses([], ["replaced"])))
+    assert await left(100) == await left(105) == versions
+    await store.programs.put("checked again", b"\0code")
+    assert await left(111) == ["duel", "checked again"]
+    assert await left(1000) == ["duel"]
+    await store.forget_games(10, 100)
+    assert (await left(1001), await left(1012)) == (["duel"], [])
+
+
+async def test_a_draft_replaces_only_the_revision_that_its_writer_saw_and_keeps_its_player(store):
+    saves = [("one", 0), ("other tab", 0), ("tw\0o", 1), ("late", 1)]
+    saved = [await store.drafts.save(ANN.id, "bot", *each) for each in saves]
+    assert saved == [True, False, True, False]
+    assert await store.forget_unplayed(40, limit=9) == 2
+    assert await store.drafts.of(ANN.id) == {"bot": ("tw\0o", 2)}
+    assert await store.drafts.of(BOB.id) == {}
+
+
+async def test_the_last_room_under_an_owners_keys_is_found(store):
+    for code, key in [("A", Key("x", "01")), ("B", Key("x", "02")), ("C", Key("y", "03"))]:
+        await store.append(entry(code, 1, key=key))
+    assert [await store.last_room_under(owner) for owner in "xz"] == [("02", "B"), None]
 
 
 async def test_a_name_is_taken_in_any_case_and_a_token_finds_its_player(store):

@@ -194,6 +194,7 @@ def test_a_full_field_fits_in_messages_and_its_results_share_updates(start_serve
 
 def test_the_field_is_limited_to_128_beside_the_host(server, monkeypatch):
     monkeypatch.setattr("fowlplay_server.tournament.room.MOST_ENTRANTS", 3)
+    monkeypatch.setattr("fowlplay_server.tournament.entrants.MOST_ENTRANTS", 3)
     event = Tournament(server, 3, start=False)
     assert not event.state["takes_entrants"]
     assert server.player("Late").refused("join", room=event.code) == "room_full"

@@ -18,7 +18,7 @@ _SHORTEST_TOKEN = 32
 _ANYWHERE = {"ping", "info", "preview", "games", "list", "lobby", "leaderboard"}
 _IN_ITS_ROOM = {
     "preview", "peek", "join", "watch", "unwatch", "leave", "act", "check", "history", "say",
-    "chat", "invite", "review", "scorecard", "export",
+    "chat", "invite", "review", "scorecard", "export", "output",
 }  # fmt: skip
 
 

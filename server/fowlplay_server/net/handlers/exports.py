@@ -7,7 +7,7 @@ copy can therefore go on from a table that has not changed, and knows to refuse 
 
 import base64
 import io
-from collections.abc import Iterable
+from collections.abc import Awaitable, Callable, Hashable, Iterable, Sequence
 from functools import partial
 from itertools import islice
 from operator import attrgetter
@@ -28,24 +28,34 @@ _PAGE_BYTES = 64 * 1024  # which still fits a message when JSON has escaped it
 _ROW_NUMBERS, _VERSIONS = 2**24, 2**29  # so that `next` is exact in JavaScript
 _WORKBOOK_ROWS = 25_000  # which a slow machine writes in the time that a worker is given
 _PIECE_BYTES = 768  # a multiple of three, so that the pieces' base64 can be joined
-_WORKBOOK_PIECES = TableFile("", lambda _, cells: base64.b64encode(cells[0]).decode())
+_PIECES = TableFile("", lambda _, cells: base64.b64encode(cells[0]).decode())
 _RATINGS = "rank", "name", "rating", "provisional", "wins", "losses", "draws", "bot", "rules"
 
 
 async def export(session: Session, request: Export) -> ExportPage:
-    kept, clock = session.context.frozen_tables, session.manager.clock
-    version, start = divmod(request.after, _ROW_NUMBERS)
     subject = request.rules if request.table == "leaderboard" else request.room
     source = request.table, subject, request.format == "xlsx"
-    table = kept.get((source, version), clock.now()) if request.after else None
+    layout = None if request.format == "xlsx" else partial(table_file, request.format)
+    return await page_of(session, source, request.after, partial(_freeze, session, request), layout)
+
+
+async def page_of(
+    session: Session,
+    source: Hashable,
+    after: int,
+    freeze: Callable[[], Awaitable[FrozenTable]],
+    layout: Callable[[Sequence[str]], TableFile] | None = None,
+) -> ExportPage:
+    """Returns a page of the table that `freeze` gives. With no `layout`, it is `as_pieces`."""
+    kept, clock = session.context.frozen_tables, session.manager.clock
+    version, start = divmod(after, _ROW_NUMBERS)
+    table = kept.get((source, version), clock.now()) if after else None
     if table is None:
-        table = await _freeze(session, request)
-        if request.after and table.checksum % _VERSIONS != version:
+        table = await freeze()
+        if after and table.checksum % _VERSIONS != version:
             raise Refusal(Code.STALE, "The results have changed since the first page. Start again.")
         version = table.checksum % _VERSIONS
-    file = (
-        _WORKBOOK_PIECES if request.format == "xlsx" else table_file(request.format, table.columns)
-    )
+    file = layout(table.columns) if layout else _PIECES
     rows = enumerate(islice(table.rows(start), _PAGE_ROWS), start)
     lines = limit_bytes(
         (file.row(n, row).encode() for n, row in rows),
@@ -91,10 +101,15 @@ async def _leaderboard(session: Session, request: Export) -> FrozenTable:
 
 
 def _as_workbook(title: str, table: FrozenTable) -> FrozenTable:
-    """Returns the table's workbook, with a piece of the file in each row. It runs in a worker."""
+    """Returns the table's workbook in pieces. It runs in a worker."""
     workbook = Workbook(file := io.BytesIO(), title, table.columns)
     for row in table.rows():
         workbook.add_row(row)
     workbook.save()
-    file.seek(0)
-    return FrozenTable((), ([piece] for piece in iter(partial(file.read, _PIECE_BYTES), b"")))
+    return as_pieces(file.getvalue())
+
+
+def as_pieces(file: bytes) -> FrozenTable:
+    """Returns a file as a table with a piece of it in each row."""
+    starts = range(0, len(file), _PIECE_BYTES)
+    return FrozenTable((), ([file[start : start + _PIECE_BYTES]] for start in starts))
