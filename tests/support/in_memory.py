@@ -83,6 +83,9 @@ class ScriptedEngine:
     def forget(self, room):
         pass
 
+    def warm_up(self, job):
+        pass
+
 
 class Server:
     """A server on the file at `path`. Keywords are fields of `Limits`."""

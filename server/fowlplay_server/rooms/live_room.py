@@ -257,7 +257,7 @@ class LiveRoom:
             key=opening.key,
             queued_for=opening.queued_for,
             seated=[who.id for who in people if who not in self._seats],
-            starting=[who.id for who in people if starts],
+            starting=list(room.people().values()) if starts else [],
             outcomes=room.outcomes() if room.phase == "over" else (),
         )
 

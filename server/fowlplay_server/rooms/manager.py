@@ -215,6 +215,10 @@ class RoomManager:
     async def _open_child(self, parent: LiveRoom, child: Child, key: Key) -> str:
         async with self.open(self.build(*child), lambda now: [Started()], Opening(key)) as live:
             live.own_payer = parent.own_payer
+            if (
+                parent.opener and live.room.programs
+            ):  # a class's code is more than one player's work
+                live.own_payer = Payer(self.accounts, parent.opener.address, live.code)
             return live.code
 
     def _tell_parent(self, live: LiveRoom, entry: LogEntry) -> None:

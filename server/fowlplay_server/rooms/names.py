@@ -39,7 +39,7 @@ class Names:
         """Brings the names in a room that the caller holds up to date, and tells its audience."""
         room = live.room
         if room.host_room and (stored := await self._store.room(room.host_room)):
-            live.removed = self.restore(stored).removed.keys() & room.people().values()
+            live.removed = self.restore(stored).removed.keys() & {who.id for who in room.players}
         ids = {*(who.id for who in room.everybody), *live.speakers} - live.removed
         present = await self._store.players_by_id(ids)
 

@@ -15,7 +15,7 @@ from fowlplay_protocol.errors import Code, Refusal
 from fowlplay_server.fairness.payer import Payer
 from fowlplay_server.workers.code_jobs import MOST_ROOMS, Attached
 from fowlplay_server.workers.process_pool import JobFailed, WorkerLost
-from fowlplay_server.workers.worker_queue import CodeQueue, WorkerQueue
+from fowlplay_server.workers.worker_queue import JOB_TIMEOUT, CodeQueue, WorkerQueue
 
 log = logging.getLogger(__name__)
 
@@ -51,6 +51,9 @@ class Engine(Protocol):
     def forget(self, room: str) -> None:
         """Frees the sandboxes that are kept for a room."""
 
+    def warm_up(self, job: Callable[[], object]) -> None:
+        """Starts the workers for users' code with this job, so that the first real one is quick."""
+
 
 class PoolEngine:
     """An `Engine` with at most `workers` processes for turns, and half as many for analyses.
@@ -73,6 +76,7 @@ class PoolEngine:
             "trials": [CodeQueue("trials", sandboxes)],
         }
         self._ended: dict[CodeQueue, deque[str]] = defaultdict(lambda: deque(maxlen=MOST_ROOMS))
+        self._is_warm = False
         self._results: OrderedDict[bytes, object] = OrderedDict()  # by the job's hash
 
     async def choose(self, job: Callable[[float], T], payer: Payer | None) -> T:
@@ -119,6 +123,12 @@ class PoolEngine:
     def forget(self, room: str) -> None:
         for lane in "referee", "bots":
             self._ended[self._queue_for(room, lane)].append(room)
+
+    def warm_up(self, job: Callable[[], object]) -> None:
+        if not self._is_warm:
+            self._is_warm = True
+            for queue in chain(*self._lanes.values()):
+                queue.pool.threads.submit(queue.pool.run, job, JOB_TIMEOUT)
 
     def _queue_for(self, room: str | None, lane: Lane) -> CodeQueue:
         return self._lanes[lane][hash(room) % len(self._lanes[lane])]

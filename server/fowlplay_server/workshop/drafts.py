@@ -4,6 +4,7 @@ from fowlplay_protocol import requests
 from fowlplay_protocol.errors import Code, Refusal
 from fowlplay_protocol.programs import MOST_BYTES, Program
 from fowlplay_protocol.workshop import MOST_DRAFT_BYTES, Draft, Kind, SavedDraft, Workshop
+from fowlplay_sandbox.bot import SandboxedBot
 from fowlplay_server.net.session import Session
 from fowlplay_server.workshop.access import require_workshop
 
@@ -50,7 +51,13 @@ def as_program(kind: Kind, draft: Draft) -> Program:
 async def workshop(session: Session, request: requests.AskWorkshop) -> Workshop:
     require_workshop(session, request.key)
     drafts = await drafts_of(session)
-    return Workshop(drafts["bot"], drafts["breed"], session.manager.programs.is_ready())
+    if is_ready := session.manager.programs.is_ready():
+        session.manager.engine.warm_up(_load_the_starter)
+    return Workshop(drafts["bot"], drafts["breed"], is_ready)
+
+
+def _load_the_starter() -> None:
+    SandboxedBot(as_program("bot", Draft(STARTERS["bot"], 0)), seed="").load()
 
 
 async def save_draft(session: Session, request: requests.SaveDraft) -> SavedDraft:

@@ -27,6 +27,7 @@ async def enter(session: Session, request: requests.Enter) -> Checked:
     async with session.enter(request.room) as live:  # which is not held while the code is checked
         room = as_tournament(live.room)
         room.require_may_enter(session.player, has_bot=not request.by_hand)
+    session.payer.spend("seats_per_minute")
     drafts = await drafts_of(session)
     bot = None if request.by_hand else as_program("bot", drafts["bot"])
     breed = request.breed or as_program("breed", drafts["breed"])

@@ -6,8 +6,10 @@ import logging
 import pytest
 
 from fowlplay_protocol.class_folder import read_class
+from fowlplay_server.net.session import Owner
 from tests.server.tournament.rig import Tournament
 from tests.server.workshop.rig import CRASHER, GIANT, TALKER, packed, said, save
+from tests.support.own_breeds import write_breed  # noqa: F401
 
 pytestmark = pytest.mark.long
 
@@ -106,6 +108,28 @@ def test_too_strong_a_breed_needs_the_host_to_lift_the_rule(server):
     assert (names(fair), names(lifted)) == ([], ["Ann"])
 
 
+def test_a_breed_that_the_server_offers_needs_its_trial_too(server, write_breed):  # noqa: F811
+    server.service.context.owner = Owner("secret", None, None, None, None)
+    ann, fair = server.player("Ann", address="127.0.0.1"), waiting(server)
+    (path := write_breed()).write_text(GIANT)
+    ann.ok("load_breed", path=str(path), secret="secret")
+    plays = {"game": "tournament", "breed": "giant", "options": {"host_plays": True}}
+    for reply in ann.ask("join", room=fair.code, breed="giant"), ann.ask("create", **plays):
+        assert "too strong" in reply["message"]
+    assert "too strong" in ann.ok("enter", room=fair.code, breed="giant")["fault"]["text"]
+    assert ann.ok("join", room=waiting(server, any_breed=True).code, breed="giant")["seat"] == 1
+
+
+def test_a_class_of_bots_is_not_held_to_its_hosts_own_share_of_the_disk(server):
+    server.restart(kib_per_player_minute=60)
+    event = waiting(server, rounds=3, pause_seconds=0)
+    for name in "Ann", "Bob", "Cy", "Di":
+        enter_for(event, name, TALKER)
+    event.order("start")
+    server.clock.advance(10)
+    assert event.state["phase"] == "over"
+
+
 def test_the_hosts_tools_work_on_entries(server):
     event = waiting(server, entry="approve", rounds=5)
     ann, bob, cy = (enter(event, name) for name in ("Ann", "Bob", "Cy"))
@@ -117,13 +141,14 @@ def test_the_hosts_tools_work_on_entries(server):
     assert cy.refused("enter", room=event.code) == "not_allowed"
     event.order("start")
     server.clock.advance(5)
-    assert said(ann, event.state["pairings"][0]["room"]) == {"newer"}
+    assert said(ann, duel := event.state["pairings"][0]["room"]) == {"newer"}
     bob.ok("act", room=event.code, action={"kind": "sit_out"})
     enter(event, "Late")
     server.clock.advance(10)
     assert (event.state["round"], event.paired) == (2, {"Ann", "Late"})
     server.loop.finish(server.manager.expel({ann.welcome["player"]}))
     assert "Ann" not in names(event)
+    assert "Ann" not in str(bob.ok("watch", room=duel)) + str(bob.history(duel))
 
 
 def test_a_person_who_stays_away_cannot_end_a_championship_of_entered_bots(server):
