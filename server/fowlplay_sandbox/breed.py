@@ -15,6 +15,7 @@ HOOK_FUEL = FUEL_A_SECOND // 200
 LOAD_FUEL = FUEL_A_SECOND // 5
 MEMORY = 32 << 20
 _CALL_FUEL, _FUEL_A_LETTER = 1_000_000, 5_000  # what the host's side of a call counts as
+_MOST_LETTERS = 3000  # of an answer to a rival, who has to read it
 
 
 def _start(program: Program) -> Sandbox:
@@ -86,14 +87,17 @@ class RivalBreed:
         depth: int = 0,
     ) -> None:
         self._breed, self.fuel, self._asker, self._depth = breed, fuel, asker, depth
+        self._answers: dict[str, Reply | None] = {}  # so that it cannot contradict itself
 
     def answer(self, question: str) -> Reply | None:
-        breed, reply = self._breed, None
-        if breed and self.fuel > 0:
+        breed, reply = self._breed, self._answers.get(question)
+        if breed and self.fuel > 0 and question not in self._answers:
             before = breed.fuel_used
             with suppress(Crashed, BrokenRule, msgspec.DecodeError, RecursionError):
                 check_call(call := msgspec.json.decode(question, type=Call))
                 reply = breed.call(call, self._asker, self._depth)
-            price = breed.fuel_used - before + _FUEL_A_LETTER * len(repr(reply))
+            price = breed.fuel_used - before + _FUEL_A_LETTER * (letters := len(repr(reply)))
+            reply = reply if letters <= _MOST_LETTERS else None
             self.fuel -= price if reply else self.fuel
+            self._answers[question] = reply
         return reply

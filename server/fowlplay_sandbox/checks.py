@@ -1,6 +1,7 @@
 """Checks all that a breed's sandbox says, against the rules in docs/program/adding-a-breed.md.
 
-Each check raises `BrokenRule`, in words for the breed's author.
+Each check raises `BrokenRule`, in words for the breed's author. What a rival's breed could push
+past a limit, such as a chicken's conditions, is cut short instead, so that it makes nobody lose.
 """
 
 import re
@@ -18,6 +19,7 @@ from fowlplay_protocol.hooks import HOOKS, LOOKING_HOOKS, Call, Description, Rep
 _SIZE = 10  # of the board
 _NUMBERS = {"max_hp": (1, 100), "damage": (1, 100), "range": (1, 20), "stride": (1, 20)}
 _NUMBERS |= {"guard_every": (1, 1000), "specials": (0, 100)}
+_MOST_IN_A_LIST, _MOST_CONDITIONS, _MOST_COUNTED = 20, 8, 10**6
 _TEXTS = {"description": 110, "family": 20, "special": 20}
 
 _Far = Annotated[int, Meta(ge=-1000, le=1000)]
@@ -35,11 +37,11 @@ _Event = (
 _RESULTS: dict[str, tuple[Any, str]] = {
     "squares": (Annotated[list[tuple[_Far, _Far]], Meta(max_length=500)], "a list of squares"),
     "square": (Annotated[list[_Far], Meta(min_length=2, max_length=2)], "a row and a column"),
-    "words": (Annotated[tuple[str, ...], Meta(max_length=10)], "a tuple of up to ten words"),
+    "words": (tuple[str, ...], "a tuple of short words"),
     "sentence": (Annotated[str, Meta(max_length=200)] | None, "a sentence, or None"),
-    "damage": (Annotated[int, Meta(ge=1, le=10**6)], "a whole number, and at least 1"),
+    "damage": (Annotated[int, Meta(ge=1, le=1000)], "a whole number from 1 to 1000"),
     "blocked": (Annotated[int, Meta(ge=0)], "a whole number from 0 to the damage"),
-    "events": (Annotated[list[_Event], Meta(max_length=20)], "a list of events, such as []"),
+    "events": (list[_Event], "a list of events, such as []"),
     "nothing": (Any, ""),
 }
 
@@ -58,7 +60,10 @@ def check_description(breed: Description) -> None:
                 if not (is_none or _is_line(value, _TEXTS[name])):
                     rule = f"must be a line of text of up to {_TEXTS[name]} characters"
                     raise BrokenRule(f"Its {name} {rule}.", name)
-            elif not isinstance(value, int) or not least <= value <= most:
+            elif name == "splashes":
+                if not isinstance(value, int) or value not in (0, 1):
+                    raise BrokenRule("Its splashes must be True or False.", name)
+            elif type(value) is not int or not least <= value <= most:
                 rule = f"must be a whole number from {least} to {most}"
                 raise BrokenRule(f"Its {name:.40} {rule}, not {value!r:.40}.", name)
 
@@ -75,10 +80,8 @@ def checked_reply(call: Call, reply: Reply) -> Reply:
     hook, result = call.hook, _result(call, reply.result)
     if len(reply.chickens) != len(call.chickens):
         raise BrokenRule(f"{hook} must leave both chickens on the board.", hook)
-    if reply.chickens == call.chickens and reply.eggs is None:
-        return reply._replace(result=result)
-    if hook in LOOKING_HOOKS:
-        raise BrokenRule(f"{hook} may look at the game, but not change it.", hook)
+    if hook in LOOKING_HOOKS or (reply.chickens == call.chickens and reply.eggs is None):
+        return Reply(result, call.chickens, None)
     for before, after in zip(call.chickens, reply.chickens, strict=True):
         for rule in _faults_in_change(hook, before, after):
             raise BrokenRule(f"{hook} broke a rule: {rule}.", hook)
@@ -86,15 +89,23 @@ def checked_reply(call: Call, reply: Reply) -> Reply:
         raise BrokenRule(f"{hook} put both chickens on one square.", hook)
     if reply.eggs and (len(reply.eggs) > _SIZE**2 or not all(map(_is_on_board, reply.eggs))):
         raise BrokenRule(f"{hook} laid an egg off the board.", hook)
-    return reply._replace(result=result)
+    return Reply(result, list(map(_cut_short, reply.chickens)), reply.eggs)
+
+
+def _cut_short(chicken: Standing) -> Standing:
+    newest = list(chicken.conditions.items())[-_MOST_CONDITIONS:]
+    return chicken._replace(
+        hits_taken=max(0, min(chicken.hits_taken, _MOST_COUNTED)),
+        conditions={word: max(0, min(turns, _MOST_COUNTED)) for word, turns in newest},
+    )
 
 
 def _result(call: Call, given: object) -> Any:
     kind, words = _RESULTS[HOOKS[call.hook]]
     try:
-        result = None if kind is Any else msgspec.convert(given, kind)
+        result: Any = None if kind is Any else msgspec.convert(given, kind)
         if _is_sound(call, result):
-            return result
+            return result[:_MOST_IN_A_LIST] if HOOKS[call.hook] in ("words", "events") else result
     except msgspec.ValidationError:
         pass
     gave = "nothing. Is a `return` missing?" if given is None else f"{given!r:.80}."
@@ -122,7 +133,7 @@ def _is_sound_field(name: str, value: Any) -> bool:
         return _is_on_board(value)
     if isinstance(value, str):
         return _is_line(value, 20)
-    return bool(0 <= value <= (1 if name == "seat" else 10**6))
+    return bool(0 <= value <= (1 if name == "seat" else _MOST_COUNTED))
 
 
 def _faults_in_change(hook: str, before: Standing, after: Standing) -> Iterator[str]:
@@ -136,11 +147,8 @@ def _faults_in_change(hook: str, before: Standing, after: Standing) -> Iterator[
         yield "only a special may heal, or a duel might never end"
     if not 0 <= after.specials_left <= before.specials_left:
         yield "specials do not come back, or a duel might never end"
-    if not 0 <= after.hits_taken <= before.hits_taken + 100:
-        yield "hits_taken counts the hits"
-    sound = all(_is_line(word, 20) and abs(n) <= 10**6 for word, n in after.conditions.items())
-    if not sound or len(after.conditions) > max(5, len(before.conditions)):
-        yield "a chicken can have five conditions, each a short word with a number of turns"
+    if not all(_is_line(word, 20) for word in after.conditions):
+        yield "the name of a condition must be a short word"
 
 
 def _is_line(text: object, most: int) -> bool:

@@ -24,6 +24,7 @@ T = TypeVar("T")
 FUEL_A_SECOND = 10**10
 _START_FUEL, _WATCH_FUEL = 10**9, 2 * 10**9
 _ASK_FUEL, _FUEL_A_LETTER = 300_000, 50  # for the host's own work
+_FUEL_TO_READ = 4000  # a letter of an answer
 _MOST_ANSWER = 100_000  # letters
 TOO_LONG = "It was stopped for thinking too long. Is there a loop that never ends?"
 _TRAPS = {
@@ -99,6 +100,7 @@ class Sandbox:
         outer, _running.sandbox = getattr(_running, "sandbox", None), self
         self._store.set_fuel(fuel)
         self.fuel_used += fuel
+        self._refundable = fuel
         try:
             text = msgspec.json.encode([self._is_watched, *request]).decode()
             return str(self._answer(self._store, text))
@@ -127,7 +129,12 @@ class Sandbox:
         price = _ASK_FUEL + _FUEL_A_LETTER * (len(topic) + len(question))
         self._store.set_fuel(left := max(0, self._store.get_fuel() - price))
         if topic == "rival" and len(question) < _MOST_ANSWER:
-            return repr(self.ask_rival(question))
+            answer = repr(self.ask_rival(question))
+            # A long answer must not use up the asker's fuel, up to as much again as it was given.
+            refund = min(self._refundable, _FUEL_TO_READ * len(answer))
+            self._refundable, self.fuel_used = self._refundable - refund, self.fuel_used + refund
+            self._store.set_fuel(left + refund)
+            return answer
         if topic == "print" and self._is_watched:
             self._print(question)
         line, _, file = question.partition(" ")

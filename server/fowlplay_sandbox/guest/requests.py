@@ -16,8 +16,10 @@ from fowlplay_protocol.programs import MOST_PRINTED
 from fowlplay_sandbox.guest import system
 from fowlplay_sandbox.guest.structs import to_builtins
 from fowlplay_server.duel_rules import breeds
-from fowlplay_server.duel_rules.breed_server import BreedServer, find_breed
+from fowlplay_server.duel_rules.breed_server import BreedServer
+from fowlplay_server.duel_rules.chicken import Chicken
 
+_OWN = "own breed"
 _NAMES = vars(duel) | vars(events) | {"Reply": Reply, "Standing": Standing}
 _encode = json.JSONEncoder(default=to_builtins, check_circular=False).encode
 _ask: Callable[[str, str], str]
@@ -26,11 +28,13 @@ _ask: Callable[[str, str], str]
 class _Breeds(breeds.Breeds):
     """A bot looks ahead with its own breed's code, and asks the host about its rival's."""
 
-    own: str | None = None  # the key of that breed
     seat = 0
 
+    def take_own(self, breed: type[Chicken]) -> None:
+        self[_OWN], self._keys[breed] = breed, _OWN
+
     def key_in(self, state: duel.DuelState, seat: int) -> str:
-        return self.own if self.own and seat == self.seat else super().key_in(state, seat)
+        return _OWN if _OWN in self and seat == self.seat else super().key_in(state, seat)
 
 
 # The manual's names, without the server and the client behind them.
@@ -61,8 +65,10 @@ class _Program:
         system.FILES.update({name: data.encode("latin-1") for name, data in files.items()})
 
     def load_bot(self, file: str, breed_file: str | None) -> None:
-        with suppress(Exception):  # its breed's faults are found where it is played
-            _known.own = _known.keep(find_breed(system.run(breed_file))) if breed_file else None
+        if breed_file:
+            with suppress(Exception):  # its breed's faults are found where it is played
+                self.load_breed(breed_file)
+                _known.take_own(self._breed.breed)
         self._bot = system.run(file)
         if not callable(getattr(self._bot, "choose", None)):
             raise BrokenRule("A bot needs a function that starts with `def choose(state):`.")

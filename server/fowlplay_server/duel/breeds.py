@@ -13,6 +13,7 @@ from weakref import WeakValueDictionary
 
 from fowlplay_protocol.duel import DuelState
 from fowlplay_protocol.errors import Code, Refusal
+from fowlplay_protocol.faults import BrokenRule
 from fowlplay_protocol.hooks import Call, Reply
 from fowlplay_protocol.programs import Crashed, Fault, Program
 from fowlplay_sandbox.breed import SandboxedBreed
@@ -21,7 +22,7 @@ from fowlplay_server.duel import native_breeds
 from fowlplay_server.duel_rules import breeds
 from fowlplay_server.duel_rules.chicken import CACHES, Chicken
 from fowlplay_server.duel_rules.game import Game
-from fowlplay_server.duel_rules.stand_in import stand_in
+from fowlplay_server.duel_rules.stand_in import is_whole, stand_in
 from fowlplay_server.workers import code_jobs
 
 _MOST_CLASSES = 300
@@ -62,6 +63,8 @@ class UsersBreeds(breeds.Breeds):
         """Loads a breed in this process, and returns its key. Raises `Crashed`."""
         make = partial(native_breeds.running if native else SandboxedBreed, program)
         name, traits, slip = (running := make()).describe()
+        if not is_whole(name, traits):
+            raise running.crash(BrokenRule("It has tampered with the game's own classes."))
         key = key or f"{name}@{program.version}"
         if key not in self.others:
             self._make_space()

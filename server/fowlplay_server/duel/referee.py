@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from fowlplay_protocol.duel import ChickenState, Result, Shot, Special, TurnAction
 from fowlplay_protocol.errors import Refusal
 from fowlplay_protocol.events import Ended, Event
-from fowlplay_protocol.programs import MOST_PRINTED, Crashed, Output
+from fowlplay_protocol.programs import MOST_PRINTED, Crashed, Fault, Output
 from fowlplay_server.duel import BREEDS, Game, SavedGame
 from fowlplay_server.duel.openings import opening
 
@@ -134,6 +134,8 @@ def _rule(game: Game, action: TurnAction | None) -> Ruling:
         ruling, fault = Ruling(report_on(game), events), None
     except Crashed as crash:
         ruling, fault = Ruling(None, crashed=crash.seat), crash.fault
+    except Refusal as refusal:  # of an action that its breed had allowed
+        ruling, fault = Ruling(None, crashed=game.turn), Fault(refusal.message)
     finally:
         BREEDS.printed = None
     texts = ["".join(text for by, text in printed if by == seat) for seat in (0, 1)]

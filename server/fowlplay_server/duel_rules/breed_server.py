@@ -48,7 +48,7 @@ class BreedServer:
     def __init__(
         self, module: ModuleType, file: str, ask_rival: Callable[[Call], Reply | None]
     ) -> None:
-        self._breed = breed = find_breed(module)
+        self.breed = breed = find_breed(module)
         self._file, self._code = file, "".join(linecache.getlines(file))
         self._parent: type[Chicken] = next(
             each for each in breed.__mro__ if each in PARENTS.values()
@@ -57,7 +57,6 @@ class BreedServer:
         self._own = {name: value for each in reversed(own) for name, value in vars(each).items()}
         self._ask_rival = ask_rival
         self._rivals: dict[str, type[Chicken]] = {}
-        self._at_first = self._memory()
 
     def describe(self) -> Description:
         self._check_class()
@@ -68,7 +67,7 @@ class BreedServer:
         # Any hook may use a replaced helper of its parent's, such as `heal`.
         hooks = tuple(hook for hook in HOOKS if hook in methods or methods - HOOKS.keys())
         for rules in RULE_SETS:
-            chicken = self._breed()
+            chicken = self.breed()
             chicken.use_numbers(rules)
             numbers = {name: getattr(chicken, name) for name in names}
             for name, value in numbers.items():
@@ -78,12 +77,14 @@ class BreedServer:
                         name,
                     )
             traits[rules] = Traits(self._parent.breed, numbers, hooks)
-        return Description(str(self._breed.breed), traits, self._slip())
+        self.breed.traits = traits  # for the calls that it makes to its rival's hooks
+        self._at_first = self._memory()
+        return Description(str(self.breed.breed), traits, self._slip())
 
     def call(self, call: Call) -> Reply:
         board = Board(takes_eggs=call.takes_eggs, has_fuses=call.has_fuses)
         board.eggs = eggs = frozenset((row, column) for row, column in call.eggs)
-        breeds = [self._breed, *(self._rival(*each, call.numbers) for each in call.breeds[1:])]
+        breeds = [self.breed, *(self._rival(*each, call.numbers) for each in call.breeds[1:])]
         chickens = [breed() for breed in breeds]
         for chicken, now in zip(chickens, call.chickens, strict=True):
             chicken.use_numbers(call.numbers)
@@ -108,7 +109,7 @@ class BreedServer:
                 raise self._crash(f"The attribute {name} {_FORGOTTEN}" if name else dice, name)
 
     def _memory(self) -> dict[str, object]:
-        breed, dice = self._breed, sys.modules["random"].getstate()
+        breed, dice = self.breed, sys.modules["random"].getstate()
         return {"": dice} | {n: repr(getattr(breed, n)) for n in dir(breed) if n[:2] != "__"}
 
     def _rival(self, name: str, traits: Any, numbers: str) -> type[Chicken]:
@@ -122,7 +123,7 @@ class BreedServer:
         return self._rivals[key]
 
     def _check_class(self) -> None:
-        breed = self._breed
+        breed = self.breed
         if breed.breed in PARENTS:
             raise self._crash(f"The name {breed.breed} is taken by a built-in breed.", "breed")
         for name, own in self._own.items():
@@ -136,7 +137,7 @@ class BreedServer:
                 raise self._crash(f"This must start with `def {name}({takes}):`.", name)
 
     def _check_by_rules(self) -> None:
-        by_rules: Any = self._breed.by_rules
+        by_rules: Any = self.breed.by_rules
         if not isinstance(by_rules, dict) or {*map(type, by_rules.values())} - {dict}:
             raise self._crash('by_rules must look like {"fuse": {"max_hp": 4}}.', "by_rules")
         for rules, numbers in by_rules.items():
@@ -144,7 +145,7 @@ class BreedServer:
                 raise self._crash(
                     f"by_rules is for {', '.join(RULE_SETS)}, not {rules!r:.40}.", "by_rules"
                 )
-            if unknown := [name for name in numbers if not hasattr(self._breed, str(name))]:
+            if unknown := [name for name in numbers if not hasattr(self.breed, str(name))]:
                 raise self._crash(
                     f"by_rules sets {unknown[0]!r:.40}, which the class does not have.", "by_rules"
                 )

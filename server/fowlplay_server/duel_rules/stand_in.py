@@ -12,6 +12,7 @@ from fowlplay_protocol.hooks import Call, Reply, Standing
 from fowlplay_server.duel_rules import defensive, offensive
 from fowlplay_server.duel_rules.chicken import Chicken
 from fowlplay_server.duel_rules.direction import Direction
+from fowlplay_server.duel_rules.rule_sets import RULE_SETS
 
 Ask = Callable[[Call, Sequence[Chicken]], Reply | None]
 """Runs a hook for the first of those chickens. With None, its parent's hook is used."""
@@ -29,6 +30,18 @@ def numbers_of(parent: type[Chicken]) -> list[str]:
     plain = (name for name in dir(parent) if isinstance(getattr(parent, name), int | str))
     return [name for name in plain if name[0] != "_" and name not in ("breed", "numbers")] + (
         ["special"] if parent.special is None else []
+    )
+
+
+def is_whole(name: str, traits: Mapping[str, Traits]) -> bool:
+    """Says whether a description has all that a stand-in needs, and nothing else."""
+    if name in PARENTS or list(traits) != list(RULE_SETS):
+        return False
+    first = traits["classic"]
+    return first.parent in PARENTS and all(
+        (each.parent, each.hooks, list(each.numbers))
+        == (first.parent, first.hooks, numbers_of(PARENTS[first.parent]))
+        for each in traits.values()
     )
 
 

@@ -263,7 +263,8 @@ class RoomManager:
         """Returns a room that can be shown. One stored before 0.2.0 may have to run a breed."""
         if job := (room := self.restore(stored)).pending:
             answer = await self.programs.run_for(stored.code, job, "referee", None)
-            room.settle(answer, self.clock.now())
+            if room.settle(answer, self.clock.now()):  # which would end it, unstored
+                raise Refusal(Code.NOT_ALLOWED, "That game's code does not run in the sandbox.")
         return room
 
     def _make_live(self, code: str, room: Room, log: Log) -> LiveRoom:

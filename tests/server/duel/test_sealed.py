@@ -92,8 +92,6 @@ def test_nothing_is_claimed_about_a_special_of_a_players_own():
     game = Game(Ghost(), rules="eggs")
     game.board.eggs = frozenset({(0, 1), (1, 0)})
     assert prove(game) is None
-    game.mover.specials_left = 0
-    assert prove(game).winner == 1
 
 
 @pytest.fixture

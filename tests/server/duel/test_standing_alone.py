@@ -17,6 +17,6 @@ print(*(name for name in sys.modules if name.startswith("fowlplay_") and "duel_r
 
 def test_a_duel_is_played_saved_and_restored_with_little_of_the_protocol():
     loaded = subprocess.check_output([sys.executable, "-c", PROGRAM], text=True).split()
-    parts = "common", "duel", "errors", "events", "island"
+    parts = "common", "duel", "errors", "events", "hooks", "island", "programs"
     protocol = {f"fowlplay_protocol.{part}" for part in parts}
     assert set(loaded) == {"fowlplay_server", "fowlplay_protocol", *protocol}

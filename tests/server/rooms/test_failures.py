@@ -3,7 +3,7 @@
 import pytest
 
 from fowlplay_protocol.duel import Turn
-from fowlplay_server.duel import Game
+from fowlplay_server.duel import Chicken
 from fowlplay_server.duel.room import DuelRoom
 from fowlplay_server.island import Island
 from fowlplay_server.island.room import IslandRoom
@@ -92,7 +92,7 @@ def test_a_turn_on_which_the_rules_raise_is_undone_and_other_rooms_go_on(server,
     ann, bob, room = start_duel(server)
     island = open_island(bob, tick_ms=0)
     with monkeypatch.context() as patch:
-        patch.setattr(Game, "_find_result", broken)  # after the chicken has moved
+        patch.setattr(Chicken, "end_turn", broken)  # after the chicken has moved
         reply = ann.act(room, "move")
         assert reply["code"] == "internal"
         assert "secret" not in reply["message"]
