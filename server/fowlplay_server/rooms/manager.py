@@ -215,9 +215,7 @@ class RoomManager:
     async def _open_child(self, parent: LiveRoom, child: Child, key: Key) -> str:
         async with self.open(self.build(*child), lambda now: [Started()], Opening(key)) as live:
             live.own_payer = parent.own_payer
-            if (
-                parent.opener and live.room.programs
-            ):  # a class's code is more than one player's work
+            if parent.opener and live.room.programs:  # a class is more than one player's work
                 live.own_payer = Payer(self.accounts, parent.opener.address, live.code)
             return live.code
 

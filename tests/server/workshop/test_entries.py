@@ -121,7 +121,7 @@ def test_a_breed_that_the_server_offers_needs_its_trial_too(server, write_breed)
 
 
 def test_a_class_of_bots_is_not_held_to_its_hosts_own_share_of_the_disk(server):
-    server.restart(kib_per_player_minute=60)
+    server.restart(kib_per_player_minute=24)
     event = waiting(server, rounds=3, pause_seconds=0)
     for name in "Ann", "Bob", "Cy", "Di":
         enter_for(event, name, TALKER)
