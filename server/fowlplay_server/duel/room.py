@@ -4,7 +4,6 @@ It follows its `Terms`, and never asks what kind of duel it is.
 """
 
 from collections.abc import Mapping, Set
-from functools import partial
 from math import ceil, inf
 from random import Random
 from typing import ClassVar, cast, get_args
@@ -41,18 +40,18 @@ from fowlplay_protocol.replies import Away
 from fowlplay_protocol.requests import Act, Create, Join
 from fowlplay_protocol.social import Rematch
 from fowlplay_server.duel import Game, SavedGame, results
-from fowlplay_server.duel.bot_turns import BotAnswer, BotTurn, add_output
 from fowlplay_server.duel.breeds import versions_of
 from fowlplay_server.duel.clock import LAPSED, DuelClock, Ending
 from fowlplay_server.duel.computer.jobs import Outlook, job_for
 from fowlplay_server.duel.offers import NOT_PLAYING, Situation, objection, offers_in
-from fowlplay_server.duel.referee import ReportedGame, Ruling, Start, rule_on_turn
-from fowlplay_server.duel.setup import BY_LETTER, SavedDuel, check_breed, letter, load_game, set_up
+from fowlplay_server.duel.referee import ReportedGame, Ruling
+from fowlplay_server.duel.setup import SavedDuel, check_breed, letter, load_game, set_up
 from fowlplay_server.duel.terms import Offer, terms_of
+from fowlplay_server.duel.users_code import BotAnswer, add_output, bot_job, referee_job
 from fowlplay_server.limits import Limits
 from fowlplay_server.player import COMPUTER, REMOVED, FormerName, Outcome, Player
 from fowlplay_server.rooms.room import Progress, Repeat, Room, WorkerJob, illegal
-from fowlplay_server.workers.code_jobs import CodeJob, Work
+from fowlplay_server.workers.code_jobs import CodeJob
 
 REMATCH = "rematch"  # the name of a duel's one child, and of the notice about it
 _NO_WALLS = Outlook({})
@@ -113,10 +112,7 @@ class DuelRoom(Room):
         self._update_offers()
         self.pending = self._turn_in_hand = None
         if duel.is_refereed and not (duel.report or self._result):
-            turns = tuple(BY_LETTER[turn] for turn in duel.opening)
-            start = duel.seed if duel.has_opening and not turns else turns
-            job = Start(duel.breeds, duel.rules, duel.shot, start, can_wait=not duel.tournament)
-            self._ask_referee(partial(rule_on_turn, duel.game, None) if duel.game else job)
+            self.pending = referee_job(duel, duel.game, None)
 
     def _update_phase(self) -> None:
         """Works out the phase and the turn after a change, since one turn reads them often."""
@@ -223,9 +219,7 @@ class DuelRoom(Room):
         if self.phase != "playing" or self._outlook is not None:
             return None
         if seat in duel.bots:
-            state = msgspec.structs.replace(self.view(0), clocks=None, due=None)
-            turn = BotTurn(duel.bots[seat], duel.breeds, duel.seed, state)
-            return CodeJob(turn, [turn.version, *versions_of(duel.breeds)], duel.authors.get(seat))
+            return bot_job(duel, self.view(0))
         if (job := job_for(self._duel, self._game)) is None:
             self._outlook = _NO_WALLS  # so that it looks for walls only once a turn
         return job
@@ -257,12 +251,6 @@ class DuelRoom(Room):
     def output_for(self, player: Player) -> list[Output]:
         duel = self._duel
         return [o for o in self._output if player.id in (duel.overseer, duel.authors.get(o.seat))]
-
-    def _ask_referee(self, job: Work) -> None:
-        """The turn is charged to the author of the mover's breed, or else of the other."""
-        duel, seat = self._duel, self._game.turn
-        author = duel.authors.get(seat if "@" in duel.breeds[seat] else 1 - seat)
-        self.pending = CodeJob(job, versions_of(duel.breeds), author)
 
     def settle(self, answer: Ruling, now: float) -> list[Event]:
         duel, action, seat = self._duel, self._turn_in_hand, self._game.turn
@@ -511,8 +499,7 @@ class DuelRoom(Room):
             return self._note_turn(seat, action, game.play(action), now)
         if reason := game.why_illegal(action):
             raise illegal(reason)
-        self._turn_in_hand = action
-        self._ask_referee(partial(rule_on_turn, game.save(), action))
+        self.pending, self._turn_in_hand = referee_job(self._duel, game.save(), action), action
         return []
 
     def _note_turn(

@@ -1,11 +1,19 @@
-"""The turns of bots that the server runs, and what users' code has printed in a duel."""
+"""The jobs with which a duel's room has users' bots and breeds run, and what those print."""
 
+from functools import partial
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from fowlplay_protocol.duel import DuelState, Resign, TurnAction
 from fowlplay_protocol.programs import Crashed, Output
 from fowlplay_sandbox.bot import SandboxedBot
+from fowlplay_server.duel import SavedGame
+from fowlplay_server.duel.breeds import versions_of
+from fowlplay_server.duel.referee import Start, rule_on_turn
+from fowlplay_server.duel.setup import BY_LETTER, SavedDuel
 from fowlplay_server.workers import code_jobs
+from fowlplay_server.workers.code_jobs import CodeJob, Work
 
 _MOST_BYTES = 60_000  # of one side's output in a duel, so that both fit in a message
 
@@ -37,6 +45,23 @@ class BotTurn(NamedTuple):
             return BotAnswer(
                 Resign(crashed=True), Output(ply, seat, bot.take_output(), crash.fault)
             )
+
+
+def bot_job(duel: SavedDuel, state: DuelState) -> CodeJob:
+    """The bot is shown no clocks, or it might play differently under load."""
+    state = replace(state, clocks=None, due=None)
+    turn = BotTurn(duel.bots[state.turn], duel.breeds, duel.seed, state)
+    return CodeJob(turn, [turn.version, *versions_of(duel.breeds)], duel.authors.get(state.turn))
+
+
+def referee_job(duel: SavedDuel, game: SavedGame | None, action: TurnAction | None) -> CodeJob:
+    """Plays a turn, or sets up the start. The mover pays if the breed is theirs."""
+    turns, seat = tuple(BY_LETTER[turn] for turn in duel.opening), game.ply % 2 if game else 0
+    opening = duel.seed if duel.has_opening and not turns else turns
+    start = Start(duel.breeds, duel.rules, duel.shot, opening, can_wait=not duel.tournament)
+    author = duel.authors.get(seat if "@" in duel.breeds[seat] else 1 - seat)
+    work: Work = partial(rule_on_turn, game, action) if game else start
+    return CodeJob(work, versions_of(duel.breeds), author)
 
 
 def add_output(kept: list[Output], new: Output) -> None:
