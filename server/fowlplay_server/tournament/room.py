@@ -55,6 +55,7 @@ from fowlplay_server.tournament.setup import COMPUTER_NAMES, set_up
 from fowlplay_server.tournament.views import Views
 
 _LONGEST_PAUSE_SECONDS = 86_400
+_ENTRIES_WAIT_SECONDS = 8 * 86_400  # so that a class can enter in one lesson and play in the next
 # A round is stopped once it has had both clocks, the increments of this many turns, and a margin.
 _MOST_TURNS, _MARGIN_SECONDS = 300, 300
 _STOPPING_SECONDS = 60  # for a duel that cannot be loaded, and so cannot be called off
@@ -309,7 +310,8 @@ class TournamentRoom(Entrants):
     def _game_deadline(self) -> float:
         saved, options = self._saved, self._saved.options
         if self.phase == "waiting":
-            return self._since + self.limits.waiting_seconds
+            least = _ENTRIES_WAIT_SECONDS if saved.entered else 0
+            return self._since + max(self.limits.waiting_seconds, least)
         if saved.stopping:
             return self._since + _STOPPING_SECONDS
         if saved.unfinished:

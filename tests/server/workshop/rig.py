@@ -4,8 +4,8 @@ import base64
 
 import msgpack
 
-from fowlplay_server.workers import code_jobs
 from tests.support.in_memory import ScriptedEngine, Server
+from tests.support.own_breeds import forget_breeds
 
 TALKER = """\
 def choose(state):
@@ -36,7 +36,7 @@ class _RealEngine(ScriptedEngine):
 class WorkshopServer(Server):
     def _start(self):
         self.engine = _RealEngine()
-        code_jobs._kept_by_room.clear()  # as its workers are new
+        forget_breeds()  # as its workers are new
         super()._start()
         self.service.context.has_workshop = lambda: True
 

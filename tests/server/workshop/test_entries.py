@@ -164,6 +164,15 @@ def test_a_person_who_stays_away_cannot_end_a_championship_of_entered_bots(serve
     assert [e["name"] for e in event.state["standings"] if e["sits_out"]] == ["P1"]
 
 
+def test_entries_wait_for_next_weeks_lesson_but_not_for_ever(server):
+    event = waiting(server)
+    enter(event, "Ann").drop()
+    server.clock.advance(7.5 * 86_400)
+    assert event.state["phase"] == "waiting"
+    server.clock.advance(86_400)
+    assert event.state["called_off"] == "expired"
+
+
 def test_a_tournament_for_people_takes_a_breed_but_no_bot(server):
     event, ann = waiting(server, bots=False, any_breed=True), server.player("Ann")
     assert ann.refused("enter", room=event.code) == "not_allowed"
