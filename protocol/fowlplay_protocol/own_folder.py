@@ -1,4 +1,4 @@
-"""Lets several bots in one process each run as if it were alone in its own folder."""
+"""Lets several bots and breeds in one process each run as if it were alone in its own folder."""
 
 import os
 import sys
@@ -13,7 +13,7 @@ _visits: list["_Visit"] = []  # the one that is going on, if any
 
 
 class OwnFolder:
-    """A bot's folder, and the modules that it has imported from there."""
+    """A program's folder, and the modules that it has imported from there."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -26,25 +26,32 @@ class OwnFolder:
         A bot that was abandoned in its thread may never leave, so the next one ends its visit.
         """
         with _lock:
-            if _visits:
-                _visits.pop().end()
-            _visits.append(visit := _Visit(self))
+            outer = _visits.pop() if _visits else None
+            if outer:
+                outer.end()
+            (visit := _Visit(self)).begin()
         try:
             yield
         finally:
             with _lock:
                 if visit in _visits:
                     _visits.pop().end()
+                    if outer and outer.thread is visit.thread:  # a bot that asked a breed
+                        outer.begin()
 
 
 class _Visit:
     def __init__(self, folder: OwnFolder) -> None:
-        self._folder, self._came_from = folder, Path.cwd()
-        self._modules_before = len(sys.modules)
+        self._folder, self.thread = folder, threading.current_thread()
+
+    def begin(self) -> None:
+        folder = self._folder
+        self._came_from, self._modules_before = Path.cwd(), len(sys.modules)
         with suppress(OSError):
             os.chdir(folder.path)
         sys.path.append(str(folder.path))  # last, so that a classmate's `random.py` hides nothing
         sys.modules.update(folder.modules)
+        _visits.append(self)
 
     def end(self) -> None:
         folder = self._folder

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache, partial
 from math import inf
+from pathlib import Path
 from weakref import WeakValueDictionary
 
 from fowlplay_protocol.duel import DuelState
@@ -59,9 +60,14 @@ class UsersBreeds(breeds.Breeds):
             self.add(code_jobs.attached[version], key=key)
         return super().__missing__(key)
 
-    def add(self, program: Program, native: bool = False, key: str | None = None) -> str:
-        """Loads a breed in this process, and returns its key. Raises `Crashed`."""
-        make = partial(native_breeds.running if native else SandboxedBreed, program)
+    def add(self, program: Program, native: Path | None = None, key: str | None = None) -> str:
+        """Loads a breed in this process, and returns its key. Raises `Crashed`.
+
+        `native` is a folder in which to run it with no sandbox.
+        """
+        make = partial(
+            partial(native_breeds.running, native) if native else SandboxedBreed, program
+        )
         name, traits, slip = (running := make()).describe()
         if not is_whole(name, traits):
             raise running.crash(BrokenRule("It has tampered with the game's own classes."))

@@ -11,6 +11,7 @@ import msgspec
 from fowlplay_protocol import user_code, user_files
 from fowlplay_protocol.faults import explain
 from fowlplay_protocol.hooks import Call
+from fowlplay_protocol.own_folder import OwnFolder
 from fowlplay_protocol.programs import Crashed, Program
 from fowlplay_sandbox.breed import SandboxedBreed
 from fowlplay_sandbox.sandbox import Sandbox
@@ -20,9 +21,9 @@ from fowlplay_server.duel_rules.chicken import Chicken
 T = TypeVar("T")
 
 
-def running(program: Program) -> SandboxedBreed:
+def running(folder: Path, program: Program) -> SandboxedBreed:
     """Returns the breed behind the same checks as in a sandbox, so that practice is true."""
-    return SandboxedBreed(program, lambda program: cast(Sandbox, _NoSandbox(program)))
+    return SandboxedBreed(program, lambda program: cast(Sandbox, _NoSandbox(folder, program)))
 
 
 def files_in(paths: Iterable[Path]) -> list[Path]:
@@ -46,12 +47,13 @@ class _NoSandbox:
     fuel_used = 0
     ask_rival: Callable[[str], object]
 
-    def __init__(self, program: Program) -> None:
-        self._program = program
+    def __init__(self, folder: Path, program: Program) -> None:
+        self._folder, self._program = OwnFolder(folder), program
 
     def request(self, request: Sequence[Any], fuel: int, kind: type[T]) -> T:
         try:
-            return msgspec.convert(msgspec.to_builtins(self._answer(*request)), kind)
+            with self._folder.entered():
+                return msgspec.convert(msgspec.to_builtins(self._answer(*request)), kind)
         except (Exception, SystemExit) as error:
             raise Crashed(explain(error, self._program.files)) from None
 

@@ -70,28 +70,29 @@ def read_contestant(text: str, sandbox: bool = False) -> Contestant:
 def read_breed(text: str, sandbox: bool = False) -> str:
     """Returns the key of a breed. A file is loaded and checked first, which may raise `Crashed`."""
     if (breed := text.strip().lower()).endswith(".py"):
-        program = read_program(Path(os.path.expanduser(text.strip())))  # noqa: PTH111
+        file = Path(os.path.expanduser(text.strip()))  # noqa: PTH111
+        program, native = read_program(file), None if sandbox else file.resolve().parent
         try:
             with redirect_stdout(sys.stderr):
-                check = partial(check_breed, program, not sandbox)
+                check = partial(check_breed, program, native)
                 key = within(0 if sandbox else _CHECK_SECONDS, check)
         except OutOfTime:
             raise ValueError(f"{text} took over {_CHECK_SECONDS} s: does it loop?") from None
-        process_pool.SET_UP.append(partial(add_breed, program, not sandbox))
+        process_pool.SET_UP.append(partial(add_breed, program, native))
         return key
     if breed not in BREEDS:
         raise ValueError(f"There is no breed called {quoted(text)}: try {', '.join(BREEDS)}.")
     return breed
 
 
-def add_breed(program: Program, native: bool = False) -> str:
+def add_breed(program: Program, native: Path | None = None) -> str:
     """Loads a breed in this process, and returns its key."""
     key = BREEDS.add(program, native=native)
     BREED_PROGRAMS[key] = program
     return key
 
 
-def check_breed(program: Program, native: bool = False) -> str:
+def check_breed(program: Program, native: Path | None = None) -> str:
     breed_rules.check(key := add_breed(program, native))
     return key
 

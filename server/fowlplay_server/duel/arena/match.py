@@ -4,7 +4,7 @@ import random
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import redirect_stdout
-from functools import partial
+from functools import lru_cache, partial
 from math import inf
 from pathlib import Path
 from typing import NamedTuple
@@ -88,14 +88,22 @@ def schedule(
 
 
 def new_game(spec: GameSpec) -> Game:
-    first, second = (BREEDS[side.breed or "plain"]() for side in spec.seats)
-    return Game(first, second, rules=spec.settings.rules, shot=spec.settings.shot)
+    return _new_game(spec.settings, [side.breed or "plain" for side in spec.seats])
+
+
+def _new_game(settings: Settings, breeds: Sequence[str]) -> Game:
+    return Game(*(BREEDS[key]() for key in breeds), rules=settings.rules, shot=settings.shot)
 
 
 def opening_of(spec: GameSpec) -> tuple[TurnAction, ...]:
-    games = [new_game(spec._replace(number=number)) for number in (0, 1)]
-    breeds = [breed_name(side.breed or "plain") for side in spec.sides]
-    return opening(games, random.Random(f"{spec.settings.seed}/{breeds}/{spec.number // 2}"))
+    breeds = [side.breed or "plain" for side in spec.sides]
+    return _opening(spec.settings, spec.number // 2, *breeds)
+
+
+@lru_cache(maxsize=1024)  # since a whole class plays the same ones against each level
+def _opening(settings: Settings, pair: int, *breeds: str) -> tuple[TurnAction, ...]:
+    games = [_new_game(settings, breeds), _new_game(settings, breeds[::-1])]
+    return opening(games, random.Random(f"{settings.seed}/{list(map(breed_name, breeds))}/{pair}"))
 
 
 def play(spec: GameSpec) -> GameResult | BotError:

@@ -10,8 +10,9 @@ from click.testing import CliRunner
 from fowlplay_client.games.duel.checks import check_duel
 from fowlplay_client.session.recording import load
 from fowlplay_protocol.duel import Result
+from fowlplay_server.duel.arena import contestants
 from fowlplay_server.duel.arena.command import arena
-from tests.support.own_breeds import write_breed  # noqa: F401
+from tests.support.own_breeds import NINJA, write_breed  # noqa: F401
 
 PAGE = (Path(__file__).parents[4] / "docs/program/bots.md").read_text(encoding="utf-8")
 SEARCHER = re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)[1]
@@ -195,6 +196,26 @@ def test_a_breeds_file_plays_alike_in_workers_and_a_searching_bot_knows_it(bot, 
 
     assert alone["sides"][1]["side"] == "easy:ninja"
     assert run_for_json(*match, "--jobs", 2) == alone
+
+
+def test_a_breeds_file_has_its_helpers_and_a_bot_that_asks_it_keeps_its_own(bot, write_breed):  # noqa: F811
+    write_breed("BITE = 2", "_sums.py")
+    ninja = write_breed(NINJA.replace("return 2", "import _sums; return _sums.BITE"))
+    (own := ninja.parent / "own").mkdir()
+    (own / "_sums.py").write_text("MINE = 1")
+    asks = "from fowlplay_server.duel import Game\ndef choose(state):\n"
+    asks += "    a, b = Game.from_state(state).chickens\n    a.facing = b.facing\n"
+    asks += "    assert a.damage_to(b) + b.damage_to(a) == 3\n"
+    asks += "    from _sums import MINE\n    return state.legal[0]\n"
+
+    run_for_json(f"{bot(asks, 'own/bot.py')}:{ninja}", bot(SITTER), "--rules", "eggs", "--games", 2)
+
+
+@pytest.mark.parametrize(("line", "status"), [("while True: pass", 2), ("1 / 0", 1)])
+def test_a_breeds_file_that_hangs_or_raises_stops_the_run(write_breed, monkeypatch, line, status):  # noqa: F811
+    monkeypatch.setattr(contestants, "_CHECK_SECONDS", 0.2)
+    result = run_arena(f"easy:{write_breed(NINJA + line)}", "easy")
+    assert result.exit_code == status and "ninja.py" in result.stderr
 
 
 @pytest.mark.long
