@@ -10,7 +10,6 @@ import msgspec
 
 from fowlplay_client import Invite
 from fowlplay_client.cli import options
-from fowlplay_client.cli.bots import run_bot
 from fowlplay_client.cli.client_options import ClientOptions, client_command, json_flag
 from fowlplay_client.cli.options import given
 from fowlplay_client.cli.own_breeds import load_if_file
@@ -102,12 +101,14 @@ def watch(chosen: ClientOptions, invite: Invite | None) -> None:
 @options.computer_flags
 @options.duel_flags
 @click.option("--games", type=click.IntRange(1, 10_000), default=1, metavar="N", help="Default: 1.")
+@click.option("--sandbox", is_flag=True, help="Run the file as a tournament's server would.")
 @client_command
 def bot(chosen: ClientOptions, **flags: Any) -> None:
     """Play a bot: a Python FILE with a function choose(state).
 
     RIVAL is an invite, another bot's file, or the word match for rated quick matches.
-    Without one, it plays the computer. With a tournament's invite, FILE can be a folder of bots.
-    A bot file is code that runs with your rights.
+    Without one, it plays the computer. With a tournament's invite, FILE can be a class folder.
     """
+    from fowlplay_client.cli.bots import run_bot
+
     asyncio.run(run_bot(chosen.launcher, **given(**flags)))

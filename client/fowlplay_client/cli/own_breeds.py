@@ -6,7 +6,8 @@ from pathlib import Path
 from fowlplay_client import Invite
 from fowlplay_client.session.files import expand
 from fowlplay_client.session.launcher import Launcher
-from fowlplay_client.session.local_server import local_server
+from fowlplay_client.session.local_server import build_sandbox, local_server
+from fowlplay_protocol.programs import Program
 from fowlplay_protocol.user_code import UserCodeError
 
 
@@ -22,10 +23,11 @@ async def load_if_file(
         return breed
     if launcher.server_of(invite) is not None:
         raise ValueError(
-            f"{breed} can be played only on this machine's own server, since code is never sent."
-            " Host the duel yourself without --server, or have that server's operator offer it"
-            " with `fowlplay serve --breeds`."
+            f"{breed} can be played only on this machine's own server, since it is not sent to"
+            " others. Host the duel yourself without --server, or have that server's operator offer"
+            " it with `fowlplay serve --breeds`."
         )
+    build_sandbox()
     async with launcher.connect(invite) as client:
         loaded = await client.load_breed(_path(breed), (await local_server()).secret)
     if loaded.breed is None:
@@ -38,6 +40,13 @@ def show_to_bots(*breeds: str | None) -> None:
     files = [str(_path(breed)) for breed in breeds if breed and _is_file(breed)]
     if files:
         os.environ["FOWLPLAY_BREEDS"] = os.pathsep.join(files)
+
+
+def program_of(breed: str | None) -> Program | None:
+    """Returns a breed's file as a bot in the sandbox needs it, to look ahead exactly."""
+    from fowlplay_protocol.class_folder import read_program
+
+    return read_program(_path(breed)) if breed and _is_file(breed) else None
 
 
 def _is_file(breed: str) -> bool:

@@ -1,4 +1,4 @@
-"""The `fowlplay tournament` commands: host and results."""
+"""The `fowlplay tournament` commands: host, results and entries."""
 
 import asyncio
 import json
@@ -15,9 +15,11 @@ from fowlplay_client.cli.options import flag_for, given
 from fowlplay_client.cli.own_breeds import load_if_file
 from fowlplay_client.cli.questions import ask_name_once
 from fowlplay_client.cli.rooms import enter
-from fowlplay_client.games.tournament.open_tournament import BOTS_ARE_CODE, host_tournament
+from fowlplay_client.games.tournament.open_tournament import host_tournament
 from fowlplay_client.games.tournament.text import games_table, standings_table
-from fowlplay_client.plain.terminal import say
+from fowlplay_client.plain.terminal import remark, say
+from fowlplay_client.session.files import create_file, shown, unzip
+from fowlplay_client.session.local_server import build_sandbox
 from fowlplay_protocol.duel import Level
 from fowlplay_protocol.formats import format_of
 from fowlplay_protocol.narration import sentence
@@ -60,8 +62,10 @@ def tournament() -> None:
     "own_bots",
     type=click.Path(exists=True, path_type=Path),
     metavar="FOLDER",
-    help=f"Enter every bot in this folder. {BOTS_ARE_CODE}",
+    help="Enter each pupil's bot and breed from this class folder, or its zip.",
 )
+@click.option("--workshop", is_flag=True, help="Let guests write and enter code in the browser.")
+@click.option("--any-breed", is_flag=True, help="Admit a breed however strong it is in its trial.")
 @click.option("--no-bots", is_flag=True, help="Let only people enter.")
 @click.option(
     "--computer",
@@ -86,6 +90,8 @@ def host(chosen: ClientOptions, breed: str | None, no_bots: bool, **flags: Any) 
             "A tournament needs a clock in seconds, or one duel could hold everybody up."
         )
     ask_name_once(chosen)
+    if (flags["own_bots"] or flags["workshop"]) and chosen.launcher.server is None:
+        build_sandbox()
     breed = asyncio.run(load_if_file(chosen.launcher, breed))
     room_options = given(bots=not no_bots, **flags)
     enter(chosen, host_tournament(chosen.launcher, breed, **room_options))
@@ -117,3 +123,23 @@ async def results(
         else:
             state: TournamentState = (await client.watch(invite.code)).state
             say(f"{standings_table(state)}\n{sentence('tournament.stage', state)}")
+
+
+@tournament.command()
+@options.invite_argument(required=True)
+@click.option(
+    "--output",
+    type=click.Path(path_type=Path),
+    required=True,
+    metavar="FOLDER",
+    help="A new folder, or a new NAME.zip.",
+)
+@client_command
+async def entries(chosen: ClientOptions, invite: Invite, output: Path) -> None:
+    """Save the bots and breeds in a tournament that you host, as a class folder."""
+    async with chosen.launcher.connect(invite, afresh=False) as client:
+        data = await client.workshop().entries(invite.code)
+    if not data.startswith(b"PK\x03\x04"):  # as a zip does that has any file
+        raise ValueError("Nobody has entered code in that tournament.")
+    (create_file if output.suffix.lower() == ".zip" else unzip)(output, data)
+    remark(f"Saved as {shown(output)}.")

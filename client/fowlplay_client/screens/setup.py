@@ -23,13 +23,13 @@ Start = Callable[..., Awaitable[OpenRoom | Page]]
 """Starts a game. It takes a form's options as keywords."""
 
 
-def setup_entry(name: str, about: str, start: Start, note: str = "") -> MenuEntry:
-    """Returns the menu's entry for one of `FORMS`. `note` replaces the form's own."""
+def setup_entry(name: str, about: str, start: Start) -> MenuEntry:
+    """Returns the menu's entry for one of `FORMS`."""
     form = forms.FORMS[name]
-    return MenuEntry(form.title, about, partial(_setup_page, form, start, note or form.note))
+    return MenuEntry(form.title, about, partial(_setup_page, form, start))
 
 
-def _setup_page(form: forms.Form, start: Start, note: str) -> Page:
+def _setup_page(form: forms.Form, start: Start) -> Page:
     """The list of breeds goes below the other fields, or on a second page if only some need it."""
     fields, verb = _Fields(form), form.button.lower()
 
@@ -42,8 +42,8 @@ def _setup_page(form: forms.Form, start: Start, note: str) -> Page:
         return await start(**options)
 
     if any(field.kind == "breed" and not field.unless for field in form.fields):
-        return BreedForm(form.title, verb, enter, above=fields, note=note)
-    return FieldsForm(form.title, verb, {}, go_on, NEXT_FIELD, intro=[fields], note=note)
+        return BreedForm(form.title, verb, enter, above=fields, note=form.note)
+    return FieldsForm(form.title, verb, {}, go_on, NEXT_FIELD, intro=[fields], note=form.note)
 
 
 class _Fields(VerticalGroup):

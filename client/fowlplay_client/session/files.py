@@ -1,7 +1,9 @@
 """Reads and creates files that a player names. A failure is a ValueError with a sentence."""
 
+import io
 import os
-from contextlib import ExitStack
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
 
@@ -37,7 +39,7 @@ def read_file(path: Path, most_bytes: int) -> bytes:
 def create_file(path: Path, data: bytes, mode: int = 0o666) -> None:
     """Writes a new file through to the drive. If that fails, no part of it is left."""
     target = expand(path)
-    try:
+    with _creating(path):
         with ExitStack() as on_failure:
             with open(target, "xb", opener=partial(os.open, mode=mode)) as file:
                 on_failure.callback(target.unlink)
@@ -45,6 +47,21 @@ def create_file(path: Path, data: bytes, mode: int = 0o666) -> None:
                 flush_file(file)
             on_failure.pop_all()
         flush_folder(target.parent)
+
+
+def unzip(path: Path, data: bytes) -> None:
+    """Unpacks a zip as a new folder."""
+    import zipfile
+
+    with _creating(path), zipfile.ZipFile(io.BytesIO(data)) as archive:
+        expand(path).mkdir()
+        archive.extractall(expand(path))
+
+
+@contextmanager
+def _creating(path: Path) -> Iterator[None]:
+    try:
+        yield
     except FileExistsError:
         raise ValueError(f"{shown(path)} is already there: pick another name.") from None
     except OSError as error:

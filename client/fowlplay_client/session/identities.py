@@ -73,6 +73,12 @@ class Identities:
         async with AsyncExitStack() as stack:
             yield await chosen._sign_in(stack, server, chosen._identities(server), afresh)
 
+    def connect_again(
+        self, server: str | None, client: Client
+    ) -> AbstractAsyncContextManager[Client]:
+        """Opens another connection as that client's player."""
+        return self._connect_as(Identity(server, client.name, client.player, client.token))
+
     async def switch_to(self, server: str | None, name: str | None) -> None:
         """Changes server or name, once that server has accepted that name."""
         changed = replace(self, server=server, name=name)

@@ -51,6 +51,16 @@ async def local_server() -> LocalAddress:
     return address
 
 
+def build_sandbox() -> None:
+    """Builds this machine's sandbox if need be, so that the wait has a progress bar."""
+    from fowlplay_sandbox import build
+
+    try:
+        build.ensure_built()
+    except build.BuildFailed as error:
+        raise Unreachable(str(error)) from None
+
+
 def local_ports() -> set[int]:
     """Returns the ports that the local server has used: on loopback, and for hosting."""
     ports = (read_port(local_folder() / name) for name in (LOOPBACK_PORT_FILE, PORT_FILE))

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from fowlplay_client.games.tournament.open_tournament import BOTS_ARE_CODE, host_tournament
+from fowlplay_client.games.tournament.open_tournament import host_tournament
 from fowlplay_client.games.tournament.screen import TournamentScreen
 from fowlplay_client.screens.game_screens import GameScreens, MenuEntry, help_section
 from fowlplay_client.screens.setup import setup_entry
@@ -20,7 +20,7 @@ _KEYS = {
 
 def _menu(launcher: Launcher) -> dict[str, list[MenuEntry]]:
     start, about = partial(host_tournament, launcher), "duels for 2 to 128, and bots"
-    return {"host": [setup_entry("tournament", about, start, BOTS_ARE_CODE)]}
+    return {"host": [setup_entry("tournament", about, start)]}
 
 
 _help = partial(help_section, "The tournament", _KEYS, sentence("rules.tournament"))

@@ -12,15 +12,13 @@ from msgspec.structs import replace
 from fowlplay_client import Admit, Client, Invite, Refusal, Room, SetEntry, TournamentState
 from fowlplay_client.games.duel.open_duel import OpenDuel
 from fowlplay_client.session.bot_duel import TRY_AGAIN
-from fowlplay_client.session.bot_entrants import enter_bots
 from fowlplay_client.session.hosted import OpenHosted
 from fowlplay_client.session.launcher import CLIENT_ERRORS, Launcher
+from fowlplay_client.session.local_server import local_server
 from fowlplay_client.session.open_room import command_line
 from fowlplay_client.session.profile import Bookmark
 from fowlplay_protocol.common import Entry
 from fowlplay_protocol.tournament import Entrant
-
-BOTS_ARE_CODE = "A bot file is code that runs with your rights: enter only files that you trust."
 
 _RETRY_SECONDS = 1
 
@@ -29,7 +27,8 @@ _RETRY_SECONDS = 1
 class OpenTournament(OpenHosted):
     room: Room[TournamentState]
     duel: OpenDuel | None = None  # the one that is followed, on the tournament's own connection
-    bots: Path | None = None  # the host's, which this process plays for
+    bots: Path | None = None  # the host's, which this process looks after
+    plays_bots: bool = False  # it runs them too, since the server takes no code
     bot_failures: list[str] = field(default_factory=list)
     on_bot_failure: Callable[[str], object] | None = None
     _played: str | None = None  # the player's latest duel, whose result may not be in yet
@@ -86,15 +85,19 @@ class OpenTournament(OpenHosted):
                 await duel.room.leave()
 
     async def enter_bots(self, launcher: Launcher, path: Path) -> None:
-        """Admits the bots in a folder or a file, and plays for them until this room is closed."""
-        invite = Invite(self.server, self.room.code)
-        entering = enter_bots(launcher, invite, path, self._report)
-        for bot in await self.connection.enter_async_context(entering):
-            if bot.opened.room.seat is None:
+        """Admits the bots of a class folder, and looks after them until this room is closed."""
+        from fowlplay_client.session.bot_entrants import enter_class
+
+        invite, host = Invite(self.server, self.room.code), self.client
+        entering = enter_class(launcher, invite, path, self._report, host=host)
+        entered = await self.connection.enter_async_context(entering)
+        for bot in entered.played_here:
+            if bot.room.seat is None:
                 with suppress(Refusal):  # it is full, and the host can see who still waits
-                    await self.room.act(Admit(bot.opened.client.name))
-        self.bots = path.absolute()
-        self.remarks.append(f"Your bots are running. {BOTS_ARE_CODE}")
+                    await self.room.act(Admit(bot.client.name))
+        self.bots, self.plays_bots = path.absolute(), bool(entered.played_here)
+        count = len(entered.names)
+        self.remarks.append(f"Bots entered: {count}. A mended file plays from its next duel.")
         self.remember()
 
     def _report(self, failure: str) -> None:
@@ -124,7 +127,7 @@ class OpenTournament(OpenHosted):
             return (
                 f"This calls the tournament off for all who have entered ({len(state.standings)})."
             )
-        if self.bots and state.phase == "playing":
+        if self.plays_bots and state.phase == "playing":
             return "The tournament goes on, but your bots stop until you resume it."
         return super().quit_warning
 
@@ -156,6 +159,7 @@ async def host_tournament(
     breed: str | None = None,
     own_bots: Path | None = None,
     entry: Entry = "open",
+    workshop: bool = False,
     **options: Any,
 ) -> OpenTournament:
     """Opens a tournament. `options` are those of `Launcher.create` and of the room."""
@@ -171,6 +175,10 @@ async def host_tournament(
     opened.remarks.append(f"For a projector: {opened.link}/screen")
     opened.remarks.append(f"If this terminal closes, `{back}` gets it all back.")
     try:
+        if workshop:
+            secret = None if opened.server else (await local_server()).secret
+            await opened.client.workshop(secret).open_to_guests(opened.room.code)
+            opened.remarks.append("The workshop is on: whoever has the link can write and enter code.")
         if own_bots:
             await opened.enter_bots(launcher, own_bots)
         if entry != at_first:

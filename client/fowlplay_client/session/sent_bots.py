@@ -1,0 +1,109 @@
+"""`SentBots`, a class folder whose bots and breeds the tournament's server runs."""
+
+import asyncio
+import sys
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from pathlib import Path
+
+import click
+
+from fowlplay_client import Client, Invite, Refusal, Room, TournamentState
+from fowlplay_client.session.pupils import Pupil, Report
+from fowlplay_client.session.tasks import first_of, in_background
+from fowlplay_protocol.class_folder import Entry, read_class
+from fowlplay_protocol.text import name_key
+
+_POLL_SECONDS = 1
+
+
+class SentBots:
+    """Sends each entry again when its files change, and fetches the reason for each crash."""
+
+    def __init__(
+        self,
+        path: Path,
+        invite: Invite,
+        secret: str | None,
+        client_for: Callable[[Entry], Awaitable[Client]],
+        report: Report,
+        breed: str | None,
+        is_host: bool,
+    ) -> None:
+        self._is_host = is_host  # otherwise each pupil has a client, as a player of their own
+        self._path, self._invite, self._secret = path, invite, secret
+        self._client_for, self._report, self._breed = client_for, report, breed or "plain"
+        self._pupils: dict[str, Pupil] = {}  # by their entries' sources
+        self.entered: dict[str, tuple[Pupil, Client]] = {}  # by their names in the tournament
+
+    async def enter_all(self, entries: list[Entry]) -> None:
+        label, hidden = "Checking the bots and breeds", not sys.stderr.isatty()
+        with click.progressbar(entries, label=label, hidden=hidden, file=sys.stderr) as each:
+            for entry in each:
+                await self._update(entry)
+
+    async def follow(self, tournament: Room[TournamentState]) -> None:
+        """Returns when the tournament is over."""
+        await first_of(self._tell_crashes(tournament), self._send_changes())
+
+    async def _update(self, entry: Entry) -> None:
+        if pupil := self._pupils.get(entry.source):
+            if (entry := entry._replace(name=pupil.entry.name)) == pupil.entry:
+                return
+            pupil.entry = entry
+        else:
+            is_taken = name_key(entry.name) in {name_key(p.entry.name) for p in self._pupils.values()}
+            if is_taken:  # by a namesake whose file was there first
+                entry = entry._replace(name=f"{entry.name[:16]} {len(self._pupils) + 1}")
+            pupil = self._pupils[entry.source] = Pupil(entry, self._path, self._report)
+        is_in = any(pupil is other for other, _ in self.entered.values())
+        outcome = "plays on with the last copy" if is_in else "is not entered"
+        try:
+            if pupil.has_bot(outcome):
+                await self._send(pupil, outcome)
+        except Refusal as refusal:
+            pupil.tell(f"{outcome}: {refusal}")
+
+    async def _send(self, pupil: Pupil, if_faulty: str) -> None:
+        entry, client = pupil.entry, await self._client_for(pupil.entry)
+        name = entry.name if self._is_host else client.name
+        assert entry.bot
+        workshop, own = client.workshop(self._secret), (self._invite.code, name, entry.bot)
+        first = last = await workshop.enter_for(*own, entry.breed or self._breed)
+        if first.fault and entry.breed:
+            last = await workshop.enter_for(*own, self._breed)
+        if last.fault:
+            pupil.tell_fault(if_faulty, last.fault)
+            return
+        self.entered[name] = pupil, client
+        if first.fault:
+            pupil.tell_fault(f"plays {self._breed.partition('@')[0]}", first.fault)
+
+    async def _send_changes(self) -> None:
+        while True:
+            await asyncio.sleep(_POLL_SECONDS)
+            with suppress(ValueError, OSError):  # the folder is gone, or is being written
+                for entry in await in_background(lambda: read_class(self._path)):
+                    await self._update(entry)
+
+    async def _tell_crashes(self, tournament: Room[TournamentState]) -> None:
+        told = {pairing.room for pairing in tournament.state.pairings if pairing.result}
+        async for update in tournament.updates():
+            for pairing in update.state.pairings:
+                code, result = pairing.room, pairing.result
+                if code and code not in told and result and result.reason == "crashed":
+                    told.add(code)
+                    seat = 1 - (result.winner or 0)
+                    if found := self.entered.get(pairing.players[seat] or ""):
+                        await self._tell_crash(*found, update.state.round, code, seat)
+
+    async def _tell_crash(
+        self, pupil: Pupil, client: Client, round: int, code: str, seat: int
+    ) -> None:
+        try:
+            outputs = await client.workshop().output(code)
+        except Refusal as refusal:
+            pupil.tell(f"crashed in round {round}, and the reason cannot be read: {refusal}")
+        else:
+            own = [output for output in outputs if output.seat == seat]
+            pupil.tell_crash(round, Invite(self._invite.server, code), own)
