@@ -1,65 +1,127 @@
-"""Bots in a tournament, each in its own process, and the ways in which a pupil's bot can fail."""
+"""Bots in a tournament, run by its server or by the command, and the ways in which they fail."""
 
-import asyncio
-import os
-from pathlib import Path
+import json
+import zipfile
 
 import pytest
 
-from fowlplay_client import Start, connect
-from fowlplay_client.session import bot_process
-from fowlplay_client.session.bot_entrants import bot_names
-from fowlplay_client.session.bot_process import BotProcess
-from fowlplay_protocol.bots import BotError
-from fowlplay_protocol.duel import DuelState, Move
+from fowlplay_client import Pause, Start, connect
 from tests.faults.rig import until
+from tests.support.own_breeds import NINJA
 from tests.support.processes import ServerProcess, run
 
 pytestmark = pytest.mark.long
 
 GOOD = "def choose(state):\n    return state.legal[0]\n"
-STATE = DuelState(
-    phase="playing", ply=0, turn=0, chickens=[], legal=[Move()], clocks=None, result=None
-)
-FAILURES = {
-    "1 / 0": r'(?s)mybot.py", line 3, in choose.*ZeroDivisionError',
-    "print('hello')": r"(?s)line 3, in choose.*may not print",
-    "sys.exit(3)": "SystemExit: 3",
-    "os._exit(4)": "ended, with status 4",
-    "input()": "EOFError",
-    "while True: pass": "more than 1 seconds for a turn",
-    "return 'up'": "chose 'up' at ply 0",
-    "raise ValueError('\\ud800' * 99_999)": r"^\?+$",
-    "def (": "SyntaxError",
-}
+CRASHER = "def choose(state):\n    print('so far so good')\n    return 1 / 0\n"
+GIANT = NINJA.replace("max_hp = 4", "max_hp = 50")
 
 
-@pytest.mark.parametrize("line", FAILURES)
-async def test_a_failure_is_its_authors_to_read_and_a_mended_file_plays(
-    line, tmp_path, monkeypatch
+@pytest.fixture
+def hand_in(tmp_path):
+    def write(files):
+        for name, code in files.items():
+            (file := tmp_path / "class 7b" / name).parent.mkdir(parents=True, exist_ok=True)
+            file.write_text(code)
+        return tmp_path / "class 7b"
+
+    return write
+
+
+def test_the_hosts_own_server_plays_each_pupils_breed_and_takes_mended_files(
+    start, hand_in, tmp_path
 ):
-    monkeypatch.setattr(bot_process, "TURN_SECONDS", 1)
-    (file := tmp_path / "mybot.py").write_text(f"import os, sys\ndef choose(state):\n    {line}\n")
-    process = BotProcess(file, asyncio.Semaphore())
-    with pytest.raises(BotError, match=FAILURES[line]):
-        await process.choose(STATE)
+    files = {"ann/bot.py": GOOD, "ann/breed.py": NINJA, "bob.py": CRASHER, "cy.py": "def choose(s)"}
+    folder = hand_in(files | {"di/bot.py": GOOD, "di/breed.py": GIANT, "essay.docx": ""})
+    flags = "--bots", folder, "--format", "round-robin", "--pause-seconds", 0, "--port", 0
+    host = start("tournament", "host", *flags)
+    code = host.expect(r"`\S*fowlplay join (\w+)` gets it all back")[1]
+    host.expect("cy is not entered: cy.py, line 1")
+    host.expect("di plays plain: The breed is too strong")
+    host.expect("essay is not entered: essay.docx is not a Python file")
+    hand_in({"cy.py": GOOD})
+    host.expect("cy joins")
+    host.type("start")
+    assert host.wait() == 0
 
-    file.write_text(f"import os\nprint('loading')\nos.write(1, b'junk')\n{GOOD}")
-    assert await process.choose(STATE) == Move()
-    await process.stop()
-
-
-async def test_a_folder_plays_to_the_end_through_broken_bots_and_a_crash(start, tmp_path):
-    (folder := tmp_path / "class 7b").mkdir()
-    files = {
-        "ann": GOOD,
-        "Žofie": GOOD,
-        "bob": "def choose(state): 1 / 0",
-        "helper": "",
-        "_x": GOOD,
+    errors = (folder / "bob.errors.txt").read_text()
+    for told in "bob.py, line 3: ZeroDivisionError", "so far so good", "fowlplay replay":
+        assert errors.count(told) == 3
+    standings = json.loads(run("tournament", "results", code, "--json").stdout)
+    assert {row["name"]: row["breed"] for row in standings if row["breed"] != "plain"} == {
+        "ann": "ninja"
     }
-    for name, code in files.items():
-        (folder / f"{name}.py").write_text(code)
+    saving = "tournament", "entries", code, "--output", tmp_path / "entries"
+    assert run(*saving).returncode == 0
+    assert (tmp_path / "entries/ann/breed.py").read_text() == NINJA
+    assert (tmp_path / "entries/cy/bot.py").read_text() == GOOD
+    assert "is already there" in run(*saving).stderr
+
+
+async def test_a_guest_has_a_workshop_run_a_zip(start, tmp_path):
+    with zipfile.ZipFile(archive := tmp_path / "7b.zip", "w") as packing:
+        for name, code in ("ann/bot.py", GOOD), ("ann/breed.py", GIANT), ("bob.py", CRASHER):
+            packing.writestr(name, code)
+    server = start(tmp_path / "data", "--workshop", kind=ServerProcess)
+    async with connect(server.url, "Host") as client:
+        host = await client.create_tournament(rounds=1, any_breed=True)
+        bots = start("bot", archive, f"{server.url}/{host.code}")
+        await until(lambda: len(host.state.standings) == 2)
+        assert {(e.breed, e.entered) for e in host.state.standings} == {
+            ("ninja", True),
+            ("plain", True),
+        }
+        await until(lambda: "Entered ann, bob" in bots.stderr)
+        await host.act(Start())
+
+    assert bots.wait() == 0 and "ann: place 1 of 2" in bots.stdout
+    assert "so far so good" in (tmp_path / "bob.errors.txt").read_text()
+
+
+@pytest.mark.parametrize("flags", [(), ("--sandbox",)])
+async def test_a_single_file_loses_only_the_duel_in_which_it_crashes(flags, start, server, hand_in):
+    file = hand_in({"bob.py": CRASHER}) / "bob.py"
+    async with connect(server.url, "Host") as client:
+        host = await client.create_tournament(computers=["easy"], rounds=2, pause_seconds=0)
+        bot = start("bot", file, f"{server.url}/{host.code}", *flags)
+        await until(lambda: len(host.state.standings) == 2)
+        await host.act(Start())
+        await host.act(Pause())
+        await until(lambda: host.state.stage == "break")
+        file.write_text(GOOD.replace("return", "print('mended'); return"))
+        await host.act(Pause(on=False))
+        await until(lambda: host.state.phase == "over")
+        first, second = (score.reason for score in (await host.scorecard("bob")).rounds)
+
+    assert first == "crashed" != second
+    assert bot.wait() == 0 and "so far so good" in bot.stdout and "mended" in bot.stdout
+    assert file.with_suffix(".errors.txt").read_text().count("loses round") == 1
+
+
+def test_the_sandbox_shows_a_bots_prints_and_its_line(hand_in):
+    done = run("bot", hand_in({"bob.py": CRASHER}) / "bob.py", "--sandbox")
+
+    assert "so far so good" in done.stdout and "bob's code crashed" in done.stdout
+    assert "bob.py, line 3: ZeroDivisionError" in done.stderr
+
+
+def test_errors_are_not_written_through_a_link(hand_in, tmp_path):
+    folder = hand_in({"ann.py": GOOD, "bob.py": CRASHER})
+    (folder / "bob.errors.txt").symlink_to(tmp_path / "marks.csv")
+
+    done = run("tournament", "host", "--bots", folder, "--rounds", 1, "--port", 0, input="start\n")
+
+    assert "bob loses round 1" in done.stdout and not (tmp_path / "marks.csv").exists()
+
+
+def test_a_host_cannot_turn_on_the_workshop_of_another_server(server):
+    refused = run("tournament", "host", "--workshop", "--server", server.url)
+    assert refused.returncode and "serve --workshop" in refused.stderr
+
+
+async def test_a_folder_plays_to_the_end_through_broken_bots_and_a_crash(start, hand_in, tmp_path):
+    files = {"ann/bot.py": GOOD, "ann/breed.py": NINJA, "Žofie.py": GOOD, "helper.py": ""}
+    folder = hand_in(files | {"bob.py": "def choose(state): 1 / 0", "_x.py": GOOD})
     server = start(tmp_path / "data", kind=ServerProcess)
     async with connect(server.url, "Host") as client:
         host = await client.create_tournament(format="round_robin", pause_seconds=0)
@@ -75,8 +137,9 @@ async def test_a_folder_plays_to_the_end_through_broken_bots_and_a_crash(start, 
     assert bots.wait() == 0
     assert {line.name: line.points for line in host.state.standings}["bob"] == 1  # its bye
     assert "bob: place 3 of 3, 1 point." in bots.stdout
-    assert (folder / "bob.errors.txt").read_text().count("ZeroDivisionError") == 2
-    assert "has no function choose" in (folder / "helper.errors.txt").read_text()
+    assert (folder / "bob.errors.txt").read_text().count("line 1: ZeroDivisionError") == 2
+    assert "helper.py has no function choose" in bots.stderr
+    assert "need `serve --workshop`" in bots.stderr
 
 
 async def test_a_bot_is_the_same_entrant_whatever_else_is_in_its_folder(start, server, tmp_path):
@@ -96,44 +159,6 @@ async def test_a_bot_is_the_same_entrant_whatever_else_is_in_its_folder(start, s
         assert {line.name for line in host.state.standings} == {*before, "zed"}
 
 
-async def test_a_hung_bot_does_not_outlive_its_killed_command(start, server, tmp_path):
-    code = "import os\ndef choose(state):\n    open(__file__ + '.pid', 'w').write(str(os.getpid()))"
-    (file := tmp_path / "hung.py").write_text(f"{code}\n    while True: pass\n")
-    pid = tmp_path / "hung.py.pid"
-    async with connect(server.url, "Host") as client:
-        host = await client.create_tournament(computers=["easy"])
-        command = start("bot", file, f"{server.url}/{host.code}")
-        await until(lambda: len(host.state.standings) == 2)
-        await host.act(Start())
-        await until(lambda: pid.exists() and pid.read_text())
-    command.popen.kill()
-
-    def is_gone():
-        try:
-            os.kill(int(pid.read_text()), 0)
-        except ProcessLookupError:
-            return True
-
-    await until(is_gone)
-
-
 def test_a_folder_needs_a_tournament(tmp_path):
     done = run("bot", tmp_path)
     assert (done.returncode, "is for a tournament" in done.stderr) == (2, True)
-
-
-async def test_a_quick_bot_does_not_wait_for_a_core(tmp_path):
-    (file := tmp_path / "quick.py").write_text(GOOD)
-    process = BotProcess(file, cores := asyncio.Semaphore())
-    while not process._is_quick:
-        await process.choose(STATE)
-    async with cores:
-        assert await process.choose(STATE) == Move()
-    await process.stop()
-
-
-@pytest.mark.parametrize("stems", ["{}", "chicken_bot_homework_{}", "x" * 20 + "{}" + "y" * 20])
-def test_every_file_gets_a_name_of_its_own(stems):
-    names = bot_names([Path(f"{stems.format(pupil)}.py") for pupil in ("ann", "bob")])
-    assert len(set(names)) == 2 and max(map(len, names)) <= 20
-    assert names[0].endswith("ann") or names[0].startswith("1 ")

@@ -27,21 +27,21 @@ def test_edit_and_rerun_while_a_hosted_duel_keeps_its_code(write_breed, start, t
     again = run("play", "--breed", write_breed(STRONGER, "Ninja.py"), input="move\nresign\n")
     friend = run("join", invite, input="resign\n", env=elsewhere)
 
-    assert refused.returncode == 2 and "code is never sent" in refused.stderr
+    assert refused.returncode == 2 and "is not sent to others" in refused.stderr
     assert re.search(r"\(ninja.*9/9", again.stdout), again
     assert re.search(r"\(ninja.*4/4", friend.stdout), friend
 
 
-def test_a_duel_waits_for_its_file_and_the_last_breed_is_no_obstacle(write_breed, home):
+def test_a_duel_keeps_its_code_through_a_restart_and_the_last_breed_is_no_obstacle(
+    write_breed, home
+):
     code = re.search(r"join (\w{8})", str(run("play", "--breed", write_breed(), input="move\n")))[1]
     os.kill(json.loads((home / "local/address.json").read_text())["pid"], signal.SIGTERM)
     write_breed(STRONGER)
 
-    waiting, other = run("join", code), run("play", input="resign\n")
-    write_breed()
+    other = run("play", input="resign\n")
     resumed = run("join", code, input="resign\n")
 
-    assert waiting.returncode == 1 and "ninja is gone or has changed" in waiting.stderr
     assert other.returncode == 0 and "(plain, you)" in other.stdout
     assert resumed.returncode == 0 and "4/4" in resumed.stdout
 
@@ -69,6 +69,6 @@ def test_a_server_offers_a_folder_and_leaves_out_its_bad_files(write_breed, star
     played = run("play", *flags, input="move\nhint\nresign\n")
 
     assert played.returncode == 0 and played.stdout.count("4/4") >= 2
-    assert "ZeroDivisionError" in server.stderr and "ninja is taken" in server.stderr
+    assert "ZeroDivisionError" in server.stderr and "has the name ninja" in server.stderr
     assert server.stderr.count("Traceback") == 1
     assert run("serve", "--breeds", tmp_path / "broken.py", "--port", 0).returncode == 1

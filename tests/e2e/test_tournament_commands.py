@@ -35,12 +35,12 @@ def test_a_piped_start_runs_the_hosts_bots_to_the_end_and_the_results_leave(serv
     flags = "--bots", bots, "--computer", "easy", "--entry", "closed", "--pause-seconds", 0
     host = run("tournament", "host", *flags, "--format", "round-robin", *there, input="start\n")
     assert host.returncode == 0, host.stderr
-    for told in ("runs with your rights", "ZeroDivisionError", "The tournament is over."):
+    for told in ("Bots entered: 2", "ZeroDivisionError", "The tournament is over."):
         assert told in host.stdout
     code = host.stdout.partition("/#")[2][:8]
 
     results = "tournament", "results", code, *there
-    assert "(bot)" in run(*results).stdout and "resigned" in run(*results, "--games").stdout
+    assert "(bot)" in run(*results).stdout and "crashed" in run(*results, "--games").stdout
     assert len(json.loads(run(*results, "--json").stdout)) == 3
     run(*results, "--output", file := tmp_path / "results.csv")
     assert file.read_bytes().startswith(b"\xef\xbb\xbf") and file.read_bytes().count(b"\r\n") == 4
@@ -66,7 +66,7 @@ def test_a_killed_host_and_a_killed_entrant_get_it_all_back(start, bots, home, t
     host.kill()
 
     host = start("join", code)
-    host.expect("Your bots are running")
+    host.expect("Bots entered: 1")
     host.expect(f"fowlplay join {invite}")
     ann.expect("Connected again")
     ann.kill()
@@ -77,7 +77,7 @@ def test_a_killed_host_and_a_killed_entrant_get_it_all_back(start, bots, home, t
     ann.type("fire")
     host.expect("Ann beats broken")
     host.type("card ann", "end")
-    host.expect(r"broken \(resigned\)")
+    host.expect(r"broken \(crashed\)")
     ann.expect("You are in place 1 of 2")
     assert (host.wait(), ann.wait()) == (0, 0)
 

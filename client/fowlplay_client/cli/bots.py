@@ -15,7 +15,13 @@ from fowlplay_client.cli.own_breeds import load_if_file, program_of, show_to_bot
 from fowlplay_client.games.duel.open_duel import open_duel, play_computer, quick_match
 from fowlplay_client.plain.terminal import remark, say
 from fowlplay_client.session.bot_duel import play_duel
-from fowlplay_client.session.bot_entrants import BotEntrant, as_bot, enter_class, enter_here, sandboxed
+from fowlplay_client.session.bot_entrants import (
+    BotEntrant,
+    as_bot,
+    enter_class,
+    enter_here,
+    sandboxed,
+)
 from fowlplay_client.session.bot_runners import NativeBot, Runner, choose_natively, play_or_crash
 from fowlplay_client.session.launcher import Launcher
 from fowlplay_client.session.local_server import build_sandbox

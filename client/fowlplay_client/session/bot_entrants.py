@@ -75,7 +75,9 @@ async def enter_class(
 
 
 def as_bot(launcher: Launcher, entry: Entry) -> Launcher:
-    return replace(launcher, name=entry.name, bot=True, bot_file=re.sub(r"(?i)\.py$", "", entry.source))
+    return replace(
+        launcher, name=entry.name, bot=True, bot_file=re.sub(r"(?i)\.py$", "", entry.source)
+    )
 
 
 def sandboxed(pupil: Pupil, seed: str) -> SandboxedBot:

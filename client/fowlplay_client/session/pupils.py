@@ -29,7 +29,7 @@ class Pupil:
         if not self.entry.bot:
             self.tell(f"{if_not}: {self.entry.problem or 'There is a breed, but no bot.'}")
         for note in self.entry.notes:
-            self.report(f"{self.entry.name}: {note}")
+            self.report(printable(f"{self.entry.name}: {note}"))
         return self.entry.bot is not None
 
     def tell(self, news: str) -> None:

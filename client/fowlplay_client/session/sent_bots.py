@@ -12,6 +12,7 @@ from fowlplay_client import Client, Invite, Refusal, Room, TournamentState
 from fowlplay_client.session.pupils import Pupil, Report
 from fowlplay_client.session.tasks import first_of, in_background
 from fowlplay_protocol.class_folder import Entry, read_class
+from fowlplay_protocol.hand_ins import list_folder
 from fowlplay_protocol.text import name_key
 
 _POLL_SECONDS = 1
@@ -52,7 +53,9 @@ class SentBots:
                 return
             pupil.entry = entry
         else:
-            is_taken = name_key(entry.name) in {name_key(p.entry.name) for p in self._pupils.values()}
+            is_taken = name_key(entry.name) in {
+                name_key(p.entry.name) for p in self._pupils.values()
+            }
             if is_taken:  # by a namesake whose file was there first
                 entry = entry._replace(name=f"{entry.name[:16]} {len(self._pupils) + 1}")
             pupil = self._pupils[entry.source] = Pupil(entry, self._path, self._report)
@@ -80,11 +83,20 @@ class SentBots:
             pupil.tell_fault(f"plays {self._breed.partition('@')[0]}", first.fault)
 
     async def _send_changes(self) -> None:
+        sent = None
         while True:
             await asyncio.sleep(_POLL_SECONDS)
             with suppress(ValueError, OSError):  # the folder is gone, or is being written
-                for entry in await in_background(lambda: read_class(self._path)):
-                    await self._update(entry)
+                if (now := await in_background(self._stamps)) != sent:
+                    for entry in await in_background(lambda: read_class(self._path)):
+                        await self._update(entry)
+                    sent = now
+
+    def _stamps(self) -> object:
+        """Returns something that changes with any file, and is quicker than reading them."""
+        files = list_folder(self._path).values()
+        paths = [self._path, *(file.on_disk for file in files if file.on_disk)]
+        return [(path, (stat := path.lstat()).st_ctime_ns, stat.st_mtime_ns) for path in paths]
 
     async def _tell_crashes(self, tournament: Room[TournamentState]) -> None:
         told = {pairing.room for pairing in tournament.state.pairings if pairing.result}

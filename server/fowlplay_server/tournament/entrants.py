@@ -120,7 +120,13 @@ class Entrants(HostedRoom):
         self._require_welcome(player, has_bot or player.bot)
 
     def stand_in_for(self, name: str, asker: Player) -> Player:
-        """Returns the player as whom the host enters somebody. One name always gives the same."""
+        """Returns the player as whom the host enters somebody. One name always gives the same.
+
+        Anybody else can enter only themselves.
+        """
+        if asker.id != self._saved.host and name == asker.name:
+            self.require_may_enter(asker, has_bot=True)
+            return asker
         self._require_creator(asker)
         player = Player(f"{COMPUTER.id}#for {name_key(name)}", name, bot=True)
         if self._was_removed(player):

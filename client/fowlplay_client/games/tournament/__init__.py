@@ -2,16 +2,12 @@
 
 from fowlplay_client.games.game import Game
 from fowlplay_client.games.tournament.checks import check_tournament
-from fowlplay_client.games.tournament.open_tournament import (
-    BOTS_ARE_CODE,
-    OpenTournament,
-    host_tournament,
-)
+from fowlplay_client.games.tournament.open_tournament import OpenTournament, host_tournament
 from fowlplay_client.games.tournament.plain import PlainTournament
 from fowlplay_client.games.tournament.text import describe_frame
 from fowlplay_client.plain.setup import setup_item
 
-_HOST = setup_item("tournament", "Host a tournament", host_tournament, BOTS_ARE_CODE)
+_HOST = setup_item("tournament", "Host a tournament", host_tournament)
 
 GAME = Game(
     name="tournament",

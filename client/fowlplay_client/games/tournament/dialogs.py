@@ -1,4 +1,4 @@
-"""The dialogs that pick a board to watch, and that follow an entrant's tie-breaks."""
+"""The dialogs that pick a board to watch, follow tie-breaks, and list the bots' failures."""
 
 from collections.abc import Callable
 from functools import partial
@@ -56,6 +56,18 @@ class EntrantsForm(ListForm):
     async def submit(self) -> None:
         if entrant := self.rows.picked(self._standings):
             self.app.push_screen(_ScorecardDialog(self._room, entrant.name))
+
+
+class BotFailuresDialog(Dialog):
+    AUTO_FOCUS = "#failures"
+    DEFAULT_CLASSES = "tall"
+
+    def __init__(self, failures: list[str]) -> None:
+        super().__init__("What went wrong with your bots", Key("↑↓", "scroll", ""), BACK)
+        self._text = Text("\n\n".join(reversed(failures)))
+
+    def contents(self) -> ComposeResult:
+        yield VerticalScroll(TextView(self._text, classes="paragraph"), id="failures")
 
 
 class _ScorecardDialog(Dialog):

@@ -13,6 +13,7 @@ _KEYS = {
     "w": "pick a board to watch; your own duel opens by itself",
     "i": "look up an entrant's tie-breaks",
     "o": "sit out the rounds to come, or come back",
+    "b": "list what has gone wrong with your folder of bots",
     "pgup, pgdn": "turn the pages of the standings and the games",
     "bot, out": "after a name: a bot, and an entrant who sits out",
 }

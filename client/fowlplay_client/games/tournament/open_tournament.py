@@ -178,7 +178,9 @@ async def host_tournament(
         if workshop:
             secret = None if opened.server else (await local_server()).secret
             await opened.client.workshop(secret).open_to_guests(opened.room.code)
-            opened.remarks.append("The workshop is on: whoever has the link can write and enter code.")
+            opened.remarks.append(
+                "The workshop is on: whoever has the link can write and enter code."
+            )
         if own_bots:
             await opened.enter_bots(launcher, own_bots)
         if entry != at_first:

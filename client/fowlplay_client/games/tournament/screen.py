@@ -12,7 +12,7 @@ from textual.binding import Binding, BindingType
 
 from fowlplay_client import SitOut, TournamentState, Update
 from fowlplay_client.games.tournament.boards import BoardScreen, FeaturedBoard
-from fowlplay_client.games.tournament.dialogs import BoardsForm, EntrantsForm
+from fowlplay_client.games.tournament.dialogs import BoardsForm, BotFailuresDialog, EntrantsForm
 from fowlplay_client.games.tournament.open_tournament import OpenTournament
 from fowlplay_client.games.tournament.panel import Overview
 from fowlplay_client.screens.board import BoardStyle
@@ -59,6 +59,7 @@ class TournamentScreen(HostedScreen[TournamentState]):
         Binding("w,enter", "pick_board"),
         Binding("i", "tie_breaks"),
         Binding("o", "sit_out"),
+        Binding("b", "bot_failures"),
         Binding("pageup,up,left", "turn_pages(-1)"),
         Binding("pagedown,down,right", "turn_pages(1)"),
     ]
@@ -90,7 +91,7 @@ class TournamentScreen(HostedScreen[TournamentState]):
             verb = "Join or watch" if state.takes_entrants and state.entry != "closed" else "Watch"
             notes.append(Text.assemble(f"{verb}: ", (opened.link, YOLK), ("  (z: QR code)", MUTED)))
         if failures := opened.bot_failures:
-            notes.append(Text(printable(f"Bot failure {len(failures)}: {failures[-1]}"), ALARM))
+            notes.append(Text(printable(f"Bots (b: all {len(failures)}): {failures[-1]}"), ALARM))
         self._notes.show_or_hide(Text("\n").join(notes))
 
     def game_status(self) -> tuple[Text, str]:
@@ -192,6 +193,10 @@ class TournamentScreen(HostedScreen[TournamentState]):
     def action_tie_breaks(self) -> None:
         if self.room.state.round:
             self.app.push_screen(EntrantsForm(self.room, self.opened.client.name))
+
+    def action_bot_failures(self) -> None:
+        if self.opened.bot_failures:
+            self.app.push_screen(BotFailuresDialog(self.opened.bot_failures))
 
     def action_sit_out(self) -> None:
         if (entrant := self.opened.entrant) and "sit_out" in self.room.offers:
