@@ -1,11 +1,12 @@
 """Bots in a tournament, run by its server or by the command, and the ways in which they fail."""
 
 import json
+import re
 import zipfile
 
 import pytest
 
-from fowlplay_client import Pause, Start, connect
+from fowlplay_client import Start, connect
 from tests.faults.rig import until
 from tests.support.own_breeds import NINJA
 from tests.support.processes import ServerProcess, run
@@ -14,6 +15,7 @@ pytestmark = pytest.mark.long
 
 GOOD = "def choose(state):\n    return state.legal[0]\n"
 CRASHER = "def choose(state):\n    print('so far so good')\n    return 1 / 0\n"
+TYPO = NINJA.replace("max_hp", "max_HP")
 GIANT = NINJA.replace("max_hp = 4", "max_hp = 50")
 
 
@@ -32,12 +34,12 @@ def test_the_hosts_own_server_plays_each_pupils_breed_and_takes_mended_files(
     start, hand_in, tmp_path
 ):
     files = {"ann/bot.py": GOOD, "ann/breed.py": NINJA, "bob.py": CRASHER, "cy.py": "def choose(s)"}
-    folder = hand_in(files | {"di/bot.py": GOOD, "di/breed.py": GIANT, "essay.docx": ""})
+    folder = hand_in(files | {"di/bot.py": GOOD, "di/breed.py": TYPO, "essay.docx": ""})
     flags = "--bots", folder, "--format", "round-robin", "--pause-seconds", 0, "--port", 0
-    host = start("tournament", "host", *flags)
+    host = start("tournament", "host", "--any-breed", *flags)
     code = host.expect(r"`\S*fowlplay join (\w+)` gets it all back")[1]
     host.expect("cy is not entered: cy.py, line 1")
-    host.expect("di plays plain: The breed is too strong")
+    host.expect("di plays plain: breed.py, line .*max_hp")
     host.expect("essay is not entered: essay.docx is not a Python file")
     hand_in({"cy.py": GOOD})
     host.expect("cy joins")
@@ -64,17 +66,15 @@ async def test_a_guest_has_a_workshop_run_a_zip(start, tmp_path):
             packing.writestr(name, code)
     server = start(tmp_path / "data", "--workshop", kind=ServerProcess)
     async with connect(server.url, "Host") as client:
-        host = await client.create_tournament(rounds=1, any_breed=True)
+        host = await client.create_tournament(rounds=1)
         bots = start("bot", archive, f"{server.url}/{host.code}")
         await until(lambda: len(host.state.standings) == 2)
-        assert {(e.breed, e.entered) for e in host.state.standings} == {
-            ("ninja", True),
-            ("plain", True),
-        }
+        assert {(e.breed, e.entered) for e in host.state.standings} == {("plain", True)}
         await until(lambda: "Entered ann, bob" in bots.stderr)
         await host.act(Start())
 
     assert bots.wait() == 0 and "ann: place 1 of 2" in bots.stdout
+    assert re.search("ann plays plain: .*too strong", bots.stderr)
     assert "so far so good" in (tmp_path / "bob.errors.txt").read_text()
 
 
@@ -82,16 +82,15 @@ async def test_a_guest_has_a_workshop_run_a_zip(start, tmp_path):
 async def test_a_single_file_loses_only_the_duel_in_which_it_crashes(flags, start, server, hand_in):
     file = hand_in({"bob.py": CRASHER}) / "bob.py"
     async with connect(server.url, "Host") as client:
-        host = await client.create_tournament(computers=["easy"], rounds=2, pause_seconds=0)
+        host = await client.create_tournament(computers=["easy"], rounds=2, pause_seconds=2)
         bot = start("bot", file, f"{server.url}/{host.code}", *flags)
         await until(lambda: len(host.state.standings) == 2)
         await host.act(Start())
-        await host.act(Pause())
         await until(lambda: host.state.stage == "break")
         file.write_text(GOOD.replace("return", "print('mended'); return"))
-        await host.act(Pause(on=False))
         await until(lambda: host.state.phase == "over")
-        first, second = (score.reason for score in (await host.scorecard("bob")).rounds)
+        name = next(e.name for e in host.state.standings if e.name.startswith("bob"))
+        first, second = (score.reason for score in (await host.scorecard(name)).rounds)
 
     assert first == "crashed" != second
     assert bot.wait() == 0 and "so far so good" in bot.stdout and "mended" in bot.stdout

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from fowlplay_client.plain.menu import MenuItem, ask_breed, ask_rules
-from fowlplay_client.plain.terminal import ask, choose, explain, is_typed, say
+from fowlplay_client.plain.terminal import ask, choose, is_typed, say
 from fowlplay_client.session.answers import read_answer
 from fowlplay_client.session.launcher import Launcher
 from fowlplay_client.session.open_room import OpenRoom
@@ -13,25 +13,21 @@ from fowlplay_client.session.rule_sets import remember_rules
 from fowlplay_protocol.forms import FORMS, Field, Form
 
 
-def setup_item(
-    name: str, about: str, start: Callable[..., Awaitable[OpenRoom | None]], note: str = ""
-) -> MenuItem:
+def setup_item(name: str, about: str, start: Callable[..., Awaitable[OpenRoom | None]]) -> MenuItem:
     """Returns the menu's entry for one of `FORMS`. `start` takes a launcher, and the options."""
 
     async def run(launcher: Launcher) -> OpenRoom | None:
-        return await start(launcher, **await _ask_options(launcher, FORMS[name], note))
+        return await start(launcher, **await _ask_options(launcher, FORMS[name]))
 
     return about, run
 
 
-async def _ask_options(launcher: Launcher, form: Form, note: str) -> dict[str, Any]:
+async def _ask_options(launcher: Launcher, form: Form) -> dict[str, Any]:
     """Asks the usual questions, and then lists the other settings until none is to be changed."""
     answers: dict[str, Any] = {}
     for field in form.fields:
         if field.usual and field.name in form.applying(answers):
             answers[field.name] = await _ask_field(launcher, field, answers)
-    if note:
-        explain(note)
     while True:
         settings = form.applying(answers)
         others = [field for field in form.fields if field.name in settings and not field.usual]

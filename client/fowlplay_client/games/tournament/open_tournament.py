@@ -21,6 +21,7 @@ from fowlplay_protocol.common import Entry
 from fowlplay_protocol.tournament import Entrant
 
 _RETRY_SECONDS = 1
+_LAST_CRASHES_SECONDS = 10
 
 
 @dataclass
@@ -91,6 +92,7 @@ class OpenTournament(OpenHosted):
         invite, host = Invite(self.server, self.room.code), self.client
         entering = enter_class(launcher, invite, path, self._report, host=host)
         entered = await self.connection.enter_async_context(entering)
+        self.connection.push_async_callback(self._hear_the_last_of, entered.tasks)
         for bot in entered.played_here:
             if bot.room.seat is None:
                 with suppress(Refusal):  # it is full, and the host can see who still waits
@@ -99,6 +101,11 @@ class OpenTournament(OpenHosted):
         count = len(entered.names)
         self.remarks.append(f"Bots entered: {count}. A mended file plays from its next duel.")
         self.remember()
+
+    async def _hear_the_last_of(self, bots: list[asyncio.Task[None]]) -> None:
+        """Waits for the reasons of the last round's crashes, which come after its results."""
+        if bots and self.room.state.phase == "over":
+            await asyncio.wait(bots, timeout=_LAST_CRASHES_SECONDS)
 
     def _report(self, failure: str) -> None:
         self.bot_failures.append(failure)
