@@ -89,6 +89,9 @@ def grade(
     _load_bots(pupils, runner)
     _admit_breeds(pupils, settings, any_breed, runner)
     playing = [pupil for pupil in pupils if pupil.loads]
+    for pupil in playing:
+        if pupil.entry.breed and pupil.breed == "plain":
+            pupil.notes.append("Its breed is not admitted, so it played a plain chicken.")
     pairs = _pairs(playing, settings.seed)
     rivals = min(MOST_RIVALS, max(1, len(playing) - 1))
     each_pair = games or min(GAMES, 2 * ceil(GAMES / rivals))
