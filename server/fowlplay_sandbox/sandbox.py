@@ -4,6 +4,7 @@ Its only ways out are its answer and the function `ask`. It is limited by fuel, 
 instructions, so that it does the same on every machine. Ten billion take about a second.
 """
 
+import sys
 import threading
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -17,6 +18,7 @@ from fowlplay_protocol.text import printable
 from fowlplay_sandbox import build
 
 if TYPE_CHECKING:
+    from wasmtime import Store
     from wasmtime.component import Component, Linker
 
 T = TypeVar("T")
@@ -86,10 +88,8 @@ class Sandbox:
         return _tidy(printed, MOST_PRINTED)
 
     def _start(self) -> None:
-        import wasmtime
-
-        linker, component = _compiled()
-        self._store = store = wasmtime.Store(build.engine())
+        linker, component, new_store = _compiled()
+        self._store = store = new_store(build.engine())
         store.set_limits(memory_size=self._memory)
         store.set_fuel(_START_FUEL)
         self._answer: Any = linker.instantiate(store, component).get_func(store, "answer")
@@ -148,14 +148,20 @@ _decode = msgspec.json.Decoder(tuple[msgspec.Raw, str, Fault | None]).decode
 
 
 @cache
-def _compiled() -> "tuple[Linker, Component]":
+def _compiled() -> "tuple[Linker, Component, type[Store]]":
+    from wasmtime import Store
     from wasmtime.component import Component, Linker
+
+    class QuietStore(Store):
+        def __del__(self, is_exiting: Callable[[], bool] = sys.is_finalizing) -> None:
+            if not is_exiting():  # when wasmtime's own functions may be gone
+                self.close()
 
     build.ensure_built()
     linker = Linker(build.engine())
     with linker.root() as root:
         root.add_func("ask", lambda _, *question: _running.sandbox._reply_to(*question))
-    return linker, Component.deserialize_file(build.engine(), str(build.path()))
+    return linker, Component.deserialize_file(build.engine(), str(build.path())), QuietStore
 
 
 def _trap_in(error: Exception) -> str:

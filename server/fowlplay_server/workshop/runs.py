@@ -78,6 +78,7 @@ def _duel(session: Session, rules: str, *sides: _Side) -> SavedDuel:
         first_seat=0,
         seed=session.manager.rng.getrandbits(32),
         level=sides[1].level if is_computer else None,
+        has_opening=all(side.bot or side.level for side in sides),  # as in a tournament
         levels={1: sides[1].level} if sides[1].level and not is_computer else {},
         bots={seat: side.bot for seat, side in enumerate(sides) if side.bot},
         authors={seat: session.player.id for seat, side in enumerate(sides) if side.is_own},
