@@ -77,5 +77,6 @@ def _action_that_made(update: _Update, game: Game) -> TurnAction:
         if events and all(event in update.events for event in events):
             return action
     raise ValueError(
-        "That duel cannot be reviewed: one of its breeds has changed, or has code of its own."
+        "That duel cannot be reviewed: one of its breeds has changed, or has code of its own. "
+        "If you trust that breed's file, set FOWLPLAY_BREEDS to it."
     )
