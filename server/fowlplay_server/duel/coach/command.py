@@ -72,7 +72,7 @@ def _replay(updates: Sequence[_Update]) -> tuple[Transcript, list[Game]]:
 
 
 def _action_that_made(update: _Update, game: Game) -> TurnAction:
-    for action in game.legal_actions():
+    for action in reversed(game.legal_actions()):  # the special first, which may include a shot
         events = msgspec.json.decode(msgspec.json.encode(game.copy().play(action)))
         if events and all(event in update.events for event in events):
             return action

@@ -2,13 +2,15 @@
 
 import json
 
+import msgspec
 import pytest
 from click.testing import CliRunner
 
 from fowlplay_client.games import load_recording
 from fowlplay_client.session.file_review import review_recording
+from fowlplay_protocol.duel import Special
 from fowlplay_server.duel.arena.command import arena
-from fowlplay_server.duel.coach.command import pages
+from fowlplay_server.duel.coach.command import _File, _replay, pages
 
 
 @pytest.fixture
@@ -30,6 +32,18 @@ async def test_an_arenas_replay_is_reviewed_and_so_is_one_that_lacks_its_opening
     del file["updates"][:10]
     later = [mark for page in pages(json.dumps(file).encode()) for mark in page.marks]
     assert later == [mark for mark in marks if mark.ply >= 10]
+
+
+def test_a_special_is_not_taken_for_the_shot_or_the_move_that_it_includes(tmp_path):
+    (bot := tmp_path / "last.py").write_text("def choose(state): return state.legal[-1]")
+    flags = ["--rules", "fuse", "--breeds", "all", "--games", "18", "--replays", str(tmp_path)]
+    CliRunner().invoke(arena, [str(bot), str(bot), *flags], catch_exceptions=False)
+    specials = 0
+    for file in tmp_path.glob("*.json"):
+        transcript, _ = _replay(msgspec.json.decode(file.read_bytes(), type=_File).updates)
+        specials += (found := transcript.actions.count(Special()))
+        assert found == file.read_text().count('{"kind":"special","seat"')
+    assert specials
 
 
 def test_a_duel_that_the_rules_would_not_give_is_refused(lost):
