@@ -64,7 +64,11 @@ CASES = {
     "metrics": Case(misbehaving.metrics, MANY_ROOMS),
     "half-open": Case(partial(half_open.requests, headers=2)),
     "half-open-1-mb": Case(partial(half_open.requests, headers=125)),
-    "tournament": Case(tournament.bots),
+    "tournament": Case(tournament.bots, ("--workshop",)),
+    "tournament-ninjas": Case(partial(tournament.bots, with_ninjas=True), ("--workshop",)),
+    "tournament-no-workshop": Case(tournament.bots),
+    "runs": Case(tournament.runs, ("--workshop",)),
+    "burning-breed": Case(tournament.burning_breed, ("--breeds", tournament.BURNER)),
     **{
         f"flood-{each.__name__.replace('_', '-')}": Case(partial(floods.beside, each))
         for each in floods.FLOODS

@@ -89,10 +89,10 @@ async def play_party(host, on_round=lambda: None):
     return room
 
 
-async def play_computer(player, level, choose):
+async def play_computer(player, level, choose, breed=None):
     """Plays a duel under egg rules to its end. `choose` is given the room and the ply."""
     options = {"opponent": "computer", "level": level, "rules": "eggs"}
-    room = (await insist(player, "create", game="duel", options=options)).room
+    room = (await insist(player, "create", game="duel", options=options, breed=breed)).room
     ply = 0
 
     def wants_a_turn(state):
