@@ -19,12 +19,13 @@ const WORRY_MS = 1000; // a shorter break is not worth a word
 const GONE_MS = 10_000;
 const RETRY_MS = 2000;
 
-/** @type {Record<string, () => Promise<{show: (signal: AbortSignal) => Promise<Page>}>>} */
+/** @type {Record<string, () => Promise<{show: (signal: AbortSignal, part: string) => Promise<Page>}>>} */
 const pages = {
   code: () => import("./pages/code.js"),
   help: () => import("./pages/help.js"),
   leaderboard: () => import("./pages/leaderboard.js"),
   lobby: () => import("./pages/lobby.js"),
+  workshop: () => import("./workshop/page.js"),
   you: () => import("./pages/you.js"),
 };
 
@@ -43,7 +44,7 @@ async function build(signal) {
     .split("/");
   if (code) return roomPage(code, name, signal, (refusal) => show(problemPage(refusal)));
   if (Object.hasOwn(games, name)) return (await games[name]()).page(part, signal);
-  return Object.hasOwn(pages, name) ? (await pages[name]()).show(signal) : home();
+  return Object.hasOwn(pages, name) ? (await pages[name]()).show(signal, part) : home();
 }
 
 async function route() {

@@ -110,7 +110,7 @@ export interface Remove { kind: "remove"; name: string }
 export interface RemoveAnimal { kind: "remove_animal"; name: string }
 export interface Removed { kind: "removed"; name: string }
 export interface Renamed { kind: "renamed"; name: string }
-export interface Resign { kind: "resign"; crashed: boolean }
+export interface Resign { kind: "resign"; crashed?: boolean }
 export interface Result { winner: null | number; reason: string }
 export interface Review { type: "review"; room: string; ply?: number }
 export interface ReviewPage { marks: Array<Mark>; next: null | number; turns: number; summary: null | string }
@@ -123,7 +123,7 @@ export interface RoundPaired { kind: "round_paired" }
 export interface RoundScore { round: number; rival: null | string; room: null | string; reason: null | string; points: null | number; buchholz: null | number; cut: boolean; adds: Array<null | number> }
 export interface RoundScored { kind: "round_scored"; round: number }
 export interface RuleSetInfo { name: string; description: string; breeds: Array<BreedInfo> }
-export interface Run { type: "run"; level?: "easy" | "hard" | "normal" | null; by_hand?: boolean; tournament?: null | string; rival?: null | string; key?: null | string }
+export interface Run { type: "run"; level?: "easy" | "hard" | "normal" | null; by_hand?: boolean; tournament?: null | string; rival?: null | string; key?: null | string; rules?: string }
 export interface SatOut { kind: "sat_out"; seat: number; on: boolean }
 export interface SaveDraft { type: "save_draft"; kind: "bot" | "breed"; revision: number; text: string; parts?: number; key?: null | string }
 export interface SavedDraft { revision: number }
@@ -157,7 +157,7 @@ export interface WalkBegan { kind: "walk_began"; stand_ins: Array<number> }
 export interface WalledOff { kind: "walled_off"; winner: number }
 export interface Watch { type: "watch"; room: string; hidden?: boolean }
 export interface Welcome { player: string; name: string; token: string; only_room: null | string; date: number }
-export interface Workshop { bot: Draft; breed: Draft; ready: boolean; most_bytes: number }
+export interface Workshop { bot: Draft; breed: Draft; ready: boolean; starters: Record<string, string>; most_bytes: number }
 export type Request = Hello | Challenge | AskDeviceCode | Info | Ping | Preview | Create | Join | Watch | Unwatch | Games | Peek | Act | Leave | ListRooms | History | Hint | Review | AskScorecard | Export | Share | AskInvite | AskPageKey | LoadBreed | FollowLobby | Queue | Unqueue | AskRematch | Say | ReadChat | Mute | Leaderboard | RecordRequest | AskWorkshop | Upload | SaveDraft | CheckBreed | Run | AskOutput | Enter | PutProgram | EnterFor | AskEntries | OpenWorkshop | Check;
 export type Action = Move | Fire | Turn | Special | Resign | Draw | Claim | PlayOut | Abort | Start | Remove | SetEntry | Admit | Pause | Finish | AddAnimal | RemoveAnimal | PlaceCats | PlanRoute | SitOut;
 export type State = DuelState | IslandState | PartyState | TournamentState;

@@ -294,6 +294,7 @@ class Run(Request, frozen=True, tag="run"):
     tournament: _Short | None = None  # whose rules it has
     rival: _Short | None = None  # an entry in that tournament
     key: _Short | None = None
+    rules: _Short = "fuse"  # without a `tournament`
 
 
 class AskOutput(Request, frozen=True, tag="output"):

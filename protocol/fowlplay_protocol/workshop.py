@@ -26,6 +26,7 @@ class Workshop(Struct, frozen=True):
     bot: Draft
     breed: Draft
     ready: bool  # false while the sandbox is being built, which takes half a minute once
+    starters: dict[Kind, str]
     most_bytes: int = MOST_DRAFT_BYTES
 
 

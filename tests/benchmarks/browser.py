@@ -13,9 +13,11 @@ from playwright.async_api import expect
 from websockets.asyncio.client import connect
 
 from fowlplay_client import Move
+from fowlplay_sandbox.build import ensure_built
 from fowlplay_server.net.web_files import web_files
 from tests.web.browsers import PHONE, WebRig, join, link
 from tests.web.test_faults import HIDE
+from tests.web.test_workshop import editor, pupil
 
 CLASS_SIZE = 60
 SOCKETS = 6  # that a browser uses at once
@@ -26,6 +28,15 @@ NOTE_WHEN_USABLE = """new MutationObserver(() => {
 NOTE_WHEN_BACK = """void (window.backAt = new Promise((resolve) => new MutationObserver(() => {
     if (document.querySelector(".chip").textContent === "Your turn") resolve(Date.now());
 }).observe(document, {childList: true, characterData: true, subtree: true})))"""
+
+TIME_A_RUN = """new Promise((resolve) => {
+    const [began, old] = [performance.now(), document.querySelector(".replaying")];
+    new MutationObserver(() => {
+        const now = document.querySelector(".replaying");
+        if (now && now !== old) requestAnimationFrame(() => resolve(performance.now() - began));
+    }).observe(document, {childList: true, subtree: true});
+    document.querySelector("#running .primary").click();
+})"""
 
 
 async def first_duel(web, server):
@@ -80,7 +91,7 @@ async def whole_class(web, server):
                 writer.write(f"GET {path} HTTP/1.1\r\n{headers}\r\n".encode())
                 assert (await reader.read()).startswith(b"HTTP/1.1 200")
 
-    async def pupil(number):
+    async def visit(number):
         _, spare = await asyncio.open_connection(*address)  # which browsers open, and never use
         web.callback(spare.close)
         await fetch(["/"])
@@ -97,8 +108,23 @@ async def whole_class(web, server):
             assert json.loads(await socket.recv())["type"] == "ok"
 
     began = time.monotonic()
-    ends = await asyncio.gather(*map(pupil, range(CLASS_SIZE)), return_exceptions=True)
+    ends = await asyncio.gather(*map(visit, range(CLASS_SIZE)), return_exceptions=True)
     return ends.count(None), time.monotonic() - began
+
+
+async def run_to_replay(web, server):
+    """Returns the seconds from each press of Run to its replay, with the manual's first bot."""
+    manual = (Path(__file__).parents[2] / "docs/program/bots.md").read_text(encoding="utf-8")
+    bot, times = manual.split("```python\n")[1].split("```")[0], []
+    page = await pupil(web, server)
+    await page.get_by_label("Against").select_option("v normal")
+    for number in range(5):
+        await editor(page).fill(f"{bot}# {number}")  # as after an edit, it has to be saved first
+        times.append(await page.evaluate(TIME_A_RUN) / 1000)
+        await expect(page.locator(".fault")).to_have_count(0)
+        await asyncio.sleep(3)
+    await page.context.close()
+    return times
 
 
 async def main():
@@ -116,6 +142,9 @@ async def main():
             seated, seconds = await whole_class(web, server)
             print(f"{seated} of {CLASS_SIZE} simulated browsers got in, in {seconds:.1f} s.")
             print(f"Connections refused: {await server.metric('fowlplay_dropped_total'):.0f}")
+            ensure_built()
+            runs = await run_to_replay(web, await web.server("--workshop"))
+            print("From Run to the replay:", ", ".join(f"{each:.2f} s" for each in runs))
 
 
 if __name__ == "__main__":

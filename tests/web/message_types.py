@@ -9,7 +9,7 @@ from typing import get_args, get_type_hints
 
 import msgspec
 
-from fowlplay_protocol import replies, requests, social
+from fowlplay_protocol import duel, replies, requests, social
 from fowlplay_protocol.events import Event
 from fowlplay_server.games import GAMES
 from fowlplay_server.net.dispatcher import Dispatcher
@@ -57,7 +57,7 @@ def declarations():
     _, schemas = msgspec.json.schema_components(
         [*types, *filter(None, answers.values())], ref_template="{name}"
     )
-    optional_in = {request.__name__ for request in asked}  # the server sends every field
+    optional_in = {each.__name__ for each in (*asked, duel.Resign)}  # the server sends every field
     lines = ["// Written by tests/web/message_types.py, from the protocol's structs."]
     for name, schema in sorted(schemas.items()):
         fields = (

@@ -14,6 +14,7 @@ const ANSWER_MS = 6000; // longer than a server makes a request wait for its sha
 const SLOW_MS = 40_000;
 const WAKING_MS = 800; // for an answer after the page was hidden, when the socket is often dead
 const LONGEST_RETRY_MS = 2000;
+const SLOW = ["hint", "review", "export", "run", "check_breed", "enter", "entries"];
 const PASSING = ["rate_limited", "unavailable"];
 
 /** A request was turned down and changed nothing. Its message is fit to show. */
@@ -244,9 +245,7 @@ class Connection extends EventTarget {
   /** @param {number} ms */
   #probe(ms) {
     if (document.hidden) return; // timers are slowed there, and would find a sound link dead
-    const isSlow = [...this.#pending.values()].some(({ request }) =>
-      ["hint", "review", "export"].includes(request.type),
-    );
+    const isSlow = [...this.#pending.values()].some(({ request }) => SLOW.includes(request.type));
     if (this.#isReady) this.#send({ type: "ping", id: this.#wakingId || -1 });
     this.#expectAnswer(isSlow && ms > WAKING_MS ? SLOW_MS : ms);
   }

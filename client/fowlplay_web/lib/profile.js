@@ -1,6 +1,7 @@
 /** What this browser remembers of its player. Each server's page has a profile of its own. */
 
 /** @typedef {{name: string, token: string, room?: string}} Identity `room` is all that a seat's has */
+/** @typedef {{text: string, revision: number, sent?: string}} Unsaved */
 
 /**
  * @typedef {object} Profile
@@ -10,6 +11,8 @@
  * @property {string} [hostKey] from `fowlplay web`, with which it hosts on its machine's network
  * @property {string[]} [hosted] the codes of the latest rooms that it has hosted so
  * @property {boolean} [hasSeenKeyOffer]
+ * @property {Record<string, Unsaved | undefined>} [drafts] what the workshop has yet to save
+ * @property {string} [writingFor] the tournament from which the workshop was last opened
  * @property {Record<string, any>} [choices] the last answers to forms, by field
  */
 

@@ -26,6 +26,15 @@ export function takeHostKey() {
   if (profile().hostKey && !connection.welcome) connection.ask({ type: "ping" }).catch(() => {});
 }
 
+/** Returns what shows that this page's player owns the server, where the workshop is then on. */
+export function workshopKey() {
+  const { hostKey } = profile();
+  return hostKey && keyFor(hostKey, "workshop");
+}
+
+/** @param {{workshop: boolean}} [info] the server's, once it is known */
+export const hasWorkshop = (info) => Boolean(info?.workshop || profile().hostKey);
+
 /**
  * Notes that friends are meant to reach this room.
  * @param {string} code

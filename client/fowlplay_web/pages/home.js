@@ -1,7 +1,9 @@
 /** The start page. It is shown before the server has answered. */
 
-import { h, svg } from "../lib/dom.js";
+import { serverInfo } from "../lib/connection.js";
+import { h, redraw, svg } from "../lib/dom.js";
 import { profile } from "../lib/profile.js";
+import { hasWorkshop } from "../lib/sharing.js";
 import { gameLinks } from "../parts/seats.js";
 
 const DEFAULT_PORT = "8765";
@@ -16,11 +18,22 @@ const ICONS = {
   target: "M12 4a8 8 0 1 0 0 16 8 8 0 0 0 0-16zM12 1v7M12 16v7M1 12h7M16 12h7",
   cat: "M4 3l5 4h6l5-4v11c0 9-16 9-16 0zM9 12v1M15 12v1M11 16h2",
   flag: "M2 21c3-8 17-8 20 0zM11 15V2l8 3.5L11 9",
+  code: "M2 4h20v16H2zM6 9l4 3-4 3M13 16h5",
   cup: "M7 3h10v7a5 5 0 0 1-10 0zM7 5H3c0 4 1 6 4 6zM17 5h4c0 4-1 6-4 6zM12 15v3M8 18h8v3H8z",
 };
 
+/** @type {import("../messages.js").ServerInfo | undefined} */
+let info;
+
 export function home() {
   const invite = inviteForm();
+  serverInfo().then(
+    (answer) => {
+      info = answer;
+      redraw();
+    },
+    () => {},
+  );
   return () => startPage(invite());
 }
 
@@ -39,6 +52,8 @@ function startPage(invite) {
       tile("#/duel/guide", ICONS.egg, "Learn to play", "A first duel, with a guide", !name),
       tile("#/duel/computer", ICONS.robot, "Play the computer", "Easy, normal or hard", !!name),
       tile("#/duel/match", ICONS.bolt, "Quick match", "A rated duel with whoever is here"),
+      hasWorkshop(info) &&
+        tile("#/workshop", ICONS.code, "Workshop", "Write a bot or a breed, in Python"),
     ]),
     section("Host for friends", [
       tile("#/duel/host", ICONS.target, "Duel", "Send one friend a link"),
@@ -69,7 +84,7 @@ function link(href, text) {
 
 /**
  * @param {string} title
- * @param {HTMLElement[]} tiles
+ * @param {(HTMLElement | false)[]} tiles
  */
 function section(title, tiles) {
   return h("section", {}, h("h2", {}, title), h("div", { class: "tiles" }, tiles));

@@ -5,6 +5,7 @@ import { attempt, byId, h, onKeys, redraw, svg } from "../lib/dom.js";
 import { download } from "../lib/files.js";
 import { bar, page } from "../lib/forms.js";
 import { narrate, sentence } from "../lib/narration.js";
+import { profile } from "../lib/profile.js";
 import { Room } from "../lib/room.js";
 import { everyMoment } from "../lib/timers.js";
 import { share } from "../parts/share.js";
@@ -33,23 +34,58 @@ export async function show(preview, game, signal) {
     const watch = h("a", { class: "button primary", href: `#${code}/watch` }, "Watch it live");
     return page("No replay yet", h("p", {}, "Only a finished game has a replay."), watch);
   }
-  const recording = new Recording(code, last);
-  while (!recording.frames.length && !recording.isWhole) await recording.fetchMore(signal);
-  const { seq, state } = recording.frames[0] ?? { seq: 0, state: last };
-  const room = new Room({ room: code, seat, seq, state });
-  const { body } = await game.view(room, { mode: "replay", path: "replay", signal });
-  const controls = playback(room, recording, signal);
+  const [replay, outputs] = await Promise.all([
+    openReplay({ room: code, seat, state: last }, game, signal),
+    last.game === "duel" && profile().identity ? outputsOf(code, signal) : [],
+  ]);
+  const { recording, body, controls } = replay;
+  const printed =
+    outputs.length > 0 && (await import("../workshop/prints.js")).prints(outputs, replay);
   const save = () => recording.isWhole && download(`fowlplay-${code}.json`, recording.asFile());
   onKeys({ e: save }, signal);
-  attempt(async () => {
-    while (!(recording.isWhole || signal.aborted)) await recording.fetchMore(signal);
-  });
   const title = `Replay: ${sentence(last.game === "duel" ? "title" : "title.short", last)}`;
   return () => {
     const sharing = h("button", { onclick: () => share(title, code, "/replay") }, "Share");
     const saving = h("button", { onclick: save, disabled: !recording.isWhole }, "Save");
-    return h("div", { class: "room" }, bar(title, sharing, saving), body(), controls());
+    const middle = printed ? h("div", { class: "with-prints" }, body(), printed()) : body();
+    return h("div", { class: "room" }, bar(title, sharing, saving), middle, controls());
   };
+}
+
+/**
+ * Returns what a duel's code has printed, as far as the player may read it.
+ * @param {string} room
+ * @param {AbortSignal} signal
+ */
+export async function outputsOf(room, signal) {
+  const outputs = [];
+  for (let after = /** @type {number | null} */ (0); after !== null; ) {
+    const page = await persist({ type: "output", room, after }, signal);
+    outputs.push(...page.outputs);
+    after = page.next;
+  }
+  return outputs;
+}
+
+/** @typedef {Awaited<ReturnType<typeof openReplay>>} Replay */
+
+/**
+ * Starts to play a finished game, and returns its room and its views.
+ * @param {{room: string, seat: number | null, state: State}} ended
+ * @param {Game} game
+ * @param {AbortSignal} signal
+ */
+export async function openReplay({ room: code, seat, state: last }, game, signal) {
+  const recording = new Recording(code, last);
+  while (!recording.frames.length && !recording.isWhole) await recording.fetchMore(signal);
+  const { seq, state } = recording.frames[0] ?? { seq: 0, state: last };
+  /** @type {Room<any>} */
+  const room = new Room({ room: code, seat, seq, state });
+  const { body } = await game.view(room, { mode: "replay", path: "replay", signal });
+  const fetched = attempt(async () => {
+    while (!(recording.isWhole || signal.aborted)) await recording.fetchMore(signal);
+  });
+  return { room, recording, fetched, body, ...playback(room, recording, signal) };
 }
 
 /** A game's updates. A long game comes in many pages, and can be watched from the first. */
@@ -111,7 +147,7 @@ function withNewerFields(stored, last) {
 }
 
 /**
- * Returns the view of the slider and the buttons that move a room through a recording, and starts to play.
+ * Returns the slider and the buttons that move a room through a recording, and starts to play.
  * @param {Room} room
  * @param {Recording} recording
  * @param {AbortSignal} signal
@@ -141,7 +177,7 @@ function playback(room, { frames }, signal) {
     goTo(target.valueAsNumber);
   const onkeyup = (/** @type {KeyboardEvent} */ { key }) => key === " " && toggle();
 
-  return () => {
+  const controls = () => {
     const { state } = room;
     const max = Math.max(0, frames.length - 1);
     const told = (frames[at]?.events ?? []).map((event) => narrate(event, state)).join(" ");
@@ -165,6 +201,7 @@ function playback(room, { frames }, signal) {
       button("Step on", on),
     );
   };
+  return { controls, goTo };
 }
 
 /**

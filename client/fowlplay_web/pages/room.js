@@ -112,6 +112,7 @@ async function frame(room, game, path, signal) {
     const parent = state.game === "duel" && state.tournament;
     const wayOut = /** @type {HTMLElement} */ (top.firstChild);
     if (parent) set(wayOut, { href: `#${parent}`, "aria-label": "The tournament" });
+    if (path === "workshop") set(wayOut, { href: "#/workshop", "aria-label": "The workshop" });
     return h("div", { class: "room" }, top, body());
   };
 }

@@ -1,11 +1,11 @@
-/** Saves a table of results, as the server has written it. */
+/** Saves a table of results or a tournament's entries, as the server has written it. */
 
 import { persist, Refusal } from "../lib/connection.js";
 import { h } from "../lib/dom.js";
 import { download } from "../lib/files.js";
 import { listRow } from "./lists.js";
 
-/** @import { Export } from "../messages.js" */
+/** @import { AskEntries, Export } from "../messages.js" */
 
 const FORMATS = /** @type {const} */ ([
   ["xlsx", "Excel"],
@@ -31,13 +31,20 @@ export function downloadRow(title, which) {
 async function save(request) {
   const { room, rules, table, format } = request;
   const text = await allPages(request);
-  const content = format === "xlsx" ? Uint8Array.from(atob(text), (c) => c.charCodeAt(0)) : text;
-  download(`fowlplay-${room ?? rules}-${table}.${format}`, content);
+  download(`fowlplay-${room ?? rules}-${table}.${format}`, format === "xlsx" ? bytes(text) : text);
 }
+
+/** @param {string} room a tournament, whose entries are saved as a zip of a class folder */
+export async function saveEntries(room) {
+  download(`fowlplay-${room}-entries.zip`, bytes(await allPages({ type: "entries", room })));
+}
+
+/** @param {string} base64 */
+const bytes = (base64) => Uint8Array.from(atob(base64), (c) => c.charCodeAt(0));
 
 /**
  * Starts again if the server has lost the table, as it may when the link is cut.
- * @param {Export} request
+ * @param {Export | AskEntries} request
  * @returns {Promise<string>}
  */
 async function allPages(request, restarts = RESTARTS) {

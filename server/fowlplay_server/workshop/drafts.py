@@ -14,11 +14,12 @@ import random
 from fowlplay_client import Fire, Move, Turn, Special
 
 def choose(state):
-    me, rival = state.chickens[state.turn], state.chickens[1 - state.turn]
+    me = state.chickens[state.turn]
+    rival = state.chickens[1 - state.turn]
     print("I have", me.hp, "hit points, and my rival has", rival.hp)
     if me.on_target:
         return Fire()
-    if me.idle_warning and Move() in state.legal:  # standing still would cost a hit point
+    if me.aim and me.aim[0] not in state.eggs:  # the way is clear
         return Move()
     return random.choice(state.legal)
 """,
@@ -53,7 +54,7 @@ async def workshop(session: Session, request: requests.AskWorkshop) -> Workshop:
     drafts = await drafts_of(session)
     if is_ready := session.manager.programs.is_ready():
         session.manager.engine.warm_up(_load_the_starter)
-    return Workshop(drafts["bot"], drafts["breed"], is_ready)
+    return Workshop(drafts["bot"], drafts["breed"], is_ready, STARTERS)
 
 
 def _load_the_starter() -> None:

@@ -10,10 +10,9 @@ from fowlplay_protocol.duel import Level
 from fowlplay_protocol.errors import Code, Refusal
 from fowlplay_protocol.events import Started
 from fowlplay_protocol.programs import Crashed
-from fowlplay_protocol.tournament import TournamentOptions
 from fowlplay_protocol.workshop import OutputPage, Ran
 from fowlplay_server.duel.room import DuelRoom
-from fowlplay_server.duel.setup import SavedDuel
+from fowlplay_server.duel.setup import SavedDuel, check_rules
 from fowlplay_server.duel_rules.breeds import BUILT_IN
 from fowlplay_server.net.session import Session
 from fowlplay_server.player import COMPUTER, Player
@@ -58,7 +57,7 @@ async def run(session: Session, request: requests.Run) -> Ran:
     elif tournament and request.rival:
         member = tournament.entry_called(request.rival)
         second = _Side(_stand_in(2, member.name), member.breed, member.bot, member.level)
-    rules = (tournament.options if tournament else TournamentOptions()).rules
+    rules = tournament.options.rules if tournament else check_rules(request.rules)
     duel = _duel(session, rules, first, second)
     return Ran(await _open_in_place_of_the_last(session, duel, request.by_hand))
 

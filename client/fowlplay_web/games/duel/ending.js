@@ -47,9 +47,10 @@ async function newRating({ code, state }) {
 /**
  * Returns the view of a finished duel's buttons, and a function that gives the news to go with them.
  * @param {Room<DuelState>} room
+ * @param {boolean} isFromWorkshop
  * @param {AbortSignal} signal
  */
-export function ending(room, signal) {
+export function ending(room, isFromWorkshop, signal) {
   let [rating, wasOver, endedAt] = ["", false, Number.NEGATIVE_INFINITY];
   const followsRematch = !room.rematch?.started; // not from an old duel
   const { tournament } = room.state;
@@ -69,6 +70,7 @@ export function ending(room, signal) {
 
   function playOn() {
     if (tournament && room.state.phase === "over") location.replace(`#${tournament}`);
+    else if (isFromWorkshop && room.state.phase === "over") location.replace("#/workshop");
     else if (room.rematch?.started) location.hash = room.rematch.next;
     else if (canOffer()) return offer();
   }
@@ -97,7 +99,7 @@ export function ending(room, signal) {
     const again = h(
       "button",
       { class: "primary", onclick: playOn },
-      tournament ? "Back to the tournament" : next,
+      tournament ? "Back to the tournament" : isFromWorkshop ? "Back to the workshop" : next,
     );
     const replay = h("a", { class: "button", href: `#${code}/replay` }, "Replay");
     const onnew = (/** @type {Element} */ element) =>
@@ -108,7 +110,7 @@ export function ending(room, signal) {
       h(
         "div",
         { class: "row" },
-        (tournament || canOffer() || rematch?.started) && again,
+        (tournament || isFromWorkshop || canOffer() || rematch?.started) && again,
         myOffer() && h("button", { onclick: withdraw }, "Withdraw the offer"),
         canOffer() && h("button", { onclick: changeBreed }, "Change breed"),
       ),

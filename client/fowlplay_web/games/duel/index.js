@@ -111,7 +111,7 @@ function situation(room, otherwise) {
 function controls(room, { path, signal }) {
   const coach = new Coach(room, path === "guide");
   const turns = pad(room, coach, signal);
-  const end = ending(room, signal);
+  const end = ending(room, path === "workshop", signal);
   const menu = menuButton(room, coach, signal);
   /** @type {Record<string, string>} */
   const spoken = {};

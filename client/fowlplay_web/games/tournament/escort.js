@@ -23,6 +23,7 @@ export function goToOwnDuel(tournament, signal, shown) {
     const { state, seat } = tournament;
     const name = seat === null ? null : state.members[seat];
     if (!name || state.phase !== "playing" || signal.aborted) return;
+    if (state.standings.some((each) => each.name === name && each.entered)) return; // their bot plays
     const code = state.pairings.find((each) => !each.result && each.players.includes(name))?.room;
     if (code && code !== shown && !ended.has(code)) location.replace(`#${code}`);
   });

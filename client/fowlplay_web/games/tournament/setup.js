@@ -5,6 +5,7 @@ import { h } from "../../lib/dom.js";
 import { createRoom } from "../../lib/forms.js";
 import { joined, sentence } from "../../lib/narration.js";
 import { setupPage } from "../../lib/setup.js";
+import { hasWorkshop } from "../../lib/sharing.js";
 import { breedPicker, duelKinds } from "../duel/setup.js";
 
 /** @import { Previewed, TournamentState } from "../../messages.js" */
@@ -27,5 +28,8 @@ export function joinForm(preview) {
   );
   const late = state.phase === "playing" && "It has begun, so you play from the next round.";
   const intro = h("p", { class: "note" }, joined(late, sentence(`intro.${state.rules}`)));
-  return { fields: [about, picker.element, intro], breed: picker.breed };
+  const href = `#/workshop/${preview.standing?.room}`;
+  const workshop =
+    hasWorkshop(preview.info) && h("a", { class: "button", href }, "Write a bot or a breed for it");
+  return { fields: [workshop, about, picker.element, intro], breed: picker.breed };
 }

@@ -14,6 +14,7 @@ import { invitePanel } from "../../parts/invite.js";
 import { goToOwnDuel } from "./escort.js";
 import { entrantName, pairingLine, stage, standingsTable } from "./parts.js";
 import { showScorecard } from "./scorecard.js";
+import { workshopButtons } from "./workshop.js";
 
 /** @import { Child } from "../../lib/dom.js" */
 /** @import { Room } from "../../lib/room.js" */
@@ -27,6 +28,7 @@ import { showScorecard } from "./scorecard.js";
 export function view(room, { mode, signal }) {
   const isLive = mode === "live";
   const start = isLive ? startButton(room, signal) : undefined;
+  const workshop = isLive ? workshopButtons(room) : undefined;
   if (isLive) goToOwnDuel(room, signal);
   if (isLive) tellOfLastRound(room);
   const body = () =>
@@ -37,7 +39,7 @@ export function view(room, { mode, signal }) {
         "div",
         { class: "column" },
         stage(room, isLive),
-        isLive && [ownCard(room), controls(room, start?.())],
+        isLive && [ownCard(room), controls(room, start?.()), workshop?.()],
         room.state.pairings.length > 0 && once("boards", () => boards(room.state), room.state),
       ),
       h(
@@ -76,13 +78,15 @@ function ownCard(room) {
  * @param {Room<TournamentState>} room
  * @param {Entrant} own
  */
-function ownNews({ state, seat }, { name, sits_out }) {
+function ownNews({ state, seat }, { name, sits_out, entered }) {
   const { phase, pairings, round, rounds } = state;
+  if (phase === "waiting" && entered)
+    return "Your bot is in. It plays whether you are here or not.";
   if (phase === "waiting") return "You are in. Stay on this page: it takes you to each duel.";
   const standing = sentence("place", state, { viewer: seat });
   if (phase === "over") return standing;
   const pairing = pairings.find(({ players }) => players.includes(name));
-  const next = round < rounds && "Your next duel opens by itself.";
+  const next = round < rounds && !entered && "Your next duel opens by itself.";
   const outlook = sits_out ? sentence("tournament.sits_out") : next;
   return joined(pairing?.result && describePairing(pairing), standing, outlook);
 }
