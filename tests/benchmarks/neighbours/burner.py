@@ -1,4 +1,4 @@
-"""A breed whose hooks burn nearly all their fuel. `burning-breed` has the server offer this file."""
+"""A breed whose hooks burn nearly all their fuel, for the case `burning-breed`."""
 
 from fowlplay_server.duel import Chicken
 
