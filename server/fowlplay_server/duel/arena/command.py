@@ -140,7 +140,8 @@ def arena(
 ) -> None:
     """Play seeded matches between levels, breeds or bots, or grade a class's FOLDER.
 
-    A SIDE is easy, normal, hard or a bot's file, and may name its breed or a breed's file:
+    A SIDE is easy, normal, hard, rung1 to rung10 or a bot's file, and may name its breed
+    or a breed's file:
 
     \b
       fowlplay arena hard normal --rules eggs --breeds all

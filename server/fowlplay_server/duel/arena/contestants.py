@@ -17,9 +17,10 @@ from fowlplay_protocol.programs import Program
 from fowlplay_protocol.text import printable, quoted
 from fowlplay_server.duel import BREEDS, breed_rules
 from fowlplay_server.duel.arena.time_limit import OutOfTime, within
+from fowlplay_server.duel.ladder import RUNGS
 from fowlplay_server.workers import process_pool
 
-_LEVELS: dict[str, Level] = {level: level for level in get_args(Level)}
+_LEVELS = get_args(Level)
 _CHECK_SECONDS = 10
 
 BREED_PROGRAMS: dict[str, Program] = {}
@@ -37,12 +38,17 @@ class InSandbox(NamedTuple):
 
 
 class Contestant(NamedTuple):
-    player: Level | Path | InSandbox
+    player: str | Path | InSandbox  # a string is a level or a rung
     breed: str | None = None  # its key
 
     @property
     def name(self) -> str:
         return printable(self.player.stem if isinstance(self.player, Path) else str(self.player))
+
+    def with_breed(self, otherwise: str) -> "Contestant":
+        """Returns it with the breed that it names, or else its rung's, or else `otherwise`."""
+        rival = RUNGS.get(self.player) if isinstance(self.player, str) else None
+        return self._replace(breed=self.breed or (rival.breed if rival else otherwise))
 
     def __str__(self) -> str:
         return printable(
@@ -55,13 +61,15 @@ def breed_name(key: str) -> str:
 
 
 def read_contestant(text: str, sandbox: bool = False) -> Contestant:
-    """Parses `normal`, `normal:fried`, `normal:ninja.py`, `mybot.py` or `mybot.py:rubber`."""
-    found = re.fullmatch(rf"({'|'.join(_LEVELS)}|.*?\.py)(?::(.*))?", text, re.IGNORECASE)
+    """Parses `normal`, `rung3`, `normal:fried`, `normal:ninja.py`, `my.py` or `my.py:rubber`."""
+    computers = (*_LEVELS, *RUNGS)
+    found = re.fullmatch(rf"({'|'.join(computers)}|.*?\.py)(?::(.*))?", text, re.IGNORECASE)
     if not found:
         who = quoted(text.rpartition(":")[0] or text)
-        raise ValueError(f"A side is {', '.join(_LEVELS)} or a bot's .py file, not {who}.")
+        named = f"{', '.join(_LEVELS)}, rung1 to rung{len(RUNGS)}"
+        raise ValueError(f"A side is {named} or a bot's .py file, not {who}.")
     who, breed = found.groups()
-    player: Level | Path | InSandbox = _LEVELS.get(who.lower()) or Path(who)
+    player: str | Path | InSandbox = who.lower() if who.lower() in computers else Path(who)
     if sandbox and isinstance(player, Path):
         player = InSandbox(player.stem, read_program(player))
     return Contestant(player, read_breed(breed, sandbox) if breed else None)

@@ -25,6 +25,7 @@ from fowlplay_server.duel.arena.contestants import (
 )
 from fowlplay_server.duel.arena.time_limit import OutOfTime, within
 from fowlplay_server.duel.computer import choose
+from fowlplay_server.duel.ladder import nearest_level
 from fowlplay_server.duel.openings import opening
 from fowlplay_server.player import COMPUTER, Player
 
@@ -82,7 +83,7 @@ def schedule(
     rng = random.Random(f"{settings.seed}/breeds")
     for pair in range(games // 2):
         breed = rng.choice(breeds) if shuffled else breeds[pair % len(breeds)]
-        one, other = (Contestant(side.player, side.breed or breed) for side in sides)
+        one, other = (side.with_breed(breed) for side in sides)
         for number in (2 * pair, 2 * pair + 1):
             yield GameSpec(settings, (one, other), number)
 
@@ -203,4 +204,4 @@ def _state_for_bot(spec: GameSpec, game: Game) -> DuelState:
         for seat, side in enumerate(spec.seats)
     ]
     level = next((side.player for side in spec.seats if isinstance(side.player, str)), None)
-    return replays.view(game, seats, level)
+    return replays.view(game, seats, nearest_level(level) if level else None)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from math import inf
 from random import Random
 
-from fowlplay_protocol.duel import Level, TurnAction
+from fowlplay_protocol.duel import TurnAction
 from fowlplay_protocol.errors import Code, Refusal
 from fowlplay_protocol.programs import Crashed
 from fowlplay_server.duel import BREEDS, Game, SavedGame
@@ -18,6 +18,7 @@ from fowlplay_server.duel.computer.opponent_model import fit_chasers
 from fowlplay_server.duel.computer.packed import ACTIONS, FIRE, MOVE, TURNS, Position
 from fowlplay_server.duel.computer.pathfinding import STEP_COST, route_lengths, spare_rounds
 from fowlplay_server.duel.computer.search import Search
+from fowlplay_server.duel.ladder import RUNGS, nearest_level
 
 THINKING_TIME = 0.4  # seconds, which leaves room to answer within half a second
 MAX_POSITIONS = 200_000  # bounds the memory of a timed search on a fast machine
@@ -36,7 +37,7 @@ class Settings:
     egg_blunders: float = 0  # lower, because among eggs each can cost a hit point
 
 
-SETTINGS: dict[Level, Settings] = {
+SETTINGS: dict[str, Settings] = {
     "easy": Settings(
         1, 3, hit_bonus=1, territory=0.05, noise=2, patience=2, blunders=0.35, egg_blunders=0.12
     ),
@@ -47,18 +48,25 @@ FUSE_SETTINGS = SETTINGS | {
     "easy": replace(SETTINGS["easy"], egg_blunders=0.2),
     "normal": replace(SETTINGS["normal"], hit_bonus=0.2, noise=0.1),
 }
+FUSE_SETTINGS |= {
+    f"rung{number}": replace(FUSE_SETTINGS["normal"], egg_depth=depth, noise=noise)
+    for number, (depth, noise) in enumerate(
+        [(1, 0.4), (2, 0.8), (3, 0.8), (3, 0.1), (4, 0.1), (5, 0.1), (6, 0.1), (7, 0.1), (8, 0.1)],
+        1,
+    )
+}
 
 
 def choose(
     saved: SavedGame,
-    level: Level,
+    level: str,
     seed: int,
     *,
     seconds: float = THINKING_TIME,
     positions: int | None = None,
     clock: Callable[[], float] = time.monotonic,
 ) -> TurnAction:
-    """Returns a legal action for the side to move.
+    """Returns a legal action for the side to move. `level` is a `Level` or one of the `RUNGS`.
 
     Hard searches for `seconds` or, if `positions` is given, that many positions however long it
     takes. Unless the search is timed, the same game and seed give the same action, and one seed
@@ -66,11 +74,13 @@ def choose(
     model, and searches no deeper than normal does.
     """
     deadline = clock() + seconds if positions is None else inf
-    if level != "hard" and level not in SETTINGS:
+    if level != "hard" and level not in SETTINGS and level not in RUNGS:
         raise ValueError(f"There is no level called {level!r}.")
     game = Game.restore(saved)
     if game.result:
         raise Refusal(Code.ILLEGAL_ACTION, "The duel is over.")
+    if level in RUNGS and not (game.board.has_fuses and level in FUSE_SETTINGS):
+        level = nearest_level(level)
     rng = Random(f"{seed}/{game.ply}")
     instant = (seconds if positions is None else positions) <= 0
 
