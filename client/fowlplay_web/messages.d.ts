@@ -70,6 +70,7 @@ export interface LoadBreed { type: "load_breed"; path: string; secret: string }
 export interface LoadedBreed { breed: null | string; traceback: Array<string> }
 export interface Mark { seq: number; ply: number; seat: number; played: Fire | Move | Special | Turn; better: Fire | Move | Special | Turn; why: string; hp_lost: number; lost_game: boolean }
 export interface MetFate { kind: "fate"; name: string; fate: "drowned" | "eaten" | "escaped" | "starved" }
+export interface MissedWin { seq: number; ply: number; seat: number; turns: number }
 export interface Move { kind: "move" }
 export interface Moved { kind: "moved"; seat: number; start: [number, number]; end: [number, number] }
 export interface Mute { type: "mute"; player: string; on?: boolean }
@@ -113,7 +114,7 @@ export interface Renamed { kind: "renamed"; name: string }
 export interface Resign { kind: "resign"; crashed?: boolean }
 export interface Result { winner: null | number; reason: string }
 export interface Review { type: "review"; room: string; ply?: number }
-export interface ReviewPage { marks: Array<Mark>; next: null | number; turns: number; summary: null | string }
+export interface ReviewPage { marks: Array<Mark>; next: null | number; turns: number; summary: null | string; missed_wins: Array<MissedWin> }
 export interface RoomPage { rooms: Array<RoomSummary>; next: null | string }
 export interface RoomSummary { room: string; game: string; phase: "over" | "playing" | "waiting"; players: Array<string>; watchers: number; seated: number; about: string; shut: boolean }
 export interface RoundBegan { kind: "round_began"; round: number; keeper: number }

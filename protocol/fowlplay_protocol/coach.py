@@ -26,8 +26,18 @@ class Mark(Struct, frozen=True, kw_only=True):
     lost_game: bool
 
 
+class MissedWin(Struct, frozen=True, kw_only=True):
+    """A turn at which that seat could force a win within `turns` of its own, and let it go."""
+
+    seq: int  # as in a mark
+    ply: int
+    seat: int
+    turns: int
+
+
 class ReviewPage(Struct, frozen=True):
     marks: list[Mark]
     next: int | None  # the ply from which to ask for the rest
     turns: int  # in the whole duel, to show progress
     summary: str | None = None  # on the last page of a duel that has a loser: where it was lost
+    missed_wins: list[MissedWin] = []
