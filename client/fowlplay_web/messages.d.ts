@@ -14,13 +14,14 @@ export interface AskEntries { type: "entries"; room: string; after?: number }
 export interface AskInvite { type: "invite"; room: string; page: string; key?: null | string; internet?: boolean }
 export interface AskOutput { type: "output"; room: string; after?: number }
 export interface AskPageKey { type: "page_key"; ticket: string }
+export interface AskProgress { type: "progress" }
 export interface AskRematch { type: "rematch"; room: string; breed?: null | string }
 export interface AskScorecard { type: "scorecard"; room: string; name: string }
 export interface AskWorkshop { type: "workshop"; key?: null | string }
 export interface Away { seat: number; ms_left: null | number; clock_held: boolean; claim_ms: null | number }
 export interface BoardScored { kind: "board_scored"; board: number }
 export interface BreedInfo { name: string; family: string; description: string; hp: number; damage: number; range: number; stride: number; special: null | string; specials: number }
-export interface Burned { kind: "burned"; seat: number; struck: [number, number]; squares: Array<[number, number]> }
+export interface Burned { kind: "burned"; seat: number; struck: [number, number]; squares: Array<[number, number]>; path: Array<[number, number]>; joined: boolean }
 export interface Challenge { type: "challenge"; token_id: string; nonce: string }
 export interface Chat { lines: Array<ChatLine> }
 export interface ChatLine { line: string; at: number; player: string; name: string; seat: null | number; text: string }
@@ -30,9 +31,10 @@ export interface Checked { fault: Fault | null; breed: BreedInfo | null; trial: 
 export interface ChickenState { name: string; breed: string; row: number; col: number; facing: "down" | "left" | "right" | "up"; hp: number; max_hp: number; aim: Array<[number, number]>; specials_left: number; special: null | string; status: Array<string>; bot: boolean; idle_warning: boolean; fuse: Array<[number, number]>; on_target: boolean; hits_taken: number; conditions: Record<string, number>; traits: Traits | null }
 export interface Claim { kind: "claim" }
 export interface Create { type: "create"; game: string; options?: Record<string, any> | null; breed?: null | string; key?: null | string }
+export interface Daily { number: number; day: string; turns: number; tries: number; solved: boolean; streak: number; share: null | string }
 export interface Draft { text: string; revision: number }
 export interface Draw { kind: "draw" }
-export interface DuelState { game: "duel"; phase: "over" | "playing" | "waiting"; ply: number; turn: number; chickens: Array<ChickenState | null>; legal: Array<Fire | Move | Special | Turn>; clocks: Array<number> | null; result: Result | null; size: number; eggs: Array<[number, number]>; rules: string; shot: string; computer: null | number; level: null | string; quiet_turns_left: null | number; rated: boolean; score: [number, number] | null; draw_offer: null | number; numbers: null | string; certain_winner: null | number; playing_out: Array<number>; tournament: null | string; days: null | number; due: null | number; offers: [Array<string>, Array<string>, Array<string>] }
+export interface DuelState { game: "duel"; phase: "over" | "playing" | "waiting"; ply: number; turn: number; chickens: Array<ChickenState | null>; legal: Array<Fire | Move | Special | Turn>; clocks: Array<number> | null; result: Result | null; size: number; eggs: Array<[number, number]>; rules: string; shot: string; computer: null | number; level: null | string; quiet_turns_left: null | number; rated: boolean; score: [number, number] | null; draw_offer: null | number; numbers: null | string; certain_winner: null | number; playing_out: Array<number>; tournament: null | string; days: null | number; due: null | number; rung: null | number; counts: boolean; hinted: boolean; puzzle: Puzzle | null; offers: [Array<string>, Array<string>, Array<string>] }
 export interface Ended { kind: "ended"; winner: null | number; reason: string }
 export interface Enter { type: "enter"; room: string; breed?: null | string; by_hand?: boolean; key?: null | string }
 export interface EnterFor { type: "enter_for"; room: string; name: string; bot: string; own_breed?: null | string; breed?: null | string; key?: null | string }
@@ -44,13 +46,14 @@ export interface ExportPage { text: string; next: null | number }
 export interface Fault { text: string; file: null | string; line: null | number; traceback: string }
 export interface Finish { kind: "finish"; at_once: boolean }
 export interface Fire { kind: "fire" }
-export interface Fired { kind: "fired"; seat: number; squares: Array<[number, number]>; hit: boolean }
+export interface Fired { kind: "fired"; seat: number; squares: Array<[number, number]>; hit: boolean; splash: [number, number] | null }
 export interface FollowLobby { type: "lobby"; on?: boolean }
 export interface Games { type: "games" }
 export interface GotReady { kind: "ready"; seat: number }
 export interface Healed { kind: "healed"; seat: number; amount: number; hp: number }
 export interface Hello { type: "hello"; protocol: number; name: string; token?: null | string; bot?: boolean; sealed?: null | string; code?: null | string }
 export interface Hint { type: "hint"; room: string }
+export interface Hinted { kind: "hinted" }
 export interface History { type: "history"; room: string; after?: number }
 export interface HistoryPage { updates: Array<Record<string, any>>; more: boolean }
 export interface Hit { kind: "hit"; seat: number; damage: number; absorbed: number; hp: number }
@@ -96,9 +99,11 @@ export interface PlayingOut { kind: "playing_out"; seat: number }
 export interface Presence { away: Array<Away>; watchers: number; away_seconds: null | number }
 export interface Preview { type: "preview"; room?: null | string }
 export interface Previewed { info: ServerInfo; standing: Standing | null; state: DuelState | IslandState | PartyState | TournamentState | null }
+export interface Progress { rivals: Array<Rung>; next_rung: number; puzzles: number; solved: number; next_puzzle: number; daily: Daily }
 export interface Proof { nonce: string; proof: string }
 export interface Pushed { kind: "pushed"; seat: number; start: [number, number]; end: [number, number] }
 export interface PutProgram { type: "put_program"; text: string; parts?: number; key?: null | string }
+export interface Puzzle { number: null | number; turns: number; turns_left: number; today: boolean }
 export interface Queue { type: "queue"; rules?: string; breed?: null | string }
 export interface Queued { room: null | string }
 export interface Ran { room: null | string; fault: Fault | null }
@@ -113,6 +118,7 @@ export interface Removed { kind: "removed"; name: string }
 export interface Renamed { kind: "renamed"; name: string }
 export interface Resign { kind: "resign"; crashed?: boolean }
 export interface Result { winner: null | number; reason: string }
+export interface Retry { type: "retry"; room: string; ply: number; key?: null | string }
 export interface Review { type: "review"; room: string; ply?: number }
 export interface ReviewPage { marks: Array<Mark>; next: null | number; turns: number; summary: null | string; missed_wins: Array<MissedWin> }
 export interface RoomPage { rooms: Array<RoomSummary>; next: null | string }
@@ -125,6 +131,7 @@ export interface RoundScore { round: number; rival: null | string; room: null | 
 export interface RoundScored { kind: "round_scored"; round: number }
 export interface RuleSetInfo { name: string; description: string; breeds: Array<BreedInfo> }
 export interface Run { type: "run"; level?: "easy" | "hard" | "normal" | null; by_hand?: boolean; tournament?: null | string; rival?: null | string; key?: null | string; rules?: string }
+export interface Rung { rung: number; name: string; breed: string; line: string; beaten: boolean; star: boolean }
 export interface SatOut { kind: "sat_out"; seat: number; on: boolean }
 export interface SaveDraft { type: "save_draft"; kind: "bot" | "breed"; revision: number; text: string; parts?: number; key?: null | string }
 export interface SavedDraft { revision: number }
@@ -159,8 +166,8 @@ export interface WalledOff { kind: "walled_off"; winner: number }
 export interface Watch { type: "watch"; room: string; hidden?: boolean }
 export interface Welcome { player: string; name: string; token: string; only_room: null | string; date: number }
 export interface Workshop { bot: Draft; breed: Draft; ready: boolean; starters: Record<string, string>; most_bytes: number }
-export type Request = Hello | Challenge | AskDeviceCode | Info | Ping | Preview | Create | Join | Watch | Unwatch | Games | Peek | Act | Leave | ListRooms | History | Hint | Review | AskScorecard | Export | Share | AskInvite | AskPageKey | LoadBreed | FollowLobby | Queue | Unqueue | AskRematch | Say | ReadChat | Mute | Leaderboard | RecordRequest | AskWorkshop | Upload | SaveDraft | CheckBreed | Run | AskOutput | Enter | PutProgram | EnterFor | AskEntries | OpenWorkshop | Check;
+export type Request = Hello | Challenge | AskDeviceCode | Info | Ping | Preview | Create | Join | Watch | Unwatch | Games | Peek | Act | Leave | ListRooms | History | Hint | Review | Retry | AskProgress | AskScorecard | Export | Share | AskInvite | AskPageKey | LoadBreed | FollowLobby | Queue | Unqueue | AskRematch | Say | ReadChat | Mute | Leaderboard | RecordRequest | AskWorkshop | Upload | SaveDraft | CheckBreed | Run | AskOutput | Enter | PutProgram | EnterFor | AskEntries | OpenWorkshop | Check;
 export type Action = Move | Fire | Turn | Special | Resign | Draw | Claim | PlayOut | Abort | Start | Remove | SetEntry | Admit | Pause | Finish | AddAnimal | RemoveAnimal | PlaceCats | PlanRoute | SitOut;
 export type State = DuelState | IslandState | PartyState | TournamentState;
-export type GameEvent = Joined | Left | Started | Ended | Renamed | HostChanged | EntryChanged | ApplicantsChanged | Paused | Shortened | Moved | Turned | Fired | Burned | Hit | Pushed | UsedSpecial | Healed | Idled | OfferedDraw | PlayingOut | WalledOff | AnimalAdded | AnimalRemoved | Stepped | MetFate | Removed | RoundBegan | GotReady | WalkBegan | RoundScored | RoundPaired | RoundOpened | RoundOverran | BoardScored | Entered | SatOut;
-export interface Replies { hello: Welcome; challenge: Proof; ping: unknown; preview: Previewed; device_code: Sealed; info: ServerInfo; share: Shared; page_key: PageKey; invite: Invitation; create: Snapshot; join: Snapshot; watch: Snapshot; unwatch: unknown; games: OwnGames; peek: Standing; act: Accepted; check: unknown; leave: unknown; history: HistoryPage; export: ExportPage; list: RoomPage; lobby: RoomPage; unqueue: unknown; say: unknown; chat: Chat; mute: unknown; record: RecordPage; rematch: Snapshot; hint: Advice; review: ReviewPage; queue: Queued; leaderboard: LeaderboardPage; load_breed: LoadedBreed; scorecard: Scorecard; workshop: Workshop; upload: unknown; save_draft: SavedDraft; check_breed: Checked; run: Ran; output: OutputPage; enter: Checked; put_program: StoredProgram; enter_for: Checked; entries: ExportPage; open_workshop: unknown }
+export type GameEvent = Joined | Left | Started | Ended | Renamed | HostChanged | EntryChanged | ApplicantsChanged | Paused | Shortened | Moved | Turned | Fired | Burned | Hit | Pushed | UsedSpecial | Healed | Idled | OfferedDraw | Hinted | PlayingOut | WalledOff | AnimalAdded | AnimalRemoved | Stepped | MetFate | Removed | RoundBegan | GotReady | WalkBegan | RoundScored | RoundPaired | RoundOpened | RoundOverran | BoardScored | Entered | SatOut;
+export interface Replies { hello: Welcome; challenge: Proof; ping: unknown; preview: Previewed; device_code: Sealed; info: ServerInfo; share: Shared; page_key: PageKey; invite: Invitation; create: Snapshot; join: Snapshot; watch: Snapshot; unwatch: unknown; games: OwnGames; peek: Standing; act: Accepted; check: unknown; leave: unknown; history: HistoryPage; export: ExportPage; list: RoomPage; lobby: RoomPage; unqueue: unknown; say: unknown; chat: Chat; mute: unknown; record: RecordPage; rematch: Snapshot; hint: Advice; review: ReviewPage; retry: Snapshot; progress: Progress; queue: Queued; leaderboard: LeaderboardPage; load_breed: LoadedBreed; scorecard: Scorecard; workshop: Workshop; upload: unknown; save_draft: SavedDraft; check_breed: Checked; run: Ran; output: OutputPage; enter: Checked; put_program: StoredProgram; enter_for: Checked; entries: ExportPage; open_workshop: unknown }

@@ -30,6 +30,8 @@ class DuelOptions(Options, frozen=True, kw_only=True):
     seat: Annotated[int, Meta(ge=0, le=1)] = 0
     clock: TimeControl | UnsetType | None = UNSET  # omit it for the default; nil means no clock
     days: Annotated[int, Meta(ge=1, le=14)] | None = None  # for each turn, in place of a clock
+    rung: Annotated[int, Meta(ge=1, le=10)] | None = None  # that rival of the ladder
+    puzzle: Annotated[int, Meta(ge=1)] | Literal["today"] | None = None
 
 
 class Move(Action, frozen=True, tag="move"):
@@ -114,6 +116,15 @@ class ChickenState(Struct, frozen=True, kw_only=True):
     traits: Traits | None = None  # unless its breed is built in
 
 
+class Puzzle(Struct, frozen=True):
+    """The duel has to be won within `turns` of the player's own, and the replies to them."""
+
+    number: int | None  # nil for a position from a review
+    turns: int
+    turns_left: int
+    today: bool = False  # it counts as the daily puzzle
+
+
 class DuelState(Struct, frozen=True, kw_only=True, tag_field="game", tag="duel"):
     phase: Phase
     ply: int
@@ -138,4 +149,8 @@ class DuelState(Struct, frozen=True, kw_only=True, tag_field="game", tag="duel")
     tournament: str | None = None  # the code of the tournament that it is part of
     days: int | None = None  # for each turn of a slow duel
     due: float | None = None  # the date by which a turn with no clock has to be taken
+    rung: int | None = None
+    counts: bool = False  # a win goes on the player's ladder
+    hinted: bool = False  # so it earns no star
+    puzzle: Puzzle | None = None
     offers: Offers = NO_OFFERS

@@ -74,16 +74,19 @@ class Turned(Event, frozen=True, tag="turned"):
     direction: Facing
 
 
-class Fired(Event, frozen=True, tag="fired"):
+class Fired(Event, frozen=True, omit_defaults=True, tag="fired"):
     seat: int
     squares: list[Square]
     hit: bool
+    splash: Square | None = None  # the egg that it splashed off, if it hit only by that
 
 
-class Burned(Event, frozen=True, tag="burned"):
+class Burned(Event, frozen=True, omit_defaults=True, tag="burned"):
     seat: int
     struck: Square  # where the shot met the fuse, or the chicken itself
     squares: list[Square]  # the eggs that are gone, the nearest to `struck` first
+    path: tuple[Square, ...] = ()  # those that led from `struck` to the chicken
+    joined: bool = False  # its rival laid one of those
 
 
 class Hit(Event, frozen=True, tag="hit"):
@@ -118,6 +121,10 @@ class Idled(Event, frozen=True, tag="idled"):
 
 class OfferedDraw(Event, frozen=True, tag="draw_offered"):
     seat: int
+
+
+class Hinted(Event, frozen=True, tag="hinted"):
+    """The player has taken a first hint on the ladder, so a win earns no star."""
 
 
 class PlayingOut(Event, frozen=True, tag="playing_out"):

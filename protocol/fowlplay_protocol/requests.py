@@ -150,6 +150,18 @@ class Review(Request, frozen=True, tag="review"):
     ply: Annotated[int, Meta(ge=0, lt=2**31)] = 0
 
 
+class Retry(Request, frozen=True, tag="retry"):
+    """Opens a puzzle from a finished duel, at a turn whose forced win its review has found."""
+
+    room: str
+    ply: Annotated[int, Meta(ge=0, lt=2**31)]
+    key: _Short | None = None
+
+
+class AskProgress(Request, frozen=True, tag="progress"):
+    """Asks how far this player has come on the ladder and with the puzzles."""
+
+
 class AskScorecard(Request, frozen=True, tag="scorecard"):
     """Asks for the rounds of a tournament's entrant, from which their tie-breaks are added up."""
 

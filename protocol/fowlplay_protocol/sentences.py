@@ -56,8 +56,18 @@ SENTENCES: dict[str, Wording] = {
         "else": "{seat:name} moves to {end}.",
     },
     "event.turned": "{seat:name} turns {direction}.",
-    "event.fired": {"hit": "{seat:name} fires and hits!", "else": "{seat:name} fires and misses."},
-    "event.burned": "The fuse burns.",
+    "event.fired": {
+        "splash": "{seat:name} fires, and hits with a splash off the egg at {splash}!",
+        "hit": "{seat:name} fires and hits!",
+        "else": "{seat:name} fires and misses.",
+    },
+    "event.burned": {
+        "joined": "Eggs that touch are one fuse, whoever laid them. {>burned.path}",
+        "path": "{>burned.path}",
+        "else": "The fuse burns.",
+    },
+    "burned.path": "The fuse burns from {struck} to {seat:name}.",
+    "event.hinted": "With a hint, a win here earns no star.",
     "event.hit": {
         "absorbed": "{seat:name} loses {damage} HP ({absorbed} absorbed), {hp} left.",
         "else": "{seat:name} loses {damage} HP, {hp} left.",
@@ -105,6 +115,7 @@ SENTENCES: dict[str, Wording] = {
         "reason=exhausted": "{winner:name} wins: {loser:name} idled its last hit point away.",
         "reason=resigned": "{winner:name} wins: {loser:name} resigned.",
         "reason=crashed": "{winner:name} wins: {loser:name}'s code crashed.",
+        "reason=refuted": "Not that way: after this reply, there is no win in time.",
         "reason=timeout": "{winner:name} wins: {loser:name} ran out of time.",
         "reason=abandoned": "{winner:name} wins: {loser:name} did not come back.",
         "reason=forfeit": "{winner:name} wins by forfeit: their rival was removed.",

@@ -127,6 +127,8 @@ def _is_sound(call: Call, result: Any) -> bool:
 
 
 def _is_sound_field(name: str, value: Any) -> bool:
+    if name in ("splash", "path"):  # which the room adds
+        return not value
     if isinstance(value, list):
         return len(value) <= _SIZE**2 and all(map(_is_on_board, value))
     if isinstance(value, tuple):

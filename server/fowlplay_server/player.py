@@ -44,8 +44,18 @@ class Outcome(NamedTuple):
 
     player: str
     verdict: Verdict
-    about: str
+    about: str  # its line among their past games, or empty to leave it out
     rated_under: str | None = None  # the rule set whose rating it changes
+    feats: tuple[
+        str, ...
+    ] = ()  # what it was an attempt at, such as "rung 3". Those names are stored
+
+
+class Attempts(NamedTuple):
+    """A player's attempts at one feat, which outlast the games themselves."""
+
+    won: bool
+    tries: int  # up to the first win
 
 
 class Seeker(Struct, frozen=True):

@@ -11,8 +11,8 @@ from random import Random
 from fowlplay_protocol.duel import Turn
 from fowlplay_server.commands import startup
 from fowlplay_server.commands.cli import main
-from fowlplay_server.duel import Game
-from fowlplay_server.duel.computer import choose, jobs
+from fowlplay_server.duel import Game, jobs
+from fowlplay_server.duel.computer import choose
 from fowlplay_server.island import Island
 from fowlplay_server.net import frames, keep_alive, listener
 

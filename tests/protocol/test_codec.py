@@ -65,7 +65,13 @@ def test_a_code_is_read_as_a_person_means_it(text, code):
 
 @pytest.mark.parametrize("shape", get_args(requests.AnyRequest))
 def test_nil_counts_as_left_out_for_every_optional_field(shape):
-    values = {"protocol": 1, "game": "duel", "page": "http://a/", "action": {"kind": "resign"}}
+    values = {
+        "protocol": 1,
+        "ply": 0,
+        "game": "duel",
+        "page": "http://a/",
+        "action": {"kind": "resign"},
+    }
     values |= {"table": "games", "token_id": "ab" * 8, "nonce": "cd" * 16, "proof": "ef" * 16}
     values |= {"part": 0, "kind": "bot", "revision": 0}
     given = {"type": shape.__struct_config__.tag, "id": 1}

@@ -8,7 +8,17 @@ from typing import get_args
 
 import pytest
 
-from fowlplay_protocol import coach, duel, island, party, replies, social, tournament, workshop
+from fowlplay_protocol import (
+    coach,
+    duel,
+    island,
+    party,
+    progress,
+    replies,
+    social,
+    tournament,
+    workshop,
+)
 from fowlplay_protocol.errors import Code
 from fowlplay_protocol.events import Event
 from fowlplay_protocol.requests import AnyAction, AnyRequest
@@ -40,13 +50,14 @@ FIELDS = {
         *(social.Queued, social.Chat, social.LeaderboardPage, social.Rating),
         *(social.RecordPage, social.PastGame, social.Muted),
         *(workshop.Workshop, workshop.Draft, workshop.Checked, workshop.Ran, workshop.OutputPage),
+        *(progress.Progress, progress.Rung, progress.Daily),
         *(workshop.StoredProgram, workshop.Fault, workshop.Output),
     ],
     "The coach": [coach.Advice, coach.Mark, coach.ReviewPage],
     "Notices": [replies.Presence, replies.Away, social.ChatLine, social.Rematch],
     "Duel options": [duel.DuelOptions, duel.TimeControl],
     "Island options": [island.IslandOptions],
-    "Duel state": [duel.DuelState, duel.ChickenState, duel.Result],
+    "Duel state": [duel.DuelState, duel.ChickenState, duel.Result, duel.Puzzle],
     "Island state": [island.IslandState, island.AnimalState],
     "Party options": [party.PartyOptions],
     "Party state": [party.PartyState, party.Score],

@@ -15,7 +15,7 @@ from fowlplay_protocol.errors import Refusal
 from fowlplay_server.clock import Clock
 from fowlplay_server.duel import Game
 from fowlplay_server.duel.computer import choose
-from fowlplay_server.duel.computer.jobs import ComputerTurn
+from fowlplay_server.duel.jobs import ComputerTurn
 from fowlplay_server.fairness.accounts import Accounts
 from fowlplay_server.fairness.payer import Payer
 from fowlplay_server.limits import Limits
@@ -174,7 +174,7 @@ SERVER = """
 import asyncio, sys
 from fowlplay_server.workers.engine import PoolEngine
 from fowlplay_server.duel import Game
-from fowlplay_server.duel.computer.jobs import ComputerTurn
+from fowlplay_server.duel.jobs import ComputerTurn
 pool = PoolEngine(1)
 print(asyncio.run(pool.choose(ComputerTurn(Game().save(), "easy", 0), None)), flush=True)
 sys.stdin.read()

@@ -17,7 +17,8 @@ from fowlplay_protocol.requests import Act, Create, Join
 from fowlplay_protocol.tournament import SitOut
 from fowlplay_server.duel.offers import offers_in
 from fowlplay_server.duel.room import DuelRoom
-from fowlplay_server.duel.setup import Proof, Series, set_up
+from fowlplay_server.duel.saved import Proof, Series
+from fowlplay_server.duel.setup import set_up
 from fowlplay_server.duel.terms import Offer
 from fowlplay_server.island.room import IslandRoom
 from fowlplay_server.limits import Limits

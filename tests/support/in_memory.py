@@ -26,7 +26,7 @@ import pytest
 
 from fowlplay_protocol import codec
 from fowlplay_protocol.duel import Move
-from fowlplay_server.duel.computer.jobs import WalledOffTurn
+from fowlplay_server.duel.jobs import PuzzleDefence, WalledOffTurn
 from fowlplay_server.games import GAMES
 from fowlplay_server.limits import Limits
 from fowlplay_server.net.request_queue import RequestQueue
@@ -63,7 +63,7 @@ class ScriptedEngine:
         self.asked.append(job)
         if self._paused:
             await self._paused.wait()
-        if isinstance(job, ChooseStandIns | WalledOffTurn | PairRound):
+        if isinstance(job, ChooseStandIns | WalledOffTurn | PairRound | PuzzleDefence):
             return job(1)
         answer = self.script.popleft() if self.script else Move()
         if isinstance(answer, Exception):

@@ -23,6 +23,7 @@ from fowlplay_protocol.duel import DuelState
 from fowlplay_protocol.errors import Code, Refusal
 from fowlplay_protocol.island import IslandState
 from fowlplay_protocol.party import PartyState
+from fowlplay_protocol.progress import Progress
 from fowlplay_protocol.replies import State, Update
 from fowlplay_protocol.text import printable
 from fowlplay_protocol.tournament import TournamentState
@@ -138,6 +139,14 @@ class Client:
     async def rematch(self, code: str, breed: str | None = None) -> Room[DuelState]:
         """Offers a rematch, or takes the one on offer. Without `breed`, the player keeps theirs."""
         return await self._subscriptions.enter(requests.AskRematch(code, breed))
+
+    async def retry(self, code: str, ply: int) -> Room[DuelState]:
+        """Opens one of the `missed_wins` of a duel's review as a puzzle."""
+        return await self._subscriptions.enter(requests.Retry(code, ply, secrets.token_hex(8)))
+
+    async def progress(self) -> Progress:
+        """Returns how far this player has come on the ladder and with the puzzles."""
+        return await self._connection.request(requests.AskProgress(), Progress)
 
     async def join(self, code: str, breed: str | None = None) -> Room[Any]:
         """Takes a seat, or returns to one."""

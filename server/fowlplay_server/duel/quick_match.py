@@ -9,7 +9,8 @@ from fowlplay_protocol.errors import Code, Refusal
 from fowlplay_protocol.requests import Join
 from fowlplay_server.duel import offered_breeds
 from fowlplay_server.duel.room import DuelRoom
-from fowlplay_server.duel.setup import SavedDuel, set_up_match
+from fowlplay_server.duel.saved import SavedDuel
+from fowlplay_server.duel.setup import set_up_match
 from fowlplay_server.player import Seeker
 from fowlplay_server.rooms.live_room import Change
 from fowlplay_server.rooms.manager import RoomManager

@@ -4,11 +4,13 @@ from random import Random
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from fowlplay_protocol.duel import Result, Shot, TimeControl, TurnAction
 from fowlplay_protocol.social import Verdict
 from fowlplay_server.duel import offered_breeds
-from fowlplay_server.duel.setup import BY_LETTER, SavedDuel, Series, set_clock
+from fowlplay_server.duel.saved import BY_LETTER, SavedDuel, Series
+from fowlplay_server.duel.setup import set_clock, set_up_puzzle
 from fowlplay_server.duel_rules.saved import SavedGame
 from fowlplay_server.player import Outcome
 
@@ -53,19 +55,31 @@ def outcomes(duel: SavedDuel, result: Result) -> list[Outcome]:
         if who and not who.is_computer and duel.seats[1 - seat]:
             verdict: Verdict = "won" if result.winner == seat else "lost"
             verdict = "drew" if result.winner is None else verdict
-            found.append(Outcome(who.id, verdict, about(duel, seat), rated_under))
+            line = "" if duel.puzzle else about(duel, seat)
+            found.append(Outcome(who.id, verdict, line, rated_under, feats(duel)))
     return found
+
+
+def feats(duel: SavedDuel) -> tuple[str, ...]:
+    """Returns what the duel was an attempt at. These names are stored."""
+    if (puzzle := duel.puzzle) and puzzle.number:
+        return f"puzzle {puzzle.number}", *([] if puzzle.day is None else [f"day {puzzle.day}"])
+    if duel.counts:
+        return f"rung {duel.rung}", *([] if duel.is_hinted else [f"star {duel.rung}"])
+    return ()
 
 
 def about(duel: SavedDuel, seat: int) -> str:
     """Returns the words for a duel in the lists of that seat's player."""
     rival = duel.seats[1 - seat]
     who = f"v {rival.name}" if rival else "waiting for a rival"
-    return ", ".join(filter(None, [who, duel.level, duel.rules]))
+    return ", ".join(
+        filter(None, [who, f"rung {duel.rung}" if duel.rung else duel.level, duel.rules])
+    )
 
 
 def score(duel: SavedDuel, result: Result | None) -> tuple[int, int] | None:
-    return _wins(duel, result) if duel.follows else None
+    return _wins(duel, result) if duel.follows and not duel.puzzle else None
 
 
 def _wins(duel: SavedDuel, result: Result | None) -> tuple[int, int]:
@@ -77,6 +91,10 @@ def _wins(duel: SavedDuel, result: Result | None) -> tuple[int, int]:
 
 def set_up_rematch(before: SavedDuel, code: str, result: Result, rng: Random) -> bytes:
     """Returns the same duel with the seats swapped. It is never rated, since its players chose."""
+    if before.puzzle:  # another try, for which the seats stay
+        again = set_up_puzzle(replace(before.puzzle, day=None), before.public)
+        again.follows = Series(code, [who.id for who in before.seats if who], (0, 0))
+        return msgspec.msgpack.encode(again)
     players = [who for who in reversed(before.seats) if who]
     duel = SavedDuel(
         rules=before.rules,
@@ -87,6 +105,8 @@ def set_up_rematch(before: SavedDuel, code: str, result: Result, rng: Random) ->
         first_seat=0,
         level=before.level,
         days=before.days,
+        rung=before.rung,
+        is_practice=before.is_practice,
         bots={1 - seat: bot for seat, bot in before.bots.items()},
         authors={1 - seat: author for seat, author in before.authors.items()},
         seed=rng.getrandbits(32) if before.served_seats else 0,

@@ -27,6 +27,7 @@ from fowlplay_protocol.errors import Code, Refusal
 from fowlplay_protocol.events import (
     Ended,
     Event,
+    Hinted,
     Joined,
     OfferedDraw,
     PlayingOut,
@@ -36,16 +37,18 @@ from fowlplay_protocol.events import (
 )
 from fowlplay_protocol.narration import clock_name, counted, sentence
 from fowlplay_protocol.programs import Output
-from fowlplay_protocol.replies import Away
+from fowlplay_protocol.replies import Away, OwnGame
 from fowlplay_protocol.requests import Act, Create, Join
 from fowlplay_protocol.social import Rematch
 from fowlplay_server.duel import Game, SavedGame, results
 from fowlplay_server.duel.breeds import versions_of
 from fowlplay_server.duel.clock import LAPSED, DuelClock, Ending
-from fowlplay_server.duel.computer.jobs import Outlook, job_for
+from fowlplay_server.duel.hits import HitExplainer
+from fowlplay_server.duel.jobs import Defence, Outlook, job_for
 from fowlplay_server.duel.offers import NOT_PLAYING, Situation, objection, offers_in
 from fowlplay_server.duel.referee import ReportedGame, Ruling
-from fowlplay_server.duel.setup import SavedDuel, check_breed, letter, load_game, set_up
+from fowlplay_server.duel.saved import SavedDuel, letter
+from fowlplay_server.duel.setup import load_game, set_up, take_breed
 from fowlplay_server.duel.terms import Offer, terms_of
 from fowlplay_server.duel.users_code import BotAnswer, add_output, bot_job, referee_job
 from fowlplay_server.limits import Limits
@@ -78,6 +81,7 @@ class DuelRoom(Room):
         self._time = DuelClock(self._terms, limits, now)
         self._rematch: Rematch | None = None
         self._is_watched = False
+        self._hits = HitExplainer()
         self._shown = [False, False]  # by seat, whether its player is known to have seen the duel
         self._output: list[Output] = []
         super().__init__(saved, seq, limits, now)
@@ -149,6 +153,10 @@ class DuelRoom(Room):
             tournament=duel.tournament,
             days=duel.days,
             due=None if left else self._date_due(),
+            rung=duel.rung,
+            counts=duel.counts,
+            hinted=duel.is_hinted,
+            puzzle=duel.puzzle.shown_at(game.ply) if duel.puzzle else None,
             offers=self._offers,
         )
 
@@ -167,6 +175,9 @@ class DuelRoom(Room):
             clock_ms=round(left[seat] * 1000) if left else None,
             is_away=is_at_stake and ending.reason in ("abandoned", "deserted"),
         )
+
+    def own_game(self, code: str, player: Player, now: float) -> OwnGame | None:
+        return super().own_game(code, player, now) if self._terms.is_listed else None
 
     def _chicken(self, seat: int) -> ChickenState | None:
         if (who := self._duel.seats[seat]) is None:
@@ -224,13 +235,19 @@ class DuelRoom(Room):
             self._outlook = _NO_WALLS  # so that it looks for walls only once a turn
         return job
 
-    def job_done(self, answer: TurnAction | Outlook | BotAnswer, now: float) -> list[Event]:
+    def job_done(
+        self, answer: TurnAction | Outlook | BotAnswer | Defence, now: float
+    ) -> list[Event]:
         seat = self._game.turn
         if isinstance(answer, BotAnswer):
             add_output(self._output, answer.output)
             if isinstance(answer.action, Resign):
                 return self._crash(seat, f"bot {self._duel.bots[seat]}", now)
             return self._play(seat, answer.action, now)
+        if isinstance(answer, Defence):
+            events = self._play(seat, answer.action, now)
+            is_lost = answer.refutes and not self._result
+            return events + (self._end(Result(seat, "refuted"), now) if is_lost else [])
         if not isinstance(answer, Outlook):
             return self._play(seat, answer, now)
         self._outlook = answer
@@ -310,9 +327,17 @@ class DuelRoom(Room):
             raise Refusal(Code.NOT_YOUR_TURN, "It is not your turn.")
         return self._game.save()
 
+    def note_hint(self, now: float) -> list[Event]:
+        if self._result or self._duel.is_hinted or not self._duel.counts:
+            return []
+        self._duel.is_hinted = True
+        return [Hinted()]
+
     def transcript(self) -> results.Transcript:
         if self._result is None:
             raise Refusal(Code.NOT_ALLOWED, "A duel can be reviewed only once it is over.")
+        if self._duel.puzzle:
+            raise Refusal(Code.NOT_ALLOWED, "A puzzle has no review. Try it again.")
         return results.transcript(self._duel, self._game.save(), self._result)
 
     # After the end
@@ -367,8 +392,7 @@ class DuelRoom(Room):
         if seat is None:
             why = "is over" if self.phase == "over" else "already has two players"
             raise Refusal(Code.ROOM_FULL, f"That duel {why}.")
-        if request.breed or not self._terms.kept_for:  # a kept seat has its breed already
-            self._duel.breeds[seat] = check_breed(request.breed)
+        take_breed(self._duel, seat, request.breed, self.calendar.date(now))
         self._shown[seat] = True
         self._shown[1 - seat] &= 1 - seat in self._time.attendance.here
         self.seats[seat] = player
@@ -496,7 +520,10 @@ class DuelRoom(Room):
 
     def _play(self, seat: int, action: TurnAction, now: float) -> list[Event]:
         if not isinstance(game := self._game, ReportedGame):
-            return self._note_turn(seat, action, game.play(action), now)
+            eggs, events = game.board.eggs, game.play(action)
+            if game.board.takes_eggs:
+                self._hits.explain(events, game, eggs)
+            return self._note_turn(seat, action, events, now)
         if reason := game.why_illegal(action):
             raise illegal(reason)
         self.pending, self._turn_in_hand = referee_job(self._duel, game.save(), action), action

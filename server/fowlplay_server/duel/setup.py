@@ -1,162 +1,45 @@
-"""A duel as it is stored, and how a `create` request becomes one."""
+"""How a request becomes a duel."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 from random import Random
+from typing import Literal
 
 import msgspec
-from msgspec import UNSET, Struct
+from msgspec import UNSET
 
 from fowlplay_protocol.codec import read
-from fowlplay_protocol.common import Abort, Action
 from fowlplay_protocol.duel import (
     USUAL_CLOCK,
-    Claim,
-    Draw,
     DuelOptions,
-    Fire,
-    Level,
-    Move,
-    PlayOut,
-    Resign,
-    Result,
-    Shot,
-    Special,
     TimeControl,
-    Turn,
-    TurnAction,
 )
 from fowlplay_protocol.errors import Code, Refusal
-from fowlplay_protocol.programs import Output
 from fowlplay_protocol.requests import Create
 from fowlplay_protocol.text import quoted
-from fowlplay_server.duel import BREEDS, RULE_SETS, Direction, Game, SavedGame, offered_breeds
+from fowlplay_server.duel import (
+    BREEDS,
+    RULE_SETS,
+    Game,
+    offered_breeds,
+    puzzles,
+)
+from fowlplay_server.duel.ladder import RIVALS
 from fowlplay_server.duel.openings import opening
-from fowlplay_server.duel.referee import Report, ReportedGame
+from fowlplay_server.duel.referee import ReportedGame
+from fowlplay_server.duel.saved import BY_LETTER, SavedDuel, SavedPuzzle
 from fowlplay_server.duel_rules.breeds import BUILT_IN
-from fowlplay_server.player import COMPUTER, FormerName, Player
+from fowlplay_server.player import COMPUTER, Player
 
-
-class Series(Struct, frozen=True):
-    """What a rematch takes over from the duel before it. Its lists are by the new seats."""
-
-    code: str
-    players: list[str]  # the seats are kept for them
-    wins: tuple[int, int]
-
-
-class Proof(Struct, frozen=True):
-    """Who is certain to win a walled-off duel, and how."""
-
-    winner: int
-    plan: str  # a letter for each of the winner's turns
-
-    def after(self, seat: int, action: TurnAction) -> "Proof | None":
-        """Returns what is left of it after a turn, or None if the winner has left the plan."""
-        if seat != self.winner:
-            return self
-        return Proof(seat, self.plan[1:]) if self.plan.startswith(letter(action)) else None
-
-
-class SavedDuel(Struct, kw_only=True, omit_defaults=True):
-    """A stored format. Fields can be added with a default, and never renamed or removed."""
-
-    rules: str
-    shot: Shot | None
-    public: bool
-    seats: list[Player | None]
-    breeds: list[str]  # their keys in `BREEDS`
-    first_seat: int  # the one given out first, so the creator's
-    level: Level | None = None  # set if the computer plays
-    seed: int = 0
-    seconds_left: list[float] | None = None
-    initial: float | None = None
-    increment: float = 0
-    rated: bool = False
-    follows: Series | None = None  # set in a rematch
-    host: str | None = None  # in a rematch, the `host_id` of the first duel
-    game: SavedGame | None = None  # from the start on
-    ending: Result | None = None  # a result that the rules did not give: time, resignation...
-    draw_offer: int | None = None
-    dodged_by: list[str] = []  # the players who ended a quick match before both had acted
-    # A letter and a seq for each turn played, by which a repeated action is known.
-    turns: str = ""
-    turn_seqs: list[int] = []
-    proof: Proof | None = None
-    playing_out: tuple[int, ...] = ()  # the seats whose turns the server plays
-    tournament: str | None = None  # its code
-    levels: dict[int, Level] = {}  # by seat, of a tournament's computer entrants
-    opening: str = ""  # the first of `turns`, if they were played at random before the start
-    days: int | None = None  # for each turn of a slow duel
-    due: float | None = None  # its deadline, as an uptime
-    former_names: list[FormerName] = []
-    # Users' code
-    bots: dict[int, str] = {}  # by seat, the version of the bot that the server runs
-    authors: dict[int, str] = {}  # by seat, the player who pays for its code and reads its output
-    overseer: str | None = None  # a tournament's host, who reads all output
-    has_opening: bool = False  # a random one, which is made at the start
-    report: Report | None = None  # if it has a user's breed
-    output: list[Output] = []  # from the end on, or every turn would store it again
-
-    def has_taken(self, seat: int, action: Action) -> bool:
-        """Says whether an action that uses no turn has already had its effect."""
-        match action:
-            case Resign(crashed):
-                return self.ending == Result(1 - seat, "crashed" if crashed else "resigned")
-            case Claim():
-                return self.ending == Result(seat, "abandoned")
-            case Abort():
-                return self.ending == Result(None, "aborted")
-            case Draw():
-                return self.ending == Result(None, "agreed") or self.draw_offer == seat
-        return isinstance(action, PlayOut) and seat in self.playing_out
-
-    def take_opening(self, turns: Sequence[TurnAction]) -> None:
-        self.opening = self.turns = "".join(map(letter, turns))
-        self.turn_seqs = [1] * len(turns)
-
-    @property
-    def parent(self) -> str | None:
-        return self.follows.code if self.follows else self.tournament
-
-    @property
-    def host_id(self) -> str | None:
-        """Whoever invited a friend to it. Strangers, who meet in public, have no host."""
-        if self.public or self.parent:
-            return self.host
-        return creator.id if (creator := self.seats[self.first_seat]) else None
-
-    @property
-    def has_computer(self) -> bool:
-        return bool(self.level or self.levels)
-
-    @property
-    def served_seats(self) -> list[int]:
-        """The seats that the server plays: the computer's, and those of the bots that it runs."""
-        computers = [seat for seat, who in enumerate(self.seats) if who == COMPUTER]
-        return sorted({*computers, *self.levels, *self.bots})
-
-    @property
-    def is_refereed(self) -> bool:
-        """Whether it has a user's breed, so that a worker has to play its turns."""
-        return "@" in self.breeds[0] or "@" in self.breeds[1]
-
-    @property
-    def is_rated(self) -> bool:
-        return self.rated and not self.dodged_by
-
-
-def letter(action: TurnAction) -> str:
-    """Returns u, r, d or l for a change of direction, and M, F or S for the rest."""
-    return action.direction[0] if isinstance(action, Turn) else type(action).__name__[0]
-
-
-_ACTIONS: list[TurnAction] = [Move(), Fire(), Special(), *(Turn(way.word) for way in Direction)]
-BY_LETTER = {letter(action): action for action in _ACTIONS}
+_TODAY = 0  # in place of a puzzle's number
 
 
 def set_up(request: Create, rng: Random) -> SavedDuel:
     options = read(request.options or {}, DuelOptions, Code.INVALID_OPTIONS)
     check_breed(request.breed)  # now, so that it is refused ahead of any limit
+    if options.rung or options.puzzle:
+        options = _for_playing_alone(options, request.options or {})
+    if options.puzzle:
+        return set_up_puzzle(_shipped(options.puzzle), options.public)
     duel = SavedDuel(
         rules=check_rules(options.rules),
         shot=options.shot,
@@ -170,6 +53,11 @@ def set_up(request: Create, rng: Random) -> SavedDuel:
         duel.seats[1 - options.seat] = COMPUTER
         duel.breeds[1 - options.seat] = computer_breed
         duel.level, duel.seed = options.level, rng.getrandbits(32)
+    if options.rung:
+        rival = RIVALS[options.rung - 1]
+        duel.seats[1 - options.seat] = Player(COMPUTER.id, rival.name)
+        duel.breeds[1 - options.seat] = check_breed(options.computer_breed, default=rival.breed)
+        duel.rung, duel.is_practice = options.rung, options.computer_breed is not None
     clock = options.clock
     if options.days:
         if clock or duel.level:
@@ -181,6 +69,54 @@ def set_up(request: Create, rng: Random) -> SavedDuel:
     if clock:
         set_clock(duel, clock)
     return duel
+
+
+def _for_playing_alone(options: DuelOptions, given: Mapping[str, object]) -> DuelOptions:
+    """Returns the options with what a rung or a puzzle implies, and refuses any other."""
+    implied: dict[str, object] = {"rules": "fuse", "opponent": "computer", "shot": "lane"}
+    if options.puzzle:
+        implied |= {"seat": 0, "clock": None, "computer_breed": None, "rung": None}
+    for name, value in (implied | {"level": None, "days": None}).items():
+        if given.get(name) not in (None, value):
+            kind = "A puzzle" if options.puzzle else "A rung of the ladder"
+            raise Refusal(Code.INVALID_OPTIONS, f"{kind} has its own `{name}`. Leave that out.")
+    level = "hard" if (options.rung or 10) > 7 else "normal" if (options.rung or 0) > 3 else "easy"
+    return msgspec.structs.replace(options, level=level, **implied)
+
+
+def _shipped(number: int | Literal["today"]) -> SavedPuzzle:
+    if number == "today":  # which is known once the player joins, since a set-up has no clock
+        return msgspec.structs.replace(_shipped(1), number=_TODAY)
+    if number > puzzles.count():
+        raise Refusal(Code.INVALID_OPTIONS, f"The puzzles go from 1 to {puzzles.count()}.")
+    return SavedPuzzle(number, *puzzles.puzzle(number))
+
+
+def set_up_puzzle(puzzle: SavedPuzzle, public: bool = False) -> SavedDuel:
+    return SavedDuel(
+        rules=puzzle.start.rules,
+        shot=puzzle.start.shot,
+        public=public,
+        seats=[None, COMPUTER],
+        breeds=[chicken.breed for chicken in puzzle.start.chickens],
+        first_seat=0,
+        level="hard",
+        puzzle=puzzle,
+    )
+
+
+def day_of(date: float) -> int:
+    return int(date // 86_400)
+
+
+def take_breed(duel: SavedDuel, seat: int, breed: str | None, date: float) -> None:
+    """Gives a player who joins their chicken: the one that they ask for, or their puzzle's."""
+    if puzzle := duel.puzzle:
+        if puzzle.number in (_TODAY, today := puzzles.daily(day_of(date))):
+            puzzle = SavedPuzzle(today, *puzzles.puzzle(today), day_of(date))
+        duel.puzzle, duel.breeds = puzzle, [chicken.breed for chicken in puzzle.start.chickens]
+    elif breed or not duel.follows:  # a rematch's seat has its breed already
+        duel.breeds[seat] = check_breed(breed)
 
 
 def set_up_match(rules: str, first: Player, breed: str) -> bytes:
@@ -202,8 +138,8 @@ def load_game(duel: SavedDuel, kind: type[Game]) -> Game:
     if duel.is_refereed:
         saved = duel.report.game if duel.report else duel.game
         return ReportedGame.of(saved or Game(rules=duel.rules, shot=duel.shot).save(), duel.report)
-    if duel.game:
-        return kind.restore(duel.game)
+    if saved := duel.game or (duel.puzzle.start if duel.puzzle else None):
+        return kind.restore(saved)
     game = kind(*(BREEDS[key]() for key in duel.breeds), rules=duel.rules, shot=duel.shot)
     if duel.has_opening and not duel.opening and all(duel.seats):
         duel.take_opening(opening([game], Random(duel.seed)))

@@ -9,7 +9,7 @@ from typing import Literal, get_args
 
 from msgspec import Struct
 
-from fowlplay_server.duel.setup import SavedDuel
+from fowlplay_server.duel.saved import SavedDuel
 from fowlplay_server.limits import Limits
 
 Offer = Literal["abort", "resign", "draw", "play_out", "hint", "rematch", "say"]
@@ -27,6 +27,7 @@ class Terms(Struct, kw_only=True, gc=False):
     # What players may do. Without "say", only the two players can chat, and only while it lasts.
     allows: frozenset[Offer] = _BETWEEN_PEOPLE
     kept_for: tuple[str, ...] = ()  # the only players who may take its seats, by seat
+    is_listed: bool = True  # among its players' unfinished games
     can_be_dodged: bool = False  # if it ends before both have acted, that is noted and not rated
 
     # What an absence costs
@@ -57,6 +58,9 @@ def terms_of(duel: SavedDuel, limits: Limits) -> Terms:
         terms.allows = _AGAINST_THE_COMPUTER
         if duel.seconds_left is None:
             terms.rest_seconds = limits.put_down_days * _DAY
+    if duel.puzzle:
+        terms.allows -= {"hint", "abort"}
+        terms.rest_seconds, terms.is_listed = _DAY, False
     if duel.days:
         terms.rest_seconds, terms.is_slow = duel.days * _DAY, True
     if duel.tournament:

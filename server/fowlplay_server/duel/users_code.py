@@ -11,7 +11,7 @@ from fowlplay_sandbox.bot import SandboxedBot
 from fowlplay_server.duel import SavedGame
 from fowlplay_server.duel.breeds import versions_of
 from fowlplay_server.duel.referee import Start, rule_on_turn
-from fowlplay_server.duel.setup import BY_LETTER, SavedDuel
+from fowlplay_server.duel.saved import BY_LETTER, SavedDuel
 from fowlplay_server.workers import code_jobs
 from fowlplay_server.workers.code_jobs import CodeJob, Work
 

@@ -1,4 +1,4 @@
-"""Queries on ratings and past games."""
+"""Queries on ratings, past games and feats."""
 
 import asyncio
 from collections.abc import AsyncIterator, Callable, Iterable, Iterator, Sequence
@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from fowlplay_protocol.errors import Code, Refusal
 from fowlplay_protocol.social import PastGame, Rating
-from fowlplay_server.player import REMOVED
+from fowlplay_server.player import REMOVED, Attempts
 from fowlplay_server.storage.skill import Skill, is_provisional
 from fowlplay_server.storage.sql import Sql
 
@@ -93,6 +93,10 @@ class Records:
                 yield
         finally:
             self._scans -= 1
+
+    async def feats(self, player: str) -> dict[str, Attempts]:
+        rows = await self._sql.rows("SELECT feat, won, tries FROM feats WHERE player = ?", player)
+        return {feat: Attempts(bool(won), tries) for feat, won, tries in rows}
 
     async def latest_ended(self, player: str, game: str, since: float) -> list[tuple[float, bytes]]:
         """Returns the end time and saved state of the player's recent games, the newest first."""

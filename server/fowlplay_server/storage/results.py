@@ -1,4 +1,4 @@
-"""The rows that a finished game adds to ratings and past games, along with its last update."""
+"""The rows that a finished game adds to ratings, past games and feats, in its last update."""
 
 from collections.abc import Sequence
 
@@ -13,6 +13,10 @@ _UPSERT_RATING = (
 _INSERT_PAST_GAME = (
     "INSERT INTO past_games (room, player, verdict, about, rating_change)"
     " VALUES ((SELECT id FROM rooms WHERE code = ?), ?, ?, ?, ?)"
+)
+_UPSERT_FEAT = (
+    "INSERT INTO feats VALUES (?, ?, ?, 1) ON CONFLICT (player, feat)"
+    " DO UPDATE SET won = excluded.won, tries = feats.tries + 1 WHERE feats.won = 0"
 )
 
 
@@ -29,10 +33,14 @@ def result_rows(entry: LogEntry, before: Sequence[Skill]) -> dict[str, list[tupl
         changes = [new.rating - old.rating for old, new in zip(before, after, strict=True)]
         writes[_UPSERT_RATING] = [
             (who, rules, *skill, *(int(verdict == v) for v in ("won", "lost", "drew")))
-            for (who, verdict, _, rules), skill in zip(outcomes, after, strict=True)
+            for (who, verdict, _, rules, _), skill in zip(outcomes, after, strict=True)
         ]
     writes[_INSERT_PAST_GAME] = [
         (entry.room.code, who, verdict, about, change)
-        for (who, verdict, about, _), change in zip(outcomes, changes, strict=True)
+        for (who, verdict, about, *_), change in zip(outcomes, changes, strict=True)
+        if about
     ]
-    return writes
+    writes[_UPSERT_FEAT] = [
+        (each.player, feat, int(each.verdict == "won")) for each in outcomes for feat in each.feats
+    ]
+    return {statement: rows for statement, rows in writes.items() if rows}

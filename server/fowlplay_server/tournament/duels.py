@@ -7,7 +7,8 @@ from msgspec.structs import replace
 
 from fowlplay_protocol.duel import Result
 from fowlplay_server.duel.room import DuelRoom
-from fowlplay_server.duel.setup import SavedDuel, set_clock
+from fowlplay_server.duel.saved import SavedDuel
+from fowlplay_server.duel.setup import set_clock
 from fowlplay_server.rooms.room import Child
 from fowlplay_server.tournament.saved import STOPPED, Board, Member, SavedTournament
 

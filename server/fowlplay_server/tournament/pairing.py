@@ -10,7 +10,7 @@ import msgspec
 
 from fowlplay_server.duel import BREEDS, Game
 from fowlplay_server.duel.openings import opening
-from fowlplay_server.duel.setup import letter
+from fowlplay_server.duel.saved import letter
 from fowlplay_server.tournament.saved import BYE, Board, SavedTournament
 from fowlplay_server.tournament.schedule import scheduled
 from fowlplay_server.tournament.standings import cards_of

@@ -12,7 +12,8 @@ from fowlplay_protocol.events import Started
 from fowlplay_protocol.programs import Crashed
 from fowlplay_protocol.workshop import OutputPage, Ran
 from fowlplay_server.duel.room import DuelRoom
-from fowlplay_server.duel.setup import SavedDuel, check_rules
+from fowlplay_server.duel.saved import SavedDuel
+from fowlplay_server.duel.setup import check_rules
 from fowlplay_server.duel_rules.breeds import BUILT_IN
 from fowlplay_server.net.session import Session
 from fowlplay_server.player import COMPUTER, Player

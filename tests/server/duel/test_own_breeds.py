@@ -9,7 +9,7 @@ from fowlplay_protocol.class_folder import read_program
 from fowlplay_server.duel import BREEDS, Game, own_breeds
 from fowlplay_server.duel.computer import choose
 from fowlplay_server.duel.offered_breeds import CheckedBreed, offer
-from fowlplay_server.duel.setup import SavedDuel
+from fowlplay_server.duel.saved import SavedDuel
 from fowlplay_server.net.session import Owner
 from tests.support.in_memory import start_duel
 from tests.support.own_breeds import NINJA, VAMPIRE, forget_breeds, write_breed  # noqa: F401

@@ -9,7 +9,7 @@ from fowlplay_server.duel import BREEDS, Chicken, Direction, Game
 from fowlplay_server.duel import room as room_module
 from fowlplay_server.duel.computer.packed import ACTIONS, PackedGame
 from fowlplay_server.duel.computer.sealed import is_walled_off, prove
-from fowlplay_server.duel.setup import BY_LETTER
+from fowlplay_server.duel.saved import BY_LETTER
 from fowlplay_server.duel_rules.breeds import BUILT_IN
 from tests.server.duel.drawing import duel
 from tests.support.in_memory import start_duel

@@ -11,7 +11,7 @@ from fowlplay_protocol.events import Ended, Event, Started
 from fowlplay_protocol.replies import Update
 from fowlplay_server.duel import Game, referee
 from fowlplay_server.duel.room import DuelRoom
-from fowlplay_server.duel.setup import SavedDuel
+from fowlplay_server.duel.saved import SavedDuel
 from fowlplay_server.limits import Limits
 from fowlplay_server.player import Player
 

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from math import dist
 
 from fowlplay_protocol.coach import Advice, Mark, ReviewPage
-from fowlplay_server.duel import Game, SavedGame
+from fowlplay_server.duel import Game, SavedGame, puzzles
 from fowlplay_server.duel.coach.forecast import (
     Forecast,
     best,
@@ -70,6 +70,14 @@ def review(transcript: Transcript, log: Sequence[bytes], start: int) -> ReviewPa
     """Reviews from the turn `start`. Returns None if the duel no longer replays as logged."""
     games = replay(transcript, log)
     return None if games is None else review_games(transcript, games, start)
+
+
+def puzzle_at(
+    transcript: Transcript, log: Sequence[bytes], ply: int
+) -> tuple[SavedGame, int] | None:
+    """Returns the position before that turn as a puzzle, if it is a forced win."""
+    games = (replay(transcript, log) or [])[ply:-1]
+    return puzzles.from_duel(games[0].save()) if games else None
 
 
 def review_games(transcript: Transcript, games: Sequence[Game], start: int) -> ReviewPage:

@@ -27,7 +27,7 @@ from fowlplay_server.duel.computer.packed import (
     PackedGame,
     Position,
 )
-from fowlplay_server.duel.setup import Proof, letter
+from fowlplay_server.duel.saved import Proof, letter
 from fowlplay_server.duel_rules.breeds import BUILT_IN
 from fowlplay_server.duel_rules.chicken import CHILLED
 from fowlplay_server.duel_rules.defensive import RubberChicken, SpringChicken

@@ -42,6 +42,7 @@ _TABLES = [
     Table("programs", "version, unused_since, data", "version"),
     Table("room_programs", "room, version", "room, version"),
     Table("drafts", "player, kind, revision, code", "player, kind"),
+    Table("feats", "player, feat, won, tries", "player, feat"),
     Table("bans", "banned, at", "banned"),
     Table("orders", "id, body", "id"),  # their answers were for a command that has ended
 ]

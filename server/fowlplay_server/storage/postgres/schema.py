@@ -200,6 +200,13 @@ MIGRATIONS = [
         code bytea NOT NULL,  -- as it was typed, which may be with NUL
         PRIMARY KEY (player, kind)
     );
+    CREATE TABLE feats (
+        player text COLLATE "C" NOT NULL,
+        feat text COLLATE "C" NOT NULL,
+        won integer NOT NULL,
+        tries integer NOT NULL,
+        PRIMARY KEY (player, feat)
+    );
     """,
 ]
 

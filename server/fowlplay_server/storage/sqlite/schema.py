@@ -172,6 +172,15 @@ MIGRATIONS = [
     );
     CREATE TRIGGER forget_drafts AFTER DELETE ON players
     BEGIN DELETE FROM drafts WHERE player = old.id; END;
+
+    -- A player's `Attempts` at each rung of the ladder, each puzzle and each day's puzzle.
+    CREATE TABLE feats (
+        player TEXT NOT NULL,
+        feat TEXT NOT NULL,
+        won INTEGER NOT NULL,
+        tries INTEGER NOT NULL,
+        PRIMARY KEY (player, feat)
+    ) WITHOUT ROWID;
     """,
 ]
 

@@ -1,14 +1,15 @@
 """What a duel's room gives to a worker: the computer's turns, and walled-off endings."""
 
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from fowlplay_protocol.duel import Level, Resign, TurnAction
-from fowlplay_server.duel import Game, SavedGame
+from fowlplay_server.duel import Game, SavedGame, puzzles
 from fowlplay_server.duel.breeds import versions_of
 from fowlplay_server.duel.computer.levels import THINKING_TIME, choose
 from fowlplay_server.duel.computer.sealed import MAX_STEPS, is_walled_off, prove
-from fowlplay_server.duel.setup import BY_LETTER, Proof, SavedDuel, letter
+from fowlplay_server.duel.saved import BY_LETTER, Proof, SavedDuel, letter
 from fowlplay_server.player import COMPUTER
+from fowlplay_server.rooms.room import WorkerJob
 from fowlplay_server.workers.code_jobs import CodeJob
 
 PLAY_OUT_POSITIONS = 3_000
@@ -69,10 +70,29 @@ class WalledOffTurn(NamedTuple):
         return Outlook(proofs)
 
 
-def job_for(duel: SavedDuel, game: Game) -> ComputerTurn | WalledOffTurn | CodeJob | None:
+class Defence(NamedTuple):
+    action: TurnAction
+    refutes: bool  # the player can no longer win in time
+
+
+class PuzzleDefence(NamedTuple):
+    """The `WorkerJob` of the computer's turn in a puzzle."""
+
+    saved: SavedGame
+    turns_left: int
+
+    def __call__(self, share: float) -> Defence:
+        return Defence(*puzzles.defend(self.saved, self.turns_left))
+
+
+def job_for(duel: SavedDuel, game: Game) -> WorkerJob | CodeJob | None:
     """Returns what there is to work out at this turn of a running duel."""
     seat, seed = game.turn, duel.seed + game.ply
-    level = duel.level if duel.seats[seat] == COMPUTER else duel.levels.get(seat)
+    level = duel.levels.get(seat)
+    if (who := duel.seats[seat]) and who.id == COMPUTER.id:
+        if duel.puzzle:
+            return PuzzleDefence(game.save(), duel.puzzle.shown_at(game.ply).turns_left)
+        level = cast(Level, f"rung{duel.rung}") if duel.rung else duel.level
     if level and duel.is_refereed:
         return CodeJob(ComputerTurn(game.save(), level, seed), versions_of(duel.breeds))
     is_played_out = seat in duel.playing_out
