@@ -17,7 +17,7 @@ _ADVICE = {
     "^TabError": "Some lines start with tabs and others with spaces. Use four spaces.",
     "^IndentationError": "Check the spaces at the start of this line. After a colon, add four.",
     "expected ':'": "This line needs a colon at its end.",
-    "^SyntaxError": "Python cannot read this line. Look for a missing bracket, quote or colon.",
+    "^SyntaxError(?!.*(Maybe|Perhaps|Did you))": "Look for a missing bracket, quote or colon.",
     "name '(Move|Fire|Turn|Special)' is not": "Add it to `from fowlplay_client import` at the top.",
     "name '(up|down|left|right)' is not": 'A direction needs quotes, as in Turn("up").',
     "^UnboundLocalError": "To change a variable made outside the function, use `global`.",
@@ -67,6 +67,7 @@ def explain(error: BaseException, own_files: Container[str]) -> Fault:
     if isinstance(error, AttributeError) and error.name and "Did you mean" not in said:
         near = difflib.get_close_matches(error.name, dir(error.obj), 1)
         advice = f"Did you mean {near[0]}?" if near else advice
+    said = said.removeprefix("PermissionError: ")  # whose words are the sandbox's own
     text = f"{said:.300}{'' if said[-1] in '.?' else '.'} {advice}".strip()
     place: tuple[str | None, int | None] = None, None
     if isinstance(error, SyntaxError) and error.filename in own_files:
@@ -91,8 +92,11 @@ def legal_choice(choose: Callable[[DuelState], object], state: DuelState) -> Tur
         why = "choose returned nothing. Every way through it must end with a `return`."
     elif isinstance(answer, type):
         why = f"choose returned {answer.__name__} with no brackets after it."
+    elif isinstance(answer, str):
+        why = f"choose returned the text {answer!r:.40}. An action has brackets, and no quotes."
     elif me and getattr(answer, "direction", None) == me.facing:
         why = f"choose returned {answer!r}, but your chicken already faces {me.facing}."
     else:
         why = f"choose returned {answer!r:.80}, which is not allowed now."
-    raise BrokenRule(f"{why} It could return {', '.join(map(repr, legal))}.").at(choose)
+    choices = ", ".join(map(repr, legal)).replace("direction=", "")
+    raise BrokenRule(f"{why} It could return {choices}.").at(choose)

@@ -9,6 +9,7 @@ from fowlplay_protocol.duel import Level, Result, TimeControl
 
 MOST_ENTRANTS = 128
 MOST_COMPUTERS = 16
+USUAL_PAUSE, PAUSE_FOR_BOTS = 10, 2  # seconds between rounds, the second if no person plays
 USUAL_CLOCK = TimeControl(initial=120, increment=3)
 
 Format = Literal["swiss", "round_robin"]
@@ -26,7 +27,7 @@ class TournamentOptions(HostedOptions, frozen=True, kw_only=True):
     rules: str = "fuse"
     clock: TimeControl | None = None  # nil is the default, since an untimed duel could last all day
     bots: bool = True
-    pause_seconds: Annotated[float, Meta(ge=0, le=3_600)] = 10.0
+    pause_seconds: Annotated[float, Meta(ge=0, le=3_600)] | None = None
     host_plays: bool = False
     computers: Annotated[tuple[Level, ...], Meta(max_length=MOST_COMPUTERS)] = ()
     any_breed: bool = False  # admits a breed of somebody's own however it does in the trial

@@ -44,7 +44,7 @@ class SandboxedBot:
         assert self._sandbox
         if self._rival:
             self._sandbox.ask_rival = RivalBreed(self._rival, _RIVAL_FUEL).answer
-        choice = self._sandbox.request(("choose", repr(state)), TURN_FUEL, int)
+        choice = self._sandbox.request(("choose", state), TURN_FUEL, int)
         if not 0 <= choice < len(state.legal):
             raise Crashed(Fault("It chose no legal action."))
         return state.legal[choice]

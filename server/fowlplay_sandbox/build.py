@@ -11,13 +11,9 @@ import sys
 import tempfile
 import time
 from functools import cache
-from importlib.metadata import version
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
-
-import platformdirs
-from filelock import FileLock
 
 if TYPE_CHECKING:
     import wasmtime
@@ -40,6 +36,10 @@ class BuildFailed(OSError):
 @cache
 def path() -> Path:
     """Returns the built file's path, which changes with anything that goes into it."""
+    from importlib.metadata import version  # late, like the rest: a duel seldom needs a sandbox
+
+    import platformdirs
+
     tools = version("componentize-py"), version("wasmtime"), platform.node()  # for its own CPU
     recipe = hashlib.sha256(repr((tools, _sources())).encode()).hexdigest()[:16]
     return platformdirs.user_cache_path("fowlplay", appauthor=False) / f"sandbox-{recipe}.cwasm"
@@ -53,6 +53,7 @@ def ensure_built() -> None:
     """Builds it if need be, in another process, so that the compiler's memory is given back."""
     if is_built():
         return
+    from filelock import FileLock
     from rich.console import Console
     from rich.progress import BarColumn, Progress, TimeElapsedColumn
 
@@ -67,7 +68,7 @@ def ensure_built() -> None:
                 command = [sys.executable, "-P", "-m", __name__]
                 subprocess.run(command, capture_output=True, text=True, check=True)
     except (OSError, subprocess.CalledProcessError) as error:
-        why = getattr(error, "stderr", error)
+        why = getattr(error, "stderr", str(error)).partition("Stack backtrace")[0].strip()
         raise BuildFailed(f"The sandbox could not be built in {path().parent}: {why}") from None
 
 

@@ -3,14 +3,16 @@
 import random
 import re
 import socket
+import zlib
 from pathlib import Path
 
 import pytest
+from msgspec.structs import replace
 
-from fowlplay_protocol.duel import Fire, Move, Special
+from fowlplay_protocol.duel import Fire, Move, Puzzle, Special
 from fowlplay_protocol.programs import MOST_PRINTED, Crashed
 from fowlplay_sandbox.bot import SandboxedBot
-from fowlplay_server.duel import BREEDS, Chicken, Game, breed_rules, referee
+from fowlplay_server.duel import BREEDS, Chicken, Game, RubberChicken, breed_rules, referee
 from fowlplay_server.duel.arena.replays import view
 from fowlplay_server.player import Player
 from tests.support.own_breeds import VAMPIRE, program, write_breed  # noqa: F401
@@ -57,6 +59,16 @@ def test_the_manuals_searching_bot_makes_the_same_moves_as_it_does_natively(is_u
         if not game.result:
             game.play(breed_rules._some_action(game, rng))
     assert game.ply > 2
+
+
+def test_a_bot_gets_the_state_that_it_would_natively():
+    game = Game(BREEDS[BREEDS.add(program(VAMPIRE))](), RubberChicken(), rules="fuse")
+    state = state_of(game.after(Move()).after(Fire()))
+    state = replace(state, score=(1, 0), playing_out=(1,), puzzle=Puzzle(1, 2, 2), clocks=[1, 2])
+    it = bot("import zlib; print(zlib.crc32(repr(state).encode())); return Move()")
+    it.choose(state)
+
+    assert int(it.take_output()) == zlib.crc32(repr(state).encode())
 
 
 def test_the_manuals_first_bot_plays_a_whole_duel():
@@ -141,9 +153,10 @@ def test_an_endless_loop_is_stopped_at_its_line_with_what_it_printed():
     ("body", "line", "told"),
     [
         ("pass", 3, "returned nothing"),
-        ("return Move", 3, "no brackets"),
-        ("return Turn('right')", 3, "already faces right"),
-        ("return Special()", 3, "not allowed now"),
+        ("return Move", 4, "no brackets"),
+        ("if state.ply: return Move()\n    return 'move'", 5, "no quotes"),
+        ("return Turn('right')", 4, "already faces right"),
+        ("return Special()", 4, "not allowed now"),
         ("return Turn(up)", 4, "needs quotes"),
         ("if state.ply\n", 4, "needs a colon"),
         ("x = “a”", 4, "straight"),

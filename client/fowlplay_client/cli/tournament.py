@@ -54,7 +54,12 @@ def tournament() -> None:
 @flag_for(TournamentOptions, "--rounds", "Default: to suit the field.")
 @options.rules_flag(TournamentOptions)
 @options.clock_flag(USUAL_CLOCK, "Of each duel. Default: {}.")
-@flag_for(TournamentOptions, "--pause-seconds", "Between rounds.")
+@flag_for(
+    TournamentOptions,
+    "--pause-seconds",
+    "Between rounds. Default: 10, or 2 if only bots play.",
+    type=click.FloatRange(0, 3600),
+)
 @click.option("--play", "host_plays", is_flag=True, help="Enter it yourself.")
 @options.breed_flag
 @click.option(

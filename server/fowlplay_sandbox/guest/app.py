@@ -23,7 +23,7 @@ import gc  # noqa: E402
 
 import wit_world  # type: ignore[import-not-found]  # noqa: E402
 
-from fowlplay_sandbox.guest import requests  # noqa: E402
+from fowlplay_sandbox.guest import requests, system  # noqa: E402
 
 
 class WitWorld(wit_world.WitWorld):  # type: ignore[misc]
@@ -31,5 +31,6 @@ class WitWorld(wit_world.WitWorld):  # type: ignore[misc]
         return requests.answer(request, wit_world.ask)
 
 
+system.install(seconds=lambda: float(wit_world.ask("seconds", "")))
 gc.collect()
 gc.freeze()  # so that a collection does not copy every page of the snapshot

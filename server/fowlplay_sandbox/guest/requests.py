@@ -6,7 +6,7 @@ import sys
 from collections.abc import Callable
 from contextlib import suppress
 from itertools import count
-from types import FrameType, ModuleType
+from types import CodeType, FrameType, ModuleType
 from typing import Any
 
 from fowlplay_protocol import duel, events
@@ -57,10 +57,11 @@ class _Printed(io.StringIO):
 
 
 class _Program:
-    """Each method is a request."""
+    """Each public method is a request."""
+
+    _returned_at: tuple[str, int] | tuple[()] = ()
 
     def start(self, seed: str, files: dict[str, str]) -> None:
-        system.install(seconds=lambda: float(_ask("seconds", "")))
         system.seed(seed)
         system.FILES.update({name: data.encode("latin-1") for name, data in files.items()})
 
@@ -72,11 +73,24 @@ class _Program:
         self._bot = system.run(file)
         if not callable(getattr(self._bot, "choose", None)):
             raise BrokenRule("A bot needs a function that starts with `def choose(state):`.")
+        if code := getattr(self._bot.choose, "__code__", None):  # to point at a wrong `return`
+            monitoring = vars(sys)["monitoring"]
+            monitoring.use_tool_id(4, "returns")
+            monitoring.register_callback(4, monitoring.events.PY_RETURN, self._note_return)
+            monitoring.set_local_events(4, code, monitoring.events.PY_RETURN)
 
-    def choose(self, text: str) -> int:
-        state = eval(text, _NAMES)  # the host's own `repr`, which keeps every type
+    def choose(self, fields: dict[str, Any]) -> int:
+        state = _state_from(fields)
         legal, _known.seat = list(state.legal), state.turn
-        return legal.index(legal_choice(self._bot.choose, state))
+        try:
+            return legal.index(legal_choice(self._bot.choose, state))
+        except BrokenRule as rule:
+            rule.place = self._returned_at or rule.place
+            raise
+
+    def _note_return(self, code: CodeType, offset: int, value: object) -> None:
+        line = next(line for start, end, line in code.co_lines() if start <= offset < end)
+        self._returned_at = (code.co_filename, line) if line and value is not None else ()
 
     def load_breed(self, file: str) -> object:
         self._breed = BreedServer(system.run(file), file, _ask_rival)
@@ -106,7 +120,29 @@ def answer(request: str, ask: Callable[[str, str], str]) -> str:
     return f"[{value},{_encode(_printed.getvalue())},{_encode(fault)}]"
 
 
+def _state_from(state: dict[str, Any]) -> duel.DuelState:
+    """Returns the state of a running duel, from its JSON."""
+    del state["game"]
+    for chicken in state["chickens"]:
+        chicken["aim"], chicken["fuse"] = [*map(tuple, chicken["aim"])], _tuples(chicken["fuse"])
+        chicken["status"] = tuple(chicken["status"])
+        if traits := chicken["traits"]:
+            chicken["traits"] = duel.Traits(**traits | {"hooks": tuple(traits["hooks"])})
+    state["chickens"] = [duel.ChickenState(**chicken) for chicken in state["chickens"]]
+    state["legal"] = [_NAMES[action.pop("kind").title()](**action) for action in state["legal"]]
+    state["eggs"], state["offers"] = _tuples(state["eggs"]), _tuples(state["offers"])
+    state["playing_out"] = tuple(state["playing_out"])
+    state["score"] = state["score"] and tuple(state["score"])
+    state["puzzle"] = state["puzzle"] and duel.Puzzle(**state["puzzle"])
+    return duel.DuelState(**state)
+
+
+def _tuples(lists: list[list[Any]]) -> tuple[tuple[Any, ...], ...]:
+    return tuple(map(tuple, lists))
+
+
 def _ask_rival(call: Call) -> Reply | None:
+    """The answer is the host's own `repr` of what it has checked."""
     return eval(_ask("rival", _encode(call)), _NAMES)  # type: ignore[no-any-return]
 
 

@@ -19,6 +19,7 @@ from types import BuiltinFunctionType, ModuleType
 from typing import IO, Any, NoReturn
 
 FILES: dict[str, bytes] = {}
+_HARMLESS = "fspath", "strerror", "putenv", "unsetenv"
 _OWN_FILES_ONLY = "A program here can only read its own files."
 _dice = random.Random()  # for those who ask the system for a seed
 _plain_seed = random.Random.seed
@@ -28,7 +29,7 @@ def install(seconds: Callable[[], float]) -> None:
     """Puts the stand-ins in place. Nothing can be imported from the disk afterwards."""
     sys.meta_path[:] = [BuiltinImporter, _Importer()]
     for name, function in list(vars(os).items()):
-        if isinstance(function, BuiltinFunctionType) and name not in ("fspath", "strerror"):
+        if isinstance(function, BuiltinFunctionType) and name not in _HARMLESS:
             setattr(os, name, _refusal(_OWN_FILES_ONLY))
     vars(os).update(stat=_stat, lstat=_stat, listdir=_list, urandom=_dice.randbytes)
     vars(os).update(getcwd=lambda: "/", _exit=sys.exit)

@@ -35,6 +35,7 @@ from fowlplay_server.net.service import Service
 from fowlplay_server.net.trust import Network, Trust
 from fowlplay_server.storage.sqlite.database_file import Sync, back_up, open_for_command
 from fowlplay_server.storage.store import StorageError
+from fowlplay_server.workshop.drafts import load_the_starter
 
 log = logging.getLogger(__name__)
 
@@ -145,6 +146,8 @@ def serve(
             trust = Trust(trusted_proxy, allow_origin, monitors=metrics_from, page=public_url or "")
             service.context.public_url = public_url
             service.context.has_workshop = lambda: workshop
+            if workshop:
+                service.manager.engine.warm_up(load_the_starter)
             listener = Listener(service, trust, tls)
             real_port = await listener.open(host, port)
             url = f"{'wss' if tls else 'ws'}://{in_url(host)}:{real_port}"

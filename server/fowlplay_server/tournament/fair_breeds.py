@@ -1,11 +1,16 @@
 """Runs the trial that admits somebody's own breed to a tournament, and remembers its figure."""
 
+import asyncio
 from functools import lru_cache
 from math import inf
 
 from fowlplay_protocol.errors import Code, Refusal
+from fowlplay_protocol.programs import Fault
 from fowlplay_server.duel import fair_trial
+from fowlplay_server.duel.breeds import versions_of
 from fowlplay_server.net.session import Session
+
+_JOBS_AT_ONCE = 4
 
 
 @lru_cache(maxsize=1024)
@@ -22,13 +27,11 @@ async def trial(session: Session, key: str, rules: str, seconds: float = inf) ->
     """
     manager, answers, jobs = session.manager, _answers(key, rules), fair_trial.jobs(key, rules)
     stop_at = manager.clock.now() + seconds
-    for number, job in enumerate(jobs):
-        if number not in answers:
-            if manager.clock.now() > stop_at:
-                reason = f"The breed's trial is {number / len(jobs):.0%} done. Ask again."
-                raise Refusal(Code.UNAVAILABLE, reason, "trial")
-            answers[number] = await manager.programs.run(
-                job, [key.partition("@")[2]], session.payer
-            )
-        fair_trial.share([answers[number]])  # which raises at the first crash
+    while len(answers) < len(jobs) and not any(isinstance(a, Fault) for a in answers.values()):
+        if manager.clock.now() > stop_at:
+            reason = f"The breed's trial is {len(answers) / len(jobs):.0%} done. Ask again."
+            raise Refusal(Code.UNAVAILABLE, reason, "trial")
+        batch = jobs[(first := len(answers)) : first + _JOBS_AT_ONCE]
+        running = (manager.programs.run(job, versions_of([key]), session.payer) for job in batch)
+        answers.update(enumerate(await asyncio.gather(*running), first))
     return fair_trial.share(answers.values())

@@ -86,7 +86,7 @@ class TournamentRoom(Entrants):
 
     def view(self, now: float) -> TournamentState:
         saved, options, stage = self._saved, self._saved.options, self._stage
-        ends = self._game_deadline() if stage == "too_few" else self._since + options.pause_seconds
+        ends = self._game_deadline() if stage == "too_few" else self._since + saved.pause_seconds
         is_timed = stage in ("break", "too_few") and not saved.paused
         has_space = len(saved.entrants) < MOST_ENTRANTS
         return TournamentState(
@@ -320,7 +320,7 @@ class TournamentRoom(Entrants):
             return self._since + clocks + _MARGIN_SECONDS
         if saved.paused:
             return self._since + _LONGEST_PAUSE_SECONDS
-        pause = options.pause_seconds if saved.rounds else 0
+        pause = saved.pause_seconds if saved.rounds else 0
         return self._since + pause + (0 if self._can_pair else self.limits.deserted_seconds)
 
     @property

@@ -10,7 +10,7 @@ from msgspec import Struct, field
 
 from fowlplay_protocol.common import HOST_SEAT, Phase
 from fowlplay_protocol.duel import Level, Result
-from fowlplay_protocol.tournament import TournamentOptions
+from fowlplay_protocol.tournament import PAUSE_FOR_BOTS, USUAL_PAUSE, TournamentOptions
 from fowlplay_server.player import REMOVED, Player
 from fowlplay_server.rooms.hosted import Newcomer, SavedHosted
 
@@ -103,6 +103,13 @@ class SavedTournament(SavedHosted, kw_only=True):
     @property
     def members_and_applicants(self) -> list[Member | Newcomer]:
         return [*filter(None, self.seats), *self.applicants, *self.declined]
+
+    @property
+    def pause_seconds(self) -> float:
+        if self.options.pause_seconds is not None:
+            return self.options.pause_seconds
+        has_people = any(not member.player.bot for member in self.entrants.values())
+        return USUAL_PAUSE if has_people else PAUSE_FOR_BOTS
 
     @property
     def to_pair(self) -> list[int]:

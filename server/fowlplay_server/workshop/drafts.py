@@ -53,11 +53,11 @@ async def workshop(session: Session, request: requests.AskWorkshop) -> Workshop:
     require_workshop(session, request.key)
     drafts = await drafts_of(session)
     if is_ready := session.manager.programs.is_ready():
-        session.manager.engine.warm_up(_load_the_starter)
+        session.manager.engine.warm_up(load_the_starter)
     return Workshop(drafts["bot"], drafts["breed"], is_ready, STARTERS)
 
 
-def _load_the_starter() -> None:
+def load_the_starter() -> None:
     SandboxedBot(as_program("bot", Draft(STARTERS["bot"], 0)), seed="").load()
 
 
