@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 FUEL_A_SECOND = 10**10
-_START_FUEL, _WATCH_FUEL = 10**9, 2 * 10**9
+_START_FUEL = _WATCH_FUEL = 10**9
 _ASK_FUEL, _FUEL_A_LETTER = 300_000, 50  # for the host's own work
 _FUEL_TO_READ = 4000  # a letter of an answer
 _MOST_ANSWER = 100_000  # letters

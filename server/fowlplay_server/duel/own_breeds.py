@@ -4,7 +4,7 @@ import hashlib
 import logging
 from collections.abc import Sequence
 from contextlib import closing
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
 
 import click
@@ -40,7 +40,12 @@ async def check_breed_program(
 
 
 def _check(program: Program) -> CheckedBreed:
-    breed_rules.check(key := BREEDS.add(program))
+    return _check_once(program.main, tuple(program.files.items()))
+
+
+@lru_cache(maxsize=256)  # since a breed is checked at every Run, also while only its bot changes
+def _check_once(main: str, files: tuple[tuple[str, bytes], ...]) -> CheckedBreed:
+    breed_rules.check(key := BREEDS.add(Program(main, dict(files))))
     return CheckedBreed(key, {rules: BREEDS[key].info(rules) for rules in RULE_SETS})
 
 
