@@ -12,11 +12,13 @@ from fowlplay_server.duel.coach.forecast import (
     hp_lost,
     is_about_territory,
 )
+from fowlplay_server.duel.coach.missed_wins import missed_wins
 from fowlplay_server.duel.coach.replay import replay
 from fowlplay_server.duel.coach.summary import Loss
 from fowlplay_server.duel.coach.wording import why_advised, why_marked
 from fowlplay_server.duel.computer import choose
 from fowlplay_server.duel.computer.sealed import is_walled_off
+from fowlplay_server.duel.puzzles.in_duels import can_solve
 from fowlplay_server.duel.results import Transcript
 
 # Budgets are in positions rather than seconds, so that a duel always gets the same review.
@@ -92,7 +94,11 @@ def review_games(transcript: Transcript, games: Sequence[Game], start: int) -> R
             searches += 1
             if mark := _mark(transcript, games, ply):
                 marks.append(mark)
-    return ReviewPage(marks, None, turns, loss.summary() if loss else None)
+    has_puzzles = can_solve(games[0].save())
+    if has_puzzles and searches:  # the search for missed wins is a page's work by itself
+        return ReviewPage(marks, turns, turns)
+    missed = missed_wins(transcript, games) if has_puzzles else []
+    return ReviewPage(marks, None, turns, loss.summary() if loss else None, missed)
 
 
 def _suffered_later(loss: Loss | None, games: Sequence[Game], ply: int) -> bool:

@@ -1,4 +1,4 @@
-"""Finds puzzles in duels that were really played."""
+"""Makes a puzzle of a position from a duel that was really played."""
 
 from msgspec.structs import replace
 
@@ -9,7 +9,7 @@ from fowlplay_server.duel_rules.breeds import BUILT_IN
 
 def from_duel(saved: SavedGame) -> tuple[SavedGame, int] | None:
     """Returns a position as a puzzle for the side to move, with its turns, if it is one."""
-    if not _can_solve(saved):
+    if saved.result or not can_solve(saved):
         return None
     saved = for_the_mover(saved)
     solver = Solver(Game.restore(saved))
@@ -23,6 +23,5 @@ def for_the_mover(saved: SavedGame) -> SavedGame:
     return replace(saved, chickens=chickens, ply=0, quiet_turns=0, trail=())
 
 
-def _can_solve(saved: SavedGame) -> bool:
-    is_built_in = all(chicken.breed in BUILT_IN for chicken in saved.chickens)
-    return saved.rules == "fuse" and is_built_in and not saved.result
+def can_solve(saved: SavedGame) -> bool:
+    return saved.rules == "fuse" and all(chicken.breed in BUILT_IN for chicken in saved.chickens)

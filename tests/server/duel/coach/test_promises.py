@@ -62,7 +62,7 @@ def review(monkeypatch, games, actions, winner, reason):
         breeds=[chicken.breed for chicken in game.chickens], actions=actions,
         seqs=list(range(len(actions))), winner=winner, reason=reason,
     )  # fmt: skip
-    return analysis.review(transcript, [], max(0, len(actions) - 2)).summary
+    return analysis.review(transcript, [], len(actions)).summary
 
 
 @SIZES
