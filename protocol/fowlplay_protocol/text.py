@@ -5,6 +5,8 @@ from collections.abc import Callable
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
+import msgspec
+
 if TYPE_CHECKING:
     import regex
 
@@ -84,6 +86,12 @@ def harmless(value: Any, clean: Callable[[str], str] = printable) -> Any:
     if type(value) is dict:
         return {key: harmless(item, clean) for key, item in value.items()}
     return value
+
+
+def is_harmless(value: object) -> bool:
+    """Returns True only if `harmless` would change nothing, in a quarter of its time."""
+    as_json = msgspec.json.encode(value, enc_hook=repr).decode()  # which escapes some controls
+    return "\\" not in as_json and as_json.isprintable()
 
 
 def quoted(text: str, most: int = 40) -> str:

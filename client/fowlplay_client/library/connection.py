@@ -23,7 +23,7 @@ from fowlplay_protocol import PROTOCOL_VERSION, codec, tokens
 from fowlplay_protocol.errors import Code, Refusal
 from fowlplay_protocol.replies import Proof, Welcome
 from fowlplay_protocol.requests import Hello, Request
-from fowlplay_protocol.text import harmless, printable
+from fowlplay_protocol.text import harmless, is_harmless, printable
 
 T = TypeVar("T")
 Message = dict[str, Any]
@@ -246,7 +246,9 @@ def _encode(id: int, request: Request) -> bytes:
 def _decode(data: bytes | str) -> Message:
     """Decodes a message and makes all its text harmless, since an invite can name any server."""
     try:
-        message: Message = harmless(sent := codec.decode(data))
+        if is_harmless(sent := codec.decode(data)):
+            return sent
+        message: Message = harmless(sent)
     except (Refusal, RecursionError):
         raise Unreachable("What answers at that address is not a Fowlplay server.") from None
     if message.get("type") == "ok" and isinstance(text := sent.get("text"), str):

@@ -88,3 +88,12 @@ async def test_a_command_says_that_an_unknown_game_needs_an_upgrade(newer, way_i
 
     with pytest.raises(Refusal, match=r"'chess'.*newer Fowlplay"):
         await way_in(GameLauncher(newer.url, "Ann"), Invite(None, CODE))
+
+
+@pytest.mark.parametrize("control", ["\x1b", "\n", "\x7f", "\x9b", "\N{RIGHT-TO-LEFT OVERRIDE}"])
+async def test_no_text_from_a_server_can_control_a_terminal(newer, control):
+    island = sample_state("island")
+    newer.holds(island | {"animals": [island["animals"][0] | {"name": f"Zoë{control}2J"}]})
+
+    async with connect(newer.url, "Ann") as client:
+        assert (await client.watch(CODE)).state.animals[0].name == "Zoë\ufffd2J"
