@@ -17,6 +17,7 @@ from fowlplay_protocol import codec, tokens
 from fowlplay_protocol.codec import read_update
 from fowlplay_protocol.replies import Proof
 from fowlplay_server.storage.orders import Disconnect
+from tests.server.workshop.rig import WorkshopServer, said
 from tests.support.in_memory import Server
 
 RELEASED = Path(__file__).parent / "fixtures/released"
@@ -167,3 +168,61 @@ class TestWhatVersion3Added:
             "/home/ann/bots",
         )
         assert load_recording(folder / "tournament-replay.json").state.standings[0].name == "Host"
+
+
+class TestWhatVersion4Added:
+    @pytest.fixture
+    def folder(self):
+        return RELEASED / "4"
+
+    @pytest.fixture
+    def server(self, folder, tmp_path):
+        path = Path(shutil.copy(folder / "fowlplay.db", tmp_path))
+        with closing(WorkshopServer(path)) as server:
+            yield server
+
+    @pytest.fixture
+    def added(self, contents):
+        return contents["added"]
+
+    def test_a_second_device_finds_its_progress_and_its_slow_duel(self, server, added):
+        phone, rival = (server.player(token=added["tokens"][who]) for who in ("Cy's phone", "Di"))
+        progress, slow = phone.ok("progress"), added["rooms"]["slow duel"]
+
+        assert (progress["next_rung"], progress["rivals"][0]["star"]) == (2, True)
+        assert progress["solved"] == added["progress"]["solved"] > 0
+        assert (progress["daily"]["solved"], progress["daily"]["streak"]) == (True, 1)
+        (game,) = (game for game in rival.ok("games")["games"] if game["room"] == slow)
+        assert game["my_turn"] and game["due"] - server.clock.date() > 2 * 86_400
+        rival.ok("join", room=slow)
+        assert rival.act(slow, "move")["type"] == "ok"
+
+    def test_a_profile_and_a_replay_have_their_new_fields(self, folder, home):
+        home.mkdir()
+        shutil.copy(folder / "profile.json", home)
+
+        assert read_profile().identities[1].room == "7K3M9XQ2"
+        assert load_recording(folder / "puzzle-replay.json").state.puzzle.number == 1
+
+    @pytest.mark.long
+    def test_rooms_stand_as_they_did(self, server, added):
+        for code, stored in added["states"].items():
+            state = server.player().ok("watch", room=code)["state"]
+            same = stored.keys() - {"chickens", "clocks", "ms_left", "due"}
+            assert {field: state[field] for field in same} == {f: stored[f] for f in same}
+
+    @pytest.mark.long
+    def test_drafts_and_output_are_there_and_stored_code_plays_on(self, server, added):
+        pupil, host = (server.player(token=added["tokens"][who]) for who in ("Di", "Host"))
+        duel, championship = added["rooms"]["own bot and breed"], added["rooms"]["championship"]
+        assert added["draft"].items() <= pupil.ok("workshop")["bot"].items()
+        assert said(pupil, added["rooms"]["run"]) == {"cluck"}
+
+        pupil.ok("join", room=duel)
+        pupil.act(duel, "move")
+        assert pupil.state(duel)["ply"] == 4
+        host.ok("join", room=championship)
+        host.act(championship, "pause", on=False)
+        server.clock.advance(60)
+        assert host.state(championship)["phase"] == "over"
+        assert host.state(championship)["standings"][-1]["name"] == "Ed"
