@@ -23,8 +23,10 @@ const RETRY_MS = 2000;
 const pages = {
   code: () => import("./pages/code.js"),
   help: () => import("./pages/help.js"),
+  ladder: () => import("./pages/ladder.js"),
   leaderboard: () => import("./pages/leaderboard.js"),
   lobby: () => import("./pages/lobby.js"),
+  puzzle: () => import("./pages/puzzle.js"),
   workshop: () => import("./workshop/page.js"),
   you: () => import("./pages/you.js"),
 };

@@ -295,6 +295,12 @@ SENTENCES: dict[str, Wording] = {
         "winner={viewer}": "You win!",
         "else": "You lose",
     },
+    "puzzle.headline": {  # with the fields of the state's `puzzle`
+        "phase=playing": {"turns_left=1": "Last turn", "else": "{turns_left} turns left"},
+        "winner={viewer}": "Solved!",
+        "else": "Not solved",
+    },
+    "puzzle.goal": "Bring your rival to 0 HP within {turns} of your turns, whatever it does.",
     "duel.waiting": {
         "score": "The rematch starts when both are here, with seats swapped.",
         "else": "The duel starts when a second player joins.",

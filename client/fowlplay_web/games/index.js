@@ -20,6 +20,8 @@
  * A game in a room.
  * @typedef {object} GameViews
  * @property {View} body one element, of the class "game"
+ * @property {string} [title] in place of the game's name
+ * @property {boolean} [hasNoChat]
  * @property {View} [tools] its own buttons in the top bar of a live room
  */
 

@@ -2,7 +2,7 @@
 
 import { connection, newKey, Refusal } from "./connection.js";
 import { h, live } from "./dom.js";
-import { canStore, profile, rememberChoice } from "./profile.js";
+import { canStore, isNamed, profile, rememberChoice } from "./profile.js";
 import { markHosted } from "./sharing.js";
 
 /** @import { Child, View } from "./dom.js" */
@@ -72,8 +72,7 @@ export function radios(legend, options, chosen, onChoose) {
  */
 export function form(button, fields, submit) {
   const name = h("input", { required: true, autocomplete: "nickname", enterkeyhint: "go" });
-  const needsName = () => !profile().identity || Boolean(profile().identity?.room);
-  const nameField = needsName() && h("label", { class: "field" }, "Your name", name);
+  const nameField = !isNamed() && h("label", { class: "field" }, "Your name", name);
   const warning = !canStore() && h("p", { class: "problem" }, KEEP_THE_TAB);
   let [problem, isBusy] = ["", false];
 
@@ -83,12 +82,12 @@ export function form(button, fields, submit) {
     if (isBusy) return;
     [problem, isBusy] = ["", true];
     try {
-      if (needsName()) await connection.register(name.value);
+      if (!isNamed()) await connection.register(name.value);
       await submit();
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       problem = error.message;
-      if (needsName()) name.focus();
+      if (!isNamed()) name.focus();
     } finally {
       isBusy = false;
     }

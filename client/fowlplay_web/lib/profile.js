@@ -50,6 +50,9 @@ export function profile() {
   }
 }
 
+/** Whether the player has taken a name that is good for more than one seat. */
+export const isNamed = () => Boolean(profile().identity && !profile().identity?.room);
+
 /** @param {Profile} changes */
 export function remember(changes) {
   try {

@@ -91,7 +91,7 @@ function joinPage(code, game, preview) {
  * @param {AbortSignal} signal
  */
 async function frame(room, game, path, signal) {
-  const [{ chatButton }, { body, tools }] = await Promise.all([
+  const [{ chatButton }, { body, tools, title, hasNoChat }] = await Promise.all([
     import("../parts/chat.js"),
     game.view(room, { mode: "live", path, signal }),
   ]);
@@ -105,10 +105,14 @@ async function frame(room, game, path, signal) {
     if (room.isPaused && !wasPaused) toast(sentence("paused"));
     [hadSeat, wasPaused] = [room.seat !== null, room.isPaused];
   });
-  const chat = chatButton(room, signal);
+  const chat = hasNoChat ? undefined : chatButton(room, signal);
   return () => {
     const { state } = room;
-    const top = bar(sentence("title.short", state), h("span", { class: "row" }, tools?.()), chat());
+    const top = bar(
+      title ?? sentence("title.short", state),
+      h("span", { class: "row" }, tools?.()),
+      chat?.(),
+    );
     const parent = state.game === "duel" && state.tournament;
     const wayOut = /** @type {HTMLElement} */ (top.firstChild);
     if (parent) set(wayOut, { href: `#${parent}`, "aria-label": "The tournament" });

@@ -1,16 +1,24 @@
-/** Sends a room's link to somebody. */
+/** Sends a link to somebody. */
 
 import { dialog, h } from "../lib/dom.js";
 import { askInvite } from "../lib/sharing.js";
 
 /**
- * Opens the device's own list of apps, or else copies the words and the link, and shows them.
+ * Shares a room's link, by which others can reach this server.
  * @param {string} words
  * @param {string} code
  * @param {string} [path] follows the code in the address
  */
 export async function share(words, code, path = "") {
-  const url = (await askInvite(code)).links[0] + path;
+  return shareLink(words, (await askInvite(code)).links[0] + path);
+}
+
+/**
+ * Opens the device's own list of apps, or else copies the words and the link, and shows them.
+ * @param {string} words
+ * @param {string} url
+ */
+export async function shareLink(words, url) {
   try {
     await navigator.share({ text: words, url });
   } catch (error) {

@@ -1,11 +1,11 @@
 /** The yard. It always shows the latest state at once, and animations only decorate it. */
 
 import { animate, once, svg } from "../../lib/dom.js";
-import { names } from "../../lib/narration.js";
+import { joined, names } from "../../lib/narration.js";
 import { drawChicken } from "./art.js";
 
 /** @import { Room } from "../../lib/room.js" */
-/** @import { ChickenState, DuelState, GameEvent } from "../../messages.js" */
+/** @import { Burned, ChickenState, DuelState, Fired, GameEvent, Moved, Pushed } from "../../messages.js" */
 /** @typedef {[number, number]} Square */
 
 export const ANGLES = { right: 0, down: 90, left: 180, up: 270 };
@@ -84,10 +84,10 @@ function drawEgg(square, seats, viewer) {
  * @param {string} side
  */
 function drawCord(chicken, side) {
-  const joined = [squareOf(chicken), ...chicken.fuse];
-  const links = joined.flatMap(([row, col]) => [
-    includes(joined, [row, col + 1]) ? `M${centre([row, col])}h${CELL}` : "",
-    includes(joined, [row + 1, col]) ? `M${centre([row, col])}v${CELL}` : "",
+  const squares = [squareOf(chicken), ...chicken.fuse];
+  const links = squares.flatMap(([row, col]) => [
+    includes(squares, [row, col + 1]) ? `M${centre([row, col])}h${CELL}` : "",
+    includes(squares, [row + 1, col]) ? `M${centre([row, col])}v${CELL}` : "",
   ]);
   return svg("g", { class: `cord ${side}` }, path(links.join("")), path(links.join("")));
 }
@@ -108,6 +108,47 @@ function drawAim(chicken, rival, side) {
       svg("rect", { x: -46, y: -46, width: 92, height: 92, rx: 16 }),
       includes(targets, square) ? path(target, "target") : path(mark, "mark"),
     ),
+  );
+}
+
+/**
+ * Whether an event says that a hit came by a splash, or along a fuse.
+ * @param {GameEvent} event
+ */
+export const isExplanation = (event) =>
+  Boolean(event.kind === "fired" ? event.splash : event.kind === "burned" && event.path?.length);
+
+/**
+ * Returns the way by which a turn's hit came, if it was not direct: the shot, its splash, and the
+ * eggs that burned up to the chicken. In a puzzle, a move leaves its way too.
+ * @param {Room<DuelState>["recent"][0]} update
+ * @param {number | null} viewer
+ */
+function drawTrace({ state, events }, viewer) {
+  const [fired, burned, pushed, moved] = /** @type {[Fired?, Burned?, Pushed?, Moved?]} */ (
+    ["fired", "burned", "pushed", "moved"].map((kind) => events.find((one) => one.kind === kind))
+  );
+  /** @type {(squares: Square[], className: string) => SVGElement} */
+  const line = (squares, className) => path(`M${squares.map(centre).join("L")}`, className);
+  if (state.puzzle && moved?.seat === state.computer)
+    return svg(
+      "g",
+      { class: `trace ${sideOf(moved.seat, viewer)}` },
+      line([moved.start, moved.end], "flight"),
+      at(moved.start, "left", svg("circle", { r: 44 })),
+    );
+  const [shooter, victim] = fired?.seat ? [...state.chickens].reverse() : state.chickens;
+  if (!(fired && shooter && victim && events.some(isExplanation))) return null;
+  const [stoodAt, eggs] = [pushed?.start ?? squareOf(victim), burned?.path ?? []];
+  const way = [...(fired.splash ? [fired.splash] : []), ...eggs, stoodAt];
+  return svg(
+    "g",
+    { class: joined("trace", sideOf(fired.seat, viewer), burned?.joined && "joined") },
+    line([squareOf(shooter), way[0]], "flight"),
+    line(way, "scorch"),
+    line(way, "ember"),
+    eggs.map((egg) => at(egg, "burnt", path(FLAME))),
+    at(way[0], fired.splash ? "struck splash" : "struck", path(BURST)),
   );
 }
 
@@ -150,7 +191,7 @@ export function lately({ recent, state: now }) {
 }
 
 /**
- * Returns the board of the newest update. The last two turns leave their ashes on it.
+ * Returns the board of the newest update. The last two turns leave their ashes and traces on it.
  * @param {Room<DuelState>["recent"]} updates
  * @param {number | null} viewer
  */
@@ -160,8 +201,9 @@ export function yard(updates, viewer, label = "The yard") {
   const seated = chickens.flatMap((one, seat) =>
     one ? [{ one, seat, side: sideOf(seat, viewer) }] : [],
   );
-  const ashes = updates
-    .flatMap((update) => (update.state.ply >= ply - 1 ? update.events : []))
+  const lastTwo = updates.filter((update) => update.state.ply >= ply - 1);
+  const ashes = lastTwo
+    .flatMap((update) => update.events)
     .flatMap((event) => (event.kind === "burned" ? event.squares : []));
   const owners = (/** @type {Square} */ egg) =>
     seated.filter(({ one }) => includes(one.fuse, egg)).map(({ seat }) => seat);
@@ -184,11 +226,12 @@ export function yard(updates, viewer, label = "The yard") {
       "g",
       { class: "ground" },
       ashes.map((square) => at(square, "ash", path("M-18 10h1M4-12h1M16 14h1"))),
-      phase === "playing" &&
+      (phase === "playing" || state.result?.reason === "refuted") &&
         seated.map(({ one, seat, side }) => drawAim(one, chickens[1 - seat], side)),
       seated.map(({ one, side }) => one.fuse.length > 0 && drawCord(one, side)),
       eggs.map((egg) => drawEgg(egg, owners(egg), viewer)),
     ),
+    lastTwo.map((update) => drawTrace(update, viewer)),
     chickens.map((chicken, seat) => chicken && drawBird(chicken, seat, viewer)),
     once("effects", () => svg("g", { class: "effects" })),
     svg("g", { key: events, onnew }),

@@ -1,14 +1,14 @@
 /** The coach: hints, the rules in a first duel, the guided duel's lessons, and the review. */
 
-import { connection } from "../../lib/connection.js";
-import { attempt, dialog, h, redraw } from "../../lib/dom.js";
+import { connection, newKey } from "../../lib/connection.js";
+import { attempt, confirm, dialog, h, redraw } from "../../lib/dom.js";
 import { joined, sentence } from "../../lib/narration.js";
 import { profile, rememberChoice, replaceAddress } from "../../lib/profile.js";
 import { includes, yard } from "./board.js";
 import { actionWords, positions } from "./words.js";
 
 /** @import { Room } from "../../lib/room.js" */
-/** @import { Advice, DuelState, Mark } from "../../messages.js" */
+/** @import { Advice, DuelState, Mark, MissedWin } from "../../messages.js" */
 
 const HITS_TO_LAND = 3; // the guide advises every turn until the player has landed this many
 const TURNS_FOR_THE_INTRO = 6;
@@ -24,9 +24,11 @@ export class Coach {
   /**
    * @param {Room<DuelState>} room
    * @param {boolean} isGuided
+   * @param {import("./alone.js").Alone} [alone]
    */
-  constructor(room, isGuided) {
+  constructor(room, isGuided, alone) {
     this.room = room;
+    this.alone = alone;
     if (isGuided && room.seat !== null) rememberChoice("guided", room.code);
     this.isGuided = profile().choices?.guided === room.code; // by whatever link they come back
     this.#hitsTaken = this.#ownHitsTaken;
@@ -59,9 +61,8 @@ export class Coach {
     if (this.#hintWantedAt === ply)
       return advice ? `${hint} ${advice.why}` : sentence("hint.thinking");
     if (this.isTeaching) return joined(this.#lesson, hint);
-    return this.isFirstOfItsRules && ply < TURNS_FOR_THE_INTRO
-      ? sentence(`intro.${rules}`)
-      : this.#lesson;
+    const isNew = this.isFirstOfItsRules && ply < TURNS_FOR_THE_INTRO;
+    return isNew ? sentence(`intro.${rules}`) : this.#lesson;
   }
 
   /** Prepares the lesson, once for each of the player's turns. */
@@ -76,6 +77,8 @@ export class Coach {
   }
 
   async giveHint() {
+    if (this.alone?.isStarAtStake() && !(await confirm(sentence("event.hinted"), "Take a hint")))
+      return;
     this.#hintWantedAt = this.room.state.ply;
     try {
       if (!this.advice) await this.#fetchAdvice();
@@ -122,7 +125,18 @@ export async function review(room) {
   let status = "The coach is looking at the duel…";
   /** @type {import("../../lib/dom.js").View | undefined} */
   let viewer;
-  const box = dialog("Review", () => [h("p", { role: "status" }, status), viewer?.()]);
+  /** @type {MissedWin[]} */
+  const missed = [];
+  const box = dialog("Review", () => [
+    h("p", { role: "status" }, status),
+    h(
+      "ul",
+      { class: "list" },
+      missed.map((win) => missedWin(room.code, win)),
+    ),
+    viewer?.(),
+  ]);
+  box.classList.add("growing");
   /** @type {Mark[]} */
   const marks = [];
 
@@ -133,6 +147,7 @@ export async function review(room) {
       /** @type {import("../../messages.js").ReviewPage} */
       const page = await connection.ask({ type: "review", room: room.code, ply });
       marks.push(...page.marks);
+      missed.push(...page.missed_wins.filter(({ seat }) => seat === room.seat));
       ply = page.next;
       if (ply !== null) status = `The coach is at turn ${ply} of ${page.turns}…`;
       else status = page.summary ?? (marks.length ? "" : sentence("review.no_marks"));
@@ -141,6 +156,19 @@ export async function review(room) {
     if (marks.length && box.isConnected) viewer = await markViewer(room, marks);
   }
   await attempt(load, (message) => (status = message));
+}
+
+/**
+ * Returns the offer to play a position again, as a puzzle. Back then leads to the duel.
+ * @param {string} room
+ * @param {MissedWin} win
+ */
+function missedWin(room, { ply, turns }) {
+  const onclick = async () => {
+    location.hash = (await connection.ask({ type: "retry", room, ply, key: newKey() })).room;
+  };
+  const words = h("div", {}, `Turn ${ply + 1}: you had a win in ${turns} here.`);
+  return h("li", { key: ply }, words, h("button", { class: "primary", onclick }, "Try it"));
 }
 
 /**

@@ -171,6 +171,7 @@ function arrow(angle) {
  * @param {Room<DuelState>} room
  */
 export function endings(room) {
+  if (room.state.puzzle) return []; // which can simply be left
   const offered = room.state.draw_offer !== null;
   const mayClaim = secondsToClaim(room) === 0;
   return ENDINGS.filter(([kind]) => (kind === "claim" ? mayClaim : room.may(kind))).map(

@@ -47,10 +47,12 @@ async function newRating({ code, state }) {
 /**
  * Returns the view of a finished duel's buttons, and a function that gives the news to go with them.
  * @param {Room<DuelState>} room
- * @param {boolean} isFromWorkshop
- * @param {AbortSignal} signal
+ * @param {import("../index.js").ViewOptions} options
+ * @param {import("./alone.js").Alone} [alone]
  */
-export function ending(room, isFromWorkshop, signal) {
+export function ending(room, { path, signal }, alone) {
+  const isFromWorkshop = path === "workshop";
+  const own = () => (room.state.phase === "over" && room.seat !== null ? alone?.ending() : null);
   let [rating, wasOver, endedAt] = ["", false, Number.NEGATIVE_INFINITY];
   const followsRematch = !room.rematch?.started; // not from an old duel
   const { tournament } = room.state;
@@ -69,6 +71,8 @@ export function ending(room, isFromWorkshop, signal) {
   const withdraw = () => connection.ask({ type: "leave", room: myOffer() || "" });
 
   function playOn() {
+    const { run } = own() ?? {};
+    if (run) return run();
     if (tournament && room.state.phase === "over") location.replace(`#${tournament}`);
     else if (isFromWorkshop && room.state.phase === "over") location.replace("#/workshop");
     else if (room.rematch?.started) location.hash = room.rematch.next;
@@ -76,13 +80,14 @@ export function ending(room, isFromWorkshop, signal) {
   }
 
   async function changeBreed() {
-    if (!canOffer()) return;
+    if (!canOffer() || alone) return;
     const picker = breedPicker(await serverInfo(), room.state.rules);
     const submit = () => offer(picker.breed()).then(() => box.close());
     const box = dialog("Your breed for the rematch", form("Rematch", [picker.element], submit));
   }
 
-  const openReview = () => room.state.phase === "over" && room.state.ply > 0 && review(room);
+  const hasReview = () => room.state.phase === "over" && room.state.ply > 0 && !room.state.puzzle;
+  const openReview = () => hasReview() && review(room);
 
   /** @param {Event} event */
   function ignoreIfLate(event) {
@@ -95,13 +100,15 @@ export function ending(room, isFromWorkshop, signal) {
     const { state, rematch, code } = room;
     if (state.phase !== "over") return null;
     const isOffered = typeof rematch?.offered_by === "number";
-    const next = rematch?.started ? "Next duel" : isOffered ? "Accept rematch" : "Rematch";
+    const usual = rematch?.started ? "Next duel" : isOffered ? "Accept rematch" : "Rematch";
+    const { label: next = usual, more } = own() ?? {};
     const again = h(
       "button",
       { class: "primary", onclick: playOn },
       tournament ? "Back to the tournament" : isFromWorkshop ? "Back to the workshop" : next,
     );
     const replay = h("a", { class: "button", href: `#${code}/replay` }, "Replay");
+    const climb = path === "guide" && h("a", { class: "button", href: "#/ladder" }, "The ladder");
     const onnew = (/** @type {Element} */ element) =>
       element.addEventListener("click", ignoreIfLate, { capture: true });
     return h(
@@ -110,13 +117,13 @@ export function ending(room, isFromWorkshop, signal) {
       h(
         "div",
         { class: "row" },
-        (tournament || isFromWorkshop || canOffer() || rematch?.started) && again,
+        (tournament || isFromWorkshop || more || canOffer() || rematch?.started) && again,
         myOffer() && h("button", { onclick: withdraw }, "Withdraw the offer"),
-        canOffer() && h("button", { onclick: changeBreed }, "Change breed"),
+        more ?? (canOffer() && h("button", { onclick: changeBreed }, "Change breed")),
       ),
-      state.ply > 0
-        ? h("div", { class: "row" }, h("button", { onclick: openReview }, "Review"), replay)
-        : !tournament && h("a", { class: "button", href: "#" }, "Play something else"),
+      hasReview()
+        ? h("div", { class: "row" }, h("button", { onclick: openReview }, "Review"), replay, climb)
+        : !(tournament || alone) && h("a", { class: "button", href: "#" }, "Play something else"),
     );
   }
 
@@ -133,5 +140,5 @@ export function ending(room, isFromWorkshop, signal) {
       rating = await newRating(room);
     });
   });
-  return { buttons, news: () => joined(rating, rematchNews(room)) };
+  return { buttons, news: () => own()?.news ?? joined(rating, rematchNews(room)) };
 }

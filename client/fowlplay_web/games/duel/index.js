@@ -3,7 +3,7 @@
 import { announce, attempt, h, onKeys } from "../../lib/dom.js";
 import { capitalised, joined, narrate, sentence } from "../../lib/narration.js";
 import { share } from "../../parts/share.js";
-import { lately, sideOf, yard } from "./board.js";
+import { isExplanation, lately, sideOf, yard } from "./board.js";
 import { cards, explain } from "./cards.js";
 import { Coach } from "./coach.js";
 import { activeChicken, button, endings, menuButton, pad } from "./controls.js";
@@ -22,11 +22,13 @@ export { duelPage as page, joinForm } from "./setup.js";
  */
 export async function view(room, options) {
   const { mode } = options;
-  const { tournament } = room.state;
+  const { tournament, rung, puzzle } = room.state;
   if (tournament && mode !== "screen")
     (await import("../tournament/escort.js")).escort(room, tournament, options);
   const fighters = cards(room, mode);
-  const playing = mode === "live" ? controls(room, options) : undefined;
+  const isAlone = mode === "live" && (rung || puzzle);
+  const alone = isAlone ? (await import("./alone.js")).alone(room) : undefined;
+  const playing = mode === "live" ? controls(room, options, alone) : undefined;
   const isInviting = () => mode === "live" && room.state.phase === "waiting" && !room.state.score;
   const invite = isInviting() ? await import("../../parts/invite.js") : undefined;
 
@@ -54,7 +56,7 @@ export async function view(room, options) {
         ),
         isInviting() && h("div", { class: "inviting" }, invite?.invitePanel(room)),
       ),
-      playing?.status(told[0]?.ply === state.ply ? told[0].said : "") ??
+      playing?.status(told[0]?.ply === state.ply ? told[0].said : "", howHit(updates)) ??
         h(
           "div",
           { class: "status" },
@@ -71,7 +73,18 @@ export async function view(room, options) {
     );
     return h("div", { class: "game duel-box" }, duel);
   }
-  return { body, tools: playing?.tools };
+  return { body, tools: playing?.tools, title: alone?.title, hasNoChat: Boolean(puzzle) };
+}
+
+/**
+ * Returns the words for how a recent hit came about, if it came by a fuse or a splash.
+ * @param {Room<DuelState>["recent"]} updates
+ * @param {number} [since] how many turns have followed it
+ */
+function howHit(updates, since = 1) {
+  const turns = updates.filter(({ state }) => state.ply === updates[0].state.ply - since);
+  const events = turns.flatMap((update) => update.events).filter(isExplanation);
+  return joined(...events.map((event) => narrate(event, updates[0].state)));
 }
 
 /**
@@ -81,10 +94,11 @@ export async function view(room, options) {
  */
 function chip({ state, seat }, reader) {
   const side = state.phase === "playing" ? state.turn : (state.result?.winner ?? null);
+  const isSolver = state.puzzle && reader !== null;
   return h(
     "b",
     { class: joined("chip", side !== null && sideOf(side, seat)) },
-    sentence("headline", state, { viewer: reader }),
+    sentence(isSolver ? "puzzle.headline" : "headline", state, { viewer: reader, ...state.puzzle }),
   );
 }
 
@@ -107,11 +121,13 @@ function situation(room, otherwise) {
  * Returns the views that only a live duel has: its status, its buttons and the top bar's. It also speaks.
  * @param {Room<DuelState>} room
  * @param {ViewOptions} options
+ * @param {import("./alone.js").Alone} [alone]
  */
-function controls(room, { path, signal }) {
-  const coach = new Coach(room, path === "guide");
+function controls(room, options, alone) {
+  const { path, signal } = options;
+  const coach = new Coach(room, path === "guide", alone);
   const turns = pad(room, coach, signal);
-  const end = ending(room, path === "workshop", signal);
+  const end = ending(room, options, alone);
   const menu = menuButton(room, coach, signal);
   /** @type {Record<string, string>} */
   const spoken = {};
@@ -127,12 +143,16 @@ function controls(room, { path, signal }) {
     spoken[topic] = text + version;
   }
 
-  /** @param {string} latest the words for the last turn */
-  function status(latest) {
+  /**
+   * @param {string} latest the words for the last turn
+   * @param {string} how those for a hit in the turn before it, which a quick reply would hide
+   */
+  function status(latest, how) {
     const { state, seat, presence } = room;
     const [isOver, isPlaying] = [state.phase === "over", state.phase === "playing"];
     const isMine = isPlaying && state.turn === seat;
     const advice = isPlaying ? coach.text : "";
+    const opening = isPlaying && seat !== null ? (alone?.opening() ?? "") : "";
     const news = isOver ? end.news() : advice;
     speak(
       "turn",
@@ -145,12 +165,20 @@ function controls(room, { path, signal }) {
       presence.away.some((away) => away.seat !== seat) && isPlaying ? "A player is away." : "",
     );
     speak("deadline", isPlaying ? deadlines(room).replace(/\d+:\d+/, "a short while") : "");
+    speak("opening", opening);
     speak("coach", news);
 
     const urgent = endings(room).find(({ isUrgent }) => isUrgent);
     const isPassedOn = Boolean(state.days) && isPlaying && seat !== null && !isMine;
     const prompt = isMine && activeChicken(room) && sentence("prompt", state, { viewer: seat });
-    const text = situation(room, advice ? "" : joined(prompt, latest));
+    const story = joined(how, latest);
+    const isExplained = how || room.events.some(isExplanation);
+    const lead = opening || (!(advice || isExplained) && prompt);
+    const isTold = isOver && (isExplained || state.result?.reason === "refuted");
+    const text = joined(
+      isTold && (state.puzzle && state.result?.winner !== seat ? story : howHit(lately(room), 0)),
+      situation(room, joined(lead, !advice && story)),
+    );
     return h(
       "div",
       { class: joined("status", advice && "coaching", isOver && "over"), tabindex: 0 },
@@ -167,9 +195,12 @@ function controls(room, { path, signal }) {
     const watchers = presence.watchers > 0 && `${presence.watchers} watching`;
     const terms = [
       capitalised(joined(state.rated && "rated", state.rules)),
-      state.level ?? daysATurn(state),
+      !alone && (state.level ?? daysATurn(state)),
       watchers,
     ];
+    const { today, number } = state.puzzle ?? {};
+    if (state.puzzle)
+      terms[0] = today ? "Today's puzzle" : number ? `Puzzle ${number}` : "From your duel";
     return [
       h(
         "small",

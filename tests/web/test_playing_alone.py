@@ -1,0 +1,165 @@
+"""The ladder, the puzzles and explained hits, on a phone."""
+
+import json
+import re
+
+import pytest
+from playwright.async_api import expect
+
+from fowlplay_client import Move, Turn
+from fowlplay_server.duel import Game, puzzles
+from fowlplay_server.duel.ladder import RIVALS
+from tests.faults.rig import play, until
+from tests.web.browsers import join, link, press, serious_faults
+from tests.web.test_duel import answer, is_sound, room_code, sees
+
+pytestmark = pytest.mark.long
+
+KEYS = {"fire": " ", "special": "e"}
+
+
+async def follow(page, name):
+    await page.get_by_role("link", name=name).click()
+
+
+async def start(page, button):
+    await page.get_by_label("Your name").fill("Ann")
+    await press(page, button)
+
+
+async def catches_up(page, state):
+    """Waits until the page shows that state, since a key that is pressed sooner is ignored."""
+    for one in state.chickens:
+        await sees(page, f"at {one.row},{one.col} facing {one.facing}, {one.hp} HP", ".stage")
+    await expect(page.locator(".ending" if state.result else ".side-1.to-move")).to_be_visible()
+
+
+async def take_turn(page, room, action):
+    """Presses the action's key, and waits until the page shows the reply or the end."""
+    ply, kind = room.state.ply, action.__struct_config__.tag
+    facing = action.direction if kind == "turn" else room.state.chickens[0].facing
+    await page.keyboard.press(KEYS.get(kind) or f"Arrow{facing.capitalize()}")
+    await until(lambda: room.state.result or room.state.ply == ply + 2, lambda: room.state)
+    await catches_up(page, room.state)
+
+
+def wins(state, action):
+    after = Game.from_state(state).after(action)
+    if after.result:
+        return after.result.winner == 0
+    return not puzzles.defend(after.save(), state.puzzle.turns_left - 1)[1]
+
+
+async def solve(page, eve):
+    await sees(page, "turns left")
+    room = await eve.watch(await room_code(page))
+    while not room.state.result:
+        await take_turn(page, room, next(a for a in room.state.legal if wins(room.state, a)))
+    await sees(page, "Solved!")
+
+
+async def test_a_newcomer_fails_and_then_solves_the_daily_puzzle_and_shares_it(web):
+    server = await web.server()
+    page, eve = await web.page(server, "#/puzzle"), await web.client(server, "Eve")
+    await start(page, "Start")
+    room = await eve.watch(await room_code(page))
+    turns = room.state.puzzle.turns
+    await page.reload()
+    await sees(page, f"{turns} turns left Bring your rival to 0 HP")
+    await expect(page.locator(".bar button")).to_have_text(["?"])
+    assert await room_code(page) == room.code and await is_sound(page)
+
+    game = Game.from_state(room.state)
+    wrong = (a for a in room.state.legal if not (wins(room.state, a) or game.after(a).result))
+    await take_turn(page, room, next(wrong))
+    await sees(page, re.compile("Not solved.*Computer (moves|turns|fires|uses|is blocked)"))
+    assert await is_sound(page)
+    await page.keyboard.press("Enter")
+    await solve(page, eve)
+    await sees(page, "Solved in 2 tries. Streak: 1 day.")
+    assert await is_sound(page)
+
+    await page.goto(link(server))
+    await follow(page, "Today's puzzle Solved · streak 1")
+    await expect(page.get_by_text(f"1 of {puzzles.count()} solved")).to_be_visible()
+    assert await is_sound(page)
+    await press(page, "Share")
+    await sees(page, f"🟥🟩 Streak: 1 day. {link(server, '#/puzzle')}", "dialog")
+
+
+async def test_a_numbered_puzzle_leads_to_the_next_and_one_past_the_last_is_refused(web):
+    server = await web.server()
+    page = await web.page(server, "#/puzzle/17")
+    await start(page, "Start")
+    await solve(page, await web.client(server, "Eve"))
+    await sees(page, "That makes 1 of")
+    await page.keyboard.press("Enter")
+    await sees(page, "Puzzle 18", ".caption")
+    await page.goto(link(server, "#/puzzle/99999"))
+    await sees(page, f"The puzzles go from 1 to {puzzles.count()}.", "main")
+
+
+async def test_a_win_on_the_ladder_leads_on_and_follows_the_player_to_another_device(web):
+    server = await web.server(tamper="seeded")
+    page = await web.page(server)
+    await expect(page.get_by_role("link", name="Today's puzzle")).to_be_visible()
+    assert await is_sound(page)
+    assert await page.evaluate("localStorage.length") == 0  # not even a guest's token
+    await follow(page, "Play the computer")
+    await sees(page, RIVALS[9].line, ".ladder")
+    assert await is_sound(page)
+    await start(page, "Play")
+    await sees(page, RIVALS[0].line)
+    await press(page, "Hint")
+    await sees(page, "earns no star", "dialog")
+    await answer(page, "Not now")
+
+    profile = await page.evaluate("localStorage['fowlplay /']")
+    ann = await web.client(server, token=json.loads(profile)["identity"]["token"])
+    room = await ann.watch(await room_code(page))
+    assert not room.state.hinted
+    while not room.state.result:
+        await take_turn(page, room, (await room.hint()).action)
+    await sees(page, "Rung 1 is beaten. Win without a hint for its star.")
+    assert await is_sound(page)
+    await expect(page.get_by_role("button", name=f"Next: {RIVALS[1].name}")).to_be_visible()
+
+    other = await web.page(server)
+    await other.evaluate("(profile) => localStorage['fowlplay /'] = profile", profile)
+    await other.reload()
+    await follow(other, f"Play {RIVALS[1].name} Rung 2 of 10")
+    await sees(other, RIVALS[1].line)
+    await other.keyboard.press("x")
+    await answer(other, "Abort")
+    await expect(other.get_by_role("button", name="Try again")).to_be_visible()
+    await follow(other, "The ladder")
+    await expect(other.get_by_role("img", name="beaten", exact=True)).to_have_count(1)
+    assert await serious_faults(other) == []
+
+
+async def test_a_hit_by_a_joined_fuse_is_still_shown_after_the_reply_and_without_motion(web):
+    server = await web.server()
+    bob = await (await web.client(server, "Bob")).create_duel("plain", rules="fuse", seat=1)
+    page = await web.page(server, f"#{bob.code}", reduced_motion="reduce")
+    await join(page, "Ann")
+    await until(lambda: bob.state.phase == "playing")
+
+    async def both(key, action):
+        ply = bob.state.ply
+        await page.keyboard.press(key)
+        await play(bob, action)
+        await until(lambda: bob.state.ply == ply + 2)
+        await catches_up(page, bob.state)
+
+    # Ann walks along the top, and Bob up the side, until he stands beside her trail.
+    for action in Turn("up"), Move(), Move(), Move():
+        await both("ArrowRight", action)
+    await both(" ", Move())
+    await both("ArrowRight", Turn("left"))
+    await both("ArrowLeft", Move())  # she is at 0,9, and he at 1,7
+    await both(" ", Turn("down"))
+
+    await sees(page, "Eggs that touch are one fuse, whoever laid them. The fuse burns from")
+    await sees(page, "Bob turns down")
+    await expect(page.locator(".trace .burnt").first).to_be_visible()
+    assert await is_sound(page)
