@@ -14,7 +14,9 @@ from fowlplay_protocol.programs import MOST_PRINTED, Crashed
 from fowlplay_sandbox.bot import SandboxedBot
 from fowlplay_server.duel import BREEDS, Chicken, Game, RubberChicken, breed_rules, referee
 from fowlplay_server.duel.arena.replays import view
+from fowlplay_server.duel.users_code import BotTurn
 from fowlplay_server.player import Player
+from fowlplay_server.workers import code_jobs
 from tests.support.own_breeds import VAMPIRE, program, write_breed  # noqa: F401
 
 PAGE = (Path(__file__).parents[2] / "docs/program/bots.md").read_text(encoding="utf-8")
@@ -261,3 +263,20 @@ def test_a_duel_that_breeds_would_keep_up_for_ever_ends(monkeypatch):
         referee.play(game, Fire())
 
     assert (game.ply, game.result.reason) == (70, "round_limit")
+
+
+def test_bots_that_hoard_in_many_duels_cannot_fill_a_worker_or_cost_others_their_variables(
+    monkeypatch,
+):
+    def turn(room, code):
+        its = program(f"{BOT}global n; n += 1; print(n); return Move()\nn = 0\n{code}", "bot.py")
+        job = BotTurn(its.version, ["plain", "plain"], 0, state_of(Game()))
+        return code_jobs.Attached(job, {its.version: its}, room)().output.text
+
+    turn(None, "")  # loads the sandbox itself
+    assert turn("HONEST", "") == "1\n"
+    monkeypatch.setattr(code_jobs, "MOST_BYTES", most := code_jobs._memory() + (100 << 20))
+    for number in range(10):
+        assert turn(f"HOARD{number}", "hoard = b'x' * 40_000_000") == "1\n"
+        assert code_jobs._memory() <= most
+    assert turn("HONEST", "") == "2\n"

@@ -22,7 +22,7 @@ def program(code, main="breed.py", **files):
 def forget_breeds():
     """Leaves the breeds as a new process would have them."""
     BREEDS.__init__()
-    for kept in OFFERED, FROM_FILES, process_pool.SET_UP, code_jobs.kept, code_jobs._kept_by_room:
+    for kept in OFFERED, FROM_FILES, process_pool.SET_UP, code_jobs.kept, code_jobs._rooms:
         kept.clear()
 
 

@@ -2,18 +2,27 @@
 
 from collections import OrderedDict
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Protocol
 
 from fowlplay_protocol.errors import Refusal
 from fowlplay_protocol.programs import Crashed, Program
 
 MOST_ROOMS = 128  # whose sandboxes one worker keeps
+MOST_BYTES = 1 << 30  # of a worker's memory, past which the room that hoards most loses its own
+
+
+@dataclass
+class _Room:
+    sandboxes: dict[object, Any] = field(default_factory=dict)
+    size: int = 0  # by how many bytes its jobs have grown the worker
+
 
 attached: dict[str, Program] = {}
 """The programs of the job in hand, by version."""
 kept: dict[object, Any] = {}
 """Where the job in hand keeps sandboxes for its room's next job."""
-_kept_by_room: OrderedDict[str | None, dict[object, Any]] = OrderedDict()
+_rooms: OrderedDict[str | None, _Room] = OrderedDict()
 
 
 class Work(Protocol):
@@ -38,17 +47,27 @@ class Attached(NamedTuple):
 
     def __call__(self) -> Any:
         global attached, kept
-        for room in self.ended:
-            _kept_by_room.pop(room, None)
-        before = attached, kept
-        attached, kept = self.programs, _kept_by_room.pop(self.room, {})
+        for ended in self.ended:
+            _rooms.pop(ended, None)
+        before, room = (attached, kept), _rooms.pop(self.room, None) or _Room()
+        attached, kept = self.programs, room.sandboxes
         if self.room:
-            _kept_by_room[self.room] = kept
-        if len(_kept_by_room) > MOST_ROOMS:
-            _kept_by_room.popitem(last=False)
+            _rooms[self.room] = room
+        memory = _memory()
         try:
             return self.work()
         except (Crashed, Refusal) as error:
             return error.with_traceback(None)
         finally:
             attached, kept = before
+            room.size += (now := _memory()) - memory
+            if len(_rooms) > MOST_ROOMS:
+                _rooms.popitem(last=False)
+            if _rooms and now > MOST_BYTES:
+                del _rooms[max(_rooms, key=lambda code: _rooms[code].size)]
+
+
+def _memory() -> int:
+    import psutil  # slow to import, and only workers need it
+
+    return psutil.Process().memory_info().rss
