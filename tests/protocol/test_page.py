@@ -32,6 +32,8 @@ def sections(name):
 
 SECTIONS = sections("protocol.md")
 SECTIONS["Party state"] += SECTIONS["Island state"]
+for game in "Island", "Party", "Tournament":  # the paragraph on the options that they all take
+    SECTIONS[f"{game} options"] += SECTIONS["Duel options"].partition("|")[0]
 
 FIELDS = {
     "Requests": [
