@@ -3,6 +3,7 @@
 A puzzle's line is its solution against the defence that the server plays. A puzzle is kept if:
 
 - it has one winning first move, and the best defence is beaten by a shot on the last turn;
+- some other first move does not lose on the spot, so that there is a choice to make;
 - firing every turn, moving every turn, and moving until on target all fail against that defence;
 - the rival moves or hits back in the line, and idles away at most one hit point;
 - from N = 3, the line has a turn at which a beginner's move (see `beginner`) would not win.
@@ -108,6 +109,8 @@ def judge(saved, wanted=solving.TURNS):
     if turns not in wanted or plies % 2 == 0:
         return None
     if len(solver.winning_actions(solver.start, 2 * turns)) > 1:
+        return None
+    if sum(after[3].hp > 0 for after in solver.options(solver.start).values()) < 2:
         return None
     if is_mindless(saved, turns, solver):
         return None

@@ -2,7 +2,8 @@
 
 from fowlplay_protocol.duel import TurnAction
 from fowlplay_server.duel import Game, SavedGame
-from fowlplay_server.duel.computer.packed import ACTIONS, FIRE, MOVE, Position
+from fowlplay_server.duel.computer.move_table import SQUARE_MASK
+from fowlplay_server.duel.computer.packed import ACTIONS, MOVE, Position
 from fowlplay_server.duel.puzzles.solver import Solver
 
 
@@ -16,7 +17,8 @@ def defend(saved: SavedGame, turns_left: int) -> tuple[TurnAction, bool]:
 def best_reply(solver: Solver, position: Position, plies: int) -> tuple[int, bool]:
     """Returns the plainest reply that survives `plies` more, or else the most stubborn."""
     options = solver.options(position)
-    for action in sorted(options, key=lambda a: _plainness(position, a, options[a]), reverse=True):
+    plainness = {action: _plainness(solver, position, action) for action in options}
+    for action in sorted(options, key=plainness.__getitem__, reverse=True):
         if not solver.wins(options[action], plies):
             return action, True
 
@@ -25,13 +27,26 @@ def best_reply(solver: Solver, position: Position, plies: int) -> tuple[int, boo
         after = options[action]
         lasts = solver.plies_to_win(after, plies) or 0
         ways = len(solver.winning_actions(after, lasts)) if lasts else 0
-        return lasts, -ways, _plainness(position, action, after)
+        return lasts, -ways, plainness[action]
 
     return max(options, key=stubbornness), False
 
 
-def _plainness(position: Position, action: int, after: Position) -> tuple[int, ...]:
-    """Ranks a reply by what an onlooker sees: a knockout, a hit, an escape, and last a miss."""
+def _plainness(solver: Solver, position: Position, action: int) -> tuple[int, ...]:
+    """Ranks a reply by what an onlooker sees: a knockout, a hit, an escape, and last a miss.
+
+    A change of direction is ranked by the best that it prepares, so that none faces a wall.
+    """
+    after = solver.options(position)[action]
+    if action >= MOVE or not after[3].hp:
+        return _effect(position, after)
+    theirs, them, mine, me, eggs, quiet = after
+    again = mine, me, theirs, them, eggs, quiet  # as if the next turn were its own too
+    prepared = max(_effect(again, then) for a, then in solver.options(again).items() if a >= MOVE)
+    return _effect(position, after) + prepared
+
+
+def _effect(before: Position, after: Position) -> tuple[int, ...]:
     them, me = after[1], after[3]
-    has_moved = after[2] != position[0] and action >= MOVE
-    return not them.hp, them.hits, me.hp, has_moved, action not in (MOVE, FIRE)
+    has_moved = after[2] & SQUARE_MASK != before[0] & SQUARE_MASK
+    return not them.hp, them.hits, me.hp, has_moved

@@ -1,14 +1,12 @@
 """The shipped puzzles are what they claim to be."""
 
-from random import Random
+from math import inf
 
 import pytest
 
 from fowlplay_protocol.duel import Fire, Move
 from fowlplay_server.duel import Game
-from fowlplay_server.duel.computer.packed import ACTIONS
-from fowlplay_server.duel.puzzles import count, daily, defend, from_duel, puzzle
-from fowlplay_server.duel.puzzles.solver import Solver
+from fowlplay_server.duel.puzzles import count, daily, defend, puzzle
 from fowlplay_server.duel_rules.breeds import BUILT_IN
 from tests.puzzles import make
 from tests.puzzles.judging import judge
@@ -33,14 +31,6 @@ def naive_wins(game, plies):
         return bool(game.result) and game.result.winner == 0
     outcomes = (naive_wins(game.after(action), plies - 1) for action in game.legal_actions())
     return all(outcomes) if game.turn else any(outcomes)
-
-
-def solution(number):
-    saved, turns = puzzle(number)
-    solver = Solver(Game.restore(saved))
-    assert not solver.wins(solver.start, 2 * turns - 2), number
-    [key] = solver.winning_actions(solver.start, 2 * turns)
-    return ACTIONS[key]
 
 
 def is_solved_by_repeating(action, number):
@@ -93,43 +83,45 @@ def test_the_daily_puzzle_does_not_repeat_and_every_week_has_easy_and_hard_ones(
         assert min(week) < count() / 4 and max(week) > count() * 3 / 4
 
 
-@pytest.mark.parametrize(
-    "number",
-    [1, 31, 150] + [pytest.param(n, marks=pytest.mark.long) for n in Random(1).sample(NUMBERS, 60)],
-)
-def test_a_naive_search_finds_the_same_solution_and_none_quicker(number):
+def prove(number):
+    """Proves a puzzle on the real rules, and checks every reply of the defence by them too."""
     saved, turns = puzzle(number)
     game = Game.restore(saved)
-
-    keys = [key for key in game.legal_actions() if naive_wins(game.after(key), 2 * turns - 1)]
-
-    assert keys == [solution(number)]
+    assert game.save() == saved
     assert not naive_wins(game, 2 * turns - 2)
+    assert sum(naive_wins(game.after(key), 2 * turns - 1) for key in game.legal_actions()) == 1
+    assert not is_solved_by_repeating(Fire(), number)
+    assert not is_solved_by_repeating(Move(), number)
+    check_defence(game, turns - 1)
 
 
-@pytest.mark.parametrize("number", [31, 100, 250, 380, 510])
-def test_the_defence_lasts_as_long_as_it_can(number):
-    saved, turns = puzzle(number)
-    game = Game.restore(saved).after(solution(number))
+def check_defence(game, turns_left):
+    """Tries every move, and follows each one that still wins in time."""
+    for after in map(game.after, game.legal_actions()):
+        if after.result:
+            continue
+        reply, is_refuted = defend(after.save(), turns_left)
+        assert is_refuted != naive_wins(after, 2 * turns_left + 1)
+        longest = max(lasts(after.after(each), turns_left) for each in after.legal_actions())
+        assert lasts(after.after(reply), turns_left) == longest
+        if not is_refuted:
+            check_defence(after.after(reply), turns_left - 1)
 
-    reply, is_refuted = defend(game.save(), turns - 1)
 
-    assert not is_refuted
-    assert from_duel(game.after(reply).save())[1] == turns - 1
+def lasts(game, turns):
+    """Returns the plies that seat 0 needs to win, or infinity if so many turns are too few."""
+    return next((plies for plies in range(2 * turns + 1) if naive_wins(game, plies)), inf)
+
+
+@pytest.mark.parametrize("number", [1, 31, 150])
+def test_a_puzzle_has_one_solution_and_the_best_defence(number):
+    prove(number)
 
 
 @pytest.mark.long
-@pytest.mark.parametrize("part", range(4))
-def test_every_puzzle_has_one_solution_and_the_defence_refutes_all_else(part):
-    for number in NUMBERS[part::4]:
-        saved, turns = puzzle(number)
-        game, key = Game.restore(saved), solution(number)
-        assert game.save() == saved, number
-        for action in game.legal_actions():
-            if not (after := game.after(action)).result:
-                assert defend(after.save(), turns - 1)[1] == (action != key), number
-        assert not is_solved_by_repeating(Fire(), number), number
-        assert not is_solved_by_repeating(Move(), number), number
+@pytest.mark.parametrize("number", NUMBERS)
+def test_every_puzzle_has_one_solution_and_the_best_defence(number):
+    prove(number)
 
 
 @pytest.mark.long

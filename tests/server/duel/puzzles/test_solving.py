@@ -43,6 +43,14 @@ def test_a_knockout_is_the_plainest_refutation():
     assert defend(game.after(Fire()).save(), 1) == (Fire(), True)
 
 
+def test_a_rival_who_has_to_turn_faces_a_target_or_else_a_way_out():
+    cornered = position("B< o\n. .\n. . . Av", hit_points=(5, 5))
+    in_line = position("B< o Av", hit_points=(5, 5))
+
+    assert defend(cornered.after(Fire()).save(), 1) == (Turn("down"), True)
+    assert defend(in_line.after(Fire()).save(), 1) == (Turn("right"), True)
+
+
 def test_a_position_becomes_a_puzzle_for_whoever_is_to_move():
     game = position(TAKING_AIM)
     swapped = position(TAKING_AIM.replace("Av", "Bv").replace("B^", "A^"), hit_points=(1, 5))
