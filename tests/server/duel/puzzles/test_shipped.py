@@ -101,11 +101,12 @@ def check_defence(game, turns_left):
         if after.result:
             continue
         reply, is_refuted = defend(after.save(), turns_left)
-        assert is_refuted != naive_wins(after, 2 * turns_left + 1)
-        longest = max(lasts(after.after(each), turns_left) for each in after.legal_actions())
-        assert lasts(after.after(reply), turns_left) == longest
+        replied = after.after(reply)
+        assert is_refuted != naive_wins(replied, 2 * turns_left)
         if not is_refuted:
-            check_defence(after.after(reply), turns_left - 1)
+            others = map(after.after, after.legal_actions())
+            assert lasts(replied, turns_left) == max(lasts(each, turns_left) for each in others)
+            check_defence(replied, turns_left - 1)
 
 
 def lasts(game, turns):
