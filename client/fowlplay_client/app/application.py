@@ -1,20 +1,17 @@
 """The full-screen client's application, and the functions that start it."""
 
-from collections.abc import AsyncIterator
 from contextlib import suppress
 
 from textual.widgets import Input
 
 from fowlplay_client.app.help import Help
 from fowlplay_client.app.menu import Menu
-from fowlplay_client.games import GameLauncher, game_of, replay_screen
+from fowlplay_client.games import GameLauncher, game_of
 from fowlplay_client.screens.app import BaseApp
 from fowlplay_client.screens.dialog import Confirm
 from fowlplay_client.screens.page import Page
 from fowlplay_client.session.launcher import CLIENT_ERRORS, Launcher
 from fowlplay_client.session.open_room import OpenRoom
-from fowlplay_client.session.recording import Recording
-from fowlplay_protocol.coach import ReviewPage
 
 _CHECK_SECONDS = 0.25
 
@@ -88,10 +85,13 @@ async def _hide(opened: OpenRoom, on: bool) -> None:
 
 
 async def show(
-    launcher: Launcher, opened: OpenRoom | None = None, first: Page | None = None
+    launcher: Launcher,
+    opened: OpenRoom | None = None,
+    first: Page | None = None,
+    only: Page | None = None,
 ) -> list[OpenRoom]:
     """Runs the full-screen client. Closes every room, and returns those kept and the last one."""
-    app, by_choice = FowlplayApp(launcher, opened, first=first), False
+    app, by_choice = FowlplayApp(launcher, opened, only=only, first=first), False
     try:
         await app.play()
         by_choice = not app.return_code
@@ -104,7 +104,3 @@ async def show(
 async def show_walk(opened: OpenRoom) -> None:
     """Shows an island that has started until shortly after its end. The room stays open."""
     await FowlplayApp(GameLauncher(), opened, board_only=True).play()
-
-
-async def show_replay(recording: Recording, review: AsyncIterator[ReviewPage] | None) -> None:
-    await FowlplayApp(GameLauncher(), only=replay_screen(recording, review)).play()

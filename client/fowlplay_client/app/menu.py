@@ -71,11 +71,11 @@ class Menu(Page):
 
     def on_mount(self) -> None:
         self._fill()
-        self.run_worker(self._find_unfinished())
         self.set_interval(_REDRAW_SECONDS, self._show_games)
 
     def on_screen_resume(self) -> None:
         self._fill()  # the name, the server or the look may have changed
+        self.run_worker(self._ask_the_server())
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
         if self.is_active and event.option in self._list.options:  # not from before a refill
@@ -107,13 +107,15 @@ class Menu(Page):
     def _picked(self) -> MenuEntry:
         return self._entries[self._list.highlighted or 0]
 
-    async def _find_unfinished(self) -> None:
+    async def _ask_the_server(self) -> None:
         try:
             await self.fowlplay.wait_until_closed()
             await self.fowlplay.own_games.refresh()
+            self._show_games()
+            await self.fowlplay.own_games.refresh_progress()
         except CLIENT_ERRORS as error:
             self._outcome.show(error_text(error))
-        self._show_games()
+        self._fill()
 
     def _show_games(self) -> None:
         own = self.fowlplay.own_games
@@ -227,7 +229,7 @@ def _entries(app: BaseApp, name: str) -> list[MenuEntry]:
 
 def _row(entry: MenuEntry) -> Text:
     title = entry.title if callable(entry.choice) else f"{entry.title} ►"
-    width = 17 if title.startswith("Resume") else 26
+    width = 17 if title.startswith("Resume") else 25
     return Text.assemble(f" {title:<{width}}", (printable(entry.about), "italic"))
 
 

@@ -27,6 +27,7 @@ from fowlplay_client.session.open_room import OpenRoom
 from fowlplay_client.session.own_games import Listed, OwnGames
 from fowlplay_client.session.profile import read_profile
 from fowlplay_client.session.recording import Recording, save
+from fowlplay_client.session.text import daily_standing, ladder_standing
 from fowlplay_protocol.codes import PUBLIC_ISLAND
 from fowlplay_protocol.narration import sentence
 
@@ -115,6 +116,8 @@ async def _run_menu(launcher: Launcher, own: OwnGames) -> None:
             for number, (word, (about, _)) in enumerate(items.items(), 1):
                 say(f"{number:>2}. {word:<9} {about}")
             say("    quit")
+            if progress := launcher.progress:
+                say(f"Ladder: {ladder_standing(progress)}. Today: {daily_standing(progress)}.")
             if (choice := await _choose_entry(own, [*items, "quit"])) == "quit":
                 return
             try:
@@ -138,6 +141,7 @@ async def _items(own: OwnGames) -> dict[str, MenuItem]:
         return f"{line.game.room}: {line.about}", lambda _: own.resume(line)
 
     await own.refresh()
+    await own.refresh_progress()
     resumable = {f"resume{number or ''}": resume(line) for number, line in enumerate(own.listed)}
     return {
         **resumable,
@@ -156,6 +160,7 @@ async def _items(own: OwnGames) -> dict[str, MenuItem]:
         "key": ("Carry your name to or from another machine", _key),
         "rules": ("Read the rules", _rules),
         **place("last"),  # scripts may pick the entries above by number
+        **place("alone"),
     }
 
 
@@ -190,9 +195,11 @@ async def _replay(launcher: Launcher) -> None:
     await replay_in_text(recording, game_of(recording.state).describe)
 
 
-async def _review(launcher: Launcher) -> None:
+async def _review(launcher: Launcher) -> OpenRoom | None:
     recording = await launcher.recording(invite := await ask("Invite", Invite.parse))
-    await replay_in_text(recording, game_of(recording.state).describe, launcher.review(invite))
+    describe = game_of(recording.state).describe
+    missed = await replay_in_text(recording, describe, launcher.review(invite))
+    return await launcher.retry(recording, missed.ply) if missed else None
 
 
 async def _export(launcher: Launcher) -> None:

@@ -67,8 +67,10 @@ async def run_bot(
     bot = _load(sandbox, computers, own, file)
     if rival == _MATCH and options.keys() - {"rules"}:
         raise ValueError("A quick match has only --rules and --breed to choose.")
-    if opponent is not None and {"level", "computer_breed"} & options.keys():
-        raise ValueError("--level and --computer-breed are for a duel against the computer.")
+    if opponent is not None and {"level", "rung", "computer_breed"} & options.keys():
+        raise ValueError(
+            "--level, --rung and --computer-breed are for a duel against the computer."
+        )
     if isinstance(opponent, Invite) and (options or games > 1):
         raise ValueError("An invite is to one duel, and its host has chosen the options.")
     launcher = replace(launcher, name=launcher.name or bot.name[:NAME_LENGTH], bot=True)

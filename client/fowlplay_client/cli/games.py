@@ -15,6 +15,7 @@ from fowlplay_client.cli.options import given
 from fowlplay_client.cli.own_breeds import load_if_file
 from fowlplay_client.cli.questions import ask_name_once, may_ask
 from fowlplay_client.cli.rooms import AnimalFlags, enter, pick_breed_and_join
+from fowlplay_client.games.duel.alone import open_puzzle, play_rung
 from fowlplay_client.games.duel.open_duel import host_duel, play_computer
 from fowlplay_client.games.island.animals import Starter
 from fowlplay_client.plain.terminal import say
@@ -22,15 +23,29 @@ from fowlplay_client.session.own_games import OwnGames
 
 
 @click.command()
+@click.option("--ladder", is_flag=True, help="Your next rival of the ladder, under fuse rules.")
 @options.computer_flags
 @options.duel_flags
 @client_command
-def play(chosen: ClientOptions, breed: str | None, **flags: Any) -> None:
-    """Duel the computer."""
+def play(chosen: ClientOptions, breed: str | None, ladder: bool, **flags: Any) -> None:
+    """Duel the computer, or climb its ladder."""
+    if ladder and flags["rung"]:
+        raise ValueError("--ladder is your next rival, and --rung is any. Give one of them.")
     ask_name_once(chosen)
     breed = asyncio.run(load_if_file(chosen.launcher, breed))
     flags["computer_breed"] = asyncio.run(load_if_file(chosen.launcher, flags["computer_breed"]))
-    enter(chosen, play_computer(chosen.launcher, breed, **given(**flags)))
+    enter(
+        chosen, (play_rung if ladder else play_computer)(chosen.launcher, breed, **given(**flags))
+    )
+
+
+@click.command()
+@click.argument("number", type=click.IntRange(1, 10**9), required=False)
+@client_command
+def puzzle(chosen: ClientOptions, number: int | None) -> None:
+    """Force a win within a few turns. With no NUMBER, it is today's puzzle."""
+    ask_name_once(chosen)
+    enter(chosen, open_puzzle(chosen.launcher, number))
 
 
 @click.command()

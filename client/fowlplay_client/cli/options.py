@@ -83,6 +83,7 @@ breed_flag = click.option(
 )
 
 computer_flags = together(
+    flag_for(DuelOptions, "--rung", "That rival of the ladder, under fuse rules."),
     flag_for(DuelOptions, "--level", "", type=click.Choice(get_args(Level), False)),
     click.option(
         "--computer-breed",

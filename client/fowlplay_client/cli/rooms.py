@@ -11,7 +11,7 @@ from fowlplay_client import Invite, IslandState
 from fowlplay_client.app.plain import plain_menu, play_in_text, say_parting_line
 from fowlplay_client.cli.client_options import ClientOptions
 from fowlplay_client.cli.questions import ask_name_once
-from fowlplay_client.games import game_of
+from fowlplay_client.games import game_of, replay_screen
 from fowlplay_client.games.duel.plain_menu import wait_for_a_match
 from fowlplay_client.games.island.animals import Starter, add_from_file
 from fowlplay_client.plain.menu import ask_and_join
@@ -125,16 +125,16 @@ def open_replay(
     opening: Awaitable[Recording],
     review: AsyncIterator[ReviewPage] | None = None,
 ) -> None:
-    async def show() -> None:
+    async def run() -> None:
         recording = await opening
         if _wants_screens(chosen):
-            from fowlplay_client.app.application import show_replay
+            from fowlplay_client.app.application import show
 
-            await show_replay(recording, review)
-        else:
-            await replay_in_text(recording, game_of(recording.state).describe, review)
+            await show(chosen.launcher, only=replay_screen(recording, review))
+        elif missed := await replay_in_text(recording, game_of(recording.state).describe, review):
+            await play_in_text(chosen.launcher, await chosen.launcher.retry(recording, missed.ply))
 
-    _run(show())
+    _run(run())
 
 
 def _run(work: Coroutine[Any, Any, None]) -> None:

@@ -13,7 +13,8 @@ from fowlplay_client.session.server_command import SERVER_COMMAND
 
 # Each command's module in this package, or None for one that the server package runs.
 COMMANDS = {
-    "play": ("games", "Duel the computer."),
+    "play": ("games", "Duel the computer, or climb its ladder."),
+    "puzzle": ("games", "Solve today's puzzle, or another."),
     "host": ("games", "Open a duel for a friend."),
     "join": ("games", "Take a seat, or return to one."),
     "games": ("games", "List your unfinished games."),

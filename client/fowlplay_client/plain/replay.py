@@ -9,8 +9,8 @@ from typing import Any
 from fowlplay_client import Update
 from fowlplay_client.plain.terminal import explain, is_quit, is_typed, read_line, say
 from fowlplay_client.session.recording import Recording
-from fowlplay_client.session.text import describe_mark
-from fowlplay_protocol.coach import Mark, ReviewPage
+from fowlplay_client.session.text import describe_mark, describe_missed_win
+from fowlplay_protocol.coach import Mark, MissedWin, ReviewPage
 from fowlplay_protocol.narration import narrate, sentence
 from fowlplay_protocol.replies import State
 
@@ -23,25 +23,32 @@ _WORDS = "Enter steps on. Also: back, play (Enter pauses), a number to jump, qui
 
 async def replay_in_text(
     recording: Recording, describe: Describe, review: AsyncIterator[ReviewPage] | None = None
-) -> None:
-    marks = await print_review(recording, describe, review) if review else []
+) -> MissedWin | None:
+    """Returns the missed win that the player wants to try, if any."""
+    marks, missed = await print_review(recording, describe, review) if review else ([], {})
     if is_typed() and sys.stdout.isatty():
-        await _step_through(recording, describe, marks)
-    elif not review:
+        return await _step_through(recording, describe, marks, missed)
+    if not review:
         say(
             "\n".join([recording.title, *(_narrate(frame, describe) for frame in recording.frames)])
         )
+    return None
 
 
 async def print_review(
     recording: Recording, describe: Describe, review: AsyncIterator[ReviewPage]
-) -> list[Mark]:
-    """Prints each of the coach's marks under the board as it was then, and returns them."""
+) -> tuple[list[Mark], dict[str, MissedWin]]:
+    """Prints each of the coach's marks under the board as it was then.
+
+    Returns them, and the viewer's missed wins by the words that try them.
+    """
     say(f"Review: {recording.title}")
     states = {update.seq: update.state for update in recording.updates}
     marks: list[Mark] = []
+    missed: dict[str, MissedWin] = {}
     async for page in review:
         marks += page.marks
+        missed |= {f"try {w.ply + 1}": w for w in page.missed_wins if w.seat == recording.viewer}
         for mark in page.marks:
             state = states[mark.seq - 1]
             say(f"\n{describe(state)}")
@@ -52,10 +59,14 @@ async def print_review(
         elif page.next is None and not marks:
             say(sentence("review.no_marks"))
     say(f"\n{_narrate(recording.updates[-1], describe)}")
-    return marks
+    for words, win in missed.items():
+        say(describe_missed_win(win) + f" To do so now, type: {words}" * is_typed())
+    return marks, missed
 
 
-async def _step_through(recording: Recording, describe: Describe, marks: Sequence[Mark]) -> None:
+async def _step_through(
+    recording: Recording, describe: Describe, marks: Sequence[Mark], missed: dict[str, MissedWin]
+) -> MissedWin | None:
     frames, at, playing = recording.frames, 0, False
     marked = {mark.seq - 1: mark for mark in marks}
     say(f"{recording.title}\n{_WORDS}")
@@ -72,9 +83,11 @@ async def _step_through(recording: Recording, describe: Describe, marks: Sequenc
                 at += 1
                 continue
         while (word := await read_line()) is not None and not _is_word(word.lower()):
+            if word.lower() in missed:
+                return missed[word.lower()]
             say(_WORDS)
         if word is None or is_quit(word) or (not word and at == last):
-            return
+            return None
         playing = word.lower() == "play"
         at = int(word) if word.isdecimal() else at + (-1 if word.lower() == "back" else 1)
         at = max(0, min(last, at))

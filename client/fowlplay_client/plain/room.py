@@ -47,7 +47,6 @@ _LINES_WITH_QR = 44  # in a lower window, the help and the board would scroll a 
 class PlainRoom(ABC, Generic[S]):
     help: ClassVar[str]
     watching_help: ClassVar[str] = f"You are watching. Words: board, rules, quit. {CHAT_HELP}"
-    afterwards: ClassVar[str] = ""  # what a person can still do at the end, if anything
 
     def __init__(self, launcher: Launcher, opened: OpenRoom) -> None:
         self.launcher, self.opened = launcher, opened
@@ -88,6 +87,11 @@ class PlainRoom(ABC, Generic[S]):
             self.opened.invites
         )
         return f"{self.help}\n{CHAT_HELP}{seats}"
+
+    @property
+    def afterwards(self) -> str:
+        """What a person can still do at the end, if anything."""
+        return ""
 
     def print_rematch(self) -> None:
         """Reports a change to `room.rematch`, in a game that has rematches."""

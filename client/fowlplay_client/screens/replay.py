@@ -16,8 +16,8 @@ from fowlplay_client.screens.palette import ALARM, BLUE, MUTED, YOLK, chip
 from fowlplay_client.screens.widgets import Key, error_text
 from fowlplay_client.session.launcher import CLIENT_ERRORS
 from fowlplay_client.session.recording import Recording, save
-from fowlplay_client.session.text import describe_mark, read_number
-from fowlplay_protocol.coach import Mark, ReviewPage
+from fowlplay_client.session.text import describe_mark, describe_missed_win, read_number
+from fowlplay_protocol.coach import Mark, MissedWin, ReviewPage
 from fowlplay_protocol.narration import counted, narrate, sentence
 from fowlplay_protocol.replies import State
 
@@ -40,6 +40,7 @@ class ReplayScreen(BoardPage, Generic[S]):
         Binding("e", "export"),
         Binding("n", "mark(1)"),
         Binding("p", "mark(-1)"),
+        Binding("enter", "retry"),
         Binding("escape", "back"),
     ]
 
@@ -50,6 +51,7 @@ class ReplayScreen(BoardPage, Generic[S]):
         self._saved = ""
         self._playing = review is None
         self._marks: dict[int, Mark] = {}  # by the frame in which the choice was made
+        self._missed: dict[int, MissedWin] = {}  # likewise, and only the viewer's
         self._coach = Text("The coach is looking…" if review else "", MUTED)
 
     def draw(self, update: Update[S], viewer: int | None) -> None:
@@ -58,6 +60,9 @@ class ReplayScreen(BoardPage, Generic[S]):
 
     def coach_text(self) -> Text:
         """Returns the coach's mark on this frame, or else how far the review has come."""
+        if missed := self._missed.get(self._at):
+            offer = "\nPress enter to try it as a puzzle."
+            return Text.assemble((describe_missed_win(missed), f"bold {YOLK}"), offer)
         if (mark := self._marks.get(self._at)) is None:
             return self._coach
         what, better = describe_mark(mark, self._frames[self._at].state)
@@ -80,6 +85,8 @@ class ReplayScreen(BoardPage, Generic[S]):
         try:
             async for page in review:
                 self._marks |= {frame_before[mark.seq]: mark for mark in page.marks}
+                own = (win for win in page.missed_wins if win.seat == self._recording.viewer)
+                self._missed |= {frame_before[win.seq]: win for win in own}
                 self._coach = Text(f"The coach is at turn {page.next} of {page.turns}…", MUTED)
                 if page.next is None:
                     self._coach = Text(self._summary(page.summary))
@@ -88,10 +95,16 @@ class ReplayScreen(BoardPage, Generic[S]):
             self._coach = error_text(error)
             self._redraw()
 
+    @property
+    def _stops(self) -> set[int]:
+        return {*self._marks, *self._missed}
+
     def _summary(self, where_lost: str | None) -> str:
-        if not self._marks:
+        if not self._stops:
             return where_lost or sentence("review.no_marks")
-        count = counted(len(self._marks), "turn")
+        count = counted(len(self._stops), "turn")
+        if self._missed:
+            count += f", with {counted(len(self._missed), 'forced win')} to try again"
         return f"{where_lost or ''} The coach marked {count}. Press n for the next.".lstrip()
 
     def _redraw(self) -> None:
@@ -107,11 +120,13 @@ class ReplayScreen(BoardPage, Generic[S]):
         self.key_bar.show_keys(*self._keys())
 
     def _keys(self) -> Iterator[Key]:
+        if self._at in self._missed:
+            yield Key("enter", "try it", "retry")
         yield Key("←", "", "step(-1)")
         yield Key("→", "step", "step(1)")
         yield Key("space", "pause" if self._playing else "play", "play")
         yield Key("g", "jump", "jump")
-        if self._marks:
+        if self._stops:
             yield Key("p/", "", "mark(-1)")
             yield Key("n", "marks", "mark(1)")
         yield Key("e", "export", "export")
@@ -127,7 +142,7 @@ class ReplayScreen(BoardPage, Generic[S]):
 
     def _play_on(self) -> None:
         if self._playing and self.is_active:  # it stops at a mark, to give time to read it
-            self._go_to(self._at + 1, playing=self._at + 1 not in self._marks)
+            self._go_to(self._at + 1, playing=self._at + 1 not in self._stops)
 
     def action_step(self, by: int) -> None:
         self._go_to(self._at + by)
@@ -154,10 +169,20 @@ class ReplayScreen(BoardPage, Generic[S]):
 
     def action_mark(self, way: int) -> None:
         """Goes to the next or the previous mark, wrapping round at the ends."""
-        if self._marks:
+        if self._stops:
             self._go_to(
-                min(self._marks, key=lambda at: ((at - self._at) * way - 1) % len(self._frames))
+                min(self._stops, key=lambda at: ((at - self._at) * way - 1) % len(self._frames))
             )
+
+    def action_retry(self) -> None:
+        async def retry(ply: int) -> None:
+            try:
+                self.fowlplay.enter(await self.fowlplay.launcher.retry(self._recording, ply))
+            except CLIENT_ERRORS as error:
+                self._say_saved(str(error))
+
+        if missed := self._missed.get(self._at):
+            self.run_worker(retry(missed.ply), group="retry", exclusive=True)
 
     def action_back(self) -> None:
         self.dismiss()

@@ -26,10 +26,10 @@ Start = Callable[..., Awaitable[OpenRoom | Page]]
 def setup_entry(name: str, about: str, start: Start) -> MenuEntry:
     """Returns the menu's entry for one of `FORMS`."""
     form = forms.FORMS[name]
-    return MenuEntry(form.title, about, partial(_setup_page, form, start))
+    return MenuEntry(form.title, about, partial(setup_page, form, start))
 
 
-def _setup_page(form: forms.Form, start: Start) -> Page:
+def setup_page(form: forms.Form, start: Start) -> Page:
     """The list of breeds goes below the other fields, or on a second page if only some need it."""
     fields, verb = _Fields(form), form.button.lower()
 

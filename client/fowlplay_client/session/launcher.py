@@ -22,6 +22,7 @@ from fowlplay_protocol.addresses import is_loopback
 from fowlplay_protocol.coach import ReviewPage
 from fowlplay_protocol.codes import PUBLIC_ISLAND
 from fowlplay_protocol.errors import Code
+from fowlplay_protocol.progress import Progress
 from fowlplay_protocol.replies import RoomSummary, ServerInfo, State
 from fowlplay_protocol.social import Rating
 
@@ -49,6 +50,7 @@ class Reach(NamedTuple):
 
 class Launcher(Identities, ABC):
     kept: Sequence[OpenRoom] = ()  # the rooms that this terminal's player has stepped out of
+    progress: Progress | None = None  # as `OwnGames` last heard it, for the menus
 
     def kept_room(self, invite: Invite) -> OpenRoom | None:
         """Returns the kept room for an invite. Joining it afresh would make a second player."""
@@ -77,12 +79,17 @@ class Launcher(Identities, ABC):
             if standing.phase != "over" or invite.code == PUBLIC_ISLAND:
                 watch = command_line("watch", invite)
                 raise Refusal(Code.NOT_ALLOWED, f"That game is not over. To watch it: {watch}")
-            return Recording(invite.code, await client.history(invite.code), standing.seat)
+            history = await client.history(invite.code)
+            return Recording(invite.code, history, standing.seat, self.server_of(invite))
 
     async def review(self, invite: Invite) -> AsyncIterator[ReviewPage]:
         async with self.connect(invite) as client:
             async for page in client.review(invite.code):
                 yield page
+
+    async def retry(self, recording: Recording, ply: int) -> OpenRoom:
+        """Opens a win that the player missed in that duel, as a puzzle."""
+        return await self.open(recording.server, lambda client: client.retry(recording.code, ply))
 
     async def create(
         self,

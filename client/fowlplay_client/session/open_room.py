@@ -109,7 +109,8 @@ class OpenRoom:
         return Bookmark(self.server, code, player, hosted=bool(self.invites))
 
     async def recording(self) -> Recording:
-        return Recording(self.room.code, await self.client.history(self.room.code), self.room.seat)
+        history = await self.client.history(self.room.code)
+        return Recording(self.room.code, history, self.room.seat, self.server)
 
     async def close(self) -> None:
         """Gives up a seat in a game that has not started, and keeps one in a game that has."""

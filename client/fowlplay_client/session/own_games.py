@@ -101,6 +101,15 @@ class OwnGames:
             self._games = {who: games for who, games in self._games.items() if who in asked}
             await asyncio.gather(*(self._ask(i, profile.bookmarks, i.player in own) for i in asked))
 
+    async def refresh_progress(self) -> None:
+        """Asks how far the player has come, if `refresh` has reached their server."""
+        launcher, progress = self._launcher, None
+        for who in launcher._identities(launcher.server)[:1]:
+            with suppress(Refusal, Unreachable, TimeoutError):
+                if client := self._clients.get(who):
+                    progress = await asyncio.wait_for(client.progress(), _ANSWER_SECONDS)
+        launcher.progress = progress
+
     @property
     def open_rooms(self) -> list[OpenRoom]:
         return [*self.kept, *filter(None, [self.shown])]

@@ -49,6 +49,7 @@ class Recording(NamedTuple):
     code: str
     updates: list[Update[State]]
     viewer: int | None = None  # the seat that the one who is looking had
+    server: str | None = None  # that has the game. None is this machine's own
 
     @property
     def frames(self) -> list[Update[State]]:

@@ -5,10 +5,11 @@ import re
 from msgspec.structs import asdict
 
 from fowlplay_client import Turn
-from fowlplay_protocol.coach import Mark
+from fowlplay_protocol.coach import Mark, MissedWin
 from fowlplay_protocol.common import Square
 from fowlplay_protocol.duel import TurnAction
-from fowlplay_protocol.narration import sentence
+from fowlplay_protocol.narration import counted, sentence
+from fowlplay_protocol.progress import Progress
 from fowlplay_protocol.replies import RoomSummary, State
 from fowlplay_protocol.text import quoted
 
@@ -63,6 +64,26 @@ def read_square(text: str) -> Square:
 def action_words(action: TurnAction) -> str:
     """Returns an action as it is typed in plain mode, such as `turn up`."""
     return f"turn {action.direction}" if isinstance(action, Turn) else type(action).__name__.lower()
+
+
+def ladder_standing(progress: Progress | None) -> str:
+    if progress is None:
+        return "a ladder of ten rivals"
+    rival, stars = progress.rivals[progress.next_rung - 1], sum(r.star for r in progress.rivals)
+    place = "all beaten" if rival.beaten else f"rung {rival.rung}: {rival.name}"
+    return place + f", {counted(stars, 'star')}" * bool(stars)
+
+
+def daily_standing(progress: Progress | None) -> str:
+    if progress is None:
+        return "the same for everybody"
+    daily = progress.daily
+    task = "solved" if daily.solved else f"win in {daily.turns}"
+    return task + f", streak {daily.streak}" * bool(daily.streak)
+
+
+def describe_missed_win(missed: MissedWin) -> str:
+    return f"Turn {missed.ply + 1}: you could have forced a win in {missed.turns}."
 
 
 def describe_mark(mark: Mark, state: State) -> tuple[str, str]:

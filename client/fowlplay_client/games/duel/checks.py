@@ -32,6 +32,6 @@ def check_duel(update: Update[DuelState]) -> None:
         if isinstance(event, Moved | Pushed):
             check_squares([event.start, event.end], state)
         elif isinstance(event, Fired):
-            check_squares(event.squares, state)
+            check_squares([*event.squares, *filter(None, [event.splash])], state)
         elif isinstance(event, Burned):
-            check_squares([event.struck, *event.squares], state)
+            check_squares([event.struck, *event.squares, *event.path], state)

@@ -7,24 +7,24 @@ from rich.text import Text
 from fowlplay_client import DuelState, Fire, Room, Special, Turn
 from fowlplay_client.games.duel.lessons import HITS_TO_LAND, Coach, Signs
 from fowlplay_client.games.duel.open_duel import OpenDuel
+from fowlplay_client.games.duel.picture import THIN_ARROWS
 from fowlplay_client.games.duel.text import hint
 from fowlplay_client.screens.palette import MUTED, YOLK, chip
 from fowlplay_client.screens.widgets import TextView, error_text
 from fowlplay_client.session.launcher import CLIENT_ERRORS
 from fowlplay_client.session.profile import edit_profile
-from fowlplay_protocol.duel import ChickenState, Facing, TurnAction
+from fowlplay_protocol.duel import ChickenState, TurnAction
 from fowlplay_protocol.narration import sentence
 from fowlplay_protocol.text import printable
 
 SIGNS = Signs(you="1", your_aim="+", its_fuse="2")
 _TURNS_FOR_THE_INTRO = 6
-_ARROW_KEYS: dict[Facing, str] = {"left": "←", "up": "↑", "down": "↓", "right": "→"}
 
 
 def key_for(action: TurnAction, chicken: ChickenState) -> str:
     if isinstance(action, Fire | Special):
         return "space" if isinstance(action, Fire) else "e"
-    return _ARROW_KEYS[action.direction if isinstance(action, Turn) else chicken.facing]
+    return THIN_ARROWS[action.direction if isinstance(action, Turn) else chicken.facing]
 
 
 class CoachBox(TextView):

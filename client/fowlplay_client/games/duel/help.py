@@ -25,13 +25,14 @@ _KEYS = {
     "i, v": "a hint, against the computer; the coach's review, at the end",
     "c": "claim the win from an absent friend; copy a slow duel's link",
     "f": "once the winner is certain, have the rest played for you",
-    "enter, b": "at the end: a rematch; a rematch with another breed",
+    "enter, b": "at the end: go on, or play again; again with another breed",
     "g": "skip the guide, in the guided duel",
     "1► 2◄": "a chicken: its number, and the way it faces",
     "+ and !": "where your shot would land, and your rival's",
     "(1) [2] {&}": "an egg in the fuse of chicken 1, of chicken 2, of both",
     "+HIT+ !HIT!": "your shot would meet a fuse there; your rival's would",
     "∙∙∙ >*< ░░░": "the last footprints, miss, and ashes of a fuse",
+    "*→* →→→": "where the last hit struck, and the way that it came",
     "zz, idle!": "the free idle turn is used; the next costs 1 HP",
 }
 

@@ -14,6 +14,7 @@ from fowlplay_client.session.profile import Identity, edit_profile, read_profile
 from fowlplay_client.session.tasks import watching_link
 from fowlplay_protocol.duel import ChickenState, PlayOut
 from fowlplay_protocol.narration import seat_name, sentence
+from fowlplay_protocol.progress import Progress
 
 ENDINGS: dict[str, Resign | Draw | Abort | PlayOut | Claim] = {
     "resign": Resign(),
@@ -30,6 +31,7 @@ class OpenDuel(OpenRoom):
     guided: bool = False  # whether it is the first duel, with lessons
     is_first_of_its_rules: bool = False  # for this player, who is then told what they are
     previous: Room[DuelState] | None = None  # the duel of which this is the rematch
+    progress: Progress | None = None  # the player's, in a rung or a puzzle
 
     def __post_init__(self) -> None:
         self.keeps_seat = bool(self.room.state.days)
@@ -52,10 +54,16 @@ class OpenDuel(OpenRoom):
 
     @property
     def parting_line(self) -> str | None:
+        if self.room.state.puzzle:
+            return None
         line, limit = super().parting_line, self.room.presence.away_seconds
         return (
             f"{line}\nYou lose it unless you are back in {limit:g} s." if line and limit else line
         )
+
+    @property
+    def hint_costs_star(self) -> bool:
+        return bool(self.room.state.counts and not self.room.state.hinted)
 
     @property
     def nudge(self) -> str:
@@ -94,7 +102,7 @@ class OpenDuel(OpenRoom):
         if awaits_rematch(room.state) and room.seat is not None:
             left = self.previous and _rival_has_left(self.previous)
             return sentence("rematch.waiting", rival=_rival(self.previous or room), rival_left=left)
-        if room.state.phase != "over":
+        if room.state.phase != "over" or room.state.puzzle:
             return ""
         return sentence(
             "rematch",
@@ -120,7 +128,8 @@ class OpenDuel(OpenRoom):
         """Stores the player's breed, and that they have met these rules."""
         if self.mine and self.room.state.ply < 2:  # resuming a duel does not choose a breed
             with edit_profile() as profile:
-                profile.breed = self.mine.breed
+                if not self.room.state.puzzle:  # which comes with its chickens
+                    profile.breed = self.mine.breed
                 if self.room.state.rules not in profile.introduced:
                     profile.introduced.append(self.room.state.rules)
                     self.is_first_of_its_rules = True

@@ -8,6 +8,7 @@ from rich.text import Text
 from textual.containers import VerticalScroll
 
 from fowlplay_client import DuelState, Room, Update
+from fowlplay_client.games.duel.alone import headline, title
 from fowlplay_client.games.duel.picture import ARROWS, side_of
 from fowlplay_client.games.duel.text import due_ms, warnings
 from fowlplay_client.screens.palette import ALARM, CHALK, MUTED, RULE, YOLK, chip
@@ -39,9 +40,9 @@ class Card(TextView):
         self.show(card(state, seat, viewer, self.size.width or _NARROWEST, self._live))
         self.set_class(state.phase == "playing" and state.turn == seat, "to-move")
         wins = state.score[seat] if state.score and self._live else None
-        title = None if wins is None else counted(wins, "win")
-        if title != self.border_title:
-            self.border_title = title
+        label = None if wins is None else counted(wins, "win")
+        if label != self.border_title:
+            self.border_title = label
 
 
 def card(
@@ -80,7 +81,7 @@ def hit_points(chicken: ChickenState, colour: str, width: int) -> Text:
 
 
 def verdict(state: DuelState, viewer: int | None) -> str:
-    return sentence("headline", state, viewer=viewer).upper().rstrip("!")
+    return headline(state, viewer).upper().rstrip("!")
 
 
 def _clock(state: DuelState, seat: int, live: Room[DuelState] | None) -> Text:
@@ -123,6 +124,7 @@ class DuelLog(VerticalScroll, can_focus=False):
         self._viewer = viewer
         self._log: deque[list[Text]] = deque(maxlen=_UPDATES_KEPT)  # each update's sentences
         self._names: set[str] = set()
+        self._opening = ""
 
     @property
     def latest(self) -> str:
@@ -148,10 +150,18 @@ class DuelLog(VerticalScroll, can_focus=False):
                 told.append(Text(printable(said), colour))
         if told:
             self._log.append(told)
-            *older, newest = self._log
-            lines = [line for turn in older for line in turn]
-            lines += [Text.assemble("» ", line, style="bold") for line in newest]
-            self._lines.show(Text("\n").join(lines))
+            self._show()
+
+    def open_with(self, words: str) -> None:
+        self._opening = words
+        self._show()
+
+    def _show(self) -> None:
+        *older, newest = self._log or [[]]
+        lines = [Text(printable(self._opening), YOLK)] if self._opening else []
+        lines += [line for turn in older for line in turn]
+        lines += [Text.assemble("» ", line, style="bold") for line in newest]
+        self._lines.show(Text("\n").join(lines))
 
 
 def heading_text(state: DuelState) -> str:
@@ -160,7 +170,8 @@ def heading_text(state: DuelState) -> str:
     )
     against = f" against the computer ({printable(state.level)})" if state.level else ""
     turn = _turn_number(state)
-    return f"{kind.capitalize()}{against}" + (f", turn {turn}" if turn else "")
+    name = printable(title(state)) or f"{kind.capitalize()}{against}"
+    return name + (f", turn {turn}" if turn and not state.puzzle else "")
 
 
 def _turn_number(state: DuelState) -> int:
@@ -178,8 +189,9 @@ def status_text(state: DuelState, seat: int | None, latest: str) -> tuple[Text, 
         return chip(verdict(state, seat), YOLK), sentence("result", state)
     colour = side_of(state.turn, seat).colour
     if state.turn != seat:
-        return chip(printable(sentence("headline", state, viewer=seat)), colour), latest
-    return chip("YOUR TURN", colour), f"{sentence('prompt', state, viewer=seat)} {latest}".strip()
+        return chip(printable(headline(state, seat)), colour), latest
+    prompt = sentence("prompt", state, viewer=seat)
+    return chip(verdict(state, seat), colour), f"{prompt} {latest}".strip()
 
 
 def notice_text(state: DuelState, seat: int | None, rating: str, *news: str) -> Text:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from fowlplay_client import DuelState
 from fowlplay_client.games.duel.eggs import SHARED_FUSE, Fuse, draw_egg, draw_fuse_egg
+from fowlplay_client.games.duel.text import hit_ways
 from fowlplay_client.screens import palette
 from fowlplay_client.screens.animation import Motion
 from fowlplay_client.screens.canvas import Box, Canvas, Grid
@@ -15,6 +16,7 @@ from fowlplay_protocol.duel import ChickenState, Facing
 from fowlplay_protocol.events import Burned, Event, Fired, Healed, Hit, Idled, Moved, Pushed
 
 ARROWS: dict[Facing, str] = {"left": "◄", "up": "▲", "down": "▼", "right": "►"}
+THIN_ARROWS: dict[Facing, str] = {"left": "←", "up": "↑", "down": "↓", "right": "→"}
 _GUTTER = 3
 _TALLEST = 6
 
@@ -80,6 +82,7 @@ class DuelPicture:
                 draw_fuse_egg(canvas, box, marks, fuses[square], square, joined)
             else:
                 draw_egg(canvas, box, marks)
+        self._mark_hits(canvas, grid)
         if aiming:
             self._mark_targets(canvas, grid)
         for seat, chicken in chickens:
@@ -101,6 +104,15 @@ class DuelPicture:
             for egg in chicken.fuse if chicken else ():
                 fuses[egg] = SHARED_FUSE if egg in fuses else own
         return fuses
+
+    def _mark_hits(self, canvas: Canvas, grid: Grid) -> None:
+        """Draws arrows from where a shot struck to the chicken that it hurt."""
+        for way in hit_ways(self.state, self._recent):
+            for step, (at, direction) in enumerate(way.items()):
+                arrow, box = THIN_ARROWS[direction], grid.box(at).row(-1)
+                label = arrow * 3 if step else f"*{arrow}*"
+                canvas.fill(box.centred(len(label), 1), palette.NIGHT)
+                canvas.centre(box, label, palette.YOLK, bold=True, solid=not step)
 
     def _mark_targets(self, canvas: Canvas, grid: Grid) -> None:
         """Labels the egg at which each chicken's shot would meet its rival's fuse."""

@@ -7,6 +7,7 @@ from functools import partial
 from typing import get_args
 
 from fowlplay_client import DuelState, Fire, Move, Refusal, Special, Turn, Unreachable, Update
+from fowlplay_client.games.duel import alone
 from fowlplay_client.games.duel.bell import Bell
 from fowlplay_client.games.duel.lessons import Coach, Signs
 from fowlplay_client.games.duel.open_duel import ENDINGS, OpenDuel, open_rematch
@@ -19,14 +20,14 @@ from fowlplay_client.games.duel.text import (
 )
 from fowlplay_client.plain.chat import CHAT_HELP
 from fowlplay_client.plain.replay import print_review
-from fowlplay_client.plain.room import PlainRoom
+from fowlplay_client.plain.room import Opening, PlainRoom
 from fowlplay_client.plain.terminal import explain, is_typed, remark, say
 from fowlplay_client.session.launcher import Launcher
 from fowlplay_client.session.profile import read_profile
 from fowlplay_client.session.tasks import first_of
 from fowlplay_client.session.text import action_words
 from fowlplay_protocol.duel import ChickenState, Facing, PlayOut, TurnAction
-from fowlplay_protocol.events import OfferedDraw, Started
+from fowlplay_protocol.events import Event, Hinted, OfferedDraw, Started
 from fowlplay_protocol.narration import seat_name, sentence
 from fowlplay_protocol.text import quoted
 
@@ -46,7 +47,6 @@ class PlainDuel(PlainRoom[DuelState]):
         "A turn: move, fire, special, or up, down, left, right (the way you face moves, another"
         " turns)."
     )
-    afterwards = "Type rematch, review or quit. To change your breed: rematch BREED."
 
     def __init__(self, launcher: Launcher, opened: OpenDuel) -> None:
         super().__init__(launcher, opened)
@@ -55,6 +55,18 @@ class PlainDuel(PlainRoom[DuelState]):
         self._intro = opened.intro
         self._advising: asyncio.Task[None] | None = None
         self._told: set[str] = set()  # the kinds of deadline
+        self._last_turns: list[list[Event]] = []  # the events of two, whose hits the board shows
+        self._missed: dict[str, Opening] = {}  # the review's missed wins, by their words
+        self._knows_hints_cost = not is_typed()
+
+    @property
+    def afterwards(self) -> str:
+        if onward := alone.onward(self.launcher, self.opened):
+            words = "quit" if self.room.state.puzzle else "rematch, review or quit"
+            return f"Type next for {onward.name}, or {words}."
+        if self.room.state.puzzle:
+            return "Type again to try again, or quit."
+        return "Type rematch, review or quit. To change your breed: rematch BREED."
 
     @property
     def words(self) -> str:
@@ -90,7 +102,25 @@ class PlainDuel(PlainRoom[DuelState]):
         if self.opened.nudge:
             say(f"To send: {self.opened.nudge}")
         is_mine = state.turn == self.room.seat
-        say("Your turn." if is_mine else f"{seat_name(state, state.turn)}'s turn.")
+        left = f" {alone.headline(state, 0)}." if state.puzzle else ""
+        say(f"Your turn.{left}" if is_mine else f"{seat_name(state, state.turn)}'s turn.")
+
+    async def print_update(self, update: Update[DuelState]) -> None:
+        state, events = update.state, update.events
+        is_first = self._shown_seq < 0
+        if is_first or state.result:
+            await alone.fetch_progress(self.opened)
+        if is_first and (title := alone.title(state)):
+            explain(f"{title}.\n{alone.opening_words(self.opened)}".rstrip())
+        if events == [Hinted()]:
+            say(sentence("event.hinted"))
+        else:
+            self._last_turns = [*self._last_turns[-1:], events]
+            await super().print_update(update)
+
+    def _print_board(self, state: DuelState) -> None:
+        events = [event for turn in self._last_turns for event in turn]
+        say(describe_duel(state, self.room.seat, self.room.clock_ms, events))
 
     def show(self, state: DuelState) -> None:
         self._ring_if_due(state)
@@ -101,7 +131,7 @@ class PlainDuel(PlainRoom[DuelState]):
             say(self.opened.rematch_news() or "Waiting for a second player.")
             self._print_deadlines()
             return
-        say(describe_duel(state, self.room.seat, self.room.clock_ms))
+        self._print_board(state)
         if state.ply < 2 and (state.rated or state.score):
             say("This duel is rated." if state.rated else _score(state))
         if state.result:
@@ -125,7 +155,7 @@ class PlainDuel(PlainRoom[DuelState]):
         if Started() in update.events and self.room.seat is not None:
             explain(self._other_words)
         if state.phase == "over":
-            say(f"Game over. {_score(state)}" if state.score else "Game over.")
+            self._print_ending(state)
         elif self.room.seat in state.playing_out:
             pass  # the sentences are enough for turns that nobody has to choose
         elif isinstance(update.events[0], OfferedDraw):
@@ -136,6 +166,15 @@ class PlainDuel(PlainRoom[DuelState]):
         elif state.computer is None:
             self._ring_if_due(state)
             self._print_turn(state)
+
+    def _print_ending(self, state: DuelState) -> None:
+        if state.puzzle:
+            self._print_board(state)
+            say(alone.headline(state, 0).removesuffix("!") + ".")
+        else:
+            say(f"Game over. {_score(state)}" if state.score else "Game over.")
+        if earned := alone.earnings(self.opened):
+            say(earned)
 
     def _print_lesson(self) -> None:
         if lesson := self._coach.next_lesson():
@@ -160,14 +199,22 @@ class PlainDuel(PlainRoom[DuelState]):
         if word == "breeds":
             explain("\n".join(explain_chickens(room.state, await client.info())))
             return True
-        if word not in ("rematch", "review"):
+        if opening := self._missed.get(f"{word} {rest}"):
+            self.go_to(opening)
+            return True
+        if word not in ("rematch", "again", "next", "review"):
             return await super().run_common_command(word, rest)
         if room.state.phase != "over":
             raise ValueError("That is for when the duel is over.")
-        if word == "review":
-            await print_review(
-                await self.opened.recording(), describe_duel, client.review(room.code)
-            )
+        if word == "next":
+            if not (onward := alone.onward(self.launcher, self.opened)):
+                raise ValueError(f"There is nothing to go on to. {self.afterwards}")
+            self.go_to(onward.open)
+        elif word == "review":
+            recording = await self.opened.recording()
+            _, missed = await print_review(recording, describe_duel, client.review(room.code))
+            retry = partial(self.launcher.retry, recording)
+            self._missed = {words: partial(retry, win.ply) for words, win in missed.items()}
             say(self.afterwards)
         elif room.seat is None:
             say("You will follow the rematch, if they play one.")
@@ -198,6 +245,9 @@ class PlainDuel(PlainRoom[DuelState]):
             await self._wait_if_scripted()
             await room.act(PlayOut())
             return True
+        if word == "hint" and self.opened.hint_costs_star and not self._knows_hints_cost:
+            self._knows_hints_cost = True
+            raise ValueError(f"{alone.HINT_WARNING} Type hint again to take one.")
         if word == "hint":
             await self._wait_if_scripted()
             advice = await room.hint()

@@ -2,17 +2,19 @@
 
 import asyncio
 
+from fowlplay_client.games.duel.alone import open_puzzle, play_rung, rival_row
 from fowlplay_client.games.duel.open_duel import (
     guided_duel,
     host_duel,
     play_computer,
     quick_match,
 )
-from fowlplay_client.plain.menu import MenuItem, print_link_change
+from fowlplay_client.plain.menu import MenuItem, ask_breed, print_link_change
 from fowlplay_client.plain.setup import setup_item
-from fowlplay_client.plain.terminal import is_quit, is_typed, read_line, say
+from fowlplay_client.plain.terminal import ask, choose, is_quit, is_typed, read_line, say
 from fowlplay_client.session.launcher import Launcher
 from fowlplay_client.session.open_room import OpenRoom
+from fowlplay_client.session.text import read_number
 from fowlplay_protocol.narration import sentence
 
 
@@ -50,11 +52,35 @@ async def wait_for_a_match(launcher: Launcher, breed: str | None, rules: str) ->
     return await play_computer(launcher, breed, rules=rules) if word == "computer" else None
 
 
+async def _climb(launcher: Launcher) -> OpenRoom:
+    async with launcher.connect() as client:
+        progress, info = await client.progress(), await client.info()
+    for rival in progress.rivals:
+        say(f"{rival_row(rival, 'star').rstrip()}\n    {rival.line}")
+    rungs = [str(rival.rung) for rival in progress.rivals]
+    rung = int(await choose("Rung", rungs, str(progress.next_rung)))
+    return await play_rung(launcher, await ask_breed(info, "fuse"), rung)
+
+
+async def _puzzle(launcher: Launcher) -> OpenRoom:
+    async def open_one(answer: str) -> OpenRoom:
+        return await open_puzzle(
+            launcher, None if answer.lower() == "today" else read_number(answer)
+        )
+
+    number = launcher.progress.next_puzzle if launcher.progress else 1
+    return await ask(f"Today's, or a number (your next is {number})", open_one, "today")
+
+
 PLAIN_MENU: dict[str, dict[str, MenuItem]] = {
     "first": {
         "guide": ("Learn to play, in a guided duel", guided_duel),
         "play": setup_item("computer", "Duel the computer", play_computer),
         "match": setup_item("match", "Find a rival for a rated duel", wait_for_a_match),
         "host": setup_item("duel", "Duel a friend", host_duel),
-    }
+    },
+    "alone": {
+        "ladder": ("Climb the ladder of rivals", _climb),
+        "puzzle": ("Solve today's puzzle, or another", _puzzle),
+    },
 }

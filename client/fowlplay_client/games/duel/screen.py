@@ -1,6 +1,6 @@
 """The screens of a live duel and of its replay."""
 
-from collections.abc import Iterator
+from collections.abc import Awaitable, Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -14,6 +14,7 @@ from textual.containers import VerticalScroll
 from textual.message import Message
 
 from fowlplay_client import Claim, DuelState, Fire, Move, Special, Turn, Update
+from fowlplay_client.games.duel import alone
 from fowlplay_client.games.duel.animation import animate_turn
 from fowlplay_client.games.duel.bell import Bell
 from fowlplay_client.games.duel.coach_box import CoachBox
@@ -36,6 +37,7 @@ from fowlplay_client.screens.room import RoomScreen
 from fowlplay_client.screens.themes import preferences
 from fowlplay_client.screens.widgets import Key, TextView, error_text
 from fowlplay_client.session.launcher import CLIENT_ERRORS
+from fowlplay_client.session.open_room import OpenRoom
 from fowlplay_protocol.duel import Facing, TurnAction
 from fowlplay_protocol.narration import sentence
 from fowlplay_protocol.text import printable
@@ -74,7 +76,7 @@ class DuelScreen(RoomScreen[DuelState]):
         Binding("o", "end('draw')"),
         Binding("x", "end('abort')"),
         Binding("c", "claim_or_copy"),
-        Binding("enter", "rematch"),
+        Binding("enter", "go_on"),
         Binding("b", "change_breed"),
         Binding("f", "end('play_out')"),
         Binding("i", "hint"),
@@ -102,6 +104,7 @@ class DuelScreen(RoomScreen[DuelState]):
 
     def on_mount(self) -> None:
         self.run_worker(self._follow_previous())
+        self.run_worker(self._fetch_progress())
 
     def apply_update(self, update: Update[DuelState]) -> None:
         state, last = update.state, self._picture
@@ -117,6 +120,9 @@ class DuelScreen(RoomScreen[DuelState]):
             self.app.bell()
         if state.phase == "over" and state.rated and self.opened.mine:
             self.run_worker(self._fetch_rating())
+        if state.phase == "over":
+            self.opened.progress = None  # it is out of date
+            self.run_worker(self._fetch_progress())
 
     def draw(self) -> None:
         self._log.drop_old_names(self.room.state)
@@ -128,7 +134,9 @@ class DuelScreen(RoomScreen[DuelState]):
         self._coach.draw()
         is_on_a_card = state.days and state.phase == "playing"
         news = self.opened.rematch_news(), *([] if is_on_a_card else deadlines(self.room).values())
-        notice = notice_text(state, self.room.seat, self._rating, *news)
+        notice = notice_text(
+            state, self.room.seat, self._rating, alone.earnings(self.opened), *news
+        )
         self._notice.show_or_hide(notice)
         follows = self.room.seat is None and self._follows_rematch
         if follows and self.is_active and not self.chat.display:
@@ -149,12 +157,18 @@ class DuelScreen(RoomScreen[DuelState]):
 
     def keys(self) -> Iterator[Key]:
         state, mine, offers = self.room.state, self.opened.mine, self.room.offers
-        if self._has_next_duel:
+        if onward := self._onward:
+            yield Key("enter", f"on to {printable(onward.name)}", "go_on")
+            if alone.share_line(self.opened):
+                yield Key("c", "copy", "claim_or_copy")
+        elif self._has_next_duel and state.puzzle:
+            yield Key("enter", "try again", "rematch")
+        elif self._has_next_duel:
             does = "accept" if self.opened.rematch_offerer else "rematch"
             yield Key("enter", "next duel" if self.opened.rematch_started else does, "rematch")
             if mine and not self.opened.rematch_started:
                 yield Key("b", "breed", "change_breed")
-        if state.phase == "over" and state.ply:
+        if state.phase == "over" and state.ply and not state.puzzle:
             yield Key("v", "review", "review")
         if mine is None or state.phase != "playing" or self.room.seat in state.playing_out:
             return
@@ -227,8 +241,8 @@ class DuelScreen(RoomScreen[DuelState]):
             self.send(action)
 
     def action_claim_or_copy(self) -> None:
-        if self.opened.nudge:
-            self.copy(self.opened.nudge)
+        if line := self.opened.nudge or alone.share_line(self.opened):
+            self.copy(line)
         elif self.room.claim_ms() == 0:
             question = "Claim the win, since your rival has not come back?"
             self.app.push_screen(Confirm("claim", question, partial(self.send, Claim())))
@@ -236,7 +250,12 @@ class DuelScreen(RoomScreen[DuelState]):
             self.action_copy()
 
     def action_hint(self) -> None:
-        if "hint" in self.room.offers and self.room.connected:
+        if "hint" not in self.room.offers or not self.room.connected:
+            return
+        if self.opened.hint_costs_star:
+            question = f"{alone.HINT_WARNING} Take one?"
+            self.app.push_screen(Confirm("hint", question, self._coach.give_hint))
+        else:
             self._coach.give_hint()
 
     def action_skip_guide(self) -> None:
@@ -245,23 +264,36 @@ class DuelScreen(RoomScreen[DuelState]):
     # After the end
 
     def action_review(self) -> None:
-        if self.room.connected:
+        if self.room.connected and not self.room.state.puzzle:
             self.action_replay(with_coach=True)
 
+    async def action_go_on(self) -> None:
+        """Goes to the next rival or puzzle after a win, and otherwise to the rematch."""
+        if self.room.state.result and self.room.connected and not self.opened.progress:
+            await alone.fetch_progress(self.opened)
+        if onward := self._onward:
+            self._leave_for(onward.open)
+        else:
+            self.action_rematch()
+
     def action_rematch(self) -> None:
+        if self._has_next_duel:
+            self._leave_for(partial(open_rematch, self.fowlplay.launcher, self.opened))
+
+    def _leave_for(self, opening: Callable[[], Awaitable[OpenRoom]]) -> None:
         async def go() -> None:
             try:
-                self.fowlplay.enter(await open_rematch(self.fowlplay.launcher, self.opened))
+                self.fowlplay.enter(await opening())
             except CLIENT_ERRORS as error:
                 self._leaving = False
                 self.say(error_text(error))
 
-        if self._has_next_duel:
-            self._leaving, self._follows_rematch = True, False
-            self.run_worker(go())
+        self._leaving, self._follows_rematch = True, False
+        self.run_worker(go())
 
     def action_change_breed(self) -> None:
-        if self._has_next_duel and self.opened.mine and not self.opened.rematch_started:
+        may_choose = self.opened.mine and not self.room.state.puzzle
+        if self._has_next_duel and may_choose and not self.opened.rematch_started:
             enter = partial(open_rematch, self.fowlplay.launcher, self.opened)
             form = BreedForm("Your breed for the rematch", "rematch", enter, self.room.state.rules)
             self.app.push_screen(form)
@@ -274,6 +306,16 @@ class DuelScreen(RoomScreen[DuelState]):
     def _has_next_duel(self) -> bool:
         """Whether there is a rematch to offer, accept or follow."""
         return not self._leaving and ("rematch" in self.room.offers or self.opened.rematch_started)
+
+    @property
+    def _onward(self) -> alone.Onward | None:
+        return None if self._leaving else alone.onward(self.fowlplay.launcher, self.opened)
+
+    async def _fetch_progress(self) -> None:
+        await alone.fetch_progress(self.opened)
+        if words := alone.opening_words(self.opened):
+            self._log.open_with(words)
+        self.redraw()
 
     async def _fetch_rating(self) -> None:
         with suppress(*CLIENT_ERRORS):  # the player's record has it too

@@ -1,6 +1,7 @@
 """A duel's state as lines of text."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from itertools import pairwise
 
 from fowlplay_client import DuelState, Room
 from fowlplay_client.plain.tables import breed_numbers, text_grid
@@ -8,7 +9,8 @@ from fowlplay_client.session.rule_sets import breeds_under
 from fowlplay_client.session.text import action_words, minutes, span, square
 from fowlplay_protocol.coach import Advice
 from fowlplay_protocol.common import Square
-from fowlplay_protocol.duel import ChickenState
+from fowlplay_protocol.duel import ChickenState, Facing
+from fowlplay_protocol.events import Burned, Event, Fired, Moved, Pushed
 from fowlplay_protocol.narration import seat_name, sentence
 from fowlplay_protocol.replies import ServerInfo
 from fowlplay_protocol.sentences import SENTENCES
@@ -19,13 +21,38 @@ _BEAKS = {"up": "^", "right": ">", "down": "v", "left": "<"}
 _EGG_MARKS = {"a": "A's fuse", "b": "B's fuse", "&": "The fuse of both", "o": "Eggs"}
 
 
-def duel_board(state: DuelState, seat: int | None) -> str:
+def hit_ways(state: DuelState, events: Sequence[Event]) -> list[dict[Square, Facing]]:
+    """Returns the way of each hit that came by a splash or a fuse, among the latest `events`.
+
+    A way is its squares in order, each with the direction in which the hit went on.
+    """
+    ways = []
+    for at, shot in enumerate(events):
+        if isinstance(shot, Fired) and shot.hit and (victim := state.chickens[1 - shot.seat]):
+            later = events[at + 1 :]
+            steps = (e for e in later if isinstance(e, Moved | Pushed) and e.seat != shot.seat)
+            stood_at = next((step.start for step in steps), (victim.row, victim.col))
+            paths = (e.path for e in later if isinstance(e, Burned) and e.seat != shot.seat)
+            chain = [*filter(None, [shot.splash]), *next(paths, ()), stood_at]
+            ways.append({start: _direction(start, end) for start, end in pairwise(chain)})
+    return [way for way in ways if way]
+
+
+def _direction(start: Square, end: Square) -> Facing:
+    if start[0] == end[0]:
+        return "right" if start < end else "left"
+    return "down" if start < end else "up"
+
+
+def duel_board(state: DuelState, seat: int | None, events: Sequence[Event] = ()) -> str:
     """Returns the board in ASCII.
 
     `A>` is seat 0 facing right, and `*` is where the shot of `seat` would land. An egg is `a` or
-    `b` in that chicken's fuse, `&` in both, and `o` in neither.
+    `b` in that chicken's fuse, `&` in both, and `o` in neither. Arrows show the way of a hit.
     """
     marks = {egg: mark for mark, eggs in _eggs_by_mark(state).items() for egg in eggs}
+    for way in hit_ways(state, events):
+        marks |= {at: marks.get(at, "") + _BEAKS[to] for at, to in way.items()}
     for letter, chicken in zip(SEAT_LETTERS, state.chickens, strict=True):
         if chicken:
             marks[chicken.row, chicken.col] = letter + _BEAKS[chicken.facing]
@@ -39,9 +66,10 @@ def describe_duel(
     state: DuelState,
     viewer: int | None = None,
     clock_ms: Callable[[int], int | None] = lambda seat: None,
+    events: Sequence[Event] = (),
 ) -> str:
     """Returns the board, and then all that is on it in words, for screen readers."""
-    lines = [duel_board(state, viewer)]
+    lines = [duel_board(state, viewer, events)]
     for seat, chicken in enumerate(state.chickens):
         if chicken:
             you = ", you" if seat == viewer else ", a bot" if chicken.bot else ""
@@ -49,6 +77,8 @@ def describe_duel(
             lines.append(f"{SEAT_LETTERS[seat]}: {chicken.name} ({chicken.breed}{you}): {facts}")
     for mark, eggs in _eggs_by_mark(state).items():
         lines.append(f"{_EGG_MARKS[mark]} ({mark}): {' '.join(map(square, eggs))}")
+    for way in hit_ways(state, events):
+        lines.append(f"The hit came along the arrows: {' '.join(map(square, way))}")
     return "\n".join(lines)
 
 
