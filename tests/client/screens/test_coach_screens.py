@@ -11,6 +11,7 @@ from tests.client.screens.driving import playing
 async def test_egg_rules_are_chosen_from_the_menu_and_idling_is_warned_of(server):
     async with playing(GameLauncher(server.url, "Robin")) as player:
         await player.click("Play the computer")
+        await player.click("f free duel")
         await player.sees("Rules", "weathercock")
         await player.click("eggs  ")
         await player.press("enter")

@@ -58,6 +58,7 @@ def test_a_flame_runs_along_the_fuse_before_the_hit():
 async def test_the_menu_recommends_fuse_shows_its_numbers_and_remembers_another_choice(server):
     async with playing(GameLauncher(server.url, "Robin")) as player:
         await player.click("Play the computer")
+        await player.click("f free duel")
         await player.sees("burns (recommended)", "  5       1      6", "weathercock")
         await player.click("classic")
         await player.sees(" 10       1      2")
@@ -67,6 +68,7 @@ async def test_the_menu_recommends_fuse_shows_its_numbers_and_remembers_another_
         await player.press("escape")
         await player.sees("Resume")
         await player.click("Play the computer")
+        await player.click("f free duel")
         await player.sees(" 10       1      2")
         assert "recommended" not in player.screen
 

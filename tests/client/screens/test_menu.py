@@ -15,6 +15,7 @@ async def test_a_duel_is_set_up_from_the_menu_put_down_and_resumed(server):
     fried = next(breed for breed in fuse.breeds if breed.name == "fried")
     async with playing(launcher) as player:
         await player.press("down", "enter")
+        await player.click("f free duel")
         await player.click("fried")
         await player.sees(fried.description[:40])
         await player.press("left", "enter")

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from rich.text import Text
 
 from fowlplay_client import DuelState, Fire, Room, Special, Turn
+from fowlplay_client.games.duel.alone import opening_words
 from fowlplay_client.games.duel.lessons import HITS_TO_LAND, Coach, Signs
 from fowlplay_client.games.duel.open_duel import OpenDuel
 from fowlplay_client.games.duel.picture import THIN_ARROWS
@@ -36,7 +37,7 @@ class CoachBox(TextView):
         super().__init__()
         self.display = False
         self._room: Room[DuelState] = opened.room
-        self._say = say
+        self._opened, self._say = opened, say
         self._coach = Coach(self._room, SIGNS if opened.guided else None)
         self._intro = opened.intro
         self._lesson = ""  # it stays until the advice for the next turn has come
@@ -74,6 +75,8 @@ class CoachBox(TextView):
             title, text = f"Hits: {self._coach.hits} of {HITS_TO_LAND}", self._lesson_text()
         elif self._intro and self._is_early:
             title, text = sentence("rules_name", state).capitalize(), Text(self._intro)
+        elif state.phase == "playing" and state.ply < 2 and (words := opening_words(self._opened)):
+            title, text = "Your goal" if state.puzzle else "Your rival", Text(printable(words))
         elif state.phase != "over":
             text = Text(self._lesson)
         self.show_or_hide(text)

@@ -124,7 +124,6 @@ class DuelLog(VerticalScroll, can_focus=False):
         self._viewer = viewer
         self._log: deque[list[Text]] = deque(maxlen=_UPDATES_KEPT)  # each update's sentences
         self._names: set[str] = set()
-        self._opening = ""
 
     @property
     def latest(self) -> str:
@@ -150,18 +149,10 @@ class DuelLog(VerticalScroll, can_focus=False):
                 told.append(Text(printable(said), colour))
         if told:
             self._log.append(told)
-            self._show()
-
-    def open_with(self, words: str) -> None:
-        self._opening = words
-        self._show()
-
-    def _show(self) -> None:
-        *older, newest = self._log or [[]]
-        lines = [Text(printable(self._opening), YOLK)] if self._opening else []
-        lines += [line for turn in older for line in turn]
-        lines += [Text.assemble("» ", line, style="bold") for line in newest]
-        self._lines.show(Text("\n").join(lines))
+            *older, newest = self._log
+            lines = [line for turn in older for line in turn]
+            lines += [Text.assemble("» ", line, style="bold") for line in newest]
+            self._lines.show(Text("\n").join(lines))
 
 
 def heading_text(state: DuelState) -> str:

@@ -161,6 +161,8 @@ class DuelScreen(RoomScreen[DuelState]):
             yield Key("enter", f"on to {printable(onward.name)}", "go_on")
             if alone.share_line(self.opened):
                 yield Key("c", "copy", "claim_or_copy")
+            if state.rung:
+                yield Key("b", "rematch", "change_breed")
         elif self._has_next_duel and state.puzzle:
             yield Key("enter", "try again", "rematch")
         elif self._has_next_duel:
@@ -313,8 +315,6 @@ class DuelScreen(RoomScreen[DuelState]):
 
     async def _fetch_progress(self) -> None:
         await alone.fetch_progress(self.opened)
-        if words := alone.opening_words(self.opened):
-            self._log.open_with(words)
         self.redraw()
 
     async def _fetch_rating(self) -> None:
