@@ -46,7 +46,7 @@ async function build(signal) {
     .split("/");
   if (code) return roomPage(code, name, signal, (refusal) => show(problemPage(refusal)));
   if (Object.hasOwn(games, name)) return (await games[name]()).page(part, signal);
-  return Object.hasOwn(pages, name) ? (await pages[name]()).show(signal, part) : home();
+  return Object.hasOwn(pages, name) ? (await pages[name]()).show(signal, part) : home(signal);
 }
 
 async function route() {

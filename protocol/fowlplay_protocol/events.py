@@ -127,6 +127,12 @@ class Hinted(Event, frozen=True, tag="hinted"):
     """The player has taken a first hint on the ladder, so a win earns no star."""
 
 
+class Refuted(Event, frozen=True, tag="refuted"):
+    """Why a puzzle that still had turns left can no longer be won."""
+
+    hp: int | None  # the least that the rival can be brought to, or None if it can win in that time
+
+
 class PlayingOut(Event, frozen=True, tag="playing_out"):
     seat: int  # whose remaining turns the server plays
 

@@ -68,6 +68,10 @@ SENTENCES: dict[str, Wording] = {
     },
     "burned.path": "The fuse burns from {struck} to {seat:name}.",
     "event.hinted": "With a hint, a win here earns no star.",
+    "event.refuted": {
+        "hp=": "If you played on, it would win.",
+        "else": "At best, you could get it down to {hp} HP.",
+    },
     "event.hit": {
         "absorbed": "{seat:name} loses {damage} HP ({absorbed} absorbed), {hp} left.",
         "else": "{seat:name} loses {damage} HP, {hp} left.",
@@ -115,7 +119,7 @@ SENTENCES: dict[str, Wording] = {
         "reason=exhausted": "{winner:name} wins: {loser:name} idled its last hit point away.",
         "reason=resigned": "{winner:name} wins: {loser:name} resigned.",
         "reason=crashed": "{winner:name} wins: {loser:name}'s code crashed.",
-        "reason=refuted": "Not that way: after this reply, there is no win in time.",
+        "reason=refuted": "Now there is no win in time.",
         "reason=timeout": "{winner:name} wins: {loser:name} ran out of time.",
         "reason=abandoned": "{winner:name} wins: {loser:name} did not come back.",
         "reason=forfeit": "{winner:name} wins by forfeit: their rival was removed.",

@@ -12,10 +12,13 @@ from fowlplay_server.duel.ladder import RIVALS
 from tests.faults.rig import play, until
 from tests.web.browsers import join, link, press, serious_faults
 from tests.web.test_duel import answer, is_sound, room_code, sees
+from tests.web.test_faults import HIDE
 
 pytestmark = pytest.mark.long
 
 KEYS = {"fire": " ", "special": "e"}
+DOUBLE_TAP = """(button) => new Promise((resolve) => setTimeout(resolve, 700))
+    .then(() => [button.click(), button.click()])"""  # once late presses are over
 
 
 async def follow(page, name):
@@ -43,6 +46,16 @@ async def take_turn(page, room, action):
     await catches_up(page, room.state)
 
 
+async def both(page, key, rival, action):
+    """Takes the page's turn and then its rival's."""
+    await until(lambda: rival.state.phase == "playing")
+    ply = rival.state.ply
+    await page.keyboard.press(key)
+    await play(rival, action)
+    await until(lambda: rival.state.ply == ply + 2)
+    await catches_up(page, rival.state)
+
+
 def wins(state, action):
     after = Game.from_state(state).after(action)
     if after.result:
@@ -55,7 +68,7 @@ async def solve(page, eve):
     room = await eve.watch(await room_code(page))
     while not room.state.result:
         await take_turn(page, room, next(a for a in room.state.legal if wins(room.state, a)))
-    await sees(page, "Solved!")
+        await sees(page, "Solved!" if room.state.result else "Right so far.")
 
 
 async def test_a_newcomer_fails_and_then_solves_the_daily_puzzle_and_shares_it(web):
@@ -73,10 +86,12 @@ async def test_a_newcomer_fails_and_then_solves_the_daily_puzzle_and_shares_it(w
     wrong = (a for a in room.state.legal if not (wins(room.state, a) or game.after(a).result))
     await take_turn(page, room, next(wrong))
     await sees(page, re.compile("Not solved.*Computer (moves|turns|fires|uses|is blocked)"))
+    await sees(page, re.compile("no win in time. (At best|If you played on)"))
+    assert (await page.locator(".status").inner_text()).count("no win in time") == 1
     assert await is_sound(page)
     await page.keyboard.press("Enter")
     await solve(page, eve)
-    await sees(page, "Solved in 2 tries. Streak: 1 day.")
+    await sees(page, "Solved in 2 tries. Streak: 1 day. A new one comes in ")
     assert await is_sound(page)
 
     await page.goto(link(server))
@@ -93,8 +108,9 @@ async def test_a_numbered_puzzle_leads_to_the_next_and_one_past_the_last_is_refu
     await start(page, "Start")
     await solve(page, await web.client(server, "Eve"))
     await sees(page, "That makes 1 of")
-    await page.keyboard.press("Enter")
+    await page.get_by_role("button", name="Next puzzle").evaluate(DOUBLE_TAP)
     await sees(page, "Puzzle 18", ".caption")
+    assert server.stored("SELECT count(*) FROM rooms WHERE game = 'duel'") == [(2,)]
     await page.goto(link(server, "#/puzzle/99999"))
     await sees(page, f"The puzzles go from 1 to {puzzles.count()}.", "main")
 
@@ -129,6 +145,11 @@ async def test_a_win_on_the_ladder_leads_on_and_follows_the_player_to_another_de
     await other.reload()
     await follow(other, f"Play {RIVALS[1].name} Rung 2 of 10")
     await sees(other, RIVALS[1].line)
+    begun = await room_code(other)
+    await follow(other, "Home")
+    await follow(other, f"Play {RIVALS[1].name} Rung 2 of 10")
+    assert await room_code(other) == begun
+    await sees(other, RIVALS[1].line)
     await other.keyboard.press("x")
     await answer(other, "Abort")
     await expect(other.get_by_role("button", name="Try again")).to_be_visible()
@@ -137,27 +158,50 @@ async def test_a_win_on_the_ladder_leads_on_and_follows_the_player_to_another_de
     assert await serious_faults(other) == []
 
 
+async def test_a_start_page_that_was_left_open_catches_up_when_the_player_looks_back(web):
+    server = await web.server()
+    page = await web.page(server)
+    await follow(page, "Puzzles")
+    await start(page, "Start")
+    await expect(page.get_by_text(f"0 of {puzzles.count()} solved")).to_be_visible()
+    await follow(page, "Home")
+    await expect(page.get_by_role("link", name=f"Play {RIVALS[0].name}")).to_be_visible()
+
+    tab = await page.context.new_page()
+    await tab.goto(link(server, "#/puzzle"))
+    await solve(tab, await web.client(server, "Eve"))
+    await page.evaluate(HIDE, False)
+    await expect(page.get_by_role("link", name="Today's puzzle Solved")).to_be_visible()
+
+
+async def test_a_guard_and_an_idle_turn_are_still_told_after_the_reply(web):
+    server = await web.server()
+    bob = await (await web.client(server, "Bob")).create_duel("spring", rules="fuse", seat=1)
+    page = await web.page(server, f"#{bob.code}")
+    await join(page, "Ann")
+    for action in Turn("up"), Move(), Move(), Move():
+        await both(page, "ArrowRight", bob, action)
+    await both(page, " ", bob, Move())
+    await both(page, " ", bob, Turn("left"))
+    await sees(page, "Ann idles and loses 1 HP, 4 left. Bob turns left.")
+    await both(page, "ArrowDown", bob, Move())
+    await both(page, " ", bob, Move())
+    await sees(page, "Bob loses 0 HP (1 absorbed), 3 left. Bob moves")
+
+
 async def test_a_hit_by_a_joined_fuse_is_still_shown_after_the_reply_and_without_motion(web):
     server = await web.server()
     bob = await (await web.client(server, "Bob")).create_duel("plain", rules="fuse", seat=1)
     page = await web.page(server, f"#{bob.code}", reduced_motion="reduce")
     await join(page, "Ann")
-    await until(lambda: bob.state.phase == "playing")
-
-    async def both(key, action):
-        ply = bob.state.ply
-        await page.keyboard.press(key)
-        await play(bob, action)
-        await until(lambda: bob.state.ply == ply + 2)
-        await catches_up(page, bob.state)
 
     # Ann walks along the top, and Bob up the side, until he stands beside her trail.
     for action in Turn("up"), Move(), Move(), Move():
-        await both("ArrowRight", action)
-    await both(" ", Move())
-    await both("ArrowRight", Turn("left"))
-    await both("ArrowLeft", Move())  # she is at 0,9, and he at 1,7
-    await both(" ", Turn("down"))
+        await both(page, "ArrowRight", bob, action)
+    await both(page, " ", bob, Move())
+    await both(page, "ArrowRight", bob, Turn("left"))
+    await both(page, "ArrowLeft", bob, Move())  # she is at 0,9, and he at 1,7
+    await both(page, " ", bob, Turn("down"))
 
     await sees(page, "Eggs that touch are one fuse, whoever laid them. The fuse burns from")
     await sees(page, "Bob turns down")

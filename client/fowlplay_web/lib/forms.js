@@ -103,6 +103,22 @@ export function form(button, fields, submit) {
   ]);
 }
 
+/** @type {{request: object, key: string} | undefined} the room that is being opened */
+let opening;
+
+/**
+ * Opens a room, and returns its code. Both halves of a double tap get the same one.
+ * @param {import("../messages.js").Create | import("../messages.js").Retry} request
+ */
+export async function openRoom(request) {
+  if (!opening || !isSame(opening.request, request)) opening = { request, key: newKey() };
+  try {
+    return (await connection.ask({ ...request, key: opening.key })).room;
+  } finally {
+    opening = undefined;
+  }
+}
+
 /**
  * Opens a room and goes there. Back then skips the form.
  * @param {string} game
@@ -110,7 +126,7 @@ export function form(button, fields, submit) {
  * @param {string} [path] follows the code in the room's address
  */
 export async function createRoom(game, { breed, ...options }, path = "") {
-  const { room } = await connection.ask({ type: "create", game, options, breed, key: newKey() });
+  const room = await openRoom({ type: "create", game, options, breed });
   if (options.opponent !== "computer") markHosted(room);
   location.replace(`#${room}${path}`);
 }

@@ -1,9 +1,10 @@
 /** The start page. It is shown before the server has answered. */
 
-import { connection, serverInfo } from "../lib/connection.js";
+import { serverInfo } from "../lib/connection.js";
 import { h, redraw, svg } from "../lib/dom.js";
 import { joined } from "../lib/narration.js";
 import { isNamed, profile } from "../lib/profile.js";
+import { followProgress } from "../lib/progress.js";
 import { hasWorkshop } from "../lib/sharing.js";
 import { gameLinks } from "../parts/seats.js";
 
@@ -27,14 +28,15 @@ const ICONS = {
 /** @type {ServerInfo | undefined} */
 let info;
 
-export function home() {
+/** @param {AbortSignal} signal */
+export function home(signal) {
   const invite = inviteForm();
   /** @type {Progress | undefined} */
   let progress;
   async function load() {
     info = await serverInfo();
     // Asking would register a visitor who has only looked.
-    if (isNamed()) progress = await connection.ask({ type: "progress" });
+    if (isNamed()) progress = await followProgress(signal);
   }
   load()
     .catch(() => {})
@@ -84,6 +86,7 @@ function startPage(invite, progress) {
         "div",
         { class: "row" },
         link("#/ladder", "Play the computer"),
+        link("#/puzzle/all", "Puzzles"),
         link("#/duel/match", "Quick match"),
         hasWorkshop(info) && link("#/workshop", "Workshop"),
       ),

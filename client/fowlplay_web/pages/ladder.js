@@ -1,4 +1,4 @@
-/** The ladder of rivals. `#/ladder/next` goes straight to a duel with the player's next one. */
+/** The ladder of rivals. `#/ladder/next` goes straight to the duel with the player's next one. */
 
 import { playRung } from "../games/duel/alone.js";
 import { portrait } from "../games/duel/art.js";
@@ -20,7 +20,10 @@ export async function show(signal, part) {
     serverInfo(),
   ]);
   if (part === "next" && isNamed() && !signal.aborted) {
-    await playRung(next_rung);
+    const { games } = await connection.ask({ type: "games" });
+    const begun = games.find(({ about }) => about.endsWith(`, rung ${next_rung}, fuse`));
+    if (begun) location.replace(`#${begun.room}`);
+    else await playRung(next_rung);
     return page(`Rung ${next_rung}`);
   }
   const picker = breedPicker(info, "fuse");

@@ -2,11 +2,11 @@
 
 import { dailyWords, playPuzzle, shareDaily } from "../games/duel/alone.js";
 import { portrait } from "../games/duel/art.js";
-import { connection } from "../lib/connection.js";
-import { h } from "../lib/dom.js";
+import { h, once, reroute } from "../lib/dom.js";
 import { form, page } from "../lib/forms.js";
 import { sentence } from "../lib/narration.js";
 import { isNamed } from "../lib/profile.js";
+import { followProgress } from "../lib/progress.js";
 
 /** @import { Progress } from "../messages.js" */
 
@@ -16,21 +16,19 @@ import { isNamed } from "../lib/profile.js";
  */
 export async function show(signal, part) {
   const puzzle = /^\d{1,9}$/.test(part) ? Number(part) : "today";
-  const title = puzzle === "today" ? "Today's puzzle" : `Puzzle ${puzzle}`;
+  const title =
+    part === "all" ? "Puzzles" : puzzle === "today" ? "Today's puzzle" : `Puzzle ${puzzle}`;
   if (!isNamed()) {
     const about = h("p", {}, "Find the one way to win a chicken duel in a few turns.");
     const fields = [
       h("div", { class: "about" }, portrait("plain"), about),
       h("p", { class: "note" }, sentence("intro.fuse")),
     ];
-    return page(
-      title,
-      form("Start", fields, () => playPuzzle(puzzle)),
-    );
+    return page(title, form("Start", fields, reroute));
   }
   if (puzzle === "today") {
-    const progress = await connection.ask({ type: "progress" });
-    if (part === "all" || progress.daily.solved) return allPuzzles(progress);
+    const progress = await followProgress(signal);
+    if (part === "all" || progress.daily.solved) return () => allPuzzles(progress);
   }
   if (!signal.aborted) await playPuzzle(puzzle);
   return page(title);
@@ -41,9 +39,12 @@ function allPuzzles({ daily, puzzles, solved, next_puzzle }) {
   const today = daily.solved
     ? h("button", { onclick: () => shareDaily(daily) }, "Share")
     : h("a", { class: "button", href: "#/puzzle" }, "Play today's");
-  const bounds = { min: 1, max: puzzles, required: true };
-  const number = h("input", { type: "number", value: String(next_puzzle), ...bounds });
-  const field = h("label", { class: "field" }, "Puzzle number", number);
+  function picker() {
+    const bounds = { min: 1, max: puzzles, required: true };
+    const number = h("input", { type: "number", value: String(next_puzzle), ...bounds });
+    const field = h("label", { class: "field" }, "Puzzle number", number);
+    return form("Play", field, () => playPuzzle(number.valueAsNumber));
+  }
   return page(
     "Puzzles",
     h(
@@ -58,7 +59,7 @@ function allPuzzles({ daily, puzzles, solved, next_puzzle }) {
       { class: "card column" },
       h("h2", {}, `${solved} of ${puzzles} solved`),
       h("p", {}, "They get harder as they go."),
-      form("Play", field, () => playPuzzle(number.valueAsNumber)),
+      once(next_puzzle, picker),
     ),
   );
 }

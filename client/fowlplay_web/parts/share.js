@@ -1,6 +1,7 @@
 /** Sends a link to somebody. */
 
 import { dialog, h } from "../lib/dom.js";
+import { joined } from "../lib/narration.js";
 import { askInvite } from "../lib/sharing.js";
 
 /**
@@ -16,14 +17,17 @@ export async function share(words, code, path = "") {
 /**
  * Opens the device's own list of apps, or else copies the words and the link, and shows them.
  * @param {string} words
- * @param {string} url
+ * @param {string} [url]
  */
 export async function shareLink(words, url) {
   try {
     await navigator.share({ text: words, url });
   } catch (error) {
     if (error instanceof DOMException && error.name !== "NotAllowedError") return; // cancelled
-    const [text, note] = [h("p", { class: "card" }, `${words} ${url}`), h("p", { role: "status" })];
+    const [text, note] = [
+      h("p", { class: "card" }, joined(words, url)),
+      h("p", { role: "status" }),
+    ];
     dialog("Send this", text, note);
     getSelection()?.selectAllChildren(text);
     // `navigator.clipboard` needs https, and this does not.

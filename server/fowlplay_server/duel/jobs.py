@@ -3,6 +3,7 @@
 from typing import NamedTuple, cast
 
 from fowlplay_protocol.duel import Level, Resign, TurnAction
+from fowlplay_protocol.events import Refuted
 from fowlplay_server.duel import Game, SavedGame, puzzles
 from fowlplay_server.duel.breeds import versions_of
 from fowlplay_server.duel.computer.levels import THINKING_TIME, choose
@@ -73,6 +74,7 @@ class WalledOffTurn(NamedTuple):
 class Defence(NamedTuple):
     action: TurnAction
     refutes: bool  # the player can no longer win in time
+    why: Refuted | None = None  # if they had turns left
 
 
 class PuzzleDefence(NamedTuple):
@@ -82,7 +84,11 @@ class PuzzleDefence(NamedTuple):
     turns_left: int
 
     def __call__(self, share: float) -> Defence:
-        return Defence(*puzzles.defend(self.saved, self.turns_left))
+        action, refutes = puzzles.defend(self.saved, self.turns_left)
+        after = Game.restore(self.saved).after(action)
+        if refutes and self.turns_left and not after.result:
+            return Defence(action, refutes, Refuted(puzzles.least_hp(after, self.turns_left)))
+        return Defence(action, refutes)
 
 
 def job_for(duel: SavedDuel, game: Game) -> WorkerJob | CodeJob | None:

@@ -4,7 +4,6 @@ from random import Random
 
 import msgspec
 from msgspec import Struct
-from msgspec.structs import replace
 
 from fowlplay_protocol.duel import Result, Shot, TimeControl, TurnAction
 from fowlplay_protocol.social import Verdict
@@ -92,7 +91,7 @@ def _wins(duel: SavedDuel, result: Result | None) -> tuple[int, int]:
 def set_up_rematch(before: SavedDuel, code: str, result: Result, rng: Random) -> bytes:
     """Returns the same duel with the seats swapped. It is never rated, since its players chose."""
     if before.puzzle:  # another try, for which the seats stay
-        again = set_up_puzzle(replace(before.puzzle, day=None), before.public)
+        again = set_up_puzzle(before.puzzle, before.public)
         again.follows = Series(code, [who.id for who in before.seats if who], (0, 0))
         return msgspec.msgpack.encode(again)
     players = [who for who in reversed(before.seats) if who]

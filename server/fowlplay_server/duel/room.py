@@ -246,8 +246,9 @@ class DuelRoom(Room):
             return self._play(seat, answer.action, now)
         if isinstance(answer, Defence):
             events = self._play(seat, answer.action, now)
-            is_lost = answer.refutes and not self._result
-            return events + (self._end(Result(seat, "refuted"), now) if is_lost else [])
+            if answer.refutes and not self._result:
+                events += self._end(Result(seat, "refuted"), now)
+            return [*events, answer.why] if answer.why else events
         if not isinstance(answer, Outlook):
             return self._play(seat, answer, now)
         self._outlook = answer

@@ -23,7 +23,7 @@ from fowlplay_server.duel import (
     offered_breeds,
     puzzles,
 )
-from fowlplay_server.duel.ladder import RIVALS
+from fowlplay_server.duel.ladder import RIVALS, nearest_level
 from fowlplay_server.duel.openings import opening
 from fowlplay_server.duel.referee import ReportedGame
 from fowlplay_server.duel.saved import BY_LETTER, SavedDuel, SavedPuzzle
@@ -57,6 +57,7 @@ def set_up(request: Create, rng: Random) -> SavedDuel:
         rival = RIVALS[options.rung - 1]
         duel.seats[1 - options.seat] = Player(COMPUTER.id, rival.name)
         duel.breeds[1 - options.seat] = check_breed(options.computer_breed, default=rival.breed)
+        duel.level = nearest_level(f"rung{options.rung}")
         duel.rung, duel.is_practice = options.rung, options.computer_breed is not None
     clock = options.clock
     if options.days:
@@ -80,8 +81,7 @@ def _for_playing_alone(options: DuelOptions, given: Mapping[str, object]) -> Due
         if given.get(name) not in (None, value):
             kind = "A puzzle" if options.puzzle else "A rung of the ladder"
             raise Refusal(Code.INVALID_OPTIONS, f"{kind} has its own `{name}`. Leave that out.")
-    level = "hard" if (options.rung or 10) > 7 else "normal" if (options.rung or 0) > 3 else "easy"
-    return msgspec.structs.replace(options, level=level, **implied)
+    return msgspec.structs.replace(options, **implied)
 
 
 def _shipped(number: int | Literal["today"]) -> SavedPuzzle:
@@ -112,8 +112,11 @@ def day_of(date: float) -> int:
 def take_breed(duel: SavedDuel, seat: int, breed: str | None, date: float) -> None:
     """Gives a player who joins their chicken: the one that they ask for, or their puzzle's."""
     if puzzle := duel.puzzle:
-        if puzzle.number in (_TODAY, today := puzzles.daily(day_of(date))):
-            puzzle = SavedPuzzle(today, *puzzles.puzzle(today), day_of(date))
+        day = day_of(date)
+        if puzzle.number in (_TODAY, today := puzzles.daily(day)):
+            puzzle = SavedPuzzle(today, *puzzles.puzzle(today), day)
+        elif puzzle.day != day - 1:  # whoever was at it before midnight may keep trying
+            puzzle = msgspec.structs.replace(puzzle, day=None)
         duel.puzzle, duel.breeds = puzzle, [chicken.breed for chicken in puzzle.start.chickens]
     elif breed or not duel.follows:  # a rematch's seat has its breed already
         duel.breeds[seat] = check_breed(breed)

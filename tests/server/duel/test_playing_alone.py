@@ -140,6 +140,8 @@ def test_a_wrong_move_is_refuted_and_the_puzzle_can_be_tried_again(server):
     play(ann, room, next(survivable))
     server.settle()
     assert ann.state(room)["ply"] == 2 and ann.state(room)["result"]["winner"] == 1
+    rival_hp = ann.state(room)["chickens"][1]["hp"]
+    assert ann.updates()[-1]["events"][-1] == {"kind": "refuted", "hp": rival_hp}
     assert ann.ok("progress")["solved"] == 0
 
     again = ann.ok("rematch", room=room)["room"]
@@ -168,6 +170,22 @@ def test_everybody_has_the_same_daily_puzzle_and_a_missed_day_ends_a_streak(serv
     assert streaks == [1, 2, 2, 0, 1]
     assert (daily["tries"], daily["solved"]) == (2, True)
     assert daily["share"].endswith("🟥🟩 Streak: 1 day.") and daily["day"] in daily["share"]
+
+
+@pytest.mark.parametrize(("days", "streak"), [(1, 1), (2, 0)])
+def test_a_daily_puzzle_that_is_tried_again_after_midnight_counts_for_its_day(
+    server, monkeypatch, days, streak
+):
+    monkeypatch.setattr(puzzles, "daily", lambda day: 1 + day % 5)
+    ann = server.player()
+    play(ann, room := start(ann, puzzle="today"), Resign())
+    server.restart(days * DAY)
+    again = (ann := ann.again()).ok("rematch", room=room)
+    solve(server, ann, again["room"])
+
+    daily = ann.ok("progress")["daily"]
+    assert (daily["streak"], daily["solved"], daily["tries"]) == (streak, False, 0)
+    assert again["state"]["puzzle"]["today"] == bool(streak)
 
 
 def explained(game, *actions):

@@ -4,6 +4,8 @@ import { connection, serverInfo } from "../../lib/connection.js";
 import { attempt, h } from "../../lib/dom.js";
 import { createRoom, remembered } from "../../lib/forms.js";
 import { joined, sentence } from "../../lib/narration.js";
+import { msToNextPuzzle } from "../../lib/progress.js";
+import { timeLeft } from "../../lib/timers.js";
 import { shareLink } from "../../parts/share.js";
 
 /** @import { Child } from "../../lib/dom.js" */
@@ -32,17 +34,23 @@ export async function playRung(rung) {
 /** @param {number | "today"} puzzle */
 export const playPuzzle = (puzzle) => createRoom("duel", { opponent: "computer", puzzle });
 
-/** @param {Daily} daily */
-export const shareDaily = ({ share }) =>
-  shareLink(share ?? "", new URL(".#/puzzle", location.href).href);
+/**
+ * Shares the result, with a link unless that would work only on this machine.
+ * @param {Daily} daily
+ */
+export function shareDaily({ share }) {
+  const isLocal = /^(localhost|127\.[\d.]+|\[::1\])$/.test(location.hostname);
+  return shareLink(share ?? "", isLocal ? undefined : new URL(".#/puzzle", location.href).href);
+}
 
 /** @param {Daily} daily */
-export function dailyWords({ solved, tries, turns, streak }) {
+export function dailyWords(daily) {
+  const { solved, tries, turns, streak } = daily;
   const how = tries > 1 ? `in ${tries} tries` : "at the first try";
   return joined(
     solved ? `Solved ${how}.` : `Win in ${turns}.`,
     streak && `Streak: ${streak} ${streak > 1 ? "days" : "day"}.`,
-    solved && "A new one comes at midnight UTC.",
+    solved && `A new one comes in ${timeLeft(msToNextPuzzle(daily))}.`,
   );
 }
 
@@ -67,11 +75,12 @@ export function alone(room) {
     title: puzzle ? `Win in ${puzzle.turns}` : `Rung ${rung}`,
     /** Whether a hint now would cost a star that the player does not have yet. */
     isStarAtStake: () => room.state.counts && !room.state.hinted && !rival()?.star,
-    /** Returns a puzzle's goal, or at first the rival's line. */
+    /** Returns a puzzle's goal or a rival's line at first, and then how a puzzle goes. */
     opening() {
       const [{ state }, { name, line } = {}] = [room, rival()];
-      if (state.puzzle) return sentence("puzzle.goal", state, state.puzzle);
-      return line && state.ply < 4 ? `${name}: ${line}` : "";
+      if (state.puzzle)
+        return state.ply < 2 ? sentence("puzzle.goal", state, state.puzzle) : "Right so far.";
+      return line && state.ply < 2 ? `${name}: ${line}` : "";
     },
     ending: () => (puzzle ? afterPuzzle : afterRung)(room, progress.over),
   };
@@ -88,8 +97,10 @@ function afterRung({ state, seat }, progress) {
     return { news: "", label: "Try again", run: () => playRung(rung), more };
   const rivals = progress?.rivals ?? [];
   const isStarless = state.hinted && !rivals[rung - 1]?.star;
-  const earned = isStarless ? "Win without a hint for its star." : "★ Its star is yours.";
-  const news = state.counts ? `Rung ${rung} is beaten. ${earned}` : "This duel does not count.";
+  const earned = isStarless
+    ? `Rung ${rung} is beaten. Win without a hint for its star.`
+    : `★ Rung ${rung} is beaten, and its star is yours!`;
+  const news = state.counts ? earned : "This duel does not count.";
   const next = rivals[rung] ?? rivals.find(({ star }) => !star);
   const stars = rivals.filter(({ star }) => star).length;
   const top = rung === rivals.length && `You rule the roost, with ${stars} of ${rung} stars!`;
@@ -121,6 +132,10 @@ function afterPuzzle({ state, seat }, progress) {
   if (!number) return { news: "You found it.", label: "Back to the duel", run: back, more: all };
   if (!progress) return { news: "", label: "Next puzzle", run: allPuzzles, more: all };
   const { daily, solved, puzzles, next_puzzle } = progress;
+  if (today && number !== daily.number && !daily.solved) {
+    const news = `It counts for the day that you began it. Today's: ${dailyWords(daily)}`;
+    return { news, label: "Today's puzzle", run: () => playPuzzle("today"), more: all };
+  }
   const next = today || number === puzzles ? next_puzzle : number + 1;
   const isDaily = today && daily.solved;
   return {

@@ -1,7 +1,8 @@
 /** The coach: hints, the rules in a first duel, the guided duel's lessons, and the review. */
 
-import { connection, newKey } from "../../lib/connection.js";
+import { connection } from "../../lib/connection.js";
 import { attempt, confirm, dialog, h, redraw } from "../../lib/dom.js";
+import { openRoom } from "../../lib/forms.js";
 import { joined, sentence } from "../../lib/narration.js";
 import { profile, rememberChoice, replaceAddress } from "../../lib/profile.js";
 import { includes, yard } from "./board.js";
@@ -56,12 +57,13 @@ export class Coach {
 
   /** What it has to say now, which may be nothing. */
   get text() {
-    const [{ ply, rules }, { advice }] = [this.room.state, this];
+    const [{ ply, rules, rung }, { advice }] = [this.room.state, this];
     const hint = advice && sentence("hint", null, { action: actionWords(advice.action) });
     if (this.#hintWantedAt === ply)
       return advice ? `${hint} ${advice.why}` : sentence("hint.thinking");
     if (this.isTeaching) return joined(this.#lesson, hint);
-    const isNew = this.isFirstOfItsRules && ply < TURNS_FOR_THE_INTRO;
+    const isGreeted = rung && this.alone?.opening(); // the rules can wait a turn for that
+    const isNew = this.isFirstOfItsRules && ply < TURNS_FOR_THE_INTRO && !isGreeted;
     return isNew ? sentence(`intro.${rules}`) : this.#lesson;
   }
 
@@ -165,7 +167,7 @@ export async function review(room) {
  */
 function missedWin(room, { ply, turns }) {
   const onclick = async () => {
-    location.hash = (await connection.ask({ type: "retry", room, ply, key: newKey() })).room;
+    location.hash = await openRoom({ type: "retry", room, ply });
   };
   const words = h("div", {}, `Turn ${ply + 1}: you had a win in ${turns} here.`);
   return h("li", { key: ply }, words, h("button", { class: "primary", onclick }, "Try it"));

@@ -13,7 +13,7 @@ import { daysATurn, deadlines, describeBoard, positions, warnings } from "./word
 export { duelPage as page, joinForm } from "./setup.js";
 
 /** @import { Room } from "../../lib/room.js" */
-/** @import { DuelState } from "../../messages.js" */
+/** @import { DuelState, GameEvent } from "../../messages.js" */
 /** @import { ViewOptions } from "../index.js" */
 
 /**
@@ -35,12 +35,7 @@ export async function view(room, options) {
   function body() {
     const { state, seat } = room;
     const updates = lately(room);
-    const told = updates
-      .map(({ state, events }) => ({
-        ply: state.ply,
-        said: joined(...events.map((event) => narrate(event, state))),
-      }))
-      .filter(({ said }) => said);
+    const told = updates.map(({ state, events }) => tell(events, state)).filter(Boolean);
     const duel = h(
       "div",
       { class: `duel duel-${mode}` },
@@ -56,7 +51,7 @@ export async function view(room, options) {
         ),
         isInviting() && h("div", { class: "inviting" }, invite?.invitePanel(room)),
       ),
-      playing?.status(told[0]?.ply === state.ply ? told[0].said : "", howHit(updates)) ??
+      playing?.status(updates) ??
         h(
           "div",
           { class: "status" },
@@ -67,7 +62,7 @@ export async function view(room, options) {
       h(
         "div",
         { class: "log" },
-        told.map(({ said }) => h("p", {}, said)),
+        told.map((said) => h("p", {}, said)),
       ),
       playing?.buttons(),
     );
@@ -76,15 +71,34 @@ export async function view(room, options) {
   return { body, tools: playing?.tools, title: alone?.title, hasNoChat: Boolean(puzzle) };
 }
 
+/** @type {(events: GameEvent[], state: DuelState) => string} */
+const tell = (events, state) => joined(...events.map((event) => narrate(event, state)));
+
 /**
- * Returns the words for how a recent hit came about, if it came by a fuse or a splash.
- * @param {Room<DuelState>["recent"]} updates
- * @param {number} [since] how many turns have followed it
+ * Whether an event is worth telling even after a quick reply: how a hit came about, or hit points
+ * that were lost in any other way than one for a hit.
+ * @param {GameEvent} event
  */
-function howHit(updates, since = 1) {
-  const turns = updates.filter(({ state }) => state.ply === updates[0].state.ply - since);
-  const events = turns.flatMap((update) => update.events).filter(isExplanation);
-  return joined(...events.map((event) => narrate(event, updates[0].state)));
+const isSurprise = (event) =>
+  isExplanation(event) ||
+  (event.kind === "hit" && (event.damage !== 1 || event.absorbed > 0)) ||
+  (event.kind === "idled" && event.damage > 0);
+
+/**
+ * Returns the events to tell under the board: the last turn's, and the surprises of the one before.
+ * After the end there is room only for how it came about.
+ * @param {Room<DuelState>["recent"]} updates
+ * @param {number | null} seat
+ */
+function story(updates, seat) {
+  const [{ state }] = updates;
+  const eventsAt = (/** @type {number} */ ply) =>
+    updates.filter((update) => update.state.ply === ply).map(({ events }) => events);
+  const before = eventsAt(state.ply - 1).flat();
+  const latest = eventsAt(state.ply).find((events) => tell(events, state)) ?? [];
+  const isRefuted = state.puzzle && state.result?.winner !== seat;
+  if (state.result && !isRefuted) return latest.filter(isExplanation);
+  return [...before.filter(isSurprise), ...latest];
 }
 
 /**
@@ -103,13 +117,12 @@ function chip({ state, seat }, reader) {
 }
 
 /**
- * Returns the most pressing thing to say of the duel.
+ * Returns the most pressing thing to say of a duel that is not over.
  * @param {Room<DuelState>} room
  * @param {string} otherwise
  */
 function situation(room, otherwise) {
   const { state, seat, isPaused } = room;
-  if (state.phase === "over") return sentence("result", state);
   if (state.phase === "playing")
     return isPaused
       ? sentence("paused")
@@ -143,11 +156,8 @@ function controls(room, options, alone) {
     spoken[topic] = text + version;
   }
 
-  /**
-   * @param {string} latest the words for the last turn
-   * @param {string} how those for a hit in the turn before it, which a quick reply would hide
-   */
-  function status(latest, how) {
+  /** @param {Room<DuelState>["recent"]} updates */
+  function status(updates) {
     const { state, seat, presence } = room;
     const [isOver, isPlaying] = [state.phase === "over", state.phase === "playing"];
     const isMine = isPlaying && state.turn === seat;
@@ -171,20 +181,25 @@ function controls(room, options, alone) {
     const urgent = endings(room).find(({ isUrgent }) => isUrgent);
     const isPassedOn = Boolean(state.days) && isPlaying && seat !== null && !isMine;
     const prompt = isMine && activeChicken(room) && sentence("prompt", state, { viewer: seat });
-    const story = joined(how, latest);
-    const isExplained = how || room.events.some(isExplanation);
-    const lead = opening || (!(advice || isExplained) && prompt);
-    const isTold = isOver && (isExplained || state.result?.reason === "refuted");
-    const text = joined(
-      isTold && (state.puzzle && state.result?.winner !== seat ? story : howHit(lately(room), 0)),
-      situation(room, joined(lead, !advice && story)),
-    );
+    const events = story(updates, seat);
+    const lead = opening || (!(advice || events.some(isExplanation)) && prompt);
+    const told = tell(events, state);
+    const hasToldEnd = events.some(({ kind }) => kind === "ended");
+    const text = isOver
+      ? joined(told, !hasToldEnd && sentence("result", state))
+      : situation(room, joined(lead, !advice && told));
     return h(
       "div",
       { class: joined("status", advice && "coaching", isOver && "over"), tabindex: 0 },
       urgent && button(urgent.label, urgent.run, { key: urgent.key, class: "primary" }),
       !urgent && isPassedOn && button("Share “your move”", tellRival, { class: "primary" }),
-      h("span", {}, chip(room, seat), " ", joined(text, news)),
+      h(
+        "span",
+        {},
+        chip(room, seat),
+        " ",
+        isOver && alone ? joined(news, text) : joined(text, news),
+      ),
     );
   }
 

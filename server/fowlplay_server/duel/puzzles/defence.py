@@ -14,6 +14,34 @@ def defend(saved: SavedGame, turns_left: int) -> tuple[TurnAction, bool]:
     return ACTIONS[action], is_refuted
 
 
+def least_hp(game: Game, turns: int) -> int | None:
+    """Returns how low a refuted solver, who is to move, can still force the rival's hit points.
+
+    It is None if the rival can force a win of its own within those turns.
+    """
+    solver = Solver(game)
+    if solver.loses(solver.start, 2 * turns):
+        return None
+    hp = game.enemy.hp
+    while hp > 1 and (solver := _Wounder(game, hp - 1)).wins(solver.start, 2 * turns):
+        hp -= 1
+    return hp
+
+
+class _Wounder(Solver):
+    """A solver for whom it is a win to bring the rival down to so many hit points."""
+
+    def __init__(self, game: Game, hp: int) -> None:
+        super().__init__(game)
+        self._hp = hp
+
+    def wins(self, position: Position, plies: int) -> bool:
+        return position[3].hp <= self._hp or super().wins(position, plies)
+
+    def loses(self, position: Position, plies: int) -> bool:
+        return position[1].hp <= self._hp or super().loses(position, plies)
+
+
 def best_reply(solver: Solver, position: Position, plies: int) -> tuple[int, bool]:
     """Returns the plainest reply that survives `plies` more, or else the most stubborn."""
     options = solver.options(position)

@@ -10,7 +10,7 @@ from fowlplay_protocol.duel import Fire, Move, Turn
 from fowlplay_server.duel import Game
 from fowlplay_server.duel.coach import missed_wins
 from fowlplay_server.duel.coach.command import pages
-from fowlplay_server.duel.puzzles import defend, from_duel
+from fowlplay_server.duel.puzzles import defend, from_duel, least_hp
 from tests.server.duel.drawing import duel, play
 from tests.support.in_memory import start_duel
 
@@ -35,6 +35,14 @@ def test_the_right_move_gets_a_defence_and_a_wrong_one_is_refuted():
     assert defend(game.after(Turn("right")).save(), 1) == (Move(), False)
     assert defend(game.after(Turn("right")).save(), 0) == (Move(), True)
     assert defend(game.after(Move()).save(), 1) == (Move(), True)
+
+
+@pytest.mark.parametrize(
+    ("hit_points", "turns", "least"),
+    [((5, 5), 1, 4), ((5, 5), 2, 3), ((5, 3), 2, 1), ((1, 5), 1, None)],
+)
+def test_a_refutation_says_how_near_the_solver_could_come(hit_points, turns, least):
+    assert least_hp(position("A> . . B<", hit_points), turns) == least
 
 
 def test_a_knockout_is_the_plainest_refutation():
