@@ -29,6 +29,8 @@ def test_a_rung_is_played_by_its_number(server):
 
     assert f"Rung 4: {RIVALS[3].name}.\n{RIVALS[3].name}: {RIVALS[3].line}" in done.stdout
     assert f"B: {RIVALS[3].name} ({RIVALS[3].breed})" in done.stdout
+    assert f"{RIVALS[3].name} is {RIVALS[3].breed} (HP" in done.stdout
+    assert "To chat" not in done.stdout
 
 
 @pytest.mark.long

@@ -43,6 +43,7 @@ class BaseApp(App[None]):
         self.launcher = launcher
         self.opened = self.last_room = opened
         self.board_only = board_only
+        self._entering: OpenRoom | None = None  # until its screen is up
         self.own_games = OwnGames(launcher, self.tell)
         self.own_games.shown = opened
         self._close_tasks: list[asyncio.Task[None]] = []
@@ -132,15 +133,15 @@ class BaseApp(App[None]):
 
     @property
     def room_in_sight(self) -> str | None:
-        room = getattr(self.screen, "room", None)
+        room = getattr(self._entering or self.screen, "room", None)
         return room.code if room else None
 
     def enter(self, opened: OpenRoom) -> None:
         self._put_room_aside()
         for finished in self.own_games.take_back(opened):
             self._close_later(finished)
-        self.clear_notifications()
-        self.opened = self.last_room = opened
+        self.call_later(self.clear_notifications)  # after any that are on their way
+        self.opened = self.last_room = self._entering = opened
         self.call_later(self._switch_page)
 
     def leave(self, for_good: bool = False) -> None:
@@ -188,6 +189,7 @@ class BaseApp(App[None]):
             while len(self.screen_stack) > 1:
                 await self.pop_screen()
             await self.push_screen(self.page())
+        self._entering = None
 
 
 async def _close(opened: OpenRoom) -> None:

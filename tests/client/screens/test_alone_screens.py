@@ -37,7 +37,7 @@ async def test_play_the_computer_leads_to_the_ladder_where_a_hint_asks_first(ser
         await player.click("Play the computer")
         await player.sees(*(rival.name for rival in RIVALS), RIVALS[0].line[:40])
         await player.press("up", "enter")
-        await player.sees(f"Rung 2: {RIVALS[1].name}", "YOUR TURN", "Your rival")
+        await player.sees(f"Rung 2: {RIVALS[1].name}", "YOUR TURN", "? explains breeds")
 
         await player.press("i")
         await player.sees("A hint costs the star")
@@ -66,6 +66,15 @@ async def test_a_win_offers_the_next_rival_and_shows_in_the_menu(server, hinted,
         await player.sees(f"rung 2: {RIVALS[1].name}{stars}")
 
 
+async def test_news_of_a_room_that_comes_while_it_opens_is_not_shown(server):
+    async with playing(launcher := GameLauncher(server.url, "Robin")) as player:
+        player.app.enter(opened := await play_rung(launcher))
+        player.app.tell(opened.room.code, "Your turn.")
+        await player.sees("Rung 1", "YOUR TURN")
+        await player.pilot.pause()
+        assert not player.app._notifications
+
+
 async def test_a_loss_offers_the_same_rival_again(server):
     opened = await play_rung(launcher := GameLauncher(server.url, "Robin"), rung=3)
     await opened.room.act(Resign())
@@ -83,12 +92,13 @@ async def test_a_wrong_move_is_refuted_and_a_solved_puzzle_leads_to_the_next(ser
         await player.sees("Puzzle 1: win in 2", "2 TURNS LEFT")
         await press_turn(player, is_right=False)
         await player.sees("NOT SOLVED", "» Computer", "try again")
+        assert "┌ ! ┐" in player.screen  # the aims stay, to show why
         await player.press("enter")
         await player.sees("2 TURNS LEFT", "Your goal")
         await press_turn(player)
         await player.until(lambda: "LAST TURN" in player.screen and player.app.opened.room.my_turn)
         await press_turn(player)
-        await player.sees("Solved: 1 of", "on to puzzle 2")
+        await player.sees("That makes 1 of", "on to puzzle 2")
         await player.press("enter")
         await player.sees("Puzzle 2: win in")
     assert read_profile().breed == "fried"

@@ -80,13 +80,18 @@ def opening_words(opened: OpenDuel) -> str:
     return f"{rival.name}: {rival.line}" + " This duel does not count." * (not state.counts)
 
 
+def has_breeds(state: DuelState) -> bool:
+    """Returns whether a chicken is not plain. A rung or a puzzle may be the first sight of one."""
+    return any(chicken and chicken.breed != "plain" for chicken in state.chickens)
+
+
 def earnings(opened: OpenDuel) -> str:
     """Returns what a win has earned: a rung and its star, or a daily puzzle's line to share."""
     state, progress = opened.room.state, opened.progress
     if not (progress and _has_won(opened)):
         return ""
     if state.puzzle:
-        solved = f"Solved: {progress.solved} of {progress.puzzles}."
+        solved = f"That makes {progress.solved} of {progress.puzzles}."
         return share_line(opened) or solved * bool(state.puzzle.number)
     if not state.counts:
         return ""

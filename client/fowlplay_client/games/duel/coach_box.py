@@ -5,7 +5,7 @@ from collections.abc import Callable
 from rich.text import Text
 
 from fowlplay_client import DuelState, Fire, Room, Special, Turn
-from fowlplay_client.games.duel.alone import opening_words
+from fowlplay_client.games.duel.alone import has_breeds, opening_words
 from fowlplay_client.games.duel.lessons import HITS_TO_LAND, Coach, Signs
 from fowlplay_client.games.duel.open_duel import OpenDuel
 from fowlplay_client.games.duel.picture import THIN_ARROWS
@@ -67,6 +67,7 @@ class CoachBox(TextView):
 
     def draw(self) -> None:
         state, title, text = self._room.state, "Coach", Text()
+        more = None
         if self._room.chat:  # it needs the same space, and goes first
             self._intro = ""
         if state.phase == "playing" and self._hint_wanted_at == state.ply:
@@ -75,14 +76,15 @@ class CoachBox(TextView):
             title, text = f"Hits: {self._coach.hits} of {HITS_TO_LAND}", self._lesson_text()
         elif self._intro and self._is_early:
             title, text = sentence("rules_name", state).capitalize(), Text(self._intro)
+            more = "? explains more"
         elif state.phase == "playing" and state.ply < 2 and (words := opening_words(self._opened)):
             title, text = "Your goal" if state.puzzle else "Your rival", Text(printable(words))
+            more = "? explains breeds" if has_breeds(state) else None
         elif state.phase != "over":
             text = Text(self._lesson)
         self.show_or_hide(text)
         if title != self.border_title:
-            self.border_title = title
-            self.border_subtitle = "? explains more" if title.endswith("rules") else None
+            self.border_title, self.border_subtitle = title, more
 
     def _hint_text(self) -> Text:
         advice, mine = self._coach.advice, self._room.state.chickens[self._room.seat or 0]

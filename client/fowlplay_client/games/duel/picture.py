@@ -62,7 +62,8 @@ class DuelPicture:
         standing = {(c.row, c.col) for seat, c in chickens if seat not in shifts}
         hit = {event.seat for event in self._recent if isinstance(event, Hit)}
         struck = {(c.row, c.col) for seat, c in chickens if seat in hit}
-        aiming = chickens if self.state.phase != "over" else []
+        is_refuted = self.state.puzzle and all(chicken.hp for _, chicken in chickens)
+        aiming = chickens if self.state.phase != "over" or is_refuted else []
         traces, fuses = self._traces(), self._fuses()
         joined = {*fuses, *standing}
         canvas.number(grid, palette.MUTED)

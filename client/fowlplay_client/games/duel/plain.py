@@ -14,6 +14,7 @@ from fowlplay_client.games.duel.open_duel import ENDINGS, OpenDuel, open_rematch
 from fowlplay_client.games.duel.text import (
     deadlines,
     describe_duel,
+    explain_breeds,
     explain_chickens,
     hint,
     warnings,
@@ -70,7 +71,8 @@ class PlainDuel(PlainRoom[DuelState]):
 
     @property
     def words(self) -> str:
-        return f"{self.help}\n{self._other_words}\n{CHAT_HELP}"
+        chat = f"\n{CHAT_HELP}" if self.room.state.computer is None else ""
+        return f"{self.help}\n{self._other_words}{chat}"
 
     @property
     def _other_words(self) -> str:
@@ -112,6 +114,8 @@ class PlainDuel(PlainRoom[DuelState]):
             await alone.fetch_progress(self.opened)
         if is_first and (title := alone.title(state)):
             explain(f"{title}.\n{alone.opening_words(self.opened)}".rstrip())
+            if alone.has_breeds(state):
+                explain("\n".join(explain_breeds(state, await self.opened.client.info())))
         if events == [Hinted()]:
             say(sentence("event.hinted"))
         else:

@@ -111,16 +111,20 @@ def _facts(chicken: ChickenState, clock_ms: int | None) -> list[str]:
     return facts
 
 
-def explain_chickens(state: DuelState, info: ServerInfo) -> list[str]:
-    """Returns a line on each chicken's breed, and one on each status word."""
+def explain_breeds(state: DuelState, info: ServerInfo) -> list[str]:
     breeds = {breed.name: breed for breed in breeds_under(info, state.numbers)}
-    lines = [
+    return [
         f"{chicken.name} is {breed.name} ({breed_numbers(breed)}). {breed.description}"
         for chicken in state.chickens
         if chicken and (breed := breeds.get(chicken.breed))
     ]
+
+
+def explain_chickens(state: DuelState, info: ServerInfo) -> list[str]:
+    """Returns a line on each chicken's breed, and one on each status word."""
     words = [key.removeprefix("status.") for key in SENTENCES if key.startswith("status.")]
-    return lines + [f"{word}: {sentence(f'status.{word}')}." for word in words]
+    statuses = [f"{word}: {sentence(f'status.{word}')}." for word in words]
+    return explain_breeds(state, info) + statuses
 
 
 def hint(advice: Advice) -> str:
