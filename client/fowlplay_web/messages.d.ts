@@ -5,9 +5,9 @@ export interface Act { type: "act"; room: string; action: Abort | AddAnimal | Ad
 export interface AddAnimal { kind: "add_animal"; name: string; row: number; col: number; moves: string }
 export interface Admit { kind: "admit"; name: string }
 export interface Advice { ply: number; action: Fire | Move | Special | Turn; why: string }
-export interface AnimalAdded { kind: "animal_added"; name: string; seat: number }
+export interface AnimalAdded { kind: "animal_added"; name: string; seat: null | number }
 export interface AnimalRemoved { kind: "animal_removed"; name: string; seat: number }
-export interface AnimalState { name: string; row: number; col: number; fate: "drowned" | "eaten" | "escaped" | "starved" | null; seat: null | number; walked: string }
+export interface AnimalState { name: string; row: number; col: number; fate: "drowned" | "eaten" | "escaped" | "starved" | null; seat: null | number; walked: string; player: null | string }
 export interface ApplicantsChanged { kind: "applicants_changed" }
 export interface AskDeviceCode { type: "device_code"; nonce: string; proof: string; page?: null | string; room?: null | string; name?: string }
 export interface AskEntries { type: "entries"; room: string; after?: number }
@@ -22,6 +22,7 @@ export interface Away { seat: number; ms_left: null | number; clock_held: boolea
 export interface BoardScored { kind: "board_scored"; board: number }
 export interface BreedInfo { name: string; family: string; description: string; hp: number; damage: number; range: number; stride: number; special: null | string; specials: number }
 export interface Burned { kind: "burned"; seat: number; struck: [number, number]; squares: Array<[number, number]>; path: Array<[number, number]>; joined: boolean }
+export interface CatFound { kind: "cat_found"; at: [number, number] }
 export interface Challenge { type: "challenge"; token_id: string; nonce: string }
 export interface Chat { lines: Array<ChatLine> }
 export interface ChatLine { line: string; at: number; player: string; name: string; seat: null | number; text: string }
@@ -61,9 +62,10 @@ export interface HostChanged { kind: "host_changed"; seat: number }
 export interface Idled { kind: "idled"; seat: number; damage: number; hp: number }
 export interface Info { type: "info" }
 export interface Invitation { links: Array<string>; qr: Array<string>; notes: Array<string> }
-export interface IslandState { game: "island"; phase: "over" | "playing" | "waiting"; members: Array<null | string>; host: number; entry: "approve" | "closed" | "open"; applicants: number; offers: [Array<string>, Array<string>, Array<string>]; unremovable: Array<number>; called_off: null | string; size: number; cats: Array<[number, number]>; bridge: [number, number]; step: number; animals: Array<AnimalState>; steps: number; gone: Array<string>; round: null | number; routes: Array<string>; ms_left: null | number }
+export interface IslandState { game: "island"; phase: "over" | "playing" | "waiting"; members: Array<null | string>; host: number; entry: "approve" | "closed" | "open"; applicants: number; offers: [Array<string>, Array<string>, Array<string>]; unremovable: Array<number>; called_off: null | string; size: number; cats: Array<[number, number]>; bridge: [number, number]; step: number; animals: Array<AnimalState>; steps: number; gone: Array<string>; round: null | number; ms_left: null | number; starts: Array<[number, number]>; wave: null | number; pays: Array<number>; penalty: number; cat_reach: number; shivers: Array<[number, number]>; leaders: Array<Leader> }
 export interface Join { type: "join"; room: string; breed?: null | string }
 export interface Joined { kind: "joined"; seat: number; name: string }
+export interface Leader { name: string; points: number; stake: null | number }
 export interface Leaderboard { type: "leaderboard"; rules?: string; after?: number; most?: number }
 export interface LeaderboardPage { ratings: Array<Rating>; next: null | number }
 export interface Leave { type: "leave"; room: string }
@@ -86,7 +88,7 @@ export interface OwnGame { room: string; game: string; phase: "over" | "playing"
 export interface OwnGames { games: Array<OwnGame> }
 export interface PageKey { key: string }
 export interface Pairing { room: null | string; players: [string, null | string]; result: Result | null; points: [number, number] | null }
-export interface PartyState { game: "party"; phase: "over" | "playing" | "waiting"; members: Array<null | string>; host: number; entry: "approve" | "closed" | "open"; applicants: number; offers: [Array<string>, Array<string>, Array<string>]; unremovable: Array<number>; called_off: null | string; size: number; cats: Array<[number, number]>; bridge: [number, number]; step: number; animals: Array<AnimalState>; steps: number; gone: Array<string>; round: null | number; routes: Array<string>; ms_left: null | number; stage: "planning" | "scores" | "walking" | null; rounds: null | number; keeper: null | number; escape_points: number; meal_points: number; scores: Array<Score>; safe: Array<[number, number]>; host_plays: boolean; paused: boolean; keepers: Array<number> }
+export interface PartyState { game: "party"; phase: "over" | "playing" | "waiting"; members: Array<null | string>; host: number; entry: "approve" | "closed" | "open"; applicants: number; offers: [Array<string>, Array<string>, Array<string>]; unremovable: Array<number>; called_off: null | string; size: number; cats: Array<[number, number]>; bridge: [number, number]; step: number; animals: Array<AnimalState>; steps: number; gone: Array<string>; round: null | number; ms_left: null | number; starts: Array<[number, number]>; wave: null | number; pays: Array<number>; penalty: number; cat_reach: number; shivers: Array<[number, number]>; leaders: Array<Leader>; stage: "planning" | "scores" | "walking" | null; rounds: null | number; keeper: null | number; escape_points: number; meal_points: number; scores: Array<Score>; safe: Array<[number, number]>; host_plays: boolean; paused: boolean; keepers: Array<number> }
 export interface PastGame { room: string; game: string; at: number; verdict: "drew" | "lost" | "played" | "won"; about: string; rating_change: null | number }
 export interface Pause { kind: "pause"; on: boolean }
 export interface Paused { kind: "paused"; on: boolean }
@@ -144,6 +146,7 @@ export interface ServerInfo { breeds: Array<BreedInfo>; rules: Array<RuleSetInfo
 export interface SetEntry { kind: "set_entry"; entry: "approve" | "closed" | "open" }
 export interface Share { type: "share"; room: string; secret: string; port?: null | number; host?: null | string; tunnel?: null | string; public_url?: null | string }
 export interface Shared { port: number; pages: Array<string>; notes: Array<string> }
+export interface Shivered { kind: "shivered"; name: string; at: [number, number] }
 export interface Shortened { kind: "shortened" }
 export interface SitOut { kind: "sit_out"; on: boolean }
 export interface Snapshot { room: string; seat: null | number; seq: number; state: DuelState | IslandState | PartyState | TournamentState; presence: Presence; mine: Record<string, any> | null; rematch: Rematch | null }
@@ -165,10 +168,11 @@ export interface UsedSpecial { kind: "special"; seat: number; name: string }
 export interface WalkBegan { kind: "walk_began"; stand_ins: Array<number> }
 export interface WalledOff { kind: "walled_off"; winner: number }
 export interface Watch { type: "watch"; room: string; hidden?: boolean }
+export interface WaveBegan { kind: "wave_began"; wave: number }
 export interface Welcome { player: string; name: string; token: string; only_room: null | string; date: number }
 export interface Workshop { bot: Draft; breed: Draft; ready: boolean; starters: Record<string, string>; most_bytes: number }
 export type Request = Hello | Challenge | AskDeviceCode | Info | Ping | Preview | Create | Join | Watch | Unwatch | Games | Peek | Act | Leave | ListRooms | History | Hint | Review | Retry | AskProgress | AskScorecard | Export | Share | AskInvite | AskPageKey | LoadBreed | FollowLobby | Queue | Unqueue | AskRematch | Say | ReadChat | Mute | Leaderboard | RecordRequest | AskWorkshop | Upload | SaveDraft | CheckBreed | Run | AskOutput | Enter | PutProgram | EnterFor | AskEntries | OpenWorkshop | Check;
 export type Action = Move | Fire | Turn | Special | Resign | Draw | Claim | PlayOut | Abort | Start | Remove | SetEntry | Admit | Pause | Finish | AddAnimal | RemoveAnimal | PlaceCats | PlanRoute | SitOut;
 export type State = DuelState | IslandState | PartyState | TournamentState;
-export type GameEvent = Joined | Left | Started | Ended | Renamed | HostChanged | EntryChanged | ApplicantsChanged | Paused | Shortened | Moved | Turned | Fired | Burned | Hit | Pushed | UsedSpecial | Healed | Idled | OfferedDraw | Hinted | Refuted | PlayingOut | WalledOff | AnimalAdded | AnimalRemoved | Stepped | MetFate | Removed | RoundBegan | GotReady | WalkBegan | RoundScored | RoundPaired | RoundOpened | RoundOverran | BoardScored | Entered | SatOut;
+export type GameEvent = Joined | Left | Started | Ended | Renamed | HostChanged | EntryChanged | ApplicantsChanged | Paused | Shortened | Moved | Turned | Fired | Burned | Hit | Pushed | UsedSpecial | Healed | Idled | OfferedDraw | Hinted | Refuted | PlayingOut | WalledOff | AnimalAdded | AnimalRemoved | Stepped | MetFate | WaveBegan | Shivered | CatFound | Removed | RoundBegan | GotReady | WalkBegan | RoundScored | RoundPaired | RoundOpened | RoundOverran | BoardScored | Entered | SatOut;
 export interface Replies { hello: Welcome; challenge: Proof; ping: unknown; preview: Previewed; device_code: Sealed; info: ServerInfo; share: Shared; page_key: PageKey; invite: Invitation; create: Snapshot; join: Snapshot; watch: Snapshot; unwatch: unknown; games: OwnGames; peek: Standing; act: Accepted; check: unknown; leave: unknown; history: HistoryPage; export: ExportPage; list: RoomPage; lobby: RoomPage; unqueue: unknown; say: unknown; chat: Chat; mute: unknown; record: RecordPage; rematch: Snapshot; hint: Advice; review: ReviewPage; retry: Snapshot; progress: Progress; queue: Queued; leaderboard: LeaderboardPage; load_breed: LoadedBreed; scorecard: Scorecard; workshop: Workshop; upload: unknown; save_draft: SavedDraft; check_breed: Checked; run: Ran; output: OutputPage; enter: Checked; put_program: StoredProgram; enter_for: Checked; entries: ExportPage; open_workshop: unknown }

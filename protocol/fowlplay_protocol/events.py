@@ -146,7 +146,7 @@ class WalledOff(Event, frozen=True, tag="walled_off"):
 
 class AnimalAdded(Event, frozen=True, tag="animal_added"):
     name: str
-    seat: int
+    seat: int | None  # the public island has no seats
 
 
 class AnimalRemoved(Event, frozen=True, tag="animal_removed"):
@@ -162,6 +162,21 @@ class Stepped(Event, frozen=True, tag="stepped"):
 class MetFate(Event, frozen=True, tag="fate"):
     name: str
     fate: Fate
+
+
+class WaveBegan(Event, frozen=True, tag="wave_began"):
+    wave: int
+
+
+class Shivered(Event, frozen=True, tag="shivered"):
+    """An animal is the first to stand on this square, which is right beside a cat."""
+
+    name: str
+    at: Square
+
+
+class CatFound(Event, frozen=True, tag="cat_found"):
+    at: Square
 
 
 class Removed(Event, frozen=True, tag="removed"):

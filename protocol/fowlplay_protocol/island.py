@@ -24,10 +24,7 @@ FARM_ANIMALS = {
     "Alpaca": "🦙", "Duck": "🦆", "Foal": "🐴", "Goat": "🐐", "Hen": "🐔", "Mouse": "🐭",
     "Ox": "🐂", "Pig": "🐷", "Rabbit": "🐰", "Sheep": "🐑", "Turtle": "🐢",
 }  # fmt: skip
-"""The public island's animals, with their emoji.
-
-Plain mode shows initials, so no two share one, and none has the cats' C or the bridge's B.
-"""
+"""The public island's animals, with their emoji."""
 
 
 class IslandOptions(HostedOptions, frozen=True, kw_only=True):
@@ -57,7 +54,16 @@ class AnimalState(Struct, frozen=True, kw_only=True):
     col: int
     fate: Fate | None
     seat: int | None = None  # the member who brought it
-    walked: str = ""  # the moves made so far; the rest are secret, but for `routes`
+    walked: str = ""  # the moves made so far; the rest are secret
+    player: str | None = None  # the watcher who sent it to the public island
+
+
+class Leader(Struct, frozen=True):
+    """A watcher's score on the public island."""
+
+    name: str
+    points: int
+    stake: int | None = None  # what an escape pays their animal on this island, if they have one
 
 
 class IslandState(HostedState, frozen=True, kw_only=True, tag="island"):
@@ -69,5 +75,12 @@ class IslandState(HostedState, frozen=True, kw_only=True, tag="island"):
     steps: int = 4
     gone: tuple[str, ...] = ()  # members who have left their animals behind
     round: int | None = None
-    routes: tuple[str, ...] = ()  # each animal's moves, on the public island only
     ms_left: int | None = None  # the time left to choose, on the public island and in a party
+    # Only the public island has the rest.
+    starts: tuple[Square, ...] = ()  # while it takes animals
+    wave: int | None = None  # the one that an animal sent now would join, from 1
+    pays: tuple[int, ...] = ()  # the points for an escape, by wave
+    penalty: int = 0  # what any other fate costs
+    cat_reach: int = 0  # the cats hide within that many moves of the bridge
+    shivers: tuple[Square, ...] = ()  # where an animal has stood right beside a cat
+    leaders: tuple[Leader, ...] = ()  # the best first

@@ -7,6 +7,7 @@ from msgspec.structs import asdict
 
 from fowlplay_protocol.duel import DuelState
 from fowlplay_protocol.events import BoardScored, Event
+from fowlplay_protocol.island import IslandState
 from fowlplay_protocol.party import PartyState
 from fowlplay_protocol.replies import State
 from fowlplay_protocol.sentences import SENTENCES, Wording
@@ -14,6 +15,7 @@ from fowlplay_protocol.tournament import Pairing, TournamentState
 
 _PLACEHOLDER = re.compile(r"\{(>?)([\w.]+)(:name)?\}")
 _MOST_NAMED = 3
+_MOST_FATES_TOLD = 20
 _WARN_AT_TURNS_LEFT = 20
 
 
@@ -106,12 +108,17 @@ def _state_fields(state: State, viewer: int | None) -> dict[str, Any]:
     if isinstance(state, TournamentState):
         ranking = [(each.name, each.place, each.points) for each in state.standings]
         fields |= _ranking_fields(ranking, own_name) | (asdict(state.clock) if state.clock else {})
-    if isinstance(state, PartyState):
+    if isinstance(state, IslandState):
         fates = [animal.fate for animal in state.animals]
-        ranking = [(_name(names, each.seat), each.place, each.points) for each in state.scores]
-        fields |= _ranking_fields(ranking, own_name) | {
+        fields |= {
             "escaped": fates.count("escaped"),
             "eaten": fates.count("eaten"),
+            "lairs": " and ".join(f"{row},{col}" for row, col in state.cats),
+            "crowded": bool(state.pays) and len(fates) > _MOST_FATES_TOLD,
+        }
+    if isinstance(state, PartyState):
+        ranking = [(_name(names, each.seat), each.place, each.points) for each in state.scores]
+        fields |= _ranking_fields(ranking, own_name) | {
             "keeper_gained": sum(s.gained for s in state.scores if s.seat == state.keeper),
             "awaited": _some([_name(names, s.seat) for s in state.scores if not s.ready]),
         }

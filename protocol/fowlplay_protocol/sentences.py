@@ -35,7 +35,7 @@ SENTENCES: dict[str, Wording] = {
         "game=duel": "The duel begins.",
         "game=party": "The party begins.",
         "game=tournament": "The tournament begins.",
-        "round": "Round {round} begins.",
+        "round": "A new island, and two cats are hiding. A scout goes first.",
         "else": "The walk begins.",
     },
     "event.ended": "{>result}",
@@ -83,10 +83,14 @@ SENTENCES: dict[str, Wording] = {
     "event.walled_off": "The chickens are walled off, and {winner:name} is certain to win.",
     "event.playing_out": "{seat:name} lets the computer finish for them.",
     "event.draw_offered": "{seat:name} offers a draw.",
-    "event.animal_added": "{seat:name} brings {name}.",
+    "event.animal_added": {"seat=": "", "else": "{seat:name} brings {name}."},
     "event.animal_removed": "{seat:name} takes {name} back.",
     "event.stepped": "",  # the board shows it
-    "event.fate": {f"fate={fate}": f"{{name}}: {text}" for fate, text in FATE_MESSAGES.items()},
+    "event.fate": {"crowded": "", "else": "{>fate}"},
+    "fate": {f"fate={fate}": f"{{name}}: {text}" for fate, text in FATE_MESSAGES.items()},
+    "event.wave_began": "Wave {wave} sets off.",
+    "event.shivered": "{name} shivers at {at}!",
+    "event.cat_found": "A cat pounces at {at}!",
     "event.round_began": "Round {round} of {rounds}: {keeper:name} keeps the cats.",
     "event.ready": "{seat:name} is ready.",
     "event.walk_began": {
@@ -100,6 +104,7 @@ SENTENCES: dict[str, Wording] = {
     "result": {
         "game=duel": {"winner=": "{>result.no_winner}", "else": "{>result.win}"},
         "called_off": "{>result.called_off}",
+        "pays": "The cats were at {lairs}. They ate {eaten}, and {escaped} got away.",
         "game=party": {
             "shared": "{winners} share the win, with {>points}.",
             "tied": "{winners} wins with {>points}, by the shorter escapes.",
@@ -183,7 +188,7 @@ SENTENCES: dict[str, Wording] = {
     "heading": {
         "round=": "{>bookmark}",
         "round=0": "{>bookmark}",
-        "game=island": "The public island, round {round}",
+        "game=island": "The public island",
         "else": "{>bookmark}, round {round} of {rounds}",
     },
     "place": {
@@ -272,16 +277,20 @@ SENTENCES: dict[str, Wording] = {
     "column.buchholz_cut": {"full": "Buchholz without the lowest", "else": "Cut"},
     "column.buchholz": {"brief": "Buch", "else": "Buchholz"},
     "column.sonneborn_berger": {"full": "Sonneborn-Berger", "else": "S-B"},
-    # The public island, where a watcher backs an animal to escape
-    "backing.ask": "Trace the routes, and back an animal that reaches the bridge.",
-    "backing.pick": {
-        "fate=escaped": "Your {name} escaped. A point for you!",
-        "fate=eaten": "Your {name} was eaten. No point this round.",
-        "fate": "Your {name} {fate}. No point this round.",
-        "else": "You back {name}.",
+    # The public island. `pay` is for an escape, and `fate` is that of the watcher's own animal.
+    "public.clue": "Two cats hide in the long grass. Animals shiver (!) right beside one.",
+    "public.ask": "Draw a way from a flag to the bridge.",
+    "public.drawing": "At {end}, with {left} of {steps} moves left.",
+    "public.ready": "Send it now for {pay}, or wait for more clues.",
+    "public.stakes": "An escape pays {pay}. Anything else costs {penalty}.",
+    "public.own": {
+        "fate=escaped": "Your animal escaped: +{pay}!",
+        "fate=eaten": "Your animal was eaten: -{penalty}.",
+        "fate": "Your animal {fate}: -{penalty}.",
+        "walked": "Your animal is running for {pay}.",
+        "else": "Your animal goes with the next wave, for {pay}.",
     },
-    "backing.late": "Too late for this round. Back one when the next begins.",
-    "backing.score": {"picks": "Your score: {escapes} of {picks}.", "else": "No score yet."},
+    "public.closed": "The last wave runs for it. A new island follows.",
     # The duel. An offer has a label, and most have a question that is asked first.
     "offer.claim": "Claim the win",
     "offer.play_out": "Finish for me",
@@ -427,6 +436,12 @@ SENTENCES: dict[str, Wording] = {
         " fuse. Shoot the chicken or its fuse, and it is hit and the whole fuse burns away. Eggs"
         " join side to side, whoever laid them, so standing beside your rival's trail makes it"
         " your fuse too. Your own shot never hurts you."
+    ),
+    "rules.public": (
+        "On the public island, two cats hide in the long grass by the bridge. Animals leave"
+        " footprints, and shiver (!) on a square right beside a cat: not one at its corner.\n"
+        "You may send one animal to each island, from a flag. The earlier its wave, the more an"
+        " escape pays, and any other fate costs points."
     ),
     "rules.island": (
         "Farm animals walk across an island with two cats, towards the bridge on its right. Each"

@@ -6,7 +6,7 @@ import msgpack
 import pytest
 from redis.asyncio import Redis
 
-from fowlplay_client import Move, Refusal, Resign
+from fowlplay_client import AddAnimal, Move, Refusal, Resign
 from fowlplay_server.cluster.envelopes import Seals
 from fowlplay_server.cluster.redis_bus import channel
 from tests.cluster.rig import play_out
@@ -145,6 +145,18 @@ async def test_there_is_one_public_island_and_it_outlives_its_node(cluster):
     seq = second.seq
     await until(lambda: second.seq > seq and "ISLAND" in b.manager.rooms)
     assert await cluster.query("SELECT count(*) FROM updates") == [(0,)]
+
+
+async def test_a_watcher_sends_an_animal_to_the_public_island_of_another_node(cluster):
+    a, b = await cluster.nodes(2)
+    first = await (await cluster.client(a, "Ann")).watch()
+    bob = await cluster.client(b, "Bob")
+    second = await bob.watch()
+    row, col = second.state.starts[0]
+    await second.act(AddAnimal("", row, col, "RRU"))
+    await until(lambda: [each.name for each in first.state.leaders] == ["Bob"])
+    assert (await bob.peek("ISLAND")).mine["moves"] == "RRU"
+    assert first.mine == {"points": 0} and first.state.cats == []
 
 
 async def test_limits_hold_for_rooms_on_other_nodes(cluster):

@@ -115,13 +115,12 @@ def test_friends_bring_animals_to_a_shared_island_and_all_see_the_same_walk(
     assert "Only the host can do that." in guest.stdout
 
 
-def test_watch_shows_the_public_islands_routes_at_once_and_takes_a_pick(start):
+def test_watch_shows_the_public_island_at_once_and_takes_an_animal(start):
     spectator = start("watch")
 
-    spectator.expect("Step 0 of 16")
-    spectator.expect("Type its number")
-    spectator.type("back 1")
-    spectator.expect("You back")
+    row, col = spectator.expect(r"a start \((\d),(\d)").groups()
+    spectator.type(f"send {row},{col} rr")
+    spectator.expect("Your animal goes with the next wave")
     spectator.type("quit")
 
     assert (spectator.wait(), spectator.stderr) == (0, "")

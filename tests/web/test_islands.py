@@ -1,5 +1,7 @@
 """Islands and parties in a browser, with other players on the client library."""
 
+import re
+
 import pytest
 from playwright.async_api import expect
 
@@ -147,35 +149,32 @@ async def test_a_guest_gives_up_their_seat_and_the_host_calls_it_off(web):
 
 
 @both_sizes
-async def test_a_watcher_of_the_public_island_backs_an_animal_and_scores(web, device):
+async def test_a_watcher_of_the_public_island_sends_an_animal_and_keeps_it_through_a_reload(
+    web, device
+):
     server = await web.server()
-    island = await (await web.client(server)).watch("ISLAND")
     page = await web.page(server, "#ISLAND", device, color_scheme="dark")
-    state = island.state
+    status, route = page.locator(".island-status"), page.locator(".route.edge")
+    await expect(status).to_contain_text("Draw a way")
+    island = await (await web.client(server)).watch("ISLAND")
+    start, bridge = island.state.starts[0], island.state.bridge
 
-    def escapes(index):
-        row, col = state.animals[index].row, state.animals[index].col
-        for move in state.routes[index]:
-            row, col = row + (move == "D") - (move == "U"), col + (move == "R") - (move == "L")
-            if (row, col) in (state.bridge, *state.cats) or {row, col} & {-1, state.size}:
-                break
-        return (row, col) == state.bridge
-
-    winner = next(filter(escapes, range(len(state.animals))))
-    rows = page.get_by_role("list", name="Routes").get_by_role("button")
-    await rows.nth(winner - 1).click()
-    await page.keyboard.press("1234567890"[winner])
-    await expect(page.get_by_role("button", pressed=True)).to_contain_text(
-        state.animals[winner].name
-    )
+    await drag(page, device, start, (bridge[0], start[1]), bridge)
+    await expect(status).to_contain_text("Send it now")
+    drawn = await route.get_attribute("d")
+    await press(page, "Send")
+    await until(lambda: island.state.leaders)
+    await page.reload()
+    await expect(route).to_have_attribute("d", drawn)
     await assert_usable(page)
-    await until(lambda: island.state.step)
+    await expect(status).to_contain_text(re.compile("escaped|eaten"), timeout=40_000)
+    await until(lambda: any(each.player and each.fate for each in island.state.animals))
+    await page.reload()
 
-    await expect(page.get_by_text("Your score: 1 of 1.")).to_be_visible()
-    await rows.nth(winner - 1).click()
-    await expect(page.locator("#toast")).to_contain_text("Too late")
+    points = str(island.state.leaders[0].points)
+    await expect(page.locator(".island-list .own strong")).to_have_text(points)
     await page.goto(f"{page.url}/screen")
-    await expect(page.locator(".island-screen li").last).to_be_in_viewport(ratio=0.95)
+    await expect(page.locator(".island-screen .island-list li")).to_contain_text([points])
     await assert_usable(page)
 
 

@@ -7,6 +7,7 @@ import sentences from "../sentences.js";
 /** @typedef {Record<string, any>} Fields */
 
 const MOST_NAMED = 3;
+const MOST_FATES_TOLD = 20;
 const WARN_AT_TURNS_LEFT = 20;
 
 /** @param {string} text */
@@ -94,17 +95,22 @@ function stateFields(state, viewer = null) {
   const seats = fields.names.flatMap((name, seat) => (name ? [seat] : []));
   const hosted = { ...fields, seats, reason: state.called_off };
   const ownName = fields.names[viewer ?? -1];
-  if (state.game === "island") return hosted;
   if (state.game === "tournament")
     return { ...hosted, ...state.clock, ...rankingFields(state.standings, ownName) };
   const count = (/** @type {string} */ fate) =>
     state.animals.filter((one) => one.fate === fate).length;
-  const ranking = state.scores.map((score) => ({ ...score, name: fields.names[score.seat] }));
-  return {
+  const island = {
     ...hosted,
-    ...rankingFields(ranking, ownName),
     escaped: count("escaped"),
     eaten: count("eaten"),
+    lairs: state.cats.join(" and "),
+    crowded: state.pays?.length > 0 && state.animals.length > MOST_FATES_TOLD,
+  };
+  if (state.game === "island") return island;
+  const ranking = state.scores.map((score) => ({ ...score, name: fields.names[score.seat] }));
+  return {
+    ...island,
+    ...rankingFields(ranking, ownName),
     keeper_gained: state.scores.find(({ seat }) => seat === state.keeper)?.gained ?? 0,
     awaited: some(ranking.filter(({ ready }) => !ready)),
   };

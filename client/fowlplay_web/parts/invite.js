@@ -49,7 +49,7 @@ export function invitePanel(room, { large = false } = {}) {
           "div",
           { class: "invite-words" },
           h("h2", {}, "Scan to join"),
-          h("p", { class: "invite-code" }, `${code.slice(0, 4)}-${code.slice(4)}`),
+          h("p", { class: "invite-code" }, code.replace(/^(.{4})(.{4})$/, "$1-$2")),
           h(
             "div",
             { class: "invite-details" },

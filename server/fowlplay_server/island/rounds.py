@@ -1,4 +1,4 @@
-"""Generates rounds for the public island.
+"""Generates islands that are good to watch, for users' programs.
 
 Random moves make poor viewing: they jitter on the spot and hardly ever find the bridge. So each
 animal's fate and its tick are drawn first, and its route is then laid backwards from that end.
@@ -45,7 +45,7 @@ def _add_animal(island: Island, name: str, fate: Fate, tick: int, rng: random.Ra
         if route is not None and route[0] not in taken:
             break
     start, moves = route
-    while len(moves) < _STEPS:  # never walked, but watchers see them, so they must not stand out
+    while len(moves) < _STEPS:  # never walked, but they must not stand out
         onward = MOVE_LETTERS.replace(_OPPOSITE[moves[-1]], "") + moves[-1] * _STRAIGHT_ON
         moves += rng.choice(onward)
     island.add(name, *start, moves)

@@ -1,5 +1,7 @@
 """One game on the island: animals are added, then walk together until each has met its fate."""
 
+from itertools import accumulate
+
 from fowlplay_protocol.common import Square
 from fowlplay_protocol.events import Event, MetFate, Stepped
 from fowlplay_protocol.island import MOVE_LETTERS, Fate
@@ -8,7 +10,7 @@ from fowlplay_protocol.narration import counted
 from fowlplay_protocol.text import name_key, quoted
 from fowlplay_server.island.animal import Animal
 from fowlplay_server.island.board import BRIDGE, CAT, Board
-from fowlplay_server.island.squares import OFFSETS, move_letter
+from fowlplay_server.island.squares import OFFSETS, move_letter, neighbour
 
 SAMPLE_CATS = ((3, 5), (4, 1))  # legal on every size
 
@@ -31,6 +33,11 @@ class Walker:
     @property
     def col(self) -> int:
         return self._animal.get_column()
+
+    @property
+    def trail(self) -> list[Square]:
+        """The squares that it has been on, from its start. It may end in the water."""
+        return list(accumulate(self.walked, neighbour, initial=self.start))
 
     def _take_step(self, board: Board) -> list[Event]:
         if board.get_board_cell(self.row, self.col) == CAT:  # it started on a hidden one

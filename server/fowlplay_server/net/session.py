@@ -120,7 +120,7 @@ class Session:
     def follow(self, live: LiveRoom, is_hidden: bool = False) -> Snapshot:
         """Subscribes to the room. The handler has to return the snapshot without awaiting."""
         self.require_space_for(live.code)
-        if live.room.resting and live.opener is None and not live.has_ended:
+        if live.room.resting and live.opener is None and not (live.has_ended or live.is_permanent):
             self.manager.require_space(self.opener)  # it is in memory only for this session
             self.manager.count_against(self.opener, live)
         if live.room.seat_of(self.player) is not None:

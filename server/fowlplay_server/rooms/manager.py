@@ -1,7 +1,7 @@
 """`RoomManager`, which opens, loads and evicts a server's rooms, and lends each to one caller."""
 
 import logging
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import AsyncIterator, Iterable, Set
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, suppress
 from functools import partial
@@ -75,7 +75,6 @@ class RoomManager:
         self.scheduler = Scheduler(self.enter, self._sync, engine, self.programs, clock)
         self._finished: set[str] = set()  # in memory, but not counted against the limit on rooms
         self._locks = KeyedLock()
-        self._permanent_seqs: Counter[str] = Counter()
 
     async def recover(self) -> None:
         """Loads the rooms that were running when the server last stopped."""
@@ -238,7 +237,7 @@ class RoomManager:
     async def _load_from(self, code: str, stored: StoredRoom | None) -> LiveRoom:
         if code in self.permanent:
             room: Room = self.permanent[code].start(self.rng, self.limits, self.clock.now())
-            room.seq = self._permanent_seqs[code] + 1  # so one seq never stands for two states
+            room.seq = 1
             return self._make_live(code, room, MemoryLog())
         if stored is None:
             raise Refusal(Code.NO_SUCH_ROOM, f"There is no room {code} on this server.")
@@ -292,8 +291,10 @@ class RoomManager:
                 self.engine.forget(live.code)
             self._finished.add(live.code)
             self.quota.remove(live)
-        if live.audience or (live.status == "running" and not live.is_permanent):
+        if live.audience or live.status == "running":
             self.scheduler.plan(live)
+        elif live.is_permanent:  # it stays, as there is nothing to load it from
+            self.scheduler.cancel_timer(live)
         else:
             self._evict(live)
 
@@ -311,8 +312,6 @@ class RoomManager:
         self._forget_phase(live)
         self._finished.discard(live.code)
         self.scheduler.cancel_timer(live)
-        if live.is_permanent:
-            self._permanent_seqs[live.code] = live.room.seq
         self.quota.remove(live)
 
 

@@ -392,8 +392,9 @@ class Room(ABC):
 class PermanentRoom(Room):
     """A room that every server has under a fixed code, such as the public island.
 
-    It is always in the lobby, goes on after `over`, and is in memory only while it is watched.
-    Its log and its chat are never stored.
+    It is always in the lobby, and goes on after `over`. It stays in memory, with no timer while it
+    is unwatched and `resting` or over. It is never stored, and nor are its log and its chat. So it
+    may answer an action with `Repeat(seq + 1)` and show it in its next update, to spare a crowd.
     """
 
     code: ClassVar[str]

@@ -56,7 +56,7 @@ async def test_a_new_name_is_kept_and_the_public_island_is_one_click_away(server
         await player.sees("You are [b]Wren")
         await player.press("escape", "up", "up", "right")
         await player.click("Watch the public island")
-        await player.sees("The public island, round")
+        await player.sees("The public island", "Your score")
         await player.press("question_mark")
         await player.sees("How to play", "Farm animals walk")
 

@@ -101,7 +101,7 @@ def test_rooms_and_sessions_leave_no_cycles(tmp_path):
         bob.drop()
         del ann._requests, bob._requests  # as a real connection does when it ends
         server.clock.advance(2 * 86_400)
-        assert not server.manager.rooms
+        assert list(server.manager.rooms) == ["ISLAND"]
 
 
 async def test_connections_leave_no_cycles_however_they_end(tmp_path, monkeypatch):

@@ -1,4 +1,4 @@
-"""The public island's generated rounds."""
+"""The islands that `generate_round` makes."""
 
 import random
 from collections import Counter

@@ -52,12 +52,8 @@ def test_every_phase_of_every_room_ends_by_itself_and_leaves_nothing_behind(serv
     assert server.stored("SELECT status FROM rooms") == [("over",)] * 6
     assert len(server.clock.timers) == chores
     manager = server.manager
-    assert not (
-        manager.rooms
-        or manager.quota.by_address
-        or manager._locks._queues
-        or manager.scheduler._tasks
-    )
+    assert list(manager.rooms) == ["ISLAND"]  # which keeps its watchers' scores
+    assert not (manager.quota.by_address or manager._locks._queues or manager.scheduler._tasks)
     assert not server.service.sessions
 
 

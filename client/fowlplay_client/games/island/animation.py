@@ -27,9 +27,10 @@ def animate_step(before: IslandPicture, after: IslandPicture) -> Animation[Islan
     It ends within the usual tick of half a second.
     """
     was, now = before.state, after.state
-    if now.step != was.step + 1 or [a.name for a in was.animals] != [a.name for a in now.animals]:
+    pairs = list(zip(was.animals, now.animals, strict=False))  # the public island's list grows
+    if now.step != was.step + 1 or any(old.name != new.name for old, new in pairs):
         return None
-    walkers = {at: new for at, new in enumerate(now.animals) if not was.animals[at].fate}
+    walkers = {at: new for at, (old, new) in enumerate(pairs) if new != old}
     tweens = [Tween(0.16, partial(_walk, before, after, walkers))]
     if fated := [animal for animal in walkers.values() if animal.fate]:
         tweens.append(Tween(0.32, partial(_fates, after, fated)))
@@ -44,7 +45,8 @@ def _walk(
     for at, new in walkers.items():
         old, (row, col) = before.state.animals[at], _destination(new)
         shifts[at] = along((0, 0), (row - old.row, col - old.col), progress)
-    state = structs.replace(after.state, animals=before.state.animals, cats=before.state.cats)
+    was = before.state
+    state = structs.replace(after.state, animals=was.animals, cats=was.cats, shivers=was.shivers)
     return replace(after, state=state, motion=Motion(shifts))
 
 

@@ -13,8 +13,8 @@ from fowlplay_protocol.narration import sentence
 
 _KEYS = {
     "a, f": "add an animal; add several, with moves from a file",
-    "1-9, 0": "on the public island, back an animal (★) to escape, for a point",
     "↑ ↓": "scroll the list of animals",
+    "← ↑ ↓ →": "on the public island, draw a route; space: another start; enter: send",
     "1, x3": "an animal, by its number; three on one square",
     "† ✓ ≈ …": "eaten, escaped, drowned, starved",
 }
@@ -27,13 +27,18 @@ def _menu(launcher: Launcher) -> dict[str, list[MenuEntry]]:
             setup_entry("island", "everybody brings animals", partial(alone, host=True)),
             setup_entry("island_alone", "your animals, your moves", alone),
         ],
-        "watch": [MenuEntry("Watch the public island", "back an animal to escape", launcher.watch)],
+        "watch": [
+            MenuEntry(
+                "Watch the public island", "spot the cats, and send an animal", launcher.watch
+            )
+        ],
     }
 
 
-def _screen(opened: OpenRoom) -> IslandScreen:
-    return (PublicIslandScreen if opened.room.state.routes else IslandScreen)(opened)
+def _screen(opened: OpenRoom) -> IslandScreen | PublicIslandScreen:
+    return (PublicIslandScreen if opened.room.state.pays else IslandScreen)(opened)
 
 
-_help = partial(help_section, "The island", _KEYS, sentence("rules.island"))
+_RULES = f"{sentence('rules.island')}\n{sentence('rules.public')}"
+_help = partial(help_section, "The island", _KEYS, _RULES)
 SCREENS = GameScreens(_screen, IslandScreen.REPLAY, _help, _menu)

@@ -3,13 +3,12 @@
 from rich.text import Text
 
 from fowlplay_client import IslandState
-from fowlplay_client.games.island.picture import FATE_MARKS, coat
+from fowlplay_client.games.island.picture import FATE_MARKS, STEP_ARROWS, coat
 from fowlplay_client.screens.palette import CHALK, MUTED, YOLK, chip
 from fowlplay_client.session.text import square
 from fowlplay_protocol.island import FATE_MESSAGES, AnimalState
 from fowlplay_protocol.text import printable
 
-STEP_ARROWS = str.maketrans("UDLR", "↑↓←→")
 _STEPS_SHOWN = 16
 
 

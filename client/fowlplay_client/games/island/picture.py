@@ -1,9 +1,11 @@
 """An island in its sea, drawn from a state."""
 
+import math
 from collections import defaultdict
 from dataclasses import dataclass, field
 
 from fowlplay_client import IslandState
+from fowlplay_client.games.island.route import Route
 from fowlplay_client.screens import palette
 from fowlplay_client.screens.animation import Motion
 from fowlplay_client.screens.canvas import Box, Canvas, Grid, Point
@@ -12,6 +14,7 @@ from fowlplay_protocol.common import Square
 from fowlplay_protocol.island import AnimalState, Fate
 
 FATE_MARKS: dict[Fate, str] = {"eaten": "†", "escaped": "✓", "drowned": "≈", "starved": "…"}
+STEP_ARROWS = str.maketrans("UDLR", "↑↓←→")
 CAT_COLOUR = palette.ORANGE
 _LEFT, _RIGHT = 3, 2  # columns of sea
 _TALLEST = 5
@@ -77,6 +80,17 @@ class IslandPicture:
             self._draw_animals(canvas, grid.box(square, shift), crowd)
         self.motion.draw_effects(canvas, grid)
 
+    def _under_animals(self, only_living: bool = False) -> set[Square]:
+        """Returns the squares that animals cover. One that is in mid-step covers two."""
+        squares = set()
+        for index, animal in enumerate(self.state.animals):
+            if only_living and animal.fate:
+                continue
+            down, right = self.motion.shifts.get(index, (0, 0))
+            for whole in (math.floor, math.ceil):
+                squares.add((animal.row + whole(down), animal.col + whole(right)))
+        return squares
+
     def _draw_animals(self, canvas: Canvas, box: Box, crowd: list[Numbered]) -> None:
         """Draws the animals on one square. The living hide the dead, and several are a count."""
         crowd = [each for each in crowd if not each[1].fate] or crowd
@@ -102,6 +116,25 @@ class IslandPicture:
             if alone or len(names) <= box.width:
                 ink = palette.MUTED if animal.fate else colour
                 canvas.name(token._replace(y=token.y + 1), names, ink)
+
+
+def arrows_of(route: Route, ink: str) -> dict[Square, tuple[str, str]]:
+    """Returns an arrow for each square of a route. The last square repeats the last move."""
+    ways = (route.moves + route.moves[-1:]).translate(STEP_ARROWS)
+    return {at: (f" {way} ", ink) for at, way in zip(route.trail, ways, strict=False)}
+
+
+def draw_tag(canvas: Canvas, box: Box, text: str) -> None:
+    """Draws a label over the line where an animal's name would be."""
+    canvas.fill(box.row(-1), palette.NIGHT)
+    canvas.centre(box.row(-1), text.center(box.width), palette.YOLK, bold=True, solid=True)
+
+
+def draw_cursor(canvas: Canvas, box: Box) -> None:
+    sides = ["[]"] if box.height == 1 else ["┏┓", *["┃┃"] * (box.height - 2), "┗┛"]
+    for y, both in enumerate(sides, box.y):
+        canvas.write(box.x, y, both[0], palette.CHALK, bold=True)
+        canvas.write(box.x + box.width - 1, y, both[1], palette.CHALK, bold=True)
 
 
 def _draw_waves(canvas: Canvas, grid: Grid) -> None:

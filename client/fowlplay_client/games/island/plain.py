@@ -2,22 +2,28 @@
 
 import asyncio
 import math
+import re
 from collections import defaultdict
 
-from fowlplay_client import IslandState, RemoveAnimal, Update
+from msgspec.structs import replace
+
+from fowlplay_client import AddAnimal, IslandState, RemoveAnimal, Update
 from fowlplay_client.games.island.animals import Starter, add_from_file, check_starter, split_moves
-from fowlplay_client.games.island.backing import KEYS, Backing, in_fours
+from fowlplay_client.games.island.watcher import BEST_SHOWN, Watcher, footprints, long_grass
 from fowlplay_client.moves_file import clean_moves
+from fowlplay_client.plain.chat import CHAT_HELP
 from fowlplay_client.plain.hosted import HostedPlainRoom
 from fowlplay_client.plain.tables import text_grid
-from fowlplay_client.plain.terminal import say
+from fowlplay_client.plain.terminal import explain, say
 from fowlplay_client.session.hosted import seconds_left
 from fowlplay_client.session.launcher import Launcher
 from fowlplay_client.session.open_room import OpenRoom
 from fowlplay_client.session.text import square
+from fowlplay_protocol.common import Square
 from fowlplay_protocol.island import AnimalState
 from fowlplay_protocol.narration import counted, sentence
-from fowlplay_protocol.text import quoted
+
+_BOARD_AT_MS = 8000  # before a wave: most clues are in by then, and there is time to type
 
 
 class PlainIsland(HostedPlainRoom[IslandState]):
@@ -77,47 +83,74 @@ class PlainIsland(HostedPlainRoom[IslandState]):
 
 
 class PlainPublicIsland(PlainIsland):
-    """The public island, where a watcher backs an animal to escape."""
+    """The public island. The board is printed once a wave, so that there is time to read it."""
 
-    help = (
-        "Before a round, back an animal to escape, by its number or name: back 3, or"
-        " just 3.\nAlso: board, rules, help, quit."
+    help = watching_help = (
+        "Send an animal, with its start and its moves: send 4,0 RRURRRRDRR."
+        f" Also: board, scores, rules, help, quit. {CHAT_HELP}"
     )
 
     def __init__(self, launcher: Launcher, opened: OpenRoom) -> None:
         super().__init__(launcher, opened)
-        self._backing = Backing()
+        self._watcher = Watcher(opened)
+        self._shown_wave: object = None
+        self._told = ""  # of the watcher's own animal
+
+    def print_role(self) -> None:
+        super().print_role()
+        say(sentence("public.clue"))
 
     def show(self, state: IslandState) -> None:
-        super().show(state)
-        self._backing.settle(state)
-        if state.ms_left is not None:
-            routes = [
-                f"{key}. {animal.name:<7}{in_fours(route)}"
-                for key, animal, route in zip(KEYS, state.animals, state.routes, strict=False)
-            ]
-            for at in range(0, len(routes), 2):  # two to a line, so that the board stays in sight
-                say("      ".join(routes[at : at + 2]))
-            say(sentence("backing.ask"))
-            say(f"Type its number within {math.ceil(seconds_left(self.room))} s.")
-        elif state.phase == "over":
-            say(f"{self._backing.describe(state)} {self._backing.score()}".lstrip())
+        marks = dict.fromkeys(long_grass(state), "w") | dict.fromkeys(footprints(state), "o")
+        marks |= dict.fromkeys(state.shivers, "!") | dict.fromkeys(state.starts, "S")
+        say(island_board(replace(state, animals=[]), marks))
+        shivers = " ".join(map(square, state.shivers)) or "none yet"
+        say(f"S start, w long grass, o footprint, B bridge. Shivers (!): {shivers}")
+        if state.wave and not self._watcher.animal(state):
+            stakes = sentence("public.stakes", state, pay=state.pays[state.wave - 1])
+            say(f"Wave {state.wave} leaves in {math.ceil(seconds_left(self.room))} s. {stakes}")
+            starts = " or ".join(f"{row},{col}" for row, col in state.starts)
+            explain(f"Type send, a start ({starts}), and up to {state.steps} of U, D, L and R.")
+
+    def show_update(self, update: Update[IslandState]) -> None:
+        state = update.state
+        self._watcher.note(state)
+        if self._told != (told := self._watcher.own_news(state)) and told:
+            say(told)
+        self._told = told
+        wave = state.round, state.wave
+        is_due = (state.ms_left or 0) <= _BOARD_AT_MS if state.wave else state.phase == "over"
+        if is_due and wave != self._shown_wave:
+            self._shown_wave = wave
+            self.show(state)
+        if state.phase == "over":
+            self._say_scores(state)
+
+    def _say_scores(self, state: IslandState) -> None:
+        best = "".join(f" {each.name} {each.points}." for each in state.leaders[:BEST_SHOWN])
+        say(f"Your score: {self._watcher.points}.{best and ' The best here:'}{best}")
 
     async def run_common_command(self, word: str, rest: str) -> bool:
-        state, choice = self.room.state, rest.lower() if word == "back" else word
-        for index, animal in enumerate(state.animals):
-            if choice in (KEYS[index], animal.name.lower()):
-                self._backing.back(state, index)
-                say(self._backing.describe(state))
-                return True
-        if word == "back" or word.isdigit():
-            names = ", ".join(animal.name for animal in state.animals)
-            raise ValueError(f"{quoted(choice)} is no animal here. Back one of: {names}.")
-        return await super().run_common_command(word, rest)
+        if word == "scores":
+            self._say_scores(self.room.state)
+        elif word == "send":
+            if not (typed := re.fullmatch(r"\(?(\d{1,3})[ ,]+(\d{1,3})\)?[ ,:]*(\D+)", rest)):
+                raise ValueError("Give a start and moves, such as: send 4,0 RRURRRRDRR")
+            moves = re.sub(r"[\s,]", "", typed[3])
+            await self.room.act(AddAnimal("", int(typed[1]), int(typed[2]), moves))
+        else:
+            return await super().run_common_command(word, rest)
+        return True
+
+    async def run_word(self, word: str, rest: str) -> None:
+        if word == "rules":
+            explain(sentence("rules.public"))
+        else:
+            await super().run_word(word, rest)
 
 
 def plain_island(launcher: Launcher, opened: OpenRoom) -> PlainIsland:
-    return (PlainPublicIsland if opened.room.state.routes else PlainIsland)(launcher, opened)
+    return (PlainPublicIsland if opened.room.state.pays else PlainIsland)(launcher, opened)
 
 
 def describe_walk(state: IslandState, heading: str = "") -> str:
@@ -136,13 +169,14 @@ def animal_result(animal: AnimalState) -> str:
     return sentence("event.fate", name=animal.name, fate=animal.fate)
 
 
-def island_board(state: IslandState) -> str:
+def island_board(state: IslandState, ground: dict[Square, str] | None = None) -> str:
     """Returns the board in ASCII. An animal is its initial, and several are their count."""
     crowds = defaultdict(list)
     for animal in state.animals:
         if animal.fate in (None, "starved"):
             crowds[animal.row, animal.col].append(animal.name)
     marks = {at: _initial(n[0]) if len(n) == 1 else str(len(n)) for at, n in crowds.items()}
+    marks = (ground or {}) | marks
     return text_grid(state.size, marks | dict.fromkeys(state.cats, "C") | {state.bridge: "B"}, "-")
 
 

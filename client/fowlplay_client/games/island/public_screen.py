@@ -1,10 +1,7 @@
-"""The public island's screen, on which a watcher traces the routes and backs an animal."""
+"""The public island's screen, on which a watcher reads the clues and sends an animal."""
 
 import math
-import os
-import sys
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
 from typing import ClassVar
 
 from rich.text import Text
@@ -12,142 +9,142 @@ from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
-from fowlplay_client import IslandState, Update
-from fowlplay_client.games.island.backing import KEYS, Backing, in_fours
-from fowlplay_client.games.island.panel import STEP_ARROWS
-from fowlplay_client.games.island.picture import FATE_MARKS, IslandPicture, Numbered, coat
+from fowlplay_client import AddAnimal, IslandState
+from fowlplay_client.games.island.public_picture import (
+    BLADES,
+    LONG_GRASS,
+    PublicPicture,
+    shows_emoji,
+)
+from fowlplay_client.games.island.route import Route
 from fowlplay_client.games.island.screen import IslandScreen
-from fowlplay_client.screens.canvas import Box, Canvas
-from fowlplay_client.screens.palette import CHALK, MUTED, PANEL, YOLK, chip
-from fowlplay_client.screens.widgets import Key, column, error_text
+from fowlplay_client.games.island.watcher import BEST_SHOWN, Watcher
+from fowlplay_client.screens.hosted import HostedScreen
+from fowlplay_client.screens.palette import BLUE, MUTED, SHELL, YOLK, chip
+from fowlplay_client.screens.widgets import Key, TextView, column, error_text
 from fowlplay_client.session.hosted import seconds_left
 from fowlplay_client.session.open_room import OpenRoom
-from fowlplay_protocol.island import FARM_ANIMALS, AnimalState
 from fowlplay_protocol.narration import sentence
+from fowlplay_protocol.text import printable
 
-_STAR = "★"
-_NAME_WIDTH = max(map(len, FARM_ANIMALS))
-
-
-def shows_emoji() -> bool:
-    """Returns False for the consoles that have no emoji, unless FOWLPLAY_EMOJI says otherwise."""
-    if setting := os.environ.get("FOWLPLAY_EMOJI"):
-        return setting != "0"
-    is_old_windows_console = sys.platform == "win32" and "WT_SESSION" not in os.environ
-    return not is_old_windows_console and os.environ.get("TERM") != "linux"
+_NAME_WIDTH = 22
 
 
-@dataclass(frozen=True)
-class PublicPicture(IslandPicture):
-    """An island whose animals show their kind, and whose backed animal has a star."""
-
-    backed: str | None = None
-    emoji: bool = True
-
-    def _draw_animals(self, canvas: Canvas, box: Box, crowd: list[Numbered]) -> None:
-        """Draws one animal of those on a square: a living one, and if possible the backed one."""
-        number, animal = min(crowd, key=lambda c: (bool(c[1].fate), c[1].name != self.backed))
-        is_backed = animal.name == self.backed
-        colour = MUTED if animal.fate else YOLK if is_backed else coat(number)
-        tag = FATE_MARKS[animal.fate] if animal.fate else _STAR if is_backed else KEYS[number - 1]
-        if box.height > 2 and not animal.fate:
-            canvas.fill(box, PANEL)
-        lines = box.centred(box.width, min(box.height, 2))
-        x, y, _, _ = lines.row(0).centred(3, 1)
-        canvas.write(x, y, tag, colour, bold=True, solid=not animal.fate)
-        if self.emoji or box.height == 1:
-            face = FARM_ANIMALS.get(animal.name) if self.emoji else None
-            canvas.name(Box(x + 1, y, 2, 1), face or animal.name, colour)
-        if box.height > 1:
-            canvas.name(lines.row(1), animal.name, colour)
-
-
-class PublicIslandScreen(IslandScreen):
-    AUTO_FOCUS = ""
+class PublicIslandScreen(HostedScreen[IslandState]):
+    BOARD = IslandScreen.BOARD
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding(key, f"back({index})") for index, key in enumerate(KEYS)
+        Binding("up,u", "steer('U')"),
+        Binding("down,d", "steer('D')"),
+        Binding("left,l", "steer('L')"),
+        Binding("right,r", "steer('R')"),
+        Binding("space", "next_start"),
+        Binding("backspace,delete", "undo"),
+        Binding("enter", "send"),
     ]
 
     def __init__(self, opened: OpenRoom) -> None:
         super().__init__(opened)
-        self._backing, self._emoji = Backing(), shows_emoji()
-        self._picture: PublicPicture | None = None
+        self._watcher, self._emoji, self._panel = Watcher(opened), shows_emoji(), TextView()
+        self._route: Route | None = None
 
     def side_panel(self) -> ComposeResult:
-        yield self._members
-        yield self._animals
+        yield self._panel
 
-    def apply_update(self, update: Update[IslandState]) -> None:
-        super().apply_update(update)
-        self._backing.settle(update.state)
+    def redraw(self) -> None:
+        state, mine = self.room.state, self.room.mine or {}
+        self._watcher.note(state)
+        route = self._route
+        is_astray = route and state.starts and route.start not in state.starts  # after a restart
+        if not route or route.state.round != state.round or is_astray:
+            if mine.get("round") == state.round:
+                self._route = Route(state, (mine["row"], mine["col"]), mine["moves"])
+            else:
+                self._route = Route(state, state.starts[1]) if state.starts else None
+        super().redraw()
+
+    @property
+    def _draft(self) -> Route | None:
+        """The route, for as long as it can be changed and sent."""
+        state = self.room.state
+        return self._route if state.starts and not self._watcher.animal(state) else None
 
     def draw(self) -> None:
-        state = self.room.state
-        backed = self._backing.backed(state)
-        picture = PublicPicture(state, backed.name if backed else None, self._emoji)
-        if picture != self._picture:
-            self._picture = picture
-            self.board.show(picture)
-            rows = (
-                self._row(index, animal is backed) for index, animal in enumerate(state.animals)
-            )
-            self._animals.show(Text("\n").join(rows))
-        self._members.show(Text(self._backing.score(), "bold"))
+        state, own = self.room.state, self._watcher.animal(self.room.state)
+        route = self._route if own and not own.fate else self._draft
+        name = self.opened.client.name
+        self.board.show(PublicPicture(state, name, route, bool(self._draft), self._emoji))
+        key = Text.assemble((LONG_GRASS, BLADES), " long grass  ", ("∴", SHELL), " footprint")
+        best = [
+            Text(f"{each.points:>6} {column(printable(each.name), _NAME_WIDTH)}")
+            for each in state.leaders[:BEST_SHOWN]
+        ]
+        lines = [Text(sentence("public.clue")), key, Text(), *self._waves(), Text()]
+        lines += [Text(self._next_step(), f"bold {YOLK}"), Text()]
+        lines += [Text(f"Your score: {self._watcher.points}", "bold"), *best]
+        self._panel.show(Text("\n").join(lines))
 
-    def _row(self, index: int, is_backed: bool) -> Text:
-        """Returns an animal's line: its key, its kind, and its route or its fate."""
-        animal, colour = self.room.state.animals[index], YOLK if is_backed else coat(index + 1)
-        row = Text.assemble(
-            (_STAR if is_backed else " ", YOLK),
-            chip(KEYS[index], colour),
-            FARM_ANIMALS.get(animal.name, "  ") if self._emoji else "",
-            (f" {column(animal.name, _NAME_WIDTH)} ", f"bold {colour}"),
-            _progress(animal, self.room.state.routes[index], colour),
+    def _waves(self) -> Iterator[Text]:
+        state = self.room.state
+        for wave, pay in enumerate(state.pays, 1):
+            if wave == state.wave:
+                when = f"in {math.ceil(seconds_left(self.room))} s"
+                yield Text(f"Wave {wave} pays {pay:>3}  {when}", f"bold {BLUE}")
+            else:
+                gone = "  gone" * (wave < (state.wave or math.inf))
+                yield Text(f"Wave {wave} pays {pay:>3}{gone}", MUTED)
+        yield Text(f"No escape costs {state.penalty}", MUTED)
+
+    def _next_step(self) -> str:
+        state, draft = self.room.state, self._draft
+        if not (draft and state.wave):
+            return self._watcher.own_news(state) or sentence("public.closed")
+        if draft.arrives:
+            return sentence("public.ready", pay=state.pays[state.wave - 1])
+        end, left = draft.trail[-1], state.steps - len(draft.moves)
+        return sentence(
+            "public.drawing" if draft.moves else "public.ask", state, end=end, left=left
         )
-        row.apply_meta({"animal": index})
-        return row
 
-    def status(self) -> tuple[Text, str]:
+    def game_status(self) -> tuple[Text, str]:
         state = self.room.state
-        pick = self._backing.describe(state)
-        if state.ms_left is not None:
-            seconds = math.ceil(seconds_left(self.room))
-            label = chip(f"STARTING IN {seconds}" if seconds else "GET READY", YOLK)
-            return label, pick or sentence("backing.ask")
-        label, latest = super().status()
-        return label, pick or latest
+        if state.phase == "over":
+            return chip("THE CATS", YOLK), sentence("result", state)
+        walking = state.wave - 1 if state.wave else len(state.pays)
+        return chip(f"WAVE {walking}" if walking else "SCOUT", BLUE), self.latest
 
     def keys(self) -> Iterator[Key]:
-        state = self.room.state
-        if state.ms_left is not None:
-            count = len(state.animals)
-            yield Key(
-                "1-9, 0" if count == len(KEYS) else f"1-{count}", "back an animal (or click it)", ""
-            )
-
-    def action_back(self, index: int) -> None:
-        if index < len(self.room.state.animals):
-            try:
-                self._backing.back(self.room.state, index)
-            except ValueError as error:
-                self.say(error_text(error))
-            else:
-                self.say(None)
+        if self._draft:
+            yield Key("←↑↓→", "draw", "")
+            yield Key("space", "other flag", "next_start")
+            yield Key("enter", "send", "send")
 
     def on_click(self, event: events.Click) -> None:
-        if "animal" in event.style.meta:
-            self.action_back(event.style.meta["animal"])
-        elif self._picture:
-            square = self._picture.square_at(*(event.screen_offset - self.board.region.offset))
-            for index, animal in enumerate(self.room.state.animals):
-                if (animal.row, animal.col) == square:
-                    self.action_back(index)
+        where, picture = event.screen_offset - self.board.content_region.offset, self.board.picture
+        if isinstance(picture, PublicPicture) and (at := picture.square_at(*where)):
+            state = self.room.state
+            self._change(lambda route: Route(state, at) if at in state.starts else route.pick(at))
 
+    def action_steer(self, move: str) -> None:
+        self._change(lambda route: route.steer(move))
 
-def _progress(animal: AnimalState, route: str, colour: str) -> Text:
-    """Returns the route as arrows, with the walked ones as dots, or the fate once there is one."""
-    if animal.fate:
-        style = f"bold {YOLK}" if animal.fate == "escaped" else CHALK
-        return Text(f"{FATE_MARKS[animal.fate]} {animal.fate}", style)
-    ahead = route[len(animal.walked) :].translate(STEP_ARROWS)
-    return Text(in_fours(ahead.rjust(len(route), "·")), f"bold {colour}")
+    def action_undo(self) -> None:
+        self._change(Route.undo)
+
+    def action_next_start(self) -> None:
+        starts = self.room.state.starts
+        following = dict(zip(starts, (*starts[1:], *starts[:1]), strict=True))
+        self._change(lambda route: Route(self.room.state, following.get(route.start, starts[0])))
+
+    def action_send(self) -> None:
+        if (draft := self._draft) and draft.arrives:
+            self.send(AddAnimal("", *draft.start, draft.moves))
+        elif draft:
+            self.say(error_text("Reach the bridge first."))
+
+    def _change(self, change: Callable[[Route], Route]) -> None:
+        if draft := self._draft:
+            try:
+                self._route = change(draft)
+                self.say(None)
+            except ValueError as cause:
+                self.say(error_text(cause))

@@ -109,7 +109,7 @@ class IslandScreen(HostedScreen[IslandState]):
         if state.phase == "over":
             fates = Counter(animal.fate for animal in state.animals)
             tally = ", ".join(f"{fates[fate]} {fate}" for fate in FATE_MARKS if fates[fate])
-            return chip("RESULTS", YOLK), f"{tally}.{' Next round soon.' * bool(state.round)}"
+            return chip("RESULTS", YOLK), f"{tally}."
         if state.step:
             return chip(f"STEP {state.step} OF {state.steps}", BLUE), self.latest
         seconds = math.ceil(self._first_step_at - time.monotonic())

@@ -7,8 +7,7 @@ from rich.text import Text
 from textual.containers import Vertical, VerticalScroll
 
 from fowlplay_client import PartyState
-from fowlplay_client.games.island.panel import STEP_ARROWS
-from fowlplay_client.games.island.picture import FATE_MARKS, coat
+from fowlplay_client.games.island.picture import FATE_MARKS, STEP_ARROWS, coat
 from fowlplay_client.games.party.plan import CatsPlan, Plan, RoutePlan, next_keepers
 from fowlplay_client.screens.palette import ALARM, BLUE, CHALK, MUTED, ORANGE, YOLK, chip
 from fowlplay_client.screens.widgets import TextView, column

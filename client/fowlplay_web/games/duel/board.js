@@ -262,7 +262,8 @@ function drawBird(chicken, seat, viewer) {
  * @param {number | null} viewer
  */
 function animateEvent(board, event, state, viewer) {
-  const chicken = "seat" in event && state.chickens[event.seat];
+  if (!("seat" in event) || event.kind === "animal_added") return;
+  const chicken = state.chickens[event.seat];
   if (!chicken) return;
   const here = squareOf(chicken);
   const [bird] = board.querySelectorAll(`.bird.${sideOf(event.seat, viewer)}`);

@@ -38,6 +38,11 @@ const FATE_FRAMES = {
   starved: [0, -20, 20, -20, 0].map((degrees) => ({ rotate: `${degrees}deg` })),
 };
 
+const SHIVER = [0, -1, 1, -1, 1, -1, 1, 0].map((way) => ({
+  translate: `${way * 5}px 0`,
+  scale: way ? 1.4 : 1,
+}));
+
 /** @type {(square: Square) => [number, number]} its middle, as x and y */
 const centre = ([row, col]) => [(col + 0.5) * CELL, (row + 0.5) * CELL];
 
@@ -178,7 +183,7 @@ function herd({ game, size, animals }, stacked, own, tag) {
     crowds[String(spot(animal))] = [...(crowds[String(spot(animal))] ?? []), animal];
 
   const tokens = stacked.map((animal) => {
-    const { name, fate, seat } = animal;
+    const { name, fate, seat, player } = animal;
     const [crowd, isOwn] = [crowds[String(spot(animal))], own.includes(animal)];
     const huddle = HUDDLES[crowd.length - 1] ?? HUDDLES[0];
     const offset = huddle[crowd.indexOf(animal)];
@@ -201,9 +206,9 @@ function herd({ game, size, animals }, stacked, own, tag) {
       svg(
         "g",
         { class: "body" },
-        face(name, game === "party" ? (seat ?? 0) : animals.indexOf(animal)),
+        face(name.slice(player?.length), game === "party" ? (seat ?? 0) : animals.indexOf(animal)),
       ),
-      once("name", () => svg("text", { class: "name", y: 23 }, shortened(name))),
+      once("name", () => svg("text", { class: "name", y: 23 }, shortened(player ?? name))),
       fate && svg("g", { transform: "translate(-16 -11)" }, badge(FATE_MARKS[fate])),
       isOwn && svg("text", { class: "tag", y: -27 }, tag),
     );
@@ -241,6 +246,7 @@ function animateEvents(cue, events, stacked, cats) {
     if (event.kind === "animal_added") animate(body, [{ scale: 0 }, {}], { duration: STEP_MS });
     if (event.kind === "stepped")
       animate(body, [{}, { translate: "0 -7px" }, {}], { duration: STEP_MS });
+    if (event.kind === "shivered") animate(body, SHIVER, { delay: STEP_MS / 2, duration: 550 });
     if (event.kind !== "fate") continue;
     const timing = { delay: STEP_MS / 2, duration: 700, easing: "ease-in-out" };
     animate(body, FATE_FRAMES[event.fate], timing);

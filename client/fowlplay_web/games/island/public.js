@@ -1,19 +1,24 @@
-/** The public island, where a watcher backs an animal. The server knows of neither pick nor score. */
+/** The public island, where a watcher reads the clues and sends an animal of their own. */
 
+import { connection } from "../../lib/connection.js";
 import { announce, h, onKeys, toast } from "../../lib/dom.js";
-import { sentence } from "../../lib/narration.js";
+import { joined, sentence } from "../../lib/narration.js";
 import { secondsLeft } from "../../lib/timers.js";
-import { face, icon } from "./art.js";
-import { board, FATE_MARKS, routeLine } from "./board.js";
+import { invitePanel } from "../../parts/invite.js";
+import { board, FATE_MARKS } from "./board.js";
+import { clues } from "./clues.js";
 import { layout, rowList } from "./layout.js";
-import { arrows, same, walkedTrail } from "./routes.js";
-import { tally } from "./shared.js";
+import { Route } from "./route.js";
+import { same, steeringButtons, steeringKeys } from "./routes.js";
 
 /** @import { Room } from "../../lib/room.js" */
 /** @import { IslandState } from "../../messages.js" */
 /** @import { ViewOptions } from "../index.js" */
+/** @import { Status } from "./layout.js" */
+/** @import { Square } from "./routes.js" */
 
-const KEYS = "1234567890";
+const BEST_SHOWN = 5;
+const HURRY_SECONDS = 3;
 
 /**
  * @param {Room<IslandState>} room
@@ -21,81 +26,176 @@ const KEYS = "1234567890";
  */
 export function publicIsland(room, { mode, signal }) {
   const isLive = mode === "live";
-  const score = { escapes: 0, picks: 0 };
-  let routes = ""; // they identify the round, since a restarted server reuses its numbers
-  let [backed, isScored] = [-1, false];
+  const isOwn = (/** @type {string | null} */ name) => isLive && name === connection.welcome?.name;
+  const ownAnimal = () => room.state.animals.find(({ player }) => isOwn(player));
+  /** The route, for as long as it can be changed and sent. */
+  const draft = () => (isLive && room.state.wave && !ownAnimal() ? route : undefined);
+  /** @type {Route | undefined} */
+  let route;
+  /** @type {unknown} */
+  let snapshot;
+  let [points, stake, told] = [0, 0, ""];
 
-  /** @param {number} index */
-  function back(index) {
-    if (!isLive || !room.state.animals[index]) return;
-    if (room.state.ms_left === null) return toast(sentence("backing.late"));
-    backed = index;
-    announce(sentence("backing.pick", null, room.state.animals[index]));
+  room.onChange((events) => {
+    const { state, mine } = room;
+    // A state has a watcher's points only while they can change.
+    if (mine !== snapshot) [snapshot, points] = [mine, mine?.points ?? 0];
+    const own = state.leaders.find(({ name }) => isOwn(name));
+    if (own) [points, stake] = [own.points, own.stake ?? 0];
+    const isAstray = state.wave && !state.starts.some((start) => route && same(start, route.start));
+    if (route?.state.round !== state.round || isAstray) route = firstRoute(room);
+    if (ownNews() !== told) announce(ownNews());
+    told = ownNews();
+    if (draft() && events.some(({ kind }) => kind === "started")) announce(description(state));
+  });
+
+  function ownNews() {
+    const own = ownAnimal();
+    return own ? sentence("public.own", room.state, { ...own, pay: stake }) : "";
   }
 
-  room.onChange(() => {
+  function task() {
     const { state } = room;
-    if (routes !== String(state.routes))
-      [routes, backed, isScored] = [String(state.routes), -1, false];
-    const fate = state.animals[backed]?.fate;
-    if (!fate || isScored) return;
-    isScored = true;
-    score.picks += 1;
-    score.escapes += Number(fate === "escaped");
-  });
-  onKeys(Object.fromEntries([...KEYS].map((key, index) => [key, () => back(index)])), signal);
+    const drawn = draft();
+    const pay = state.pays[(state.wave ?? 0) - 1];
+    if (state.phase === "over")
+      return isLive ? joined(ownNews(), sentence("result", state)) : "A new island is coming.";
+    if (!state.wave) return ownNews() || sentence("public.closed");
+    if (drawn?.arrives) return sentence("public.ready", null, { pay });
+    if (!drawn?.moves)
+      return ownNews() || joined(sentence("public.clue"), drawn && sentence("public.ask"));
+    const left = state.steps - drawn.moves.length;
+    return sentence("public.drawing", state, { end: drawn.end, left });
+  }
+
+  /** @param {(drawn: Route) => unknown} edit */
+  function change(edit) {
+    const drawn = draft();
+    if (!drawn) return;
+    edit(drawn);
+    announce(drawn.moves ? task() : `You start at ${drawn.start}.`);
+  }
+
+  /** @type {(square: Square, isDrag: boolean) => void} */
+  const point = (square, isDrag) =>
+    change((drawn) => {
+      const isStart = !isDrag && room.state.starts.some((start) => same(start, square));
+      if (isStart) Object.assign(drawn, { start: square, moves: "" });
+      else drawn.pick(square);
+    });
+  const steer = (/** @type {string} */ move) => change((drawn) => drawn.steer(move));
+  const undo = () => change((drawn) => drawn.undo());
+
+  function nextStart() {
+    const { starts } = room.state;
+    const at = starts.findIndex((start) => route && same(start, route.start));
+    point(starts[(at + 1) % starts.length], false);
+  }
+
+  async function send() {
+    const drawn = draft();
+    if (!drawn) return;
+    if (!drawn.arrives) return toast(drawn.moves ? drawn.lacking : sentence("public.ask"));
+    const [row, col] = drawn.start;
+    await room.act({ kind: "add_animal", name: "", row, col, moves: drawn.moves });
+  }
+  onKeys({ ...steeringKeys(steer, undo), " ": nextStart, enter: send }, signal);
+
+  /** @returns {Status} */
+  function status() {
+    const { phase, ms_left } = room.state;
+    if (ms_left === null) return [phase === "over" ? "The cats" : "Run!", task()];
+    const seconds = secondsLeft(room, ms_left);
+    return [`${seconds} s`, task(), Boolean(draft()?.moves) && seconds <= HURRY_SECONDS];
+  }
+
+  function controls() {
+    const drawn = draft();
+    const sending = { class: "primary", "aria-disabled": String(!drawn?.arrives), onclick: send };
+    return h(
+      "div",
+      { class: joined("line", !drawn && "idle") },
+      h("button", { class: "arrow", "aria-label": "Other flag", onclick: nextStart }, "⚑"),
+      steeringButtons(steer, undo).slice(0, -1), // a step back undoes one
+      h("button", sending, "Send"),
+    );
+  }
 
   function body() {
     const { state, events } = room;
-    const pick = state.animals[backed];
-    const told = pick && sentence("backing.pick", null, pick);
-    const rows = state.animals.map((_, index) => {
-      const parts = routeRow(state, index, index === backed);
-      const backing = { "aria-pressed": String(index === backed), onclick: () => back(index) };
-      return h(
-        "li",
-        { key: `${routes} ${index}` },
-        isLive ? h("button", backing, parts) : h("div", {}, parts),
-      );
-    });
+    const own = ownAnimal();
+    const shown = own && !own.fate ? route : draft();
     return layout(`public island-${mode}`, {
-      status:
-        state.ms_left === null
-          ? [state.phase === "over" ? "Results" : `Step ${state.step}`, told || tally(state)]
-          : [`${secondsLeft(room, state.ms_left)} s`, told || sentence("backing.ask")],
+      status: status(),
       board: board(state, {
         events,
-        marks: pick && routeLine(walkedTrail(pick)),
-        isOwn: (animal) => animal === pick,
-        tag: "★",
-        onPoint: (square, isDrag) =>
-          isDrag || back(state.animals.findIndex(({ row, col }) => same([row, col], square))),
+        marks: clues(state, shown),
+        isOwn: ({ player }) => isOwn(player),
+        tag: "You",
+        onPoint: point,
+        isDrawable: Boolean(draft()),
       }),
-      list: rowList("Routes", rows),
-      controls: isLive && h("p", {}, sentence("backing.score", null, score)),
+      list: h(
+        "div",
+        { class: "public-side" },
+        waves(state),
+        h("p", { class: "unseen" }, description(state)),
+        rowList("Scores", [
+          isLive && scoreRow("You", points, own?.fate, true),
+          ...state.leaders.slice(0, BEST_SHOWN).map(({ name, points }, at) => {
+            const fate = state.animals.find(({ player }) => player === name)?.fate;
+            return scoreRow(`${at + 1}. ${name}`, points, fate, false);
+          }),
+        ]),
+      ),
+      controls: isLive ? controls() : invitePanel(room, { large: true }),
     });
   }
   return { body };
 }
 
 /**
- * Returns an animal's face and name, and its fate or the moves to come, in fours.
- * @param {IslandState} state
- * @param {number} index
- * @param {boolean} isBacked
+ * Returns an island's route: what was sent before a reload, or else an empty one.
+ * @param {Room<IslandState>} room
  */
-function routeRow({ animals, routes }, index, isBacked) {
-  const { name, row, col, fate, walked } = animals[index];
-  const ahead = arrows(routes[index].slice(walked.length)).padStart(routes[index].length, "·");
-  const fours = (ahead.match(/.{1,4}/g) ?? []).map((four) => h("span", {}, four));
-  return [
-    h("kbd", { "aria-hidden": "true" }, KEYS[index]),
-    icon(face(name, index)),
-    h("span", { class: "kind" }, name),
-    h("span", { class: "unseen" }, ` at ${row},${col} `),
-    fate
-      ? h("span", { class: `words ${fate}` }, `${FATE_MARKS[fate]} ${fate}`)
-      : h("span", { class: "fours" }, fours),
-    isBacked && h("span", { class: "star", "aria-hidden": "true" }, "★"),
-  ];
+function firstRoute({ state, mine }) {
+  if (mine?.round === state.round) return new Route(state, [mine.row, mine.col], mine.moves);
+  return state.wave ? new Route(state, state.starts[1], "") : undefined;
+}
+
+/** @type {(state: IslandState) => string} what the board shows, for a screen reader */
+const description = ({ starts, shivers, bridge }) =>
+  joined(
+    starts.length > 0 && `Start at ${starts.join(" or ")}. The bridge is at ${bridge}.`,
+    shivers.length > 0 && `Shivers at ${shivers.join(" and ")}.`,
+  );
+
+/**
+ * Returns what each wave pays, with the next one marked.
+ * @param {IslandState} state
+ */
+function waves({ pays, penalty, wave }) {
+  const items = pays.map((pay, at) => {
+    const current = { "aria-current": at + 1 === wave && "step" };
+    const kind = at + 1 < (wave ?? Infinity) && "gone";
+    return h("li", { ...current, class: kind }, `Wave ${at + 1} `, h("strong", {}, `+${pay}`));
+  });
+  const loss = h("li", { class: "loss" }, "Eaten ", h("strong", {}, `−${penalty}`));
+  return h("ul", { class: "public-waves", "aria-label": "Points" }, items, loss);
+}
+
+/**
+ * @param {string} name
+ * @param {number} points
+ * @param {keyof FATE_MARKS | null | undefined} fate
+ * @param {boolean} isOwn
+ */
+function scoreRow(name, points, fate, isOwn) {
+  return h(
+    "li",
+    { key: name, class: isOwn && "own" },
+    h("bdi", { class: "words", translate: !isOwn && "no" }, name),
+    fate && h("span", { class: "note", title: fate }, FATE_MARKS[fate]),
+    h("strong", {}, points),
+  );
 }

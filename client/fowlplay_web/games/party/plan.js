@@ -1,102 +1,27 @@
 /** A player's unfinished choice of a route or of two cats. The server checks it when it is sent. */
 
-import { Refusal } from "../../lib/connection.js";
 import { svg } from "../../lib/dom.js";
 import { cat } from "../island/art.js";
-import { onSquare, routeLine, tile } from "../island/board.js";
-import {
-  after,
-  distance,
-  isLand,
-  same,
-  toggleCat,
-  towards,
-  trail,
-  walkedTrail,
-} from "../island/routes.js";
+import { onSquare, tile } from "../island/board.js";
+import { Route, refusal } from "../island/route.js";
+import { after, isLand, same, toggleCat, walkedTrail } from "../island/routes.js";
 
 /** @import { PartyState, PlaceCats, PlanRoute } from "../../messages.js" */
 /** @import { Square } from "../island/routes.js" */
 
-/** @param {string} message */
-const refusal = (message) => new Refusal({ code: "illegal_action", message });
-
-/** A route that can still reach the bridge. A change that would prevent that is refused. */
-class RoutePlan {
-  lacking = "Reach the bridge first.";
-
-  /**
-   * @param {PartyState} state
-   * @param {Square} start
-   * @param {string} moves
-   */
-  constructor(state, start, moves) {
-    this.state = state;
-    this.start = start;
-    this.moves = moves;
-  }
-
-  get #end() {
-    return after(this.start, this.moves);
-  }
-
+class RoutePlan extends Route {
   /** @returns {PlanRoute | null} */
   get choice() {
-    const { round, bridge } = this.state;
-    return same(this.#end, bridge)
-      ? { kind: "plan_route", round: round ?? 0, moves: this.moves }
-      : null;
+    const round = this.state.round ?? 0;
+    return this.arrives ? { kind: "plan_route", round, moves: this.moves } : null;
   }
 
   get task() {
-    const { steps, escape_points } = this.state;
+    const { steps, escape_points } = /** @type {PartyState} */ (this.state);
     const left = steps - this.moves.length;
     return this.moves
-      ? `At ${this.#end}, with ${left} of ${steps} moves left.`
+      ? `At ${this.end}, with ${left} of ${steps} moves left.`
       : `Draw your way from ${this.start} to the bridge, for ${escape_points} points.`;
-  }
-
-  /**
-   * Adds a move. One onto the route itself cuts the route back to that square.
-   * @param {string} move
-   */
-  steer(move) {
-    const { size, bridge, steps } = this.state;
-    const to = after(this.#end, move);
-    if (this.#cutBackTo(to) || this.choice) return;
-    if (!isLand(to, size)) throw refusal("That way is the sea.");
-    if (this.moves.length + 1 + distance(to, bridge) > steps)
-      throw refusal(`That way the bridge is too far: you have ${steps} moves.`);
-    this.moves += move;
-  }
-
-  /**
-   * Walks on to a square, or back to one on the route.
-   * @param {Square} [square]
-   */
-  pick(square) {
-    if (!square || this.#cutBackTo(square)) return;
-    while (!(same(this.#end, square) || this.choice)) this.steer(towards(this.#end, square));
-  }
-
-  undo() {
-    this.moves = this.moves.slice(0, -1);
-  }
-
-  /** Takes a route that has been begun straight on to the bridge. */
-  finish() {
-    if (this.moves) this.pick(this.state.bridge);
-  }
-
-  marks() {
-    return [routeLine(trail(this.start, this.moves))];
-  }
-
-  /** @param {Square} square */
-  #cutBackTo(square) {
-    const index = trail(this.start, this.moves).findIndex((each) => same(each, square));
-    if (index >= 0) this.moves = this.moves.slice(0, index);
-    return index >= 0;
   }
 }
 

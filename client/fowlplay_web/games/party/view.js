@@ -109,7 +109,7 @@ function gathered({ members, host_plays }) {
   return members.flatMap((name, seat) => {
     const at = host_plays ? seat : seat - 1;
     const [row, col] = [2 + Math.floor(at / 6), 1 + (at % 6)];
-    return name && at >= 0 ? [{ name, seat, row, col, fate: null, walked: "" }] : [];
+    return name && at >= 0 ? [{ name, seat, row, col, fate: null, walked: "", player: null }] : [];
   });
 }
 
