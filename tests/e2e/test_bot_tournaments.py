@@ -60,6 +60,28 @@ def test_the_hosts_own_server_plays_each_pupils_breed_and_takes_mended_files(
     assert "is already there" in run(*saving).stderr
 
 
+async def test_crashes_while_the_terminal_is_closed_are_written_when_it_is_back(
+    start, hand_in, tmp_path
+):
+    folder = hand_in({"ann.py": GOOD, "bob.py": CRASHER, "cy.py": "def choose(s)"})
+    server = start(tmp_path / "data", "--workshop", kind=ServerProcess)
+    flags = "--bots", folder, "--rounds", 3, "--pause-seconds", 1, "--computer", "easy"
+    host = start("tournament", "host", "--server", server.url, *flags, "--computer", "easy")
+    code = host.expect(r"`\S*fowlplay join \S*/(\w+)` gets it all back")[1]
+    host.type("start")
+    host.expect("bob loses round 1")
+    host.popen.kill()
+    async with connect(server.url, "Fan") as client:
+        async for _ in (await client.watch(code)).updates():
+            pass
+
+    back = run("join", f"{server.url}/{code}")
+
+    assert "bob loses round 3" in back.stdout and "is over" not in back.stdout
+    assert re.findall("loses round (.)", (folder / "bob.errors.txt").read_text()) == [*"123"]
+    assert (folder / "cy.errors.txt").read_text().count("is not entered") == 1
+
+
 async def test_a_guest_has_a_workshop_run_a_zip(start, tmp_path):
     with zipfile.ZipFile(archive := tmp_path / "7b.zip", "w") as packing:
         for name, code in ("ann/bot.py", GOOD), ("ann/breed.py", GIANT), ("bob.py", CRASHER):

@@ -57,14 +57,18 @@ async def enter_class(
             return again or clients[entry.source]
 
         first = await client_for(next((entry for entry in entries if entry.bot), entries[0]))
+        is_over = bool(host) and (await first.peek(invite.code)).phase == "over"
         if await _takes_code(first, secret):
             there = Invite(server, invite.code)
-            sent = SentBots(path, there, secret, client_for, report, breed, is_host=bool(host))
+            sent = SentBots(path, there, secret, client_for, report, breed, bool(host), is_over)
             await sent.enter_all(entries)
             room = await first.watch(invite.code)
-            task = _start(stack, sent.follow(room), lambda why: report(f"The folder {why}"))
+            task = _start(stack, sent.follow(room, first), lambda why: report(f"The folder {why}"))
             yield Entered(list(sent.entered), [room], [task], [])
             return
+    if is_over:
+        yield Entered([], [], [], [])
+        return
     await in_background(build_sandbox)
     if any(entry.breed for entry in entries):
         report("The pupils' own breeds are left out: they need `serve --workshop` on that server.")

@@ -47,9 +47,12 @@ class Pupil:
         """Tells the host in a line, and adds the whole of it to a file beside the pupil's own."""
         errors, where = self._errors_file, ""
         lines = f"{self.entry.name} {outcome}: {fault}", fault.traceback, *more
+        whole = ("\n".join(filter(None, lines)) + "\n\n").encode(errors="replace")
         if not errors.is_symlink():  # which a hand-in could aim at any of the host's files
-            with suppress(OSError), errors.open("a", encoding="utf-8", errors="replace") as kept:
-                kept.write("\n".join(filter(None, lines)) + "\n\n")
+            with suppress(OSError), errors.open("a+b") as kept:
+                kept.seek(0)
+                if whole not in kept.read():  # as it is for a host who has come back
+                    kept.write(whole)
                 where = f" (see {errors.name})"
         self.tell(f"{outcome}: {fault}{where}")
 

@@ -98,8 +98,9 @@ class OpenTournament(OpenHosted):
                 with suppress(Refusal):  # it is full, and the host can see who still waits
                     await self.room.act(Admit(bot.client.name))
         self.bots, self.plays_bots = path.absolute(), bool(entered.played_here)
-        count = len(entered.names)
-        self.remarks.append(f"Bots entered: {count}. A mended file plays from its next duel.")
+        if self.room.state.phase != "over":
+            count = len(entered.names)
+            self.remarks.append(f"Bots entered: {count}. A mended file plays from its next duel.")
         self.remember()
 
     async def _hear_the_last_of(self, bots: list[asyncio.Task[None]]) -> None:
@@ -121,7 +122,7 @@ class OpenTournament(OpenHosted):
         return replace(super()._new_bookmark(), bots=str(self.bots) if self.bots else None)
 
     async def restore(self, launcher: Launcher, bookmark: Bookmark) -> None:
-        if bookmark.bots and self.room.state.phase != "over":
+        if bookmark.bots:
             try:
                 await self.enter_bots(launcher, Path(bookmark.bots))
             except ValueError as error:
