@@ -4,9 +4,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-import msgspec
-
 from fowlplay_protocol.duel import DuelState, TurnAction
+from fowlplay_protocol.faults import BrokenRule, legal_choice
 from fowlplay_protocol.own_folder import OwnFolder
 from fowlplay_protocol.user_code import UserCodeError, run_module, with_own_traceback
 from fowlplay_protocol.user_files import decode
@@ -25,17 +24,13 @@ class Bot(NamedTuple):
 
     def choose(self, state: DuelState) -> TurnAction:
         """Returns the bot's choice among `state.legal`. Raises `BotError` if it makes none."""
-        legal = list(state.legal)  # a bot may shuffle or pop its own
         try:
             with self.folder.entered():
-                answer = self.function(state)
+                return legal_choice(self.function, state)
+        except BrokenRule as rule:
+            raise BotError(f"{self.name}, at ply {state.ply}: {rule}") from None
         except (Exception, SystemExit) as error:
             raise with_own_traceback(error) from None
-        for action in legal:
-            if answer in (action, msgspec.to_builtins(action)):
-                return action
-        choices = ", ".join(map(repr, legal))
-        raise BotError(f"{self.name} chose {answer!r:.200} at ply {state.ply}. Legal: {choices}.")
 
 
 def load_bot(path: Path) -> Bot:

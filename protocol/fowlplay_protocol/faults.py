@@ -14,11 +14,19 @@ from fowlplay_protocol.programs import Crashed, Fault
 # The first pattern that is found in Python's own words chooses the advice.
 _ADVICE = {
     "invalid character '[“”‘’]": "Type the quotes again here, so that they are straight.",  # noqa: RUF001
+    "non-printable character": "This line has a character that cannot be seen. Type it again.",
     "^TabError": "Some lines start with tabs and others with spaces. Use four spaces.",
     "^IndentationError": "Check the spaces at the start of this line. After a colon, add four.",
     "expected ':'": "This line needs a colon at its end.",
     "^SyntaxError(?!.*(Maybe|Perhaps|Did you))": "Look for a missing bracket, quote or colon.",
     "name '(Move|Fire|Turn|Special)' is not": "Add it to `from fowlplay_client import` at the top.",
+    "name 'Chicken' is not": "Put `from fowlplay_server.duel import Chicken` at the top.",
+    "name 'state' is not": "Only `choose` is given the state, and the game calls that for you.",
+    r"\bTurn\.__init__": 'Turn needs one direction, as in Turn("up").',
+    r"\b(Move|Fire|Special)\.__init__": "Leave its brackets empty: it goes the way you face.",
+    "'ChickenState' object has no attribute '[xy]'": "Its square is .row and .col.",
+    "can only concatenate str": "Put str() round a number to join it to text.",
+    "'(bool|int|str|list|tuple)' object is not callable": "It is a value, so it needs no ().",
     "name '(up|down|left|right)' is not": 'A direction needs quotes, as in Turn("up").',
     "^UnboundLocalError": "To change a variable made outside the function, use `global`.",
     "^NameError(?!.*(Did you|forget))": "Check its spelling, and that it has a value by now.",
@@ -46,8 +54,9 @@ class BrokenRule(Exception):
 
 
 def fault_at(rule: BrokenRule, file: str, code: bytes) -> Fault:
-    """Returns the fault, at the line of that file where the rule's name is first given a value."""
-    starts = re.compile(rf"""(^\s*|def |["']){re.escape(rule.name)}\b["']?\s*[=(:]""")
+    """Returns the fault, at the first line of that file which sets the rule's name, or calls it."""
+    name = re.escape(rule.name)
+    starts = re.compile(rf"""(^\s*|def |["']){name}\b["']?\s*[=(:]|^[^#"']*\b{name}\.\w+\(""")
     for number, line in enumerate(code.decode(errors="replace").split("\n"), 1):
         if rule.name and starts.search(line):
             return Fault(str(rule), file, number)

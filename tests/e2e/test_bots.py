@@ -75,7 +75,8 @@ def test_an_exception_is_shown_with_the_bots_own_traceback_and_the_seat_is_kept(
     [
         ("def chose(state): pass", 2, "has no function choose(state)"),
         ("def choose(state:", 1, "SyntaxError"),
-        ("def choose(state): return 'fire'", 1, "mybot chose 'fire' at ply 0. Legal: Move()"),
+        ("def choose(state): return 'fire'", 1, "mybot, at ply 0: choose returned the text 'fire'"),
+        ("def choose(): pass", 1, "choose must take the state"),
     ],
 )
 def test_a_file_that_will_not_do_gets_the_cause(write, code, status, cause):

@@ -31,7 +31,7 @@ def check(key: str) -> None:
             with BREEDS.rationed():
                 for rival, rules in product([key, *BREEDS], RULE_SETS):
                     if breed.traits[rules].hooks:
-                        _check_duel(breed, rival, rules)
+                        _check_duel(key, rival, rules)
         except RationUsed:
             pass  # it is slow, and has been tried for long enough
         running.audit()
@@ -48,10 +48,10 @@ def _check_guard(chicken: Chicken) -> None:
     raise BrokenRule("Its guard must let some hits through, or a duel would never end.", name)
 
 
-def _check_duel(breed: type[Chicken], rival: str, rules: str) -> None:
+def _check_duel(key: str, rival: str, rules: str) -> None:
     """Plays at close quarters, and each turn again on a copy, which has to come out the same."""
     rng = random.Random(f"{rival.partition('@')[0]}/{rules}")
-    chickens = rng.sample([breed(), BREEDS[rival]()], 2)
+    chickens = rng.sample([BREEDS[key](), BREEDS[rival]()], 2)
     game = Game(*chickens, rules=rules, shot=rng.choice(["exact", "lane"]))
     row, column = rng.randrange(game.board.size), rng.randrange(game.board.size - 2)
     game.mover.square, game.enemy.square = (row, column), (row, column + 2)
@@ -60,6 +60,7 @@ def _check_duel(breed: type[Chicken], rival: str, rules: str) -> None:
         game.mover.status()
         twin, action = game.copy(), _some_action(game, rng)
         if twin.play(action) != game.play(action) or twin.save() != game.save():
+            BREEDS.running(key).audit()  # which may find the line
             raise BrokenRule("The same turn came out in two ways. Breeds have no dice or memory.")
 
 

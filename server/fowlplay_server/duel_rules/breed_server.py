@@ -25,6 +25,12 @@ from fowlplay_server.duel_rules.stand_in import (
 )
 
 _GUESSES = {"hp": "max_hp", "health": "max_hp", "hit_points": "max_hp", "speed": "stride"}
+_SLIPS = {  # by a line's start. The group is a name that excuses it, if the class has that
+    rf"def ({'|'.join(HOOKS)})\(self\b": "{} is outside your class. Indent all of it.",
+    r"""[^#"']*\.facing *(?:[=!]=|in) *[(\[]?["'](\w+)""": (
+        'In a breed, `.facing` is no text. Compare `.facing.word` with "{}".'
+    ),
+}
 _CHANGING = {*vars(Chicken())}
 _FORGOTTEN = "changes, which a saved duel would forget. Keep what changes in self.conditions."
 
@@ -105,8 +111,9 @@ class BreedServer:
     def audit(self) -> None:
         for name, value in self._memory().items():
             if self._at_first.get(name) != value:
-                dice = "It uses `random`, and breeds have no dice."
-                raise self._crash(f"The attribute {name} {_FORGOTTEN}" if name else dice, name)
+                if not name:
+                    raise self._crash("It uses `random`, and breeds have no dice.", "random")
+                raise self._crash(f"The attribute {name} {_FORGOTTEN}", name)
 
     def _memory(self) -> dict[str, object]:
         breed, dice = self.breed, sys.modules["random"].getstate()
@@ -151,13 +158,17 @@ class BreedServer:
                 )
 
     def _slip(self) -> Fault | None:
-        """Finds a name that nothing uses, and that is nearly one of the game's."""
+        """Finds a mistake that Python lets pass, and that would make some code do nothing."""
         known = [*numbers_of(self._parent), *HOOKS, "by_rules"]
         for name in self._own:
             is_used = re.search(rf"\.{name}\b", self._code) and name not in _CHANGING
             near = difflib.get_close_matches(_GUESSES.get(name, name).lower(), known, 1, 0.8)
             if near and not (is_used or name[0] == "_" or hasattr(self._parent, name)):
                 return self._crash(f"A breed has no {name}. Did you mean {near[0]}?", name).fault
+        for number, line in enumerate(self._code.split("\n"), 1):
+            for sign, text in _SLIPS.items():
+                if (found := re.match(sign, line)) and found[1] not in self._own:
+                    return Fault(text.format(found[1]), self._file, number)
         return None
 
     def _crash(self, text: str, name: str) -> Crashed:

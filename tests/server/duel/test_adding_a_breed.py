@@ -135,6 +135,8 @@ def test_a_broken_rule_gets_a_sentence(check, body, told):
         ("def __init__(self): self.max_hp = 3", "needs no __init__"),
         ("def damage_to(self): return 2", "def damage_to(self, enemy):"),
         ("def damage_to(s, e): return s.damag", "Did you mean: 'damage'?"),
+        ("def damage_to(s, e): return random.randint(1, 3)", "no dice"),
+        ("def damage_to(s, e): return 2 if e.facing == 'up' else 1", '`.facing.word` with "up"'),
         ("x = 1 / 0", "ZeroDivisionError"),
         ("x = (", "SyntaxError"),
         ("exit()", "must not exit"),
@@ -150,6 +152,11 @@ def test_a_beginners_slip_is_shown_at_their_own_line(check, body, told):
         "'", ""
     )
     assert "fowlplay_" not in fault.traceback
+
+
+def test_a_hook_that_has_lost_its_indent_is_not_passed_over(check):
+    with pytest.raises(Crashed, match="line 6: damage_to is outside your class"):
+        check(HEAD + "\ndef damage_to(self, enemy): return 2")
 
 
 def test_a_breed_may_have_names_of_its_own(check):

@@ -127,7 +127,7 @@ def test_an_illegal_action_names_the_bot_and_the_action(bot):
     result = run_arena("easy", bot("def choose(state):\n    return 'fly'\n"))
 
     assert result.exit_code == 1
-    assert "mybot chose 'fly'" in result.stderr
+    assert re.search("mybot, at ply .*'fly'.*It could return Move", result.stderr)
 
 
 @pytest.mark.parametrize(
