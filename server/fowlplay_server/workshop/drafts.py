@@ -10,18 +10,17 @@ from fowlplay_server.workshop.access import require_workshop
 
 STARTERS: dict[Kind, str] = {
     "bot": """\
-import random
 from fowlplay_client import Fire, Move, Turn, Special
 
 def choose(state):
-    me = state.chickens[state.turn]
-    rival = state.chickens[1 - state.turn]
+    me, rival = state.chickens[state.turn], state.chickens[1 - state.turn]
     print("I have", me.hp, "hit points, and my rival has", rival.hp)
     if me.on_target:
         return Fire()
-    if me.aim and me.aim[0] not in state.eggs:  # the way is clear
-        return Move()
-    return random.choice(state.legal)
+    way = "down" if rival.row > me.row else "up"  # towards my rival
+    if abs(rival.col - me.col) > abs(rival.row - me.row):
+        way = "right" if rival.col > me.col else "left"
+    return Move() if way == me.facing else Turn(way)
 """,
     "breed": """\
 from fowlplay_server.duel import Chicken

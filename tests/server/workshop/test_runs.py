@@ -2,6 +2,8 @@
 
 import pytest
 
+from fowlplay_server.workshop.drafts import STARTERS
+from tests.server.duel.arena.test_command import run_for_json
 from tests.server.workshop.rig import CRASHER, GIANT, TALKER, said, save
 
 pytestmark = pytest.mark.long
@@ -25,6 +27,13 @@ def test_the_starters_play_a_whole_duel_that_is_in_nobodys_record(server):
     assert said(server.player("Bob"), room) == set()
     assert ann.ok("record")["games"] == ann.ok("games")["games"] == []
     assert [each["room"] for each in ann.ok("list")["rooms"]] == ["ISLAND"]
+
+
+def test_the_starter_bot_has_ten_lines_and_often_beats_easy(tmp_path):
+    (bot := tmp_path / "bot.py").write_text(STARTERS["bot"])
+    found = run_for_json(bot, "easy", "--rules", "fuse", "--breeds", "all", "--games", 90)
+    assert found["sides"][0]["win_rate"]["rate"] > 0.25
+    assert len([*filter(None, STARTERS["bot"].splitlines())]) == 10
 
 
 def test_the_starter_breed_is_fair_and_a_giant_is_not(server):
