@@ -69,7 +69,7 @@ class Dispatcher:
 
     def send_ok(self, session: Session, message: bytes) -> None:
         session.socket.hold(message)
-        if len(message) > _BYTES_A_MESSAGE:
+        if len(message) > _BYTES_A_MESSAGE and not session.owner:  # who uses no network
             session.message_rate.charge(
                 len(message) // _BYTES_A_MESSAGE, session.manager.clock.now()
             )

@@ -87,6 +87,20 @@ def test_a_long_draft_comes_in_pieces_up_to_its_limit(server):
     assert ann.ok("workshop")["bot"]["text"] == half + half.upper()
 
 
+@pytest.mark.parametrize(("address", "is_held_up"), [("127.0.0.1", False), ("192.0.2.1", True)])
+def test_long_replies_hold_up_only_guests(server, tmp_path, address, is_held_up):
+    """So a teacher's download of a whole class goes as fast as their laptop can."""
+    make_own(server, tmp_path)
+    server.service.context.has_workshop = lambda: True
+    ann = server.player(address=address)
+    ann.ok("save_draft", **DRAFT | {"text": "x" * 15_000})
+    limits = set()
+    for _ in range(150):
+        server.clock.advance(0.002)
+        limits.add(ann.ask("workshop").get("limit"))
+    assert ("messages_per_second" in limits) == is_held_up
+
+
 def test_an_upload_cannot_grow_for_ever(server):
     ann = server.player("Ann")
     replies = [ann.ask("upload", text="x" * 16_000, part=part) for part in range(25)]
