@@ -1,5 +1,6 @@
 """The workshop in a browser: its editor, its drafts, Run, and a class's tournament."""
 
+import asyncio
 import io
 import re
 import zipfile
@@ -9,15 +10,19 @@ import pytest
 from playwright.async_api import expect
 
 from fowlplay_sandbox.build import ensure_built
+from tests.faults.rig import until
+from tests.support.processes import run
 from tests.web.browsers import (
     PHONE,
     code_of,
     downloaded,
+    join,
     link,
     needs_scrolling,
     press,
     serious_faults,
 )
+from tests.web.test_hosting import visit
 
 pytestmark = pytest.mark.long
 CHROMEBOOK = {"viewport": {"width": 1366, "height": 650}}  # what its browser leaves of 768
@@ -104,6 +109,26 @@ async def test_the_editor_indents_and_undoes_and_lets_the_keyboard_out(web, serv
     await expect(area).to_have_value(typed)
 
 
+async def test_a_long_paste_with_tabs_is_one_edit_with_spaces(web, server):
+    page = await pupil(web, server)
+    starter = await editor(page).input_value()
+    await editor(page).select_text()
+    edits = await editor(page).evaluate(
+        """(area, text) => {
+            const clipboardData = new DataTransfer();
+            clipboardData.setData("text/plain", text);
+            let edits = 0;  // each costs the browser a layout, and it would make two for each line
+            area.addEventListener("input", () => edits++);
+            area.dispatchEvent(new ClipboardEvent("paste", { clipboardData, cancelable: true }));
+            return edits;
+        }""",
+        "\ta<b>&lt;\r\n" * 2500,
+    )
+    assert (edits, await editor(page).input_value()) == (1, "    a<b>&lt;\n" * 2500)
+    await press(page, "Undo")
+    await expect(editor(page)).to_have_value(starter)
+
+
 async def test_a_draft_outlasts_a_reload_a_restart_and_a_second_tab(web, server):
     page = await pupil(web, relay := await server.relay())
     await editor(page).fill("# at once")
@@ -141,10 +166,12 @@ async def test_run_shows_prints_by_turn_and_leads_to_a_faulty_line(web, server, 
     assert await serious_faults(page) == []
     await editor(page).fill(TALKER)
     await page.keyboard.press("Control+Enter")
-    await expect(page.locator(".prints pre").nth(1)).to_have_text(f"{MARKUP} 2")
+    told = await page.get_by_text("turns were random").inner_text()
+    second = int(re.search(r"\d+", told)[0]) + 2  # the ply of its second turn
+    await expect(page.locator(".prints pre").nth(1)).to_have_text(f"{MARKUP} {second}")
     await expect(page.locator(".yard")).to_be_in_viewport()
-    await press(page, "Turn 3")
-    await expect(page.locator(".prints .now pre")).to_have_text(f"{MARKUP} 2")
+    await press(page, f"Turn {second + 1}")
+    await expect(page.locator(".prints .now pre")).to_have_text(f"{MARKUP} {second}")
     assert await serious_faults(page) == []
     assert await page.evaluate("document.documentElement.scrollWidth <= innerWidth")
     assert device is PHONE or not await needs_scrolling(page)
@@ -225,6 +252,45 @@ async def test_a_class_enters_closes_the_lid_and_the_host_has_their_code(web, se
     folder = zipfile.ZipFile(io.BytesIO(await downloaded(host, "Download all code")))
     [path] = [name for name in folder.namelist() if name.endswith("Ann/bot.py")]
     assert folder.read(path).decode() == TALKER
+
+
+async def test_the_owner_opens_it_approves_names_and_takes_any_breed(web, browser_log):
+    ensure_built()
+    await asyncio.to_thread(run, "web")
+    await until(browser_log.exists)
+    host = await visit(web, browser_log.read_text().strip(), CHROMEBOOK)
+    await host.get_by_role("link", name=re.compile("^Tournament")).click()
+    await host.get_by_label("Your name").fill("Tess")
+    await host.get_by_text("However strong").click()
+    await press(host, "Open the tournament")
+    address = await host.locator(".invite-link").inner_text()
+    await join(early := await visit(web, address), "Early")
+    await press(host, "Let entrants write code")
+    await expect(early.get_by_role("link", name="Workshop")).to_be_visible()
+    await press(host, "Players")
+    await host.get_by_label("Newcomers").select_option("approve")
+
+    ann = await visit(web, address, CHROMEBOOK)
+    await ann.get_by_label("Your name").fill("Ann")
+    await ann.get_by_role("link", name="Write a bot or a breed for it").click()
+    await press(ann, "Start")
+    await press(ann, "Enter")
+    await expect(ann.get_by_text("once the host lets you in")).to_be_visible()
+    await press(ann, "Breed")
+    await editor(ann, "breed").fill(giant := BREED.format(hp=100))
+    await press(ann, "Enter again")
+    await expect(ann.get_by_text("This tournament takes any breed.")).to_be_visible()
+    await expect(ann.get_by_text("HP 100")).to_be_visible()
+    await ann.goto("about:blank")
+
+    await press(host, "Admit Ann")
+    await host.keyboard.press("Escape")
+    await expect(host.get_by_text("2 entered")).to_be_visible()
+    folder = zipfile.ZipFile(io.BytesIO(await downloaded(host, "Download all code")))
+    assert folder.read("Ann/breed.py").decode() == giant
+    await ann.goto(address.replace("#", "#/workshop/"))
+    await expect(ann.get_by_text("You can close the lid.")).to_be_visible()
+    await expect(ann.locator(".own-game")).to_have_count(0)
 
 
 async def test_it_is_not_offered_where_it_is_off(web):

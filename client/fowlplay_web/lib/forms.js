@@ -9,6 +9,8 @@ import { markHosted } from "./sharing.js";
 
 const KEEP_THE_TAB = "This browser blocks site data. If you close this tab, you lose your seat.";
 
+let typedName = ""; // for the next form, if they leave this one by a link
+
 /**
  * Returns a page's top bar, with the way home.
  * @param {Child} title
@@ -72,6 +74,8 @@ export function radios(legend, options, chosen, onChoose) {
  */
 export function form(button, fields, submit) {
   const name = h("input", { required: true, autocomplete: "nickname", enterkeyhint: "go" });
+  name.value = typedName;
+  name.addEventListener("input", () => (typedName = name.value));
   const nameField = !isNamed() && h("label", { class: "field" }, "Your name", name);
   const warning = !canStore() && h("p", { class: "problem" }, KEEP_THE_TAB);
   let [problem, isBusy] = ["", false];

@@ -198,7 +198,9 @@ export function seatsBar() {
   if (own && !isShown(own.code) && rematchOffer(own))
     return h("a", { class: "button own-game primary", href: `#${own.code}` }, rematchOffer(own));
   const parent = own?.state.game === "duel" && own.state.tournament;
-  const others = games.filter(({ room, phase, resting }) => {
+  const writingFor = document.querySelector(".workshop") && profile().writingFor;
+  const others = games.filter(({ room, phase, resting, my_turn }) => {
+    if (room === writingFor && !my_turn) return false; // the workshop has its own line for that
     const isPressing = phase === "playing" && room !== parent && !resting;
     return !isShown(room) && (isPressing || !isInGame); // a board needs the space
   });

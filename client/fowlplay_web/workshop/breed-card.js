@@ -3,6 +3,7 @@
 import { portrait } from "../games/duel/art.js";
 import { breedNumbers } from "../games/duel/words.js";
 import { h } from "../lib/dom.js";
+import { joined } from "../lib/narration.js";
 
 /** @import { Checked } from "../messages.js" */
 
@@ -21,7 +22,10 @@ export function breedCard({ breed, trial, most_trial: most }, isOld, isLifted) {
     isLifted || most === null
       ? "This tournament takes any breed."
       : `${isOver ? "Too strong" : "Fair"}: a tournament takes up to ${percent(most)}.`;
-  const verdict = trial !== null && `It wins ${percent(trial)} against the usual breeds. ${limit}`;
+  const verdict = joined(
+    trial !== null && `It wins ${percent(trial)} against the usual breeds.`,
+    limit,
+  );
   return h(
     "div",
     { class: "about note", role: "status" },

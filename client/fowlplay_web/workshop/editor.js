@@ -10,6 +10,7 @@ import { h } from "../lib/dom.js";
 const WIDTH = 4;
 const INDENT = " ".repeat(WIDTH);
 const OPENS_BLOCK = /^[^#]*:\s*(#.*)?$/;
+const MOST_TYPED_LINES = 20;
 const MODIFIERS = ["Shift", "Control", "Alt", "Meta"];
 
 export class Editor {
@@ -117,6 +118,10 @@ export class Editor {
     const area = this.#area;
     area.focus();
     area.setSelectionRange(from, to);
+    // Chromium takes seconds over a long `insertText`. A textarea keeps HTML as text.
+    const isLong = text.split("\n").length > MOST_TYPED_LINES;
+    const escaped = text.replaceAll("&", "&amp;").replaceAll("<", "&lt;");
+    if (isLong && document.execCommand("insertHTML", false, escaped)) return;
     if (document.execCommand("insertText", false, text)) return;
     area.setRangeText(text, from, to, "end");
     area.dispatchEvent(new Event("input"));

@@ -77,9 +77,8 @@ export class Entry {
     /** @type {Record<Kind, number | null> | undefined} */
     const entry = standing.mine?.entry;
     if (state.phase === "over") return ["The tournament is over."];
-    if (standing.seat === null && standing.mine?.applicants)
-      return ["The host has yet to let you in. Keep this page open."];
-    if (standing.seat === null && !standing.free_seat) return [standing.why_no_seat];
+    const isWaiting = standing.seat === null && standing.mine?.applicants;
+    if (standing.seat === null && !standing.free_seat && !isWaiting) return [standing.why_no_seat];
     if (standing.seat === 0 && !state.host_plays) return ["You host this tournament."];
     if (!entry) return ["Your code is not in the tournament yet.", "Enter"];
     const isBehind = Object.values(drafts).some(
@@ -87,6 +86,7 @@ export class Entry {
         entry[kind] !== null && !(isSaved && entry[kind] === revision),
     );
     if (isBehind) return ["The tournament has your code from before these changes.", "Enter again"];
+    if (isWaiting) return ["Sent. It is entered once the host lets you in.", "Enter again"];
     const next = entry.bot === null ? "Be there for your duels." : "You can close the lid.";
     return [`Entered. ${next}`, "Enter again"];
   }

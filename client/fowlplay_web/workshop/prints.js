@@ -4,7 +4,7 @@ import { h, once } from "../lib/dom.js";
 import { joined, names, narrate } from "../lib/narration.js";
 
 /** @import { Child } from "../lib/dom.js" */
-/** @import { Fault, Output } from "../messages.js" */
+/** @import { DuelState, Fault, Output } from "../messages.js" */
 /** @import { Replay } from "../pages/replay.js" */
 
 /**
@@ -56,16 +56,20 @@ export function prints(outputs, { room, recording: { frames }, goTo }, showFault
     const rows = [...(box?.querySelectorAll("li") ?? [])];
     const ply = String(shownPly());
     for (const each of rows) each.classList.toggle("now", each.dataset.ply === ply);
-    box?.scrollTo(0, rows.find(({ dataset }) => dataset.ply === ply)?.offsetTop ?? 0);
+    box?.scrollTo(0, rows.slice(1).find(({ dataset }) => dataset.ply === ply)?.offsetTop ?? 0);
   }
 
   const shownPly = () => outputs.filter(({ ply }) => ply <= room.state.ply).at(-1)?.ply;
+
+  const opening = /** @type {DuelState | undefined} */ (frames[0]?.state)?.ply;
+  const start = opening ? `The first ${opening} turns were random, so that each duel differs.` : "";
 
   // A long duel has hundreds of rows, so they are not made again at every step.
   return () =>
     h(
       "div",
       { class: "prints", role: "group", "aria-label": "What was printed", tabindex: 0 },
+      start && h("p", {}, start),
       once(outputs, () => h("ol", {}, outputs.map(row)), frames.length),
       h("span", { key: `${shownPly()} ${frames.length}`, onnew: follow }),
     );

@@ -76,7 +76,8 @@ const TOPICS = {
     [
       "In them, self and enemy have",
       [
-        ["self.hp, self.square, self.facing", "Hit points, (row, col), and a direction."],
+        ["self.hp, self.square", "Hit points, and (row, col)."],
+        ["self.facing", 'A direction, whose .word is "up", "down", "left" or "right".'],
         ['enemy.conditions["chilled"] = 2', "It steps only one square for two of its turns."],
       ],
     ],

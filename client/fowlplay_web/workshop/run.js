@@ -29,7 +29,7 @@ export async function outcomeOf(code, signal) {
   const fault = outputs.find((each) => each.fault)?.fault ?? null;
   if (fault) await replay.fetched.then(() => replay.goTo(Infinity));
   const printed = prints(outputs, replay, ({ text }) => h("p", { class: "problem" }, text));
-  const result = joined(sentence("result", state), state.ply > 1 && `It took ${state.ply} turns.`);
+  const result = joined(sentence("result", state), !fault && `It took ${state.ply} turns.`);
   const view = () =>
     h(
       "div",

@@ -19,11 +19,12 @@ export function workshopButtons(room) {
     info = (await connection.ask({ type: "preview" })).info;
   };
   attempt(ask, () => {});
+  room.onChange((events) => {
+    if (events.some(({ kind }) => kind === "entry_changed")) attempt(ask, () => {});
+  });
 
-  async function open() {
-    await connection.ask({ type: "open_workshop", room: room.code, key: workshopKey() ?? "" });
-    await ask();
-  }
+  const open = () =>
+    connection.ask({ type: "open_workshop", room: room.code, key: workshopKey() ?? "" });
 
   return () => {
     const { code, seat, state } = room;
