@@ -99,7 +99,10 @@ def main():
         try:
             asyncio.run(library(server.url))
             for client in ("plain mode", "screens"):
-                for name, run, sizes in ("puzzle", open_puzzle, PUZZLES), ("rung", play_rung, RUNGS):
+                for name, run, sizes in (
+                    ("puzzle", open_puzzle, PUZZLES),
+                    ("rung", play_rung, RUNGS),
+                ):
                     for size in sizes:
                         runs = [run(server.url, size, client != "screens") for _ in range(RUNS)]
                         report(f"{client}, {name} {size}", [ms for each in runs for ms in each])

@@ -41,7 +41,8 @@ def test_a_rung_is_played_by_its_number(server):
         ("play --rung 2 --ladder", "Give one of them"),
         ("play --ladder --rules eggs", "rules"),
         ("play --rung 2 --level easy", "level"),
-        ("puzzle 0", "NUMBER"),
+        ("puzzle 0", "numbered from 1"),
+        ("puzzle one", "not a whole number"),
         ("puzzle 9999", "730"),
     ],
 )

@@ -15,7 +15,7 @@ from fowlplay_client.cli.options import given
 from fowlplay_client.cli.own_breeds import load_if_file
 from fowlplay_client.cli.questions import ask_name_once, may_ask
 from fowlplay_client.cli.rooms import AnimalFlags, enter, pick_breed_and_join
-from fowlplay_client.games.duel.alone import open_puzzle, play_rung
+from fowlplay_client.games.duel.alone import open_puzzle, play_rung, read_puzzle
 from fowlplay_client.games.duel.open_duel import host_duel, play_computer
 from fowlplay_client.games.island.animals import Starter
 from fowlplay_client.plain.terminal import say
@@ -40,12 +40,13 @@ def play(chosen: ClientOptions, breed: str | None, ladder: bool, **flags: Any) -
 
 
 @click.command()
-@click.argument("number", type=click.IntRange(1, 10**9), required=False)
+@click.argument("number", default="today")
 @client_command
-def puzzle(chosen: ClientOptions, number: int | None) -> None:
+def puzzle(chosen: ClientOptions, number: str) -> None:
     """Force a win within a few turns. With no NUMBER, it is today's puzzle."""
+    which = read_puzzle(number)
     ask_name_once(chosen)
-    enter(chosen, open_puzzle(chosen.launcher, number))
+    enter(chosen, open_puzzle(chosen.launcher, which))
 
 
 @click.command()

@@ -11,6 +11,7 @@ from fowlplay_client import Client, DuelState, Room
 from fowlplay_client.games.duel.open_duel import OpenDuel
 from fowlplay_client.session.launcher import CLIENT_ERRORS, Launcher
 from fowlplay_client.session.open_room import OpenRoom
+from fowlplay_client.session.text import read_number
 from fowlplay_protocol.narration import seat_name, sentence
 from fowlplay_protocol.progress import Rung
 
@@ -35,6 +36,15 @@ async def play_rung(
         return await client.create_duel(await launcher.breed(client, breed), rung=number, **options)
 
     return await launcher.create(create)
+
+
+def read_puzzle(text: str) -> int | None:
+    """Reads a puzzle's number, or "today" as None. Raises ValueError."""
+    if text.strip().lower() == "today":
+        return None
+    if (number := read_number(text)) < 1:
+        raise ValueError("The puzzles are numbered from 1.")
+    return number
 
 
 async def open_puzzle(launcher: Launcher, number: int | None = None) -> OpenRoom:

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from fowlplay_client.games.duel.alone import TODAYS, open_puzzle
+from fowlplay_client.games.duel.alone import TODAYS, open_puzzle, read_puzzle
 from fowlplay_client.games.duel.help import duel_help
 from fowlplay_client.games.duel.ladder import Ladder
 from fowlplay_client.games.duel.open_duel import guided_duel, host_duel, play_computer
@@ -15,7 +15,7 @@ from fowlplay_client.screens.setup import setup_entry, setup_page
 from fowlplay_client.screens.themes import preferences
 from fowlplay_client.session.launcher import Launcher
 from fowlplay_client.session.open_room import OpenRoom
-from fowlplay_client.session.text import daily_standing, ladder_standing, read_number
+from fowlplay_client.session.text import daily_standing, ladder_standing
 from fowlplay_protocol.forms import FORMS
 
 
@@ -51,7 +51,7 @@ def _by_number(launcher: Launcher) -> FieldsForm:
     number = entry("from 1")
 
     async def enter() -> OpenRoom:
-        return await open_puzzle(launcher, read_number(number.value))
+        return await open_puzzle(launcher, read_puzzle(number.value))
 
     return FieldsForm("A puzzle", "open", {"Number": number}, enter)
 

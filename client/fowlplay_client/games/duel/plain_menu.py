@@ -2,7 +2,7 @@
 
 import asyncio
 
-from fowlplay_client.games.duel.alone import open_puzzle, play_rung, rival_row
+from fowlplay_client.games.duel.alone import open_puzzle, play_rung, read_puzzle, rival_row
 from fowlplay_client.games.duel.open_duel import (
     guided_duel,
     host_duel,
@@ -14,7 +14,6 @@ from fowlplay_client.plain.setup import setup_item
 from fowlplay_client.plain.terminal import ask, choose, is_quit, is_typed, read_line, say
 from fowlplay_client.session.launcher import Launcher
 from fowlplay_client.session.open_room import OpenRoom
-from fowlplay_client.session.text import read_number
 from fowlplay_protocol.narration import sentence
 
 
@@ -64,9 +63,7 @@ async def _climb(launcher: Launcher) -> OpenRoom:
 
 async def _puzzle(launcher: Launcher) -> OpenRoom:
     async def open_one(answer: str) -> OpenRoom:
-        return await open_puzzle(
-            launcher, None if answer.lower() == "today" else read_number(answer)
-        )
+        return await open_puzzle(launcher, read_puzzle(answer))
 
     number = launcher.progress.next_puzzle if launcher.progress else 1
     return await ask(f"Today's, or a number (your next is {number})", open_one, "today")
