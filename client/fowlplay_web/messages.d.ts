@@ -113,7 +113,7 @@ export interface Rating { rules: string; rank: number; name: string; bot: boolea
 export interface ReadChat { type: "chat"; room: string }
 export interface RecordRequest { type: "record"; after?: null | number }
 export interface RecordPage { ratings: Array<Rating>; games: Array<PastGame>; next: null | number; muted: Array<Muted> }
-export interface Refuted { kind: "refuted"; hp: null | number }
+export interface Refuted { kind: "refuted"; hp: null | number; damage: number }
 export interface Rematch { next: string; offered_by: null | number; started: boolean }
 export interface Remove { kind: "remove"; name: string }
 export interface RemoveAnimal { kind: "remove_animal"; name: string }

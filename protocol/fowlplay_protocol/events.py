@@ -131,6 +131,7 @@ class Refuted(Event, frozen=True, tag="refuted"):
     """Why a puzzle that still had turns left can no longer be won."""
 
     hp: int | None  # the least that the rival can be brought to, or None if it can win in that time
+    damage: int  # how far that is below its hit points now
 
 
 class PlayingOut(Event, frozen=True, tag="playing_out"):

@@ -70,6 +70,7 @@ SENTENCES: dict[str, Wording] = {
     "event.hinted": "With a hint, a win here earns no star.",
     "event.refuted": {
         "hp=": "If you played on, it would win.",
+        "damage=0": "It can stay out of harm's way.",
         "else": "At best, you could get it down to {hp} HP.",
     },
     "event.hit": {

@@ -9,6 +9,7 @@ from unittest.mock import patch
 from fowlplay_server.duel import Game, puzzles
 from fowlplay_server.duel.coach import analysis, missed_wins
 from fowlplay_server.duel.computer import choose
+from fowlplay_server.duel.jobs import PuzzleDefence
 from fowlplay_server.duel.results import Transcript
 from fowlplay_server.duel_rules.breeds import BUILT_IN
 from fowlplay_server.duel_rules.chicken import CACHES
@@ -37,7 +38,7 @@ def replies():
             for clear in CACHES:
                 clear()
             if not after.result:
-                times.append(timed(puzzles.defend, after.save(), turns - 1)[1])
+                times.append(timed(PuzzleDefence(after.save(), turns - 1), 1)[1])
     print("puzzles by N:", dict(sizes))
     report("opening a puzzle", openings)
     report("the reply to a first move", times)

@@ -86,7 +86,7 @@ async def test_a_newcomer_fails_and_then_solves_the_daily_puzzle_and_shares_it(w
     wrong = (a for a in room.state.legal if not (wins(room.state, a) or game.after(a).result))
     await take_turn(page, room, next(wrong))
     await sees(page, re.compile("Not solved.*Computer (moves|turns|fires|uses|is blocked)"))
-    await sees(page, re.compile("no win in time. (At best|If you played on)"))
+    await sees(page, re.compile("no win in time. (At best|It can stay|If you played on)"))
     assert (await page.locator(".status").inner_text()).count("no win in time") == 1
     assert await is_sound(page)
     await page.keyboard.press("Enter")

@@ -87,7 +87,8 @@ class PuzzleDefence(NamedTuple):
         action, refutes = puzzles.defend(self.saved, self.turns_left)
         after = Game.restore(self.saved).after(action)
         if refutes and self.turns_left and not after.result:
-            return Defence(action, refutes, Refuted(puzzles.least_hp(after, self.turns_left)))
+            hp = puzzles.least_hp(after, self.turns_left)
+            return Defence(action, refutes, Refuted(hp, after.enemy.hp - hp if hp else 0))
         return Defence(action, refutes)
 
 

@@ -141,7 +141,7 @@ def test_a_wrong_move_is_refuted_and_the_puzzle_can_be_tried_again(server):
     server.settle()
     assert ann.state(room)["ply"] == 2 and ann.state(room)["result"]["winner"] == 1
     rival_hp = ann.state(room)["chickens"][1]["hp"]
-    assert ann.updates()[-1]["events"][-1] == {"kind": "refuted", "hp": rival_hp}
+    assert ann.updates()[-1]["events"][-1] == {"kind": "refuted", "hp": rival_hp, "damage": 0}
     assert ann.ok("progress")["solved"] == 0
 
     again = ann.ok("rematch", room=room)["room"]
