@@ -314,6 +314,18 @@ SENTENCES: dict[str, Wording] = {
         "winner={viewer}": "Solved!",
         "else": "Not solved",
     },
+    "puzzle.name": {
+        "today": "Today's puzzle",
+        "number": "Puzzle {number}",
+        "else": "Your missed win",
+    },
+    "puzzle.count": "That makes {solved} of {puzzles}.",
+    "review.missed_win": "Turn {number}: you could have forced a win in {turns}.",
+    "ladder.won": {
+        "star": "Rung {rung} is yours, with a star!",
+        "else": "Rung {rung} is yours, but hints cost the star.",
+    },
+    "ladder.top": "You rule the roost, with {stars} of {rung} stars.",
     "puzzle.goal": "Bring your rival to 0 HP within {turns} of your turns, whatever it does.",
     "duel.waiting": {
         "score": "The rematch starts when both are here, with seats swapped.",

@@ -1,4 +1,4 @@
-"""Turns and duels for the tests of the ladder and the puzzles in the terminal."""
+"""Turns and duels for the tests of the ladder and the puzzles."""
 
 import asyncio
 
@@ -9,15 +9,15 @@ from fowlplay_server.duel.computer import choose
 
 
 def puzzle_turn(state, is_right=True):
-    """Returns a turn that still wins the puzzle in time, or one that does not."""
+    """Returns a turn that still wins the puzzle in time, or one that fails and gets a reply."""
     game = Game.from_state(state)
 
-    def wins(action):
+    def fits(action):
         if (after := game.after(action)).result:
-            return after.result.winner == 0
-        return not puzzles.defend(after.save(), state.puzzle.turns_left - 1)[1]
+            return is_right and after.result.winner == 0
+        return is_right != puzzles.defend(after.save(), state.puzzle.turns_left - 1)[1]
 
-    return next(action for action in game.legal_actions() if wins(action) == is_right)
+    return next(filter(fits, game.legal_actions()))
 
 
 async def gets_a_turn(room):

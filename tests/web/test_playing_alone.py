@@ -7,9 +7,10 @@ import pytest
 from playwright.async_api import expect
 
 from fowlplay_client import Move, Turn
-from fowlplay_server.duel import Game, puzzles
+from fowlplay_server.duel import puzzles
 from fowlplay_server.duel.ladder import RIVALS
 from tests.faults.rig import play, until
+from tests.support.playing_alone import puzzle_turn
 from tests.web.browsers import join, link, press, serious_faults
 from tests.web.test_duel import answer, is_sound, room_code, sees
 from tests.web.test_faults import HIDE
@@ -56,18 +57,11 @@ async def both(page, key, rival, action):
     await catches_up(page, rival.state)
 
 
-def wins(state, action):
-    after = Game.from_state(state).after(action)
-    if after.result:
-        return after.result.winner == 0
-    return not puzzles.defend(after.save(), state.puzzle.turns_left - 1)[1]
-
-
 async def solve(page, eve):
     await sees(page, "turns left")
     room = await eve.watch(await room_code(page))
     while not room.state.result:
-        await take_turn(page, room, next(a for a in room.state.legal if wins(room.state, a)))
+        await take_turn(page, room, puzzle_turn(room.state))
         await sees(page, "Solved!" if room.state.result else "Right so far.")
 
 
@@ -82,12 +76,10 @@ async def test_a_newcomer_fails_and_then_solves_the_daily_puzzle_and_shares_it(w
     await expect(page.locator(".bar button")).to_have_text(["?"])
     assert await room_code(page) == room.code and await is_sound(page)
 
-    game = Game.from_state(room.state)
-    wrong = (a for a in room.state.legal if not (wins(room.state, a) or game.after(a).result))
-    await take_turn(page, room, next(wrong))
+    await take_turn(page, room, puzzle_turn(room.state, is_right=False))
     await sees(page, re.compile("Not solved.*Computer (moves|turns|fires|uses|is blocked)"))
-    await sees(page, re.compile("no win in time. (At best|It can stay|If you played on)"))
-    assert (await page.locator(".status").inner_text()).count("no win in time") == 1
+    said = await page.locator(".status").inner_text()  # by the day, it is refuted or knocked out
+    assert len(re.findall("no win in time\\. [AI]|Computer wins", said)) == 1, said
     assert await is_sound(page)
     await page.keyboard.press("Enter")
     await solve(page, eve)
@@ -136,7 +128,7 @@ async def test_a_win_on_the_ladder_leads_on_and_follows_the_player_to_another_de
     assert not room.state.hinted
     while not room.state.result:
         await take_turn(page, room, (await room.hint()).action)
-    await sees(page, "Rung 1 is beaten. Win without a hint for its star.")
+    await sees(page, "Rung 1 is yours, but hints cost the star.")
     assert await is_sound(page)
     await expect(page.get_by_role("button", name=f"Next: {RIVALS[1].name}")).to_be_visible()
 

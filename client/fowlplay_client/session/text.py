@@ -83,7 +83,7 @@ def daily_standing(progress: Progress | None) -> str:
 
 
 def describe_missed_win(missed: MissedWin) -> str:
-    return f"Turn {missed.ply + 1}: you could have forced a win in {missed.turns}."
+    return sentence("review.missed_win", number=missed.ply + 1, turns=missed.turns)
 
 
 def describe_mark(mark: Mark, state: State) -> tuple[str, str]:

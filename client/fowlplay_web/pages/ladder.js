@@ -15,13 +15,13 @@ import { isNamed } from "../lib/profile.js";
  * @param {string} part
  */
 export async function show(signal, part) {
-  const [{ rivals, next_rung }, info] = await Promise.all([
+  const [{ rivals, next_rung }, info, unfinished] = await Promise.all([
     connection.ask({ type: "progress" }),
     serverInfo(),
+    part === "next" && isNamed() && connection.ask({ type: "games" }),
   ]);
-  if (part === "next" && isNamed() && !signal.aborted) {
-    const { games } = await connection.ask({ type: "games" });
-    const begun = games.find(({ about }) => about.endsWith(`, rung ${next_rung}, fuse`));
+  if (unfinished && !signal.aborted) {
+    const begun = unfinished.games.find(({ about }) => about.endsWith(`, rung ${next_rung}, fuse`));
     if (begun) location.replace(`#${begun.room}`);
     else await playRung(next_rung);
     return page(`Rung ${next_rung}`);

@@ -16,8 +16,8 @@ import { followProgress } from "../lib/progress.js";
  */
 export async function show(signal, part) {
   const puzzle = /^\d{1,9}$/.test(part) ? Number(part) : "today";
-  const title =
-    part === "all" ? "Puzzles" : puzzle === "today" ? "Today's puzzle" : `Puzzle ${puzzle}`;
+  const name = sentence("puzzle.name", null, { today: puzzle === "today", number: part });
+  const title = part === "all" ? "Puzzles" : name;
   if (!isNamed()) {
     const about = h("p", {}, "Find the one way to win a chicken duel in a few turns.");
     const fields = [

@@ -215,14 +215,14 @@ class Store(Log):
             player,
         )
 
-    async def recent_rooms_of(self, player: str, seats: int) -> list[str]:
+    async def recent_rooms_of(self, player: str, seats: int, limit: int) -> list[str]:
         """Returns the unfinished rooms with no `Deadline` among the player's latest seats."""
         return await column(
             self._sql,
             "SELECT code FROM rooms WHERE status || '' IN ('running', 'resting') AND id IN"
             " (SELECT room FROM seats WHERE player = ? ORDER BY room DESC LIMIT ?)"
-            " AND NOT EXISTS (SELECT 1 FROM deadlines WHERE room = id) ORDER BY id DESC",
-            *(player, seats),
+            " AND NOT EXISTS (SELECT 1 FROM deadlines WHERE room = id) ORDER BY id DESC LIMIT ?",
+            *(player, seats, limit),
         )
 
     async def unfinished_rooms_of(self, player: str) -> list[str]:

@@ -3,11 +3,12 @@
 import msgspec
 import pytest
 
-from fowlplay_protocol.duel import Fire, Move, Resign, Turn
+from fowlplay_protocol.duel import DuelState, Fire, Move, Resign, Turn
 from fowlplay_protocol.events import Burned, Fired
 from fowlplay_server.duel import Chicken, Direction, FriedChicken, Game, puzzles
 from fowlplay_server.duel.hits import HitExplainer
 from fowlplay_server.duel.ladder import RIVALS
+from tests.support.playing_alone import puzzle_turn
 
 DAY = 86_400
 
@@ -37,23 +38,13 @@ def _squares_walked(game, action):
     return 2 * (after.enemy.square != game.mover.square) + after.board.is_free(ahead)
 
 
-def right_and_wrong(player, room):
-    state = player.state(room)
-    game, left = Game.from_state(state), state["puzzle"]["turns_left"] - 1
-
-    def wins(action):
-        after = game.after(action)
-        return (
-            after.result.winner == 0 if after.result else not puzzles.defend(after.save(), left)[1]
-        )
-
-    right = [action for action in game.legal_actions() if wins(action)]
-    return right, [action for action in game.legal_actions() if action not in right]
+def turn(player, room, is_right=True):
+    return puzzle_turn(msgspec.convert(player.state(room), DuelState), is_right)
 
 
 def solve(server, player, room):
     while not player.state(room)["result"]:
-        play(player, room, right_and_wrong(player, room)[0][-1])
+        play(player, room, turn(player, room))
         server.settle()
     assert player.state(room)["result"]["winner"] == 0
 
@@ -131,13 +122,11 @@ def test_a_wrong_move_is_refuted_and_the_puzzle_can_be_tried_again(server):
     ann = server.player()
     room = ann.ok("create", game="duel", breed="rubber", options={"puzzle": 1})["room"]
     first = ann.state(room)
-    (_,), wrong = right_and_wrong(ann, room)
     assert first["puzzle"] == {"number": 1, "turns": 2, "turns_left": 2, "today": False}
     assert first["chickens"][0]["breed"] == "plain"
     assert ann.refused("hint", room=room) == "not_allowed" and ann.ok("games")["games"] == []
 
-    survivable = (a for a in wrong if not Game.from_state(first).after(a).result)
-    play(ann, room, next(survivable))
+    play(ann, room, turn(ann, room, is_right=False))
     server.settle()
     assert ann.state(room)["ply"] == 2 and ann.state(room)["result"]["winner"] == 1
     rival_hp = ann.state(room)["chickens"][1]["hp"]
@@ -186,6 +175,15 @@ def test_a_daily_puzzle_that_is_tried_again_after_midnight_counts_for_its_day(
     daily = ann.ok("progress")["daily"]
     assert (daily["streak"], daily["solved"], daily["tries"]) == (streak, False, 0)
     assert again["state"]["puzzle"]["today"] == bool(streak)
+
+
+def test_a_duel_that_was_put_down_is_still_listed_after_an_evening_of_puzzles(server):
+    ann = server.player()
+    room = start(ann, rung=1)
+    for _ in range(110):
+        play(ann, start(ann, puzzle=1), Resign())
+
+    assert [game["room"] for game in ann.ok("games")["games"]] == [room]
 
 
 def explained(game, *actions):

@@ -68,8 +68,7 @@ def rival_row(rival: Rung, star: str = "★") -> str:
 def title(state: DuelState) -> str:
     """Returns what a rung or a puzzle is called, and nothing for any other duel."""
     if puzzle := state.puzzle:
-        name = f"Puzzle {puzzle.number}" if puzzle.number else "Your missed win"
-        return f"{TODAYS if puzzle.today else name}: win in {puzzle.turns}"
+        return f"{sentence('puzzle.name', **asdict(puzzle))}: win in {puzzle.turns}"
     return f"Rung {state.rung}: {seat_name(state, state.computer or 0)}" if state.rung else ""
 
 
@@ -101,12 +100,14 @@ def earnings(opened: OpenDuel) -> str:
     if not (progress and _has_won(opened)):
         return ""
     if state.puzzle:
-        solved = f"That makes {progress.solved} of {progress.puzzles}."
+        solved = sentence("puzzle.count", **asdict(progress))
         return share_line(opened) or solved * bool(state.puzzle.number)
-    if not state.counts:
+    if not (state.rung and state.counts):
         return ""
-    rung = "The whole ladder is" if state.rung == len(progress.rivals) else f"Rung {state.rung} is"
-    return f"{rung} yours, " + ("but hints cost the star." if state.hinted else "with a star!")
+    stars = [rival.star for rival in progress.rivals]
+    won = sentence("ladder.won", rung=state.rung, star=stars[state.rung - 1] or not state.hinted)
+    top = sentence("ladder.top", rung=state.rung, stars=sum(stars))
+    return f"{won} {top}" if state.rung == len(stars) else won
 
 
 def share_line(opened: OpenDuel) -> str:

@@ -78,9 +78,12 @@ export function alone(room) {
     /** Returns a puzzle's goal or a rival's line at first, and then how a puzzle goes. */
     opening() {
       const [{ state }, { name, line } = {}] = [room, rival()];
-      if (state.puzzle)
-        return state.ply < 2 ? sentence("puzzle.goal", state, state.puzzle) : "Right so far.";
-      return line && state.ply < 2 ? `${name}: ${line}` : "";
+      if (state.ply >= 2) return state.puzzle ? "Right so far." : "";
+      const words = state.puzzle
+        ? sentence("puzzle.goal", state, state.puzzle)
+        : line && `${name}: ${line}`;
+      const hasBreeds = state.chickens.some((chicken) => chicken?.breed !== "plain");
+      return words ? joined(words, hasBreeds && "The ? button explains the breeds.") : "";
     },
     ending: () => (puzzle ? afterPuzzle : afterRung)(room, progress.over),
   };
@@ -96,14 +99,12 @@ function afterRung({ state, seat }, progress) {
   if (state.result?.winner !== seat)
     return { news: "", label: "Try again", run: () => playRung(rung), more };
   const rivals = progress?.rivals ?? [];
-  const isStarless = state.hinted && !rivals[rung - 1]?.star;
-  const earned = isStarless
-    ? `Rung ${rung} is beaten. Win without a hint for its star.`
-    : `★ Rung ${rung} is beaten, and its star is yours!`;
+  const star = !state.hinted || rivals[rung - 1]?.star;
+  const earned = joined(star && "★", sentence("ladder.won", null, { rung, star }));
   const news = state.counts ? earned : "This duel does not count.";
   const next = rivals[rung] ?? rivals.find(({ star }) => !star);
   const stars = rivals.filter(({ star }) => star).length;
-  const top = rung === rivals.length && `You rule the roost, with ${stars} of ${rung} stars!`;
+  const top = rung === rivals.length && sentence("ladder.top", null, { rung, stars });
   if (!next && top)
     return { news: joined(news, top), label: "On to the puzzles", run: allPuzzles, more };
   return {
@@ -139,7 +140,7 @@ function afterPuzzle({ state, seat }, progress) {
   const next = today || number === puzzles ? next_puzzle : number + 1;
   const isDaily = today && daily.solved;
   return {
-    news: isDaily ? dailyWords(daily) : `That makes ${solved} of ${puzzles}.`,
+    news: isDaily ? dailyWords(daily) : sentence("puzzle.count", null, { solved, puzzles }),
     label: "Next puzzle",
     run: () => playPuzzle(next),
     more: isDaily ? h("button", { onclick: () => shareDaily(daily) }, "Share") : all,

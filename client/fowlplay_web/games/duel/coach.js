@@ -169,7 +169,7 @@ function missedWin(room, { ply, turns }) {
   const onclick = async () => {
     location.hash = await openRoom({ type: "retry", room, ply });
   };
-  const words = h("div", {}, `Turn ${ply + 1}: you had a win in ${turns} here.`);
+  const words = h("div", {}, sentence("review.missed_win", null, { number: ply + 1, turns }));
   return h("li", { key: ply }, words, h("button", { class: "primary", onclick }, "Try it"));
 }
 

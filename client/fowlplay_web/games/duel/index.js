@@ -209,13 +209,12 @@ function controls(room, options, alone) {
     const { state, presence } = room;
     const watchers = presence.watchers > 0 && `${presence.watchers} watching`;
     const terms = [
-      capitalised(joined(state.rated && "rated", state.rules)),
+      state.puzzle
+        ? sentence("puzzle.name", null, state.puzzle)
+        : capitalised(joined(state.rated && "rated", state.rules)),
       !alone && (state.level ?? daysATurn(state)),
       watchers,
     ];
-    const { today, number } = state.puzzle ?? {};
-    if (state.puzzle)
-      terms[0] = today ? "Today's puzzle" : number ? `Puzzle ${number}` : "From your duel";
     return [
       h(
         "small",
