@@ -54,7 +54,7 @@ class Party:
 
     def outcomes(self):
         ((saved,),) = self.server.stored("SELECT saved FROM latest WHERE code = ?", self.room)
-        return [outcome[1:] for outcome in PartyRoom(saved, 0, self.server.limits, 0).outcomes()]
+        return [outcome[1:4] for outcome in PartyRoom(saved, 0, self.server.limits, 0).outcomes()]
 
 
 def test_escapes_score_for_the_animal_meals_for_the_keeper_and_the_most_points_win(server):
