@@ -1,4 +1,4 @@
-"""The ladder's ten rivals, weakest first. How each one thinks is in `computer/levels.py`."""
+"""The ladder's ten rivals, weakest first. How each one thinks is in `computer/minds.py`."""
 
 from typing import NamedTuple
 
@@ -13,14 +13,14 @@ class Rival(NamedTuple):
 
 RIVALS: tuple[Rival, ...] = (
     Rival("Nugget", "plain", "Hatched on Tuesday. Has not yet noticed that you can shoot back."),
-    Rival("Dizzy Lizzy", "weathercock", "Goes wherever the wind blows."),
+    Rival("Dizzy Lizzy", "weathercock", "Has a plan, until the wind changes."),
     Rival("Boing", "spring", "Hops first and looks afterwards."),
-    Rival("Sir Squeaks", "rubber", "Bounces back."),
-    Rival("Henrietta", "plain", "No tricks, and no silly mistakes."),
+    Rival("Sir Squeaks", "rubber", "Knighted for bouncing back. Hit him, then hit him again."),
+    Rival("Henrietta", "plain", "No tricks and no daydreams. She has seen your sort before."),
     Rival("Chilly Billy", "frozen", "In no hurry. Soon you won't be either."),
-    Rival("Bruce Leghorn", "kungpao", "Knows where you will land."),
-    Rival("Cluck Rogers", "rocket", "Closer than he looks."),
-    Rival("Colonel Crispy", "fried", "No square is out of range."),
+    Rival("Bruce Leghorn", "kungpao", "Kicks like a mule, and has picked where you will land."),
+    Rival("Cluck Rogers", "rocket", "Think you are out of reach? Three, two, one..."),
+    Rival("Colonel Crispy", "fried", "Eleven herbs and spices. Nine squares of range."),
     Rival("Attila the Hen", "plain", "Has already seen how this ends."),
 )
 RUNGS = {f"rung{number}": rival for number, rival in enumerate(RIVALS, 1)}

@@ -1,9 +1,12 @@
-"""Chooses the computer's action at each level. Easy and normal are here; hard is in `hard.py`."""
+"""Chooses the computer's action at each level.
+
+Easy and normal are here, except under fuse rules, where they are in `minds.py`.
+"""
 
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from math import inf
 from random import Random
 
@@ -14,6 +17,12 @@ from fowlplay_server.duel import BREEDS, Game, SavedGame
 from fowlplay_server.duel.breeds import without_hooks
 from fowlplay_server.duel.computer.ambush import dead_ends, plan_ambush
 from fowlplay_server.duel.computer.hard import play_hard
+from fowlplay_server.duel.computer.minds import (
+    MINDS,
+    TOP_RUNG_POSITIONS,
+    opens_as_normal,
+    play_mind,
+)
 from fowlplay_server.duel.computer.opponent_model import fit_chasers
 from fowlplay_server.duel.computer.packed import ACTIONS, FIRE, MOVE, TURNS, Position
 from fowlplay_server.duel.computer.pathfinding import STEP_COST, route_lengths, spare_rounds
@@ -43,18 +52,6 @@ SETTINGS: dict[str, Settings] = {
     ),
     "normal": Settings(4, 4, hit_bonus=0.45, territory=0.5, noise=0.8, patience=3),
 }
-# Under fuse rules the score is hit points alone, so less noise costs as much.
-FUSE_SETTINGS = SETTINGS | {
-    "easy": replace(SETTINGS["easy"], egg_blunders=0.2),
-    "normal": replace(SETTINGS["normal"], hit_bonus=0.2, noise=0.1),
-}
-FUSE_SETTINGS |= {
-    f"rung{number}": replace(FUSE_SETTINGS["normal"], egg_depth=depth, noise=noise)
-    for number, (depth, noise) in enumerate(
-        [(1, 0.4), (2, 0.8), (3, 0.8), (3, 0.1), (4, 0.1), (5, 0.1), (6, 0.1), (7, 0.1), (8, 0.1)],
-        1,
-    )
-}
 
 
 def choose(
@@ -69,9 +66,9 @@ def choose(
     """Returns a legal action for the side to move. `level` is a `Level` or one of the `RUNGS`.
 
     Hard searches for `seconds` or, if `positions` is given, that many positions however long it
-    takes. Unless the search is timed, the same game and seed give the same action, and one seed
-    may serve a whole duel. With a budget of 0, every level answers at once: it uses no opponent
-    model, and searches no deeper than normal does.
+    takes. A rung has its own number of positions, and `seconds` only cuts it short. Unless time
+    runs out, the same game and seed give the same action, and one seed may serve a whole duel.
+    With a budget of 0, every level answers at once, with no opponent model and no deep search.
     """
     deadline = clock() + seconds if positions is None else inf
     if level != "hard" and level not in SETTINGS and level not in RUNGS:
@@ -79,24 +76,31 @@ def choose(
     game = Game.restore(saved)
     if game.result:
         raise Refusal(Code.ILLEGAL_ACTION, "The duel is over.")
-    if level in RUNGS and not (game.board.has_fuses and level in FUSE_SETTINGS):
+    most_positions = TOP_RUNG_POSITIONS if level in RUNGS else positions or MAX_POSITIONS
+    if game.board.has_fuses and opens_as_normal(level, game):
+        level = "normal"
+    elif level in RUNGS and not (game.board.has_fuses and level in MINDS):
         level = nearest_level(level)
     rng = Random(f"{seed}/{game.ply}")
     instant = (seconds if positions is None else positions) <= 0
 
+    def timed_out() -> bool:
+        return clock() >= deadline
+
     def search(game: Game) -> TurnAction:
         if level == "hard":
-            budget = 0 if instant else positions or MAX_POSITIONS
-            return ACTIONS[play_hard(game, rng, budget, lambda: clock() >= deadline)]
+            return ACTIONS[play_hard(game, rng, 0 if instant else most_positions, timed_out)]
+        if game.board.has_fuses:
+            return ACTIONS[play_mind(game, MINDS[level], rng, lambda: instant or timed_out())]
         if game.board.takes_eggs:
-            settings = FUSE_SETTINGS if game.board.has_fuses else SETTINGS
-            return ACTIONS[_play_among_eggs(game, settings[level], rng)]
+            return ACTIONS[_play_among_eggs(game, SETTINGS[level], rng)]
         return ACTIONS[_play_open_board(game, SETTINGS[level], rng, instant)]
 
     if not any(chicken.traits for chicken in game.chickens):
         return search(game)
     # A user's hooks may be slow, or fail in a position that is only imagined. Its numbers remain.
-    with suppress(Exception), BREEDS.rationed(lambda: level == "hard" and clock() >= deadline):
+    is_timed = level not in SETTINGS  # easy and normal play alike however slow the machine
+    with suppress(Exception), BREEDS.rationed(lambda: is_timed and timed_out()):
         return search(game)
     with suppress(Crashed):
         if (action := search(without_hooks(game))) in game.legal_actions():

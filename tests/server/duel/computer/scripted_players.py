@@ -120,6 +120,17 @@ def rusher(game, rng):
     return towards(me, min(Direction, key=cost))
 
 
+def fumbler(game, rng):
+    """A beginner under fuse rules, who rushes and presses one key in five at random."""
+    return rng.choice(game.legal_actions()) if rng.random() < 0.2 else rusher(game, rng)
+
+
+def damage_from_shots(games):
+    """Returns the share of its lost hit points that the rival in a plain `Match` lost to shots."""
+    rivals = [game.chickens[1 - number % 2] for number, game in enumerate(games)]
+    return sum(c.hits_taken for c in rivals) / sum(c.max_hp - c.hp for c in rivals)
+
+
 def duel(player, rival, *, seed=0, seat=0, breed="plain", rival_breed="plain", **options):
     """Plays to the end, with `player` and `breed` in `seat`."""
     order = -1 if seat else 1
