@@ -35,6 +35,10 @@ def turn(level, seed=0):
     return ComputerTurn(START, level, seed)
 
 
+def is_imported(module, share):
+    return module in sys.modules
+
+
 @pytest.fixture
 def pool():
     pool = PoolEngine(1)
@@ -47,6 +51,24 @@ async def test_a_worker_starts_on_first_need_and_chooses_as_the_server_would(poo
     assert workers() == []
     for seed in range(5):
         assert await pool.choose(turn("easy", seed), None) == choose(START, "easy", seed)
+    assert len(workers()) == 1
+
+
+def test_a_worker_is_started_while_the_first_person_to_play_the_computer_thinks(tmp_path):
+    from tests.support.in_memory import Server  # workers import this file, and must not get a game
+
+    with closing(Server(tmp_path / "fowlplay.db")) as server:
+        ann = server.player()
+        ann.ok("create", game="duel")
+        assert server.engine.started == []
+        for _ in range(2):
+            ann.ok("create", game="duel", options={"opponent": "computer"})
+        assert (server.engine.started, server.engine.asked) == (["fowlplay_server.duel.room"], [])
+
+
+async def test_a_worker_that_was_started_early_plays_the_turn(pool):
+    pool.start_worker("fowlplay_server.duel.room")
+    assert await pool.choose(partial(is_imported, "fowlplay_server.duel.room"), None)
     assert len(workers()) == 1
 
 

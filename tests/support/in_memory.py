@@ -50,6 +50,7 @@ class ScriptedEngine:
     def __init__(self):
         self.script = deque()
         self.asked = []
+        self.started = []
         self._paused = None
 
     def pause(self):
@@ -85,6 +86,9 @@ class ScriptedEngine:
 
     def warm_up(self, job):
         pass
+
+    def start_worker(self, module):
+        self.started.append(module)
 
 
 class Server:

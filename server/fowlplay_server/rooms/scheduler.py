@@ -9,6 +9,7 @@ from math import inf
 
 from fowlplay_protocol.errors import Refusal
 from fowlplay_server.clock import Clock
+from fowlplay_server.player import COMPUTER
 from fowlplay_server.rooms.live_room import LiveRoom
 from fowlplay_server.rooms.room import WorkerJob
 from fowlplay_server.storage.store import NoLease, NotOwner, StorageError
@@ -43,7 +44,7 @@ class Scheduler:
         self._programs = programs
         self._clock = clock
         self._tasks: set[asyncio.Task[None]] = set()
-        self._stopped = False
+        self._stopped = self._expects_computer = False
 
     def plan(self, live: LiveRoom) -> None:
         """Sets the room's timer, and starts the computer thinking if it is its turn."""
@@ -61,6 +62,9 @@ class Scheduler:
                 when = min(when, room.deadline())
                 if not live.computer_task and (job := room.worker_job()):
                     live.computer_task = self._start(self._play_computer(live, job))
+                elif not self._expects_computer and COMPUTER in room.seats:
+                    self._expects_computer = True
+                    self._engine.start_worker(type(room).__module__)
         when = min(when, live.presence_due_at)
         # A timer that fires early only plans again, which is cheaper than a new one for every turn.
         if when < (live.timer[0] if live.timer else inf):

@@ -8,6 +8,7 @@ import pickle
 from collections import OrderedDict, defaultdict, deque
 from collections.abc import Callable
 from functools import partial
+from importlib import import_module
 from itertools import chain
 from typing import Literal, Protocol, TypeVar, cast
 
@@ -53,6 +54,9 @@ class Engine(Protocol):
 
     def warm_up(self, job: Callable[[], object]) -> None:
         """Starts the workers for users' code with this job, so that the first real one is quick."""
+
+    def start_worker(self, module: str) -> None:
+        """Has a worker for turns import a game, so that the computer's first reply is quick."""
 
 
 class PoolEngine:
@@ -130,6 +134,10 @@ class PoolEngine:
             for queue in chain(*self._lanes.values()):
                 queue.pool.threads.submit(queue.pool.run, job, JOB_TIMEOUT)
 
+    def start_worker(self, module: str) -> None:
+        pool = self._turns.pool
+        pool.threads.submit(pool.run, partial(_load, module), JOB_TIMEOUT)
+
     def _queue_for(self, room: str | None, lane: Lane) -> CodeQueue:
         return self._lanes[lane][hash(room) % len(self._lanes[lane])]
 
@@ -152,3 +160,7 @@ class PoolEngine:
     def _log_loss(self, error: WorkerLost) -> None:
         if not self._turns.pool.closed:
             log.info("A worker process was lost and will be replaced: %s", error)
+
+
+def _load(module: str) -> None:
+    import_module(module)  # and does not return it, since a module cannot be pickled
