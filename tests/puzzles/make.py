@@ -20,7 +20,7 @@ from fowlplay_server.duel.puzzles.shipped import FILE, line_for
 from fowlplay_server.duel_rules.breeds import BUILT_IN
 from tests.puzzles.judging import judge
 
-PLAIN = {2: 30, 3: 120, 4: 130, 5: 110}  # how many of each N
+PLAIN = {2: 10, 3: 140, 4: 130, 5: 110}  # how many of each N. A win in 2 is always "turn, fire"
 WITH_BREEDS = {3: 90, 4: 130, 5: 120}
 PLAIN_FIRST = 100
 LAST_PLIES = 14  # of a duel, in which puzzles are sought
