@@ -81,6 +81,6 @@ class IslandState(HostedState, frozen=True, kw_only=True, tag="island"):
     wave: int | None = None  # the one that an animal sent now would join, from 1
     pays: tuple[int, ...] = ()  # the points for an escape, by wave
     penalty: int = 0  # what any other fate costs
-    cat_reach: int = 0  # the cats hide within that many moves of the bridge
+    grass: tuple[Square, ...] = ()  # where a cat may still hide, by the footprints alone
     shivers: tuple[Square, ...] = ()  # where an animal has stood right beside a cat
     leaders: tuple[Leader, ...] = ()  # the best first

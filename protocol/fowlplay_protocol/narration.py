@@ -113,6 +113,7 @@ def _state_fields(state: State, viewer: int | None) -> dict[str, Any]:
         fields |= {
             "escaped": fates.count("escaped"),
             "eaten": fates.count("eaten"),
+            "found": len(state.cats),
             "lairs": " and ".join(f"{row},{col}" for row, col in state.cats),
             "crowded": bool(state.pays) and len(fates) > _MOST_FATES_TOLD,
         }

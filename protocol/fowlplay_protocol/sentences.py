@@ -279,10 +279,21 @@ SENTENCES: dict[str, Wording] = {
     "column.buchholz": {"brief": "Buch", "else": "Buchholz"},
     "column.sonneborn_berger": {"full": "Sonneborn-Berger", "else": "S-B"},
     # The public island. `pay` is for an escape, and `fate` is that of the watcher's own animal.
-    "public.clue": "Two cats hide in the long grass. Animals shiver (!) right beside one.",
+    "public.clue": {
+        "found=2": "Both cats are out, so any way round them is safe.",
+        "found": "One cat still hides in the long grass. Animals shiver (!) right beside it.",
+        "else": "Two cats hide in the long grass. Animals shiver (!) right beside one.",
+    },
     "public.ask": "Draw a way from a flag to the bridge.",
     "public.drawing": "At {end}, with {left} of {steps} moves left.",
-    "public.ready": "Send it now for {pay}, or wait for more clues.",
+    "public.ready": {
+        "meets_cat": "That way runs into a cat!",
+        "is_risky": {
+            "wave=3": "That way crosses long grass. Send it for {pay}: this is the last wave.",
+            "else": "That way crosses long grass. Send it for {pay}, or wait for more clues.",
+        },
+        "else": "That way is safe. Send it for {pay}!",
+    },
     "public.stakes": "An escape pays {pay}. Anything else costs {penalty}.",
     "public.own": {
         "fate=escaped": "Your animal escaped: +{pay}!",
@@ -291,7 +302,7 @@ SENTENCES: dict[str, Wording] = {
         "walked": "Your animal is running for {pay}.",
         "else": "Your animal goes with the next wave, for {pay}.",
     },
-    "public.closed": "The last wave runs for it. A new island follows.",
+    "public.closed": {"phase=playing": "The last wave runs for it. A new island follows."},
     # The duel. An offer has a label, and most have a question that is asked first.
     "offer.claim": "Claim the win",
     "offer.play_out": "Finish for me",
@@ -452,7 +463,8 @@ SENTENCES: dict[str, Wording] = {
     ),
     "rules.public": (
         "On the public island, two cats hide in the long grass by the bridge. Animals leave"
-        " footprints, and shiver (!) on a square right beside a cat: not one at its corner.\n"
+        " footprints, and shiver (!) on a square right beside a cat: not one at its corner."
+        " Where they pass calmly, the grass beside them is cut short.\n"
         "You may send one animal to each island, from a flag. The earlier its wave, the more an"
         " escape pays, and any other fate costs points."
     ),

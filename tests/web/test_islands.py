@@ -160,7 +160,7 @@ async def test_a_watcher_of_the_public_island_sends_an_animal_and_keeps_it_throu
     start, bridge = island.state.starts[0], island.state.bridge
 
     await drag(page, device, start, (bridge[0], start[1]), bridge)
-    await expect(status).to_contain_text("Send it now")
+    await expect(status).to_contain_text("Send it for")
     drawn = await route.get_attribute("d")
     await press(page, "Send")
     await until(lambda: island.state.leaders)

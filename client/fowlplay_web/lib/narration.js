@@ -103,6 +103,7 @@ function stateFields(state, viewer = null) {
     ...hosted,
     escaped: count("escaped"),
     eaten: count("eaten"),
+    found: state.cats.length,
     lairs: state.cats.join(" and "),
     crowded: state.pays?.length > 0 && state.animals.length > MOST_FATES_TOLD,
   };

@@ -17,12 +17,12 @@ from fowlplay_server.island.squares import distance, neighbour
 SIZE = 9
 STEPS = 12
 BRIDGE = bridge_of(SIZE)
-CAT_REACH = 4  # the most moves between a cat and the bridge
+_CAT_REACH = 4  # the most moves between a cat and the bridge
 
 LAIRS = {
     at: 1 / (2 * distance(at, BRIDGE) + 1)
     for at in product(range(SIZE), range(SIZE))
-    if 1 <= distance(at, BRIDGE) <= CAT_REACH
+    if 1 <= distance(at, BRIDGE) <= _CAT_REACH
 }
 """Where a cat may hide, and how likely it is to: each distance from the bridge is as likely."""
 
@@ -39,10 +39,11 @@ class Clues(NamedTuple):
     shivers: Set[Square]
     cats: Set[Square]
 
-    def cleared(self) -> set[Square]:
-        """Returns the squares that can have no cat: those walked on, or passed calmly."""
+    def grass(self) -> tuple[Square, ...]:
+        """Returns the long grass: the lairs that nobody has walked on, or passed calmly."""
         calm = self.footprints - self.shivers
-        return {*self.footprints, *(at for square in calm for at in beside(square))}
+        cleared = {*self.footprints, *self.cats, *(at for each in calm for at in beside(each))}
+        return tuple(at for at in LAIRS if at not in cleared and len(self.cats) < 2)
 
 
 def beside(square: Square) -> list[Square]:
@@ -79,8 +80,8 @@ def explore(start: Square, wave: int, clues: Clues, rng: Random) -> str:
 
 def dash(start: Square, clues: Clues, rng: Random) -> str:
     """Returns moves to the bridge that keep clear of the shivers as well as they can."""
-    cleared, feared = clues.cleared(), {at for square in clues.shivers for at in beside(square)}
-    risks = {at: 0 if at in cleared else 5 if at in feared else 1 for at in LAIRS}
+    feared = {at for square in clues.shivers for at in beside(square)}
+    risks = {at: 5 if at in feared else 1 for at in clues.grass()}
     risks |= dict.fromkeys(clues.cats, 100)
     best = {start: (0.0, "")}  # by square, the least risk of a way there, and its moves
     for _ in range(STEPS):

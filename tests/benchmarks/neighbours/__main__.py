@@ -61,6 +61,7 @@ CASES = {
     "dropped-duels-and-ban": Case(misbehaving.dropped_duels_and_ban),
     "chat": Case(misbehaving.chat),
     "500-duels": Case(crowds.paced_duels),
+    "public-island": Case(crowds.public_island),
     "metrics": Case(misbehaving.metrics, MANY_ROOMS),
     "half-open": Case(partial(half_open.requests, headers=2)),
     "half-open-1-mb": Case(partial(half_open.requests, headers=125)),

@@ -29,6 +29,8 @@ class State(Struct):
     keeper: int | None = None
     steps: int = 0
     standings: list[Raw] = []
+    starts: Any = None
+    wave: int | None = None
 
 
 class LogEntry(Struct):

@@ -168,3 +168,32 @@ async def paced_duels(trial):
     began = time.monotonic()
     await trial.measure(crowd.play_paced(duels / 2))
     return f"{crowd.turns / (time.monotonic() - began):,.0f} turns a second in {duels:,} duels"
+
+
+async def public_island(trial):
+    """A tenth of the watchers send an animal at once, and it lasts until that island is over."""
+    at_once, done = asyncio.Semaphore(50), Counter()
+
+    async def arrive():
+        async with at_once:
+            watcher = await connect(trial.port)
+            await watcher.ask("watch", room="ISLAND")
+            return watcher
+
+    async def send(watcher, number):
+        state = await watcher.until("ISLAND", lambda state: state.wave)
+        row, col = state.starts[number % len(state.starts)]
+        moves = "D" * (4 - row) + "U" * (row - 4) + "R" * (8 - col)
+        action = {"kind": "add_animal", "name": "", "row": row, "col": col, "moves": moves}
+        await watcher.ask("act", room="ISLAND", action=action)
+        done["sent"] += 1
+        await watcher.until("ISLAND", lambda state: state.phase == "over")
+
+    watchers = await asyncio.gather(*(arrive() for _ in range(trial.size(1000))))
+    await trial.measure(during=asyncio.gather(*map(send, watchers[::10], itertools.count())))
+    if dropped := sum(watcher.is_closed for watcher in watchers):
+        trial.misses.append(f"{dropped} watchers dropped")
+    kilobytes = watchers[-1].update_bytes / 1000
+    return (
+        f"{len(watchers):,} watchers sent {done['sent']} animals, and got {kilobytes:.0f} kB each"
+    )

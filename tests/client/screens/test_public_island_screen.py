@@ -67,7 +67,7 @@ async def test_keys_and_clicks_draw_a_route_and_an_escape_scores(watching):
         await player.press("space", "up", "up", "up", "backspace")
         await player.sees("10 of 12 moves left")
         await player.click("BRID")
-        await player.sees("Send it now for 100")
+        await player.sees("That way crosses long grass.")
         await player.press("enter")
         await player.sees("Your animal goes with the next")
         assert island.sent == [AddAnimal("", 6, 2, "UURRRRRR")]

@@ -1,6 +1,6 @@
 """The public island: its clues, its watchers' animals and scores, and its pace."""
 
-from itertools import pairwise
+from itertools import pairwise, product
 from random import Random
 
 import pytest
@@ -81,17 +81,38 @@ def test_no_message_depends_on_where_the_cats_are_until_an_animal_comes_beside_o
     assert same > 4 and runs[0][:same] == runs[1][:same]
 
 
+def test_no_reply_listing_or_refusal_depends_on_where_the_cats_are(start_server, monkeypatch):
+    """In its first four steps, the scout cannot come beside any of these."""
+    heard = []
+    for cats in ((3, 8), (4, 7)), ((5, 8), (4, 7)), ((3, 8), (5, 8)):
+        monkeypatch.setattr(waves, "hide_cats", lambda rng, cats=cats: cats)
+        server = start_server()
+        eve = watcher(server)
+        start = eve.state(ISLAND)["starts"][0]
+        server.clock.advance(4 * TICK_SECONDS)
+        for row, col in [*product(range(3, 6), range(7, 9)), start]:
+            animal = {"kind": "add_animal", "name": "Ox", "row": row, "col": col, "moves": "RRR"}
+            eve.ask("check", room=ISLAND, action=animal), eve.ask("act", room=ISLAND, action=animal)
+        for request in "peek", "preview", "history", "hint", "review", "join", "chat", "watch":
+            eve.ask(request, room=ISLAND)
+        eve.ask("export", room=ISLAND, table="standings")
+        eve.ok("list"), eve.ok("lobby"), eve.ok("games")
+        heard.append(eve.received[1:])  # all but the welcome, with its new token
+    assert len(heard[0]) > 30 and heard[0] == heard[1] == heard[2]
+
+
 def test_the_clues_are_true_and_complete_and_a_cat_shows_only_once_it_has_eaten():
     fates = set()
     for seed in range(40):
         *states, last = (state for _, _, state in moments(seed))
         assert len(last.cats) == 2
-        assert all(distance(cat, last.bridge) <= last.cat_reach for cat in last.cats)
         for state in states:
             assert set(state.cats) == {(a.row, a.col) for a in state.animals if a.fate == "eaten"}
             walked = footprints(state)
             beside = {at for at in walked if any(distance(at, cat) == 1 for cat in last.cats)}
             assert set(state.shivers) == beside
+            assert set(last.cats) <= {*state.cats, *state.grass}
+            assert walked.isdisjoint(state.grass)
         for before, after in pairwise(states):
             assert footprints(before) <= footprints(after)
         fates |= {animal.fate for animal in last.animals}

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from fowlplay_client import AddAnimal, IslandState, RemoveAnimal, Update
 from fowlplay_client.games.island.animals import Starter, add_from_file, check_starter, split_moves
-from fowlplay_client.games.island.watcher import BEST_SHOWN, Watcher, footprints, long_grass
+from fowlplay_client.games.island.watcher import BEST_SHOWN, Watcher, footprints
 from fowlplay_client.moves_file import clean_moves
 from fowlplay_client.plain.chat import CHAT_HELP
 from fowlplay_client.plain.hosted import HostedPlainRoom
@@ -98,10 +98,10 @@ class PlainPublicIsland(PlainIsland):
 
     def print_role(self) -> None:
         super().print_role()
-        say(sentence("public.clue"))
+        say(sentence("public.clue", self.room.state))
 
     def show(self, state: IslandState) -> None:
-        marks = dict.fromkeys(long_grass(state), "w") | dict.fromkeys(footprints(state), "o")
+        marks = dict.fromkeys(state.grass, "w") | dict.fromkeys(footprints(state), "o")
         marks |= dict.fromkeys(state.shivers, "!") | dict.fromkeys(state.starts, "S")
         say(island_board(replace(state, animals=[]), marks))
         shivers = " ".join(map(square, state.shivers)) or "none yet"

@@ -5,7 +5,6 @@ import sys
 from dataclasses import dataclass
 
 from fowlplay_client.games.island.picture import (
-    FATE_MARKS,
     IslandPicture,
     Numbered,
     arrows_of,
@@ -13,9 +12,9 @@ from fowlplay_client.games.island.picture import (
     draw_cursor,
 )
 from fowlplay_client.games.island.route import Route
-from fowlplay_client.games.island.watcher import footprints, long_grass
+from fowlplay_client.games.island.watcher import footprints
 from fowlplay_client.screens.canvas import Box, Canvas, Grid
-from fowlplay_client.screens.palette import ALARM, CHALK, MUTED, SHELL, YOLK
+from fowlplay_client.screens.palette import ALARM, CHALK, MUTED, YOLK
 from fowlplay_protocol.island import FARM_ANIMALS
 
 LONG_GRASS, BLADES = "ψψ", "#7fb85a"
@@ -40,8 +39,8 @@ class PublicPicture(IslandPicture):
         super()._draw(canvas, grid)
         state, route = self.state, self.route
         taken = {state.bridge, *state.cats, *self._under_animals(only_living=True)}
-        marks = dict.fromkeys(long_grass(state), (LONG_GRASS, BLADES))
-        marks |= dict.fromkeys(footprints(state), ("∴", SHELL))
+        marks = dict.fromkeys(state.grass, (LONG_GRASS, BLADES))
+        marks |= dict.fromkeys(footprints(state), ("∴", MUTED))
         marks |= dict.fromkeys(state.starts, ("⚑", CHALK))
         if route and route.moves:
             marks |= arrows_of(route, YOLK)
@@ -51,7 +50,8 @@ class PublicPicture(IslandPicture):
         for at in state.shivers:
             box = grid.box(at)
             is_shared = at in taken or marks[at][1] == YOLK
-            place = box.row(-1) if box.height > 1 or not is_shared else box._replace(width=1)
+            place = box.row(-1) if is_shared else box.row(0)
+            place = place._replace(width=1) if is_shared and box.height == 1 else place
             canvas.centre(place, "!".center(place.width), ALARM, bold=True, solid=True)
         if route and self.is_drawing and not route.arrives:
             draw_cursor(canvas, grid.box(route.trail[-1]))
@@ -60,9 +60,7 @@ class PublicPicture(IslandPicture):
     def _draw_animals(self, canvas: Canvas, box: Box, crowd: list[Numbered]) -> None:
         """Draws one living animal of those on a square, if possible the viewer's, and a count."""
         if not (living := [each for each in crowd if not each[1].fate]):
-            if box.height > 1:
-                canvas.centre(box.row(-1), FATE_MARKS[crowd[0][1].fate or "starved"], MUTED)
-            return
+            return  # the fallen would hide the clues
         number, animal = min(living, key=lambda each: each[1].player != self.viewer)
         is_own, kind = animal.player == self.viewer, animal.name.split()[-1]
         colour, lines = YOLK if is_own else coat(number), box.centred(box.width, min(box.height, 2))

@@ -18,9 +18,9 @@ from fowlplay_client.games.island.public_picture import (
 )
 from fowlplay_client.games.island.route import Route
 from fowlplay_client.games.island.screen import IslandScreen
-from fowlplay_client.games.island.watcher import BEST_SHOWN, Watcher
+from fowlplay_client.games.island.watcher import BEST_SHOWN, Watcher, verdict
 from fowlplay_client.screens.hosted import HostedScreen
-from fowlplay_client.screens.palette import BLUE, MUTED, SHELL, YOLK, chip
+from fowlplay_client.screens.palette import BLUE, MUTED, YOLK, chip
 from fowlplay_client.screens.widgets import Key, TextView, column, error_text
 from fowlplay_client.session.hosted import seconds_left
 from fowlplay_client.session.open_room import OpenRoom
@@ -73,15 +73,21 @@ class PublicIslandScreen(HostedScreen[IslandState]):
         route = self._route if own and not own.fate else self._draft
         name = self.opened.client.name
         self.board.show(PublicPicture(state, name, route, bool(self._draft), self._emoji))
-        key = Text.assemble((LONG_GRASS, BLADES), " long grass  ", ("∴", SHELL), " footprint")
+        key = Text.assemble((LONG_GRASS, BLADES), " long grass  ", ("∴", MUTED), " footprint")
         best = [
             Text(f"{each.points:>6} {column(printable(each.name), _NAME_WIDTH)}")
             for each in state.leaders[:BEST_SHOWN]
         ]
-        lines = [Text(sentence("public.clue")), key, Text(), *self._waves(), Text()]
+        lines = [Text(self._clue()), key, Text(), *self._waves(), Text()]
         lines += [Text(self._next_step(), f"bold {YOLK}"), Text()]
         lines += [Text(f"Your score: {self._watcher.points}", "bold"), *best]
         self._panel.show(Text("\n").join(lines))
+
+    def _clue(self) -> str:
+        state = self.room.state
+        return (
+            "A new island is coming." if state.phase == "over" else sentence("public.clue", state)
+        )
 
     def _waves(self) -> Iterator[Text]:
         state = self.room.state
@@ -97,9 +103,9 @@ class PublicIslandScreen(HostedScreen[IslandState]):
     def _next_step(self) -> str:
         state, draft = self.room.state, self._draft
         if not (draft and state.wave):
-            return self._watcher.own_news(state) or sentence("public.closed")
+            return self._watcher.own_news(state) or sentence("public.closed", state)
         if draft.arrives:
-            return sentence("public.ready", pay=state.pays[state.wave - 1])
+            return verdict(draft, state)
         end, left = draft.trail[-1], state.steps - len(draft.moves)
         return sentence(
             "public.drawing" if draft.moves else "public.ask", state, end=end, left=left

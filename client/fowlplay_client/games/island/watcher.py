@@ -1,9 +1,7 @@
 """What the screens and plain mode both work out for a watcher of the public island."""
 
-from itertools import product
-
 from fowlplay_client import IslandState
-from fowlplay_client.games.island.route import distance, route_of
+from fowlplay_client.games.island.route import Route, route_of
 from fowlplay_client.session.open_room import OpenRoom
 from fowlplay_protocol.common import Square
 from fowlplay_protocol.island import AnimalState
@@ -41,7 +39,8 @@ def footprints(state: IslandState) -> set[Square]:
     return {at for each in state.animals if each.walked for at in route_of(each, state).trail}
 
 
-def long_grass(state: IslandState) -> set[Square]:
-    """Returns the squares where a cat might hide, before any clue."""
-    squares = product(range(state.size), range(state.size))
-    return {at for at in squares if distance(at, state.bridge) <= state.cat_reach}
+def verdict(route: Route, state: IslandState) -> str:
+    """Says what a finished route risks, and what it would pay in the next wave."""
+    trail, pay = set(route.trail), state.pays[(state.wave or 0) - 1]
+    meets_cat, is_risky = (not trail.isdisjoint(each) for each in (state.cats, state.grass))
+    return sentence("public.ready", state, pay=pay, meets_cat=meets_cat, is_risky=is_risky)

@@ -2,7 +2,7 @@
 
 import { svg } from "../../lib/dom.js";
 import { onSquare, tile } from "./board.js";
-import { distance, same, walkedTrail } from "./routes.js";
+import { isLand, same, walkedTrail } from "./routes.js";
 
 /** @import { IslandState } from "../../messages.js" */
 /** @import { Route } from "./route.js" */
@@ -18,20 +18,15 @@ const FOUR_WAYS = "M-6-20l6-8 6 8zM-6 20l6 8 6-8zM-20-6l-8 6 8 6zM20-6l8 6-8 6z"
  * @param {IslandState} state
  * @param {Route} [route]
  */
-export function clues({ animals, size, bridge, cat_reach, cats, shivers, starts }, route) {
+export function clues({ animals, size, bridge, grass, cats, shivers, starts }, route) {
   const marked = [bridge, ...cats, ...shivers, ...starts];
   const walked = animals.flatMap((animal) => (animal.walked ? walkedTrail(animal) : []));
-  const trodden = new Set(walked.map(String));
-  const lines = [...Array(size).keys()];
-  const ground = lines
-    .flatMap((row) => lines.map((col) => /** @type {Square} */ ([row, col])))
-    .filter((square) => !marked.some((each) => same(each, square)))
-    .map((square) =>
-      trodden.has(String(square))
-        ? tile(square, "trodden", svg("path", { class: "paw", d: PAW }))
-        : distance(square, bridge) <= cat_reach &&
-          tile(square, "long-grass", svg("path", { class: "tufts", d: TUFTS })),
-    );
+  const paws = [...new Map(walked.map((square) => [String(square), square])).values()]
+    .filter((square) => isLand(square, size) && !marked.some((each) => same(each, square)))
+    .map((square) => onSquare(square, svg("path", { class: "paw", d: PAW })));
+  const tufts = grass.map((square) =>
+    tile(square, "long-grass", svg("path", { class: "tufts", d: TUFTS })),
+  );
   const flags = starts.map((square) =>
     tile(
       square,
@@ -43,5 +38,5 @@ export function clues({ animals, size, bridge, cat_reach, cats, shivers, starts 
     tile(square, "shiver", svg("path", { class: "shiver", d: FOUR_WAYS })),
   );
   const signs = shivers.map((square) => onSquare(square, svg("text", { class: "alarm" }, "!")));
-  return [ground, flags, warnings, route?.marks(), signs].map((layer) => svg("g", {}, layer));
+  return [paws, tufts, flags, warnings, route?.marks(), signs].map((layer) => svg("g", {}, layer));
 }

@@ -1,15 +1,15 @@
 /** The public island, where a watcher reads the clues and sends an animal of their own. */
 
 import { connection } from "../../lib/connection.js";
-import { announce, h, onKeys, toast } from "../../lib/dom.js";
-import { joined, sentence } from "../../lib/narration.js";
+import { announce, h, onKeys, svg, toast } from "../../lib/dom.js";
+import { joined, narrate, sentence } from "../../lib/narration.js";
 import { secondsLeft } from "../../lib/timers.js";
 import { invitePanel } from "../../parts/invite.js";
-import { board, FATE_MARKS } from "./board.js";
+import { board, FATE_MARKS, onSquare } from "./board.js";
 import { clues } from "./clues.js";
 import { layout, rowList } from "./layout.js";
 import { Route } from "./route.js";
-import { same, steeringButtons, steeringKeys } from "./routes.js";
+import { same, steeringButtons, steeringKeys, trail } from "./routes.js";
 
 /** @import { Room } from "../../lib/room.js" */
 /** @import { IslandState } from "../../messages.js" */
@@ -34,7 +34,7 @@ export function publicIsland(room, { mode, signal }) {
   let route;
   /** @type {unknown} */
   let snapshot;
-  let [points, stake, told] = [0, 0, ""];
+  let [points, stake, told, latest] = [0, 0, "", ""];
 
   room.onChange((events) => {
     const { state, mine } = room;
@@ -46,6 +46,7 @@ export function publicIsland(room, { mode, signal }) {
     if (route?.state.round !== state.round || isAstray) route = firstRoute(room);
     if (ownNews() !== told) announce(ownNews());
     told = ownNews();
+    for (const event of events) latest = narrate(event, state) || latest;
     if (draft() && events.some(({ kind }) => kind === "started")) announce(description(state));
   });
 
@@ -57,13 +58,11 @@ export function publicIsland(room, { mode, signal }) {
   function task() {
     const { state } = room;
     const drawn = draft();
-    const pay = state.pays[(state.wave ?? 0) - 1];
-    if (state.phase === "over")
-      return isLive ? joined(ownNews(), sentence("result", state)) : "A new island is coming.";
-    if (!state.wave) return ownNews() || sentence("public.closed");
-    if (drawn?.arrives) return sentence("public.ready", null, { pay });
+    if (state.phase === "over") return ownNews() || "A new island is coming.";
+    if (!state.wave) return ownNews() || sentence("public.closed", state);
+    if (drawn?.arrives) return verdict(drawn, state);
     if (!drawn?.moves)
-      return ownNews() || joined(sentence("public.clue"), drawn && sentence("public.ask"));
+      return ownNews() || joined(sentence("public.clue", state), drawn && sentence("public.ask"));
     const left = state.steps - drawn.moves.length;
     return sentence("public.drawing", state, { end: drawn.end, left });
   }
@@ -104,7 +103,9 @@ export function publicIsland(room, { mode, signal }) {
   /** @returns {Status} */
   function status() {
     const { phase, ms_left } = room.state;
-    if (ms_left === null) return [phase === "over" ? "The cats" : "Run!", task()];
+    const own = ownAnimal();
+    if (own?.fate) return [FATE_MARKS[own.fate], task()];
+    if (ms_left === null || own?.walked) return [phase === "over" ? "Over" : "Run!", task()];
     const seconds = secondsLeft(room, ms_left);
     return [`${seconds} s`, task(), Boolean(draft()?.moves) && seconds <= HURRY_SECONDS];
   }
@@ -121,6 +122,24 @@ export function publicIsland(room, { mode, signal }) {
     );
   }
 
+  /** Returns the points that the watcher's animal has just won or lost, which float away. */
+  function prize(/** @type {boolean} */ isWon) {
+    const words = isWon ? `+${stake}` : `−${room.state.penalty}`;
+    return onSquare([4, 2], svg("text", { class: joined("prize", isWon && "won") }, words));
+  }
+
+  /** Returns the best scores. The watcher's own comes first, unless it is among them. */
+  function scores() {
+    const { leaders, animals } = room.state;
+    const best = leaders.slice(0, BEST_SHOWN);
+    const rows = best.map(({ name, points }, at) => {
+      const fate = animals.find(({ player }) => player === name)?.fate;
+      return scoreRow(`${at + 1}. ${isOwn(name) ? "You" : name}`, points, fate, isOwn(name));
+    });
+    const isLeftOut = isLive && !best.some(({ name }) => isOwn(name));
+    return isLeftOut ? [scoreRow("You", points, ownAnimal()?.fate, true), ...rows] : rows;
+  }
+
   function body() {
     const { state, events } = room;
     const own = ownAnimal();
@@ -129,7 +148,7 @@ export function publicIsland(room, { mode, signal }) {
       status: status(),
       board: board(state, {
         events,
-        marks: clues(state, shown),
+        marks: [clues(state, shown), own?.fate && prize(own.fate === "escaped")],
         isOwn: ({ player }) => isOwn(player),
         tag: "You",
         onPoint: point,
@@ -138,15 +157,10 @@ export function publicIsland(room, { mode, signal }) {
       list: h(
         "div",
         { class: "public-side" },
+        isLive && h("p", { class: "public-news" }, latest),
         waves(state),
         h("p", { class: "unseen" }, description(state)),
-        rowList("Scores", [
-          isLive && scoreRow("You", points, own?.fate, true),
-          ...state.leaders.slice(0, BEST_SHOWN).map(({ name, points }, at) => {
-            const fate = state.animals.find(({ player }) => player === name)?.fate;
-            return scoreRow(`${at + 1}. ${name}`, points, fate, false);
-          }),
-        ]),
+        rowList("Scores", scores()),
       ),
       controls: isLive ? controls() : invitePanel(room, { large: true }),
     });
@@ -163,10 +177,23 @@ function firstRoute({ state, mine }) {
   return state.wave ? new Route(state, state.starts[1], "") : undefined;
 }
 
+/**
+ * Says what a finished route risks, and what it would pay in the next wave.
+ * @param {Route} route
+ * @param {IslandState} state
+ */
+function verdict({ start, moves }, state) {
+  const crosses = (/** @type {Square[]} */ squares) =>
+    trail(start, moves).some((at) => squares.some((each) => same(each, at)));
+  const risks = { meets_cat: crosses(state.cats), is_risky: crosses(state.grass) };
+  return sentence("public.ready", state, { ...risks, pay: state.pays[(state.wave ?? 0) - 1] });
+}
+
 /** @type {(state: IslandState) => string} what the board shows, for a screen reader */
-const description = ({ starts, shivers, bridge }) =>
+const description = ({ starts, shivers, bridge, grass }) =>
   joined(
     starts.length > 0 && `Start at ${starts.join(" or ")}. The bridge is at ${bridge}.`,
+    grass.length > 0 && `Long grass at ${grass.join(" and ")}.`,
     shivers.length > 0 && `Shivers at ${shivers.join(" and ")}.`,
   );
 
