@@ -4,7 +4,7 @@ import random
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import combinations
+from itertools import chain, combinations
 from math import ceil
 from statistics import fmean
 from typing import NamedTuple
@@ -171,16 +171,19 @@ def _admit_breeds(
     authors = [(pupil, pupil.entry.breed) for pupil in pupils if pupil.entry.breed]
     checks = [partial(_try_breed, program) for _, program in authors]
     tried = []
+    trials = {}  # by key, since many pupils hand in the example
     for (pupil, program), key in zip(authors, runner.run(checks, "breeds checked"), strict=True):
         if isinstance(key, Fault):
             pupil.errors.append(str(key))
         else:
             process_pool.SET_UP.append(partial(contestants.add_breed, program))
-            tried.append((pupil, key, fair_trial.jobs(key, settings.rules, settings.shot)))
-    answers = iter(list(runner.run([job for *_, jobs in tried for job in jobs], "of the trials")))
-    for pupil, key, jobs in tried:
+            tried.append((pupil, key))
+            trials[key] = fair_trial.jobs(key, settings.rules, settings.shot)
+    done = iter(list(runner.run([*chain(*trials.values())], "of the trials")))
+    answers = {key: [next(done) for _ in jobs] for key, jobs in trials.items()}
+    for pupil, key in tried:
         try:
-            pupil.trial = fair_trial.share([next(answers) for _ in jobs])
+            pupil.trial = fair_trial.share(answers[key])
         except Crashed as crash:
             pupil.errors.append(str(crash.fault))
             continue

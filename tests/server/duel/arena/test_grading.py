@@ -61,18 +61,20 @@ def test_no_crash_stops_the_grading_and_the_jobs_change_nothing(tmp_path):
 
 @pytest.mark.long
 def test_a_breed_is_played_only_if_a_tournament_would_admit_it(tmp_path):
-    breeds = {"fair": BREED, "tank": TANK, "typo": BREED + "    dammage = 2\n"}
+    breeds = {"fair": BREED, "tank": TANK, "typo": BREED + "    dammage = 2\n", "z": BREED}
     files = {f"{name}/breed.py": text for name, text in breeds.items()}
     folder = make_class(tmp_path, files | {f"{name}/bot.py": RANDY for name in breeds})
 
     rows = grades(folder)
 
-    assert [row["breed"] for row in rows.values()] == ["mine", "plain", "plain"]
+    assert [row["breed"] for row in rows.values()] == ["mine", "plain", "plain", "mine"]
+    assert rows["z"]["trial"] == rows["fair"]["trial"] != rows["tank"]["trial"]
     assert "too strong" in rows["tank"]["first_error"] and "damage" in rows["typo"]["first_error"]
     assert [row["breed"] for row in grades(folder, "--any-breed").values()] == [
         "mine",
         "mine",
         "plain",
+        "mine",
     ]
 
 
