@@ -2,6 +2,7 @@
 
 import asyncio
 import io
+import json
 import re
 import zipfile
 from signal import SIGKILL
@@ -189,6 +190,27 @@ async def test_run_shows_prints_by_turn_and_leads_to_a_faulty_line(web, server, 
     await page.keyboard.type("!")
     await expect(editor(page)).to_have_value(CRASHER.replace("nonsense", "nonsense!"))
     await expect(page.locator(".editor:visible")).not_to_have_css("--marked", "3")
+
+
+async def test_a_long_trial_says_how_far_it_has_got(web, server):
+    page, asked = await pupil(web, server), []
+
+    def stall_the_trial(socket):
+        def pass_on(text):
+            if (request := json.loads(text))["type"] != "check_breed":
+                return real.send(text)
+            asked.append(request)
+            reply = {"type": "error", "id": request["id"], "code": "unavailable", "limit": "trial"}
+            return len(asked) < 4 and socket.send(json.dumps(reply | {"message": f"{len(asked)}%"}))
+
+        real = socket.connect_to_server()
+        socket.on_message(pass_on)
+
+    await page.route_web_socket(re.compile("."), stall_the_trial)
+    await page.reload()
+    await press(page, "Breed")
+    await press(page, "Run")
+    await expect(page.locator(".waiting")).to_have_text("3%")
 
 
 async def test_a_pupil_duels_their_own_bot_and_comes_back_to_its_prints(web, server):

@@ -34,12 +34,6 @@ class Workshop:
         """Returns the player's drafts. It also starts the sandbox's build, if that is needed."""
         return await self._connection.request(requests.AskWorkshop(self._key), workshop.Workshop)
 
-    async def wait_until_ready(self, on_wait: Callable[[], object] = lambda: None) -> None:
-        """Returns once the sandbox is built. `on_wait` is called twice a second until then."""
-        while not (await self.drafts()).ready:
-            on_wait()
-            await asyncio.sleep(0.5)
-
     async def save(self, kind: workshop.Kind, text: str, revision: int) -> int:
         """Saves a draft in place of that revision, and returns the new one."""
         last = partial(requests.SaveDraft, kind, revision, key=self._key)

@@ -21,10 +21,11 @@ const PASSING = ["rate_limited", "unavailable"];
 export class Refusal extends Error {
   name = "Refusal";
 
-  /** @param {{code: string, message: string}} error */
-  constructor({ code, message }) {
+  /** @param {{code: string, message: string, limit?: string | null}} error */
+  constructor({ code, message, limit }) {
     super(message);
     this.code = code;
+    this.limit = limit;
   }
 
   /** Whether asking again in a moment may work. */
@@ -283,6 +284,7 @@ export async function persist(request, signal, onWait) {
     } catch (error) {
       if (!(error instanceof Refusal && error.isPassing) || signal?.aborted) throw error;
       onWait?.(error);
+      if (error.limit === "trial") continue; // which goes on only while it is asked for
       await new Promise((resolve) => setTimeout(resolve, LONGEST_RETRY_MS));
     }
   }

@@ -28,6 +28,8 @@ export class Bench {
   /** What the server is being waited for, and why it has refused. */
   doing = "";
   problem = "";
+  /** How far a long wait has got, in the server's words. */
+  soFar = "";
 
   /** @type {Entry | undefined} */
   #entry;
@@ -134,7 +136,7 @@ export class Bench {
   #begin(doing) {
     this.#work.abort();
     this.#work = new AbortController();
-    [this.doing, this.problem] = [doing, ""];
+    [this.doing, this.problem, this.soFar] = [doing, "", ""];
     return this.#work.signal;
   }
 
@@ -170,7 +172,10 @@ export class Bench {
    * @returns {Promise<Replies[R["type"]]>}
    */
   async #ask(request, signal) {
-    const reply = await persist({ ...request, key: workshopKey() }, signal);
+    const reply = await persist({ ...request, key: workshopKey() }, signal, (why) => {
+      if (why.limit === "trial") this.soFar = why.message;
+      redraw();
+    });
     signal.throwIfAborted();
     return reply;
   }

@@ -133,7 +133,7 @@ function writing(bench, starter) {
     ),
     drafts[kind].other && twoVersions(drafts[kind]),
     doing === TRYING
-      ? progress(doing)
+      ? progress(bench.soFar || doing)
       : checked &&
           kind === "breed" &&
           breedCard(checked.found, checked.code !== editor.code, bench.isLifted),
@@ -191,7 +191,7 @@ function running(bench, entry, isReady) {
   );
   const showsReference = bench.wantsReference || !replay;
   const onclick = () => (bench.wantsReference = !bench.wantsReference);
-  const waiting = isReady ? doing !== TRYING && doing : BUILDING;
+  const waiting = isReady ? doing && doing !== TRYING && (bench.soFar || doing) : BUILDING;
   return h(
     "section",
     { "aria-label": "Running it", id: "running" },

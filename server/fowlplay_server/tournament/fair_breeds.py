@@ -29,7 +29,7 @@ async def trial(session: Session, key: str, rules: str, seconds: float = inf) ->
     stop_at = manager.clock.now() + seconds
     while len(answers) < len(jobs) and not any(isinstance(a, Fault) for a in answers.values()):
         if manager.clock.now() > stop_at:
-            reason = f"The breed's trial is {len(answers) / len(jobs):.0%} done. Ask again."
+            reason = f"The breed's trial is {len(answers) / len(jobs):.0%} done."
             raise Refusal(Code.UNAVAILABLE, reason, "trial")
         batch = jobs[(first := len(answers)) : first + _JOBS_AT_ONCE]
         running = (manager.programs.run(job, versions_of([key]), session.payer) for job in batch)

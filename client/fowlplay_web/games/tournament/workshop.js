@@ -20,7 +20,8 @@ export function workshopButtons(room) {
   };
   attempt(ask, () => {});
   room.onChange((events) => {
-    if (events.some(({ kind }) => kind === "entry_changed")) attempt(ask, () => {});
+    if (events.some(({ kind }) => kind === "entry_changed" || kind === "ended"))
+      attempt(ask, () => {});
   });
 
   const open = () =>
