@@ -119,7 +119,7 @@ def points(state, wave):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--islands", type=int, default=2000)
+    parser.add_argument("--islands", type=int, default=1000)
     parser.add_argument("--seed", type=int, default=1_000_000, help="of the first island")
     arguments = parser.parse_args()
     print(

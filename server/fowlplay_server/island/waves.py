@@ -5,7 +5,7 @@ explore and never find the bridge, since a route that had escaped could simply b
 """
 
 from collections.abc import Set
-from itertools import product
+from itertools import accumulate, product
 from random import Random
 from typing import NamedTuple
 
@@ -29,7 +29,8 @@ LAIRS = {
 _STARTS = ((1, 3), (2, 2)), ((3, 1), (4, 0), (5, 1)), ((6, 2), (7, 3))  # all 8 from the bridge
 _LEAST_MOVES = 7  # before an explorer may fall into the sea
 _EAGERNESS = {"R": 4, "U": 2, "D": 2, "L": 0.5}
-_NEAREST = (1, 2, 4, 4), (1, 2, 4, 4), (1, 2)  # how near the bridge an explorer dares go, by wave
+_NEAREST = (1, 3, 4, 4), (2, 3, 4), (1, 2)  # how near the bridge an explorer dares go, by wave
+_TRIES = 3, 4, 8  # the walks that it chooses from, by wave
 
 
 class Clues(NamedTuple):
@@ -62,8 +63,19 @@ def hide_cats(rng: Random) -> tuple[Square, Square]:
 
 
 def explore(start: Square, wave: int, clues: Clues, rng: Random) -> str:
+    """Returns the moves, of a few random walks, that would search the most long grass."""
+    nearest, grass = rng.choice(_NEAREST[wave]), set(clues.grass())
+
+    def searched(moves: str) -> int:
+        trail = accumulate(moves, neighbour, initial=start)
+        return len(grass.intersection(at for square in trail for at in beside(square)))
+
+    return max((_wander(start, nearest, clues, rng) for _ in range(_TRIES[wave])), key=searched)
+
+
+def _wander(start: Square, nearest: int, clues: Clues, rng: Random) -> str:
     """Returns moves that end in the sea, in a corner or after `STEPS`, and shun known cats."""
-    nearest, moves, trail = rng.choice(_NEAREST[wave]), "", [start]
+    moves, trail = "", [start]
     while len(moves) < STEPS and on_board(trail[-1], SIZE):
         weights = {
             move: _EAGERNESS[move] * (2 if moves.endswith(move) else 1)

@@ -11,7 +11,7 @@ from fowlplay_server.island import waves
 from fowlplay_server.island.public_island import TICK_SECONDS, PublicIsland
 from fowlplay_server.island.squares import distance
 from fowlplay_server.limits import Limits
-from tests.benchmarks.public_island import footprints
+from tests.benchmarks.public_island import SCRIPTS, footprints, play, points
 from tests.support.in_memory import open_island
 
 ISLAND = "ISLAND"
@@ -139,6 +139,15 @@ def test_a_shared_island_keeps_its_routes_secret(server):
     assert state["ms_left"] is None and "RDRD" not in str(state)
 
 
+@pytest.mark.long
+def test_reading_the_clues_pays_and_so_does_choosing_a_wave_by_them():
+    blind, *by_wave, choosing = (
+        sum(points(*play(script, seed)) for seed in range(5000, 5400))
+        for script in SCRIPTS.values()
+    )
+    assert choosing >= 1.5 * blind and choosing > max(by_wave)
+
+
 # Pace
 
 
@@ -187,9 +196,9 @@ def test_each_fate_is_met_and_an_earlier_wave_pays_more(server, known_island):
         wait_for(server, eve, wave=wave)
         assert send(watcher(server, name), moves)["type"] == "ok"
     state = wait_for(server, eve, phase="over")
-    points = dict(scores(state))
-    assert [(sent(state)[p[1]]["fate"], points[p[1]]) for p in plans] == [p[3:] for p in plans]
-    assert list(points)[:3] == ["First", "Second", "Third"]
+    won = dict(scores(state))
+    assert [(sent(state)[p[1]]["fate"], won[p[1]]) for p in plans] == [p[3:] for p in plans]
+    assert list(won)[:3] == ["First", "Second", "Third"]
     assert [4, 6] in state["shivers"] and state["cats"] == [[3, 6], [6, 8]]
 
 

@@ -1,4 +1,4 @@
-"""Animates one step on an island: every animal walks, and then the new fates are shown."""
+"""Animates one step on an island: every animal walks, and then fates and shivers are shown."""
 
 from dataclasses import replace
 from functools import partial
@@ -13,11 +13,12 @@ from fowlplay_client.screens.canvas import Point
 from fowlplay_protocol.island import AnimalState, Fate
 
 _INTO_THE_SEA = 0.8  # of a square, as the sea may be narrow
-_SIGNS: dict[Fate, tuple[str, tuple[str, ...]]] = {
+_SIGNS: dict[Fate | None, tuple[str, tuple[str, ...]]] = {
     "eaten": (palette.ALARM, ("\\/\\/", "CHOMP", "CHOMP")),
     "escaped": (palette.YOLK, ("✓", "\\✓/", "FREE!")),
     "drowned": (palette.BLUE, ("o", "(o)", "(≈≈≈)")),
     "starved": (palette.MUTED, (".  ", ".. ", "...")),
+    None: (palette.ALARM, ("brr ", " brr", "brr ", " brr")),  # a shiver
 }
 
 
@@ -32,8 +33,8 @@ def animate_step(before: IslandPicture, after: IslandPicture) -> Animation[Islan
         return None
     walkers = {at: new for at, (old, new) in enumerate(pairs) if new != old}
     tweens = [Tween(0.16, partial(_walk, before, after, walkers))]
-    if fated := [animal for animal in walkers.values() if animal.fate]:
-        tweens.append(Tween(0.32, partial(_fates, after, fated)))
+    if signed := [one for one in walkers.values() if one.fate or (one.row, one.col) in now.shivers]:
+        tweens.append(Tween(0.32, partial(_signs, after, signed)))
     return Animation(tweens)
 
 
@@ -46,14 +47,14 @@ def _walk(
         old, (row, col) = before.state.animals[at], _destination(new)
         shifts[at] = along((0, 0), (row - old.row, col - old.col), progress)
     was = before.state
-    state = structs.replace(after.state, animals=was.animals, cats=was.cats, shivers=was.shivers)
+    clues = {"cats": was.cats, "shivers": was.shivers, "grass": was.grass}
+    state = structs.replace(after.state, animals=was.animals, **clues)
     return replace(after, state=state, motion=Motion(shifts))
 
 
-def _fates(after: IslandPicture, fated: list[AnimalState], progress: float) -> IslandPicture:
+def _signs(after: IslandPicture, animals: list[AnimalState], progress: float) -> IslandPicture:
     effects = {}  # a crowd shares one
-    for animal in fated:
-        assert animal.fate
+    for animal in animals:
         colour, signs = _SIGNS[animal.fate]
         row, col = _destination(animal)
         col += progress / 2 if animal.fate == "escaped" else 0

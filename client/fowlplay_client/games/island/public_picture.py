@@ -49,7 +49,7 @@ class PublicPicture(IslandPicture):
                 canvas.centre(grid.box(at).row(0), mark, ink, bold=True, solid=ink == YOLK)
         for at in state.shivers:
             box = grid.box(at)
-            is_shared = at in taken or marks[at][1] == YOLK
+            is_shared = at in taken or bool(route and at in route.trail)
             place = box.row(-1) if is_shared else box.row(0)
             place = place._replace(width=1) if is_shared and box.height == 1 else place
             canvas.centre(place, "!".center(place.width), ALARM, bold=True, solid=True)

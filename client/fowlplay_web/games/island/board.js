@@ -85,7 +85,7 @@ export function routeLine(squares, isFaint = false) {
   );
 }
 
-/** @typedef {Pick<IslandState | PartyState, "game" | "size" | "bridge" | "cats" | "animals" | "round">} Scene */
+/** @typedef {Pick<IslandState | PartyState, "game" | "size" | "bridge" | "cats" | "animals" | "round"> & {shivers?: Square[]}} Scene */
 
 /**
  * @typedef {object} BoardOptions
@@ -111,7 +111,7 @@ export function board(
   const seen = cats.length ? `Cats at ${cats.join(" and ")}.` : "No cats in sight.";
   const own = animals.filter(isOwn);
   const stacked = [...animals.filter((animal) => !isOwn(animal)).reverse(), ...own];
-  const play = (/** @type {SVGElement} */ cue) => animateEvents(cue, events, stacked, cats);
+  const play = (/** @type {SVGElement} */ cue) => animateEvents(cue, events, stacked, scene);
   return svg(
     "svg",
     {
@@ -233,9 +233,9 @@ const shortened = (name) =>
  * @param {SVGElement} cue any element of the board
  * @param {GameEvent[]} events
  * @param {AnimalState[]} stacked
- * @param {Square[]} cats
+ * @param {Scene} scene
  */
-function animateEvents(cue, events, stacked, cats) {
+function animateEvents(cue, events, stacked, { cats, shivers = [] }) {
   const all = (/** @type {string} */ selector) =>
     cue.ownerSVGElement?.querySelectorAll(selector) ?? [];
   const [bodies, pouncers] = [all(".body"), all(".cats .outlined")];
@@ -246,7 +246,8 @@ function animateEvents(cue, events, stacked, cats) {
     if (event.kind === "animal_added") animate(body, [{ scale: 0 }, {}], { duration: STEP_MS });
     if (event.kind === "stepped")
       animate(body, [{}, { translate: "0 -7px" }, {}], { duration: STEP_MS });
-    if (event.kind === "shivered") animate(body, SHIVER, { delay: STEP_MS / 2, duration: 550 });
+    if (event.kind === "stepped" && shivers.some((square) => same(square, spot(stacked[at]))))
+      animate(body, SHIVER, { delay: STEP_MS / 2, duration: 550 });
     if (event.kind !== "fate") continue;
     const timing = { delay: STEP_MS / 2, duration: 700, easing: "ease-in-out" };
     animate(body, FATE_FRAMES[event.fate], timing);
