@@ -281,7 +281,7 @@ class Sharing:
     def _note_commit(self, live: LiveRoom, entry: LogEntry | None = None) -> None:
         """Notes whether a room is slow. A slow rematch is hosted as its players' last game was."""
         room = live.room
-        is_slow = room.due is not None and room.phase != "over"
+        is_slow = room.due is not None and room.is_listed and room.phase != "over"
         players = sorted(room.people().values())
         if is_slow and room.phase == "playing" and live.code not in self._rooms:
             for last in [hosted for hosted in self._rooms.values() if hosted.players == players]:

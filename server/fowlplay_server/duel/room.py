@@ -37,7 +37,7 @@ from fowlplay_protocol.events import (
 )
 from fowlplay_protocol.narration import clock_name, counted, sentence
 from fowlplay_protocol.programs import Output
-from fowlplay_protocol.replies import Away, OwnGame
+from fowlplay_protocol.replies import Away
 from fowlplay_protocol.requests import Act, Create, Join
 from fowlplay_protocol.social import Rematch
 from fowlplay_server.duel import Game, SavedGame, results
@@ -176,8 +176,9 @@ class DuelRoom(Room):
             is_away=is_at_stake and ending.reason in ("abandoned", "deserted"),
         )
 
-    def own_game(self, code: str, player: Player, now: float) -> OwnGame | None:
-        return super().own_game(code, player, now) if self._terms.is_listed else None
+    @property
+    def is_listed(self) -> bool:
+        return self._terms.is_listed
 
     def _chicken(self, seat: int) -> ChickenState | None:
         if (who := self._duel.seats[seat]) is None:
@@ -215,8 +216,8 @@ class DuelRoom(Room):
         return self._duel.due
 
     def _set_due(self, now: float) -> None:
-        """Gives the next turn of a slow duel, or its invitation, the whole of its time."""
-        if self._terms.is_slow and self._terms.rest_seconds:
+        """Gives the next turn, or an invitation, the whole of its time, if that is stored."""
+        if self._terms.stores_deadline and self._terms.rest_seconds:
             self._duel.due = self.calendar.uptime(now) + self._terms.rest_seconds
 
     def seconds_to_wait(self, now: float) -> float:
@@ -614,8 +615,8 @@ class DuelRoom(Room):
 
     def _next_ending(self) -> Ending:
         if (due := self._duel.due) is not None:
-            reason = "expired" if self._to_move is None else "timeout"
-            return Ending(self.calendar.now(due), reason, self._to_move)
+            loser = self._to_move if self._terms.is_slow else None
+            return Ending(self.calendar.now(due), "expired" if loser is None else "timeout", loser)
         has_players = self._to_move is not None or bool(self.players)
         ending = self._time.next_ending(self._to_move, has_players)
         if self._terms.stayer_wins and ending.loser is None:

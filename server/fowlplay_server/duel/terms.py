@@ -40,7 +40,8 @@ class Terms(Struct, kw_only=True, gc=False):
 
     # Its pace
     rest_seconds: float | None = None  # if set, nobody is ever away, and it can rest for this long
-    is_slow: bool = False  # whoever is to move loses after that long, however often it is loaded
+    stores_deadline: bool = False  # it ends after that long, however often it is loaded
+    is_slow: bool = False  # and then whoever is to move loses
     untimed_seats: tuple[int, ...] = ()  # whose clocks never run down
     first_turn_seconds: float = 0  # the least time before the first turn
     watched_turn_seconds: float = 0  # the least time between turns while somebody watches
@@ -61,8 +62,10 @@ def terms_of(duel: SavedDuel, limits: Limits) -> Terms:
     if duel.puzzle:
         terms.allows -= {"hint", "abort"}
         terms.rest_seconds, terms.is_listed = _DAY, False
+        terms.stores_deadline = True  # or each list of games would read the abandoned ones
     if duel.days:
-        terms.rest_seconds, terms.is_slow = duel.days * _DAY, True
+        terms.rest_seconds = duel.days * _DAY
+        terms.is_slow = terms.stores_deadline = True
     if duel.tournament:
         _hold_to_its_round(terms, duel)
     return terms

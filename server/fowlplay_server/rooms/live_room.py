@@ -219,10 +219,10 @@ class LiveRoom:
 
     def _deadline(self, due: float, now: float) -> Deadline:
         room, lines = self.room, []
-        for seat, player in room.people().items():
+        for seat, player in room.people().items() if room.is_listed else ():
             progress = room.progress(seat, now)
             lines.append((player, progress.my_turn, progress.about))
-        nobodys = [("", False, "")]  # a room with no players still has to end
+        nobodys = [("", False, "")]  # a room in nobody's list still has to end
         return Deadline(due, room.phase, [] if room.phase == "over" else lines or nobodys)
 
     def _players_on_the_clock(self) -> tuple[str, ...]:

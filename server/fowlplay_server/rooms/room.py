@@ -373,9 +373,14 @@ class Room(ABC):
                 return seat
         return None
 
+    @property
+    def is_listed(self) -> bool:
+        """Whether it is among its players' unfinished games."""
+        return True
+
     def own_game(self, code: str, player: Player, now: float) -> OwnGame | None:
         seat = self.seat_of(player)
-        if self.phase == "over" or seat is None or seat not in self.people():
+        if self.phase == "over" or seat is None or seat not in self.people() or not self.is_listed:
             return None
         my_turn, about, due, clock_ms, is_away = self.progress(seat, now)
         date = None if due == inf else self.calendar.date(due)

@@ -8,9 +8,8 @@ from fowlplay_protocol.events import Burned, Fired
 from fowlplay_server.duel import Chicken, Direction, FriedChicken, Game, puzzles
 from fowlplay_server.duel.hits import HitExplainer
 from fowlplay_server.duel.ladder import RIVALS
+from tests.server.duel.test_slow import DAY, pass_time
 from tests.support.playing_alone import puzzle_turn
-
-DAY = 86_400
 
 
 def start(player, **options):
@@ -181,9 +180,20 @@ def test_a_duel_that_was_put_down_is_still_listed_after_an_evening_of_puzzles(se
     ann = server.player()
     room = start(ann, rung=1)
     for _ in range(110):
-        play(ann, start(ann, puzzle=1), Resign())
+        ann.ok("unwatch", room=start(ann, puzzle=1))
 
     assert [game["room"] for game in ann.ok("games")["games"]] == [room]
+
+
+def test_a_puzzle_that_is_left_ends_on_disk_after_a_day_and_is_no_try(server):
+    ann = server.player()
+    ann.ok("unwatch", room=(room := start(ann, puzzle="today")))
+    server.restart()
+    pass_time(server, DAY + 60)
+
+    assert server.stored("SELECT status FROM rooms WHERE code = ?", room) == [("over",)]
+    assert ann.again().ok("watch", room=room)["state"]["result"]["reason"] == "expired"
+    assert server.stored("SELECT * FROM feats") == server.stored("SELECT * FROM deadlines") == []
 
 
 def explained(game, *actions):

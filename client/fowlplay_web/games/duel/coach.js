@@ -203,7 +203,13 @@ async function markViewer({ code, seat }, marks) {
     const state = /** @type {DuelState} */ (states.get(mark.seq - 1));
     const [played, better] = [mark.played, mark.better].map(actionWords);
     const fields = { ...mark, played, better, number: mark.ply + 1 };
-    const count = h("span", {}, `${index + 1} of ${marks.length}`);
+    const count = h(
+      "span",
+      {},
+      `Turn ${fields.number}`,
+      h("br"),
+      `${index + 1} of ${marks.length}`,
+    );
     return h(
       "div",
       { class: "column review" },
