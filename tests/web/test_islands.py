@@ -156,6 +156,11 @@ async def test_a_watcher_of_the_public_island_sends_an_animal_and_keeps_it_throu
     page = await web.page(server, "#ISLAND", device, color_scheme="dark")
     status, route = page.locator(".island-status"), page.locator(".route.edge")
     await expect(status).to_contain_text("Draw a way")
+    await assert_usable(page)
+    await press(page, "Add your name")
+    await page.get_by_role("textbox", name="Your name").fill("Ada Lund")
+    await press(page, "Save")
+    await expect(page.get_by_role("dialog")).to_have_count(0)
     island = await (await web.client(server)).watch("ISLAND")
     start, bridge = island.state.starts[0], island.state.bridge
 
@@ -174,7 +179,7 @@ async def test_a_watcher_of_the_public_island_sends_an_animal_and_keeps_it_throu
     points = str(island.state.leaders[0].points)
     await expect(page.locator(".island-list .own strong")).to_have_text(points)
     await page.goto(f"{page.url}/screen")
-    await expect(page.locator(".island-screen .island-list li")).to_contain_text([points])
+    await expect(page.locator(".island-screen .island-list li")).to_contain_text(["Ada Lund"])
     await assert_usable(page)
 
 

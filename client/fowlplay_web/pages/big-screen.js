@@ -10,7 +10,7 @@ import { invitePanel } from "../parts/invite.js";
 /** @import { Room } from "../lib/room.js" */
 /** @import { GameEvent } from "../messages.js" */
 
-const MOST_SENTENCES = 3;
+const MOST_LETTERS = 110; // on the headline's two lines
 
 /**
  * @param {Room} room
@@ -61,7 +61,8 @@ function asSpectator(room) {
 function headline({ state }, events) {
   const result = state.phase === "over" && sentence("result", state);
   const told = events.map((event) => narrate(event, state)).filter(Boolean);
-  return result || told.slice(-MOST_SENTENCES).join(" ");
+  while (told.length > 1 && told.join(" ").length > MOST_LETTERS) told.shift();
+  return result || told.join(" ");
 }
 
 /**

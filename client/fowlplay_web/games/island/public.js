@@ -1,8 +1,10 @@
 /** The public island, where a watcher reads the clues and sends an animal of their own. */
 
 import { connection } from "../../lib/connection.js";
-import { announce, h, onKeys, svg, toast } from "../../lib/dom.js";
+import { announce, dialog, h, onKeys, svg, toast } from "../../lib/dom.js";
+import { form } from "../../lib/forms.js";
 import { joined, narrate, sentence } from "../../lib/narration.js";
+import { profile } from "../../lib/profile.js";
 import { secondsLeft } from "../../lib/timers.js";
 import { invitePanel } from "../../parts/invite.js";
 import { board, FATE_MARKS, onSquare } from "./board.js";
@@ -137,7 +139,11 @@ export function publicIsland(room, { mode, signal }) {
       return scoreRow(`${at + 1}. ${isOwn(name) ? "You" : name}`, points, fate, isOwn(name));
     });
     const isLeftOut = isLive && !best.some(({ name }) => isOwn(name));
-    return isLeftOut ? [scoreRow("You", points, ownAnimal()?.fate, true), ...rows] : rows;
+    if (!isLeftOut) return rows;
+    // A name makes a new player, so it is offered only while a guest has nothing to lose.
+    const isNameless = !(profile().identity || points || ownAnimal());
+    const naming = h("li", { key: "naming" }, h("button", { onclick: askName }, "Add your name"));
+    return [isNameless ? naming : scoreRow("You", points, ownAnimal()?.fate, true), ...rows];
   }
 
   function body() {
@@ -166,6 +172,13 @@ export function publicIsland(room, { mode, signal }) {
     });
   }
   return { body };
+}
+
+function askName() {
+  const asking = dialog(
+    "Your name in the scores",
+    form("Save", null, () => asking.close()),
+  );
 }
 
 /**
