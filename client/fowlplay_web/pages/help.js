@@ -32,6 +32,15 @@ const TOPICS = [
     },
   },
   {
+    title: "The public island",
+    text: sentence("rules.public"),
+    keys: {
+      "← ↑ ↓ →": "Draw your route",
+      Space: "Start at another flag",
+      Enter: "Send your animal",
+    },
+  },
+  {
     title: "Island parties",
     text: sentence("rules.party"),
     keys: {
