@@ -208,7 +208,8 @@ class TestWhatVersion4Added:
     def test_rooms_stand_as_they_did(self, server, added):
         for code, stored in added["states"].items():
             state = server.player().ok("watch", room=code)["state"]
-            same = stored.keys() - {"chickens", "clocks", "ms_left", "due"}
+            assert not stored.get("routes")  # only the public island had any, and it is not stored
+            same = stored.keys() - {"chickens", "clocks", "ms_left", "due", "routes"}
             assert {field: state[field] for field in same} == {f: stored[f] for f in same}
 
     @pytest.mark.long
