@@ -6,7 +6,7 @@ import re
 import pytest
 from playwright.async_api import expect
 
-from fowlplay_client import Move, Turn
+from fowlplay_client import Fire, Move, Resign, Turn
 from fowlplay_server.duel import puzzles
 from fowlplay_server.duel.ladder import RIVALS
 from tests.faults.rig import play, until
@@ -150,6 +150,17 @@ async def test_a_win_on_the_ladder_leads_on_and_follows_the_player_to_another_de
     assert await serious_faults(other) == []
 
 
+async def test_a_first_duel_on_the_ladder_loads_under_100_kb(web):
+    page = await web.page(await web.server())
+    await follow(page, "Play the computer")
+    await start(page, "Play")
+    await page.get_by_role("button", name="Move right").click()
+    await expect(page.locator("#announcements")).to_contain_text("Ann moves to")
+
+    loaded = await page.evaluate("performance.getEntries().map((one) => one.encodedBodySize ?? 0)")
+    assert 50_000 < sum(loaded) < 100_000, sum(loaded)
+
+
 async def test_a_start_page_that_was_left_open_catches_up_when_the_player_looks_back(web):
     server = await web.server()
     page = await web.page(server)
@@ -199,3 +210,21 @@ async def test_a_hit_by_a_joined_fuse_is_still_shown_after_the_reply_and_without
     await sees(page, "Bob turns down")
     await expect(page.locator(".trace .burnt").first).to_be_visible()
     assert await is_sound(page)
+
+
+async def test_a_missed_win_is_played_from_the_review_and_leads_back_to_the_duel(web):
+    server = await web.server()
+    bob = await (await web.client(server, "Bob")).create_duel("plain", rules="fuse", seat=1)
+    page = await web.page(server, f"#{bob.code}")
+    await join(page, "Ann")
+    keys = ["ArrowRight"] * 5 + ["ArrowDown", "ArrowLeft"]  # the last turns away from a win
+    for key, action in zip(keys, [Fire()] * 4 + [Turn("up"), Move(), Move()], strict=True):
+        await both(page, key, bob, action)
+    await bob.act(Resign())
+    await press(page, "Review")
+    await sees(page, "Turn 13: you could have forced a win in 2.", "dialog")
+    await answer(page, "Try it")
+    await solve(page, await web.client(server, "Eve"))
+    await expect(page.get_by_role("button", name="Back to the duel")).to_be_visible()
+    await page.keyboard.press("Enter")
+    await sees(page, "Bob resigned")
