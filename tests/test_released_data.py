@@ -44,6 +44,19 @@ def players(server, contents):
     return [server.player(token=player["token"]) for player in contents["players"]]
 
 
+def assert_kept(found, stored):
+    """Asserts that all that was stored is there. A struct, at any depth, may have gained fields."""
+    if isinstance(stored, dict):
+        for field, value in stored.items():
+            if (field, value) != ("routes", []):  # a dropped field, which held nothing
+                assert_kept(found[field], value)
+    elif isinstance(stored, list):
+        for pair in zip(found, stored, strict=True):
+            assert_kept(*pair)
+    else:
+        assert found == stored
+
+
 def test_every_player_and_every_update_is_there(contents, players):
     for player, stored in zip(players, contents["players"], strict=True):
         assert stored.items() <= player.welcome.items()
@@ -141,7 +154,7 @@ class TestWhatVersion3Added:
         for code, stored in contents["hosted"]["states"].items():
             state = host.ok("watch", room=code)["state"]
             same = stored.keys() - {"chickens", "clocks"}
-            assert {field: state[field] for field in same} == {f: stored[f] for f in same}
+            assert_kept(state, {field: stored[field] for field in same})
 
     def test_a_tournament_plays_on(self, server, contents, host):
         rooms, entrants = contents["hosted"]["rooms"], contents["hosted"]["entrants"]
@@ -208,9 +221,8 @@ class TestWhatVersion4Added:
     def test_rooms_stand_as_they_did(self, server, added):
         for code, stored in added["states"].items():
             state = server.player().ok("watch", room=code)["state"]
-            assert not stored.get("routes")  # only the public island had any, and it is not stored
-            same = stored.keys() - {"chickens", "clocks", "ms_left", "due", "routes"}
-            assert {field: state[field] for field in same} == {f: stored[f] for f in same}
+            same = stored.keys() - {"chickens", "clocks", "ms_left", "due"}
+            assert_kept(state, {field: stored[field] for field in same})
 
     @pytest.mark.long
     def test_drafts_and_output_are_there_and_stored_code_plays_on(self, server, added):

@@ -11,7 +11,7 @@ import pytest
 from fowlplay_server.storage.postgres import migration, schema
 from fowlplay_server.storage.store import StorageError
 from tests.support.processes import run
-from tests.test_released_data import RELEASED
+from tests.test_released_data import RELEASED, assert_kept
 
 DUMPS = sorted(RELEASED.glob("*/postgres.sql"))
 
@@ -43,7 +43,7 @@ async def check_contents(cluster, folder):
     assert finished["rematch"]["next"] == rooms["offered rematch"]
     for code, state in contents.get("hosted", {}).get("states", {}).items():
         found = (await ann.ask("watch", room=code))["state"]
-        assert (found["phase"], found.get("standings")) == (state["phase"], state.get("standings"))
+        assert_kept(found, {field: state[field] for field in state.keys() & {"phase", "standings"}})
     assert await cluster.query("SELECT FROM players WHERE skeleton IS NULL") == []
     # New rows do not collide with the old.
     duel = rooms["running duel"]
