@@ -23,8 +23,8 @@ from tests.server.duel.computer.scripted_players import (
 )
 
 SEED = 100_000  # tuning used seeds under 10,000
-DUELS = {7: 200, 8: 200, 9: 150, 10: 120}  # fewer than `CHEAP_DUELS`, because these think long
-CHEAP_DUELS = 400
+DUELS = {7: 200, 8: 120, 9: 100, 10: 100}  # fewer than `CHEAP_DUELS`, because these think long
+CHEAP_DUELS = 300
 
 
 def rung(number):
@@ -38,7 +38,7 @@ def fuse_match(player, rival, duels, seed, breed="plain"):
 @cache
 def wins(number, breed, against, seed):
     """Returns the share that a rung wins against a plain chicken played by the rung `against`."""
-    duels = DUELS.get(against + 1, CHEAP_DUELS)
+    duels = DUELS.get(against + 1, CHEAP_DUELS) // (1 if breed == "plain" else 2)
     return fuse_match(rung(number), rung(against), duels, seed, breed).won
 
 

@@ -13,8 +13,8 @@ class Rival(NamedTuple):
 
 RIVALS: tuple[Rival, ...] = (
     Rival("Nugget", "plain", "Hatched on Tuesday. Has not yet noticed that you can shoot back."),
-    Rival("Dizzy Lizzy", "weathercock", "Has a plan, until the wind changes."),
     Rival("Boing", "spring", "Hops first and looks afterwards."),
+    Rival("Dizzy Lizzy", "weathercock", "Has a plan, until the wind changes."),
     Rival("Sir Squeaks", "rubber", "Knighted for bouncing back. Hit him, then hit him again."),
     Rival("Henrietta", "plain", "No tricks and no daydreams. She has seen your sort before."),
     Rival("Chilly Billy", "frozen", "In no hurry. Soon you won't be either."),

@@ -38,11 +38,11 @@ MINDS = {
     "rung5": Mind(4),
     "rung6": Mind(5),
     "rung7": Mind(4, positions=1_700),
-    "rung8": Mind(4, positions=3_800),
-    "rung9": Mind(4, positions=10_000),
+    "rung8": Mind(4, positions=4_200),
+    "rung9": Mind(4, positions=12_000),
 }
 MINDS |= {"easy": MINDS["rung3"], "normal": MINDS["rung5"]}
-TOP_RUNG_POSITIONS = 30_000  # rung 10 is hard, held to these so that it is the same on any machine
+TOP_RUNG_POSITIONS = 23_000  # rung 10 is hard, held to these so that it is the same on any machine
 
 
 def opens_as_normal(level: str, game: Game) -> bool:
