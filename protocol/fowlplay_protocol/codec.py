@@ -11,7 +11,6 @@ from fowlplay_protocol.errors import Code, Refusal
 from fowlplay_protocol.events import Event
 from fowlplay_protocol.replies import State, Update
 from fowlplay_protocol.requests import AnyRequest, Request
-from fowlplay_protocol.text import printable
 
 T = TypeVar("T")
 
@@ -57,10 +56,12 @@ def read(value: object, shape: type[T], code: Code = Code.BAD_MESSAGE) -> T:
     try:
         return msgspec.convert(value, shape)
     except msgspec.ValidationError as error:
-        reason = printable(str(error).replace("`$.", "`"))
+        reason = str(error).replace("`$.", "`")
         # The reason can quote the sender at any length, and ends with the field's name.
         if len(reason) > 200:
             reason = f"{reason[:130]}...{reason[-60:]}"
+        # An invisible character, such as a no-break space, may be just what is wrong.
+        reason = "".join(each if each.isprintable() else "\ufffd" for each in reason)
         raise Refusal(code, f"{reason}.") from None
 
 

@@ -78,6 +78,12 @@ def test_the_decoder_reads_or_refuses_every_awkward_value_in_every_field():
             check_decoder(with_value(*place, value))
 
 
+@pytest.mark.parametrize("unseen", ["\xa0", "\u200b", "\U000e0fff"])
+def test_an_invisible_character_in_an_unknown_option_is_marked(server, unseen):
+    error = server.player().ask("create", game="duel", options={f"clock{unseen}": 1})
+    assert "`clock\ufffd`" in error["message"]
+
+
 @pytest.mark.parametrize("depth", [500, 1020, 5000])
 def test_deep_nesting_gets_one_reply(server, depth):
     request = msgpack.packb({"type": "create", "id": 1, "game": "duel", "options": {"clock": 0}})

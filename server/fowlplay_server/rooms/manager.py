@@ -346,4 +346,5 @@ class _RoomLock:
         if self._live:
             has_failed = isinstance(error, Exception) and not isinstance(error, Refusal)
             self._manager._release(self._live, has_failed)
+            self._live.payer = self._live.own_payer  # or it would keep a visitor's account alive
         self._manager._locks.release(self._code)

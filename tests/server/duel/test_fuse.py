@@ -91,7 +91,9 @@ def test_a_state_from_the_wire_gives_the_exact_position(server, rules, breed):
         action = min(game.legal_actions(), key=lambda a: eagerness(game, a, rng))
         events = msgspec.to_builtins(game.play(action))
         (ann, bob)[state["turn"]].act(room, **msgspec.to_builtins(action))
-        assert ann.updates()[-1]["events"] == msgspec.json.decode(msgspec.json.encode(events))
+        added = {"path", "joined", "splash"}  # by the room, to explain a hit
+        sent = [{k: e[k] for k in e.keys() - added} for e in ann.updates()[-1]["events"]]
+        assert sent == msgspec.json.decode(msgspec.json.encode(events))
     assert any(chicken.hits_taken for chicken in real.chickens)
 
 

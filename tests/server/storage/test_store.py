@@ -86,7 +86,7 @@ async def test_a_faulty_write_fails_alone_and_leaves_no_part_behind(store, seq):
 
 async def test_a_result_that_cannot_be_counted_takes_its_update_with_it_and_no_other(store):
     await store.append(entry("A", 1))
-    twice = [Outcome(ANN.id, "won", "")] * 2
+    twice = [Outcome(ANN.id, "won", "beat Bob")] * 2
     writes = [entry("A", 2, "over", outcomes=twice), entry("B", 1)]
     faulty, other = await asyncio.gather(*map(store.append, writes), return_exceptions=True)
     assert (type(faulty), other) == (StorageError, None)
