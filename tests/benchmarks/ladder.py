@@ -7,6 +7,7 @@ import argparse
 import time
 from collections import Counter
 from functools import cache
+from itertools import groupby
 from random import Random
 from statistics import median
 
@@ -62,15 +63,17 @@ def beginner(number, seed):
 
 
 def variety(number, seed):
-    def eggs_laid(rng):
-        person, rival = Random(0), rung(number)
+    def route(rng):
+        person, rival, squares = Random(0), rung(number), []
         game = Game(None, BREEDS[RIVALS[number - 1].breed](), rules="fuse")
         while game.ply < 20 and not game.result:
             game.play(rival(game, rng) if game.turn else rusher(game, person))
-        return game.eggs
+            squares.append(game.chickens[1].square)
+        return tuple(square for square, _ in groupby(squares))  # a pause makes no new route
 
-    boards = Counter(eggs_laid(Random(seed + n)) for n in range(20))
-    yield f"has {len(boards)} boards in 20 duels after ten rounds", max(boards.values()) <= 10
+    routes = Counter(route(Random(seed + n)) for n in range(20))
+    most = max(routes.values())
+    yield f"takes {len(routes)} routes in 20 duels, and the commonest {most} times", most <= 10
 
 
 def thinking_time(number, seed):

@@ -15,12 +15,12 @@ RIVALS: tuple[Rival, ...] = (
     Rival("Nugget", "plain", "Hatched on Tuesday. Has not yet noticed that you can shoot back."),
     Rival("Boing", "spring", "Hops first and looks afterwards."),
     Rival("Dizzy Lizzy", "weathercock", "Has a plan, until the wind changes."),
-    Rival("Sir Squeaks", "rubber", "Knighted for bouncing back. Hit him, then hit him again."),
-    Rival("Henrietta", "plain", "No tricks and no daydreams. She has seen your sort before."),
-    Rival("Chilly Billy", "frozen", "In no hurry. Soon you won't be either."),
-    Rival("Bruce Leghorn", "kungpao", "Kicks like a mule, and has picked where you will land."),
-    Rival("Cluck Rogers", "rocket", "Think you are out of reach? Three, two, one..."),
     Rival("Colonel Crispy", "fried", "Eleven herbs and spices. Nine squares of range."),
+    Rival("Henrietta", "plain", "No tricks and no daydreams. She has seen your sort before."),
+    Rival("Cluck Rogers", "rocket", "Think you are out of reach? Three, two, one..."),
+    Rival("Bruce Leghorn", "kungpao", "Kicks like a mule, and has picked where you will land."),
+    Rival("Chilly Billy", "frozen", "In no hurry. Soon you won't be either."),
+    Rival("Sir Squeaks", "rubber", "Knighted for bouncing back. Hit him, then hit him again."),
     Rival("Attila the Hen", "plain", "Has already seen how this ends."),
 )
 RUNGS = {f"rung{number}": rival for number, rival in enumerate(RIVALS, 1)}
