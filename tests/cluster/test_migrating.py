@@ -13,6 +13,8 @@ from fowlplay_server.storage.store import StorageError
 from tests.support.processes import run
 from tests.test_released_data import RELEASED, assert_kept
 
+pytestmark = pytest.mark.long
+
 DUMPS = sorted(RELEASED.glob("*/postgres.sql"))
 
 

@@ -16,6 +16,8 @@ from tests.cluster.rig import eventually
 from tests.server.storage.test_store import ANN, BOB, CAT, add_players, play
 from tests.support.processes import run
 
+pytestmark = pytest.mark.long
+
 
 def entry(seq, message=b"update", **more):
     return LogEntry(StoredRoom("A", "duel", "running", seq, b"saved"), message, 0, **more)

@@ -12,6 +12,8 @@ from fowlplay_server.cluster.redis_bus import channel
 from tests.cluster.rig import play_out
 from tests.faults.rig import play, until
 
+pytestmark = pytest.mark.long
+
 
 async def test_a_duel_is_played_and_watched_across_three_nodes(cluster):
     a, b, c = await cluster.nodes(3)
@@ -132,7 +134,6 @@ async def test_a_finished_room_has_an_owner_only_while_it_is_watched(cluster):
     assert (view.state.result.reason, await cluster.owner(ann.code)) == ("resigned", b.id)
 
 
-@pytest.mark.long
 async def test_there_is_one_public_island_and_it_outlives_its_node(cluster):
     a, b = await cluster.nodes(2)
     first = await (await cluster.client(a, "Ann")).watch()

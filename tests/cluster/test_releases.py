@@ -9,6 +9,8 @@ from fowlplay_server.storage.store import StorageError
 from tests.cluster.rig import eventually
 from tests.test_released_data import RELEASED
 
+pytestmark = pytest.mark.long
+
 JOIN_AS_RELEASED = "INSERT INTO nodes VALUES (7, 'the barn'); SELECT pg_advisory_lock(7)"
 NO_LOCKS = (
     "SELECT WHERE NOT EXISTS (SELECT FROM pg_locks WHERE locktype = 'advisory' AND objid = 7)"

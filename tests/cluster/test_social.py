@@ -9,6 +9,8 @@ from tests.cluster.rig import eventually
 from tests.faults.rig import play, until
 from tests.support.processes import run
 
+pytestmark = pytest.mark.long
+
 
 async def queued(cluster):
     return (await cluster.query("SELECT count(*) FROM seekers WHERE room IS NULL"))[0][0]

@@ -11,6 +11,8 @@ from tests.support.scripts import (
     SECOND_RESULTS,
 )
 
+pytestmark = pytest.mark.long
+
 SAMPLE = ["island", "run", *SAMPLE_ISLAND, *SAMPLE_ANIMALS]
 
 
@@ -82,7 +84,6 @@ def test_a_start_on_a_hidden_cat_is_taken_and_eaten(shared, tmp_path):
     assert done.stdout == "Duck: Eaten by the cat.\n"
 
 
-@pytest.mark.long
 def test_watching_a_run_shows_each_step_and_keeps_stdout_for_the_results(shared):
     done = run(*SAMPLE, "--moves", MOVES / "ok-clean.txt", "--watch")
 

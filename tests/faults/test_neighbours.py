@@ -12,6 +12,8 @@ from fowlplay_client import AddAnimal, Fire, Move, Refusal, Start, Turn
 from tests.faults.rig import play, start_duel, until
 from tests.support.relay import DOWN
 
+pytestmark = pytest.mark.long
+
 
 async def play_a_round(first, second):
     await play(first, Fire())

@@ -9,6 +9,8 @@ from fowlplay_protocol.duel import TimeControl
 from fowlplay_protocol.forms import FORMS
 from tests.web.browsers import PHONE, code_of, needs_scrolling, press, serious_faults
 
+pytestmark = pytest.mark.long
+
 LAPTOP = {"viewport": {"width": 1366, "height": 768}}
 ADDRESSES = {
     "computer": "#/duel/computer",
@@ -24,7 +26,6 @@ BUTTON_IS_CLEAR = """() => {
 }"""
 
 
-@pytest.mark.long
 @pytest.mark.parametrize("device", [PHONE, LAPTOP], ids=["phone", "laptop"])
 async def test_every_field_is_shown_and_the_button_covers_none(web, device):
     assert set(ADDRESSES) == {name for name in FORMS if not name.endswith("_alone")}
@@ -43,7 +44,6 @@ async def test_every_field_is_shown_and_the_button_covers_none(web, device):
         assert await serious_faults(page) == []
 
 
-@pytest.mark.long
 @pytest.mark.parametrize("height", [640, 300])
 async def test_a_wrong_answer_and_its_error_are_in_view(web, height):
     device = PHONE | {"viewport": {"width": 360, "height": height}}

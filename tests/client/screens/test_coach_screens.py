@@ -7,6 +7,8 @@ from fowlplay_client.games import GameLauncher
 from fowlplay_client.games.duel.open_duel import play_computer
 from tests.client.screens.driving import playing
 
+pytestmark = pytest.mark.long
+
 
 async def test_egg_rules_are_chosen_from_the_menu_and_idling_is_warned_of(server):
     async with playing(GameLauncher(server.url, "Robin")) as player:
@@ -29,7 +31,6 @@ async def test_egg_rules_are_chosen_from_the_menu_and_idling_is_warned_of(server
         await player.sees("Hint: ")
 
 
-@pytest.mark.long
 async def test_a_lost_duel_is_reviewed_on_a_board_that_steps_and_jumps(server):
     launcher = GameLauncher(server.url, "Robin")
     opened = await play_computer(launcher, "plain", rules="eggs", level="easy")

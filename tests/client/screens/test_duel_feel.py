@@ -13,6 +13,8 @@ from tests.client.screens.driving import playing
 from tests.client.screens.test_duel_screen import duel
 from tests.client.screens.test_pictures import DUEL, HEN, RIVAL
 
+pytestmark = pytest.mark.long
+
 
 def column(player):
     return next(line.index("1►") for line in player.lines[2:4] if "1►" in line[:54]) // 5

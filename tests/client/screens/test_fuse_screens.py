@@ -1,5 +1,6 @@
 """Fuse rules on the board, and the choices and explanations around a player's first duels."""
 
+import pytest
 from msgspec.structs import replace
 
 from fowlplay_client import Resign, connect
@@ -14,6 +15,8 @@ from fowlplay_protocol.events import Burned, Fired, Hit
 from tests.client.screens.driving import playing
 from tests.client.screens.test_animations import frames
 from tests.client.screens.test_pictures import DUEL, HEN, RIVAL, drawn
+
+pytestmark = pytest.mark.long
 
 MINE, ITS = ((0, 0),), ((1, 3), (0, 3))
 SHOOTER = replace(HEN, col=1, aim=[(0, 2), (0, 3)], fuse=MINE, on_target=True)

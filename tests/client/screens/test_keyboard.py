@@ -12,6 +12,8 @@ from fowlplay_client.screens.keystrokes import PAUSE_SECONDS
 from tests.client.screens.driving import playing
 from tests.client.screens.test_duel_screen import duel
 
+pytestmark = pytest.mark.long
+
 
 class Typist:
     """Stamps keys with its own clock. A `|` in the text is a pause."""

@@ -16,6 +16,8 @@ from fowlplay_client.session.profile import edit_profile, read_profile
 from tests.client.screens.driving import playing
 from tests.support.processes import PATIENCE, ServerProcess
 
+pytestmark = pytest.mark.long
+
 
 async def test_the_lobby_is_live_and_the_cursor_stays_on_its_room(server):
     async with (

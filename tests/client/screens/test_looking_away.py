@@ -17,6 +17,8 @@ from tests.client.screens.driving import playing
 from tests.client.screens.test_duel_screen import duel
 from tests.support.processes import ServerProcess
 
+pytestmark = pytest.mark.long
+
 
 @pytest.fixture(autouse=True)
 def quick_polls(monkeypatch):
@@ -122,7 +124,6 @@ async def test_a_slow_duel_shows_its_time_and_its_link_and_is_listed_on_another_
         assert player.app.clipboard == f"Your move! {opened.link}"
 
 
-@pytest.mark.long
 async def test_the_win_can_be_claimed_from_a_friend_who_stays_away(start, tmp_path):
     server = start(tmp_path / "data", "--away-seconds", "2", kind=ServerProcess)
     async with duel(server.url) as (player, rival):

@@ -12,6 +12,8 @@ from fowlplay_client.games.duel.open_duel import quick_match
 from tests.client.screens.driving import playing
 from tests.support.processes import ServerProcess, run
 
+pytestmark = pytest.mark.long
+
 
 async def win_a_quick_match(launcher, rival):
     opened, theirs = await asyncio.gather(quick_match(launcher, "plain"), rival.quick_match())
@@ -103,7 +105,6 @@ async def test_a_server_is_typed_and_a_key_carries_the_player(server, tmp_path, 
             assert client.player == rover
 
 
-@pytest.mark.long
 async def test_the_leaderboard_opens_on_rules_that_were_played_and_stays_live(
     start, tmp_path, monkeypatch
 ):

@@ -1,9 +1,13 @@
 import asyncio
 
+import pytest
+
 from fowlplay_client import Draw, Invite, Resign, connect
 from fowlplay_client.games import GameLauncher
 from fowlplay_client.games.duel.open_duel import host_duel, quick_match
 from tests.client.screens.driving import playing
+
+pytestmark = pytest.mark.long
 
 
 async def test_an_offer_is_seen_withdrawn_made_and_taken_with_the_score(server):

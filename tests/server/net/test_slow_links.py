@@ -14,6 +14,8 @@ from fowlplay_server.clock import UNREAD_SECONDS
 from fowlplay_server.net import frames
 from tests.node.wire import BINARY, PING, PONG, Server, eventually, frame, request
 
+pytestmark = pytest.mark.long
+
 ANIMALS = 60
 
 

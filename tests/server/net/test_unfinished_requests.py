@@ -15,6 +15,8 @@ from fowlplay_server.net.trust import Trust
 from fowlplay_server.net.web_files import web_files
 from tests.node.wire import KINDS, PATIENCE, UPGRADE, Server, eventually
 
+pytestmark = pytest.mark.long
+
 START = b"GET / HTTP/1.1\r\nHost: barn\r\nCookie: "
 
 

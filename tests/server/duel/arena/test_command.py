@@ -14,6 +14,8 @@ from fowlplay_server.duel.arena import contestants
 from fowlplay_server.duel.arena.command import arena
 from tests.support.own_breeds import NINJA, write_breed  # noqa: F401
 
+pytestmark = pytest.mark.long
+
 PAGE = (Path(__file__).parents[4] / "docs/program/bots.md").read_text(encoding="utf-8")
 SEARCHER = re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)[1]
 RANDY = "import random\ndef choose(state):\n    return random.choice(state.legal)\n"
@@ -187,7 +189,6 @@ def test_each_game_is_saved_from_its_start_and_none_is_overwritten(bot, tmp_path
     assert run_arena(*match).exit_code == 2
 
 
-@pytest.mark.long
 def test_a_breeds_file_plays_alike_in_workers_and_a_searching_bot_knows_it(bot, write_breed):  # noqa: F811
     ninja = write_breed()
     match = [f"{bot(SEARCHER)}:{ninja}", f"easy:{ninja}", "--rules", "fuse", "--games", 2]
@@ -218,7 +219,6 @@ def test_a_breeds_file_that_hangs_or_raises_stops_the_run(write_breed, monkeypat
     assert result.exit_code == status and "ninja.py" in result.stderr
 
 
-@pytest.mark.long
 def test_the_searching_bot_of_the_docs_is_short_and_beats_easy(bot):
     result = run_for_json(bot(SEARCHER), "easy", "--rules", "fuse", "--games", 20)
 
