@@ -4,6 +4,7 @@ Its only ways out are its answer and the function `ask`. It is limited by fuel, 
 instructions, so that it does the same on every machine. Ten billion take about a second.
 """
 
+import atexit
 import sys
 import threading
 from collections.abc import Callable, Sequence
@@ -161,7 +162,10 @@ def _compiled() -> "tuple[Linker, Component, type[Store]]":
     linker = Linker(build.engine())
     with linker.root() as root:
         root.add_func("ask", lambda _, *question: _running.sandbox._reply_to(*question))
-    return linker, Component.deserialize_file(build.engine(), str(build.path())), QuietStore
+    component = Component.deserialize_file(build.engine(), str(build.path()))
+    for part in build.engine(), linker, component:
+        atexit.register(part.close)  # for the same reason
+    return linker, component, QuietStore
 
 
 def _trap_in(error: Exception) -> str:
