@@ -16,6 +16,7 @@ _Write = tuple[Callable[[], Any], asyncio.Future[Any]]
 
 _RETRY_SECONDS = 0.001
 _QUICK_SECONDS = 0.002
+_FEW_WRITES = 2
 _STUCK_SECONDS = 3  # for which another process may hold the write lock and commit nothing
 
 
@@ -29,8 +30,9 @@ class _Blocked(NamedTuple):
 class GroupCommit:
     """Shares one commit among many writes, because a commit costs far more than a row.
 
-    While the drive is slow it commits in the `thread`, so that the loop does not wait. A quick
-    commit is done on the loop, since handing it over would cost as much as a whole turn.
+    While the drive is slow or the server is busy, it commits in the `thread`, so that the loop does
+    not wait. A quick commit of a few writes is done on the loop, since handing it over would cost
+    as much as a whole turn.
 
     While another process has the write lock, it tries again every millisecond. SQLite's own waiting
     would block the loop, and backs off to ten tries a second, which miss the short gaps between a
@@ -74,7 +76,7 @@ class GroupCommit:
         batch = self._take_batch()
         try:
             results = [job() for job, _ in batch]
-            if self._thread and not self._was_quick:
+            if self._thread and (len(batch) > _FEW_WRITES or not self._was_quick):
                 commit = self._thread.submit(self._commit)
                 asyncio.wrap_future(commit).add_done_callback(
                     lambda commit: self._finish(batch, commit.exception() or results)
