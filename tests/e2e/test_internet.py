@@ -17,7 +17,7 @@ from urllib.parse import urlsplit
 import pytest
 
 from fowlplay_client import Invite, Refusal, Resign, connect
-from fowlplay_client.session.local_server import local_folder, local_server
+from fowlplay_client.session.local_server import _running, local_folder, local_server
 from fowlplay_server.commands import tunnel
 from tests.e2e.test_hosting import eventually, is_listening, one_sentence
 from tests.faults.rig import until
@@ -200,7 +200,7 @@ async def test_nobody_is_charged_while_a_restarted_server_cannot_reopen_its_port
         async with connect(f"ws://127.0.0.1:{port}", "Bob") as bob:
             await bob.join(code)
             await kill_server(home)
-    await until(lambda: not is_listening(port))
+    await until(lambda: not is_listening(port) and _running(local_folder()) is None)
 
     with socket.create_server(("127.0.0.1", port)):
         async with connect((await local_server()).url, "Ann", token=ann.token) as ann:

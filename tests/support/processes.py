@@ -10,7 +10,7 @@ import threading
 from fowlplay_client.session.server_command import SERVER_COMMAND
 
 FOWLPLAY = [sys.executable, "-m", "fowlplay_client"]
-PATIENCE = 40  # only a failing test ever waits this long
+PATIENCE = 120  # since a server's workers have low priority, and starve beside other tests
 
 
 class Process:

@@ -174,9 +174,9 @@ async def test_a_watcher_of_the_public_island_sends_an_animal_and_keeps_it_throu
     await assert_usable(page)
     await expect(status).to_contain_text(re.compile("escaped|eaten"), timeout=40_000)
     await until(lambda: any(each.player and each.fate for each in island.state.animals))
+    points = str(island.state.leaders[0].points)  # who is not listed during the reload
     await page.reload()
 
-    points = str(island.state.leaders[0].points)
     await expect(page.locator(".island-list .own strong")).to_have_text(points)
     await page.goto(f"{page.url}/screen")
     await expect(page.locator(".island-screen .island-list li")).to_contain_text(["Ada Lund"])
