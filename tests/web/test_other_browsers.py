@@ -10,7 +10,6 @@ from tests.web.other_browsers import Firefox, WebKit
 
 
 @pytest.mark.long
-@pytest.mark.timeout(180)  # Firefox is slow to make a profile on a busy machine
 @pytest.mark.parametrize("kind", [Firefox, WebKit])
 async def test_a_friend_joins_plays_reloads_and_wins(kind, request, tmp_path):
     if not shutil.which(kind.program):
