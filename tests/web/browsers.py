@@ -9,6 +9,7 @@ from filelock import FileLock
 from playwright.async_api import async_playwright, expect
 
 from tests.faults.rig import Rig
+from tests.support.processes import PATIENCE
 
 HERE = Path(__file__).parent
 HOST = "farm.test"  # it resolves to loopback, and unlike localhost it is an insecure origin
@@ -22,7 +23,7 @@ _FLAGS = (
     "--disable-quic",
 )
 
-expect.set_options(timeout=15_000)  # only a failing test ever waits this long
+expect.set_options(timeout=PATIENCE * 1000)
 
 
 class WebRig(Rig):
