@@ -25,6 +25,9 @@ from tests.web.test_faults import duel, fire
 
 BLOCKED = """for (const name of ["localStorage", "sessionStorage"])
     Object.defineProperty(window, name, {get() { throw new DOMException("blocked"); }});"""
+# A busy page can be reloaded before it is told that its address has changed.
+UNTOLD = """addEventListener("hashchange",
+    (event) => location.hash === "#/help" && event.stopImmediatePropagation());"""
 TOO_NEW = {
     ".js": r"^(?:(?:export )?(?:const|let) .*= )?await |^for await|static {"
     r"|\(\?<[=!]|AbortSignal\.(any|timeout)|requestSubmit",
@@ -153,7 +156,7 @@ async def test_with_site_data_blocked_a_player_is_warned_and_a_reload_keeps_the_
     server = await web.server()
     bob = await (await web.client(server, "Bob")).create_duel("plain", seat=1)
     page = await web.page(server, f"#{bob.code}")
-    await page.add_init_script(BLOCKED)
+    await page.add_init_script(BLOCKED + UNTOLD)
     await page.reload()
     await expect(page.get_by_text("blocks site data")).to_be_visible()
     await join(page, "Ann")

@@ -20,7 +20,8 @@ const KEY = `fowlplay ${location.pathname}`;
 
 /** @type {Profile} where storage is forbidden or full, the tab's history carries it over a reload */
 let unsaved = history.state?.unsaved ?? {};
-addEventListener("hashchange", () => replaceAddress(""));
+// A new step starts empty, and `hashchange` may come too late for a reload. `popstate` comes at once.
+addEventListener("popstate", () => replaceAddress(""));
 
 /**
  * Changes the address or the state of this step in the tab's history, and keeps the profile there.
