@@ -90,3 +90,21 @@ async def test_once_draws_for_each_key_or_version_and_an_open_dialog_is_redrawn(
         await change(page, key=key, version=version)
         await expect(page.locator("#page b")).to_have_text(made)
         await expect(page.locator("dialog[open] p")).to_have_text(key)
+
+
+async def test_a_control_that_came_under_the_pointer_takes_a_click_once_it_is_aimed_at_anew(show):
+    button = "h('button', {key: state.key, onclick: () => state.clicks++}, 'Go')"
+    page = await show("{key: 0, clicks: 0}", button)
+    await page.clock.install()
+    await page.clock.pause_at(await page.evaluate("Date.now() / 1000 + 60"))
+    box = await page.get_by_role("button").bounding_box()
+    here, elsewhere = (box["x"] + 5, box["y"] + 5), (box["x"] + 5, box["y"] + 300)
+    await page.mouse.move(*here)
+    await change(page, key=1)
+    await page.mouse.click(*here)
+    assert await page.evaluate("state.clicks") == 0
+
+    await page.mouse.move(*elsewhere)
+    await change(page, key=2)
+    await page.mouse.click(*here)
+    assert await page.evaluate("state.clicks") == 1

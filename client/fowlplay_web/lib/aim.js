@@ -38,9 +38,17 @@ function settle() {
   }, NOTICE_MS);
 }
 
-/** @param {PointerEvent} event */
+/** @param {{x: number, y: number}} point */
+const isUnsettled = ({ x, y }) =>
+  unsettled && Math.hypot(x - unsettled.x, y - unsettled.y) <= FINGER_PX;
+
+/**
+ * A pointer that goes elsewhere is being aimed anew, so its next click counts wherever it is.
+ * @param {PointerEvent} event
+ */
 function follow({ x, y }) {
   spot = { x, y };
+  if (!isUnsettled(spot)) unsettled = undefined;
   look();
 }
 
@@ -50,8 +58,7 @@ function follow({ x, y }) {
  */
 function dropStray(event) {
   const isByKey = !event.detail;
-  if (isByKey || !unsettled) return;
-  if (Math.hypot(event.x - unsettled.x, event.y - unsettled.y) > FINGER_PX) return;
+  if (isByKey || !isUnsettled(event)) return;
   event.preventDefault();
   event.stopPropagation();
 }
