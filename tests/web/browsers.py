@@ -1,6 +1,8 @@
 """Browser pages beside the servers, relays and terminals of `tests.faults.rig`."""
 
 import subprocess
+import time
+from contextlib import asynccontextmanager
 from functools import cache
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -40,6 +42,7 @@ class WebRig(Rig):
         context = await self.browser.new_context(**device, **options)
         context.on("weberror", lambda error: self.errors.append(error.error.stack))
         context.on("console", self._note_breach)
+        context.set_default_timeout(PATIENCE * 1000)
         page = await context.new_page()
         await page.goto(link(way, address))
         return page
@@ -62,6 +65,16 @@ async def join(page, name):
     await page.get_by_label("Your name").fill(name)
     await press(page, "Join")
     await expect(page.locator(".room")).to_be_visible()
+
+
+@asynccontextmanager
+async def no_time_passing(page):
+    """Holds the page's new timers, so that a slow machine can still be as quick as a thumb."""
+    await page.clock.set_fixed_time(now := time.time())  # or it could not pause at a past time
+    await page.clock.pause_at(now)
+    yield
+    await page.clock.set_system_time(time.time())
+    await page.clock.resume()
 
 
 async def code_of(page):

@@ -5,6 +5,8 @@ import random
 import pytest
 from playwright.async_api import expect
 
+from tests.web.browsers import no_time_passing
+
 pytestmark = pytest.mark.long
 
 SHOW = """async () => {
@@ -95,16 +97,11 @@ async def test_once_draws_for_each_key_or_version_and_an_open_dialog_is_redrawn(
 async def test_a_control_that_came_under_the_pointer_takes_a_click_once_it_is_aimed_at_anew(show):
     button = "h('button', {key: state.key, onclick: () => state.clicks++}, 'Go')"
     page = await show("{key: 0, clicks: 0}", button)
-    await page.clock.install()
-    await page.clock.pause_at(await page.evaluate("Date.now() / 1000 + 60"))
     box = await page.get_by_role("button").bounding_box()
     here, elsewhere = (box["x"] + 5, box["y"] + 5), (box["x"] + 5, box["y"] + 300)
-    await page.mouse.move(*here)
-    await change(page, key=1)
-    await page.mouse.click(*here)
-    assert await page.evaluate("state.clicks") == 0
-
-    await page.mouse.move(*elsewhere)
-    await change(page, key=2)
-    await page.mouse.click(*here)
-    assert await page.evaluate("state.clicks") == 1
+    async with no_time_passing(page):
+        for key, pointer, clicks in (1, here, 0), (2, elsewhere, 1):
+            await page.mouse.move(*pointer)
+            await change(page, key=key)
+            await page.mouse.click(*here)
+            assert await page.evaluate("state.clicks") == clicks

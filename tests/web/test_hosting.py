@@ -75,7 +75,7 @@ async def test_the_own_page_invites_from_anywhere_with_one_tap(web, browser_log,
     ann = await visit(web, (await asyncio.to_thread(run, "web")).stdout.strip())
     await host_duel(ann, "Ann")
     await press(ann, "Invite from anywhere")
-    await expect(ann.locator(".invite-link")).to_contain_text("https://", timeout=30_000)
+    await expect(ann.locator(".invite-link")).to_contain_text("https://")
     await expect(ann.locator(".invite")).to_contain_text("passes through Cloudflare")
     assert (await serious_faults(ann), await needs_scrolling(ann)) == ([], False)
 

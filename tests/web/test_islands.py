@@ -172,7 +172,7 @@ async def test_a_watcher_of_the_public_island_sends_an_animal_and_keeps_it_throu
     await page.reload()
     await expect(route).to_have_attribute("d", drawn)
     await assert_usable(page)
-    await expect(status).to_contain_text(re.compile("escaped|eaten"), timeout=40_000)
+    await expect(status).to_contain_text(re.compile("escaped|eaten"))
     await until(lambda: any(each.player and each.fate for each in island.state.animals))
     points = str(island.state.leaders[0].points)  # who is not listed during the reload
     await page.reload()
@@ -251,12 +251,14 @@ async def test_the_29th_of_thirty_sees_their_animal_and_row_and_the_timer_sends_
     await expect(page.locator(".island-list li").nth(28)).to_contain_text("Zoe")
     await expect(page.locator(".island-list .own")).to_be_in_viewport(ratio=0.95)
     await expect(screen.locator(".island-list li").last).to_be_in_viewport(ratio=0.95)
-    await assert_usable(page)
-    await assert_usable(screen)
 
     await until(lambda: ann.state.stage == "scores")
     assert [score.seat for score in ann.state.scores if not score.idle] == [28]
     await expect(screen.locator(".island-status")).to_contain_text("eaten. Keeper gets")
+    await assert_usable(screen)
+
+    await until(lambda: ann.state.round == 2)  # these checks are slow, so nothing comes after them
+    await assert_usable(page)
     await assert_usable(screen)
 
 

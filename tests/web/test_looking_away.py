@@ -11,7 +11,7 @@ from fowlplay_client import Fire, Move, Resign, Start
 from fowlplay_protocol.duel import USUAL_CLOCK
 from fowlplay_protocol.events import Fired, Moved, Turned
 from tests.faults.rig import play, until
-from tests.web.browsers import PHONE, code_of, join, link, press
+from tests.web.browsers import PHONE, code_of, join, link, no_time_passing, press
 from tests.web.test_duel import BETWEEN_TAPS, answer, is_sound, room_code, sees
 from tests.web.test_faults import HIDE, duel, fire
 
@@ -77,13 +77,13 @@ async def test_a_duel_that_begins_on_a_hidden_page_costs_no_time_until_it_is_see
     await expect(page).to_have_title(re.compile("Your turn"))
     await until(lambda: bob.state.phase == "playing")
     await asyncio.sleep(1.5)
+    looked_at = time.monotonic()
     await page.evaluate(HIDE, False)
-    seq, full = bob.seq, bob.state.clocks[1]
+    full = bob.state.clocks[1]
     await page.locator(".pad .ahead").tap()
-    await until(lambda: bob.seq > seq)
-    assert (
-        bob.state.clocks[0] > full + 1000 * USUAL_CLOCK.increment - 1400
-    )  # her time began when she looked
+    await until(lambda: bob.my_turn)
+    charged = (full - bob.state.clocks[0]) / 1000 + USUAL_CLOCK.increment
+    assert charged <= time.monotonic() - looked_at
 
 
 async def test_reading_the_rules_is_not_being_away(web):
@@ -172,15 +172,15 @@ async def test_a_woken_page_does_not_take_old_messages_for_a_live_socket(web):
     page, bob = await duel(web, server, relay)
     await page.clock.install()
     await fire(page, bob)
-    await page.clock.pause_at(await page.evaluate("Date.now() / 1000 + 1"))
-    await asyncio.sleep(0.3)  # for the answer to any ping
-    (dead,) = relay.links
-    dead.client.transport.pause_reading()
-    await page.evaluate(HIDE, False)
-    await bob.act(Resign())
-    await sees(page, "You win!")
-    await page.clock.run_for(1000)
-    await until(lambda: len(relay.links) == 2)
+    async with no_time_passing(page):
+        await asyncio.sleep(0.3)  # for the answer to any ping
+        (dead,) = relay.links
+        dead.client.transport.pause_reading()
+        await page.evaluate(HIDE, False)
+        await bob.act(Resign())
+        await sees(page, "You win!")
+        await page.clock.run_for(1000)
+        await until(lambda: len(relay.links) == 2)
 
 
 async def test_the_replay_leaves_a_rematch_on_offer_and_shows_the_rivals(web):

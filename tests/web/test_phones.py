@@ -5,7 +5,7 @@ from playwright.async_api import expect
 
 from fowlplay_client import AddAnimal, Finish, SetEntry, Start
 from tests.faults.rig import until
-from tests.web.browsers import DESKTOP, PHONE, code_of, join, link, press
+from tests.web.browsers import DESKTOP, PHONE, code_of, join, link, no_time_passing, press
 from tests.web.test_islands import drag, start_of
 
 pytestmark = pytest.mark.long
@@ -36,10 +36,16 @@ async def middle(page, button):
 async def tap_twice(page, button, between, x=None):
     """The second tap comes as soon as the first has changed the page."""
     at = await middle(page, button)
-    await page.touchscreen.tap(x or at[0], at[1])
-    await page.wait_for_function(f"() => {between}")
-    await page.touchscreen.tap(x or at[0], at[1])
+    async with no_time_passing(page):
+        await page.touchscreen.tap(x or at[0], at[1])
+        await page.wait_for_function(f"() => {between}")
+        await page.touchscreen.tap(x or at[0], at[1])
     await page.wait_for_timeout(300)  # for a second action to show, if there was one
+
+
+async def click_twice(page, at):
+    async with no_time_passing(page):
+        await page.mouse.dblclick(*at, delay=60)
 
 
 def shows(text):
@@ -74,9 +80,9 @@ async def test_admit_stays_under_the_pointer_and_decline_is_undone(web):
     await expect(host.get_by_role("button", name="Admit Dot")).to_be_visible()
     assert await middle(host, "Decline Ann") == at
 
-    await host.mouse.dblclick(*at, delay=60)
+    await click_twice(host, at)
     await expect(ann.get_by_text("The host has not let you in.")).to_be_visible()
-    await host.mouse.dblclick(*await middle(host, "Admit Bob"), delay=60)
+    await click_twice(host, await middle(host, "Admit Bob"))
     await until(lambda: bob.seat)
     assert (bob.state.members, bob.state.applicants) == (("Tess", "Bob"), 2)
     for page in ann, host:

@@ -13,6 +13,7 @@ from fowlplay_client.games.tournament.text import scorecard_table, standings_tab
 from fowlplay_client.session.recording import save
 from fowlplay_protocol.tournament import Entrant, Pairing, RoundScore, Scorecard, TournamentState
 from tests.client.screens.driving import HOSTILE_NAMES, playing
+from tests.support.processes import PATIENCE
 
 
 @pytest.fixture(autouse=True)
@@ -27,7 +28,7 @@ async def enter(server, host, *names):
 
 
 async def resign(opened):
-    async with asyncio.timeout(10):
+    async with asyncio.timeout(PATIENCE):
         while not (code := opened.duel_to_play):
             await asyncio.sleep(0.01)
     await (await opened.visit(code)).room.act(Resign())
