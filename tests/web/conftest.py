@@ -6,10 +6,12 @@ import pytest
 
 from tests.web.browsers import WebRig
 
+BUILDS = "chromium-headless-shell", "chromium", "chromium-browser"  # the first is the quickest
+
 
 @pytest.fixture
 async def web(request, tmp_path):
-    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
+    if not (chromium := next(filter(None, map(shutil.which, BUILDS)), None)):
         stop = pytest.fail if request.config.getoption("--require-engines") else pytest.skip
         stop("Chromium is not installed")
     async with WebRig(tmp_path) as rig:
