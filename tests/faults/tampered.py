@@ -13,7 +13,7 @@ from fowlplay_server.commands import startup
 from fowlplay_server.commands.cli import main
 from fowlplay_server.duel import Game, jobs
 from fowlplay_server.duel.computer import choose
-from fowlplay_server.island import Island
+from fowlplay_server.island import Island, waves
 from fowlplay_server.net import frames, keep_alive, listener
 
 
@@ -53,6 +53,12 @@ def endless_thinking():
 def seeded():
     """The computer plays the same game every time."""
     startup.SystemRandom = lambda: Random(1)
+
+
+def known_island():
+    """On the public island, no cat is ever on the way down from the first flag and then across."""
+    waves.hide_cats = lambda rng: ((3, 6), (6, 8))
+    waves.deal_starts = lambda rng: ((2, 2), (4, 0), (6, 2))
 
 
 def quick_pings():

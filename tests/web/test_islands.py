@@ -1,7 +1,5 @@
 """Islands and parties in a browser, with other players on the client library."""
 
-import re
-
 import pytest
 from playwright.async_api import expect
 
@@ -152,7 +150,7 @@ async def test_a_guest_gives_up_their_seat_and_the_host_calls_it_off(web):
 async def test_a_watcher_of_the_public_island_sends_an_animal_and_keeps_it_through_a_reload(
     web, device
 ):
-    server = await web.server()
+    server = await web.server(tamper="known_island")
     page = await web.page(server, "#ISLAND", device, color_scheme="dark")
     status, route = page.locator(".island-status"), page.locator(".route.edge")
     await expect(status).to_contain_text("Draw a way")
@@ -172,7 +170,7 @@ async def test_a_watcher_of_the_public_island_sends_an_animal_and_keeps_it_throu
     await page.reload()
     await expect(route).to_have_attribute("d", drawn)
     await assert_usable(page)
-    await expect(status).to_contain_text(re.compile("escaped|eaten"))
+    await expect(status).to_contain_text("escaped")
     await until(lambda: any(each.player and each.fate for each in island.state.animals))
     points = str(island.state.leaders[0].points)  # who is not listed during the reload
     await page.reload()
