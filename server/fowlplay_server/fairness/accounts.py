@@ -41,12 +41,31 @@ def _cpu_bucket(limits: Limits, limit: str, burst_us: float) -> Bucket:
     return Bucket(sys.intern(limit), burst_us if percent < 100 else inf, percent * 10_000)
 
 
+class Stopwatch:
+    """Times the CPU for tasks that may overlap, and gives each moment to only one of them."""
+
+    def __init__(self, clock: Clock) -> None:
+        self._clock, self._tasks, self._since = clock, 0, 0.0
+
+    def start(self) -> None:
+        if not self._tasks:
+            self._since = self._clock.cpu()
+        self._tasks += 1
+
+    def stop(self) -> float:
+        """Returns the seconds that no task has been given yet."""
+        self._tasks -= 1
+        began, self._since = self._since, self._clock.cpu()
+        return self._since - began
+
+
 class Accounts:
     """A server's accounts. Each lasts while a session or a room has it, and a little longer."""
 
     def __init__(self, limits: Limits, clock: Clock) -> None:
         self.limits, self.clock = limits, clock
         self.bulk_reads = _cpu_bucket(limits, "cpu_percent_for_reads", _READS_BURST_US)
+        self.reading_time = Stopwatch(clock)
         self._alive: WeakValueDictionary[str, Account] = WeakValueDictionary()
         self._kept: OrderedDict[Account, float] = OrderedDict()  # until when, the soonest first
 

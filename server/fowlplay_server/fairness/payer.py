@@ -103,11 +103,12 @@ class Payer:
         reads, clock = self._accounts.bulk_reads, self._clock
         self._require(clock.now(), reads)
         reads.charge(_LEAST_READ_US, clock.now())
-        began = clock.cpu()
+        if is_timed:
+            self._accounts.reading_time.start()
         try:
             yield
         finally:
-            us = min((clock.cpu() - began) * 1e6, _MOST_READ_US) if is_timed else 0
+            us = min(self._accounts.reading_time.stop() * 1e6, _MOST_READ_US) if is_timed else 0
             reads.charge(max(0, us - _LEAST_READ_US), clock.now())
 
     # Limits a minute

@@ -2,8 +2,12 @@
 
 import gc
 
+from contextlib import ExitStack
+
 import pytest
 
+from fowlplay_server.fairness.accounts import Accounts
+from fowlplay_server.fairness.payer import Payer
 from fowlplay_server.limits import Limits
 from fowlplay_server.rooms.live_room import LiveRoom
 from tests.support.in_memory import open_island, start_duel
@@ -202,3 +206,16 @@ def test_an_account_outlasts_a_reconnection_and_is_forgotten_in_the_end(start_se
     server.player("Ann")
     gc.collect()
     assert ELSEWHERE not in server.manager.accounts._alive
+
+
+def test_reads_that_wait_together_pay_for_the_time_between_them_only_once(server):
+    accounts = Accounts(Limits(), clock := server.clock)
+    with ExitStack() as reading:
+        for number in range(5):
+            reading.enter_context(Payer(accounts, "school", str(number)).bulk_read(is_timed=True))
+        clock.cpu_used += 0.01
+
+    clock.advance(0.03)
+    assert not accounts.bulk_reads.is_open(clock.now())
+    clock.advance(0.02)  # so 10 ms are a fifth of the time
+    assert accounts.bulk_reads.is_open(clock.now())
