@@ -1,7 +1,6 @@
 """One client cannot use up what the others need, even the others behind the same address."""
 
 import gc
-
 from contextlib import ExitStack
 
 import pytest
